@@ -1,0 +1,1 @@
+"""Who a character is, what they roll and how they fare."""

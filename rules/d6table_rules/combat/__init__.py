@@ -1,0 +1,1 @@
+"""Rounds, attacks, reactions and damage."""

@@ -1,0 +1,1 @@
+"""Dice codes, checks and their exact odds."""

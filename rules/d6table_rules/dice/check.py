@@ -1,0 +1,48 @@
+"""A check: regular dice and a Wild Die, counted for successes."""
+
+from typing import NamedTuple
+
+from d6table_rules.dice.sources import Dice
+
+SUCCESS = 3
+
+
+class Check(NamedTuple):
+    faces: tuple[int, ...]
+    """The regular dice, then the Wild Die and whatever it made the player roll."""
+    regular: int
+    successes: int
+    complication: bool
+
+
+def roll_check(dice: Dice, pool: int, boosts: int = 0, *, lucky: bool = False, clumsy: bool = False) -> Check:
+    """Roll `pool` dice, one of them Wild. A pool below 1D rolls nothing.
+
+    A Wild 1 calls for one more die: a 6 (3 to 6 for the clumsy) is a Complication, which takes no success away,
+    and anything else costs a success. Luck adds a second Wild Die.
+    """
+    faces = dice.roll(max(pool - 1, 0))
+    regular, successes, complication = len(faces), count_successes(faces), False
+    for _ in range((pool > 0) + lucky):
+        wild = roll_on(dice, boosts)
+        successes += count_successes(wild)
+        if wild == [1]:
+            wild += dice.roll(1)
+            if wild[1] >= (3 if clumsy else 6):
+                complication = True
+            else:
+                successes -= 1
+        faces += wild
+    return Check(tuple(faces), regular, max(successes, 0), complication)
+
+
+def roll_on(dice: Dice, boosts: int = 0) -> list[int]:
+    """One die that rolls again on a 6, and on a 5 during its first `boosts` rolls."""
+    faces = dice.roll(1)
+    while faces[-1] == 6 or (faces[-1] == 5 and len(faces) <= boosts):
+        faces += dice.roll(1)
+    return faces
+
+
+def count_successes(faces: list[int]) -> int:
+    return sum(face >= SUCCESS for face in faces)

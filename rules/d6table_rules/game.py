@@ -1,0 +1,100 @@
+"""One command in play: a draft of the state, the seat that sent it, and the log it writes."""
+
+from collections.abc import Sequence
+from typing import TypeVar, Unpack
+
+from d6table_rules.catalog import Catalog
+from d6table_rules.dice.sources import Chance, Dice, TypedDice
+from d6table_rules.limits import MAX_THINGS
+from d6table_rules.log import Entry, Facts
+from d6table_rules.records import GM, KINDS, Clock, Combat, House, Options, Record, Seat, Thing
+from d6table_rules.refusal import Forbidden, Invalid, NotFound
+from d6table_rules.state import Draft, State
+
+T = TypeVar("T", bound=Thing)
+
+
+class Game(Draft):
+    __slots__ = ("chance", "entries", "is_gm", "seat")
+
+    def __init__(self, state: State, seat: Seat, chance: Chance) -> None:
+        Draft.__init__(self, state)
+        self.seat = seat
+        self.is_gm = seat.id == GM
+        self.chance = chance
+        self.entries: list[Entry] = []
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.state.catalog(self.get(House, "house"))
+
+    @property
+    def options(self) -> Options:
+        return self.get(Options, "options") or Options()
+
+    @property
+    def clock(self) -> Clock:
+        return self.get(Clock, "clock") or Clock()
+
+    @property
+    def combat(self) -> Combat | None:
+        return self.get(Combat, "combat")
+
+    def commands(self, thing: Thing) -> bool:
+        return self.is_gm or self.seat.id in self.owners(thing)
+
+    def name(self, thing: Thing) -> str:
+        """What the sender calls it, for use in a refusal."""
+        return thing.name if self.commands(thing) else thing.mask or thing.name
+
+    def find(self, kind: type[T], id: str) -> T:
+        """A hidden thing is refused exactly like a missing one."""
+        thing = self.thing(id) if kind is Thing else self.get(kind, id)
+        if not isinstance(thing, kind) or (thing.hidden and not self.commands(thing)):
+            what = "character, landmate or cover" if kind is Thing else kind.__name__.lower()
+            raise NotFound(f"There is no {what} {id!r} at this table.")
+        return thing
+
+    def own(self, kind: type[T], id: str) -> T:
+        thing = self.find(kind, id)
+        if not self.commands(thing):
+            raise Forbidden(f"{self.name(thing)} is not yours: only its own players and the GM act for it.")
+        return thing
+
+    def new_id(self, kind: type[Record], chosen: str | None = None) -> str:
+        if self.count(kind) >= MAX_THINGS:
+            raise Invalid(f"A table holds at most {MAX_THINGS:,} {kind.collection}. Remove some first.")
+        if chosen is None:
+            return self.chance.new_id()
+        if not self.is_gm:
+            raise Forbidden("Only the GM may choose an id. Leave it out to be given one.")
+        if self.thing(chosen) or self.get(kind, chosen) or (chosen in KINDS and KINDS[chosen].single):
+            raise Invalid(f"The id {chosen!r} is taken. Choose another, or leave it out.")
+        return chosen
+
+    def dice(self, about: Thing | None = None, *, secret: bool = False) -> Dice:
+        return self.chance.secret if secret or (about and about.hidden) else self.chance.public
+
+    def typed(self, faces: Sequence[int]) -> TypedDice:
+        if not self.is_gm and not self.options.players_type_faces:
+            raise Forbidden("Only the GM may type in faces at this table. Leave them out and the server rolls.")
+        return TypedDice(faces)
+
+    def log(
+        self,
+        kind: str,
+        actor: Thing | None,
+        verb: str,
+        target: Record | None = None,
+        detail: str = "",
+        *,
+        audience: tuple[str, ...] | None = None,
+        source: Thing | None = None,
+        secret: Facts | None = None,
+        **facts: Unpack[Facts],
+    ) -> None:
+        """Names go in as `actor` and `target`, never in the text, so that masks and hiding hold."""
+        self.entries.append(Entry(kind, actor, verb, target, detail, facts, audience, source, secret))
+
+    def log_privately(self, kind: str, actor: Thing, verb: str, **facts: Unpack[Facts]) -> None:
+        self.log(kind, actor, verb, audience=self.owners(actor), **facts)

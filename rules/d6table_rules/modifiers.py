@@ -1,0 +1,44 @@
+"""Modifiers are data, and one resolver decides which of them apply to a roll."""
+
+from collections.abc import Iterable, Set
+from typing import Protocol
+
+from msgspec.structs import replace
+
+from d6table_rules.values import Label, Refs, Shift, Value
+
+
+class Modifier(Value):
+    source: Label = ""
+    when: Refs = ()
+    """It applies if the roll matches any of these, or always if there are none. `search+sight` needs both tags."""
+    unless: Refs = ()
+    dice: Shift = 0
+    difficulty: Shift = 0
+    boosts: Shift = 0
+    damage: Shift = 0
+    """Damage dice."""
+
+
+class Source(Protocol):
+    """Whatever carries modifiers: a trait, a suit, an implant, a condition, a situation."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def modifiers(self) -> tuple[Modifier, ...]: ...
+
+
+def resolve(sources: Iterable[Source], tags: Set[str]) -> list[Modifier]:
+    """The modifiers that apply to a roll with these tags, each under its source's name."""
+    return [
+        replace(modifier, source=modifier.source or source.name, when=(), unless=())
+        for source in sources
+        for modifier in source.modifiers
+        if (_matches(modifier.when, tags) if modifier.when else "roll" in tags) and not _matches(modifier.unless, tags)
+    ]
+
+
+def _matches(alternatives: tuple[str, ...], tags: Set[str]) -> bool:
+    return any(tags >= set(each.split("+")) if "+" in each else each in tags for each in alternatives)

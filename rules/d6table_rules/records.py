@@ -1,0 +1,294 @@
+"""What a table's state is made of: small frozen records, each in a collection."""
+
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
+
+from d6table_rules.catalog import Catalog
+from d6table_rules.limits import MAX_ITEMS, MAX_MONEY, MAX_THINGS
+from d6table_rules.listings import Modifiers, Rating, Thresholds
+from d6table_rules.pending import Pending, Reaction
+from d6table_rules.values import (
+    Attribute,
+    BodyPoints,
+    DiceCount,
+    Id,
+    Level,
+    MaxPoints,
+    Metres,
+    Money,
+    Name,
+    Note,
+    Points,
+    Ref,
+    Refs,
+    Seconds,
+    Shift,
+    SkillId,
+    Status,
+    Value,
+    WoundState,
+)
+
+FEW = Meta(max_length=MAX_ITEMS)
+GM, INVITE, SPECTATOR = "gm", "invite", "spectator"
+
+
+class Record(Value, kw_only=True, omit_defaults=False):
+    collection: ClassVar[str]
+    single: ClassVar[bool] = False
+    """A table has at most one, and its id is the collection's name."""
+    id: Id
+
+
+class Seat(Record, kw_only=True):
+    collection = "seats"
+    name: Name
+    role: Literal["gm", "player", "spectator", "invite"]
+    generation: int = 0
+    claim: str | None = None
+    """A digest of the claim it was first taken with."""
+
+
+class Thing(Record, kw_only=True):
+    """Something in the scene. All things share one space of ids."""
+
+    name: Name
+    mask: Name | None = None
+    """The name everyone but its owners sees."""
+    hidden: bool = False
+    owners: Refs = ()
+    gm_notes: Note = ""
+    armor_value: Points = 0
+
+
+class Condition(Value):
+    name: Name
+    until: Seconds | None = None
+    modifiers: Modifiers = ()
+    """The GM's own, on top of any the catalogue gives this condition."""
+
+
+class CarriedWeapon(Value, omit_defaults=False):
+    model: Ref
+    drawn: bool = True
+    ammo: Points = 0
+    loaded: Ref = "standard-rounds"
+    modified: bool = False
+    """Takes baton rounds."""
+
+
+class Implant(Value, omit_defaults=False):
+    model: Ref
+    rating: DiceCount = 0
+    disabled: bool = False
+    housing: Ref | None = None
+    """The limb or goggles it sits in, if not the head."""
+
+
+class Part(Value, omit_defaults=False):
+    """A cyber-arm, cyber-legs or a full body."""
+
+    model: Literal["cyber-arm", "cyber-leg", "cyber-legs", "full-body"]
+    ratings: dict[Rating, Shift]
+    upkeep: Money = 0
+    armor_lost: Points = 0
+    damage: Points = 0
+    disabled: bool = False
+
+
+class Tally(Value, omit_defaults=False):
+    """What a combatant has done this round."""
+
+    declared: DiceCount = 0
+    spent: DiceCount = 0
+    """Declared actions used, on their own turn or to react."""
+    acted: DiceCount = 0
+    taken: Points = 0
+    """Actions and reactions, declared or not."""
+    segment: Annotated[int, Meta(ge=0, le=2)] = 0
+    """The last segment they have had their turn in."""
+    passed: bool = False
+    holding: bool = False
+    last: bool = False
+    finished: Literal["wounded", "full-reaction", "whole-round"] | None = None
+    dodge: Reaction | None = None
+    chi: DiceCount = 0
+    shots: Annotated[dict[Id, DiceCount], FEW] = {}
+    bursts: DiceCount = 0
+
+
+class Character(Thing, kw_only=True):
+    collection = "characters"
+    npc: bool = False
+    notes: Note = ""
+    type: Ref = "human"
+    scale: Ref = "character"
+    squad: Id | None = None
+    attributes: dict[Attribute, DiceCount]
+    skills: Annotated[dict[SkillId, Shift], FEW] = {}
+    """Dice above the attribute; plain dice for an advanced skill. A specialisation is `skill:name`."""
+    traits: Annotated[dict[Id, Level], FEW] = {}
+    moves: Refs = ()
+    character_points: Points = 5
+    chi: Points = 1
+    chi_spent: Points = 0
+    used: Annotated[dict[Id, Points], FEW] = {}
+    """Counts that traits and treatments keep."""
+
+    body_points: BodyPoints
+    max_body_points: MaxPoints
+    wound_state: WoundState = "unhurt"
+    conditions: Annotated[dict[Id, Condition], FEW] = {}
+    due: Annotated[dict[Id, Seconds], FEW] = {}
+    """What the clock has in store for them, and when."""
+
+    armor: Ref | None = None
+    body_armor: Points = 0
+    """The part of `armor_value` that is their own body, beneath what they wear."""
+    stowed_armor: Annotated[dict[Id, Points], FEW] = {}
+    weapons: Annotated[dict[Id, CarriedWeapon], FEW] = {}
+    gear: Annotated[dict[Id, MaxPoints], FEW] = {}
+    implants: Annotated[dict[Id, Implant], FEW] = {}
+    parts: Annotated[dict[Id, Part], FEW] = {}
+    money: Annotated[int, Meta(ge=-MAX_MONEY, le=MAX_MONEY)] = 0
+    debt: Money = 0
+    job: Ref | None = None
+    landmate: Ref | None = None
+
+    reactions: Literal["ask", "auto", "never"] = "ask"
+    points_prompt: Literal["when-losing", "always", "never"] = "when-losing"
+    initiative: Annotated[tuple[Shift, ...], FEW] = ()
+    """The score, Dexterity, then any roll-offs."""
+    tally: Tally | None = None
+    targets: Refs = ()
+    stuns: Points = 0
+    two_guns: bool = False
+    held_by: Ref | None = None
+
+
+class Landmate(Thing, kw_only=True):
+    collection = "landmates"
+    model: Ref
+    hit_points: Points
+    max_hit_points: MaxPoints
+    thresholds: Thresholds
+    concealed: bool = False
+    """Keeps its Hit Points from all but its owners."""
+    status: Status = "operational"
+    pilot: Ref | None = None
+    explodes_at: Seconds | None = None
+    fuel: Seconds | None = None
+    """Cruising time left in its flight rig, if it has one."""
+
+
+class Cover(Thing, kw_only=True):
+    collection = "cover"
+    body_points: Points
+    max_body_points: MaxPoints
+
+
+class Combat(Record, kw_only=True):
+    collection, single = "combat", True
+    id: Id = "combat"
+    round: MaxPoints = 1
+    segment: Literal[1, 2] = 1
+    order: Annotated[tuple[Ref, ...], Meta(min_length=1, max_length=MAX_THINGS)]
+    turn: Ref
+    interrupted: Ref | None = None
+    """Who gets the turn back when a held action is over."""
+
+
+class Options(Record, kw_only=True):
+    collection, single = "options", True
+    id: Id = "options"
+    harder_checks: bool = False
+    rolled_initiative: bool = False
+    safe_reactions: bool = False
+    half_effect_dice: bool = False
+    strength_soak: bool = False
+    pulping: bool = False
+    implant_failures: bool = False
+    players_type_faces: bool = False
+
+
+class Clock(Record, kw_only=True):
+    collection, single = "clock", True
+    id: Id = "clock"
+    now: Seconds = 0
+    session: Points = 0
+    in_session: bool = False
+
+
+class House(Record, kw_only=True):
+    """The table's own additions to the catalogue."""
+
+    collection, single = "house", True
+    id: Id = "house"
+    catalog: Catalog
+
+
+class Choice(Value):
+    id: str
+    text: str
+    chance: float | None = None
+    """Of being hit, for a defence; otherwise of succeeding."""
+
+
+class Prompt(Record, kw_only=True):
+    """A question the table waits on. Each has an id of its own, so a late answer cannot land on the next."""
+
+    collection = "prompts"
+    kind: str
+    character: str
+    against: str | None = None
+    text: str
+    choices: tuple[Choice, ...]
+    pending: Pending
+
+
+class LastCheck(Record, kw_only=True):
+    """A character's latest check, under their id, for as long as Character Points can be added to it."""
+
+    collection = "checks"
+    check: str
+    skill: str
+    successes: int
+    difficulty: int | None = None
+    secret_difficulty: bool = False
+    audience: tuple[str, ...] | None = None
+    rival: str | None = None
+    points: int = 0
+
+
+class Timer(Record, kw_only=True):
+    """When the thing with this id next needs the clock's attention."""
+
+    collection = "timers"
+    at: int
+
+
+class Distance(Record, kw_only=True):
+    collection = "distances"
+    id: str
+    """Two ids in order, with a space between."""
+    metres: Metres
+
+
+class Encounter(Record, kw_only=True):
+    """Characters and landmates put aside, to be brought on as often as the GM likes."""
+
+    collection = "encounters"
+    name: Name
+    characters: tuple[Character, ...]
+    landmates: tuple[Landmate, ...]
+    cover: tuple[Cover, ...]
+
+
+KINDS: dict[str, type[Record]] = {
+    kind.collection: kind
+    for kind in (
+        *(Seat, Character, Landmate, Cover, Combat, Options, Clock, House),
+        *(Prompt, LastCheck, Timer, Distance, Encounter),
+    )
+}

@@ -1,0 +1,56 @@
+"""How a rule is declared: its op, its arguments, who may send it and its handler, all in one place."""
+
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple, TypeVar, get_type_hints
+
+from d6table_rules.game import Game
+from d6table_rules.refusal import Forbidden
+from d6table_rules.values import Label, Ref, Value
+
+Result = dict[str, Any] | None
+Handler = TypeVar("Handler", bound=Callable[[Any, Any], Result])
+Who = Literal["anyone", "player", "owner", "gm"]
+"""A handler for `owner` checks the ownership itself, by finding its subject with `Game.own`."""
+Undo = Literal["reverts", "passes", "stops"]
+
+
+class Args(Value, kw_only=True):
+    label: Label | None = None
+    """Shown with the command's entry in the log."""
+
+
+class ForCharacter(Args, kw_only=True):
+    character: Ref
+
+
+class Rule(NamedTuple):
+    op: str
+    who: Who
+    args: type[Args]
+    handler: Callable[[Any, Any], Result]
+    undo: Undo
+
+    def authorise(self, game: Game) -> None:
+        if game.seat.role == "spectator" and self.who != "anyone":
+            raise Forbidden("Spectators only watch. Ask the GM for the players' link to take part.")
+        if self.who == "gm" and not game.is_gm:
+            raise Forbidden(f"Only the GM may send {self.op}.")
+
+
+COMMANDS: dict[str, Rule] = {}
+QUERIES: dict[str, Rule] = {}
+
+
+def rule(op: str, who: Who, *, undo: Undo = "reverts", book: dict[str, Rule] = COMMANDS) -> Callable[[Handler], Handler]:
+    """The handler's `args` annotation is the op's schema, and its docstring the op's reference."""
+
+    def register(handler: Handler) -> Handler:
+        book[op] = Rule(op, who, get_type_hints(handler)["args"], handler, undo)
+        return handler
+
+    return register
+
+
+def query(op: str, who: Who) -> Callable[[Handler], Handler]:
+    """A question: it is answered from the state and changes nothing."""
+    return rule(op, who, book=QUERIES)

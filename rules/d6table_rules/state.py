@@ -1,0 +1,136 @@
+"""A table's records, and a draft laid over them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from d6table_rules.catalog import Catalog, rulebook
+from d6table_rules.records import (
+    GM,
+    INVITE,
+    KINDS,
+    SPECTATOR,
+    Character,
+    Clock,
+    Cover,
+    House,
+    Landmate,
+    Options,
+    Record,
+    Seat,
+    Thing,
+)
+
+R = TypeVar("R", bound=Record)
+Key = tuple[type[Record], str]
+
+EMPTY_TABLE = (
+    Seat(id=GM, name="GM", role="gm"),
+    Seat(id=INVITE, name="Invitation", role="invite"),
+    Seat(id=SPECTATOR, name="Spectators", role="spectator"),
+    Options(),
+    Clock(),
+)
+
+
+class Records(ABC):
+    """Read access, the same for a state and for a draft of the next one."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def get(self, kind: type[R], id: str | None) -> R | None: ...
+
+    @abstractmethod
+    def all(self, kind: type[R]) -> list[R]: ...
+
+    def thing(self, id: str | None) -> Thing | None:
+        return self.get(Character, id) or self.get(Landmate, id) or self.get(Cover, id)
+
+    def owners(self, thing: Thing) -> tuple[str, ...]:
+        """A pilot's players have the run of the suit for as long as they are in it."""
+        if type(thing) is Landmate and (pilot := self.get(Character, thing.pilot)):
+            return thing.owners + pilot.owners
+        return thing.owners
+
+
+class State(Records):
+    __slots__ = ("_catalog", "maps")
+
+    def __init__(self, records: Iterable[Record] = EMPTY_TABLE) -> None:
+        self.maps: dict[type[Record], dict[str | None, Any]] = {kind: {} for kind in KINDS.values()}
+        self._catalog: tuple[House | None, Catalog] = None, rulebook()
+        for record in records:
+            self.maps[type(record)][record.id] = record
+
+    def get(self, kind: type[R], id: str | None) -> R | None:
+        return self.maps[kind].get(id)
+
+    def all(self, kind: type[R]) -> list[R]:
+        return list(self.maps[kind].values())
+
+    def catalog(self, house: House | None) -> Catalog:
+        if house is not self._catalog[0]:
+            self._catalog = house, rulebook().with_house(house.catalog) if house else rulebook()
+        return self._catalog[1]
+
+    def apply(self, draft: "Draft") -> None:
+        for (kind, id), record in draft.puts.items():
+            if record:
+                self.maps[kind][id] = record
+            else:
+                self.maps[kind].pop(id, None)
+
+
+class Draft(Records):
+    """Writes collect here and leave the state beneath untouched, so a refusal has nothing to clean up."""
+
+    __slots__ = ("puts", "state", "touched")
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.puts: dict[tuple[type[Record], Any], Any] = {}
+        self.touched: dict[Key, dict[str, Any]] = {}
+        """The fields written by `update`, which spares comparing whole records."""
+
+    def get(self, kind: type[R], id: str | None) -> R | None:
+        record: R | None = self.state.maps[kind].get(id)
+        return self.puts.get((kind, id), record) if self.puts else record
+
+    def all(self, kind: type[R]) -> list[R]:
+        written = {id: record for (each, id), record in self.puts.items() if each is kind}
+        return [record for record in (self.state.maps[kind] | written).values() if record]
+
+    def count(self, kind: type[Record]) -> int:
+        stored = self.state.maps[kind]
+        return len(stored) + sum(
+            (record is not None) - (id in stored) for (each, id), record in self.puts.items() if each is kind
+        )
+
+    def latest(self, record: R) -> R:
+        """The record as this draft now has it."""
+        return self.puts.get((type(record), record.id)) or record
+
+    def put(self, record: R) -> R:
+        key = type(record), record.id
+        self.puts[key] = record
+        self.touched.pop(key, None)
+        return record
+
+    def update(self, record: R, /, **fields: Any) -> R:
+        key = type(record), record.id
+        if key not in self.puts:
+            self.touched[key] = fields
+        else:
+            record = self.puts[key]
+            if key in self.touched:
+                self.touched[key] |= fields
+        self.puts[key] = record = replace(record, **fields)
+        return record
+
+    def remove(self, record: Record) -> None:
+        key = type(record), record.id
+        self.puts[key] = None
+        self.touched.pop(key, None)

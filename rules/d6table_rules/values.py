@@ -1,0 +1,51 @@
+"""Bounded types for everything a user can send. Both bounds on each number keep out NaN and infinity."""
+
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta, Struct
+
+from d6table_rules.limits import MAX_DICE, MAX_ITEMS, MAX_MONEY, MAX_NAME, MAX_NOTE, MAX_POINTS, MAX_SECONDS
+
+# The lookahead is there because Python's $ also matches before a final newline.
+Id = Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9_-]{0,63}$(?!\n)")]
+SkillId = Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9_-]{0,63}(:[a-z0-9][a-z0-9_-]{0,63})?$(?!\n)")]
+Ref = Annotated[str, Meta(max_length=64)]
+Refs = Annotated[tuple[Ref, ...], Meta(max_length=MAX_ITEMS)]
+Name = Annotated[str, Meta(max_length=MAX_NAME, pattern=r"\S")]
+Label = Annotated[str, Meta(max_length=MAX_NAME)]
+Note = Annotated[str, Meta(max_length=MAX_NOTE)]
+
+DiceCode = Annotated[str, Meta(max_length=32)] | Annotated[int, Meta(ge=1, le=MAX_DICE)]
+DiceCount = Annotated[int, Meta(ge=0, le=MAX_DICE)]
+Shift = Annotated[int, Meta(ge=-MAX_DICE, le=MAX_DICE)]
+Difficulty = Annotated[int, Meta(ge=1, le=MAX_DICE)]
+Faces = Annotated[tuple[Annotated[int, Meta(ge=1, le=6)], ...], Meta(max_length=4 * MAX_DICE)]
+Points = Annotated[int, Meta(ge=0, le=MAX_POINTS)]
+MaxPoints = Annotated[int, Meta(ge=1, le=MAX_POINTS)]
+BodyPoints = Annotated[int, Meta(ge=-MAX_POINTS, le=MAX_POINTS)]
+Money = Annotated[int, Meta(ge=0, le=MAX_MONEY)]
+Seconds = Annotated[int, Meta(ge=0, le=MAX_SECONDS)]
+Metres = Annotated[float, Meta(ge=0, le=100_000)]
+Level = Annotated[int, Meta(ge=1, le=2)]
+
+Attribute = Literal["strength", "dexterity", "constitution", "knowledge", "instincts", "presence"]
+ATTRIBUTES: tuple[Attribute, ...] = get_args(Attribute)
+PHYSICAL = ATTRIBUTES[:3]
+
+WoundState = Literal["unhurt", "stunned", "wounded", "seriously-wounded", "mortally-wounded", "dying", "dead"]
+Status = Literal["operational", "disabled", "exploding", "destroyed"]
+Visibility = Literal["public", "gm", "blind"]
+
+ROUND = 5
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+MONTH = 30 * DAY
+
+
+class Value(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
+    """The base of every structure: immutable, and strict about what it is built from."""
+
+
+def title(id: str) -> str:
+    return id.replace("-", " ").replace("_", " ").title()
