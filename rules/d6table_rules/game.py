@@ -1,6 +1,7 @@
 """One command in play: a draft of the state, the seat that sent it, and the log it writes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar, Unpack
 
 from d6table_rules.catalog import Catalog
@@ -39,6 +40,20 @@ class Game(Draft):
     @property
     def combat(self) -> Combat | None:
         return self.get(Combat, "combat")
+
+    def savepoint(self) -> Callable[[], None]:
+        """Returns a way back to this moment, for trying something out."""
+        puts, touched, logged = (
+            dict(self.puts),
+            {key: dict(each) for key, each in self.touched.items()},
+            len(self.entries),
+        )
+
+        def restore() -> None:
+            self.puts, self.touched = puts, touched
+            del self.entries[logged:]
+
+        return restore
 
     def commands(self, thing: Thing) -> bool:
         return self.is_gm or self.seat.id in self.owners(thing)
@@ -80,6 +95,15 @@ class Game(Draft):
             raise Forbidden("Only the GM may type in faces at this table. Leave them out and the server rolls.")
         return TypedDice(faces)
 
+    @contextmanager
+    def rolling(self, faces: Sequence[int] | None, about: Thing | None, *, secret: bool = False) -> Iterator[Dice]:
+        """Dice for one roll: the typed faces, which it must use up exactly, or else the server's."""
+        if faces is None:
+            yield self.dice(about, secret=secret)
+        else:
+            yield (typed := self.typed(faces))
+            typed.finish()
+
     def log(
         self,
         kind: str,
@@ -95,6 +119,10 @@ class Game(Draft):
     ) -> None:
         """Names go in as `actor` and `target`, never in the text, so that masks and hiding hold."""
         self.entries.append(Entry(kind, actor, verb, target, detail, facts, audience, source, secret))
+
+    def announce(self, kind: str, text: str) -> None:
+        """News of the table as a whole, with nobody for a subject."""
+        self.log(kind, None, "", detail=text)
 
     def log_privately(self, kind: str, actor: Thing, verb: str, **facts: Unpack[Facts]) -> None:
         self.log(kind, actor, verb, audience=self.owners(actor), **facts)

@@ -64,12 +64,13 @@ class Skill(Listing, kw_only=True):
     combat: bool = False
     advanced: bool = False
     prerequisites: dict[Id, DiceCount] = {}
-    whole_round: bool = False
-    free: bool = False
-    """Rolling it is never an action."""
-    specialises: bool = False
-    """Whether it has specialisations at all; `specialisations` only suggests some."""
+    needs_implant: bool = False
+    time: Literal["free", "action", "round"] = "action"
+    tags: Refs = ()
     specialisations: Refs = ()
+    """Suggestions. A skill that lists none cannot be specialised."""
+    innate: dict[Id, DiceCount] = {}
+    """Specialisations everyone has."""
     adds_to: Refs = ()
     """The rolls it adds its own dice to."""
     tasks: dict[Id, Difficulty] = {}
@@ -89,7 +90,6 @@ class TraitEffect(Listing, kw_only=True):
     debt: Purse | None = None
     income: Money = 0
     expense: Money = 0
-    repayment: Money = 0
     uses: DiceCount = 0
     """Times a game session."""
     willpower: dict[Id, Difficulty] = {}
@@ -112,7 +112,7 @@ class Move(Listing, kw_only=True):
     with_strength: bool = True
     harmless: bool = False
     strikes: Annotated[int, Meta(ge=1, le=10)] = 1
-    effect: Literal["disarm", "grapple"] | None = None
+    effect: Literal["disarm", "grapple", "counter", "block-weapon"] | None = None
     inflicts: Refs = ()
     """Conditions for the target."""
     on_miss: Ref | None = None
@@ -138,6 +138,12 @@ class Weapon(Ware, kw_only=True):
     conceal: Difficulty | None = None
     complexity: DiceCount = 0
     scale: Ref | None = None
+    mounted: bool = False
+    """Fired only from a vehicle."""
+
+    @property
+    def rolls(self) -> str:
+        return f"{self.skill}:{self.specialisation}" if self.specialisation else self.skill
 
 
 class Ammunition(Ware, kw_only=True):
@@ -154,7 +160,6 @@ class Armor(Ware, kw_only=True):
     complexity: DiceCount = 0
     fittings: Refs = ()
     charge_hours: Points = 0
-    unpowered: Modifiers = ()
 
 
 class LandmateModel(Ware, kw_only=True):
@@ -166,6 +171,7 @@ class LandmateModel(Ware, kw_only=True):
     complexity: DiceCount = 0
     fittings: Refs = ()
     scale: Ref = "character"
+    skill: Ref = "pilot-landmate"
     vehicle: bool = False
     """A vehicle shields its driver like a landmate, but lends them no Strength or Dexterity."""
     flight_rig: bool = False
@@ -189,12 +195,11 @@ class Gear(Ware, kw_only=True):
     uses: MaxPoints = 1
     ranges: Ranges | None = None
     blast: Annotated[tuple[Band, ...], Meta(max_length=10)] = ()
-    set_difficulty: Difficulty | None = None
     slots: DiceCount = 0
-    dice: dict[Id, DiceCount] = {}
+    dice: dict[SkillId, DiceCount] = {}
     """Skills the device rolls with dice of its own."""
-    tasks: dict[SkillId, Difficulty] = {}
-    """What it takes to beat or to use it, as `skill:what`."""
+    tasks: dict[Id, Difficulty] = {}
+    """What it takes to beat or to use it."""
 
 
 class ImplantModel(Gear, kw_only=True):
@@ -219,6 +224,7 @@ class Ladder(Listing, kw_only=True):
     steps: tuple[Step, ...]
 
 
+PartModel = Literal["cyber-arm", "cyber-leg", "cyber-legs", "full-body"]
 Rating = Literal["strength", "dexterity", "constitution", "armor", "durability", "body_points", "jump"]
 
 
@@ -226,7 +232,7 @@ class Package(Ware, kw_only=True):
     implants: Refs = ()
     packages: Refs = ()
     lacing: DiceCount = 0
-    part: Literal["cyber-arm", "cyber-legs", "full-body"] | None = None
+    part: PartModel | None = None
     ratings: dict[Rating, Shift] = {}
     for_sale: bool = True
 
@@ -234,6 +240,8 @@ class Package(Ware, kw_only=True):
 class ConditionModel(Listing, kw_only=True):
     rounds: Points | None = None
     """How many rounds it lasts, this one included."""
+    delayed: bool = False
+    """Its modifiers wait for the next round."""
     acts: bool = True
     reacts: bool = True
     attacks: bool = True
@@ -242,7 +250,7 @@ class ConditionModel(Listing, kw_only=True):
 class Situation(Listing, kw_only=True):
     group: Ref | None = None
     """Only one situation of a group holds at a time."""
-    on: Literal["attack", "ranged", "melee", "check", "any"] = "check"
+    on: Literal["attack", "check", "any"] = "check"
 
 
 class Job(Listing, kw_only=True):

@@ -1,7 +1,7 @@
 """Modifiers are data, and one resolver decides which of them apply to a roll."""
 
 from collections.abc import Iterable, Set
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
 
@@ -28,6 +28,13 @@ class Source(Protocol):
 
     @property
     def modifiers(self) -> tuple[Modifier, ...]: ...
+
+
+class Effect(NamedTuple):
+    """A source that a rule makes up on the spot."""
+
+    name: str
+    modifiers: tuple[Modifier, ...]
 
 
 def resolve(sources: Iterable[Source], tags: Set[str]) -> list[Modifier]:

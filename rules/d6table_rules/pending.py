@@ -1,7 +1,5 @@
 """Business that waits on a prompt. It is stored with the prompt and never leaves the server."""
 
-from typing import Literal
-
 from d6table_rules.dice import odds
 from d6table_rules.limits import MAX_DICE
 from d6table_rules.listings import Band
@@ -40,6 +38,7 @@ class Reaction(Value):
     skill: str
     successes: int
     full: bool = False
+    move: str | None = None
     points: int = 0
     """Character Points spent on it."""
 
@@ -74,20 +73,17 @@ class Harm(Value):
     blast: tuple[Band, ...] = ()
 
 
-Stage = Literal["reaction", "attacker-points", "defender-points"]
-
-
 class Exchange(Value, tag="exchange", tag_field="business"):
     """An attack on its way: reaction, attack roll, attacker's points, defender's points, damage."""
 
     attacker: str
+    weapon: str
     pool: Pool
     harm: Harm
     marks: tuple[Mark, ...]
     melee: bool = False
     armed: bool = False
     faces: tuple[int, ...] | None = None
-    stage: Stage = "reaction"
     mark: int = 0
     """Whose defence is being settled."""
     successes: int = 0
@@ -104,6 +100,7 @@ class Blow(Value, tag="blow", tag_field="business"):
     modifiers: tuple[Modifier, ...] = ()
     piercing: bool = False
     pulled: bool = False
+    limb: str | None = None
     soaked: int = 0
     points: int = 0
 
@@ -126,9 +123,15 @@ class Trial(Value, tag="trial", tag_field="business"):
     successes: int = 0
     complication: bool = False
     points: int = 0
+    limit: int = 3
+    """How many Character Points may be spent on it."""
     subject: str | None = None
     about: str | None = None
     amount: int = 0
+
+    @property
+    def effect(self) -> int:
+        return self.successes - self.difficulty
 
 
 Pending = Exchange | Blow | Request | Trial

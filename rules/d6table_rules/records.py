@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from d6table_rules.catalog import Catalog
 from d6table_rules.limits import MAX_ITEMS, MAX_MONEY, MAX_THINGS
-from d6table_rules.listings import Modifiers, Rating, Thresholds
+from d6table_rules.listings import Modifiers, PartModel, Rating, Thresholds
 from d6table_rules.pending import Pending, Reaction
 from d6table_rules.values import (
     Attribute,
@@ -64,6 +64,7 @@ class Thing(Record, kw_only=True):
 
 class Condition(Value):
     name: Name
+    since: Seconds | None = None
     until: Seconds | None = None
     modifiers: Modifiers = ()
     """The GM's own, on top of any the catalogue gives this condition."""
@@ -84,14 +85,15 @@ class Implant(Value, omit_defaults=False):
     disabled: bool = False
     housing: Ref | None = None
     """The limb or goggles it sits in, if not the head."""
+    included: bool = False
+    """It came with a full body, whose upkeep covers it."""
 
 
 class Part(Value, omit_defaults=False):
     """A cyber-arm, cyber-legs or a full body."""
 
-    model: Literal["cyber-arm", "cyber-leg", "cyber-legs", "full-body"]
+    model: PartModel
     ratings: dict[Rating, Shift]
-    upkeep: Money = 0
     armor_lost: Points = 0
     damage: Points = 0
     disabled: bool = False
@@ -151,11 +153,13 @@ class Character(Thing, kw_only=True):
     gear: Annotated[dict[Id, MaxPoints], FEW] = {}
     implants: Annotated[dict[Id, Implant], FEW] = {}
     parts: Annotated[dict[Id, Part], FEW] = {}
+    jury_rigged: Refs = ()
     money: Annotated[int, Meta(ge=-MAX_MONEY, le=MAX_MONEY)] = 0
     debt: Money = 0
     job: Ref | None = None
     landmate: Ref | None = None
 
+    rest: Literal["resting", "active", "twice-as-long"] = "resting"
     reactions: Literal["ask", "auto", "never"] = "ask"
     points_prompt: Literal["when-losing", "always", "never"] = "when-losing"
     initiative: Annotated[tuple[Shift, ...], FEW] = ()
@@ -258,6 +262,10 @@ class LastCheck(Record, kw_only=True):
     secret_difficulty: bool = False
     audience: tuple[str, ...] | None = None
     rival: str | None = None
+    leads: bool = False
+    handicap: int = 0
+    """What an opposed check's difficulty modifiers take off its successes."""
+    price: int | None = None
     points: int = 0
 
 

@@ -1,12 +1,12 @@
 """The ways a command is turned down. A refused command changes nothing."""
 
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 
 class Refusal(Exception):
     """Its message is for a person: the cause, and what to do."""
 
-    code: ClassVar[str]
+    code: ClassVar[Literal["invalid", "forbidden", "not-found", "against-rules"]]
 
 
 class Invalid(Refusal):

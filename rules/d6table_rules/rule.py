@@ -41,7 +41,9 @@ COMMANDS: dict[str, Rule] = {}
 QUERIES: dict[str, Rule] = {}
 
 
-def rule(op: str, who: Who, *, undo: Undo = "reverts", book: dict[str, Rule] = COMMANDS) -> Callable[[Handler], Handler]:
+def rule(
+    op: str, who: Who, *, undo: Undo = "reverts", book: dict[str, Rule] = COMMANDS
+) -> Callable[[Handler], Handler]:
     """The handler's `args` annotation is the op's schema, and its docstring the op's reference."""
 
     def register(handler: Handler) -> Handler:

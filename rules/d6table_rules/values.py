@@ -1,6 +1,6 @@
 """Bounded types for everything a user can send. Both bounds on each number keep out NaN and infinity."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal, dataclass_transform, get_args
 
 from msgspec import Meta, Struct
 
@@ -30,7 +30,7 @@ Level = Annotated[int, Meta(ge=1, le=2)]
 
 Attribute = Literal["strength", "dexterity", "constitution", "knowledge", "instincts", "presence"]
 ATTRIBUTES: tuple[Attribute, ...] = get_args(Attribute)
-PHYSICAL = ATTRIBUTES[:3]
+PHYSICAL: tuple[Literal["strength", "dexterity", "constitution"], ...] = ("strength", "dexterity", "constitution")
 
 WoundState = Literal["unhurt", "stunned", "wounded", "seriously-wounded", "mortally-wounded", "dying", "dead"]
 Status = Literal["operational", "disabled", "exploding", "destroyed"]
@@ -43,8 +43,22 @@ DAY = 24 * HOUR
 MONTH = 30 * DAY
 
 
+@dataclass_transform(frozen_default=True)
 class Value(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
     """The base of every structure: immutable, and strict about what it is built from."""
+
+
+def counted(count: int, noun: str, plural: str = "s") -> str:
+    return f"{count:,} {noun}{'' if count == 1 else plural}"
+
+
+def duration(seconds: int) -> str:
+    parts = []
+    for unit, length in (("day", DAY), ("hour", HOUR), ("minute", MINUTE), ("second", 1)):
+        count, seconds = divmod(seconds, length)
+        if count:
+            parts.append(counted(count, unit))
+    return ", ".join(parts) or "no time"
 
 
 def title(id: str) -> str:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from d6table_rules.dice.sources import Dice
+from d6table_rules.values import counted
 
 SUCCESS = 3
 
@@ -46,3 +47,15 @@ def roll_on(dice: Dice, boosts: int = 0) -> list[int]:
 
 def count_successes(faces: list[int]) -> int:
     return sum(face >= SUCCESS for face in faces)
+
+
+def verdict(
+    successes: int,
+    difficulty: int | None = None,
+    complication: bool = False,
+    words: tuple[str, str] = ("a success", "a failure"),
+) -> str:
+    text = counted(successes, "success", "es")
+    if difficulty is not None:
+        text += f" against {difficulty}, {words[successes < difficulty]}"
+    return text + (", with a Complication" if complication else "")

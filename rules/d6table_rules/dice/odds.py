@@ -3,6 +3,7 @@
 from functools import lru_cache
 from itertools import accumulate
 from math import comb
+from typing import Any
 
 Distribution = tuple[float, ...]
 
@@ -62,3 +63,12 @@ def at_least(chances: Distribution, count: int) -> float:
 
 def mean(chances: Distribution) -> float:
     return sum(count * chance for count, chance in enumerate(chances))
+
+
+def table(pool: int, boosts: int = 0, lucky: bool = False, clumsy: bool = False) -> dict[str, Any]:
+    """The chance at each of the ten difficulties, and of a Complication."""
+    chances = successes(pool, boosts, lucky, clumsy)
+    return {
+        "at_least": {str(count): at_least(chances, count) for count in range(1, 11)},
+        "complication": complication(pool, lucky, clumsy),
+    }

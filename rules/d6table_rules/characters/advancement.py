@@ -1,0 +1,111 @@
+"""Spending Character Points to get better."""
+
+from d6table_rules.catalog import look_up
+from d6table_rules.characters.budgets import attribute_limit
+from d6table_rules.characters.creation import REGULAR_DIE
+from d6table_rules.characters.pools import attribute_of, listing, own_dice, skill_id, skill_name, trained
+from d6table_rules.characters.wounds import resize
+from d6table_rules.game import Game
+from d6table_rules.gear.cybernetics import LACING
+from d6table_rules.gear.inventory import between_fights
+from d6table_rules.listings import Skill
+from d6table_rules.records import Character
+from d6table_rules.refusal import AgainstRules
+from d6table_rules.rule import ForCharacter, Result, rule
+from d6table_rules.values import Attribute, Faces, Label, Ref, title
+
+A_SKILL_DIE, A_SPECIALISATION_DIE, AN_ADVANCED_DIE, AN_ATTRIBUTE_DIE, A_MOVE = 3, 2, 4, 15, 6
+
+
+def _attribute_price(game: Game, character: Character, attribute: Attribute) -> int:
+    lacing = character.implants.get(LACING)
+    natural = dict(character.attributes)
+    natural["strength"] -= lacing.rating if lacing else 0
+    kind = game.catalog.types[character.type]
+    if natural[attribute] >= (limit := attribute_limit(kind, attribute, natural)):
+        raise AgainstRules(f"A {kind.name.lower()}'s {title(attribute)} goes no higher than {limit}D.")
+    return max(natural[attribute], 1) * AN_ATTRIBUTE_DIE
+
+
+def _skill_price(game: Game, character: Character, id: str, skill: Skill) -> int:
+    dice, attribute = trained(character, id, skill), character.attributes[skill.attribute]
+    lacks = [
+        f"{title(needed)} {least}D"
+        for needed, least in skill.prerequisites.items()
+        if (trained(character, needed, game.catalog.skills[needed]) or 0) < least
+    ]
+    lacks += ["an implant"] * (skill.needs_implant and not (character.implants or character.parts))
+    lacks += [f"a die in {skill.name}"] * (":" in id and skill.advanced and dice is None)
+    if lacks:
+        raise AgainstRules(f"{skill_name(id, skill)} needs {' and '.join(lacks)}.")
+    if ":" in id:
+        return (dice or attribute) * A_SPECIALISATION_DIE
+    if dice is None:
+        return attribute * A_SKILL_DIE
+    egghead = "egghead" in character.traits and skill.attribute == "knowledge"
+    return dice * (AN_ADVANCED_DIE if skill.advanced and not egghead else A_SKILL_DIE)
+
+
+def price(game: Game, character: Character, id: str) -> int:
+    skill = listing(game, id)
+    return (
+        _skill_price(game, character, id, skill) if skill else _attribute_price(game, character, attribute_of(id, None))
+    )
+
+
+def _spend(game: Game, character: Character, points: int, on: str) -> Character:
+    between_fights(game, character, "training")
+    if points > character.character_points:
+        raise AgainstRules(
+            f"{on} costs {points} Character Points, and {character.name} has {character.character_points}."
+        )
+    game.log_privately("advance", character, f"spends {points} Character Points on {on}")
+    return game.update(character, character_points=character.character_points - points)
+
+
+class Advance(ForCharacter, kw_only=True):
+    skill: Label
+    """An attribute, a skill or `skill:specialisation`."""
+    faces: Faces | None = None
+    """The Body Points die that Strength, Constitution and Resistance bring."""
+
+
+@rule("character.advance", "owner")
+def advance(game: Game, args: Advance) -> Result:
+    """Raise something by 1D, or learn a skill at its attribute."""
+    character, id = game.own(Character, args.character), skill_id(args.skill)
+    skill, cost = listing(game, id), price(game, character, id)
+    attribute = attribute_of(id, skill)
+    new = bool(skill and ":" not in id and id not in character.skills)
+    dice = 1 if skill and skill.advanced and new else own_dice(game, character, id) + (not new)
+    character = _spend(game, character, cost, f"{skill_name(id, skill)} {dice}D")
+    if skill:
+        above = dice - (0 if skill.advanced else character.attributes[attribute])
+        character = game.update(character, skills=character.skills | {id: above})
+    else:
+        character = game.update(character, attributes=character.attributes | {attribute: dice})
+    if id in ("strength", "constitution", "resistance") and not new:
+        with game.rolling(args.faces, character, secret=True) as source:
+            faces = source.roll(1)
+        gained = REGULAR_DIE[faces[0] - 1]
+        game.log_privately(
+            "advance",
+            resize(game, character, gained),
+            f"gains {gained} Body Points",
+            faces=tuple(faces),
+            typed=source.typed,
+        )
+    return {"dice": dice, "cost": cost}
+
+
+class Learn(ForCharacter, kw_only=True):
+    move: Ref
+
+
+@rule("character.learn", "owner")
+def learn(game: Game, args: Learn) -> None:
+    """Learn a martial-arts move for 6 Character Points."""
+    character, move = game.own(Character, args.character), look_up(game.catalog.moves, args.move, "move")
+    if "martial-arts" not in character.skills or args.move in character.moves:
+        raise AgainstRules(f"{move.name} is for someone who has Martial Arts and does not know it yet.")
+    game.update(_spend(game, character, A_MOVE, move.name), moves=(*character.moves, args.move))

@@ -1,0 +1,82 @@
+"""Conditions: prone, dazed, aiming, and any the GM makes up."""
+
+from d6table_rules.game import Game
+from d6table_rules.listings import Modifiers
+from d6table_rules.records import Character, Condition
+from d6table_rules.refusal import AgainstRules
+from d6table_rules.rule import ForCharacter, rule
+from d6table_rules.timers import wind, without
+from d6table_rules.values import ROUND, Id, MaxPoints, Name, Seconds, duration, title
+
+
+def afflict(game: Game, character: Character, id: str, seconds: int | None = None) -> Character:
+    """Give a catalogue condition, for its usual time unless told. It never shortens one already there."""
+    model, now = game.catalog.conditions[id], game.clock.now
+    if seconds is None and model.rounds:
+        seconds = model.rounds * ROUND
+    until = None if seconds is None else now + seconds
+    character = game.latest(character)
+    if (held := character.conditions.get(id)) and (held.until is None or (until is not None and held.until >= until)):
+        return character
+    return _put(game, character, id, Condition(model.name, now + ROUND if model.delayed and not held else None, until))
+
+
+def _put(game: Game, character: Character, id: str, condition: Condition) -> Character:
+    character = game.update(character, conditions=character.conditions | {id: condition})
+    wind(game, character)
+    return character
+
+
+def lift(game: Game, character: Character, *ids: str) -> Character:
+    character = game.latest(character)
+    if character.conditions.keys().isdisjoint(ids):
+        return character
+    return game.update(character, conditions=without(character.conditions, *ids))
+
+
+def hindrance(game: Game, character: Character, ability: str) -> str | None:
+    """What, if anything, takes away an ability of `ConditionModel`: `acts`, `reacts` or `attacks`."""
+    if character.wound_state in ("dying", "dead"):
+        return character.wound_state
+    for id, condition in character.conditions.items():
+        if not getattr(game.catalog.conditions.get(id), ability, True):
+            return condition.name.lower()
+    return None
+
+
+class Add(ForCharacter, kw_only=True):
+    condition: Id
+    """One from the catalogue, such as `prone`, or any id of the GM's own."""
+    name: Name | None = None
+    modifiers: Modifiers = ()
+    rounds: MaxPoints | None = None
+    """Counting this one."""
+    seconds: Seconds | None = None
+
+
+@rule("condition.add", "owner")
+def add(game: Game, args: Add) -> None:
+    """Put a condition on a character, for a time or until it is removed. A player may only drop prone."""
+    character = game.own(Character, args.character)
+    if not game.is_gm and (args.condition != "prone" or args.modifiers or args.name or args.rounds or args.seconds):
+        raise AgainstRules("A player may only drop prone. Other conditions are for the GM to give.")
+    model = game.catalog.conditions.get(args.condition)
+    seconds = args.seconds or ROUND * (args.rounds or (model and model.rounds) or 0)
+    name = args.name or (model.name if model else title(args.condition))
+    until = game.clock.now + seconds if seconds else None
+    _put(game, character, args.condition, Condition(name, None, until, args.modifiers))
+    game.log("condition", character, f"gains the condition {name}" + (f" for {duration(seconds)}" if seconds else ""))
+
+
+class Remove(ForCharacter, kw_only=True):
+    condition: Id
+
+
+@rule("condition.remove", "gm")
+def remove(game: Game, args: Remove) -> None:
+    """End a condition."""
+    character = game.find(Character, args.character)
+    if args.condition not in character.conditions:
+        raise AgainstRules(f"{character.name} does not have the condition {args.condition!r}.")
+    lift(game, character, args.condition)
+    game.log("condition", character, f"loses the condition {character.conditions[args.condition].name}")

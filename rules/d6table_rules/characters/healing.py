@@ -1,0 +1,211 @@
+"""Rest, first aid, medical bays, and the clock running out on the dying."""
+
+from typing import NamedTuple
+
+from d6table_rules.characters.conditions import afflict, lift
+from d6table_rules.characters.points import spend_before
+from d6table_rules.characters.pools import own_dice, pool_for
+from d6table_rules.characters.traits import start_routines
+from d6table_rules.characters.wounds import DEATH_CHECK_EVERY, die, set_body_points, threshold
+from d6table_rules.checks.rolling import check_aloud
+from d6table_rules.checks.trials import attempt, consequence
+from d6table_rules.combat.actions import act
+from d6table_rules.game import Game
+from d6table_rules.gear.inventory import between_fights, use_up
+from d6table_rules.limits import MAX_POINTS
+from d6table_rules.modifiers import Effect, Modifier
+from d6table_rules.pending import Trial
+from d6table_rules.prompts import Answer, ask, has_player, on_answer
+from d6table_rules.records import Character, Choice
+from d6table_rules.refusal import AgainstRules
+from d6table_rules.rule import ForCharacter, rule
+from d6table_rules.timers import cancel, set_due, when_due, without
+from d6table_rules.values import DAY, HOUR, MINUTE, Faces, Ref, WoundState, duration
+
+HEALED_A_SUCCESS, HEALED_AT_MOST, RELAPSE = 5, 25, 10
+MANNERS = {
+    "active": Effect("Stayed active", (Modifier(dice=-1),)),
+    "twice-as-long": Effect("Long rest", (Modifier(dice=1),)),
+}
+BUNGLED = -3
+BAY_DOLLARS_AN_HOUR = 100
+STAYING_ALIVE = 3
+TIME_FOR_CHI = 10 * MINUTE
+
+
+class Care(NamedTuple):
+    first_aid: int
+    becomes: WoundState
+    bay: int = 0
+    stay_dice: int = 0
+    stay_unit: int = HOUR
+
+
+CARE: dict[WoundState, Care] = {
+    "unhurt": Care(1, "unhurt"),
+    "stunned": Care(1, "unhurt"),
+    "wounded": Care(2, "unhurt", 1, 1),
+    "seriously-wounded": Care(3, "wounded", 2, 4),
+    "mortally-wounded": Care(4, "seriously-wounded", 3, 1, DAY),
+    "dying": Care(5, "mortally-wounded", 3, 1, DAY),
+    "dead": Care(8, "dying", 8, 10, DAY),
+}
+
+
+def _heal(game: Game, patient: Character, body_points: int, verb: str) -> None:
+    patient = start_routines(game, set_body_points(game, patient, body_points, revive=True))
+    game.log(
+        "healing", patient, f"{verb} and is {patient.wound_state.replace('-', ' ')}", wound_state=patient.wound_state
+    )
+
+
+@when_due("rest")
+def _rest(game: Game, character: Character) -> None:
+    if not 0 < character.body_points < character.max_body_points or "in-medical-bay" in character.conditions:
+        return
+    extra = [MANNERS[character.rest]] if character.rest in MANNERS else []
+    check = check_aloud(
+        game,
+        character,
+        pool_for(game, character, "strength", "opposed", "ignores-wounds", "own-body", extra=extra),
+        purpose=" to heal",
+    )
+    if check.complication:
+        _heal(game, character, max(character.body_points - RELAPSE, 1), "has a relapse")
+    else:
+        _heal(game, character, character.body_points + min(check.successes * HEALED_A_SUCCESS, HEALED_AT_MOST), "rests")
+
+
+class Treat(ForCharacter, kw_only=True):
+    patient: Ref
+    chi: bool = False
+    faces: Faces | None = None
+
+
+@rule("heal.first_aid", "owner")
+def first_aid(game: Game, args: Treat) -> None:
+    """Use a charge of a first-aid kit. It takes the whole round, and each further try that day is 1 harder."""
+    medic, patient = game.own(Character, args.character), game.find(Character, args.patient)
+    name, conditions = game.name(patient), patient.conditions
+    if patient.wound_state == "unhurt" and conditions.keys().isdisjoint(("unconscious", "old-injury")):
+        raise AgainstRules(f"{name} needs no first aid.")
+    if patient.wound_state == "dead" and "just-died" not in conditions:
+        raise AgainstRules("First aid on the dead must begin in the next round. Only a medical bay can help now.")
+    if "beyond-first-aid" in conditions:
+        raise AgainstRules(f"A bungled try bars first aid on {name} for 24 hours.")
+    act(game, medic, whole_round=True)
+    medic = spend_before(game, use_up(game, medic, "first-aid-kit"), chi=args.chi)
+    tries = patient.used.get("first-aid", 0)
+    game.update(patient, used=game.latest(patient).used | {"first-aid": tries + 1})
+    if not tries:
+        set_due(game, patient, "first-aid", DAY)
+    extra = [Effect("Earlier tries today", (Modifier(difficulty=tries),))] * bool(tries)
+    trial = Trial("first-aid", CARE[patient.wound_state].first_aid, subject=patient.id, about=patient.wound_state)
+    attempt(game, medic, pool_for(game, medic, "first-aid", extra=extra, chi=args.chi), trial, args.faces)
+
+
+@when_due("first-aid")
+def _new_day(game: Game, patient: Character) -> None:
+    game.update(patient, used=without(patient.used, "first-aid"))
+
+
+@consequence("first-aid")
+def _aided(game: Game, medic: Character, trial: Trial) -> None:
+    patient = game.get(Character, trial.subject)
+    if not patient or patient.wound_state != trial.about:
+        return
+    if trial.effect >= 0:
+        restored = (
+            1
+            if patient.wound_state == "dying"
+            else threshold(patient.max_body_points, CARE[patient.wound_state].becomes)
+        )
+        _heal(game, lift(game, patient, "unconscious", "stun", "old-injury"), restored, "is patched up")
+    elif trial.effect <= BUNGLED:
+        game.log("healing", afflict(game, patient, "beyond-first-aid", DAY), "is beyond first aid for 24 hours")
+
+
+@rule("heal.medical_bay", "owner")
+def medical_bay(game: Game, args: Treat) -> None:
+    """Roll Medicine to put a patient in a bay. They pay $100 an hour, and come out with all their Body Points."""
+    doctor, patient = game.own(Character, args.character), game.find(Character, args.patient)
+    if not CARE[patient.wound_state].bay or "in-medical-bay" in patient.conditions:
+        raise AgainstRules(f"{game.name(patient)} has no need of a medical bay, or is in one.")
+    between_fights(game, doctor, "surgery")
+    doctor = spend_before(game, doctor, chi=args.chi)
+    trial = Trial("a-medical-bay", CARE[patient.wound_state].bay, subject=patient.id, about=patient.wound_state)
+    attempt(game, doctor, pool_for(game, doctor, "medicine", chi=args.chi), trial, args.faces)
+
+
+@consequence("a-medical-bay")
+def _admitted(game: Game, doctor: Character, trial: Trial) -> None:
+    patient = game.get(Character, trial.subject)
+    if not patient or patient.wound_state != trial.about or trial.effect < 0:
+        return
+    care = CARE[patient.wound_state]
+    faces = game.dice(patient).roll(care.stay_dice)
+    stay = sum(faces) * care.stay_unit
+    bill = stay // HOUR * BAY_DOLLARS_AN_HOUR
+    game.update(cancel(game, patient, "death-check", "death"), money=patient.money - bill)
+    set_due(game, afflict(game, patient, "in-medical-bay"), "discharge", stay)
+    game.log("healing", patient, f"goes into a medical bay for {duration(stay)}, at ${bill:,}", faces=tuple(faces))
+
+
+@when_due("discharge")
+def _discharge(game: Game, patient: Character) -> None:
+    if "in-medical-bay" in patient.conditions:
+        patient = lift(game, patient, "in-medical-bay", "unconscious", "old-injury", "prone", "thrown")
+        _heal(game, patient, patient.max_body_points, "leaves the medical bay")
+    elif patient.wound_state == "dying":
+        set_due(game, patient, "death-check", DEATH_CHECK_EVERY)
+
+
+@when_due("death-check")
+def _death_check(game: Game, character: Character) -> None:
+    skill = (
+        "endurance"
+        if "endurance" in character.skills
+        and own_dice(game, character, "endurance") >= character.attributes["constitution"]
+        else "constitution"
+    )
+    attempt(
+        game,
+        character,
+        pool_for(game, character, skill, "ignores-wounds"),
+        Trial("staying-alive", STAYING_ALIVE, limit=MAX_POINTS),
+    )
+
+
+@consequence("staying-alive")
+def _held_on(game: Game, character: Character, trial: Trial) -> None:
+    if character.wound_state == "dying" and "in-medical-bay" not in character.conditions:
+        set_due(game, character, "death" if trial.effect < 0 else "death-check", DEATH_CHECK_EVERY)
+        if trial.effect < 0:
+            game.log("healing", character, "has five minutes to live")
+
+
+@when_due("death")
+def _at_deaths_door(game: Game, character: Character) -> None:
+    if character.chi and has_player(character):
+        choices = Choice("spend", f"Spend a Chi point ({character.chi} left)"), Choice("keep", "Let go")
+        ask(
+            game,
+            "last-breath",
+            character,
+            "Time has run out. A Chi point buys ten more minutes.",
+            choices,
+            Trial("death", 0),
+        )
+    else:
+        _last_breath(game, character, None, None)
+
+
+@on_answer("last-breath")
+def _last_breath(game: Game, character: Character, _: object, answer: Answer | None) -> None:
+    if character.wound_state != "dying" or "in-medical-bay" in character.conditions:
+        return
+    if answer and answer.choice == "spend":
+        set_due(game, spend_before(game, character, chi=True), "death", TIME_FOR_CHI)
+        game.log("healing", character, "spends Chi to hold on for ten more minutes")
+    else:
+        game.log("death", die(game, character), "dies", wound_state="dead")

@@ -1,0 +1,72 @@
+"""What a character can spend on a roll: Chi and luck before it, Character Points after."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from d6table_rules.dice.check import count_successes, roll_on
+from d6table_rules.dice.sources import Dice
+from d6table_rules.game import Game
+from d6table_rules.prompts import has_player
+from d6table_rules.records import Character, Choice
+from d6table_rules.refusal import AgainstRules
+from d6table_rules.values import counted
+
+ON_A_CHECK, ON_A_DEFENCE = 3, 5
+CHI_A_ROUND = 2
+
+
+def spend_before(game: Game, character: Character, *, chi: bool, lucky: bool = False) -> Character:
+    character = game.latest(character)
+    if chi:
+        if not character.chi:
+            raise AgainstRules(f"{character.name} has no Chi left.")
+        if tally := character.tally:
+            if tally.chi >= CHI_A_ROUND:
+                raise AgainstRules(f"At most {CHI_A_ROUND} Chi points may be spent in a round.")
+            game.update(character, tally=replace(tally, chi=tally.chi + 1))
+        character = game.update(character, chi=character.chi - 1, chi_spent=character.chi_spent + 1)
+    return use_trait(game, character, "lucky") if lucky else character
+
+
+def use_trait(game: Game, character: Character, id: str) -> Character:
+    if id not in character.traits:
+        raise AgainstRules(f"{character.name} does not have the trait {id!r}.")
+    trait, used = game.catalog.traits[id], character.used.get(id, 0)
+    if used >= trait.at(character.traits[id]).uses:
+        raise AgainstRules(f"{trait.name} has no uses left this game session.")
+    return game.update(character, used=character.used | {id: used + 1})
+
+
+def buy_die(game: Game, character: Character, dice: Dice) -> list[int]:
+    """It reads as a reroll of the Wild Die: no critical failure and no Boosts."""
+    character = game.latest(character)
+    if not character.character_points:
+        raise AgainstRules(f"{character.name} has no Character Points left.")
+    game.update(character, character_points=character.character_points - 1)
+    return roll_on(dice)
+
+
+def buy_successes(game: Game, character: Character, faces: Sequence[int] | None, so_far: int, on: str) -> int:
+    """Spend a Character Point on a roll that is waiting for it, and return the roll's new successes."""
+    with game.rolling(faces, character) as dice:
+        bought = buy_die(game, character, dice)
+    total = so_far + count_successes(bought)
+    verb = f"spends a Character Point on {on}: now {counted(total, 'success', 'es')}"
+    game.log("points", character, verb, faces=tuple(bought), regular=0, typed=dice.typed, successes=total)
+    return total
+
+
+def wants_offer(character: Character, spent: int, limit: int, *, losing: bool) -> bool:
+    if spent >= limit or not character.character_points or not has_player(character):
+        return False
+    return character.points_prompt == "always" or (losing and character.points_prompt == "when-losing")
+
+
+def offer(character: Character, short: int) -> list[Choice]:
+    """`short` is how many more successes would turn the outcome: each one past the first takes a 6."""
+    chance = 4 / 6**short if short > 0 else None
+    return [
+        Choice("spend", f"Spend a Character Point ({character.character_points} left)", chance),
+        Choice("keep", "Keep the roll"),
+    ]

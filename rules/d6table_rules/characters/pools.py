@@ -1,0 +1,173 @@
+"""How many dice a character rolls for something, and why."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from d6table_rules.catalog import look_up, suggestion
+from d6table_rules.characters.sources import circumstances, suit_model, worn
+from d6table_rules.game import Game
+from d6table_rules.listings import Situation, Skill
+from d6table_rules.modifiers import Effect, Modifier, Source, resolve
+from d6table_rules.pending import Pool
+from d6table_rules.records import Character, Landmate, Part
+from d6table_rules.refusal import AgainstRules, Invalid, NotFound
+from d6table_rules.values import ATTRIBUTES, Attribute, title
+
+UNSKILLED = Effect("Unskilled", (Modifier(unless=("opposed",), difficulty=1), Modifier(when=("opposed",), dice=-1)))
+
+
+def skill_id(text: str) -> str:
+    """`Pilot Landmate` and `pilot_landmate` mean `pilot-landmate`."""
+    return ":".join("-".join(part.replace("_", " ").split()) for part in text.lower().split(":"))
+
+
+def listing(game: Game, id: str) -> Skill | None:
+    """The skill behind a skill or specialisation id. An attribute has none."""
+    skills, (base, _, specialisation) = game.catalog.skills, id.partition(":")
+    if id in ATTRIBUTES:
+        return None
+    if base not in skills:
+        raise NotFound(f"There is no skill or attribute {base!r}.{suggestion(base, (*skills, *ATTRIBUTES))}")
+    if specialisation and not skills[base].specialisations:
+        raise AgainstRules(f"{skills[base].name} has no specialisations.")
+    return skills[base]
+
+
+def attribute_of(id: str, skill: Skill | None) -> Attribute:
+    return skill.attribute if skill else next(each for each in ATTRIBUTES if each == id)
+
+
+def skill_name(id: str, skill: Skill | None) -> str:
+    specialisation = id.partition(":")[2]
+    return (skill.name if skill else title(id)) + (f" ({title(specialisation)})" if specialisation else "")
+
+
+def trained(character: Character, id: str, skill: Skill) -> int | None:
+    """Total dice in a specialisation or else its skill, if they have either."""
+    base, _, specialisation = id.partition(":")
+    held = character.skills.get(id, character.skills.get(base))
+    if held is not None and not skill.advanced:
+        held += character.attributes[skill.attribute]
+    return max(held or 0, skill.innate[specialisation]) if specialisation in skill.innate else held
+
+
+def own_dice(game: Game, character: Character, id: str) -> int:
+    skill = listing(game, id)
+    dice = trained(character, id, skill) if skill else None
+    return character.attributes[attribute_of(id, skill)] if dice is None else dice
+
+
+class Machine(NamedTuple):
+    name: str
+    dice: int
+    is_limb: bool = False
+
+
+def lent(game: Game, character: Character, attribute: str, limb: Part | None = None) -> Machine | None:
+    """The machine that stands in for an attribute."""
+    if attribute not in ("strength", "dexterity"):
+        return None
+    suit, model = game.get(Landmate, character.landmate), suit_model(game, character)
+    if suit and model and not model.vehicle:
+        if attribute == "strength":
+            return Machine(model.name, model.strength)
+        return Machine(
+            model.name,
+            own_dice(
+                game,
+                character,
+                f"{model.skill}:{suit.model}" if game.catalog.skills[model.skill].specialisations else model.skill,
+            )
+            + model.dexterity,
+        )
+    armor = worn(game, character)
+    if attribute == "strength" and armor and armor.strength > character.attributes["strength"]:
+        return Machine(armor.name, armor.strength)
+    if limb:
+        return Machine(
+            title(limb.model), limb.ratings.get("strength" if attribute == "strength" else "dexterity", 0), True
+        )
+    return None
+
+
+def effective(game: Game, character: Character, attribute: Attribute, limb: Part | None = None) -> int:
+    machine = lent(game, character, attribute, limb)
+    return machine.dice if machine else character.attributes[attribute]
+
+
+def working_limb(character: Character, id: str | None) -> Part | None:
+    if id is None:
+        return None
+    part = character.parts.get(id)
+    if not part or part.model == "full-body":
+        raise NotFound(f"There is no cyber-limb {id!r} on this character.")
+    if part.disabled:
+        raise AgainstRules(f"The {title(part.model).lower()} has failed and must be repaired first.")
+    return part
+
+
+def situations(game: Game, ids: Iterable[str]) -> list[Situation]:
+    found = [look_up(game.catalog.situations, id, "situation") for id in dict.fromkeys(ids)]
+    for index, first in enumerate(found):
+        for second in found[index + 1 :]:
+            if first.group and first.group == second.group:
+                raise Invalid(f"{first.name} and {second.name} cannot both hold. Choose one.")
+    return found
+
+
+def pool_for(
+    game: Game,
+    character: Character,
+    id: str,
+    *tags: str,
+    situation: tuple[str, ...] = (),
+    extra: Iterable[Source] = (),
+    chi: bool = False,
+    lucky: bool = False,
+    limb: str | None = None,
+) -> Pool:
+    """The pool for an attribute, a skill or a `skill:specialisation`. Tag it `opposed` if it has no difficulty."""
+    skill = listing(game, id)
+    attribute = attribute_of(id, skill)
+    sources, matched = circumstances(game, character)
+    matched.update(("roll", id, id.partition(":")[0], attribute), tags, situation)
+    if "has-thermal-optics" in matched and "cold-target" not in matched:
+        matched.add("heat-sight")
+
+    own = character.attributes[attribute]
+    if skill:
+        matched.update(("skill",), skill.tags)
+        if (dice := trained(character, id, skill)) is not None:
+            own = dice
+        elif skill.advanced:
+            raise AgainstRules(f"{skill.name} is an advanced skill, so it cannot be tried unskilled.")
+        else:
+            sources.append(UNSKILLED)
+        sources += _helping_skills(game, character)
+    if "legs" in matched and limb is None:
+        limb = next(
+            (key for key, each in character.parts.items() if each.model == "cyber-legs" and not each.disabled), None
+        )
+
+    modifiers = [Modifier("Chi", dice=own)] if chi else []
+    if "own-body" not in matched and (machine := lent(game, character, attribute, working_limb(character, limb))):
+        # A limb takes the attribute's place under the skill. A suit only ever lifts a skill to its own dice.
+        lifts = skill and not machine.is_limb
+        if change := max(machine.dice - own, 0) if lifts else machine.dice - character.attributes[attribute]:
+            modifiers.append(Modifier(machine.name, dice=change))
+    modifiers += resolve([*sources, *situations(game, situation), *extra], matched)
+
+    used = (key for key, each in character.implants.items() if resolve([game.catalog.implants[each.model]], matched))
+    implants = (*used, *([limb] if limb else [])) if game.options.implant_failures else ()
+    clumsy = attribute == "dexterity" and "clumsy" in character.traits
+    shown = id if id in character.skills or (skill and skill.innate) else id.partition(":")[0]
+    return Pool(skill_name(shown, skill), own, tuple(modifiers), attribute, lucky, clumsy, implants)
+
+
+def _helping_skills(game: Game, character: Character) -> list[Effect]:
+    skills = game.catalog.skills
+    return [
+        Effect(skills[id].name, (Modifier(when=skills[id].adds_to, dice=dice),))
+        for id, dice in character.skills.items()
+        if id in skills and skills[id].adds_to
+    ]

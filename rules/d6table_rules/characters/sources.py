@@ -1,0 +1,93 @@
+"""Everything about a character that can modify a roll, gathered for the resolver."""
+
+from typing import NamedTuple
+
+from d6table_rules.game import Game
+from d6table_rules.listings import Armor, LandmateModel
+from d6table_rules.modifiers import Effect, Modifier, Source
+from d6table_rules.records import Character, Landmate
+from d6table_rules.values import title
+
+WOUND_PENALTY = {"wounded": 1, "seriously-wounded": 2, "mortally-wounded": 3, "dying": 3, "dead": 3}
+LONE_LEG = Effect("A lone cyberleg", (Modifier(when=("dexterity+movement",), dice=-1),))
+HARDER_CHECKS = Effect("Harder checks", (Modifier(unless=("opposed",), difficulty=1),))
+
+
+class Circumstances(NamedTuple):
+    sources: list[Source]
+    tags: set[str]
+    """`has-<id>` for each trait, condition, implant, fitting and piece of gear."""
+
+
+def suit_model(game: Game, character: Character) -> LandmateModel | None:
+    suit = game.get(Landmate, character.landmate)
+    return game.catalog.landmates[suit.model] if suit else None
+
+
+def worn(game: Game, character: Character) -> Armor | None:
+    return game.catalog.armor[character.armor] if character.armor else None
+
+
+def worn_value(character: Character) -> int:
+    return character.armor_value - character.body_armor
+
+
+def steps_down(points: int, thresholds: tuple[int, ...]) -> int:
+    return sum(points <= threshold for threshold in thresholds)
+
+
+def circumstances(game: Game, character: Character) -> Circumstances:
+    catalog = game.catalog
+    sources: list[Source] = [catalog.types[character.type], *_wounds(character)]
+    has = [*character.traits, *character.gear]
+    for id, level in character.traits.items():
+        trait = catalog.traits[id]
+        sources.append(Effect(trait.name, trait.at(level).modifiers))
+    sources += (catalog.gear[id] for id in character.gear if id in catalog.gear)
+
+    for id, condition in character.conditions.items():
+        if not condition.since or condition.since <= game.clock.now:
+            model = catalog.conditions.get(id)
+            sources.append(Effect(condition.name, condition.modifiers + (model.modifiers if model else ())))
+            has.append(id)
+
+    fitted = [implant.model for implant in character.implants.values() if not implant.disabled]
+    if armor := worn(game, character):
+        sources += armor, *_damaged(armor.name, worn_value(character), armor.thresholds or ())
+        fitted += armor.fittings
+    if suit := game.get(Landmate, character.landmate):
+        landmate = catalog.landmates[suit.model]
+        sources += landmate, *_damaged(landmate.name, suit.hit_points, suit.thresholds)
+        fitted += landmate.fittings
+    sources += (catalog.implants[id] for id in dict.fromkeys(fitted) if id in catalog.implants)
+
+    for part in character.parts.values():
+        has.append(part.model)
+        if (jump := part.ratings.get("jump")) and not part.disabled and not suit:
+            sources.append(Effect(title(part.model), (Modifier(when=("jumping",), dice=jump),)))
+    if sum(part.model == "cyber-leg" for part in character.parts.values()) == 1:
+        sources.append(LONE_LEG)
+    if game.options.harder_checks:
+        sources.append(HARDER_CHECKS)
+
+    tags = {f"has-{id}" for id in has + fitted}
+    if suit:
+        tags.add("piloting")
+    return Circumstances(sources, tags)
+
+
+def _wounds(character: Character) -> list[Effect]:
+    """Only the worst of a stun and a wound counts."""
+    found = []
+    if penalty := WOUND_PENALTY.get(character.wound_state):
+        found.append(Effect(title(character.wound_state), (Modifier(unless=("ignores-wounds",), dice=-penalty),)))
+    elif "stun" in character.conditions:
+        found.append(Effect("Stun", (Modifier(unless=("ignores-wounds",), dice=-1),)))
+    if missed := character.used.get("missed-treatments"):
+        found.append(Effect("Missed treatments", (Modifier(when=("roll", "strength-damage"), dice=-missed),)))
+    return found
+
+
+def _damaged(name: str, points: int, thresholds: tuple[int, ...]) -> list[Effect]:
+    steps = steps_down(points, thresholds)
+    return [Effect(f"Damaged {name}", (Modifier(unless=("ignores-wounds",), dice=-steps),))] if steps else []

@@ -1,0 +1,122 @@
+"""Traits and natures that do something of their own: addictions, phobias, contacts, a bioroid's treatments."""
+
+from d6table_rules.catalog import look_up
+from d6table_rules.characters.conditions import afflict, lift
+from d6table_rules.characters.points import spend_before, use_trait
+from d6table_rules.characters.pools import pool_for
+from d6table_rules.characters.wounds import die
+from d6table_rules.checks.trials import attempt, consequence
+from d6table_rules.game import Game
+from d6table_rules.pending import Trial
+from d6table_rules.records import Character
+from d6table_rules.refusal import AgainstRules
+from d6table_rules.rule import ForCharacter, rule
+from d6table_rules.timers import cancel, set_due, when_due, without
+from d6table_rules.values import DAY, Faces, Ref
+
+BEATEN_AT, ONCE_BEATEN = 7, 2
+
+
+def start_routines(game: Game, character: Character) -> Character:
+    """Set the clock for what recurs, and stop what no longer applies."""
+    alive = character.wound_state != "dead"
+    periods = {
+        "treatment": game.catalog.types[character.type].treatment_days * DAY * alive,
+        "craving": DAY * (character.traits.get("addiction") == 2) * alive,
+    }
+    for event, seconds in periods.items():
+        if not seconds:
+            character = cancel(game, character, event)
+        elif event not in character.due:
+            character = set_due(game, character, event, seconds)
+    return character
+
+
+class WithTrait(ForCharacter, kw_only=True):
+    trait: Ref
+
+
+@rule("trait.use", "owner")
+def use(game: Game, args: WithTrait) -> None:
+    """Call on a trait with so many uses a game session, such as Contacts."""
+    character = use_trait(game, game.own(Character, args.character), args.trait)
+    game.log("trait", character, f"calls on {game.catalog.traits[args.trait].name}")
+
+
+class Resist(WithTrait, kw_only=True):
+    trigger: Ref = "common"
+    """`common`, or for a phobia `rare`."""
+    chi: bool = False
+    faces: Faces | None = None
+
+
+@rule("trait.resist", "owner")
+def resist(game: Game, args: Resist) -> None:
+    """Roll Willpower against a temptation or a phobia. For a level 2 addiction it is the day's roll, made early."""
+    character = game.own(Character, args.character)
+    level = character.traits.get(args.trait)
+    if not level or not (triggers := game.catalog.traits[args.trait].at(level).willpower):
+        raise AgainstRules(f"{character.name} has no trait {args.trait!r} to resist.")
+    character = spend_before(game, character, chi=args.chi)
+    trial = Trial("resisting", look_up(triggers, args.trigger, "trigger"), about=args.trait)
+    if "craving" in character.due and args.trait == "addiction":
+        if character.due["craving"] - game.clock.now > DAY:
+            raise AgainstRules(f"{character.name} has made today's roll.")
+        trial = _todays_craving(character)
+        set_due(game, character, "craving", character.due["craving"] - game.clock.now + DAY)
+    attempt(game, character, pool_for(game, character, "willpower", chi=args.chi), trial, args.faces)
+
+
+@consequence("resisting")
+def _resisted(game: Game, character: Character, trial: Trial) -> None:
+    if trial.about == "phobia":
+        character = afflict(game, character, "afraid") if trial.effect < 0 else lift(game, character, "afraid")
+    game.log("trait", character, "gives in" if trial.effect < 0 else "holds firm")
+
+
+def _todays_craving(character: Character) -> Trial:
+    days = character.used.get("days-clean", 0)
+    return Trial("a-craving", ONCE_BEATEN if days >= BEATEN_AT else days + 1)
+
+
+@when_due("craving")
+def _crave(game: Game, character: Character) -> None:
+    character = start_routines(game, character)
+    attempt(game, character, pool_for(game, character, "willpower"), _todays_craving(character))
+
+
+@consequence("a-craving")
+def _craved(game: Game, character: Character, trial: Trial) -> None:
+    days = character.used.get("days-clean", 0)
+    if days < BEATEN_AT:
+        game.update(character, used=character.used | {"days-clean": 0 if trial.effect < 0 else days + 1})
+    if trial.effect < 0:
+        game.log("trait", character, "gives in")
+
+
+@rule("character.treat", "owner")
+def treat(game: Game, args: ForCharacter) -> None:
+    """Give a bioroid their longevity treatment now. They get it by themselves unless they are `cut-off`."""
+    character = game.own(Character, args.character)
+    if "treatment" not in character.due:
+        raise AgainstRules(f"{character.name} needs no longevity treatment.")
+    if "cut-off" in character.conditions and not game.is_gm:
+        raise AgainstRules(f"{character.name} is cut off from treatment until the GM says otherwise.")
+    _treated(game, cancel(game, character, "treatment"))
+    game.log_privately("trait", character, "has a longevity treatment")
+
+
+def _treated(game: Game, character: Character) -> None:
+    start_routines(game, game.update(character, used=without(character.used, "missed-treatments")))
+
+
+@when_due("treatment")
+def _treatment_due(game: Game, character: Character) -> None:
+    if "cut-off" not in character.conditions:
+        _treated(game, character)
+        return
+    missed = character.used.get("missed-treatments", 0) + 1
+    character = start_routines(game, game.update(character, used=character.used | {"missed-treatments": missed}))
+    game.log_privately("trait", character, f"misses a longevity treatment: -{missed}D to every attribute")
+    if missed >= character.attributes["constitution"]:
+        game.log("death", die(game, character), "dies", wound_state="dead")

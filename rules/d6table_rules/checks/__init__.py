@@ -1,0 +1,1 @@
+"""Checks outside an attack: plain, opposed, requested, and those with a consequence."""

@@ -1,0 +1,63 @@
+"""One character's check against another's."""
+
+from d6table_rules.characters.points import spend_before
+from d6table_rules.characters.pools import pool_for, skill_id
+from d6table_rules.checks.plain import audience_for, compare, report
+from d6table_rules.checks.rolling import complicate, roll_for
+from d6table_rules.game import Game
+from d6table_rules.records import Character, LastCheck
+from d6table_rules.refusal import Invalid
+from d6table_rules.rule import ForCharacter, Result, rule
+from d6table_rules.values import Faces, Label, Money, Ref, Refs
+
+
+class Opposed(ForCharacter, kw_only=True):
+    skill: Label
+    rival: Ref
+    rival_skill: Label | None = None
+    """The same skill unless given."""
+    situation: Refs = ()
+    chi: bool = False
+    lucky: bool = False
+    price: Money | None = None
+    """In a bargain, the asking price. `character` is the buyer."""
+    faces: Faces | None = None
+    rival_faces: Faces | None = None
+    secret: bool = False
+    """Seen by the sender and the GM alone."""
+
+
+@rule("roll.opposed", "owner")
+def opposed(game: Game, args: Opposed) -> Result:
+    """Both roll, and more successes wins. Either side may then spend Character Points with `roll.spend`."""
+    character, rival = game.own(Character, args.character), game.find(Character, args.rival)
+    if character.id == rival.id:
+        raise Invalid("An opposed check takes two different characters.")
+    character = spend_before(game, character, chi=args.chi, lucky=args.lucky)
+    skill, rival_skill = skill_id(args.skill), skill_id(args.rival_skill or args.skill)
+    pool = pool_for(game, character, skill, "opposed", situation=args.situation, chi=args.chi, lucky=args.lucky)
+    sides = (
+        (character, rival, skill, pool, args.faces),
+        (rival, character, rival_skill, pool_for(game, rival, rival_skill, "opposed"), args.rival_faces),
+    )
+    # Rolling against someone hidden would give them away.
+    audience = audience_for(game, "gm" if args.secret or character.hidden or rival.hidden else "public")
+    id = game.chance.new_id()
+    checks: list[LastCheck] = []
+    for roller, other, rolls, pool, faces in sides:
+        rolled = roll_for(game, roller, pool, faces, secret=audience is not None)
+        check = LastCheck(
+            id=roller.id,
+            check=id,
+            skill=rolls,
+            successes=rolled.check.successes,
+            audience=audience,
+            rival=other.id,
+            leads=not checks,
+            handicap=sum(modifier.difficulty for modifier in pool.modifiers),
+            price=args.price,
+        )
+        report(game, roller, check, "roll", f"rolls {rolled.subject()}", rolled.facts())
+        complicate(game, roller, rolled)
+        checks.append(check)
+    return compare(game, *checks)

@@ -1,0 +1,231 @@
+"""A check someone chooses to make, and the Character Points they add after seeing it."""
+
+from typing import Any, NamedTuple
+
+from d6table_rules.catalog import look_up
+from d6table_rules.characters.points import ON_A_CHECK, buy_die, spend_before
+from d6table_rules.characters.pools import listing, pool_for, situations, skill_id
+from d6table_rules.characters.sources import HARDER_CHECKS
+from d6table_rules.checks.outcomes import Lift, bargain, lifting_difficulty, outcome
+from d6table_rules.checks.rolling import against, complicate, roll_for
+from d6table_rules.combat.actions import act, rehearse
+from d6table_rules.dice import odds
+from d6table_rules.dice.check import count_successes, verdict
+from d6table_rules.dice.codes import pool_code
+from d6table_rules.game import Game
+from d6table_rules.log import Facts
+from d6table_rules.modifiers import Effect, Modifier, resolve
+from d6table_rules.pending import Pool
+from d6table_rules.records import GM, Character, LastCheck
+from d6table_rules.refusal import AgainstRules, Forbidden, Invalid, NotFound
+from d6table_rules.rule import Args, ForCharacter, Result, query, rule
+from d6table_rules.values import DiceCode, DiceCount, Difficulty, Faces, Label, MaxPoints, Ref, Refs, Shift, Visibility
+
+
+class Roll(Args, kw_only=True):
+    dice: DiceCode | None = None
+    """A pool such as `4D`, in place of a skill."""
+    character: Ref | None = None
+    skill: Label | None = None
+    """An attribute, a skill or `skill:specialisation`."""
+    difficulty: Difficulty | None = None
+    task: Ref | None = None
+    """Takes the difficulty from the skill's table, or from `gear`'s."""
+    gear: Ref | None = None
+    """The gear or implant whose `task` this is, or which rolls with dice of its own."""
+    pounds: MaxPoints | None = None
+    """Takes the difficulty from the lifting table."""
+    lift: Lift = "overhead"
+    bonus: Shift = 0
+    """Dice more or fewer, as the GM has ruled."""
+    boosts: DiceCount = 0
+    situation: Refs = ()
+    chi: bool = False
+    lucky: bool = False
+    limb: Ref | None = None
+    action: bool = False
+    """Counts it as one of this round's actions."""
+    actions: DiceCount | None = None
+    faces: Faces | None = None
+    visibility: Visibility = "public"
+
+
+class Prepared(NamedTuple):
+    character: Character | None
+    skill: str
+    pool: Pool
+    difficulty: int | None
+
+
+def prepare(game: Game, args: Roll) -> Prepared:
+    """Work out the pool and the difficulty, and pay for the roll."""
+    character = game.own(Character, args.character) if args.character is not None else None
+    if (args.dice is None) == (args.skill is None) or (args.skill is not None and not character):
+        raise Invalid("A roll needs either dice, as in 4D, or a character and a skill.")
+    skill = skill_id(args.skill or "")
+    base = _difficulty(game, args, skill)
+    tags = ["opposed"] if base is None else []
+    extra = [Effect("Adjusted", (Modifier(dice=args.bonus, boosts=args.boosts),))] if args.bonus or args.boosts else []
+    if character:
+        character = spend_before(game, character, chi=args.chi, lucky=args.lucky)
+        if args.action or args.actions:
+            time = found.time if args.skill is not None and (found := listing(game, skill)) else "action"
+            extra += [] if time == "free" else act(game, character, args.actions, whole_round=time == "round")
+            tags += ["multiple-actions"] * any(each.name == "Multiple actions" for each in extra)
+    elif args.chi or args.lucky or args.action or args.actions or args.limb:
+        raise Invalid("Chi, luck, limbs and actions belong to a character. Name one.")
+
+    if character and args.skill is not None and not (args.gear and not args.task):
+        pool = pool_for(
+            game,
+            character,
+            skill,
+            *tags,
+            situation=args.situation,
+            extra=extra,
+            chi=args.chi,
+            lucky=args.lucky,
+            limb=args.limb,
+        )
+    else:
+        name, dice = ("", pool_code(args.dice)) if args.dice is not None else _device(game, character, args.gear, skill)
+        extra += [HARDER_CHECKS] * game.options.harder_checks
+        extra += [Effect("Chi", (Modifier(dice=dice),))] * (args.chi and not name)
+        modifiers = resolve([*situations(game, args.situation), *extra], {"roll", *tags})
+        pool = Pool(name, dice, tuple(modifiers), lucky=args.lucky)
+    return Prepared(character, skill, pool, None if base is None else pool.difficulty(base))
+
+
+def _difficulty(game: Game, args: Roll, skill: str) -> int | None:
+    if sum(each is not None for each in (args.difficulty, args.task, args.pounds)) > 1:
+        raise Invalid("Give only one of difficulty, task and pounds.")
+    if args.pounds:
+        return lifting_difficulty(args.pounds, args.lift)
+    if args.task is None:
+        return args.difficulty
+    catalog = game.catalog
+    owner = look_up(catalog.gear | catalog.implants, args.gear, "gear") if args.gear else listing(game, skill)
+    return look_up(owner.tasks if owner else {}, args.task, "such task as")
+
+
+def _device(game: Game, character: Character | None, id: str | None, skill: str) -> tuple[str, int]:
+    implant = character.implants.get(id or "") if character else None
+    if not character or not id or not (id in character.gear or (implant and not implant.disabled)):
+        raise AgainstRules(f"That takes a working {id!r}, which this character does not have.")
+    device = game.catalog.implants[implant.model] if implant else look_up(game.catalog.gear, id, "gear")
+    if getattr(device, "needs_computer", False) and "personal-computer" not in character.gear:
+        raise AgainstRules(f"The {device.name} needs a personal computer.")
+    dice = device.dice.get(skill) or device.dice.get(skill.partition(":")[0])
+    if not dice:
+        raise AgainstRules(f"The {device.name} has no dice of its own for {skill!r}.")
+    return device.name, (implant and implant.rating) or dice
+
+
+def audience_for(game: Game, visibility: Visibility) -> tuple[str, ...] | None:
+    return None if visibility == "public" else (game.seat.id,) if visibility == "gm" else (GM,)
+
+
+def make(
+    game: Game,
+    prepared: Prepared,
+    faces: Faces | None,
+    audience: tuple[str, ...] | None,
+    *,
+    secret_difficulty: bool = False,
+) -> Result:
+    character, skill, pool, difficulty = prepared
+    rolled = roll_for(game, character, pool, faces, secret=audience is not None)
+    check = LastCheck(
+        id=character.id if character else GM,
+        check=game.chance.new_id(),
+        skill=skill,
+        successes=rolled.check.successes,
+        difficulty=difficulty,
+        secret_difficulty=secret_difficulty,
+        audience=audience,
+    )
+    result = report(game, character, check, "roll", f"rolls {rolled.subject()}", rolled.facts())
+    if character:
+        complicate(game, character, rolled)
+    return result
+
+
+def report(game: Game, character: Character | None, check: LastCheck, kind: str, verb: str, facts: Facts) -> Result:
+    """Log how a check now stands, keep it open for Character Points, and tell the sender what they may know."""
+    shown = None if check.secret_difficulty else check.difficulty
+    facts.update(against(check.successes, shown))
+    verb += f": {verdict(check.successes, shown, facts.get('complication', False))}"
+    blind = check.audience == (GM,) and not game.is_gm
+    if character:
+        if text := outcome(game, character, check.skill, check.successes, shown):
+            facts["outcome"] = text
+        if check.rival or (not blind and check.points < ON_A_CHECK and game.latest(character).character_points):
+            facts["check"] = game.put(check).check
+        elif game.get(LastCheck, character.id):
+            game.remove(check)
+    secret = against(check.successes, check.difficulty) if check.secret_difficulty else None
+    game.log(kind, character, verb, audience=check.audience, secret=secret, **facts)
+    result: dict[str, Any] = {} if blind else dict(facts)
+    return {key: value for key, value in result.items() if key not in ("modifiers", "typed", "regular")}
+
+
+def compare(game: Game, first: LastCheck, second: LastCheck) -> dict[str, Any]:
+    """Say who wins an opposed check. In a bargain the first is the buyer."""
+    margin = (first.successes - first.handicap) - (second.successes - second.handicap)
+    winner, loser = (game.get(Character, each.id) for each in ((first, second) if margin >= 0 else (second, first)))
+    facts = Facts(effect=abs(margin))
+    if first.skill.partition(":")[0] == "bargain":
+        facts["outcome"] = bargain(margin, first.price)
+    game.log(
+        "opposed",
+        winner,
+        "beats" if margin else "ties with",
+        loser,
+        f" by {abs(margin)}" if margin else "",
+        audience=first.audience,
+        **facts,
+    )
+    return {"margin": margin, "winner": winner.id if winner and margin else None, "outcome": facts.get("outcome")}
+
+
+@rule("roll", "player")
+def roll(game: Game, args: Roll) -> Result:
+    """Make a check. A `gm` roll is seen by the sender and the GM, a `blind` one by the GM alone."""
+    return make(game, prepare(game, args), args.faces, audience_for(game, args.visibility))
+
+
+class Spend(ForCharacter, kw_only=True):
+    check: Ref
+    """From the roll's result or log entry."""
+    faces: Faces | None = None
+
+
+@rule("roll.spend", "owner")
+def spend(game: Game, args: Spend) -> Result:
+    """Spend a Character Point on a character's latest check, up to three."""
+    character = game.own(Character, args.character)
+    check = game.get(LastCheck, character.id)
+    if not check or check.check != args.check:
+        raise NotFound(f"That is not an open check of {character.name}'s: only the latest takes points, three at most.")
+    if check.points >= ON_A_CHECK:
+        raise AgainstRules(f"At most {ON_A_CHECK} Character Points may be spent on a check.")
+    if not game.is_gm and check.audience is not None and game.seat.id not in check.audience:
+        raise Forbidden("That roll is not yours to see.")
+    with game.rolling(args.faces, character, secret=check.audience is not None) as dice:
+        faces = buy_die(game, character, dice)
+    check = game.update(check, successes=check.successes + count_successes(faces), points=check.points + 1)
+    facts = Facts(faces=tuple(faces), regular=0, typed=dice.typed, successes=check.successes)
+    result = report(game, character, check, "points", "spends a Character Point", facts)
+    if (rival := game.get(LastCheck, check.rival)) and rival.check == check.check:
+        compare(game, *((check, rival) if check.leads else (rival, check)))
+    return result
+
+
+@query("odds.check", "player")
+def check_odds(game: Game, args: Roll) -> Result:
+    """The exact chances of a `roll` with the same arguments, and the modifiers it would have."""
+    rehearse(game, args.character)
+    _, _, pool, difficulty = prepare(game, args)
+    chance = None if difficulty is None else odds.at_least(pool.chances(), difficulty)
+    facts = {"dice": pool.dice, "boosts": pool.boosts, "modifiers": pool.modifiers, "difficulty": difficulty}
+    return facts | {"chance": chance} | odds.table(pool.dice, pool.boosts, pool.lucky, pool.clumsy)

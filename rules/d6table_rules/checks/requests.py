@@ -1,0 +1,69 @@
+"""The GM asks for a roll."""
+
+from d6table_rules.characters.points import spend_before
+from d6table_rules.characters.pools import listing, pool_for, skill_id, skill_name, trained
+from d6table_rules.checks.plain import Prepared, make
+from d6table_rules.dice import odds
+from d6table_rules.game import Game
+from d6table_rules.pending import Pool, Request
+from d6table_rules.prompts import Answer, ask, has_player, on_answer
+from d6table_rules.records import GM, Character, Choice
+from d6table_rules.refusal import AgainstRules
+from d6table_rules.rule import Args, rule
+from d6table_rules.values import Difficulty, Label, Refs, Visibility
+
+
+class Ask(Args, kw_only=True):
+    characters: Refs = ()
+    """Every character with a player, unless given."""
+    skill: Label
+    difficulty: Difficulty | None = None
+    secret_difficulty: bool = False
+    situation: Refs = ()
+    visibility: Visibility = "public"
+
+
+@rule("roll.request", "gm")
+def request(game: Game, args: Ask) -> None:
+    """Ask one, some or all players for a roll. A character without a player rolls at once."""
+    skill = skill_id(args.skill)
+    name = skill_name(skill, listing(game, skill))
+    asked = [game.find(Character, id) for id in dict.fromkeys(args.characters)]
+    asked = asked or [each for each in game.all(Character) if has_player(each) and _can_try(game, each, skill)]
+    if not asked:
+        raise AgainstRules(f"No player has a character who can roll {name}. Name the characters to ask.")
+    wanted = Request(skill, args.difficulty, args.secret_difficulty, args.situation, args.visibility)
+    game.log(
+        "request", None, f"asks for a roll of {name}", audience=tuple(seat for each in asked for seat in each.owners)
+    )
+    for character in asked:
+        pool = _pool(game, character, wanted, chi=False)
+        if not has_player(character):
+            _roll(game, character, wanted, None)
+            continue
+        text, chance = f"The GM asks for {name} ({pool.dice}D)", None
+        if args.difficulty and not args.secret_difficulty:
+            text += f" against {pool.difficulty(args.difficulty)}"
+            chance = odds.at_least(pool.chances(), pool.difficulty(args.difficulty))
+        ask(game, "request", character, f"{text}.", [Choice("roll", "Roll", chance)], wanted)
+
+
+def _can_try(game: Game, character: Character, id: str) -> bool:
+    skill = listing(game, id)
+    return not skill or not skill.advanced or trained(character, id, skill) is not None
+
+
+def _pool(game: Game, character: Character, wanted: Request, *, chi: bool) -> Pool:
+    tags = ["opposed"] if wanted.difficulty is None else []
+    return pool_for(game, character, wanted.skill, *tags, situation=wanted.situation, chi=chi)
+
+
+@on_answer("request")
+def _roll(game: Game, character: Character, wanted: Request, answer: Answer | None) -> None:
+    if not _can_try(game, character, wanted.skill):
+        return
+    chi = bool(answer and answer.chi)
+    pool = _pool(game, spend_before(game, character, chi=chi), wanted, chi=chi)
+    prepared = Prepared(character, wanted.skill, pool, wanted.difficulty and pool.difficulty(wanted.difficulty))
+    audience = {"public": None, "gm": character.owners, "blind": (GM,)}[wanted.visibility]
+    make(game, prepared, answer.faces if answer else None, audience, secret_difficulty=wanted.secret_difficulty)

@@ -1,0 +1,217 @@
+"""Setting up an attack: the weapon, the range, the pool and what it costs the attacker."""
+
+from msgspec.structs import replace
+
+from d6table_rules.characters.conditions import hindrance, lift
+from d6table_rules.characters.points import spend_before
+from d6table_rules.characters.pools import pool_for, working_limb
+from d6table_rules.characters.sources import circumstances
+from d6table_rules.checks.rolling import roll_for
+from d6table_rules.combat.actions import act
+from d6table_rules.combat.blasts import Nearby
+from d6table_rules.combat.damage import exposed, occupant
+from d6table_rules.combat.distances import around, between
+from d6table_rules.combat.exchange import take_reactions
+from d6table_rules.combat.turns import combatant, fighter
+from d6table_rules.combat.wielding import Mode, Wielded, wield
+from d6table_rules.game import Game
+from d6table_rules.listings import Ranges
+from d6table_rules.modifiers import Effect, Modifier, resolve
+from d6table_rules.pending import Exchange, Mark
+from d6table_rules.records import Character, Cover, Landmate, Prompt, Thing
+from d6table_rules.refusal import AgainstRules, Invalid
+from d6table_rules.rule import Args, Result, rule
+from d6table_rules.values import DiceCount, Faces, Metres, Ref, Refs, Shift
+
+POINT_BLANK, SHORT = 2, 3
+ARMS_LENGTH, WALK = 1, 10
+OFF_HAND = Effect("Off hand", (Modifier(unless=("has-ambidextrous",), dice=-1),))
+PULLED = Effect("Pulled blow", (Modifier(difficulty=1),))
+
+
+class Attack(Args, kw_only=True):
+    attacker: Ref
+    target: Ref
+    weapon: Ref = "brawling"
+    """A weapon or grenade the attacker carries, `brawling` or `martial-arts`."""
+    distance: Metres | None = None
+    """Metres. Unless given, the last distance between the two, or else short range."""
+    actions: DiceCount | None = None
+    """Declares this round's actions, if that is still open."""
+    mode: Mode = "single"
+    move: Ref | None = None
+    situation: Refs = ()
+    bonus: Shift = 0
+    """Dice more or fewer, as the GM has ruled."""
+    chi: bool = False
+    lucky: bool = False
+    pulled: bool = False
+    off_hand: bool = False
+    """The second of two guns."""
+    also: Refs = ()
+    """A spray's other targets."""
+    bystanders: Refs = ()
+    """Others in a spray's arc."""
+    nearby: Nearby = {}
+    """For a grenade: others, with their metres from the target. Remembered distances count too."""
+    behind: Ref | None = None
+    """The cover that hides the target fully."""
+    limb: Ref | None = None
+    """The attacker's cyber-limb to use."""
+    at_limb: Ref | None = None
+    """The target's cyber-limb, for a called shot."""
+    faces: Faces | None = None
+    """The attack roll alone."""
+
+
+def range_difficulty(ranges: Ranges, metres: float | None, weapon: str) -> int:
+    if metres is None:
+        return SHORT
+    if metres < ranges[0]:
+        return POINT_BLANK
+    ends = (*ranges[1:], ranges[3] * 1.5, ranges[3] * 2)
+    if metres > ends[-1]:
+        raise AgainstRules(f"{metres:g} m is out of range: {weapon} reaches {ends[-1]:g} m at the very most.")
+    return SHORT + sum(metres > end for end in ends)
+
+
+def plan(game: Game, args: Attack) -> Exchange:
+    """Check the attack against the rules, pay for it, and return it ready to be reacted to."""
+    attacker = combatant(game, args.attacker)[0] if game.combat else fighter(game, args.attacker)
+    target = game.find(Thing, args.target)
+    _check_allowed(game, attacker, target, args)
+    limb = working_limb(attacker, args.limb)
+    extra = act(game, attacker, args.actions, paired=args.off_hand)
+    attacker = spend_before(game, attacker, chi=args.chi, lucky=args.lucky)
+    wielded = wield(game, attacker, args.weapon, args.mode, args.move, limb, chi=args.chi, off_hand=args.off_hand)
+    _check_fits(game, attacker, wielded, target, args)
+    marks = _marks(game, attacker, target, wielded, args)
+
+    extra += [OFF_HAND] * args.off_hand + [PULLED] * args.pulled + _new_target(game, attacker, target, args)
+    extra += [Effect("Adjusted", (Modifier(dice=args.bonus),))] * bool(args.bonus)
+    extra += [Effect("Scale", (Modifier(dice=-marks[0].scale),))] * (marks[0].scale < 0)
+    tags = "attack", "melee" if wielded.melee else "ranged"
+    sources = [*wielded.sources, *extra]
+    pool = pool_for(
+        game,
+        attacker,
+        wielded.skill,
+        *tags,
+        situation=args.situation,
+        extra=sources,
+        chi=args.chi,
+        lucky=args.lucky,
+        limb=args.limb,
+    )
+    to_hit = tuple(replace(each, damage=0) for each in pool.modifiers if each.dice or each.difficulty or each.boosts)
+    to_harm = tuple(Modifier(each.source, damage=each.damage) for each in pool.modifiers if each.damage)
+    harm = replace(wielded.harm, modifiers=wielded.harm.modifiers + to_harm, pulled=args.pulled, limb=args.at_limb)
+    lift(game, attacker, "aiming")
+    return Exchange(
+        attacker.id,
+        wielded.name,
+        replace(pool, modifiers=to_hit),
+        harm,
+        marks,
+        wielded.melee,
+        wielded.armed,
+        args.faces,
+    )
+
+
+def _check_allowed(game: Game, attacker: Character, target: Thing, args: Attack) -> None:
+    if target.id in (attacker.id, attacker.landmate):
+        raise AgainstRules("Nobody attacks themselves. Use damage for that.")
+    if reason := hindrance(game, attacker, "attacks"):
+        raise AgainstRules(f"{attacker.name} is {reason} and cannot attack.")
+    if any(type(each.pending) is Exchange and each.pending.attacker == attacker.id for each in game.all(Prompt)):
+        raise AgainstRules(f"{attacker.name}'s last attack is waiting on a prompt. The GM can skip it.")
+    if (args.also or args.bystanders) and args.mode != "spray":
+        raise Invalid("Only a spray has further targets or bystanders. Set mode to spray.")
+
+
+def _check_fits(game: Game, attacker: Character, wielded: Wielded, target: Thing, args: Attack) -> None:
+    if args.pulled and not wielded.melee:
+        raise AgainstRules("Only a blow in melee can be pulled.")
+    if args.nearby and not wielded.harm.blast:
+        raise Invalid("Only a grenade catches those nearby.")
+    if wielded.melee and (args.distance or 0) > WALK:
+        raise AgainstRules(f"{args.distance:g} m is too far for melee: a round's walk is {WALK} m. Run first.")
+    if args.at_limb and not any(each.startswith("called-shot") for each in args.situation):
+        raise AgainstRules("Hitting one limb is a called shot. Add it to the situation.")
+    if args.move and game.catalog.moves[args.move].grappling:
+        victim = occupant(game, target)
+        if not victim or not (victim.held_by == attacker.id and "held" in victim.conditions):
+            raise AgainstRules(f"{wielded.name} works only on someone the attacker is holding.")
+
+
+def _new_target(game: Game, attacker: Character, target: Thing, args: Attack) -> list[Effect]:
+    """Each target after the first costs a further die, unless spraying or using two guns."""
+    attacker, id = game.latest(attacker), exposed(game, target).id
+    if not attacker.tally or args.mode == "spray":
+        return []
+    if id not in attacker.targets:
+        attacker = game.update(attacker, targets=(*attacker.targets, id))
+    earlier = 0 if attacker.two_guns else attacker.targets.index(id)
+    return [Effect("Another target", (Modifier(dice=-earlier),))] if earlier else []
+
+
+def _rank(game: Game, thing: Thing) -> int:
+    thing = exposed(game, thing)
+    scale = (
+        game.catalog.landmates[thing.model].scale if type(thing) is Landmate else getattr(thing, "scale", "character")
+    )
+    return game.catalog.scales[scale].rank
+
+
+def _marks(game: Game, attacker: Character, target: Thing, wielded: Wielded, args: Attack) -> tuple[Mark, ...]:
+    metres = between(game, attacker, target, ARMS_LENGTH if wielded.melee else args.distance)
+    cover = game.find(Cover, args.behind) if args.behind is not None else None
+    rank = game.catalog.scales[wielded.scale or attacker.scale].rank
+
+    def mark(thing: Thing, metres: float | None, *, bystander: bool = False) -> Mark:
+        base = range_difficulty(wielded.ranges, metres, wielded.name) if wielded.ranges else wielded.difficulty
+        modifiers: list[Modifier] = []
+        if not wielded.melee and (victim := occupant(game, thing)) and victim.conditions:
+            tags = {"shot-at", "point-blank"} if base == POINT_BLANK else {"shot-at"}
+            modifiers = resolve(circumstances(game, victim).sources, tags)
+        behind = cover.id if cover and cover.body_points else None
+        return Mark(thing.id, base, tuple(modifiers), metres, bystander, behind, rank - _rank(game, thing))
+
+    first = mark(target, metres)
+    if wielded.harm.blast:
+        reach = wielded.harm.blast[-1].metres + 2 * first.base
+        near = {thing.id: each for thing, each in around(game, target) if each <= reach}
+        near |= {game.find(Thing, id).id: each for id, each in args.nearby.items()}
+        marks = [
+            Mark(target.id, first.base, metres=0),
+            *(Mark(id, first.base, metres=each) for id, each in near.items()),
+        ]
+    else:
+        others = [(game.find(Thing, id), id in args.bystanders) for id in (*args.also, *args.bystanders)]
+        marks = [first]
+        for thing, bystander in others:
+            known = between(game, attacker, thing)
+            marks.append(mark(thing, metres if known is None else known, bystander=bystander))
+    # A pilot and their suit are one target, however each was named.
+    unique: dict[str, Mark] = {}
+    for each in marks:
+        unique.setdefault(exposed(game, game.thing(each.target) or target).id, each)
+    return tuple(unique.values())
+
+
+@rule("attack", "owner")
+def attack(game: Game, args: Attack) -> Result:
+    """Attack. The result's `waiting` says whether a prompt holds up the outcome, which the log tells."""
+    exchange = plan(game, args)
+    if args.faces is not None:
+        # Tried now, so that wrong faces refuse the attack and not the answer to a prompt.
+        roll_for(game, None, exchange.pool, args.faces)
+    waiting = len(game.all(Prompt))
+    take_reactions(game, exchange)
+    waits = len(game.all(Prompt)) > waiting
+    if waits and not game.entries:
+        game.log(
+            "attack", game.thing(exchange.attacker), "attacks", game.thing(args.target), f" with {exchange.weapon}"
+        )
+    return {"waiting": waits}

@@ -1,0 +1,192 @@
+"""The exact chances of an attack, worked out from only what the asker may see."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from d6table_rules.characters.pools import effective
+from d6table_rules.characters.wounds import threshold
+from d6table_rules.combat import reactions
+from d6table_rules.combat.actions import rehearse
+from d6table_rules.combat.attack import Attack, plan
+from d6table_rules.combat.damage import exposed, land, occupant
+from d6table_rules.combat.hits import DamagePool, blow_of, damage_pool, metres_off, strips_armor
+from d6table_rules.combat.turns import fighter
+from d6table_rules.dice import odds
+from d6table_rules.dice.codes import damage_code
+from d6table_rules.game import Game
+from d6table_rules.pending import Exchange, Mark, Reaction
+from d6table_rules.prompts import has_player
+from d6table_rules.records import Character, Landmate, Thing
+from d6table_rules.rule import Result, query
+from d6table_rules.values import ATTRIBUTES, MaxPoints, Points
+
+NEGLIGIBLE = 1e-12
+TYPICAL_POINTS = 40
+Outcome = tuple[str | None, str | None]
+"""A wound state, and the status of the suit around it."""
+
+
+class AttackOdds(Attack, kw_only=True):
+    armor_value: Points = 0
+    """A guess at the target's, used when the asker cannot see it."""
+    max_points: MaxPoints = TYPICAL_POINTS
+    """The same for its full Body Points or Hit Points."""
+
+
+class _Loaded:
+    """A die that always shows one face, to follow each branch of the roll behind a landmate's armour."""
+
+    typed = False
+
+    def __init__(self, face: int) -> None:
+        self.face = face
+
+    def roll(self, count: int) -> list[int]:
+        return [self.face] * count
+
+
+def _disguise(game: Game, thing: Thing, args: AttackOdds) -> dict[str, int]:
+    """Put guesses in place of what the asker may not see, and return them."""
+    if game.commands(thing):
+        return {}
+    guessed = {"armor_value": args.armor_value}
+    if type(thing) is Character:
+        if thing.npc:
+            guessed |= {
+                "max_body_points": args.max_points,
+                "body_points": threshold(args.max_points, thing.wound_state),
+            }
+        game.update(thing, body_armor=0, stuns=0, parts={}, attributes=dict.fromkeys(ATTRIBUTES, 3))
+    elif type(thing) is Landmate and thing.concealed:
+        points = args.max_points * (thing.status == "operational")
+        guessed |= {"max_hit_points": args.max_points, "hit_points": points}
+        game.update(thing, thresholds=tuple(args.max_points * quarters // 4 for quarters in (3, 2, 1)))
+    game.update(thing, **guessed)
+    return guessed
+
+
+def _defences(
+    game: Game, exchange: Exchange, mark: Mark, defender: Character | None
+) -> tuple[str, list[tuple[Reaction | None, float]]]:
+    attacker = game.get(Character, exchange.attacker)
+    if defender and attacker and not attacker.hidden and not mark.behind:
+        if not exchange.melee and (standing := reactions.standing_dodge(game, defender)):
+            return "standing", [(standing, 1.0)]
+        automatic = defender.reactions == "auto" or (defender.reactions == "ask" and not has_player(defender))
+        if game.commands(defender) and automatic and (option := reactions.instinct(game, defender, exchange, mark)):
+            rolls = enumerate(reactions.planned(game, defender, mark, option).chances())
+            return option.id, [
+                (Reaction(option.skill, count, move=option.move), p) for count, p in rolls if p > NEGLIGIBLE
+            ]
+    return "none", [(None, 1.0)]
+
+
+def _blast_pool(game: Game, exchange: Exchange, successes: int, *, dodged: bool) -> DamagePool | None:
+    off = metres_off(game, exchange, successes)
+    band = sum(off > each.metres for each in exchange.harm.blast) + dodged
+    return (
+        DamagePool(*damage_code(exchange.harm.blast[band].damage), 0, ()) if band < len(exchange.harm.blast) else None
+    )
+
+
+def _amounts(pools: dict[tuple[int, int, int], float], soak: int) -> list[float]:
+    """The chance of each amount of damage, from the chance of each pool of (dice, addend, dice taken off)."""
+    amounts: dict[int, float] = defaultdict(float)
+    for (dice, add, off), weight in pools.items():
+        # A die taken off is a die added, less 7.
+        for total, p in enumerate(odds.totals(dice + off + soak)):
+            amounts[max(total + add - 7 * (off + soak), 0)] += weight * p
+    return [amounts[amount] for amount in range(max(amounts, default=0) + 1)]
+
+
+def _stretches(outcome: Callable[[int], Outcome], low: int, high: int) -> Iterator[tuple[int, int, Outcome]]:
+    """More damage never does less, so amounts between two with the same outcome need not be tried."""
+    while low <= high:
+        found, end = outcome(low), high
+        start = low
+        while low < end:
+            middle = (low + end + 1) // 2
+            low, end = (middle, end) if outcome(middle) == found else (low, middle - 1)
+        yield start, low, found
+        low += 1
+
+
+def _outcomes(game: Game, exchange: Exchange, target: Thing, amounts: list[float]) -> dict[Outcome, float]:
+    """Land real blows on the draft, so that the odds cannot drift from the rules."""
+    chances: dict[Outcome, float] = defaultdict(float)
+    suit = game.latest(target) if type(target) is Landmate else None
+    faces = range(1, 7) if suit and suit.pilot and suit.hit_points <= suit.thresholds[-1] else [6]
+    victim = occupant(game, target)
+    for face in faces:
+
+        def outcome(amount: int, face: int = face) -> Outcome:
+            restore = game.savepoint()
+            land(game, game.latest(target), blow_of(exchange, amount), _Loaded(face))
+            status = ("operational" if game.latest(suit).status == "operational" else "disabled") if suit else None
+            found = game.latest(victim).wound_state if victim else None, status
+            restore()
+            return found
+
+        for low, high, found in _stretches(outcome, 0, len(amounts) - 1):
+            chances[found] += sum(amounts[low : high + 1]) / len(faces)
+    return chances
+
+
+@query("odds.attack", "owner")
+def attack_odds(game: Game, args: AttackOdds) -> Result:
+    """The chance that an `attack` with the same arguments hits, and of each wound state, before Character Points.
+
+    `reaction` names the defence allowed for, and `guessed` the figures that stand in for secret ones. There are no
+    `wound_states` for a shot through cover or a move that strikes twice.
+    """
+    rehearse(game, fighter(game, args.attacker).id)
+    exchange = plan(game, args)
+    mark, named = exchange.marks[0], game.find(Thing, args.target)
+    target, victim = exposed(game, named), occupant(game, named)
+    reaction, defences = _defences(game, exchange, mark, victim)
+    guessed = {} if not victim or victim is target else _disguise(game, victim, AttackOdds(attacker="", target=""))
+    guessed |= _disguise(game, target, args)
+    target = game.latest(target)
+
+    move = game.catalog.moves[exchange.harm.move] if exchange.harm.move else None
+    harmless = exchange.harm.rounds == "baton" or strips_armor(game, exchange, target) or (move and move.harmless)
+    effects: dict[int, float] = defaultdict(float)
+    pools: dict[tuple[int, int, int], float] = defaultdict(float)
+    attack = exchange.pool.chances()
+    for defence, p in defences:
+        needed, hits = (
+            reactions.difficulty(game, exchange, mark, defence),
+            range(len(attack))[reactions.hits(game, exchange, mark, defence)],
+        )
+        for successes, q in enumerate(attack):
+            if not exchange.harm.blast:
+                effects[successes - needed] += p * q * (successes in hits)
+            elif pool := _blast_pool(game, exchange, successes, dodged=successes not in hits):
+                pools[pool[:3]] += p * q
+    for effect, p in effects.items():
+        if p > NEGLIGIBLE:
+            pools[damage_pool(game, exchange, mark, target, effect)[:3]] += p
+    hit = sum(pools.values())
+
+    soak = effective(game, game.latest(victim), "strength") if victim and game.options.strength_soak else 0
+    amounts = _amounts({} if harmless else pools, soak)
+    amounts[0] += 1 - sum(amounts)
+    result = {
+        "dice": exchange.pool.dice,
+        "boosts": exchange.pool.boosts,
+        "modifiers": exchange.pool.modifiers + mark.modifiers,
+        "difficulty": reactions.difficulty(game, exchange, mark, defences[0][0] if reaction == "standing" else None),
+        "distance": mark.metres,
+        "reaction": reaction,
+        "hit": hit,
+        "guessed": guessed,
+    }
+    if not mark.behind and not (move and move.strikes > 1):
+        outcomes = _outcomes(game, exchange, target, amounts)
+        for index, key in enumerate(("wound_states", "statuses")):
+            states = {found[index] for found in outcomes if found[index]}
+            if states and not (index == 0 and victim and victim.hidden and not game.commands(victim)):
+                result[key] = {
+                    state: sum(p for found, p in outcomes.items() if found[index] == state) for state in states
+                }
+    return result

@@ -1,0 +1,214 @@
+"""A blow lands: armour, then Body Points or Hit Points, then everything that follows."""
+
+from msgspec.structs import replace
+
+from d6table_rules.characters.points import ON_A_DEFENCE, buy_die, offer, wants_offer
+from d6table_rules.characters.pools import effective
+from d6table_rules.characters.wounds import hurt
+from d6table_rules.dice.codes import damage_code
+from d6table_rules.dice.sources import Dice
+from d6table_rules.game import Game
+from d6table_rules.log import Entry, Facts
+from d6table_rules.pending import Blow
+from d6table_rules.prompts import Answer, ask, on_answer
+from d6table_rules.records import Character, Cover, Landmate, Thing
+from d6table_rules.refusal import Invalid
+from d6table_rules.rule import Args, Result, rule
+from d6table_rules.timers import wind
+from d6table_rules.values import DiceCode, Faces, Points, Ref, title
+
+EXPLODES_ON = 1
+FUSE_DICE = 5
+
+
+def exposed(game: Game, target: Thing) -> Thing:
+    """What a blow aimed at the target meets first: a pilot's suit, or the target itself."""
+    if type(target) is Character and target.landmate:
+        return game.get(Landmate, target.landmate) or target
+    return target
+
+
+def occupant(game: Game, target: Thing | None) -> Character | None:
+    """Who answers for the target: the character, or a landmate's pilot."""
+    if type(target) is Landmate:
+        return game.get(Character, target.pilot)
+    return target if type(target) is Character else None
+
+
+def strike(game: Game, target: Thing, blow: Blow, dice: Dice) -> None:
+    """Land a blow. `dice` rolls whatever follows from it."""
+    if game.options.strength_soak and (soaker := occupant(game, target)):
+        faces = dice.roll(effective(game, soaker, "strength"))
+        game.log("soak", soaker, f"soaks {sum(faces)} with Strength", faces=tuple(faces), typed=dice.typed)
+        _offer_soak(game, soaker, replace(blow, soaked=sum(faces)), dice)
+    else:
+        land(game, exposed(game, target), blow, dice)
+
+
+def _offer_soak(game: Game, soaker: Character, blow: Blow, dice: Dice) -> None:
+    soaker = game.latest(soaker)
+    target = exposed(game, soaker)
+    if (through := _through(target.armor_value, blow)) and wants_offer(soaker, blow.points, ON_A_DEFENCE, losing=True):
+        ask(game, "soak", soaker, f"{through} damage is about to get through.", offer(soaker, 0), blow, blow.source)
+    else:
+        land(game, target, blow, dice)
+
+
+@on_answer("soak")
+def _decide_soak(game: Game, soaker: Character, blow: Blow, answer: Answer | None) -> None:
+    if not answer or answer.choice != "spend":
+        land(game, exposed(game, soaker), blow, game.dice(soaker))
+        return
+    with game.rolling(answer.faces, soaker) as dice:
+        faces = buy_die(game, soaker, dice)
+    game.log(
+        "points", soaker, f"spends a Character Point to soak {sum(faces)} more", faces=tuple(faces), typed=dice.typed
+    )
+    _offer_soak(game, soaker, replace(blow, soaked=blow.soaked + sum(faces), points=blow.points + 1), game.dice(soaker))
+
+
+def _through(armor_value: int, blow: Blow) -> int:
+    return max(blow.amount - blow.soaked - (armor_value // 2 if blow.piercing else armor_value), 0)
+
+
+def wear(game: Game, target: Thing, points: int = 1) -> None:
+    """The outermost layer goes first, so a body's own armour wears only once nothing is left above it."""
+    if left := target.armor_value:
+        left = max(left - points, 0)
+        game.update(target, armor_value=left)
+        if type(target) is Character and target.body_armor > left:
+            game.update(target, body_armor=left)
+
+
+def land(game: Game, target: Thing, blow: Blow, dice: Dice) -> int:
+    """Apply a blow to exactly this thing, and return the damage it had no points left for."""
+    if type(target) is Character:
+        if blow.limb in target.parts:
+            _land_on_limb(game, target, blow)
+        else:
+            lost = _through(target.armor_value, blow)
+            if lost:
+                wear(game, target)
+            _wound(game, target, blow, lost)
+    elif type(target) is Landmate:
+        _land_on_landmate(game, target, blow, dice)
+    elif type(target) is Cover:
+        through = _through(target.armor_value, blow)
+        lost = min(through, target.body_points)
+        if blow.amount >= target.armor_value:
+            wear(game, target)
+        game.update(target, body_points=target.body_points - lost)
+        _tell(game, target, blow, Facts(lost=lost), " and is destroyed" if lost and lost == target.body_points else "")
+        return through - lost
+    return 0
+
+
+def _tell(game: Game, target: Thing, blow: Blow, facts: Facts, result: str) -> None:
+    facts["amount"] = blow.amount
+    if blow.faces:
+        facts["faces"], facts["typed"], facts["modifiers"] = blow.faces, blow.typed, blow.modifiers
+    source = game.thing(blow.source) if blow.source else None
+    game.entries.append(
+        Entry("damage", target, f"is hit for {blow.amount} damage{result}", None, "", facts, None, source, None)
+    )
+
+
+def _wound(game: Game, character: Character, blow: Blow, lost: int) -> None:
+    if not lost:
+        _tell(game, character, blow, {"lost": 0, "wound_state": character.wound_state}, ", and none gets through")
+        return
+    after = hurt(game, character, lost, pulled=blow.pulled)
+    result = "" if after.wound_state == character.wound_state else f" and is {after.wound_state.replace('-', ' ')}"
+    if "unconscious" in after.conditions and "unconscious" not in character.conditions:
+        result += ", out cold"
+    _tell(
+        game,
+        character,
+        blow,
+        {"lost": character.body_points - after.body_points, "wound_state": after.wound_state},
+        result,
+    )
+
+
+def _land_on_limb(game: Game, character: Character, blow: Blow) -> None:
+    key = blow.limb or ""
+    limb = character.parts[key]
+    plating = max(limb.ratings.get("armor", 0) - limb.armor_lost, 0)
+    through = _through(character.armor_value + plating, blow)
+    if through:
+        wear(game, character)
+        durability = limb.ratings.get("durability", 0)
+        damage, worn = min(limb.damage + through, durability), bool(plating) and not character.armor_value
+        limb = replace(
+            limb, damage=damage, armor_lost=limb.armor_lost + worn, disabled=limb.disabled or damage >= durability
+        )
+        game.update(character, parts=character.parts | {key: limb})
+    _tell(
+        game,
+        character,
+        blow,
+        Facts(lost=0),
+        f" on the {title(limb.model).lower()}" + (", which fails" if limb.disabled else ""),
+    )
+
+
+def _land_on_landmate(game: Game, suit: Landmate, blow: Blow, dice: Dice) -> None:
+    through, pilot = _through(suit.armor_value, blow), game.get(Character, suit.pilot)
+    leak = dice.roll(1) if through and pilot and suit.hit_points <= suit.thresholds[-1] else []
+    leaked, leak_typed = min(sum(leak), through), dice.typed
+    lost = min(through - leaked, suit.hit_points)
+    stops = lost == suit.hit_points and suit.status == "operational"
+    if through:
+        wear(game, suit)
+        game.update(suit, hit_points=suit.hit_points - lost, status="disabled" if stops else suit.status)
+    result = " and stops" if stops else "" if through else ", and none gets through"
+    _tell(game, suit, blow, Facts(lost=lost, status=game.latest(suit).status), result)
+    if pilot and leaked:
+        _wound(game, pilot, Blow(leaked, tuple(leak), leak_typed, blow.source), leaked)
+    if pilot and (beyond := through - leaked - lost):
+        land(game, game.latest(pilot), Blow(beyond, source=blow.source), dice)
+    if stops:
+        _check_for_explosion(game, suit, dice)
+
+
+def _check_for_explosion(game: Game, suit: Landmate, dice: Dice) -> None:
+    faces = dice.roll(1)
+    if faces[0] != EXPLODES_ON:
+        game.log("landmate", suit, "will not explode", faces=tuple(faces), typed=dice.typed, status="disabled")
+        return
+    typed, fuse = dice.typed, dice.roll(FUSE_DICE)
+    wind(game, game.update(suit, status="exploding", explodes_at=game.clock.now + sum(fuse)))
+    game.log(
+        "landmate", suit, f"will explode in {sum(fuse)} seconds", faces=(*faces, *fuse), typed=typed, status="exploding"
+    )
+
+
+class Damage(Args, kw_only=True):
+    target: Ref
+    amount: Points | None = None
+    dice: DiceCode | None = None
+    """Summed, as in `5D+2`."""
+    faces: Faces | None = None
+    """The damage dice. Any more are taken for the rolls that follow, such as a landmate's explosion."""
+
+
+@rule("damage", "owner")
+def damage(game: Game, args: Damage) -> Result:
+    """Deal damage, before armour. A pilot's goes to the suit."""
+    target = game.own(Thing, args.target)
+    typed = None if args.faces is None else game.typed(args.faces)
+    dice = typed or game.dice(target)
+    if args.dice is not None and args.amount is None:
+        count, add = damage_code(args.dice)
+        faces = dice.roll(count)
+        blow = Blow(max(sum(faces) + add, 0), tuple(faces), dice.typed)
+    elif args.dice is None and args.amount is not None:
+        blow = Blow(args.amount)
+    else:
+        raise Invalid("Damage needs either an amount or dice, as in 5D+2, and not both.")
+    if typed:
+        typed.afterwards = game.dice(target)
+    strike(game, target, blow, dice)
+    if typed:
+        typed.finish()
+    return {"amount": blow.amount}

@@ -1,0 +1,166 @@
+"""An attack from start to finish: reaction, attack roll, attacker's points, defender's points, damage.
+
+Each step goes on to the next unless it has to ask a player. The answer then takes up where it left off.
+"""
+
+from msgspec.structs import replace
+
+from d6table_rules.characters.points import ON_A_CHECK, ON_A_DEFENCE, buy_successes, offer, wants_offer
+from d6table_rules.checks.rolling import complicate, roll_pool
+from d6table_rules.combat import reactions
+from d6table_rules.combat.damage import occupant
+from d6table_rules.combat.hits import resolve_attack
+from d6table_rules.combat.reactions import DIVE_CLEAR, difficulty, is_hit
+from d6table_rules.dice.check import verdict
+from d6table_rules.dice.sources import TypedDice
+from d6table_rules.game import Game
+from d6table_rules.pending import Exchange, Mark, Reaction
+from d6table_rules.prompts import Answer, ask, close, has_player, holding_up, on_answer
+from d6table_rules.records import Character, Prompt
+from d6table_rules.refusal import AgainstRules
+
+HITS = "a hit", "a miss"
+
+
+def _with_reaction(exchange: Exchange, reaction: Reaction | None) -> Exchange:
+    marks = list(exchange.marks)
+    marks[exchange.mark] = replace(marks[exchange.mark], reaction=reaction)
+    return replace(exchange, marks=tuple(marks))
+
+
+def _next_mark(exchange: Exchange) -> Exchange:
+    return replace(exchange, mark=exchange.mark + 1)
+
+
+def _defender(game: Game, mark: Mark) -> Character | None:
+    return occupant(game, game.thing(mark.target))
+
+
+def take_reactions(game: Game, exchange: Exchange) -> None:
+    attacker = game.get(Character, exchange.attacker)
+    if not attacker:
+        return
+    while exchange.mark < len(exchange.marks):
+        mark = exchange.marks[exchange.mark]
+        defender = _defender(game, mark)
+        # Nobody reacts to an attacker they do not know of, nor to their own grenade.
+        if defender and defender.id != attacker.id and not attacker.hidden and not mark.behind:
+            if not exchange.melee and (standing := reactions.standing_dodge(game, defender)):
+                exchange = _with_reaction(exchange, standing)
+            elif defender.reactions == "ask" and has_player(defender):
+                if choices := reactions.choices(game, defender, exchange, mark):
+                    ask(game, "reaction", defender, _warning(game, exchange, mark), choices, exchange, attacker.id)
+                    return
+            elif defender.reactions != "never" and (option := reactions.instinct(game, defender, exchange, mark)):
+                exchange = _with_reaction(exchange, reactions.react(game, defender, mark, option, None))
+        exchange = _next_mark(exchange)
+    _roll_attack(game, attacker, replace(exchange, mark=0))
+
+
+def _warning(game: Game, exchange: Exchange, mark: Mark) -> str:
+    if exchange.harm.blast:
+        return f"{exchange.weapon} incoming. A Dodge of {DIVE_CLEAR} or more moves you one blast band out."
+    return f"Attacked with {exchange.weapon}: difficulty {difficulty(game, exchange, mark, None)} if you do not react."
+
+
+@on_answer("reaction")
+def _decide_reaction(game: Game, defender: Character, exchange: Exchange, answer: Answer | None) -> None:
+    mark = exchange.marks[exchange.mark]
+    if not exchange.melee and (standing := reactions.standing_dodge(game, defender)):
+        take_reactions(game, _next_mark(_with_reaction(exchange, standing)))
+        return
+    if answer:
+        option = next((each for each in reactions.options(game, defender, exchange) if each.id == answer.choice), None)
+        if not option and answer.choice != "none":
+            raise AgainstRules(f"{defender.name} can no longer react that way. Choose again.")
+    else:
+        option = reactions.instinct(game, defender, exchange, mark)
+    reaction = reactions.react(game, defender, mark, option, answer) if option else None
+    take_reactions(game, _next_mark(_with_reaction(exchange, reaction)))
+    # A squad's other shots need no second answer once a Dodge stands.
+    for prompt in holding_up(game, defender.id):
+        shot = prompt.kind == "reaction" and type(prompt.pending) is Exchange and not prompt.pending.melee
+        if (
+            shot
+            and prompt.character == defender.id
+            and game.get(Prompt, prompt.id)
+            and reactions.standing_dodge(game, game.latest(defender))
+        ):
+            close(game, prompt, None)
+
+
+def _roll_attack(game: Game, attacker: Character, exchange: Exchange) -> None:
+    first = exchange.marks[0]
+    target = game.thing(first.target)
+    dice = game.dice(attacker, secret=bool(target and target.hidden))
+    rolled = roll_pool(exchange.pool, dice if exchange.faces is None else TypedDice(exchange.faces))
+    successes, needed = rolled.check.successes, difficulty(game, exchange, first, first.reaction)
+    facts = rolled.facts()
+    facts["modifiers"] += first.modifiers
+    facts["difficulty"], facts["effect"] = needed, successes - needed
+    detail = f" with {exchange.weapon} ({exchange.pool.dice}D): "
+    detail += verdict(successes, needed, rolled.check.complication, HITS)
+    game.log("attack", attacker, "attacks", target, detail, **facts)
+    complicate(game, attacker, rolled)
+    _offer_attacker(game, attacker, replace(exchange, successes=successes))
+
+
+def _offer_attacker(game: Game, attacker: Character, exchange: Exchange) -> None:
+    attacker = game.latest(attacker)
+    aimed_at = exchange.marks[:1] if exchange.harm.blast else [each for each in exchange.marks if not each.bystander]
+    needed = [difficulty(game, exchange, each, each.reaction) for each in aimed_at]
+    nearest = min((each for each in needed if each > exchange.successes), default=max(needed))
+    if wants_offer(attacker, exchange.points, ON_A_CHECK, losing=nearest > exchange.successes):
+        text = f"Your attack has {verdict(exchange.successes, nearest, words=HITS)}."
+        ask(
+            game,
+            "attack-points",
+            attacker,
+            text,
+            offer(attacker, nearest - exchange.successes),
+            exchange,
+            exchange.marks[0].target,
+        )
+    else:
+        _offer_defenders(game, exchange)
+
+
+@on_answer("attack-points")
+def _decide_attack_points(game: Game, attacker: Character, exchange: Exchange, answer: Answer | None) -> None:
+    if answer and answer.choice == "spend":
+        successes = buy_successes(game, attacker, answer.faces, exchange.successes, "the attack")
+        _offer_attacker(game, attacker, replace(exchange, successes=successes, points=exchange.points + 1))
+    else:
+        _offer_defenders(game, exchange)
+
+
+def _offer_defenders(game: Game, exchange: Exchange) -> None:
+    while exchange.mark < len(exchange.marks):
+        mark = exchange.marks[exchange.mark]
+        defender, reaction = _defender(game, mark), mark.reaction
+        if (
+            defender
+            and reaction
+            and wants_offer(defender, reaction.points, ON_A_DEFENCE, losing=True)
+            and is_hit(game, exchange, mark, reaction)
+        ):
+            short = 1
+            while is_hit(game, exchange, mark, replace(reaction, successes=reaction.successes + short)):
+                short += 1
+            text = f"You are about to be hit. Your reaction needs {short} more to stop it."
+            ask(game, "defence-points", defender, text, offer(defender, short), exchange, exchange.attacker)
+            return
+        exchange = _next_mark(exchange)
+    if attacker := game.get(Character, exchange.attacker):
+        resolve_attack(game, attacker, exchange)
+
+
+@on_answer("defence-points")
+def _decide_defence_points(game: Game, defender: Character, exchange: Exchange, answer: Answer | None) -> None:
+    reaction = exchange.marks[exchange.mark].reaction
+    if answer and answer.choice == "spend" and reaction:
+        successes = buy_successes(game, defender, answer.faces, reaction.successes, "the reaction")
+        reaction = reactions.improve(game, defender, reaction, successes, standing=not exchange.melee)
+        _offer_defenders(game, _with_reaction(exchange, reaction))
+    else:
+        _offer_defenders(game, _next_mark(exchange))

@@ -1,0 +1,199 @@
+"""What an attack does once its dice are settled."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from d6table_rules.characters.conditions import afflict
+from d6table_rules.characters.pools import effective, pool_for
+from d6table_rules.characters.wounds import knock_down
+from d6table_rules.checks.rolling import check_aloud, roll_pool
+from d6table_rules.combat.blasts import blast
+from d6table_rules.combat.damage import exposed, land, occupant, strike, wear
+from d6table_rules.combat.reactions import difficulty, is_hit
+from d6table_rules.dice.sources import Dice
+from d6table_rules.game import Game
+from d6table_rules.limits import MAX_DICE
+from d6table_rules.listings import Move
+from d6table_rules.modifiers import Modifier
+from d6table_rules.pending import Blow, Exchange, Mark, Pool
+from d6table_rules.records import Character, Cover, Thing
+from d6table_rules.timers import set_due
+from d6table_rules.values import ROUND, counted
+
+METRES_OFF_A_SUCCESS = 2
+BATON = Pool("Baton round", 6)
+DAZED_ROUNDS_AN_EFFECT = 2
+HESH_PENALTY = 2
+THROUGH_COVER = (-1, -2, -4)
+"""By the quarter of its Body Points the cover is in, from the last. The top quarter stops everything."""
+
+
+class DamagePool(NamedTuple):
+    dice: int
+    add: int
+    off: int
+    """Dice rolled and taken off, when the target is the larger."""
+    modifiers: tuple[Modifier, ...]
+
+
+def strips_armor(game: Game, exchange: Exchange, target: Thing) -> bool:
+    return exchange.harm.rounds == "hesh" and exposed(game, target).armor_value > 0
+
+
+def damage_pool(game: Game, exchange: Exchange, mark: Mark, target: Thing, effect: int) -> DamagePool:
+    harm = exchange.harm
+    if game.options.half_effect_dice:
+        effect = effect // 2 if exchange.melee else 0
+    stretches = -int(-(mark.metres or 0) // harm.falloff) if harm.falloff else 0
+    extra = {
+        "Effect Value": effect,
+        "Scale": max(mark.scale, 0),
+        "Spread of the shot": -max(stretches - 1, 0),
+        "HESH": -HESH_PENALTY * strips_armor(game, exchange, target),
+    }
+    modifiers = (*harm.modifiers, *(Modifier(name, damage=dice) for name, dice in extra.items() if dice))
+    dice = min(harm.dice + sum(each.damage for each in modifiers), MAX_DICE)
+    return DamagePool(max(dice, 0), harm.add, max(-mark.scale, 0), modifiers)
+
+
+def blow_of(exchange: Exchange, amount: int) -> Blow:
+    harm = exchange.harm
+    return Blow(
+        max(amount, 0), source=exchange.attacker, piercing=harm.rounds == "piercing", pulled=harm.pulled, limb=harm.limb
+    )
+
+
+def _roll_blow(exchange: Exchange, pool: DamagePool, dice: Dice) -> Blow:
+    faces, off = dice.roll(pool.dice), sum(dice.roll(pool.off))
+    modifiers = (*pool.modifiers, Modifier(f"Scale: {pool.off}D take off {off}")) if pool.off else pool.modifiers
+    return replace(blow_of(exchange, sum(faces) + pool.add - off), faces=tuple(faces), modifiers=modifiers)
+
+
+def metres_off(game: Game, exchange: Exchange, successes: int) -> int:
+    return METRES_OFF_A_SUCCESS * max(difficulty(game, exchange, exchange.marks[0], None) - successes, 0)
+
+
+def resolve_attack(game: Game, attacker: Character, exchange: Exchange) -> None:
+    move = game.catalog.moves[exchange.harm.move] if exchange.harm.move else None
+    off = metres_off(game, exchange, exchange.successes)
+    if exchange.harm.blast and off:
+        game.log("blast", attacker, f"lands the {exchange.weapon.lower()} {off} m off")
+    for mark in exchange.marks:
+        if not (target := game.thing(mark.target)):
+            continue
+        hit = is_hit(game, exchange, mark, mark.reaction)
+        if exchange.harm.blast:
+            blast(game, target, exchange.harm.blast, (mark.metres or 0) + off, attacker, dodged=not hit)
+        elif hit:
+            effect = exchange.successes - difficulty(game, exchange, mark, mark.reaction)
+            _hit(game, attacker, exchange, mark, target, effect, move)
+        else:
+            _miss(game, attacker, exchange, mark, target, move)
+
+
+def _miss(game: Game, attacker: Character, exchange: Exchange, mark: Mark, target: Thing, move: Move | None) -> None:
+    reaction = mark.reaction
+    if len(exchange.marks) > 1 or exchange.points or (reaction and reaction.points):
+        game.log("miss", attacker, "misses", target)
+    if move and move.on_miss:
+        afflict(game, attacker, move.on_miss)
+    block = game.catalog.moves[reaction.move] if reaction and reaction.move else None
+    blocker = occupant(game, target)
+    if reaction and block and blocker and block.effect == "counter" and reaction.successes >= block.difficulty:
+        dice = game.dice(blocker)
+        faces = dice.roll(effective(game, blocker, "strength"))
+        strike(game, game.latest(attacker), Blow(sum(faces), tuple(faces), source=blocker.id), dice)
+
+
+def _hit(
+    game: Game, attacker: Character, exchange: Exchange, mark: Mark, target: Thing, effect: int, move: Move | None
+) -> None:
+    dice = game.dice(target, secret=attacker.hidden)
+    victim = occupant(game, target)
+    if cover := game.get(Cover, mark.behind):
+        _through_cover(game, exchange, damage_pool(game, exchange, mark, cover, effect), cover, target, dice)
+    elif exchange.harm.rounds == "baton":
+        if victim and not victim.landmate:
+            _baton(game, victim, dice)
+    elif strips_armor(game, exchange, target):
+        _hesh(
+            game, attacker, target, _roll_blow(exchange, damage_pool(game, exchange, mark, target, effect), dice), dice
+        )
+    elif not (move and move.harmless):
+        for _ in range(move.strikes if move else 1):
+            target = game.latest(target)
+            strike(game, target, _roll_blow(exchange, damage_pool(game, exchange, mark, target, effect), dice), dice)
+    if move and victim:
+        _apply_move(game, attacker, game.latest(victim), move)
+
+
+def _through_cover(game: Game, exchange: Exchange, pool: DamagePool, cover: Cover, target: Thing, dice: Dice) -> None:
+    blow = _roll_blow(exchange, pool, dice)
+    excess = land(game, cover, blow, dice)
+    left = game.latest(cover).body_points
+    quarter = (left - 1) * 4 // cover.max_body_points
+    if not left:
+        if excess:
+            strike(game, target, blow_of(exchange, excess), dice)
+    elif blow.amount >= cover.armor_value and quarter < len(THROUGH_COVER):
+        penalty = Modifier("Through cover", damage=THROUGH_COVER[quarter])
+        if (count := pool.dice + penalty.damage) > 0:
+            strike(
+                game,
+                target,
+                _roll_blow(exchange, pool._replace(dice=count, modifiers=(*pool.modifiers, penalty)), dice),
+                dice,
+            )
+
+
+def _baton(game: Game, victim: Character, dice: Dice) -> None:
+    def margin(skill: str) -> int:
+        force = roll_pool(BATON, dice)
+        game.log(
+            "roll", victim, f"meets a baton round of {counted(force.check.successes, 'success', 'es')}", **force.facts()
+        )
+        return force.check.successes - check_aloud(game, victim, pool_for(game, victim, skill, "opposed")).successes
+
+    if (effect := margin("resistance")) > 0:
+        afflict(game, victim, "dazed", effect * DAZED_ROUNDS_AN_EFFECT * ROUND)
+        game.log("condition", victim, f"is dazed for {effect * DAZED_ROUNDS_AN_EFFECT} rounds")
+    if margin("strength") > 0:
+        game.log("condition", knock_down(game, game.latest(victim)), "is knocked down")
+
+
+def _hesh(game: Game, attacker: Character, target: Thing, blow: Blow, dice: Dice) -> None:
+    armored = exposed(game, target)
+    wear(game, armored, blow.amount)
+    verb = f"is hit for {blow.amount} damage, all of it to the armour"
+    game.log("damage", armored, verb, source=attacker, faces=blow.faces, modifiers=blow.modifiers, amount=blow.amount)
+    if victim := occupant(game, game.latest(target)):
+        faces = dice.roll(effective(game, victim, "strength"))
+        if falls := sum(faces) < blow.amount:
+            afflict(game, victim, "prone")
+        game.log(
+            "roll",
+            victim,
+            f"sets {sum(faces)} Strength against it and {'falls' if falls else 'stands'}",
+            faces=tuple(faces),
+        )
+
+
+def _apply_move(game: Game, attacker: Character, victim: Character, move: Move) -> None:
+    for condition in move.inflicts:
+        victim = afflict(game, victim, condition)
+    if move.inflicts:
+        game.log("condition", victim, f"is {game.catalog.conditions[move.inflicts[0]].name.lower()}", source=attacker)
+    if move.effect == "disarm":
+        if key := next((key for key, weapon in victim.weapons.items() if weapon.drawn), None):
+            game.update(
+                victim, weapons=victim.weapons | {key: replace(victim.weapons[key], drawn=False)}, two_guns=False
+            )
+            game.log("gear", victim, "is disarmed", source=attacker)
+    elif move.effect == "grapple":
+        grip, struggle = (
+            check_aloud(game, each, pool_for(game, each, "strength", "opposed")) for each in (attacker, victim)
+        )
+        if holds := grip.successes >= struggle.successes:
+            set_due(game, game.update(afflict(game, victim, "held"), held_by=attacker.id), "struggle", ROUND)
+        game.log("condition", victim, "is held" if holds else "twists free", source=attacker)

@@ -1,0 +1,137 @@
+"""What a combatant does besides attacking: stand up, aim, tumble, keep a hold."""
+
+from typing import Literal
+
+from d6table_rules.characters.conditions import afflict, hindrance, lift
+from d6table_rules.characters.pools import pool_for
+from d6table_rules.checks.rolling import check_aloud
+from d6table_rules.checks.trials import attempt, consequence
+from d6table_rules.combat.actions import act, note, reaction_cost
+from d6table_rules.combat.turns import combatant, fight, fighter, yield_turn
+from d6table_rules.game import Game
+from d6table_rules.pending import Trial
+from d6table_rules.records import Character
+from d6table_rules.refusal import AgainstRules
+from d6table_rules.rule import ForCharacter, rule
+from d6table_rules.timers import cancel, set_due, when_due
+from d6table_rules.values import ROUND, DiceCount, Faces, Ref
+
+RISING = 2
+TUMBLING = {"attack": 3, "dodge": 3, "both": 5}
+
+
+class Stand(ForCharacter, kw_only=True):
+    actions: DiceCount | None = None
+    instant: bool = False
+    """Try the move Instant Stand, which takes no action."""
+    faces: Faces | None = None
+
+
+@rule("combat.stand", "owner")
+def stand(game: Game, args: Stand) -> None:
+    """Get up. An action, and after a flip or a sweep also a Dexterity roll against 2."""
+    character = fighter(game, args.character)
+    if "prone" not in character.conditions:
+        raise AgainstRules(f"{character.name} is not prone.")
+    if args.instant:
+        if (
+            "instant-stand" not in character.moves
+            or hindrance(game, character, "acts")
+            or "instant-stand" in character.due
+        ):
+            raise AgainstRules(f"That takes the move Instant Stand, which {character.name} may try once a round.")
+        character = set_due(game, character, "instant-stand", ROUND)
+        trial = Trial("getting-up", game.catalog.moves["instant-stand"].difficulty)
+        attempt(game, character, pool_for(game, character, "martial-arts"), trial, args.faces)
+        return
+    penalty = act(game, character, args.actions)
+    if "thrown" in character.conditions:
+        attempt(
+            game,
+            character,
+            pool_for(game, character, "dexterity", extra=penalty),
+            Trial("getting-up", RISING),
+            args.faces,
+        )
+    else:
+        _got_up(game, character, Trial("getting-up", 0))
+
+
+@consequence("getting-up")
+def _got_up(game: Game, character: Character, trial: Trial) -> None:
+    if trial.effect >= 0:
+        game.log("condition", lift(game, character, "prone", "thrown"), "stands up")
+
+
+@rule("combat.aim", "owner")
+def aim(game: Game, args: ForCharacter) -> None:
+    """Spend the round aiming, for +1D on the first shot of the next."""
+    character = fighter(game, args.character)
+    act(game, character, whole_round=True)
+    game.log("condition", afflict(game, character, "aiming"), "takes aim")
+
+
+class Tumble(ForCharacter, kw_only=True):
+    helps: Literal["attack", "dodge", "both"]
+    faces: Faces | None = None
+
+
+@rule("combat.tumble", "owner")
+def tumble(game: Game, args: Tumble) -> None:
+    """Acrobatics first, for +1D this round. Free if it succeeds and an action if not; they act last either way."""
+    character, tally = combatant(game, args.character)
+    if tally.last or tally.acted or tally.segment or tally.finished or hindrance(game, character, "acts"):
+        raise AgainstRules(f"Acrobatics comes first in a round, and {character.name} is past that or unable.")
+    character = note(game, character, last=True)
+    trial = Trial("tumbling", TUMBLING[args.helps], about=args.helps)
+    attempt(game, character, pool_for(game, character, "acrobatics:tumbling"), trial, args.faces)
+
+
+@consequence("tumbling")
+def _tumbled(game: Game, character: Character, trial: Trial) -> None:
+    if not character.tally:
+        return
+    if trial.effect < 0:
+        game.update(character, tally=reaction_cost(game, character).tally)
+    for each in ("attack", "dodge"):
+        if trial.effect >= 0 and trial.about in (each, "both"):
+            afflict(game, character, f"acrobatic-{each}")
+    if fight(game).turn == character.id:
+        yield_turn(game, character)
+
+
+@when_due("struggle")
+def _struggle(game: Game, held: Character) -> None:
+    holder = game.get(Character, held.held_by)
+    if (
+        holder
+        and "held" in held.conditions
+        and not hindrance(game, holder, "acts")
+        and not hindrance(game, held, "acts")
+    ):
+        pools = (pool_for(game, held, each, "opposed") for each in ("strength", "brawling", "martial-arts"))
+        grip = check_aloud(game, holder, pool_for(game, holder, "martial-arts", "opposed"), purpose=" to keep a hold")
+        effort = check_aloud(game, held, max(pools, key=lambda pool: pool.dice), purpose=" to break free")
+        if grip.successes >= effort.successes and held.tally:
+            set_due(game, held, "struggle", ROUND)
+            return
+    _let_go(game, held)
+
+
+def _let_go(game: Game, held: Character) -> None:
+    if "held" in held.conditions:
+        game.log("condition", held, "is no longer held")
+    game.update(lift(game, cancel(game, held, "struggle"), "held"), held_by=None)
+
+
+class Release(ForCharacter, kw_only=True):
+    target: Ref
+
+
+@rule("combat.let_go", "owner")
+def let_go(game: Game, args: Release) -> None:
+    """End a hold. Until then the two roll for it at the start of each round."""
+    character, held = fighter(game, args.character), game.find(Character, args.target)
+    if held.held_by != character.id:
+        raise AgainstRules(f"{character.name} is not holding {game.name(held)}.")
+    _let_go(game, held)

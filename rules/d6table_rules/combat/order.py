@@ -1,0 +1,171 @@
+"""Starting and ending a fight, and who stands where in its order."""
+
+from itertools import groupby
+from typing import Annotated
+
+from msgspec import Meta
+
+from d6table_rules.characters.conditions import afflict, lift
+from d6table_rules.characters.pools import effective, pool_for
+from d6table_rules.characters.sources import circumstances
+from d6table_rules.checks.rolling import check_aloud
+from d6table_rules.combat.actions import note
+from d6table_rules.combat.turns import begin, combatant, fight, fighter, fighters, move_on
+from d6table_rules.game import Game
+from d6table_rules.limits import MAX_DICE, MAX_THINGS
+from d6table_rules.modifiers import resolve
+from d6table_rules.prompts import skip_all
+from d6table_rules.records import Character, Combat, Tally
+from d6table_rules.refusal import AgainstRules, Invalid
+from d6table_rules.rule import Args, rule
+from d6table_rules.values import Ref
+
+Ids = Annotated[tuple[Ref, ...], Meta(max_length=MAX_THINGS)]
+OVER_WITH_THE_FIGHT = (
+    "stun",
+    "surprised",
+    "aiming",
+    "acrobatic-attack",
+    "acrobatic-dodge",
+    "off-balance",
+    "exposed",
+    "dazed",
+)
+
+
+def _score(game: Game, character: Character) -> tuple[int, ...]:
+    bonus = sum(each.dice for each in resolve(circumstances(game, character).sources, {"initiative"}))
+    score = character.attributes["instincts"] + bonus
+    if game.options.rolled_initiative:
+        pool = pool_for(game, character, "instincts", "opposed", "initiative")
+        score = check_aloud(game, character, pool, purpose=" for initiative").successes
+    return min(score, MAX_DICE), min(effective(game, character, "dexterity"), MAX_DICE)
+
+
+def _roll_off(game: Game, scores: dict[str, tuple[int, ...]]) -> None:
+    """Lengthen tied scores by a die each until they differ. Secret dice, as the tie may be with someone hidden."""
+    for _, group in groupby(sorted(scores, key=scores.__getitem__), key=scores.__getitem__):
+        if len(tied := list(group)) > 1:
+            rolls = {id: (*scores[id], *game.dice(secret=True).roll(1)) for id in tied}
+            _roll_off(game, rolls)
+            scores |= rolls
+
+
+class Start(Args, kw_only=True):
+    combatants: Annotated[Ids, Meta(min_length=1)]
+    """Characters, or landmates for their pilots."""
+    surprised: Ids = ()
+    ambushers: Ids = ()
+    """They roll Stealth. Everyone else whose Search falls short of the worst of those rolls is surprised."""
+
+
+@rule("combat.start", "gm")
+def start(game: Game, args: Start) -> None:
+    """Begin round 1, in order of Instincts, then Dexterity, then a roll-off."""
+    if game.combat:
+        raise AgainstRules("A fight is already going on. End it first, or add to it with combat.add.")
+    joined, surprised, ambushers = (
+        {each.id: each for each in (fighter(game, id) for id in ids)}
+        for ids in (args.combatants, args.surprised, args.ambushers)
+    )
+    if outsiders := (surprised | ambushers).keys() - joined.keys():
+        raise Invalid(f"Not among the combatants: {', '.join(sorted(outsiders))}.")
+    game.announce("combat", "A fight begins")
+    if ambushers:
+        stealth = min(_notice(game, each, "stealth") for each in ambushers.values())
+        surprised |= {
+            id: each for id, each in joined.items() if id not in ambushers and _notice(game, each, "search") < stealth
+        }
+    scores = {id: _score(game, character) for id, character in joined.items()}
+    _roll_off(game, scores)
+    for id, character in joined.items():
+        game.update(character, initiative=scores[id], tally=Tally())
+    for character in surprised.values():
+        game.log("condition", afflict(game, character, "surprised"), "is surprised")
+    order = tuple(sorted(scores, key=scores.__getitem__, reverse=True))
+    game.put(Combat(order=order, turn=order[0]))
+    begin(game)
+
+
+def _notice(game: Game, character: Character, skill: str) -> int:
+    return check_aloud(game, character, pool_for(game, character, skill, "opposed")).successes
+
+
+class Combatant(Args, kw_only=True):
+    combatant: Ref
+
+
+def join(game: Game, character: Character) -> None:
+    combat = fight(game)
+    if character.tally:
+        raise AgainstRules(f"{character.name} is already in this fight.")
+    score, others = _score(game, character), fighters(game)
+    for other in others:
+        while other.initiative[: len(score)] == score and len(score) < len(other.initiative):
+            score += tuple(game.dice(secret=True).roll(1))
+    place = next((index for index, other in enumerate(others) if other.initiative < score), len(others))
+    sits_out = place <= combat.order.index(combat.interrupted or combat.turn)
+    game.update(character, initiative=score, tally=Tally(segment=2 if sits_out else 0))
+    game.update(combat, order=(*combat.order[:place], character.id, *combat.order[place:]))
+    game.log("combat", character, "joins the fight")
+
+
+@rule("combat.add", "gm")
+def add(game: Game, args: Combatant) -> None:
+    """Bring in a late arrival. One who ranks above the current turn first acts next round."""
+    join(game, fighter(game, args.combatant))
+
+
+def _stand_down(game: Game, character: Character) -> None:
+    lift(game, game.update(character, tally=None, initiative=(), targets=(), stuns=0), *OVER_WITH_THE_FIGHT)
+
+
+def leave(game: Game, character: Character) -> None:
+    combat = fight(game)
+    place, order = combat.order.index(character.id), tuple(id for id in combat.order if id != character.id)
+    _stand_down(game, character)
+    if not order:
+        game.remove(combat)
+        game.announce("combat", "The fight is over")
+        return
+    game.update(combat, order=order, interrupted=None if combat.interrupted == character.id else combat.interrupted)
+    if combat.turn == character.id:
+        move_on(game, place)
+
+
+@rule("combat.remove", "gm")
+def remove(game: Game, args: Combatant) -> None:
+    """Take someone out of the fight. Nobody else loses or repeats a turn."""
+    character, _ = combatant(game, args.combatant)
+    skip_all(game, character.id)
+    game.log("combat", character, "leaves the fight")
+    leave(game, character)
+
+
+class Move(Combatant, kw_only=True):
+    before: Ref | None = None
+    """Who they go ahead of. Last, unless given."""
+
+
+@rule("combat.move", "gm")
+def move(game: Game, args: Move) -> None:
+    """Change someone's place in the order by hand. They still have one turn a segment."""
+    character, _ = combatant(game, args.combatant)
+    ahead_of = combatant(game, args.before)[0] if args.before is not None else None
+    if ahead_of and ahead_of.id == character.id:
+        raise Invalid("A combatant cannot go ahead of themselves.")
+    order = [id for id in fight(game).order if id != character.id]
+    order.insert(order.index(ahead_of.id) if ahead_of else len(order), character.id)
+    game.update(fight(game), order=tuple(order))
+    game.log("combat", note(game, character, last=False), "changes place in the order")
+
+
+@rule("combat.end", "gm")
+def end(game: Game, args: Args) -> None:
+    """End the fight. Open prompts are skipped, and stuns wear off."""
+    combat = fight(game)
+    skip_all(game)
+    for character in fighters(game):
+        _stand_down(game, character)
+    game.remove(combat)
+    game.announce("combat", "The fight is over")

@@ -1,0 +1,157 @@
+"""Dodging and parrying: which reactions are open to a defender, and what each does to the difficulty."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from d6table_rules.characters.conditions import hindrance, lift
+from d6table_rules.characters.points import spend_before
+from d6table_rules.characters.pools import pool_for
+from d6table_rules.checks.rolling import check_aloud
+from d6table_rules.combat.actions import note, reaction_cost, stuck
+from d6table_rules.dice import odds
+from d6table_rules.game import Game
+from d6table_rules.modifiers import Effect, Modifier
+from d6table_rules.pending import Exchange, Mark, Pool, Reaction
+from d6table_rules.prompts import Answer
+from d6table_rules.records import Character, Choice, Landmate
+
+DIVE_CLEAR = 3
+SPARES_BYSTANDERS = 3
+
+
+class Option(NamedTuple):
+    id: str
+    skill: str
+    move: str | None = None
+    full: bool = False
+
+
+def difficulty(game: Game, exchange: Exchange, mark: Mark, reaction: Reaction | None) -> int:
+    """A reaction's successes replace the base difficulty, or add to it if it is full. The situation comes after."""
+    defence = mark.base
+    if reaction and not exchange.harm.blast and _holds(game, exchange, reaction):
+        if reaction.full:
+            defence += reaction.successes
+        else:
+            defence = max(reaction.successes, mark.base if game.options.safe_reactions else 1)
+    return exchange.pool.difficulty(defence + sum(modifier.difficulty for modifier in mark.modifiers))
+
+
+def hits(game: Game, exchange: Exchange, mark: Mark, reaction: Reaction | None) -> slice:
+    """The attack rolls that hit. A good spray spares a bystander, and a blast spares only those who dive."""
+    if exchange.harm.blast:
+        return slice(0, 0 if reaction and reaction.successes >= DIVE_CLEAR else None)
+    needed = difficulty(game, exchange, mark, reaction)
+    return slice(needed, needed + SPARES_BYSTANDERS if mark.bystander else None)
+
+
+def is_hit(game: Game, exchange: Exchange, mark: Mark, reaction: Reaction | None) -> bool:
+    return exchange.successes in range(exchange.successes + 1)[hits(game, exchange, mark, reaction)]
+
+
+def standing_dodge(game: Game, defender: Character) -> Reaction | None:
+    """One Dodge serves against every ranged attack of the round."""
+    return defender.tally.dodge if defender.tally and not hindrance(game, defender, "reacts") else None
+
+
+def _holds(game: Game, exchange: Exchange, reaction: Reaction) -> bool:
+    """Bare hands stop a weapon only if the move itself comes off."""
+    return not (reaction.move and exchange.armed) or reaction.successes >= game.catalog.moves[reaction.move].difficulty
+
+
+def options(game: Game, defender: Character, exchange: Exchange) -> list[Option]:
+    tally = defender.tally
+    if hindrance(game, defender, "reacts") or stuck(game, defender):
+        return []
+    if tally and tally.finished in ("full-reaction", "whole-round"):
+        return []
+    found = _parries(game, defender, exchange.armed) if exchange.melee else [_dodge(game, defender)]
+    if not exchange.harm.blast and not (tally and tally.taken):
+        found += [each._replace(id=f"full-{each.id}", full=True) for each in found]
+    return found
+
+
+def _dodge(game: Game, defender: Character) -> Option:
+    """A driver swerves with the vehicle's skill."""
+    suit = game.get(Landmate, defender.landmate)
+    model = game.catalog.landmates[suit.model] if suit else None
+    return Option("dodge", model.skill if model and model.vehicle else "dodge")
+
+
+def _parries(game: Game, defender: Character, armed: bool) -> list[Option]:
+    catalog, found = game.catalog, []
+    if not armed:
+        found += [
+            Option(skill, skill)
+            for skill in ("brawling", "martial-arts")
+            if skill == "brawling" or skill in defender.skills
+        ]
+    weapons = (catalog.weapons[each.model] for each in defender.weapons.values() if each.drawn)
+    if weapon := next((each for each in weapons if each.difficulty), None):
+        found.append(Option("melee-weapons", weapon.rolls))
+    for id in defender.moves:
+        if catalog.moves[id].use == "parry" and (catalog.moves[id].effect == "block-weapon") == armed:
+            found.append(Option(id, "martial-arts", id))
+    return found
+
+
+def _pool(
+    game: Game, defender: Character, mark: Mark, option: Option, penalty: list[Effect], chi: bool = False
+) -> Pool:
+    if option.id.endswith("dodge") and mark.scale > 0:
+        penalty = [*penalty, Effect("Scale", (Modifier(dice=mark.scale),))]
+    return pool_for(game, defender, option.skill, "opposed", "reaction", extra=penalty, chi=chi)
+
+
+def planned(game: Game, defender: Character, mark: Mark, option: Option) -> Pool:
+    return _pool(game, defender, mark, option, reaction_cost(game, defender, full=option.full).penalty)
+
+
+def instinct(game: Game, defender: Character, exchange: Exchange, mark: Mark) -> Option | None:
+    """What an NPC does: their best ordinary reaction, if its average roll beats the base difficulty."""
+    best, to_beat = None, 0.0 if exchange.harm.blast or game.options.safe_reactions else float(mark.base)
+    for option in options(game, defender, exchange):
+        if not option.full and (average := odds.mean(planned(game, defender, mark, option).chances())) > to_beat:
+            best, to_beat = option, average
+    return best
+
+
+def choices(game: Game, defender: Character, exchange: Exchange, mark: Mark) -> list[Choice]:
+    """Each with the chance of being hit, since a poor reaction is worse than none."""
+    attack = exchange.pool.chances()
+
+    def hit(reaction: Reaction | None) -> float:
+        return sum(attack[hits(game, exchange, mark, reaction)])
+
+    found = []
+    for option in options(game, defender, exchange):
+        pool = planned(game, defender, mark, option)
+        rolls = enumerate(pool.chances())
+        chance = sum(p * hit(Reaction(option.skill, n, option.full, option.move)) for n, p in rolls if p > 1e-12)
+        name = game.catalog.moves[option.move].name if option.move else pool.name
+        found.append(Choice(option.id, f"{'Full ' * option.full}{name} ({pool.dice}D)", chance))
+    return [*found, Choice("none", "Do not react", hit(None))] if found else []
+
+
+def react(game: Game, defender: Character, mark: Mark, option: Option, answer: Answer | None) -> Reaction:
+    chi = bool(answer and answer.chi)
+    defender = spend_before(game, defender, chi=chi)
+    cost = reaction_cost(game, defender, answer.actions if answer else None, full=option.full)
+    pool = _pool(game, defender, mark, option, cost.penalty, chi)
+    if cost.tally:
+        game.update(defender, tally=cost.tally)
+    purpose = " as a full reaction" if option.full else " as a reaction"
+    check = check_aloud(game, lift(game, defender, "exposed"), pool, None, answer.faces if answer else None, purpose)
+    reaction = Reaction(option.skill, check.successes, option.full, option.move)
+    if option.id.endswith("dodge"):
+        note(game, defender, dodge=reaction)
+    return reaction
+
+
+def improve(game: Game, defender: Character, reaction: Reaction, successes: int, *, standing: bool) -> Reaction:
+    """Record a Character Point. On a Dodge it stands for the rest of the round."""
+    reaction = replace(reaction, successes=successes, points=reaction.points + 1)
+    if standing:
+        note(game, defender, dodge=reaction)
+    return reaction

@@ -1,0 +1,70 @@
+"""A squad takes its turn in one go."""
+
+from itertools import cycle
+from typing import Annotated
+
+from msgspec import Meta
+
+from d6table_rules.combat.actions import note
+from d6table_rules.combat.attack import Attack, attack
+from d6table_rules.combat.turns import end_turn, fight, fighters
+from d6table_rules.combat.wielding import Mode
+from d6table_rules.game import Game
+from d6table_rules.prompts import holding_up
+from d6table_rules.records import Thing
+from d6table_rules.refusal import AgainstRules
+from d6table_rules.rule import Args, Result, rule
+from d6table_rules.values import DiceCount, Metres, Ref, Refs
+
+
+class SquadAttack(Args, kw_only=True):
+    squad: Ref
+    targets: Annotated[Refs, Meta(min_length=1)]
+    """Dealt out to the members in turn."""
+    weapon: Ref = "brawling"
+    distance: Metres | None = None
+    mode: Mode = "single"
+    actions: DiceCount | None = None
+    situation: Refs = ()
+
+
+@rule("squad.attack", "gm")
+def squad_attack(game: Game, args: SquadAttack) -> Result:
+    """On any member's turn, every member still to act attacks, and the turn moves on unless a prompt is open.
+
+    One who cannot, say for an empty clip, is passed over and keeps their turn.
+    """
+    combat = fight(game)
+    members = [each for each in fighters(game) if each.squad == args.squad]
+    leader = next((each for each in members if each.id == combat.turn), None)
+    if not leader:
+        raise AgainstRules(f"It is not the turn of anyone in the squad {args.squad!r}.")
+    targets = cycle([game.find(Thing, id) for id in args.targets])
+    attacked, excuses = [], []
+    for member in members:
+        if not member.tally or member.tally.segment >= combat.segment:
+            continue
+        restore = game.savepoint()
+        game.update(combat, turn=member.id)
+        order = Attack(
+            attacker=member.id,
+            target=next(targets).id,
+            weapon=args.weapon,
+            distance=args.distance,
+            mode=args.mode,
+            actions=args.actions,
+            situation=args.situation,
+        )
+        try:
+            attack(game, order)
+        except AgainstRules as excuse:
+            restore()
+            excuses.append(str(excuse))
+        else:
+            attacked.append(note(game, member, segment=combat.segment).id)
+    if not attacked:
+        raise AgainstRules(excuses[0] if excuses else "The squad has had its turn in this segment.")
+    game.update(combat, turn=leader.id)
+    if leader.id in attacked and not holding_up(game):
+        end_turn(game, leader)
+    return {"attacked": attacked, "passed_over": excuses}

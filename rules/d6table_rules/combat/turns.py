@@ -1,0 +1,165 @@
+"""Whose turn it is: two segments a round, holding, and stepping in."""
+
+from itertools import chain
+
+from d6table_rules.characters.conditions import hindrance, lift
+from d6table_rules.combat.actions import actions_left, declare, note
+from d6table_rules.game import Game
+from d6table_rules.prompts import holding_up, skip_all
+from d6table_rules.records import Character, Combat, Landmate, Tally
+from d6table_rules.refusal import AgainstRules, Forbidden
+from d6table_rules.rule import Args, ForCharacter, rule
+from d6table_rules.timers import run_until
+from d6table_rules.values import ROUND, DiceCount, MaxPoints, Ref, counted
+
+
+def fight(game: Game) -> Combat:
+    if combat := game.combat:
+        return combat
+    raise AgainstRules("There is no fight going on. The GM starts one with combat.start.")
+
+
+def fighter(game: Game, id: str) -> Character:
+    """The character the sender means: a landmate's id stands for its pilot."""
+    if game.get(Landmate, id):
+        suit = game.own(Landmate, id)
+        if not suit.pilot:
+            raise AgainstRules(f"{suit.name} has no pilot. Someone must board it first.")
+        id = suit.pilot
+    return game.own(Character, id)
+
+
+def combatant(game: Game, id: str) -> tuple[Character, Tally]:
+    fight(game)
+    character = fighter(game, id)
+    if not character.tally:
+        raise AgainstRules(f"{character.name} is not in this fight. The GM adds them with combat.add.")
+    return character, character.tally
+
+
+def _waiting(game: Game, combat: Combat, start: int) -> str | None:
+    """The next to have a turn in this segment. Going round again finds any who were moved up or act last."""
+    order, last = combat.order, None
+    for index in chain(range(start, len(order)), range(start)):
+        character = game.get(Character, order[index])
+        if not character or not (tally := character.tally) or tally.segment >= combat.segment or tally.holding:
+            continue
+        spent = combat.segment == 2 and (tally.finished or (tally.segment and not actions_left(tally)))
+        if spent or hindrance(game, character, "acts"):
+            continue
+        if not tally.last:
+            return character.id
+        last = last or character.id
+    return last
+
+
+def move_on(game: Game, start: int) -> None:
+    """Give the turn to whoever is next from this place in the order, through segments and into a new round."""
+    combat = fight(game)
+    if combat.interrupted in combat.order:
+        game.update(combat, turn=combat.interrupted, interrupted=None)
+        return
+    turn = _waiting(game, combat, start)
+    if not turn and combat.segment == 1:
+        for character in fighters(game):
+            lift(game, character, "surprised")
+        combat = game.update(combat, segment=2)
+        turn = _waiting(game, combat, 0)
+    if not turn:
+        for character in fighters(game):
+            if character.tally != Tally() or character.targets:
+                game.update(character, tally=Tally(), targets=())
+        combat = game.update(combat, round=combat.round + 1, segment=1)
+        game.announce("round", f"Round {combat.round} begins")
+        run_until(game, game.clock.now + ROUND)
+        turn = _waiting(game, combat, 0)
+    game.update(combat, turn=turn or combat.order[0], interrupted=None)
+
+
+def begin(game: Game) -> None:
+    combat = fight(game)
+    game.update(combat, turn=_waiting(game, combat, 0) or combat.order[0])
+
+
+def fighters(game: Game) -> list[Character]:
+    return [character for id in fight(game).order if (character := game.get(Character, id))]
+
+
+def yield_turn(game: Game, character: Character) -> None:
+    move_on(game, fight(game).order.index(character.id) + 1)
+
+
+def end_turn(game: Game, character: Character) -> None:
+    character = game.latest(character)
+    if tally := character.tally:
+        segment = fight(game).segment
+        note(game, character, segment=segment, passed=tally.passed or (segment == 1 and not tally.acted))
+    yield_turn(game, character)
+
+
+def settle_prompts(game: Game, character: Character) -> None:
+    """A turn cannot end while its attack waits. The GM's word settles what is open."""
+    if game.is_gm:
+        skip_all(game)
+    elif holding_up(game, character.id):
+        raise AgainstRules(f"{character.name} is waiting on a prompt. Answer it, or ask the GM to skip it.")
+
+
+class Next(Args, kw_only=True):
+    turn: Ref | None = None
+    """With `round`, guards against two people ending the same turn: it is refused if the turn has moved on."""
+    round: MaxPoints | None = None
+
+
+@rule("combat.next", "player")
+def next_turn(game: Game, args: Next) -> None:
+    """End the current turn. For the GM, or the player whose turn it is. The GM's also skips open prompts."""
+    combat = fight(game)
+    character = game.get(Character, combat.turn)
+    if not character or not game.commands(character):
+        raise Forbidden("Only the GM, or the player whose turn it is, may end the turn.")
+    if args.turn not in (None, combat.turn) or args.round not in (None, combat.round):
+        raise AgainstRules("That turn is already over.")
+    settle_prompts(game, character)
+    game.log("turn", character, "ends their turn")
+    end_turn(game, character)
+
+
+class Declare(ForCharacter, kw_only=True):
+    actions: DiceCount
+
+
+@rule("combat.declare", "owner")
+def declare_actions(game: Game, args: Declare) -> None:
+    """Declare this round's actions, counting reactions kept ready. An action's own `actions` does the same."""
+    character, _ = combatant(game, args.character)
+    note(game, character, declared=declare(game, character, args.actions))
+    game.log("declare", character, f"declares {counted(args.actions, 'action')}")
+
+
+@rule("combat.hold", "owner")
+def hold(game: Game, args: ForCharacter) -> None:
+    """Give up the turn for now, to step in later. A hold lapses with the round."""
+    character, tally = combatant(game, args.character)
+    if fight(game).turn != character.id:
+        raise AgainstRules(f"It is not {character.name}'s turn, so there is nothing to hold.")
+    if fight(game).segment == 1 and tally.acted:
+        raise AgainstRules(f"{character.name} has already acted in this segment.")
+    settle_prompts(game, character)
+    note(game, character, holding=True)
+    game.log("turn", character, "holds")
+    yield_turn(game, character)
+
+
+@rule("combat.step_in", "owner")
+def step_in(game: Game, args: ForCharacter) -> None:
+    """Take a held turn now. When it ends, the turn goes back to whoever had it."""
+    character, tally = combatant(game, args.character)
+    combat = fight(game)
+    if not tally.holding:
+        raise AgainstRules(f"{character.name} is not holding.")
+    if combat.interrupted:
+        raise AgainstRules("Someone else has stepped in. Wait for their turn to end.")
+    note(game, character, holding=False)
+    game.update(combat, turn=character.id, interrupted=None if combat.turn == character.id else combat.turn)
+    game.log("turn", character, "steps in")

@@ -1,0 +1,153 @@
+"""What an attacker strikes with: fists, a move, a blade, a gun or a grenade, and what using it takes."""
+
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from d6table_rules.catalog import look_up
+from d6table_rules.characters.pools import effective, lent
+from d6table_rules.characters.sources import circumstances, suit_model
+from d6table_rules.combat.actions import note
+from d6table_rules.dice.codes import damage_code
+from d6table_rules.game import Game
+from d6table_rules.gear.inventory import carried, use_up
+from d6table_rules.listings import Ranges, Weapon
+from d6table_rules.modifiers import Effect, Modifier, Source, resolve
+from d6table_rules.pending import Harm
+from d6table_rules.records import CarriedWeapon, Character, Part
+from d6table_rules.refusal import AgainstRules, Invalid
+from d6table_rules.values import counted
+
+Mode = Literal["single", "burst", "auto", "spray", "thrown"]
+
+BURST_BULLETS, BURSTS_A_ROUND = 3, 2
+MODES: dict[Mode, Effect] = {
+    "burst": Effect("Burst", (Modifier(dice=-1),)),
+    "auto": Effect("Full auto", (Modifier(dice=1),)),
+    "spray": Effect("Spraying", (Modifier(dice=1, damage=-1),)),
+}
+
+
+class Wielded(NamedTuple):
+    name: str
+    skill: str
+    harm: Harm
+    difficulty: int = 0
+    ranges: Ranges | None = None
+    sources: tuple[Source, ...] = ()
+    armed: bool = True
+    scale: str | None = None
+
+    @property
+    def melee(self) -> bool:
+        return self.ranges is None
+
+
+def wield(
+    game: Game,
+    attacker: Character,
+    id: str,
+    mode: Mode,
+    move: str | None,
+    limb: Part | None,
+    *,
+    chi: bool,
+    off_hand: bool,
+) -> Wielded:
+    catalog = game.catalog
+    if id in ("brawling", "martial-arts") or move:
+        if mode != "single" or off_hand or id not in ("brawling", "martial-arts"):
+            raise Invalid("An unarmed attack or a move takes no weapon, no mode and no second gun.")
+        return _unarmed(game, attacker, id, move, limb, chi)
+    if id not in attacker.weapons and (gear := catalog.gear.get(id)) and gear.blast and gear.ranges:
+        use_up(game, attacker, id)
+        return Wielded(gear.name, "throwing:grenades", Harm(0, blast=gear.blast), ranges=gear.ranges)
+
+    key, held = carried(game, attacker, id)
+    weapon = catalog.weapons[held.model]
+    if not held.drawn:
+        raise AgainstRules(f"{attacker.name} has not drawn the {weapon.name}. Drawing it is an action.")
+    if effective(game, attacker, "strength", limb) < weapon.strength:
+        raise AgainstRules(f"The {weapon.name} takes Strength {weapon.strength}D, which {attacker.name} does not have.")
+    if weapon.mounted and not ((model := suit_model(game, attacker)) and model.vehicle):
+        raise AgainstRules(f"The {weapon.name} is fired from a vehicle.")
+    if not weapon.difficulty:
+        return _gun(game, attacker, key, held, weapon, mode, off_hand)
+    if off_hand or mode not in (("single", "thrown") if weapon.ranges else ("single",)):
+        raise AgainstRules(f"The {weapon.name} cannot be used that way.")
+    harm = _with_strength(game, attacker, weapon.damage, limb, chi)
+    if mode == "single":
+        return Wielded(weapon.name, weapon.rolls, harm, weapon.difficulty, sources=(weapon,), scale=weapon.scale)
+    game.update(attacker, weapons=attacker.weapons | {key: replace(held, drawn=False)})
+    return Wielded(
+        weapon.name, "throwing:other-objects", harm, ranges=weapon.ranges, sources=(weapon,), scale=weapon.scale
+    )
+
+
+def _with_strength(game: Game, attacker: Character, code: str | None, limb: Part | None, chi: bool) -> Harm:
+    """Chi doubles the character's own Strength, never a machine's."""
+    own, machine = attacker.attributes["strength"], lent(game, attacker, "strength", limb)
+    modifiers = [Modifier(machine.name if machine else "Strength", damage=machine.dice if machine else own)]
+    modifiers += [Modifier("Chi", damage=own)] * chi
+    if not machine and attacker.used:
+        weakness = resolve(circumstances(game, attacker).sources, {"strength-damage"})
+        modifiers += (Modifier(each.source, damage=each.dice) for each in weakness)
+    dice, add = damage_code(code) if code else (0, 0)
+    return Harm(dice, add, tuple(modifiers))
+
+
+def _unarmed(game: Game, attacker: Character, skill: str, id: str | None, limb: Part | None, chi: bool) -> Wielded:
+    if id is None:
+        listing = game.catalog.skills[skill]
+        return Wielded(
+            listing.name, skill, _with_strength(game, attacker, None, limb, chi), listing.difficulty or 1, armed=False
+        )
+    move = look_up(game.catalog.moves, id, "move")
+    if id not in attacker.moves:
+        raise AgainstRules(f"{attacker.name} has not learnt the move {move.name}.")
+    if move.use != "attack":
+        raise AgainstRules(f"{move.name} is not an attack.")
+    harm = _with_strength(game, attacker, move.damage, limb, chi)
+    harm = replace(harm, move=id, modifiers=harm.modifiers if move.with_strength else ())
+    return Wielded(move.name, "martial-arts", harm, move.difficulty, sources=(move,), armed=False)
+
+
+def _gun(
+    game: Game, attacker: Character, key: str, held: CarriedWeapon, weapon: Weapon, mode: Mode, off_hand: bool
+) -> Wielded:
+    rounds = game.catalog.ammunition[held.loaded]
+    single = weapon.slug if rounds.effect == "slug" else weapon.damage
+    code = {"single": single, "burst": weapon.burst, "auto": weapon.auto, "spray": weapon.auto and single}.get(mode)
+    if not code:
+        raise AgainstRules(f"The {weapon.name} has no {mode} mode.")
+    needs = 1 if mode == "single" else BURST_BULLETS
+    if weapon.ammo and held.ammo < needs:
+        raise AgainstRules(f"The {weapon.name} has {counted(held.ammo, 'round')} left, and that takes {needs}. Reload.")
+    if off_hand:
+        if not any(
+            each.drawn and each is not held and game.catalog.weapons[each.model].ammo
+            for each in attacker.weapons.values()
+        ):
+            raise AgainstRules("Two guns means a second gun drawn.")
+        game.update(attacker, two_guns=True)
+    _count_shot(game, attacker, key, weapon, mode)
+    if weapon.ammo:
+        left = held.ammo - needs if mode in ("single", "burst") else 0
+        game.update(attacker, weapons=attacker.weapons | {key: replace(held, ammo=left)})
+    dice, add = damage_code(code)
+    harm = Harm(dice, add, rounds=rounds.effect, falloff=0 if rounds.effect == "slug" else weapon.falloff)
+    sources = (weapon, rounds, MODES[mode]) if mode in MODES else (weapon, rounds)
+    return Wielded(weapon.name, weapon.rolls, harm, ranges=weapon.ranges, sources=sources, scale=weapon.scale)
+
+
+def _count_shot(game: Game, attacker: Character, key: str, weapon: Weapon, mode: Mode) -> None:
+    if not (tally := attacker.tally):
+        return
+    if mode == "burst":
+        if tally.bursts >= BURSTS_A_ROUND:
+            raise AgainstRules(f"At most {BURSTS_A_ROUND} bursts may be fired in a round.")
+        note(game, attacker, bursts=tally.bursts + 1)
+    elif mode == "single":
+        if (shots := tally.shots.get(key, 0)) >= weapon.rate_of_fire:
+            raise AgainstRules(f"The {weapon.name}'s rate of fire is {counted(weapon.rate_of_fire, 'shot')} a round.")
+        note(game, attacker, shots=tally.shots | {key: shots + 1})

@@ -1,0 +1,258 @@
+"""Implants, limbs and full bodies: what fits where, what it costs, and its upkeep."""
+
+from d6table_rules.catalog import look_up
+from d6table_rules.characters.wounds import resize
+from d6table_rules.game import Game
+from d6table_rules.gear.inventory import between_fights, free_key, pay
+from d6table_rules.listings import ImplantModel, Package, PartModel, Rating, Step
+from d6table_rules.records import Character, Implant, Part
+from d6table_rules.refusal import AgainstRules, Forbidden, Invalid, NotFound
+from d6table_rules.rule import ForCharacter, rule
+from d6table_rules.timers import cancel, set_due, when_due, without
+from d6table_rules.values import DAY, PHYSICAL, DiceCount, Money, Ref, Shift, title
+
+SENSE_ORGANS = 2
+LIMB_SLOTS, FULL_BODY_SLOTS = 2, 8
+LACING, LACING_LIMIT, LACING_LASTS = "muscle-lacing", 6, 5 * 360 * DAY
+LIMB: dict[Rating, str] = {each: f"limb-{each}" for each in ("strength", "dexterity", "armor", "durability")}
+LADDERS: dict[PartModel, dict[Rating, str]] = {
+    "cyber-arm": LIMB,
+    "cyber-leg": LIMB | {"jump": "limb-jump"},
+    "cyber-legs": LIMB | {"jump": "limb-jump"},
+    "full-body": {
+        "strength": "body-strength",
+        "dexterity": "body-dexterity",
+        "constitution": "body-constitution",
+        "armor": "body-armor",
+        "body_points": "body-base-hp",
+        "jump": "limb-jump",
+    },
+}
+
+
+def full_body(character: Character) -> Part | None:
+    return character.parts.get("full-body")
+
+
+def rung(game: Game, model: PartModel, rating: Rating, value: int) -> Step:
+    """The price of a rating. One between two rungs, as a GM may set, goes by the next one up."""
+    steps = game.catalog.ladders[LADDERS[model][rating]].steps
+    return next((step for step in steps if step.value >= value), steps[-1])
+
+
+def upkeep(game: Game, character: Character) -> int:
+    """A month's. Where none is listed it is 1% of the price."""
+    priced: list[Step | ImplantModel] = [
+        game.catalog.implants[each.model]
+        for each in character.implants.values()
+        if not each.included and each.housing != "goggles"
+    ]
+    for part in character.parts.values():
+        priced += (
+            rung(game, part.model, rating, value)
+            for rating, value in part.ratings.items()
+            if rating in LADDERS[part.model]
+        )
+    return sum(each.cost // 100 if each.upkeep is None else each.upkeep for each in priced)
+
+
+def _slots(game: Game, character: Character, kind: str, housing: str | None) -> tuple[int, int]:
+    """How many are filled, and how many there are."""
+    inside = [game.catalog.implants[each.model] for each in character.implants.values() if each.housing == housing]
+    if housing == "goggles":
+        return sum(each.takes for each in inside), game.catalog.gear["goggles"].slots * (
+            "goggles" in character.gear and kind == "optic"
+        )
+    if housing:
+        return sum(each.takes for each in inside), LIMB_SLOTS * (housing in character.parts and housing != "full-body")
+    same = [each for each in inside if each.kind == kind]
+    return sum(each.takes for each in same), FULL_BODY_SLOTS if full_body(character) else sum(
+        each.slots for each in same
+    )
+
+
+def fit(game: Game, character: Character, implant: Implant) -> Character:
+    character = game.latest(character)
+    model = look_up(game.catalog.implants, implant.model, "implant")
+    if not _has_room_for_another(character, implant.model, model):
+        raise AgainstRules(f"{character.name} has {'two of those' if model.slots else f'the {model.name}'} already.")
+    if implant.housing and not model.takes:
+        raise AgainstRules(f"The {model.name} goes in the body, not in {implant.housing!r}.")
+    filled, slots = _slots(game, character, model.kind, implant.housing)
+    if model.takes and filled + model.takes > slots:
+        where = implant.housing or f"standard {model.kind} implants"
+        raise AgainstRules(
+            f"The {model.name} takes {model.takes} of the slots in {character.name}'s {where}, "
+            f"and {max(slots - filled, 0)} are free."
+        )
+    return game.update(character, implants=character.implants | {free_key(implant.model, character.implants): implant})
+
+
+def _has_room_for_another(character: Character, id: str, model: ImplantModel) -> bool:
+    count = sum(each.model == id for each in character.implants.values())
+    return id == "artificial-organ" or count < (SENSE_ORGANS if model.slots else 1)
+
+
+def lace(game: Game, character: Character, strength: int) -> int:
+    """Raise natural Strength, and return the price."""
+    character = game.latest(character)
+    now, held = character.attributes["strength"], character.implants.get(LACING)
+    if full_body(character) or not now < strength <= LACING_LIMIT:
+        raise AgainstRules(f"Muscle lacing raises natural Strength, here {now}D, to at most {LACING_LIMIT}D.")
+    implants = character.implants | {LACING: Implant(LACING, strength - now + (held.rating if held else 0))}
+    game.update(character, attributes=character.attributes | {"strength": strength}, implants=implants)
+    set_due(game, character, "lacing", LACING_LASTS)
+    return game.catalog.implants[LACING].cost * sum(range(now + 1, strength + 1))
+
+
+@when_due("lacing")
+def _unlace(game: Game, character: Character) -> None:
+    if held := character.implants.get(LACING):
+        attributes = character.attributes | {"strength": max(character.attributes["strength"] - held.rating, 1)}
+        game.update(
+            cancel(game, character, "lacing"), attributes=attributes, implants=without(character.implants, LACING)
+        )
+        game.log_privately("gear", character, "is without muscle lacing until it is rebuilt")
+
+
+def attach(game: Game, character: Character, model: PartModel, ratings: dict[Rating, int]) -> Character:
+    character = game.latest(character)
+    models = [part.model for part in character.parts.values()] + [model]
+    if model != "full-body":
+        if (
+            "full-body" in models
+            or models.count("cyber-arm") > 2
+            or models.count("cyber-leg") + 2 * models.count("cyber-legs") > 2
+        ):
+            raise AgainstRules(f"{character.name} has no limb left to replace with that.")
+        return game.update(character, parts=character.parts | {free_key(model, character.parts): Part(model, ratings)})
+
+    old = full_body(character)
+    gained = ratings.get("body_points", 0) - (old.ratings.get("body_points", 0) if old else 0)
+    attributes = character.attributes | {each: ratings[each] for each in PHYSICAL if each in ratings}
+    kept = {
+        key: each for key, each in character.implants.items() if key != LACING and each.housing in (None, "goggles")
+    }
+    armor = ratings.get("armor", 0)
+    character = game.update(
+        cancel(game, character, "lacing", "treatment"),
+        type="full-cyborg",
+        attributes=attributes,
+        parts={"full-body": Part(model, ratings)},
+        implants=kept,
+        body_armor=armor,
+        armor_value=character.armor_value - character.body_armor + armor,
+    )
+    return resize(game, character, gained)
+
+
+def unpack(game: Game, character: Character, package: Package, ratings: dict[Rating, int] | None = None) -> Character:
+    """Install a package, passing over any implant that is there already."""
+    if package.part:
+        attach(game, character, package.part, package.ratings | (ratings or {}))
+    for id in package.implants:
+        if _has_room_for_another(game.latest(character), id, game.catalog.implants[id]):
+            fit(game, character, Implant(id, included=not package.for_sale))
+    for id in package.packages:
+        unpack(game, character, game.catalog.packages[id])
+    if package.lacing > game.latest(character).attributes["strength"]:
+        lace(game, character, package.lacing)
+    return game.latest(character)
+
+
+class Priced(ForCharacter, kw_only=True):
+    price: Money | None = None
+    """The GM's own price, as after a bargain, or 0 for a gift."""
+
+
+def charge(game: Game, character: Character, args: Priced, listed: int, what: str) -> None:
+    if args.price is not None and not game.is_gm:
+        raise Forbidden("Only the GM sets a price.")
+    between_fights(game, character, "shopping")
+    price = listed if args.price is None else args.price
+    game.log_privately("gear", pay(game, character, price), f"gets {what} for ${price:,}")
+
+
+class Install(Priced, kw_only=True):
+    implant: Ref
+    """An implant or a package."""
+    rating: DiceCount | None = None
+    """A decrypter's dice, or the Strength that muscle lacing is to reach."""
+    housing: Ref | None = None
+    """A cyber-limb or `goggles`, for an option that does not go in the head."""
+
+
+@rule("implant.install", "owner")
+def install(game: Game, args: Install) -> None:
+    """Buy an implant or a package and have it installed. Options need free slots."""
+    character, catalog = game.own(Character, args.character), game.catalog
+    if (package := catalog.packages.get(args.implant)) and package.for_sale:
+        if unpack(game, character, package) == character:
+            raise AgainstRules(f"{character.name} has everything in {package.name} already.")
+        charge(game, character, args, package.cost, package.name)
+        return
+    model = look_up(catalog.implants, args.implant, "implant or package")
+    if args.implant == LACING:
+        price = lace(game, character, args.rating or character.attributes["strength"] + 1)
+    elif model.ratings:
+        price = _rate(game, character, args, model)
+    else:
+        fit(game, character, Implant(args.implant, housing=args.housing))
+        price = model.cost // 2 if args.housing == "goggles" else model.cost
+    charge(game, character, args, price, model.name)
+
+
+def _rate(game: Game, character: Character, args: Install, model: ImplantModel) -> int:
+    """Install or upgrade an implant that comes in ratings, and return the price."""
+    held, rating = character.implants.get(args.implant), args.rating or int(min(model.ratings))
+    had = (held.rating or int(min(model.ratings))) if held else 0
+    if str(rating) not in model.ratings or rating <= had:
+        raise AgainstRules(f"The {model.name} comes at {', '.join(model.ratings)} dice, and is only ever upgraded.")
+    character = game.update(character, implants=without(character.implants, args.implant))
+    fit(game, character, Implant(args.implant, rating, housing=held.housing if held else args.housing))
+    return model.ratings[str(rating)] - model.ratings.get(str(had), 0)
+
+
+class Attach(Priced, kw_only=True):
+    part: PartModel
+    ratings: dict[Rating, Shift]
+    """One from each of the part's price ladders."""
+
+
+@rule("part.install", "owner")
+def install_part(game: Game, args: Attach) -> None:
+    """Buy a cyber-limb or a full body built to order."""
+    character, ladders = game.own(Character, args.character), LADDERS[args.part]
+    if args.ratings.keys() != ladders.keys():
+        raise Invalid(f"A {args.part} takes exactly these ratings: {', '.join(ladders)}.")
+    for rating, value in args.ratings.items():
+        if rung(game, args.part, rating, value).value != value:
+            values = ", ".join(str(step.value) for step in game.catalog.ladders[ladders[rating]].steps)
+            raise AgainstRules(f"A {args.part}'s {rating} is one of {values}.")
+    attach(game, character, args.part, args.ratings)
+    if args.part == "full-body":
+        unpack(game, character, game.catalog.packages["full-body-fittings"])
+    price = sum(rung(game, args.part, rating, value).cost for rating, value in args.ratings.items())
+    charge(game, character, args, price // 2 if args.part == "cyber-leg" else price, title(args.part))
+
+
+class Extract(ForCharacter, kw_only=True):
+    implant: Ref
+
+
+@rule("implant.remove", "owner")
+def extract(game: Game, args: Extract) -> None:
+    """Have an implant or a limb taken out, once it holds no options."""
+    character, key = game.own(Character, args.character), args.implant
+    if key == "full-body" or key not in character.implants | character.parts:
+        raise NotFound(f"{character.name} has no implant or limb {key!r} that can be removed.")
+    between_fights(game, character, "surgery")
+    if key == LACING:
+        _unlace(game, character)
+        return
+    character = game.update(character, implants=without(character.implants, key), parts=without(character.parts, key))
+    for implant in character.implants.values():
+        filled, slots = _slots(game, character, game.catalog.implants[implant.model].kind, implant.housing)
+        if filled > slots and implant.housing != "goggles":
+            raise AgainstRules(f"Options still sit in the {title(key).lower()}. Remove them first.")
+    game.log_privately("gear", character, f"has the {title(key).lower()} removed")

@@ -1,0 +1,57 @@
+"""Putting things into a character's hands and taking them out again."""
+
+from collections.abc import Container
+
+from d6table_rules.catalog import suggestion
+from d6table_rules.game import Game
+from d6table_rules.records import CarriedWeapon, Character
+from d6table_rules.refusal import AgainstRules, NotFound
+from d6table_rules.timers import without
+from d6table_rules.values import title
+
+
+def free_key(id: str, taken: Container[str]) -> str:
+    """A second handgun is `handgun-2`."""
+    key, number = id, 1
+    while key in taken:
+        number += 1
+        key = f"{id[:58]}-{number}"
+    return key
+
+
+def carried(game: Game, character: Character, key: str) -> tuple[str, CarriedWeapon]:
+    if key in character.weapons:
+        return key, character.weapons[key]
+    if key in game.catalog.weapons:
+        raise AgainstRules(f"{character.name} does not carry a {game.catalog.weapons[key].name}.")
+    known = (*character.weapons, *character.gear, "brawling", "martial-arts")
+    raise NotFound(f"There is no weapon {key!r}.{suggestion(key, known)}")
+
+
+def add_weapon(game: Game, character: Character, weapon: CarriedWeapon) -> Character:
+    weapons = game.latest(character).weapons
+    return game.update(character, weapons=weapons | {free_key(weapon.model, weapons): weapon})
+
+
+def add_gear(game: Game, character: Character, id: str, count: int) -> Character:
+    gear = game.latest(character).gear
+    count += gear.get(id, 0)
+    return game.update(character, gear=gear | {id: count} if count else without(gear, id))
+
+
+def use_up(game: Game, character: Character, id: str, count: int = 1) -> Character:
+    if (held := game.latest(character).gear.get(id, 0)) < count:
+        raise AgainstRules(f"That takes {count:,} of {title(id)}, and {character.name} has {held:,}.")
+    return add_gear(game, character, id, -count)
+
+
+def pay(game: Game, character: Character, price: int) -> Character:
+    character = game.latest(character)
+    if price > max(character.money, 0):
+        raise AgainstRules(f"That costs ${price:,}, and {character.name} has ${character.money:,}.")
+    return game.update(character, money=character.money - price)
+
+
+def between_fights(game: Game, character: Character, doing: str) -> None:
+    if character.tally and not game.is_gm:
+        raise AgainstRules(f"{character.name} is in a fight, which is no time for {doing}.")

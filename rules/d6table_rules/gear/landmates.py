@@ -1,0 +1,146 @@
+"""Landmates and vehicles: bringing one on, getting in and out, and flying."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from d6table_rules.catalog import look_up
+from d6table_rules.characters.conditions import lift
+from d6table_rules.combat.actions import act
+from d6table_rules.game import Game
+from d6table_rules.gear.inventory import use_up
+from d6table_rules.records import Character, Landmate
+from d6table_rules.references import check_owners
+from d6table_rules.refusal import AgainstRules, Forbidden
+from d6table_rules.rule import Args, ForCharacter, Result, rule
+from d6table_rules.values import HOUR, MINUTE, DiceCount, Id, Name, Ref, Refs
+
+RIG_FUEL = 2 * HOUR
+CRUISING_MPH, TOP_MPH = 200, 250
+
+
+class Create(Args, kw_only=True):
+    id: Id | None = None
+    model: Ref
+    name: Name | None = None
+    mask: Name | None = None
+    owners: Refs = ()
+    """Only these seats' characters may board it. With none, anyone's may."""
+    hidden: bool = False
+    concealed: bool = False
+
+
+def build(game: Game, args: Create) -> Landmate:
+    model = look_up(game.catalog.landmates, args.model, "landmate model")
+    check_owners(game, args.owners)
+    return game.put(
+        Landmate(
+            id=game.new_id(Landmate, args.id),
+            name=args.name or model.name,
+            mask=args.mask,
+            model=args.model,
+            owners=args.owners,
+            hidden=args.hidden,
+            concealed=args.concealed,
+            armor_value=model.armor_value,
+            hit_points=model.hit_points,
+            max_hit_points=model.hit_points,
+            thresholds=model.thresholds,
+        )
+    )
+
+
+@rule("landmate.create", "gm")
+def create(game: Game, args: Create) -> Result:
+    """Bring a landmate or a vehicle into the scene."""
+    suit = build(game, args)
+    game.log("scene", suit, "enters the scene")
+    return {"id": suit.id}
+
+
+def seat_pilot(game: Game, suit: Landmate, pilot: Character | None) -> None:
+    """Keeps both ends of the link in step, whoever sat where before."""
+    if before := game.get(Character, game.latest(suit).pilot):
+        game.update(before, landmate=None)
+    if pilot:
+        if left := game.get(Landmate, game.latest(pilot).landmate):
+            game.update(left, pilot=None)
+        lift(game, game.update(pilot, landmate=suit.id), "prone", "thrown")
+    game.update(suit, pilot=pilot.id if pilot else None)
+
+
+class Leave(ForCharacter, kw_only=True):
+    actions: DiceCount | None = None
+
+
+class Board(Leave, kw_only=True):
+    landmate: Ref
+
+
+@rule("landmate.board", "owner")
+def board(game: Game, args: Board) -> None:
+    """Climb in. An action."""
+    character, suit = game.own(Character, args.character), game.find(Landmate, args.landmate)
+    if suit.owners and not game.commands(suit):
+        raise Forbidden(f"{game.name(suit)} is someone else's.")
+    if character.landmate:
+        raise AgainstRules(f"{character.name} is in a landmate already.")
+    if suit.pilot:
+        raise AgainstRules(f"{game.name(suit)} cannot be boarded: there is room for one.")
+    if suit.status != "operational":
+        raise AgainstRules(f"{game.name(suit)} is {suit.status}.")
+    act(game, character, args.actions)
+    seat_pilot(game, suit, character)
+    game.log("landmate", character, "boards", suit)
+
+
+@rule("landmate.leave", "owner")
+def leave(game: Game, args: Leave) -> None:
+    """Climb out and step clear, also of one that is about to explode. An action."""
+    character = game.own(Character, args.character)
+    if not (suit := game.get(Landmate, character.landmate)):
+        raise AgainstRules(f"{character.name} is not in a landmate.")
+    act(game, character, args.actions, getting_out=True)
+    game.log("landmate", character, "climbs out of", suit)
+    seat_pilot(game, suit, None)
+
+
+class Rig(ForCharacter, kw_only=True):
+    landmate: Ref
+
+
+@rule("landmate.rig", "owner")
+def rig(game: Game, args: Rig) -> None:
+    """Fit the flight rig a character has bought, or refuel the one that is fitted."""
+    character, suit = game.own(Character, args.character), game.own(Landmate, args.landmate)
+    if not game.catalog.landmates[suit.model].flight_rig:
+        raise AgainstRules(f"{suit.name} does not take a flight rig.")
+    if suit.fuel is None:
+        use_up(game, character, "flight-rig")
+    game.update(suit, fuel=RIG_FUEL)
+    game.log("landmate", character, "fits a flight rig to" if suit.fuel is None else "refuels", suit)
+
+
+class Fly(Args, kw_only=True):
+    landmate: Ref
+    minutes: Annotated[int, Meta(ge=1, le=RIG_FUEL // MINUTE)]
+    top_speed: bool = False
+    """250 mph in place of 200, for twice the fuel."""
+    carrying: Ref | None = None
+    """One more landmate."""
+
+
+@rule("landmate.fly", "owner")
+def fly(game: Game, args: Fly) -> Result:
+    """Spend a flight rig's fuel, and learn how far that goes. The GM moves the clock."""
+    suit = game.own(Landmate, args.landmate)
+    if suit.fuel is None or not suit.pilot or suit.status != "operational":
+        raise AgainstRules(f"To fly, {suit.name} needs a flight rig, a pilot, and to be operational.")
+    rate = MINUTE * (2 if args.top_speed else 1)
+    if args.minutes * rate > suit.fuel:
+        raise AgainstRules(f"{suit.name} has fuel for {suit.fuel // rate} minutes at that speed.")
+    load = game.find(Landmate, args.carrying) if args.carrying is not None else None
+    miles = round(args.minutes * (TOP_MPH if args.top_speed else CRUISING_MPH) / 60)
+    game.update(suit, fuel=suit.fuel - args.minutes * rate)
+    game.log("landmate", suit, f"flies {miles} miles in {args.minutes} minutes" + " carrying" * bool(load), load)
+    return {"miles": miles}

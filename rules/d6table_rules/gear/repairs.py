@@ -1,0 +1,165 @@
+"""Mending landmates, armour and cybernetics."""
+
+from msgspec.structs import replace
+
+from d6table_rules.characters.points import spend_before
+from d6table_rules.characters.pools import pool_for
+from d6table_rules.characters.sources import worn, worn_value
+from d6table_rules.checks.trials import attempt, consequence
+from d6table_rules.game import Game
+from d6table_rules.gear.cybernetics import full_body, rung
+from d6table_rules.gear.inventory import between_fights, pay
+from d6table_rules.pending import Trial
+from d6table_rules.records import Character, Landmate, Part
+from d6table_rules.refusal import AgainstRules, NotFound
+from d6table_rules.rule import ForCharacter, rule
+from d6table_rules.timers import set_due, when_due
+from d6table_rules.values import HOUR, Faces, Ref, counted, duration, title
+
+MECHANICS = 3
+SHIFT = 8 * HOUR
+HIT_POINTS_A_SHIFT = 5
+LIGHT, HEAVY, WRECK, WRECK_BY_JURY_RIG = 3, 4, 5, 7
+
+
+class Repair(ForCharacter, kw_only=True):
+    chi: bool = False
+    faces: Faces | None = None
+
+
+def _work_a_shift(game: Game, character: Character, skill: str, trial: Trial, args: Repair) -> None:
+    between_fights(game, character, "repairs")
+    if "shift" in character.due:
+        raise AgainstRules(
+            f"{character.name} is at work for another {duration(character.due['shift'] - game.clock.now)}."
+        )
+    character = set_due(game, spend_before(game, character, chi=args.chi), "shift", SHIFT)
+    attempt(game, character, pool_for(game, character, skill, chi=args.chi), trial, args.faces)
+
+
+class RepairLandmate(Repair, kw_only=True):
+    landmate: Ref
+
+
+@rule("landmate.repair", "owner")
+def repair_landmate(game: Game, args: RepairLandmate) -> None:
+    """Eight hours of Mechanics against 3 plus its complexity restore 5 HP and 1 AV, and as much again per EV."""
+    character, suit = game.own(Character, args.character), game.find(Landmate, args.landmate)
+    if suit.status in ("exploding", "destroyed"):
+        raise AgainstRules(f"{game.name(suit)} is {suit.status}, and past repair.")
+    model = game.catalog.landmates[suit.model]
+    skill = "mechanics:other-machines" if model.vehicle else "mechanics:landmates"
+    _work_a_shift(game, character, skill, Trial("landmate-repair", MECHANICS + model.complexity, subject=suit.id), args)
+
+
+@consequence("landmate-repair")
+def _landmate_repaired(game: Game, character: Character, trial: Trial) -> None:
+    suit = game.get(Landmate, trial.subject)
+    if suit and trial.effect >= 0 and suit.status in ("operational", "disabled"):
+        full, times = game.catalog.landmates[suit.model].armor_value, 1 + trial.effect
+        hit_points = min(suit.hit_points + HIT_POINTS_A_SHIFT * times, suit.max_hit_points)
+        armor_value = max(min(suit.armor_value + times, full), suit.armor_value)
+        game.update(suit, hit_points=hit_points, armor_value=armor_value, status="operational")
+        game.log("landmate", character, "repairs", suit)
+
+
+@rule("armor.repair", "owner")
+def repair_armor(game: Game, args: Repair) -> None:
+    """Eight hours of Mechanics against 3 plus its complexity restore 1 AV to worn armour, and 1 more per EV."""
+    character = game.own(Character, args.character)
+    armor = worn(game, character)
+    if not armor or worn_value(character) >= armor.armor_value:
+        raise AgainstRules(f"{character.name} wears no damaged armour.")
+    _work_a_shift(game, character, "mechanics", Trial("armour-repair", MECHANICS + armor.complexity), args)
+
+
+@consequence("armour-repair")
+def _armor_repaired(game: Game, character: Character, trial: Trial) -> None:
+    if (armor := worn(game, character)) and trial.effect >= 0:
+        points = max(min(1 + trial.effect, armor.armor_value - worn_value(character)), 0)
+        game.update(character, armor_value=character.armor_value + points)
+        game.log_privately("gear", character, f"restores {points} AV to the {armor.name}")
+
+
+@rule("body.repair", "owner")
+def repair_body(game: Game, args: ForCharacter) -> None:
+    """Pay to restore a full body's own armour, at 1% of the armour's price a point."""
+    character = game.own(Character, args.character)
+    body = full_body(character)
+    rating = body.ratings.get("armor", 0) if body else 0
+    if (points := rating - character.body_armor) <= 0:
+        raise AgainstRules(f"{character.name} has no damaged full body.")
+    between_fights(game, character, "repairs")
+    price = rung(game, "full-body", "armor", rating).cost // 100 * points
+    game.update(pay(game, character, price), body_armor=rating, armor_value=character.armor_value + points)
+    game.log_privately("gear", character, f"pays ${price:,} to restore {points} AV")
+
+
+class RepairImplant(Repair, kw_only=True):
+    patient: Ref
+    implant: Ref
+    """An implant or a limb."""
+    jury_rig: bool = False
+    """A stopgap that holds for an hour per EV."""
+
+
+def _how_bad(part: Part) -> int:
+    durability = part.ratings.get("durability", 1)
+    left = durability - part.damage
+    return WRECK if left * 4 < durability else HEAVY if left * 2 <= durability else LIGHT
+
+
+@rule("implant.repair", "owner")
+def repair_implant(game: Game, args: RepairImplant) -> None:
+    """Cybernetics against 3 for light damage, 4 with half the durability gone and 5 for a wreck."""
+    character, patient = game.own(Character, args.character), game.find(Character, args.patient)
+    part, implant = patient.parts.get(args.implant), patient.implants.get(args.implant)
+    if not ((part and (part.damage or part.disabled)) or (implant and implant.disabled)):
+        raise NotFound(f"{game.name(patient)} has no damaged implant or limb {args.implant!r}.")
+    difficulty = _how_bad(part) if part else LIGHT
+    skill = "own-cybernetics" if patient.id == character.id and "cybernetics" not in character.skills else "cybernetics"
+    if args.jury_rig:
+        skill, difficulty = "jury-rig", WRECK_BY_JURY_RIG if difficulty == WRECK else difficulty
+    character = spend_before(game, character, chi=args.chi)
+    trial = Trial(
+        "jury-rigging" if args.jury_rig else "implant-repair", difficulty, subject=patient.id, about=args.implant
+    )
+    attempt(game, character, pool_for(game, character, skill, chi=args.chi), trial, args.faces)
+
+
+def _switch(game: Game, patient: Character, key: str, *, disabled: bool, mended: bool = False) -> None:
+    patient = game.latest(patient)
+    if part := patient.parts.get(key):
+        part = replace(part, damage=0, armor_lost=0) if mended else part
+        game.update(patient, parts=patient.parts | {key: replace(part, disabled=disabled)})
+    elif implant := patient.implants.get(key):
+        game.update(patient, implants=patient.implants | {key: replace(implant, disabled=disabled)})
+
+
+@consequence("implant-repair")
+def _implant_repaired(game: Game, character: Character, trial: Trial) -> None:
+    if (patient := game.get(Character, trial.subject)) and trial.about and trial.effect >= 0:
+        game.update(patient, jury_rigged=tuple(key for key in patient.jury_rigged if key != trial.about))
+        _switch(game, patient, trial.about, disabled=False, mended=True)
+        game.log("gear", character, f"repairs the {title(trial.about).lower()} of", patient)
+
+
+@consequence("jury-rigging")
+def _jury_rigged(game: Game, character: Character, trial: Trial) -> None:
+    if (patient := game.get(Character, trial.subject)) and trial.about and trial.effect > 0:
+        game.update(patient, jury_rigged=(*patient.jury_rigged, trial.about))
+        _switch(game, set_due(game, patient, "jury-rig", trial.effect * HOUR), trial.about, disabled=False)
+        game.log(
+            "gear",
+            character,
+            f"gets {counted(trial.effect, 'hour')} out of the {title(trial.about).lower()} of",
+            patient,
+        )
+
+
+@when_due("jury-rig")
+def _gives_out(game: Game, patient: Character) -> None:
+    for key in patient.jury_rigged:
+        _switch(game, patient, key, disabled=True)
+        game.log_privately("gear", patient, f"has the jury-rigged {title(key).lower()} give out")
+    game.update(patient, jury_rigged=())

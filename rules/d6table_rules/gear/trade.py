@@ -1,0 +1,126 @@
+"""Money and goods: buying, handing over, and the month's accounts."""
+
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from d6table_rules.catalog import suggestion
+from d6table_rules.game import Game
+from d6table_rules.gear import landmates
+from d6table_rules.gear.cybernetics import Priced, charge, upkeep
+from d6table_rules.gear.inventory import add_gear, add_weapon, pay, use_up
+from d6table_rules.limits import MAX_MONEY
+from d6table_rules.records import CarriedWeapon, Character
+from d6table_rules.refusal import AgainstRules, Invalid, NotFound
+from d6table_rules.rule import ForCharacter, rule
+from d6table_rules.timers import MONTHLY, without
+from d6table_rules.values import MaxPoints, Money, Ref, title
+
+REPAYMENT = 1_000
+
+
+class Buy(Priced, kw_only=True):
+    item: Ref
+    """A weapon, armour, ammunition, a piece of gear or a landmate."""
+    count: Annotated[int, Meta(ge=1, le=100)] = 1
+    """Ammunition comes by the box."""
+
+
+def _stow(game: Game, character: Character, id: str, armor_value: int) -> None:
+    character = game.latest(character)
+    if id == character.armor or id in character.stowed_armor:
+        raise AgainstRules(f"{game.name(character)} cannot take a second {game.catalog.armor[id].name}.")
+    game.update(character, stowed_armor=character.stowed_armor | {id: armor_value})
+
+
+@rule("shop.buy", "owner")
+def buy(game: Game, args: Buy) -> None:
+    """Buy from the catalogue. A gun comes loaded and holstered, and armour is carried until it is worn."""
+    character, catalog, id = game.own(Character, args.character), game.catalog, args.item
+    wares = catalog.weapons | catalog.armor | catalog.ammunition | catalog.gear | catalog.landmates
+    if id not in wares:
+        raise NotFound(f"The shop has no {id!r}.{suggestion(id, wares)}")
+    charge(game, character, args, wares[id].cost * args.count, f"{args.count} x {wares[id].name}")
+    for _ in range(args.count):
+        if id in catalog.landmates:
+            landmates.build(game, landmates.Create(model=id, owners=character.owners, hidden=character.hidden))
+        elif id in catalog.gear:
+            add_gear(game, character, id, catalog.gear[id].uses)
+        elif id in catalog.ammunition:
+            add_gear(game, character, id, catalog.ammunition[id].box)
+        elif id in catalog.armor:
+            _stow(game, character, id, catalog.armor[id].armor_value)
+        else:
+            add_weapon(game, character, CarriedWeapon(id, drawn=False, ammo=catalog.weapons[id].ammo))
+
+
+class Give(ForCharacter, kw_only=True):
+    to: Ref | None = None
+    """Who gets it. With nobody, it is simply gone: spent, eaten or thrown away."""
+    item: Ref | None = None
+    """A weapon, armour not being worn, rounds or gear."""
+    count: MaxPoints = 1
+    money: Money | None = None
+
+
+@rule("gear.give", "owner")
+def give(game: Game, args: Give) -> None:
+    """Hand over an item or money."""
+    giver = game.own(Character, args.character)
+    taker = game.find(Character, args.to) if args.to is not None else None
+    if (args.item is None) == (args.money is None) or (taker and taker.id == giver.id):
+        raise Invalid("Give either an item or money, and to someone else.")
+    id = args.item or ""
+    what = title(id)
+    if args.money is not None:
+        pay(game, giver, args.money)
+        what = f"${args.money:,}"
+        if taker:
+            game.update(taker, money=taker.money + args.money)
+    elif id in giver.weapons:
+        game.update(giver, weapons=without(giver.weapons, id), two_guns=False)
+        if taker:
+            add_weapon(game, taker, replace(giver.weapons[id], drawn=False))
+    elif id in giver.stowed_armor:
+        game.update(giver, stowed_armor=without(giver.stowed_armor, id))
+        if taker:
+            _stow(game, taker, id, giver.stowed_armor[id])
+    else:
+        if (
+            id == "goggles"
+            and giver.gear.get(id) == args.count
+            and any(each.housing == id for each in giver.implants.values())
+        ):
+            raise AgainstRules("Options still sit in the goggles. Remove them first.")
+        use_up(game, giver, id, args.count)
+        what = f"{args.count:,} x {what}"
+        if taker:
+            add_gear(game, taker, id, args.count)
+    audience = giver.owners + (taker.owners if taker else ())
+    game.log("gear", giver, f"gives {what} to" if taker else f"parts with {what}", taker, audience=audience)
+
+
+def monthly(game: Game, character: Character) -> dict[str, int]:
+    """What comes in and goes out in a month."""
+    catalog = game.catalog
+    lines = {"salary": catalog.jobs[character.job].salary // 12 if character.job else 0}
+    for id, level in character.traits.items():
+        trait = catalog.traits[id].at(level)
+        lines[catalog.traits[id].name.lower()] = trait.income - trait.expense
+    lines |= {"upkeep": -upkeep(game, character), "repayment": -min(character.debt, REPAYMENT)}
+    return {name: amount for name, amount in lines.items() if amount}
+
+
+def _settle_month(game: Game) -> None:
+    """Bills fall due whether or not there is money for them, so an account can be overdrawn."""
+    for character in sorted(game.all(Character), key=lambda each: each.id):
+        if character.wound_state != "dead" and (lines := monthly(game, character)):
+            money = max(min(character.money + sum(lines.values()), MAX_MONEY), -MAX_MONEY)
+            game.update(character, money=money, debt=character.debt + lines.get("repayment", 0))
+            if character.owners:
+                statement = ", ".join(f"{name} {amount:+,}" for name, amount in lines.items())
+                game.log_privately("money", character, f"ends the month with ${money:,}: {statement}")
+
+
+MONTHLY.append(_settle_month)

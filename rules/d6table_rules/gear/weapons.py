@@ -1,0 +1,113 @@
+"""Drawing, putting away, reloading and modifying weapons."""
+
+from msgspec.structs import replace
+
+from d6table_rules.catalog import look_up
+from d6table_rules.characters.pools import pool_for
+from d6table_rules.checks.trials import attempt, consequence
+from d6table_rules.combat.actions import act
+from d6table_rules.combat.turns import fighter
+from d6table_rules.game import Game
+from d6table_rules.gear.inventory import add_gear, between_fights, carried, use_up
+from d6table_rules.pending import Trial
+from d6table_rules.records import Character
+from d6table_rules.refusal import AgainstRules
+from d6table_rules.rule import ForCharacter, rule
+from d6table_rules.values import DiceCount, Faces, Ref
+
+MODIFYING = 3
+
+
+class WithWeapon(ForCharacter, kw_only=True):
+    weapon: Ref
+
+
+class Handling(WithWeapon, kw_only=True):
+    actions: DiceCount | None = None
+
+
+def _change(game: Game, character: Character, key: str, **fields: object) -> None:
+    weapons = game.latest(character).weapons
+    game.update(character, weapons=weapons | {key: replace(weapons[key], **fields)})
+
+
+@rule("weapon.draw", "owner")
+def draw(game: Game, args: Handling) -> None:
+    """Draw a weapon, or pick one up after being disarmed. An action."""
+    character = fighter(game, args.character)
+    key, held = carried(game, character, args.weapon)
+    name = game.catalog.weapons[held.model].name
+    if held.drawn:
+        raise AgainstRules(f"The {name} is already drawn.")
+    act(game, character, args.actions)
+    _change(game, character, key, drawn=True)
+    game.log("gear", character, f"draws the {name}")
+
+
+@rule("weapon.drop", "owner")
+def drop(game: Game, args: WithWeapon) -> None:
+    """Let go of a drawn weapon, which frees the hand at no cost. It stays on the sheet."""
+    character = fighter(game, args.character)
+    key, held = carried(game, character, args.weapon)
+    name = game.catalog.weapons[held.model].name
+    if not held.drawn:
+        raise AgainstRules(f"The {name} is not drawn.")
+    _change(game, game.update(character, two_guns=False), key, drawn=False)
+    game.log("gear", character, f"lets go of the {name}")
+
+
+class Reload(Handling, kw_only=True):
+    ammunition: Ref | None = None
+    """What it was last loaded with, unless given."""
+
+
+@rule("weapon.reload", "owner")
+def reload(game: Game, args: Reload) -> None:
+    """Fill a gun from the rounds carried. An action, and with a gun in each hand a second one."""
+    character = fighter(game, args.character)
+    key, held = carried(game, character, args.weapon)
+    weapon, id = game.catalog.weapons[held.model], args.ammunition or held.loaded
+    rounds = look_up(game.catalog.ammunition, id, "ammunition")
+    if not weapon.ammo or (rounds.effect == "slug" and not weapon.slug):
+        raise AgainstRules(f"The {weapon.name} does not take {rounds.name}.")
+    if rounds.effect == "baton" and not held.modified:
+        raise AgainstRules(f"{rounds.name} need a modified gun. See weapon.modify.")
+    if id == held.loaded and held.ammo >= weapon.ammo:
+        raise AgainstRules(f"The {weapon.name} is full.")
+    if not character.gear.get(id):
+        raise AgainstRules(f"{character.name} has no {rounds.name} left.")
+    act(game, character, args.actions or (2 if character.two_guns and not _declared(character) else None))
+    if character.two_guns:
+        act(game, character, paired=True)
+    character = add_gear(game, character, held.loaded, held.ammo)
+    count = min(weapon.ammo, character.gear[id])
+    _change(game, use_up(game, character, id, count), key, ammo=count, loaded=id)
+    game.log("gear", character, f"reloads the {weapon.name}")
+
+
+def _declared(character: Character) -> bool:
+    return bool(character.tally and character.tally.declared)
+
+
+class Modify(WithWeapon, kw_only=True):
+    faces: Faces | None = None
+
+
+@rule("weapon.modify", "owner")
+def modify(game: Game, args: Modify) -> None:
+    """Fit a gun for baton rounds: Weapons Tech against 3 plus its complexity."""
+    character = game.own(Character, args.character)
+    key, held = carried(game, character, args.weapon)
+    weapon = game.catalog.weapons[held.model]
+    if held.modified or not weapon.ammo:
+        raise AgainstRules(f"The {weapon.name} cannot be modified any further.")
+    between_fights(game, character, "gunsmithing")
+    trial = Trial("modifying-a-gun", MODIFYING + weapon.complexity, about=key)
+    attempt(game, character, pool_for(game, character, "weapons-tech"), trial, args.faces)
+
+
+@consequence("modifying-a-gun")
+def _modified(game: Game, character: Character, trial: Trial) -> None:
+    if trial.effect >= 0 and trial.about in character.weapons:
+        _change(game, character, trial.about, modified=True)
+        game.log_privately("gear", character, "has a gun that takes baton rounds")

@@ -1,0 +1,182 @@
+"""The GM's word: any stored field takes any value it could hold, and what derives from it follows."""
+
+from textwrap import shorten
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta
+from msgspec.structs import replace
+
+from d6table_rules.catalog import suggestion
+from d6table_rules.characters.traits import start_routines
+from d6table_rules.characters.wounds import die, set_body_points, threshold
+from d6table_rules.combat.actions import note
+from d6table_rules.combat.damage import FUSE_DICE
+from d6table_rules.combat.turns import fighters
+from d6table_rules.game import Game
+from d6table_rules.gear.armor import put_on
+from d6table_rules.gear.landmates import seat_pilot
+from d6table_rules.records import Character, Clock, Combat, Cover, Landmate, Options, Record, Thing
+from d6table_rules.references import check_owners, check_references
+from d6table_rules.refusal import Invalid, NotFound
+from d6table_rules.rule import Args, rule
+from d6table_rules.timers import wind
+from d6table_rules.values import Ref
+
+R = TypeVar("R", bound=Record)
+
+
+class Override(Args, kw_only=True):
+    target: Ref
+    """A character, landmate or piece of cover, or `combat`, `options` or `clock`."""
+    field: Annotated[str, Meta(max_length=200)]
+    """Dots reach inside, as in `attributes.strength` or `weapons.handgun.ammo`."""
+    value: Any = None
+    """Leave it out to clear the field."""
+
+
+def _read(record: Record, path: list[str]) -> Any:
+    value = msgspec.to_builtins(record)
+    for step in path:
+        value = value.get(step) if isinstance(value, dict) else None
+    return value
+
+
+def _briefly(value: Any) -> str:
+    return (
+        shorten(value if isinstance(value, str) else msgspec.json.encode(value).decode(), 80)
+        if value not in (None, "")
+        else "nothing"
+    )
+
+
+def _written(record: R, path: list[str], value: Any) -> R:
+    fields = [field for field in record.__struct_fields__ if field != "id"]
+    if path[0] not in fields:
+        raise Invalid(f"There is no field {path[0]!r} to override.{suggestion(path[0], tuple(fields))}")
+    whole = inner = msgspec.to_builtins(record)
+    for step in path[:-1]:
+        inner = inner.setdefault(step, {})
+        if not isinstance(inner, dict):
+            raise Invalid(f"{step!r} has no fields inside it.")
+    inner[path[-1]] = value
+    if value is None:
+        del inner[path[-1]]
+    try:
+        return msgspec.convert(whole, type(record))
+    except msgspec.ValidationError as error:
+        raise Invalid(f"{'.'.join(path)} cannot be set to that: {error}.") from None
+
+
+def _character(game: Game, before: Character, after: Character, field: str) -> None:
+    if field == "body_points" and after.body_points > after.max_body_points:
+        raise Invalid(f"{after.name} has at most {after.max_body_points} Body Points. Raise max_body_points first.")
+    if (before.tally is None) != (after.tally is None):
+        raise Invalid("A tally comes and goes with the fight. Use combat.add or combat.remove.")
+    if field == "landmate":
+        suit = game.find(Landmate, after.landmate) if after.landmate else game.get(Landmate, before.landmate)
+        if suit:
+            seat_pilot(game, suit, before if after.landmate else None)
+        return
+    game.put(replace(after, wound_state=before.wound_state))
+    if field == "wound_state" and after.wound_state == "dead":
+        die(game, after)
+    elif field == "wound_state" and after.wound_state != before.wound_state:
+        if (
+            set_body_points(game, after, threshold(after.max_body_points, after.wound_state), revive=True).wound_state
+            != after.wound_state
+        ):
+            raise Invalid(
+                f"With {after.max_body_points} Body Points in all there is no such state as {after.wound_state}."
+            )
+    elif field in ("body_points", "max_body_points"):
+        unhurt = field == "max_body_points" and before.wound_state == "unhurt"
+        set_body_points(
+            game,
+            after,
+            after.max_body_points if unhurt else after.body_points,
+            revive=field == "body_points" and after.body_points > 0,
+        )
+    elif field == "armor":
+        put_on(game, after, after.armor, game.catalog.armor[after.armor].armor_value if after.armor else 0)
+    elif field == "armor_value":
+        game.update(after, body_armor=min(after.body_armor, after.armor_value))
+    elif field == "body_armor":
+        game.update(after, armor_value=before.armor_value - before.body_armor + after.body_armor)
+    elif field == "initiative" and (combat := game.combat) and after.tally:
+        ranked = sorted(fighters(game), key=lambda each: each.initiative, reverse=True)
+        game.update(combat, order=tuple(each.id for each in ranked))
+    wind(game, start_routines(game, game.latest(after)))
+
+
+def _landmate(game: Game, before: Landmate, after: Landmate, field: str) -> None:
+    if field == "pilot":
+        seat_pilot(game, before, game.find(Character, after.pilot) if after.pilot else None)
+        return
+    if field == "hit_points" and after.hit_points > after.max_hit_points:
+        raise Invalid(f"{after.name} has at most {after.max_hit_points} Hit Points. Raise max_hit_points first.")
+    if field == "max_hit_points":
+        whole = before.hit_points == before.max_hit_points
+        scaled = tuple(-(-each * after.max_hit_points // before.max_hit_points) for each in before.thresholds)
+        after = replace(
+            after,
+            thresholds=scaled,
+            hit_points=after.max_hit_points if whole else min(after.hit_points, after.max_hit_points),
+        )
+    elif field == "hit_points":
+        stopped = "disabled" if before.status == "operational" else before.status
+        after = replace(after, status="operational" if after.hit_points else stopped)
+    elif field == "status":
+        after = replace(after, hit_points=max(after.hit_points, 1) if after.status == "operational" else 0)
+    elif field == "explodes_at" and (after.explodes_at is not None or after.status == "exploding"):
+        after = replace(after, hit_points=0, status="disabled" if after.explodes_at is None else "exploding")
+    if after.status != "exploding":
+        after = replace(after, explodes_at=None)
+    elif after.explodes_at is None:
+        after = replace(after, explodes_at=game.clock.now + sum(game.dice(after).roll(FUSE_DICE)))
+    wind(game, game.put(after))
+
+
+def _cover(game: Game, after: Cover, field: str) -> None:
+    if field == "body_points" and after.body_points > after.max_body_points:
+        raise Invalid(f"{after.name} has at most {after.max_body_points} Body Points. Raise max_body_points first.")
+    game.put(replace(after, body_points=min(after.body_points, after.max_body_points)))
+
+
+def _combat(game: Game, before: Combat, after: Combat) -> None:
+    if sorted(after.order) != sorted(before.order):
+        raise Invalid("The order holds every combatant once. Use combat.add and combat.remove to change who fights.")
+    if after.turn not in after.order or after.interrupted not in (None, *after.order):
+        raise Invalid("The turn belongs to someone in the order.")
+    game.put(replace(after, interrupted=None) if after.interrupted == after.turn else after)
+    if after.turn != before.turn and (character := game.get(Character, after.turn)):
+        note(game, character, holding=False)
+
+
+@rule("override", "gm")
+def override(game: Game, args: Override) -> None:
+    """Set any stored field. Wound states follow Body Points and the other way round; no dice are rolled for it."""
+    singles: dict[str, Record | None] = {"combat": game.combat, "options": game.options, "clock": game.clock}
+    before = singles[args.target] if args.target in singles else game.find(Thing, args.target)
+    if not before:
+        raise NotFound("There is no fight going on.")
+    path = args.field.split(".")
+    after = _written(before, path, args.value)
+    if isinstance(after, Thing):
+        check_owners(game, after.owners if path[0] == "owners" else ())
+        check_references(game, after)
+    match before, after:
+        case Character(), Character():
+            _character(game, before, after, path[0])
+        case Landmate(), Landmate():
+            _landmate(game, before, after, path[0])
+        case Cover(), Cover():
+            _cover(game, after, path[0])
+        case Combat(), Combat():
+            _combat(game, before, after)
+        case Options() | Clock(), _:
+            game.put(after)
+    after = game.latest(after)
+    old, new = _read(before, path), _read(after, path)
+    detail = f": {' '.join(path).replace('_', ' ')} from {_briefly(old)} to {_briefly(new)}"
+    game.log("override", None, "overrides", after, detail, field=args.field, before=old, after=new)

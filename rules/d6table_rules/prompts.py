@@ -1,0 +1,111 @@
+"""Questions the table waits on. The GM can answer or skip any of them, so nobody can stall a game."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from d6table_rules.game import Game
+from d6table_rules.pending import Pending
+from d6table_rules.records import Character, Choice, Prompt
+from d6table_rules.refusal import Invalid, NotFound
+from d6table_rules.rule import Args, rule
+from d6table_rules.values import DiceCount, Faces, Ref
+
+
+class Answer(Args, kw_only=True):
+    prompt: Ref
+    choice: Ref
+    faces: Faces | None = None
+    chi: bool = False
+    actions: DiceCount | None = None
+    """With a first reaction: how many actions to declare for the round, this one included."""
+
+
+class Skip(Args, kw_only=True):
+    prompt: Ref
+
+
+Resume = Callable[[Game, Character, Any, Answer | None], None]
+"""Takes up the pending business. With no answer, it does what an NPC would."""
+
+RESUMES: dict[str, Resume] = {}
+
+
+def on_answer(kind: str) -> Callable[[Resume], Resume]:
+    def register(resume: Resume) -> Resume:
+        RESUMES[kind] = resume
+        return resume
+
+    return register
+
+
+def has_player(character: Character) -> bool:
+    return bool(character.owners) and not character.npc
+
+
+def ask(
+    game: Game,
+    kind: str,
+    character: Character,
+    text: str,
+    choices: Sequence[Choice],
+    pending: Pending,
+    against: str | None = None,
+) -> None:
+    id = game.new_id(Prompt)
+    game.put(
+        Prompt(
+            id=id,
+            kind=kind,
+            character=character.id,
+            against=against,
+            text=text,
+            choices=tuple(choices),
+            pending=pending,
+        )
+    )
+
+
+def skip_all(game: Game, involving: str | None = None) -> None:
+    """Settle what holds up play, and whatever follows from it, as an NPC would."""
+    while waiting := holding_up(game, involving):
+        close(game, waiting[0], None)
+
+
+def holding_up(game: Game, involving: str | None = None) -> list[Prompt]:
+    """A roll the GM has asked for can wait as long as it likes. Every other prompt is part of something unfinished."""
+    return [
+        each
+        for each in game.all(Prompt)
+        if each.kind != "request" and involving in (None, each.character, each.against)
+    ]
+
+
+def _open_prompt(game: Game, id: str) -> Prompt:
+    prompt = game.get(Prompt, id)
+    character = game.get(Character, prompt.character) if prompt else None
+    if not prompt or not character or (character.hidden and not game.commands(character)):
+        raise NotFound(f"There is no open prompt {id!r}. It may have been answered already.")
+    game.own(Character, character.id)
+    return prompt
+
+
+def close(game: Game, prompt: Prompt, answer: Answer | None) -> None:
+    game.remove(prompt)
+    if character := game.get(Character, prompt.character):
+        RESUMES[prompt.kind](game, character, prompt.pending, answer)
+
+
+@rule("prompt.answer", "owner")
+def answer(game: Game, args: Answer) -> None:
+    """Answer a prompt with the id of one of its choices."""
+    prompt = _open_prompt(game, args.prompt)
+    ids = [choice.id for choice in prompt.choices]
+    if args.choice not in ids:
+        raise Invalid(f"{args.choice!r} is not one of this prompt's choices: {', '.join(ids)}.")
+    close(game, prompt, args)
+
+
+@rule("prompt.skip", "owner")
+def skip(game: Game, args: Skip) -> None:
+    """Settle a prompt as an NPC would: react if that helps on average, and spend nothing."""
+    close(game, _open_prompt(game, args.prompt), None)

@@ -1,0 +1,197 @@
+"""The GM's stage work: cover, squads, prepared encounters, and clearing things away."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta
+from msgspec.structs import asdict, replace
+
+from d6table_rules.catalog import look_up
+from d6table_rules.characters import creation
+from d6table_rules.characters.traits import start_routines
+from d6table_rules.characters.wounds import set_body_points
+from d6table_rules.combat import order
+from d6table_rules.combat.distances import forget
+from d6table_rules.game import Game
+from d6table_rules.gear.landmates import seat_pilot
+from d6table_rules.limits import MAX_NAME
+from d6table_rules.prompts import skip_all
+from d6table_rules.records import Character, Cover, Encounter, Landmate, LastCheck, Prompt, Seat, Thing
+from d6table_rules.refusal import NotFound
+from d6table_rules.rule import Args, Result, rule
+from d6table_rules.timers import wind
+from d6table_rules.values import Id, Name, Ref, Refs
+
+MAX_SQUAD = 50
+
+
+class CreateCover(Args, kw_only=True):
+    id: Id | None = None
+    model: Ref
+    name: Name | None = None
+
+
+@rule("cover.create", "gm")
+def create_cover(game: Game, args: CreateCover) -> Result:
+    """Put a door or the like in the scene, to shoot at or hide `behind`."""
+    model = look_up(game.catalog.cover, args.model, "cover")
+    points = model.body_points
+    cover = Cover(
+        id=game.new_id(Cover, args.id),
+        name=args.name or model.name,
+        armor_value=model.armor_value,
+        body_points=points,
+        max_body_points=points,
+    )
+    game.log("scene", game.put(cover), "is in the scene")
+    return {"id": cover.id}
+
+
+class CreateSquad(creation.Create, kw_only=True):
+    count: Annotated[int, Meta(ge=1, le=MAX_SQUAD)]
+
+
+@rule("squad.create", "gm")
+def create_squad(game: Game, args: CreateSquad) -> Result:
+    """Make identical NPCs, numbered from 1. `id` names the squad, and its members are `id-1` and on."""
+    squad = args.id or game.chance.new_id()
+    ids = [game.new_id(Character, f"{squad[:60]}-{number}") for number in range(1, args.count + 1)]
+    fields: dict[str, Any] = asdict(args)
+    fields |= {"id": ids[0], "npc": True, "name": f"{args.name[: MAX_NAME - 3]} 1"}
+    del fields["count"]
+    first = game.update(creation.make(game, creation.Create(**fields)), squad=squad)
+    for number, id in enumerate(ids[1:], 2):
+        member = game.put(replace(first, id=game.new_id(Character, id), name=f"{args.name[: MAX_NAME - 3]} {number}"))
+        wind(game, member)
+        game.log("scene", member, "enters the scene")
+    return {"id": squad, "members": ids}
+
+
+def clear_away(game: Game, thing: Thing) -> None:
+    skip_all(game, thing.id)
+    thing = game.latest(thing)
+    game.log("scene", thing, "leaves the scene")
+    if type(thing) is Landmate:
+        seat_pilot(game, thing, None)
+    elif type(thing) is Character:
+        if suit := game.get(Landmate, thing.landmate):
+            seat_pilot(game, suit, None)
+        if thing.tally:
+            order.leave(game, thing)
+        for record in (
+            game.get(LastCheck, thing.id),
+            *(each for each in game.all(Prompt) if each.character == thing.id),
+        ):
+            if record:
+                game.remove(record)
+    forget(game, thing)
+    game.remove(thing)
+
+
+class Remove(Args, kw_only=True):
+    target: Ref
+
+
+@rule("remove", "gm")
+def remove(game: Game, args: Remove) -> None:
+    """Take a character, landmate or piece of cover off the table. Undo brings it back."""
+    clear_away(game, game.find(Thing, args.target))
+
+
+class Save(Args, kw_only=True):
+    id: Id | None = None
+    name: Name
+    things: Annotated[Refs, Meta(min_length=1)]
+    """Characters, landmates and cover, as they stand. A pilot brings their landmate."""
+    clear: bool = False
+    """Also takes them off the table."""
+
+
+@rule("encounter.save", "gm")
+def save(game: Game, args: Save) -> Result:
+    """Keep an encounter for later. Only the GM sees it."""
+    things = {id: game.find(Thing, id) for id in args.things}
+    things |= {
+        suit.id: suit
+        for each in things.values()
+        if type(each) is Character and (suit := game.get(Landmate, each.landmate))
+    }
+    at_ease: dict[str, Any] = {
+        "tally": None,
+        "initiative": (),
+        "targets": (),
+        "stuns": 0,
+        "held_by": None,
+        "due": {},
+        "landmate": None,
+    }
+    encounter = Encounter(
+        id=game.new_id(Encounter, args.id),
+        name=args.name,
+        characters=tuple(
+            replace(
+                each,
+                conditions={
+                    id: held
+                    for id, held in each.conditions.items()
+                    if held.until is None and id not in ("held", "surprised")
+                },
+                **at_ease,
+            )
+            for each in things.values()
+            if type(each) is Character
+        ),
+        landmates=tuple(each for each in things.values() if type(each) is Landmate),
+        cover=tuple(each for each in things.values() if type(each) is Cover),
+    )
+    game.log("scene", None, f"saves the encounter {game.put(encounter).name}", audience=())
+    for thing in things.values() if args.clear else ():
+        clear_away(game, thing)
+    return {"id": encounter.id}
+
+
+class WithEncounter(Args, kw_only=True):
+    encounter: Ref
+
+
+def _saved(game: Game, id: str) -> Encounter:
+    if encounter := game.get(Encounter, id):
+        return encounter
+    raise NotFound(f"There is no saved encounter {id!r}.")
+
+
+class Deploy(WithEncounter, kw_only=True):
+    hidden: bool | None = None
+    """As each was saved, unless given."""
+    join: bool = False
+    """Adds its characters to the fight that is going on."""
+
+
+@rule("encounter.deploy", "gm")
+def deploy(game: Game, args: Deploy) -> Result:
+    """Bring on fresh copies of a saved encounter, as often as wanted."""
+    encounter = _saved(game, args.encounter)
+    copies: dict[str, Thing] = {}
+    squads = {each.squad: game.chance.new_id() for each in encounter.characters if each.squad}
+    for saved in (*encounter.characters, *encounter.landmates, *encounter.cover):
+        owners = tuple(seat for seat in saved.owners if game.get(Seat, seat))
+        hidden = saved.hidden if args.hidden is None else args.hidden
+        copies[saved.id] = copy = game.put(replace(saved, id=game.new_id(type(saved)), hidden=hidden, owners=owners))
+        game.log("scene", copy, "enters the scene")
+        if type(copy) is Character:
+            copy = game.update(copy, squad=squads.get(copy.squad or ""))
+            start_routines(game, set_body_points(game, copy, copy.body_points))
+            if args.join:
+                order.join(game, game.latest(copy))
+        elif type(copy) is Landmate:
+            pilot, status = copies.get(copy.pilot or ""), "disabled" if copy.status == "exploding" else copy.status
+            game.update(copy, pilot=None, explodes_at=None, status=status)
+            seat_pilot(game, copy, pilot if type(pilot) is Character else None)
+    return {"ids": {saved: copy.id for saved, copy in copies.items()}}
+
+
+@rule("encounter.remove", "gm")
+def discard(game: Game, args: WithEncounter) -> None:
+    """Throw away a saved encounter."""
+    encounter = _saved(game, args.encounter)
+    game.remove(encounter)
+    game.log("scene", None, f"discards the encounter {encounter.name}", audience=())
