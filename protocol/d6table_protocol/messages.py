@@ -1,0 +1,96 @@
+"""Every message on the wire. Each is one msgpack map in one binary frame."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Raw, Struct
+
+VERSION = 1
+MAX_BYTES = 64 * 1024
+MAX_DEPTH = 32
+
+Code = Literal["invalid", "forbidden", "not-found", "against-rules", "rate-limited", "unavailable"]
+Role = Literal["gm", "player", "spectator"]
+Text = Annotated[str, Meta(max_length=200)]
+RequestId = Annotated[str, Meta(min_length=1, max_length=200)]
+Seq = Annotated[int, Meta(ge=0, le=2**53)]
+Map = dict[str, Any]
+
+
+class FromClient(Struct, tag=str.lower, forbid_unknown_fields=True, omit_defaults=True, gc=False):
+    pass
+
+
+class Hello(FromClient):
+    version: int
+    key: Text
+    name: Text | None = None
+    claim: Text | None = None
+    epoch: Text | None = None
+    seq: Seq | None = None
+
+
+class Command(FromClient):
+    id: RequestId
+    op: Text
+    args: Raw = Raw(b"\x80")
+    """Left encoded, an empty map unless given, until the op says what they should be."""
+
+
+class Query(Command):
+    """Asks without changing anything."""
+
+
+class Ping(FromClient):
+    pass
+
+
+class FromServer(Struct, tag=str.lower, omit_defaults=True, gc=False):
+    pass
+
+
+class Update(FromServer):
+    seq: int
+    patch: Map
+    log: list[Map]
+
+
+class Welcome(FromServer):
+    role: Role
+    seat: str
+    epoch: str
+    seq: int
+    table: str = ""
+    key: str | None = None
+    state: Map | None = None
+    log: list[Map] | None = None
+    missed: list[Update] | None = None
+
+
+class Done(FromServer):
+    id: str
+    seq: int
+    result: Map
+
+
+class Answer(FromServer):
+    id: str
+    result: Map
+
+
+class Refused(FromServer):
+    code: Code
+    message: str
+    id: str | None = None
+
+
+class Presence(FromServer):
+    seats: list[str]
+    spectators: int
+
+
+class Pong(FromServer):
+    pass
+
+
+ClientMessage = Hello | Command | Query | Ping
+ServerMessage = Welcome | Update | Done | Answer | Refused | Presence | Pong
