@@ -1,0 +1,31 @@
+"""The `d6table` command. Each subcommand imports what it needs when it runs, so that `roll` starts quickly."""
+
+import sys
+
+import typer
+
+from d6table_server.cli import dice, server, tables
+from d6table_server.cli.common import Failure
+
+app = typer.Typer(
+    help="A live table for Appleseed D6 Legend.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(server.serve)
+app.command()(dice.roll)
+app.command()(dice.odds)
+app.add_typer(tables.app, name="table")
+
+
+def main() -> None:
+    from d6table_rules.refusal import Refusal
+    from d6table_server.stores import StoreError
+
+    try:
+        app()
+    except (Failure, Refusal, StoreError) as error:
+        print(f"d6table: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,73 @@
+"""Dice at the command line, with no table."""
+
+import re
+from typing import Annotated
+
+import typer
+
+from d6table_server.cli.common import AsJson, Failure, print_json
+
+Pool = Annotated[str, typer.Argument(metavar="DICE", help="A pool such as 4D.")]
+Boosts = Annotated[int, typer.Option(min=0, max=100, help="Rolls of the Wild Die that go again on a 5.")]
+DIFFICULTIES = (
+    "Very Easy",
+    "Easy",
+    "Moderate",
+    "Difficult",
+    "Very Difficult",
+    "Extremely Difficult",
+    "Heroic",
+    "Unearthly",
+    "Legendary",
+    "Impossible",
+)
+
+
+def _faces(text: str) -> list[int]:
+    faces = re.findall(r"[^\s,;]+", text)
+    if wrong := [face for face in faces if face not in set("123456")]:
+        raise Failure(f"{wrong[0]!r} is not a face. Give numbers from 1 to 6, as in --faces 2,5,3,6,1.")
+    return [int(face) for face in faces]
+
+
+def roll(
+    dice: Pool,
+    difficulty: Annotated[int | None, typer.Option(min=1, max=100, help="The successes needed.")] = None,
+    boosts: Boosts = 0,
+    faces: Annotated[
+        str | None, typer.Option(help="Real dice: the regular ones, the Wild Die, then its rerolls.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make a check."""
+    from d6table_rules.dice.check import roll_check, verdict
+    from d6table_rules.dice.codes import pool_code
+    from d6table_rules.dice.sources import TypedDice
+    from d6table_server.chance import Stream
+
+    pool, typed = pool_code(dice), None if faces is None else TypedDice(_faces(faces))
+    check = roll_check(typed or Stream(0), pool, boosts)
+    if typed:
+        typed.finish()
+    if as_json:
+        against = {} if difficulty is None else {"difficulty": difficulty, "effect": check.successes - difficulty}
+        print_json({"faces": check.faces, "successes": check.successes, "complication": check.complication} | against)
+        return
+    regular, wild = (" ".join(map(str, some)) for some in (check.faces[: check.regular], check.faces[check.regular :]))
+    effect = "" if difficulty is None else f" (Effect Value {check.successes - difficulty})"
+    print(f"{pool}D: {regular}{', ' * bool(regular)}Wild Die {wild}")
+    print(f"{verdict(check.successes, difficulty, check.complication)}{effect}")
+
+
+def odds(dice: Pool, boosts: Boosts = 0, as_json: AsJson = False) -> None:
+    """The exact chance of a check at each difficulty."""
+    from d6table_rules.dice.codes import pool_code
+    from d6table_rules.dice.odds import table
+
+    chances = table(pool_code(dice), boosts)
+    if as_json:
+        print_json(chances)
+        return
+    for name, (count, chance) in zip(DIFFICULTIES, chances["at_least"].items(), strict=True):
+        print(f"{count:>2}  {name:<20}{chance:>8.2%}  {'#' * round(chance * 30)}".rstrip())
+    print(f"    {'Complication':<20}{chances['complication']:>8.2%}")

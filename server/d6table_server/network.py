@@ -1,0 +1,265 @@
+"""One TCP connection: an HTTP request, or a websocket from its hello to its close."""
+
+import asyncio
+import logging
+from typing import Any
+
+import structlog
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.http11 import Request
+from websockets.protocol import Protocol, Side, State
+from websockets.server import ServerProtocol
+
+from d6table_protocol.codec import Malformed, encode, from_client
+from d6table_protocol.messages import MAX_BYTES, VERSION, Code, Command, Hello, Ping, Pong
+from d6table_rules.refusal import Refusal
+from d6table_server.frames import frame
+from d6table_server.hub import Hub
+from d6table_server.keys import WRONG_KEY, table_in
+from d6table_server.room import Room, refusal
+from d6table_server.site import Site
+from d6table_server.stores import StoreError
+
+log = structlog.get_logger()
+
+HELLO_SECONDS = 10
+CLOSING_SECONDS = 5
+MAX_BEHIND = 4 << 20
+SWEEP_SECONDS, QUIET_SWEEPS = 30, 3
+PONG = encode(Pong())
+
+# At DEBUG the library would print frames, and so keys. It gets a logger that no configuration reaches.
+SILENT = logging.Logger("websockets", logging.CRITICAL)
+
+
+class Network:
+    """What all connections share."""
+
+    def __init__(self, hub: Hub, site: Site) -> None:
+        self.hub = hub
+        self.site = site
+        self.connections: set[Connection] = set()
+        self.tasks: set[asyncio.Task[None]] = set()
+
+    async def sweep(self) -> None:
+        """Ping the quiet, and drop those who stay so: a link can die without either end being told."""
+        while True:
+            await asyncio.sleep(SWEEP_SECONDS)
+            for connection in list(self.connections):
+                connection.check_pulse()
+
+
+class Connection(asyncio.Protocol):
+    __slots__ = (
+        "behind",
+        "deadline",
+        "early",
+        "fragments",
+        "generation",
+        "network",
+        "open",
+        "quiet",
+        "room",
+        "seat",
+        "socket",
+        "transport",
+    )
+
+    transport: asyncio.Transport
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self.socket: Protocol = ServerProtocol(logger=SILENT, max_size=MAX_BYTES)
+        self.room: Room | None = None
+        self.seat, self.generation = "", 0
+        self.open = self.behind = False
+        self.quiet = 0
+        self.fragments: bytearray | None = None
+        self.early: list[bytes | bytearray] | None = None
+        """Messages that came after the hello and before its welcome."""
+        self.deadline: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: Any) -> None:
+        self.transport = transport
+        transport.set_write_buffer_limits(MAX_BEHIND, MAX_BEHIND)
+        self.network.connections.add(self)
+        self.deadline = asyncio.get_running_loop().call_later(HELLO_SECONDS, self._too_slow)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._leave()
+        self._cancel_deadline()
+        self.network.connections.discard(self)
+
+    def pause_writing(self) -> None:
+        self.behind = True
+
+    def resume_writing(self) -> None:
+        self.behind = False
+
+    def data_received(self, data: bytes) -> None:
+        self.quiet = 0
+        socket = self.socket
+        socket.receive_data(data)
+        for event in socket.events_received():
+            if type(event) is Frame:
+                self._frame(event)
+            elif isinstance(event, Request) and isinstance(socket, ServerProtocol):
+                self._request(socket, event)
+        self._flush(socket)
+
+    def _flush(self, socket: Protocol) -> None:
+        """Write what the library has to say itself: handshakes, pongs and closes."""
+        for data in socket.data_to_send():
+            if self.transport.is_closing():
+                return
+            if self.behind:
+                self.transport.abort()
+            elif data:
+                self.transport.write(data)
+            else:
+                self._wind_down()
+                self.transport.write_eof()
+
+    def _request(self, socket: ServerProtocol, request: Request) -> None:
+        if request.path.partition("?")[0] != "/ws":
+            socket.send_response(self.network.site.respond(request))
+            return
+        socket.send_response(socket.accept(request))
+        if socket.state is State.OPEN:
+            # The handshake's objects would otherwise stay for as long as the connection does.
+            self.socket = Protocol(Side.SERVER, logger=SILENT, max_size=MAX_BYTES)
+            self.open = True
+
+    def _frame(self, event: Frame) -> None:
+        opcode, data = event.opcode, event.data
+        if opcode is Opcode.BINARY and event.fin:
+            self._message(bytes(data))
+        elif opcode is Opcode.TEXT:
+            self.fragments = None
+            self._refuse("Messages are msgpack in binary frames, not text.")
+        elif opcode is Opcode.BINARY:
+            self.fragments = bytearray(data)
+        elif opcode is Opcode.CONT and self.fragments is not None:
+            self.fragments += data
+            if event.fin:
+                whole, self.fragments = self.fragments, None
+                self._message(whole)
+
+    def _message(self, data: bytes | bytearray) -> None:
+        if not self.open:
+            return
+        if self.early is not None:
+            self.early.append(data)
+            self.transport.pause_reading()
+            return
+        try:
+            message = from_client(data)
+        except Malformed as error:
+            self._refuse(str(error), error.id)
+            return
+        if not self.room:
+            if isinstance(message, Hello):
+                self._hello(message)
+            else:
+                self._refuse("The first message must be a hello.", getattr(message, "id", None))
+        elif isinstance(message, Command):
+            self.room.request(self, message)
+        elif isinstance(message, Ping):
+            self.room.reply(self, None, PONG)
+        else:
+            self._refuse("This connection has said hello already.")
+
+    def _refuse(self, message: str, id: str | None = None) -> None:
+        if self.room:
+            self.room.reply(self, id, refusal("invalid", message, id))
+        else:
+            self.dismiss("invalid", message, id)
+
+    def _hello(self, hello: Hello) -> None:
+        if hello.version != VERSION:
+            self._refuse(
+                f"This server speaks version {VERSION} of the protocol, not {hello.version}. Update the older."
+            )
+            return
+        self._cancel_deadline()
+        self.early = []
+        self.network.tasks.add(task := asyncio.create_task(self._join(hello)))
+        task.add_done_callback(self.network.tasks.discard)
+
+    async def _join(self, hello: Hello) -> None:
+        try:
+            if room := await self.network.hub.open(table_in(hello.key)):
+                room.arrive(self, hello)
+            else:
+                self.dismiss("forbidden", WRONG_KEY)
+        except Refusal as refused:
+            self.dismiss(refused.code, str(refused))
+        except StoreError as error:
+            log.error("a table would not open", error=str(error))
+            self.dismiss("unavailable", "The server cannot open that table just now. Its log says why.")
+
+    def welcome(self, room: Room, data: bytes) -> bool:
+        self.send(data)
+        if self.open:
+            early, self.early, self.room = self.early, None, room
+            if early:
+                self.transport.resume_reading()
+                for message in early:
+                    self._message(message)
+        return self.open
+
+    def send(self, data: bytes) -> None:
+        if self.behind and self.open:
+            log.info("a client fell too far behind and was dropped", seat=self.seat)
+            self._leave()
+            self.transport.abort()
+        elif self.open and data and not self.transport.is_closing():
+            self.transport.write(data)
+
+    def dismiss(self, code: Code, message: str, id: str | None = None) -> None:
+        self.send(frame(refusal(code, message, id)))
+        self.close(CloseCode.TRY_AGAIN_LATER if code == "unavailable" else CloseCode.POLICY_VIOLATION)
+
+    def close(self, code: CloseCode) -> None:
+        if self.open and self.socket.state is State.OPEN:
+            self.socket.send_close(code)
+            self._flush(self.socket)
+            self._wind_down()
+
+    def _wind_down(self) -> None:
+        """Keep reading for a moment: closing with unread data would reset the link and lose our last words."""
+        self._leave()
+        self._cancel_deadline()
+        if not self.transport.is_closing():
+            self.transport.resume_reading()
+            self.deadline = asyncio.get_running_loop().call_later(CLOSING_SECONDS, self._hang_up)
+
+    def _hang_up(self) -> None:
+        """A slow download may finish. The sweep ends one that has stalled."""
+        self.transport.close()
+
+    def _leave(self) -> None:
+        room, self.room, self.open = self.room, None, False
+        if room:
+            room.members.pop(self, None)
+            self.network.hub.stir(room)
+
+    def _cancel_deadline(self) -> None:
+        if self.deadline:
+            self.deadline.cancel()
+            self.deadline = None
+
+    def _too_slow(self) -> None:
+        if self.open:
+            self.dismiss("invalid", f"No hello came within {HELLO_SECONDS} seconds.")
+        else:
+            self.transport.abort()
+
+    def check_pulse(self) -> None:
+        self.quiet += 1
+        if self.quiet > QUIET_SWEEPS:
+            self._leave()
+            self.transport.abort()
+        elif self.quiet > 1 and self.open:
+            self.socket.send_ping(b"")
+            self._flush(self.socket)

@@ -1,0 +1,194 @@
+"""A table: commands in, changes out. It has no sockets and never waits."""
+
+from collections import OrderedDict
+from typing import Any
+
+from msgspec import Raw, Struct, msgpack
+
+from d6table_protocol.codec import UNREADABLE, encode, explain
+from d6table_protocol.messages import Answer, Command, Done, Hello, Role, Welcome
+from d6table_rules.catalog import suggestion
+from d6table_rules.records import KINDS, Seat
+from d6table_rules.refusal import Invalid
+from d6table_rules.rule import Args, Rule, Undo
+from d6table_rules.state import Draft, State
+from d6table_server import edits
+from d6table_server.book import COMMANDS, QUERIES
+from d6table_server.chance import Streams
+from d6table_server.history import KEPT, Change, History, read_change
+from d6table_server.keys import Keys
+from d6table_server.seats import take_seat
+from d6table_server.sitting import Sitting
+from d6table_server.stores import Listing, Stored
+from d6table_server.views.records import Patcher, state_for
+from d6table_server.views.updates import updates
+from d6table_server.views.viewer import Viewer
+
+READ_ARGS = {rule.args: msgpack.Decoder(rule.args).decode for rule in (*COMMANDS.values(), *QUERIES.values())}
+SNAPSHOT_AFTER_BYTES = 1 << 20
+
+
+class Snapshot(Struct):
+    seq: int
+    records: dict[str, list[Raw]]
+    answered: dict[str, dict[str, bytes]]
+    drawn: tuple[int, int]
+
+
+class Table:
+    """Its state runs ahead of the store by the changes in `unstored`. What it returns must wait for those."""
+
+    __slots__ = ("answered", "chance", "history", "keys", "listing", "seq", "snapshot_debt", "state", "unstored")
+
+    def __init__(self, listing: Listing, state: State | None = None) -> None:
+        self.listing = listing
+        self.keys = Keys(listing.id, listing.secret)
+        self.state = state or State()
+        self.seq = 0
+        self.chance = Streams()
+        self.history = History()
+        self.answered: dict[str, OrderedDict[str, bytes]] = {}
+        self.unstored: list[tuple[Change, bytes]] = []
+        self.snapshot_debt = -SNAPSHOT_AFTER_BYTES
+        """Above zero, replaying the log has come to cost more than a snapshot would."""
+
+    @classmethod
+    def restored(cls, stored: Stored) -> "Table":
+        snapshot = msgpack.decode(stored.snapshot, type=Snapshot)
+        records = (
+            msgpack.decode(each, type=KINDS[collection])
+            for collection, some in snapshot.records.items()
+            for each in some
+        )
+        table = cls(stored.listing, State(records))
+        table.seq, drawn = snapshot.seq, snapshot.drawn
+        table.answered = {seat: OrderedDict(answers) for seat, answers in snapshot.answered.items()}
+        draft = Draft(table.state)
+        for data in stored.changes:
+            change = read_change(data)
+            if change.seq <= snapshot.seq:
+                table.history.changes.append(data)
+                continue
+            for edit in change.edits:
+                edits.put(draft, edit, edit.after)
+            table._remember(change, data)
+            drawn = change.drawn
+        table.state.apply(draft)
+        table.chance = Streams(*drawn)
+        return table
+
+    def snapshot(self) -> bytes:
+        records: dict[str, Any] = {collection: self.state.all(kind) for collection, kind in KINDS.items()}
+        answered: dict[str, Any] = {
+            seat: answers for seat, answers in self.answered.items() if self.state.get(Seat, seat)
+        }
+        data = encode(Snapshot(self.seq, records, answered, (self.chance.public.drawn, self.chance.secret.drawn)))
+        self.snapshot_debt = -max(4 * len(data), SNAPSHOT_AFTER_BYTES)
+        return data
+
+    def command(self, seat: Seat, command: Command, at: float) -> bytes:
+        """Apply it once and return its `done`, or raise a refusal and change nothing."""
+        if (answers := self.answered.get(seat.id)) and (done := answers.get(command.id)):
+            return done
+        game, chance = self._game(seat), self.chance
+        rule, args = _read(COMMANDS, game, command)
+        drawn = chance.public.drawn, chance.secret.drawn
+        try:
+            done = encode(Done(command.id, self.seq + 1, rule.handler(game, args) or {}))
+            self._record(game, at, rule.op, rule.undo, command.id, done, args.label)
+        except BaseException:
+            chance.public.drawn, chance.secret.drawn = drawn
+            raise
+        return done
+
+    def query(self, seat: Seat, query: Command) -> bytes:
+        game = self._game(seat)
+        game.chance = Streams()
+        rule, args = _read(QUERIES, game, query)
+        return encode(Answer(query.id, rule.handler(game, args) or {}))
+
+    def admit(self, hello: Hello, at: float) -> tuple[Seat, str | None]:
+        """The seat a key opens. The players' link makes a new one, and returns its key too."""
+        seat = self.keys.seat_for(hello.key, self.state)
+        if seat.role != "invite":
+            return seat, None
+        game = self._game(seat)
+        seat = take_seat(game, hello.name, hello.claim)
+        if game.puts:
+            self._record(game, at, "join", "passes")
+        return seat, self.keys.of(seat)
+
+    def welcome(self, seat: Seat, hello: Hello, key: str | None = None) -> bytes:
+        role: Role = "player" if seat.role == "invite" else seat.role
+        welcome = Welcome(role, seat.id, self.listing.epoch, self.seq, self.listing.name, key)
+        if hello.epoch == welcome.epoch and hello.seq is not None and not key:
+            missed: Any = self.history.missed(seat.id, self.seq - hello.seq)
+            welcome.missed = missed
+        if welcome.missed is None:
+            welcome.state, welcome.log = state_for(Viewer(seat.id), self.state), self.history.recent_log(seat.id)
+        return encode(welcome)
+
+    def _game(self, seat: Seat) -> Sitting:
+        game = Sitting(self.state, seat, self.chance)
+        game.history, game.keys, game.undoes = self.history, self.keys, 0
+        return game
+
+    def _record(
+        self,
+        game: Sitting,
+        at: float,
+        op: str,
+        undo: Undo,
+        id: str | None = None,
+        done: bytes = b"",
+        label: str | None = None,
+    ) -> None:
+        if label is not None and not game.entries:
+            game.log("note", None, "adds a note", audience=(game.seat.id,))
+        seq, differences = self.seq + 1, edits.differences(game)
+        patcher = Patcher(game, differences)
+        stored = [edits.edit(each) for each in differences]
+        public, private = updates(game, patcher, seq, at, label)
+        drawn = self.chance.public.drawn, self.chance.secret.drawn
+        change = Change(
+            seq,
+            at,
+            game.seat.id,
+            id,
+            op,
+            done,
+            stored,
+            public,
+            private,
+            patcher.rights_changed,
+            undo,
+            game.undoes,
+            drawn,
+        )
+        data = encode(change)
+        self.state.apply(game)
+        self._remember(change, data)
+        self.unstored.append((change, data))
+
+    def _remember(self, change: Change, data: bytes) -> None:
+        self.seq = change.seq
+        self.history.changes.append(data)
+        self.snapshot_debt += len(data)
+        if change.id:
+            answers = self.answered.get(change.seat) or self.answered.setdefault(change.seat, OrderedDict())
+            answers[change.id] = change.done
+            if len(answers) > KEPT:
+                answers.popitem(last=False)
+
+
+def _read(book: dict[str, Rule], game: Sitting, request: Command) -> tuple[Rule, Args]:
+    rule = book.get(request.op)
+    if not rule:
+        kind, other = ("command", "query") if book is COMMANDS else ("query", "command")
+        hint = f" Send it as a {other}." if request.op in COMMANDS | QUERIES else suggestion(request.op, book)
+        raise Invalid(f"There is no {kind} with the op {request.op!r}.{hint}")
+    rule.authorise(game)
+    try:
+        return rule, READ_ARGS[rule.args](request.args)
+    except UNREADABLE as error:
+        raise Invalid(f"The args of {rule.op} are wrong: {explain(request.args, error)}.") from None

@@ -1,0 +1,68 @@
+"""A log entry as one viewer may read it. Who reads it, and under which names, is settled when it is written."""
+
+from d6table_protocol.messages import Map
+from d6table_rules.game import Game
+from d6table_rules.log import Entry
+from d6table_rules.records import Character, Landmate, Record, Thing
+from d6table_server.views.records import plain, view
+from d6table_server.views.viewer import Viewer
+
+OPEN = frozenset(
+    {"faces", "regular", "typed", "successes", "complication", "difficulty", "effect", "outcome", "check"}
+    | {"amount", "wound_state", "status", "field", "before", "after", "undone"}
+)
+OF_THE_ROLL = ("faces", "regular", "typed")
+
+
+def entry_for(viewer: Viewer, entry: Entry, game: Game) -> Map | None:
+    actor, target, source, facts = entry.actor, entry.target, entry.source, entry.facts
+    if (
+        (entry.audience is not None and not viewer.among(entry.audience))
+        or (actor and actor.hidden and not viewer.owns(actor, game))
+        or (isinstance(target, Thing) and not viewer.knows_of(target, game))
+        or (target and "field" in facts and not _sees_field(viewer, target, facts["field"], game))
+    ):
+        return None
+    shown: Map = {name: value for name, value in facts.items() if name in OPEN}
+    if source and not viewer.knows_of(source, game):
+        for name in OF_THE_ROLL:
+            shown.pop(name, None)
+    else:
+        if source:
+            shown["source"] = source.id
+        if facts.get("modifiers") and _is_open_book(viewer, source or actor, game):
+            shown["modifiers"] = facts["modifiers"]
+    if "lost" in facts and _is_open_book(viewer, actor, game):
+        shown["lost"] = facts["lost"]
+    if entry.secret and viewer.among(()):
+        shown |= entry.secret
+    if entry.audience is not None:
+        shown["private"] = True
+
+    text = f"{viewer.name_of(actor, game) if actor else game.seat.name} {entry.verb}" if entry.verb else ""
+    if actor:
+        shown["actor"] = actor.id
+    if target:
+        shown["target"] = target.id
+        text += f" {viewer.name_of(target, game) if isinstance(target, Thing) else f'the {target.id}'}"
+    shown["kind"], shown["text"] = entry.kind, f"{text}{entry.detail}."
+    return shown
+
+
+def _is_open_book(viewer: Viewer, thing: Thing | None, game: Game) -> bool:
+    """Whether its numbers are the viewer's to see."""
+    guarded = (type(thing) is Character and thing.npc) or (type(thing) is Landmate and thing.concealed)
+    return not (thing and guarded) or viewer.owns(thing, game)
+
+
+def _sees_field(viewer: Viewer, record: Record, field: str, game: Game) -> bool:
+    """An override is told to those who saw the field's true value, before and after."""
+    field = field.partition(".")[0]
+    for records in (game.state, game):
+        version = records.get(type(record), record.id)
+        shown, true = view(viewer, version, records) or {}, plain(getattr(version, field))
+        if (list(shown[field]) if type(shown.get(field)) is tuple else shown.get(field)) != (
+            list(true) if type(true) is tuple else true
+        ):
+            return viewer.among(())
+    return True
