@@ -1,0 +1,109 @@
+"""A table without sockets, and dice that fall as a test says."""
+
+import itertools
+import random
+
+import msgpack
+from msgspec import Raw
+
+from d6table_protocol.messages import Command, Hello
+from d6table_rules.records import Character, Landmate, Prompt, Seat
+from d6table_server.stores import Listing
+from d6table_server.table import Table
+
+
+class ScriptedDice:
+    """Gives the scripted faces first. Then a seeded random face, unless the script was meant to cover everything."""
+
+    typed = False
+
+    def __init__(self, seed):
+        self.script, self.strict, self.drawn = [], False, 0
+        self.random = random.Random(seed)
+
+    def roll(self, count):
+        assert not self.strict or count <= len(self.script), f"{count} more dice wanted, and {self.script} are left"
+        self.drawn += count
+        return [self.script.pop(0) if self.script else self.random.randint(1, 6) for _ in range(count)]
+
+
+class ScriptedChance:
+    def __init__(self, seed):
+        self.public = self.secret = ScriptedDice(seed)
+        self.ids = itertools.count(1)
+
+    def new_id(self):
+        return f"id{next(self.ids)}"
+
+
+class Play:
+    """`play.do(op, ...)` acts as the GM, and `by=seat` as someone else. A refusal is raised."""
+
+    def __init__(self, seed=0):
+        self.table = Table(Listing.new("test"))
+        self.table.chance = ScriptedChance(seed)
+        self.ids = itertools.count()
+
+    def _request(self, op, args):
+        return Command(str(next(self.ids)), op, Raw(msgpack.packb(args)))
+
+    def seat(self, id):
+        return self.table.state.get(Seat, id)
+
+    def join(self, name="Player"):
+        return self.table.admit(Hello(1, self.table.keys.of(self.seat("invite")), name), 0)[0].id
+
+    def do(self, op, /, *, by="gm", rolls=None, **args):
+        """`rolls` are exactly the faces the server will draw, as in "2 5 3, 6 6 1". Commas are only for the eye."""
+        dice = self.table.chance.public
+        dice.script, dice.strict = [int(face) for face in (rolls or "") if face.isdigit()], rolls is not None
+        result = msgpack.unpackb(self.table.command(self.seat(by), self._request(op, args), 0))["result"]
+        assert not dice.script, f"{dice.script} were never rolled"
+        return result
+
+    def ask(self, op, /, *, by="gm", **args):
+        return msgpack.unpackb(self.table.query(self.seat(by), self._request(op, args)))["result"]
+
+    def welcome(self, seat="gm"):
+        return msgpack.unpackb(self.table.welcome(self.seat(seat), Hello(1, "")))
+
+    def state(self, seat="gm"):
+        return self.welcome(seat)["state"]
+
+    def update(self, seat="gm"):
+        """What the latest change sent this seat, if anything."""
+        data = self.table.unstored[-1][0].update_for(seat)
+        return msgpack.unpackb(data) if data else None
+
+    def log(self, kind=None, seat="gm"):
+        """The latest change's entries."""
+        return [entry for entry in (self.update(seat) or {"log": []})["log"] if kind in (None, entry["kind"])]
+
+    def modifiers(self, kind=None, of="dice"):
+        """Those of the latest change's first entry of a kind, by source."""
+        return {each["source"]: each[of] for each in self.log(kind)[0].get("modifiers", []) if of in each}
+
+    def character(self, id, /, **args):
+        """A plain one: 3D in everything and 40 Body Points, never reacting unless told to."""
+        reactions = args.pop("reactions", "never")
+        self.do("character.create", **{"id": id, "name": id.title(), "body_points": 40} | args)
+        self.do("character.update", character=id, reactions=reactions)
+        return id
+
+    def set(self, target, /, **fields):
+        """Overrides. `attributes__strength` stands for `attributes.strength`."""
+        for field, value in fields.items():
+            self.do("override", target=target, field=field.replace("__", "."), value=value)
+
+    def __getitem__(self, id):
+        return self.table.state.get(Character, id) or self.table.state.get(Landmate, id) or self.table.state.thing(id)
+
+    @property
+    def prompt(self):
+        """The one open prompt, or None."""
+        prompts = self.table.state.all(Prompt)
+        assert len(prompts) <= 1
+        return prompts[0] if prompts else None
+
+    def answer(self, choice, **args):
+        return self.do("prompt.answer", prompt=self.prompt.id, choice=choice, **args)

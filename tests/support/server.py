@@ -1,0 +1,70 @@
+"""A real `d6table serve` process on a loopback port of its own."""
+
+import json
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+D6TABLE = str(Path(sys.executable).with_name("d6table"))
+
+
+def cli(*args, check=True, **options):
+    done = subprocess.run([D6TABLE, *map(str, args)], capture_output=True, text=True, timeout=120, **options)
+    assert not check or done.returncode == 0, done.stderr
+    return done
+
+
+class Server:
+    """It keeps its port and its store across restarts. An empty store gets the starter table."""
+
+    def __init__(self, folder, *options):
+        self.folder, self.options = Path(folder), options
+        self.store, self.port, self.process = self.folder / "store.db", 0, None
+
+    def start(self, **popen):
+        command = [D6TABLE, "serve", "--store", self.store, "--port", str(self.port), *self.options]
+        with (self.folder / "out").open("w") as out, (self.folder / "err").open("w") as err:
+            self.process = subprocess.Popen(command, stdout=out, stderr=err, **popen)
+        while not (
+            listening := [
+                line for line in self.err.splitlines(keepends=True) if '"listening"' in line and line.endswith("\n")
+            ]
+        ):
+            assert self.process.poll() is None, self.err
+            time.sleep(0.02)
+        self.port = json.loads(listening[0])["port"]
+        return self
+
+    def stop(self, how=signal.SIGKILL):
+        self.process.send_signal(how)
+        return self.process.wait(30)
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.stop()
+
+    @property
+    def out(self):
+        return (self.folder / "out").read_text()
+
+    @property
+    def err(self):
+        return (self.folder / "err").read_text()
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}/"
+
+    def keys(self, *name):
+        """`gm_key`, `invite_key` and `spectator_key` of the named table, or of the first."""
+        return json.loads(cli("table", "links", *name, "--json", "--store", self.store).stdout.splitlines()[0])
+
+    def create(self, name):
+        return json.loads(cli("table", "create", name, "--json", "--store", self.store).stdout)
+
+    def link(self, key):
+        return f"{self.url}#{key}"
