@@ -64,10 +64,11 @@ class Game(Draft):
 
     def find(self, kind: type[T], id: str) -> T:
         """A hidden thing is refused exactly like a missing one."""
-        thing = self.thing(id) if kind is Thing else self.get(kind, id)
-        if not isinstance(thing, kind) or (thing.hidden and not self.commands(thing)):
-            what = "character, landmate or cover" if kind is Thing else kind.__name__.lower()
-            raise NotFound(f"There is no {what} {id!r} at this table.")
+        thing = self.thing(id)
+        if not thing or (thing.hidden and not self.commands(thing)):
+            raise NotFound(f"There is no character, landmate or cover {id!r} at this table.")
+        if not isinstance(thing, kind):
+            raise NotFound(f"There is no {kind.__name__.lower()} {id!r}: that is {self.name(thing)}.")
         return thing
 
     def own(self, kind: type[T], id: str) -> T:

@@ -161,7 +161,9 @@ def override(game: Game, args: Override) -> None:
     if not before:
         raise NotFound("There is no fight going on.")
     path = args.field.split(".")
-    after = _written(before, path, args.value)
+    # One number will do for initiative, though it is stored with its tie-breaks.
+    value = [args.value] if args.field == "initiative" and isinstance(args.value, int) else args.value
+    after = _written(before, path, value)
     if isinstance(after, Thing):
         check_owners(game, after.owners if path[0] == "owners" else ())
         check_references(game, after)

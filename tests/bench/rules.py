@@ -1,0 +1,106 @@
+"""CPU time of commands inside the server, from the bytes that come in to the bytes that would go out and be stored.
+
+No socket or disk is involved. Each figure is the fastest of several batches, on a table put back between commands.
+"""
+
+import gc
+import sys
+import time
+from pathlib import Path
+
+import msgspec
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
+
+from d6table_protocol.codec import from_client
+from d6table_rules.dice import odds
+from d6table_rules.records import Seat
+from d6table_server.book import QUERIES
+from d6table_server.chance import Streams
+from support.play import Play
+
+SHOT = {"attacker": "cop", "target": "thug", "weapon": "handgun", "distance": 8}
+CASES = {
+    "damage": ("damage", {"target": "cop", "dice": "6D"}),
+    "attack, with a Dodge, in a fight": ("attack", SHOT),
+    "roll": ("roll", {"character": "cop", "skill": "search", "difficulty": 3}),
+    "combat.next, into a new round": ("combat.next", {}),
+    "override": ("override", {"target": "cop", "field": "body_points", "value": 30}),
+    "character.create, by a player": ("character.create", {"name": "New", "template": "cop"}),
+    "shop.buy": ("shop.buy", {"character": "clerk", "item": "knife"}),
+    "remove": ("remove", {"target": "clerk"}),
+    "clock.advance, a minute": ("clock.advance", {"minutes": 1}),
+    "sheet": ("sheet", {"character": "cop"}),
+    "odds.attack": ("odds.attack", SHOT),
+}
+
+
+def staged(characters):
+    play = Play()
+    seat = play.join()
+    play.character("cop", template="cop", owners=[seat], body_points=1000, armor_value=0)
+    play.do("character.update", character="cop", points_prompt="never")
+    play.character(
+        "thug",
+        template="terrorist",
+        npc=True,
+        skills={"dodge": 6},
+        reactions="auto",
+        body_points=1000,
+        attributes={"instincts": 4},
+    )
+    play.character("clerk", template="bureaucrat", owners=[seat])
+    for number in range(characters - 3):
+        play.do("character.create", name=f"Extra {number}", template="soldier", npc=True)
+    play.do("damage", target="cop", amount=1)
+    play.do("combat.start", combatants=["cop", "thug"])
+    play.do("combat.next")
+    play.table.chance = Streams()
+    return play, seat
+
+
+def microseconds(play, seat, op, args, *, batches=7, each=100, before=lambda: None):
+    table, query = play.table, op in QUERIES
+    sender = table.state.get(Seat, seat if op in ("character.create", "attack", "roll", "shop.buy") else "gm")
+    saved, best = {kind: dict(records) for kind, records in table.state.maps.items()}, float("inf")
+    for _ in range(batches):
+        spent = 0
+        for _ in range(each):
+            data = msgspec.msgpack.encode({"type": "command", "id": str(next(play.ids)), "op": op, "args": args})
+            before()
+            start = time.thread_time_ns()
+            table.query(sender, from_client(data)) if query else table.command(sender, from_client(data), 0.0)
+            spent += time.thread_time_ns() - start
+            for change, _ in table.unstored:
+                for kind in saved.keys() if change.edits else ():
+                    if any(edit.collection == kind.collection for edit in change.edits):
+                        table.state.maps[kind] = dict(saved[kind])
+            table.unstored.clear()
+        best = min(best, spent / each / 1000)
+    return best
+
+
+def forget_odds():
+    odds.successes.cache_clear()
+    odds.totals.cache_clear()
+
+
+def main():
+    tables = [staged(10), staged(500)]
+    gc.freeze()
+    print(f"{'CPU microseconds':36}{'10 characters':>16}{'500 characters':>16}{'ratio':>8}")
+    for name, (op, args) in CASES.items():
+        small, large = (microseconds(*table, op, args, each=10 if op in QUERIES else 100) for table in tables)
+        print(f"{name:36}{small:16.0f}{large:16.0f}{large / small:8.1f}")
+
+    play, seat = tables[0]
+    play.do("landmate.create", id="suit", model="guges")
+    play.set("suit", pilot="thug", hit_points=10)
+    for dice in (14, 100):
+        play.set("cop", skills__firearms=dice - 3)
+        cold = microseconds(play, seat, "odds.attack", SHOT, each=1, before=forget_odds)
+        print(f"{f'odds.attack uncached, {dice}D at a suit':36}{cold:16.0f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,73 @@
+import asyncio
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import msgpack
+import pytest
+
+from d6table_protocol.client import Client, Refusal
+from d6table_protocol.codec import from_server
+from d6table_protocol.messages import Done
+from support.server import Server
+
+
+@pytest.fixture
+def server(tmp_path):
+    with Server(tmp_path) as running:
+        yield running
+
+
+async def test_it_rides_out_a_restart_and_each_command_lands_once(server):
+    keys = server.keys()
+    async with Client(server.link(keys["gm_key"])) as gm, Client(server.link(keys["invite_key"]), "Ana") as ana:
+        await gm.command("character.create", id="dummy", name="Dummy", body_points=1000)
+        seat = ana.seat
+        hits = asyncio.gather(*(gm.command("damage", target="dummy", amount=1) for _ in range(120)))
+        await ana.until(lambda: ana.state["characters"].get("dummy", {}).get("body_points", 1000) < 1000)
+        server.stop()
+        await ana.until(lambda: not ana.online)
+        await asyncio.to_thread(server.start)
+
+        await asyncio.wait_for(hits, 60)
+        await asyncio.wait_for(ana.until(lambda: ana.seq == gm.seq), 60)
+        assert (ana.seat, ana.state["characters"]["dummy"]["body_points"]) == (seat, 880)
+        assert sum(entry["kind"] == "damage" for entry in ana.log) == 120
+
+
+async def test_updates_queries_and_refusals(server):
+    async with Client(server.link(server.keys()["gm_key"])) as gm:
+        listening = asyncio.ensure_future(anext(gm.updates()))
+        await gm.command("roll", dice="4D", label="hello")
+        assert (await listening).log[0]["label"] == "hello"
+        assert (await gm.query("odds.check", dice="1D", difficulty=1))["chance"] == pytest.approx(4 / 6)
+        for args, cause in (({"dice": "4D8"}, "8-sided"), ({"label": "x" * 70_000}, "64 KiB")):
+            with pytest.raises(Refusal, match=cause) as refused:
+                await gm.command("roll", **args)
+            assert refused.value.code == "invalid"
+
+
+async def test_a_wrong_or_revoked_key_ends_it(server):
+    keys = server.keys()
+    with pytest.raises(Refusal, match="does not open"):
+        await Client(server.link("wrong")).__aenter__()
+    async with Client(server.link(keys["gm_key"])) as gm, Client(server.link(keys["invite_key"]), "Ana") as ana:
+        await gm.command("seat.revoke", seat=ana.seat)
+        with pytest.raises(Refusal, match="revoked"):
+            await ana.command("roll", dice=1)
+
+
+def test_unknown_types_and_fields_are_ignored():
+    assert from_server(msgpack.packb({"type": "fanfare", "id": 3})) is None
+    assert from_server(msgpack.packb({"type": "done", "id": "a", "seq": 1, "result": {}, "mood": 1})) == Done(
+        "a", 1, {}
+    )
+
+
+def test_the_example_in_the_protocol_page_runs(server):
+    (code,) = re.findall(
+        r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/protocol.md").read_text(), re.DOTALL
+    )
+    command = [sys.executable, "-c", code, server.link(server.keys()["invite_key"])]
+    assert subprocess.run(command, capture_output=True, text=True, timeout=60).stdout.startswith("Dice bot rolls 4D")

@@ -1,0 +1,153 @@
+import asyncio
+import signal
+import sqlite3
+import threading
+from contextlib import closing
+
+import pytest
+
+from d6table_server import table as tables
+from d6table_server.hub import load_table
+from d6table_server.stores import Append, Listing, StoreError, sqlite
+from d6table_server.stores.sqlite import SqliteStore
+from support.server import Server
+from support.wire import Switchboard
+
+COP = {"id": "cop", "name": "Cop", "body_points": 100_000, "armor_value": 0}
+HIT = {"target": "cop", "amount": 1}
+
+
+def points(wire):
+    return wire.state["characters"]["cop"]["body_points"]
+
+
+async def test_nothing_is_sent_before_it_is_stored(live, store, monkeypatch):
+    await live.gm.do("character.create", **COP)
+    entered, release, append = threading.Event(), threading.Event(), store.append
+
+    def slow(appends):
+        entered.set()
+        release.wait()
+        return append(appends)
+
+    monkeypatch.setattr(store, "append", slow)
+    await live.gm.send(type="command", id="a", op="damage", args=HIT)
+    await asyncio.to_thread(entered.wait)
+    joining = asyncio.create_task(live.join(live.spectator_key))
+    answer = asyncio.create_task(live.gm.receive())
+    done, _ = await asyncio.wait([joining, answer], timeout=0.3)
+    release.set()
+
+    assert not done
+    assert (await answer)["type"] == "update"
+    assert points(await joining) == 99_999
+
+
+@pytest.mark.parametrize("took", [False, True], ids=["the commit was lost", "the commit took after all"])
+async def test_after_a_failed_commit_the_same_id_applies_once(live, store, monkeypatch, took):
+    await live.gm.do("character.create", **COP)
+    spectator, append = await live.join(live.spectator_key), store.append
+
+    def failing(appends):
+        monkeypatch.setattr(store, "append", append)
+        if took:
+            append(appends)
+        raise StoreError("disk trouble")
+
+    monkeypatch.setattr(store, "append", failing)
+    assert (await live.gm.attempt("damage", HIT, id="a"))["code"] == "unavailable"
+    while (reply := await live.gm.attempt("damage", HIT, id="a")).get("code") == "unavailable":
+        pass
+
+    assert reply["seq"] == 2
+    assert points(live.gm) == points(await spectator.settle()) == points(await live.join(live.gm_key)) == 99_999
+
+
+async def test_a_full_disk_answers_unavailable_and_play_goes_on_once_there_is_room(live, store):
+    await live.gm.do("character.create", **COP)
+    store._db.execute("PRAGMA max_page_count = 1")
+    note = {"target": "cop", "field": "notes", "value": "x" * 4000}
+    assert (await live.gm.attempt("override", note, id="a"))["code"] == "unavailable"
+    assert (await live.join(live.gm_key)).state["characters"]["cop"]["notes"] == ""
+
+    store._db.execute("PRAGMA max_page_count = 100000")
+    assert (await live.gm.attempt("override", note, id="a"))["type"] == "done"
+
+
+async def test_snapshots_and_the_index_lose_nothing(live, store, monkeypatch):
+    monkeypatch.setattr(sqlite, "INDEX_EVERY", 7)
+    monkeypatch.setattr(tables, "SNAPSHOT_AFTER_BYTES", 1)
+    first = await live.gm.attempt("character.create", COP, id="first")
+    for number in range(300):
+        await live.gm.do("override", target="cop", field="notes", value=f"{number:04}" * 1000)
+
+    with closing(SqliteStore(store.path)) as reopened:
+        assert reopened._value("SELECT seq FROM snapshots") > 0
+        table = load_table(reopened, live.id)
+    assert table.seq == len(table.history.changes) == 301
+    assert table.state.thing("cop").notes == "0299" * 1000
+    assert first["id"].encode() in table.answered["gm"]["first"]
+
+
+async def test_a_deleted_table_is_closed_and_leaves_nothing_behind(live, store):
+    await live.gm.do("character.create", **COP)
+    with closing(SqliteStore(store.path)) as other:
+        other.delete(live.id)
+        assert "deleted" in (await live.gm.attempt("damage", HIT))["message"]
+        assert other._value("SELECT count(*) FROM log") == 0
+    with pytest.raises(AssertionError, match="forbidden"):
+        await live.join(live.gm_key)
+
+
+def test_rows_written_where_a_deleted_tables_were_are_found(store):
+    kept, gone = Listing.new("kept"), Listing.new("gone")
+    store.create([(kept, b""), (gone, b"")])
+    store.append([Append(kept.id, 1, [b"\x01"], None), Append(gone.id, 1, [b"\x09"], None)])
+    store.delete(gone.id)
+    store.append([Append(kept.id, 2, [b"\x02"], None)])
+
+    assert store.load(kept.id, 10).changes == [b"\x01", b"\x02"]
+
+
+def test_a_store_is_private_to_its_user(store):
+    assert {each.stat().st_mode & 0o077 for each in store.path.parent.glob("store.db*")} == {0}
+
+
+@pytest.mark.parametrize(
+    ("statement", "cause"),
+    [
+        ("CREATE TABLE recipes (name)", "other program"),
+        (f"PRAGMA application_id = {sqlite.APPLICATION_ID}; PRAGMA user_version = 99", "newer"),
+    ],
+)
+def test_a_database_that_is_not_ours_is_refused_untouched(tmp_path, statement, cause):
+    with closing(sqlite3.connect(path := tmp_path / "other.db")) as other:
+        other.executescript(statement)
+    before = path.read_bytes()
+    with pytest.raises(StoreError, match=cause):
+        SqliteStore(path)
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
+async def test_a_server_stopped_under_load_keeps_every_answered_command_once(tmp_path, how):
+    with Server(tmp_path, "--rate-limit", "0") as server:
+        keys = server.create("load")
+        async with Switchboard(server.port) as board:
+            gm, spectator = await board.join(keys["gm_key"]), await board.join(keys["spectator_key"])
+            await gm.do("character.create", **COP)
+            for number in range(600):
+                await gm.send(type="command", id=str(number), op="damage", args=HIT)
+            answered = [await gm.reply() for _ in range(100)]
+            await spectator.receive()
+            assert server.stop(how) == (0 if how == signal.SIGTERM else -9)
+
+            server.start()
+            gm = await board.join(keys["gm_key"])
+            assert points(gm) <= 100_000 - 100
+            assert [await gm.attempt("damage", HIT, id=str(number)) for number in range(600)][:100] == answered
+            back = await board.join(keys["spectator_key"], resuming=spectator)
+            assert "missed" in back.welcome
+            assert points(gm) == points(back) == 100_000 - 600
+            await gm.do("undo")
+            assert points(gm) == 100_000 - 599

@@ -1,0 +1,159 @@
+import pytest
+
+from d6table_rules.refusal import AgainstRules, Invalid, Refusal
+
+
+@pytest.fixture(autouse=True)
+def scene(play):
+    play.character("hero", armor="leather", weapons=["handgun"])
+    play.character("thug", npc=True, attributes={"instincts": 1})
+    play.do("landmate.create", id="suit", model="combat-landmate")
+
+
+def test_the_log_says_who_changed_what_from_what(play):
+    play.set("hero", body_points=12)
+    entry = play.log(seat="spectator")[0]
+    assert entry["text"] == "GM overrides Hero: body points from 40 to 12."
+    assert (entry["by"], entry["target"], entry["field"], entry["before"], entry["after"]) == (
+        "GM",
+        "hero",
+        "body_points",
+        40,
+        12,
+    )
+
+
+@pytest.mark.parametrize(
+    ("target", "field", "value", "follows"),
+    [
+        ("hero", "body_points", 20, {"wound_state": "seriously-wounded"}),
+        ("hero", "body_points", 0, {"wound_state": "dying"}),
+        ("hero", "max_body_points", 100, {"body_points": 100, "wound_state": "unhurt"}),
+        ("hero", "max_body_points", 10, {"body_points": 10}),
+        ("hero", "wound_state", "wounded", {"body_points": 30}),
+        ("hero", "wound_state", "dead", {"body_points": 0, "wound_state": "dead"}),
+        ("hero", "armor", "kevlar-vest", {"armor_value": 18}),
+        ("hero", "body_armor", 5, {"armor_value": 11}),
+        ("hero", "landmate", "suit", {"landmate": "suit"}),
+        ("suit", "hit_points", 0, {"status": "disabled"}),
+        ("suit", "max_hit_points", 120, {"hit_points": 120, "thresholds": (90, 60, 30)}),
+        ("suit", "status", "destroyed", {"hit_points": 0}),
+        ("suit", "explodes_at", 20, {"status": "exploding", "hit_points": 0}),
+    ],
+)
+def test_derived_fields_follow_and_no_dice_are_rolled(play, target, field, value, follows):
+    play.do("override", target=target, field=field, value=value, rolls="")
+    assert {name: getattr(play[target], name) for name in follows} == follows
+
+
+def test_the_dead_and_the_disabled_come_back_with_their_points(play):
+    play.set("hero", wound_state="dead", body_points=40)
+    play.set("suit", hit_points=0)
+    play.set("suit", hit_points=5)
+    assert (play["hero"].wound_state, play["suit"].status) == ("unhurt", "operational")
+
+
+def test_a_pilot_is_in_one_suit_at_a_time(play):
+    play.do("landmate.create", id="spare", model="guges")
+    play.set("suit", pilot="hero")
+    play.set("spare", pilot="hero")
+    assert (play["suit"].pilot, play["hero"].landmate) == (None, "spare")
+    play.set("spare", pilot="thug")
+    assert (play["hero"].landmate, play["thug"].landmate) == (None, "spare")
+
+
+def test_dots_reach_inside_and_initiative_reorders_the_fight(play):
+    play.set("hero", weapons__handgun__ammo=1, attributes__strength=5, skills__dodge=2)
+    assert (play["hero"].weapons["handgun"].ammo, play.ask("sheet", character="hero")["pools"]["dodge"]["dice"]) == (
+        1,
+        5,
+    )
+    play.do("combat.start", combatants=["hero", "thug"])
+    play.set("thug", initiative=[9])
+    assert play.state()["combat"] == {"round": 1, "segment": 1, "order": ["thug", "hero"], "turn": "hero"}
+    play.set("hero", initiative=10)
+    assert play.state()["combat"]["order"] == ["hero", "thug"]
+
+
+@pytest.mark.parametrize(
+    ("target", "field", "value", "cause"),
+    [
+        ("hero", "body_point", 1, "Did you mean 'body_points'"),
+        ("hero", "id", "x", "no field"),
+        ("hero", "body_points", "many", "Expected `int`"),
+        ("hero", "body_points", 41, "at most 40"),
+        ("hero", "body_points", None, "body_points"),
+        ("hero", "wound_state", "poorly", "poorly"),
+        ("hero", "armor", "mithril", "no armour"),
+        ("hero", "owners", ["nobody"], "no player's seat"),
+        ("hero", "attributes.strength", None, "strength is missing"),
+        ("hero", "name.first", "x", "no fields inside"),
+        ("hero", "tally", {}, "combat.add"),
+        ("suit", "pilot", "suit", "no character"),
+        ("combat", "round", 2, "no fight"),
+    ],
+)
+def test_a_value_the_field_cannot_hold_is_refused(play, target, field, value, cause):
+    before = play.state()
+    with pytest.raises(Refusal, match=cause):
+        play.do("override", target=target, field=field, value=value)
+    assert play.state() == before
+
+
+def test_a_rule_cannot_push_a_record_past_its_limits(play):
+    play.set("hero", character_points=1_000_000)
+    play.do("session.start")
+    with pytest.raises(Invalid, match="character_points"):
+        play.do("session.end", awards={"hero": 1})
+
+
+def test_undo_reverts_whole_actions_one_after_another(play):
+    states = [play.state()]
+    for op, args in [
+        ("landmate.board", {"character": "thug", "landmate": "suit"}),
+        ("combat.start", {"combatants": ["hero", "thug"]}),
+        ("attack", {"attacker": "hero", "target": "thug", "weapon": "handgun"}),
+        ("damage", {"target": "thug", "amount": 110, "faces": [1, 1, 1, 1, 1, 1]}),
+        ("combat.next", {}),
+        ("combat.next", {}),
+        ("remove", {"target": "hero"}),
+    ]:
+        play.do(op, **args)
+        states.append(play.state())
+    assert play["suit"].status == "destroyed"
+
+    for expected in states[-2::-1]:
+        play.do("undo")
+        assert play.state() == expected
+
+
+def test_undo_passes_over_joins_and_rolls_and_names_what_it_reverted(play):
+    play.do("damage", target="hero", amount=16)
+    seq, seat = play.table.seq, play.join()
+    play.do("roll", character="hero", skill="dodge")
+    assert play.ask("undo.next") == {"seq": seq, "text": "Hero is hit for 16 damage and is wounded."}
+    with pytest.raises(AgainstRules, match=f"is {seq}, not"):
+        play.do("undo", seq=seq + 2)
+
+    assert play.do("undo", seq=seq) == {"undone": seq}
+    assert play.log(seat=seat)[0]["text"] == "GM undoes: Hero is hit for 16 damage and is wounded."
+    assert (play["hero"].body_points, play.seat(seat).role) == (40, "player")
+
+
+def test_undoing_a_spent_point_gives_it_back_and_closes_the_check(play):
+    check = play.do("roll", character="hero", skill="dodge")["check"]
+    play.do("roll.spend", character="hero", check=check)
+    play.do("undo")
+    assert play["hero"].character_points == 5
+    with pytest.raises(Refusal, match="not an open check"):
+        play.do("roll.spend", character="hero", check=check)
+
+
+@pytest.mark.parametrize("ops", [["session.start"], ["session.start", "session.end"]])
+def test_undo_stops_at_the_edge_of_a_game_session(play, ops):
+    for op in ops:
+        play.do(op)
+    play.set("hero", chi=3)
+    play.do("undo")
+    with pytest.raises(AgainstRules, match="game session"):
+        play.do("undo")

@@ -1,0 +1,183 @@
+"""Random commands from every op, with arguments read off their types and drawn from what is on the table."""
+
+import random
+
+from msgspec import inspect
+
+from d6table_rules.catalog import rulebook
+from d6table_rules.records import Character, Cover, Encounter, Landmate, LastCheck, Prompt
+from d6table_rules.values import ATTRIBUTES
+from d6table_server.book import COMMANDS, QUERIES
+
+BOOK = COMMANDS | QUERIES
+SHAPES = {op: inspect.type_info(rule.args) for op, rule in BOOK.items()}
+OFTEN = {
+    "attack": 25,
+    "combat.next": 20,
+    "damage": 8,
+    "prompt.answer": 15,
+    "override": 12,
+    "clock.advance": 3,
+    "odds.attack": 3,
+}
+RARELY = {"remove": 0.3, "seat.remove": 0.05, "session.start": 0.2, "session.end": 0.2, "combat.end": 0.4}
+HOUSE = '[weapons.handgun]\ndamage = "6D"\n[skills.hacking]\nattribute = "knowledge"\n'
+CHARACTER_FIELDS = (
+    "character",
+    "attacker",
+    "rival",
+    "patient",
+    "to",
+    "combatant",
+    "combatants",
+    "before",
+    "characters",
+    "surprised",
+    "ambushers",
+    "awards",
+    "chi",
+    "grant_chi",
+)
+THING_FIELDS = ("target", "targets", "also", "bystanders", "nearby", "first", "second", "things")
+
+
+class Chaos:
+    def __init__(self, play, seats, seed):
+        self.play, self.seats, self.random = play, seats, random.Random(seed)
+        self.subject = None
+
+    def ids(self, *kinds):
+        return [record.id for kind in kinds for record in self.play.table.state.all(kind)]
+
+    def next(self):
+        """A sender, an op and its arguments. About half are legal."""
+        pick, state = self.random.choice, self.play.table.state
+        op = self.random.choices(list(BOOK), [(OFTEN | RARELY).get(op, 1) for op in BOOK])[0]
+        turn = self.play.state().get("combat", {}).get("turn") if self.random.random() < 0.8 else None
+        self.subject = state.get(Character, turn or pick(self.ids(Character) or [None]))
+        args = self.struct(SHAPES[op])
+        if op == "override":
+            args = self.override()
+        elif op == "prompt.answer" and (prompts := state.all(Prompt)):
+            prompt = pick(prompts)
+            args |= {"prompt": prompt.id, "choice": pick(prompt.choices).id}
+            self.subject = state.get(Character, prompt.character)
+        elif op == "roll.spend" and (checks := state.all(LastCheck)):
+            args = {"character": (check := pick(checks)).id, "check": check.check}
+        elif op == "combat.start":
+            args["combatants"] = self.ids(Character)[:8]
+        elif op in ("damage", "clock.advance", "roll"):
+            args |= pick(
+                {
+                    "damage": [{"dice": "9D"}, {"amount": 70}],
+                    "roll": [{"dice": "3D"}, {"character": self.text("character"), "skill": self.text("skill")}],
+                }.get(op, [{"seconds": 30}, {"minutes": 7}, {"days": 1}, {"days": 20}])
+            )
+        owners = [seat for seat in (self.subject.owners if self.subject else ()) if self.play.seat(seat)]
+        seated = [seat for seat in self.seats if self.play.seat(seat)]
+        return pick(["gm", "gm", *owners, *owners, pick(seated)]), op, args
+
+    def override(self):
+        target = self.random.choice([*self.ids(Character, Landmate, Cover), "options", "combat"])
+        state = self.play.table.state
+        record = state.thing(target) or next((each[target] for each in state.maps.values() if target in each), None)
+        if not record:
+            return {"target": target, "field": "round", "value": 2}
+        field = self.random.choice(inspect.type_info(type(record)).fields)
+        return {"target": target, "field": field.name, "value": self.value(field.name, field.type)}
+
+    def struct(self, shape):
+        wanted = ("weapon", "template", "item")
+        return {
+            field.name: self.value(field.name, field.type)
+            for field in shape.fields
+            if field.required
+            or self.random.random() < (0.9 if field.name in wanted else 0.02 if field.name in ("faces", "id") else 0.06)
+        }
+
+    def value(self, name, shape):
+        pick = self.random.choice
+        match shape:
+            case inspect.Metadata():
+                return self.value(name, shape.type)
+            case inspect.UnionType():
+                return self.value(name, pick(shape.types))
+            case inspect.StructType():
+                return self.struct(shape)
+            case inspect.BoolType():
+                return self.random.random() < 0.6
+            case inspect.IntType() | inspect.FloatType():
+                return pick(
+                    [
+                        shape.ge,
+                        shape.le,
+                        *(min(max(each, shape.ge), shape.le) for each in (1, 1, 2, 2, 3, 3, 5, 8, 20, 40)),
+                    ]
+                )
+            case inspect.LiteralType():
+                return pick(shape.values)
+            case inspect.VarTupleType():
+                return [self.value(name, shape.item_type) for _ in range(pick([1, 1, 2, 3]))]
+            case inspect.TupleType():
+                return [self.value(name, each) for each in shape.item_types]
+            case inspect.DictType():
+                return {
+                    self.value(name, shape.key_type): self.value(name, shape.value_type) for _ in range(pick([1, 2]))
+                }
+            case inspect.StrType():
+                return self.text(name)
+        return None
+
+    def text(self, name):
+        book, subject = rulebook(), self.subject
+        has = [*subject.weapons, *subject.gear] if subject else []
+        if name in ("character", "attacker") and subject:
+            return subject.id
+        known = {
+            **dict.fromkeys(
+                (*CHARACTER_FIELDS, "pilot", "held_by", "turn", "order", "interrupted"), self.ids(Character)
+            ),
+            **dict.fromkeys(THING_FIELDS, self.ids(Character, Character, Landmate, Cover)),
+            **dict.fromkeys(("skill", "rival_skill", "skills"), (*book.skills, *ATTRIBUTES, "firearms:pistol")),
+            **dict.fromkeys(("landmate", "carrying"), self.ids(Landmate)),
+            **dict.fromkeys(("owners", "seat"), self.seats[1:3]),
+            **dict.fromkeys(
+                ("limb", "at_limb", "housing"), (*(subject.parts if subject else ()), "cyber-arm", "goggles")
+            ),
+            **dict.fromkeys(("move", "moves"), (*(subject.moves * 9 if subject else ()), *book.moves)),
+            **dict.fromkeys(("condition", "conditions"), book.conditions),
+            **dict.fromkeys(("trait", "traits"), book.traits),
+            **dict.fromkeys(("implant", "implants"), (*book.implants, *book.packages, "cyber-arm")),
+            **dict.fromkeys(("armor", "stowed_armor"), book.armor),
+            **dict.fromkeys(
+                ("item", "gear"), (*has * 5, *book.weapons, *book.armor, *book.gear, *book.ammunition, "guges")
+            ),
+            "weapon": (*(subject.weapons if subject else ()), *has, "brawling", "martial-arts"),
+            "weapons": book.weapons,
+            "ammunition": book.ammunition,
+            "model": (*book.landmates, *book.cover),
+            "template": book.templates,
+            "type": book.types,
+            "scale": book.scales,
+            "job": book.jobs,
+            "situation": book.situations,
+            "explosive": ("grenade", "mine", "plastic-explosive"),
+            "behind": self.ids(Cover),
+            "encounter": self.ids(Encounter),
+            "prompt": self.ids(Prompt),
+            "squad": [each.squad for each in self.play.table.state.all(Character) if each.squad],
+            "dice": ("4D", "7D+1"),
+            "toml": (HOUSE,),
+            "due": (
+                "rest",
+                "death",
+                "death-check",
+                "treatment",
+                "craving",
+                "discharge",
+                "struggle",
+                "lacing",
+                "recharged",
+            ),
+        }
+        return self.random.choice(list(known.get(name, ())) or [f"word{self.random.randrange(99)}"])
