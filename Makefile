@@ -1,14 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+APT_INSTALL = $(shell [ "$$(id -u)" = 0 ] || echo sudo) sh -c 'apt-get update -qq && apt-get install -qq -y "$$@"' apt
 
-.PHONY: run test lint generate web bench
+.PHONY: run test faults lint generate web bench
 
 run: web
 	$(BIN)/d6table serve $(ARGS)
 
-test: lint web .venv/chromium
+test: lint web .venv/programs
 	cd plugins && npm test
 	$(BIN)/pytest -q
+
+faults: .venv/programs
+	D6TABLE_TEST_LONG=1 $(BIN)/pytest -q tests/server/test_faults.py tests/server/test_simulation.py tests/server/test_any_sequence.py
 
 lint: .venv/testing plugins/node_modules generate
 	$(BIN)/ruff check
@@ -32,10 +36,11 @@ web: .venv/running plugins/node_modules
 	$(BIN)/pip install --quiet --editable '.[test]'
 	touch $@
 
-# The system's own Chromium where there is one to be had, and Playwright's elsewhere.
-.venv/chromium: .venv/testing
-	command -v chromium \
-		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -qq -y chromium fonts-dejavu-core; } \
+# Tests run their own copies of these on free loopback ports. Without Debian's Chromium, Playwright's serves.
+.venv/programs: .venv/testing
+	command -v redis-server || $(APT_INSTALL) redis-server
+	command -v nginx || test -x /usr/sbin/nginx || $(APT_INSTALL) nginx
+	command -v chromium || { grep -q '^ID=debian' /etc/os-release && $(APT_INSTALL) chromium fonts-dejavu-core; } \
 		|| $(BIN)/playwright install --with-deps chromium
 	touch $@
 

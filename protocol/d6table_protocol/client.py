@@ -31,6 +31,7 @@ from d6table_protocol.messages import (
 )
 
 RETRY_SECONDS, LONGEST_RETRY_SECONDS = 0.1, 5.0
+PASSING = ("unavailable", "rate-limited")
 LOG_KEPT = 1_000
 
 
@@ -115,10 +116,7 @@ class Client:
                     with contextlib.suppress(WebSocketException):
                         await self._socket.send(data)
                 await self.until(reply.done)
-                if not isinstance(error := reply.exception(), Refusal) or error.code not in (
-                    "unavailable",
-                    "rate-limited",
-                ):
+                if not isinstance(error := reply.exception(), Refusal) or error.code not in PASSING:
                     return reply.result()
                 await asyncio.sleep(RETRY_SECONDS * (1 + 4 * random.random()))
         finally:
@@ -156,7 +154,7 @@ class Client:
                     self._apply(message)
                 case Presence():
                     self.presence = message
-                case Refused(id=None) if message.code != "unavailable":
+                case Refused(id=None) if message.code not in PASSING:
                     raise Refusal(message.code, message.message)
                 case Done() | Answer() | Refused():
                     self._settle(message)

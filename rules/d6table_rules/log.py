@@ -31,6 +31,7 @@ class Facts(TypedDict, total=False):
     before: Any
     after: Any
     undone: int
+    said: str
 
 
 class Entry(Struct, gc=False):

@@ -47,7 +47,9 @@ class Seat(Record, kw_only=True):
     role: Literal["gm", "player", "spectator", "invite"]
     generation: int = 0
     claim: str | None = None
-    """A digest of the claim it was first taken with."""
+    """A digest of the claim that takes it."""
+    user: str | None = None
+    """Who the GM granted it to, as another program knows them."""
 
 
 class Thing(Record, kw_only=True):

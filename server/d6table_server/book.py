@@ -1,9 +1,9 @@
-"""Every op the server takes: the game's, and its own about seats and undo."""
+"""Every op the server takes: the game's, and its own about the table itself."""
 
 from d6table_rules import book
 from d6table_rules.book import COMMANDS, QUERIES
-from d6table_server import seats, undo
+from d6table_server import archive, seats, talk, undo
 
-CHAPTERS = book.CHAPTERS | {"Seats and undo": (undo, seats)}
+CHAPTERS = book.CHAPTERS | {"The table itself": (undo, talk, seats, archive)}
 
 __all__ = ["CHAPTERS", "COMMANDS", "QUERIES"]

@@ -55,14 +55,14 @@ class History:
     __slots__ = ("changes",)
 
     def __init__(self) -> None:
-        self.changes: deque[bytes] = deque(maxlen=KEPT)
+        self.changes: deque[bytes] = deque()
 
     def newest_first(self) -> Iterator[Change]:
-        return map(read_change, reversed(self.changes))
+        return map(read_change, islice(reversed(self.changes), KEPT))
 
     def last(self, count: int) -> list[Change] | None:
         """Oldest first, if that many are kept."""
-        return list(islice(self.newest_first(), count))[::-1] if 0 <= count <= len(self.changes) else None
+        return list(islice(self.newest_first(), count))[::-1] if 0 <= count <= min(len(self.changes), KEPT) else None
 
     def missed(self, seat: str, count: int) -> list[Raw] | None:
         """A seat's updates from the last `count` changes, unless only a fresh state will do."""
@@ -72,9 +72,10 @@ class History:
         return [Raw(update) for change in changes if (update := change.update_for(seat))]
 
     def recent_log(self, seat: str) -> list[Map]:
+        """Whole changes only, so that paging back from the first entry misses nothing."""
         entries: list[Map] = []
         for change in self.newest_first():
             entries[:0] = change.log_for(seat)
             if len(entries) >= RECENT_ENTRIES:
                 break
-        return entries[-RECENT_ENTRIES:]
+        return entries

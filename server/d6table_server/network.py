@@ -12,13 +12,15 @@ from websockets.server import ServerProtocol
 
 from d6table_protocol.codec import Malformed, encode, from_client
 from d6table_protocol.messages import MAX_BYTES, VERSION, Code, Command, Hello, Ping, Pong
+from d6table_rules.records import INVITE
 from d6table_rules.refusal import Refusal
 from d6table_server.frames import frame
 from d6table_server.hub import Hub
-from d6table_server.keys import WRONG_KEY, table_in
+from d6table_server.keys import WRONG_KEY, parts_of
 from d6table_server.room import Room, refusal
 from d6table_server.site import Site
 from d6table_server.stores import StoreError
+from d6table_server.throttle import Throttle
 
 log = structlog.get_logger()
 
@@ -27,6 +29,7 @@ CLOSING_SECONDS = 5
 MAX_BEHIND = 4 << 20
 SWEEP_SECONDS, QUIET_SWEEPS = 30, 3
 PONG = encode(Pong())
+TOO_MANY_FAILURES = "Too many wrong links from this address. Try again in a moment."
 
 # At DEBUG the library would print frames, and so keys. It gets a logger that no configuration reaches.
 SILENT = logging.Logger("websockets", logging.CRITICAL)
@@ -35,11 +38,14 @@ SILENT = logging.Logger("websockets", logging.CRITICAL)
 class Network:
     """What all connections share."""
 
-    def __init__(self, hub: Hub, site: Site) -> None:
+    def __init__(self, hub: Hub, site: Site, rate: int) -> None:
         self.hub = hub
         self.site = site
         self.connections: set[Connection] = set()
-        self.tasks: set[asyncio.Task[None]] = set()
+        self.rate = rate
+        self.requests = Throttle(rate, rate)
+        self.new_seats = Throttle(rate and 1, 30)
+        self.failed_hellos = Throttle(rate and 1, 20)
 
     async def sweep(self) -> None:
         """Ping the quiet, and drop those who stay so: a link can die without either end being told."""
@@ -47,6 +53,8 @@ class Network:
             await asyncio.sleep(SWEEP_SECONDS)
             for connection in list(self.connections):
                 connection.check_pulse()
+            for throttle in (self.requests, self.new_seats, self.failed_hellos):
+                throttle.forget_the_quiet()
 
 
 class Connection(asyncio.Protocol):
@@ -118,7 +126,10 @@ class Connection(asyncio.Protocol):
                 self.transport.write(data)
             else:
                 self._wind_down()
-                self.transport.write_eof()
+                if self.transport.can_write_eof():
+                    self.transport.write_eof()
+                else:
+                    self.transport.close()
 
     def _request(self, socket: ServerProtocol, request: Request) -> None:
         if request.path.partition("?")[0] != "/ws":
@@ -163,15 +174,20 @@ class Connection(asyncio.Protocol):
             else:
                 self._refuse("The first message must be a hello.", getattr(message, "id", None))
         elif isinstance(message, Command):
-            self.room.request(self, message)
+            network = self.network
+            if not network.rate or network.requests.allows((self.room, self.seat, type(message))):
+                self.room.request(self, message)
+            else:
+                slow_down = f"Slow down: a seat may send {network.rate} a second."
+                self.room.reply(self, refusal("rate-limited", slow_down, message.id))
         elif isinstance(message, Ping):
-            self.room.reply(self, None, PONG)
+            self.room.reply(self, PONG)
         else:
             self._refuse("This connection has said hello already.")
 
     def _refuse(self, message: str, id: str | None = None) -> None:
         if self.room:
-            self.room.reply(self, id, refusal("invalid", message, id))
+            self.room.reply(self, refusal("invalid", message, id))
         else:
             self.dismiss("invalid", message, id)
 
@@ -183,20 +199,38 @@ class Connection(asyncio.Protocol):
             return
         self._cancel_deadline()
         self.early = []
-        self.network.tasks.add(task := asyncio.create_task(self._join(hello)))
-        task.add_done_callback(self.network.tasks.discard)
+        self.network.hub.spawn(self._join(hello))
 
     async def _join(self, hello: Hello) -> None:
+        """An address that keeps failing can still join an open table, as a proxy's address is shared by everyone."""
+        network = self.network
         try:
-            if room := await self.network.hub.open(table_in(hello.key)):
-                room.arrive(self, hello)
+            table, seat = parts_of(hello.key)
+            if table not in network.hub.rooms and network.failed_hellos.is_spent(self._address()):
+                self.dismiss("rate-limited", TOO_MANY_FAILURES)
+            elif not (room := await network.hub.open(table)):
+                self.turn_away("forbidden", WRONG_KEY)
+            elif (
+                seat == INVITE
+                and room.table.keys.opens(hello.key, room.table.state)
+                and not network.new_seats.allows(table)
+            ):
+                self.dismiss("rate-limited", "Too many new players at once. Try again in a moment.")
             else:
-                self.dismiss("forbidden", WRONG_KEY)
+                room.arrive(self, hello)
         except Refusal as refused:
-            self.dismiss(refused.code, str(refused))
+            self.turn_away(refused.code, str(refused))
         except StoreError as error:
             log.error("a table would not open", error=str(error))
             self.dismiss("unavailable", "The server cannot open that table just now. Its log says why.")
+
+    def _address(self) -> str:
+        return str((self.transport.get_extra_info("peername") or "?")[0])
+
+    def turn_away(self, code: Code, message: str) -> None:
+        self.network.hub.tallies.failed_hellos += 1
+        allowed = self.network.failed_hellos.allows(self._address())
+        self.dismiss(*((code, message) if allowed else ("rate-limited", TOO_MANY_FAILURES)))
 
     def welcome(self, room: Room, data: bytes) -> bool:
         self.send(data)
@@ -211,6 +245,7 @@ class Connection(asyncio.Protocol):
     def send(self, data: bytes) -> None:
         if self.behind and self.open:
             log.info("a client fell too far behind and was dropped", seat=self.seat)
+            self.network.hub.tallies.dropped += 1
             self._leave()
             self.transport.abort()
         elif self.open and data and not self.transport.is_closing():
@@ -218,7 +253,7 @@ class Connection(asyncio.Protocol):
 
     def dismiss(self, code: Code, message: str, id: str | None = None) -> None:
         self.send(frame(refusal(code, message, id)))
-        self.close(CloseCode.TRY_AGAIN_LATER if code == "unavailable" else CloseCode.POLICY_VIOLATION)
+        self.close(CloseCode.TRY_AGAIN_LATER if code in ("unavailable", "rate-limited") else CloseCode.POLICY_VIOLATION)
 
     def close(self, code: CloseCode) -> None:
         if self.open and self.socket.state is State.OPEN:

@@ -1,6 +1,11 @@
-"""A table and the connections at it. What is to be sent waits in a batch until the table's changes are stored."""
+"""A table and the connections at it. It has no sockets and never waits.
 
-from collections.abc import Callable, Iterable
+Requests are judged at once, on state that runs ahead of the store, and their answers wait in a batch. The store's word
+on the batch then lets them out, or sends them round again after what another writer put first.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
 from time import time
 from typing import NamedTuple, Protocol
 
@@ -9,17 +14,20 @@ import structlog
 from d6table_protocol.codec import encode
 from d6table_protocol.messages import Code, Command, Hello, Presence, Query, Refused
 from d6table_rules.records import SPECTATOR, Seat
-from d6table_rules.refusal import Refusal
+from d6table_rules.refusal import Forbidden, Refusal
 from d6table_server.frames import frame
 from d6table_server.history import Change
-from d6table_server.stores import Append
+from d6table_server.keys import REVOKED
+from d6table_server.sitting import Errand
+from d6table_server.stores import Append, Attendance, Behind, Head, Outcome, StoreError
 from d6table_server.table import Table
 
 log = structlog.get_logger()
 
 UNAVAILABLE = "The server could not store that, and does not know whether it took. Send the same id again."
-REVOKED = "The GM has revoked this link. Ask for a new one."
+NO_STORE = "The server cannot reach its store just now. Try again."
 FAULT = "The server failed on that, and nothing was changed. Its log has the details."
+STARVED_AFTER = 2
 
 
 class Member(Protocol):
@@ -33,20 +41,30 @@ class Member(Protocol):
     def welcome(self, room: "Room", data: bytes) -> bool:
         """False if it has gone in the meantime."""
 
+    def turn_away(self, code: Code, message: str) -> None:
+        """Refuse its hello."""
+
     def dismiss(self, code: Code, message: str) -> None: ...
 
 
-class Arrival(NamedTuple):
-    member: Member
-    seat: Seat
-    hello: Hello
-    key: str | None
+class Host(Protocol):
+    def wake(self, room: "Room") -> None:
+        """The room has a batch to seal."""
+
+    def run(self, errand: Errand, member: Member, id: str) -> None: ...
+
+
+Reply = tuple[Member, Command | None, bytes | Errand]
+"""With the request, if the answer depends on the state."""
+Arrival = tuple[Member, Hello, tuple[Seat, str | None] | Refusal]
 
 
 class Batch(NamedTuple):
+    append: Append
     changes: list[Change]
-    replies: list[tuple[Member, str | None, bytes]]
-    welcomes: list[tuple[Member, bytes]]
+    replies: list[Reply]
+    arrivals: list[Arrival]
+    welcomes: list[tuple[Member, bytes | Refusal]]
     revoked: list[Member]
 
 
@@ -55,138 +73,176 @@ def refusal(code: Code, message: str, id: str | None) -> bytes:
 
 
 class Room:
-    __slots__ = ("arrivals", "buckets", "members", "rate", "replies", "sent", "table", "wake")
+    __slots__ = ("arrivals", "host", "losses", "members", "presence", "replies", "table")
 
-    def __init__(self, table: Table, rate: int, wake: Callable[["Room"], None]) -> None:
+    def __init__(self, table: Table, host: Host) -> None:
         self.table = table
-        self.rate = rate
-        self.wake = wake
-        self.sent = table.seq
+        self.host = host
         self.members: dict[Member, None] = {}
         self.arrivals: list[Arrival] = []
-        self.replies: list[tuple[Member, str | None, bytes]] = []
-        self.buckets: dict[tuple[str, type], float] = {}
+        self.replies: list[Reply] = []
+        self.losses = 0
+        self.presence = b""
 
     def arrive(self, member: Member, hello: Hello) -> None:
-        seat, key = self.table.admit(hello, time())
-        member.seat, member.generation = seat.id, seat.generation
-        self.arrivals.append(Arrival(member, seat, hello, key))
-        self.wake(self)
+        try:
+            self.arrivals.append((member, hello, self.table.admit(hello, time())))
+        except Refusal as refused:
+            self.arrivals.append((member, hello, refused))
+        self.host.wake(self)
 
     def request(self, member: Member, request: Command) -> None:
-        seat, now = self._seat(member), time()
+        data: bytes | Errand
         try:
-            if not seat:
+            if not (seat := self._seat(member)):
                 data = refusal("forbidden", REVOKED, request.id)
-            elif self.rate and self._too_fast(seat, request, now):
-                data = refusal("rate-limited", f"Slow down: a seat may send {self.rate} a second.", request.id)
             elif type(request) is Query:
                 data = self.table.query(seat, request)
             else:
-                data = self.table.command(seat, request, now)
+                data = self.table.command(seat, request, time())
         except Refusal as refused:
             data = refusal(refused.code, str(refused), request.id)
         except Exception:
             log.exception("a rule failed", table=self.table.listing.name, op=request.op)
             data = refusal("invalid", FAULT, request.id)
-        self.reply(member, request.id, data)
+        self.reply(member, data, request)
 
-    def reply(self, member: Member, id: str | None, data: bytes) -> None:
+    def reply(self, member: Member, data: bytes | Errand, request: Command | None = None) -> None:
         if not self.replies:
-            self.wake(self)
-        self.replies.append((member, id, data))
+            self.host.wake(self)
+        self.replies.append((member, request, data))
 
     def _seat(self, member: Member) -> Seat | None:
         seat: Seat | None = self.table.state.maps[Seat].get(member.seat)
         return seat if seat and seat.generation == member.generation else None
 
-    def _too_fast(self, seat: Seat, request: Command, now: float) -> bool:
-        """Each request books its share of a second, and a seat may be booked one second ahead."""
-        key = seat.id, type(request)
-        booked = self.buckets.get(key, 0)
-        # A booking further off than that can only mean the system clock was set back.
-        booked = (booked if now < booked < now + 2 else now) + 1 / self.rate
-        if booked > now + 1.001:
-            return True
-        self.buckets[key] = booked
-        return False
-
-    def seal(self) -> tuple[Batch, Append | None]:
+    def seal(self) -> Batch:
         """Close the batch. Welcomes are made now, so they hold exactly what is about to be stored."""
-        table, append = self.table, None
-        unstored, table.unstored = table.unstored, []
-        changes = [change for change, _ in unstored]
-        if unstored:
-            snapshot = table.snapshot() if table.snapshot_debt > 0 else None
-            append = Append(table.listing.id, table.seq, [data for _, data in unstored], snapshot)
-        revoked = []
-        if any(change.op.startswith("seat.") for change in changes):
-            revoked = [
-                each for each in (*self.members, *(each.member for each in self.arrivals)) if not self._seat(each)
-            ]
-        batch = Batch(changes, self.replies, self._welcomes() if self.arrivals else [], revoked)
+        table = self.table
+        changes = [change for change, _ in table.unstored]
+        snapshot = table.snapshot() if changes and table.snapshot_debt > 0 else None
+        append = Append(
+            table.listing, table.head, [data for _, data in table.unstored], snapshot, self.losses >= STARVED_AFTER
+        )
+        batch = Batch(
+            append,
+            changes,
+            self.replies,
+            self.arrivals,
+            self._welcomes() if self.arrivals else [],
+            self._revoked(changes),
+        )
         self.replies, self.arrivals = [], []
-        return batch, append
+        return batch
 
-    def _welcomes(self) -> list[tuple[Member, bytes]]:
+    def is_busy(self) -> bool:
+        return bool(self.replies or self.arrivals or self.table.unstored)
+
+    def _revoked(self, changes: list[Change]) -> list[Member]:
+        for change in changes:
+            if change.rights_changed:
+                return [member for member in self.members if not self._seat(member)]
+        return []
+
+    def _welcomes(self) -> list[tuple[Member, bytes | Refusal]]:
         """A crowd that arrives together shares one."""
         made: dict[object, bytes] = {}
-        welcomes = []
-        for member, seat, hello, key in self.arrivals:
-            alike = seat.id, hello.epoch, hello.seq, key
-            if alike not in made:
+        welcomes: list[tuple[Member, bytes | Refusal]] = []
+        for member, hello, admitted in self.arrivals:
+            if isinstance(admitted, Refusal):
+                welcomes.append((member, admitted))
+                continue
+            seat, key = admitted
+            member.seat, member.generation = seat.id, seat.generation
+            if (alike := (seat.id, hello.epoch, hello.seq, key)) not in made:
                 made[alike] = frame(self.table.welcome(seat, hello, key))
-            welcomes.append((member, made[alike]))
+            welcomes.append((member, made[alike] if self._seat(member) else Forbidden(REVOKED)))
         return welcomes
 
-    def deliver(self, batch: Batch) -> None:
+    def settle(self, batch: Batch, outcome: Outcome) -> bool:
+        """Act on the store's word. False if the room is finished, and its table must be loaded afresh or not at all."""
+        if type(outcome) is Head:
+            self.losses = 0
+            self.table.confirm(outcome)
+            self._deliver(batch.changes, batch.replies, batch.revoked)
+            self._greet(batch.welcomes)
+            return True
+        replies, arrivals = batch.replies + self.replies, batch.arrivals + self.arrivals
+        self.replies, self.arrivals = [], []
+        self.table.rewind()
+        if type(outcome) is Behind:
+            self.losses += bool(batch.changes)
+            changes = self.table.catch_up(outcome.head, outcome.changes)
+            self._deliver(changes, [], self._revoked(changes))
+            self._again(replies, arrivals)
+            return True
+        if outcome == "deleted":
+            self._close(arrivals, "forbidden", "This table has been deleted.")
+            return False
+        for member, request, data in replies:
+            if request:
+                member.send(frame(refusal("unavailable", UNAVAILABLE, request.id)))
+            elif type(data) is bytes:
+                member.send(frame(data))
+        if isinstance(outcome, StoreError):
+            for member, _, _ in arrivals:
+                member.dismiss("unavailable", NO_STORE)
+            return True
+        self._close(
+            arrivals, "unavailable", "The store has restarted or gone back in time. Reconnect for the table as it is."
+        )
+        return False
+
+    def _again(self, replies: list[Reply], arrivals: list[Arrival]) -> None:
+        for member, request, data in replies:
+            if request:
+                self.request(member, request)
+            else:
+                self.reply(member, data)
+        for member, hello, _ in arrivals:
+            self.arrive(member, hello)
+
+    def _deliver(self, changes: list[Change], replies: list[Reply], revoked: list[Member]) -> None:
         """One write a socket: the updates its seat may see, then its own answers."""
-        answers: dict[Member, bytes] = {}
-        for member, _, data in batch.replies:
-            answers[member] = answers.get(member, b"") + frame(data)
-        for member in batch.revoked:
-            member.send(answers.pop(member, b""))
+        answers: dict[Member, bytearray] = {}
+        for member, request, data in replies:
+            if type(data) is bytes:
+                answers.setdefault(member, bytearray()).extend(frame(data))
+            elif request and callable(data):
+                self.host.run(data, member, request.id)
+        for member in revoked:
+            member.send(bytes(answers.pop(member, b"")))
             member.dismiss("forbidden", REVOKED)
-        if changes := batch.changes:
-            self.sent = changes[-1].seq
-            public = _frames(change.public for change in changes)
+        if changes:
+            public = _frames([change.public for change in changes])
             singled_out = {seat for change in changes for seats, _ in change.private for seat in seats}
             private = {seat: _frames(change.update_for(seat) for change in changes) for seat in singled_out}
             for member in list(self.members):
                 member.send(private.get(member.seat, public) + answers.pop(member, b""))
-        for member, data in answers.items():
-            member.send(data)
-        for member, data in batch.welcomes:
-            if member.welcome(self, data):
+        for member, rest in answers.items():
+            member.send(bytes(rest))
+
+    def _greet(self, welcomes: list[tuple[Member, bytes | Refusal]]) -> None:
+        for member, welcome in welcomes:
+            if isinstance(welcome, Refusal):
+                member.turn_away(welcome.code, str(welcome))
+            elif member.welcome(self, welcome):
                 self.members[member] = None
+                self.presence = b""
 
-    def fail(self, batch: Batch) -> None:
-        """Nothing judged on changes that may not be stored can be told."""
-        for member, id, data in batch.replies:
-            member.send(frame(data if id is None else refusal("unavailable", UNAVAILABLE, id)))
-        for member, _ in batch.welcomes:
-            member.dismiss("unavailable", "The server cannot reach its store just now. Try again.")
-
-    def recover(self, table: Table) -> None:
-        """Go on from what the store really holds, which may include the commit that seemed to fail."""
-        self.fail(self.seal()[0])
-        self.table = table
-        missed = table.history.last(table.seq - self.sent)
-        if missed is None:
-            self.close("unavailable", "The table was reloaded. Reconnect to catch up.")
-            self.sent = table.seq
-        else:
-            self.deliver(Batch(missed, [], [], [each for each in self.members if not self._seat(each)]))
-
-    def close(self, code: Code, message: str) -> None:
-        for member in (*self.members, *(each.member for each in self.arrivals)):
+    def _close(self, arrivals: list[Arrival], code: Code, message: str) -> None:
+        for member in (*self.members, *(member for member, _, _ in arrivals)):
             member.dismiss(code, message)
 
-    def announce_presence(self) -> None:
-        seats = [member.seat for member in self.members]
-        data = frame(encode(Presence(sorted(set(seats) - {SPECTATOR}), seats.count(SPECTATOR))))
-        for member in list(self.members):
-            member.send(data)
+    def attendance(self) -> Attendance:
+        return Counter(member.seat for member in self.members)
+
+    def announce(self, everyone: Attendance) -> None:
+        presence = frame(encode(Presence(sorted(everyone.keys() - {SPECTATOR}), everyone.get(SPECTATOR, 0))))
+        if presence != self.presence:
+            self.presence = presence
+            for member in list(self.members):
+                member.send(presence)
 
 
 def _frames(updates: Iterable[bytes]) -> bytes:

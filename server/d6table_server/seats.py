@@ -1,28 +1,78 @@
 """Taking a seat with the players' link, and the GM's say over seats and links."""
 
 from hashlib import sha256
+from typing import Annotated
+
+from msgspec import Meta
 
 from d6table_rules.limits import MAX_SEATS
 from d6table_rules.records import GM, INVITE, SPECTATOR, Character, Cover, Landmate, Seat
 from d6table_rules.refusal import Forbidden, Invalid, NotFound
 from d6table_rules.rule import Args, Result, query, rule
-from d6table_rules.values import Ref
+from d6table_rules.values import Name, Ref
 from d6table_server.sitting import Sitting
 
 
 def take_seat(game: Sitting, name: str | None, claim: str | None) -> Seat:
     """A claim that was made before gets the same seat back, so a lost welcome leaves no ghost."""
-    digest = sha256(claim.encode()).hexdigest() if claim else None
-    players = [seat for seat in game.all(Seat) if seat.role == "player"]
-    if seat := next((seat for seat in players if digest and seat.claim == digest), None):
+    digest = _digest(claim) if claim else None
+    if seat := next((seat for seat in game.all(Seat) if digest and seat.claim == digest and not seat.user), None):
         return seat
     if not (name := " ".join((name or "").split())):
         raise Invalid("The players' link needs a name to go with it.")
-    if len(players) >= MAX_SEATS:
-        raise Forbidden(f"This table is full: it has {MAX_SEATS} seats. The GM can remove one.")
-    game.seat = game.put(Seat(id=game.chance.new_id(), name=name, role="player", claim=digest))
+    game.seat = _new_seat(game, name, digest)
     game.log("seat", None, "joins the table")
     return game.seat
+
+
+def _digest(claim: str) -> str:
+    return sha256(claim.encode()).hexdigest()
+
+
+def _new_seat(game: Sitting, name: str, claim: str | None) -> Seat:
+    if sum(seat.role == "player" for seat in game.all(Seat)) >= MAX_SEATS:
+        raise Forbidden(f"This table is full: it has {MAX_SEATS} seats. The GM can remove one.")
+    return game.put(Seat(id=game.chance.new_id(), name=name, role="player", claim=claim))
+
+
+def granted_seat(game: Sitting, claim: str | None) -> Seat:
+    """The claim starts with its user, so one who overhears a digest and offers it as their own gains nothing."""
+    for seat in game.all(Seat):
+        if claim and seat.user and claim.startswith(f"{seat.user}:") and seat.claim == _digest(claim):
+            return seat
+    raise Forbidden("The GM has granted no seat for that claim.")
+
+
+class Grant(Args, kw_only=True):
+    user: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,64}$(?!\n)")]
+    """Their id in the other program."""
+    name: Name
+    digest: Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$(?!\n)")]
+    """The SHA-256 of a claim that their browser keeps: `user`, a colon and something random."""
+
+
+@rule("seat.grant", "gm", undo="passes")
+def grant(game: Sitting, args: Grant) -> Result:
+    """Seat a user of another program, such as Foundry, with no key passing through it. A user keeps their `seat`."""
+    seat = next((seat for seat in game.all(Seat) if seat.user == args.user), None)
+    if not seat:
+        seat = _new_seat(game, args.name, None)
+        game.log("seat", None, f"seats {args.name} at the table")
+    return {"seat": game.update(seat, name=args.name, user=args.user, claim=args.digest).id}
+
+
+class Lease(Args, kw_only=True):
+    holder: Name
+    """Something random that stands for one browser tab."""
+    seconds: Annotated[int, Meta(ge=0, le=60)]
+    """0 gives it up."""
+
+
+@query("lease", "gm")
+def lease(game: Sitting, args: Lease) -> None:
+    """Take or keep the table's one lease, and learn whether it is `held`. It picks the tab that writes to Foundry."""
+    table = game.keys.table
+    game.errand = lambda store: {"held": store.lease(table, args.holder, args.seconds)}
 
 
 class WithSeat(Args, kw_only=True):

@@ -5,14 +5,16 @@ import gc
 import os
 import signal
 import socket
+import ssl
 import sys
-from collections.abc import AsyncIterator, Coroutine
-from contextlib import asynccontextmanager
-from typing import Any
+from collections.abc import AsyncIterator, Coroutine, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from typing import Any, NamedTuple
 
 import structlog
 from websockets.frames import CloseCode
 
+from d6table_server import metrics
 from d6table_server.hub import Hub
 from d6table_server.network import Connection, Network
 from d6table_server.site import Site
@@ -21,40 +23,68 @@ from d6table_server.stores import Store
 log = structlog.get_logger()
 
 BACKLOG = 4096
+GOODBYE_SECONDS = 1
 
 
 class CannotListen(Exception):
     pass
 
 
-@asynccontextmanager
-async def serving(store: Store, host: str, port: int, rate: int) -> AsyncIterator[int]:
-    """Yields the port, which the system picks if given 0."""
-    network = Network(Hub(store, rate), Site())
+class Settings(NamedTuple):
+    host: str = "127.0.0.1"
+    port: int = 0
+    rate: int = 0
+    accept_data_loss: bool = False
+    tls: ssl.SSLContext | None = None
+    metrics: tuple[str, int] | None = None
+
+
+@contextmanager
+def _listening(host: str, port: int) -> Iterator[None]:
     try:
-        server = await asyncio.get_running_loop().create_server(
-            lambda: Connection(network), host, port, backlog=BACKLOG
-        )
+        yield
     except OSError as error:
         reason = error.strerror if isinstance(error, socket.gaierror) or not error.errno else os.strerror(error.errno)
-        raise CannotListen(
-            f"Cannot listen on {host} port {port}: {reason or error}. Choose another --host or --port."
-        ) from None
-    sweeping = asyncio.create_task(network.sweep())
-    try:
+        raise CannotListen(f"Cannot listen on {host} port {port}: {reason or error}. Choose another.") from None
+
+
+@asynccontextmanager
+async def serving(store: Store, settings: Settings) -> AsyncIterator[int]:
+    """Yields the port, which the system picks if given 0."""
+    hub = Hub(store)
+    network = Network(hub, Site(), settings.rate)
+    store.serve(hub.hear, accept_data_loss=settings.accept_data_loss)
+    async with AsyncExitStack() as stack:
+        stack.callback(hub.close)
+        if settings.metrics:
+            with _listening(*settings.metrics):
+                gauges = {"tables": hub.rooms.__len__, "connections": network.connections.__len__}
+                stack.enter_context(metrics.exposed(*settings.metrics, hub.tallies, gauges))
+        with _listening(settings.host, settings.port):
+            server = await asyncio.get_running_loop().create_server(
+                lambda: Connection(network), settings.host, settings.port, backlog=BACKLOG, ssl=settings.tls
+            )
+        stack.push_async_callback(_drain, network)
+        stack.callback(server.close)
+        for chore in (network.sweep(), hub.make_rounds()):
+            stack.callback(asyncio.create_task(chore).cancel)
         yield server.sockets[0].getsockname()[1]
-    finally:
-        sweeping.cancel()
-        server.close()
-        for connection in network.connections:
+
+
+async def _drain(network: Network) -> None:
+    """Take no more requests, answer those in hand, and give clients a moment to read the answers."""
+    for connection in network.connections:
+        if not connection.transport.is_closing():
             connection.transport.pause_reading()
-        await asyncio.gather(*network.tasks)
-        await network.hub.drain()
-        for connection in list(network.connections):
-            connection.close(CloseCode.GOING_AWAY)
-            connection.transport.close()
-        await asyncio.sleep(0)
-        network.hub.close()
+    await network.hub.drain()
+    for connection in list(network.connections):
+        connection.close(CloseCode.GOING_AWAY)
+    for _ in range(int(GOODBYE_SECONDS / 0.01)):
+        if network.connections:
+            await asyncio.sleep(0.01)
+    for connection in list(network.connections):
+        connection.transport.abort()
+    await network.hub.drain()
 
 
 async def until_stopped() -> None:

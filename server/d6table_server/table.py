@@ -3,29 +3,30 @@
 from collections import OrderedDict
 from typing import Any
 
-from msgspec import Raw, Struct, msgpack
+from msgspec import DecodeError, Raw, Struct, msgpack
 
 from d6table_protocol.codec import UNREADABLE, encode, explain
 from d6table_protocol.messages import Answer, Command, Done, Hello, Role, Welcome
 from d6table_rules.catalog import suggestion
-from d6table_rules.records import KINDS, Seat
-from d6table_rules.refusal import Invalid
+from d6table_rules.records import INVITE, KINDS, Seat
+from d6table_rules.refusal import Forbidden, Invalid
 from d6table_rules.rule import Args, Rule, Undo
 from d6table_rules.state import Draft, State
 from d6table_server import edits
 from d6table_server.book import COMMANDS, QUERIES
 from d6table_server.chance import Streams
 from d6table_server.history import KEPT, Change, History, read_change
-from d6table_server.keys import Keys
-from d6table_server.seats import take_seat
-from d6table_server.sitting import Sitting
-from d6table_server.stores import Listing, Stored
+from d6table_server.keys import GRANTED, WRONG_KEY, Keys, parts_of
+from d6table_server.seats import granted_seat, take_seat
+from d6table_server.sitting import Errand, Sitting
+from d6table_server.stores import Head, Listing, Store, Stored, StoreError
 from d6table_server.views.records import Patcher, state_for
 from d6table_server.views.updates import updates
 from d6table_server.views.viewer import Viewer
 
 READ_ARGS = {rule.args: msgpack.Decoder(rule.args).decode for rule in (*COMMANDS.values(), *QUERIES.values())}
-SNAPSHOT_AFTER_BYTES = 1 << 20
+SNAPSHOT_AFTER_BYTES = 1 << 19
+NO_ANSWERS: OrderedDict[str, bytes] = OrderedDict()
 
 
 class Snapshot(Struct):
@@ -38,7 +39,19 @@ class Snapshot(Struct):
 class Table:
     """Its state runs ahead of the store by the changes in `unstored`. What it returns must wait for those."""
 
-    __slots__ = ("answered", "chance", "history", "keys", "listing", "seq", "snapshot_debt", "state", "unstored")
+    __slots__ = (
+        "answered",
+        "chance",
+        "drawn",
+        "head",
+        "history",
+        "keys",
+        "listing",
+        "seq",
+        "snapshot_debt",
+        "state",
+        "unstored",
+    )
 
     def __init__(self, listing: Listing, state: State | None = None) -> None:
         self.listing = listing
@@ -48,34 +61,70 @@ class Table:
         self.chance = Streams()
         self.history = History()
         self.answered: dict[str, OrderedDict[str, bytes]] = {}
+        self.head, self.drawn = Head(0), (0, 0)
+        """Where the log and the dice stand in the store."""
         self.unstored: list[tuple[Change, bytes]] = []
         self.snapshot_debt = -SNAPSHOT_AFTER_BYTES
         """Above zero, replaying the log has come to cost more than a snapshot would."""
 
     @classmethod
+    def load(cls, store: Store, id: str) -> "Table | None":
+        stored = store.load(id, KEPT)
+        try:
+            return cls.restored(stored) if stored else None
+        except (DecodeError, KeyError, TypeError) as error:
+            raise StoreError(f"The stored table {id} is damaged: {error}.") from error
+
+    @classmethod
     def restored(cls, stored: Stored) -> "Table":
         snapshot = msgpack.decode(stored.snapshot, type=Snapshot)
-        records = (
-            msgpack.decode(each, type=KINDS[collection])
-            for collection, some in snapshot.records.items()
-            for each in some
-        )
+        records = (msgpack.decode(each, type=KINDS[kind]) for kind, some in snapshot.records.items() for each in some)
         table = cls(stored.listing, State(records))
-        table.seq, drawn = snapshot.seq, snapshot.drawn
+        table.seq, table.drawn = snapshot.seq, snapshot.drawn
         table.answered = {seat: OrderedDict(answers) for seat, answers in snapshot.answered.items()}
-        draft = Draft(table.state)
-        for data in stored.changes:
-            change = read_change(data)
-            if change.seq <= snapshot.seq:
-                table.history.changes.append(data)
-                continue
+        older = len(stored.changes) - (stored.head.seq - snapshot.seq)
+        if not 0 <= older <= len(stored.changes):
+            raise StoreError(f"The stored table {stored.listing.id} is damaged: its log does not meet its snapshot.")
+        table.history.changes += stored.changes[:older][-KEPT:]
+        table.catch_up(stored.head, stored.changes[older:])
+        return table
+
+    def catch_up(self, head: Head, stored: list[bytes]) -> list[Change]:
+        """Take in changes that are in the store already. Nothing may be unstored."""
+        changes, draft = [read_change(data) for data in stored], Draft(self.state)
+        for change, data in zip(changes, stored, strict=True):
             for edit in change.edits:
                 edits.put(draft, edit, edit.after)
-            table._remember(change, data)
-            drawn = change.drawn
-        table.state.apply(draft)
-        table.chance = Streams(*drawn)
-        return table
+            self.remember(change, data)
+        self.state.apply(draft)
+        self.confirm(head)
+        self.chance.public.drawn, self.chance.secret.drawn = self.drawn
+        return changes
+
+    def confirm(self, head: Head) -> None:
+        """The store has everything up to here. Only now is the oldest forgotten, so that a rewind loses nothing."""
+        count, self.head = head.seq - self.seq + len(self.unstored), head
+        if count:
+            self.drawn = self.unstored[count - 1][0].drawn
+        del self.unstored[:count]
+        for answers in self.answered.values():
+            while len(answers) > KEPT + len(self.unstored):
+                answers.popitem(last=False)
+        for _ in range(len(self.history.changes) - KEPT - len(self.unstored)):
+            self.history.changes.popleft()
+
+    def rewind(self) -> None:
+        """Take back every unstored change."""
+        draft = Draft(self.state)
+        while self.unstored:
+            change, _ = self.unstored.pop()
+            for edit in change.edits:
+                edits.put(draft, edit, edit.before)
+            self.history.changes.pop()
+            self.answered.get(change.seat, NO_ANSWERS).pop(change.id or "", None)
+        self.state.apply(draft)
+        self.seq = self.head.seq
+        self.chance.public.drawn, self.chance.secret.drawn = self.drawn
 
     def snapshot(self) -> bytes:
         records: dict[str, Any] = {collection: self.state.all(kind) for collection, kind in KINDS.items()}
@@ -83,7 +132,7 @@ class Table:
             seat: answers for seat, answers in self.answered.items() if self.state.get(Seat, seat)
         }
         data = encode(Snapshot(self.seq, records, answered, (self.chance.public.drawn, self.chance.secret.drawn)))
-        self.snapshot_debt = -max(4 * len(data), SNAPSHOT_AFTER_BYTES)
+        self.snapshot_debt = -max(2 * len(data), SNAPSHOT_AFTER_BYTES)
         return data
 
     def command(self, seat: Seat, command: Command, at: float) -> bytes:
@@ -101,15 +150,20 @@ class Table:
             raise
         return done
 
-    def query(self, seat: Seat, query: Command) -> bytes:
+    def query(self, seat: Seat, query: Command) -> bytes | Errand:
         game = self._game(seat)
         game.chance = Streams()
         rule, args = _read(QUERIES, game, query)
-        return encode(Answer(query.id, rule.handler(game, args) or {}))
+        result = rule.handler(game, args)
+        return game.errand or encode(Answer(query.id, result or {}))
 
     def admit(self, hello: Hello, at: float) -> tuple[Seat, str | None]:
         """The seat a key opens. The players' link makes a new one, and returns its key too."""
-        seat = self.keys.seat_for(hello.key, self.state)
+        if parts_of(hello.key)[1] == GRANTED:
+            granted = granted_seat(self._game(self.state.maps[Seat][INVITE]), hello.claim)
+            return granted, self.keys.of(granted)
+        if not (seat := self.keys.opens(hello.key, self.state)):
+            raise Forbidden(WRONG_KEY)
         if seat.role != "invite":
             return seat, None
         game = self._game(seat)
@@ -130,7 +184,7 @@ class Table:
 
     def _game(self, seat: Seat) -> Sitting:
         game = Sitting(self.state, seat, self.chance)
-        game.history, game.keys, game.undoes = self.history, self.keys, 0
+        game.history, game.keys, game.table_name, game.seq = self.history, self.keys, self.listing.name, self.seq
         return game
 
     def _record(
@@ -167,18 +221,16 @@ class Table:
         )
         data = encode(change)
         self.state.apply(game)
-        self._remember(change, data)
-        self.unstored.append((change, data))
+        self.remember(change, data)
 
-    def _remember(self, change: Change, data: bytes) -> None:
+    def remember(self, change: Change, data: bytes) -> None:
         self.seq = change.seq
+        self.unstored.append((change, data))
         self.history.changes.append(data)
         self.snapshot_debt += len(data)
         if change.id:
             answers = self.answered.get(change.seat) or self.answered.setdefault(change.seat, OrderedDict())
             answers[change.id] = change.done
-            if len(answers) > KEPT:
-                answers.popitem(last=False)
 
 
 def _read(book: dict[str, Rule], game: Sitting, request: Command) -> tuple[Rule, Args]:

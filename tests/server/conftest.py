@@ -4,16 +4,39 @@ from types import SimpleNamespace
 import pytest
 
 from d6table_server.cli.common import keys_of
-from d6table_server.serve import serving
+from d6table_server.serve import Settings, serving
 from d6table_server.stores import Listing
+from d6table_server.stores.redis import RedisStore
 from d6table_server.stores.sqlite import SqliteStore
 from d6table_server.table import Table
+from support.programs import RedisServer
 from support.wire import Switchboard
 
 
+@pytest.fixture(scope="session")
+def shared_redis(tmp_path_factory):
+    with RedisServer(tmp_path_factory.mktemp("redis")) as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "redis"])
+def address(request, tmp_path):
+    """What `--store` takes, for an empty store of each kind."""
+    if request.param == "sqlite":
+        return tmp_path / "store.db"
+    server = request.getfixturevalue("shared_redis")
+    server.client.flushall()
+    return server.url
+
+
 @pytest.fixture
-def store(tmp_path):
-    with closing(SqliteStore(tmp_path / "store.db")) as opened:
+def reopen(address):
+    return lambda: closing(RedisStore(address) if isinstance(address, str) else SqliteStore(address))
+
+
+@pytest.fixture
+def store(reopen):
+    with reopen() as opened:
         yield opened
 
 
@@ -26,14 +49,8 @@ def rate():
 async def live(store, rate):
     """A server in this process, on real sockets and a real store, with one empty table and its GM connected."""
     table = Table(Listing.new("test"))
-    store.create([(table.listing, table.snapshot())])
-    async with serving(store, "127.0.0.1", 0, rate) as port, Switchboard(port) as board:
+    store.create([(table.listing, 0, table.snapshot())])
+    async with serving(store, Settings(rate=rate)) as port, Switchboard(port) as board:
         keys = keys_of(table)
-        yield SimpleNamespace(
-            **keys,
-            id=table.listing.id,
-            port=port,
-            open=board.open,
-            join=board.join,
-            gm=await board.join(keys["gm_key"]),
-        )
+        gm = await board.join(keys["gm_key"])
+        yield SimpleNamespace(**keys, id=table.listing.id, port=port, open=board.open, join=board.join, gm=gm)

@@ -10,44 +10,11 @@ from d6table_rules.characters.wounds import wound_state
 from d6table_rules.records import Character, Combat, Landmate, LastCheck, Prompt, Seat, Timer
 from d6table_rules.refusal import Refusal
 from d6table_server.book import COMMANDS, QUERIES
-from d6table_server.starter import SCENE
-from d6table_server.stores import Stored
+from d6table_server.stores import Head, Stored
 from d6table_server.table import Table
-from support.chaos import Chaos
-from support.play import Play
+from support.chaos import SECRETS, Chaos, staged
 
-SEEDS, STEPS = int(os.environ.get("D6TABLE_TEST_SEEDS", "12")), 400
-SECRETS = b"zz-hidden", b"ZzMasked", b"ZzNote"
-
-
-def staged(seed):
-    play = Play(seed)
-    seats = ["spectator", play.join("Ana"), play.join("Ben")]
-    for op, args in SCENE:
-        play.do(op, **args)
-    play.character(
-        "agent",
-        template="government-agent",
-        owners=[seats[2]],
-        money=10**7,
-        reactions="ask",
-        traits={"addiction": 2, "lucky": 1},
-    )
-    play.character("zz-hidden", template="soldier", npc=True, hidden=True, reactions="auto")
-    play.character("boss", name="ZzMasked", mask="Stranger", template="cyborg-mercenary", npc=True, reactions="auto")
-    play.set("kestrel", owners=[seats[1]], gm_notes="ZzNote", money=10**7)
-    play.set("wren", owners=seats[1:])
-    play.do("cover.create", model="metal-door")
-    return play, seats
-
-
-def would_reveal(play, op, args):
-    """The GM may give a secret away on purpose, which would spoil the search for leaks."""
-    target = args.get("target")
-    on_purpose = (
-        op == "override" and target in ("zz-hidden", "boss") and args["field"] in ("hidden", "mask", "owners", "npc")
-    )
-    return on_purpose or (op == "encounter.deploy" and args.get("hidden") is False) or args.get("seat") == "spectator"
+SEEDS, STEPS = 200 if os.environ.get("D6TABLE_TEST_LONG") else 12, 400
 
 
 def records(table):
@@ -92,7 +59,7 @@ def test_state_stays_valid_views_stay_true_secrets_hold_and_undo_is_exact(seed):
 
     for step in range(STEPS):
         by, op, args = chaos.next()
-        if would_reveal(play, op, args) or op == "undo":
+        if op == "undo":
             continue
         before, seq = records(table), table.seq
         print(step, by, op, args)
@@ -114,7 +81,7 @@ def test_state_stays_valid_views_stay_true_secrets_hold_and_undo_is_exact(seed):
 
     assert applied > STEPS // 8
     for stored in (
-        Stored(table.listing, empty, [data for _, data in table.unstored]),
-        Stored(table.listing, table.snapshot(), []),
+        Stored(table.listing, Head(table.seq), empty, [data for _, data in table.unstored]),
+        Stored(table.listing, Head(table.seq), table.snapshot(), []),
     ):
         assert Table.restored(stored).state.maps == table.state.maps

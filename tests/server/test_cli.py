@@ -112,7 +112,7 @@ async def test_the_first_start_sets_a_scene_and_later_ones_print_the_same_links(
 
 def test_every_server_option_is_also_a_variable_and_links_can_be_kept_out_of_the_output(tmp_path):
     options = set(re.findall(r"^  --([a-z-]+)", cli("serve", "--help").stdout, re.MULTILINE)) - {"help"}
-    for option in options - {"host", "store", "url"}:
+    for option in options - {"host", "metrics-host", "store", "url"}:
         assert f"--{option}" in fails(
             "serve", env=os.environ | {f"D6TABLE_{option.upper().replace('-', '_')}": "nonsense"}
         )
@@ -142,9 +142,9 @@ def test_a_port_in_use_or_a_store_in_use_gets_one_line(tmp_path):
         )
 
 
-async def test_table_commands_work_with_and_without_a_running_server(tmp_path):
+async def test_table_commands_work_with_and_without_a_running_server(tmp_path, address):
     (content := tmp_path / "house.toml").write_text('[weapons.handgun]\ndamage = "9D"\n')
-    with Server(tmp_path) as server:
+    with Server(tmp_path, store=address) as server:
         async with Switchboard(server.port) as board:
             gm = await board.join(server.create("Late")["gm_key"])
             assert gm.state["characters"] == {}

@@ -1,4 +1,5 @@
 import asyncio
+import itertools
 import signal
 import sqlite3
 import threading
@@ -7,13 +8,13 @@ from contextlib import closing
 import pytest
 
 from d6table_server import table as tables
-from d6table_server.hub import load_table
-from d6table_server.stores import Append, Listing, StoreError, sqlite
+from d6table_server.stores import Append, Behind, Head, Listing, StoreError, sqlite
 from d6table_server.stores.sqlite import SqliteStore
 from support.server import Server
 from support.wire import Switchboard
 
 COP = {"id": "cop", "name": "Cop", "body_points": 100_000, "armor_value": 0}
+ONLY_SQLITE = pytest.mark.parametrize("address", ["sqlite"], indirect=True)
 HIT = {"target": "cop", "amount": 1}
 
 
@@ -26,8 +27,9 @@ async def test_nothing_is_sent_before_it_is_stored(live, store, monkeypatch):
     entered, release, append = threading.Event(), threading.Event(), store.append
 
     def slow(appends):
-        entered.set()
-        release.wait()
+        if appends[0].changes:
+            entered.set()
+            release.wait()
         return append(appends)
 
     monkeypatch.setattr(store, "append", slow)
@@ -49,10 +51,12 @@ async def test_after_a_failed_commit_the_same_id_applies_once(live, store, monke
     spectator, append = await live.join(live.spectator_key), store.append
 
     def failing(appends):
+        if not appends[0].changes:
+            return append(appends)
         monkeypatch.setattr(store, "append", append)
         if took:
             append(appends)
-        raise StoreError("disk trouble")
+        return [StoreError("disk trouble")]
 
     monkeypatch.setattr(store, "append", failing)
     assert (await live.gm.attempt("damage", HIT, id="a"))["code"] == "unavailable"
@@ -63,6 +67,7 @@ async def test_after_a_failed_commit_the_same_id_applies_once(live, store, monke
     assert points(live.gm) == points(await spectator.settle()) == points(await live.join(live.gm_key)) == 99_999
 
 
+@ONLY_SQLITE
 async def test_a_full_disk_answers_unavailable_and_play_goes_on_once_there_is_room(live, store):
     await live.gm.do("character.create", **COP)
     store._db.execute("PRAGMA max_page_count = 1")
@@ -74,43 +79,74 @@ async def test_a_full_disk_answers_unavailable_and_play_goes_on_once_there_is_ro
     assert (await live.gm.attempt("override", note, id="a"))["type"] == "done"
 
 
-async def test_snapshots_and_the_index_lose_nothing(live, store, monkeypatch):
+async def test_snapshots_and_the_index_lose_nothing(live, reopen, monkeypatch):
     monkeypatch.setattr(sqlite, "INDEX_EVERY", 7)
     monkeypatch.setattr(tables, "SNAPSHOT_AFTER_BYTES", 1)
     first = await live.gm.attempt("character.create", COP, id="first")
     for number in range(300):
         await live.gm.do("override", target="cop", field="notes", value=f"{number:04}" * 1000)
 
-    with closing(SqliteStore(store.path)) as reopened:
-        assert reopened._value("SELECT seq FROM snapshots") > 0
-        table = load_table(reopened, live.id)
+    with reopen() as reopened:
+        assert len(reopened.load(live.id, 0).changes) < 301
+        table = tables.Table.load(reopened, live.id)
     assert table.seq == len(table.history.changes) == 301
     assert table.state.thing("cop").notes == "0299" * 1000
     assert first["id"].encode() in table.answered["gm"]["first"]
 
 
-async def test_a_deleted_table_is_closed_and_leaves_nothing_behind(live, store):
+async def test_a_deleted_table_is_closed_and_leaves_nothing_behind(live, reopen):
     await live.gm.do("character.create", **COP)
-    with closing(SqliteStore(store.path)) as other:
+    with reopen() as other:
         other.delete(live.id)
         assert "deleted" in (await live.gm.attempt("damage", HIT))["message"]
-        assert other._value("SELECT count(*) FROM log") == 0
+        assert (other.names(), other.changes(live.id, 1, 9)) == ({}, [])
     with pytest.raises(AssertionError, match="forbidden"):
         await live.join(live.gm_key)
 
 
 def test_rows_written_where_a_deleted_tables_were_are_found(store):
     kept, gone = Listing.new("kept"), Listing.new("gone")
-    store.create([(kept, b""), (gone, b"")])
-    store.append([Append(kept.id, 1, [b"\x01"], None), Append(gone.id, 1, [b"\x09"], None)])
+    store.create([(kept, 0, b""), (gone, 0, b"")])
+    kept, gone = (store.load(each.id, 0).listing for each in (kept, gone))
+    head, _ = store.append([Append(kept, Head(0), [b"\x01"]), Append(gone, Head(0), [b"\x09"])])
     store.delete(gone.id)
-    store.append([Append(kept.id, 2, [b"\x02"], None)])
+    store.append([Append(kept, head, [b"\x02"])])
 
     assert store.load(kept.id, 10).changes == [b"\x01", b"\x02"]
 
 
-def test_a_store_is_private_to_its_user(store):
-    assert {each.stat().st_mode & 0o077 for each in store.path.parent.glob("store.db*")} == {0}
+def test_a_writer_that_is_behind_stores_nothing_and_any_range_reads_back(store, reopen, monkeypatch):
+    monkeypatch.setattr(sqlite, "INDEX_EVERY", 3)
+    store.create([(listing := Listing.new("table"), 0, b"")])
+    listing, head, changes = store.load(listing.id, 0).listing, Head(0), [bytes([number]) for number in range(1, 16)]
+    for size in range(1, 6):
+        (head,) = store.append([Append(listing, head, changes[head.seq :][:size])])
+
+    with reopen() as rival:
+        assert rival.append([Append(listing, Head(0), [b"\x7f"])]) == [Behind(head, changes)]
+    for first, last in itertools.combinations_with_replacement(range(1, 18), 2):
+        assert store.changes(listing.id, first, last) == changes[first - 1 : last]
+
+
+@pytest.mark.parametrize("address", ["redis"], indirect=True)
+def test_a_node_that_keeps_losing_is_given_the_next_turn(store, reopen):
+    store.create([(listing := Listing.new("table"), 0, b"")])
+    listing = store.load(listing.id, 0).listing
+    (head,) = store.append([Append(listing, Head(0), [b"\x01"])])
+    with reopen() as far:
+        # The turn is made to last, so that it cannot lapse in the middle of the test.
+        assert any(
+            far.append([Append(listing, Head(0), [b"\x02"], starved=True)])
+            and store._redis.persist(f"d6table:{{{listing.id}}}:turn")
+            for _ in range(20)
+        )
+        assert store.append([Append(listing, head, [b"\x03"])]) == [Behind(head, [])]
+        assert far.append([Append(listing, head, [b"\x02"])])[0].seq == 2
+
+
+@ONLY_SQLITE
+def test_a_store_is_private_to_its_user(store, address):
+    assert {each.stat().st_mode & 0o077 for each in address.parent.glob("store.db*")} == {0}
 
 
 @pytest.mark.parametrize(
@@ -130,8 +166,8 @@ def test_a_database_that_is_not_ours_is_refused_untouched(tmp_path, statement, c
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
-async def test_a_server_stopped_under_load_keeps_every_answered_command_once(tmp_path, how):
-    with Server(tmp_path, "--rate-limit", "0") as server:
+async def test_a_server_stopped_under_load_keeps_every_answered_command_once(tmp_path, address, how):
+    with Server(tmp_path, "--rate-limit", "0", store=address) as server:
         keys = server.create("load")
         async with Switchboard(server.port) as board:
             gm, spectator = await board.join(keys["gm_key"]), await board.join(keys["spectator_key"])

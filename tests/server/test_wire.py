@@ -4,7 +4,7 @@ import msgpack
 import pytest
 
 from d6table_server import network
-from d6table_server.serve import serving
+from d6table_server.serve import Settings, serving
 from support.wire import Switchboard
 
 COP = {"id": "cop", "name": "Cop", "template": "cop", "body_points": 1000, "armor_value": 0}
@@ -231,8 +231,7 @@ async def test_a_revoked_seat_is_closed_and_neither_its_key_nor_its_claim_return
 
 async def test_the_new_link_of_a_revoked_seat_works(live):
     await live.gm.do("seat.revoke", seat="spectator")
-    await live.gm.send(type="query", id="q", op="links")
-    key = (await live.gm.reply())["result"]["keys"]["spectator"]
+    key = (await live.gm.ask("links"))["keys"]["spectator"]
     assert key != live.spectator_key
     assert (await live.join(key)).welcome["role"] == "spectator"
 
@@ -274,7 +273,7 @@ async def test_a_client_that_stops_reading_is_dropped_and_the_others_go_on(live,
 
 async def test_a_link_that_answers_no_pings_is_dropped(store, monkeypatch):
     monkeypatch.setattr(network, "SWEEP_SECONDS", 0.05)
-    async with serving(store, "127.0.0.1", 0, 0) as port, Switchboard(port) as board:
+    async with serving(store, Settings()) as port, Switchboard(port) as board:
         wire = await board.open(ping_interval=None)
         wire.socket.protocol.recv_frame = lambda frame: None
         assert await wire.closed() == 1006

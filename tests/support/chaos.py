@@ -5,9 +5,11 @@ import random
 from msgspec import inspect
 
 from d6table_rules.catalog import rulebook
-from d6table_rules.records import Character, Cover, Encounter, Landmate, LastCheck, Prompt
+from d6table_rules.records import Character, Combat, Cover, Encounter, Landmate, LastCheck, Prompt
 from d6table_rules.values import ATTRIBUTES
 from d6table_server.book import COMMANDS, QUERIES
+from d6table_server.starter import SCENE
+from support.play import Play
 
 BOOK = COMMANDS | QUERIES
 SHAPES = {op: inspect.type_info(rule.args) for op, rule in BOOK.items()}
@@ -39,6 +41,37 @@ CHARACTER_FIELDS = (
     "grant_chi",
 )
 THING_FIELDS = ("target", "targets", "also", "bystanders", "nearby", "first", "second", "things")
+SECRETS = b"zz-hidden", b"ZzMasked", b"ZzNote"
+
+
+def staged(seed):
+    play = Play(seed)
+    seats = ["spectator", play.join("Ana"), play.join("Ben")]
+    for op, args in SCENE:
+        play.do(op, **args)
+    play.character(
+        "agent",
+        template="government-agent",
+        owners=[seats[2]],
+        money=10**7,
+        reactions="ask",
+        traits={"addiction": 2, "lucky": 1},
+    )
+    play.character("zz-hidden", template="soldier", npc=True, hidden=True, reactions="auto")
+    play.character("boss", name="ZzMasked", mask="Stranger", template="cyborg-mercenary", npc=True, reactions="auto")
+    play.set("kestrel", owners=[seats[1]], gm_notes="ZzNote", money=10**7)
+    play.set("wren", owners=seats[1:])
+    play.do("cover.create", model="metal-door")
+    return play, seats
+
+
+def would_reveal(op, args):
+    """The GM may give a secret away on purpose, which would spoil the search for leaks."""
+    target = args.get("target")
+    on_purpose = (
+        op == "override" and target in ("zz-hidden", "boss") and args["field"] in ("hidden", "mask", "owners", "npc")
+    )
+    return on_purpose or (op == "encounter.deploy" and args.get("hidden") is False) or args.get("seat") == "spectator"
 
 
 class Chaos:
@@ -50,10 +83,15 @@ class Chaos:
         return [record.id for kind in kinds for record in self.play.table.state.all(kind)]
 
     def next(self):
-        """A sender, an op and its arguments. About half are legal."""
+        """A sender, an op and its arguments, which may or may not be legal."""
+        while would_reveal(*(drawn := self.draw())[1:]):
+            pass
+        return drawn
+
+    def draw(self):
         pick, state = self.random.choice, self.play.table.state
         op = self.random.choices(list(BOOK), [(OFTEN | RARELY).get(op, 1) for op in BOOK])[0]
-        turn = self.play.state().get("combat", {}).get("turn") if self.random.random() < 0.8 else None
+        turn = combat.turn if (combat := state.get(Combat, "combat")) and self.random.random() < 0.8 else None
         self.subject = state.get(Character, turn or pick(self.ids(Character) or [None]))
         args = self.struct(SHAPES[op])
         if op == "override":
@@ -167,6 +205,8 @@ class Chaos:
             "prompt": self.ids(Prompt),
             "squad": [each.squad for each in self.play.table.state.all(Character) if each.squad],
             "dice": ("4D", "7D+1"),
+            "user": ("u1", "u2"),
+            "digest": ("0" * 64,),
             "toml": (HOUSE,),
             "due": (
                 "rest",

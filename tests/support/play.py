@@ -62,7 +62,9 @@ class Play:
         return result
 
     def ask(self, op, /, *, by="gm", **args):
-        return msgpack.unpackb(self.table.query(self.seat(by), self._request(op, args)))["result"]
+        """None for a query that needs a store."""
+        answer = self.table.query(self.seat(by), self._request(op, args))
+        return None if callable(answer) else msgpack.unpackb(answer)["result"]
 
     def welcome(self, seat="gm"):
         return msgpack.unpackb(self.table.welcome(self.seat(seat), Hello(1, "")))

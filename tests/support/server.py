@@ -19,9 +19,10 @@ def cli(*args, check=True, **options):
 class Server:
     """It keeps its port and its store across restarts. An empty store gets the starter table."""
 
-    def __init__(self, folder, *options):
+    def __init__(self, folder, *options, store=None):
         self.folder, self.options = Path(folder), options
-        self.store, self.port, self.process = self.folder / "store.db", 0, None
+        self.store, self.port, self.process = store or self.folder / "store.db", 0, None
+        self.folder.mkdir(exist_ok=True)
 
     def start(self, **popen):
         command = [D6TABLE, "serve", "--store", self.store, "--port", str(self.port), *self.options]

@@ -50,6 +50,12 @@ class Wire:
         assert reply["type"] == "done", reply
         return reply["result"]
 
+    async def ask(self, op, /, **args):
+        await self.send(type="query", id=f"q{next(_ids)}", op=op, args=args)
+        reply = await self.reply()
+        assert reply["type"] == "answer", reply
+        return reply["result"]
+
     async def settle(self):
         """Take in everything sent so far."""
         await self.send(type="ping")
@@ -64,14 +70,15 @@ class Wire:
 class Switchboard:
     """Opens connections to one port, and closes them all at the end."""
 
-    def __init__(self, port):
-        self.port, self.wires = port, []
+    def __init__(self, port, tls=None):
+        self.url, self.tls, self.wires = f"ws{'s' * bool(tls)}://127.0.0.1:{port}/ws", tls, []
 
     async def open(self, **options):
-        self.wires.append(
-            Wire(await connect(f"ws://127.0.0.1:{self.port}/ws", max_size=None, close_timeout=0, proxy=None, **options))
+        socket = await connect(
+            self.url, ssl=self.tls, max_size=None, close_timeout=0, open_timeout=60, proxy=None, **options
         )
-        return self.wires[-1]
+        self.wires.append(wire := Wire(socket))
+        return wire
 
     async def join(self, key, *, resuming=None, **hello):
         wire = await self.open(max_queue=None)

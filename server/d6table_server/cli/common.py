@@ -3,20 +3,26 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
 
 if TYPE_CHECKING:
-    from d6table_server.stores.sqlite import SqliteStore
+    from d6table_server.stores import Store
     from d6table_server.table import Table
 
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8766
 
+TableName = Annotated[str, typer.Argument(metavar="TABLE")]
+File = Annotated[Path, typer.Argument(metavar="FILE")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, a line for each result.")]
 StoreOption = Annotated[
     str | None,
-    typer.Option(envvar="D6TABLE_STORE", metavar="FILE", help="The SQLite file. [default: in your data folder]"),
+    typer.Option(
+        envvar="D6TABLE_STORE",
+        metavar="FILE|URL",
+        help="An SQLite file, or redis://... [default: a file in your data folder]",
+    ),
 ]
 UrlOption = Annotated[
     str | None, typer.Option(envvar="D6TABLE_URL", help="The address players reach the server at, for links.")
@@ -34,18 +40,82 @@ def print_json(value: object) -> None:
 
 
 @contextmanager
-def opened(store: str | None, *, create: bool = False) -> Iterator["SqliteStore"]:
+def opened(store: str | None, *, create: bool = False) -> Iterator["Store"]:
+    with closing(_open(store, create)) as opened_store:
+        yield opened_store
+
+
+def _open(store: str | None, create: bool) -> "Store":
+    if store and store.startswith(("redis://", "rediss://")):
+        from d6table_server.stores.redis import RedisStore
+
+        return RedisStore(store)
+    if store and "://" in store:
+        raise Failure("--store takes the path of an SQLite file, or a redis:// or rediss:// address.")
+
     from platformdirs import user_data_path
 
     from d6table_server.stores.sqlite import SqliteStore
 
-    if store and "://" in store:
-        raise Failure("--store takes the path of an SQLite file. This version has no other kind of store.")
     path = Path(store).expanduser() if store else user_data_path("d6table", appauthor=False) / "d6table.db"
     if not create and not path.exists():
         raise Failure(f"There is no store at {path}. `d6table serve` or `d6table table create` makes one.")
-    with closing(SqliteStore(path)) as opened_store:
-        yield opened_store
+    return SqliteStore(path)
+
+
+def table_named(store: "Store", name: str) -> "Table":
+    from d6table_server.table import Table
+
+    if table := Table.load(store, id_of(store, name)):
+        return table
+    raise Failure(f"The table {name!r} has just been deleted.")
+
+
+def id_of(store: "Store", name: str) -> str:
+    from d6table_rules.catalog import suggestion
+
+    ids = {each.casefold(): id for each, id in store.names().items()}
+    if found := ids.get(name.strip().casefold()):
+        return found
+    raise Failure(f"There is no table named {name!r}.{suggestion(name, ids)}")
+
+
+def as_gm(store: "Store", name: str, op: str, **args: object) -> dict[str, Any]:
+    """Run one op straight on the store. A running server takes it in as it would another node's."""
+    import secrets
+    import time
+
+    from msgspec import Raw, msgpack
+
+    from d6table_protocol.messages import Command
+    from d6table_rules.records import GM, Seat
+    from d6table_server.book import QUERIES
+    from d6table_server.stores import Append, Behind, Head, StoreError
+
+    table, command = table_named(store, name), Command(secrets.token_hex(), op, Raw(msgpack.encode(args)))
+    while True:
+        gm = table.state.maps[Seat][GM]
+        answer = table.query(gm, command) if op in QUERIES else table.command(gm, command, time.time())
+        (outcome,) = store.append(
+            [Append(table.listing, table.head, [data for _, data in table.unstored], starved=True)]
+        )
+        if type(outcome) is Head:
+            return answer(store) if callable(answer) else dict(msgpack.decode(answer)["result"])
+        if type(outcome) is not Behind:
+            raise outcome if isinstance(outcome, StoreError) else Failure(f"The table was {outcome} just now.")
+        table.rewind()
+        table.catch_up(*outcome)
+
+
+@contextmanager
+def reading(file: Path) -> Iterator[TextIO]:
+    try:
+        with file.open(encoding="utf-8-sig") as text:
+            yield text
+    except UnicodeDecodeError:
+        raise Failure(f"{file} is not UTF-8 text. Save it again as UTF-8.") from None
+    except OSError as error:
+        raise Failure(f"Cannot read {file}: {error.strerror}.") from None
 
 
 def keys_of(table: "Table") -> dict[str, str]:

@@ -1,65 +1,105 @@
 """`d6table serve`."""
 
 import socket
-from typing import TYPE_CHECKING, Annotated, Literal
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from d6table_server.cli.common import DEFAULT_HOST, DEFAULT_PORT, Failure, StoreOption, UrlOption, opened, print_links
 
 if TYPE_CHECKING:
-    from d6table_server.stores.sqlite import SqliteStore
+    import ssl
 
-EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
-
-
-def _address(host: str, port: int) -> str:
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    from d6table_server.stores import Store
 
 
-def _greet(store: "SqliteStore", url: str, *, links: bool) -> None:
+def _option(name: str, help: str = "", **more: Any) -> Any:
+    return typer.Option(envvar=f"D6TABLE_{name}", help=help, **more)
+
+
+def _address(host: str, port: int, *, secure: bool) -> str:
+    host = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    return f"http{'s' * secure}://{host}:{port}"
+
+
+def _tls(certificate: Path | None, key: Path | None) -> "ssl.SSLContext | None":
+    import ssl
+
+    if not certificate:
+        if key:
+            raise Failure("--tls-key needs --tls-cert.")
+        return None
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        context.load_cert_chain(certificate, key, password="")
+    except OSError as error:
+        raise Failure(
+            f"Cannot use {certificate} and its key, which must be PEM with no passphrase: {error.strerror}."
+        ) from None
+    return context
+
+
+def _greet(store: "Store", url: str, *, links: bool) -> None:
     """A store that has never had a table gets the starter, whose links are printed at every start."""
-    from d6table_server.hub import load_table
-    from d6table_server.starter import starter_table
+    from d6table_server.starter import NAME, starter_table
+    from d6table_server.stores import StoreError
+    from d6table_server.table import Table
 
-    if not store.note("starter") and not store.listings():
+    if not store.note("used") and not store.names():
         starter = starter_table()
-        store.create([(starter.listing, starter.snapshot())], starter=starter.listing.id)
-    if links and (table := load_table(store, store.note("starter") or "")):
+        # Another node that started at the same moment may have made it first.
+        with suppress(StoreError):
+            store.create([(starter.listing, 0, starter.snapshot())])
+    if names := store.names():
+        store.set_note("used", "yes")
+    store.set_note("url", url)
+    if links and NAME in names and (table := Table.load(store, names[NAME])):
         print_links(table, url)
 
 
 def serve(
-    host: Annotated[str, typer.Option(envvar="D6TABLE_HOST", help="0.0.0.0 lets other machines in.")] = DEFAULT_HOST,
-    port: Annotated[int, typer.Option(envvar="D6TABLE_PORT", min=0, max=65535)] = DEFAULT_PORT,
+    host: Annotated[str, _option("HOST", "0.0.0.0 lets other machines in.")] = DEFAULT_HOST,
+    port: Annotated[int, _option("PORT", min=0, max=65535)] = DEFAULT_PORT,
     store: StoreOption = None,
     rate_limit: Annotated[
-        int, typer.Option(envvar="D6TABLE_RATE_LIMIT", min=0, help="Commands a second a seat. 0 is no limit.")
+        int, _option("RATE_LIMIT", "Commands a second a seat. 0 turns off all rate limits.", min=0)
     ] = 50,
     url: UrlOption = None,
-    links: Annotated[bool, typer.Option(envvar="D6TABLE_LINKS", help="Print the starter table's links.")] = True,
-    log_level: Annotated[
-        Literal["debug", "info", "warning", "error"], typer.Option(envvar="D6TABLE_LOG_LEVEL")
-    ] = "info",
+    links: Annotated[bool, _option("LINKS", "Print the starter table's links.")] = True,
+    tls_cert: Annotated[
+        Path | None, _option("TLS_CERT", "Serve https with this PEM certificate chain.", exists=True)
+    ] = None,
+    tls_key: Annotated[
+        Path | None, _option("TLS_KEY", "Its private key, if in a file of its own.", exists=True)
+    ] = None,
+    metrics_port: Annotated[
+        int | None, _option("METRICS_PORT", "Serve Prometheus metrics here.", min=1, max=65535)
+    ] = None,
+    metrics_host: Annotated[str, _option("METRICS_HOST")] = DEFAULT_HOST,
+    accept_data_loss: Annotated[
+        bool, _option("ACCEPT_DATA_LOSS", "Run on a Redis that may lose answered commands.")
+    ] = False,
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], _option("LOG_LEVEL")] = "info",
 ) -> None:
     """Run the server. Its first start makes a table with a scene ready to play."""
     from d6table_server import logs
-    from d6table_server.serve import CannotListen, log, run, serving, until_stopped
+    from d6table_server.serve import CannotListen, Settings, log, run, serving, until_stopped
 
-    async def main(store: "SqliteStore") -> None:
-        async with serving(store, host, port, rate_limit) as bound:
+    metrics = (metrics_host, metrics_port) if metrics_port else None
+    settings = Settings(host, port, rate_limit, accept_data_loss, _tls(tls_cert, tls_key), metrics)
+
+    async def main(store: "Store") -> None:
+        async with serving(store, settings) as bound:
             # Nothing here awaits, so it is done before the first client's table is loaded.
-            public = url or _address(socket.gethostname() if host in EVERYWHERE else host, bound)
-            store.set_note("url", public)
-            store.set_note("local", _address(EVERYWHERE.get(host, host), bound))
-            _greet(store, public, links=links)
-            log.info("listening", host=host, port=bound, store=str(store.path))
+            _greet(store, url or _address(host, bound, secure=bool(tls_cert)), links=links)
+            log.info("listening", host=host, port=bound, store=store.name)
             await until_stopped()
         log.info("stopped")
 
     logs.configure(log_level)
     with opened(store, create=True) as opened_store:
-        opened_store.lock()
         try:
             run(main(opened_store))
         except CannotListen as error:

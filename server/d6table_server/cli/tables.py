@@ -1,7 +1,8 @@
-"""`d6table table ...`. These work on the store, whether or not a server has it open."""
+"""`d6table table ...`. These work on the store, whether or not a server is running on it."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+import sys
+from itertools import islice
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,47 +12,38 @@ from d6table_server.cli.common import (
     DEFAULT_PORT,
     AsJson,
     Failure,
+    File,
     StoreOption,
+    TableName,
     UrlOption,
+    as_gm,
+    id_of,
     keys_of,
     opened,
     print_json,
     print_links,
+    reading,
+    table_named,
 )
 
 if TYPE_CHECKING:
-    from d6table_server.stores import Listing
-    from d6table_server.stores.sqlite import SqliteStore
+    from d6table_server.stores import Store
     from d6table_server.table import Table
 
-app = typer.Typer(help="Create, list and delete tables, and print their links.", no_args_is_help=True)
-
-Name = Annotated[str, typer.Argument(metavar="NAME")]
-SERVER_SECONDS = 20
+app = typer.Typer(help="Create, list, back up and delete tables, and print their links.", no_args_is_help=True)
 
 
-def _listing(store: "SqliteStore", name: str) -> "Listing":
-    from d6table_rules.catalog import suggestion
-
-    listings = {each.name.lower(): each for each in store.listings()} | {each.name: each for each in store.listings()}
-    if found := listings.get(name.strip()) or listings.get(name.strip().lower()):
-        return found
-    raise Failure(f"There is no table named {name!r}.{suggestion(name, listings)}")
-
-
-def _table(store: "SqliteStore", listing: "Listing") -> "Table":
-    from d6table_server.hub import load_table
-
-    if table := load_table(store, listing.id):
-        return table
-    raise Failure(f"The table {listing.name!r} has just been deleted.")
-
-
-def _show(store: "SqliteStore", table: "Table", url: str | None, *, as_json: bool) -> None:
+def _show(store: "Store", table: "Table", url: str | None, *, as_json: bool) -> None:
     if as_json:
         print_json({"table": table.listing.name} | keys_of(table))
     else:
         print_links(table, url or store.note("url") or f"http://{DEFAULT_HOST}:{DEFAULT_PORT}")
+
+
+def _checked(name: str) -> str:
+    if not name.strip() or len(name) > MAX_NAME or not name.isprintable():
+        raise Failure(f"A table's name is 1 to {MAX_NAME} printable characters, which {name[:MAX_NAME]!r} is not.")
+    return name.strip()
 
 
 @app.command()
@@ -65,12 +57,9 @@ def create(
     from d6table_server.stores import Listing
     from d6table_server.table import Table
 
-    for name in names:
-        if not name.strip() or len(name) > MAX_NAME or not name.isprintable():
-            raise Failure(f"A table's name is 1 to {MAX_NAME} printable characters, which {name[:MAX_NAME]!r} is not.")
-    tables = [Table(Listing.new(name.strip())) for name in names]
+    tables = [Table(Listing.new(_checked(name))) for name in names]
     with opened(store, create=True) as opened_store:
-        opened_store.create([(table.listing, table.snapshot()) for table in tables])
+        opened_store.create([(table.listing, 0, table.snapshot()) for table in tables])
         for table in tables:
             _show(opened_store, table, url, as_json=as_json)
 
@@ -79,81 +68,108 @@ def create(
 def list_tables(store: StoreOption = None, as_json: AsJson = False) -> None:
     """Print the tables' names."""
     with opened(store) as opened_store:
-        for listing in opened_store.listings():
+        for name in opened_store.names():
             if as_json:
-                print_json({"table": listing.name})
+                print_json({"table": name})
             else:
-                print(listing.name)
+                print(name)
 
 
 @app.command()
 def links(
-    names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...")] = None,
+    names: Annotated[list[str] | None, typer.Argument(metavar="[TABLE]...")] = None,
     store: StoreOption = None,
     url: UrlOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Print the links of some tables, or of all."""
+    from d6table_server.table import Table
+
     with opened(store) as opened_store:
-        for listing in [_listing(opened_store, name) for name in names] if names else opened_store.listings():
-            _show(opened_store, _table(opened_store, listing), url, as_json=as_json)
+        for id in [id_of(opened_store, name) for name in names] if names else opened_store.names().values():
+            if table := Table.load(opened_store, id):
+                _show(opened_store, table, url, as_json=as_json)
 
 
 @app.command()
 def delete(
-    name: Name, store: StoreOption = None, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False
+    name: TableName,
+    store: StoreOption = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Delete a table and its whole history, for good."""
     with opened(store) as opened_store:
-        listing = _listing(opened_store, name)
+        id = id_of(opened_store, name)
         try:
-            yes = yes or typer.confirm(f"Delete {listing.name!r} and its whole history?", err=True)
+            yes = yes or typer.confirm(f"Delete {name!r} and its whole history?", err=True)
         except typer.Abort:
             yes = False
         if not yes:
             raise Failure("Nothing was deleted. Answer y, or pass --yes.")
-        opened_store.delete(listing.id)
-    print(f"Deleted {listing.name}.")
+        opened_store.delete(id)
+    print(f"Deleted {name}.")
 
 
 @app.command()
-def content(name: Name, file: Annotated[Path, typer.Argument(metavar="FILE")], store: StoreOption = None) -> None:
+def content(name: TableName, file: File, store: StoreOption = None) -> None:
     """Load house content from a TOML file into a table."""
-    import asyncio
-
-    try:
-        toml = file.read_text("utf-8-sig")
-    except UnicodeDecodeError:
-        raise Failure(f"{file} is not UTF-8 text, which TOML must be. Save it as UTF-8.") from None
-    except OSError as error:
-        raise Failure(f"Cannot read {file}: {error.strerror}.") from None
+    with reading(file) as text:
+        toml = text.read()
     with opened(store) as opened_store:
-        key = keys_of(_table(opened_store, _listing(opened_store, name)))["gm_key"]
-        result = asyncio.run(_as_gm(opened_store, key, "content.load", toml=toml))
-    print(f"Loaded {', '.join(result['entries'])}.")
+        print(f"Loaded {', '.join(as_gm(opened_store, name, 'content.load', toml=toml)['entries'])}.")
 
 
-async def _as_gm(store: "SqliteStore", key: str, op: str, **args: Any) -> dict[str, Any]:
-    """Only a server writes changes. Use the one that has the store open, or else be one for a moment."""
-    import asyncio
-    from contextlib import AsyncExitStack
+@app.command()
+def export(name: TableName, store: StoreOption = None) -> None:
+    """Write a table and its whole history to stdout, as JSON Lines. It holds the GM's secrets, but no keys."""
+    from d6table_server import archive
 
-    from d6table_protocol.client import Client, Refusal
-    from d6table_server import logs
-    from d6table_server.serve import serving
-    from d6table_server.stores.sqlite import StoreInUse
+    with opened(store) as opened_store:
+        table = table_named(opened_store, name)
+        sys.stdout.buffer.write(
+            archive.opening(table.listing.name, table.seq, archive.all_records(table.state)).encode()
+        )
+        pages = range(0, table.seq, archive.PAGE)
+        with typer.progressbar(pages, label="Exporting", file=sys.stderr, hidden=not sys.stderr.isatty()) as progress:
+            for after in progress:
+                sys.stdout.buffer.write(archive.page(opened_store, table.listing.id, after, table.seq).encode())
 
-    logs.configure("error")
-    async with AsyncExitStack() as stack:
-        try:
-            store.lock()
-            address = f"http://{DEFAULT_HOST}:{await stack.enter_async_context(serving(store, DEFAULT_HOST, 0, 0))}"
-        except StoreInUse:
-            address = store.note("local") or ""
-        try:
-            async with asyncio.timeout(SERVER_SECONDS), Client(f"{address}/#{key}") as client:
-                return await client.command(op, **args)
-        except Refusal as refusal:
-            raise Failure(refusal) from None
-        except (OSError, ValueError):
-            raise Failure(f"A server has the store open, and does not answer at {address}.") from None
+
+@app.command("import")
+def import_table(
+    file: File,
+    name: Annotated[str | None, typer.Option(help="A name for it, in place of the one in the file.")] = None,
+    store: StoreOption = None,
+    url: UrlOption = None,
+    as_json: AsJson = False,
+) -> None:
+    """Restore an export as a new table, all or nothing, and print its new links."""
+    from d6table_protocol.codec import encode
+    from d6table_server import archive
+    from d6table_server.stores import Head, Listing
+    from d6table_server.table import Table
+
+    with reading(file) as text:
+        export = archive.Reading(text)
+        table, changes = Table(Listing.new(_checked(name or export.name)), export.state), export.changes()
+        with opened(store, create=True) as opened_store:
+            if table.listing.name.casefold() in map(str.casefold, opened_store.names()):
+                raise Failure(
+                    f"There is a table named {table.listing.name!r} already. Give this one another with --name."
+                )
+            try:
+                with typer.progressbar(
+                    length=export.seq, label="Importing", file=sys.stderr, hidden=not sys.stderr.isatty()
+                ) as progress:
+                    while some := list(islice(changes, archive.PAGE)):
+                        for change in some:
+                            table.remember(change, encode(change))
+                        opened_store.stage(table.listing.id, table.seq, [data for _, data in table.unstored])
+                        table.confirm(Head(table.seq))
+                        progress.update(len(some))
+                table.rewind()
+                opened_store.create([(table.listing, table.seq, table.snapshot())])
+            except BaseException:
+                opened_store.delete(table.listing.id)
+                raise
+            _show(opened_store, table, url, as_json=as_json)

@@ -5,22 +5,37 @@ to its rows is filled in batches, and a reader scans the few rows past its water
 """
 
 import sqlite3
-from collections.abc import Iterator, Sequence, Set
+import time
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from msgspec import DecodeError, Raw, msgpack
+from msgspec import DecodeError
 
-from d6table_server.stores import Append, Listing, Stored, StoreError
+from d6table_server.stores import (
+    FORMAT,
+    Append,
+    Attendance,
+    Behind,
+    Head,
+    Listing,
+    OnNews,
+    Outcome,
+    Stored,
+    StoreError,
+    between,
+    pack,
+    unpack,
+)
 
 APPLICATION_ID = int.from_bytes(b"d6tb")
-FORMAT = 1
 INDEX_EVERY = 4096
 ROWS_A_STATEMENT = 256
+SCANS_WORTH_AN_INDEX = 8
 
 SCHEMA = (
-    "CREATE TABLE tables (id TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE COLLATE NOCASE, secret BLOB, epoch TEXT)",
+    "CREATE TABLE tables (id TEXT PRIMARY KEY, name TEXT NOT NULL, secret BLOB, epoch TEXT)",
     "CREATE TABLE snapshots (table_id TEXT PRIMARY KEY, seq INTEGER, data BLOB)",
     "CREATE TABLE log (position INTEGER PRIMARY KEY, table_id TEXT, seq INTEGER, changes BLOB)",
     "CREATE TABLE log_index (table_id TEXT, seq INTEGER, position INTEGER, PRIMARY KEY (table_id, seq)) WITHOUT ROWID",
@@ -30,29 +45,38 @@ SCHEMA = (
     f"PRAGMA user_version = {FORMAT}",
 )
 WATERMARK = "(SELECT value FROM notes WHERE key = 'watermark')"
-ROWS_SINCE = f"""
-    SELECT log.seq, changes FROM log_index JOIN log USING (position)
-    WHERE log_index.table_id = :id AND log_index.seq > :seq
-    UNION ALL SELECT seq, changes FROM log WHERE position > {WATERMARK} AND table_id = :id AND seq > :seq
+# A row is filed under its last change, so the one that holds `:last` is the first at or past it.
+ROWS = f"""
+    SELECT log.seq, changes FROM log_index AS i JOIN log USING (position)
+    WHERE i.table_id = :id AND i.seq >= :first
+        AND i.seq <= ifnull((SELECT min(seq) FROM log_index WHERE table_id = :id AND seq >= :last), :last)
+    UNION ALL
+    SELECT seq, changes FROM log WHERE position > {WATERMARK} AND table_id = :id AND seq >= :first
+        AND NOT EXISTS (SELECT 1 FROM log_index WHERE table_id = :id AND seq >= :last)
     ORDER BY 1
 """
-
-
-class StoreInUse(StoreError):
-    pass
+END = 2**62
 
 
 class SqliteStore:
+    shared = False
+
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.name = str(path)
+        self._lock_path = Path(f"{path.resolve()}-lock")
         self._lock: sqlite3.Connection | None = None
-        self._tables: tuple[int | None, Set[str]] = None, frozenset()
+        self._version = None
+        self._heads: dict[str, int] = {}
+        """Good until another process writes or a commit fails."""
+        self._leases: dict[str, tuple[str, float]] = {}
         self._unindexed = INDEX_EVERY
         with self._explained():
             path.parent.mkdir(parents=True, exist_ok=True)
-            # It holds the tables' secrets. SQLite gives its side files the same mode.
             if not path.exists():
+                # It holds the tables' secrets. SQLite gives its side files the same mode.
                 path.touch(0o600)
+            elif not path.stat().st_size and self._lock_path.exists():
+                raise StoreError(f"{path} has been in use and is now empty. Restore it from a backup, or delete it.")
             self._db = sqlite3.connect(
                 path, timeout=10, isolation_level=None, check_same_thread=False, cached_statements=512
             )
@@ -67,25 +91,23 @@ class SqliteStore:
 
     def _check_format(self) -> None:
         ours, version = self._value("PRAGMA application_id") == APPLICATION_ID, self._value("PRAGMA user_version")
-        if not ours and (version or self._value("SELECT count(*) FROM sqlite_schema")):
-            raise StoreError(f"{self.path} is some other program's database, not a d6table store.")
+        if self._value("SELECT count(*) FROM sqlite_master") + version and not ours:
+            raise StoreError(f"{self.name} is some other program's database, not a d6table store.")
         if version > FORMAT:
-            raise StoreError(f"{self.path} was written by a newer d6table (format {version}). Upgrade to open it.")
+            raise StoreError(f"{self.name} was written by a newer d6table (format {version}). Upgrade to open it.")
 
-    def lock(self) -> None:
-        """Become the only writer of changes, until this process closes the store or dies."""
+    def serve(self, on_news: OnNews, *, accept_data_loss: bool) -> None:
+        """One server at a time. The lock is a transaction on a file beside the store, so it dies with its process."""
         with self._explained():
-            lock = sqlite3.connect(
-                f"{self.path.resolve()}-lock", timeout=0, isolation_level=None, check_same_thread=False
-            )
+            lock = sqlite3.connect(self._lock_path, timeout=0, isolation_level=None, check_same_thread=False)
             try:
                 lock.execute("BEGIN EXCLUSIVE")
             except sqlite3.OperationalError as error:
                 lock.close()
                 if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                     raise
-                raise StoreInUse(
-                    f"Another d6table server has {self.path} open. Stop it, or choose another --store."
+                raise StoreError(
+                    f"Another d6table server has {self.name} open. Stop it, or choose another --store."
                 ) from None
         self._lock = lock
 
@@ -94,22 +116,27 @@ class SqliteStore:
         if self._lock:
             self._lock.close()
 
-    def listings(self) -> list[Listing]:
+    def names(self) -> dict[str, str]:
         with self._explained():
-            return [Listing(*row) for row in self._db.execute("SELECT * FROM tables ORDER BY rowid")]
+            return dict(self._db.execute("SELECT name, id FROM tables ORDER BY rowid"))
 
-    def create(self, tables: Sequence[tuple[Listing, bytes]], **notes: str) -> None:
-        """Each with its first snapshot. All are made, or none."""
+    def stage(self, table: str, seq: int, changes: list[bytes]) -> None:
         with self._transaction():
-            for listing, snapshot in tables:
-                if self._value("SELECT count(*) FROM tables WHERE name = ?", listing.name):
+            self._insert([(table, seq, pack(changes))])
+            self._fill_index()
+
+    def create(self, tables: Sequence[tuple[Listing, int, bytes]]) -> None:
+        with self._transaction():
+            taken = {name.casefold() for name in self.names()}
+            for listing, seq, snapshot in tables:
+                if listing.name.casefold() in taken:
                     raise StoreError(f"There is a table named {listing.name!r} already. No table was made.")
+                taken.add(listing.name.casefold())
                 self._db.execute("INSERT INTO tables VALUES (?, ?, ?, ?)", listing)
-                self._db.execute("INSERT INTO snapshots VALUES (?, 0, ?)", (listing.id, snapshot))
-            self._db.executemany("REPLACE INTO notes VALUES (?, ?)", notes.items())
-        self._tables = None, frozenset()
+                self._db.execute("INSERT INTO snapshots VALUES (?, ?, ?)", (listing.id, seq, snapshot))
 
     def delete(self, table: str) -> None:
+        self._heads.pop(table, None)
         with self._transaction():
             self._fill_index()
             self._db.execute(
@@ -120,7 +147,6 @@ class SqliteStore:
             self._db.execute("DELETE FROM tables WHERE id = ?", (table,))
             # Positions freed at the end of the log are used again, so the watermark must come down with them.
             self._fill_index()
-        self._tables = None, frozenset()
 
     def note(self, key: str) -> str | None:
         value: str | None = self._value("SELECT max(value) FROM notes WHERE key = ?", key)
@@ -132,50 +158,86 @@ class SqliteStore:
 
     def load(self, table: str, recent: int) -> Stored | None:
         with self._transaction("DEFERRED"):
-            row = self._db.execute(
-                "SELECT tables.*, seq, data FROM tables JOIN snapshots ON id = table_id WHERE id = ?", (table,)
-            ).fetchone()
-            if not row:
+            found = "SELECT tables.*, seq, data FROM tables JOIN snapshots ON id = table_id WHERE id = ?"
+            if not (row := self._db.execute(found, (table,)).fetchone()):
                 return None
-            rows = self._db.execute(ROWS_SINCE, {"id": table, "seq": row[4] - recent}).fetchall()
-            changes = [bytes(change) for _, group in rows for change in msgpack.decode(group, type=list[Raw])]
-        return Stored(Listing(*row[:4]), row[5], changes)
+            rows = self._rows(table, row[4] - recent, END)
+            return Stored(Listing(*row[:4]), Head(rows[-1][0] if rows else 0), row[5], unpack(rows))
 
-    def append(self, appends: Sequence[Append]) -> Set[str]:
-        if not appends:
-            return self._existing()
-        with self._transaction():
-            existing = self._existing()
-            appends = [each for each in appends if each.table in existing]
-            # One statement for many rows, since this thread queues for the interpreter lock after every statement.
-            for start in range(0, len(appends), ROWS_A_STATEMENT):
-                some = appends[start : start + ROWS_A_STATEMENT]
-                values = [
-                    value
-                    for each in some
-                    for value in (each.table, each.seq, msgpack.encode(list(map(Raw, each.changes))))
-                ]
-                self._db.execute(
-                    f"INSERT INTO log (table_id, seq, changes) VALUES {','.join(['(?,?,?)'] * len(some))}", values
-                )
-            for each in appends:
-                if each.snapshot:
-                    self._db.execute("REPLACE INTO snapshots VALUES (?, ?, ?)", (each.table, each.seq, each.snapshot))
-            self._unindexed += len(appends)
-            if self._unindexed >= INDEX_EVERY:
-                self._fill_index()
-        return existing
+    def changes(self, table: str, first: int, last: int) -> list[bytes]:
+        with self._explained():
+            return between(self._rows(table, first, last), first, last)
 
-    def _existing(self) -> Set[str]:
-        """Read again only when another process, such as `d6table table`, has written."""
-        if (version := self._value("PRAGMA data_version")) != self._tables[0]:
-            self._tables = version, frozenset(self._value("SELECT ifnull(group_concat(id), '') FROM tables").split(","))
-        return self._tables[1]
+    def _rows(self, table: str, first: int, last: int) -> list[tuple[int, bytes]]:
+        return self._db.execute(ROWS, {"id": table, "first": first, "last": last}).fetchall()
+
+    def append(self, appends: Sequence[Append]) -> list[Outcome]:
+        try:
+            if not any(each.changes for each in appends):
+                self._notice_other_writers()
+                if all(self._heads.get(each.listing.id) == each.after.seq for each in appends):
+                    return [each.after for each in appends]
+            with self._transaction():
+                return self._append(appends)
+        except StoreError as error:
+            self._heads.clear()
+            return [error] * len(appends)
+
+    def _append(self, appends: Sequence[Append]) -> list[Outcome]:
+        self._notice_other_writers()
+        if not self._heads and len(appends) > SCANS_WORTH_AN_INDEX:
+            self._fill_index()
+        outcomes: list[Outcome] = []
+        rows = []
+        for listing, after, changes, snapshot, _ in appends:
+            if self._heads.get(listing.id) != after.seq and (obstacle := self._obstacle(listing.id, after.seq)):
+                outcomes.append(obstacle)
+                continue
+            seq = self._heads[listing.id] = after.seq + len(changes)
+            outcomes.append(Head(seq))
+            if changes:
+                rows.append((listing.id, seq, pack(changes)))
+            if snapshot:
+                self._db.execute("REPLACE INTO snapshots VALUES (?, ?, ?)", (listing.id, seq, snapshot))
+        self._insert(rows)
+        if rows and self._unindexed >= INDEX_EVERY:
+            self._fill_index()
+        return outcomes
+
+    def _obstacle(self, table: str, seq: int) -> Outcome | None:
+        if not self._value("SELECT count(*) FROM tables WHERE id = ?", table):
+            return "deleted"
+        rows = self._rows(table, seq + 1, END)
+        return Behind(Head(rows[-1][0]), unpack(rows)) if rows else None
+
+    def _notice_other_writers(self) -> None:
+        if (version := self._value("PRAGMA data_version")) != self._version:
+            self._version, self._heads = version, {}
+
+    def _insert(self, rows: list[tuple[str, int, bytes]]) -> None:
+        """Many rows a statement, since this thread queues for the interpreter lock after each one."""
+        for start in range(0, len(rows), ROWS_A_STATEMENT):
+            some = rows[start : start + ROWS_A_STATEMENT]
+            statement = f"INSERT INTO log (table_id, seq, changes) VALUES {','.join(['(?,?,?)'] * len(some))}"
+            self._db.execute(statement, [value for row in some for value in row])
+        self._unindexed += len(rows)
 
     def _fill_index(self) -> None:
         self._db.execute(f"INSERT INTO log_index SELECT table_id, seq, position FROM log WHERE position > {WATERMARK}")
         self._db.execute("UPDATE notes SET value = (SELECT ifnull(max(position), 0) FROM log) WHERE key = 'watermark'")
         self._unindexed = 0
+
+    def watch(self, tables: Set[str]) -> None:
+        """A file has no way to call. What `d6table table` writes is found at the next append or check."""
+
+    def attendance(self, here: Mapping[str, Attendance]) -> Mapping[str, Attendance]:
+        return here
+
+    def lease(self, table: str, holder: str, seconds: int) -> bool:
+        owner, until = self._leases.get(table, (holder, 0))
+        if free := owner == holder or until <= time.monotonic():
+            self._leases[table] = holder, time.monotonic() + seconds
+        return free and seconds > 0
 
     def _value(self, statement: str, *values: object) -> Any:
         with self._explained():
@@ -194,5 +256,5 @@ class SqliteStore:
             yield
         except (sqlite3.Error, OSError, DecodeError) as error:
             raise StoreError(
-                f"Cannot use the store {self.path}: {getattr(error, 'strerror', None) or error}."
+                f"Cannot use the store {self.name}: {getattr(error, 'strerror', None) or error}."
             ) from error

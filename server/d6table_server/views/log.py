@@ -9,7 +9,7 @@ from d6table_server.views.viewer import Viewer
 
 OPEN = frozenset(
     {"faces", "regular", "typed", "successes", "complication", "difficulty", "effect", "outcome", "check"}
-    | {"amount", "wound_state", "status", "field", "before", "after", "undone"}
+    | {"amount", "wound_state", "status", "field", "before", "after", "undone", "said"}
 )
 OF_THE_ROLL = ("faces", "regular", "typed")
 
@@ -45,7 +45,10 @@ def entry_for(viewer: Viewer, entry: Entry, game: Game) -> Map | None:
     if target:
         shown["target"] = target.id
         text += f" {viewer.name_of(target, game) if isinstance(target, Thing) else f'the {target.id}'}"
-    shown["kind"], shown["text"] = entry.kind, f"{text}{entry.detail}."
+    shown["kind"], shown["text"] = (
+        entry.kind,
+        f"{text} {facts['said']}" if "said" in facts else f"{text}{entry.detail}.",
+    )
     return shown
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Set
 from typing import Any
 
 from msgspec import to_builtins
+from msgspec.structs import asdict
 
 from d6table_protocol.messages import Map
 from d6table_protocol.patches import diff
@@ -20,6 +21,7 @@ from d6table_rules.records import (
     Prompt,
     Record,
     Seat,
+    Tally,
     Thing,
 )
 from d6table_rules.state import Records, State
@@ -59,6 +61,16 @@ def _without_nil(value: Any) -> Any:
     return value
 
 
+def _patch(before: Any, after: Any) -> Any:
+    """As `diff` on plain values, without first making plain the parts that are equal."""
+    if type(after) is type(before) is Tally:
+        before, after = asdict(before), asdict(after)
+    if type(after) is type(before) is dict:
+        patch = {key: _patch(before.get(key), value) for key, value in after.items() if before.get(key) != value}
+        return patch | dict.fromkeys(before.keys() - after.keys())
+    return after if type(after) in SCALARS else diff(plain(before), plain(after))
+
+
 def public_fields(thing: Thing) -> Set[str]:
     if type(thing) is Character:
         return NPC if thing.npc else PLAYER_CHARACTER
@@ -86,7 +98,9 @@ def view(viewer: Viewer, record: Record | None, records: Records) -> Map | None:
         case Prompt():
             return _prompt(viewer, record, records)
         case Seat(role="gm" | "player"):
-            return {"id": record.id, "name": record.name, "role": record.role}
+            return {"id": record.id, "name": record.name, "role": record.role} | (
+                {"user": record.user} if record.user else {}
+            )
         case Encounter() if viewer.among(()):
             things = (*record.characters, *record.landmates, *record.cover)
             return {"id": record.id, "name": record.name, "things": [each.name for each in things]}
@@ -152,12 +166,13 @@ class Patcher:
         for before, after, changed in differences:
             if before and isinstance(after, Thing) and NOT_THE_SAME_FOR_ALL.isdisjoint(changed):
                 patch = {
-                    field: value if type(value) in SCALARS else diff(plain(getattr(before, field)), plain(value))
+                    field: value if type(value) in SCALARS else _patch(getattr(before, field), value)
                     for field, value in changed.items()
                 }
                 self.fieldwise.append((after, patch))
             elif (record := after or before) and type(record) in SHOWN:
                 self._review(record)
+                self.rights_changed |= type(before) is Seat and (not after or "generation" in changed)
                 if before and isinstance(before, Thing) and not (after and RIGHTS.isdisjoint(changed)):
                     self.rights_changed |= bool(after)
                     self._review(game.combat, game.get(Landmate, getattr(before, "landmate", None)), *game.all(Prompt))

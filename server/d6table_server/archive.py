@@ -1,0 +1,183 @@
+"""A table as JSON Lines: a header, its records, a count of those, and then every change."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+from msgspec import Raw, Struct, msgpack
+
+from d6table_protocol.codec import encode
+from d6table_protocol.messages import Done, Map, Seq, Update
+from d6table_rules.game import Game
+from d6table_rules.records import GM, KINDS, Record, Seat, Thing
+from d6table_rules.references import check_references
+from d6table_rules.refusal import Invalid, Refusal
+from d6table_rules.rule import Args, Undo, query
+from d6table_rules.state import EMPTY_TABLE, State
+from d6table_rules.values import Name
+from d6table_server.chance import Streams
+from d6table_server.edits import READ, Edit
+from d6table_server.history import Change, read_change
+from d6table_server.sitting import Sitting
+from d6table_server.stores import FORMAT, Store
+
+PAGE = 200
+
+
+class Line(Struct, tag=lambda name: name.removesuffix("Line").lower(), forbid_unknown_fields=True):
+    pass
+
+
+class TableLine(Line):
+    format: int
+    name: Name
+    seq: Seq
+
+
+class RecordLine(Line):
+    collection: str
+    record: Map
+
+
+class ChangeLine(Line):
+    seq: Seq
+    at: float
+    seat: str
+    id: str | None
+    op: str
+    done: Done | None
+    edits: list[tuple[str, str, Map | None, Map | None]]
+    public: Update | None
+    private: list[tuple[list[str], Update | None]]
+    rights_changed: bool
+    undo: Undo
+    undoes: Seq
+    drawn: tuple[Seq, Seq]
+
+
+class EndLine(Line):
+    records: int
+
+
+_read_line = msgspec.json.Decoder(TableLine | RecordLine | ChangeLine | EndLine).decode
+
+
+def _text(lines: Iterable[Line]) -> str:
+    return msgspec.json.Encoder().encode_lines(lines).decode()
+
+
+def _opened(data: Any) -> Any:
+    return msgpack.decode(data) if data else None
+
+
+def _as_line(change: Change) -> ChangeLine:
+    fields = msgspec.structs.asdict(change)
+    fields["edits"] = [(each.collection, each.id, _opened(each.before), _opened(each.after)) for each in change.edits]
+    fields["private"] = [(seats, _opened(update)) for seats, update in change.private]
+    return ChangeLine(**fields | {"done": _opened(change.done), "public": _opened(change.public)})
+
+
+def _as_change(line: ChangeLine) -> Change:
+    def packed(message: Done | Update | None) -> bytes:
+        return encode(message) if message else b""
+
+    fields = msgspec.structs.asdict(line)
+    fields["edits"] = [
+        Edit(kind, id, Raw(encode(before)), Raw(encode(after))) for kind, id, before, after in line.edits
+    ]
+    fields["private"] = [(seats, packed(update)) for seats, update in line.private]
+    for edit in fields["edits"]:
+        READ[edit.collection](edit.before), READ[edit.collection](edit.after)
+    fields["done"], fields["public"] = packed(line.done), packed(line.public)
+    return Change(**fields)
+
+
+def opening(name: str, seq: int, records: list[Record]) -> str:
+    lines = (RecordLine(each.collection, msgspec.to_builtins(each)) for each in records)
+    return _text([TableLine(FORMAT, name, seq), *lines, EndLine(len(records))])
+
+
+def page(store: Store, table: str, after: int, until: int) -> str:
+    return _text(_as_line(read_change(data)) for data in store.changes(table, after + 1, min(after + PAGE, until)))
+
+
+def all_records(state: State) -> list[Record]:
+    return [record for kind in KINDS.values() for record in state.all(kind)]
+
+
+class Reading:
+    """Takes in an export. Nothing in it is to be trusted until `changes` has run to its end."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._lines = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+        self._number = 0
+        match self._next():
+            case TableLine(format=version) if version > FORMAT:
+                raise Invalid(f"That export is from a newer d6table (format {version}). Upgrade to import it.")
+            case TableLine() as header:
+                self.name, self.seq = header.name, header.seq
+            case _:
+                raise Invalid("That is not a d6table export: it does not start with a table line.")
+        self.state = self._state()
+
+    def _next(self) -> Line | None:
+        self._number, text = next(self._lines, (self._number, ""))
+        try:
+            return _read_line(text) if text else None
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise self._wrong(str(error)) from None
+
+    def _wrong(self, cause: str) -> Invalid:
+        return Invalid(f"Line {self._number} of the export: {cause.rstrip('.')}. Nothing was imported.")
+
+    def _state(self) -> State:
+        records: list[Record] = []
+        while isinstance(line := self._next(), RecordLine):
+            try:
+                records.append(msgspec.convert(line.record, KINDS[line.collection]))
+            except (KeyError, msgspec.ValidationError) as error:
+                raise self._wrong(f"that is not a record of {line.collection}: {error}") from None
+        state = State(records)
+        whole = isinstance(line, EndLine) and line.records == len(records) == len(all_records(state))
+        if not whole or not all(state.get(type(each), each.id) for each in EMPTY_TABLE):
+            raise self._wrong("records are missing or repeated")
+        game = Game(state, state.maps[Seat][GM], Streams())
+        for record in records:
+            try:
+                if isinstance(record, Thing):
+                    check_references(game, record)
+            except Refusal as refusal:
+                raise self._wrong(f"{record.id}: {refusal}") from None
+        return state
+
+    def changes(self) -> Iterator[Change]:
+        for seq in range(1, self.seq + 1):
+            if not isinstance(line := self._next(), ChangeLine) or line.seq != seq:
+                raise self._wrong(f"change {seq} of {self.seq} is missing, so the file is cut short or out of order")
+            try:
+                yield _as_change(line)
+            except (KeyError, OverflowError, msgspec.ValidationError) as error:
+                raise self._wrong(f"a change does not fit its record: {error}") from None
+        if self._next():
+            raise self._wrong("there is more after the last change")
+
+
+class Export(Args, kw_only=True):
+    after: Seq | None = None
+    until: Seq | None = None
+
+
+@query("export", "gm")
+def export(game: Sitting, args: Export) -> None:
+    """A piece of the table's export, as `text`. Ask with no arguments, then with each `next` until it is nil."""
+    table, name, after = game.keys.table, game.table_name, args.after
+    until = game.seq if args.until is None else min(args.until, game.seq)
+    records = all_records(game.state) if after is None else []
+
+    def read(store: Store) -> Map:
+        text, done = (
+            (opening(name, until, records), 0) if after is None else (page(store, table, after, until), after + PAGE)
+        )
+        return {"text": text, "next": {"after": done, "until": until} if done < until else None}
+
+    game.errand = read

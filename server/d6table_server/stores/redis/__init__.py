@@ -1,0 +1,242 @@
+"""The shared store: any number of nodes on one Redis or Redis Cluster, none of which owns a table.
+
+A table's keys carry its id as hash tag. Its log is a stream, whose entries are numbered by their last change.
+"""
+
+import secrets
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence, Set
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlsplit
+
+from msgspec import DecodeError, json
+from redis import Redis, RedisCluster, RedisError, ResponseError
+from redis.backoff import NoBackoff
+from redis.exceptions import RedisClusterException
+from redis.retry import Retry
+
+from d6table_server.stores import (
+    FORMAT,
+    Append,
+    Attendance,
+    Behind,
+    Head,
+    Listing,
+    OnNews,
+    Outcome,
+    Stored,
+    StoreError,
+    between,
+    pack,
+    unpack,
+)
+from d6table_server.stores.redis import scripts
+from d6table_server.stores.redis.news import Listener
+
+NAMES, NOTES = "d6table:{tables}:names", "d6table:{tables}:notes"
+PARTS = "table", "log", "news", "turn", "attendance", "lease"
+TIMEOUT_SECONDS = 5
+ATTENDANCE_SECONDS = 10
+DURABLE = {
+    "appendonly": "yes",
+    "appendfsync": "always",
+    "no-appendfsync-on-rewrite": "no",
+    "maxmemory-policy": "noeviction",
+}
+ACCEPT = "or pass --accept-data-loss"
+
+
+def _keys(table: str, *parts: str) -> list[str]:
+    return [f"d6table:{{{table}}}:{part}" for part in parts]
+
+
+def _groups(entries: list[Any]) -> list[tuple[int, bytes]]:
+    return [(int(id.partition(b"-")[0]), fields[3]) for id, fields in entries]
+
+
+class RedisStore:
+    shared = True
+
+    def __init__(self, url: str) -> None:
+        self.name = "Redis"
+        self._node = secrets.token_hex(8)
+        self._listeners: dict[str, Listener] = {}
+        self._on_news: OnNews = lambda *_: None
+        # A retry could run an append twice. After a failure the log is read instead, which tells what took.
+        options: dict[str, Any] = {"retry": Retry(NoBackoff(), 0), "protocol": 2}
+        options |= {"socket_timeout": TIMEOUT_SECONDS, "socket_connect_timeout": TIMEOUT_SECONDS}
+        try:
+            parts = urlsplit(url)
+            self.name = f"{parts.scheme}://{parts.hostname}:{parts.port or 6379}"
+            self._redis: Any = Redis.from_url(url, **options)
+        except ValueError:
+            raise StoreError("That is not a Redis address. One looks like redis://:password@host:6379/0.") from None
+        with self._explained():
+            info = self._redis.info()
+            if int(str(info["redis_version"]).partition(".")[0]) < 7:
+                raise StoreError(f"{self.name} is Redis {info['redis_version']}, and d6table needs 7 or later.")
+            self._cluster = bool(info.get("cluster_enabled"))
+            if self._cluster:
+                self._redis.close()
+                self._redis = RedisCluster.from_url(url, **options)
+
+    def _primaries(self) -> list[Any]:
+        return (
+            [self._redis.get_redis_connection(node) for node in self._redis.get_primaries()]
+            if self._cluster
+            else [self._redis]
+        )
+
+    def serve(self, on_news: OnNews, *, accept_data_loss: bool) -> None:
+        self._on_news = on_news
+        with self._explained():
+            for primary in () if accept_data_loss else self._primaries():
+                try:
+                    settings = primary.config_get(*DURABLE)
+                except ResponseError:
+                    settings = {}
+                if DURABLE.keys() - settings.keys():
+                    raise StoreError(
+                        f"{self.name} hides its settings, so it may lose answered commands. Allow CONFIG GET, {ACCEPT}."
+                    )
+                if wrong := [f"{name} {value}" for name, value in DURABLE.items() if settings[name] != value]:
+                    raise StoreError(f"{self.name} could lose answered commands. Set {', '.join(wrong)}, {ACCEPT}.")
+
+    def close(self) -> None:
+        for listener in self._listeners.values():
+            listener.stopped.set()
+        for listener in self._listeners.values():
+            listener.join()
+        self._redis.close()
+
+    def _entries(self) -> dict[bytes, tuple[str, str]]:
+        with self._explained():
+            return {
+                folded: json.decode(entry, type=tuple[str, str])
+                for folded, entry in sorted(self._redis.hgetall(NAMES).items())
+            }
+
+    def names(self) -> dict[str, str]:
+        return dict(self._entries().values())
+
+    def stage(self, table: str, seq: int, changes: list[bytes]) -> None:
+        with self._explained():
+            self._redis.xadd(*_keys(table, "log"), {"tag": "", "changes": pack(changes)}, id=f"{seq}-0")
+
+    def create(self, tables: Sequence[tuple[Listing, int, bytes]]) -> None:
+        """A table cannot be reached before it is listed, so one script that lists them all makes it all or none."""
+        with self._explained():
+            pipeline, entries = self._redis.pipeline(transaction=False), []
+            for listing, seq, snapshot in tables:
+                fields = {"format": FORMAT, "seq": seq, "tag": "", "snapshot": snapshot, "snapshot_seq": seq}
+                pipeline.hset(*_keys(listing.id, "table"), mapping=listing._asdict() | fields)
+                entries += [listing.name.casefold(), json.encode([listing.name, listing.id]).decode()]
+            pipeline.execute()
+            if taken := self._redis.eval(scripts.LIST, 1, NAMES, *entries):
+                for listing, _, _ in tables:
+                    self._redis.unlink(*_keys(listing.id, *PARTS))
+                raise StoreError(f"There is a table named {tables[taken - 1][0].name!r} already. No table was made.")
+
+    def delete(self, table: str) -> None:
+        with self._explained():
+            self._redis.unlink(*_keys(table, *PARTS))
+            for folded, (_, id) in self._entries().items():
+                if id == table:
+                    self._redis.hdel(NAMES, folded)
+
+    def note(self, key: str) -> str | None:
+        with self._explained():
+            value: bytes | None = self._redis.hget(NOTES, key)
+        return None if value is None else value.decode()
+
+    def set_note(self, key: str, value: str) -> None:
+        with self._explained():
+            self._redis.hset(NOTES, key, value)
+
+    def load(self, table: str, recent: int) -> Stored | None:
+        with self._explained():
+            if not (found := self._redis.eval(scripts.LOAD, 2, *_keys(table, "table", "log"), recent)):
+                return None
+            name, secret, epoch, version, seq, tag, snapshot, entries = found
+            if int(version) > FORMAT:
+                raise StoreError(f"A table in {self.name} was written by a newer d6table. Upgrade to open it.")
+            listing = Listing(table, name.decode(), secret, epoch.decode())
+            return Stored(listing, Head(int(seq), tag.decode()), snapshot, unpack(_groups(entries)))
+
+    def changes(self, table: str, first: int, last: int) -> list[bytes]:
+        (log,) = _keys(table, "log")
+        with self._explained():
+            entries = self._redis.xrange(log, first, last) + self._redis.xrange(log, last + 1, "+", count=1)
+            return between([(int(id.partition(b"-")[0]), fields[b"changes"]) for id, fields in entries], first, last)
+
+    def append(self, appends: Sequence[Append]) -> list[Outcome]:
+        heads = [
+            Head(each.after.seq + len(each.changes), secrets.token_hex(8)) if each.changes else each.after
+            for each in appends
+        ]
+        try:
+            with self._explained():
+                pipeline = self._redis.pipeline(transaction=False)
+                for (listing, after, changes, snapshot, starved), head in zip(appends, heads, strict=True):
+                    keys = _keys(listing.id, "table", "log", "news", "turn")
+                    values = listing.epoch, *after, self._node, int(starved), *head, pack(changes), snapshot or b""
+                    pipeline.execute_command("EVAL", scripts.APPEND, len(keys), *keys, *values)
+                replies = pipeline.execute(raise_on_error=False)
+                return [self._outcome(*each) for each in zip(appends, heads, replies, strict=True)]
+        except StoreError as error:
+            return [error] * len(appends)
+
+    def _outcome(self, append: Append, head: Head, reply: Any) -> Outcome:
+        match reply:
+            case b"stored":
+                return head
+            case b"deleted":
+                return "deleted"
+            case b"rolled-back":
+                return "rolled-back"
+            case []:
+                return Behind(append.after, [])
+            case [*_, (_, fields)]:
+                return Behind(Head(_groups(reply)[-1][0], fields[1].decode()), unpack(_groups(reply)))
+        return StoreError(f"Cannot use the store {self.name}: {reply}")
+
+    def watch(self, tables: Set[str]) -> None:
+        wanted: dict[str, dict[bytes, str]] = {name: {} for name in self._listeners}
+        with self._explained():
+            for table in tables:
+                (channel,) = _keys(table, "news")
+                node = self._redis.get_node_from_key(channel) if self._cluster else None
+                if (name := node.name if node else "") not in self._listeners:
+                    self._listeners[name] = Listener(
+                        self._redis.get_redis_connection(node) if node else self._redis, self._heard
+                    )
+                wanted.setdefault(name, {})[channel.encode()] = table
+        for name, channels in wanted.items():
+            self._listeners[name].wanted = channels
+
+    def _heard(self, table: str, message: bytes) -> None:
+        if not message.endswith(self._node.encode()):
+            self._on_news(table, not message or message.startswith(b"attendance"))
+
+    def attendance(self, here: Mapping[str, Attendance]) -> Mapping[str, Attendance]:
+        with self._explained():
+            pipeline = self._redis.pipeline(transaction=False)
+            for table, seats in here.items():
+                values = self._node, json.encode(seats, order="sorted"), ATTENDANCE_SECONDS
+                pipeline.execute_command("EVAL", scripts.ATTEND, 2, *_keys(table, "attendance", "news"), *values)
+            replies = zip(here, pipeline.execute(), strict=True)
+        return {table: sum((Counter(json.decode(each)) for each in nodes), Counter[str]()) for table, nodes in replies}
+
+    def lease(self, table: str, holder: str, seconds: int) -> bool:
+        with self._explained():
+            return bool(self._redis.eval(scripts.LEASE, 1, *_keys(table, "lease"), holder, seconds))
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (RedisError, RedisClusterException, OSError, DecodeError) as error:
+            raise StoreError(
+                f"Cannot use the store {self.name}: {' '.join(str(error).split()) or type(error).__name__}"
+            ) from error

@@ -1,0 +1,78 @@
+"""What must happen in one step inside Redis. A script with a `#!lua` line is refused whole when memory is short."""
+
+# A new run of Redis may have lost what the last one knew, so its id is part of every table's epoch.
+_EPOCH = """
+local function epoch(made)
+    return made .. '.' .. string.match(redis.call('INFO', 'server'), 'run_id:(%x+)'):sub(1, 16)
+end
+"""
+
+LOAD = f"""#!lua flags=no-writes
+{_EPOCH}
+local t = redis.call('HMGET', KEYS[1], 'name', 'secret', 'epoch', 'format', 'seq', 'tag', 'snapshot', 'snapshot_seq')
+if not t[1] then return false end
+t[3] = epoch(t[3])
+t[8] = redis.call('XRANGE', KEYS[2], math.max(t[8] - ARGV[1], 0), '+')
+return t
+"""
+
+APPEND = f"""#!lua
+{_EPOCH}
+local known_epoch, seq, tag, node, starved, new_seq, new_tag, changes, snapshot = unpack(ARGV)
+local t = redis.call('HMGET', KEYS[1], 'epoch', 'seq', 'tag')
+if not t[1] then return 'deleted' end
+if epoch(t[1]) ~= known_epoch then return 'rolled-back' end
+
+local turn = redis.call('GET', KEYS[4])
+if t[2] ~= seq or t[3] ~= tag then
+    local entries = redis.call('XRANGE', KEYS[2], seq, '+', 'COUNT', 500)
+    if seq ~= '0' then
+        local known = table.remove(entries, 1)
+        if not known or known[1] ~= seq .. '-0' or known[2][2] ~= tag then return 'rolled-back' end
+    end
+    if starved == '1' and not turn then redis.call('SET', KEYS[4], node, 'PX', 100) end
+    return entries
+end
+if new_seq == seq then return 'stored' end
+if turn and turn ~= node then return {{}} end
+
+redis.call('XADD', KEYS[2], new_seq .. '-0', 'tag', new_tag, 'changes', changes)
+redis.call('HSET', KEYS[1], 'seq', new_seq, 'tag', new_tag)
+if snapshot ~= '' then redis.call('HSET', KEYS[1], 'snapshot', snapshot, 'snapshot_seq', new_seq) end
+if turn then redis.call('DEL', KEYS[4]) end
+redis.call('SPUBLISH', KEYS[3], node)
+return 'stored'
+"""
+
+LIST = """#!lua
+local seen = {}
+for i = 1, #ARGV, 2 do
+    if seen[ARGV[i]] or redis.call('HEXISTS', KEYS[1], ARGV[i]) == 1 then return (i + 1) / 2 end
+    seen[ARGV[i]] = true
+end
+for i = 1, #ARGV, 2 do redis.call('HSET', KEYS[1], ARGV[i], ARGV[i + 1]) end
+return 0
+"""
+
+ATTEND = """#!lua
+local node, seats, seconds = unpack(ARGV)
+local now, everyone = tonumber(redis.call('TIME')[1]), {}
+local before = redis.call('HGET', KEYS[1], node)
+redis.call('HSET', KEYS[1], node, (now + seconds) .. ' ' .. seats)
+redis.call('EXPIRE', KEYS[1], seconds)
+if not before or before:match(' (.*)') ~= seats then redis.call('SPUBLISH', KEYS[2], 'attendance ' .. node) end
+local all = redis.call('HGETALL', KEYS[1])
+for i = 1, #all, 2 do
+    local expires, theirs = all[i + 1]:match('(%d+) (.*)')
+    if tonumber(expires) < now then redis.call('HDEL', KEYS[1], all[i]) else table.insert(everyone, theirs) end
+end
+return everyone
+"""
+
+LEASE = """#!lua
+local owner = redis.call('GET', KEYS[1])
+if owner and owner ~= ARGV[1] then return 0 end
+if ARGV[2] == '0' then redis.call('DEL', KEYS[1]) return 0 end
+redis.call('SET', KEYS[1], ARGV[1], 'EX', ARGV[2])
+return 1
+"""

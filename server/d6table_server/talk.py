@@ -1,0 +1,53 @@
+"""Table talk, and reading back through the log."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from d6table_protocol.messages import Map, Seq
+from d6table_rules.limits import MAX_NOTE
+from d6table_rules.records import GM, Seat
+from d6table_rules.references import check_owners
+from d6table_rules.rule import Args, query, rule
+from d6table_rules.values import Refs
+from d6table_server.history import read_change
+from d6table_server.sitting import Sitting
+from d6table_server.stores import Store
+
+CHANGES_A_PAGE = 200
+
+
+class Say(Args, kw_only=True):
+    text: Annotated[str, Meta(max_length=MAX_NOTE, pattern=r"\S")]
+    to: Refs = ()
+    """Seats to whisper to. The GM reads every whisper."""
+
+
+@rule("chat", "player", undo="passes")
+def chat(game: Sitting, args: Say) -> None:
+    """Say something. The entry's `said` holds the words alone."""
+    check_owners(game, args.to)
+    names = ", ".join(seat.name for id in dict.fromkeys(args.to) if (seat := game.get(Seat, id)))
+    verb, audience = (f"whispers to {names}:", (game.seat.id, GM, *args.to)) if args.to else ("says:", None)
+    game.log("chat", None, verb, audience=audience, said=args.text.strip())
+
+
+class Earlier(Args, kw_only=True):
+    before: Seq
+    """The `seq` of the oldest entry in hand."""
+
+
+@query("history", "anyone")
+def history(game: Sitting, args: Earlier) -> None:
+    """This seat's `log` for the 200 changes before a point, and the `before` to ask with next, or 0 at the start."""
+    table, seat, last = game.keys.table, game.seat.id, min(args.before - 1, game.seq)
+    first = max(last - CHANGES_A_PAGE + 1, 1)
+
+    def read(store: Store) -> Map:
+        changes = store.changes(table, first, last) if last > 0 else []
+        return {
+            "log": [entry for data in changes for entry in read_change(data).log_for(seat)],
+            "before": first * (first > 1),
+        }
+
+    game.errand = read

@@ -1,0 +1,128 @@
+import asyncio
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from support.server import Server, cli
+from support.wire import Switchboard
+
+FIXTURES = Path(__file__).parent / "format-1"
+
+
+async def played(server):
+    """The starter table, with some history of each kind."""
+    keys = server.keys()
+    async with Switchboard(server.port) as board:
+        gm, ana = await board.join(keys["gm_key"]), await board.join(keys["invite_key"], name="Anaïs ☃\u2028x")
+        await ana.do("character.take", character="kestrel")
+        await ana.do("chat", text="a whisper\u2028in two lines", to=["gm"])
+        await gm.do("content.load", toml='[weapons.handgun]\ndamage = "6D"')
+        await gm.do("combat.start", combatants=["kestrel", "leader", "lookout"])
+        await gm.do("override", target="combat", field="turn", value="leader")
+        await gm.do("attack", attacker="leader", target="kestrel", weapon="sword", distance=1.5)
+        for _ in range(230):
+            await gm.do("roll", dice=3, visibility="gm")
+        await gm.attempt("damage", {"target": "anvil", "amount": 40}, id="last")
+        return keys, gm, await ana.settle()
+
+
+@pytest.fixture(scope="module")
+def backup(tmp_path_factory):
+    with Server(folder := tmp_path_factory.mktemp("backup"), "--rate-limit", "0") as server:
+        keys, gm, ana = asyncio.run(played(server))
+        (file := folder / "table.jsonl").write_text(
+            cli("table", "export", "ESWAT raid", "--store", server.store).stdout
+        )
+    return file, keys, gm, ana
+
+
+async def test_an_export_comes_back_whole_in_either_store_with_new_keys(backup, tmp_path, address):
+    file, old_keys, old_gm, old_ana = backup
+    assert not any(key.rpartition(".")[2] in file.read_text() for name, key in old_keys.items() if name != "table")
+    keys = json.loads(cli("table", "import", file, "--json", "--store", address).stdout)
+    assert keys.keys() == old_keys.keys()
+
+    with Server(tmp_path, store=address) as server:
+        assert cli("table", "export", "ESWAT raid", "--store", address).stdout == file.read_text()
+        async with Switchboard(server.port) as board:
+            gm = await board.join(keys["gm_key"], resuming=old_gm)
+            ana = await board.join((await gm.ask("links"))["keys"][old_ana.welcome["seat"]])
+            assert (gm.welcome["state"], ana.state) == (old_gm.state, old_ana.state)
+            with pytest.raises(AssertionError, match="forbidden"):
+                await board.join(old_keys["gm_key"])
+
+            text, args = "", {}
+            while args is not None:
+                piece = await gm.ask("export", **args)
+                text, args = text + piece["text"], piece["next"]
+            assert text == file.read_text()
+            assert (await gm.attempt("damage", {"target": "anvil", "amount": 40}, id="last"))["seq"] == old_gm.seq
+            await gm.do("undo")
+            assert gm.state["characters"]["anvil"]["wound_state"] == "unhurt"
+
+
+def test_a_file_saved_again_by_a_windows_editor_imports(backup, tmp_path):
+    (saved := tmp_path / "saved.txt").write_bytes(b"\xef\xbb\xbf" + backup[0].read_bytes().replace(b"\n", b" \r\n\r\n"))
+    cli("table", "import", saved, "--name", "Again", "--store", tmp_path / "s.db")
+    again = cli("table", "export", "Again", "--store", tmp_path / "s.db").stdout
+    assert again.replace("Again", "ESWAT raid", 1) == backup[0].read_text()
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        pytest.param(lambda data: b"", "not a d6table export", id="empty"),
+        pytest.param(lambda data: data[:-9], "Line", id="cut in a line"),
+        pytest.param(lambda data: b"\n".join(data.split(b"\n")[:-2]), "cut short", id="cut between lines"),
+        pytest.param(lambda data: b"\n".join(data.split(b"\n")[:9]), "records are missing", id="cut in the records"),
+        pytest.param(lambda data: data + data, "more after", id="twice over"),
+        pytest.param(lambda data: data.replace(b'"format":1', b'"format":2'), "newer", id="newer"),
+        pytest.param(lambda data: data.replace(b'"armor":"leather"', b'"armor":"mithril"'), "mithril", id="edited"),
+        pytest.param(lambda data: data.decode().encode("utf-16"), "UTF-8", id="UTF-16"),
+    ],
+)
+def test_a_spoilt_file_names_its_fault_and_imports_nothing(backup, tmp_path, address, store, spoil, cause):
+    (file := tmp_path / "spoilt").write_bytes(spoil(backup[0].read_bytes()))
+    refused = cli("table", "import", file, "--store", address, check=False)
+    assert (refused.returncode, refused.stdout) == (2, "")
+    assert cause in refused.stderr
+    left = store._redis.keys() if store.shared else store._db.execute("SELECT * FROM log").fetchall()
+    assert (store.names(), left) == ({}, [])
+
+
+def test_a_character_moves_between_tables(backup, tmp_path):
+    store = "--store", tmp_path / "s.db"
+    cli("table", "import", backup[0], *store)
+    cli("table", "create", "Other", *store)
+    anvil = cli("character", "export", "ESWAT raid", "ANVIL", *store).stdout
+    (file := tmp_path / "anvil.json").write_text("\ufeff" + anvil, newline="\r\n")
+
+    id = cli("character", "import", "Other", file, *store).stdout.split()[-1].rstrip(".")
+
+    assert cli("character", "export", "Other", id, *store).stdout.replace(id, "anvil") == anvil
+    file.write_text(anvil.replace("cyborg-rifle", "ray-gun"))
+    assert "no weapon 'ray-gun'" in cli("character", "import", "Other", file, *store, check=False).stderr
+
+
+@pytest.mark.parametrize("kind", ["store", "export"])
+async def test_what_format_1_wrote_still_opens_whole(tmp_path, kind):
+    server = Server(tmp_path)
+    if kind == "store":
+        shutil.copy(FIXTURES / "store.sqlite", server.store)
+    else:
+        cli("table", "import", FIXTURES / "export.jsonl", "--store", server.store)
+    cli("character", "import", "ESWAT raid", FIXTURES / "character.json", "--store", server.store)
+
+    def holds(now, then):
+        return all(holds(now.get(key), then[key]) for key in then) if isinstance(then, dict) else now == then
+
+    with server:
+        async with Switchboard(server.port) as board:
+            gm, then = await board.join(server.keys()["gm_key"]), json.loads((FIXTURES / "seen.json").read_text())
+            assert holds(gm.state, then["state"])
+            assert [entry["text"] for entry in gm.log[:-1]][-len(then["log"]) :] == then["log"]
+            for _ in range(2):
+                await gm.do("undo")
+            await gm.do("prompt.skip", prompt=next(iter(gm.state["prompts"])))

@@ -1,0 +1,147 @@
+"""Real processes in bad weather. `make faults` runs the long form."""
+
+import asyncio
+import os
+import random
+import re
+import resource
+import signal
+import ssl
+import urllib.request
+from pathlib import Path
+
+import pytest
+import trustme
+
+from d6table_protocol.client import Client
+from support.programs import free_port, nginx
+from support.server import Server, cli
+from support.wire import Switchboard
+
+LONG = bool(os.environ.get("D6TABLE_TEST_LONG"))
+DUMMY = {"id": "dummy", "name": "Dummy", "body_points": 1_000_000}
+HIT = {"target": "dummy", "amount": 1}
+LOOPBACK = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def lost(client):
+    return 1_000_000 - client.state["characters"]["dummy"]["body_points"]
+
+
+async def test_kills_under_load_lose_and_double_nothing(tmp_path, address):
+    chance, answered, going = random.Random(0), 0, True
+
+    async def hammer(client):
+        nonlocal answered
+        while going:
+            await client.command("damage", **HIT)
+            answered += 1
+
+    with Server(tmp_path, "--rate-limit", "0", store=address) as server:
+        keys = server.create("load")
+        async with Client(server.link(keys["gm_key"])) as gm, Client(server.link(keys["spectator_key"])) as watcher:
+            await gm.command("character.create", **DUMMY)
+            hammers = asyncio.gather(*(hammer(gm) for _ in range(8)))
+            for _ in range(200 if LONG else 4):
+                goal = lost(gm) + chance.randrange(10, 400)
+                await asyncio.wait_for(gm.until(lambda goal=goal: lost(gm) >= goal), 60)
+                server.stop()
+                await asyncio.to_thread(server.start)
+            going = False
+            await asyncio.wait_for(hammers, 60)
+            await asyncio.wait_for(watcher.until(lambda: watcher.seq == gm.seq), 60)
+            async with Client(server.link(keys["spectator_key"])) as fresh:
+                assert watcher.state == fresh.state
+                assert lost(gm) == lost(fresh) == answered
+
+
+async def test_a_crowd_that_reconnects_at_once_all_catches_up(tmp_path):
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 10_000), most))
+    with Server(tmp_path) as server:
+        keys = server.keys()
+        async with Switchboard(server.port) as board:
+            before = await board.join(keys["spectator_key"])
+            await (await board.join(keys["gm_key"])).do("character.create", **DUMMY)
+            server.stop()
+            server.start()
+            crowd = await asyncio.gather(*(board.join(keys["spectator_key"], resuming=before) for _ in range(2000)))
+            await (await board.join(keys["gm_key"])).do("damage", **HIT)
+            assert {lost(await each.settle()) for each in crowd} == {1}
+
+
+async def test_behind_nginx_under_a_sub_path_with_a_short_idle_timeout(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/operations.md").read_text()
+    (location,) = re.findall(r"```nginx\n(.*?)```", manual, re.DOTALL)
+    with (
+        Server(tmp_path) as server,
+        nginx(tmp_path, location.replace("8766", str(server.port)).replace("120s", "300ms")) as port,
+    ):
+        base, keys = f"http://127.0.0.1:{port}/d6/", server.keys()
+        assert LOOPBACK.open(f"{base}healthz").status == 200
+        async with Client(f"{base}#{keys['spectator_key']}") as watcher, Client(server.link(keys["gm_key"])) as gm:
+            await asyncio.wait_for(watcher.until(lambda: not watcher.online), 60)
+            await gm.command("character.create", **DUMMY)
+            await asyncio.wait_for(watcher.until(lambda: "dummy" in watcher.state["characters"]), 60)
+
+
+async def test_direct_tls(tmp_path):
+    authority, trusting = trustme.CA(), ssl.create_default_context()
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem := tmp_path / "server.pem")
+    authority.configure_trust(trusting)
+    with Server(tmp_path, "--tls-cert", pem) as server:
+        assert f"https://127.0.0.1:{server.port}/#" in server.out
+        secure = urllib.request.build_opener(
+            urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=trusting)
+        )
+        assert b"guges" in secure.open(f"https://127.0.0.1:{server.port}/catalog.json").read()
+        async with Switchboard(server.port, trusting) as board:
+            await (await board.join(server.keys()["gm_key"])).do("roll", dice=1)
+    assert "PEM" in cli("serve", "--tls-cert", __file__, "--store", server.store, check=False).stderr
+
+
+async def test_metrics_have_a_port_of_their_own(tmp_path):
+    with Server(tmp_path, "--metrics-port", str(port := free_port())) as server:
+        async with Client(server.link(server.keys()["gm_key"])) as gm:
+            await gm.command("roll", dice=1)
+            figures = LOOPBACK.open(f"http://127.0.0.1:{port}/metrics").read().decode().splitlines()
+        assert {"d6table_changes_total 1.0", "d6table_tables 1.0", "d6table_connections 1.0"} <= set(figures)
+        with pytest.raises(OSError, match="404"):
+            LOOPBACK.open(f"{server.url}metrics")
+
+
+@pytest.mark.parametrize("keep", [0, 0.01, 0.5, 0.9])
+def test_a_truncated_store_is_refused_and_never_taken_for_an_empty_one(tmp_path, keep):
+    with Server(tmp_path) as server:
+        server.stop(signal.SIGTERM)
+    os.truncate(server.store, int(server.store.stat().st_size * keep))
+    refused = cli("serve", "--port", 0, "--store", server.store, check=False)
+    assert (refused.returncode, refused.stdout, refused.stderr.count("\n")) == (2, "", 1)
+
+
+async def test_a_table_at_every_limit_fits_in_256_megabytes(tmp_path):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (256 << 20, 256 << 20))
+
+    server = Server(tmp_path, "--rate-limit", "0").start(preexec_fn=cap)
+    try:
+        keys = server.create("full")
+        async with Switchboard(server.port) as board:
+            gm = await board.join(keys["gm_key"])
+            full = {"name": "n" * 200, "notes": "x" * 4000, "template": "cyborg-mercenary", "body_points": 1_000_000}
+            for _ in range(40):
+                ids = (await gm.do("squad.create", **full, count=50))["members"]
+            assert "2,000" in (await gm.attempt("character.create", full))["message"]
+            for number in range(100):
+                await (await board.join(keys["invite_key"], name=f"{number:200}")).socket.close()
+            with pytest.raises(AssertionError, match="100 seats"):
+                await board.join(keys["invite_key"], name="One more")
+
+            await gm.do("combat.start", combatants=list(gm.state["characters"]))
+            await gm.do("roll", dice="100D", label="x" * 200)
+            await gm.do("damage", target=ids[0], amount=1_000_000)
+            await gm.do("clock.advance", days=366)
+            await gm.do("undo")
+            assert (await board.join(keys["gm_key"])).state == gm.state
+    finally:
+        server.stop()
