@@ -1,0 +1,203 @@
+import type { Commands, Queries } from "../generated/schema.ts";
+import { t } from "../words.ts";
+import { Connection, type Frame, frame, type Timing } from "./connection.ts";
+import type { Answer, Args, Entry, Message, Presence, Role, State, Update, Welcome } from "./messages.ts";
+import { patched } from "./patch.ts";
+import { randomId } from "./random.ts";
+
+const MAX_MESSAGE = 64 * 1024;
+const KEPT_ENTRIES = 500;
+const PASSING = new Set(["unavailable", "rate-limited"]);
+const TIMING: Timing = { quiet: 8000, firstRetry: 400, longestRetry: 8000 };
+
+export class Refusal extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface Ticket {
+  /** The table's address: a link, with or without its key. */
+  address: string;
+  key: string;
+  /** For an invitation. Keep the claim to get the same seat from another client. */
+  name?: string;
+  claim?: string;
+}
+
+interface Request {
+  type: "command" | "query";
+  bytes: Frame;
+  retry?: ReturnType<typeof setTimeout>;
+  resolve(result: Args): void;
+  reject(refusal: Refusal): void;
+}
+
+/** One seat's live copy of a table. It reconnects by itself, and sends each request until it is answered. */
+export class Client {
+  status: "connecting" | "online" | "offline" | "ended" = "connecting";
+  /** Why it has ended. */
+  ending?: Refusal;
+  role: Role = "spectator";
+  seat = "";
+  tableName = "";
+  seq = 0;
+  state: State = { characters: {}, landmates: {}, cover: {}, prompts: {}, seats: {}, encounters: {} };
+  log: readonly Entry[] = [];
+  presence: Presence = { seats: [], spectators: 0 };
+  /** An invitation gives way to the new seat's own key. */
+  key: string;
+  readonly address: string;
+
+  private epoch?: Welcome["epoch"];
+  private lastWord?: Refusal;
+  private readonly requests = new Map<string, Request>();
+  private readonly watchers = new Set<() => void>();
+  private readonly connection: Connection;
+
+  constructor(
+    { address, key, name, claim = randomId() }: Ticket,
+    private readonly timing = TIMING,
+  ) {
+    this.address = new URL(".", address).href;
+    this.key = key;
+    this.connection = new Connection(`${this.address.replace(/^http/, "ws")}ws`, timing, {
+      opened: () => this.hello(this.key === key && name !== undefined ? { name, claim } : {}),
+      received: (message) => this.receive(message),
+      lost: () => this.lose(),
+    });
+  }
+
+  /** How many commands the server has yet to answer. */
+  get unanswered(): number {
+    return [...this.requests.values()].filter(({ type }) => type === "command").length;
+  }
+
+  /** Calls the watcher after every change, until the function it returns is called. */
+  watch(watcher: () => void): () => void {
+    this.watchers.add(watcher);
+    return () => this.watchers.delete(watcher);
+  }
+
+  /** Resolves once the command's update is in `state`. Rejects with a `Refusal`. */
+  command<Op extends keyof Commands>(op: Op, args: Commands[Op]): Promise<Args> {
+    return this.request("command", op, args);
+  }
+
+  query<Op extends keyof Queries>(op: Op, args: Queries[Op]): Promise<Answer<Op>> {
+    return this.request("query", op, args) as Promise<Answer<Op>>;
+  }
+
+  close(why = new Refusal("closed", t("The table was closed before the server answered."))): void {
+    this.connection.close();
+    this.status = "ended";
+    this.ending ??= why;
+    for (const id of this.requests.keys()) this.settle(id)?.reject(why);
+    this.announce();
+  }
+
+  private async request(type: Request["type"], op: string, args: object): Promise<Args> {
+    if (this.ending) throw this.ending;
+    const id = randomId();
+    const bytes = frame({ type, id, op, args });
+    // The server would hang up on it, and it would be sent again for ever.
+    if (bytes.length > MAX_MESSAGE) throw new Refusal("invalid", t("That is too much to send: the limit is 64 KiB."));
+    return new Promise((resolve, reject) => {
+      this.requests.set(id, { type, bytes, resolve, reject });
+      if (this.status === "online") this.connection.send(bytes);
+      else if (type === "command") this.announce();
+    });
+  }
+
+  private hello(invited: object): void {
+    const resume = this.epoch === undefined ? {} : { epoch: this.epoch, seq: this.seq };
+    this.connection.send(frame({ type: "hello", version: 1, key: this.key, ...invited, ...resume }));
+  }
+
+  private receive(message: Message): void {
+    this.lastWord = undefined;
+    switch (message.type) {
+      case "welcome":
+        this.welcome(message);
+        break;
+      case "update":
+        this.apply(message);
+        break;
+      case "presence":
+        this.presence = message;
+        break;
+      case "done":
+      case "answer":
+        this.settle(message.id)?.resolve(message.result);
+        return;
+      case "refused":
+        this.refuse(message.id, new Refusal(message.code, message.message));
+        return;
+      default:
+        return;
+    }
+    this.announce();
+  }
+
+  private welcome({ role, seat, table, epoch, seq, key, state, log, missed }: Welcome): void {
+    if (state) {
+      this.state = patched<State>(undefined, state);
+      this.log = log ?? [];
+    }
+    for (const update of missed ?? []) this.apply(update);
+    this.role = role;
+    this.seat = seat;
+    this.tableName = table;
+    this.epoch = epoch;
+    this.seq = seq;
+    this.key = key ?? this.key;
+    this.status = "online";
+    for (const { bytes, retry } of this.requests.values()) {
+      clearTimeout(retry);
+      this.connection.send(bytes);
+    }
+  }
+
+  private apply({ seq, patch, log }: Update): void {
+    this.seq = seq;
+    this.state = patched(this.state, patch);
+    if (log.length) this.log = [...this.log, ...log].slice(-KEPT_ENTRIES);
+  }
+
+  private refuse(id: string | undefined, refusal: Refusal): void {
+    const passing = PASSING.has(refusal.code);
+    if (!id) this.lastWord = passing ? undefined : refusal;
+    else if (!passing) this.settle(id)?.reject(refusal);
+    else this.retry(this.requests.get(id));
+  }
+
+  private retry(request?: Request): void {
+    if (!request) return;
+    const again = () => this.status === "online" && this.connection.send(request.bytes);
+    request.retry = setTimeout(again, this.timing.firstRetry * (1 + Math.random()));
+  }
+
+  private settle(id: string): Request | undefined {
+    const request = this.requests.get(id);
+    clearTimeout(request?.retry);
+    this.requests.delete(id);
+    return request;
+  }
+
+  /** A refusal and then a close is how a wrong or revoked key ends. */
+  private lose(): void {
+    if (this.lastWord) {
+      this.close(this.lastWord);
+    } else {
+      this.status = "offline";
+      this.announce();
+    }
+  }
+
+  private announce(): void {
+    for (const watcher of this.watchers) watcher();
+  }
+}

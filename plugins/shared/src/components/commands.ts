@@ -1,0 +1,59 @@
+import { css, html, nothing } from "lit";
+import { customElement, property, state } from "lit/decorators.js";
+import { type Op, prose, resolved } from "../forms/schema.ts";
+import { t, title } from "../words.ts";
+import { TableElement } from "./element.ts";
+import { common } from "./styles.ts";
+
+/** Every command this seat may send, by chapter, each opening its form. */
+@customElement("d6-commands")
+export class CommandList extends TableElement {
+  static override styles = [
+    common,
+    css`
+      section { display: grid; gap: 4px; }
+      section button { display: grid; padding: 6px 10px; text-align: left; }
+      small { font-weight: 400; }
+    `,
+  ];
+
+  /** Who the forms start out being for. */
+  @property() character?: string;
+  @state() private search = "";
+
+  protected override firstUpdated(): void {
+    requestAnimationFrame(() => this.renderRoot.querySelector("input")?.focus());
+  }
+
+  private choose(op: Op): void {
+    const { schema } = this.table;
+    const { properties = {} } = resolved(schema, schema.commands[op].args);
+    const subject = ["character", "attacker"].find((name) => name in properties);
+    this.openForm(op, title(op), {}, subject ? { [subject]: this.character } : {});
+  }
+
+  override render() {
+    const { schema, isGm } = this.table;
+    const words = this.search.toLowerCase().split(/\s+/);
+    const found = Object.entries(schema.commands).filter(([op, { who, description }]) => {
+      const text = `${title(op)} ${description}`.toLowerCase();
+      return (isGm || who !== "gm") && words.every((word) => text.includes(word));
+    });
+    const chapter = (name: string) => html`<section>
+      <h3 class="ruled">${t(name)}</h3>
+      ${found.map(([op, { chapter, description }]) =>
+        chapter === name
+          ? html`<button @click=${() => this.choose(op as Op)}>${title(op)} <small>${t(prose(description))}</small></button>`
+          : nothing,
+      )}
+    </section>`;
+    const onInput = (event: Event) => {
+      this.search = (event.target as HTMLInputElement).value;
+    };
+    return html`<div class="stack">
+      <input type="search" aria-label=${t("Find a command")} placeholder=${t("Find a command")} @input=${onInput} />
+      ${[...new Set(found.map(([, { chapter }]) => chapter))].map(chapter)}
+      ${found.length ? nothing : html`<p class="muted">${t("No command matches that.")}</p>`}
+    </div>`;
+  }
+}

@@ -1,0 +1,124 @@
+import { html, LitElement, type PropertyValues, type TemplateResult } from "lit";
+import { property } from "lit/decorators.js";
+import { Refusal } from "../client/client.ts";
+import type { Args } from "../client/messages.ts";
+import { valueAt } from "../forms/overrides.ts";
+import type { Op } from "../forms/schema.ts";
+import type { Commands } from "../generated/schema.ts";
+import type { Table } from "../table.ts";
+import { t, title } from "../words.ts";
+
+export interface Dialog {
+  heading: string;
+  content: TemplateResult;
+}
+
+/** What components ask of whatever holds them. A `d6-stage` answers all but `d6-select`. */
+interface Requests {
+  "d6-open": Dialog;
+  "d6-close": null;
+  "d6-refused": string;
+  "d6-select": string;
+}
+
+export type Request<Name extends keyof Requests> = CustomEvent<Requests[Name]>;
+
+/** A component that draws a table, and draws it again whenever it changes. */
+export class TableElement extends LitElement {
+  @property({ attribute: false }) table!: Table;
+  private unwatch?: () => void;
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.requestUpdate();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.unwatch?.();
+    this.unwatch = undefined;
+  }
+
+  protected override update(changed: PropertyValues): void {
+    if (this.isConnected && (changed.has("table") || !this.unwatch)) {
+      this.unwatch?.();
+      this.unwatch = this.table.client.watch(() => this.requestUpdate());
+    }
+    super.update(changed);
+  }
+
+  protected request<Name extends keyof Requests>(name: Name, detail: Requests[Name]): void {
+    this.dispatchEvent(new CustomEvent(name, { detail, bubbles: true, composed: true }));
+  }
+
+  /** Sends a command and says whether it took. A refusal is shown in the server's words. */
+  protected async send<Name extends Op>(op: Name, args: Commands[Name]): Promise<boolean> {
+    try {
+      await this.table.client.command(op, args);
+      return true;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.refused(error.message);
+      return false;
+    }
+  }
+
+  protected refused(message: string): void {
+    this.request("d6-refused", message);
+  }
+
+  /** Opens a command's form. `given` arguments are settled, and `start` ones are suggestions. */
+  protected openForm<Name extends Op>(
+    op: Name,
+    heading: string,
+    given: Partial<Commands[Name]> = {},
+    start: Partial<Commands[Name]> = {},
+  ): void {
+    const args: Args = { ...start, ...given };
+    const content = html`<d6-form .table=${this.table} .op=${op} .args=${args} .given=${Object.keys(given)}></d6-form>`;
+    this.request("d6-open", { heading, content });
+  }
+
+  protected openAttack(attacker: string, start: Partial<Commands["attack"]> = {}): void {
+    const { name = "", weapons = {}, targets = [] } = this.table.thing(attacker) ?? {};
+    const weapon = Object.keys(weapons).find((id) => weapons[id]?.drawn);
+    const target = this.table.thing(targets.at(-1))?.id;
+    this.openForm("attack", t("{name} attacks", { name }), { attacker }, { weapon, target, ...start });
+  }
+
+  protected openOverride(target: string, field: string): void {
+    const value = valueAt(this.table, target, field);
+    this.openForm("override", this.overriding(target, field), { target, field }, { value });
+  }
+
+  /** A stored value, which the GM can click to override. */
+  protected value(target: string, field: string, shown: unknown): TemplateResult {
+    if (!this.table.isGm) return html`<span>${shown}</span>`;
+    const open = () => this.openOverride(target, field);
+    return html`<button class="bare value" title=${this.overriding(target, field)} @click=${open}>${shown}</button>`;
+  }
+
+  /** A button that sends a command. A double click counts once, or it would end two turns. */
+  protected commandButton<Name extends Op>(label: string, op: Name, args: Commands[Name], look = ""): TemplateResult {
+    return html`<button class=${look} @click=${once(() => this.send(op, args))}>${label}</button>`;
+  }
+
+  protected formButton<Name extends Op>(
+    label: string,
+    op: Name,
+    given: Partial<Commands[Name]> = {},
+    start: Partial<Commands[Name]> = {},
+    look = "",
+  ): TemplateResult {
+    return html`<button class=${look} @click=${() => this.openForm(op, label, given, start)}>${label}</button>`;
+  }
+
+  private overriding(target: string, field: string): string {
+    const name = this.table.thing(target)?.name ?? title(target);
+    return t("Override {name}: {field}", { name, field: title(field).toLowerCase() });
+  }
+}
+
+export const once = (action: () => unknown) => (event: MouseEvent) => {
+  if (event.detail < 2) action();
+};

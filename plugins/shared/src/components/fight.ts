@@ -1,0 +1,103 @@
+import { css, html, nothing } from "lit";
+import { customElement } from "lit/decorators.js";
+import { repeat } from "lit/directives/repeat.js";
+import type { Combat, SeenCharacter } from "../client/messages.ts";
+import { t, title } from "../words.ts";
+import { TableElement } from "./element.ts";
+import { Question } from "./question.ts";
+import { toneOf } from "./readouts.ts";
+import { common } from "./styles.ts";
+
+/** The initiative order, and what whoever has the turn can do with it. */
+@customElement("d6-fight")
+export class Fight extends TableElement {
+  static override styles = [
+    common,
+    css`
+      section { display: grid; grid-template-columns: minmax(0, 1fr); gap: 8px; }
+      h2 { font: 700 15px var(--d6-mono); letter-spacing: 0.04em; text-transform: uppercase; }
+      ol { position: relative; display: flex; gap: 3px; overflow-x: auto; scrollbar-width: thin; }
+      li {
+        flex: none; max-width: 180px; padding: 3px 16px 3px 10px; overflow: hidden; background: var(--d6-raised);
+        border-bottom: 2px solid var(--tone); font-size: 13px; text-overflow: ellipsis; white-space: nowrap;
+        clip-path: polygon(0 0, calc(100% - 8px) 0, 100% 50%, calc(100% - 8px) 100%, 0 100%);
+      }
+      li small { display: block; font-size: 11px; line-height: 1.1; }
+      li[aria-current="true"] { background: var(--d6-accent); border-color: transparent; color: var(--d6-on-accent); font-weight: 700; }
+      li[aria-current="true"] small { color: inherit; }
+      .turn { gap: 6px 14px; padding: 8px 12px; border: 1px solid var(--d6-accent); background: color-mix(in srgb, var(--d6-accent) 10%, var(--d6-panel)); }
+      .turn > p { flex: 1 1 auto; }
+      .turn strong { font-size: 16px; }
+    `,
+  ];
+
+  private readonly sheet = new Question(this, "sheet", () => this.acting && { character: this.acting.id });
+  private shownTurn?: string;
+
+  /** Whose turn it is, if this seat acts for them. */
+  private get acting(): SeenCharacter | undefined {
+    const { characters, combat } = this.table.state;
+    const character = characters[combat?.turn ?? ""];
+    return this.table.commands(character) ? character : undefined;
+  }
+
+  protected override updated(): void {
+    const turn = this.table.state.combat?.turn;
+    const current = this.renderRoot.querySelector<HTMLElement>('[aria-current="true"]');
+    if (turn !== this.shownTurn) current?.parentElement?.scrollTo({ left: current.offsetLeft - 80 });
+    this.shownTurn = turn;
+  }
+
+  override render() {
+    const { state, isGm, characters } = this.table;
+    const { combat } = state;
+    if (!combat) {
+      const combatants = characters.filter(({ wound_state }) => wound_state !== "dead").map(({ id }) => id);
+      return html`<div class="row">
+        <p class="caption grow">${t("No fight under way")}</p>
+        ${isGm ? this.formButton(t("Start a fight"), "combat.start", {}, { combatants }, "primary") : nothing}
+      </div>`;
+    }
+    const holding = characters.filter((each) => each.tally?.holding);
+    return html`<section aria-label=${t("Fight")}>
+      <div class="row">
+        <h2>${this.value("combat", "round", t("Round {round}", { round: combat.round }))}</h2>
+        <span class="caption grow">${this.value("combat", "segment", t("Segment {segment}", { segment: combat.segment }))}</span>
+        ${holding.map(({ id, name }) => this.commandButton(t("Step in: {name}", { name }), "combat.step_in", { character: id }, "small primary"))}
+        ${isGm ? this.formButton(t("Add combatant"), "combat.add", {}, {}, "small") : nothing}
+        ${isGm ? this.commandButton(t("End fight"), "combat.end", {}, "small") : nothing}
+      </div>
+      <ol aria-label=${t("Initiative order")} tabindex="0">${repeat(combat.order, String, (id) => this.place(id, combat))}</ol>
+      <div aria-live="polite">${this.acting && this.turn(this.acting, combat)}</div>
+    </section>`;
+  }
+
+  private place(id: string, { turn }: Combat) {
+    const { name, wound_state = "", hidden, tally } = this.table.state.characters[id] ?? {};
+    const note = tally?.holding ? t("Holding") : hidden ? t("Hidden") : title(wound_state);
+    return html`<li class=${toneOf(wound_state)} aria-current=${id === turn}>${name} <small>${note}</small></li>`;
+  }
+
+  private turn({ id: character, name, tally }: SeenCharacter, { turn, round }: Combat) {
+    const { isGm } = this.table;
+    const { most_actions = 0, actions_left = null } = this.sheet.answer ?? {};
+    const declare = (actions: number) =>
+      this.commandButton(String(actions), "combat.declare", { character, actions }, "small");
+    const spent = actions_left === 0;
+    return html`<div class="turn row">
+      <p><strong>${t(isGm ? "{name}'s turn" : "Your turn, {name}", { name })}</strong></p>
+      ${
+        actions_left === null
+          ? html`<div class="row" role="group" aria-label=${t("Declare actions")}>
+              <span class="caption">${t("Actions")}</span>${Array.from({ length: most_actions }, (_, index) => declare(index + 1))}
+            </div>`
+          : html`<span class="caption">${t("Actions left: {left} of {declared}", { left: actions_left, declared: tally?.declared ?? 0 })}</span>`
+      }
+      <div class="row">
+        <button class=${spent ? "" : "primary"} @click=${() => this.openAttack(character)}>${t("Attack")}</button>
+        ${this.commandButton(t("Hold"), "combat.hold", { character })}
+        ${this.commandButton(t(isGm ? "Next turn" : "End turn"), "combat.next", { turn, round }, spent ? "primary" : "")}
+      </div>
+    </div>`;
+  }
+}

@@ -1,0 +1,43 @@
+import { css, html } from "lit";
+import { customElement } from "lit/decorators.js";
+import { t } from "../words.ts";
+import { type Dialog, once, TableElement } from "./element.ts";
+import { Question } from "./question.ts";
+import { common } from "./styles.ts";
+
+/** The GM's hold on the table as a whole: who is in the scene, the clock, the options, the links and undo. */
+@customElement("d6-gm-tools")
+export class GmTools extends TableElement {
+  static override styles = [
+    common,
+    css`
+      .undo { display: flex; flex: 1 1 220px; align-items: center; gap: 8px; min-width: 0; max-width: 460px; margin-left: auto; white-space: nowrap; }
+      .undo small { overflow: hidden; font-weight: 400; text-overflow: ellipsis; }
+    `,
+  ];
+
+  private readonly next = new Question(this, "undo.next", () => ({}));
+
+  override render() {
+    const { table } = this;
+    const { answer } = this.next;
+    const opener = (dialog: Dialog) =>
+      html`<button class="small" @click=${() => this.request("d6-open", dialog)}>${dialog.heading}</button>`;
+    // Sending the `seq` shown means that a change arriving meanwhile is never undone unseen.
+    const undo = () => this.send("undo", { seq: answer?.seq });
+    return html`<div class="row">
+      ${this.formButton(t("Add NPC"), "character.create", {}, { npc: true }, "small")}
+      ${this.formButton(t("Add squad"), "squad.create", { npc: true }, { count: 3 }, "small")}
+      ${this.formButton(t("Add landmate"), "landmate.create", {}, {}, "small")}
+      ${this.formButton(t("Add cover"), "cover.create", {}, {}, "small")}
+      ${this.formButton(t("Ask for a roll"), "roll.request", {}, {}, "small")}
+      ${this.formButton(t("Advance clock"), "clock.advance", {}, {}, "small")}
+      ${opener({ heading: t("Table options"), content: html`<d6-options .table=${table}></d6-options>` })}
+      ${this.formButton(t("House content"), "content.load", {}, {}, "small")}
+      ${opener({ heading: t("Links"), content: html`<d6-links .table=${table}></d6-links>` })}
+      <button class="small undo" ?disabled=${!answer} title=${answer?.text ?? this.next.refusal ?? ""} @click=${once(undo)}>
+        ${t("Undo")} <small>${answer?.text ?? t("Nothing to undo")}</small>
+      </button>
+    </div>`;
+  }
+}

@@ -1,0 +1,55 @@
+import { css, html } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import { resolved } from "../forms/schema.ts";
+import type { Options } from "../generated/schema.ts";
+import { t, title } from "../words.ts";
+import { TableElement } from "./element.ts";
+import { common } from "./styles.ts";
+
+const MEANINGS: Record<string, string> = {
+  harder_checks: "Every difficulty is 1 higher.",
+  rolled_initiative: "Initiative is rolled, not read off Instincts.",
+  safe_reactions: "A poor Dodge or parry never makes an attack easier.",
+  half_effect_dice: "Effect Value adds half as many damage dice in melee, and none at range.",
+  strength_soak: "A target also rolls Strength against damage.",
+  pulping: "Death comes at once at −10 Body Points.",
+  implant_failures: "A Complication can disable an implant.",
+  players_type_faces: "Players may roll real dice and type in the faces.",
+};
+
+/** The table's optional rules. Each takes effect as it is ticked. */
+@customElement("d6-options")
+export class TableOptions extends TableElement {
+  static override styles = [
+    common,
+    css`.stack { gap: 4px; } .tick { gap: 12px; padding: 6px 12px; } small { display: block; }`,
+  ];
+
+  @state() private refusal?: string;
+
+  protected override refused(message: string): void {
+    this.refusal = message;
+  }
+
+  override render() {
+    const { schema, state } = this.table;
+    const { properties = {} } = resolved(schema, schema.records.Options ?? {});
+    const option = (field: string) => {
+      const on = state.options?.[field as keyof Options] === true;
+      const flip = async (event: Event) => {
+        const box = event.target as HTMLInputElement;
+        if (!(await this.send("override", { target: "options", field, value: box.checked }))) box.checked = on;
+      };
+      return html`<label class="tick">
+        <input type="checkbox" .checked=${on} @change=${flip} />
+        <span>${title(field)} <small>${t(MEANINGS[field] ?? properties[field]?.description ?? "")}</small></span>
+      </label>`;
+    };
+    return html`<div class="stack">
+      ${Object.keys(properties)
+        .filter((field) => properties[field]?.type === "boolean")
+        .map(option)}
+      ${this.refusal && html`<p class="refusal" role="alert">${this.refusal}</p>`}
+    </div>`;
+  }
+}

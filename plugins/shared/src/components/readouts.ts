@@ -1,0 +1,63 @@
+/** Small drawings that several components share. */
+import { html, nothing, svg } from "lit";
+import type { Thing } from "../client/messages.ts";
+import type { Modifier } from "../generated/schema.ts";
+import { effectOf, t } from "../words.ts";
+
+/** Wound states and landmate statuses, each from best to worst. */
+const TONES: Record<string, string> = {
+  unhurt: "good",
+  stunned: "warn",
+  wounded: "warn",
+  "seriously-wounded": "bad",
+  "mortally-wounded": "bad",
+  dying: "bad",
+  dead: "plain",
+  operational: "good",
+  disabled: "warn",
+  exploding: "bad",
+  destroyed: "plain",
+};
+
+export const STATES = Object.keys(TONES);
+export const toneOf = (state = ""): string => TONES[state] ?? "plain";
+export const stateOf = (thing: Thing): string | undefined => thing.wound_state ?? thing.status;
+
+export const tag = (text: unknown, tone = "plain") => html`<span class="tag ${tone}">${text}</span>`;
+
+/** Drawn in SVG because the page's Content-Security-Policy allows no style attributes. */
+export function bar(label: string, value: number, most: number, tone: string, marks: readonly number[] = []) {
+  const along = (points: number) => `${(100 * Math.max(points, 0)) / most}%`;
+  return html`<svg class="bar ${tone}" role="meter" aria-label=${label} aria-valuemin="0" aria-valuemax=${most} aria-valuenow=${value}>
+    <rect height="100%" width=${along(value)}></rect>
+    ${marks.map((mark) => svg`<line x1=${along(mark)} x2=${along(mark)} y2="100%"><title>${mark}</title></line>`)}
+  </svg>`;
+}
+
+export interface Points {
+  field: "hit_points" | "body_points";
+  label: string;
+  left: number;
+  most: number;
+  tone: string;
+}
+
+/** A thing's Body Points or Hit Points, if this seat may know them. */
+export function pointsOf(thing: Thing): Points | undefined {
+  const { hit_points, max_hit_points, body_points, max_body_points, thresholds = [] } = thing;
+  if (hit_points !== undefined && max_hit_points) {
+    const tone = ["good", "warn"][thresholds.filter((each) => hit_points <= each).length] ?? "bad";
+    return { field: "hit_points", label: t("Hit Points"), left: hit_points, most: max_hit_points, tone };
+  }
+  if (body_points === undefined || !max_body_points) return undefined;
+  const tone = toneOf(thing.wound_state);
+  return { field: "body_points", label: t("Body Points"), left: body_points, most: max_body_points, tone };
+}
+
+export const modifierList = (modifiers: readonly Modifier[] = []) =>
+  modifiers.length
+    ? html`<ul class="modifiers">${modifiers.map((each) => html`<li>${each.source} <b>${effectOf(each)}</b></li>`)}</ul>`
+    : nothing;
+
+export const boostMark = (boosts: number) =>
+  boosts ? html`<abbr class="tag accent" title=${t("Boosts: {boosts}", { boosts })}>▲${boosts}</abbr>` : nothing;

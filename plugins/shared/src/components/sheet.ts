@@ -1,0 +1,158 @@
+import { css, html, nothing } from "lit";
+import { customElement, property } from "lit/decorators.js";
+import type { SeenCharacter, Thing } from "../client/messages.ts";
+import { t, title } from "../words.ts";
+import { TableElement } from "./element.ts";
+import { Question } from "./question.ts";
+import { bar, pointsOf, stateOf, tag, toneOf } from "./readouts.ts";
+import { common } from "./styles.ts";
+
+/** One character, landmate or piece of cover, for a seat that acts for it. */
+@customElement("d6-sheet")
+export class SheetView extends TableElement {
+  static override styles = [
+    common,
+    css`
+      h2 { font-size: 22px; line-height: 1.2; }
+      header.row { gap: 4px 10px; }
+      .vitals { display: flex; flex-wrap: wrap; gap: 4px 22px; }
+      .vitals dd { font-size: 18px; font-weight: 600; }
+      .points { flex: 1 1 200px; }
+      .points dd { display: flex; align-items: center; gap: 10px; }
+      .points .bar { flex: 1; width: 0; height: 10px; }
+      .gm { padding: 6px 8px; border: 1px dashed var(--d6-secret); }
+      .gm .caption { color: var(--d6-secret); }
+    `,
+  ];
+
+  @property() subject!: string;
+  private readonly sheet = new Question(this, "sheet", () => this.character && { character: this.subject });
+
+  private get character(): SeenCharacter | undefined {
+    return this.table.state.characters[this.subject];
+  }
+
+  override render() {
+    const { table, character } = this;
+    const thing = table.thing(this.subject);
+    if (!thing) return nothing;
+    return html`<section class="stack" aria-label=${t("Sheet")}>
+      ${this.heading(thing)} ${this.vitals(thing)}
+      <div class="row">
+        ${character && this.actions(character)} ${this.formButton(t("Damage"), "damage", { target: thing.id }, {}, "small")}
+      </div>
+      ${table.isGm ? this.gmActions(thing) : nothing}
+      ${
+        character &&
+        html`<h3 class="ruled">${t("Skills")}</h3>
+          <d6-skills .table=${table} .character=${character.id} .pools=${this.sheet.answer?.pools ?? {}}></d6-skills>
+          <h3 class="ruled">${t("Weapons and gear")}</h3>
+          <d6-kit .table=${table} .character=${character}></d6-kit>`
+      }
+    </section>`;
+  }
+
+  private heading(thing: Thing) {
+    const { table } = this;
+    const { id, type, model, conditions = {} } = thing;
+    const [state, suit] = [stateOf(thing), table.thing(thing.landmate)];
+    const condition = ([condition, { name }]: [string, { name: string }]) =>
+      table.isGm
+        ? this.commandButton(`${name} ×`, "condition.remove", { character: id, condition }, "small")
+        : tag(name, "warn");
+    return html`<header class="row">
+      <h2>${this.value(id, "name", thing.name)}</h2>
+      <span class="muted grow">
+        ${type && table.listedName("types", type)}${model && table.listedName("landmates", model)}
+        ${suit && t("in {name}", { name: suit.name })}
+      </span>
+      ${Object.entries(conditions).map(condition)}
+      ${state && this.value(id, thing.status ? "status" : "wound_state", tag(title(state), toneOf(state)))}
+    </header>`;
+  }
+
+  private vitals(thing: Thing) {
+    const { id } = thing;
+    const points = pointsOf(thing);
+    const figures = {
+      armor_value: [t("Armour"), thing.armor_value],
+      character_points: [t("CP"), thing.character_points],
+      chi: [t("Chi"), thing.chi],
+      money: [
+        t("Money"),
+        thing.money?.toLocaleString("en-US", { style: "currency", currency: "USD", maximumFractionDigits: 0 }),
+      ],
+      pilot: [t("Pilot"), thing.status && (this.table.thing(thing.pilot)?.name ?? "—")],
+    };
+    return html`<dl class="vitals">
+      ${
+        points &&
+        html`<div class="points">
+          <dt>${points.label}</dt>
+          <dd>
+            <span class="figure">${this.value(id, points.field, points.left)}<span class="muted">/${this.value(id, `max_${points.field}`, points.most)}</span></span>
+            ${bar(points.label, points.left, points.most, points.tone, thing.thresholds ?? this.sheet.answer?.thresholds)}
+          </dd>
+        </div>`
+      }
+      ${Object.entries(figures).map(([field, [label, shown]]) =>
+        shown === undefined
+          ? nothing
+          : html`<div><dt>${label}</dt><dd class="figure">${this.value(id, field, shown)}</dd></div>`,
+      )}
+    </dl>`;
+  }
+
+  private actions({ id: character, conditions = {}, landmate, owners = [], ...settings }: SeenCharacter) {
+    const empty = Object.values(this.table.state.landmates).find(({ pilot }) => !pilot);
+    const { name, notes, reactions, points_prompt, rest } = settings;
+    return [
+      html`<button class="small primary" @click=${() => this.openAttack(character)}>${t("Attack")}</button>`,
+      this.commandButton(t("Aim"), "combat.aim", { character }, "small"),
+      conditions.prone
+        ? this.commandButton(t("Stand up"), "combat.stand", { character }, "small")
+        : this.commandButton(t("Drop prone"), "condition.add", { character, condition: "prone" }, "small"),
+      landmate
+        ? this.commandButton(t("Leave landmate"), "landmate.leave", { character }, "small")
+        : empty &&
+          this.formButton(t("Board a landmate"), "landmate.board", { character }, { landmate: empty.id }, "small"),
+      this.formButton(t("First aid"), "heal.first_aid", { character }, {}, "small"),
+      this.formButton(
+        t("Settings"),
+        "character.update",
+        { character },
+        { name, notes, reactions, points_prompt, rest },
+        "small",
+      ),
+      owners.length ? this.commandButton(t("Release"), "character.release", { character }, "small") : nothing,
+    ];
+  }
+
+  private gmActions({ id: target, hidden, squad, weapons = {} }: Thing) {
+    const { combat } = this.table.state;
+    const fighting = combat?.order.includes(target);
+    const override = (label: string, field: string) =>
+      html`<button class="small" @click=${() => this.openOverride(target, field)}>${label}</button>`;
+    const forCharacter = [
+      override(t("Attributes"), "attributes"),
+      override(t("Skills"), "skills"),
+      this.formButton(t("Condition"), "condition.add", { character: target }, {}, "small"),
+      squad &&
+        this.formButton(t("Squad attack"), "squad.attack", { squad }, { weapon: Object.keys(weapons)[0] }, "small"),
+      combat &&
+        this.commandButton(
+          t(fighting ? "Leave fight" : "Join fight"),
+          fighting ? "combat.remove" : "combat.add",
+          { combatant: target },
+          "small",
+        ),
+    ];
+    return html`<div class="row gm">
+      <span class="caption">${t("GM")}</span>
+      ${this.commandButton(t(hidden ? "Reveal" : "Hide"), "override", { target, field: "hidden", value: !hidden }, "small")}
+      ${override(t("Mask"), "mask")} ${this.character && forCharacter}
+      ${this.formButton(t("Any field"), "override", { target }, {}, "small")}
+      ${this.commandButton(t("Remove"), "remove", { target }, "small")}
+    </div>`;
+  }
+}

@@ -1,0 +1,100 @@
+import { css, html, nothing } from "lit";
+import { customElement, property, state } from "lit/decorators.js";
+import type { Args, SheetPool } from "../client/messages.ts";
+import { control } from "../forms/controls.ts";
+import { fieldsFor } from "../forms/recipes.ts";
+import { effectOf, percent, t } from "../words.ts";
+import { once, TableElement } from "./element.ts";
+import { Question } from "./question.ts";
+import { boostMark } from "./readouts.ts";
+import { common } from "./styles.ts";
+
+const SETTINGS = ["difficulty", "visibility", "chi", "lucky", "situation"];
+
+/** A character's attributes and skills. One tap rolls any of them, with the settings above. */
+@customElement("d6-skills")
+export class Skills extends TableElement {
+  static override styles = [
+    common,
+    css`
+      .settings { align-items: start; }
+      .settings > .field:not(.alone) { flex: 0 1 96px; }
+      .settings > fieldset.field:not(.alone) { flex: 1 1 130px; }
+      .settings fieldset select { width: 130px; }
+      .columns { columns: 165px; column-gap: 8px; }
+      section { display: grid; margin-bottom: 8px; break-inside: avoid; border: 1px solid var(--d6-line); }
+      section button { display: flex; align-items: center; gap: 6px; padding: 2px 8px; border: 0; border-radius: 0; background: none; text-align: left; font-weight: 400; outline-offset: -2px; }
+      @media (pointer: fine) { section button { min-height: 27px; } }
+      section button:first-child { background: var(--d6-raised); font-weight: 700; }
+      section button:hover { background: color-mix(in srgb, var(--d6-accent) 16%, transparent); }
+      section .figure { color: var(--d6-accent); font-weight: 700; }
+      section s { color: var(--d6-muted); font: 11px var(--d6-mono); white-space: nowrap; }
+      .untrained, section .untrained .figure { color: var(--d6-muted); }
+      .preview { height: 20px; overflow: hidden; font-size: 12.5px; text-overflow: ellipsis; white-space: nowrap; }
+      .stack { gap: 8px; }
+    `,
+  ];
+
+  @property() character!: string;
+  @property({ attribute: false }) pools: Record<string, SheetPool> = {};
+  @state() private settings: Args = {};
+  @state() private everySkill = false;
+  @state() private pointedAt?: string;
+
+  private readonly odds = new Question(this, "odds.check", () =>
+    this.pointedAt ? { ...this.settings, character: this.character, skill: this.pointedAt } : undefined,
+  );
+
+  private async roll(skill: string): Promise<void> {
+    if (await this.send("roll", { ...this.settings, character: this.character, skill })) {
+      // These are spent, so they must not ride along on the next tap.
+      this.settings = { ...this.settings, chi: false, lucky: false };
+    }
+  }
+
+  override render() {
+    const keep = (settings: Args) => {
+      this.settings = settings;
+    };
+    const toggle = () => {
+      this.everySkill = !this.everySkill;
+    };
+    const settings = fieldsFor(this.table, "roll", this.settings, keep).filter(({ name }) => SETTINGS.includes(name));
+    const pools = Object.entries(this.pools).filter(([, { trained }]) => trained || this.everySkill);
+    const under = (attribute: string) => pools.filter(([, pool]) => pool.attribute === attribute);
+    const attributes = new Set(pools.map(([, { attribute }]) => attribute));
+    return html`<div class="stack">
+      <div class="row settings">${settings.map(control)}</div>
+      <p class="preview muted">${this.preview()}</p>
+      <div class="columns">
+        ${[...attributes].map((attribute) => html`<section>${under(attribute).map(([id, pool]) => this.skill(id, pool))}</section>`)}
+      </div>
+      <div class="row">
+        <button class="small" @click=${toggle}>${t(this.everySkill ? "Hide untrained skills" : "Show untrained skills")}</button>
+        ${this.formButton(t("Roll with more options"), "roll", { character: this.character }, this.settings, "small")}
+      </div>
+    </div>`;
+  }
+
+  private skill(id: string, { name, trained, base, dice, boosts }: SheetPool) {
+    const point = () => {
+      this.pointedAt = id;
+    };
+    return html`<button class=${trained ? "" : "untrained"} aria-label=${t("Roll {name}, {dice}D", { name, dice })}
+      @click=${once(() => this.roll(id))} @pointerenter=${point} @focus=${point}>
+      <span class="grow">${name}</span>${boostMark(boosts)}${dice === base ? nothing : html`<s>${base}D</s>`}<span class="figure">${dice}D</span>
+    </button>`;
+  }
+
+  private preview(): string {
+    const { answer, refusal } = this.odds;
+    if (!answer) return refusal ?? t("Tap a skill to roll it.");
+    const { dice, difficulty, chance, modifiers } = answer;
+    const name = this.pools[this.pointedAt ?? ""]?.name ?? "";
+    const odds =
+      difficulty && chance !== null && t("{chance} against {difficulty}", { chance: percent(chance), difficulty });
+    return [`${name} ${dice}D`, odds, ...modifiers.map((each) => `${each.source} ${effectOf(each)}`)]
+      .filter(Boolean)
+      .join(" · ");
+  }
+}

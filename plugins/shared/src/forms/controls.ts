@@ -1,0 +1,190 @@
+/** An input for any shape in the schema. An empty one gives `undefined`, which leaves the server its default. */
+import { html, nothing, type TemplateResult } from "lit";
+import { ifDefined } from "lit/directives/if-defined.js";
+import { live } from "lit/directives/live.js";
+import { ref } from "lit/directives/ref.js";
+import type { Args } from "../client/messages.ts";
+import { t, title } from "../words.ts";
+import type { Option, Picker } from "./pickers.ts";
+import { prose, resolved, type Schema, type Shape } from "./schema.ts";
+
+export interface Field {
+  schema: Schema;
+  name: string;
+  label: string;
+  shape: Shape;
+  value: unknown;
+  set(value: unknown): void;
+  picker?: Picker;
+  required?: boolean;
+}
+
+const FILES: Record<string, string> = { toml: ".toml", json: ".json" };
+const LONG_TEXT = 1000;
+const isNumber = ({ type }: Shape) => type === "integer" || type === "number";
+const inputOf = (event: Event) => event.target as HTMLInputElement;
+const enumerated = (shape?: Shape) => shape?.enum?.map((id) => ({ id: String(id), name: title(String(id)) }));
+const hint = ({ shape }: Field) => (shape.description ? html`<small>${t(prose(shape.description))}</small>` : nothing);
+
+export function control(field: Field): TemplateResult {
+  const { shape, picker } = field;
+  if (shape.type === "boolean") return tick(field);
+  if (shape.properties) return group(field, members(field));
+  if (shape.type === "object") return group(field, entries(field));
+  if (shape.type === "array") return list(field);
+  if (FILES[field.name]) return labelled(field, file(field));
+  const options = picker?.options ?? enumerated(shape);
+  if (options && !picker?.open) return labelled(field, menu(field, options));
+  return labelled(field, isNumber(shape) ? number(field) : text(field));
+}
+
+const labelled = (field: Field, input: TemplateResult) =>
+  html`<div class="field"><label><span>${field.label}</span>${input}</label>${hint(field)}</div>`;
+
+const group = (field: Field, content: unknown) =>
+  html`<fieldset class="field"><legend>${field.label}</legend><div class="row">${content}</div>${hint(field)}</fieldset>`;
+
+const checkbox = (label: string, checked: boolean, set: (checked: boolean) => void) =>
+  html`<label class="tick">
+    <input type="checkbox" .checked=${live(checked)} @change=${(event: Event) => set(inputOf(event).checked)} />${label}
+  </label>`;
+
+const tick = (field: Field) =>
+  html`<div class="field alone">${checkbox(field.label, field.value === true, field.set)}${hint(field)}</div>`;
+
+function menu({ label, shape, value, set, required }: Field, options: Option[]) {
+  const usual = typeof shape.default === "string" ? shape.default : undefined;
+  const chosen = String(value ?? usual ?? "");
+  const choose = (event: Event) => {
+    const id = inputOf(event).value;
+    set(shape.enum?.find((each) => String(each) === id) ?? (id || undefined));
+  };
+  const blank = { id: usual ?? "", name: usual ? title(usual) : required ? t("Choose…") : "—" };
+  const all = options.some(({ id }) => id === blank.id) ? options : [blank, ...options];
+  return html`<select aria-label=${label} ?required=${required} @change=${choose}>
+    ${all.map(({ id, name }) => html`<option value=${id} .selected=${live(id === chosen)}>${name}</option>`)}
+  </select>`;
+}
+
+/** Writes to an input only when it means something else, so that a half-typed `-` or `1.0` survives. */
+function parsed(field: Field, shown: string, read: (text: string) => unknown) {
+  const sync = (input?: Element) => {
+    if (input instanceof HTMLInputElement && String(read(input.value) ?? "") !== String(field.value ?? "")) {
+      input.value = shown;
+    }
+  };
+  return { sync: ref(sync), onInput: (event: Event) => field.set(read(inputOf(event).value)) };
+}
+
+function number(field: Field) {
+  const { shape, value, required } = field;
+  const { sync, onInput } = parsed(field, String(value ?? ""), (text) => (text ? Number(text) : undefined));
+  return html`<input type="number" ${sync} @input=${onInput} ?required=${required} min=${ifDefined(shape.minimum)}
+    max=${ifDefined(shape.maximum)} step=${shape.type === "integer" ? 1 : "any"} placeholder=${String(shape.default ?? "")} />`;
+}
+
+function text({ name, shape, value, set, required, picker }: Field) {
+  const onInput = (event: Event) => set(inputOf(event).value || undefined);
+  const shown = live(String(value ?? ""));
+  if ((shape.maxLength ?? 0) > LONG_TEXT) {
+    return html`<textarea rows="3" .value=${shown} @input=${onInput} ?required=${required}></textarea>`;
+  }
+  return html`<input .value=${shown} @input=${onInput} ?required=${required} maxlength=${ifDefined(shape.maxLength)}
+      autocomplete="off" list=${picker ? name : nothing} />
+    ${picker && html`<datalist id=${name}>${picker.options.map(({ id, name }) => html`<option value=${id} label=${name}></option>`)}</datalist>`}`;
+}
+
+function file({ name, set, required }: Field) {
+  const read = async (event: Event) => set(await inputOf(event).files?.[0]?.text());
+  return html`<input type="file" accept=${ifDefined(FILES[name])} ?required=${required} @change=${read} />`;
+}
+
+function list(field: Field) {
+  const item = resolved(field.schema, field.shape.prefixItems?.[0] ?? (field.shape.items || {}));
+  if (field.picker) return group(field, field.picker.ticked ? ticks(field, field.picker) : chips(field, field.picker));
+  return item.properties ? group(field, rows(field, item)) : labelled(field, series(field, item));
+}
+
+/** Faces need no spaces between them, since each is one digit. */
+export function readSeries(text: string, item: Shape): unknown[] | undefined {
+  const words = text.match((item.maximum ?? 10) < 10 ? /[^\s,]/g : /[^\s,]+/g);
+  return words?.map((word) => (isNumber(item) && !Number.isNaN(Number(word)) ? Number(word) : word));
+}
+
+function series(field: Field, item: Shape) {
+  const shown = ((field.value ?? []) as unknown[]).join(" ");
+  const { sync, onInput } = parsed(field, shown, (text) => readSeries(text, item));
+  return html`<input ${sync} @input=${onInput} inputmode=${isNumber(item) ? "numeric" : "text"} autocomplete="off" />`;
+}
+
+function ticks({ value, set }: Field, { options }: Picker) {
+  const chosen = (value ?? []) as string[];
+  return options.map(({ id, name }) =>
+    checkbox(name, chosen.includes(id), (on) => set(on ? [...chosen, id] : chosen.filter((each) => each !== id))),
+  );
+}
+
+const removal = (name: string, remove: () => void) =>
+  html`<button type="button" class="small" aria-label=${t("Remove {name}", { name })} @click=${remove}>${name} ×</button>`;
+
+function adder(label: string, options: Option[] | undefined, add: (id: string) => void) {
+  const onChange = (event: Event) => {
+    const input = inputOf(event);
+    if (input.value) add(input.value);
+    input.value = "";
+  };
+  if (!options) return html`<input aria-label=${label} placeholder=${t("Add…")} @change=${onChange} />`;
+  return html`<select aria-label=${label} @change=${onChange}>
+    <option value="">${t("Add…")}</option>
+    ${options.map(({ id, name }) => html`<option value=${id}>${name}</option>`)}
+  </select>`;
+}
+
+function chips({ label, value, set }: Field, { options }: Picker) {
+  const chosen = (value ?? []) as string[];
+  const option = (id: string) => options.find((each) => each.id === id);
+  const rivals = (one: string, other: string) => one === other || (option(one)?.group ?? one) === option(other)?.group;
+  return [
+    adder(label, options, (id) => set([...chosen.filter((each) => !rivals(each, id)), id])),
+    chosen.map((id) => removal(option(id)?.name ?? id, () => set(chosen.filter((each) => each !== id)))),
+  ];
+}
+
+function members({ schema, shape, value, set }: Field): TemplateResult[] {
+  const record = (value ?? {}) as Args;
+  return Object.entries(shape.properties ?? {}).map(([name, member]) =>
+    control({
+      schema,
+      name,
+      label: title(name),
+      shape: resolved(schema, member),
+      value: record[name],
+      set: (inner) => set({ ...record, [name]: inner }),
+    }),
+  );
+}
+
+function rows(field: Field, shape: Shape) {
+  const items = (field.value ?? []) as Args[];
+  const row = (value: Args, index: number) => html`<div class="row wide">
+    ${members({ ...field, shape, value, set: (item) => field.set(items.with(index, item as Args)) })}
+    ${removal(String(index + 1), () => field.set(items.toSpliced(index, 1)))}
+  </div>`;
+  const add = () => field.set([...items, {}]);
+  return [items.map(row), html`<button type="button" class="small" @click=${add}>${t("Add…")}</button>`];
+}
+
+function entries({ schema, label, shape, value, set, picker }: Field) {
+  const map = (value ?? {}) as Args;
+  const inner = resolved(schema, shape.additionalProperties || {});
+  const options = picker?.options ?? enumerated(shape.propertyNames);
+  const entry = (id: string) => {
+    const name = options?.find((each) => each.id === id)?.name ?? title(id);
+    const remove = () => set(Object.fromEntries(Object.entries(map).filter(([key]) => key !== id)));
+    return html`<div class="row wide">
+      ${control({ schema, name: "", label: name, shape: inner, value: map[id], set: (each) => set({ ...map, [id]: each }) })}
+      <button type="button" class="small" aria-label=${t("Remove {name}", { name })} @click=${remove}>×</button>
+    </div>`;
+  };
+  return [Object.keys(map).map(entry), adder(label, options, (id) => set({ [id]: inner.properties && {}, ...map }))];
+}

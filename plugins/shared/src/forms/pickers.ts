@@ -1,0 +1,238 @@
+/** What each argument may name, so that nobody types an id. */
+import type { Args, SeenCharacter, Thing } from "../client/messages.ts";
+import { openChecks } from "../story.ts";
+import type { Section, Table } from "../table.ts";
+import { t, title } from "../words.ts";
+import { fieldsOf } from "./overrides.ts";
+import { shapeAt } from "./schema.ts";
+
+export interface Option {
+  id: string;
+  name: string;
+  /** In a list, choosing one of a group drops the others. */
+  group?: string;
+}
+
+export interface Picker {
+  options: Option[];
+  /** Several are chosen by ticking boxes, not from a menu. */
+  ticked?: boolean;
+  /** The options are only suggestions. */
+  open?: boolean;
+}
+
+interface Context {
+  table: Table;
+  args: Args;
+  /** Who the command is for. */
+  who?: SeenCharacter;
+}
+
+type Source = (context: Context) => Picker;
+
+const UNARMED = ["brawling", "martial-arts"];
+const keys = (map?: object) => Object.keys(map ?? {});
+const plain = (ids: string[]): Picker => ({ options: ids.map((id) => ({ id, name: title(id) })) });
+const ticked = (options: Option[]): Picker => ({
+  options: options.map(({ id, name }) => ({ id, name })),
+  ticked: true,
+});
+
+/** These ids, under their names in whichever of these sections lists them. */
+function named(table: Table, ids: string[], ...sections: Section[]): Picker {
+  const nameOf = (id: string) => sections.map((section) => table.catalog[section][id]?.name).find(Boolean);
+  return { options: [...new Set(ids)].map((id) => ({ id, name: nameOf(id) ?? title(id) })) };
+}
+
+const listed =
+  (...sections: Section[]): Source =>
+  ({ table }) =>
+    named(
+      table,
+      sections.flatMap((section) => keys(table.catalog[section])),
+      ...sections,
+    );
+
+const characters =
+  (wanted: (character: SeenCharacter, context: Context) => unknown = () => true): Source =>
+  (context) =>
+    ticked(context.table.characters.filter((each) => wanted(each, context)));
+
+const things =
+  (wanted: (thing: Thing, context: Context) => unknown = () => true): Source =>
+  (context) =>
+    ticked(context.table.things.filter((each) => wanted(each, context)));
+
+const mine = characters((each, { table }) => table.commands(each));
+const fighting = characters(({ id }, { table }) => table.state.combat?.order.includes(id));
+const starting = characters(({ id }, { args }) => (args.combatants as string[] | undefined)?.includes(id));
+const others = things(({ id }, { who }) => id !== who?.id && id !== who?.landmate);
+const sprayed = things(({ id }, { args, who }) => args.mode === "spray" && id !== args.target && id !== who?.id);
+const landmates: Source = ({ table }) => ticked(Object.values(table.state.landmates));
+const players: Source = ({ table }) => ticked(Object.values(table.state.seats).filter(({ role }) => role === "player"));
+const fitted = (character?: Thing) => plain([...keys(character?.implants), ...keys(character?.parts)]);
+
+const skills: Source = ({ table, who }) => {
+  const attributes = shapeAt(table.schema, table.schema.records.Character ?? {}, ["attributes"]).propertyNames?.enum;
+  const listings = Object.entries(table.catalog.skills).flatMap(([id, { specialisations = [] }]) => [
+    id,
+    ...specialisations.map((each) => `${id}:${each}`),
+  ]);
+  return named(table, [...(attributes ?? []).map(String), ...[...listings, ...keys(who?.skills)].sort()], "skills");
+};
+
+const arms: Source = ({ table, who }) => {
+  const thrown = keys(who?.gear).filter((id) => table.catalog.gear[id]?.blast && table.catalog.gear[id].ranges);
+  return named(table, [...keys(who?.weapons), ...thrown, ...UNARMED], "weapons", "gear", "skills");
+};
+
+const modes: Source = ({ table, who, args }) => {
+  const weapon = table.catalog.weapons[who?.weapons?.[String(args.weapon)]?.model ?? ""];
+  const has = {
+    burst: weapon?.burst,
+    auto: weapon?.auto,
+    spray: weapon?.auto,
+    thrown: weapon?.difficulty && weapon.ranges,
+  };
+  return plain(Object.entries(has).flatMap(([mode, figure]) => (figure ? mode : [])));
+};
+
+const situations =
+  (unwanted: string): Source =>
+  ({ table }) => ({
+    options: Object.entries(table.catalog.situations)
+      .filter(([, { on = "check" }]) => on !== unwanted)
+      .map(([id, { group }]) => ({ id, name: table.listedName("situations", id), group })),
+  });
+
+/** By `op field`, or failing that by the field alone. */
+const SOURCES: Record<string, Source> = {
+  character: mine,
+  attacker: mine,
+  "character.take character": characters((each) => !each.npc && !each.owners?.length),
+  characters: characters(),
+  combatants: characters(),
+  patient: characters(),
+  pilot: characters(),
+  held_by: characters(),
+  awards: characters(),
+  grant_chi: characters(),
+  "session.end chi": characters(),
+  "gear.give to": characters(),
+  rival: characters((each, { who }) => each !== who),
+  combatant: fighting,
+  "combat.add combatant": characters(({ id }, { table }) => !table.state.combat?.order.includes(id)),
+  before: fighting,
+  turn: fighting,
+  surprised: starting,
+  ambushers: starting,
+  target: things(),
+  targets: things(),
+  things: things(),
+  first: things(),
+  second: things(),
+  "attack target": others,
+  "damage target": things((each, { table }) => table.commands(each)),
+  also: sprayed,
+  bystanders: sprayed,
+  nearby: things((_, { table, args }) => table.catalog.gear[String(args.weapon)]?.blast),
+  landmate: landmates,
+  carrying: landmates,
+  behind: ({ table }) => ticked(Object.values(table.state.cover)),
+  encounter: ({ table }) => ticked(Object.values(table.state.encounters)),
+  squad: ({ table }) => ({
+    options: [...new Map(table.characters.map(({ squad, name }) => [squad, name.replace(/ \d+$/, "")]))].flatMap(
+      ([id, name]) => (id ? { id, name } : []),
+    ),
+  }),
+
+  owners: players,
+  "chat to": ({ table }) => ticked(Object.values(table.state.seats)),
+  seat: players,
+  "seat.revoke seat": (context) =>
+    ticked([...players(context).options, ...plain(["invite", "spectator", "gm"]).options]),
+  prompt: ({ table }) => ({
+    options: Object.values(table.state.prompts).flatMap(({ id, text }) => (text ? { id, name: text } : [])),
+  }),
+  choice: ({ table, args }) => ({
+    options: (table.state.prompts[String(args.prompt)]?.choices ?? []).map(({ id, text }) => ({ id, name: text })),
+  }),
+  check: ({ table, who }) => {
+    const entry = openChecks(table.client.log).get(who?.id ?? "");
+    return { options: entry?.check ? [{ id: entry.check, name: entry.text }] : [] };
+  },
+
+  skill: skills,
+  skills,
+  rival_skill: skills,
+  task: ({ table: { catalog }, args }) => {
+    const gear = catalog.gear[String(args.gear)] ?? catalog.implants[String(args.gear)];
+    return plain(keys((gear ?? catalog.skills[String(args.skill).replace(/:.*/, "")])?.tasks));
+  },
+  situation: situations("attack"),
+  "attack situation": situations("check"),
+  "squad.attack situation": situations("check"),
+  weapon: ({ table, who }) => named(table, keys(who?.weapons), "weapons"),
+  "attack weapon": arms,
+  "squad.attack weapon": arms,
+  mode: modes,
+  move: listed("moves"),
+  "attack move": ({ table, who, args }) => {
+    const known = args.weapon === "martial-arts" ? (who?.moves ?? []) : [];
+    return named(
+      table,
+      known.filter((id) => (table.catalog.moves[id]?.use ?? "attack") === "attack"),
+      "moves",
+    );
+  },
+  limb: ({ who }) => plain(keys(who?.parts)),
+  at_limb: ({ table, args }) => plain(keys(table.thing(String(args.target))?.parts)),
+  housing: ({ who }) => plain([...keys(who?.parts), "goggles"]),
+  trait: ({ table, who }) => named(table, keys(who?.traits), "traits"),
+  trigger: () => plain(["common", "rare"]),
+  condition: ({ who }) => ({ options: Object.entries(who?.conditions ?? {}).map(([id, { name }]) => ({ id, name })) }),
+  "condition.add condition": (context) => ({ ...listed("conditions")(context), open: true }),
+
+  "roll gear": ({ table, who }) => named(table, [...keys(who?.gear), ...keys(who?.implants)], "gear", "implants"),
+  gear: listed("gear", "ammunition"),
+  item: listed("weapons", "armor", "ammunition", "gear", "landmates"),
+  "gear.give item": ({ table, who }) =>
+    named(table, [who?.weapons, who?.stowed_armor, who?.gear].flatMap(keys), "weapons", "armor", "ammunition", "gear"),
+  explosive: ({ table }) =>
+    named(
+      table,
+      keys(table.catalog.gear).filter((id) => table.catalog.gear[id]?.blast),
+      "gear",
+    ),
+  armor: listed("armor"),
+  "armor.wear armor": ({ table, who }) => named(table, keys(who?.stowed_armor), "armor"),
+  implant: listed("implants", "packages"),
+  "implant.remove implant": ({ who }) => fitted(who),
+  "implant.repair implant": ({ table, args }) => ({ ...fitted(table.thing(String(args.patient))), open: true }),
+  implants: listed("implants", "packages"),
+  ammunition: listed("ammunition"),
+  loaded: listed("ammunition"),
+  weapons: listed("weapons"),
+  template: listed("templates"),
+  type: listed("types"),
+  traits: listed("traits"),
+  moves: listed("moves"),
+  job: listed("jobs"),
+  scale: listed("scales"),
+  "landmate.create model": listed("landmates"),
+  "cover.create model": listed("cover"),
+
+  "override target": ({ table }) => {
+    const singles = { combat: t("The fight"), clock: t("The clock"), options: t("The table options") };
+    return ticked([...table.things, ...Object.entries(singles).map(([id, name]) => ({ id, name }))]);
+  },
+  "override field": ({ table, args }) => plain(fieldsOf(table, String(args.target))),
+};
+
+export function pickerFor(table: Table, op: string, field: string, args: Args): Picker | undefined {
+  const { characters } = table.state;
+  const who =
+    characters[String(args.character ?? args.attacker)] ??
+    table.characters.find(({ squad }) => squad !== undefined && squad === args.squad);
+  return (SOURCES[`${op} ${field}`] ?? SOURCES[field])?.({ table, args, who });
+}

@@ -1,0 +1,114 @@
+/** Any command gets a form from its schema. A recipe makes a better one for a command that is used often. */
+import { html, type TemplateResult } from "lit";
+import type { Args } from "../client/messages.ts";
+import type { Table } from "../table.ts";
+import { t, title } from "../words.ts";
+import type { Field } from "./controls.ts";
+import { shapeOf, valueAt } from "./overrides.ts";
+import { pickerFor } from "./pickers.ts";
+import { type Op, resolved } from "./schema.ts";
+
+interface Recipe {
+  /** The fields shown first, in order. The rest fold away. */
+  main?: string[];
+  verb?: string;
+  /** What a change to one argument does to the others. */
+  follow?(table: Table, args: Args, changed: string): Args;
+  preview?(table: Table, args: Args): TemplateResult;
+}
+
+const RARE = ["label", "id", "faces", "rival_faces"];
+const LABELS: Record<string, string> = {
+  actions: "Actions this round",
+  distance: "Distance (m)",
+  faces: "Typed faces",
+  lucky: "Luck",
+  npc: "NPC",
+  toml: "House content file",
+  json: "Character file",
+  gm_notes: "GM's notes",
+};
+const NEWCOMER = ["name", "template", "npc", "hidden", "mask"];
+
+const rearm = (_: Table, args: Args, changed: string) =>
+  changed === "weapon" ? { ...args, mode: undefined, move: undefined, nearby: undefined } : args;
+
+/** A newcomer goes by their template's name until they are given one. */
+function christen(table: Table, args: Args, changed: string): Args {
+  const unnamed = !args.name || Object.values(table.catalog.templates).some(({ name }) => name === args.name);
+  const christened = changed === "template" && args.template && unnamed;
+  return christened ? { ...args, name: table.listedName("templates", String(args.template)) } : args;
+}
+
+export const RECIPES: Partial<Record<Op, Recipe>> = {
+  roll: {
+    main: ["character", "skill", "dice", "difficulty", "task", "visibility", "chi", "lucky", "situation"],
+    verb: "Roll",
+    preview: (table, args) => html`<d6-check-odds .table=${table} .args=${args}></d6-check-odds>`,
+  },
+  attack: {
+    main: ["attacker", "target", "weapon", "mode", "move", "distance", "actions", "chi", "also", "nearby", "situation"],
+    verb: "Attack",
+    follow: rearm,
+    preview: (table, args) => html`<d6-attack-odds .table=${table} .args=${args}></d6-attack-odds>`,
+  },
+  "squad.attack": { verb: "Attack", follow: rearm },
+  "roll.request": { verb: "Ask" },
+  damage: { main: ["target", "amount", "dice", "faces"], verb: "Deal damage" },
+  override: {
+    verb: "Override",
+    follow: (table, args, changed) =>
+      changed === "target" || changed === "field"
+        ? { ...args, value: valueAt(table, String(args.target), String(args.field)) }
+        : args,
+  },
+  "character.create": { main: NEWCOMER, verb: "Add", follow: christen },
+  "squad.create": { main: [...NEWCOMER, "count"], verb: "Add", follow: christen },
+  "landmate.create": { main: ["model", "name", "hidden", "concealed"], verb: "Add" },
+  "cover.create": { verb: "Add" },
+  "combat.start": { main: ["combatants"], verb: "Start" },
+  "combat.add": { verb: "Add" },
+  "landmate.board": { verb: "Board" },
+  "clock.advance": { verb: "Advance" },
+  "content.load": { verb: "Load" },
+};
+
+export const isMain = (op: Op, { name, required }: Field): boolean =>
+  required || (RECIPES[op]?.main?.includes(name) ?? !RARE.includes(name));
+
+export const labelOf = (name: string): string => (LABELS[name] ? t(LABELS[name]) : title(name));
+
+/** The fields of a command that are worth showing, given its arguments so far. */
+export function fieldsFor(table: Table, op: Op, args: Args, change: (args: Args) => void): Field[] {
+  const { schema } = table;
+  const { properties = {}, required = [] } = resolved(schema, schema.commands[op].args);
+  const { main = [], follow } = RECIPES[op] ?? {};
+
+  const field = (name: string): Field => {
+    const set = (value: unknown) => {
+      const next = { ...args, [name]: value };
+      change(follow?.(table, next, name) ?? next);
+    };
+    const common = { schema, name, label: labelOf(name), value: args[name], set, required: required.includes(name) };
+    if (op === "override" && name === "value") {
+      const path = String(args.field);
+      const picker = pickerFor(table, "", path.replace(/.*\./, ""), {});
+      const shape = { ...shapeOf(table, String(args.target), path), default: undefined };
+      return {
+        ...common,
+        shape,
+        picker: ["string", "array", "object"].includes(shape.type ?? "") ? picker : undefined,
+      };
+    }
+    return { ...common, shape: resolved(schema, properties[name] ?? {}), picker: pickerFor(table, op, name, args) };
+  };
+
+  const mayType = table.isGm || table.state.options?.players_type_faces;
+  const declared = table.thing(String(args.character ?? args.attacker))?.tally?.declared;
+  return [...new Set([...main, ...Object.keys(properties)])]
+    .filter(
+      (name) => (mayType || !name.endsWith("faces")) && !(declared && name === "actions" && !required.includes(name)),
+    )
+    .map(field)
+    .filter(({ picker, required }) => required || !picker || picker.open || picker.options.length);
+}

@@ -1,0 +1,45 @@
+/** The part of JSON Schema that /schema.json uses. */
+import type { Commands } from "../generated/schema.ts";
+
+export type Op = keyof Commands;
+
+export interface Shape {
+  $ref?: string;
+  anyOf?: Shape[];
+  type?: string;
+  enum?: (string | number)[];
+  description?: string;
+  default?: unknown;
+  minimum?: number;
+  maximum?: number;
+  maxLength?: number;
+  items?: Shape | false;
+  prefixItems?: Shape[];
+  properties?: Record<string, Shape>;
+  required?: string[];
+  propertyNames?: Shape;
+  additionalProperties?: Shape | false;
+}
+
+export interface Schema {
+  commands: Record<Op, { who: string; chapter: string; description: string; args: Shape }>;
+  records: Record<string, Shape>;
+  $defs: Record<string, Shape>;
+}
+
+/** Follows references, and takes the first of any alternatives that is not null. */
+export function resolved(schema: Schema, { $ref, anyOf, ...own }: Shape): Shape {
+  const inner = $ref ? schema.$defs[$ref.replace("#/$defs/", "")] : anyOf?.find(({ type }) => type !== "null");
+  return inner ? { ...resolved(schema, inner), ...own } : own;
+}
+
+/** The shape at a path such as `weapons.handgun.ammo`. */
+export function shapeAt(schema: Schema, root: Shape, path: string[]): Shape {
+  return path.reduce(
+    (shape, step) => resolved(schema, shape.properties?.[step] ?? (shape.additionalProperties || {})),
+    resolved(schema, root),
+  );
+}
+
+/** Descriptions are Markdown only in marking names as code. */
+export const prose = (description = ""): string => description.replaceAll("`", "");

@@ -1,0 +1,71 @@
+import type { Client } from "./client/client.ts";
+import type { SeenCharacter, State, Thing } from "./client/messages.ts";
+import { patched } from "./client/patch.ts";
+import type { Schema } from "./forms/schema.ts";
+import type { Catalog } from "./generated/schema.ts";
+import { title } from "./words.ts";
+
+export type Section = keyof Catalog;
+type FullCatalog = Required<Catalog>;
+
+/** What a component is given: a client, with the server's catalogue and schema to read its state by. */
+export class Table {
+  private overlaid?: { house?: Catalog; catalog: FullCatalog };
+
+  constructor(
+    readonly client: Client,
+    private readonly rulebook: Catalog,
+    readonly schema: Schema,
+  ) {}
+
+  static async of(client: Client): Promise<Table> {
+    const read = async (name: string) => (await fetch(client.address + name)).json();
+    const [rulebook, schema] = await Promise.all([read("catalog.json"), read("schema.json")]);
+    return new Table(client, rulebook, schema);
+  }
+
+  get state(): State {
+    return this.client.state;
+  }
+
+  get isGm(): boolean {
+    return this.client.role === "gm";
+  }
+
+  /** The rulebook's entries, with the table's own in place of any they share an id with. */
+  get catalog(): FullCatalog {
+    const house = this.state.house?.catalog;
+    if (!this.overlaid || this.overlaid.house !== house) {
+      const sections = Object.entries(this.rulebook).map(([name, entries]) => [
+        name,
+        { ...entries, ...house?.[name as Section] },
+      ]);
+      this.overlaid = { house, catalog: patched<FullCatalog>(undefined, Object.fromEntries(sections)) };
+    }
+    return this.overlaid.catalog;
+  }
+
+  get characters(): SeenCharacter[] {
+    return Object.values(this.state.characters);
+  }
+
+  get things(): Thing[] {
+    const { characters, landmates, cover } = this.state;
+    return [characters, landmates, cover].flatMap((each) => Object.values<Thing>(each));
+  }
+
+  thing(id = ""): Thing | undefined {
+    return this.state.characters[id] ?? this.state.landmates[id] ?? this.state.cover[id];
+  }
+
+  /** Whether this seat acts for it. The server has the last word; this only decides what to offer. */
+  commands(thing?: Thing): boolean {
+    if (!thing) return false;
+    const mine = (each?: Thing) => each?.owners?.includes(this.client.seat) ?? false;
+    return this.isGm || mine(thing) || mine(this.thing(thing.pilot));
+  }
+
+  listedName(section: Section, id: string): string {
+    return this.catalog[section][id]?.name || title(id);
+  }
+}

@@ -1,0 +1,123 @@
+import { css, html, LitElement, type TemplateResult } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import { keyed } from "lit/directives/keyed.js";
+import { Client, type Ticket } from "../../shared/src/client/client.ts";
+import { randomId } from "../../shared/src/client/random.ts";
+import { common } from "../../shared/src/components/styles.ts";
+import { Table } from "../../shared/src/table.ts";
+import { t } from "../../shared/src/words.ts";
+import { recall, remember } from "./memory.ts";
+
+const RETRY = 2000;
+
+/** A key is `table.seat.proof`. */
+function link() {
+  const key = location.hash.slice(1);
+  const [table, seat] = key.split(".");
+  return { key, invitation: seat === "invite", savedKey: `seat.${table}`, savedClaim: `claim.${table}` };
+}
+
+/** Turns the link in the address bar into a seat at a table, asking for a name if it is an invitation. */
+@customElement("d6-door")
+export class Door extends LitElement {
+  static override styles = [
+    common,
+    css`
+      main { width: min(400px, 100vw - 24px); margin: 16dvh auto 0; padding: 28px; border: 1px solid var(--d6-line); border-top: 3px solid var(--d6-accent); background: var(--d6-panel); }
+      main.stack { gap: 18px; }
+      h1 { font: 700 26px/1.1 var(--d6-mono); }
+      d6-dice { --d6-die-size: 38px; }
+    `,
+  ];
+
+  @state() private client?: Client;
+  @state() private table?: Table;
+  @state() private refusal?: string;
+
+  constructor() {
+    super();
+    addEventListener("hashchange", () => this.arrive());
+    this.arrive();
+  }
+
+  private arrive(): void {
+    const { key, invitation, savedKey } = link();
+    const own = invitation ? recall(savedKey) : key;
+    this.leave();
+    if (own) this.enter({ key: own });
+  }
+
+  private leave(refusal?: string): void {
+    const { client } = this;
+    this.client = this.table = undefined;
+    this.refusal = refusal;
+    client?.close();
+    document.title = "d6table";
+  }
+
+  private enter(ticket: Omit<Ticket, "address">): void {
+    const { invitation, savedKey, savedClaim } = link();
+    const client = new Client({ address: location.href, ...ticket });
+    this.client = client;
+    client.watch(() => {
+      if (client !== this.client) return;
+      if (client.ending) {
+        // A seat that is gone must not stand between its player and a new one.
+        if (invitation) for (const name of [savedKey, savedClaim]) remember(name, undefined);
+        this.leave(client.ending.message);
+      } else if (!this.table) this.requestUpdate();
+    });
+    const unwatch = client.watch(() => {
+      if (client.status !== "online") return;
+      unwatch();
+      if (invitation) remember(savedKey, client.key);
+      this.sit(client);
+    });
+  }
+
+  private async sit(client: Client): Promise<void> {
+    const table = await Table.of(client).catch(() => undefined);
+    if (client !== this.client) return;
+    if (table) this.table = table;
+    else setTimeout(() => this.sit(client), RETRY);
+  }
+
+  private join(name: string): void {
+    const { key, savedClaim } = link();
+    const claim = recall(savedClaim) ?? randomId();
+    remember(savedClaim, claim);
+    this.enter({ key, name, claim });
+  }
+
+  override render() {
+    if (this.table) return keyed(this.table, html`<d6-stage><d6-screen .table=${this.table}></d6-screen></d6-stage>`);
+    return html`<main class="stack">
+      <d6-dice aria-hidden="true" .faces=${[3, 5, 4, 6, 6]} .regular=${3}></d6-dice>
+      <div><h1>d6table</h1><p class="muted">${t("A live table for Appleseed D6 Legend")}</p></div>
+      ${this.refusal && !this.client ? html`<p class="refusal" role="alert">${this.refusal}</p>` : ""}
+      ${this.way()}
+    </main>`;
+  }
+
+  private way(): TemplateResult {
+    if (this.client) {
+      const offline = this.client.status === "offline";
+      return html`<p role="status">${t(offline ? "The server is not answering. Still trying…" : "Connecting…")}</p>`;
+    }
+    if (link().invitation) return ask(t("Your name"), t("Join the table"), (name) => this.join(name));
+    return ask(t("The link from your GM"), t("Open the table"), (pasted) => {
+      location.hash = pasted.replace(/.*#/, "");
+    });
+  }
+}
+
+function ask(label: string, verb: string, answered: (text: string) => void): TemplateResult {
+  const submit = (event: Event) => {
+    event.preventDefault();
+    answered(String(new FormData(event.target as HTMLFormElement).get("answer")).trim());
+  };
+  return html`<form class="stack" @submit=${submit}>
+    <div class="field"><label><span>${label}</span><input name="answer" required autofocus autocomplete="off" maxlength="200" /></label></div>
+    <button class="primary">${verb}</button>
+  </form>`;
+}

@@ -1,0 +1,6 @@
+import "../../shared/src/components/index.ts";
+import "./door.ts";
+import "./screen.ts";
+import { restoreTheme } from "./theme.ts";
+
+restoreTheme();

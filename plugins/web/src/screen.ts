@@ -1,0 +1,111 @@
+import { html, nothing } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import { keyed } from "lit/directives/keyed.js";
+import { type Request, TableElement } from "../../shared/src/components/element.ts";
+import { tag } from "../../shared/src/components/readouts.ts";
+import { common } from "../../shared/src/components/styles.ts";
+import { gameTime, t, title } from "../../shared/src/words.ts";
+import { layout } from "./screen.styles.ts";
+import { switchTheme } from "./theme.ts";
+
+type Pane = "roster" | "sheet" | "log";
+
+/** The whole table on one screen. */
+@customElement("d6-screen")
+export class Screen extends TableElement {
+  static override styles = [common, layout];
+
+  @state() private pane: Pane = "roster";
+  @state() private chosen?: string;
+  private lastTurn?: string;
+
+  /** Whose sheet is open: the last chosen, or else a player's first character. */
+  private get selected(): string | undefined {
+    const { table } = this;
+    if (table.commands(table.thing(this.chosen))) return this.chosen;
+    return table.isGm ? undefined : table.characters.find((each) => table.commands(each))?.id;
+  }
+
+  /** The sheet follows the turn, for whoever acts on it. */
+  protected override willUpdate(): void {
+    const turn = this.table.state.combat?.turn;
+    if (turn !== this.lastTurn && this.table.commands(this.table.thing(turn))) this.chosen = turn;
+    this.lastTurn = turn;
+  }
+
+  /** The tab's title calls a player back from another window. */
+  protected override updated(): void {
+    const { table } = this;
+    const asked = Object.values(table.state.prompts).some(({ choices }) => choices);
+    const acting = !table.isGm && table.commands(table.thing(table.state.combat?.turn));
+    const call = asked ? t("● Answer needed") : acting && t("▶ Your turn");
+    document.title = [call, table.client.tableName, "d6table"].filter(Boolean).join(" · ");
+  }
+
+  private select({ detail }: Request<"d6-select">): void {
+    this.chosen = detail;
+    this.pane = "sheet";
+  }
+
+  override render() {
+    const { table, selected } = this;
+    const watching = table.client.role === "spectator";
+    const panes: Pane[] = watching ? ["roster", "log"] : ["roster", "sheet", "log"];
+    const shown = (pane: Pane) => (pane === this.pane ? "shown" : "");
+    const show = (pane: Pane) => () => {
+      this.pane = pane;
+    };
+    return html`${this.header(watching)} ${this.offline()}
+      ${table.isGm ? html`<d6-gm-tools class=${shown("roster")} .table=${table}></d6-gm-tools>` : nothing}
+      <main class=${watching ? "watching" : ""} @d6-select=${this.select}>
+        <div class="action"><d6-fight .table=${table}></d6-fight><d6-prompts .table=${table}></d6-prompts></div>
+        <d6-roster class="roster ${shown("roster")}" role="region" aria-label=${t("Roster")} tabindex="0" .table=${table} .selected=${selected}></d6-roster>
+        ${watching ? nothing : html`<div class="sheet ${shown("sheet")}">${this.sheet(selected)}</div>`}
+        <div class="log ${shown("log")}">
+          <d6-log .table=${table}></d6-log>${watching ? nothing : html`<d6-dice-box .table=${table}></d6-dice-box>`}
+        </div>
+      </main>
+      ${this.pane === "log" ? nothing : html`<d6-log class="latest" latest .table=${table}></d6-log>`}
+      <nav>${panes.map((pane) => html`<button aria-pressed=${pane === this.pane} @click=${show(pane)}>${title(pane)}</button>`)}</nav>`;
+  }
+
+  private header(watching: boolean) {
+    const { table } = this;
+    const { tableName, presence, state, seat, status } = table.client;
+    const others = presence.seats.flatMap((id) => (id === seat ? [] : (state.seats[id]?.name ?? [])));
+    if (presence.spectators) others.push(t("{count} watching", { count: presence.spectators }));
+    const allCommands = () =>
+      this.request("d6-open", {
+        heading: t("All commands"),
+        content: html`<d6-commands .table=${table} .character=${state.characters[this.selected ?? ""]?.id}></d6-commands>`,
+      });
+    return html`<header class="row">
+      <img src="icon.svg" alt="d6table" />
+      <h1>${tableName}</h1>
+      <span class="clock figure">${this.value("clock", "now", gameTime(state.clock?.now ?? 0))}</span>
+      <p class="present">${status === "online" && others.length ? t("Here: {names}", { names: others.join(", ") }) : nothing}</p>
+      ${tag(watching ? t("Spectator") : state.seats[seat]?.name, "accent")}
+      ${watching ? nothing : html`<button class="small" @click=${allCommands}>${t("All commands")}</button>`}
+      <button class="small" aria-label=${t("Switch between light and dark")} @click=${switchTheme}>◐</button>
+    </header>`;
+  }
+
+  private offline() {
+    const { status, unanswered } = this.table.client;
+    if (status === "online") return nothing;
+    return html`<p class="offline" role="alert">
+      ${t("Offline. Reconnecting… What you see may be out of date.")}
+      ${unanswered ? t("Commands waiting to be sent: {unanswered}.", { unanswered }) : nothing}
+    </p>`;
+  }
+
+  private sheet(subject?: string) {
+    const { table } = this;
+    if (subject) return keyed(subject, html`<d6-sheet .table=${table} .subject=${subject}></d6-sheet>`);
+    return html`<div class="empty">
+      <h2>${t(table.isGm ? "Choose anyone in the roster" : "Take a character from the roster")}</h2>
+      <p class="muted">${t(table.isGm ? "Their sheet opens here. Click any underlined value to override it." : "Their sheet opens here, and one tap rolls a skill.")}</p>
+      ${table.isGm ? nothing : this.formButton(t("Make your own"), "character.create", { npc: false, hidden: false, mask: undefined })}
+    </div>`;
+  }
+}
