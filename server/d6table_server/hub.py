@@ -99,7 +99,7 @@ class Hub:
             lives = room.settle(batch, outcome)
         except Exception:
             log.exception("a table failed and will be loaded again", table=room.table.listing.name)
-            lives = room.settle(batch._replace(changes=[]), "rolled-back")
+            lives = room.settle(batch, "rolled-back")
         if not lives:
             del self.rooms[room.table.listing.id]
         elif batch.welcomes:

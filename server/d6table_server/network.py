@@ -42,10 +42,22 @@ class Network:
         self.hub = hub
         self.site = site
         self.connections: set[Connection] = set()
+        self.loop = asyncio.get_running_loop()
+        self.inbox: list[tuple[Connection, bytes]] = []
         self.rate = rate
         self.requests = Throttle(rate, rate)
         self.new_seats = Throttle(rate and 1, 30)
         self.failed_hellos = Throttle(rate and 1, 20)
+
+    def read_inbox(self) -> None:
+        """Reading all sockets first and thinking afterwards keeps system calls from emptying the CPU's caches."""
+        inbox, self.inbox = self.inbox, []
+        for connection, data in inbox:
+            try:
+                connection.read(data)
+            except Exception:
+                log.exception("a connection failed")
+                connection.transport.abort()
 
     async def sweep(self) -> None:
         """Ping the quiet, and drop those who stay so: a link can die without either end being told."""
@@ -105,6 +117,14 @@ class Connection(asyncio.Protocol):
         self.behind = False
 
     def data_received(self, data: bytes) -> None:
+        inbox = self.network.inbox
+        if not inbox:
+            self.network.loop.call_soon(self.network.read_inbox)
+        inbox.append((self, data))
+
+    def read(self, data: bytes) -> None:
+        if self.transport.is_closing():
+            return
         self.quiet = 0
         socket = self.socket
         socket.receive_data(data)
@@ -243,12 +263,14 @@ class Connection(asyncio.Protocol):
         return self.open
 
     def send(self, data: bytes) -> None:
-        if self.behind and self.open:
+        if not self.open or not data:
+            return
+        if self.behind:
             log.info("a client fell too far behind and was dropped", seat=self.seat)
             self.network.hub.tallies.dropped += 1
             self._leave()
             self.transport.abort()
-        elif self.open and data and not self.transport.is_closing():
+        elif not self.transport.is_closing():
             self.transport.write(data)
 
     def dismiss(self, code: Code, message: str, id: str | None = None) -> None:

@@ -5,11 +5,11 @@ on the batch then lets them out, or sends them round again after what another wr
 """
 
 from collections import Counter
-from collections.abc import Iterable
 from time import time
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import structlog
+from msgspec import Struct
 
 from d6table_protocol.codec import encode
 from d6table_protocol.messages import Code, Command, Hello, Presence, Query, Refused
@@ -59,7 +59,7 @@ Reply = tuple[Member, Command | None, bytes | Errand]
 Arrival = tuple[Member, Hello, tuple[Seat, str | None] | Refusal]
 
 
-class Batch(NamedTuple):
+class Batch(Struct):
     append: Append
     changes: list[Change]
     replies: list[Reply]
@@ -119,11 +119,9 @@ class Room:
     def seal(self) -> Batch:
         """Close the batch. Welcomes are made now, so they hold exactly what is about to be stored."""
         table = self.table
-        changes = [change for change, _ in table.unstored]
+        changes = table.unstored.copy()
         snapshot = table.snapshot() if changes and table.snapshot_debt > 0 else None
-        append = Append(
-            table.listing, table.head, [data for _, data in table.unstored], snapshot, self.losses >= STARVED_AFTER
-        )
+        append = Append(table.listing, table.head, table.unstored_bytes(), snapshot, self.losses >= STARVED_AFTER)
         batch = Batch(
             append,
             changes,
@@ -165,7 +163,8 @@ class Room:
             self.losses = 0
             self.table.confirm(outcome)
             self._deliver(batch.changes, batch.replies, batch.revoked)
-            self._greet(batch.welcomes)
+            if batch.welcomes:
+                self._greet(batch.welcomes)
             return True
         replies, arrivals = batch.replies + self.replies, batch.arrivals + self.arrivals
         self.replies, self.arrivals = [], []
@@ -204,23 +203,22 @@ class Room:
 
     def _deliver(self, changes: list[Change], replies: list[Reply], revoked: list[Member]) -> None:
         """One write a socket: the updates its seat may see, then its own answers."""
-        answers: dict[Member, bytearray] = {}
+        answers: dict[Member, list[bytes]] = {}
         for member, request, data in replies:
             if type(data) is bytes:
-                answers.setdefault(member, bytearray()).extend(frame(data))
+                answers.setdefault(member, []).append(frame(data))
             elif request and callable(data):
                 self.host.run(data, member, request.id)
         for member in revoked:
-            member.send(bytes(answers.pop(member, b"")))
+            member.send(b"".join(answers.pop(member, ())))
             member.dismiss("forbidden", REVOKED)
         if changes:
-            public = _frames([change.public for change in changes])
-            singled_out = {seat for change in changes for seats, _ in change.private for seat in seats}
-            private = {seat: _frames(change.update_for(seat) for change in changes) for seat in singled_out}
+            public, private = _streams(changes)
             for member in list(self.members):
-                member.send(private.get(member.seat, public) + answers.pop(member, b""))
+                stream = private.get(member.seat, public) if private else public
+                member.send(b"".join([stream, *answers.pop(member)]) if member in answers else stream)
         for member, rest in answers.items():
-            member.send(bytes(rest))
+            member.send(b"".join(rest))
 
     def _greet(self, welcomes: list[tuple[Member, bytes | Refusal]]) -> None:
         for member, welcome in welcomes:
@@ -245,5 +243,15 @@ class Room:
                 member.send(presence)
 
 
-def _frames(updates: Iterable[bytes]) -> bytes:
-    return b"".join([frame(update) for update in updates if update])
+def _streams(changes: list[Change]) -> tuple[bytes, dict[str, bytes]]:
+    """The frames for anyone, and for each seat that sees something else."""
+    public: list[bytes] = []
+    private: dict[str, bytes] = {}
+    for change in changes:
+        if change.public:
+            public.append(frame(change.public))
+        for seats, _ in change.private:
+            private |= dict.fromkeys(seats, b"")
+    for seat in private:
+        private[seat] = b"".join(frame(update) for change in changes if (update := change.update_for(seat)))
+    return b"".join(public), private

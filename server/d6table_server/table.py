@@ -1,6 +1,7 @@
 """A table: commands in, changes out. It has no sockets and never waits."""
 
 from collections import OrderedDict
+from itertools import islice
 from typing import Any
 
 from msgspec import DecodeError, Raw, Struct, msgpack
@@ -63,7 +64,7 @@ class Table:
         self.answered: dict[str, OrderedDict[str, bytes]] = {}
         self.head, self.drawn = Head(0), (0, 0)
         """Where the log and the dice stand in the store."""
-        self.unstored: list[tuple[Change, bytes]] = []
+        self.unstored: list[Change] = []
         self.snapshot_debt = -SNAPSHOT_AFTER_BYTES
         """Above zero, replaying the log has come to cost more than a snapshot would."""
 
@@ -104,20 +105,23 @@ class Table:
     def confirm(self, head: Head) -> None:
         """The store has everything up to here. Only now is the oldest forgotten, so that a rewind loses nothing."""
         count, self.head = head.seq - self.seq + len(self.unstored), head
-        if count:
-            self.drawn = self.unstored[count - 1][0].drawn
-        del self.unstored[:count]
-        for answers in self.answered.values():
-            while len(answers) > KEPT + len(self.unstored):
+        stored, self.unstored = self.unstored[:count], self.unstored[count:]
+        room, history = KEPT + len(self.unstored), self.history.changes
+        for change in stored:
+            self.drawn = change.drawn
+            if len(answers := self.answered.get(change.seat, NO_ANSWERS)) > room:
                 answers.popitem(last=False)
-        for _ in range(len(self.history.changes) - KEPT - len(self.unstored)):
-            self.history.changes.popleft()
+            if len(history) > room:
+                history.popleft()
+
+    def unstored_bytes(self) -> list[bytes]:
+        return list(islice(reversed(self.history.changes), len(self.unstored)))[::-1]
 
     def rewind(self) -> None:
         """Take back every unstored change."""
         draft = Draft(self.state)
         while self.unstored:
-            change, _ = self.unstored.pop()
+            change = self.unstored.pop()
             for edit in change.edits:
                 edits.put(draft, edit, edit.before)
             self.history.changes.pop()
@@ -225,7 +229,7 @@ class Table:
 
     def remember(self, change: Change, data: bytes) -> None:
         self.seq = change.seq
-        self.unstored.append((change, data))
+        self.unstored.append(change)
         self.history.changes.append(data)
         self.snapshot_debt += len(data)
         if change.id:

@@ -17,6 +17,7 @@ from d6table_rules.dice import odds
 from d6table_rules.records import Seat
 from d6table_server.book import QUERIES
 from d6table_server.chance import Streams
+from d6table_server.stores import Head
 from support.play import Play
 
 SHOT = {"attacker": "cop", "target": "thug", "weapon": "handgun", "distance": 8}
@@ -55,13 +56,14 @@ def staged(characters):
     play.do("damage", target="cop", amount=1)
     play.do("combat.start", combatants=["cop", "thug"])
     play.do("combat.next")
-    play.table.chance = Streams()
     return play, seat
 
 
 def microseconds(play, seat, op, args, *, batches=7, each=100, before=lambda: None):
     table, query = play.table, op in QUERIES
     sender = table.state.get(Seat, seat if op in ("character.create", "attack", "roll", "shop.buy") else "gm")
+    scripted, table.chance = table.chance, Streams()
+    table.confirm(Head(table.seq))
     saved, best = {kind: dict(records) for kind, records in table.state.maps.items()}, float("inf")
     for _ in range(batches):
         spent = 0
@@ -71,12 +73,13 @@ def microseconds(play, seat, op, args, *, batches=7, each=100, before=lambda: No
             start = time.thread_time_ns()
             table.query(sender, from_client(data)) if query else table.command(sender, from_client(data), 0.0)
             spent += time.thread_time_ns() - start
-            for change, _ in table.unstored:
+            for change in table.unstored:
                 for kind in saved.keys() if change.edits else ():
                     if any(edit.collection == kind.collection for edit in change.edits):
                         table.state.maps[kind] = dict(saved[kind])
-            table.unstored.clear()
+            table.confirm(Head(table.seq))
         best = min(best, spent / each / 1000)
+    table.chance = scripted
     return best
 
 

@@ -81,7 +81,7 @@ def test_state_stays_valid_views_stay_true_secrets_hold_and_undo_is_exact(seed):
 
     assert applied > STEPS // 8
     for stored in (
-        Stored(table.listing, Head(table.seq), empty, [data for _, data in table.unstored]),
+        Stored(table.listing, Head(table.seq), empty, table.unstored_bytes()),
         Stored(table.listing, Head(table.seq), table.snapshot(), []),
     ):
         assert Table.restored(stored).state.maps == table.state.maps

@@ -19,7 +19,7 @@ def ben(play):
 
 
 def heard(play, seat):
-    return b"".join(change.update_for(seat) for change, _ in play.table.unstored) + msgpack.packb(play.welcome(seat))
+    return b"".join(change.update_for(seat) for change in play.table.unstored) + msgpack.packb(play.welcome(seat))
 
 
 def test_a_player_character_shows_its_sheet_to_its_player_and_its_notes_to_the_gm(play, ana, ben):

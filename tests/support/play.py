@@ -74,7 +74,7 @@ class Play:
 
     def update(self, seat="gm"):
         """What the latest change sent this seat, if anything."""
-        data = self.table.unstored[-1][0].update_for(seat)
+        data = self.table.unstored[-1].update_for(seat)
         return msgpack.unpackb(data) if data else None
 
     def log(self, kind=None, seat="gm"):

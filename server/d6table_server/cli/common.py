@@ -96,9 +96,7 @@ def as_gm(store: "Store", name: str, op: str, **args: object) -> dict[str, Any]:
     while True:
         gm = table.state.maps[Seat][GM]
         answer = table.query(gm, command) if op in QUERIES else table.command(gm, command, time.time())
-        (outcome,) = store.append(
-            [Append(table.listing, table.head, [data for _, data in table.unstored], starved=True)]
-        )
+        (outcome,) = store.append([Append(table.listing, table.head, table.unstored_bytes(), starved=True)])
         if type(outcome) is Head:
             return answer(store) if callable(answer) else dict(msgpack.decode(answer)["result"])
         if type(outcome) is not Behind:

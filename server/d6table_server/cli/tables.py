@@ -164,7 +164,7 @@ def import_table(
                     while some := list(islice(changes, archive.PAGE)):
                         for change in some:
                             table.remember(change, encode(change))
-                        opened_store.stage(table.listing.id, table.seq, [data for _, data in table.unstored])
+                        opened_store.stage(table.listing.id, table.seq, table.unstored_bytes())
                         table.confirm(Head(table.seq))
                         progress.update(len(some))
                 table.rewind()

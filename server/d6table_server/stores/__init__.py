@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable, Mapping, Sequence, Set
 from typing import Literal, NamedTuple, Protocol
 
-from msgspec import Raw, msgpack
+from msgspec import Raw, Struct, msgpack
 
 FORMAT = 1
 OnNews = Callable[[str, bool], None]
@@ -28,7 +28,7 @@ class Listing(NamedTuple):
         return cls(secrets.token_hex(5), name, secrets.token_bytes(32), secrets.token_hex(8))
 
 
-class Head(NamedTuple):
+class Head(Struct, frozen=True, gc=False):
     """The end of a table's log. The tag tells apart two histories that have reached the same number."""
 
     seq: int
@@ -43,7 +43,7 @@ class Stored(NamedTuple):
     """Every change since the snapshot, and before that at least as many as were asked for."""
 
 
-class Append(NamedTuple):
+class Append(Struct, gc=False):
     """With no changes, it only asks whether `after` is still the end of the log."""
 
     listing: Listing

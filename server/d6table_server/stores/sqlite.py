@@ -189,16 +189,17 @@ class SqliteStore:
             self._fill_index()
         outcomes: list[Outcome] = []
         rows = []
-        for listing, after, changes, snapshot, _ in appends:
-            if self._heads.get(listing.id) != after.seq and (obstacle := self._obstacle(listing.id, after.seq)):
+        for each in appends:
+            id, seq = each.listing.id, each.after.seq
+            if self._heads.get(id) != seq and (obstacle := self._obstacle(id, seq)):
                 outcomes.append(obstacle)
                 continue
-            seq = self._heads[listing.id] = after.seq + len(changes)
+            seq = self._heads[id] = seq + len(each.changes)
             outcomes.append(Head(seq))
-            if changes:
-                rows.append((listing.id, seq, pack(changes)))
-            if snapshot:
-                self._db.execute("REPLACE INTO snapshots VALUES (?, ?, ?)", (listing.id, seq, snapshot))
+            if each.changes:
+                rows.append((id, seq, pack(each.changes)))
+            if each.snapshot:
+                self._db.execute("REPLACE INTO snapshots VALUES (?, ?, ?)", (id, seq, each.snapshot))
         self._insert(rows)
         if rows and self._unindexed >= INDEX_EVERY:
             self._fill_index()

@@ -178,9 +178,10 @@ class RedisStore:
         try:
             with self._explained():
                 pipeline = self._redis.pipeline(transaction=False)
-                for (listing, after, changes, snapshot, starved), head in zip(appends, heads, strict=True):
-                    keys = _keys(listing.id, "table", "log", "news", "turn")
-                    values = listing.epoch, *after, self._node, int(starved), *head, pack(changes), snapshot or b""
+                for each, head in zip(appends, heads, strict=True):
+                    keys = _keys(each.listing.id, "table", "log", "news", "turn")
+                    known = each.listing.epoch, each.after.seq, each.after.tag, self._node, int(each.starved)
+                    values = *known, head.seq, head.tag, pack(each.changes), each.snapshot or b""
                     pipeline.execute_command("EVAL", scripts.APPEND, len(keys), *keys, *values)
                 replies = pipeline.execute(raise_on_error=False)
                 return [self._outcome(*each) for each in zip(appends, heads, replies, strict=True)]
