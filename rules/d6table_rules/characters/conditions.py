@@ -60,6 +60,8 @@ def add(game: Game, args: Add) -> None:
     character = game.own(Character, args.character)
     if not game.is_gm and (args.condition != "prone" or args.modifiers or args.name or args.rounds or args.seconds):
         raise AgainstRules("A player may only drop prone. Other conditions are for the GM to give.")
+    if not game.is_gm and "prone" in character.conditions:
+        raise AgainstRules(f"{character.name} is prone already.")
     model = game.catalog.conditions.get(args.condition)
     seconds = args.seconds or ROUND * (args.rounds or (model and model.rounds) or 0)
     name = args.name or (model.name if model else title(args.condition))
@@ -78,5 +80,5 @@ def remove(game: Game, args: Remove) -> None:
     character = game.find(Character, args.character)
     if args.condition not in character.conditions:
         raise AgainstRules(f"{character.name} does not have the condition {args.condition!r}.")
-    lift(game, character, args.condition)
+    lift(game, character, args.condition, *["thrown"] * (args.condition == "prone"))
     game.log("condition", character, f"loses the condition {character.conditions[args.condition].name}")

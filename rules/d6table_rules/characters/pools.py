@@ -51,6 +51,11 @@ def trained(character: Character, id: str, skill: Skill) -> int | None:
     return max(held or 0, skill.innate[specialisation]) if specialisation in skill.innate else held
 
 
+def can_try(game: Game, character: Character, id: str) -> bool:
+    skill = listing(game, id)
+    return not skill or not skill.advanced or trained(character, id, skill) is not None
+
+
 def own_dice(game: Game, character: Character, id: str) -> int:
     skill = listing(game, id)
     dice = trained(character, id, skill) if skill else None
@@ -71,15 +76,8 @@ def lent(game: Game, character: Character, attribute: str, limb: Part | None = N
     if suit and model and not model.vehicle:
         if attribute == "strength":
             return Machine(model.name, model.strength)
-        return Machine(
-            model.name,
-            own_dice(
-                game,
-                character,
-                f"{model.skill}:{suit.model}" if game.catalog.skills[model.skill].specialisations else model.skill,
-            )
-            + model.dexterity,
-        )
+        piloting = f"{model.skill}:{suit.model}" if game.catalog.skills[model.skill].specialisations else model.skill
+        return Machine(model.name, own_dice(game, character, piloting) + model.dexterity)
     armor = worn(game, character)
     if attribute == "strength" and armor and armor.strength > character.attributes["strength"]:
         return Machine(armor.name, armor.strength)

@@ -24,6 +24,11 @@ def suit_model(game: Game, character: Character) -> LandmateModel | None:
     return game.catalog.landmates[suit.model] if suit else None
 
 
+def is_driving(game: Game, character: Character) -> bool:
+    model = suit_model(game, character)
+    return bool(model and model.vehicle)
+
+
 def worn(game: Game, character: Character) -> Armor | None:
     return game.catalog.armor[character.armor] if character.armor else None
 

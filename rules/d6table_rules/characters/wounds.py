@@ -79,18 +79,20 @@ def knock_down(game: Game, character: Character) -> Character:
 def hurt(game: Game, character: Character, lost: int, *, pulled: bool = False) -> Character:
     """Take a hit's Body Points, after armour."""
     was = character.wound_state
-    spared = pulled and 0 < character.body_points <= lost
-    character = set_body_points(game, character, 1 if spared else character.body_points - lost)
+    knocked_out = pulled and 0 < character.body_points <= lost
+    if pulled:
+        lost = min(lost, max(character.body_points - 1, 0))
+    character = set_body_points(game, character, character.body_points - lost)
     if character.wound_state == "stunned":
         character = afflict(game, character, "stun")
         if character.tally:
             character = game.update(character, stuns=character.stuns + 1)
-            spared = spared or character.stuns >= character.attributes["strength"]
+            knocked_out = knocked_out or character.stuns >= character.attributes["strength"]
     elif character.wound_state != was:
         character = knock_down(game, character)
         if character.tally and not character.tally.finished:
             character = game.update(character, tally=replace(character.tally, finished="wounded"))
-    if spared:
+    if knocked_out:
         return knock_out(game, character)
     if character.body_points <= PULPED and character.wound_state != "dead" and game.options.pulping:
         return die(game, character)

@@ -1,10 +1,11 @@
 """One character's check against another's."""
 
 from d6table_rules.characters.points import spend_before
-from d6table_rules.characters.pools import pool_for, skill_id
+from d6table_rules.characters.pools import can_try, listing, pool_for, skill_id, skill_name
 from d6table_rules.checks.plain import audience_for, compare, report
 from d6table_rules.checks.rolling import complicate, roll_for
 from d6table_rules.game import Game
+from d6table_rules.pending import Pool
 from d6table_rules.records import Character, LastCheck
 from d6table_rules.refusal import Invalid
 from d6table_rules.rule import ForCharacter, Result, rule
@@ -27,6 +28,13 @@ class Opposed(ForCharacter, kw_only=True):
     """Seen by the sender and the GM alone."""
 
 
+def _rival_pool(game: Game, rival: Character, skill: str) -> Pool:
+    """Without an advanced skill they roll nothing. A refusal would let a player read their sheet unseen."""
+    if can_try(game, rival, skill):
+        return pool_for(game, rival, skill, "opposed")
+    return Pool(skill_name(skill, listing(game, skill)), 0)
+
+
 @rule("roll.opposed", "owner")
 def opposed(game: Game, args: Opposed) -> Result:
     """Both roll, and more successes wins. Either side may then spend Character Points with `roll.spend`."""
@@ -38,7 +46,7 @@ def opposed(game: Game, args: Opposed) -> Result:
     pool = pool_for(game, character, skill, "opposed", situation=args.situation, chi=args.chi, lucky=args.lucky)
     sides = (
         (character, rival, skill, pool, args.faces),
-        (rival, character, rival_skill, pool_for(game, rival, rival_skill, "opposed"), args.rival_faces),
+        (rival, character, rival_skill, _rival_pool(game, rival, rival_skill), args.rival_faces),
     )
     # Rolling against someone hidden would give them away.
     audience = audience_for(game, "gm" if args.secret or character.hidden or rival.hidden else "public")

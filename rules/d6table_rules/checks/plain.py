@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.points import ON_A_CHECK, buy_die, spend_before
 from d6table_rules.characters.pools import listing, pool_for, situations, skill_id
-from d6table_rules.characters.sources import HARDER_CHECKS
+from d6table_rules.characters.sources import HARDER_CHECKS, circumstances
 from d6table_rules.checks.outcomes import Lift, bargain, lifting_difficulty, outcome
 from d6table_rules.checks.rolling import against, complicate, roll_for
 from d6table_rules.combat.actions import act, rehearse
@@ -69,7 +69,7 @@ def prepare(game: Game, args: Roll) -> Prepared:
     if character:
         character = spend_before(game, character, chi=args.chi, lucky=args.lucky)
         if args.action or args.actions:
-            time = found.time if args.skill is not None and (found := listing(game, skill)) else "action"
+            time = "action" if args.skill is None else _time(game, character, skill)
             extra += [] if time == "free" else act(game, character, args.actions, whole_round=time == "round")
             tags += ["multiple-actions"] * any(each.name == "Multiple actions" for each in extra)
     elif args.chi or args.lucky or args.action or args.actions or args.limb:
@@ -90,10 +90,21 @@ def prepare(game: Game, args: Roll) -> Prepared:
     else:
         name, dice = ("", pool_code(args.dice)) if args.dice is not None else _device(game, character, args.gear, skill)
         extra += [HARDER_CHECKS] * game.options.harder_checks
-        extra += [Effect("Chi", (Modifier(dice=dice),))] * (args.chi and not name)
+        if args.chi and name:
+            raise AgainstRules(f"Chi doubles a character's own dice, and these are the {name}'s.")
+        extra += [Effect("Chi", (Modifier(dice=dice),))] * args.chi
         modifiers = resolve([*situations(game, args.situation), *extra], {"roll", *tags})
         pool = Pool(name, dice, tuple(modifiers), lucky=args.lucky)
     return Prepared(character, skill, pool, None if base is None else pool.difficulty(base))
+
+
+def _time(game: Game, character: Character, id: str) -> str:
+    """Whatever eases doing a skill several times a round, as a brain plug does, makes it quick enough for that."""
+    skill, hurried = listing(game, id), f"{id.partition(':')[0]}+multiple-actions"
+    sources = circumstances(game, character).sources
+    if not skill or any(hurried in modifier.when for source in sources for modifier in source.modifiers):
+        return "action"
+    return skill.time
 
 
 def _difficulty(game: Game, args: Roll, skill: str) -> int | None:
@@ -159,10 +170,10 @@ def report(game: Game, character: Character | None, check: LastCheck, kind: str,
     if character:
         if text := outcome(game, character, check.skill, check.successes, shown):
             facts["outcome"] = text
-        if check.rival or (not blind and check.points < ON_A_CHECK and game.latest(character).character_points):
-            facts["check"] = game.put(check).check
-        elif game.get(LastCheck, character.id):
-            game.remove(check)
+        game.put(check)
+        # Everyone reads this, so for an NPC it must not tell whether they have points.
+        if not blind and check.points < ON_A_CHECK and (character.npc or game.latest(character).character_points):
+            facts["check"] = check.check
     secret = against(check.successes, check.difficulty) if check.secret_difficulty else None
     game.log(kind, character, verb, audience=check.audience, secret=secret, **facts)
     result: dict[str, Any] = {} if blind else dict(facts)
@@ -206,7 +217,7 @@ def spend(game: Game, args: Spend) -> Result:
     character = game.own(Character, args.character)
     check = game.get(LastCheck, character.id)
     if not check or check.check != args.check:
-        raise NotFound(f"That is not an open check of {character.name}'s: only the latest takes points, three at most.")
+        raise NotFound(f"That is not an open check of {character.name}'s: only the latest takes points.")
     if check.points >= ON_A_CHECK:
         raise AgainstRules(f"At most {ON_A_CHECK} Character Points may be spent on a check.")
     if not game.is_gm and check.audience is not None and game.seat.id not in check.audience:

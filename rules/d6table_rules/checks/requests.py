@@ -1,7 +1,7 @@
 """The GM asks for a roll."""
 
 from d6table_rules.characters.points import spend_before
-from d6table_rules.characters.pools import listing, pool_for, skill_id, skill_name, trained
+from d6table_rules.characters.pools import can_try, listing, pool_for, skill_id, skill_name
 from d6table_rules.checks.plain import Prepared, make
 from d6table_rules.dice import odds
 from d6table_rules.game import Game
@@ -15,7 +15,7 @@ from d6table_rules.values import Difficulty, Label, Refs, Visibility
 
 class Ask(Args, kw_only=True):
     characters: Refs = ()
-    """Every character with a player, unless given."""
+    """Every living character with a player, unless given."""
     skill: Label
     difficulty: Difficulty | None = None
     secret_difficulty: bool = False
@@ -29,7 +29,11 @@ def request(game: Game, args: Ask) -> None:
     skill = skill_id(args.skill)
     name = skill_name(skill, listing(game, skill))
     asked = [game.find(Character, id) for id in dict.fromkeys(args.characters)]
-    asked = asked or [each for each in game.all(Character) if has_player(each) and _can_try(game, each, skill)]
+    asked = asked or [
+        each
+        for each in game.all(Character)
+        if has_player(each) and each.wound_state != "dead" and can_try(game, each, skill)
+    ]
     if not asked:
         raise AgainstRules(f"No player has a character who can roll {name}. Name the characters to ask.")
     wanted = Request(skill, args.difficulty, args.secret_difficulty, args.situation, args.visibility)
@@ -48,11 +52,6 @@ def request(game: Game, args: Ask) -> None:
         ask(game, "request", character, f"{text}.", [Choice("roll", "Roll", chance)], wanted)
 
 
-def _can_try(game: Game, character: Character, id: str) -> bool:
-    skill = listing(game, id)
-    return not skill or not skill.advanced or trained(character, id, skill) is not None
-
-
 def _pool(game: Game, character: Character, wanted: Request, *, chi: bool) -> Pool:
     tags = ["opposed"] if wanted.difficulty is None else []
     return pool_for(game, character, wanted.skill, *tags, situation=wanted.situation, chi=chi)
@@ -60,7 +59,7 @@ def _pool(game: Game, character: Character, wanted: Request, *, chi: bool) -> Po
 
 @on_answer("request")
 def _roll(game: Game, character: Character, wanted: Request, answer: Answer | None) -> None:
-    if not _can_try(game, character, wanted.skill):
+    if not can_try(game, character, wanted.skill):
         return
     chi = bool(answer and answer.chi)
     pool = _pool(game, spend_before(game, character, chi=chi), wanted, chi=chi)

@@ -21,13 +21,14 @@ class Rolled(NamedTuple):
     typed: bool
 
     def facts(self) -> Facts:
-        facts = Facts(faces=self.check.faces, regular=self.check.regular, successes=self.check.successes)
-        facts["complication"], facts["typed"], facts["modifiers"] = (
-            self.check.complication,
-            self.typed,
-            self.pool.modifiers,
+        return Facts(
+            faces=self.check.faces,
+            regular=self.check.regular,
+            successes=self.check.successes,
+            complication=self.check.complication,
+            typed=self.typed,
+            modifiers=self.pool.modifiers,
         )
-        return facts
 
     def subject(self) -> str:
         return f"{self.pool.name} ({self.pool.dice}D)" if self.pool.name else f"{self.pool.dice}D"
@@ -55,14 +56,16 @@ def check_aloud(
     difficulty: int | None = None,
     faces: Sequence[int] | None = None,
     purpose: str = "",
+    *,
+    secret: bool = False,
 ) -> Check:
-    """Roll in the open and log it. `difficulty` is final, with its modifiers in."""
-    rolled = roll_for(game, character, pool, faces)
+    """Roll and log it, for the GM alone if `secret`. `difficulty` is final, with its modifiers in."""
+    rolled = roll_for(game, character, pool, faces, secret=secret)
     check = rolled.check
     text = f"rolls {rolled.subject()}{purpose}: {verdict(check.successes, difficulty, check.complication)}"
     facts = rolled.facts()
     facts.update(against(check.successes, difficulty))
-    game.log("roll", character, text, **facts)
+    game.log("roll", character, text, audience=() if secret else None, **facts)
     complicate(game, character, rolled)
     return check
 

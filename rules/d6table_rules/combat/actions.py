@@ -51,7 +51,7 @@ def declare(game: Game, character: Character, actions: int | None) -> int:
     declared = character.tally.declared if character.tally else 0
     if declared and actions not in (None, declared):
         raise AgainstRules(f"{character.name} declared {counted(declared, 'action')} this round, and that stands.")
-    if not declared and actions is not None and not 1 <= actions <= (most := most_actions(game, character)):
+    if not declared and actions is not None and not (most := most_actions(game, character)) >= actions >= 1:
         raise AgainstRules(f"{character.name} may declare from 1 to {most} actions: as many as their Dexterity dice.")
     return declared or actions or 1
 

@@ -81,7 +81,8 @@ def plan(game: Game, args: Attack) -> Exchange:
     target = game.find(Thing, args.target)
     _check_allowed(game, attacker, target, args)
     limb = working_limb(attacker, args.limb)
-    extra = act(game, attacker, args.actions, paired=args.off_hand)
+    fired = attacker.tally.shots if attacker.tally else {}
+    extra = act(game, attacker, args.actions, paired=args.off_hand and bool(fired) and args.weapon not in fired)
     attacker = spend_before(game, attacker, chi=args.chi, lucky=args.lucky)
     wielded = wield(game, attacker, args.weapon, args.mode, args.move, limb, chi=args.chi, off_hand=args.off_hand)
     _check_fits(game, attacker, wielded, target, args)
@@ -120,7 +121,7 @@ def plan(game: Game, args: Attack) -> Exchange:
 
 
 def _check_allowed(game: Game, attacker: Character, target: Thing, args: Attack) -> None:
-    if target.id in (attacker.id, attacker.landmate):
+    if not {attacker.id, attacker.landmate}.isdisjoint((target.id, *args.also, *args.bystanders)):
         raise AgainstRules("Nobody attacks themselves. Use damage for that.")
     if reason := hindrance(game, attacker, "attacks"):
         raise AgainstRules(f"{attacker.name} is {reason} and cannot attack.")
@@ -128,6 +129,8 @@ def _check_allowed(game: Game, attacker: Character, target: Thing, args: Attack)
         raise AgainstRules(f"{attacker.name}'s last attack is waiting on a prompt. The GM can skip it.")
     if (args.also or args.bystanders) and args.mode != "spray":
         raise Invalid("Only a spray has further targets or bystanders. Set mode to spray.")
+    if args.behind == target.id:
+        raise Invalid("Nothing is behind itself. To hit the cover, leave behind out.")
 
 
 def _check_fits(game: Game, attacker: Character, wielded: Wielded, target: Thing, args: Attack) -> None:
@@ -135,6 +138,8 @@ def _check_fits(game: Game, attacker: Character, wielded: Wielded, target: Thing
         raise AgainstRules("Only a blow in melee can be pulled.")
     if args.nearby and not wielded.harm.blast:
         raise Invalid("Only a grenade catches those nearby.")
+    if args.behind is not None and wielded.harm.blast:
+        raise Invalid("A grenade is thrown at a spot, not through cover. Aim it at the cover, or leave behind out.")
     if wielded.melee and (args.distance or 0) > WALK:
         raise AgainstRules(f"{args.distance:g} m is too far for melee: a round's walk is {WALK} m. Run first.")
     if args.at_limb and not any(each.startswith("called-shot") for each in args.situation):
@@ -148,11 +153,11 @@ def _check_fits(game: Game, attacker: Character, wielded: Wielded, target: Thing
 def _new_target(game: Game, attacker: Character, target: Thing, args: Attack) -> list[Effect]:
     """Each target after the first costs a further die, unless spraying or using two guns."""
     attacker, id = game.latest(attacker), exposed(game, target).id
-    if not attacker.tally or args.mode == "spray":
+    if not (tally := attacker.tally) or args.mode == "spray":
         return []
     if id not in attacker.targets:
         attacker = game.update(attacker, targets=(*attacker.targets, id))
-    earlier = 0 if attacker.two_guns else attacker.targets.index(id)
+    earlier = 0 if attacker.two_guns and len(tally.shots) > 1 else attacker.targets.index(id)
     return [Effect("Another target", (Modifier(dice=-earlier),))] if earlier else []
 
 
@@ -175,17 +180,17 @@ def _marks(game: Game, attacker: Character, target: Thing, wielded: Wielded, arg
         if not wielded.melee and (victim := occupant(game, thing)) and victim.conditions:
             tags = {"shot-at", "point-blank"} if base == POINT_BLANK else {"shot-at"}
             modifiers = resolve(circumstances(game, victim).sources, tags)
-        behind = cover.id if cover and cover.body_points else None
+        behind = cover.id if cover and cover.body_points and thing is target else None
         return Mark(thing.id, base, tuple(modifiers), metres, bystander, behind, rank - _rank(game, thing))
 
     first = mark(target, metres)
     if wielded.harm.blast:
-        reach = wielded.harm.blast[-1].metres + 2 * first.base
-        near = {thing.id: each for thing, each in around(game, target) if each <= reach}
+        reach = wielded.harm.blast[-1].metres
+        near = {thing.id: each for thing, each in around(game, target)}
         near |= {game.find(Thing, id).id: each for id, each in args.nearby.items()}
         marks = [
             Mark(target.id, first.base, metres=0),
-            *(Mark(id, first.base, metres=each) for id, each in near.items()),
+            *(Mark(id, first.base, metres=each) for id, each in near.items() if each <= reach),
         ]
     else:
         others = [(game.find(Thing, id), id in args.bystanders) for id in (*args.also, *args.bystanders)]

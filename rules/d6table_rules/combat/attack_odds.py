@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from d6table_rules.characters.pools import effective
+from d6table_rules.characters.sources import is_driving
 from d6table_rules.characters.wounds import threshold
 from d6table_rules.combat import reactions
 from d6table_rules.combat.actions import rehearse
@@ -15,13 +16,12 @@ from d6table_rules.dice import odds
 from d6table_rules.dice.codes import damage_code
 from d6table_rules.game import Game
 from d6table_rules.pending import Exchange, Mark, Reaction
-from d6table_rules.prompts import has_player
-from d6table_rules.records import Character, Landmate, Thing
+from d6table_rules.records import Character, Landmate, Tally, Thing
 from d6table_rules.rule import Result, query
-from d6table_rules.values import ATTRIBUTES, MaxPoints, Points
+from d6table_rules.values import ATTRIBUTES, DiceCount, MaxPoints, Points
 
 NEGLIGIBLE = 1e-12
-TYPICAL_POINTS = 40
+TYPICAL_POINTS, TYPICAL_DICE = 40, 3
 Outcome = tuple[str | None, str | None]
 """A wound state, and the status of the suit around it."""
 
@@ -31,6 +31,8 @@ class AttackOdds(Attack, kw_only=True):
     """A guess at the target's, used when the asker cannot see it."""
     max_points: MaxPoints = TYPICAL_POINTS
     """The same for its full Body Points or Hit Points."""
+    strength: DiceCount = TYPICAL_DICE
+    """The same for its Strength, where the table soaks damage with it."""
 
 
 class _Loaded:
@@ -45,39 +47,68 @@ class _Loaded:
         return [self.face] * count
 
 
-def _disguise(game: Game, thing: Thing, args: AttackOdds) -> dict[str, int]:
-    """Put guesses in place of what the asker may not see, and return them."""
-    if game.commands(thing):
-        return {}
-    guessed = {"armor_value": args.armor_value}
-    if type(thing) is Character:
-        if thing.npc:
-            guessed |= {
-                "max_body_points": args.max_points,
-                "body_points": threshold(args.max_points, thing.wound_state),
-            }
-        game.update(thing, body_armor=0, stuns=0, parts={}, attributes=dict.fromkeys(ATTRIBUTES, 3))
-    elif type(thing) is Landmate and thing.concealed:
-        points = args.max_points * (thing.status == "operational")
-        guessed |= {"max_hit_points": args.max_points, "hit_points": points}
-        game.update(thing, thresholds=tuple(args.max_points * quarters // 4 for quarters in (3, 2, 1)))
-    game.update(thing, **guessed)
+def _stand_in(game: Game, character: Character, armor_value: int, max_points: int) -> dict[str, int]:
+    """Rebuild a character from what anyone can see of them, and return the guesses that fill the gaps.
+
+    Their size is plain to all, as is a Dodge they have rolled. Nobody can tell that they will react.
+    """
+    guessed = {"armor_value": armor_value}
+    if character.npc:
+        guessed |= {"max_body_points": max_points, "body_points": threshold(max_points, character.wound_state)}
+    seen = Character(
+        id=character.id,
+        name=game.name(character),
+        attributes=dict.fromkeys(ATTRIBUTES, TYPICAL_DICE),
+        armor_value=armor_value,
+        body_points=guessed.get("body_points", character.body_points),
+        max_body_points=guessed.get("max_body_points", character.max_body_points),
+        wound_state=character.wound_state,
+        conditions=character.conditions,
+        scale=character.scale,
+        landmate=character.landmate,
+        held_by=character.held_by,
+        tally=character.tally and Tally(dodge=character.tally.dodge),
+        reactions="never",
+    )
+    game.put(seen)
     return guessed
 
 
-def _defences(
-    game: Game, exchange: Exchange, mark: Mark, defender: Character | None
-) -> tuple[str, list[tuple[Reaction | None, float]]]:
-    attacker = game.get(Character, exchange.attacker)
-    if defender and attacker and not attacker.hidden and not mark.behind:
-        if not exchange.melee and (standing := reactions.standing_dodge(game, defender)):
-            return "standing", [(standing, 1.0)]
-        automatic = defender.reactions == "auto" or (defender.reactions == "ask" and not has_player(defender))
-        if game.commands(defender) and automatic and (option := reactions.instinct(game, defender, exchange, mark)):
-            rolls = enumerate(reactions.planned(game, defender, mark, option).chances())
-            return option.id, [
-                (Reaction(option.skill, count, move=option.move), p) for count, p in rolls if p > NEGLIGIBLE
-            ]
+def _forget_secrets(game: Game, args: AttackOdds) -> dict[str, int]:
+    """Leave in the draft only what the asker knows of the target, and return the guesses that stand for the rest."""
+    named = game.find(Thing, args.target)
+    outer, inner = exposed(game, named), occupant(game, named)
+    if inner and inner is not outer and any(each.hidden and not game.commands(each) for each in (inner, outer)):
+        game.update(outer, pilot=None)
+        game.update(inner, landmate=None)
+        return _forget_secrets(game, args)
+    known, guessed = game.commands(outer), {}
+    if inner and not game.commands(inner):
+        figures = (args.armor_value, args.max_points) if inner is outer else (0, TYPICAL_POINTS)
+        guessed = _stand_in(game, inner, *figures)
+        if game.options.strength_soak:
+            guessed["strength"] = args.strength
+    if not known and inner is not outer:
+        shell = {"armor_value": args.armor_value}
+        if type(outer) is Landmate and outer.concealed:
+            shell |= {
+                "max_hit_points": args.max_points,
+                "hit_points": args.max_points * (outer.status == "operational"),
+            }
+            game.update(outer, thresholds=tuple(args.max_points * quarters // 4 for quarters in (3, 2, 1)))
+        game.update(outer, **shell)
+        guessed |= shell
+    return guessed
+
+
+def _defences(game: Game, exchange: Exchange, mark: Mark) -> tuple[str, list[tuple[Reaction | None, float]]]:
+    """The defence allowed for, and each way it may fall with its chance."""
+    defender, stance = reactions.defender_of(game, mark), reactions.stance(game, exchange, mark)
+    if isinstance(stance, Reaction):
+        return "standing", [(stance, 1.0)]
+    if defender and isinstance(stance, reactions.Option):
+        rolls = enumerate(reactions.planned(game, defender, mark, stance).chances())
+        return stance.id, [(Reaction(stance.skill, count, move=stance.move), p) for count, p in rolls if p > NEGLIGIBLE]
     return "none", [(None, 1.0)]
 
 
@@ -140,13 +171,11 @@ def attack_odds(game: Game, args: AttackOdds) -> Result:
     `wound_states` for a shot through cover or a move that strikes twice.
     """
     rehearse(game, fighter(game, args.attacker).id)
+    guessed = _forget_secrets(game, args)
     exchange = plan(game, args)
     mark, named = exchange.marks[0], game.find(Thing, args.target)
     target, victim = exposed(game, named), occupant(game, named)
-    reaction, defences = _defences(game, exchange, mark, victim)
-    guessed = {} if not victim or victim is target else _disguise(game, victim, AttackOdds(attacker="", target=""))
-    guessed |= _disguise(game, target, args)
-    target = game.latest(target)
+    reaction, defences = _defences(game, exchange, mark)
 
     move = game.catalog.moves[exchange.harm.move] if exchange.harm.move else None
     harmless = exchange.harm.rounds == "baton" or strips_armor(game, exchange, target) or (move and move.harmless)
@@ -168,7 +197,9 @@ def attack_odds(game: Game, args: AttackOdds) -> Result:
             pools[damage_pool(game, exchange, mark, target, effect)[:3]] += p
     hit = sum(pools.values())
 
-    soak = effective(game, game.latest(victim), "strength") if victim and game.options.strength_soak else 0
+    soak = 0
+    if victim and game.options.strength_soak and not is_driving(game, victim):
+        soak = guessed.get("strength", effective(game, victim, "strength"))
     amounts = _amounts({} if harmless else pools, soak)
     amounts[0] += 1 - sum(amounts)
     result = {
@@ -185,7 +216,7 @@ def attack_odds(game: Game, args: AttackOdds) -> Result:
         outcomes = _outcomes(game, exchange, target, amounts)
         for index, key in enumerate(("wound_states", "statuses")):
             states = {found[index] for found in outcomes if found[index]}
-            if states and not (index == 0 and victim and victim.hidden and not game.commands(victim)):
+            if states:
                 result[key] = {
                     state: sum(p for found, p in outcomes.items() if found[index] == state) for state in states
                 }

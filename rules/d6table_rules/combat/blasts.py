@@ -10,7 +10,7 @@ from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import pool_for
 from d6table_rules.checks.trials import attempt, consequence
 from d6table_rules.combat.actions import act
-from d6table_rules.combat.damage import exposed, land, strike
+from d6table_rules.combat.damage import exposed, strike
 from d6table_rules.combat.distances import around
 from d6table_rules.combat.turns import fighter
 from d6table_rules.dice.codes import damage_code
@@ -71,9 +71,9 @@ def _explode(game: Game, suit: Landmate) -> None:
         status="destroyed",
     )
     if pilot:
-        land(game, game.update(pilot, landmate=None), blow, dice)
+        strike(game, game.update(pilot, landmate=None), blow, dice)
     for thing in near.values():
-        land(game, exposed(game, game.latest(thing)), blow, game.dice(thing))
+        strike(game, game.latest(thing), blow, game.dice(thing))
 
 
 FUSES.append(_explode)
@@ -90,7 +90,9 @@ def detonate(game: Game, args: Detonate) -> None:
     """Set off a grenade, charge or mine where it lies."""
     gear = explosive(game, args.explosive)
     game.announce("blast", f"{gear.name}: it goes off")
-    for id, metres in args.targets.items():
+    # A pilot and their suit are one target, however each was named.
+    caught = {exposed(game, game.find(Thing, id)).id: metres for id, metres in args.targets.items()}
+    for id, metres in caught.items():
         blast(game, game.find(Thing, id), gear.blast, metres, None)
 
 

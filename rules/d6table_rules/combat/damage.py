@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from d6table_rules.characters.points import ON_A_DEFENCE, buy_die, offer, wants_offer
 from d6table_rules.characters.pools import effective
+from d6table_rules.characters.sources import is_driving
 from d6table_rules.characters.wounds import hurt
 from d6table_rules.dice.codes import damage_code
 from d6table_rules.dice.sources import Dice
@@ -37,7 +38,7 @@ def occupant(game: Game, target: Thing | None) -> Character | None:
 
 def strike(game: Game, target: Thing, blow: Blow, dice: Dice) -> None:
     """Land a blow. `dice` rolls whatever follows from it."""
-    if game.options.strength_soak and (soaker := occupant(game, target)):
+    if game.options.strength_soak and (soaker := occupant(game, target)) and not is_driving(game, soaker):
         faces = dice.roll(effective(game, soaker, "strength"))
         game.log("soak", soaker, f"soaks {sum(faces)} with Strength", faces=tuple(faces), typed=dice.typed)
         _offer_soak(game, soaker, replace(blow, soaked=sum(faces)), dice)
@@ -67,6 +68,11 @@ def _decide_soak(game: Game, soaker: Character, blow: Blow, answer: Answer | Non
     _offer_soak(game, soaker, replace(blow, soaked=blow.soaked + sum(faces), points=blow.points + 1), game.dice(soaker))
 
 
+def dents(cover: Cover, blow: Blow) -> bool:
+    """Cover differs from armour in that damage equal to its Armor Value is enough."""
+    return blow.amount >= (cover.armor_value // 2 if blow.piercing else cover.armor_value)
+
+
 def _through(armor_value: int, blow: Blow) -> int:
     return max(blow.amount - blow.soaked - (armor_value // 2 if blow.piercing else armor_value), 0)
 
@@ -83,7 +89,7 @@ def wear(game: Game, target: Thing, points: int = 1) -> None:
 def land(game: Game, target: Thing, blow: Blow, dice: Dice) -> int:
     """Apply a blow to exactly this thing, and return the damage it had no points left for."""
     if type(target) is Character:
-        if blow.limb in target.parts:
+        if blow.limb in target.parts and target.parts[blow.limb].model != "full-body":
             _land_on_limb(game, target, blow)
         else:
             lost = _through(target.armor_value, blow)
@@ -95,7 +101,7 @@ def land(game: Game, target: Thing, blow: Blow, dice: Dice) -> int:
     elif type(target) is Cover:
         through = _through(target.armor_value, blow)
         lost = min(through, target.body_points)
-        if blow.amount >= target.armor_value:
+        if dents(target, blow):
             wear(game, target)
         game.update(target, body_points=target.body_points - lost)
         _tell(game, target, blow, Facts(lost=lost), " and is destroyed" if lost and lost == target.body_points else "")
@@ -164,9 +170,9 @@ def _land_on_landmate(game: Game, suit: Landmate, blow: Blow, dice: Dice) -> Non
     result = " and stops" if stops else "" if through else ", and none gets through"
     _tell(game, suit, blow, Facts(lost=lost, status=game.latest(suit).status), result)
     if pilot and leaked:
-        _wound(game, pilot, Blow(leaked, tuple(leak), leak_typed, blow.source), leaked)
+        _wound(game, pilot, Blow(leaked, tuple(leak), leak_typed, blow.source, pulled=blow.pulled), leaked)
     if pilot and (beyond := through - leaked - lost):
-        land(game, game.latest(pilot), Blow(beyond, source=blow.source), dice)
+        land(game, game.latest(pilot), Blow(beyond, source=blow.source, pulled=blow.pulled), dice)
     if stops:
         _check_for_explosion(game, suit, dice)
 

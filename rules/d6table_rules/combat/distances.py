@@ -32,6 +32,16 @@ def around(game: Game, centre: Thing) -> list[tuple[Thing, float]]:
     return [(thing, metres) for ids, metres in others if len(ids) == 1 and (thing := game.thing(ids.pop()))]
 
 
+def share_place(game: Game, newcomer: Thing, there: Thing) -> None:
+    """Give one thing another's distances, as when a pilot climbs in or out. None is kept between the two."""
+    for distance in game.all(Distance):
+        ids = set(distance.id.split())
+        if ids == {newcomer.id, there.id}:
+            game.remove(distance)
+        elif there.id in ids:
+            game.put(Distance(id=" ".join(sorted(ids - {there.id} | {newcomer.id})), metres=distance.metres))
+
+
 def forget(game: Game, thing: Thing) -> None:
     for distance in game.all(Distance):
         if thing.id in distance.id.split():

@@ -8,14 +8,13 @@ from msgspec.structs import replace
 from d6table_rules.characters.points import ON_A_CHECK, ON_A_DEFENCE, buy_successes, offer, wants_offer
 from d6table_rules.checks.rolling import complicate, roll_pool
 from d6table_rules.combat import reactions
-from d6table_rules.combat.damage import occupant
-from d6table_rules.combat.hits import resolve_attack
-from d6table_rules.combat.reactions import DIVE_CLEAR, difficulty, is_hit
+from d6table_rules.combat.hits import metres_off, resolve_attack
+from d6table_rules.combat.reactions import DIVE_CLEAR, defender_of, difficulty, is_hit, standing_dodge
 from d6table_rules.dice.check import verdict
 from d6table_rules.dice.sources import TypedDice
 from d6table_rules.game import Game
 from d6table_rules.pending import Exchange, Mark, Reaction
-from d6table_rules.prompts import Answer, ask, close, has_player, holding_up, on_answer
+from d6table_rules.prompts import Answer, ask, close, holding_up, on_answer
 from d6table_rules.records import Character, Prompt
 from d6table_rules.refusal import AgainstRules
 
@@ -32,27 +31,21 @@ def _next_mark(exchange: Exchange) -> Exchange:
     return replace(exchange, mark=exchange.mark + 1)
 
 
-def _defender(game: Game, mark: Mark) -> Character | None:
-    return occupant(game, game.thing(mark.target))
-
-
 def take_reactions(game: Game, exchange: Exchange) -> None:
     attacker = game.get(Character, exchange.attacker)
     if not attacker:
         return
     while exchange.mark < len(exchange.marks):
         mark = exchange.marks[exchange.mark]
-        defender = _defender(game, mark)
-        # Nobody reacts to an attacker they do not know of, nor to their own grenade.
-        if defender and defender.id != attacker.id and not attacker.hidden and not mark.behind:
-            if not exchange.melee and (standing := reactions.standing_dodge(game, defender)):
-                exchange = _with_reaction(exchange, standing)
-            elif defender.reactions == "ask" and has_player(defender):
-                if choices := reactions.choices(game, defender, exchange, mark):
-                    ask(game, "reaction", defender, _warning(game, exchange, mark), choices, exchange, attacker.id)
-                    return
-            elif defender.reactions != "never" and (option := reactions.instinct(game, defender, exchange, mark)):
-                exchange = _with_reaction(exchange, reactions.react(game, defender, mark, option, None))
+        defender, stance = defender_of(game, mark), reactions.stance(game, exchange, mark)
+        if isinstance(stance, Reaction):
+            exchange = _with_reaction(exchange, stance)
+        elif defender and isinstance(stance, reactions.Option):
+            exchange = _with_reaction(exchange, reactions.react(game, defender, mark, stance, None))
+        elif defender and stance == "ask":
+            choices = reactions.choices(game, defender, exchange, mark)
+            ask(game, "reaction", defender, _warning(game, exchange, mark), choices, exchange, attacker.id)
+            return
         exchange = _next_mark(exchange)
     _roll_attack(game, attacker, replace(exchange, mark=0))
 
@@ -66,7 +59,7 @@ def _warning(game: Game, exchange: Exchange, mark: Mark) -> str:
 @on_answer("reaction")
 def _decide_reaction(game: Game, defender: Character, exchange: Exchange, answer: Answer | None) -> None:
     mark = exchange.marks[exchange.mark]
-    if not exchange.melee and (standing := reactions.standing_dodge(game, defender)):
+    if standing := standing_dodge(game, defender, exchange):
         take_reactions(game, _next_mark(_with_reaction(exchange, standing)))
         return
     if answer:
@@ -79,13 +72,9 @@ def _decide_reaction(game: Game, defender: Character, exchange: Exchange, answer
     take_reactions(game, _next_mark(_with_reaction(exchange, reaction)))
     # A squad's other shots need no second answer once a Dodge stands.
     for prompt in holding_up(game, defender.id):
-        shot = prompt.kind == "reaction" and type(prompt.pending) is Exchange and not prompt.pending.melee
-        if (
-            shot
-            and prompt.character == defender.id
-            and game.get(Prompt, prompt.id)
-            and reactions.standing_dodge(game, game.latest(defender))
-        ):
+        shot = prompt.pending
+        asks_them = prompt.kind == "reaction" and prompt.character == defender.id and game.get(Prompt, prompt.id)
+        if asks_them and type(shot) is Exchange and standing_dodge(game, defender, shot):
             close(game, prompt, None)
 
 
@@ -134,19 +123,32 @@ def _decide_attack_points(game: Game, attacker: Character, exchange: Exchange, a
         _offer_defenders(game, exchange)
 
 
+def _with_latest_dodge(game: Game, exchange: Exchange) -> Exchange:
+    """Points spent on a Dodge against another shot count against this one too."""
+    mark = exchange.marks[exchange.mark]
+    defender = defender_of(game, mark)
+    standing = standing_dodge(game, defender, exchange) if defender and mark.reaction else None
+    return _with_reaction(exchange, standing) if standing else exchange
+
+
+def _shortfall(game: Game, exchange: Exchange) -> int:
+    """How many more successes the reaction in hand needs, or 0 if no Character Point could matter."""
+    mark, bands = exchange.marks[exchange.mark], exchange.harm.blast
+    if not (reaction := mark.reaction) or reaction.points >= ON_A_DEFENCE:
+        return 0
+    if bands and (mark.metres or 0) + metres_off(game, exchange, exchange.successes) > bands[-1].metres:
+        return 0
+    short = 0
+    while is_hit(game, exchange, mark, replace(reaction, successes=reaction.successes + short)):
+        short += 1
+    return short
+
+
 def _offer_defenders(game: Game, exchange: Exchange) -> None:
     while exchange.mark < len(exchange.marks):
-        mark = exchange.marks[exchange.mark]
-        defender, reaction = _defender(game, mark), mark.reaction
-        if (
-            defender
-            and reaction
-            and wants_offer(defender, reaction.points, ON_A_DEFENCE, losing=True)
-            and is_hit(game, exchange, mark, reaction)
-        ):
-            short = 1
-            while is_hit(game, exchange, mark, replace(reaction, successes=reaction.successes + short)):
-                short += 1
+        exchange = _with_latest_dodge(game, exchange)
+        defender = defender_of(game, exchange.marks[exchange.mark])
+        if defender and wants_offer(defender, 0, ON_A_DEFENCE, losing=True) and (short := _shortfall(game, exchange)):
             text = f"You are about to be hit. Your reaction needs {short} more to stop it."
             ask(game, "defence-points", defender, text, offer(defender, short), exchange, exchange.attacker)
             return
@@ -157,8 +159,9 @@ def _offer_defenders(game: Game, exchange: Exchange) -> None:
 
 @on_answer("defence-points")
 def _decide_defence_points(game: Game, defender: Character, exchange: Exchange, answer: Answer | None) -> None:
+    exchange = _with_latest_dodge(game, exchange)
     reaction = exchange.marks[exchange.mark].reaction
-    if answer and answer.choice == "spend" and reaction:
+    if answer and answer.choice == "spend" and reaction and _shortfall(game, exchange):
         successes = buy_successes(game, defender, answer.faces, reaction.successes, "the reaction")
         reaction = reactions.improve(game, defender, reaction, successes, standing=not exchange.melee)
         _offer_defenders(game, _with_reaction(exchange, reaction))

@@ -6,10 +6,11 @@ from msgspec.structs import replace
 
 from d6table_rules.characters.conditions import afflict
 from d6table_rules.characters.pools import effective, pool_for
+from d6table_rules.characters.sources import is_driving
 from d6table_rules.characters.wounds import knock_down
 from d6table_rules.checks.rolling import check_aloud, roll_pool
 from d6table_rules.combat.blasts import blast
-from d6table_rules.combat.damage import exposed, land, occupant, strike, wear
+from d6table_rules.combat.damage import dents, exposed, land, occupant, strike, wear
 from d6table_rules.combat.reactions import difficulty, is_hit
 from d6table_rules.dice.sources import Dice
 from d6table_rules.game import Game
@@ -110,22 +111,32 @@ def _hit(
     game: Game, attacker: Character, exchange: Exchange, mark: Mark, target: Thing, effect: int, move: Move | None
 ) -> None:
     dice = game.dice(target, secret=attacker.hidden)
+    harmless, cover = bool(move and move.harmless), game.get(Cover, mark.behind)
+    if cover and cover.body_points:
+        if not (harmless or exchange.harm.rounds == "baton" or strips_armor(game, exchange, cover)):
+            _through_cover(game, exchange, damage_pool(game, exchange, mark, cover, effect), cover, target, dice)
+            return
+        target = cover
     victim = occupant(game, target)
-    if cover := game.get(Cover, mark.behind):
-        _through_cover(game, exchange, damage_pool(game, exchange, mark, cover, effect), cover, target, dice)
-    elif exchange.harm.rounds == "baton":
+
+    def blow() -> Blow:
+        return _roll_blow(exchange, damage_pool(game, exchange, mark, target, effect), dice)
+
+    if exchange.harm.rounds == "baton":
         if victim and not victim.landmate:
-            _baton(game, victim, dice)
+            _baton(game, attacker, victim, dice)
     elif strips_armor(game, exchange, target):
-        _hesh(
-            game, attacker, target, _roll_blow(exchange, damage_pool(game, exchange, mark, target, effect), dice), dice
-        )
-    elif not (move and move.harmless):
+        _hesh(game, attacker, target, blow(), dice)
+    elif not harmless:
         for _ in range(move.strikes if move else 1):
-            target = game.latest(target)
-            strike(game, target, _roll_blow(exchange, damage_pool(game, exchange, mark, target, effect), dice), dice)
-    if move and victim:
+            strike(game, game.latest(target), blow(), dice)
+    if move and victim and _within_reach(game, attacker, victim):
         _apply_move(game, attacker, game.latest(victim), move)
+
+
+def _within_reach(game: Game, attacker: Character, victim: Character) -> bool:
+    """It takes a landmate to trip or hold a landmate, and nothing does it to a vehicle."""
+    return not victim.landmate or bool(attacker.landmate and not is_driving(game, victim))
 
 
 def _through_cover(game: Game, exchange: Exchange, pool: DamagePool, cover: Cover, target: Thing, dice: Dice) -> None:
@@ -136,7 +147,7 @@ def _through_cover(game: Game, exchange: Exchange, pool: DamagePool, cover: Cove
     if not left:
         if excess:
             strike(game, target, blow_of(exchange, excess), dice)
-    elif blow.amount >= cover.armor_value and quarter < len(THROUGH_COVER):
+    elif dents(cover, blow) and quarter < len(THROUGH_COVER):
         penalty = Modifier("Through cover", damage=THROUGH_COVER[quarter])
         if (count := pool.dice + penalty.damage) > 0:
             strike(
@@ -147,12 +158,11 @@ def _through_cover(game: Game, exchange: Exchange, pool: DamagePool, cover: Cove
             )
 
 
-def _baton(game: Game, victim: Character, dice: Dice) -> None:
+def _baton(game: Game, attacker: Character, victim: Character, dice: Dice) -> None:
     def margin(skill: str) -> int:
         force = roll_pool(BATON, dice)
-        game.log(
-            "roll", victim, f"meets a baton round of {counted(force.check.successes, 'success', 'es')}", **force.facts()
-        )
+        verb = f"meets a baton round of {counted(force.check.successes, 'success', 'es')}"
+        game.log("roll", victim, verb, source=attacker, **force.facts())
         return force.check.successes - check_aloud(game, victim, pool_for(game, victim, skill, "opposed")).successes
 
     if (effect := margin("resistance")) > 0:
@@ -167,7 +177,7 @@ def _hesh(game: Game, attacker: Character, target: Thing, blow: Blow, dice: Dice
     wear(game, armored, blow.amount)
     verb = f"is hit for {blow.amount} damage, all of it to the armour"
     game.log("damage", armored, verb, source=attacker, faces=blow.faces, modifiers=blow.modifiers, amount=blow.amount)
-    if victim := occupant(game, game.latest(target)):
+    if (victim := occupant(game, game.latest(target))) and not is_driving(game, victim):
         faces = dice.roll(effective(game, victim, "strength"))
         if falls := sum(faces) < blow.amount:
             afflict(game, victim, "prone")
@@ -181,7 +191,10 @@ def _hesh(game: Game, attacker: Character, target: Thing, blow: Blow, dice: Dice
 
 def _apply_move(game: Game, attacker: Character, victim: Character, move: Move) -> None:
     for condition in move.inflicts:
-        victim = afflict(game, victim, condition)
+        rounds = game.catalog.conditions[condition].rounds
+        # A round they have had their turn in does not count, or a stun would often cost them nothing.
+        late = bool(victim.tally and victim.tally.segment)
+        victim = afflict(game, victim, condition, (rounds + late) * ROUND if rounds else None)
     if move.inflicts:
         game.log("condition", victim, f"is {game.catalog.conditions[move.inflicts[0]].name.lower()}", source=attacker)
     if move.effect == "disarm":

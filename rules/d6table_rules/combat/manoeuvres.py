@@ -6,7 +6,7 @@ from d6table_rules.characters.conditions import afflict, hindrance, lift
 from d6table_rules.characters.pools import pool_for
 from d6table_rules.checks.rolling import check_aloud
 from d6table_rules.checks.trials import attempt, consequence
-from d6table_rules.combat.actions import act, note, reaction_cost
+from d6table_rules.combat.actions import act, note, reaction_cost, stuck
 from d6table_rules.combat.turns import combatant, fight, fighter, yield_turn
 from d6table_rules.game import Game
 from d6table_rules.pending import Trial
@@ -80,8 +80,10 @@ class Tumble(ForCharacter, kw_only=True):
 def tumble(game: Game, args: Tumble) -> None:
     """Acrobatics first, for +1D this round. Free if it succeeds and an action if not; they act last either way."""
     character, tally = combatant(game, args.character)
-    if tally.last or tally.acted or tally.segment or tally.finished or hindrance(game, character, "acts"):
-        raise AgainstRules(f"Acrobatics comes first in a round, and {character.name} is past that or unable.")
+    if reason := hindrance(game, character, "acts") or stuck(game, character):
+        raise AgainstRules(f"{character.name} is {reason} and cannot act.")
+    if tally.last or tally.acted or tally.segment or tally.finished:
+        raise AgainstRules(f"Acrobatics comes first in a round, and {character.name} is past that.")
     character = note(game, character, last=True)
     trial = Trial("tumbling", TUMBLING[args.helps], about=args.helps)
     attempt(game, character, pool_for(game, character, "acrobatics:tumbling"), trial, args.faces)

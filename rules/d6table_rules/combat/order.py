@@ -72,10 +72,7 @@ def start(game: Game, args: Start) -> None:
         raise Invalid(f"Not among the combatants: {', '.join(sorted(outsiders))}.")
     game.announce("combat", "A fight begins")
     if ambushers:
-        stealth = min(_notice(game, each, "stealth") for each in ambushers.values())
-        surprised |= {
-            id: each for id, each in joined.items() if id not in ambushers and _notice(game, each, "search") < stealth
-        }
+        surprised |= _ambush(game, ambushers, joined)
     scores = {id: _score(game, character) for id, character in joined.items()}
     _roll_off(game, scores)
     for id, character in joined.items():
@@ -87,8 +84,15 @@ def start(game: Game, args: Start) -> None:
     begin(game)
 
 
-def _notice(game: Game, character: Character, skill: str) -> int:
-    return check_aloud(game, character, pool_for(game, character, skill, "opposed")).successes
+def _ambush(game: Game, ambushers: dict[str, Character], joined: dict[str, Character]) -> dict[str, Character]:
+    """Who is surprised. A Search rolled in the open would give a hidden ambusher away."""
+    secret = any(each.hidden for each in ambushers.values())
+
+    def roll(character: Character, skill: str) -> int:
+        return check_aloud(game, character, pool_for(game, character, skill, "opposed"), secret=secret).successes
+
+    stealth = min(roll(each, "stealth") for each in ambushers.values())
+    return {id: each for id, each in joined.items() if id not in ambushers and roll(each, "search") < stealth}
 
 
 class Combatant(Args, kw_only=True):
@@ -99,10 +103,13 @@ def join(game: Game, character: Character) -> None:
     combat = fight(game)
     if character.tally:
         raise AgainstRules(f"{character.name} is already in this fight.")
-    score, others = _score(game, character), fighters(game)
-    for other in others:
-        while other.initiative[: len(score)] == score and len(score) < len(other.initiative):
-            score += tuple(game.dice(secret=True).roll(1))
+    score, dice = _score(game, character), game.dice(secret=True)
+    for other in fighters(game):
+        while other.initiative[: len(score)] == score:
+            if other.initiative == score:
+                other = game.update(other, initiative=(*score, *dice.roll(1)))
+            score = (*score, *dice.roll(1))
+    others = fighters(game)
     place = next((index for index, other in enumerate(others) if other.initiative < score), len(others))
     sits_out = place <= combat.order.index(combat.interrupted or combat.turn)
     game.update(character, initiative=score, tally=Tally(segment=2 if sits_out else 0))
@@ -117,7 +124,8 @@ def add(game: Game, args: Combatant) -> None:
 
 
 def _stand_down(game: Game, character: Character) -> None:
-    lift(game, game.update(character, tally=None, initiative=(), targets=(), stuns=0), *OVER_WITH_THE_FIGHT)
+    character = game.update(character, tally=None, initiative=(), targets=(), stuns=0, two_guns=False)
+    lift(game, character, *OVER_WITH_THE_FIGHT)
 
 
 def leave(game: Game, character: Character) -> None:

@@ -1,19 +1,21 @@
 """Dodging and parrying: which reactions are open to a defender, and what each does to the difficulty."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from d6table_rules.characters.conditions import hindrance, lift
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import pool_for
+from d6table_rules.characters.sources import is_driving
 from d6table_rules.checks.rolling import check_aloud
 from d6table_rules.combat.actions import note, reaction_cost, stuck
+from d6table_rules.combat.damage import occupant
 from d6table_rules.dice import odds
 from d6table_rules.game import Game
 from d6table_rules.modifiers import Effect, Modifier
 from d6table_rules.pending import Exchange, Mark, Pool, Reaction
-from d6table_rules.prompts import Answer
+from d6table_rules.prompts import Answer, has_player
 from d6table_rules.records import Character, Choice, Landmate
 
 DIVE_CLEAR = 3
@@ -50,9 +52,10 @@ def is_hit(game: Game, exchange: Exchange, mark: Mark, reaction: Reaction | None
     return exchange.successes in range(exchange.successes + 1)[hits(game, exchange, mark, reaction)]
 
 
-def standing_dodge(game: Game, defender: Character) -> Reaction | None:
+def standing_dodge(game: Game, defender: Character, exchange: Exchange) -> Reaction | None:
     """One Dodge serves against every ranged attack of the round."""
-    return defender.tally.dodge if defender.tally and not hindrance(game, defender, "reacts") else None
+    tally = game.latest(defender).tally
+    return tally.dodge if tally and not exchange.melee and not hindrance(game, defender, "reacts") else None
 
 
 def _holds(game: Game, exchange: Exchange, reaction: Reaction) -> bool:
@@ -64,7 +67,7 @@ def options(game: Game, defender: Character, exchange: Exchange) -> list[Option]
     tally = defender.tally
     if hindrance(game, defender, "reacts") or stuck(game, defender):
         return []
-    if tally and tally.finished in ("full-reaction", "whole-round"):
+    if tally and tally.finished == "full-reaction":
         return []
     found = _parries(game, defender, exchange.armed) if exchange.melee else [_dodge(game, defender)]
     if not exchange.harm.blast and not (tally and tally.taken):
@@ -80,6 +83,8 @@ def _dodge(game: Game, defender: Character) -> Option:
 
 
 def _parries(game: Game, defender: Character, armed: bool) -> list[Option]:
+    if is_driving(game, defender):
+        return []
     catalog, found = game.catalog, []
     if not armed:
         found += [
@@ -110,11 +115,30 @@ def planned(game: Game, defender: Character, mark: Mark, option: Option) -> Pool
 
 def instinct(game: Game, defender: Character, exchange: Exchange, mark: Mark) -> Option | None:
     """What an NPC does: their best ordinary reaction, if its average roll beats the base difficulty."""
-    best, to_beat = None, 0.0 if exchange.harm.blast or game.options.safe_reactions else float(mark.base)
+    best, to_beat = None, float(DIVE_CLEAR - 1 if exchange.harm.blast else mark.base)
     for option in options(game, defender, exchange):
         if not option.full and (average := odds.mean(planned(game, defender, mark, option).chances())) > to_beat:
             best, to_beat = option, average
     return best
+
+
+def defender_of(game: Game, mark: Mark) -> Character | None:
+    return occupant(game, game.thing(mark.target))
+
+
+def stance(game: Game, exchange: Exchange, mark: Mark) -> Reaction | Option | Literal["ask"] | None:
+    """How a target meets an attack: with a Dodge that stands, one to roll, a question to their player, or not at all.
+
+    Nobody reacts to an attacker they do not know of, from behind full cover, or to their own grenade.
+    """
+    attacker, defender = game.get(Character, exchange.attacker), defender_of(game, mark)
+    if not attacker or not defender or defender.id == attacker.id or attacker.hidden or mark.behind:
+        return None
+    if standing := standing_dodge(game, defender, exchange):
+        return standing
+    if defender.reactions == "ask" and has_player(defender):
+        return "ask" if options(game, defender, exchange) else None
+    return None if defender.reactions == "never" else instinct(game, defender, exchange, mark)
 
 
 def choices(game: Game, defender: Character, exchange: Exchange, mark: Mark) -> list[Choice]:
@@ -131,7 +155,7 @@ def choices(game: Game, defender: Character, exchange: Exchange, mark: Mark) -> 
         chance = sum(p * hit(Reaction(option.skill, n, option.full, option.move)) for n, p in rolls if p > 1e-12)
         name = game.catalog.moves[option.move].name if option.move else pool.name
         found.append(Choice(option.id, f"{'Full ' * option.full}{name} ({pool.dice}D)", chance))
-    return [*found, Choice("none", "Do not react", hit(None))] if found else []
+    return [*found, Choice("none", "Do not react", hit(None))]
 
 
 def react(game: Game, defender: Character, mark: Mark, option: Option, answer: Answer | None) -> Reaction:

@@ -1,17 +1,18 @@
 """A squad takes its turn in one go."""
 
+from collections.abc import Iterator
 from itertools import cycle
 from typing import Annotated
 
 from msgspec import Meta
 
-from d6table_rules.combat.actions import note
+from d6table_rules.combat.actions import actions_left, note
 from d6table_rules.combat.attack import Attack, attack
 from d6table_rules.combat.turns import end_turn, fight, fighters
 from d6table_rules.combat.wielding import Mode
 from d6table_rules.game import Game
 from d6table_rules.prompts import holding_up
-from d6table_rules.records import Thing
+from d6table_rules.records import Character, Thing
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import Args, Result, rule
 from d6table_rules.values import DiceCount, Metres, Ref, Refs
@@ -28,24 +29,11 @@ class SquadAttack(Args, kw_only=True):
     situation: Refs = ()
 
 
-@rule("squad.attack", "gm")
-def squad_attack(game: Game, args: SquadAttack) -> Result:
-    """On any member's turn, every member still to act attacks, and the turn moves on unless a prompt is open.
-
-    One who cannot, say for an empty clip, is passed over and keeps their turn.
-    """
-    combat = fight(game)
-    members = [each for each in fighters(game) if each.squad == args.squad]
-    leader = next((each for each in members if each.id == combat.turn), None)
-    if not leader:
-        raise AgainstRules(f"It is not the turn of anyone in the squad {args.squad!r}.")
-    targets = cycle([game.find(Thing, id) for id in args.targets])
-    attacked, excuses = [], []
-    for member in members:
-        if not member.tally or member.tally.segment >= combat.segment:
-            continue
+def _take_turn(game: Game, member: Character, targets: Iterator[Thing], args: SquadAttack) -> str | None:
+    """One attack in the first segment, and all they have left in the second. Returns what stopped them short."""
+    combat = game.update(fight(game), turn=member.id)
+    while True:
         restore = game.savepoint()
-        game.update(combat, turn=member.id)
         order = Attack(
             attacker=member.id,
             target=next(targets).id,
@@ -59,12 +47,36 @@ def squad_attack(game: Game, args: SquadAttack) -> Result:
             attack(game, order)
         except AgainstRules as excuse:
             restore()
-            excuses.append(str(excuse))
-        else:
-            attacked.append(note(game, member, segment=combat.segment).id)
+            return str(excuse)
+        tally = game.latest(member).tally
+        if combat.segment == 1 or not tally or not actions_left(tally):
+            note(game, member, segment=combat.segment)
+            return None
+
+
+@rule("squad.attack", "gm")
+def squad_attack(game: Game, args: SquadAttack) -> Result:
+    """On any member's turn, every member still to act attacks, and the turn moves on unless a prompt is open.
+
+    One who cannot, say for an empty clip, is passed over and keeps their turn.
+    """
+    combat = fight(game)
+    members = [each for each in fighters(game) if each.squad == args.squad]
+    leader = next((each for each in members if each.id == combat.turn), None)
+    if not leader:
+        raise AgainstRules(f"It is not the turn of anyone in the squad {args.squad!r}.")
+    targets = cycle([game.find(Thing, id) for id in args.targets])
+    attacked, excuses = [], {}
+    for member in members:
+        if not (tally := member.tally) or tally.segment >= combat.segment or tally.holding:
+            continue
+        if excuse := _take_turn(game, member, targets, args):
+            excuses[member.id] = excuse
+        if (game.latest(member).tally or tally).acted > tally.acted:
+            attacked.append(member.id)
     if not attacked:
-        raise AgainstRules(excuses[0] if excuses else "The squad has had its turn in this segment.")
+        raise AgainstRules(next(iter(excuses.values()), "The squad has had its turn in this segment."))
     game.update(combat, turn=leader.id)
-    if leader.id in attacked and not holding_up(game):
+    if leader.id not in excuses and not holding_up(game):
         end_turn(game, leader)
-    return {"attacked": attacked, "passed_over": excuses}
+    return {"attacked": attacked, "passed_over": list(excuses.values())}

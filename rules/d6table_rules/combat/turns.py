@@ -23,9 +23,10 @@ def fighter(game: Game, id: str) -> Character:
     """The character the sender means: a landmate's id stands for its pilot."""
     if game.get(Landmate, id):
         suit = game.own(Landmate, id)
-        if not suit.pilot:
+        pilot = game.get(Character, suit.pilot)
+        if not pilot or (pilot.hidden and not game.commands(pilot)):
             raise AgainstRules(f"{suit.name} has no pilot. Someone must board it first.")
-        id = suit.pilot
+        id = pilot.id
     return game.own(Character, id)
 
 
@@ -56,7 +57,7 @@ def _waiting(game: Game, combat: Combat, start: int) -> str | None:
 def move_on(game: Game, start: int) -> None:
     """Give the turn to whoever is next from this place in the order, through segments and into a new round."""
     combat = fight(game)
-    if combat.interrupted in combat.order:
+    if combat.interrupted:
         game.update(combat, turn=combat.interrupted, interrupted=None)
         return
     turn = _waiting(game, combat, start)
@@ -93,7 +94,8 @@ def end_turn(game: Game, character: Character) -> None:
     character = game.latest(character)
     if tally := character.tally:
         segment = fight(game).segment
-        note(game, character, segment=segment, passed=tally.passed or (segment == 1 and not tally.acted))
+        passed = tally.passed or (segment == 1 and not tally.acted)
+        note(game, character, segment=segment, passed=passed, declared=tally.declared or 1)
     yield_turn(game, character)
 
 
@@ -158,8 +160,10 @@ def step_in(game: Game, args: ForCharacter) -> None:
     combat = fight(game)
     if not tally.holding:
         raise AgainstRules(f"{character.name} is not holding.")
+    if reason := hindrance(game, character, "acts"):
+        raise AgainstRules(f"{character.name} is {reason} and cannot act.")
     if combat.interrupted:
-        raise AgainstRules("Someone else has stepped in. Wait for their turn to end.")
+        raise AgainstRules("This turn cannot be interrupted. Step in when it ends.")
     note(game, character, holding=False)
     game.update(combat, turn=character.id, interrupted=None if combat.turn == character.id else combat.turn)
     game.log("turn", character, "steps in")

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.pools import effective, lent
-from d6table_rules.characters.sources import circumstances, suit_model
+from d6table_rules.characters.sources import circumstances, is_driving
 from d6table_rules.combat.actions import note
 from d6table_rules.dice.codes import damage_code
 from d6table_rules.game import Game
@@ -60,6 +60,8 @@ def wield(
             raise Invalid("An unarmed attack or a move takes no weapon, no mode and no second gun.")
         return _unarmed(game, attacker, id, move, limb, chi)
     if id not in attacker.weapons and (gear := catalog.gear.get(id)) and gear.blast and gear.ranges:
+        if off_hand or mode not in ("single", "thrown"):
+            raise AgainstRules(f"The {gear.name} cannot be used that way.")
         use_up(game, attacker, id)
         return Wielded(gear.name, "throwing:grenades", Harm(0, blast=gear.blast), ranges=gear.ranges)
 
@@ -69,7 +71,7 @@ def wield(
         raise AgainstRules(f"{attacker.name} has not drawn the {weapon.name}. Drawing it is an action.")
     if effective(game, attacker, "strength", limb) < weapon.strength:
         raise AgainstRules(f"The {weapon.name} takes Strength {weapon.strength}D, which {attacker.name} does not have.")
-    if weapon.mounted and not ((model := suit_model(game, attacker)) and model.vehicle):
+    if weapon.mounted and not is_driving(game, attacker):
         raise AgainstRules(f"The {weapon.name} is fired from a vehicle.")
     if not weapon.difficulty:
         return _gun(game, attacker, key, held, weapon, mode, off_hand)
@@ -112,6 +114,10 @@ def _unarmed(game: Game, attacker: Character, skill: str, id: str | None, limb: 
     return Wielded(move.name, "martial-arts", harm, move.difficulty, sources=(move,), armed=False)
 
 
+def guns_drawn(game: Game, character: Character) -> int:
+    return sum(each.drawn and not game.catalog.weapons[each.model].difficulty for each in character.weapons.values())
+
+
 def _gun(
     game: Game, attacker: Character, key: str, held: CarriedWeapon, weapon: Weapon, mode: Mode, off_hand: bool
 ) -> Wielded:
@@ -124,10 +130,7 @@ def _gun(
     if weapon.ammo and held.ammo < needs:
         raise AgainstRules(f"The {weapon.name} has {counted(held.ammo, 'round')} left, and that takes {needs}. Reload.")
     if off_hand:
-        if not any(
-            each.drawn and each is not held and game.catalog.weapons[each.model].ammo
-            for each in attacker.weapons.values()
-        ):
+        if guns_drawn(game, attacker) < 2:
             raise AgainstRules("Two guns means a second gun drawn.")
         game.update(attacker, two_guns=True)
     _count_shot(game, attacker, key, weapon, mode)
@@ -141,13 +144,12 @@ def _gun(
 
 
 def _count_shot(game: Game, attacker: Character, key: str, weapon: Weapon, mode: Mode) -> None:
+    """Every gun fired this round is in `shots`, though only single shots count towards its rate of fire."""
     if not (tally := attacker.tally):
         return
-    if mode == "burst":
-        if tally.bursts >= BURSTS_A_ROUND:
-            raise AgainstRules(f"At most {BURSTS_A_ROUND} bursts may be fired in a round.")
-        note(game, attacker, bursts=tally.bursts + 1)
-    elif mode == "single":
-        if (shots := tally.shots.get(key, 0)) >= weapon.rate_of_fire:
-            raise AgainstRules(f"The {weapon.name}'s rate of fire is {counted(weapon.rate_of_fire, 'shot')} a round.")
-        note(game, attacker, shots=tally.shots | {key: shots + 1})
+    shots, bursts = tally.shots.get(key, 0) + (mode == "single"), tally.bursts + (mode == "burst")
+    if bursts > BURSTS_A_ROUND:
+        raise AgainstRules(f"At most {BURSTS_A_ROUND} bursts may be fired in a round.")
+    if shots > weapon.rate_of_fire:
+        raise AgainstRules(f"The {weapon.name}'s rate of fire is {counted(weapon.rate_of_fire, 'shot')} a round.")
+    note(game, attacker, shots=tally.shots | {key: shots}, bursts=bursts)

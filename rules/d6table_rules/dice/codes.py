@@ -1,6 +1,7 @@
 """Dice codes as people type them: `4D`, `4d6`, ` 4 d `, `4`, and for damage `5D+2`."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from d6table_rules.limits import MAX_DICE, MAX_POINTS
 from d6table_rules.refusal import Invalid
 
 CODE = re.compile(r"(?P<dice>\d{1,30})? ?(?:(?P<d>d) ?(?P<sides>\d{1,30})?)? ?(?:(?P<sign>[+-]) ?(?P<add>\d{1,30}))?")
+PASTED = str.maketrans({"\ufeff": None, "\u200b": None, "\u2212": "-", "\u2013": "-"})
 
 
 class Damage(NamedTuple):
@@ -16,7 +18,7 @@ class Damage(NamedTuple):
 
 
 def _parse(code: str | int) -> Damage:
-    text = " ".join(str(code).replace("\ufeff", "").split())
+    text = " ".join(unicodedata.normalize("NFKC", str(code)).translate(PASTED).split())
     found = CODE.fullmatch(text.lower())
     if not found or not (found["dice"] or found["sides"]):
         raise Invalid(f"{text!r} is not a dice code. Write the number of dice, as in 4D.")

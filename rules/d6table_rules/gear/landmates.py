@@ -5,8 +5,10 @@ from typing import Annotated
 from msgspec import Meta
 
 from d6table_rules.catalog import look_up
-from d6table_rules.characters.conditions import lift
+from d6table_rules.characters.conditions import hindrance, lift
 from d6table_rules.combat.actions import act
+from d6table_rules.combat.distances import forget, share_place
+from d6table_rules.combat.turns import fighter
 from d6table_rules.game import Game
 from d6table_rules.gear.inventory import use_up
 from d6table_rules.records import Character, Landmate
@@ -90,6 +92,8 @@ def board(game: Game, args: Board) -> None:
     if suit.status != "operational":
         raise AgainstRules(f"{game.name(suit)} is {suit.status}.")
     act(game, character, args.actions)
+    share_place(game, character, suit)
+    forget(game, suit)
     seat_pilot(game, suit, character)
     game.log("landmate", character, "boards", suit)
 
@@ -102,6 +106,7 @@ def leave(game: Game, args: Leave) -> None:
         raise AgainstRules(f"{character.name} is not in a landmate.")
     act(game, character, args.actions, getting_out=True)
     game.log("landmate", character, "climbs out of", suit)
+    share_place(game, suit, character)
     seat_pilot(game, suit, None)
 
 
@@ -134,12 +139,17 @@ class Fly(Args, kw_only=True):
 def fly(game: Game, args: Fly) -> Result:
     """Spend a flight rig's fuel, and learn how far that goes. The GM moves the clock."""
     suit = game.own(Landmate, args.landmate)
-    if suit.fuel is None or not suit.pilot or suit.status != "operational":
-        raise AgainstRules(f"To fly, {suit.name} needs a flight rig, a pilot, and to be operational.")
+    if suit.fuel is None or suit.status != "operational":
+        raise AgainstRules(f"To fly, {suit.name} needs a flight rig, and to be operational.")
+    pilot = fighter(game, suit.id)
+    if reason := hindrance(game, pilot, "acts"):
+        raise AgainstRules(f"{pilot.name} is {reason} and cannot fly.")
     rate = MINUTE * (2 if args.top_speed else 1)
     if args.minutes * rate > suit.fuel:
         raise AgainstRules(f"{suit.name} has fuel for {suit.fuel // rate} minutes at that speed.")
     load = game.find(Landmate, args.carrying) if args.carrying is not None else None
+    if load and (load.id == suit.id or game.catalog.landmates[load.model].vehicle):
+        raise AgainstRules("A flight rig lifts one other landmate, and no vehicle.")
     miles = round(args.minutes * (TOP_MPH if args.top_speed else CRUISING_MPH) / 60)
     game.update(suit, fuel=suit.fuel - args.minutes * rate)
     game.log("landmate", suit, f"flies {miles} miles in {args.minutes} minutes" + " carrying" * bool(load), load)

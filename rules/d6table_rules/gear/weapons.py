@@ -5,8 +5,9 @@ from msgspec.structs import replace
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.pools import pool_for
 from d6table_rules.checks.trials import attempt, consequence
-from d6table_rules.combat.actions import act
+from d6table_rules.combat.actions import act, actions_left
 from d6table_rules.combat.turns import fighter
+from d6table_rules.combat.wielding import guns_drawn
 from d6table_rules.game import Game
 from d6table_rules.gear.inventory import add_gear, between_fights, carried, use_up
 from d6table_rules.pending import Trial
@@ -52,7 +53,9 @@ def drop(game: Game, args: WithWeapon) -> None:
     name = game.catalog.weapons[held.model].name
     if not held.drawn:
         raise AgainstRules(f"The {name} is not drawn.")
-    _change(game, game.update(character, two_guns=False), key, drawn=False)
+    _change(game, character, key, drawn=False)
+    if not game.catalog.weapons[held.model].difficulty:
+        game.update(character, two_guns=False)
     game.log("gear", character, f"lets go of the {name}")
 
 
@@ -76,17 +79,22 @@ def reload(game: Game, args: Reload) -> None:
         raise AgainstRules(f"The {weapon.name} is full.")
     if not character.gear.get(id):
         raise AgainstRules(f"{character.name} has no {rounds.name} left.")
-    act(game, character, args.actions or (2 if character.two_guns and not _declared(character) else None))
-    if character.two_guns:
-        act(game, character, paired=True)
+    _take_time_to_reload(game, character, args.actions)
     character = add_gear(game, character, held.loaded, held.ammo)
     count = min(weapon.ammo, character.gear[id])
     _change(game, use_up(game, character, id, count), key, ammo=count, loaded=id)
     game.log("gear", character, f"reloads the {weapon.name}")
 
 
-def _declared(character: Character) -> bool:
-    return bool(character.tally and character.tally.declared)
+def _take_time_to_reload(game: Game, character: Character, actions: int | None) -> None:
+    tally = character.tally
+    if not (tally and character.two_guns and guns_drawn(game, character) > 1):
+        act(game, character, actions)
+        return
+    act(game, character, actions or tally.declared or 2)
+    if not actions_left(game.latest(character).tally or tally):
+        raise AgainstRules("With a gun in each hand, reloading takes two actions. Let go of one first.")
+    act(game, character, paired=True)
 
 
 class Modify(WithWeapon, kw_only=True):
