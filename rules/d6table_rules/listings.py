@@ -122,7 +122,7 @@ class Move(Listing, kw_only=True):
 
 class Weapon(Ware, kw_only=True):
     skill: Ref
-    specialisation: Ref | None = None
+    specialisation: Id | None = None
     damage: Code
     difficulty: Difficulty | None = None
     """Set on melee weapons, which add their damage to Strength."""

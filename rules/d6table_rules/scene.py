@@ -8,17 +8,16 @@ from msgspec.structs import asdict, replace
 from d6table_rules.catalog import look_up
 from d6table_rules.characters import creation
 from d6table_rules.characters.traits import start_routines
-from d6table_rules.characters.wounds import set_body_points
 from d6table_rules.combat import order
 from d6table_rules.combat.distances import forget
 from d6table_rules.game import Game
 from d6table_rules.gear.landmates import seat_pilot
 from d6table_rules.limits import MAX_NAME
 from d6table_rules.prompts import skip_all
-from d6table_rules.records import Character, Cover, Encounter, Landmate, LastCheck, Prompt, Seat, Thing
+from d6table_rules.records import Character, Cover, Encounter, Landmate, LastCheck, Prompt, Seat, Thing, Timer
 from d6table_rules.refusal import NotFound
 from d6table_rules.rule import Args, Result, rule
-from d6table_rules.timers import wind
+from d6table_rules.timers import wind, without
 from d6table_rules.values import Id, Name, Ref, Refs
 
 MAX_SQUAD = 50
@@ -56,11 +55,12 @@ def create_squad(game: Game, args: CreateSquad) -> Result:
     squad = args.id or game.chance.new_id()
     ids = [game.new_id(Character, f"{squad[:60]}-{number}") for number in range(1, args.count + 1)]
     fields: dict[str, Any] = asdict(args)
-    fields |= {"id": ids[0], "npc": True, "name": f"{args.name[: MAX_NAME - 3]} 1"}
+    name = args.name.strip()[: MAX_NAME - 3]
+    fields |= {"id": ids[0], "npc": True, "name": f"{name} 1"}
     del fields["count"]
     first = game.update(creation.make(game, creation.Create(**fields)), squad=squad)
     for number, id in enumerate(ids[1:], 2):
-        member = game.put(replace(first, id=game.new_id(Character, id), name=f"{args.name[: MAX_NAME - 3]} {number}"))
+        member = game.put(replace(first, id=game.new_id(Character, id), name=f"{name} {number}"))
         wind(game, member)
         game.log("scene", member, "enters the scene")
     return {"id": squad, "members": ids}
@@ -77,12 +77,10 @@ def clear_away(game: Game, thing: Thing) -> None:
             seat_pilot(game, suit, None)
         if thing.tally:
             order.leave(game, thing)
-        for record in (
-            game.get(LastCheck, thing.id),
-            *(each for each in game.all(Prompt) if each.character == thing.id),
-        ):
-            if record:
-                game.remove(record)
+    prompts = (each for each in game.all(Prompt) if each.character == thing.id)
+    for record in (game.get(LastCheck, thing.id), game.get(Timer, thing.id), *prompts):
+        if record:
+            game.remove(record)
     forget(game, thing)
     game.remove(thing)
 
@@ -106,6 +104,22 @@ class Save(Args, kw_only=True):
     """Also takes them off the table."""
 
 
+def _at_ease(game: Game, character: Character) -> Character:
+    """Out of any fight, with what is due counted from the moment they are brought on."""
+    lasting = {id: each for id, each in character.conditions.items() if each.until is None}
+    return replace(
+        character,
+        conditions=without(lasting, "held", "surprised", "exposed"),
+        due={event: max(at - game.clock.now, 1) for event, at in without(character.due, "struggle").items()},
+        tally=None,
+        initiative=(),
+        targets=(),
+        stuns=0,
+        held_by=None,
+        landmate=None,
+    )
+
+
 @rule("encounter.save", "gm")
 def save(game: Game, args: Save) -> Result:
     """Keep an encounter for later. Only the GM sees it."""
@@ -115,31 +129,10 @@ def save(game: Game, args: Save) -> Result:
         for each in things.values()
         if type(each) is Character and (suit := game.get(Landmate, each.landmate))
     }
-    at_ease: dict[str, Any] = {
-        "tally": None,
-        "initiative": (),
-        "targets": (),
-        "stuns": 0,
-        "held_by": None,
-        "due": {},
-        "landmate": None,
-    }
     encounter = Encounter(
         id=game.new_id(Encounter, args.id),
         name=args.name,
-        characters=tuple(
-            replace(
-                each,
-                conditions={
-                    id: held
-                    for id, held in each.conditions.items()
-                    if held.until is None and id not in ("held", "surprised")
-                },
-                **at_ease,
-            )
-            for each in things.values()
-            if type(each) is Character
-        ),
+        characters=tuple(_at_ease(game, each) for each in things.values() if type(each) is Character),
         landmates=tuple(each for each in things.values() if type(each) is Landmate),
         cover=tuple(each for each in things.values() if type(each) is Cover),
     )
@@ -176,16 +169,18 @@ def deploy(game: Game, args: Deploy) -> Result:
         owners = tuple(seat for seat in saved.owners if game.get(Seat, seat))
         hidden = saved.hidden if args.hidden is None else args.hidden
         copies[saved.id] = copy = game.put(replace(saved, id=game.new_id(type(saved)), hidden=hidden, owners=owners))
-        game.log("scene", copy, "enters the scene")
         if type(copy) is Character:
-            copy = game.update(copy, squad=squads.get(copy.squad or ""))
-            start_routines(game, set_body_points(game, copy, copy.body_points))
-            if args.join:
-                order.join(game, game.latest(copy))
+            due = {event: game.clock.now + seconds for event, seconds in copy.due.items()}
+            wind(game, start_routines(game, game.update(copy, squad=squads.get(copy.squad or ""), due=due)))
         elif type(copy) is Landmate:
             pilot, status = copies.get(copy.pilot or ""), "disabled" if copy.status == "exploding" else copy.status
             game.update(copy, pilot=None, explodes_at=None, status=status)
             seat_pilot(game, copy, pilot if type(pilot) is Character else None)
+        game.log("scene", game.latest(copy), "enters the scene")
+    # Only now are pilots in their suits, whose Dexterity breaks ties in the order.
+    for copy in copies.values():
+        if args.join and type(copy) is Character:
+            order.join(game, game.latest(copy))
     return {"ids": {saved: copy.id for saved, copy in copies.items()}}
 
 

@@ -75,21 +75,22 @@ def run_until(game: Game, end: int, *, pause: Callable[[Game], object] = lambda 
             for event in MONTHLY:
                 event(game)
         elif (timer := game.get(Timer, id)) and timer.at == at:
-            for touched in _attend(game, timer):
+            logged = len(game.entries)
+            _attend(game, timer)
+            # An event can set the clock for others, as an explosion does, and the log says who they are.
+            for touched in {id, *(entry.actor.id for entry in game.entries[logged:] if entry.actor)}:
                 if (timer := game.get(Timer, touched)) and timer.at <= end:
                     heappush(queue, (timer.at, touched))
     if not pause(game):
         game.update(game.clock, now=end)
 
 
-def _attend(game: Game, timer: Timer) -> list[str]:
-    """Returns the ids whose timers may have moved."""
+def _attend(game: Game, timer: Timer) -> None:
     game.remove(timer)
     thing, now = game.thing(timer.id), game.clock.now
     if type(thing) is Landmate and thing.explodes_at is not None and thing.explodes_at <= now:
         for fuse in FUSES:
             fuse(game, thing)
-        return [each.id for each in game.all(Timer)]
     if type(thing) is Character:
         if over := [id for id, each in thing.conditions.items() if each.until is not None and each.until <= now]:
             game.update(thing, conditions=without(thing.conditions, *over))
@@ -100,4 +101,3 @@ def _attend(game: Game, timer: Timer) -> list[str]:
                     EVENTS[event](game, character)
     if thing:
         wind(game, game.latest(thing))
-    return [timer.id]

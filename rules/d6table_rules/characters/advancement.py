@@ -1,26 +1,25 @@
 """Spending Character Points to get better."""
 
+import msgspec
+
 from d6table_rules.catalog import look_up
+from d6table_rules.characters.body_points import add_body_die, unlaced_strength
 from d6table_rules.characters.budgets import attribute_limit
-from d6table_rules.characters.creation import REGULAR_DIE
 from d6table_rules.characters.pools import attribute_of, listing, own_dice, skill_id, skill_name, trained
-from d6table_rules.characters.wounds import resize
 from d6table_rules.game import Game
-from d6table_rules.gear.cybernetics import LACING
+from d6table_rules.gear.cybernetics import is_cyborg
 from d6table_rules.gear.inventory import between_fights
 from d6table_rules.listings import Skill
 from d6table_rules.records import Character
-from d6table_rules.refusal import AgainstRules
+from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter, Result, rule
-from d6table_rules.values import Attribute, Faces, Label, Ref, title
+from d6table_rules.values import Attribute, Faces, Label, Ref, SkillId, title
 
 A_SKILL_DIE, A_SPECIALISATION_DIE, AN_ADVANCED_DIE, AN_ATTRIBUTE_DIE, A_MOVE = 3, 2, 4, 15, 6
 
 
 def _attribute_price(game: Game, character: Character, attribute: Attribute) -> int:
-    lacing = character.implants.get(LACING)
-    natural = dict(character.attributes)
-    natural["strength"] -= lacing.rating if lacing else 0
+    natural: dict[Attribute, int] = character.attributes | {"strength": unlaced_strength(character)}
     kind = game.catalog.types[character.type]
     if natural[attribute] >= (limit := attribute_limit(kind, attribute, natural)):
         raise AgainstRules(f"A {kind.name.lower()}'s {title(attribute)} goes no higher than {limit}D.")
@@ -34,16 +33,15 @@ def _skill_price(game: Game, character: Character, id: str, skill: Skill) -> int
         for needed, least in skill.prerequisites.items()
         if (trained(character, needed, game.catalog.skills[needed]) or 0) < least
     ]
-    lacks += ["an implant"] * (skill.needs_implant and not (character.implants or character.parts))
+    lacks += ["an implant"] * (skill.needs_implant and not is_cyborg(character))
     lacks += [f"a die in {skill.name}"] * (":" in id and skill.advanced and dice is None)
     if lacks:
         raise AgainstRules(f"{skill_name(id, skill)} needs {' and '.join(lacks)}.")
+    current = max(attribute if dice is None else dice, 1)
     if ":" in id:
-        return (dice or attribute) * A_SPECIALISATION_DIE
-    if dice is None:
-        return attribute * A_SKILL_DIE
+        return current * A_SPECIALISATION_DIE
     egghead = "egghead" in character.traits and skill.attribute == "knowledge"
-    return dice * (AN_ADVANCED_DIE if skill.advanced and not egghead else A_SKILL_DIE)
+    return current * (AN_ADVANCED_DIE if skill.advanced and dice is not None and not egghead else A_SKILL_DIE)
 
 
 def price(game: Game, character: Character, id: str) -> int:
@@ -75,6 +73,10 @@ def advance(game: Game, args: Advance) -> Result:
     """Raise something by 1D, or learn a skill at its attribute."""
     character, id = game.own(Character, args.character), skill_id(args.skill)
     skill, cost = listing(game, id), price(game, character, id)
+    try:
+        msgspec.convert(id, SkillId)
+    except msgspec.ValidationError:
+        raise Invalid("A specialisation is named with up to 64 letters a to z, digits and hyphens.") from None
     attribute = attribute_of(id, skill)
     new = bool(skill and ":" not in id and id not in character.skills)
     dice = 1 if skill and skill.advanced and new else own_dice(game, character, id) + (not new)
@@ -85,16 +87,9 @@ def advance(game: Game, args: Advance) -> Result:
     else:
         character = game.update(character, attributes=character.attributes | {attribute: dice})
     if id in ("strength", "constitution", "resistance") and not new:
-        with game.rolling(args.faces, character, secret=True) as source:
-            faces = source.roll(1)
-        gained = REGULAR_DIE[faces[0] - 1]
-        game.log_privately(
-            "advance",
-            resize(game, character, gained),
-            f"gains {gained} Body Points",
-            faces=tuple(faces),
-            typed=source.typed,
-        )
+        add_body_die(game, character, args.faces)
+    elif args.faces:
+        raise Invalid("Too many faces: only Strength, Constitution and Resistance bring a Body Points die.")
     return {"dice": dice, "cost": cost}
 
 

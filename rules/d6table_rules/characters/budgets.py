@@ -6,7 +6,10 @@ from collections.abc import Iterator
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.pools import listing, skill_name
 from d6table_rules.game import Game
+from d6table_rules.gear.cybernetics import start_with, starting_limb
 from d6table_rules.listings import Build, CharacterType
+from d6table_rules.records import Character
+from d6table_rules.refusal import AgainstRules
 from d6table_rules.values import ATTRIBUTES, PHYSICAL, Attribute, title
 
 SKILL_LIMIT, SPECIALISATION_LIMIT = 6, 7
@@ -26,7 +29,9 @@ def broken_rules(game: Game, build: Build) -> list[str]:
         *_attributes(kind, build),
         *_skills(game, kind, build),
         *_traits(game, kind, build),
-        *_extras(game, kind, build),
+        *_moves(game, build),
+        *_implants(game, kind, build),
+        *misfits(game, kind, build),
     ]
 
 
@@ -44,12 +49,15 @@ def _skills(game: Game, kind: CharacterType, build: Build) -> Iterator[str]:
     halves = combat_halves = 0
     known: Counter[str] = Counter()
     for id, dice in build.skills.items():
-        if not (skill := listing(game, id)):
-            yield f"{title(id)} is an attribute, not a skill"
+        base, _, specialisation = id.partition(":")
+        if not (skill := listing(game, base)):
+            yield f"{title(base)} is an attribute, not a skill"
             continue
-        name, (base, _, specialisation) = skill_name(id, skill), id.partition(":")
-        floor = 0 if skill.advanced else build.attributes.get(skill.attribute, 0)
-        floor = build.skills.get(base, floor) if specialisation else floor
+        if specialisation and not skill.specialisations:
+            yield f"{skill.name} has no specialisations"
+        name, floor = skill_name(id, skill), 0 if skill.advanced else build.attributes.get(skill.attribute, 0)
+        if specialisation:
+            floor = max(build.skills.get(base, floor), skill.innate.get(specialisation, 0))
         limit = SPECIALISATION_LIMIT if specialisation else SKILL_LIMIT
         if dice < floor + (bool(specialisation) or skill.advanced):
             yield f"{name} starts from {floor}D, so {dice}D is too low"
@@ -64,13 +72,11 @@ def _skills(game: Game, kind: CharacterType, build: Build) -> Iterator[str]:
                 yield f"{name} needs {title(needed)} {least}D"
         cost = max(dice - floor, 0) * (1 if specialisation else SPECIALISATION_DICE_A_SKILL_DIE)
         halves, combat_halves = halves + cost, combat_halves + cost * skill.combat
-        known[skill.attribute] += not cost
+        known[skill.attribute] += dice == floor and not (specialisation or skill.advanced)
     if (spent := halves / SPECIALISATION_DICE_A_SKILL_DIE) > kind.skill_dice:
         yield f"a {kind.name.lower()} has {kind.skill_dice} skill dice, not {spent:g}"
-    if (
-        kind.non_combat_dice
-        and combat_halves / SPECIALISATION_DICE_A_SKILL_DIE > kind.skill_dice - kind.non_combat_dice
-    ):
+    for_combat = kind.skill_dice - kind.non_combat_dice
+    if kind.non_combat_dice and combat_halves > for_combat * SPECIALISATION_DICE_A_SKILL_DIE:
         yield f"at least {kind.non_combat_dice} of a {kind.name.lower()}'s skill dice go to skills other than combat"
     for attribute, count in known.items():
         if count > KNOWN_AT_THE_ATTRIBUTE:
@@ -90,18 +96,42 @@ def _traits(game: Game, kind: CharacterType, build: Build) -> Iterator[str]:
     free = kind.advantages - len(build.implants) * kind.implants_for_advantages
     if free < 0:
         yield f"a {kind.name.lower()} starts with at most {kind.advantages} implants"
-    elif len(advantages) > free + 1:
+        free = 0
+    if len(advantages) > free + 1:
         yield f"this character has {free} free advantages and may buy one more, which is not {len(advantages)}"
     elif len(advantages) > free and drawbacks < min(advantages):
         yield f"an advantage beyond the {free} free ones takes disadvantages of its level"
 
 
-def _extras(game: Game, kind: CharacterType, build: Build) -> Iterator[str]:
-    if len(set(build.moves)) > (dice := build.skills.get("martial-arts", 0)):
-        yield f"Martial Arts {dice}D gives {dice} moves, not {len(set(build.moves))}"
-    if not kind.implants_for_advantages:
-        kinds = Counter(look_up(game.catalog.implants, id, "implant").kind for id in build.implants)
-        allowed: dict[str, int] = dict(kind.options.items())
-        for each, count in kinds.items():
-            if count > allowed.get(each, 0):
-                yield f"a {kind.name.lower()} starts with {allowed.get(each, 0)} {each} options, not {count}"
+def _moves(game: Game, build: Build) -> Iterator[str]:
+    moves = {look_up(game.catalog.moves, id, "move").name for id in build.moves}
+    if len(moves) > (dice := build.skills.get("martial-arts", 0)):
+        yield f"Martial Arts {dice}D gives {dice} moves, not {len(moves)}"
+
+
+def _implants(game: Game, kind: CharacterType, build: Build) -> Iterator[str]:
+    if kind.implants_for_advantages:
+        return
+    chosen = Counter(
+        "limb" if starting_limb(game, id) else look_up(game.catalog.implants, id, "implant").kind
+        for id in build.implants
+    )
+    allowed: dict[str, int] = dict(kind.options.items())
+    for each, count in chosen.items():
+        if count > allowed.get(each, 0):
+            yield f"a {kind.name.lower()} starts with {allowed.get(each, 0)} {each} options, not {count}"
+
+
+def misfits(game: Game, kind: CharacterType, build: Build) -> list[str]:
+    """Why starting implants do not fit, found by trying them on a stand-in."""
+    restore, found = game.savepoint(), []
+    attributes = {each: build.attributes.get(each, 1) for each in ATTRIBUTES}
+    stand_in = Character(id="", name="the character", attributes=attributes, body_points=1, max_body_points=1)
+    for install in start_with(game, game.put(stand_in), kind, build.implants, {}):
+        try:
+            install()
+        except AgainstRules as refusal:
+            text = str(refusal).rstrip(".")
+            found.append(text[0].lower() + text[1:])
+    restore()
+    return found

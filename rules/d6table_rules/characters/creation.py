@@ -5,20 +5,19 @@ from typing import Annotated
 from msgspec import Meta
 
 from d6table_rules.catalog import look_up
+from d6table_rules.characters.body_points import roll_body_points
 from d6table_rules.characters.budgets import broken_rules
-from d6table_rules.characters.pools import listing, own_dice
+from d6table_rules.characters.pools import listing
 from d6table_rules.characters.traits import start_routines
-from d6table_rules.dice.check import roll_on
-from d6table_rules.dice.sources import Dice
 from d6table_rules.game import Game
 from d6table_rules.gear.armor import put_on
-from d6table_rules.gear.cybernetics import LACING, fit, lace, unpack
-from d6table_rules.gear.inventory import add_gear, add_weapon
-from d6table_rules.limits import MAX_ITEMS
+from d6table_rules.gear.cybernetics import start_with
+from d6table_rules.gear.inventory import add_gear, add_weapon, credit
+from d6table_rules.limits import MAX_ITEMS, MAX_MONEY
 from d6table_rules.listings import Build, Purse, Rating, Template
-from d6table_rules.records import CarriedWeapon, Character, Implant
+from d6table_rules.records import CarriedWeapon, Character
 from d6table_rules.references import check_owners, check_references
-from d6table_rules.refusal import AgainstRules, Forbidden
+from d6table_rules.refusal import AgainstRules, Forbidden, Invalid
 from d6table_rules.rule import Args, Result, query, rule
 from d6table_rules.values import (
     ATTRIBUTES,
@@ -43,10 +42,6 @@ FEW = Meta(max_length=MAX_ITEMS)
 AVERAGE = 3
 SPARE_CLIPS = 4
 NO_TEMPLATE = Template(money=5_000)
-BODY_POINTS = 10
-REGULAR_DIE = (4, 4, 5, 5, 5, 6)
-WILD_DIE = (3, 4, 5, 5, 5, 6)
-CHARACTERS_A_PLAYER = 20
 FOR_THE_GM = ("body_points", "armor_value", "money", "job", "body", "scale", "mask", "npc", "hidden")
 
 
@@ -61,6 +56,7 @@ class Create(Args, kw_only=True):
     traits: Annotated[dict[Id, Level], FEW] | None = None
     moves: Refs | None = None
     implants: Refs | None = None
+    """Implants, or limb packages such as `civilian-arm`."""
     weapons: Refs | None = None
     """They arrive loaded and drawn, with four spare clips. A player pays for any the template does not give."""
     armor: Ref | None = None
@@ -83,9 +79,10 @@ class Create(Args, kw_only=True):
 
 def _chosen(game: Game, args: Create) -> tuple[Template, Build]:
     template = look_up(game.catalog.templates, args.template, "template") if args.template is not None else NO_TEMPLATE
+    body: dict[Attribute, int] = {each: args.body[each] for each in PHYSICAL if args.body and each in args.body}
     return template, Build(
         type=args.type or template.type or "human",
-        attributes=dict.fromkeys(ATTRIBUTES, AVERAGE) | template.attributes | args.attributes,
+        attributes=dict.fromkeys(ATTRIBUTES, AVERAGE) | template.attributes | args.attributes | body,
         skills=template.skills | args.skills,
         traits=template.traits if args.traits is None else args.traits,
         moves=template.moves if args.moves is None else args.moves,
@@ -99,9 +96,9 @@ def _kit_price(game: Game, args: Create, template: Template) -> int:
         if id in extra:
             extra.remove(id)
     price = sum(look_up(game.catalog.weapons, id, "weapon").cost for id in extra)
-    return price + (
-        look_up(game.catalog.armor, args.armor, "armour").cost if args.armor and args.armor != template.armor else 0
-    )
+    if args.armor and args.armor != template.armor:
+        price += look_up(game.catalog.armor, args.armor, "armour").cost
+    return price
 
 
 def _problems(game: Game, args: Create) -> list[str]:
@@ -117,23 +114,19 @@ def _hold_player_to_the_rules(game: Game, args: Create) -> None:
     reserved += ["owners"] * (args.owners not in (None, (game.seat.id,)))
     if reserved:
         raise Forbidden(f"Only the GM may set {', '.join(reserved)}.")
-    if sum(game.seat.id in each.owners for each in game.all(Character)) >= CHARACTERS_A_PLAYER:
-        raise AgainstRules(f"A player may have {CHARACTERS_A_PLAYER} characters. Ask the GM to make any more.")
     if problems := _problems(game, args):
         raise AgainstRules(f"That is not a legal character: {'; '.join(problems)}.")
-
-
-def roll_body_points(dice: Dice, count: int) -> tuple[list[int], int]:
-    regular, wild = dice.roll(count - 1), roll_on(dice)
-    return regular + wild, BODY_POINTS + sum(REGULAR_DIE[face - 1] for face in regular) + sum(
-        WILD_DIE[face - 1] for face in wild
-    )
 
 
 def make(game: Game, args: Create) -> Character:
     if not game.is_gm:
         _hold_player_to_the_rules(game, args)
+    if args.body_points and args.faces is not None:
+        raise Invalid("Give either body_points or the faces to roll them from, and not both.")
     catalog, (template, build) = game.catalog, _chosen(game, args)
+    kind = look_up(catalog.types, build.type or "human", "character type")
+    if args.body and not kind.body:
+        raise Invalid(f"A {kind.name.lower()} has no full body to change.")
     skills = {
         id: dice - (0 if not (skill := listing(game, id)) or skill.advanced else build.attributes[skill.attribute])
         for id, dice in build.skills.items()
@@ -157,45 +150,24 @@ def make(game: Game, args: Create) -> Character:
         max_body_points=1,
         gear=template.gear,
         money=money if args.money is None else args.money,
+        debt=kind.debt,
         job=args.job or template.job,
     )
     check_owners(game, character.owners)
     check_references(game, character)
     game.put(character)
     game.log("scene", character, "enters the scene")
-    _size_up(game, character, args)
-    _augment(game, character, build, args)
+    for install in start_with(game, character, kind, build.implants, args.body or {}):
+        install()
+    # A full body makes a full cyborg, but a house type that starts with one stays what it is.
+    game.update(character, type=character.type)
     _equip(game, character, template, args)
-    _fund(game, game.latest(character))
     if args.body_points:
         game.update(character, body_points=args.body_points, max_body_points=args.body_points)
+    else:
+        roll_body_points(game, character, args.faces)
+    _fund(game, character)
     return start_routines(game, game.latest(character))
-
-
-def _size_up(game: Game, character: Character, args: Create) -> None:
-    if args.body_points:
-        return
-    toughness = max(character.attributes["constitution"], own_dice(game, character, "resistance"))
-    count = max(character.attributes["strength"] + toughness, 1)
-    with game.rolling(args.faces, character, secret=character.npc) as dice:
-        faces, total = roll_body_points(dice, count)
-    game.update(character, body_points=total, max_body_points=total)
-    game.log_privately(
-        "scene", character, f"rolls {total} Body Points", faces=tuple(faces), regular=count - 1, typed=dice.typed
-    )
-
-
-def _augment(game: Game, character: Character, build: Build, args: Create) -> None:
-    kind = game.catalog.types[character.type]
-    if kind.body:
-        physical: dict[Rating, int] = {each: character.attributes[each] for each in PHYSICAL}
-        unpack(game, character, game.catalog.packages[kind.body], physical | (args.body or {}))
-    game.update(character, type=character.type, debt=kind.debt)
-    for id in build.implants:
-        if id == LACING:
-            lace(game, character, character.attributes["strength"] + 1)
-        else:
-            fit(game, character, Implant(id))
 
 
 def _equip(game: Game, character: Character, template: Template, args: Create) -> None:
@@ -216,9 +188,8 @@ def _fund(game: Game, character: Character) -> None:
 
     for id, level in character.traits.items():
         trait = game.catalog.traits[id].at(level)
-        character = game.update(
-            character, money=character.money + drawn(trait.savings), debt=character.debt + drawn(trait.debt)
-        )
+        character = credit(game, character, drawn(trait.savings))
+        game.update(character, debt=min(character.debt + drawn(trait.debt), MAX_MONEY))
 
 
 @rule("character.create", "player")

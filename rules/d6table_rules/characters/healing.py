@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 from d6table_rules.characters.conditions import afflict, lift
 from d6table_rules.characters.points import spend_before
-from d6table_rules.characters.pools import own_dice, pool_for
+from d6table_rules.characters.pools import own_dice, pool_for, skill_id
 from d6table_rules.characters.traits import start_routines
-from d6table_rules.characters.wounds import DEATH_CHECK_EVERY, die, set_body_points, threshold
+from d6table_rules.characters.wounds import DEATH_CHECK_EVERY, die, set_body_points, start_rest, threshold
 from d6table_rules.checks.rolling import check_aloud
 from d6table_rules.checks.trials import attempt, consequence
 from d6table_rules.combat.actions import act
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import between_fights, use_up
+from d6table_rules.gear.inventory import awake, between_fights, credit, use_up
 from d6table_rules.limits import MAX_POINTS
 from d6table_rules.modifiers import Effect, Modifier
 from d6table_rules.pending import Trial
@@ -19,7 +19,7 @@ from d6table_rules.prompts import Answer, ask, has_player, on_answer
 from d6table_rules.records import Character, Choice
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ForCharacter, rule
-from d6table_rules.timers import cancel, set_due, when_due, without
+from d6table_rules.timers import set_due, when_due, without
 from d6table_rules.values import DAY, HOUR, MINUTE, Faces, Ref, WoundState, duration
 
 HEALED_A_SUCCESS, HEALED_AT_MOST, RELAPSE = 5, 25, 10
@@ -61,7 +61,10 @@ def _heal(game: Game, patient: Character, body_points: int, verb: str) -> None:
 
 @when_due("rest")
 def _rest(game: Game, character: Character) -> None:
-    if not 0 < character.body_points < character.max_body_points or "in-medical-bay" in character.conditions:
+    if not 0 < character.body_points < character.max_body_points:
+        return
+    if "in-medical-bay" in character.conditions:
+        start_rest(game, character)
         return
     extra = [MANNERS[character.rest]] if character.rest in MANNERS else []
     check = check_aloud(
@@ -78,8 +81,29 @@ def _rest(game: Game, character: Character) -> None:
 
 class Treat(ForCharacter, kw_only=True):
     patient: Ref
+    specialisation: Ref | None = None
+    """Of First Aid or Medicine, where it suits the injury."""
     chi: bool = False
     faces: Faces | None = None
+
+
+def _treat(game: Game, healer: Character, skill: str, trial: Trial, patient: Character, args: Treat) -> None:
+    """Each further try of a kind within a day of the first is 1 harder."""
+    healer, patient = spend_before(game, healer, chi=args.chi), game.latest(patient)
+    tries = patient.used.get(trial.kind, 0) if trial.kind in patient.due else 0
+    game.update(patient, used=patient.used | {trial.kind: tries + 1})
+    if not tries:
+        set_due(game, patient, trial.kind, DAY)
+    extra = [Effect("Earlier tries today", (Modifier(difficulty=tries),))] * bool(tries)
+    id = f"{skill}:{skill_id(args.specialisation)}" if args.specialisation else skill
+    attempt(game, healer, pool_for(game, healer, id, extra=extra, chi=args.chi), trial, args.faces)
+
+
+@when_due("first-aid")
+@when_due("a-medical-bay")
+def _new_day(game: Game, patient: Character) -> None:
+    lapsed = (kind for kind in ("first-aid", "a-medical-bay") if kind not in patient.due)
+    game.update(patient, used=without(patient.used, *lapsed))
 
 
 @rule("heal.first_aid", "owner")
@@ -94,19 +118,8 @@ def first_aid(game: Game, args: Treat) -> None:
     if "beyond-first-aid" in conditions:
         raise AgainstRules(f"A bungled try bars first aid on {name} for 24 hours.")
     act(game, medic, whole_round=True)
-    medic = spend_before(game, use_up(game, medic, "first-aid-kit"), chi=args.chi)
-    tries = patient.used.get("first-aid", 0)
-    game.update(patient, used=game.latest(patient).used | {"first-aid": tries + 1})
-    if not tries:
-        set_due(game, patient, "first-aid", DAY)
-    extra = [Effect("Earlier tries today", (Modifier(difficulty=tries),))] * bool(tries)
     trial = Trial("first-aid", CARE[patient.wound_state].first_aid, subject=patient.id, about=patient.wound_state)
-    attempt(game, medic, pool_for(game, medic, "first-aid", extra=extra, chi=args.chi), trial, args.faces)
-
-
-@when_due("first-aid")
-def _new_day(game: Game, patient: Character) -> None:
-    game.update(patient, used=without(patient.used, "first-aid"))
+    _treat(game, use_up(game, medic, "first-aid-kit"), "first-aid", trial, patient, args)
 
 
 @consequence("first-aid")
@@ -115,11 +128,8 @@ def _aided(game: Game, medic: Character, trial: Trial) -> None:
     if not patient or patient.wound_state != trial.about:
         return
     if trial.effect >= 0:
-        restored = (
-            1
-            if patient.wound_state == "dying"
-            else threshold(patient.max_body_points, CARE[patient.wound_state].becomes)
-        )
+        becomes = threshold(patient.max_body_points, CARE[patient.wound_state].becomes)
+        restored = 1 if patient.wound_state == "dying" else max(becomes, patient.body_points)
         _heal(game, lift(game, patient, "unconscious", "stun", "old-injury"), restored, "is patched up")
     elif trial.effect <= BUNGLED:
         game.log("healing", afflict(game, patient, "beyond-first-aid", DAY), "is beyond first aid for 24 hours")
@@ -131,22 +141,22 @@ def medical_bay(game: Game, args: Treat) -> None:
     doctor, patient = game.own(Character, args.character), game.find(Character, args.patient)
     if not CARE[patient.wound_state].bay or "in-medical-bay" in patient.conditions:
         raise AgainstRules(f"{game.name(patient)} has no need of a medical bay, or is in one.")
+    awake(game, doctor, "surgery")
     between_fights(game, doctor, "surgery")
-    doctor = spend_before(game, doctor, chi=args.chi)
     trial = Trial("a-medical-bay", CARE[patient.wound_state].bay, subject=patient.id, about=patient.wound_state)
-    attempt(game, doctor, pool_for(game, doctor, "medicine", chi=args.chi), trial, args.faces)
+    _treat(game, doctor, "medicine", trial, patient, args)
 
 
 @consequence("a-medical-bay")
 def _admitted(game: Game, doctor: Character, trial: Trial) -> None:
     patient = game.get(Character, trial.subject)
-    if not patient or patient.wound_state != trial.about or trial.effect < 0:
+    if not patient or patient.wound_state != trial.about or trial.effect < 0 or "in-medical-bay" in patient.conditions:
         return
     care = CARE[patient.wound_state]
     faces = game.dice(patient).roll(care.stay_dice)
     stay = sum(faces) * care.stay_unit
     bill = stay // HOUR * BAY_DOLLARS_AN_HOUR
-    game.update(cancel(game, patient, "death-check", "death"), money=patient.money - bill)
+    credit(game, patient, -bill)
     set_due(game, afflict(game, patient, "in-medical-bay"), "discharge", stay)
     game.log("healing", patient, f"goes into a medical bay for {duration(stay)}, at ${bill:,}", faces=tuple(faces))
 
@@ -156,29 +166,28 @@ def _discharge(game: Game, patient: Character) -> None:
     if "in-medical-bay" in patient.conditions:
         patient = lift(game, patient, "in-medical-bay", "unconscious", "old-injury", "prone", "thrown")
         _heal(game, patient, patient.max_body_points, "leaves the medical bay")
-    elif patient.wound_state == "dying":
-        set_due(game, patient, "death-check", DEATH_CHECK_EVERY)
+
+
+def _kept_alive(game: Game, character: Character) -> bool:
+    """A bay puts off every death check, so that they take up again if the patient is taken out early."""
+    if in_bay := "in-medical-bay" in character.conditions:
+        set_due(game, character, "death-check", DEATH_CHECK_EVERY)
+    return in_bay
 
 
 @when_due("death-check")
 def _death_check(game: Game, character: Character) -> None:
-    skill = (
-        "endurance"
-        if "endurance" in character.skills
-        and own_dice(game, character, "endurance") >= character.attributes["constitution"]
-        else "constitution"
-    )
-    attempt(
-        game,
-        character,
-        pool_for(game, character, skill, "ignores-wounds"),
-        Trial("staying-alive", STAYING_ALIVE, limit=MAX_POINTS),
-    )
+    if character.wound_state != "dying" or _kept_alive(game, character):
+        return
+    constitution = character.attributes["constitution"]
+    hardy = "endurance" in character.skills and own_dice(game, character, "endurance") >= constitution
+    pool = pool_for(game, character, "endurance" if hardy else "constitution", "ignores-wounds")
+    attempt(game, character, pool, Trial("staying-alive", STAYING_ALIVE, limit=MAX_POINTS))
 
 
 @consequence("staying-alive")
 def _held_on(game: Game, character: Character, trial: Trial) -> None:
-    if character.wound_state == "dying" and "in-medical-bay" not in character.conditions:
+    if character.wound_state == "dying" and not _kept_alive(game, character):
         set_due(game, character, "death" if trial.effect < 0 else "death-check", DEATH_CHECK_EVERY)
         if trial.effect < 0:
             game.log("healing", character, "has five minutes to live")
@@ -186,23 +195,17 @@ def _held_on(game: Game, character: Character, trial: Trial) -> None:
 
 @when_due("death")
 def _at_deaths_door(game: Game, character: Character) -> None:
-    if character.chi and has_player(character):
+    if character.chi and has_player(character) and "in-medical-bay" not in character.conditions:
         choices = Choice("spend", f"Spend a Chi point ({character.chi} left)"), Choice("keep", "Let go")
-        ask(
-            game,
-            "last-breath",
-            character,
-            "Time has run out. A Chi point buys ten more minutes.",
-            choices,
-            Trial("death", 0),
-        )
+        text = "Time has run out. A Chi point buys ten more minutes."
+        ask(game, "last-breath", character, text, choices, Trial("death", 0))
     else:
         _last_breath(game, character, None, None)
 
 
 @on_answer("last-breath")
 def _last_breath(game: Game, character: Character, _: object, answer: Answer | None) -> None:
-    if character.wound_state != "dying" or "in-medical-bay" in character.conditions:
+    if character.wound_state != "dying" or _kept_alive(game, character):
         return
     if answer and answer.choice == "spend":
         set_due(game, spend_before(game, character, chi=True), "death", TIME_FOR_CHI)

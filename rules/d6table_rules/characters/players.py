@@ -50,6 +50,8 @@ def update(game: Game, args: Settings) -> None:
         for field in ("name", "notes", "reactions", "points_prompt", "rest")
         if (value := getattr(args, field)) is not None
     }
+    if args.name:
+        fields["name"] = args.name.strip()
     if not fields:
         raise Invalid("Nothing to change: give a name, notes, reactions, points_prompt or rest.")
     character = game.update(before, **fields)

@@ -29,7 +29,7 @@ def _line(game: Game, character: Character, id: str) -> dict[str, Any] | None:
         "boosts": pool.boosts,
         "modifiers": pool.modifiers,
     }
-    if skill and skill.ranks and known and dice:
+    if skill and skill.ranks and known and dice > 0:
         line["rank"] = skill.ranks[min(dice, len(skill.ranks)) - 1]
     return line
 

@@ -1,28 +1,35 @@
 """Traits and natures that do something of their own: addictions, phobias, contacts, a bioroid's treatments."""
 
 from d6table_rules.catalog import look_up
+from d6table_rules.characters.body_points import LACING
 from d6table_rules.characters.conditions import afflict, lift
 from d6table_rules.characters.points import spend_before, use_trait
 from d6table_rules.characters.pools import pool_for
+from d6table_rules.characters.sources import worn
 from d6table_rules.characters.wounds import die
 from d6table_rules.checks.trials import attempt, consequence
 from d6table_rules.game import Game
+from d6table_rules.gear.cybernetics import LACING_LASTS
 from d6table_rules.pending import Trial
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ForCharacter, rule
 from d6table_rules.timers import cancel, set_due, when_due, without
-from d6table_rules.values import DAY, Faces, Ref
+from d6table_rules.values import DAY, HOUR, Faces, Ref
 
 BEATEN_AT, ONCE_BEATEN = 7, 2
 
 
 def start_routines(game: Game, character: Character) -> Character:
-    """Set the clock for what recurs, and stop what no longer applies."""
-    alive = character.wound_state != "dead"
+    """Set the clock for what recurs or runs out, and stop what no longer applies."""
+    character = game.latest(character)
+    alive, armor = character.wound_state != "dead", worn(game, character)
     periods = {
         "treatment": game.catalog.types[character.type].treatment_days * DAY * alive,
         "craving": DAY * (character.traits.get("addiction") == 2) * alive,
+        "lacing": LACING_LASTS * (LACING in character.implants),
+        "charge": armor.charge_hours * HOUR if armor and "unpowered" not in character.conditions else 0,
+        "jury-rig": HOUR * bool(character.jury_rigged),
     }
     for event, seconds in periods.items():
         if not seconds:
@@ -40,7 +47,7 @@ class WithTrait(ForCharacter, kw_only=True):
 def use(game: Game, args: WithTrait) -> None:
     """Call on a trait with so many uses a game session, such as Contacts."""
     character = use_trait(game, game.own(Character, args.character), args.trait)
-    game.log("trait", character, f"calls on {game.catalog.traits[args.trait].name}")
+    game.log_privately("trait", character, f"calls on {game.catalog.traits[args.trait].name}")
 
 
 class Resist(WithTrait, kw_only=True):
@@ -64,34 +71,42 @@ def resist(game: Game, args: Resist) -> None:
             raise AgainstRules(f"{character.name} has made today's roll.")
         trial = _todays_craving(character)
         set_due(game, character, "craving", character.due["craving"] - game.clock.now + DAY)
-    attempt(game, character, pool_for(game, character, "willpower", chi=args.chi), trial, args.faces)
+    _roll_willpower(game, character, trial, args.faces, chi=args.chi)
+
+
+def _roll_willpower(game: Game, character: Character, trial: Trial, faces: Faces | None, *, chi: bool) -> None:
+    """Out of sight of the other players, since the roll would give the trait away."""
+    logged = len(game.entries)
+    attempt(game, character, pool_for(game, character, "willpower", chi=chi), trial, faces)
+    for entry in game.entries[logged:]:
+        entry.audience = character.owners
 
 
 @consequence("resisting")
 def _resisted(game: Game, character: Character, trial: Trial) -> None:
     if trial.about == "phobia":
         character = afflict(game, character, "afraid") if trial.effect < 0 else lift(game, character, "afraid")
-    game.log("trait", character, "gives in" if trial.effect < 0 else "holds firm")
+    game.log_privately("trait", character, "gives in" if trial.effect < 0 else "holds firm")
 
 
 def _todays_craving(character: Character) -> Trial:
     days = character.used.get("days-clean", 0)
-    return Trial("a-craving", ONCE_BEATEN if days >= BEATEN_AT else days + 1)
+    return Trial("self-control", ONCE_BEATEN if days >= BEATEN_AT else days + 1)
 
 
 @when_due("craving")
 def _crave(game: Game, character: Character) -> None:
     character = start_routines(game, character)
-    attempt(game, character, pool_for(game, character, "willpower"), _todays_craving(character))
+    _roll_willpower(game, character, _todays_craving(character), None, chi=False)
 
 
-@consequence("a-craving")
+@consequence("self-control")
 def _craved(game: Game, character: Character, trial: Trial) -> None:
     days = character.used.get("days-clean", 0)
     if days < BEATEN_AT:
         game.update(character, used=character.used | {"days-clean": 0 if trial.effect < 0 else days + 1})
     if trial.effect < 0:
-        game.log("trait", character, "gives in")
+        game.log_privately("trait", character, "gives in")
 
 
 @rule("character.treat", "owner")

@@ -28,6 +28,20 @@ def take_off(game: Game, character: Character) -> Character:
     return put_on(game, character, None, 0)
 
 
+def owned_value(character: Character, id: str) -> int | None:
+    return worn_value(character) if id == character.armor else character.stowed_armor.get(id)
+
+
+def receive(game: Game, character: Character, id: str, armor_value: int) -> None:
+    """Nobody keeps two of a model: the more worn is thrown away. A refusal would tell a giver what they own."""
+    character = game.latest(character)
+    best = max(armor_value, owned_value(character, id) or 0)
+    if id == character.armor:
+        game.update(character, armor_value=character.body_armor + best)
+    else:
+        game.update(character, stowed_armor=character.stowed_armor | {id: best})
+
+
 class Wear(ForCharacter, kw_only=True):
     armor: Ref | None = None
     """One they own. Leave it out to wear none."""
@@ -43,12 +57,10 @@ def wear(game: Game, args: Wear) -> None:
         raise AgainstRules(f"{character.name} does not own {args.armor!r}.")
     act(game, character, whole_round=True, getting_out=True)
     character = take_off(game, character)
-    if args.armor is None:
-        game.log("gear", character, "takes off their armour")
-        return
-    game.update(character, stowed_armor=without(character.stowed_armor, args.armor))
-    put_on(game, character, args.armor, character.stowed_armor[args.armor])
-    game.log("gear", character, f"puts on {game.catalog.armor[args.armor].name}")
+    if args.armor is not None:
+        game.update(character, stowed_armor=without(character.stowed_armor, args.armor))
+        put_on(game, character, args.armor, character.stowed_armor[args.armor])
+    game.log("gear", character, "takes off their armour" if args.armor is None else "changes armour")
 
 
 @rule("armor.recharge", "owner")

@@ -1,19 +1,22 @@
 """Implants, limbs and full bodies: what fits where, what it costs, and its upkeep."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
+
 from d6table_rules.catalog import look_up
-from d6table_rules.characters.wounds import resize
+from d6table_rules.characters.body_points import LACING, roll_body_points
 from d6table_rules.game import Game
 from d6table_rules.gear.inventory import between_fights, free_key, pay
-from d6table_rules.listings import ImplantModel, Package, PartModel, Rating, Step
+from d6table_rules.listings import CharacterType, ImplantModel, Package, PartModel, Rating, Step
 from d6table_rules.records import Character, Implant, Part
 from d6table_rules.refusal import AgainstRules, Forbidden, Invalid, NotFound
 from d6table_rules.rule import ForCharacter, rule
 from d6table_rules.timers import cancel, set_due, when_due, without
-from d6table_rules.values import DAY, PHYSICAL, DiceCount, Money, Ref, Shift, title
+from d6table_rules.values import DAY, PHYSICAL, DiceCount, Faces, Money, Ref, Refs, Shift, title
 
 SENSE_ORGANS = 2
 LIMB_SLOTS, FULL_BODY_SLOTS = 2, 8
-LACING, LACING_LIMIT, LACING_LASTS = "muscle-lacing", 6, 5 * 360 * DAY
+LACING_LIMIT, LACING_IN_A_PACKAGE, LACING_LASTS = 6, 2, 5 * 360 * DAY
 LIMB: dict[Rating, str] = {each: f"limb-{each}" for each in ("strength", "dexterity", "armor", "durability")}
 LADDERS: dict[PartModel, dict[Rating, str]] = {
     "cyber-arm": LIMB,
@@ -40,35 +43,43 @@ def rung(game: Game, model: PartModel, rating: Rating, value: int) -> Step:
     return next((step for step in steps if step.value >= value), steps[-1])
 
 
+def _monthly(cost: int, listed: int | None) -> int:
+    return cost // 100 if listed is None else listed
+
+
+def _share(model: PartModel, dollars: int) -> int:
+    """Legs are priced as a pair."""
+    return dollars // 2 if model == "cyber-leg" else dollars
+
+
 def upkeep(game: Game, character: Character) -> int:
     """A month's. Where none is listed it is 1% of the price."""
-    priced: list[Step | ImplantModel] = [
-        game.catalog.implants[each.model]
-        for each in character.implants.values()
-        if not each.included and each.housing != "goggles"
-    ]
+    total = 0
+    for implant in character.implants.values():
+        if not implant.included and implant.housing != "goggles":
+            model = game.catalog.implants[implant.model]
+            total += _monthly(model.ratings.get(str(implant.rating), model.cost), model.upkeep)
     for part in character.parts.values():
-        priced += (
-            rung(game, part.model, rating, value)
-            for rating, value in part.ratings.items()
-            if rating in LADDERS[part.model]
-        )
-    return sum(each.cost // 100 if each.upkeep is None else each.upkeep for each in priced)
+        steps = (rung(game, part.model, *each) for each in part.ratings.items() if each[0] in LADDERS[part.model])
+        total += _share(part.model, sum(_monthly(step.cost, step.upkeep) for step in steps))
+    return total
+
+
+def is_cyborg(character: Character) -> bool:
+    return bool(character.parts) or any(each.housing != "goggles" for each in character.implants.values())
 
 
 def _slots(game: Game, character: Character, kind: str, housing: str | None) -> tuple[int, int]:
     """How many are filled, and how many there are."""
     inside = [game.catalog.implants[each.model] for each in character.implants.values() if each.housing == housing]
     if housing == "goggles":
-        return sum(each.takes for each in inside), game.catalog.gear["goggles"].slots * (
-            "goggles" in character.gear and kind == "optic"
-        )
-    if housing:
-        return sum(each.takes for each in inside), LIMB_SLOTS * (housing in character.parts and housing != "full-body")
-    same = [each for each in inside if each.kind == kind]
-    return sum(each.takes for each in same), FULL_BODY_SLOTS if full_body(character) else sum(
-        each.slots for each in same
-    )
+        slots = game.catalog.gear["goggles"].slots * ("goggles" in character.gear and kind == "optic")
+    elif housing:
+        slots = LIMB_SLOTS * (housing in character.parts and housing != "full-body")
+    else:
+        inside = [each for each in inside if each.kind == kind]
+        slots = FULL_BODY_SLOTS if full_body(character) else sum(each.slots for each in inside)
+    return sum(each.takes for each in inside), slots
 
 
 def fit(game: Game, character: Character, implant: Implant) -> Character:
@@ -101,7 +112,8 @@ def lace(game: Game, character: Character, strength: int) -> int:
         raise AgainstRules(f"Muscle lacing raises natural Strength, here {now}D, to at most {LACING_LIMIT}D.")
     implants = character.implants | {LACING: Implant(LACING, strength - now + (held.rating if held else 0))}
     game.update(character, attributes=character.attributes | {"strength": strength}, implants=implants)
-    set_due(game, character, "lacing", LACING_LASTS)
+    if not held:
+        set_due(game, character, "lacing", LACING_LASTS)
     return game.catalog.implants[LACING].cost * sum(range(now + 1, strength + 1))
 
 
@@ -127,15 +139,15 @@ def attach(game: Game, character: Character, model: PartModel, ratings: dict[Rat
             raise AgainstRules(f"{character.name} has no limb left to replace with that.")
         return game.update(character, parts=character.parts | {free_key(model, character.parts): Part(model, ratings)})
 
-    old = full_body(character)
-    gained = ratings.get("body_points", 0) - (old.ratings.get("body_points", 0) if old else 0)
     attributes = character.attributes | {each: ratings[each] for each in PHYSICAL if each in ratings}
     kept = {
         key: each for key, each in character.implants.items() if key != LACING and each.housing in (None, "goggles")
     }
     armor = ratings.get("armor", 0)
-    character = game.update(
+    return game.update(
         cancel(game, character, "lacing", "treatment"),
+        used=without(character.used, "missed-treatments"),
+        jury_rigged=tuple(key for key in character.jury_rigged if key in kept),
         type="full-cyborg",
         attributes=attributes,
         parts={"full-body": Part(model, ratings)},
@@ -143,7 +155,6 @@ def attach(game: Game, character: Character, model: PartModel, ratings: dict[Rat
         body_armor=armor,
         armor_value=character.armor_value - character.body_armor + armor,
     )
-    return resize(game, character, gained)
 
 
 def unpack(game: Game, character: Character, package: Package, ratings: dict[Rating, int] | None = None) -> Character:
@@ -155,9 +166,32 @@ def unpack(game: Game, character: Character, package: Package, ratings: dict[Rat
             fit(game, character, Implant(id, included=not package.for_sale))
     for id in package.packages:
         unpack(game, character, game.catalog.packages[id])
-    if package.lacing > game.latest(character).attributes["strength"]:
-        lace(game, character, package.lacing)
+    strength = game.latest(character).attributes["strength"]
+    if package.lacing > strength and not full_body(game.latest(character)):
+        lace(game, character, min(package.lacing, strength + LACING_IN_A_PACKAGE))
     return game.latest(character)
+
+
+def starting_limb(game: Game, id: str) -> Package | None:
+    package = game.catalog.packages.get(id)
+    return package if package and package.part not in (None, "full-body") else None
+
+
+def start_with(
+    game: Game, character: Character, kind: CharacterType, implants: Refs, body: dict[Rating, int]
+) -> Iterator[Callable[[], object]]:
+    """The steps that give a new character their cybernetics. Whatever has slots goes in before what fills them."""
+    if kind.body:
+        physical: dict[Rating, int] = {each: character.attributes[each] for each in PHYSICAL}
+        yield partial(unpack, game, character, game.catalog.packages[kind.body], physical | body)
+    models = game.catalog.implants
+    for id in sorted(implants, key=lambda id: id in models and models[id].takes > 0):
+        if id == LACING:
+            yield partial(lace, game, character, game.latest(character).attributes["strength"] + 1)
+        elif limb := starting_limb(game, id):
+            yield partial(unpack, game, character, limb)
+        else:
+            yield partial(fit, game, character, Implant(id))
 
 
 class Priced(ForCharacter, kw_only=True):
@@ -180,6 +214,8 @@ class Install(Priced, kw_only=True):
     """A decrypter's dice, or the Strength that muscle lacing is to reach."""
     housing: Ref | None = None
     """A cyber-limb or `goggles`, for an option that does not go in the head."""
+    faces: Faces | None = None
+    """The Body Points roll for a full body."""
 
 
 @rule("implant.install", "owner")
@@ -190,6 +226,8 @@ def install(game: Game, args: Install) -> None:
         if unpack(game, character, package) == character:
             raise AgainstRules(f"{character.name} has everything in {package.name} already.")
         charge(game, character, args, package.cost, package.name)
+        if package.part == "full-body":
+            roll_body_points(game, character, args.faces)
         return
     model = look_up(catalog.implants, args.implant, "implant or package")
     if args.implant == LACING:
@@ -204,19 +242,21 @@ def install(game: Game, args: Install) -> None:
 
 def _rate(game: Game, character: Character, args: Install, model: ImplantModel) -> int:
     """Install or upgrade an implant that comes in ratings, and return the price."""
-    held, rating = character.implants.get(args.implant), args.rating or int(min(model.ratings))
-    had = (held.rating or int(min(model.ratings))) if held else 0
+    held, lowest = character.implants.get(args.implant), min(map(int, model.ratings))
+    rating, had = args.rating or lowest, (held.rating or lowest) if held else 0
     if str(rating) not in model.ratings or rating <= had:
         raise AgainstRules(f"The {model.name} comes at {', '.join(model.ratings)} dice, and is only ever upgraded.")
     character = game.update(character, implants=without(character.implants, args.implant))
     fit(game, character, Implant(args.implant, rating, housing=held.housing if held else args.housing))
-    return model.ratings[str(rating)] - model.ratings.get(str(had), 0)
+    return max(model.ratings[str(rating)] - model.ratings.get(str(had), 0), 0)
 
 
 class Attach(Priced, kw_only=True):
     part: PartModel
     ratings: dict[Rating, Shift]
     """One from each of the part's price ladders."""
+    faces: Faces | None = None
+    """The Body Points roll for a full body."""
 
 
 @rule("part.install", "owner")
@@ -230,10 +270,10 @@ def install_part(game: Game, args: Attach) -> None:
             values = ", ".join(str(step.value) for step in game.catalog.ladders[ladders[rating]].steps)
             raise AgainstRules(f"A {args.part}'s {rating} is one of {values}.")
     attach(game, character, args.part, args.ratings)
-    if args.part == "full-body":
-        unpack(game, character, game.catalog.packages["full-body-fittings"])
     price = sum(rung(game, args.part, rating, value).cost for rating, value in args.ratings.items())
-    charge(game, character, args, price // 2 if args.part == "cyber-leg" else price, title(args.part))
+    charge(game, character, args, _share(args.part, price), title(args.part))
+    if args.part == "full-body":
+        roll_body_points(game, unpack(game, character, game.catalog.packages["full-body-fittings"]), args.faces)
 
 
 class Extract(ForCharacter, kw_only=True):
@@ -250,7 +290,12 @@ def extract(game: Game, args: Extract) -> None:
     if key == LACING:
         _unlace(game, character)
         return
-    character = game.update(character, implants=without(character.implants, key), parts=without(character.parts, key))
+    character = game.update(
+        character,
+        implants=without(character.implants, key),
+        parts=without(character.parts, key),
+        jury_rigged=tuple(each for each in character.jury_rigged if each != key),
+    )
     for implant in character.implants.values():
         filled, slots = _slots(game, character, game.catalog.implants[implant.model].kind, implant.housing)
         if filled > slots and implant.housing != "goggles":

@@ -3,7 +3,9 @@
 from collections.abc import Container
 
 from d6table_rules.catalog import suggestion
+from d6table_rules.characters.conditions import hindrance
 from d6table_rules.game import Game
+from d6table_rules.limits import MAX_MONEY
 from d6table_rules.records import CarriedWeapon, Character
 from d6table_rules.refusal import AgainstRules, NotFound
 from d6table_rules.timers import without
@@ -52,6 +54,20 @@ def pay(game: Game, character: Character, price: int) -> Character:
     return game.update(character, money=character.money - price)
 
 
+def credit(game: Game, character: Character, dollars: int) -> Character:
+    """Income, or a bill that falls due whether or not there is money for it. It is never refused."""
+    return game.update(character, money=max(min(game.latest(character).money + dollars, MAX_MONEY), -MAX_MONEY))
+
+
+def awake(game: Game, character: Character, doing: str) -> None:
+    if reason := hindrance(game, character, "acts"):
+        raise AgainstRules(f"{character.name} is {reason}, and in no state for {doing}.")
+
+
 def between_fights(game: Game, character: Character, doing: str) -> None:
-    if character.tally and not game.is_gm:
+    """The GM may do a character's bookkeeping at any time."""
+    if game.is_gm:
+        return
+    awake(game, character, doing)
+    if character.tally:
         raise AgainstRules(f"{character.name} is in a fight, which is no time for {doing}.")

@@ -3,18 +3,19 @@
 from msgspec.structs import replace
 
 from d6table_rules.characters.points import spend_before
-from d6table_rules.characters.pools import pool_for
+from d6table_rules.characters.pools import own_dice, pool_for
 from d6table_rules.characters.sources import worn, worn_value
 from d6table_rules.checks.trials import attempt, consequence
+from d6table_rules.combat.actions import act
 from d6table_rules.game import Game
 from d6table_rules.gear.cybernetics import full_body, rung
-from d6table_rules.gear.inventory import between_fights, pay
+from d6table_rules.gear.inventory import awake, between_fights, pay
 from d6table_rules.pending import Trial
 from d6table_rules.records import Character, Landmate, Part
-from d6table_rules.refusal import AgainstRules, NotFound
+from d6table_rules.refusal import AgainstRules, Forbidden, NotFound
 from d6table_rules.rule import ForCharacter, rule
 from d6table_rules.timers import set_due, when_due
-from d6table_rules.values import HOUR, Faces, Ref, counted, duration, title
+from d6table_rules.values import HOUR, Faces, Ref, duration, title
 
 MECHANICS = 3
 SHIFT = 8 * HOUR
@@ -28,6 +29,7 @@ class Repair(ForCharacter, kw_only=True):
 
 
 def _work_a_shift(game: Game, character: Character, skill: str, trial: Trial, args: Repair) -> None:
+    awake(game, character, "repairs")
     between_fights(game, character, "repairs")
     if "shift" in character.due:
         raise AgainstRules(
@@ -48,6 +50,8 @@ def repair_landmate(game: Game, args: RepairLandmate) -> None:
     if suit.status in ("exploding", "destroyed"):
         raise AgainstRules(f"{game.name(suit)} is {suit.status}, and past repair.")
     model = game.catalog.landmates[suit.model]
+    if game.commands(suit) and suit.hit_points == suit.max_hit_points and suit.armor_value >= model.armor_value:
+        raise AgainstRules(f"{suit.name} needs no repair.")
     skill = "mechanics:other-machines" if model.vehicle else "mechanics:landmates"
     _work_a_shift(game, character, skill, Trial("landmate-repair", MECHANICS + model.complexity, subject=suit.id), args)
 
@@ -111,15 +115,22 @@ def _how_bad(part: Part) -> int:
 
 @rule("implant.repair", "owner")
 def repair_implant(game: Game, args: RepairImplant) -> None:
-    """Cybernetics against 3 for light damage, 4 with half the durability gone and 5 for a wreck."""
+    """Cybernetics against 3 for light damage, 4 with half the durability gone and 5 for a wreck. It takes a round."""
     character, patient = game.own(Character, args.character), game.find(Character, args.patient)
+    if not game.commands(patient):
+        raise Forbidden(f"What is inside {game.name(patient)} is not yours to see. Ask the GM to make this repair.")
     part, implant = patient.parts.get(args.implant), patient.implants.get(args.implant)
     if not ((part and (part.damage or part.disabled)) or (implant and implant.disabled)):
         raise NotFound(f"{game.name(patient)} has no damaged implant or limb {args.implant!r}.")
     difficulty = _how_bad(part) if part else LIGHT
-    skill = "own-cybernetics" if patient.id == character.id and "cybernetics" not in character.skills else "cybernetics"
+    skill = "cybernetics"
+    if patient.id == character.id and character.skills.get(skill, 0) < own_dice(game, character, "own-cybernetics"):
+        skill = "own-cybernetics"
     if args.jury_rig:
+        if part and not part.disabled:
+            raise AgainstRules(f"The {title(part.model).lower()} still works, so a stopgap would add nothing.")
         skill, difficulty = "jury-rig", WRECK_BY_JURY_RIG if difficulty == WRECK else difficulty
+    act(game, character, whole_round=True)
     character = spend_before(game, character, chi=args.chi)
     trial = Trial(
         "jury-rigging" if args.jury_rig else "implant-repair", difficulty, subject=patient.id, about=args.implant
@@ -141,20 +152,19 @@ def _implant_repaired(game: Game, character: Character, trial: Trial) -> None:
     if (patient := game.get(Character, trial.subject)) and trial.about and trial.effect >= 0:
         game.update(patient, jury_rigged=tuple(key for key in patient.jury_rigged if key != trial.about))
         _switch(game, patient, trial.about, disabled=False, mended=True)
-        game.log("gear", character, f"repairs the {title(trial.about).lower()} of", patient)
+        game.log_privately("gear", patient, f"has the {title(trial.about).lower()} repaired")
 
 
 @consequence("jury-rigging")
 def _jury_rigged(game: Game, character: Character, trial: Trial) -> None:
     if (patient := game.get(Character, trial.subject)) and trial.about and trial.effect > 0:
-        game.update(patient, jury_rigged=(*patient.jury_rigged, trial.about))
-        _switch(game, set_due(game, patient, "jury-rig", trial.effect * HOUR), trial.about, disabled=False)
-        game.log(
-            "gear",
-            character,
-            f"gets {counted(trial.effect, 'hour')} out of the {title(trial.about).lower()} of",
-            patient,
-        )
+        seconds = trial.effect * HOUR
+        if patient.jury_rigged and "jury-rig" in patient.due:
+            # Stopgaps give out together, with the first to fail.
+            seconds = min(seconds, patient.due["jury-rig"] - game.clock.now)
+        game.update(patient, jury_rigged=tuple(dict.fromkeys((*patient.jury_rigged, trial.about))))
+        _switch(game, set_due(game, patient, "jury-rig", seconds), trial.about, disabled=False)
+        game.log_privately("gear", patient, f"has the {title(trial.about).lower()} going for {duration(seconds)}")
 
 
 @when_due("jury-rig")

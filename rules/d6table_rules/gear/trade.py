@@ -1,5 +1,6 @@
 """Money and goods: buying, handing over, and the month's accounts."""
 
+from collections import Counter
 from typing import Annotated
 
 from msgspec import Meta
@@ -8,9 +9,9 @@ from msgspec.structs import replace
 from d6table_rules.catalog import suggestion
 from d6table_rules.game import Game
 from d6table_rules.gear import landmates
+from d6table_rules.gear.armor import owned_value, receive
 from d6table_rules.gear.cybernetics import Priced, charge, upkeep
-from d6table_rules.gear.inventory import add_gear, add_weapon, pay, use_up
-from d6table_rules.limits import MAX_MONEY
+from d6table_rules.gear.inventory import add_gear, add_weapon, credit, pay, use_up
 from d6table_rules.records import CarriedWeapon, Character
 from d6table_rules.refusal import AgainstRules, Invalid, NotFound
 from d6table_rules.rule import ForCharacter, rule
@@ -27,13 +28,6 @@ class Buy(Priced, kw_only=True):
     """Ammunition comes by the box."""
 
 
-def _stow(game: Game, character: Character, id: str, armor_value: int) -> None:
-    character = game.latest(character)
-    if id == character.armor or id in character.stowed_armor:
-        raise AgainstRules(f"{game.name(character)} cannot take a second {game.catalog.armor[id].name}.")
-    game.update(character, stowed_armor=character.stowed_armor | {id: armor_value})
-
-
 @rule("shop.buy", "owner")
 def buy(game: Game, args: Buy) -> None:
     """Buy from the catalogue. A gun comes loaded and holstered, and armour is carried until it is worn."""
@@ -41,6 +35,10 @@ def buy(game: Game, args: Buy) -> None:
     wares = catalog.weapons | catalog.armor | catalog.ammunition | catalog.gear | catalog.landmates
     if id not in wares:
         raise NotFound(f"The shop has no {id!r}.{suggestion(id, wares)}")
+    if (armor := catalog.armor.get(id)) and (
+        args.count > 1 or (owned_value(character, id) or 0) >= armor.armor_value > 0
+    ):
+        raise AgainstRules(f"{character.name} has no use for a second {armor.name}, except to replace a worn one.")
     charge(game, character, args, wares[id].cost * args.count, f"{args.count} x {wares[id].name}")
     for _ in range(args.count):
         if id in catalog.landmates:
@@ -50,7 +48,7 @@ def buy(game: Game, args: Buy) -> None:
         elif id in catalog.ammunition:
             add_gear(game, character, id, catalog.ammunition[id].box)
         elif id in catalog.armor:
-            _stow(game, character, id, catalog.armor[id].armor_value)
+            receive(game, character, id, catalog.armor[id].armor_value)
         else:
             add_weapon(game, character, CarriedWeapon(id, drawn=False, ammo=catalog.weapons[id].ammo))
 
@@ -77,7 +75,7 @@ def give(game: Game, args: Give) -> None:
         pay(game, giver, args.money)
         what = f"${args.money:,}"
         if taker:
-            game.update(taker, money=taker.money + args.money)
+            credit(game, taker, args.money)
     elif id in giver.weapons:
         game.update(giver, weapons=without(giver.weapons, id), two_guns=False)
         if taker:
@@ -85,13 +83,9 @@ def give(game: Game, args: Give) -> None:
     elif id in giver.stowed_armor:
         game.update(giver, stowed_armor=without(giver.stowed_armor, id))
         if taker:
-            _stow(game, taker, id, giver.stowed_armor[id])
+            receive(game, taker, id, giver.stowed_armor[id])
     else:
-        if (
-            id == "goggles"
-            and giver.gear.get(id) == args.count
-            and any(each.housing == id for each in giver.implants.values())
-        ):
+        if giver.gear.get(id) == args.count and any(each.housing == id for each in giver.implants.values()):
             raise AgainstRules("Options still sit in the goggles. Remove them first.")
         use_up(game, giver, id, args.count)
         what = f"{args.count:,} x {what}"
@@ -104,11 +98,11 @@ def give(game: Game, args: Give) -> None:
 def monthly(game: Game, character: Character) -> dict[str, int]:
     """What comes in and goes out in a month."""
     catalog = game.catalog
-    lines = {"salary": catalog.jobs[character.job].salary // 12 if character.job else 0}
+    lines = Counter(salary=catalog.jobs[character.job].salary // 12 if character.job else 0)
     for id, level in character.traits.items():
         trait = catalog.traits[id].at(level)
-        lines[catalog.traits[id].name.lower()] = trait.income - trait.expense
-    lines |= {"upkeep": -upkeep(game, character), "repayment": -min(character.debt, REPAYMENT)}
+        lines[catalog.traits[id].name.lower()] += trait.income - trait.expense
+    lines.subtract({"upkeep": upkeep(game, character), "repayment": min(character.debt, REPAYMENT)})
     return {name: amount for name, amount in lines.items() if amount}
 
 
@@ -116,8 +110,8 @@ def _settle_month(game: Game) -> None:
     """Bills fall due whether or not there is money for them, so an account can be overdrawn."""
     for character in sorted(game.all(Character), key=lambda each: each.id):
         if character.wound_state != "dead" and (lines := monthly(game, character)):
-            money = max(min(character.money + sum(lines.values()), MAX_MONEY), -MAX_MONEY)
-            game.update(character, money=money, debt=character.debt + lines.get("repayment", 0))
+            money = credit(game, character, sum(lines.values())).money
+            game.update(character, debt=max(character.debt - REPAYMENT, 0))
             if character.owners:
                 statement = ", ".join(f"{name} {amount:+,}" for name, amount in lines.items())
                 game.log_privately("money", character, f"ends the month with ${money:,}: {statement}")
