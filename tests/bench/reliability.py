@@ -117,7 +117,7 @@ async def soak(folder, minutes="20"):
         players = asyncio.gather(*(keep_playing(server.create(str(number))) for number in range(10)))
         for minute in range(1, int(minutes) + 1):
             assert not (await asyncio.wait([players], timeout=60))[0], players.result()
-            pages = int(Path(f"/proc/{server.process.pid}/statm").read_text().split()[1])
+            pages = int((await asyncio.to_thread(Path(f"/proc/{server.process.pid}/statm").read_text)).split()[1])
             print(f"minute {minute}: {pages * 4 / 1024:.1f} MiB", flush=True)
         players.cancel()
         await asyncio.gather(players, return_exceptions=True)
