@@ -22,6 +22,7 @@ from d6table_rules.values import Id, title
 
 ENTRY_TYPES = {section: get_args(hint)[1] for section, hint in get_type_hints(Catalog).items()}
 OPEN_SECTIONS = tuple(section for section in SECTIONS if section not in ("ladders", "packages"))
+AN_ID = "an id is up to 64 lower-case letters a to z, digits and hyphens"
 FIELD = re.compile(r" - at (?:`key` in )?`\$(.*)`$")
 
 
@@ -47,7 +48,7 @@ def _entry(section: str, id: str, fields: Any, known: Mapping[str, object]) -> o
     try:
         msgspec.convert(id, Id)
     except msgspec.ValidationError:
-        raise Invalid(f"{where}: an id is up to 64 letters a to z, digits and hyphens.") from None
+        raise Invalid(f"{where}: {AN_ID}.") from None
     fields, shape = _tidied(fields, where, "_"), ENTRY_TYPES[section]
     for field in fields:
         if field not in shape.__struct_fields__:
@@ -56,7 +57,8 @@ def _entry(section: str, id: str, fields: Any, known: Mapping[str, object]) -> o
         return msgspec.convert(old | fields, shape)
     except msgspec.ValidationError as error:
         path = FIELD.search(str(error))
-        raise Invalid(f"{where}{path[1].replace('[...]', '') if path else ''}: {FIELD.sub('', str(error))}.") from None
+        cause = AN_ID if "matching regex" in str(error) else FIELD.sub("", str(error))
+        raise Invalid(f"{where}{path[1].replace('[...]', '') if path else ''}: {cause}.") from None
 
 
 def _parse(game: Game, text: str) -> Catalog:
