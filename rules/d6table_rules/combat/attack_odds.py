@@ -10,6 +10,7 @@ from d6table_rules.combat import reactions
 from d6table_rules.combat.actions import rehearse
 from d6table_rules.combat.attack import Attack, plan
 from d6table_rules.combat.damage import exposed, land, occupant
+from d6table_rules.combat.distances import share_place
 from d6table_rules.combat.hits import DamagePool, blow_of, damage_pool, metres_off, strips_armor
 from d6table_rules.combat.turns import fighter
 from d6table_rules.dice import odds
@@ -79,7 +80,7 @@ def _forget_secrets(game: Game, args: AttackOdds) -> dict[str, int]:
     named = game.find(Thing, args.target)
     outer, inner = exposed(game, named), occupant(game, named)
     if inner and inner is not outer and any(each.hidden and not game.commands(each) for each in (inner, outer)):
-        game.update(outer, pilot=None)
+        share_place(game, game.update(outer, pilot=None), inner)
         game.update(inner, landmate=None)
         return _forget_secrets(game, args)
     known, guessed = game.commands(outer), {}

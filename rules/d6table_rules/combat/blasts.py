@@ -36,7 +36,8 @@ def blast(
     """Damage by the band the target is in, or the next one out if they dived."""
     band = sum(metres > each.metres for each in bands) + dodged
     if band >= len(bands):
-        game.log("blast", target, "is clear of the blast", source=source)
+        audience = source.owners if source and source.hidden else None
+        game.log("blast", target, "is clear of the blast", source=source, audience=audience)
         return
     count, add = damage_code(bands[band].damage)
     dice = game.dice(target, secret=bool(source and source.hidden))

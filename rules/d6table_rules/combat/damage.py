@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
+from d6table_rules.characters.conditions import hindrance
 from d6table_rules.characters.points import ON_A_DEFENCE, buy_die, offer, wants_offer
-from d6table_rules.characters.pools import effective
+from d6table_rules.characters.pools import effective, pool_for
 from d6table_rules.characters.sources import is_driving
 from d6table_rules.characters.wounds import hurt
 from d6table_rules.dice.codes import damage_code
@@ -196,6 +197,21 @@ class Damage(Args, kw_only=True):
     """Summed, as in `5D+2`."""
     faces: Faces | None = None
     """The damage dice. Any more are taken for the rolls that follow, such as a landmate's explosion."""
+    fall: bool = False
+    """Lets them break it with Acrobatics."""
+
+
+def _break_fall(game: Game, target: Thing, blow: Blow, dice: Dice) -> Blow:
+    """Acrobatics is summed like the damage it is set against, and what it wins by comes off that damage."""
+    faller = occupant(game, target)
+    if not faller or hindrance(game, faller, "reacts") or is_driving(game, faller):
+        return blow
+    pool = pool_for(game, faller, "acrobatics:tumbling", "opposed")
+    faces = dice.roll(pool.dice)
+    cut = min(max(sum(faces) - blow.amount, 0), blow.amount)
+    verb = f"sets {sum(faces)} Acrobatics against a fall of {blow.amount}, which takes off {cut}"
+    game.log("roll", faller, verb, faces=tuple(faces), typed=dice.typed, modifiers=pool.modifiers)
+    return replace(blow, amount=blow.amount - cut)
 
 
 @rule("damage", "owner")
@@ -214,6 +230,8 @@ def damage(game: Game, args: Damage) -> Result:
         raise Invalid("Damage needs either an amount or dice, as in 5D+2, and not both.")
     if typed:
         typed.afterwards = game.dice(target)
+    if args.fall:
+        blow = _break_fall(game, target, blow, dice)
     strike(game, target, blow, dice)
     if typed:
         typed.finish()

@@ -61,12 +61,14 @@ def create(game: Game, args: Create) -> Result:
 
 
 def seat_pilot(game: Game, suit: Landmate, pilot: Character | None) -> None:
-    """Keeps both ends of the link in step, whoever sat where before."""
+    """Keeps both ends of the link in step, whoever sat where before. A suit's distances go with its pilot."""
     if before := game.get(Character, game.latest(suit).pilot):
-        game.update(before, landmate=None)
+        share_place(game, suit, game.update(before, landmate=None))
     if pilot:
         if left := game.get(Landmate, game.latest(pilot).landmate):
-            game.update(left, pilot=None)
+            share_place(game, game.update(left, pilot=None), pilot)
+        share_place(game, pilot, suit)
+        forget(game, suit)
         lift(game, game.update(pilot, landmate=suit.id), "prone", "thrown")
     game.update(suit, pilot=pilot.id if pilot else None)
 
@@ -92,8 +94,6 @@ def board(game: Game, args: Board) -> None:
     if suit.status != "operational":
         raise AgainstRules(f"{game.name(suit)} is {suit.status}.")
     act(game, character, args.actions)
-    share_place(game, character, suit)
-    forget(game, suit)
     seat_pilot(game, suit, character)
     game.log("landmate", character, "boards", suit)
 
@@ -106,7 +106,6 @@ def leave(game: Game, args: Leave) -> None:
         raise AgainstRules(f"{character.name} is not in a landmate.")
     act(game, character, args.actions, getting_out=True)
     game.log("landmate", character, "climbs out of", suit)
-    share_place(game, suit, character)
     seat_pilot(game, suit, None)
 
 
