@@ -1,0 +1,218 @@
+"""The odds hold against the real roller, and tell a player nothing they may not see."""
+
+from collections import Counter
+
+import pytest
+
+from d6table_rules.refusal import Forbidden, NotFound
+
+TRIALS = 1000
+
+
+def trials(play, do, *, undo=True):
+    """How often each thing that `do` names came about, starting from the same table every time."""
+    counts = Counter()
+    for _ in range(TRIALS):
+        counts.update(do())
+        if undo:
+            play.do("undo")
+    return counts
+
+
+def assert_near(count, chance):
+    """Within four standard deviations."""
+    assert abs(count - TRIALS * chance) <= 4 * max(TRIALS * chance * (1 - chance), 0) ** 0.5 + 1
+
+
+@pytest.fixture
+def ana(play):
+    seat = play.join("Ana")
+    skills = {"firearms": 5, "brawling": 5, "throwing": 3}
+    play.character("kim", owners=[seat], skills=skills, weapons=["submachine-gun"], traits={"lucky": 1, "clumsy": 2})
+    play.set("kim", points_prompt="never", gear__grenade=1)
+    play.character("lee", npc=True, armor_value=8, body_points=30, skills={"dodge": 6, "brawling": 4})
+    return seat
+
+
+SHOT = {"attacker": "kim", "target": "lee", "weapon": "submachine-gun"}
+
+
+def in_a_suit(play, **fields):
+    play.do("landmate.create", id="suit", model="domestic-landmate")
+    play.do("landmate.board", character="lee", landmate="suit")
+    play.set("suit", **fields)
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        {"dice": "4D", "boosts": 2, "difficulty": 4},
+        {"character": "kim", "skill": "dodge", "difficulty": 4, "chi": True, "lucky": True},
+    ],
+)
+def test_a_check_s_odds_match_the_roller(play, ana, args):
+    odds = play.ask("odds.check", **args)
+
+    def roll():
+        result = play.do("roll", **args)
+        named = {"chance": result["effect"] >= 0, "complication": result["complication"]}
+        return [*(key for key in named if named[key]), *range(1, result["successes"] + 1)]
+
+    counts = trials(play, roll, undo="chi" in args)
+    for key in ("chance", "complication"):
+        assert_near(counts[key], odds[key])
+    for successes, chance in odds["at_least"].items():
+        assert_near(counts[int(successes)], chance)
+
+
+SCENES = {
+    "a burst": ({"mode": "burst"}, lambda play: None),
+    "against a Dodge": ({}, lambda play: play.set("lee", reactions="auto")),
+    "a pulled punch": ({"weapon": "brawling", "pulled": True}, lambda play: play.set("lee", body_points=9)),
+    "a grenade": ({"weapon": "grenade", "distance": 40}, lambda play: play.set("lee", reactions="auto")),
+    "piercing a larger target": (
+        {},
+        lambda play: (
+            play.set("lee", scale="car"),
+            play.set("kim", **{"weapons__submachine-gun__loaded": "armor-piercing"}),
+        ),
+    ),
+    "soaking and pulping": (
+        {"mode": "auto", "chi": True},
+        lambda play: play.set("options", strength_soak=True, pulping=True),
+    ),
+    "a failing landmate": ({"mode": "auto"}, lambda play: in_a_suit(play, hit_points=5, armor_value=12)),
+}
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_an_attack_s_odds_match_the_roller(play, ana, scene):
+    args, stage = SCENES[scene]
+    stage(play)
+    odds = play.ask("odds.attack", **SHOT | args)
+
+    def attack():
+        play.do("attack", **SHOT | args)
+        suit = [play["suit"].status.replace("exploding", "disabled")] if play["suit"] else []
+        return [play["lee"].wound_state, *suit, *["hit"] * bool(play.log("damage"))]
+
+    counts = trials(play, attack)
+    expected = {"hit": odds["hit"]} | odds["wound_states"] | odds.get("statuses", {})
+    assert sum(odds["wound_states"].values()) == pytest.approx(1)
+    for key in counts.keys() | expected.keys():
+        assert_near(counts[key], expected.get(key, 0))
+
+
+@pytest.mark.parametrize("choice", ["dodge", "full-dodge", "none"])
+def test_a_reaction_prompt_s_chances_match_the_roller(play, ana, choice):
+    play.set("lee", npc=False, owners=[ana], reactions="ask", points_prompt="never", skills__dodge=0)
+    play.do("attack", situation=["light-smoke"], **SHOT)
+    chance = next(each.chance for each in play.prompt.choices if each.id == choice)
+
+    def answer():
+        play.answer(choice)
+        return [entry["kind"] for entry in play.log("damage")]
+
+    assert_near(trials(play, answer)["damage"], chance)
+
+
+def test_a_poor_dodge_is_worse_than_none(play, ana):
+    play.set("kim", traits={})
+    play.set("lee", npc=False, owners=[ana], reactions="ask", skills__dodge=0)
+
+    play.do("attack", distance=50, **SHOT)
+
+    chances = {each.id: round(each.chance, 2) for each in play.prompt.choices}
+    assert (chances["none"], chances["dodge"]) == (0.18, 0.86)
+
+
+@pytest.mark.parametrize("suited", [False, True])
+@pytest.mark.parametrize(
+    "secret",
+    [
+        {"armor_value": 30},
+        {"armor": "orc"},
+        {"body_armor": 9},
+        {"max_body_points": 90},
+        {"attributes__strength": 9},
+        {"reactions": "auto"},
+        {"stuns": 2},
+        {"type": "full-cyborg"},
+        {"parts": {"cyber-arm": {"model": "cyber-arm", "ratings": {"armor": 40}}}},
+    ],
+    ids=str,
+)
+def test_a_player_s_odds_ignore_an_npc_s_secrets(play, ana, secret, suited):
+    play.set("options", strength_soak=True)
+    play.set("kim", **{"weapons__submachine-gun__loaded": "hesh" if "armor" in secret else "standard-rounds"})
+    if suited:
+        in_a_suit(play, hit_points=5)
+    args = SHOT | {"at_limb": "cyber-arm", "situation": ["called-shot-large"]}
+    before = play.ask("odds.attack", by=ana, **args)
+
+    play.set("lee", **secret)
+
+    assert play.ask("odds.attack", by=ana, **args) == before
+
+
+@pytest.mark.parametrize(
+    "secret", [{"hit_points": 3}, {"armor_value": 1}, {"max_hit_points": 500}, {"model": "guges-d"}], ids=str
+)
+def test_a_player_s_odds_ignore_a_concealed_landmate_s_figures(play, ana, secret):
+    play.set("options", strength_soak=True)
+    in_a_suit(play, concealed=True)
+    before = play.ask("odds.attack", by=ana, **SHOT)
+
+    play.set("suit", **secret)
+
+    assert play.ask("odds.attack", by=ana, **SHOT) == before
+
+
+@pytest.mark.parametrize(("hidden", "target"), [("lee", "suit"), ("suit", "lee")])
+def test_a_player_s_odds_do_not_tell_of_a_hidden_pilot_or_suit(play, ana, hidden, target):
+    play.do("landmate.create", id="suit", model="car")
+    play.set(hidden, hidden=True)
+    play.do("distance.set", first="kim", second=target, metres=15)
+    before = play.ask("odds.attack", by=ana, **SHOT | {"target": target})
+
+    play.do("landmate.board", character="lee", landmate="suit")
+
+    assert play.ask("odds.attack", by=ana, **SHOT | {"target": target}) == before
+
+
+def test_the_right_guesses_give_a_player_the_gm_s_odds(play, ana):
+    guess = play.ask("odds.attack", by=ana, armor_value=8, max_points=30, **SHOT)
+
+    assert guess["guessed"] == {"armor_value": 8, "max_body_points": 30, "body_points": 30}
+    assert guess | {"guessed": {}} == play.ask("odds.attack", **SHOT)
+
+
+def test_odds_are_only_for_one_s_own_against_what_one_sees(play, ana):
+    with pytest.raises(Forbidden):
+        play.ask("odds.attack", by=ana, attacker="lee", target="kim")
+    with pytest.raises(Forbidden):
+        play.ask("odds.check", by=ana, character="lee", skill="dodge")
+    play.set("lee", hidden=True)
+    with pytest.raises(NotFound):
+        play.ask("odds.attack", by=ana, **SHOT)
+
+
+@pytest.mark.parametrize("passed", [False, True])
+def test_odds_can_be_asked_out_of_turn_and_cost_nothing(play, ana, passed):
+    play.do("combat.start", combatants=["kim", "lee"], rolls="6 1" if passed else "1 6")
+    if passed:
+        play.do("combat.next")
+    before = play.state()
+
+    assert play.ask("odds.attack", by=ana, chi=True, actions=2, distance=15, **SHOT)["dice"] == 9
+    assert play.state() == before
+
+
+def test_a_standing_dodge_is_in_everyone_s_odds(play, ana):
+    play.set("lee", reactions="auto")
+    play.do("combat.start", combatants=["kim", "lee"], rolls="6 1")
+    play.do("attack", actions=2, rolls="33333, 2222", **SHOT)
+
+    odds = play.ask("odds.attack", by=ana, **SHOT)
+
+    assert (odds["reaction"], odds["difficulty"]) == ("standing", 5)
