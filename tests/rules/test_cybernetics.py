@@ -122,7 +122,7 @@ def test_a_brain_plug_makes_two_computer_actions_free(play):
 
     assert [pool(play, "computer-ops", actions=actions)[0] for actions in (1, 2, 3)] == [4, 4, 3]
     play.do("combat.start", combatants=["ann"])
-    play.do("roll", character="ann", skill="computer-ops", actions=2, rolls="333 3")
+    play.do("roll", character="ann", skill="computer-ops", actions=2, difficulty=1, rolls="333 3")
 
 
 def test_options_need_slots(play):
