@@ -1,4 +1,4 @@
-import { css, html, LitElement, type TemplateResult } from "lit";
+import { css, html, LitElement, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import { Client, type Ticket } from "../../shared/src/client/client.ts";
@@ -23,10 +23,23 @@ export class Door extends LitElement {
   static override styles = [
     common,
     css`
-      main { width: min(400px, 100vw - 24px); margin: 16dvh auto 0; padding: 28px; border: 1px solid var(--d6-line); border-top: 3px solid var(--d6-accent); background: var(--d6-panel); }
-      main.stack { gap: 18px; }
-      h1 { font: 700 26px/1.1 var(--d6-mono); }
-      d6-dice { --d6-die-size: 38px; }
+      main {
+        width: min(400px, 100vw - 24px);
+        margin: 16dvh auto 0;
+        padding: 28px;
+        border: 1px solid var(--d6-line);
+        border-top: 3px solid var(--d6-accent);
+        background: var(--d6-panel);
+      }
+      main.stack {
+        gap: 18px;
+      }
+      h1 {
+        font: 700 26px / 1.1 var(--d6-mono);
+      }
+      d6-dice {
+        --d6-die-size: 38px;
+      }
     `,
   ];
 
@@ -90,11 +103,11 @@ export class Door extends LitElement {
   }
 
   override render() {
-    if (this.table) return keyed(this.table, html`<d6-stage><d6-screen .table=${this.table}></d6-screen></d6-stage>`);
+    if (this.table) return keyed(this.table, seated(this.table));
     return html`<main class="stack">
       <d6-dice aria-hidden="true" .faces=${[3, 5, 4, 6, 6]} .regular=${3}></d6-dice>
       <div><h1>d6table</h1><p class="muted">${t("A live table for Appleseed D6 Legend")}</p></div>
-      ${this.refusal && !this.client ? html`<p class="refusal" role="alert">${this.refusal}</p>` : ""}
+      ${this.refusal && !this.client ? html`<p class="refusal" role="alert">${this.refusal}</p>` : nothing}
       ${this.way()}
     </main>`;
   }
@@ -110,6 +123,11 @@ export class Door extends LitElement {
     });
   }
 }
+
+const seated = (table: Table) => html`<d6-stage>
+  <d6-screen .table=${table}></d6-screen>
+  ${table.isGm ? nothing : html`<d6-prompts slot="urgent" mine .table=${table}></d6-prompts>`}
+</d6-stage>`;
 
 function ask(label: string, verb: string, answered: (text: string) => void): TemplateResult {
   const submit = (event: Event) => {

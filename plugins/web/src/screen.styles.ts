@@ -2,43 +2,172 @@ import { css } from "lit";
 
 /** Three columns on a wide screen. On a narrow one, one pane at a time under the fight. */
 export const layout = css`
-  :host { display: flex; flex-direction: column; height: 100dvh; }
-  header.row { flex-wrap: nowrap; gap: 12px; padding: 8px 12px; border-bottom: 1px solid var(--d6-line); background: var(--d6-panel); }
-  header img { width: 24px; }
-  header button, header .tag { flex: none; }
-  h1, .present { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
-  h1 { font: 700 15px var(--d6-mono); letter-spacing: 0.06em; text-transform: uppercase; }
-  .clock { color: var(--d6-muted); font-size: 12.5px; }
-  .present { flex: 1; color: var(--d6-muted); font-size: 12.5px; text-align: right; }
-  .offline { padding: 8px 12px; background: var(--d6-bad); color: var(--d6-ground); font-weight: 600; text-align: center; }
-  d6-gm-tools { padding: 6px 12px; border-bottom: 1px solid var(--d6-line); background: var(--d6-panel); }
+  :host {
+    display: flex;
+    flex-direction: column;
+    height: 100dvh;
+  }
+  header.row {
+    flex-wrap: nowrap;
+    gap: 12px;
+    padding: 8px 12px;
+    border-bottom: 1px solid var(--d6-line);
+    background: var(--d6-panel);
+  }
+  header img {
+    width: 24px;
+  }
+  header button,
+  header .tag {
+    flex: none;
+  }
+  h1,
+  .present {
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+  h1 {
+    font: 700 15px var(--d6-mono);
+    letter-spacing: 0.06em;
+    text-transform: uppercase;
+  }
+  .clock {
+    color: var(--d6-muted);
+    font-size: 12.5px;
+  }
+  .present {
+    flex: 1;
+    color: var(--d6-muted);
+    font-size: 12.5px;
+    text-align: right;
+  }
+  .offline {
+    padding: 8px 12px;
+    background: var(--d6-bad);
+    color: var(--d6-ground);
+    font-weight: 600;
+    text-align: center;
+  }
+  d6-gm-tools {
+    padding: 6px 12px;
+    border-bottom: 1px solid var(--d6-line);
+    background: var(--d6-panel);
+  }
 
   main {
-    display: grid; flex: 1; min-height: 0; gap: 10px 12px; padding: 12px;
-    grid-template: "roster action log" auto "roster sheet log" minmax(0, 1fr) / minmax(270px, 330px) minmax(0, 1fr) minmax(300px, 26%);
+    display: grid;
+    flex: 1;
+    min-height: 0;
+    gap: 10px 12px;
+    padding: 12px;
+    grid-template: "roster action log" auto "roster sheet log" minmax(0, 1fr) / minmax(290px, 23.5%) minmax(0, 1fr) minmax(
+        300px,
+        26%
+      );
   }
-  main.watching { grid-template: "action log" auto "roster log" minmax(0, 1fr) / minmax(0, 1fr) minmax(320px, 34%); }
-  .action { grid-area: action; max-height: 56dvh; margin: -4px; padding: 4px; }
-  .roster { grid-area: roster; }
-  .sheet { grid-area: sheet; padding: 14px 16px; }
-  .log { grid-area: log; display: grid; grid-template: minmax(0, 1fr) auto / minmax(0, 1fr); }
-  .action, .roster, .sheet { overflow-y: auto; scrollbar-width: thin; }
-  .sheet, .log { border: 1px solid var(--d6-line); background: var(--d6-panel); }
-  d6-dice-box { padding: 8px; border-top: 1px solid var(--d6-line); }
-  .empty { display: grid; height: 100%; place-content: center; justify-items: center; gap: 8px; text-align: center; }
-  nav, .latest { display: none; }
+  main.watching {
+    grid-template: "action log" auto "roster log" minmax(0, 1fr) / minmax(0, 1fr) minmax(320px, 34%);
+  }
+  .action {
+    grid-area: action;
+    max-height: 56dvh;
+    margin: -4px;
+    padding: 4px;
+  }
+  .roster {
+    grid-area: roster;
+  }
+  .sheet {
+    grid-area: sheet;
+    padding: 14px 16px;
+  }
+  .log {
+    grid-area: log;
+    display: grid;
+    grid-template: minmax(0, 1fr) auto / minmax(0, 1fr);
+  }
+  .action,
+  .roster,
+  .sheet {
+    overflow-y: auto;
+    scrollbar-width: thin;
+  }
+  .sheet,
+  .log {
+    border: 1px solid var(--d6-line);
+    background: var(--d6-panel);
+  }
+  d6-dice-box {
+    padding: 8px;
+    border-top: 1px solid var(--d6-line);
+  }
+  .empty {
+    display: grid;
+    height: 100%;
+    place-content: center;
+    justify-items: center;
+    gap: 8px;
+    text-align: center;
+  }
+  nav,
+  .latest {
+    display: none;
+  }
 
   @media (max-width: 1039px) {
-    header.row { gap: 8px; }
-    h1 { flex: 1; }
-    .present, header .clock, d6-gm-tools:not(.shown) { display: none; }
-    main, main.watching { grid-template: "action" auto "pane" minmax(0, 1fr) / minmax(0, 1fr); padding: 8px; }
-    .roster, .sheet, .log { grid-area: pane; }
-    .sheet { padding: 12px; }
-    main > :not(.action, .shown) { display: none; }
-    .latest { display: grid; flex: none; max-height: 17dvh; border-top: 1px solid var(--d6-line); background: var(--d6-raised); }
-    nav { display: flex; border-top: 1px solid var(--d6-line); background: var(--d6-panel); }
-    nav button { flex: 1; min-height: 46px; border: 0; border-radius: 0; background: none; color: var(--d6-muted); outline-offset: -3px; }
-    nav button[aria-pressed="true"] { box-shadow: inset 0 3px var(--d6-accent); color: var(--d6-ink); font-weight: 700; }
+    header.row {
+      gap: 8px;
+    }
+    h1 {
+      flex: 1;
+    }
+    .present,
+    header .clock,
+    d6-gm-tools:not(.shown) {
+      display: none;
+    }
+    main,
+    main.watching {
+      grid-template: "action" auto "pane" minmax(0, 1fr) / minmax(0, 1fr);
+      padding: 8px;
+    }
+    .roster,
+    .sheet,
+    .log {
+      grid-area: pane;
+    }
+    .sheet {
+      padding: 12px 10px;
+    }
+    main > :not(.action, .shown) {
+      display: none;
+    }
+    .latest {
+      display: grid;
+      flex: none;
+      max-height: 17dvh;
+      border-top: 1px solid var(--d6-line);
+      background: var(--d6-raised);
+    }
+    nav {
+      display: flex;
+      border-top: 1px solid var(--d6-line);
+      background: var(--d6-panel);
+    }
+    nav button {
+      flex: 1;
+      min-height: 46px;
+      border: 0;
+      border-radius: 0;
+      background: none;
+      color: var(--d6-muted);
+      outline-offset: -3px;
+    }
+    nav button[aria-pressed="true"] {
+      box-shadow: inset 0 3px var(--d6-accent);
+      color: var(--d6-ink);
+      font-weight: 700;
+    }
   }
 `;

@@ -19,6 +19,12 @@ export class Refusal extends Error {
   }
 }
 
+/** For a `catch`: the server's words. Any other error is a bug, and goes on its way. */
+export function reasonFor(error: unknown): string {
+  if (error instanceof Refusal) return error.message;
+  throw error;
+}
+
 export interface Ticket {
   /** The table's address: a link, with or without its key. */
   address: string;

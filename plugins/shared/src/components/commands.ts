@@ -11,9 +11,18 @@ export class CommandList extends TableElement {
   static override styles = [
     common,
     css`
-      section { display: grid; gap: 4px; }
-      section button { display: grid; padding: 6px 10px; text-align: left; }
-      small { font-weight: 400; }
+      section {
+        display: grid;
+        gap: 4px;
+      }
+      section button {
+        display: grid;
+        padding: 6px 10px;
+        text-align: left;
+      }
+      small {
+        font-weight: 400;
+      }
     `,
   ];
 
@@ -43,7 +52,7 @@ export class CommandList extends TableElement {
       <h3 class="ruled">${t(name)}</h3>
       ${found.map(([op, { chapter, description }]) =>
         chapter === name
-          ? html`<button @click=${() => this.choose(op as Op)}>${title(op)} <small>${t(prose(description))}</small></button>`
+          ? html`<button @click=${() => this.choose(op as Op)}><span>${title(op)}</span> <small>${t(prose(description))}</small></button>`
           : nothing,
       )}
     </section>`;

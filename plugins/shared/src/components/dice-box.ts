@@ -10,7 +10,18 @@ import { common } from "./styles.ts";
 export class DiceBox extends TableElement {
   static override styles = [
     common,
-    css`form.row { flex-wrap: nowrap; } input { width: 0; } button, select { flex: none; }`,
+    css`
+      form.row {
+        flex-wrap: nowrap;
+      }
+      input {
+        width: 0;
+      }
+      button,
+      select {
+        flex: none;
+      }
+    `,
   ];
 
   private roll(event: Event): void {

@@ -1,6 +1,6 @@
 import { html, LitElement, type PropertyValues, type TemplateResult } from "lit";
 import { property } from "lit/decorators.js";
-import { Refusal } from "../client/client.ts";
+import { reasonFor } from "../client/client.ts";
 import type { Args } from "../client/messages.ts";
 import { valueAt } from "../forms/overrides.ts";
 import type { Op } from "../forms/schema.ts";
@@ -17,7 +17,8 @@ export interface Dialog {
 interface Requests {
   "d6-open": Dialog;
   "d6-close": null;
-  "d6-refused": string;
+  /** A command is on its way. This gives the reason if it is refused, by when its sender may be off the screen. */
+  "d6-sent": Promise<string | undefined>;
   "d6-select": string;
 }
 
@@ -53,18 +54,9 @@ export class TableElement extends LitElement {
 
   /** Sends a command and says whether it took. A refusal is shown in the server's words. */
   protected async send<Name extends Op>(op: Name, args: Commands[Name]): Promise<boolean> {
-    try {
-      await this.table.client.command(op, args);
-      return true;
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      this.refused(error.message);
-      return false;
-    }
-  }
-
-  protected refused(message: string): void {
-    this.request("d6-refused", message);
+    const refusal = this.table.client.command(op, args).then(() => undefined, reasonFor);
+    this.request("d6-sent", refusal);
+    return (await refusal) === undefined;
   }
 
   /** Opens a command's form. `given` arguments are settled, and `start` ones are suggestions. */
@@ -75,7 +67,7 @@ export class TableElement extends LitElement {
     start: Partial<Commands[Name]> = {},
   ): void {
     const args: Args = { ...start, ...given };
-    const content = html`<d6-form .table=${this.table} .op=${op} .args=${args} .given=${Object.keys(given)}></d6-form>`;
+    const content = html`<d6-form .table=${this.table} .op=${op} .start=${args} .given=${Object.keys(given)}></d6-form>`;
     this.request("d6-open", { heading, content });
   }
 

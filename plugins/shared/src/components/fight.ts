@@ -14,20 +14,62 @@ export class Fight extends TableElement {
   static override styles = [
     common,
     css`
-      section { display: grid; grid-template-columns: minmax(0, 1fr); gap: 8px; }
-      h2 { font: 700 15px var(--d6-mono); letter-spacing: 0.04em; text-transform: uppercase; }
-      ol { position: relative; display: flex; gap: 3px; overflow-x: auto; scrollbar-width: thin; }
+      section {
+        display: grid;
+        grid-template-columns: minmax(0, 1fr);
+        gap: 8px;
+      }
+      h2 {
+        margin-right: 6px;
+        font: 700 15px var(--d6-mono);
+        letter-spacing: 0.04em;
+        text-transform: uppercase;
+      }
+      ol {
+        position: relative;
+        display: flex;
+        gap: 3px;
+        overflow-x: auto;
+        scrollbar-width: thin;
+      }
       li {
-        flex: none; max-width: 180px; padding: 3px 16px 3px 10px; overflow: hidden; background: var(--d6-raised);
-        border-bottom: 2px solid var(--tone); font-size: 13px; text-overflow: ellipsis; white-space: nowrap;
+        flex: none;
+        max-width: 180px;
+        padding: 3px 14px 3px 8px;
+        overflow: hidden;
+        background: var(--d6-raised);
+        border-bottom: 2px solid var(--tone);
+        font-size: 13px;
+        text-overflow: ellipsis;
+        white-space: nowrap;
         clip-path: polygon(0 0, calc(100% - 8px) 0, 100% 50%, calc(100% - 8px) 100%, 0 100%);
       }
-      li small { display: block; font-size: 11px; line-height: 1.1; }
-      li[aria-current="true"] { background: var(--d6-accent); border-color: transparent; color: var(--d6-on-accent); font-weight: 700; }
-      li[aria-current="true"] small { color: inherit; }
-      .turn { gap: 6px 14px; padding: 8px 12px; border: 1px solid var(--d6-accent); background: color-mix(in srgb, var(--d6-accent) 10%, var(--d6-panel)); }
-      .turn > p { flex: 1 1 auto; }
-      .turn strong { font-size: 16px; }
+      li small {
+        display: block;
+        font-size: 11px;
+        line-height: 1.1;
+      }
+      li[aria-current="true"] {
+        background: var(--d6-accent);
+        border-color: transparent;
+        color: var(--d6-on-accent);
+        font-weight: 700;
+      }
+      li[aria-current="true"] small {
+        color: inherit;
+      }
+      .turn {
+        gap: 6px 14px;
+        padding: 8px 12px;
+        border: 1px solid var(--d6-accent);
+        background: color-mix(in srgb, var(--d6-accent) 10%, var(--d6-panel));
+      }
+      .turn > p {
+        flex: 1 1 auto;
+      }
+      .turn strong {
+        font-size: 16px;
+      }
     `,
   ];
 

@@ -9,24 +9,45 @@ import { t } from "../words.ts";
 import { TableElement } from "./element.ts";
 import { common } from "./styles.ts";
 
-/** The form for one command. It stays open, with the server's reason, if the command is refused. */
+/** The form for one command. It stays open if the command is refused. */
 @customElement("d6-form")
 export class Form extends TableElement {
   static override styles = [
     common,
     css`
-      footer { position: sticky; bottom: 0; margin-bottom: -16px; padding: 8px 0 16px; background: var(--d6-panel); }
-      footer button { justify-self: end; min-width: 140px; }
-      details .fields { padding-top: 8px; }
+      footer {
+        display: grid;
+        position: sticky;
+        bottom: 0;
+        margin-bottom: -16px;
+        padding: 8px 0 16px;
+        background: var(--d6-panel);
+      }
+      footer button {
+        justify-self: end;
+        min-width: 140px;
+      }
+      /* The odds say more than the notes would, and need the room. */
+      .terse > p,
+      .terse > .fields small {
+        display: none;
+      }
+      details .fields {
+        padding-top: 8px;
+      }
     `,
   ];
 
   @property() op!: Op;
-  @property({ attribute: false }) args: Args = {};
+  @property({ attribute: false }) start: Args = {};
   /** The arguments that are settled, and not shown. */
   @property({ attribute: false }) given: string[] = [];
+  @state() private edited?: Args;
   @state() private sending = false;
-  @state() private refusal?: string;
+
+  private get args(): Args {
+    return this.edited ?? this.start;
+  }
 
   protected override firstUpdated(): void {
     // Its dialog opens only after this first drawing.
@@ -38,17 +59,8 @@ export class Form extends TableElement {
     });
   }
 
-  /** Its dialog may have been closed while the command was on its way, so the refusal needs somewhere else to go. */
-  private stage?: Element;
-
-  protected override refused(message: string): void {
-    if (this.isConnected) this.refusal = message;
-    else this.stage?.dispatchEvent(new CustomEvent("d6-refused", { detail: message }));
-  }
-
   private async submit(event: Event): Promise<void> {
     event.preventDefault();
-    this.stage = (this.getRootNode() as ShadowRoot).host;
     this.sending = true;
     if (await this.send(this.op, this.args)) this.request("d6-close", null);
     this.sending = false;
@@ -58,20 +70,19 @@ export class Form extends TableElement {
     const { table, op, args } = this;
     const recipe = RECIPES[op];
     const change = (next: Args) => {
-      this.args = next;
-      this.refusal = undefined;
+      this.edited = next;
     };
     const fields = fieldsFor(table, op, args, change).filter(({ name }) => !this.given.includes(name));
     const more = fields.filter((field) => !isMain(op, field));
     const grid = (some: Field[]) => html`<div class="fields">${repeat(some, ({ name }) => name, control)}</div>`;
-    return html`<form class="stack" @submit=${this.submit}>
-      ${recipe?.preview ? nothing : html`<p class="muted">${t(prose(table.schema.commands[op].description))}</p>`}
+    const verb = this.sending ? "Sending…" : (recipe?.verb ?? "Send");
+    return html`<form class="stack ${recipe?.preview ? "terse" : ""}" @submit=${this.submit}>
+      <p class="muted">${t(prose(table.schema.commands[op].description))}</p>
       ${grid(fields.filter((field) => isMain(op, field)))}
       ${more.length ? html`<details><summary>${t("More")}</summary>${grid(more)}</details>` : nothing}
       ${recipe?.preview?.(table, args)}
-      <footer class="stack">
-        ${this.refusal && html`<p class="refusal" role="alert">${this.refusal}</p>`}
-        <button class="primary" ?disabled=${this.sending}>${t(this.sending ? "Sending…" : (recipe?.verb ?? "Send"))}</button>
+      <footer>
+        <button class="primary" ?disabled=${this.sending}>${t(verb)}</button>
       </footer>
     </form>`;
   }

@@ -1,7 +1,7 @@
 import { css, html } from "lit";
 import { customElement } from "lit/decorators.js";
 import { t } from "../words.ts";
-import { type Dialog, once, TableElement } from "./element.ts";
+import { type Dialog, TableElement } from "./element.ts";
 import { Question } from "./question.ts";
 import { common } from "./styles.ts";
 
@@ -11,8 +11,35 @@ export class GmTools extends TableElement {
   static override styles = [
     common,
     css`
-      .undo { display: flex; flex: 1 1 220px; align-items: center; gap: 8px; min-width: 0; max-width: 460px; margin-left: auto; white-space: nowrap; }
-      .undo small { overflow: hidden; font-weight: 400; text-overflow: ellipsis; }
+      .undo {
+        display: flex;
+        flex: 1 1 220px;
+        align-items: center;
+        gap: 8px;
+        min-width: 0;
+        max-width: 460px;
+        margin-left: auto;
+        white-space: nowrap;
+      }
+      @media (max-width: 600px) {
+        .row {
+          flex-wrap: nowrap;
+          overflow-x: auto;
+          scrollbar-width: thin;
+        }
+        .row > * {
+          flex: none;
+        }
+        .row > .undo {
+          order: -1;
+          width: 170px;
+        }
+      }
+      .undo small {
+        overflow: hidden;
+        font-weight: 400;
+        text-overflow: ellipsis;
+      }
     `,
   ];
 
@@ -35,7 +62,7 @@ export class GmTools extends TableElement {
       ${opener({ heading: t("Table options"), content: html`<d6-options .table=${table}></d6-options>` })}
       ${this.formButton(t("House content"), "content.load", {}, {}, "small")}
       ${opener({ heading: t("Links"), content: html`<d6-links .table=${table}></d6-links>` })}
-      <button class="small undo" ?disabled=${!answer} title=${answer?.text ?? this.next.refusal ?? ""} @click=${once(undo)}>
+      <button class="small undo" ?disabled=${!answer} title=${answer?.text ?? this.next.refusal ?? ""} @click=${undo}>
         ${t("Undo")} <small>${answer?.text ?? t("Nothing to undo")}</small>
       </button>
     </div>`;

@@ -12,12 +12,33 @@ export class Kit extends TableElement {
   static override styles = [
     common,
     css`
-      li { padding: 4px 0; gap: 2px 12px; border-bottom: 1px solid var(--d6-line); }
-      li > b { flex: 1 1 130px; font-weight: 600; }
-      li .figure { font-size: 12.5px; }
-      li .row { flex: 0 0 190px; margin-left: auto; justify-content: end; }
-      dl { display: grid; grid-template-columns: auto 1fr; align-items: baseline; gap: 2px 12px; font-size: 13px; }
-      dd.row { gap: 0 14px; }
+      li {
+        padding: 4px 0;
+        gap: 2px 12px;
+        border-bottom: 1px solid var(--d6-line);
+      }
+      li > b {
+        flex: 1 1 130px;
+        font-weight: 600;
+      }
+      li .figure {
+        font-size: 12.5px;
+      }
+      li .row {
+        flex: 0 0 190px;
+        margin-left: auto;
+        justify-content: end;
+      }
+      dl {
+        display: grid;
+        grid-template-columns: auto 1fr;
+        align-items: baseline;
+        gap: 2px 12px;
+        font-size: 13px;
+      }
+      dd.row {
+        gap: 0 14px;
+      }
     `,
   ];
 

@@ -12,7 +12,17 @@ const SHARED: Record<string, string> = { invite: "Players", spectator: "Spectato
 export class Links extends TableElement {
   static override styles = [
     common,
-    css`.row { flex-wrap: nowrap; } .row button { flex: none; } input { font-size: 12px; }`,
+    css`
+      .row {
+        flex-wrap: nowrap;
+      }
+      .row button {
+        flex: none;
+      }
+      input {
+        font-size: 12px;
+      }
+    `,
   ];
 
   private readonly links = new Question(this, "links", () => ({}));

@@ -30,18 +30,58 @@ export class Log extends TableElement {
   static override styles = [
     common,
     css`
-      :host { display: grid; min-height: 0; }
-      .scroll { position: relative; overflow-y: auto; scrollbar-width: thin; outline-offset: -2px; }
-      article { display: grid; gap: 4px; padding: 8px 12px; border-top: 1px solid var(--d6-line); border-left: 3px solid var(--tone, transparent); }
-      article.follows { padding-top: 2px; border-top: 0; }
-      article.aside { padding-block: 4px; color: var(--d6-muted); font-size: 12.5px; }
-      article.round, article.combat { color: var(--d6-accent); background: var(--d6-ground); font: 600 12px/1.5 var(--d6-mono); }
-      article.undone { --tone: transparent; color: var(--d6-muted); }
-      article.undone d6-dice { opacity: 0.45; }
-      .marks:not(:has(*)) { display: none; }
-      .roll-line { flex-wrap: nowrap; }
-      .verdict { color: var(--tone, var(--d6-ink)); font-size: 19px; }
-      .empty { padding: 12px; }
+      :host {
+        display: grid;
+        min-height: 0;
+      }
+      .scroll {
+        position: relative;
+        overflow-y: auto;
+        scrollbar-width: thin;
+        outline-offset: -2px;
+      }
+      article {
+        display: grid;
+        gap: 4px;
+        padding: 8px 12px;
+        border-top: 1px solid var(--d6-line);
+        border-left: 3px solid var(--tone, transparent);
+      }
+      article.follows {
+        padding-top: 2px;
+        border-top: 0;
+      }
+      article.aside {
+        padding-block: 4px;
+        color: var(--d6-muted);
+        font-size: 12.5px;
+      }
+      article.round,
+      article.combat {
+        color: var(--d6-accent);
+        background: var(--d6-ground);
+        font: 600 12px / 1.5 var(--d6-mono);
+      }
+      article.undone {
+        --tone: transparent;
+        color: var(--d6-muted);
+      }
+      article.undone d6-dice {
+        opacity: 0.45;
+      }
+      .marks:not(:has(*)) {
+        display: none;
+      }
+      .roll-line {
+        flex-wrap: nowrap;
+      }
+      .verdict {
+        color: var(--tone, var(--d6-ink));
+        font-size: 19px;
+      }
+      .empty {
+        padding: 12px;
+      }
     `,
   ];
 
@@ -49,6 +89,7 @@ export class Log extends TableElement {
   @property({ type: Boolean }) latest = false;
   @query(".scroll") private scroller!: HTMLElement;
   private following = true;
+  private lastTop = 0;
   private readonly resizes = new ResizeObserver(() => this.follow());
 
   protected override firstUpdated(): void {
@@ -64,7 +105,6 @@ export class Log extends TableElement {
   }
 
   /** Only scrolling up lets go of the end: the log may also grow between a scroll and its event. */
-  private lastTop = 0;
   private scrolled(): void {
     const { scrollTop, scrollHeight, clientHeight } = this.scroller;
     if (scrollHeight - scrollTop - clientHeight < NEAR_THE_END) this.following = true;

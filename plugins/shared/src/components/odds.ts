@@ -9,11 +9,31 @@ import { bar, boostMark, modifierList, STATES, toneOf } from "./readouts.ts";
 import { common } from "./styles.ts";
 
 const readout = css`
-  output { display: grid; gap: 6px; padding: 10px 12px; border: 1px solid var(--d6-line); background: var(--d6-ground); }
-  .row { align-items: baseline; }
-  strong { color: var(--d6-accent); font-size: 24px; line-height: 1.1; }
-  .outcomes { display: grid; grid-template-columns: auto 1fr 4ch; align-items: center; gap: 2px 10px; font-size: 12.5px; }
-  .outcomes .figure { text-align: right; }
+  output {
+    display: grid;
+    gap: 6px;
+    padding: 10px 12px;
+    border: 1px solid var(--d6-line);
+    background: var(--d6-ground);
+  }
+  .row {
+    align-items: baseline;
+  }
+  strong {
+    color: var(--d6-accent);
+    font-size: 24px;
+    line-height: 1.1;
+  }
+  .outcomes {
+    display: grid;
+    grid-template-columns: auto 1fr 4ch;
+    align-items: center;
+    gap: 2px 10px;
+    font-size: 12.5px;
+  }
+  .outcomes .figure {
+    text-align: right;
+  }
 `;
 
 const pool = ({ dice, boosts }: Pool, difficulty: number | null) =>

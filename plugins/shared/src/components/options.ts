@@ -1,5 +1,5 @@
 import { css, html } from "lit";
-import { customElement, state } from "lit/decorators.js";
+import { customElement } from "lit/decorators.js";
 import { resolved } from "../forms/schema.ts";
 import type { Options } from "../generated/schema.ts";
 import { t, title } from "../words.ts";
@@ -22,14 +22,19 @@ const MEANINGS: Record<string, string> = {
 export class TableOptions extends TableElement {
   static override styles = [
     common,
-    css`.stack { gap: 4px; } .tick { gap: 12px; padding: 6px 12px; } small { display: block; }`,
+    css`
+      .stack {
+        gap: 4px;
+      }
+      .tick {
+        gap: 12px;
+        padding: 6px 12px;
+      }
+      small {
+        display: block;
+      }
+    `,
   ];
-
-  @state() private refusal?: string;
-
-  protected override refused(message: string): void {
-    this.refusal = message;
-  }
 
   override render() {
     const { schema, state } = this.table;
@@ -49,7 +54,6 @@ export class TableOptions extends TableElement {
       ${Object.keys(properties)
         .filter((field) => properties[field]?.type === "boolean")
         .map(option)}
-      ${this.refusal && html`<p class="refusal" role="alert">${this.refusal}</p>`}
     </div>`;
   }
 }

@@ -1,5 +1,5 @@
 import { css, html, nothing } from "lit";
-import { customElement, state } from "lit/decorators.js";
+import { customElement, property, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import type { Args, Prompt } from "../client/messages.ts";
 import { control } from "../forms/controls.ts";
@@ -18,18 +18,54 @@ export class Prompts extends TableElement {
     common,
     css`
       section {
-        display: grid; gap: 8px; margin-top: 8px; padding: 10px 12px; border: 2px solid var(--d6-warn);
-        background: color-mix(in srgb, var(--d6-warn) 10%, var(--d6-panel)); animation: arrive 0.7s 3;
+        display: grid;
+        gap: 8px;
+        margin-block: 8px;
+        padding: 10px 12px;
+        border: 2px solid var(--d6-warn);
+        background: color-mix(in srgb, var(--d6-warn) 10%, var(--d6-panel));
       }
-      @keyframes arrive { from { box-shadow: 0 0 0 0 var(--d6-warn); } to { box-shadow: 0 0 0 12px transparent; } }
-      h2 { color: var(--d6-warn); font-size: 16px; }
-      .choices { display: grid; grid-template-columns: repeat(auto-fit, minmax(140px, 1fr)); gap: 6px; }
-      .choices button { display: grid; padding: 6px 10px; border-color: var(--d6-warn); font-weight: 650; }
-      .waiting { margin-top: 8px; padding: 6px 12px; border: 1px dashed var(--d6-warn); }
-      .field small { display: none; }
+      @media (prefers-reduced-motion: no-preference) {
+        section {
+          animation: arrive 0.7s 3;
+        }
+      }
+      @keyframes arrive {
+        from {
+          box-shadow: 0 0 0 0 var(--d6-warn);
+        }
+        to {
+          box-shadow: 0 0 0 12px transparent;
+        }
+      }
+      h2 {
+        color: var(--d6-warn);
+        font-size: 16px;
+      }
+      .choices {
+        display: grid;
+        grid-template-columns: repeat(auto-fit, minmax(140px, 1fr));
+        gap: 6px;
+      }
+      .choices button {
+        display: grid;
+        padding: 6px 10px;
+        border-color: var(--d6-warn);
+        font-weight: 650;
+      }
+      .waiting {
+        margin-top: 8px;
+        padding: 6px 12px;
+        border: 1px dashed var(--d6-warn);
+      }
+      .field small {
+        display: none;
+      }
     `,
   ];
 
+  /** Leaves out the notes of who else is being waited for. */
+  @property({ type: Boolean }) mine = false;
   /** By prompt: Chi, actions and typed faces to go with the answer. */
   @state() private extras = new Map<string, Args>();
 
@@ -38,7 +74,7 @@ export class Prompts extends TableElement {
   }
 
   override render() {
-    const prompts = Object.values(this.table.state.prompts);
+    const prompts = Object.values(this.table.state.prompts).filter(({ choices }) => choices || !this.mine);
     return html`<div aria-live="assertive">${repeat(
       prompts,
       ({ id }) => id,

@@ -1,4 +1,4 @@
-import { Refusal } from "../client/client.ts";
+import { reasonFor } from "../client/client.ts";
 import type { Answer } from "../client/messages.ts";
 import type { Queries } from "../generated/schema.ts";
 import type { TableElement } from "./element.ts";
@@ -34,9 +34,8 @@ export class Question<Op extends keyof Queries> {
       this.answer = await this.host.table.client.query(this.op, args);
       this.refusal = undefined;
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
       this.answer = undefined;
-      this.refusal = error.message;
+      this.refusal = reasonFor(error);
     } finally {
       this.waiting = false;
       this.host.requestUpdate();

@@ -16,25 +16,83 @@ export class Roster extends TableElement {
   static override styles = [
     common,
     css`
-      section { display: grid; gap: 4px; }
-      ul { display: grid; grid-template-columns: repeat(auto-fill, minmax(250px, 1fr)); gap: 4px; }
-      li {
-        position: relative; display: grid; gap: 3px; align-content: start; padding: 5px 10px 8px; background: var(--d6-panel);
-        border: 1px solid var(--d6-line); border-left: 3px solid var(--tone);
+      section {
+        display: grid;
+        gap: 4px;
       }
-      li.hidden { border-style: dashed dashed dashed solid; }
-      li[aria-current="true"] { border-color: var(--d6-accent); border-left-color: var(--tone); background: var(--d6-raised); }
-      li > .row { gap: 2px 6px; }
-      .name, button.name { font-weight: 650; }
+      ul {
+        display: grid;
+        grid-template-columns: repeat(auto-fill, minmax(250px, 1fr));
+        gap: 4px;
+      }
+      li {
+        position: relative;
+        display: grid;
+        gap: 3px;
+        align-content: start;
+        padding: 5px 10px 8px;
+        background: var(--d6-panel);
+        border: 1px solid var(--d6-line);
+        border-left: 3px solid var(--tone);
+      }
+      li.hidden {
+        border-style: dashed dashed dashed solid;
+      }
+      li[aria-current="true"] {
+        border-color: var(--d6-accent);
+        border-left-color: var(--tone);
+        background: var(--d6-raised);
+      }
+      li > .row {
+        gap: 2px 6px;
+      }
+      li > .row:first-child {
+        flex-wrap: nowrap;
+      }
+      li > .row:first-child > :not(.name) {
+        flex: none;
+      }
+      li > .row:first-child > .name {
+        flex: 1;
+        line-height: 1.2;
+      }
+      .name,
+      button.name {
+        font-weight: 650;
+      }
       /* The name selects, and reaches over the whole card beneath the other buttons. */
-      button.name::after { content: ""; position: absolute; inset: 0; }
-      button:not(.name) { position: relative; }
-      .figure { font-size: 12.5px; }
-      .bar { height: 6px; }
-      .turn { color: var(--d6-accent); }
-      button.aim { display: grid; place-items: center; width: 26px; color: var(--d6-muted); }
-      button.aim:hover { color: var(--d6-bad); }
-      .aim svg { width: 16px; fill: none; stroke: currentColor; stroke-width: 1.4; }
+      button.name::after {
+        content: "";
+        position: absolute;
+        inset: 0;
+      }
+      button:not(.name) {
+        position: relative;
+      }
+      .figure {
+        font-size: 12.5px;
+      }
+      .bar {
+        height: 6px;
+      }
+      .turn {
+        color: var(--d6-accent);
+      }
+      button.aim {
+        display: grid;
+        place-items: center;
+        width: 26px;
+        color: var(--d6-muted);
+      }
+      button.aim:hover {
+        color: var(--d6-bad);
+      }
+      .aim svg {
+        width: 16px;
+        fill: none;
+        stroke: currentColor;
+        stroke-width: 1.4;
+      }
     `,
   ];
 
@@ -73,7 +131,6 @@ export class Roster extends TableElement {
       <div class="row">
         ${this.table.state.combat?.turn === id ? html`<span class="turn" role="img" aria-label=${t("Their turn")}>▶</span>` : nothing}
         ${this.table.commands(thing) ? html`<button class="bare name" @click=${select}>${name}</button>` : html`<span class="name">${name}</span>`}
-        <span class="grow"></span>
         ${state && tag(title(state), toneOf(state))}
         ${points && html`<span class="figure">${this.value(id, points.field, points.left)}<span class="muted">/${points.most}</span></span>`}
         ${this.offer(thing)}
@@ -105,8 +162,7 @@ export class Roster extends TableElement {
       const take = async () => (await this.send("character.take", { character: id })) && this.request("d6-select", id);
       return html`<button class="small ${attacker ? "" : "primary"}" aria-label=${t("Take {name}", { name })} @click=${take}>${t("Take")}</button>`;
     }
-    if (!attacker) return nothing;
-    if (id === attacker.id || id === attacker.landmate) return nothing;
+    if (!attacker || id === attacker.id || id === attacker.landmate) return nothing;
     const label = t("Attack {name}", { name });
     const attack = () => this.openAttack(attacker.id, { target: id });
     return html`<button class="bare aim" aria-label=${label} title=${label} @click=${attack}>${CROSSHAIR}</button>`;

@@ -13,15 +13,42 @@ export class SheetView extends TableElement {
   static override styles = [
     common,
     css`
-      h2 { font-size: 22px; line-height: 1.2; }
-      header.row { gap: 4px 10px; }
-      .vitals { display: flex; flex-wrap: wrap; gap: 4px 22px; }
-      .vitals dd { font-size: 18px; font-weight: 600; }
-      .points { flex: 1 1 200px; }
-      .points dd { display: flex; align-items: center; gap: 10px; }
-      .points .bar { flex: 1; width: 0; height: 10px; }
-      .gm { padding: 6px 8px; border: 1px dashed var(--d6-secret); }
-      .gm .caption { color: var(--d6-secret); }
+      h2 {
+        font-size: 22px;
+        line-height: 1.2;
+      }
+      header.row {
+        gap: 4px 10px;
+      }
+      .vitals {
+        display: flex;
+        flex-wrap: wrap;
+        gap: 4px 22px;
+      }
+      .vitals dd {
+        font-size: 18px;
+        font-weight: 600;
+      }
+      .points {
+        flex: 1 1 270px;
+      }
+      .points dd {
+        display: flex;
+        align-items: center;
+        gap: 10px;
+      }
+      .points .bar {
+        flex: 1;
+        width: 0;
+        height: 10px;
+      }
+      .gm {
+        padding: 6px 8px;
+        border: 1px dashed var(--d6-secret);
+      }
+      .gm .caption {
+        color: var(--d6-secret);
+      }
     `,
   ];
 

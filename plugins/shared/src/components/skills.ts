@@ -17,21 +17,75 @@ export class Skills extends TableElement {
   static override styles = [
     common,
     css`
-      .settings { align-items: start; }
-      .settings > .field:not(.alone) { flex: 0 1 96px; }
-      .settings > fieldset.field:not(.alone) { flex: 1 1 130px; }
-      .settings fieldset select { width: 130px; }
-      .columns { columns: 165px; column-gap: 8px; }
-      section { display: grid; margin-bottom: 8px; break-inside: avoid; border: 1px solid var(--d6-line); }
-      section button { display: flex; align-items: center; gap: 6px; padding: 2px 8px; border: 0; border-radius: 0; background: none; text-align: left; font-weight: 400; outline-offset: -2px; }
-      @media (pointer: fine) { section button { min-height: 27px; } }
-      section button:first-child { background: var(--d6-raised); font-weight: 700; }
-      section button:hover { background: color-mix(in srgb, var(--d6-accent) 16%, transparent); }
-      section .figure { color: var(--d6-accent); font-weight: 700; }
-      section s { color: var(--d6-muted); font: 11px var(--d6-mono); white-space: nowrap; }
-      .untrained, section .untrained .figure { color: var(--d6-muted); }
-      .preview { height: 20px; overflow: hidden; font-size: 12.5px; text-overflow: ellipsis; white-space: nowrap; }
-      .stack { gap: 8px; }
+      .settings {
+        align-items: start;
+      }
+      .settings > .field:not(.alone) {
+        flex: 0 1 96px;
+      }
+      .settings > fieldset.field:not(.alone) {
+        flex: 1 1 130px;
+      }
+      .settings fieldset select {
+        width: 130px;
+      }
+      .columns {
+        columns: 160px;
+        column-gap: 8px;
+      }
+      section {
+        display: grid;
+        margin-bottom: 8px;
+        break-inside: avoid;
+        border: 1px solid var(--d6-line);
+      }
+      section button {
+        display: flex;
+        align-items: center;
+        gap: 6px;
+        padding: 2px 8px;
+        border: 0;
+        border-radius: 0;
+        background: none;
+        text-align: left;
+        font-weight: 400;
+        outline-offset: -2px;
+      }
+      @media (pointer: fine) {
+        section button {
+          min-height: 27px;
+        }
+      }
+      section button:first-child {
+        background: var(--d6-raised);
+        font-weight: 700;
+      }
+      section button:hover {
+        background: color-mix(in srgb, var(--d6-accent) 16%, transparent);
+      }
+      section .figure {
+        color: var(--d6-accent);
+        font-weight: 700;
+      }
+      section s {
+        color: var(--d6-muted);
+        font: 11px var(--d6-mono);
+        white-space: nowrap;
+      }
+      .untrained,
+      section .untrained .figure {
+        color: var(--d6-muted);
+      }
+      .preview {
+        height: 20px;
+        overflow: hidden;
+        font-size: 12.5px;
+        text-overflow: ellipsis;
+        white-space: nowrap;
+      }
+      .stack {
+        gap: 8px;
+      }
     `,
   ];
 
@@ -42,11 +96,15 @@ export class Skills extends TableElement {
   @state() private pointedAt?: string;
 
   private readonly odds = new Question(this, "odds.check", () =>
-    this.pointedAt ? { ...this.settings, character: this.character, skill: this.pointedAt } : undefined,
+    this.pointedAt ? { ...this.args, skill: this.pointedAt } : undefined,
   );
 
+  private get args(): Args {
+    return { ...this.settings, character: this.character };
+  }
+
   private async roll(skill: string): Promise<void> {
-    if (await this.send("roll", { ...this.settings, character: this.character, skill })) {
+    if (await this.send("roll", { ...this.args, skill })) {
       // These are spent, so they must not ride along on the next tap.
       this.settings = { ...this.settings, chi: false, lucky: false };
     }
@@ -59,7 +117,7 @@ export class Skills extends TableElement {
     const toggle = () => {
       this.everySkill = !this.everySkill;
     };
-    const settings = fieldsFor(this.table, "roll", this.settings, keep).filter(({ name }) => SETTINGS.includes(name));
+    const settings = fieldsFor(this.table, "roll", this.args, keep).filter(({ name }) => SETTINGS.includes(name));
     const pools = Object.entries(this.pools).filter(([, { trained }]) => trained || this.everySkill);
     const under = (attribute: string) => pools.filter(([, pool]) => pool.attribute === attribute);
     const attributes = new Set(pools.map(([, { attribute }]) => attribute));

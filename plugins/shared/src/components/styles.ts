@@ -2,77 +2,310 @@ import { css } from "lit";
 
 /** What every component shares: type, buttons, inputs, tags and the tones of good and bad. */
 export const common = css`
-  :host { display: block; min-width: 0; color: var(--d6-ink); font: 14px/1.4 var(--d6-font); overflow-wrap: anywhere; }
-  *, ::before, ::after { box-sizing: border-box; }
-  h1, h2, h3, p, ul, ol, dl, dd { margin: 0; padding: 0; }
-  ul, ol { list-style: none; }
-  :focus-visible { outline: 2px solid var(--d6-accent); outline-offset: 2px; }
-  h3, legend, dt, .caption, .field > label > span {
-    color: var(--d6-muted); font: 600 10.5px/1.6 var(--d6-mono); letter-spacing: 0.08em; text-transform: uppercase;
+  :host {
+    display: block;
+    min-width: 0;
+    color: var(--d6-ink);
+    font: 14px / 1.4 var(--d6-font);
+    overflow-wrap: anywhere;
   }
-  h3.ruled { display: flex; align-items: center; gap: 8px; }
-  h3.ruled::after { content: ""; flex: 1; border-top: 1px solid var(--d6-line); }
-  small, .muted { color: var(--d6-muted); }
-  small { font-size: 12px; }
-  .figure { font-family: var(--d6-mono); font-variant-numeric: tabular-nums; white-space: nowrap; }
-  .row { display: flex; flex-wrap: wrap; align-items: center; gap: 6px; }
-  .stack { display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; align-content: start; }
-  .grow { flex: 1; min-width: 0; }
-  .unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
+  *,
+  ::before,
+  ::after {
+    box-sizing: border-box;
+  }
+  h1,
+  h2,
+  h3,
+  p,
+  ul,
+  ol,
+  dl,
+  dd {
+    margin: 0;
+    padding: 0;
+  }
+  ul,
+  ol {
+    list-style: none;
+  }
+  :focus-visible {
+    outline: 2px solid var(--d6-accent);
+    outline-offset: 2px;
+  }
+  h3,
+  legend,
+  dt,
+  .caption,
+  .field > label > span {
+    color: var(--d6-muted);
+    font: 600 10.5px / 1.6 var(--d6-mono);
+    letter-spacing: 0.08em;
+    text-transform: uppercase;
+  }
+  h3.ruled {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+  }
+  h3.ruled::after {
+    content: "";
+    flex: 1;
+    border-top: 1px solid var(--d6-line);
+  }
+  small,
+  .muted {
+    color: var(--d6-muted);
+  }
+  small {
+    font-size: 12px;
+  }
+  .figure {
+    font-family: var(--d6-mono);
+    font-variant-numeric: tabular-nums;
+    white-space: nowrap;
+  }
+  .row {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 6px;
+  }
+  .stack {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 12px;
+    align-content: start;
+  }
+  .grow {
+    flex: 1;
+    min-width: 0;
+  }
+  .unseen {
+    position: absolute;
+    width: 1px;
+    height: 1px;
+    overflow: hidden;
+    clip-path: inset(50%);
+  }
 
-  .good { --tone: var(--d6-good); }
-  .warn { --tone: var(--d6-warn); }
-  .bad { --tone: var(--d6-bad); }
-  .secret { --tone: var(--d6-secret); }
-  .accent { --tone: var(--d6-accent); }
-  .plain { --tone: var(--d6-muted); }
+  .good {
+    --tone: var(--d6-good);
+  }
+  .warn {
+    --tone: var(--d6-warn);
+  }
+  .bad {
+    --tone: var(--d6-bad);
+  }
+  .secret {
+    --tone: var(--d6-secret);
+  }
+  .accent {
+    --tone: var(--d6-accent);
+  }
+  .plain {
+    --tone: var(--d6-muted);
+  }
   .tag {
-    padding: 1px 6px; border-radius: 2px; color: var(--tone); font: 600 11px/1.5 var(--d6-mono);
+    padding: 1px 6px;
+    border-radius: 2px;
+    color: var(--tone);
+    font: 600 11px / 1.5 var(--d6-mono);
     background: color-mix(in srgb, var(--tone) 11%, transparent);
   }
-  .refusal { padding: 8px 12px; border-left: 3px solid var(--d6-bad); background: color-mix(in srgb, var(--d6-bad) 12%, transparent); }
-
-  button, input, select, textarea {
-    min-height: 34px; max-width: 100%; padding: 4px 10px; border: 1px solid var(--d6-line); border-radius: 3px;
-    background: var(--d6-raised); color: inherit; font: inherit;
+  .refusal {
+    padding: 8px 12px;
+    border-left: 3px solid var(--d6-bad);
+    background: color-mix(in srgb, var(--d6-bad) 12%, transparent);
   }
-  input, select, textarea { min-width: 0; border-color: var(--d6-edge); background: var(--d6-ground); }
-  button { cursor: pointer; font-weight: 500; overflow-wrap: break-word; }
-  button:hover:enabled { border-color: var(--d6-accent); }
-  button:disabled { cursor: default; opacity: 0.5; }
-  button.primary { border-color: transparent; background: var(--d6-accent); color: var(--d6-on-accent); font-weight: 700; }
-  button.primary:hover:enabled { filter: brightness(1.12); }
-  button.small { min-height: 26px; padding: 0 8px; font-size: 12.5px; }
-  button.bare { min-height: 24px; padding: 0; border: 0; background: none; font: inherit; text-align: inherit; }
-  button.value { text-decoration: underline dotted var(--d6-edge); text-underline-offset: 3px; }
-  button.value:hover { color: var(--d6-accent); }
-  summary { padding: 4px 0; color: var(--d6-muted); cursor: pointer; }
 
-  .fields { display: grid; grid-template-columns: repeat(auto-fill, minmax(140px, 1fr)); gap: 10px 12px; align-items: start; }
-  .field, .field > label:not(.tick) { display: grid; grid-template-columns: minmax(0, 1fr); gap: 2px; }
-  .field:has(textarea, [type="file"]), .fields > fieldset { grid-column: 1 / -1; }
-  .field.alone { padding-top: 19px; }
-  fieldset { min-width: 0; margin: 0; padding: 0; border: 0; }
-  legend { padding: 0 0 2px; }
-  .row.wide { width: 100%; align-items: end; }
-  .row.wide > .field { flex: 1 1 110px; }
-  .tick { display: inline-flex; align-items: center; gap: 7px; min-height: 34px; padding: 0 10px; border: 1px solid var(--d6-line); border-radius: 3px; cursor: pointer; }
-  .tick:has(:checked) { border-color: var(--d6-accent); background: color-mix(in srgb, var(--d6-accent) 10%, transparent); }
-  .tick input { flex: none; min-height: 0; margin: 0; accent-color: var(--d6-accent); }
+  button,
+  input,
+  select,
+  textarea {
+    min-height: 34px;
+    max-width: 100%;
+    padding: 4px 10px;
+    border: 1px solid var(--d6-line);
+    border-radius: 3px;
+    background: var(--d6-raised);
+    color: inherit;
+    font: inherit;
+  }
+  input,
+  select,
+  textarea {
+    min-width: 0;
+    border-color: var(--d6-edge);
+    background: var(--d6-ground);
+  }
+  button {
+    cursor: pointer;
+    font-weight: 500;
+    overflow-wrap: break-word;
+  }
+  button:hover:enabled {
+    border-color: var(--d6-accent);
+  }
+  button:disabled {
+    cursor: default;
+    opacity: 0.5;
+  }
+  button.primary {
+    border-color: transparent;
+    background: var(--d6-accent);
+    color: var(--d6-on-accent);
+    font-weight: 700;
+  }
+  button.primary:hover:enabled {
+    filter: brightness(1.12);
+  }
+  button.small {
+    min-height: 26px;
+    padding: 0 8px;
+    font-size: 12.5px;
+  }
+  button.bare {
+    min-height: 24px;
+    padding: 0;
+    border: 0;
+    background: none;
+    font: inherit;
+    letter-spacing: inherit;
+    text-align: inherit;
+    text-transform: inherit;
+  }
+  button.value {
+    text-decoration: underline dotted var(--d6-edge);
+    text-underline-offset: 3px;
+  }
+  button.value:hover {
+    color: var(--d6-accent);
+  }
+  summary {
+    padding: 4px 0;
+    color: var(--d6-muted);
+    cursor: pointer;
+  }
 
-  .bar { display: block; width: 100%; height: 8px; background: var(--d6-line); }
-  .bar rect { fill: var(--tone); transition: width 0.4s; }
-  .bar line { stroke: var(--d6-panel); stroke-width: 3; }
-  .modifiers { display: flex; flex-wrap: wrap; gap: 0 12px; color: var(--d6-muted); font-size: 12px; }
-  .modifiers b { color: var(--d6-ink); font-weight: 500; }
+  .fields {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(140px, 1fr));
+    gap: 10px 12px;
+    align-items: start;
+  }
+  .field,
+  .field > label:not(.tick) {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 2px;
+  }
+  .field:has(textarea, [type="file"]),
+  .fields > fieldset {
+    grid-column: 1 / -1;
+  }
+  .field.alone {
+    padding-top: 19px;
+  }
+  fieldset {
+    min-width: 0;
+    margin: 0;
+    padding: 0;
+    border: 0;
+  }
+  legend {
+    padding: 0 0 2px;
+  }
+  .fields > fieldset > .row {
+    align-items: end;
+  }
+  .row.wide {
+    width: 100%;
+    align-items: end;
+  }
+  .row.entry {
+    flex: 0 1 170px;
+    flex-wrap: nowrap;
+    align-items: end;
+  }
+  .row.entry:has(fieldset) {
+    flex-basis: 100%;
+  }
+  .row.entry > button {
+    flex: none;
+    min-height: 34px;
+  }
+  .row.entry > .field,
+  .row.wide > .field {
+    flex: 1 1 110px;
+  }
+  .tick {
+    display: inline-flex;
+    align-items: center;
+    gap: 7px;
+    min-height: 34px;
+    padding: 0 10px;
+    border: 1px solid var(--d6-line);
+    border-radius: 3px;
+    cursor: pointer;
+  }
+  .tick:has(:checked) {
+    border-color: var(--d6-accent);
+    background: color-mix(in srgb, var(--d6-accent) 10%, transparent);
+  }
+  .tick input {
+    flex: none;
+    min-height: 0;
+    margin: 0;
+    accent-color: var(--d6-accent);
+  }
 
+  .bar {
+    display: block;
+    width: 100%;
+    height: 8px;
+    background: var(--d6-line);
+  }
+  .bar rect {
+    fill: var(--tone);
+  }
+  .bar line {
+    stroke: var(--d6-panel);
+    stroke-width: 3;
+  }
+  .modifiers {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0 12px;
+    color: var(--d6-muted);
+    font-size: 12px;
+  }
+  .modifiers b {
+    color: var(--d6-ink);
+    font-weight: 500;
+  }
+
+  @media (prefers-reduced-motion: no-preference) {
+    .bar rect {
+      transition: width 0.4s;
+    }
+  }
   @media (pointer: coarse) {
-    button, input, select, .tick { min-height: 42px; }
-    button.small { min-height: 34px; }
+    button,
+    input,
+    select,
+    .tick {
+      min-height: 42px;
+    }
+    button.small {
+      min-height: 34px;
+    }
     /* Any smaller, and iOS zooms in on focus. */
-    input, select, textarea { font-size: 16px; }
-  }
-  @media (prefers-reduced-motion: reduce) {
-    * { animation: none !important; transition: none !important; }
+    input,
+    select,
+    textarea {
+      font-size: 16px;
+    }
   }
 `;

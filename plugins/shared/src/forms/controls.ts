@@ -106,7 +106,7 @@ function list(field: Field) {
 }
 
 /** Faces need no spaces between them, since each is one digit. */
-export function readSeries(text: string, item: Shape): unknown[] | undefined {
+function readSeries(text: string, item: Shape): unknown[] | undefined {
   const words = text.match((item.maximum ?? 10) < 10 ? /[^\s,]/g : /[^\s,]+/g);
   return words?.map((word) => (isNumber(item) && !Number.isNaN(Number(word)) ? Number(word) : word));
 }
@@ -181,7 +181,7 @@ function entries({ schema, label, shape, value, set, picker }: Field) {
   const entry = (id: string) => {
     const name = options?.find((each) => each.id === id)?.name ?? title(id);
     const remove = () => set(Object.fromEntries(Object.entries(map).filter(([key]) => key !== id)));
-    return html`<div class="row wide">
+    return html`<div class="row entry">
       ${control({ schema, name: "", label: name, shape: inner, value: map[id], set: (each) => set({ ...map, [id]: each }) })}
       <button type="button" class="small" aria-label=${t("Remove {name}", { name })} @click=${remove}>×</button>
     </div>`;

@@ -28,7 +28,7 @@ const LABELS: Record<string, string> = {
   json: "Character file",
   gm_notes: "GM's notes",
 };
-const NEWCOMER = ["name", "template", "npc", "hidden", "mask"];
+const NEWCOMER = ["template", "name", "npc", "hidden", "mask"];
 
 const rearm = (_: Table, args: Args, changed: string) =>
   changed === "weapon" ? { ...args, mode: undefined, move: undefined, nearby: undefined } : args;
@@ -103,12 +103,16 @@ export function fieldsFor(table: Table, op: Op, args: Args, change: (args: Args)
     return { ...common, shape: resolved(schema, properties[name] ?? {}), picker: pickerFor(table, op, name, args) };
   };
 
+  const who = table.thing(String(args.character ?? args.attacker));
   const mayType = table.isGm || table.state.options?.players_type_faces;
-  const declared = table.thing(String(args.character ?? args.attacker))?.tally?.declared;
+  const pointless: Record<string, unknown> = {
+    faces: !mayType,
+    rival_faces: !mayType,
+    actions: who?.tally?.declared,
+    lucky: who && !who.traits?.lucky,
+  };
   return [...new Set([...main, ...Object.keys(properties)])]
-    .filter(
-      (name) => (mayType || !name.endsWith("faces")) && !(declared && name === "actions" && !required.includes(name)),
-    )
+    .filter((name) => required.includes(name) || !pointless[name])
     .map(field)
     .filter(({ picker, required }) => required || !picker || picker.open || picker.options.length);
 }

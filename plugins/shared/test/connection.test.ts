@@ -1,0 +1,105 @@
+/** What a real server cannot be made to do on cue: fall silent, lose its store, or speak a later protocol. */
+import assert from "node:assert/strict";
+import { type TestContext, test } from "node:test";
+import { decode, encode } from "@msgpack/msgpack";
+import { Client } from "../src/client/client.ts";
+import type { Args } from "../src/client/messages.ts";
+
+const TIMING = { quiet: 1000, firstRetry: 100, longestRetry: 400 };
+const WELCOME = { type: "welcome", role: "gm", seat: "gm", table: "Raid", epoch: "e", seq: 7 };
+
+class FakeSocket {
+  static readonly OPEN = 1;
+  static dialled: FakeSocket[] = [];
+  readyState = FakeSocket.OPEN;
+  sent: Args[] = [];
+  onopen?: () => void;
+  onclose?: () => void;
+  onmessage?: (event: { data: Uint8Array }) => void;
+
+  constructor(readonly url: string) {
+    FakeSocket.dialled.push(this);
+  }
+
+  send(bytes: Uint8Array): void {
+    this.sent.push(decode(bytes) as Args);
+  }
+
+  close(): void {
+    this.readyState = 3;
+  }
+
+  say(message: Args): void {
+    this.onmessage?.({ data: encode(message) });
+  }
+}
+
+const latest = () => FakeSocket.dialled.at(-1) as FakeSocket;
+
+function welcomed(t: TestContext): Client {
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  Object.assign(globalThis, { WebSocket: FakeSocket });
+  FakeSocket.dialled = [];
+  const client = new Client({ address: "https://example.test/games/d6/#key", key: "key" }, TIMING);
+  latest().onopen?.();
+  latest().say({ ...WELCOME, state: { clock: { now: 0 } }, log: [] });
+  return client;
+}
+
+test("the socket is beside the link's path", (t) => {
+  welcomed(t);
+
+  assert.equal(latest().url, "wss://example.test/games/d6/ws");
+});
+
+test("a silent link is pinged, given up and resumed, with its unanswered command", (t) => {
+  const client = welcomed(t);
+  const dead = latest();
+  client.command("roll", { dice: "4D" });
+
+  t.mock.timers.tick(TIMING.quiet);
+  assert.deepEqual(dead.sent.at(-1), { type: "ping" });
+  t.mock.timers.tick(TIMING.quiet);
+  assert.equal(client.status, "offline");
+  t.mock.timers.tick(TIMING.firstRetry);
+  latest().onopen?.();
+  latest().say({ ...WELCOME, seq: 9, missed: [{ seq: 8, patch: { clock: { now: 5 } }, log: [] }] });
+
+  assert.deepEqual(latest().sent, [{ type: "hello", version: 1, key: "key", epoch: "e", seq: 7 }, dead.sent[1]]);
+  assert.deepEqual([client.status, client.seq, client.state.clock?.now], ["online", 9, 5]);
+});
+
+test("a pong, like any type it does not know, only shows that the link is alive", (t) => {
+  const client = welcomed(t);
+
+  t.mock.timers.tick(TIMING.quiet);
+  latest().say({ type: "weather", seq: 99 });
+  t.mock.timers.tick(TIMING.quiet);
+
+  assert.deepEqual([client.status, client.seq], ["online", 7]);
+});
+
+test("an unavailable store gets the same command again", async (t) => {
+  const done = welcomed(t).command("undo", {});
+  const command = latest().sent[1];
+
+  latest().say({ type: "refused", id: command?.id, code: "unavailable", message: "Send it again." });
+  t.mock.timers.tick(2 * TIMING.firstRetry);
+  latest().say({ type: "done", id: command?.id, seq: 8, result: { undone: 7 } });
+
+  assert.deepEqual(latest().sent.slice(1), [command, command]);
+  assert.deepEqual(await done, { undone: 7 });
+});
+
+test("each failed attempt waits longer, up to a limit", (t) => {
+  welcomed(t);
+
+  for (const longest of [100, 200, 400, 400]) {
+    const failed = latest();
+    failed.onclose?.();
+    t.mock.timers.tick(longest / 2 - 1);
+    assert.equal(latest(), failed);
+    t.mock.timers.tick(longest / 2 + 1);
+    assert.notEqual(latest(), failed);
+  }
+});
