@@ -13,6 +13,7 @@ from d6table_rules.refusal import Forbidden, Invalid, NotFound
 from d6table_rules.state import Draft, State
 
 T = TypeVar("T", bound=Thing)
+HOUSE = House, "house"
 
 
 class Game(Draft):
@@ -27,7 +28,7 @@ class Game(Draft):
 
     @property
     def catalog(self) -> Catalog:
-        return self.state.catalog(self.get(House, "house"))
+        return self.state.catalog(self.get(House, "house")) if HOUSE in self.puts else self.state.in_force
 
     @property
     def options(self) -> Options:

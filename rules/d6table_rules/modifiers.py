@@ -1,7 +1,8 @@
 """Modifiers are data, and one resolver decides which of them apply to a roll."""
 
 from collections.abc import Iterable, Set
-from typing import NamedTuple, Protocol
+from functools import lru_cache
+from typing import Protocol
 
 from msgspec.structs import replace
 
@@ -30,7 +31,7 @@ class Source(Protocol):
     def modifiers(self) -> tuple[Modifier, ...]: ...
 
 
-class Effect(NamedTuple):
+class Effect(Value):
     """A source that a rule makes up on the spot."""
 
     name: str
@@ -43,9 +44,15 @@ def resolve(sources: Iterable[Source], tags: Set[str]) -> list[Modifier]:
         replace(modifier, source=modifier.source or source.name, when=(), unless=())
         for source in sources
         for modifier in source.modifiers
-        if (_matches(modifier.when, tags) if modifier.when else "roll" in tags) and not _matches(modifier.unless, tags)
+        if (_matches(modifier.when, tags) if modifier.when else "roll" in tags)
+        and not (modifier.unless and _matches(modifier.unless, tags))
     ]
 
 
 def _matches(alternatives: tuple[str, ...], tags: Set[str]) -> bool:
-    return any(tags >= set(each.split("+")) if "+" in each else each in tags for each in alternatives)
+    return not tags.isdisjoint(alternatives) or any(map(tags.__ge__, _combinations(alternatives)))
+
+
+@lru_cache(maxsize=1024)
+def _combinations(alternatives: tuple[str, ...]) -> list[frozenset[str]]:
+    return [frozenset(each.split("+")) for each in alternatives if "+" in each]

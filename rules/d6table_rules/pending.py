@@ -21,14 +21,14 @@ class Pool(Value):
 
     @property
     def dice(self) -> int:
-        return max(0, min(self.base + sum(modifier.dice for modifier in self.modifiers), MAX_DICE))
+        return max(0, min(self.base + sum([modifier.dice for modifier in self.modifiers]), MAX_DICE))
 
     @property
     def boosts(self) -> int:
-        return max(0, min(sum(modifier.boosts for modifier in self.modifiers), MAX_DICE))
+        return max(0, min(sum([modifier.boosts for modifier in self.modifiers]), MAX_DICE))
 
     def difficulty(self, base: int) -> int:
-        return max(1, base + sum(modifier.difficulty for modifier in self.modifiers))
+        return max(1, base + sum([modifier.difficulty for modifier in self.modifiers]))
 
     def chances(self) -> odds.Distribution:
         return odds.successes(self.dice, self.boosts, self.lucky, self.clumsy)
@@ -125,6 +125,8 @@ class Trial(Value, tag="trial", tag_field="business"):
     points: int = 0
     limit: int = 3
     """How many Character Points may be spent on it."""
+    private: bool = False
+    """Seen only by the character's players, since it would give a trait away."""
     subject: str | None = None
     about: str | None = None
     amount: int = 0

@@ -57,13 +57,14 @@ class Records(ABC):
 
 
 class State(Records):
-    __slots__ = ("_catalog", "maps")
+    __slots__ = ("_catalog", "in_force", "maps")
 
     def __init__(self, records: Iterable[Record] = EMPTY_TABLE) -> None:
         self.maps: dict[type[Record], dict[str | None, Any]] = {kind: {} for kind in KINDS.values()}
         self._catalog: tuple[House | None, Catalog] = None, rulebook()
         for record in records:
             self.maps[type(record)][record.id] = record
+        self.in_force = self.catalog(self.get(House, "house"))
 
     def get(self, kind: type[R], id: str | None) -> R | None:
         return self.maps[kind].get(id)
@@ -82,6 +83,8 @@ class State(Records):
                 self.maps[kind][id] = record
             else:
                 self.maps[kind].pop(id, None)
+            if kind is House:
+                self.in_force = self.catalog(record)
 
 
 class Draft(Records):
@@ -96,8 +99,10 @@ class Draft(Records):
         """The fields written by `update`, which spares comparing whole records."""
 
     def get(self, kind: type[R], id: str | None) -> R | None:
-        record: R | None = self.state.maps[kind].get(id)
-        return self.puts.get((kind, id), record) if self.puts else record
+        record: R | None = (
+            self.puts[kind, id] if self.puts and (kind, id) in self.puts else self.state.maps[kind].get(id)
+        )
+        return record
 
     def all(self, kind: type[R]) -> list[R]:
         written = {id: record for (each, id), record in self.puts.items() if each is kind}

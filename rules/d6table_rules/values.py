@@ -1,5 +1,6 @@
 """Bounded types for everything a user can send. Both bounds on each number keep out NaN and infinity."""
 
+from functools import lru_cache
 from typing import Annotated, Literal, dataclass_transform, get_args
 
 from msgspec import Meta, Struct
@@ -61,5 +62,6 @@ def duration(seconds: int) -> str:
     return ", ".join(parts) or "no time"
 
 
+@lru_cache(maxsize=1024)
 def title(id: str) -> str:
     return id.replace("-", " ").replace("_", " ").title()

@@ -156,3 +156,8 @@ def test_awards_go_to_characters_with_players_and_are_private(play):
 
     assert [play[id].character_points for id in ids] == [10, 8, 5]
     assert [entry.get("actor") for entry in play.log(seat=ben)] == [None, "bob"]
+
+
+def test_a_specialisation_that_its_skill_has_passed_rolls_the_skill(play):
+    play.character("hero", skills={"firearms": 6, "firearms:pistol": 4})
+    assert play.ask("odds.check", character="hero", skill="firearms:pistol")["dice"] == 6

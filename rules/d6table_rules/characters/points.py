@@ -47,13 +47,22 @@ def buy_die(game: Game, character: Character, dice: Dice) -> list[int]:
     return roll_on(dice)
 
 
-def buy_successes(game: Game, character: Character, faces: Sequence[int] | None, so_far: int, on: str) -> int:
+def buy_successes(
+    game: Game,
+    character: Character,
+    faces: Sequence[int] | None,
+    so_far: int,
+    on: str,
+    audience: tuple[str, ...] | None = None,
+) -> int:
     """Spend a Character Point on a roll that is waiting for it, and return the roll's new successes."""
-    with game.rolling(faces, character) as dice:
+    with game.rolling(faces, character, secret=audience is not None) as dice:
         bought = buy_die(game, character, dice)
     total = so_far + count_successes(bought)
     verb = f"spends a Character Point on {on}: now {counted(total, 'success', 'es')}"
-    game.log("points", character, verb, faces=tuple(bought), regular=0, typed=dice.typed, successes=total)
+    game.log(
+        "points", character, verb, audience=audience, faces=tuple(bought), regular=0, typed=dice.typed, successes=total
+    )
     return total
 
 

@@ -128,7 +128,8 @@ def pool_for(
     skill = listing(game, id)
     attribute = attribute_of(id, skill)
     sources, matched = circumstances(game, character)
-    matched.update(("roll", id, id.partition(":")[0], attribute), tags, situation)
+    base = id.partition(":")[0]
+    matched.update(("roll", id, base, attribute), tags, situation)
     if "has-thermal-optics" in matched and "cold-target" not in matched:
         matched.add("heat-sight")
 
@@ -136,7 +137,8 @@ def pool_for(
     if skill:
         matched.update(("skill",), skill.tags)
         if (dice := trained(character, id, skill)) is not None:
-            own = dice
+            # A specialisation that its skill has since passed is no reason to roll less.
+            own = max(dice, trained(character, base, skill) or 0) if base != id else dice
         elif skill.advanced:
             raise AgainstRules(f"{skill.name} is an advanced skill, so it cannot be tried unskilled.")
         else:
@@ -153,12 +155,17 @@ def pool_for(
         lifts = skill and not machine.is_limb
         if change := max(machine.dice - own, 0) if lifts else machine.dice - character.attributes[attribute]:
             modifiers.append(Modifier(machine.name, dice=change))
-    modifiers += resolve([*sources, *situations(game, situation), *extra], matched)
+    modifiers += resolve([*sources, *(situations(game, situation) if situation else ()), *extra], matched)
 
-    used = (key for key, each in character.implants.items() if resolve([game.catalog.implants[each.model]], matched))
-    implants = (*used, *([limb] if limb else [])) if game.options.implant_failures else ()
+    implants: tuple[str, ...] = ()
+    if (limb or character.implants) and game.options.implant_failures:
+        models = game.catalog.implants
+        implants = (
+            *(key for key, each in character.implants.items() if resolve([models[each.model]], matched)),
+            *filter(None, [limb]),
+        )
     clumsy = attribute == "dexterity" and "clumsy" in character.traits
-    shown = id if id in character.skills or (skill and skill.innate) else id.partition(":")[0]
+    shown = id if id in character.skills or (skill and skill.innate) else base
     return Pool(skill_name(shown, skill), own, tuple(modifiers), attribute, lucky, clumsy, implants)
 
 

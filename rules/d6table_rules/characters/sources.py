@@ -48,7 +48,7 @@ def circumstances(game: Game, character: Character) -> Circumstances:
     for id, level in character.traits.items():
         trait = catalog.traits[id]
         sources.append(Effect(trait.name, trait.at(level).modifiers))
-    sources += (catalog.gear[id] for id in character.gear if id in catalog.gear)
+    sources += [catalog.gear[id] for id in character.gear if id in catalog.gear]
 
     for id, condition in character.conditions.items():
         if not condition.since or condition.since <= game.clock.now:
@@ -58,19 +58,21 @@ def circumstances(game: Game, character: Character) -> Circumstances:
 
     fitted = [implant.model for implant in character.implants.values() if not implant.disabled]
     if armor := worn(game, character):
-        sources += armor, *_damaged(armor.name, worn_value(character), armor.thresholds or ())
+        sources += (
+            [armor, *_damaged(armor.name, worn_value(character), armor.thresholds)] if armor.thresholds else [armor]
+        )
         fitted += armor.fittings
     if suit := game.get(Landmate, character.landmate):
         landmate = catalog.landmates[suit.model]
         sources += landmate, *_damaged(landmate.name, suit.hit_points, suit.thresholds)
         fitted += landmate.fittings
-    sources += (catalog.implants[id] for id in dict.fromkeys(fitted) if id in catalog.implants)
+    sources += [catalog.implants[id] for id in dict.fromkeys(fitted) if id in catalog.implants]
 
     for part in character.parts.values():
         has.append(part.model)
         if (jump := part.ratings.get("jump")) and not part.disabled and not suit:
             sources.append(Effect(title(part.model), (Modifier(when=("jumping",), dice=jump),)))
-    if sum(part.model == "cyber-leg" for part in character.parts.values()) == 1:
+    if character.parts and sum(part.model == "cyber-leg" for part in character.parts.values()) == 1:
         sources.append(LONE_LEG)
     if game.options.harder_checks:
         sources.append(HARDER_CHECKS)

@@ -1,5 +1,7 @@
 """Traits and natures that do something of their own: addictions, phobias, contacts, a bioroid's treatments."""
 
+from msgspec.structs import replace
+
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.body_points import LACING
 from d6table_rules.characters.conditions import afflict, lift
@@ -75,11 +77,7 @@ def resist(game: Game, args: Resist) -> None:
 
 
 def _roll_willpower(game: Game, character: Character, trial: Trial, faces: Faces | None, *, chi: bool) -> None:
-    """Out of sight of the other players, since the roll would give the trait away."""
-    logged = len(game.entries)
-    attempt(game, character, pool_for(game, character, "willpower", chi=chi), trial, faces)
-    for entry in game.entries[logged:]:
-        entry.audience = character.owners
+    attempt(game, character, pool_for(game, character, "willpower", chi=chi), replace(trial, private=True), faces)
 
 
 @consequence("resisting")

@@ -57,15 +57,15 @@ def check_aloud(
     faces: Sequence[int] | None = None,
     purpose: str = "",
     *,
-    secret: bool = False,
+    audience: tuple[str, ...] | None = None,
 ) -> Check:
-    """Roll and log it, for the GM alone if `secret`. `difficulty` is final, with its modifiers in."""
-    rolled = roll_for(game, character, pool, faces, secret=secret)
+    """Roll and log it, for all unless an `audience` is given. `difficulty` is final, with its modifiers in."""
+    rolled = roll_for(game, character, pool, faces, secret=audience is not None)
     check = rolled.check
     text = f"rolls {rolled.subject()}{purpose}: {verdict(check.successes, difficulty, check.complication)}"
     facts = rolled.facts()
     facts.update(against(check.successes, difficulty))
-    game.log("roll", character, text, audience=() if secret else None, **facts)
+    game.log("roll", character, text, audience=audience, **facts)
     complicate(game, character, rolled)
     return check
 

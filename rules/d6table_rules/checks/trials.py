@@ -25,9 +25,21 @@ def consequence(kind: str) -> Callable[[Consequence], Consequence]:
     return register
 
 
+def _audience(character: Character, trial: Trial) -> tuple[str, ...] | None:
+    return character.owners if trial.private else None
+
+
 def attempt(game: Game, character: Character, pool: Pool, trial: Trial, faces: Sequence[int] | None = None) -> None:
     difficulty = pool.difficulty(trial.difficulty)
-    check = check_aloud(game, character, pool, difficulty, faces, f" for {title(trial.kind).lower()}")
+    check = check_aloud(
+        game,
+        character,
+        pool,
+        difficulty,
+        faces,
+        f" for {title(trial.kind).lower()}",
+        audience=_audience(character, trial),
+    )
     _offer(
         game,
         character,
@@ -47,7 +59,9 @@ def _offer(game: Game, character: Character, trial: Trial) -> None:
 @on_answer("check-points")
 def _decide(game: Game, character: Character, trial: Trial, answer: Answer | None) -> None:
     if answer and answer.choice == "spend":
-        successes = buy_successes(game, character, answer.faces, trial.successes, title(trial.kind).lower())
+        successes = buy_successes(
+            game, character, answer.faces, trial.successes, title(trial.kind).lower(), _audience(character, trial)
+        )
         _offer(game, character, replace(trial, successes=successes, points=trial.points + 1))
     else:
         CONSEQUENCES[trial.kind](game, character, trial)

@@ -123,12 +123,16 @@ def _blast_pool(game: Game, exchange: Exchange, successes: int, *, dodged: bool)
 
 def _amounts(pools: dict[tuple[int, int, int], float], soak: int) -> list[float]:
     """The chance of each amount of damage, from the chance of each pool of (dice, addend, dice taken off)."""
-    amounts: dict[int, float] = defaultdict(float)
+    amounts = [0.0]
     for (dice, add, off), weight in pools.items():
         # A die taken off is a die added, less 7.
-        for total, p in enumerate(odds.totals(dice + off + soak)):
-            amounts[max(total + add - 7 * (off + soak), 0)] += weight * p
-    return [amounts[amount] for amount in range(max(amounts, default=0) + 1)]
+        totals, shift = odds.totals(dice + off + soak), add - 7 * (off + soak)
+        amounts[0] += weight * sum(totals[: max(-shift, 0)])
+        totals, start = totals[max(-shift, 0) :], max(shift, 0)
+        end = start + len(totals)
+        amounts += [0.0] * (end - len(amounts))
+        amounts[start:end] = [had + weight * p for had, p in zip(amounts[start:end], totals, strict=True)]
+    return amounts
 
 
 def _stretches(outcome: Callable[[int], Outcome], low: int, high: int) -> Iterator[tuple[int, int, Outcome]]:

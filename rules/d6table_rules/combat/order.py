@@ -89,7 +89,8 @@ def _ambush(game: Game, ambushers: dict[str, Character], joined: dict[str, Chara
     secret = any(each.hidden for each in ambushers.values())
 
     def roll(character: Character, skill: str) -> int:
-        return check_aloud(game, character, pool_for(game, character, skill, "opposed"), secret=secret).successes
+        pool = pool_for(game, character, skill, "opposed")
+        return check_aloud(game, character, pool, audience=() if secret else None).successes
 
     stealth = min(roll(each, "stealth") for each in ambushers.values())
     return {id: each for id, each in joined.items() if id not in ambushers and roll(each, "search") < stealth}

@@ -5,8 +5,6 @@ from typing import NamedTuple
 from d6table_rules.dice.sources import Dice
 from d6table_rules.values import counted
 
-SUCCESS = 3
-
 
 class Check(NamedTuple):
     faces: tuple[int, ...]
@@ -46,7 +44,7 @@ def roll_on(dice: Dice, boosts: int = 0) -> list[int]:
 
 
 def count_successes(faces: list[int]) -> int:
-    return sum(face >= SUCCESS for face in faces)
+    return len(faces) - faces.count(1) - faces.count(2)
 
 
 def verdict(

@@ -54,13 +54,14 @@ def totals(dice: int) -> Distribution:
     if dice <= 0:
         return (1.0,)
     running = [0.0] * 7 + list(accumulate(totals(dice - 1) + (0.0,) * 5))
-    return tuple((high - low) / 6 for low, high in zip(running, running[6:], strict=False))
+    return tuple([(high - low) / 6 for low, high in zip(running, running[6:], strict=False)])
 
 
 def at_least(chances: Distribution, count: int) -> float:
     return min(sum(chances[max(count, 0) :]), 1.0)
 
 
+@lru_cache(maxsize=1024)
 def mean(chances: Distribution) -> float:
     return sum(count * chance for count, chance in enumerate(chances))
 
