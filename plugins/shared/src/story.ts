@@ -3,6 +3,9 @@ import type { Entry } from "./client/messages.ts";
 
 export const undoneIn = (log: readonly Entry[]): Set<number> => new Set(log.flatMap((entry) => entry.undone ?? []));
 
+export const lastTarget = (log: readonly Entry[], attacker: string): string | undefined =>
+  log.findLast(({ kind, actor }) => kind === "attack" && actor === attacker)?.target;
+
 /** By character, the entry of the check that they can still spend Character Points on. */
 export function openChecks(log: readonly Entry[]): Map<string, Entry> {
   const undone = undoneIn(log);

@@ -12,7 +12,10 @@ export const t = (english: string, values: Record<string, string | number> = {})
 
 /** An id as words: `seriously-wounded` is "Seriously wounded". */
 export function title(id: string): string {
-  const words = id.replace(/[-_.]/g, " ").replace(":", ": ");
+  const words = id
+    .replace(/[-_.]/g, " ")
+    .replace(":", ": ")
+    .replace(/\b(gm|npc)\b/g, (initials) => initials.toUpperCase());
   return t(words.charAt(0).toUpperCase() + words.slice(1));
 }
 

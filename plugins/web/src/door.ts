@@ -135,7 +135,9 @@ function ask(label: string, verb: string, answered: (text: string) => void): Tem
     answered(String(new FormData(event.target as HTMLFormElement).get("answer")).trim());
   };
   return html`<form class="stack" @submit=${submit}>
-    <div class="field"><label><span>${label}</span><input name="answer" required autofocus autocomplete="off" maxlength="200" /></label></div>
+    <div class="field">
+      <label><span>${label}</span><input name="answer" required autofocus autocomplete="off" maxlength="200" /></label>
+    </div>
     <button class="primary">${verb}</button>
   </form>`;
 }

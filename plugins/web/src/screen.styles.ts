@@ -61,10 +61,8 @@ export const layout = css`
     min-height: 0;
     gap: 10px 12px;
     padding: 12px;
-    grid-template: "roster action log" auto "roster sheet log" minmax(0, 1fr) / minmax(290px, 23.5%) minmax(0, 1fr) minmax(
-        300px,
-        26%
-      );
+    grid-template: "roster action log" auto "roster sheet log" minmax(0, 1fr);
+    grid-template-columns: minmax(290px, 23.5%) minmax(0, 1fr) minmax(300px, 26%);
   }
   main.watching {
     grid-template: "action log" auto "roster log" minmax(0, 1fr) / minmax(0, 1fr) minmax(320px, 34%);
@@ -146,7 +144,7 @@ export const layout = css`
     .latest {
       display: grid;
       flex: none;
-      max-height: 17dvh;
+      max-height: 21dvh;
       border-top: 1px solid var(--d6-line);
       background: var(--d6-raised);
     }

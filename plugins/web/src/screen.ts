@@ -55,18 +55,21 @@ export class Screen extends TableElement {
     const show = (pane: Pane) => () => {
       this.pane = pane;
     };
+    const tab = (pane: Pane) =>
+      html`<button aria-pressed=${pane === this.pane} @click=${show(pane)}>${title(pane)}</button>`;
     return html`${this.header(watching)} ${this.offline()}
       ${table.isGm ? html`<d6-gm-tools class=${shown("roster")} .table=${table}></d6-gm-tools>` : nothing}
       <main class=${watching ? "watching" : ""} @d6-select=${this.select}>
         <div class="action"><d6-fight .table=${table}></d6-fight><d6-prompts .table=${table}></d6-prompts></div>
-        <d6-roster class="roster ${shown("roster")}" role="region" aria-label=${t("Roster")} tabindex="0" .table=${table} .selected=${selected}></d6-roster>
+        <d6-roster class="roster ${shown("roster")}" role="region" aria-label=${t("Roster")} tabindex="0"
+          .table=${table} .selected=${selected}></d6-roster>
         ${watching ? nothing : html`<div class="sheet ${shown("sheet")}">${this.sheet(selected)}</div>`}
         <div class="log ${shown("log")}">
           <d6-log .table=${table}></d6-log>${watching ? nothing : html`<d6-dice-box .table=${table}></d6-dice-box>`}
         </div>
       </main>
       ${this.pane === "log" ? nothing : html`<d6-log class="latest" latest .table=${table}></d6-log>`}
-      <nav>${panes.map((pane) => html`<button aria-pressed=${pane === this.pane} @click=${show(pane)}>${title(pane)}</button>`)}</nav>`;
+      <nav>${panes.map(tab)}</nav>`;
   }
 
   private header(watching: boolean) {
@@ -74,16 +77,18 @@ export class Screen extends TableElement {
     const { tableName, presence, state, seat, status } = table.client;
     const others = presence.seats.flatMap((id) => (id === seat ? [] : (state.seats[id]?.name ?? [])));
     if (presence.spectators) others.push(t("{count} watching", { count: presence.spectators }));
+    const here = status === "online" && others.length ? t("Here: {names}", { names: others.join(", ") }) : nothing;
+    const character = state.characters[this.selected ?? ""]?.id;
     const allCommands = () =>
       this.request("d6-open", {
         heading: t("All commands"),
-        content: html`<d6-commands .table=${table} .character=${state.characters[this.selected ?? ""]?.id}></d6-commands>`,
+        content: html`<d6-commands .table=${table} .character=${character}></d6-commands>`,
       });
     return html`<header class="row">
       <img src="icon.svg" alt="d6table" />
       <h1>${tableName}</h1>
       <span class="clock figure">${this.value("clock", "now", gameTime(state.clock?.now ?? 0))}</span>
-      <p class="present">${status === "online" && others.length ? t("Here: {names}", { names: others.join(", ") }) : nothing}</p>
+      <p class="present">${here}</p>
       ${tag(watching ? t("Spectator") : state.seats[seat]?.name, "accent")}
       ${watching ? nothing : html`<button class="small" @click=${allCommands}>${t("All commands")}</button>`}
       <button class="small" aria-label=${t("Switch between light and dark")} @click=${switchTheme}>◐</button>
@@ -102,10 +107,16 @@ export class Screen extends TableElement {
   private sheet(subject?: string) {
     const { table } = this;
     if (subject) return keyed(subject, html`<d6-sheet .table=${table} .subject=${subject}></d6-sheet>`);
+    if (table.isGm) {
+      return html`<div class="empty">
+        <h2>${t("Choose anyone in the roster")}</h2>
+        <p class="muted">${t("Their sheet opens here. Click any underlined value to override it.")}</p>
+      </div>`;
+    }
     return html`<div class="empty">
-      <h2>${t(table.isGm ? "Choose anyone in the roster" : "Take a character from the roster")}</h2>
-      <p class="muted">${t(table.isGm ? "Their sheet opens here. Click any underlined value to override it." : "Their sheet opens here, and one tap rolls a skill.")}</p>
-      ${table.isGm ? nothing : this.formButton(t("Make your own"), "character.create", { npc: false, hidden: false, mask: undefined })}
+      <h2>${t("Take a character from the roster")}</h2>
+      <p class="muted">${t("Their sheet opens here, and one tap rolls a skill.")}</p>
+      ${this.formButton(t("Make your own"), "character.create")}
     </div>`;
   }
 }

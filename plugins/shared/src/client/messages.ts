@@ -57,6 +57,7 @@ export interface Entry {
   text: string;
   label?: string;
   actor?: string;
+  target?: string;
   faces?: number[];
   regular?: number;
   typed?: boolean;

@@ -41,6 +41,12 @@ export class CommandList extends TableElement {
     this.openForm(op, title(op), {}, subject ? { [subject]: this.character } : {});
   }
 
+  private command(op: Op) {
+    return html`<button @click=${() => this.choose(op)}>
+      <span>${title(op)}</span> <small>${t(prose(this.table.schema.commands[op].description))}</small>
+    </button>`;
+  }
+
   override render() {
     const { schema, isGm } = this.table;
     const words = this.search.toLowerCase().split(/\s+/);
@@ -50,11 +56,7 @@ export class CommandList extends TableElement {
     });
     const chapter = (name: string) => html`<section>
       <h3 class="ruled">${t(name)}</h3>
-      ${found.map(([op, { chapter, description }]) =>
-        chapter === name
-          ? html`<button @click=${() => this.choose(op as Op)}><span>${title(op)}</span> <small>${t(prose(description))}</small></button>`
-          : nothing,
-      )}
+      ${found.filter(([, { chapter }]) => chapter === name).map(([op]) => this.command(op as Op))}
     </section>`;
     const onInput = (event: Event) => {
       this.search = (event.target as HTMLInputElement).value;

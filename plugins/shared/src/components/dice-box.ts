@@ -34,7 +34,8 @@ export class DiceBox extends TableElement {
 
   override render() {
     return html`<form class="row" @submit=${this.roll}>
-      <input name="code" class="grow figure" aria-label=${t("Dice code")} placeholder="4D vs 3" autocomplete="off" required />
+      <input name="code" class="grow figure" aria-label=${t("Dice code")} placeholder="4D vs 3"
+        autocomplete="off" required />
       <select name="visibility" aria-label=${t("Who sees the roll")}>
         <option value="public">${t("Public")}</option>
         <option value="gm">${t("GM")}</option>

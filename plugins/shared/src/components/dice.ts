@@ -7,10 +7,13 @@ const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 
 const SQUARE = "M4 1h16q3 0 3 3v16q0 3-3 3H4q-3 0-3-3V4q0-3 3-3z";
 const CUT_CORNERS = "M5 .5h14l4.5 4.5v14l-4.5 4.5H5L.5 19V5z";
 
+const pip = (place: number) =>
+  svg`<circle cx=${7 + (place % 3) * 5} cy=${7 + Math.floor(place / 3) * 5} r="1.9"></circle>`;
+
 const die = (kind: "regular" | "wild" | "reroll") => (face: number) =>
   html`<svg class=${kind} viewBox="0 0 24 24" aria-hidden="true">
     <path d=${kind === "regular" ? SQUARE : CUT_CORNERS}></path>
-    ${PIPS[face]?.map((place) => svg`<circle cx=${7 + (place % 3) * 5} cy=${7 + Math.floor(place / 3) * 5} r="1.9"></circle>`)}
+    ${PIPS[face]?.map(pip)}
   </svg>`;
 
 /** A roll's faces. The Wild Die and what followed it stand apart, by place and shape as well as colour. */

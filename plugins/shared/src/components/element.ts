@@ -1,10 +1,10 @@
 import { html, LitElement, type PropertyValues, type TemplateResult } from "lit";
 import { property } from "lit/decorators.js";
 import { reasonFor } from "../client/client.ts";
-import type { Args } from "../client/messages.ts";
 import { valueAt } from "../forms/overrides.ts";
 import type { Op } from "../forms/schema.ts";
 import type { Commands } from "../generated/schema.ts";
+import { lastTarget } from "../story.ts";
 import type { Table } from "../table.ts";
 import { t, title } from "../words.ts";
 
@@ -66,15 +66,14 @@ export class TableElement extends LitElement {
     given: Partial<Commands[Name]> = {},
     start: Partial<Commands[Name]> = {},
   ): void {
-    const args: Args = { ...start, ...given };
-    const content = html`<d6-form .table=${this.table} .op=${op} .start=${args} .given=${Object.keys(given)}></d6-form>`;
+    const content = html`<d6-form .table=${this.table} .op=${op} .given=${given} .start=${start}></d6-form>`;
     this.request("d6-open", { heading, content });
   }
 
   protected openAttack(attacker: string, start: Partial<Commands["attack"]> = {}): void {
-    const { name = "", weapons = {}, targets = [] } = this.table.thing(attacker) ?? {};
+    const { name = "", weapons = {} } = this.table.thing(attacker) ?? {};
     const weapon = Object.keys(weapons).find((id) => weapons[id]?.drawn);
-    const target = this.table.thing(targets.at(-1))?.id;
+    const target = this.table.thing(lastTarget(this.table.client.log, attacker))?.id;
     this.openForm("attack", t("{name} attacks", { name }), { attacker }, { weapon, target, ...start });
   }
 

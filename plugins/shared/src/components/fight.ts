@@ -8,6 +8,8 @@ import { Question } from "./question.ts";
 import { toneOf } from "./readouts.ts";
 import { common } from "./styles.ts";
 
+const GLIMPSE_OF_NEXT = 90;
+
 /** The initiative order, and what whoever has the turn can do with it. */
 @customElement("d6-fight")
 export class Fight extends TableElement {
@@ -86,7 +88,10 @@ export class Fight extends TableElement {
   protected override updated(): void {
     const turn = this.table.state.combat?.turn;
     const current = this.renderRoot.querySelector<HTMLElement>('[aria-current="true"]');
-    if (turn !== this.shownTurn) current?.parentElement?.scrollTo({ left: current.offsetLeft - 80 });
+    const order = current?.parentElement;
+    if (order && turn !== this.shownTurn) {
+      order.scrollLeft = current.offsetLeft + current.offsetWidth + GLIMPSE_OF_NEXT - order.clientWidth;
+    }
     this.shownTurn = turn;
   }
 
@@ -100,16 +105,20 @@ export class Fight extends TableElement {
         ${isGm ? this.formButton(t("Start a fight"), "combat.start", {}, { combatants }, "primary") : nothing}
       </div>`;
     }
-    const holding = characters.filter((each) => each.tally?.holding);
+    const { round, segment, order } = combat;
+    const stepIn = ({ id, name }: SeenCharacter) =>
+      this.commandButton(t("Step in: {name}", { name }), "combat.step_in", { character: id }, "small primary");
     return html`<section aria-label=${t("Fight")}>
       <div class="row">
-        <h2>${this.value("combat", "round", t("Round {round}", { round: combat.round }))}</h2>
-        <span class="caption grow">${this.value("combat", "segment", t("Segment {segment}", { segment: combat.segment }))}</span>
-        ${holding.map(({ id, name }) => this.commandButton(t("Step in: {name}", { name }), "combat.step_in", { character: id }, "small primary"))}
+        <h2>${this.value("combat", "round", t("Round {round}", { round }))}</h2>
+        <span class="caption grow">${this.value("combat", "segment", t("Segment {segment}", { segment }))}</span>
+        ${characters.filter(({ tally }) => tally?.holding).map(stepIn)}
         ${isGm ? this.formButton(t("Add combatant"), "combat.add", {}, {}, "small") : nothing}
         ${isGm ? this.commandButton(t("End fight"), "combat.end", {}, "small") : nothing}
       </div>
-      <ol aria-label=${t("Initiative order")} tabindex="0">${repeat(combat.order, String, (id) => this.place(id, combat))}</ol>
+      <ol aria-label=${t("Initiative order")} tabindex="0">
+        ${repeat(order, String, (id) => this.place(id, combat))}
+      </ol>
       <div aria-live="polite">${this.acting && this.turn(this.acting, combat)}</div>
     </section>`;
   }
@@ -125,20 +134,20 @@ export class Fight extends TableElement {
     const { most_actions = 0, actions_left = null } = this.sheet.answer ?? {};
     const declare = (actions: number) =>
       this.commandButton(String(actions), "combat.declare", { character, actions }, "small");
+    const declaring = html`<div class="row" role="group" aria-label=${t("Declare actions")}>
+      <span class="caption">${t("Actions")}</span>
+      ${Array.from({ length: most_actions }, (_, index) => declare(index + 1))}
+    </div>`;
+    const declared = t("Actions left: {left} of {all}", { left: actions_left ?? 0, all: tally?.declared ?? 0 });
+    const next = t(isGm ? "Next turn" : "End turn");
     const spent = actions_left === 0;
     return html`<div class="turn row">
       <p><strong>${t(isGm ? "{name}'s turn" : "Your turn, {name}", { name })}</strong></p>
-      ${
-        actions_left === null
-          ? html`<div class="row" role="group" aria-label=${t("Declare actions")}>
-              <span class="caption">${t("Actions")}</span>${Array.from({ length: most_actions }, (_, index) => declare(index + 1))}
-            </div>`
-          : html`<span class="caption">${t("Actions left: {left} of {declared}", { left: actions_left, declared: tally?.declared ?? 0 })}</span>`
-      }
+      ${actions_left === null ? declaring : html`<span class="caption">${declared}</span>`}
       <div class="row">
         <button class=${spent ? "" : "primary"} @click=${() => this.openAttack(character)}>${t("Attack")}</button>
         ${this.commandButton(t("Hold"), "combat.hold", { character })}
-        ${this.commandButton(t(isGm ? "Next turn" : "End turn"), "combat.next", { turn, round }, spent ? "primary" : "")}
+        ${this.commandButton(next, "combat.next", { turn, round }, spent ? "primary" : "")}
       </div>
     </div>`;
   }

@@ -41,12 +41,12 @@ export class Form extends TableElement {
   @property() op!: Op;
   @property({ attribute: false }) start: Args = {};
   /** The arguments that are settled, and not shown. */
-  @property({ attribute: false }) given: string[] = [];
+  @property({ attribute: false }) given: Args = {};
   @state() private edited?: Args;
   @state() private sending = false;
 
   private get args(): Args {
-    return this.edited ?? this.start;
+    return { ...(this.edited ?? this.start), ...this.given };
   }
 
   protected override firstUpdated(): void {
@@ -72,7 +72,7 @@ export class Form extends TableElement {
     const change = (next: Args) => {
       this.edited = next;
     };
-    const fields = fieldsFor(table, op, args, change).filter(({ name }) => !this.given.includes(name));
+    const fields = fieldsFor(table, op, args, change).filter(({ name }) => !(name in this.given));
     const more = fields.filter((field) => !isMain(op, field));
     const grid = (some: Field[]) => html`<div class="fields">${repeat(some, ({ name }) => name, control)}</div>`;
     const verb = this.sending ? "Sending…" : (recipe?.verb ?? "Send");

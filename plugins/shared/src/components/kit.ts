@@ -4,6 +4,7 @@ import type { SeenCharacter } from "../client/messages.ts";
 import type { CarriedWeapon } from "../generated/schema.ts";
 import { t } from "../words.ts";
 import { TableElement } from "./element.ts";
+import { fraction } from "./readouts.ts";
 import { common } from "./styles.ts";
 
 /** What a character carries and has: weapons first, with what can be done with each. */
@@ -73,9 +74,10 @@ export class Kit extends TableElement {
       [t("Notes"), notes ? [this.value(id, "notes", notes)] : []],
       [t("GM's notes"), gm_notes ? [this.value(id, "gm_notes", gm_notes)] : []],
     ];
+    const filled = lines.filter(([, items]) => items.length);
     return html`<div class="stack">
       <ul>${Object.entries(weapons).map(([key, carried]) => this.weapon(key, carried))}</ul>
-      <dl>${lines.map(([name, items]) => (items.length ? html`<dt>${name}</dt><dd class="row">${items}</dd>` : nothing))}</dl>
+      <dl>${filled.map(([name, items]) => html`<dt>${name}</dt><dd class="row">${items}</dd>`)}</dl>
     </div>`;
   }
 
@@ -84,14 +86,15 @@ export class Kit extends TableElement {
     const name = this.table.listedName("weapons", model);
     const { damage, ranges, ammo: clip } = this.table.catalog.weapons[model] ?? {};
     const args = { character, weapon };
+    const attack = () => this.openAttack(character, { weapon });
     return html`<li class="row" aria-label=${name}>
       <b class=${drawn ? "" : "muted"}>${name}</b>
       <span class="figure muted">${damage}${ranges && ` · ${ranges.slice(1).join("/")} m`}</span>
-      ${clip ? html`<span class="figure">${this.value(character, `weapons.${weapon}.ammo`, ammo)}<span class="muted">/${clip}</span></span>` : nothing}
+      ${clip ? fraction(this.value(character, `weapons.${weapon}.ammo`, ammo), clip) : nothing}
       <span class="row">
         ${clip ? this.commandButton(t("Reload"), "weapon.reload", args, "small") : nothing}
         ${this.commandButton(t(drawn ? "Drop" : "Draw"), drawn ? "weapon.drop" : "weapon.draw", args, "small")}
-        ${drawn ? html`<button class="small" @click=${() => this.openAttack(character, { weapon })}>${t("Attack")}</button>` : nothing}
+        ${drawn ? html`<button class="small" @click=${attack}>${t("Attack")}</button>` : nothing}
       </span>
     </li>`;
   }

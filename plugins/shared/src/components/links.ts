@@ -53,7 +53,7 @@ export class Links extends TableElement {
     };
     const seats = new Set([...Object.keys(SHARED), ...Object.keys(keys)]);
     return html`<div class="stack">
-      <p class="muted">${t("Send everyone the players' link. A player's own link moves their seat to another device.")}</p>
+      <p class="muted">${t("Send everyone the players' link. A player's own opens their seat anywhere.")}</p>
       ${[...seats].filter((seat) => keys[seat]).map(link)}
       <div class="row">${this.formButton(t("Revoke a link"), "seat.revoke")}</div>
     </div>`;

@@ -21,7 +21,9 @@ function toneOf({ kind, effect, lost }: Entry): string {
 function verdict({ successes, difficulty, effect }: Entry) {
   if (successes === undefined) return nothing;
   const mark = effect === undefined ? "" : effect < 0 ? "✗ " : "✓ ";
-  return html`<b class="verdict figure" aria-hidden="true">${mark}${successes}${difficulty && html`<small> / ${difficulty}</small>`}</b>`;
+  return html`<b class="verdict figure" aria-hidden="true">
+    ${mark}${successes}${difficulty && html`<small> / ${difficulty}</small>`}
+  </b>`;
 }
 
 /** What has happened, oldest first. It keeps to the end unless the reader has scrolled back. */
@@ -122,10 +124,11 @@ export class Log extends TableElement {
       const [struck, follows] = [undone.has(entry.seq), shown[index - 1]?.seq === entry.seq];
       return guard([entry, struck, points], () => this.entry(entry, struck, follows, points));
     };
-    return html`<div class="scroll" role=${this.latest ? "status" : "log"} aria-label=${t("Log")} tabindex="0" @scroll=${this.scrolled}>
+    return html`<div class="scroll" role=${this.latest ? "status" : "log"} aria-label=${t("Log")} tabindex="0"
+      @scroll=${this.scrolled}>
       <div>
         ${repeat(shown, (entry) => entry, draw)}
-        ${log.length || this.latest ? nothing : html`<p class="empty muted">${t("Nothing has happened yet. Rolls and their outcomes appear here.")}</p>`}
+        ${log.length || this.latest ? nothing : html`<p class="empty muted">${t("Nothing has happened yet.")}</p>`}
       </div>
     </div>`;
   }
@@ -133,10 +136,14 @@ export class Log extends TableElement {
   private entry(entry: Entry, undone: boolean, follows: boolean, points = 0) {
     const { kind, text, faces, actor: character = "", check = "" } = entry;
     const look = [kind, toneOf(entry), ASIDES.has(kind) && "aside", undone && "undone", follows && "follows"];
-    return html`<article class=${look.filter(Boolean).join(" ")} title="${entry.by}, ${new Date(entry.at * 1000).toLocaleTimeString()}">
+    const time = new Date(entry.at * 1000).toLocaleTimeString();
+    const dice = html`<div class="row roll-line">
+      <d6-dice class="grow" .faces=${faces} .regular=${entry.regular}></d6-dice>${verdict(entry)}
+    </div>`;
+    return html`<article class=${look.filter(Boolean).join(" ")} title="${entry.by}, ${time}">
       ${entry.label && html`<p class="caption">${entry.label}</p>`}
       <p>${undone ? html`<s>${text}</s>` : text}</p>
-      ${faces?.length ? html`<div class="row roll-line"><d6-dice class="grow" .faces=${faces} .regular=${entry.regular}></d6-dice>${verdict(entry)}</div>` : nothing}
+      ${faces?.length ? dice : nothing}
       ${entry.outcome && html`<p><i>${entry.outcome}</i></p>`}
       ${modifierList(entry.modifiers)}
       <div class="row marks">

@@ -37,7 +37,8 @@ const readout = css`
 `;
 
 const pool = ({ dice, boosts }: Pool, difficulty: number | null) =>
-  html`<span class="figure">${difficulty ? t("{dice}D against {difficulty}", { dice, difficulty }) : `${dice}D`}</span>${boostMark(boosts)}`;
+  html`<span class="figure">${difficulty ? t("{dice}D against {difficulty}", { dice, difficulty }) : `${dice}D`}</span>
+    ${boostMark(boosts)}`;
 
 const outcome = (name: string, chance: number, tone: string) =>
   html`<span>${name}</span>${bar(name, chance, 1, tone)}<span class="figure">${percent(chance)}</span>`;

@@ -96,7 +96,8 @@ export class Prompts extends TableElement {
     const extras = fields.filter((field) => (EXTRAS[kind] ?? ["faces"]).includes(field.name));
     const meaning = kind === "reaction" ? "{chance} to be hit" : "{chance} to succeed";
     const option = ({ id: choice, text, chance }: Choice) => html`<button @click=${once(() => this.answer(id, choice))}>
-      ${text} ${typeof chance === "number" ? html`<small class="figure">${t(meaning, { chance: percent(chance) })}</small>` : nothing}
+      ${text}
+      <small class="figure">${typeof chance === "number" ? t(meaning, { chance: percent(chance) }) : nothing}</small>
     </button>`;
     return html`<section aria-label=${t("Prompt for {name}", { name })}>
       <div class="row">
@@ -105,11 +106,10 @@ export class Prompts extends TableElement {
       </div>
       <p>${text}</p>
       <div class="choices">${choices.map(option)}</div>
-      ${
-        extras.length
-          ? html`<details><summary>${extras.map(({ label }) => label).join(" · ")}</summary><div class="fields">${extras.map(control)}</div></details>`
-          : nothing
-      }
+      <details ?hidden=${!extras.length}>
+        <summary>${extras.map(({ label }) => label).join(" · ")}</summary>
+        <div class="fields">${extras.map(control)}</div>
+      </details>
     </section>`;
   }
 }

@@ -28,7 +28,8 @@ export const tag = (text: unknown, tone = "plain") => html`<span class="tag ${to
 /** Drawn in SVG because the page's Content-Security-Policy allows no style attributes. */
 export function bar(label: string, value: number, most: number, tone: string, marks: readonly number[] = []) {
   const along = (points: number) => `${(100 * Math.max(points, 0)) / most}%`;
-  return html`<svg class="bar ${tone}" role="meter" aria-label=${label} aria-valuemin="0" aria-valuemax=${most} aria-valuenow=${value}>
+  return html`<svg class="bar ${tone}" role="meter" aria-label=${label}
+    aria-valuemin="0" aria-valuemax=${most} aria-valuenow=${value}>
     <rect height="100%" width=${along(value)}></rect>
     ${marks.map((mark) => svg`<line x1=${along(mark)} x2=${along(mark)} y2="100%"><title>${mark}</title></line>`)}
   </svg>`;
@@ -54,10 +55,13 @@ export function pointsOf(thing: Thing): Points | undefined {
   return { field: "body_points", label: t("Body Points"), left: body_points, most: max_body_points, tone };
 }
 
+export const fraction = (left: unknown, most: unknown) =>
+  html`<span class="figure">${left}<span class="muted">/${most}</span></span>`;
+
+const modifier = (each: Modifier) => html`<li>${each.source} <b>${effectOf(each)}</b></li>`;
+
 export const modifierList = (modifiers: readonly Modifier[] = []) =>
-  modifiers.length
-    ? html`<ul class="modifiers">${modifiers.map((each) => html`<li>${each.source} <b>${effectOf(each)}</b></li>`)}</ul>`
-    : nothing;
+  modifiers.length ? html`<ul class="modifiers">${modifiers.map(modifier)}</ul>` : nothing;
 
 export const boostMark = (boosts: number) =>
   boosts ? html`<abbr class="tag accent" title=${t("Boosts: {boosts}", { boosts })}>▲${boosts}</abbr>` : nothing;

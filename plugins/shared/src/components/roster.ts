@@ -5,10 +5,12 @@ import { repeat } from "lit/directives/repeat.js";
 import type { Thing } from "../client/messages.ts";
 import { t, title } from "../words.ts";
 import { TableElement } from "./element.ts";
-import { bar, pointsOf, stateOf, tag, toneOf } from "./readouts.ts";
+import { bar, fraction, pointsOf, stateOf, tag, toneOf } from "./readouts.ts";
 import { common } from "./styles.ts";
 
-const CROSSHAIR = html`<svg viewBox="0 0 16 16" aria-hidden="true"><circle cx="8" cy="8" r="4.5"></circle><path d="M8 0v6m0 4v6M0 8h6m4 0h6"></path></svg>`;
+const CROSSHAIR = html`<svg viewBox="0 0 16 16" aria-hidden="true">
+  <circle cx="8" cy="8" r="4.5"></circle><path d="M8 0v6m0 4v6M0 8h6m4 0h6"></path>
+</svg>`;
 
 /** Everyone and everything in the scene, and the state each is in. */
 @customElement("d6-roster")
@@ -108,8 +110,12 @@ export class Roster extends TableElement {
     ];
     const filled = groups.filter(([, things]) => things.length);
     const card = (thing: Thing) => guard(this.drawnFrom(thing), () => this.card(thing));
+    const group = ([name, things]: [string, Thing[]]) => html`<section>
+      <h3 class="ruled">${name}</h3>
+      <ul>${repeat(things, ({ id }) => id, card)}</ul>
+    </section>`;
     return html`<div class="stack">
-      ${filled.map(([name, things]) => html`<section><h3 class="ruled">${name}</h3><ul>${repeat(things, ({ id }) => id, card)}</ul></section>`)}
+      ${filled.map(group)}
       ${filled.length ? nothing : html`<p class="muted">${t("Nobody is in the scene yet.")}</p>`}
     </div>`;
   }
@@ -127,12 +133,17 @@ export class Roster extends TableElement {
     const { id, name } = thing;
     const [state, points] = [stateOf(thing), pointsOf(thing)];
     const select = () => this.request("d6-select", id);
-    return html`<li class="${toneOf(state)} ${thing.hidden ? "hidden" : ""}" aria-label=${name} aria-current=${id === this.selected}>
+    const heading = this.table.commands(thing)
+      ? html`<button class="bare name" @click=${select}>${name}</button>`
+      : html`<span class="name">${name}</span>`;
+    const acting = this.table.state.combat?.turn === id;
+    return html`<li class="${toneOf(state)} ${thing.hidden ? "hidden" : ""}" aria-label=${name}
+      aria-current=${id === this.selected}>
       <div class="row">
-        ${this.table.state.combat?.turn === id ? html`<span class="turn" role="img" aria-label=${t("Their turn")}>▶</span>` : nothing}
-        ${this.table.commands(thing) ? html`<button class="bare name" @click=${select}>${name}</button>` : html`<span class="name">${name}</span>`}
+        ${acting ? html`<span class="turn" role="img" aria-label=${t("Their turn")}>▶</span>` : nothing}
+        ${heading}
         ${state && tag(title(state), toneOf(state))}
-        ${points && html`<span class="figure">${this.value(id, points.field, points.left)}<span class="muted">/${points.most}</span></span>`}
+        ${points && fraction(this.value(id, points.field, points.left), points.most)}
         ${this.offer(thing)}
       </div>
       ${points && bar(points.label, points.left, points.most, points.tone, thing.thresholds)}
@@ -160,7 +171,8 @@ export class Roster extends TableElement {
     const attacker = state.characters[this.selected ?? ""];
     if (client.role === "player" && state.characters[id] && !npc && !owners?.length) {
       const take = async () => (await this.send("character.take", { character: id })) && this.request("d6-select", id);
-      return html`<button class="small ${attacker ? "" : "primary"}" aria-label=${t("Take {name}", { name })} @click=${take}>${t("Take")}</button>`;
+      return html`<button class="small ${attacker ? "" : "primary"}" aria-label=${t("Take {name}", { name })}
+        @click=${take}>${t("Take")}</button>`;
     }
     if (!attacker || id === attacker.id || id === attacker.landmate) return nothing;
     const label = t("Attack {name}", { name });

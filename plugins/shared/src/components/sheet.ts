@@ -4,7 +4,7 @@ import type { SeenCharacter, Thing } from "../client/messages.ts";
 import { t, title } from "../words.ts";
 import { TableElement } from "./element.ts";
 import { Question } from "./question.ts";
-import { bar, pointsOf, stateOf, tag, toneOf } from "./readouts.ts";
+import { bar, fraction, type Points, pointsOf, stateOf, tag, toneOf } from "./readouts.ts";
 import { common } from "./styles.ts";
 
 /** One character, landmate or piece of cover, for a seat that acts for it. */
@@ -66,7 +66,8 @@ export class SheetView extends TableElement {
     return html`<section class="stack" aria-label=${t("Sheet")}>
       ${this.heading(thing)} ${this.vitals(thing)}
       <div class="row">
-        ${character && this.actions(character)} ${this.formButton(t("Damage"), "damage", { target: thing.id }, {}, "small")}
+        ${character && this.actions(character)}
+        ${this.formButton(t("Damage"), "damage", { target: thing.id }, {}, "small")}
       </div>
       ${table.isGm ? this.gmActions(thing) : nothing}
       ${
@@ -112,22 +113,23 @@ export class SheetView extends TableElement {
       pilot: [t("Pilot"), thing.status && (this.table.thing(thing.pilot)?.name ?? "—")],
     };
     return html`<dl class="vitals">
-      ${
-        points &&
-        html`<div class="points">
-          <dt>${points.label}</dt>
-          <dd>
-            <span class="figure">${this.value(id, points.field, points.left)}<span class="muted">/${this.value(id, `max_${points.field}`, points.most)}</span></span>
-            ${bar(points.label, points.left, points.most, points.tone, thing.thresholds ?? this.sheet.answer?.thresholds)}
-          </dd>
-        </div>`
-      }
+      ${points && this.points(thing, points)}
       ${Object.entries(figures).map(([field, [label, shown]]) =>
         shown === undefined
           ? nothing
           : html`<div><dt>${label}</dt><dd class="figure">${this.value(id, field, shown)}</dd></div>`,
       )}
     </dl>`;
+  }
+
+  private points({ id, thresholds }: Thing, { field, label, left, most, tone }: Points) {
+    return html`<div class="points">
+      <dt>${label}</dt>
+      <dd>
+        ${fraction(this.value(id, field, left), this.value(id, `max_${field}`, most))}
+        ${bar(label, left, most, tone, thresholds ?? this.sheet.answer?.thresholds)}
+      </dd>
+    </div>`;
   }
 
   private actions({ id: character, conditions = {}, landmate, owners = [], ...settings }: SeenCharacter) {
@@ -160,6 +162,7 @@ export class SheetView extends TableElement {
     const fighting = combat?.order.includes(target);
     const override = (label: string, field: string) =>
       html`<button class="small" @click=${() => this.openOverride(target, field)}>${label}</button>`;
+    const hiding = { target, field: "hidden", value: !hidden };
     const forCharacter = [
       override(t("Attributes"), "attributes"),
       override(t("Skills"), "skills"),
@@ -176,7 +179,7 @@ export class SheetView extends TableElement {
     ];
     return html`<div class="row gm">
       <span class="caption">${t("GM")}</span>
-      ${this.commandButton(t(hidden ? "Reveal" : "Hide"), "override", { target, field: "hidden", value: !hidden }, "small")}
+      ${this.commandButton(t(hidden ? "Reveal" : "Hide"), "override", hiding, "small")}
       ${override(t("Mask"), "mask")} ${this.character && forCharacter}
       ${this.formButton(t("Any field"), "override", { target }, {}, "small")}
       ${this.commandButton(t("Remove"), "remove", { target }, "small")}

@@ -119,16 +119,17 @@ export class Skills extends TableElement {
     };
     const settings = fieldsFor(this.table, "roll", this.args, keep).filter(({ name }) => SETTINGS.includes(name));
     const pools = Object.entries(this.pools).filter(([, { trained }]) => trained || this.everySkill);
-    const under = (attribute: string) => pools.filter(([, pool]) => pool.attribute === attribute);
+    const under = (attribute: string) =>
+      pools.filter(([, pool]) => pool.attribute === attribute).map(([id, pool]) => this.skill(id, pool));
     const attributes = new Set(pools.map(([, { attribute }]) => attribute));
     return html`<div class="stack">
       <div class="row settings">${settings.map(control)}</div>
       <p class="preview muted">${this.preview()}</p>
-      <div class="columns">
-        ${[...attributes].map((attribute) => html`<section>${under(attribute).map(([id, pool]) => this.skill(id, pool))}</section>`)}
-      </div>
+      <div class="columns">${[...attributes].map((each) => html`<section>${under(each)}</section>`)}</div>
       <div class="row">
-        <button class="small" @click=${toggle}>${t(this.everySkill ? "Hide untrained skills" : "Show untrained skills")}</button>
+        <button class="small" @click=${toggle}>
+          ${t(this.everySkill ? "Hide untrained skills" : "Show untrained skills")}
+        </button>
         ${this.formButton(t("Roll with more options"), "roll", { character: this.character }, this.settings, "small")}
       </div>
     </div>`;
@@ -140,7 +141,8 @@ export class Skills extends TableElement {
     };
     return html`<button class=${trained ? "" : "untrained"} aria-label=${t("Roll {name}, {dice}D", { name, dice })}
       @click=${once(() => this.roll(id))} @pointerenter=${point} @focus=${point}>
-      <span class="grow">${name}</span>${boostMark(boosts)}${dice === base ? nothing : html`<s>${base}D</s>`}<span class="figure">${dice}D</span>
+      <span class="grow">${name}</span>${boostMark(boosts)}
+      ${dice === base ? nothing : html`<s>${base}D</s>`}<span class="figure">${dice}D</span>
     </button>`;
   }
 

@@ -116,7 +116,9 @@ export class Stage extends LitElement {
           <h2 id="heading" class="grow">${this.dialog?.heading}</h2>
           <button class="small" @click=${() => this.frame.close()}>${t("Close")}</button>
         </header>
-        <div class="content">${this.dialog && html`<slot name="urgent"></slot>${keyed(this.dialog, this.dialog.content)}`}</div>
+        <div class="content">
+          ${this.dialog && html`<slot name="urgent"></slot>${keyed(this.dialog, this.dialog.content)}`}
+        </div>
         ${this.refusal && this.dialog ? refusal : nothing}
       </dialog>
       ${this.refusal && !this.dialog ? refusal : nothing}`;

@@ -42,7 +42,9 @@ const labelled = (field: Field, input: TemplateResult) =>
   html`<div class="field"><label><span>${field.label}</span>${input}</label>${hint(field)}</div>`;
 
 const group = (field: Field, content: unknown) =>
-  html`<fieldset class="field"><legend>${field.label}</legend><div class="row">${content}</div>${hint(field)}</fieldset>`;
+  html`<fieldset class="field">
+    <legend>${field.label}</legend><div class="row">${content}</div>${hint(field)}
+  </fieldset>`;
 
 const checkbox = (label: string, checked: boolean, set: (checked: boolean) => void) =>
   html`<label class="tick">
@@ -80,18 +82,23 @@ function number(field: Field) {
   const { shape, value, required } = field;
   const { sync, onInput } = parsed(field, String(value ?? ""), (text) => (text ? Number(text) : undefined));
   return html`<input type="number" ${sync} @input=${onInput} ?required=${required} min=${ifDefined(shape.minimum)}
-    max=${ifDefined(shape.maximum)} step=${shape.type === "integer" ? 1 : "any"} placeholder=${String(shape.default ?? "")} />`;
+    max=${ifDefined(shape.maximum)} step=${shape.type === "integer" ? 1 : "any"}
+    placeholder=${String(shape.default ?? "")} />`;
 }
+
+const suggestion = ({ id, name }: Option) => html`<option value=${id} label=${name}></option>`;
 
 function text({ name, shape, value, set, required, picker }: Field) {
   const onInput = (event: Event) => set(inputOf(event).value || undefined);
   const shown = live(String(value ?? ""));
   if ((shape.maxLength ?? 0) > LONG_TEXT) {
-    return html`<textarea rows="3" .value=${shown} @input=${onInput} ?required=${required}></textarea>`;
+    // Emptied notes are sent as empty, since leaving them out would keep the old ones.
+    const write = (event: Event) => set(inputOf(event).value);
+    return html`<textarea rows="3" .value=${shown} @input=${write} ?required=${required}></textarea>`;
   }
   return html`<input .value=${shown} @input=${onInput} ?required=${required} maxlength=${ifDefined(shape.maxLength)}
       autocomplete="off" list=${picker ? name : nothing} />
-    ${picker && html`<datalist id=${name}>${picker.options.map(({ id, name }) => html`<option value=${id} label=${name}></option>`)}</datalist>`}`;
+    ${picker && html`<datalist id=${name}>${picker.options.map(suggestion)}</datalist>`}`;
 }
 
 function file({ name, set, required }: Field) {
@@ -125,7 +132,9 @@ function ticks({ value, set }: Field, { options }: Picker) {
 }
 
 const removal = (name: string, remove: () => void) =>
-  html`<button type="button" class="small" aria-label=${t("Remove {name}", { name })} @click=${remove}>${name} ×</button>`;
+  html`<button type="button" class="small" aria-label=${t("Remove {name}", { name })} @click=${remove}>
+    ${name} ×
+  </button>`;
 
 function adder(label: string, options: Option[] | undefined, add: (id: string) => void) {
   const onChange = (event: Event) => {
@@ -180,9 +189,10 @@ function entries({ schema, label, shape, value, set, picker }: Field) {
   const options = picker?.options ?? enumerated(shape.propertyNames);
   const entry = (id: string) => {
     const name = options?.find((each) => each.id === id)?.name ?? title(id);
+    const change = (each: unknown) => set({ ...map, [id]: each });
     const remove = () => set(Object.fromEntries(Object.entries(map).filter(([key]) => key !== id)));
     return html`<div class="row entry">
-      ${control({ schema, name: "", label: name, shape: inner, value: map[id], set: (each) => set({ ...map, [id]: each }) })}
+      ${control({ schema, name: "", label: name, shape: inner, value: map[id], set: change })}
       <button type="button" class="small" aria-label=${t("Remove {name}", { name })} @click=${remove}>×</button>
     </div>`;
   };

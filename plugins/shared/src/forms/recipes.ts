@@ -18,15 +18,14 @@ interface Recipe {
 }
 
 const RARE = ["label", "id", "faces", "rival_faces"];
+const FOR_THE_GM = ["id", "npc", "hidden", "mask", "owners"];
 const LABELS: Record<string, string> = {
   actions: "Actions this round",
   distance: "Distance (m)",
   faces: "Typed faces",
   lucky: "Luck",
-  npc: "NPC",
   toml: "House content file",
   json: "Character file",
-  gm_notes: "GM's notes",
 };
 const NEWCOMER = ["template", "name", "npc", "hidden", "mask"];
 
@@ -106,6 +105,7 @@ export function fieldsFor(table: Table, op: Op, args: Args, change: (args: Args)
   const who = table.thing(String(args.character ?? args.attacker));
   const mayType = table.isGm || table.state.options?.players_type_faces;
   const pointless: Record<string, unknown> = {
+    ...Object.fromEntries(FOR_THE_GM.map((name) => [name, !table.isGm])),
     faces: !mayType,
     rival_faces: !mayType,
     actions: who?.tally?.declared,
