@@ -1,0 +1,113 @@
+"""Joining, leaving, and losing the connection."""
+
+import asyncio
+from contextlib import suppress
+
+import pytest
+from playwright.async_api import expect
+
+
+class Proxy:
+    """Serves the table under a path of its own, over a line that can be cut."""
+
+    PATH = b"/games/raid/"
+
+    def __init__(self, port):
+        self.port, self.up, self.writers = port, True, []
+
+    async def relay(self, reader, writer):
+        self.writers.append(writer)
+        with suppress(OSError, asyncio.IncompleteReadError):
+            request = await reader.readuntil(b"\r\n\r\n")
+            if self.up and request.startswith(b"GET " + self.PATH):
+                answers, upstream = await asyncio.open_connection("127.0.0.1", self.port)
+                upstream.write(request.replace(self.PATH, b"/", 1))
+                await asyncio.gather(self.pour(reader, upstream), self.pour(answers, writer))
+        writer.close()
+
+    async def pour(self, reader, writer):
+        with suppress(OSError):
+            while data := await reader.read(65536):
+                writer.write(data)
+        writer.close()
+
+    def cut(self):
+        self.up = False
+        for writer in self.writers:
+            writer.close()
+
+
+@pytest.fixture
+async def proxy(server):
+    proxy = Proxy(server.port)
+    listener = await asyncio.start_server(proxy.relay, "127.0.0.1", 0)
+    proxy.url = f"http://127.0.0.1:{listener.sockets[0].getsockname()[1]}{Proxy.PATH.decode()}"
+    yield proxy
+    proxy.cut()
+    listener.close()
+
+
+async def test_a_spectator_behind_a_proxy_drops_and_catches_up(proxy, visit, gm, server):
+    spectator = await visit(f"{proxy.url}#{server.keys()['spectator_key']}")
+    await gm.roll("2D")
+    await expect(spectator.entry("rolls 2D")).to_be_visible()
+
+    proxy.cut()
+    await expect(spectator.offline).to_be_visible()
+    await gm.select("GUGES-D")
+    await gm.press("Damage")
+    await gm.submit({"Amount": 50})
+    await expect(spectator.card("GUGES-D")).to_contain_text("75/75")
+    proxy.up = True
+
+    await expect(spectator.card("GUGES-D")).to_contain_text("65/75")
+    await expect(spectator.offline).to_be_hidden()
+    await expect(spectator.log.get_by_role("article")).to_contain_text(["rolls 2D", "is hit for 50"])
+    await expect(spectator.log.get_by_role("article")).to_have_count(2)
+
+
+async def test_a_killed_server_costs_nothing(server, player, everyone):
+    await player.roll("3D vs 2")
+    await everyone(lambda seat: expect(seat.entry("rolls 3D")).to_contain_text("against 2"))
+
+    server.stop()
+    await everyone(lambda seat: expect(seat.offline).to_be_visible())
+    await player.roll("5D")
+    await player.roll("4D8")
+    await expect(player.offline).to_contain_text("waiting to be sent: 2")
+    await asyncio.to_thread(server.start)
+
+    await expect(player.page.get_by_role("alert").filter(has_text="4D8")).to_be_visible()
+    await everyone(lambda seat: expect(seat.offline).to_be_hidden())
+    await everyone(lambda seat: expect(seat.entry("Mina rolls")).to_have_count(2))
+
+
+async def test_the_players_link_returns_to_the_seat_and_another_link_changes_it(player, links):
+    await player.page.reload()
+    await expect(player.sheet).to_contain_text("Kestrel")
+    await expect(player.entry("joins the table")).to_have_count(1)
+
+    await player.page.goto(links["spectator"])
+    await expect(player.page.get_by_text("Spectator")).to_be_visible()
+    await expect(player.page.get_by_role("button")).to_have_count(1)
+
+    await player.page.goto(links["invite"])
+    await player.press("Release")
+    await expect(player.page.get_by_text("Take a character")).to_be_visible()
+
+
+async def test_a_removed_player_is_told_and_may_join_again(gm, player):
+    await gm.command("Seat remove", {"Seat": "Mina"})
+
+    await expect(player.page.get_by_role("alert")).to_contain_text("revoked")
+    await player.join("Mina again")
+    await expect(gm.entry("Mina again joins")).to_be_visible()
+
+
+async def test_a_wrong_link_says_so_and_the_right_one_can_be_pasted(visit, server, links):
+    seat = await visit(server.link("nonsense"))
+    await expect(seat.page.get_by_role("alert")).to_contain_text("does not open any table")
+
+    await seat.page.get_by_label("The link from your GM").fill(links["spectator"])
+    await seat.page.keyboard.press("Enter")
+    await expect(seat.card("Kestrel")).to_be_visible()

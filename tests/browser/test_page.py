@@ -1,0 +1,107 @@
+"""The page's forms, and its manners."""
+
+import re
+
+from playwright.async_api import expect
+
+MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
+
+
+async def test_markup_in_names_stays_text(gm, visit, links):
+    player = await visit(links["invite"])
+    await player.join(MARKUP)
+    await player.press("Take Wren")
+    await gm.press("Add NPC")
+    await gm.submit({"Name": MARKUP, "Template": "Cop", "Label": MARKUP})
+
+    for seat in (gm, player):
+        await expect(seat.card(MARKUP)).to_contain_text(MARKUP)
+        await expect(seat.card("Wren")).to_contain_text(f"Played by {MARKUP}")
+        await expect(seat.entry(f"{MARKUP} joins")).to_be_visible()
+        await expect(seat.page.locator("img[src=x]")).to_have_count(0)
+
+
+async def test_a_refused_form_stays_open_with_the_reason(player):
+    await player.press("Attack Rigger")
+    await player.fill({"Distance (m)": 5000})
+    await expect(player.dialog.get_by_role("status")).to_contain_text("out of range")
+
+    await player.press("Attack", player.dialog)
+
+    await expect(player.dialog.get_by_role("alert")).to_contain_text("out of range")
+    await expect(player.dialog.get_by_label("Distance (m)")).to_have_value("5000")
+
+
+async def test_the_gm_sets_a_scene_with_house_content(gm, player, tmp_path):
+    house = tmp_path / "house.toml"
+    house.write_text("[landmates.iron-crab]\narmor_value = 5\nhit_points = 80\nthresholds = [60, 40, 20]\nstrength = 6")
+    await gm.press("House content")
+    await gm.dialog.get_by_label("House content file").set_input_files(house)
+    await gm.submit()
+    await gm.press("Add landmate")
+    await gm.submit({"Model": "Iron Crab"})
+    await gm.press("Add squad")
+    await gm.submit({"Template": "Crook", "Count": 2})
+
+    await expect(player.card("Crook 2")).to_be_visible()
+    await player.press("Board a landmate")
+    await player.submit({"Landmate": "Iron Crab"})
+    await expect(gm.card("Iron Crab")).to_contain_text("Pilot: Kestrel")
+    await player.press("Leave landmate")
+    await expect(gm.card("Iron Crab")).not_to_contain_text("Pilot")
+
+
+async def test_a_player_makes_a_character_and_goes_shopping(visit, links):
+    player = await visit(links["invite"])
+    await player.join("Theo")
+    await player.press("Make your own")
+    await player.submit({"Template": "Cop", "Name": "Vega"})
+    await player.command("Shop buy", {"Item": "Crowbar"})
+
+    await player.press("Draw", player.sheet.get_by_role("listitem", name="Crowbar"))
+    await expect(player.entry("Vega draws")).to_be_visible()
+
+
+async def test_nested_arguments_need_no_json(gm, player):
+    await gm.select("Kestrel")
+    await gm.press("Condition")
+    await gm.press("Add…", gm.dialog)
+    await gm.submit({"Condition": "tear-gas", "Dice": -2})
+
+    await expect(player.card("Kestrel")).to_contain_text("Tear Gas")
+    await expect(player.sheet.get_by_role("button", name="Roll Search, 2D")).to_be_visible()
+
+
+async def test_every_command_has_a_form(gm, server):
+    commands = (await (await gm.page.request.get(f"{server.url}schema.json")).json())["commands"]
+    await gm.select("Anvil")
+
+    for op in commands:
+        name = re.sub("[._]", " ", op).capitalize()
+        await gm.press("All commands")
+        await gm.choose_command(name)
+        await expect(gm.dialog.get_by_role("heading", level=2)).to_have_text(name)
+        await expect(gm.dialog.get_by_label("Label", exact=True)).to_be_attached()
+        await gm.page.keyboard.press("Escape")
+
+
+async def test_a_phone_shows_the_roll_without_leaving_the_sheet(visit, links):
+    phone = await visit(links["invite"], width=375, height=700, has_touch=True)
+    await phone.join("Theo")
+    await phone.press("Take Anvil")
+    await phone.press(re.compile("^Roll Firearms"))
+
+    await expect(phone.page.get_by_role("status").get_by_role("img")).to_be_in_viewport()
+    for pane in ("Roster", "Sheet", "Log"):
+        await phone.press(pane)
+        assert await phone.page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+async def test_an_override_by_keyboard_alone(gm):
+    value = gm.card("GUGES-D").get_by_title("Override GUGES-D: hit points")
+    await value.press("Enter")
+    await expect(gm.dialog.get_by_label("Value")).to_be_focused()
+    await gm.page.keyboard.type("12\n")
+
+    await expect(gm.card("GUGES-D")).to_contain_text("12/75")
+    await expect(value).to_be_focused()
