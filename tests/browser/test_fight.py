@@ -124,8 +124,12 @@ async def test_a_landmate_is_shot_to_pieces_and_undo_puts_it_back(gm, spectator,
     await gm.submit({"Seconds": 10})
     await suit_shows("Destroyed")
 
-    for change, shown in [("advances the clock", "Exploding"), ("74 damage", "45/60"), ("45 damage", "60/60")]:
-        await gm.press(re.compile(f"^Undo .*{change}"))
+    for change, shown in [
+        ("GM advances the clock", "Exploding"),
+        ("Stolen Landmate is hit for 74", "45/60"),
+        ("Stolen Landmate is hit for 45", "60/60"),
+    ]:
+        await gm.press(re.compile(f"^Undo {change}"))
         await suit_shows(shown)
         await expect(spectator.log.locator("s").filter(has_text=change)).to_be_visible()
     await expect(spectator.card("Rigger")).to_contain_text("Unhurt")
