@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import AsyncIterator, Callable
 from typing import Any, Self
 from urllib.parse import urljoin, urlsplit
+from weakref import WeakSet
 
 from msgspec import Raw
 from websockets.asyncio.client import ClientConnection, connect
@@ -58,8 +59,9 @@ class Client:
         self._epoch: str | None = None
         self._socket: ClientConnection | None = None
         self._waiting: dict[str, tuple[bytes, asyncio.Future[Map]]] = {}
-        self._listeners: list[asyncio.Queue[Update]] = []
+        self._listeners = WeakSet[asyncio.Queue[Update]]()
         self._news = asyncio.Event()
+        self._turn = asyncio.Lock()
 
     @property
     def online(self) -> bool:
@@ -79,8 +81,12 @@ class Client:
         await asyncio.gather(self._task, return_exceptions=True)
 
     async def command(self, op: str, /, **args: Any) -> Map:
-        """The result, once the change is stored and `state` shows it. While offline it waits. Raises `Refusal`."""
-        return await self._request(Command, op, args)
+        """The result, once the change is stored and `state` shows it. While offline it waits. Raises `Refusal`.
+
+        Commands go one at a time, so that one which has to be sent again is not overtaken.
+        """
+        async with self._turn:
+            return await self._request(Command, op, args)
 
     async def query(self, op: str, /, **args: Any) -> Map:
         return await self._request(Query, op, args)
@@ -93,15 +99,16 @@ class Client:
             self._news.clear()
             await self._news.wait()
 
-    async def updates(self) -> AsyncIterator[Update]:
+    def updates(self) -> AsyncIterator[Update]:
         """Each update from now on. One with an empty patch stands for a fresh state after a long gap."""
-        self._listeners.append(queue := asyncio.Queue[Update]())
-        try:
+        self._listeners.add(queue := asyncio.Queue[Update]())
+
+        async def follow() -> AsyncIterator[Update]:
             while True:
                 await self.until(queue.qsize)
                 yield queue.get_nowait()
-        finally:
-            self._listeners.remove(queue)
+
+        return follow()
 
     async def _request(self, kind: type[Command], op: str, args: Map) -> Map:
         id = secrets.token_urlsafe(12)

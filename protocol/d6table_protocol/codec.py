@@ -1,12 +1,17 @@
 """Messages to bytes and back."""
 
+import re
 from typing import Any, get_args
 
 from msgspec import DecodeError, Struct, msgpack
 
-from d6table_protocol.messages import MAX_DEPTH, ClientMessage, ServerMessage
+from d6table_protocol.messages import MAX_DEPTH, VERSION, ClientMessage, ServerMessage
 
 UNREADABLE = (DecodeError, UnicodeDecodeError, RecursionError)
+PATTERNS = {
+    r"`str` matching regex '\^\[a-z0-9\]\S*'": "an id of up to 64 small letters, digits, - and _",
+    r"`str` matching regex '\\+S'": "some text that is not blank",
+}
 
 encode = msgpack.Encoder().encode
 _decode_client = msgpack.Decoder(ClientMessage).decode
@@ -23,13 +28,14 @@ class Malformed(Exception):
 class _Envelope(Struct):
     type: Any = None
     id: Any = None
+    version: Any = None
 
 
-def from_client(data: bytes | bytearray) -> ClientMessage:
+def from_client(data: bytes) -> ClientMessage:
     try:
         message: ClientMessage = _decode_client(data)
     except UNREADABLE as error:
-        raise Malformed(f"That message is malformed: {explain(data, error)}.", _id_in(data)) from None
+        raise _malformed(data, error) from None
     return message
 
 
@@ -58,12 +64,20 @@ def explain(data: Any, error: Exception) -> str:
         ]
     if level is None or any(isinstance(each, dict | list) for each in level):
         return f"it nests more than {MAX_DEPTH} levels deep"
-    return str(error)[:400].replace("`$.", "`")
+    cause = str(error)[:400].replace("`$.", "`")
+    for pattern, meaning in PATTERNS.items():
+        cause = re.sub(pattern, meaning, cause)
+    return cause
 
 
-def _id_in(data: bytes | bytearray) -> str | None:
+def _malformed(data: bytes, error: Exception) -> Malformed:
     try:
-        id = msgpack.decode(data, type=_Envelope).id
+        envelope = msgpack.decode(data, type=_Envelope)
     except (*UNREADABLE, TypeError, ValueError):
-        return None
-    return id[:200] if isinstance(id, str) else None
+        envelope = _Envelope()
+    if envelope.type == "hello" and type(envelope.version) is int and envelope.version != VERSION:
+        return Malformed(
+            f"This server speaks version {VERSION} of the protocol, not {envelope.version}. Update the older."
+        )
+    id = envelope.id[:200] if isinstance(envelope.id, str) else None
+    return Malformed(f"That message is malformed: {explain(data, error)}.", id)

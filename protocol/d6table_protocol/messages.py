@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Raw, Struct
 
-VERSION = 1
+VERSION: Literal[1] = 1
 MAX_BYTES = 64 * 1024
 MAX_DEPTH = 32
 
@@ -21,7 +21,7 @@ class FromClient(Struct, tag=str.lower, forbid_unknown_fields=True, omit_default
 
 
 class Hello(FromClient):
-    version: int
+    version: Literal[1]
     key: Text
     name: Text | None = None
     claim: Text | None = None
@@ -42,6 +42,10 @@ class Query(Command):
 
 class Ping(FromClient):
     pass
+
+
+class Echo(FromClient, tag="pong"):
+    """The server never asks for one, and ignores it."""
 
 
 class FromServer(Struct, tag=str.lower, omit_defaults=True, gc=False):
@@ -92,5 +96,5 @@ class Pong(FromServer):
     pass
 
 
-ClientMessage = Hello | Command | Query | Ping
+ClientMessage = Hello | Command | Query | Ping | Echo
 ServerMessage = Welcome | Update | Done | Answer | Refused | Presence | Pong

@@ -17,7 +17,7 @@ HOUSE = House, "house"
 
 
 class Game(Draft):
-    __slots__ = ("chance", "entries", "is_gm", "seat")
+    __slots__ = ("chance", "entries", "is_gm", "named_in_secret", "seat")
 
     def __init__(self, state: State, seat: Seat, chance: Chance) -> None:
         Draft.__init__(self, state)
@@ -25,6 +25,7 @@ class Game(Draft):
         self.is_gm = seat.id == GM
         self.chance = chance
         self.entries: list[Entry] = []
+        self.named_in_secret: tuple[Thing, ...] = ()
 
     @property
     def catalog(self) -> Catalog:
@@ -68,6 +69,8 @@ class Game(Draft):
         thing = self.thing(id)
         if not thing or (thing.hidden and not self.commands(thing)):
             raise NotFound(f"There is no character, landmate or cover {id!r} at this table.")
+        if thing.hidden:
+            self.named_in_secret += (thing,)
         if not isinstance(thing, kind):
             raise NotFound(f"There is no {kind.__name__.lower()} {id!r}: that is {self.name(thing)}.")
         return thing

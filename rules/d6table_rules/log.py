@@ -11,6 +11,7 @@ from d6table_rules.values import Status, WoundState
 
 class Facts(TypedDict, total=False):
     faces: tuple[int, ...]
+    scores: tuple[int, ...]
     regular: int
     """How many of the faces are regular dice. The rest are the Wild Die and what followed from it."""
     typed: bool

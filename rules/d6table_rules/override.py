@@ -20,7 +20,7 @@ from d6table_rules.records import Character, Clock, Combat, Cover, Landmate, Opt
 from d6table_rules.references import check_owners, check_references
 from d6table_rules.refusal import Invalid, NotFound
 from d6table_rules.rule import Args, rule
-from d6table_rules.timers import wind
+from d6table_rules.timers import run_until, wind
 from d6table_rules.values import Ref
 
 R = TypeVar("R", bound=Record)
@@ -73,6 +73,8 @@ def _character(game: Game, before: Character, after: Character, field: str) -> N
         raise Invalid(f"{after.name} has at most {after.max_body_points} Body Points. Raise max_body_points first.")
     if (before.tally is None) != (after.tally is None):
         raise Invalid("A tally comes and goes with the fight. Use combat.add or combat.remove.")
+    if after.tally and after.tally.dodge and after.tally.dodge.move:
+        raise Invalid("A Dodge is not a martial-arts move.")
     if field == "landmate":
         suit = game.find(Landmate, after.landmate) if after.landmate else game.get(Landmate, before.landmate)
         if suit:
@@ -155,7 +157,7 @@ def _combat(game: Game, before: Combat, after: Combat) -> None:
 
 @rule("override", "gm")
 def override(game: Game, args: Override) -> None:
-    """Set any stored field. Wound states follow Body Points and the other way round; no dice are rolled for it."""
+    """Set any stored field. Wound states follow Body Points and the other way round, with no dice rolled."""
     singles: dict[str, Record | None] = {"combat": game.combat, "options": game.options, "clock": game.clock}
     before = singles[args.target] if args.target in singles else game.find(Thing, args.target)
     if not before:
@@ -176,9 +178,12 @@ def override(game: Game, args: Override) -> None:
             _cover(game, after, path[0])
         case Combat(), Combat():
             _combat(game, before, after)
-        case Options() | Clock(), _:
+        case _, Clock():
+            run_until(game, game.put(after).now)
+        case _, Options():
             game.put(after)
     after = game.latest(after)
     old, new = _read(before, path), _read(after, path)
     detail = f": {' '.join(path).replace('_', ' ')} from {_briefly(old)} to {_briefly(new)}"
     game.log("override", None, "overrides", after, detail, field=args.field, before=old, after=new)
+    game.entries.insert(0, game.entries.pop())

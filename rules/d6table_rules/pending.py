@@ -4,7 +4,7 @@ from d6table_rules.dice import odds
 from d6table_rules.limits import MAX_DICE
 from d6table_rules.listings import Band
 from d6table_rules.modifiers import Modifier
-from d6table_rules.values import Value, Visibility
+from d6table_rules.values import Label, Points, Ref, Value, Visibility
 
 
 class Pool(Value):
@@ -35,11 +35,11 @@ class Pool(Value):
 
 
 class Reaction(Value):
-    skill: str
-    successes: int
+    skill: Label
+    successes: Points
     full: bool = False
-    move: str | None = None
-    points: int = 0
+    move: Ref | None = None
+    points: Points = 0
     """Character Points spent on it."""
 
 

@@ -28,8 +28,12 @@ LEFT_BEHIND |= {"tally": None, "initiative": (), "targets": (), "stuns": 0, "hel
 
 
 class CharacterFile(Value):
-    d6table_character: Annotated[int, Meta(ge=1, le=FORMAT)]
+    d6table_character: int
     character: Character
+
+
+class _AnyVersion(msgspec.Struct):
+    d6table_character: int
 
 
 @query("character.export", "owner")
@@ -50,7 +54,10 @@ class Import(Args, kw_only=True):
 def bring_in(game: Game, args: Import) -> Result:
     """Bring in a character from a file. House content that they use must be loaded first."""
     try:
-        character = msgspec.json.decode(args.json.removeprefix("\ufeff"), type=CharacterFile).character
+        text = args.json.removeprefix("\ufeff")
+        if msgspec.json.decode(text, type=_AnyVersion).d6table_character > FORMAT:
+            raise Invalid("That character file is from a newer d6table. Upgrade to import it.")
+        character = msgspec.json.decode(text, type=CharacterFile).character
     except (msgspec.DecodeError, RecursionError) as error:
         raise Invalid(f"That is not a character file: {error}.") from None
     check_owners(game, args.owners)

@@ -19,16 +19,19 @@ from d6table_server.chance import Streams
 from d6table_server.edits import READ, Edit
 from d6table_server.history import Change, read_change
 from d6table_server.sitting import Sitting
-from d6table_server.stores import FORMAT, Store
+from d6table_server.stores import FORMAT, Store, StoreError
 
 PAGE = 200
+INTERRUPTED = "The table was deleted or rolled back during the export, which is therefore not whole."
 
 
 class Line(Struct, tag=lambda name: name.removesuffix("Line").lower(), forbid_unknown_fields=True):
     pass
 
 
-class TableLine(Line):
+class TableLine(Line, forbid_unknown_fields=False):
+    """Every later format starts with these fields too, so that this version can say it is too old."""
+
     format: int
     name: Name
     seq: Seq
@@ -59,7 +62,7 @@ class EndLine(Line):
     records: int
 
 
-_read_line = msgspec.json.Decoder(TableLine | RecordLine | ChangeLine | EndLine).decode
+_read_line = msgspec.json.Decoder(RecordLine | ChangeLine | EndLine).decode
 
 
 def _text(lines: Iterable[Line]) -> str:
@@ -70,9 +73,21 @@ def _opened(data: Any) -> Any:
     return msgpack.decode(data) if data else None
 
 
+def _without_claim(collection: str, fields: Map | None) -> Any:
+    """A claim takes a seat, so it is as good as a key."""
+    return fields | {"claim": None} if collection == Seat.collection and fields and "claim" in fields else fields
+
+
 def _as_line(change: Change) -> ChangeLine:
     fields = msgspec.structs.asdict(change)
-    fields["edits"] = [(each.collection, each.id, _opened(each.before), _opened(each.after)) for each in change.edits]
+    fields["edits"] = [
+        (
+            each.collection,
+            each.id,
+            *(_without_claim(each.collection, _opened(side)) for side in (each.before, each.after)),
+        )
+        for each in change.edits
+    ]
     fields["private"] = [(seats, _opened(update)) for seats, update in change.private]
     return ChangeLine(**fields | {"done": _opened(change.done), "public": _opened(change.public)})
 
@@ -93,12 +108,18 @@ def _as_change(line: ChangeLine) -> Change:
 
 
 def opening(name: str, seq: int, records: list[Record]) -> str:
-    lines = (RecordLine(each.collection, msgspec.to_builtins(each)) for each in records)
+    lines = (
+        RecordLine(each.collection, _without_claim(each.collection, msgspec.to_builtins(each))) for each in records
+    )
     return _text([TableLine(FORMAT, name, seq), *lines, EndLine(len(records))])
 
 
 def page(store: Store, table: str, after: int, until: int) -> str:
-    return _text(_as_line(read_change(data)) for data in store.changes(table, after + 1, min(after + PAGE, until)))
+    last = min(after + PAGE, until)
+    changes = store.changes(table, after + 1, last)
+    if len(changes) < last - after:
+        raise StoreError(INTERRUPTED)
+    return _text(_as_line(read_change(data)) for data in changes)
 
 
 def all_records(state: State) -> list[Record]:
@@ -111,13 +132,13 @@ class Reading:
     def __init__(self, lines: Iterable[str]) -> None:
         self._lines = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
         self._number = 0
-        match self._next():
-            case TableLine(format=version) if version > FORMAT:
-                raise Invalid(f"That export is from a newer d6table (format {version}). Upgrade to import it.")
-            case TableLine() as header:
-                self.name, self.seq = header.name, header.seq
-            case _:
-                raise Invalid("That is not a d6table export: it does not start with a table line.")
+        try:
+            header = msgspec.json.decode(next(self._lines, (0, ""))[1], type=TableLine)
+        except (msgspec.DecodeError, RecursionError):
+            raise Invalid("That is not a d6table export of a table: its first line is not a header.") from None
+        if header.format > FORMAT:
+            raise Invalid(f"That export is from a newer d6table (format {header.format}). Upgrade to import it.")
+        self.name, self.seq = header.name, header.seq
         self.state = self._state()
 
     def _next(self) -> Line | None:
@@ -158,7 +179,7 @@ class Reading:
                 yield _as_change(line)
             except (KeyError, OverflowError, msgspec.ValidationError) as error:
                 raise self._wrong(f"a change does not fit its record: {error}") from None
-        if self._next():
+        if next(self._lines, None):
             raise self._wrong("there is more after the last change")
 
 

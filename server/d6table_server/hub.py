@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from math import inf
 from time import monotonic
 from typing import Any, TypeVar
 
@@ -12,7 +14,7 @@ from d6table_protocol.codec import encode
 from d6table_protocol.messages import Answer
 from d6table_server.frames import frame
 from d6table_server.metrics import Tallies
-from d6table_server.room import NO_STORE, Batch, Member, Room, refusal
+from d6table_server.room import FAULT, NO_STORE, Batch, Member, Room, refusal
 from d6table_server.sitting import Errand
 from d6table_server.stores import Behind, Head, Outcome, Store, StoreError
 from d6table_server.table import Table
@@ -23,6 +25,7 @@ log = structlog.get_logger()
 PRESENCE_SECONDS = 0.25
 ROUNDS_SECONDS = 2
 IDLE_SECONDS = 300
+TROUBLE_SECONDS = 10
 HELD_BACK_SECONDS = 0.002
 
 
@@ -39,7 +42,7 @@ class Hub:
         self._committing = False
         self._stirred: set[Room] = set()
         self._empty_since: dict[Room, float] = {}
-        self._trouble = ""
+        self._failed_at = self._complained_at = -inf
         self._closing = False
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
@@ -88,13 +91,13 @@ class Hub:
     def _settle(self, room: Room, batch: Batch, outcome: Outcome) -> None:
         if type(outcome) is Head:
             self.tallies.changes += len(batch.changes)
-            self._trouble = ""
+            self._failed_at = -inf
         elif type(outcome) is Behind:
             self.tallies.conflicts += bool(batch.changes)
             self.wake(room)
         elif isinstance(outcome, StoreError):
             self.tallies.failures += 1
-            self._complain(outcome)
+            self.complain(outcome)
         try:
             lives = room.settle(batch, outcome)
         except Exception:
@@ -103,21 +106,29 @@ class Hub:
         if not lives:
             del self.rooms[room.table.listing.id]
         elif batch.welcomes:
+            self._empty_since.pop(room, None)
             self.stir(room)
 
-    def _complain(self, error: StoreError) -> None:
-        """An outage is one line, not one for every command."""
-        if str(error) != self._trouble:
-            self._trouble = str(error)
-            log.error("the store failed", error=self._trouble)
+    def complain(self, error: StoreError) -> None:
+        """An outage is a line now and then, not one for every command."""
+        self._failed_at = monotonic()
+        if self._failed_at > self._complained_at + TROUBLE_SECONDS:
+            self._complained_at = self._failed_at
+            log.error("the store failed", error=str(error))
+
+    def is_troubled(self) -> bool:
+        return monotonic() < self._failed_at + TROUBLE_SECONDS
 
     def run(self, errand: Errand, member: Member, id: str) -> None:
         async def answer() -> None:
             try:
                 member.send(frame(await self._in_store(lambda: encode(Answer(id, errand(self.store))))))
             except StoreError as error:
-                self._complain(error)
+                self.complain(error)
                 member.send(frame(refusal("unavailable", NO_STORE, id)))
+            except Exception:
+                log.exception("a query failed")
+                member.send(frame(refusal("invalid", FAULT, id)))
 
         self.spawn(answer())
 
@@ -152,7 +163,7 @@ class Hub:
         try:
             return await self._in_store(call, *args)
         except StoreError as error:
-            self._complain(error)
+            self.complain(error)
             return None
 
     async def make_rounds(self) -> None:
@@ -172,11 +183,13 @@ class Hub:
                     del self.rooms[id]
                     self.stir(room)
 
-    async def drain(self) -> None:
-        """Answer everything that has been accepted."""
+    async def drain(self, seconds: float) -> None:
+        """Answer everything that has been accepted, unless the store keeps us waiting. Clients then send it again."""
         self._closing = True
-        while self._tasks:
-            await asyncio.wait(self._tasks)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while self._tasks:
+                    await asyncio.wait(self._tasks)
 
     def close(self) -> None:
-        self._thread.shutdown()
+        self._thread.shutdown(cancel_futures=True)

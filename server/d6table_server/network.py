@@ -1,17 +1,15 @@
-"""One TCP connection: an HTTP request, or a websocket from its hello to its close."""
+"""A client's conversation with the server, from its hello to its last request."""
 
-import asyncio
-import logging
+from http import HTTPStatus
 from typing import Any
 
 import structlog
-from websockets.frames import CloseCode, Frame, Opcode
-from websockets.http11 import Request
-from websockets.protocol import Protocol, Side, State
-from websockets.server import ServerProtocol
+from websockets.datastructures import Headers
+from websockets.frames import CloseCode
+from websockets.http11 import Request, Response
 
 from d6table_protocol.codec import Malformed, encode, from_client
-from d6table_protocol.messages import MAX_BYTES, VERSION, Code, Command, Hello, Ping, Pong
+from d6table_protocol.messages import Code, Command, Hello, Ping, Pong
 from d6table_rules.records import INVITE
 from d6table_rules.refusal import Refusal
 from d6table_server.frames import frame
@@ -19,20 +17,17 @@ from d6table_server.hub import Hub
 from d6table_server.keys import WRONG_KEY, parts_of
 from d6table_server.room import Room, refusal
 from d6table_server.site import Site
+from d6table_server.sockets import Socket, Sockets
 from d6table_server.stores import StoreError
 from d6table_server.throttle import Throttle
 
 log = structlog.get_logger()
 
 HELLO_SECONDS = 10
-CLOSING_SECONDS = 5
-MAX_BEHIND = 4 << 20
-SWEEP_SECONDS, QUIET_SWEEPS = 30, 3
+FRAMES_A_COMMAND = 20
+"""How much faster than its seat's commands a connection is read, so that it is refused before it is slowed."""
 PONG = encode(Pong())
 TOO_MANY_FAILURES = "Too many wrong links from this address. Try again in a moment."
-
-# At DEBUG the library would print frames, and so keys. It gets a logger that no configuration reaches.
-SILENT = logging.Logger("websockets", logging.CRITICAL)
 
 
 class Network:
@@ -41,142 +36,42 @@ class Network:
     def __init__(self, hub: Hub, site: Site, rate: int) -> None:
         self.hub = hub
         self.site = site
-        self.connections: set[Connection] = set()
-        self.loop = asyncio.get_running_loop()
-        self.inbox: list[tuple[Connection, bytes]] = []
         self.rate = rate
+        self.sockets = Sockets(rate and max(rate, 50) * FRAMES_A_COMMAND)
         self.requests = Throttle(rate, rate)
         self.new_seats = Throttle(rate and 1, 30)
         self.failed_hellos = Throttle(rate and 1, 20)
 
-    def read_inbox(self) -> None:
-        """Reading all sockets first and thinking afterwards keeps system calls from emptying the CPU's caches."""
-        inbox, self.inbox = self.inbox, []
-        for connection, data in inbox:
-            try:
-                connection.read(data)
-            except Exception:
-                log.exception("a connection failed")
-                connection.transport.abort()
 
-    async def sweep(self) -> None:
-        """Ping the quiet, and drop those who stay so: a link can die without either end being told."""
-        while True:
-            await asyncio.sleep(SWEEP_SECONDS)
-            for connection in list(self.connections):
-                connection.check_pulse()
-            for throttle in (self.requests, self.new_seats, self.failed_hellos):
-                throttle.forget_the_quiet()
-
-
-class Connection(asyncio.Protocol):
-    __slots__ = (
-        "behind",
-        "deadline",
-        "early",
-        "fragments",
-        "generation",
-        "network",
-        "open",
-        "quiet",
-        "room",
-        "seat",
-        "socket",
-        "transport",
-    )
-
-    transport: asyncio.Transport
+class Connection(Socket):
+    __slots__ = ("early", "generation", "network", "room", "seat")
 
     def __init__(self, network: Network) -> None:
+        super().__init__(network.sockets)
         self.network = network
-        self.socket: Protocol = ServerProtocol(logger=SILENT, max_size=MAX_BYTES)
         self.room: Room | None = None
         self.seat, self.generation = "", 0
-        self.open = self.behind = False
-        self.quiet = 0
-        self.fragments: bytearray | None = None
-        self.early: list[bytes | bytearray] | None = None
+        self.early: list[bytes | None] | None = None
         """Messages that came after the hello and before its welcome."""
-        self.deadline: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: Any) -> None:
-        self.transport = transport
-        transport.set_write_buffer_limits(MAX_BEHIND, MAX_BEHIND)
-        self.network.connections.add(self)
-        self.deadline = asyncio.get_running_loop().call_later(HELLO_SECONDS, self._too_slow)
+        super().connection_made(transport)
+        self.deadline = self.sockets.loop.call_later(HELLO_SECONDS, self._too_slow)
 
-    def connection_lost(self, exc: Exception | None) -> None:
-        self._leave()
-        self._cancel_deadline()
-        self.network.connections.discard(self)
+    def _too_slow(self) -> None:
+        if self.open:
+            self.dismiss("invalid", f"No hello came within {HELLO_SECONDS} seconds.")
+        else:
+            self.transport.abort()
 
-    def pause_writing(self) -> None:
-        self.behind = True
+    def on_request(self, request: Request) -> Response | None:
+        path = request.path.partition("?")[0]
+        if path == "/healthz" and self.network.hub.is_troubled():
+            status = HTTPStatus.SERVICE_UNAVAILABLE
+            return Response(status.value, status.phrase, Headers({"Content-Length": "0", "Connection": "close"}))
+        return None if path == "/ws" else self.network.site.respond(request)
 
-    def resume_writing(self) -> None:
-        self.behind = False
-
-    def data_received(self, data: bytes) -> None:
-        inbox = self.network.inbox
-        if not inbox:
-            self.network.loop.call_soon(self.network.read_inbox)
-        inbox.append((self, data))
-
-    def read(self, data: bytes) -> None:
-        if self.transport.is_closing():
-            return
-        self.quiet = 0
-        socket = self.socket
-        socket.receive_data(data)
-        for event in socket.events_received():
-            if type(event) is Frame:
-                self._frame(event)
-            elif isinstance(event, Request) and isinstance(socket, ServerProtocol):
-                self._request(socket, event)
-        self._flush(socket)
-
-    def _flush(self, socket: Protocol) -> None:
-        """Write what the library has to say itself: handshakes, pongs and closes."""
-        for data in socket.data_to_send():
-            if self.transport.is_closing():
-                return
-            if self.behind:
-                self.transport.abort()
-            elif data:
-                self.transport.write(data)
-            else:
-                self._wind_down()
-                if self.transport.can_write_eof():
-                    self.transport.write_eof()
-                else:
-                    self.transport.close()
-
-    def _request(self, socket: ServerProtocol, request: Request) -> None:
-        if request.path.partition("?")[0] != "/ws":
-            socket.send_response(self.network.site.respond(request))
-            return
-        socket.send_response(socket.accept(request))
-        if socket.state is State.OPEN:
-            # The handshake's objects would otherwise stay for as long as the connection does.
-            self.socket = Protocol(Side.SERVER, logger=SILENT, max_size=MAX_BYTES)
-            self.open = True
-
-    def _frame(self, event: Frame) -> None:
-        opcode, data = event.opcode, event.data
-        if opcode is Opcode.BINARY and event.fin:
-            self._message(bytes(data))
-        elif opcode is Opcode.TEXT:
-            self.fragments = None
-            self._refuse("Messages are msgpack in binary frames, not text.")
-        elif opcode is Opcode.BINARY:
-            self.fragments = bytearray(data)
-        elif opcode is Opcode.CONT and self.fragments is not None:
-            self.fragments += data
-            if event.fin:
-                whole, self.fragments = self.fragments, None
-                self._message(whole)
-
-    def _message(self, data: bytes | bytearray) -> None:
+    def on_message(self, data: bytes | None) -> None:
         if not self.open:
             return
         if self.early is not None:
@@ -184,25 +79,30 @@ class Connection(asyncio.Protocol):
             self.transport.pause_reading()
             return
         try:
+            if data is None:
+                raise Malformed("Messages are msgpack in binary frames, not text.")
             message = from_client(data)
         except Malformed as error:
             self._refuse(str(error), error.id)
             return
-        if not self.room:
+        room, network = self.room, self.network
+        if not room:
             if isinstance(message, Hello):
-                self._hello(message)
+                self.cancel_deadline()
+                self.early = []
+                network.hub.spawn(self._join(message))
             else:
                 self._refuse("The first message must be a hello.", getattr(message, "id", None))
         elif isinstance(message, Command):
-            network = self.network
-            if not network.rate or network.requests.allows((self.room, self.seat, type(message))):
-                self.room.request(self, message)
+            if not network.rate or network.requests.allows((room.table.listing.id, self.seat, type(message))):
+                room.request(self, message)
             else:
-                slow_down = f"Slow down: a seat may send {network.rate} a second."
-                self.room.reply(self, refusal("rate-limited", slow_down, message.id))
+                room.reply(
+                    self, refusal("rate-limited", f"Slow down: a seat may send {network.rate} a second.", message.id)
+                )
         elif isinstance(message, Ping):
-            self.room.reply(self, PONG)
-        else:
+            room.reply(self, PONG)
+        elif isinstance(message, Hello):
             self._refuse("This connection has said hello already.")
 
     def _refuse(self, message: str, id: str | None = None) -> None:
@@ -210,16 +110,6 @@ class Connection(asyncio.Protocol):
             self.room.reply(self, refusal("invalid", message, id))
         else:
             self.dismiss("invalid", message, id)
-
-    def _hello(self, hello: Hello) -> None:
-        if hello.version != VERSION:
-            self._refuse(
-                f"This server speaks version {VERSION} of the protocol, not {hello.version}. Update the older."
-            )
-            return
-        self._cancel_deadline()
-        self.early = []
-        self.network.hub.spawn(self._join(hello))
 
     async def _join(self, hello: Hello) -> None:
         """An address that keeps failing can still join an open table, as a proxy's address is shared by everyone."""
@@ -240,8 +130,11 @@ class Connection(asyncio.Protocol):
                 room.arrive(self, hello)
         except Refusal as refused:
             self.turn_away(refused.code, str(refused))
-        except StoreError as error:
-            log.error("a table would not open", error=str(error))
+        except Exception as error:
+            if isinstance(error, StoreError):
+                network.hub.complain(error)
+            else:
+                log.exception("a table would not open")
             self.dismiss("unavailable", "The server cannot open that table just now. Its log says why.")
 
     def _address(self) -> str:
@@ -259,64 +152,18 @@ class Connection(asyncio.Protocol):
             if early:
                 self.transport.resume_reading()
                 for message in early:
-                    self._message(message)
+                    self.on_message(message)
         return self.open
-
-    def send(self, data: bytes) -> None:
-        if not self.open or not data:
-            return
-        if self.behind:
-            log.info("a client fell too far behind and was dropped", seat=self.seat)
-            self.network.hub.tallies.dropped += 1
-            self._leave()
-            self.transport.abort()
-        elif not self.transport.is_closing():
-            self.transport.write(data)
 
     def dismiss(self, code: Code, message: str, id: str | None = None) -> None:
         self.send(frame(refusal(code, message, id)))
         self.close(CloseCode.TRY_AGAIN_LATER if code in ("unavailable", "rate-limited") else CloseCode.POLICY_VIOLATION)
 
-    def close(self, code: CloseCode) -> None:
-        if self.open and self.socket.state is State.OPEN:
-            self.socket.send_close(code)
-            self._flush(self.socket)
-            self._wind_down()
-
-    def _wind_down(self) -> None:
-        """Keep reading for a moment: closing with unread data would reset the link and lose our last words."""
-        self._leave()
-        self._cancel_deadline()
-        if not self.transport.is_closing():
-            self.transport.resume_reading()
-            self.deadline = asyncio.get_running_loop().call_later(CLOSING_SECONDS, self._hang_up)
-
-    def _hang_up(self) -> None:
-        """A slow download may finish. The sweep ends one that has stalled."""
-        self.transport.close()
-
-    def _leave(self) -> None:
-        room, self.room, self.open = self.room, None, False
+    def on_end(self, *, fell_behind: bool = False) -> None:
+        if fell_behind:
+            log.info("a client fell too far behind and was dropped", seat=self.seat)
+            self.network.hub.tallies.dropped += 1
+        room, self.room = self.room, None
         if room:
             room.members.pop(self, None)
             self.network.hub.stir(room)
-
-    def _cancel_deadline(self) -> None:
-        if self.deadline:
-            self.deadline.cancel()
-            self.deadline = None
-
-    def _too_slow(self) -> None:
-        if self.open:
-            self.dismiss("invalid", f"No hello came within {HELLO_SECONDS} seconds.")
-        else:
-            self.transport.abort()
-
-    def check_pulse(self) -> None:
-        self.quiet += 1
-        if self.quiet > QUIET_SWEEPS:
-            self._leave()
-            self.transport.abort()
-        elif self.quiet > 1 and self.open:
-            self.socket.send_ping(b"")
-            self._flush(self.socket)

@@ -14,7 +14,7 @@ from msgspec import Struct
 from d6table_protocol.codec import encode
 from d6table_protocol.messages import Code, Command, Hello, Presence, Query, Refused
 from d6table_rules.records import SPECTATOR, Seat
-from d6table_rules.refusal import Forbidden, Refusal
+from d6table_rules.refusal import Forbidden, Invalid, Refusal
 from d6table_server.frames import frame
 from d6table_server.history import Change
 from d6table_server.keys import REVOKED
@@ -73,7 +73,7 @@ def refusal(code: Code, message: str, id: str | None) -> bytes:
 
 
 class Room:
-    __slots__ = ("arrivals", "host", "losses", "members", "presence", "replies", "table")
+    __slots__ = ("arrivals", "host", "losses", "members", "presence", "replies", "sealed", "table")
 
     def __init__(self, table: Table, host: Host) -> None:
         self.table = table
@@ -81,6 +81,7 @@ class Room:
         self.members: dict[Member, None] = {}
         self.arrivals: list[Arrival] = []
         self.replies: list[Reply] = []
+        self.sealed = False
         self.losses = 0
         self.presence = b""
 
@@ -130,11 +131,11 @@ class Room:
             self._welcomes() if self.arrivals else [],
             self._revoked(changes),
         )
-        self.replies, self.arrivals = [], []
+        self.replies, self.arrivals, self.sealed = [], [], True
         return batch
 
     def is_busy(self) -> bool:
-        return bool(self.replies or self.arrivals or self.table.unstored)
+        return bool(self.replies or self.arrivals or self.sealed)
 
     def _revoked(self, changes: list[Change]) -> list[Member]:
         for change in changes:
@@ -144,7 +145,7 @@ class Room:
 
     def _welcomes(self) -> list[tuple[Member, bytes | Refusal]]:
         """A crowd that arrives together shares one."""
-        made: dict[object, bytes] = {}
+        made: dict[object, bytes | Refusal] = {}
         welcomes: list[tuple[Member, bytes | Refusal]] = []
         for member, hello, admitted in self.arrivals:
             if isinstance(admitted, Refusal):
@@ -153,12 +154,20 @@ class Room:
             seat, key = admitted
             member.seat, member.generation = seat.id, seat.generation
             if (alike := (seat.id, hello.epoch, hello.seq, key)) not in made:
-                made[alike] = frame(self.table.welcome(seat, hello, key))
+                made[alike] = self._welcome(seat, hello, key)
             welcomes.append((member, made[alike] if self._seat(member) else Forbidden(REVOKED)))
         return welcomes
 
+    def _welcome(self, seat: Seat, hello: Hello, key: str | None) -> bytes | Refusal:
+        try:
+            return frame(self.table.welcome(seat, hello, key))
+        except Exception:
+            log.exception("a welcome failed", table=self.table.listing.name)
+            return Invalid(FAULT)
+
     def settle(self, batch: Batch, outcome: Outcome) -> bool:
         """Act on the store's word. False if the room is finished, and its table must be loaded afresh or not at all."""
+        self.sealed = False
         if type(outcome) is Head:
             self.losses = 0
             self.table.confirm(outcome)

@@ -1,11 +1,12 @@
 """Taking a seat with the players' link, and the GM's say over seats and links."""
 
 from hashlib import sha256
+from itertools import chain, count
 from typing import Annotated
 
 from msgspec import Meta
 
-from d6table_rules.limits import MAX_SEATS
+from d6table_rules.limits import MAX_NAME, MAX_SEATS
 from d6table_rules.records import GM, INVITE, SPECTATOR, Character, Cover, Landmate, Seat
 from d6table_rules.refusal import Forbidden, Invalid, NotFound
 from d6table_rules.rule import Args, Result, query, rule
@@ -32,7 +33,14 @@ def _digest(claim: str) -> str:
 def _new_seat(game: Sitting, name: str, claim: str | None) -> Seat:
     if sum(seat.role == "player" for seat in game.all(Seat)) >= MAX_SEATS:
         raise Forbidden(f"This table is full: it has {MAX_SEATS} seats. The GM can remove one.")
-    return game.put(Seat(id=game.chance.new_id(), name=name, role="player", claim=claim))
+    return game.put(Seat(id=game.chance.new_id(), name=_distinct(game, name), role="player", claim=claim))
+
+
+def _distinct(game: Sitting, name: str, besides: str | None = None) -> str:
+    """The log names a seat, so nobody may pass for the GM or for another player."""
+    taken = {seat.name.casefold() for seat in game.all(Seat) if seat.id != besides}
+    numbered = (f"{name[: MAX_NAME - 6]} ({number})" for number in count(2))
+    return next(each for each in chain([name], numbered) if each.casefold() not in taken)
 
 
 def granted_seat(game: Sitting, claim: str | None) -> Seat:
@@ -58,7 +66,7 @@ def grant(game: Sitting, args: Grant) -> Result:
     if not seat:
         seat = _new_seat(game, args.name, None)
         game.log("seat", None, f"seats {args.name} at the table")
-    return {"seat": game.update(seat, name=args.name, user=args.user, claim=args.digest).id}
+    return {"seat": game.update(seat, name=_distinct(game, args.name, seat.id), user=args.user, claim=args.digest).id}
 
 
 class Lease(Args, kw_only=True):

@@ -23,7 +23,7 @@ from d6table_server.stores import Store
 log = structlog.get_logger()
 
 BACKLOG = 4096
-GOODBYE_SECONDS = 1
+DRAIN_SECONDS, GOODBYE_SECONDS = 3, 1
 
 
 class CannotListen(Exception):
@@ -43,6 +43,8 @@ class Settings(NamedTuple):
 def _listening(host: str, port: int) -> Iterator[None]:
     try:
         yield
+    except UnicodeError:
+        raise CannotListen(f"{host!r} is not a host name.") from None
     except OSError as error:
         reason = error.strerror if isinstance(error, socket.gaierror) or not error.errno else os.strerror(error.errno)
         raise CannotListen(f"Cannot listen on {host} port {port}: {reason or error}. Choose another.") from None
@@ -58,7 +60,7 @@ async def serving(store: Store, settings: Settings) -> AsyncIterator[int]:
         stack.callback(hub.close)
         if settings.metrics:
             with _listening(*settings.metrics):
-                gauges = {"tables": hub.rooms.__len__, "connections": network.connections.__len__}
+                gauges = {"tables": hub.rooms.__len__, "connections": network.sockets.all.__len__}
                 stack.enter_context(metrics.exposed(*settings.metrics, hub.tallies, gauges))
         with _listening(settings.host, settings.port):
             server = await asyncio.get_running_loop().create_server(
@@ -66,25 +68,26 @@ async def serving(store: Store, settings: Settings) -> AsyncIterator[int]:
             )
         stack.push_async_callback(_drain, network)
         stack.callback(server.close)
-        for chore in (network.sweep(), hub.make_rounds()):
+        for chore in (network.sockets.sweep(), hub.make_rounds()):
             stack.callback(asyncio.create_task(chore).cancel)
         yield server.sockets[0].getsockname()[1]
 
 
 async def _drain(network: Network) -> None:
     """Take no more requests, answer those in hand, and give clients a moment to read the answers."""
-    for connection in network.connections:
+    for connection in network.sockets.all:
         if not connection.transport.is_closing():
             connection.transport.pause_reading()
-    await network.hub.drain()
-    for connection in list(network.connections):
+    await network.hub.drain(DRAIN_SECONDS)
+    for connection in list(network.sockets.all):
         connection.close(CloseCode.GOING_AWAY)
     for _ in range(int(GOODBYE_SECONDS / 0.01)):
-        if network.connections:
+        if network.sockets.all:
             await asyncio.sleep(0.01)
-    for connection in list(network.connections):
+    for connection in list(network.sockets.all):
         connection.transport.abort()
-    await network.hub.drain()
+    await asyncio.sleep(0)
+    await network.hub.drain(GOODBYE_SECONDS)
 
 
 async def until_stopped() -> None:

@@ -179,7 +179,7 @@ class Table:
     def welcome(self, seat: Seat, hello: Hello, key: str | None = None) -> bytes:
         role: Role = "player" if seat.role == "invite" else seat.role
         welcome = Welcome(role, seat.id, self.listing.epoch, self.seq, self.listing.name, key)
-        if hello.epoch == welcome.epoch and hello.seq is not None and not key:
+        if hello.epoch == welcome.epoch and hello.seq is not None:
             missed: Any = self.history.missed(seat.id, self.seq - hello.seq)
             welcome.missed = missed
         if welcome.missed is None:

@@ -1,7 +1,7 @@
 """Undo appends a change that puts records back as an earlier one found them."""
 
 from d6table_protocol.messages import Seq
-from d6table_rules.records import GM, SPECTATOR, LastCheck
+from d6table_rules.records import GM, SPECTATOR, LastCheck, Seat, Thing
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import Args, Result, query, rule
 from d6table_server import edits
@@ -45,6 +45,9 @@ def undo(game: Sitting, args: Undo) -> Result:
             edits.put(game, edit, edit.before)
         elif check := game.get(LastCheck, edit.id):
             game.remove(check)
+    for thing in [each for each in game.puts.values() if isinstance(each, Thing)]:
+        # Seats lie outside undo, so one that has since been removed does not get its things back.
+        game.update(thing, owners=tuple(seat for seat in thing.owners if game.get(Seat, seat)))
     game.undoes = change.seq
 
     # It is told to those who heard of the change, and quoted only in words that all of them have read.

@@ -38,14 +38,20 @@ async def test_it_rides_out_a_restart_and_each_command_lands_once(server):
 
 async def test_updates_queries_and_refusals(server):
     async with Client(server.link(server.keys()["gm_key"])) as gm:
-        listening = asyncio.ensure_future(anext(gm.updates()))
+        listening = gm.updates()
         await gm.command("roll", dice="4D", label="hello")
-        assert (await listening).log[0]["label"] == "hello"
+        assert (await anext(listening)).log[0]["label"] == "hello"
         assert (await gm.query("odds.check", dice="1D", difficulty=1))["chance"] == pytest.approx(4 / 6)
         for args, cause in (({"dice": "4D8"}, "8-sided"), ({"label": "x" * 70_000}, "64 KiB")):
             with pytest.raises(Refusal, match=cause) as refused:
                 await gm.command("roll", **args)
             assert refused.value.code == "invalid"
+
+
+async def test_commands_land_in_order_past_the_rate_limit(server):
+    async with Client(server.link(server.keys()["gm_key"])) as gm:
+        await asyncio.gather(*(gm.command("chat", text=str(number)) for number in range(90)))
+        assert [entry["said"] for entry in gm.log] == [str(number) for number in range(90)]
 
 
 async def test_a_wrong_or_revoked_key_ends_it(server):

@@ -330,3 +330,12 @@ def test_conditions_have_a_limit(play):
 
     with pytest.raises(Invalid, match="200"):
         play.do("condition.add", character="kim", condition="prone")
+
+
+@pytest.mark.parametrize(
+    ("rolls", "scores"),
+    [("2 5, 6 3", [0, 1, 1, 1]), ("3 3, 1 4", [1, 1, 0, -1]), ("3 1, 1 6", [1, 0, 0, 0])],
+)
+def test_the_log_says_what_each_face_scored(play, rolls, scores):
+    play.do("roll", dice="3D", rolls=rolls)
+    assert play.log(seat="spectator")[0]["scores"] == scores

@@ -203,6 +203,6 @@ def test_a_treatment_restores_a_bioroid(play):
 def test_a_point_spent_on_a_private_roll_is_private_too(play):
     seat = play.join()
     play.character("hero", owners=[seat], traits={"phobia": 1})
-    play.do("trait.resist", character="hero", trait="phobia", rolls="1 3 2")
+    play.do("trait.resist", character="hero", trait="phobia", rolls="3 3 2")
     play.answer("spend", rolls="5")
     assert ([entry["kind"] for entry in play.log(seat=seat)], play.log(seat="spectator")) == (["points", "trait"], [])

@@ -15,7 +15,10 @@ async def played(server):
     """The starter table, with some history of each kind."""
     keys = server.keys()
     async with Switchboard(server.port) as board:
-        gm, ana = await board.join(keys["gm_key"]), await board.join(keys["invite_key"], name="Anaïs ☃\u2028x")
+        gm, ana = (
+            await board.join(keys["gm_key"]),
+            await board.join(keys["invite_key"], name="Anaïs ☃\u2028x", claim="c"),
+        )
         await ana.do("character.take", character="kestrel")
         await ana.do("chat", text="a whisper\u2028in two lines", to=["gm"])
         await gm.do("content.load", toml='[weapons.handgun]\ndamage = "6D"')
@@ -41,6 +44,7 @@ def backup(tmp_path_factory):
 async def test_an_export_comes_back_whole_in_either_store_with_new_keys(backup, tmp_path, address):
     file, old_keys, old_gm, old_ana = backup
     assert not any(key.rpartition(".")[2] in file.read_text() for name, key in old_keys.items() if name != "table")
+    assert '"claim":"' not in file.read_text()
     keys = json.loads(cli("table", "import", file, "--json", "--store", address).stdout)
     assert keys.keys() == old_keys.keys()
 
@@ -78,7 +82,7 @@ def test_a_file_saved_again_by_a_windows_editor_imports(backup, tmp_path):
         pytest.param(lambda data: b"\n".join(data.split(b"\n")[:-2]), "cut short", id="cut between lines"),
         pytest.param(lambda data: b"\n".join(data.split(b"\n")[:9]), "records are missing", id="cut in the records"),
         pytest.param(lambda data: data + data, "more after", id="twice over"),
-        pytest.param(lambda data: data.replace(b'"format":1', b'"format":2'), "newer", id="newer"),
+        pytest.param(lambda data: data.replace(b'"format":1', b'"format":2,"novelty":1'), "newer", id="newer"),
         pytest.param(lambda data: data.replace(b'"armor":"leather"', b'"armor":"mithril"'), "mithril", id="edited"),
         pytest.param(lambda data: data.decode().encode("utf-16"), "UTF-8", id="UTF-16"),
     ],

@@ -5,6 +5,7 @@ import re
 import signal
 import socket
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -55,6 +56,7 @@ def test_odds_are_exact():
         (["roll", "2D", "--faces", "3"], "Too few"),
         (["roll", "2D", "--faces", "3,3,3"], "Too many"),
         (["roll", "2D", "--faces", "3,7"], "'7' is not a face"),
+        (["table", "list", "--store", "~nobody-at-all/s.db"], "no store"),
         (["table", "list", "--store", "/no/such/store.db"], "no store"),
         (["serve", "--store", "postgres://user:hunter2@db"], "SQLite file"),
     ],
@@ -156,3 +158,14 @@ async def test_table_commands_work_with_and_without_a_running_server(tmp_path, a
             cli("table", "content", "Late", content, "--store", server.store)
             gm = await board.join(server.start().keys("Late")["gm_key"])
             assert gm.state["house"]["catalog"]["weapons"]["handgun"]["damage"] == "2D"
+
+
+def test_output_is_utf_8_and_a_failure_to_write_it_is_an_error(tmp_path):
+    store = "--store", tmp_path / "s.db"
+    assert "東京" in cli("table", "create", "東京", *store, env=os.environ | {"PYTHONIOENCODING": "cp1252"}).stdout
+    assert "not a host name" in fails("serve", "--host", "a..b", *store)
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(
+            [D6TABLE, "table", "export", "東京", *store], stdout=full, stderr=subprocess.PIPE, text=True
+        )
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)

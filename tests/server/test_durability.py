@@ -187,3 +187,24 @@ async def test_a_server_stopped_under_load_keeps_every_answered_command_once(tmp
             assert points(gm) == points(back) == 100_000 - 600
             await gm.do("undo")
             assert points(gm) == 100_000 - 599
+
+
+@pytest.mark.parametrize("copied", ["store.db", "store.db*"])
+async def test_a_store_put_back_from_a_copy_starts_a_new_epoch_and_a_restart_does_not(tmp_path, copied):
+    with Server(tmp_path) as server:
+        key = server.keys()["gm_key"]
+        async with Switchboard(server.port) as board:
+            first = await board.join(key)
+            server.stop(signal.SIGTERM)
+            copies = {file: file.read_bytes() for file in tmp_path.glob(copied)}
+            server.start()
+            gm = await board.join(key, resuming=first)
+            assert "missed" in gm.welcome
+            await gm.do("override", target="kestrel", field="body_points", value=3)
+            server.stop(signal.SIGTERM)
+
+            for file, data in copies.items():
+                file.write_bytes(data)
+            server.start()
+            await (await board.join(key)).do("roll", dice=1)
+            assert (await board.join(key, resuming=gm)).state == first.state

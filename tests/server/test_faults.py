@@ -30,18 +30,22 @@ def lost(client):
 
 async def test_kills_under_load_lose_and_double_nothing(tmp_path, address):
     chance, answered, going = random.Random(0), 0, True
+    ready = asyncio.Barrier(9)
 
-    async def hammer(client):
+    async def hammer():
         nonlocal answered
-        while going:
-            await client.command("damage", **HIT)
-            answered += 1
+        async with Client(server.link(keys["gm_key"])) as client:
+            await ready.wait()
+            while going:
+                await client.command("damage", **HIT)
+                answered += 1
 
     with Server(tmp_path, "--rate-limit", "0", store=address) as server:
         keys = server.create("load")
         async with Client(server.link(keys["gm_key"])) as gm, Client(server.link(keys["spectator_key"])) as watcher:
             await gm.command("character.create", **DUMMY)
-            hammers = asyncio.gather(*(hammer(gm) for _ in range(8)))
+            hammers = asyncio.gather(*(hammer() for _ in range(8)))
+            await ready.wait()
             for _ in range(200 if LONG else 4):
                 goal = lost(gm) + chance.randrange(10, 400)
                 await asyncio.wait_for(gm.until(lambda goal=goal: lost(gm) >= goal), 60)
@@ -49,8 +53,9 @@ async def test_kills_under_load_lose_and_double_nothing(tmp_path, address):
                 await asyncio.to_thread(server.start)
             going = False
             await asyncio.wait_for(hammers, 60)
-            await asyncio.wait_for(watcher.until(lambda: watcher.seq == gm.seq), 60)
             async with Client(server.link(keys["spectator_key"])) as fresh:
+                for each in (gm, watcher):
+                    await asyncio.wait_for(each.until(lambda each=each: each.seq == fresh.seq), 60)
                 assert watcher.state == fresh.state
                 assert lost(gm) == lost(fresh) == answered
 

@@ -4,6 +4,7 @@ import asyncio
 import shutil
 import signal
 import subprocess
+import urllib.request
 from contextlib import ExitStack, asynccontextmanager
 from types import SimpleNamespace
 
@@ -190,3 +191,14 @@ def test_redis_over_tls_with_a_password_that_is_never_printed(tmp_path):
         ):
             refused = cli("table", "list", "--store", wrong, check=False, stdin=subprocess.DEVNULL)
             assert (refused.returncode, refused.stderr.count("\n"), "hunter" in refused.stderr) == (2, 1, False)
+
+
+async def test_a_primary_that_is_demoted_and_promoted_again_starts_a_new_epoch(pair):
+    pair.redis.client.replicaof("127.0.0.1", free_port())
+    assert (await pair.gm.attempt("damage", HIT))["code"] == "unavailable"
+    with pytest.raises(OSError, match="503"):
+        urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{pair.nodes[0].url}healthz")
+    pair.redis.client.replicaof("NO", "ONE")
+
+    assert await pair.gm.closed() == 1013
+    assert (await pair.a.join(pair.gm_key)).welcome["epoch"] != pair.gm.welcome["epoch"]

@@ -157,3 +157,18 @@ def test_undo_stops_at_the_edge_of_a_game_session(play, ops):
     play.do("undo")
     with pytest.raises(AgainstRules, match="game session"):
         play.do("undo")
+
+
+def test_undo_gives_nothing_back_to_a_seat_that_is_gone(play):
+    seat = play.join()
+    play.do("character.take", by=seat, character="hero")
+    play.do("character.release", by=seat, character="hero")
+    play.do("seat.remove", seat=seat)
+    play.do("undo")
+    assert play["hero"].owners == ()
+
+
+def test_what_is_overdue_happens_when_the_clock_is_set_forward(play):
+    play.do("condition.add", character="hero", condition="dazed")
+    play.set("clock", now=60)
+    assert play["hero"].conditions == {}

@@ -1,4 +1,5 @@
 import asyncio
+import time
 from hashlib import sha256
 
 import pytest
@@ -84,3 +85,13 @@ async def test_an_empty_table_is_unloaded_and_comes_back_as_it_was(live, store, 
     await live.gm.socket.close()
     await asyncio.to_thread(wait_for, lambda: frozenset() in watched, "the table to be unloaded")
     assert (await live.join(live.gm_key)).state == live.gm.state
+
+
+@pytest.mark.usefixtures("_impatient")
+async def test_a_table_is_not_unloaded_under_someone_who_is_arriving(live, store, monkeypatch):
+    append = store.append
+    monkeypatch.setattr(store, "append", lambda appends: time.sleep(0.1) or append(appends))
+    await live.gm.socket.close()
+    for _ in range(3):
+        await (wire := await live.join(live.gm_key)).do("roll", dice=1)
+        await wire.socket.close()

@@ -145,3 +145,36 @@ def test_only_its_player_sees_a_prompts_question(play, ana, ben):
     play.do("attack", attacker="thug", target="hero")
     (mine,), (theirs,) = (play.state(seat)["prompts"].values() for seat in (ana, ben))
     assert (mine.keys() - theirs.keys(), "pending" in mine) == ({"text", "choices"}, False)
+
+
+@pytest.mark.parametrize(
+    ("op", "args"),
+    [
+        ("damage", {"target": "pilot", "amount": 50}),
+        ("override", {"target": "thug", "field": "job"}),
+        ("override", {"target": "thug", "field": "conditions.high.modifiers", "value": [{"dice": 1}]}),
+    ],
+)
+def test_a_label_stays_with_those_who_see_all_that_the_command_is_about(play, ana, op, args):
+    play.character("pilot", npc=True, hidden=True)
+    play.character("thug", npc=True)
+    play.do("landmate.create", id="suit", model="guges")
+    play.set("suit", pilot="pilot")
+    play.do("condition.add", character="thug", condition="high", modifiers=[{"source": "Stimulant", "dice": 3}])
+
+    play.do(op, label="mark", **args)
+
+    assert [b"mark" in heard(play, seat) for seat in ("gm", ana)] == [True, False]
+    assert play.state(ana)["characters"]["thug"]["conditions"] == {"high": {"name": "High"}}
+    assert b"Stimulant" not in heard(play, ana)
+
+
+@pytest.mark.parametrize("visibility", ["gm", "blind"])
+def test_a_secret_rolls_complication_changes_nothing_that_others_see(play, ana, visibility):
+    play.set("hero", traits={"injury": 1})
+    play.do("roll", by=ana, character="hero", skill="dexterity", visibility=visibility, rolls="3 3, 1 6")
+    assert play.update("spectator") is None
+
+
+def test_nobody_joins_under_a_name_that_is_taken(play, ana):
+    assert [play.seat(play.join(name)).name for name in ("gm", "ANA", "Ana")] == ["gm (2)", "ANA (2)", "Ana (3)"]

@@ -2,8 +2,9 @@ import asyncio
 
 import msgpack
 import pytest
+from websockets.frames import Frame, Opcode
 
-from d6table_server import network
+from d6table_server import network, sockets
 from d6table_server.serve import Settings, serving
 from support.wire import Switchboard
 
@@ -40,7 +41,7 @@ async def test_a_claim_returns_the_same_seat_and_its_key_works_alone(live):
         (lambda live: {"key": "é.\0.☃"}, "forbidden", "link"),
         (lambda live: {"key": live.gm_key[:-1]}, "forbidden", "link"),
         (lambda live: {"key": live.spectator_key.replace("spectator", "gm")}, "forbidden", "link"),
-        (lambda live: {"version": 2}, "invalid", "version"),
+        (lambda live: {"version": 2, "novelty": 1}, "invalid", "Update the older"),
         (lambda live: {"key": live.invite_key}, "invalid", "name"),
         (lambda live: {"key": live.invite_key, "name": "  "}, "invalid", "name"),
         (lambda live: {"key": live.invite_key, "name": "x" * 201}, "invalid", "200"),
@@ -127,7 +128,8 @@ def command(op, **args):
         pytest.param(command("roll", dice="4D", label="x" * 201), "200", id="long label"),
         pytest.param(command("damage", target="cop", amount=1_000_001), "1000000", id="too much damage"),
         pytest.param(command("damage", target="cop", amount=True), "amount", id="a boolean amount"),
-        pytest.param(command("character.create", id="Cop!", name="x"), "id", id="bad id"),
+        pytest.param(command("character.create", id="Cop!", name="x"), "small letters", id="bad id"),
+        pytest.param(command("character.create", name=" "), "not blank", id="blank name"),
     ],
 )
 async def test_bad_input_is_refused_with_its_cause_and_disturbs_nobody(live, data, cause):
@@ -259,7 +261,7 @@ async def test_a_seat_past_its_rate_is_refused_and_others_are_not(live):
 
 
 async def test_a_client_that_stops_reading_is_dropped_and_the_others_go_on(live, monkeypatch):
-    monkeypatch.setattr(network, "MAX_BEHIND", 10_000)
+    monkeypatch.setattr(sockets, "MAX_BEHIND", 10_000)
     await live.gm.do("character.create", **COP)
     stalled = await live.join(live.gm_key)
     stalled.socket.transport.pause_reading()
@@ -272,8 +274,44 @@ async def test_a_client_that_stops_reading_is_dropped_and_the_others_go_on(live,
 
 
 async def test_a_link_that_answers_no_pings_is_dropped(store, monkeypatch):
-    monkeypatch.setattr(network, "SWEEP_SECONDS", 0.05)
+    monkeypatch.setattr(sockets, "SWEEP_SECONDS", 0.05)
     async with serving(store, Settings()) as port, Switchboard(port) as board:
         wire = await board.open(ping_interval=None)
         wire.socket.protocol.recv_frame = lambda frame: None
         assert await wire.closed() == 1006
+
+
+async def test_a_welcome_larger_than_a_client_may_fall_behind_is_still_delivered(live, monkeypatch):
+    for _ in range(40):
+        await live.gm.do("squad.create", name="Thug", notes="x" * 4000, count=50)
+    monkeypatch.setattr(sockets, "MAX_BEHIND", 10_000)
+    slow = await live.open()
+    slow.socket.transport.pause_reading()
+    await slow.send(type="hello", version=1, key=live.gm_key)
+    await live.join(live.spectator_key)
+    while (await live.gm.receive(presence=True)).get("spectators") != 1:
+        pass
+
+    slow.socket.transport.resume_reading()
+    assert len((await slow.receive())["state"]["characters"]) == 2000
+    await slow.do("roll", dice=1)
+
+
+@pytest.mark.parametrize("rate", [50])
+async def test_a_flood_is_read_slowly_while_others_are_served(live):
+    flooder = await live.join(live.spectator_key)
+    frame = Frame(Opcode.BINARY, msgpack.packb({"type": "ping"})).serialize(mask=True)
+    flooder.socket.transport.write(frame * 1_000_000)
+    for _ in range(1500):
+        await flooder.receive()
+
+    await live.gm.do("roll", dice=1)
+    answered = 0
+    while (await flooder.receive())["type"] == "pong":
+        answered += 1
+    assert answered < 100_000
+
+
+async def test_a_pong_is_ignored(live):
+    await live.gm.send(type="pong")
+    await live.gm.settle()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from d6table_rules.dice.check import count_successes, roll_on
+from d6table_rules.dice.check import roll_on, score
 from d6table_rules.dice.sources import Dice
 from d6table_rules.game import Game
 from d6table_rules.prompts import has_player
@@ -58,10 +58,18 @@ def buy_successes(
     """Spend a Character Point on a roll that is waiting for it, and return the roll's new successes."""
     with game.rolling(faces, character, secret=audience is not None) as dice:
         bought = buy_die(game, character, dice)
-    total = so_far + count_successes(bought)
+    total = so_far + sum(score(bought))
     verb = f"spends a Character Point on {on}: now {counted(total, 'success', 'es')}"
     game.log(
-        "points", character, verb, audience=audience, faces=tuple(bought), regular=0, typed=dice.typed, successes=total
+        "points",
+        character,
+        verb,
+        audience=audience,
+        faces=tuple(bought),
+        scores=tuple(score(bought)),
+        regular=0,
+        typed=dice.typed,
+        successes=total,
     )
     return total
 

@@ -66,6 +66,6 @@ def opposed(game: Game, args: Opposed) -> Result:
             price=args.price,
         )
         report(game, roller, check, "roll", f"rolls {rolled.subject()}", rolled.facts())
-        complicate(game, roller, rolled)
+        complicate(game, roller, rolled, audience)
         checks.append(check)
     return compare(game, *checks)

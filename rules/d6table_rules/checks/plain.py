@@ -10,7 +10,7 @@ from d6table_rules.checks.outcomes import Lift, bargain, lifting_difficulty, out
 from d6table_rules.checks.rolling import against, complicate, roll_for
 from d6table_rules.combat.actions import act, rehearse
 from d6table_rules.dice import odds
-from d6table_rules.dice.check import count_successes, verdict
+from d6table_rules.dice.check import score, verdict
 from d6table_rules.dice.codes import pool_code
 from d6table_rules.game import Game
 from d6table_rules.log import Facts
@@ -157,7 +157,7 @@ def make(
     )
     result = report(game, character, check, "roll", f"rolls {rolled.subject()}", rolled.facts())
     if character:
-        complicate(game, character, rolled)
+        complicate(game, character, rolled, audience)
     return result
 
 
@@ -177,7 +177,7 @@ def report(game: Game, character: Character | None, check: LastCheck, kind: str,
     secret = against(check.successes, check.difficulty) if check.secret_difficulty else None
     game.log(kind, character, verb, audience=check.audience, secret=secret, **facts)
     result: dict[str, Any] = {} if blind else dict(facts)
-    return {key: value for key, value in result.items() if key not in ("modifiers", "typed", "regular")}
+    return {key: value for key, value in result.items() if key not in ("modifiers", "typed", "regular", "scores")}
 
 
 def compare(game: Game, first: LastCheck, second: LastCheck) -> dict[str, Any]:
@@ -224,8 +224,10 @@ def spend(game: Game, args: Spend) -> Result:
         raise Forbidden("That roll is not yours to see.")
     with game.rolling(args.faces, character, secret=check.audience is not None) as dice:
         faces = buy_die(game, character, dice)
-    check = game.update(check, successes=check.successes + count_successes(faces), points=check.points + 1)
-    facts = Facts(faces=tuple(faces), regular=0, typed=dice.typed, successes=check.successes)
+    check = game.update(check, successes=check.successes + sum(score(faces)), points=check.points + 1)
+    facts = Facts(
+        faces=tuple(faces), scores=tuple(score(faces)), regular=0, typed=dice.typed, successes=check.successes
+    )
     result = report(game, character, check, "points", "spends a Character Point", facts)
     if (rival := game.get(LastCheck, check.rival)) and rival.check == check.check:
         compare(game, *((check, rival) if check.leads else (rival, check)))

@@ -23,6 +23,7 @@ class Rolled(NamedTuple):
     def facts(self) -> Facts:
         return Facts(
             faces=self.check.faces,
+            scores=self.check.scores,
             regular=self.check.regular,
             successes=self.check.successes,
             complication=self.check.complication,
@@ -66,13 +67,13 @@ def check_aloud(
     facts = rolled.facts()
     facts.update(against(check.successes, difficulty))
     game.log("roll", character, text, audience=audience, **facts)
-    complicate(game, character, rolled)
+    complicate(game, character, rolled, audience)
     return check
 
 
-def complicate(game: Game, character: Character, rolled: Rolled) -> None:
-    """What a Complication does by rule. The rest is for the GM to narrate."""
-    if not rolled.check.complication:
+def complicate(game: Game, character: Character, rolled: Rolled, audience: tuple[str, ...] | None = None) -> None:
+    """What a Complication does by rule. On a secret roll that would give it away, so all is left to the GM."""
+    if not rolled.check.complication or audience is not None:
         return
     if rolled.pool.attribute == "dexterity" and character.traits.get("injury") == 1:
         hours = sum(game.dice(character).roll(2))

@@ -5,10 +5,14 @@ from typing import NamedTuple
 from d6table_rules.dice.sources import Dice
 from d6table_rules.values import counted
 
+SUCCESS = 3
+
 
 class Check(NamedTuple):
     faces: tuple[int, ...]
     """The regular dice, then the Wild Die and whatever it made the player roll."""
+    scores: tuple[int, ...]
+    """For each face, 1 if it is a success and -1 if it cost one."""
     regular: int
     successes: int
     complication: bool
@@ -21,18 +25,17 @@ def roll_check(dice: Dice, pool: int, boosts: int = 0, *, lucky: bool = False, c
     and anything else costs a success. Luck adds a second Wild Die.
     """
     faces = dice.roll(max(pool - 1, 0))
-    regular, successes, complication = len(faces), count_successes(faces), False
+    regular, scores, complication = len(faces), score(faces), False
     for _ in range((pool > 0) + lucky):
         wild = roll_on(dice, boosts)
-        successes += count_successes(wild)
+        scores += score(wild)
         if wild == [1]:
             wild += dice.roll(1)
-            if wild[1] >= (3 if clumsy else 6):
-                complication = True
-            else:
-                successes -= 1
+            complicates = wild[1] >= (3 if clumsy else 6)
+            scores.append(0 if complicates else -1)
+            complication |= complicates
         faces += wild
-    return Check(tuple(faces), regular, max(successes, 0), complication)
+    return Check(tuple(faces), tuple(scores), regular, max(sum(scores), 0), complication)
 
 
 def roll_on(dice: Dice, boosts: int = 0) -> list[int]:
@@ -43,8 +46,8 @@ def roll_on(dice: Dice, boosts: int = 0) -> list[int]:
     return faces
 
 
-def count_successes(faces: list[int]) -> int:
-    return len(faces) - faces.count(1) - faces.count(2)
+def score(faces: list[int]) -> list[int]:
+    return [1 if face >= SUCCESS else 0 for face in faces]
 
 
 def verdict(

@@ -1,5 +1,6 @@
 """The `d6table` command. Each subcommand imports what it needs when it runs, so that `roll` starts quickly."""
 
+import io
 import sys
 
 import typer
@@ -25,8 +26,13 @@ def main() -> None:
     from d6table_rules.refusal import Refusal
     from d6table_server.stores import StoreError
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A pipe on Windows would otherwise get a code page that cannot hold every name.
+        sys.stdout.reconfigure(encoding="utf-8", line_buffering=True)
     try:
         app()
-    except (Failure, Refusal, StoreError) as error:
+    except (Failure, Refusal, StoreError, OSError, UnicodeError) as error:
+        # Whatever could not be written is let go, or Python would fail on it again as it exits.
+        sys.stdout = io.StringIO()
         print(f"d6table: {error}", file=sys.stderr)
         sys.exit(2)

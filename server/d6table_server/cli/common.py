@@ -1,5 +1,6 @@
 """Options and output that subcommands share."""
 
+import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -57,7 +58,7 @@ def _open(store: str | None, create: bool) -> "Store":
 
     from d6table_server.stores.sqlite import SqliteStore
 
-    path = Path(store).expanduser() if store else user_data_path("d6table", appauthor=False) / "d6table.db"
+    path = Path(os.path.expanduser(store)) if store else user_data_path("d6table", appauthor=False) / "d6table.db"  # noqa: PTH111
     if not create and not path.exists():
         raise Failure(f"There is no store at {path}. `d6table serve` or `d6table table create` makes one.")
     return SqliteStore(path)

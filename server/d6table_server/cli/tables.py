@@ -123,6 +123,7 @@ def content(name: TableName, file: File, store: StoreOption = None) -> None:
 def export(name: TableName, store: StoreOption = None) -> None:
     """Write a table and its whole history to stdout, as JSON Lines. It holds the GM's secrets, but no keys."""
     from d6table_server import archive
+    from d6table_server.stores import Append
 
     with opened(store) as opened_store:
         table = table_named(opened_store, name)
@@ -133,6 +134,9 @@ def export(name: TableName, store: StoreOption = None) -> None:
         with typer.progressbar(pages, label="Exporting", file=sys.stderr, hidden=not sys.stderr.isatty()) as progress:
             for after in progress:
                 sys.stdout.buffer.write(archive.page(opened_store, table.listing.id, after, table.seq).encode())
+        sys.stdout.flush()
+        if opened_store.append([Append(table.listing, table.head, [])])[0] in ("deleted", "rolled-back"):
+            raise Failure(archive.INTERRUPTED)
 
 
 @app.command("import")

@@ -7,7 +7,7 @@ to its rows is filled in batches, and a reader scans the few rows past its water
 import sqlite3
 import time
 from collections.abc import Iterator, Mapping, Sequence, Set
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -78,7 +78,7 @@ class SqliteStore:
             elif not path.stat().st_size and self._lock_path.exists():
                 raise StoreError(f"{path} has been in use and is now empty. Restore it from a backup, or delete it.")
             self._db = sqlite3.connect(
-                path, timeout=10, isolation_level=None, check_same_thread=False, cached_statements=512
+                path.resolve(), timeout=10, isolation_level=None, check_same_thread=False, cached_statements=512
             )
             self._check_format()
             self._db.execute("PRAGMA journal_mode = WAL")
@@ -99,8 +99,10 @@ class SqliteStore:
     def serve(self, on_news: OnNews, *, accept_data_loss: bool) -> None:
         """One server at a time. The lock is a transaction on a file beside the store, so it dies with its process."""
         with self._explained():
+            found = self._mark() if self._lock_path.exists() else None
             lock = sqlite3.connect(self._lock_path, timeout=0, isolation_level=None, check_same_thread=False)
             try:
+                lock.execute("PRAGMA journal_mode = OFF")
                 lock.execute("BEGIN EXCLUSIVE")
             except sqlite3.OperationalError as error:
                 lock.close()
@@ -110,11 +112,27 @@ class SqliteStore:
                     f"Another d6table server has {self.name} open. Stop it, or choose another --store."
                 ) from None
         self._lock = lock
+        with self._transaction():
+            if self.note("mark") != found:
+                self._db.execute("UPDATE tables SET epoch = lower(hex(randomblob(8)))")
+        self._leave_mark()
+
+    def _mark(self) -> str:
+        return str(self._lock_path.stat().st_ctime_ns)
+
+    def _leave_mark(self) -> None:
+        """The store notes when its lock file last changed, at each start and stop. No copy can keep that time, so
+        a store that does not agree with its lock file has been restored or moved, and its tables get new epochs."""
+        with self._explained():
+            self._lock_path.touch()
+            self.set_note("mark", self._mark())
 
     def close(self) -> None:
-        self._db.close()
         if self._lock:
             self._lock.close()
+            with suppress(StoreError):
+                self._leave_mark()
+        self._db.close()
 
     def names(self) -> dict[str, str]:
         with self._explained():

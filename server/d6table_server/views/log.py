@@ -1,17 +1,19 @@
 """A log entry as one viewer may read it. Who reads it, and under which names, is settled when it is written."""
 
+from msgspec import json
+
 from d6table_protocol.messages import Map
 from d6table_rules.game import Game
 from d6table_rules.log import Entry
 from d6table_rules.records import Character, Landmate, Record, Thing
-from d6table_server.views.records import plain, view
+from d6table_server.views.records import allowed, plain, view
 from d6table_server.views.viewer import Viewer
 
 OPEN = frozenset(
-    {"faces", "regular", "typed", "successes", "complication", "difficulty", "effect", "outcome", "check"}
+    {"faces", "scores", "regular", "typed", "successes", "complication", "difficulty", "effect", "outcome", "check"}
     | {"amount", "wound_state", "status", "field", "before", "after", "undone", "said"}
 )
-OF_THE_ROLL = ("faces", "regular", "typed")
+OF_THE_ROLL = ("faces", "scores", "regular", "typed")
 
 
 def entry_for(viewer: Viewer, entry: Entry, game: Game) -> Map | None:
@@ -63,9 +65,8 @@ def _sees_field(viewer: Viewer, record: Record, field: str, game: Game) -> bool:
     field = field.partition(".")[0]
     for records in (game.state, game):
         version = records.get(type(record), record.id)
-        shown, true = view(viewer, version, records) or {}, plain(getattr(version, field))
-        if (list(shown[field]) if type(shown.get(field)) is tuple else shown.get(field)) != (
-            list(true) if type(true) is tuple else true
-        ):
+        shown = view(viewer, version, records) or {}
+        listed = allowed(viewer, version, records, {field}) if isinstance(version, Thing) else field in shown
+        if not listed or json.encode(shown.get(field)) != json.encode(plain(getattr(version, field))):
             return viewer.among(())
     return True

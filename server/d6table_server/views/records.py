@@ -115,7 +115,14 @@ def _thing(viewer: Viewer, thing: Thing, records: Records) -> Map:
     shown["name"] = viewer.name_of(thing, records)
     if "pilot" in shown and not viewer.knows_of(records.thing(shown["pilot"]), records):
         del shown["pilot"]
+    if _has_secret_conditions(thing) and not viewer.owns(thing, records):
+        for condition in shown["conditions"].values():
+            condition.pop("modifiers", None)
     return shown
+
+
+def _has_secret_conditions(thing: Record | None) -> bool:
+    return type(thing) is Character and thing.npc and any(each.modifiers for each in thing.conditions.values())
 
 
 def _prompt(viewer: Viewer, prompt: Prompt, records: Records) -> Map | None:
@@ -164,7 +171,12 @@ class Patcher:
         self.whole: dict[tuple[type[Record], str], Record] = {}
         self.rights_changed = False
         for before, after, changed in differences:
-            if before and isinstance(after, Thing) and NOT_THE_SAME_FOR_ALL.isdisjoint(changed):
+            if (
+                before
+                and isinstance(after, Thing)
+                and NOT_THE_SAME_FOR_ALL.isdisjoint(changed)
+                and not ("conditions" in changed and any(map(_has_secret_conditions, (before, after))))
+            ):
                 patch = {
                     field: value if type(value) in SCALARS else _patch(getattr(before, field), value)
                     for field, value in changed.items()

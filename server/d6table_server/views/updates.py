@@ -14,13 +14,16 @@ Private = list[tuple[list[str], bytes]]
 def updates(game: Game, patcher: Patcher, seq: int, at: float, label: str | None) -> tuple[bytes, Private]:
     """The update for anyone at all, and for each group that sees something else. Empty bytes stand for nothing."""
 
+    def knows_all(viewer: Viewer) -> bool:
+        return all(viewer.knows_of(thing, game) for thing in game.named_in_secret)
+
     def update_for(viewer: Viewer) -> bytes:
         log = []
         for entry in game.entries:
             if shown := entry_for(viewer, entry, game):
                 shown["seq"], shown["at"], shown["by"] = seq, at, game.seat.name
-                # A label describes the command, so it goes only to those who may see the command's own entry.
-                if label is not None and entry is game.entries[0]:
+                # A label describes the command, so it is for those who see its first entry and all that it names.
+                if label is not None and entry is game.entries[0] and (not game.named_in_secret or knows_all(viewer)):
                     shown["label"] = label
                 log.append(shown)
         patch = patcher.patch_for(viewer)

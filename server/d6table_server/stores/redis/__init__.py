@@ -11,7 +11,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from msgspec import DecodeError, json
-from redis import Redis, RedisCluster, RedisError, ResponseError
+from redis import ReadOnlyError, Redis, RedisCluster, RedisError, ResponseError
 from redis.backoff import NoBackoff
 from redis.exceptions import RedisClusterException
 from redis.retry import Retry
@@ -184,6 +184,9 @@ class RedisStore:
                     values = *known, head.seq, head.tag, pack(each.changes), each.snapshot or b""
                     pipeline.execute_command("EVAL", scripts.APPEND, len(keys), *keys, *values)
                 replies = pipeline.execute(raise_on_error=False)
+                if not self._cluster and any(isinstance(reply, ReadOnlyError) for reply in replies):
+                    # It has been made a replica. A new connection may find the new primary under the same name.
+                    self._redis.connection_pool.disconnect(inuse_connections=False)
                 return [self._outcome(*each) for each in zip(appends, heads, replies, strict=True)]
         except StoreError as error:
             return [error] * len(appends)

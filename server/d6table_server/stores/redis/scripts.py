@@ -1,9 +1,10 @@
 """What must happen in one step inside Redis. A script with a `#!lua` line is refused whole when memory is short."""
 
-# A new run of Redis may have lost what the last one knew, so its id is part of every table's epoch.
+# After a restart or a promotion Redis may have lost something, so the ids that change then are part of every epoch.
 _EPOCH = """
 local function epoch(made)
-    return made .. '.' .. string.match(redis.call('INFO', 'server'), 'run_id:(%x+)'):sub(1, 16)
+    local info = redis.call('INFO', 'server', 'replication')
+    return made .. '.' .. info:match('run_id:(%x+)'):sub(1, 12) .. info:match('master_replid:(%x+)'):sub(1, 12)
 end
 """
 

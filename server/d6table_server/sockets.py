@@ -1,0 +1,235 @@
+"""One TCP connection as far as websockets go: the handshake, frames, pacing, keep-alive and closing."""
+
+import asyncio
+import logging
+from abc import ABC, abstractmethod
+from time import monotonic
+from typing import Any
+
+import structlog
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.http11 import Request, Response
+from websockets.protocol import Protocol, Side, State
+from websockets.server import ServerProtocol
+
+from d6table_protocol.messages import MAX_BYTES
+
+log = structlog.get_logger()
+
+CLOSING_SECONDS = 5
+MAX_BEHIND = 4 << 20
+SWEEP_SECONDS, QUIET_SWEEPS = 30, 3
+SLICE_BYTES = 4096
+BINARY = Opcode.BINARY
+
+# At DEBUG the library would print frames, and so keys. It gets a logger that no configuration reaches.
+SILENT = logging.Logger("websockets", logging.CRITICAL)
+
+
+class Sockets:
+    """All connections. `pace` is the frames, or kilobytes, that each may send a second. 0 is any number."""
+
+    def __init__(self, pace: int) -> None:
+        self.pace = pace
+        self.loop = asyncio.get_running_loop()
+        self.all: set[Socket] = set()
+        self.inbox: list[tuple[Socket, bytes]] = []
+
+    def read_inbox(self) -> None:
+        """Reading all sockets first and thinking afterwards keeps system calls from emptying the CPU's caches."""
+        inbox, self.inbox = self.inbox, []
+        for socket, data in inbox:
+            try:
+                if self.pace:
+                    socket.read_at_pace(data)
+                else:
+                    socket.read(data)
+            except Exception:
+                log.exception("a connection failed")
+                socket.transport.abort()
+
+    async def sweep(self) -> None:
+        """Ping the quiet, and drop those who stay so: a link can die without either end being told."""
+        while True:
+            await asyncio.sleep(SWEEP_SECONDS)
+            for socket in list(self.all):
+                socket.check_pulse()
+
+
+class Socket(asyncio.Protocol, ABC):
+    __slots__ = (
+        "booked",
+        "deadline",
+        "fragments",
+        "grace",
+        "held",
+        "open",
+        "protocol",
+        "quiet",
+        "sockets",
+        "transport",
+    )
+
+    transport: asyncio.Transport
+
+    def __init__(self, sockets: Sockets) -> None:
+        self.sockets = sockets
+        self.protocol: Protocol = ServerProtocol(logger=SILENT, max_size=MAX_BYTES)
+        self.open = False
+        self.quiet = 0
+        self.booked = 0.0
+        self.grace: int | None = None
+        """How far behind it was on passing the limit. One large write, such as a welcome, may still be read."""
+        self.held: bytes | None = None
+        """While it is being slowed down: what it has sent that is yet to be read."""
+        self.fragments: bytearray | None = None
+        self.deadline: asyncio.TimerHandle | None = None
+
+    @abstractmethod
+    def on_request(self, request: Request) -> Response | None:
+        """The answer to plain HTTP, or None to open a websocket."""
+
+    @abstractmethod
+    def on_message(self, data: bytes | None) -> None:
+        """None for a text frame."""
+
+    @abstractmethod
+    def on_end(self, *, fell_behind: bool = False) -> None:
+        """Nothing more will be sent or received. It may be called more than once."""
+
+    def connection_made(self, transport: Any) -> None:
+        self.transport = transport
+        transport.set_write_buffer_limits(MAX_BEHIND, MAX_BEHIND)
+        self.sockets.all.add(self)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._end()
+        self.sockets.all.discard(self)
+
+    def pause_writing(self) -> None:
+        self.grace = self.transport.get_write_buffer_size()
+
+    def resume_writing(self) -> None:
+        self.grace = None
+
+    def data_received(self, data: bytes) -> None:
+        sockets = self.sockets
+        if not sockets.inbox:
+            sockets.loop.call_soon(sockets.read_inbox)
+        sockets.inbox.append((self, data))
+
+    def read_at_pace(self, data: bytes) -> None:
+        """A flood is read a slice at a time and then left to wait, so that it costs the other tables nothing."""
+        if self.held is not None:
+            self.held += data
+            return
+        now = monotonic()
+        for start in range(0, len(data), SLICE_BYTES):
+            if self.booked > now + 1 and not self.transport.is_closing():
+                self.held = data[start:]
+                self.transport.pause_reading()
+                self.sockets.loop.call_later(self.booked - now - 0.9, self._read_on)
+                return
+            piece = data[start : start + SLICE_BYTES]
+            self.booked = max(self.booked, now) + (self.read(piece) + len(piece) / 1024) / self.sockets.pace
+
+    def _read_on(self) -> None:
+        held, self.held = self.held, None
+        self.read_at_pace(held or b"")
+        if self.held is None and not self.transport.is_closing():
+            self.transport.resume_reading()
+
+    def read(self, data: bytes) -> int:
+        """Returns how many frames there were."""
+        if self.transport.is_closing():
+            return 0
+        self.quiet = 0
+        protocol = self.protocol
+        protocol.receive_data(data)
+        events = protocol.events_received()
+        for event in events:
+            if type(event) is not Frame:
+                if isinstance(event, Request) and isinstance(protocol, ServerProtocol):
+                    self._handshake(protocol, event)
+            elif event.opcode is BINARY and event.fin:
+                self.on_message(bytes(event.data))
+            else:
+                self._other_frame(event)
+        if protocol.writes:
+            self._flush(protocol)
+        return len(events)
+
+    def _handshake(self, protocol: ServerProtocol, request: Request) -> None:
+        protocol.send_response(self.on_request(request) or protocol.accept(request))
+        if protocol.state is State.OPEN:
+            # The handshake's objects would otherwise stay for as long as the connection does.
+            self.protocol = Protocol(Side.SERVER, logger=SILENT, max_size=MAX_BYTES)
+            self.open = True
+
+    def _other_frame(self, frame: Frame) -> None:
+        if frame.opcode is Opcode.TEXT:
+            self.on_message(None)
+        elif frame.opcode is BINARY:
+            self.fragments = bytearray(frame.data)
+        elif frame.opcode is Opcode.CONT and self.fragments is not None:
+            self.fragments += frame.data
+            if frame.fin:
+                whole, self.fragments = bytes(self.fragments), None
+                self.on_message(whole)
+
+    def _flush(self, protocol: Protocol) -> None:
+        """Write what the library has to say itself: handshakes, pongs and closes. Empty bytes mean the end."""
+        for data in protocol.data_to_send():
+            if self.transport.is_closing() or self._dropped():
+                return
+            if data:
+                self.transport.write(data)
+            elif self.transport.can_write_eof():
+                self._wind_down()
+                self.transport.write_eof()
+            else:
+                self._end()
+                self.transport.close()
+
+    def send(self, frames: bytes) -> None:
+        if self.open and frames and not self.transport.is_closing() and (self.grace is None or not self._dropped()):
+            self.transport.write(frames)
+
+    def _dropped(self) -> bool:
+        if behind := self.grace is not None and self.transport.get_write_buffer_size() > self.grace + MAX_BEHIND // 4:
+            self.open = False
+            self.on_end(fell_behind=True)
+            self.transport.abort()
+        return behind
+
+    def close(self, code: CloseCode) -> None:
+        if self.open and self.protocol.state is State.OPEN:
+            self.protocol.send_close(code)
+            self._flush(self.protocol)
+            self._wind_down()
+
+    def _wind_down(self) -> None:
+        """Keep reading for a moment: closing with unread data would reset the link and lose our last words."""
+        self._end()
+        if not self.transport.is_closing():
+            self.transport.resume_reading()
+            self.deadline = self.sockets.loop.call_later(CLOSING_SECONDS, self.transport.close)
+
+    def _end(self) -> None:
+        self.open = False
+        self.cancel_deadline()
+        self.on_end()
+
+    def cancel_deadline(self) -> None:
+        if self.deadline:
+            self.deadline.cancel()
+            self.deadline = None
+
+    def check_pulse(self) -> None:
+        self.quiet += 1
+        if self.quiet > QUIET_SWEEPS:
+            self._end()
+            self.transport.abort()
+        elif self.quiet > 1 and self.open:
+            self.protocol.send_ping(b"")
+            self._flush(self.protocol)
