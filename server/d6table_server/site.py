@@ -1,4 +1,4 @@
-"""What plain HTTP gets: the browser table, the catalogue, the schema and a health check."""
+"""What plain HTTP gets: the browser table, the catalogue, the schema, Foundry's packages and a health check."""
 
 import gzip
 from collections.abc import Callable
@@ -14,6 +14,7 @@ from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
 from d6table_rules.catalog import rulebook
+from d6table_server import foundry
 from d6table_server.schema import schema
 
 TYPES = {
@@ -23,6 +24,8 @@ TYPES = {
     ".json": "application/json",
     ".svg": "image/svg+xml",
 }
+# The module reads these from Foundry's origin. They are the same for everyone and hold nothing of any table.
+FOR_ANY_ORIGIN = frozenset({"/catalog.json", "/schema.json", "/foundry/module.json"})
 ALWAYS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
@@ -31,6 +34,9 @@ ALWAYS = {
     "Cache-Control": "no-cache",
     "Connection": "close",
 }
+
+
+Answer = tuple[HTTPStatus, dict[str, str], bytes]
 
 
 class File(NamedTuple):
@@ -48,7 +54,8 @@ def _file(read: Callable[[], bytes]) -> File:
 class Site:
     """Only these names are served, so no path from a request ever reaches the file system."""
 
-    def __init__(self) -> None:
+    def __init__(self, secure: bool = False) -> None:
+        self.secure = secure
         self.sources: dict[str, Callable[[], bytes]] = {
             "/catalog.json": lambda: msgspec.json.encode(rulebook()),
             "/schema.json": lambda: msgspec.json.encode(schema()),
@@ -59,18 +66,21 @@ class Site:
             }
 
     def respond(self, request: Request) -> Response:
-        status, headers, body = self._answer(request)
+        path = request.path.partition("?")[0]
+        status, headers, body = self._answer(request, "/index.html" if path == "/" else path)
+        if path in FOR_ANY_ORIGIN:
+            headers["Access-Control-Allow-Origin"] = "*"
         headers = {"Content-Type": "text/plain; charset=utf-8", "Content-Length": str(len(body))} | ALWAYS | headers
         bare = request.method == "HEAD" or status is HTTPStatus.NOT_MODIFIED
         return Response(status.value, status.phrase, Headers(headers), b"" if bare else body)
 
-    def _answer(self, request: Request) -> tuple[HTTPStatus, dict[str, str], bytes]:
-        path = request.path.partition("?")[0]
-        path = "/index.html" if path == "/" else path
+    def _answer(self, request: Request, path: str) -> Answer:
         if request.method not in ("GET", "HEAD"):
             return HTTPStatus.METHOD_NOT_ALLOWED, {"Allow": "GET, HEAD"}, b"Commands go over the websocket at /ws.\n"
         if path == "/healthz":
             return HTTPStatus.OK, {}, b"ok\n"
+        if asked := foundry.PATH.fullmatch(path):
+            return self._package(request, asked[1], asked[2])
         if path not in self.sources:
             return HTTPStatus.NOT_FOUND, {}, b"There is nothing here.\n"
         file = _file(self.sources[path])
@@ -79,3 +89,13 @@ class Site:
         if any("gzip" in each for each in request.headers.get_all("Accept-Encoding")):
             return status, headers | {"Content-Encoding": "gzip"}, file.zipped
         return status, headers, file.body
+
+    def _package(self, request: Request, kind: str, form: str) -> Answer:
+        try:
+            body = foundry.package(kind, form, foundry.address_of(request.headers, self.secure))
+        except foundry.BadAddress as error:
+            return HTTPStatus.BAD_REQUEST, {}, f"{error}\n".encode()
+        if body is None:
+            return HTTPStatus.NOT_FOUND, {}, b"This server was installed without Foundry's packages.\n"
+        # Its links depend on the request, so no cache may hand it to someone else.
+        return HTTPStatus.OK, {"Content-Type": f"application/{form}", "Cache-Control": "no-store"}, body

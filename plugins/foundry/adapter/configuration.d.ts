@@ -1,0 +1,47 @@
+import type { Bookmark, Pass, Place } from "../src/ports.ts";
+import type { Entry } from "../src/shared.ts";
+import type { PointsSchema } from "./companion.ts";
+
+type Points = typeof foundry.abstract.TypeDataModel<PointsSchema, foundry.abstract.Document.Any>;
+
+interface Dice3d {
+  addColorset(colorset: Record<string, string>): void;
+  showForRoll(roll: Roll.Any, user: User, synchronize: boolean): Promise<boolean>;
+}
+
+declare module "fvtt-types/configuration" {
+  interface AssumeHookRan {
+    ready: never;
+  }
+  interface SettingConfig {
+    "d6table.place": Partial<Place>;
+    "d6table.bookmark": Partial<Bookmark>;
+    "d6table.passes": Record<string, Pass | undefined>;
+    "d6table.bar": string;
+  }
+  interface DataModelConfig {
+    Actor: { character: Points; landmate: Points };
+  }
+  interface FlagConfig {
+    Actor: { d6table: { thing?: string | null; players?: string[] } };
+    Token: { d6table: { thing?: string | null } };
+    Combat: { d6table: { adopted?: boolean } };
+    Combatant: { d6table: { thing?: string } };
+    ChatMessage: { d6table: { entries?: Entry[] } };
+  }
+  namespace Hooks {
+    interface HookConfig {
+      /** The published types leave this out, as its shape changed in version 13. */
+      getSceneControlButtons: (
+        controls: Record<string, { tools: Record<string, foundry.applications.ui.SceneControls.Tool> }>,
+      ) => void;
+      diceSoNiceReady: (dice3d: Dice3d) => void;
+    }
+  }
+}
+
+declare global {
+  interface ReadyGame {
+    dice3d?: Dice3d;
+  }
+}

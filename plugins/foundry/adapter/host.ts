@@ -1,0 +1,55 @@
+import { rollData } from "../src/dice.ts";
+import type { Call, Host, User as Person, Place } from "../src/ports.ts";
+import { escaped } from "../src/text.ts";
+import { closeWindow, openWindow } from "./windows.ts";
+
+const CHANNEL = "module.d6table";
+
+const person = ({ id, name, isGM }: User.Stored): Person => ({ id, name, isGm: isGM });
+
+/** A browser's settings are shared by all the worlds and users at its origin. */
+const slot = ({ address, table }: Place) => btoa([address, table, game.world.id, game.user.id].join(" "));
+
+/** Version 14 renamed the setting and its values. The published types know only 13's. */
+function messageMode(): string {
+  const name = game.release.generation >= 14 ? "messageMode" : "rollMode";
+  return String(game.settings.get("core", name as "rollMode"));
+}
+
+export const host: Host = {
+  get user() {
+    return person(game.user);
+  },
+  get version() {
+    return game.modules.get("d6table")?.version ?? "";
+  },
+  place() {
+    const { address, table } = game.settings.get("d6table", "place");
+    return address && table ? { address, table } : undefined;
+  },
+  async setPlace(place) {
+    if (host.place()?.table !== place.table) await game.settings.set("d6table", "bookmark", { seq: 0, at: 0 });
+    await game.settings.set("d6table", "place", place);
+  },
+  pass: (place) => game.settings.get("d6table", "passes")[slot(place)],
+  keepPass: (place, pass) =>
+    game.settings.set("d6table", "passes", { ...game.settings.get("d6table", "passes"), [slot(place)]: pass }),
+  call: (call) => game.socket.emit(CHANNEL, call),
+  onCall(listener) {
+    game.socket.on(CHANNEL, (call: Call | null, senderId: string) => {
+      const sender = game.users.get(senderId);
+      if (call && sender) listener(call, person(sender));
+    });
+  },
+  notify: (level, text) => ui.notifications[level](escaped(text)),
+  open: openWindow,
+  close: closeWindow,
+  visibility() {
+    const mode = messageMode();
+    if (mode.startsWith("blind")) return "blind";
+    return /^(gm|self)/.test(mode) ? "gm" : "public";
+  },
+  showDice(entry) {
+    if (entry.faces?.length) game.dice3d?.showForRoll(Roll.fromJSON(JSON.stringify(rollData(entry))), game.user, false);
+  },
+};

@@ -1,0 +1,43 @@
+import { App } from "../src/app.ts";
+import { translateWith } from "../src/shared.ts";
+import { wordKey } from "../src/text.ts";
+import { unbindCopies } from "./bindings.ts";
+import { board } from "./board.ts";
+import { redrawBars, registerCompanion } from "./companion.ts";
+import { addButtons, addStatusEffects, joinChat } from "./controls.ts";
+import { host } from "./host.ts";
+import { isCompanion, registerSettings } from "./settings.ts";
+import { vetoFigureEdits, vetoTrackerEdits } from "./vetoes.ts";
+import { isMirrored, world } from "./world.ts";
+
+const MIRRORED = ["Actor", "Token", "ActiveEffect", "Combat", "Combatant"] as const;
+
+Hooks.once("init", () => {
+  const app = new App(host, board, world);
+  translateWith((english) => (game.i18n.has(wordKey(english)) ? game.i18n.localize(wordKey(english)) : english));
+  registerSettings({ place: () => app.seating.start(), bar: () => app.worldChanged() });
+  Object.assign(game.modules.get("d6table") ?? {}, { api: app.macros });
+  if (isCompanion()) registerCompanion(app);
+  joinChat(app);
+  addButtons(app);
+  unbindCopies();
+  vetoFigureEdits(app.edits);
+  vetoTrackerEdits(app.edits);
+
+  // A system may replace the whole list during `init`.
+  Hooks.once("setup", addStatusEffects);
+
+  Hooks.once("ready", () => {
+    const changed = (...details: unknown[]) => {
+      if (isCompanion()) redrawBars(app);
+      // Each of these hooks ends with the write's options and its user.
+      if (!isMirrored(details.at(-2) as object)) app.worldChanged();
+    };
+    for (const name of MIRRORED) {
+      for (const verb of ["create", "update", "delete"] as const) Hooks.on(`${verb}${name}`, changed);
+    }
+    Hooks.on("updateUser", (user, changes) => user.isSelf && "character" in changes && app.takeAssignedCharacter());
+    if (isCompanion()) app.seating.watch(() => redrawBars(app));
+    app.start();
+  });
+});

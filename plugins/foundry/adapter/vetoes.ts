@@ -1,0 +1,74 @@
+/** Edits made with Foundry's own controls are stopped in the browser that makes them, and become commands. */
+import type { Edits } from "../src/edits.ts";
+import { statesAmong } from "../src/states.ts";
+import { thingOfActor } from "./bindings.ts";
+import { barPath } from "./settings.ts";
+import { barIn, isAdopted, isMirrored, thingOfCombatant, trackerOf } from "./world.ts";
+
+const { getProperty } = foundry.utils;
+
+/** Foundry takes `false` from a hook as a veto. */
+function instead(command: () => unknown): false {
+  command();
+  return false;
+}
+
+export function vetoFigureEdits(edits: Edits): void {
+  // Only the bar is taken out, since a system's sheet may send it along with everything else.
+  Hooks.on("preUpdateActor", (actor, changed, options) => {
+    const thing = thingOfActor(actor);
+    const bar = barPath() && (getProperty(changed, `system.${barPath()}`) as Record<string, unknown> | undefined);
+    if (!thing || !bar || isMirrored(options)) return;
+    edits.bar(thing, barIn(actor.system), barIn(getProperty(changed, "system") as object));
+    delete bar.value;
+    delete bar.max;
+  });
+
+  const toggled = (effect: ActiveEffect, options: object, on: boolean) => {
+    const thing = effect.parent instanceof Actor ? thingOfActor(effect.parent) : undefined;
+    const [state] = statesAmong(effect.statuses);
+    return !thing || !state || isMirrored(options) || instead(() => edits.state(thing, on ? state : undefined));
+  };
+  Hooks.on("preCreateActiveEffect", (effect, _, options) => toggled(effect, options, true));
+  Hooks.on("preDeleteActiveEffect", (effect, options) => toggled(effect, options, false));
+}
+
+export function vetoTrackerEdits(edits: Edits): void {
+  const edited = (combat: Combat | null, options: object) => isAdopted(combat) && !isMirrored(options);
+
+  Hooks.on("preUpdateCombat", (combat, changed, options) => {
+    if (isMirrored(options)) return true;
+    if (!isAdopted(combat)) {
+      const lineUp = combat.turns.map((each) => ({ name: each.name ?? "", thing: thingOfCombatant(each) }));
+      const begins = !combat.round && changed.round && lineUp.some(({ thing }) => thing);
+      return !begins || instead(() => edits.begin(lineUp));
+    }
+    // The tracker's buttons give a direction. The mirror puts right any other change of turn.
+    const direction = getProperty(options, "direction");
+    if (direction === 1) return instead(() => edits.next(trackerOf(combat)));
+    if (direction !== -1) return true;
+    return instead(() => edits.back(trackerOf(combat), changed.round ?? combat.round, changed.turn ?? null));
+  });
+
+  Hooks.on("preDeleteCombat", (combat, options) => !edited(combat, options) || instead(() => edits.end()));
+
+  Hooks.on("preCreateCombatant", (combatant, _, options) => {
+    if (!edited(combatant.parent, options)) return true;
+    return instead(() => edits.join(combatant.name ?? "", thingOfCombatant(combatant)));
+  });
+
+  Hooks.on("preDeleteCombatant", (combatant, options) => {
+    const thing = thingOfCombatant(combatant);
+    return !thing || !edited(combatant.parent, options) || instead(() => edits.leave(thing));
+  });
+
+  Hooks.on("preUpdateCombatant", (combatant, { initiative, defeated }, options) => {
+    const [combat, thing] = [combatant.parent, thingOfCombatant(combatant)];
+    if (!combat || !thing || !edited(combat, options)) return true;
+    if (typeof initiative === "number" && initiative !== combatant.initiative) {
+      return instead(() => edits.initiative(trackerOf(combat), thing, initiative));
+    }
+    // The tracker's skull goes on to toggle the `dead` status, and that becomes the override.
+    return defeated === undefined;
+  });
+}

@@ -1,0 +1,161 @@
+import { rollData } from "../src/dice.ts";
+import type { Bar, FigureChange, Seated, Tracker, World } from "../src/ports.ts";
+import { statesAmong, statusId } from "../src/states.ts";
+import { plainCard } from "../src/text.ts";
+import { boundActors, boundTokens, thingOfActor, thingOfToken } from "./bindings.ts";
+import { barPath, isCompanion } from "./settings.ts";
+
+const { getProperty, expandObject } = foundry.utils;
+
+/** Marks the mirror's writes, so that they are not taken for edits and sent back. Foundry adds to the options it is given. */
+const mirrored = (keepId = false) => ({ d6table: true, render: true, keepId });
+export const isMirrored = (options: object): boolean => "d6table" in options;
+
+export function barIn(system: object | undefined): Bar {
+  const bar = barPath() && system ? (getProperty(system, barPath()) as Record<string, unknown> | undefined) : undefined;
+  const number = (value: unknown) => (typeof value === "number" ? value : undefined);
+  return { value: number(bar?.value), max: number(bar?.max) };
+}
+
+export const thingOfCombatant = ({ flags, token, actor }: Combatant): string | undefined =>
+  flags.d6table?.thing ?? (token ? thingOfToken(token) : actor ? thingOfActor(actor) : undefined);
+
+export const isAdopted = (combat: Combat | null): boolean => combat?.flags.d6table?.adopted === true;
+
+export const trackerOf = (combat: Combat): Tracker => ({
+  id: combat.id ?? "",
+  adopted: isAdopted(combat),
+  round: combat.round,
+  turn: combat.turn ?? null,
+  turns: combat.turns.map(({ id, flags, name, initiative, defeated, tokenId }) => ({
+    id: id ?? "",
+    thing: flags.d6table?.thing,
+    name: name ?? "",
+    initiative: initiative ?? null,
+    defeated,
+    tokenId: tokenId ?? null,
+  })),
+});
+
+const actorAt = (uuid: string) => boundActors().find((actor) => actor.uuid === uuid);
+
+function actorData({ name, bar, players }: FigureChange): Actor.UpdateData {
+  const { NONE, OWNER } = CONST.DOCUMENT_OWNERSHIP_LEVELS;
+  const levels = (users: string[], level: number) => Object.fromEntries(users.map((user) => [user, level]));
+  return {
+    ...(name && { name, prototypeToken: { name } }),
+    ...(bar && { system: expandObject({ [barPath()]: bar }) }),
+    ...(players && {
+      ownership: { ...levels(players.before, NONE), ...levels(players.now, OWNER) },
+      flags: { d6table: { players: players.now } },
+    }),
+  } as Actor.UpdateData;
+}
+
+const combatantData = ({ id, thing, tokenId, sceneId, actorId, ...shown }: Seated) => ({
+  ...shown,
+  _id: id,
+  tokenId: tokenId ?? null,
+  sceneId: sceneId ?? null,
+  actorId: actorId ?? null,
+  flags: { d6table: { thing } },
+});
+
+export const world: World = {
+  get companion() {
+    return isCompanion();
+  },
+  figures: () =>
+    boundActors().map((actor) => ({
+      uuid: actor.uuid,
+      thing: thingOfActor(actor) ?? "",
+      linked: !actor.token,
+      name: actor.name,
+      bar: barIn(actor._source.system),
+      states: actor.effects.contents.flatMap((effect) => statesAmong(effect.statuses)),
+      players: actor.flags.d6table?.players ?? [],
+    })),
+  placement(thing) {
+    const token = boundTokens().find((each) => thingOfToken(each) === thing);
+    return token?.id && token.parent?.id
+      ? { tokenId: token.id, sceneId: token.parent.id, actorId: token.actorId ?? null }
+      : undefined;
+  },
+  tracker() {
+    const linedUp = (combat: Combat) => !combat.round && combat.turns.some((each) => thingOfCombatant(each));
+    const combat = game.combats.find(isAdopted) ?? game.combats.find(linedUp);
+    return combat && trackerOf(combat);
+  },
+  hasCard: (id) => game.messages.has(id),
+  bookmark: () => ({ seq: 0, at: 0, ...game.settings.get("d6table", "bookmark") }),
+
+  createActors: (actors) =>
+    Actor.implementation.createDocuments(
+      actors.map(({ id, thing, name, type, hostile }) => ({
+        _id: id,
+        name,
+        type,
+        flags: { d6table: { thing } },
+        prototypeToken: {
+          actorLink: true,
+          displayBars: CONST.TOKEN_DISPLAY_MODES.ALWAYS,
+          disposition: CONST.TOKEN_DISPOSITIONS[hostile ? "HOSTILE" : "FRIENDLY"],
+        },
+      })),
+      mirrored(true),
+    ),
+  updateActors: (changes) =>
+    Actor.implementation.updateDocuments(
+      changes.map((change) => ({ ...actorData(change), _id: actorAt(change.uuid)?.id })),
+      mirrored(),
+    ),
+  updateToken: async (change) => actorAt(change.uuid)?.update(actorData(change), mirrored()),
+  async addState(uuid, _id, state) {
+    const effect = await ActiveEffect.implementation.fromStatusEffect(statusId(state));
+    const flags = { core: { overlay: state === "dead" || state === "destroyed" } };
+    await actorAt(uuid)?.createEmbeddedDocuments(
+      "ActiveEffect",
+      [{ ...effect.toObject(), _id, flags }],
+      mirrored(true),
+    );
+  },
+  async removeStates(uuid, states) {
+    const actor = actorAt(uuid);
+    const stale = actor?.effects.filter((effect) => states.some((state) => effect.statuses.has(statusId(state))));
+    await actor?.deleteEmbeddedDocuments("ActiveEffect", stale?.flatMap(({ id }) => id ?? []) ?? [], mirrored());
+  },
+  createTracker: (_id) =>
+    Combat.implementation.createDocuments(
+      [{ _id, scene: null, active: true, flags: { d6table: { adopted: true } } }],
+      mirrored(true),
+    ),
+  deleteTracker: async (id) => game.combats.get(id)?.delete(mirrored()),
+  createCombatants: async (id, all) =>
+    game.combats.get(id)?.createEmbeddedDocuments("Combatant", all.map(combatantData), mirrored(true)),
+  updateCombatants: async (id, all) =>
+    game.combats.get(id)?.updateEmbeddedDocuments("Combatant", all.map(combatantData), mirrored()),
+  deleteCombatants: async (id, ids) => game.combats.get(id)?.deleteEmbeddedDocuments("Combatant", ids, mirrored()),
+  setTurn: async (id, round, turn) =>
+    game.combats.get(id)?.update({ round, turn, flags: { d6table: { adopted: true } } }, mirrored()),
+  postCards: (cards) =>
+    ChatMessage.implementation.createDocuments(
+      cards.map(({ id, entries, thrown }) => {
+        const rolls = entries
+          .filter(({ faces }) => thrown && faces?.length)
+          .map((entry) => JSON.stringify(rollData(entry)));
+        return {
+          _id: id,
+          author: game.user.id,
+          speaker: { alias: entries[0]?.by },
+          content: plainCard(entries),
+          rolls,
+          sound: rolls.length ? CONFIG.sounds.dice : null,
+          whisper: [],
+          blind: false,
+          flags: { d6table: { entries } },
+        };
+      }),
+      mirrored(true),
+    ),
+  setBookmark: (bookmark) => game.settings.set("d6table", "bookmark", bookmark),
+};

@@ -1,0 +1,49 @@
+// Builds the module and the companion system into the server's package, which serves them under /foundry/.
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { basename } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+import { zipSync } from "fflate";
+
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+const read = (path) => readFile(here(path), "utf8");
+const json = (value) => Buffer.from(`${JSON.stringify(value, null, 2)}\n`);
+const outdir = here("../../server/d6table_server/web");
+const [, version] = /^version = "(.+)"/m.exec(await read("../../pyproject.toml"));
+
+const { outputFiles, metafile } = await build({
+  absWorkingDir: here("."),
+  entryPoints: ["adapter/main.ts", "src/module.css"],
+  entryNames: "d6table",
+  outdir,
+  write: false,
+  metafile: true,
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+  logLevel: "warning",
+});
+
+/** The sentences written out in calls of `t` and `wordKey`, on either side of a `?:` too, keyed as `wordKey` does. */
+async function sentences() {
+  const ours = Object.keys(metafile.inputs).filter((path) => path.endsWith(".ts"));
+  const source = (await Promise.all(ours.map(read))).join("\n");
+  const calls = source.matchAll(/\b(?:t|wordKey)\(\s*(?:[^"()]*\?\s*"([^"]+)"\s*:\s*)?"([^"]+)"/g);
+  const found = [...calls].flatMap((call) => call.slice(1).filter(Boolean)).sort();
+  return Object.fromEntries(found.map((english) => [english.replaceAll(".", "_"), english]));
+}
+
+async function pack(kind, files) {
+  const manifest = json({ ...JSON.parse(await read(`packages/${kind}.json`)), version });
+  // A fixed date makes the same source give the same zip.
+  const zip = zipSync({ [`${kind}.json`]: manifest, ...files }, { mtime: "2020-01-01" });
+  await writeFile(`${outdir}/foundry-${kind}.zip`, zip);
+}
+
+await mkdir(outdir, { recursive: true });
+await pack("module", {
+  ...Object.fromEntries(outputFiles.map(({ path, contents }) => [basename(path), contents])),
+  "en.json": json({ D6TABLE: await sentences() }),
+});
+await pack("system", { "en.json": json({ TYPES: { Actor: { character: "Character", landmate: "Landmate" } } }) });

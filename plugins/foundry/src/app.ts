@@ -1,0 +1,62 @@
+import { aimAttackForms } from "./aim.ts";
+import { announcePrivateEntries, popUpPrompts } from "./alerts.ts";
+import { Edits } from "./edits.ts";
+import { Macros } from "./macros.ts";
+import { Mirror } from "./mirror/mirror.ts";
+import type { Board, Host, World } from "./ports.ts";
+import { Seating } from "./seating.ts";
+import type { Table } from "./shared.ts";
+import { Windows } from "./ui/windows.ts";
+
+/** The module's parts, put together. */
+export class App {
+  readonly seating: Seating;
+  readonly windows: Windows;
+  readonly macros: Macros;
+  readonly edits: Edits;
+  private mirror?: Mirror;
+  private table?: Table;
+
+  constructor(
+    private readonly host: Host,
+    private readonly board: Board,
+    private readonly world: World,
+  ) {
+    this.seating = new Seating(host);
+    this.windows = new Windows(this.seating, board);
+    this.macros = new Macros(this.seating, board, this.windows);
+    this.edits = new Edits(this.seating);
+  }
+
+  start(): void {
+    const { seating, windows } = this;
+    aimAttackForms(this.board);
+    popUpPrompts(seating, windows);
+    announcePrivateEntries(seating);
+    seating.watch(() => this.followSeat());
+    addEventListener("pagehide", () => this.mirror?.release());
+    seating.start();
+    if (this.host.user.isGm && seating.light === "unlinked") windows.panel();
+  }
+
+  worldChanged(): void {
+    this.mirror?.poke();
+  }
+
+  /** The character that Foundry has assigned to a player is theirs at the table too, if it is free. */
+  takeAssignedCharacter(): void {
+    const { table } = this;
+    const character = table?.state.characters[this.board.assigned() ?? ""];
+    if (table?.client.role !== "player" || !character || character.npc || character.owners?.length) return;
+    this.seating.send("character.take", { character: character.id });
+  }
+
+  private followSeat(): void {
+    const { table } = this.seating;
+    if (table === this.table) return;
+    this.table = table;
+    this.mirror?.stop();
+    this.mirror = table && this.host.user.isGm ? new Mirror(table.client, this.world) : undefined;
+    this.takeAssignedCharacter();
+  }
+}

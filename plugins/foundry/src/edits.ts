@@ -1,0 +1,87 @@
+import type { Bar, Tracker } from "./ports.ts";
+import type { Seating } from "./seating.ts";
+import { pointsOf, type Thing, t } from "./shared.ts";
+
+/** What an edit made with Foundry's own controls asks of the table. The server decides who may, and the mirror shows it. */
+export class Edits {
+  constructor(private readonly seating: Seating) {}
+
+  async bar(id: string, shown: Bar, typed: Bar): Promise<void> {
+    const parts = (["max", "value"] as const).filter((part) => ![undefined, shown[part]].includes(typed[part]));
+    const thing = parts.length ? this.known(id) : undefined;
+    if (!thing) return;
+    const points = pointsOf(thing);
+    // Foundry has already added a typed "-5" to what the bar showed, so a bar that was wrong gives a wrong answer.
+    if (!points || points.left !== shown.value) {
+      return this.warn(t("This bar does not show {name}'s points. Change them on the sheet.", { name: thing.name }));
+    }
+    for (const part of parts) {
+      const field = part === "max" ? `max_${points.field}` : points.field;
+      await this.seating.send("override", { target: id, field, value: typed[part] });
+    }
+  }
+
+  /** With no state, its icon has been taken off. */
+  state(id: string, state?: string): void {
+    const thing = this.known(id);
+    if (!thing) return;
+    const [field, value] = thing.status
+      ? ["status", state === "dead" ? "destroyed" : (state ?? "operational")]
+      : ["wound_state", state ?? "unhurt"];
+    this.seating.send("override", { target: id, field, value });
+  }
+
+  begin(lineUp: { name: string; thing?: string }[]): void {
+    const unbound = lineUp.find(({ thing }) => !thing);
+    if (unbound) this.unbound(unbound.name);
+    else this.seating.send("combat.start", { combatants: lineUp.flatMap(({ thing }) => thing ?? []) });
+  }
+
+  join(name: string, combatant?: string): void {
+    if (combatant) this.seating.send("combat.add", { combatant });
+    else this.unbound(name);
+  }
+
+  leave(combatant: string): void {
+    this.seating.send("combat.remove", { combatant });
+  }
+
+  end(): void {
+    this.seating.send("combat.end", {});
+  }
+
+  /** Naming the turn that was on screen makes a double click, or two people's clicks, end only that one. */
+  next({ round, turn, turns }: Tracker): void {
+    this.seating.send("combat.next", {
+      round,
+      turn: turns[turn ?? -1]?.thing ?? this.seating.table?.state.combat?.turn,
+    });
+  }
+
+  back(tracker: Tracker, round: number, turn: number | null): void {
+    const value = round === tracker.round ? tracker.turns[turn ?? -1]?.thing : undefined;
+    if (value) this.seating.send("override", { target: "combat", field: "turn", value });
+    else this.warn(t("To go back a round, use Undo."));
+  }
+
+  initiative({ turns }: Tracker, combatant: string, initiative: number): void {
+    const [before] = turns
+      .filter((each) => each.thing !== combatant && (each.initiative ?? 0) <= initiative)
+      .sort((one, other) => (other.initiative ?? 0) - (one.initiative ?? 0));
+    this.seating.send("combat.move", { combatant, before: before?.thing });
+  }
+
+  private known(id: string): Thing | undefined {
+    const thing = this.seating.table?.thing(id);
+    if (!thing) this.warn(t("That token's character is not at the table, or you are not connected."));
+    return thing;
+  }
+
+  private unbound(name: string): void {
+    this.warn(t("{name} is not at the table yet. Bind the token with the die on its HUD.", { name }));
+  }
+
+  private warn(text: string): void {
+    this.seating.host.notify("warn", text);
+  }
+}

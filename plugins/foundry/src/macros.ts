@@ -1,0 +1,76 @@
+import { metresBetween } from "./aim.ts";
+import type { Board } from "./ports.ts";
+import type { Seating } from "./seating.ts";
+import { type Args, type Commands, type Queries, type State, t } from "./shared.ts";
+import type { Windows } from "./ui/windows.ts";
+
+const ROLL = /^(?<pool>.*?)(?:\s+vs\.?\s*(?<difficulty>\d+))?\s*(?:#\s*(?<label>.*))?$/is;
+
+/** What macros and other modules may call, and what the chat command and the scene controls are made of. */
+export class Macros {
+  readonly #seating: Seating;
+  readonly #board: Board;
+  readonly #windows: Windows;
+
+  constructor(seating: Seating, board: Board, windows: Windows) {
+    this.#seating = seating;
+    this.#board = board;
+    this.#windows = windows;
+  }
+
+  /** The table as this user sees it. */
+  get state(): State | undefined {
+    return this.#seating.table?.state;
+  }
+
+  /** Rolls `4D`, `4D vs 3` or `firearms vs 3 # a label`. A skill is the selected token's, or else the user's character's. */
+  async roll(text: string, more: Commands["roll"] = {}): Promise<Args | undefined> {
+    const { pool = "", difficulty, label } = ROLL.exec(text.trim())?.groups ?? {};
+    const skill = /^\d/.test(pool) ? undefined : pool.toLowerCase().replace(/\s+/g, "-");
+    const character = skill === undefined ? undefined : (more.character ?? this.#acting());
+    if (skill !== undefined && !character) return undefined;
+    return this.#seating.send("roll", {
+      ...(character ? { character, skill } : { dice: pool }),
+      difficulty: difficulty ? Number(difficulty) : undefined,
+      label: label || undefined,
+      visibility: this.#seating.host.visibility(),
+      ...more,
+    });
+  }
+
+  /** Attacks the targeted token at its distance on the map. With no arguments, it opens the form to do so. */
+  async attack(args?: Partial<Commands["attack"]>): Promise<Args | undefined> {
+    const attacker = args?.attacker ?? this.#acting();
+    if (!attacker) return undefined;
+    if (!args) return void this.#windows.attack(attacker);
+    const target = args.target ?? this.#board.targeted();
+    if (!target) return void this.#seating.host.notify("warn", t("Target a token first."));
+    const distance = metresBetween(this.#board, this.#seating.seated(), attacker, target);
+    return this.#seating.send("attack", { attacker, target, distance, ...args });
+  }
+
+  async undo(): Promise<void> {
+    await this.#seating.send("undo", {});
+  }
+
+  open(): void {
+    this.#windows.panel();
+  }
+
+  /** Any command. Unlike the others, it rejects with the server's refusal and shows nothing. */
+  async command<Op extends keyof Commands>(op: Op, args: Commands[Op]): Promise<Args> {
+    return this.#seating.seated().client.command(op, args);
+  }
+
+  async query<Op extends keyof Queries>(op: Op, args: Queries[Op]): Promise<unknown> {
+    return this.#seating.seated().client.query(op, args);
+  }
+
+  #acting(): string | undefined {
+    const { table, host } = this.#seating;
+    const own = table?.isGm ? table.state.combat?.turn : table?.characters.find((each) => table.commands(each))?.id;
+    const thing = table?.thing(this.#board.selected() ?? own);
+    if (!thing) host.notify("warn", t("Select a token that is bound to a character first."));
+    return thing?.pilot ?? thing?.id;
+  }
+}

@@ -1,0 +1,156 @@
+/** What the module needs of Foundry. Nothing under `src` can name a Foundry global: `adapter` supplies these. */
+import type { Commands, Entry } from "./shared.ts";
+
+/** Where a world's table is. Every user can read it, so it holds no key. */
+export interface Place {
+  address: string;
+  table: string;
+}
+
+export interface Pass {
+  address: string;
+  key: string;
+}
+
+export interface User {
+  id: string;
+  name: string;
+  isGm: boolean;
+}
+
+/** What browsers tell each other through Foundry, where anyone may overhear. */
+export type Call = { type: "seats-open" } | { type: "claim"; digest: string } | { type: "granted"; user: string };
+
+export interface Frame {
+  id: string;
+  title: string;
+  width: number;
+  height?: number;
+}
+
+/** One browser's Foundry: its user, its settings and its screen. */
+export interface Host {
+  readonly user: User;
+  readonly version: string;
+  place(): Place | undefined;
+  setPlace(place: Place): Promise<unknown>;
+  /** Kept in this browser alone. */
+  pass(place: Place): Pass | undefined;
+  keepPass(place: Place, pass: Pass | undefined): Promise<unknown>;
+  call(call: Call): void;
+  /** `sender` is who Foundry's server says it was. */
+  onCall(listener: (call: Call, sender: User) => void): void;
+  notify(level: "info" | "warn", text: string): void;
+  open(frame: Frame, content: HTMLElement): void;
+  close(id: string): void;
+  visibility(): Commands["roll"]["visibility"];
+  /** Animates dice on this screen only. */
+  showDice(entry: Entry): void;
+}
+
+/** The scene this user is looking at. All its ids are of things at the table. */
+export interface Board {
+  selected(): string | undefined;
+  targeted(): string | undefined;
+  /** The user's own character, as set in Foundry. */
+  assigned(): string | undefined;
+  /** In the scene's units, if both have a token. */
+  distance(from: string, to: string): { length: number; units: string } | undefined;
+}
+
+export interface Bar {
+  value?: number;
+  max?: number;
+}
+
+/** An actor or an unlinked token that stands for a thing at the table. */
+export interface Figure {
+  uuid: string;
+  thing: string;
+  linked: boolean;
+  name: string;
+  /** As stored, with only the parts that the system has. */
+  bar: Bar;
+  states: string[];
+  /** The users it was last handed to. */
+  players: string[];
+}
+
+export interface Placement {
+  tokenId: string;
+  sceneId: string;
+  actorId: string | null;
+}
+
+export interface Combatant {
+  id: string;
+  /** Absent from one that the GM has only lined up. */
+  thing?: string;
+  name: string;
+  initiative: number | null;
+  defeated: boolean;
+  tokenId: string | null;
+}
+
+export interface Tracker {
+  id: string;
+  /** Whether it already follows the table. If not, it is one that the GM has lined up and not begun. */
+  adopted: boolean;
+  round: number;
+  turn: number | null;
+  /** In Foundry's order, which a system may change. */
+  turns: Combatant[];
+}
+
+export interface Card {
+  id: string;
+  entries: Entry[];
+  /** Whether its dice are thrown on screen. */
+  thrown: boolean;
+}
+
+/** The last change that chat has been told of. */
+export type Bookmark = Pick<Entry, "seq" | "at">;
+
+export interface FigureChange {
+  uuid: string;
+  name?: string;
+  bar?: Bar;
+  players?: { now: string[]; before: string[] };
+}
+
+export type NewActor = { id: string; thing: string; name: string; type: "character" | "landmate"; hostile: boolean };
+export type Seated = Omit<Combatant, "tokenId"> & Partial<Placement>;
+
+/** The world's documents. Each method that returns a promise is one write, and every user can read what it writes. */
+export interface World {
+  /** Whether the world runs the companion system, whose actors are ours to make and name. */
+  readonly companion: boolean;
+  figures(): Figure[];
+  placement(thing: string): Placement | undefined;
+  tracker(): Tracker | undefined;
+  hasCard(id: string): boolean;
+  bookmark(): Bookmark;
+
+  createActors(actors: NewActor[]): Promise<unknown>;
+  updateActors(changes: FigureChange[]): Promise<unknown>;
+  updateToken(change: FigureChange): Promise<unknown>;
+  addState(uuid: string, id: string, state: string): Promise<unknown>;
+  removeStates(uuid: string, states: string[]): Promise<unknown>;
+  createTracker(id: string): Promise<unknown>;
+  deleteTracker(id: string): Promise<unknown>;
+  createCombatants(tracker: string, combatants: Seated[]): Promise<unknown>;
+  updateCombatants(tracker: string, combatants: Seated[]): Promise<unknown>;
+  deleteCombatants(tracker: string, ids: string[]): Promise<unknown>;
+  setTurn(tracker: string, round: number, turn: number | null): Promise<unknown>;
+  postCards(cards: Card[]): Promise<unknown>;
+  setBookmark(bookmark: Bookmark): Promise<unknown>;
+}
+
+/** An actor or token that the GM is about to bind. */
+export interface Bindable {
+  name: string;
+  thing?: string;
+  hidden: boolean;
+  bind(thing: string | null): Promise<unknown>;
+}

@@ -1,0 +1,15 @@
+/** All that the module takes from the client and components it shares with the browser table. */
+import "../../shared/src/components/index.ts";
+
+export { Client, Refusal, type Ticket } from "../../shared/src/client/client.ts";
+export type { Args, Entry, State, Thing } from "../../shared/src/client/messages.ts";
+export { randomId } from "../../shared/src/client/random.ts";
+export { once } from "../../shared/src/components/element.ts";
+export { Form } from "../../shared/src/components/form.ts";
+export { modifierList, pointsOf, stateOf, tag } from "../../shared/src/components/readouts.ts";
+export { common } from "../../shared/src/components/styles.ts";
+export { RECIPES } from "../../shared/src/forms/recipes.ts";
+export type { Commands, Queries } from "../../shared/src/generated/schema.ts";
+export { lastTarget, openChecks, undoneIn } from "../../shared/src/story.ts";
+export { Table } from "../../shared/src/table.ts";
+export { t, title, translateWith } from "../../shared/src/words.ts";

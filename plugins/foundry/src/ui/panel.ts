@@ -1,0 +1,92 @@
+import { css, html, nothing } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import { keyed } from "lit/directives/keyed.js";
+import { common, type Table, t } from "../shared.ts";
+import { SeatedElement } from "./seated.ts";
+
+type Tab = "roster" | "sheet" | "log";
+
+/** The whole table in one window. It needs no document, so it works with no GM online. */
+@customElement("d6-foundry-panel")
+export class Panel extends SeatedElement {
+  static override styles = [
+    common,
+    css`
+      :host {
+        display: flex;
+        flex-direction: column;
+        gap: 10px;
+        height: 100%;
+      }
+      nav {
+        border-bottom: 1px solid var(--d6-line);
+      }
+      nav button[aria-pressed] {
+        border: 0;
+        border-bottom: 2px solid transparent;
+        border-radius: 0;
+        background: none;
+      }
+      nav button[aria-pressed="true"] {
+        border-color: var(--d6-accent);
+        color: var(--d6-accent);
+        font-weight: 700;
+      }
+      .page {
+        flex: 1;
+        min-height: 160px;
+        overflow-y: auto;
+        scrollbar-width: thin;
+      }
+    `,
+  ];
+
+  table!: Table;
+  selected?: string;
+  @state() private tab: Tab = "roster";
+
+  private select({ detail }: CustomEvent<string>): void {
+    this.selected = detail;
+    this.tab = "sheet";
+  }
+
+  private get subject(): string | undefined {
+    const { table, selected } = this;
+    if (table.commands(table.thing(selected))) return selected;
+    return table.characters.find((each) => table.commands(each))?.id;
+  }
+
+  private allCommands(): void {
+    const { table, subject = "" } = this;
+    const content = html`<d6-commands .table=${table} .character=${table.state.characters[subject]?.id}></d6-commands>`;
+    const detail = { heading: t("All commands"), content };
+    this.dispatchEvent(new CustomEvent("d6-open", { detail, bubbles: true, composed: true }));
+  }
+
+  override render() {
+    const { table, subject } = this;
+    const playing = table.client.role !== "spectator";
+    const shown = this.tab === "sheet" && !subject ? "roster" : this.tab;
+    const tab = (name: Tab, label: string) => {
+      const show = () => {
+        this.tab = name;
+      };
+      return html`<button aria-pressed=${name === shown} @click=${show}>${label}</button>`;
+    };
+    const pages = {
+      roster: () =>
+        html`<d6-roster class="page" .table=${table} .selected=${subject} @d6-select=${this.select}></d6-roster>`,
+      sheet: () => keyed(subject, html`<d6-sheet class="page" .table=${table} .subject=${subject}></d6-sheet>`),
+      log: () => html`<d6-log class="page" .table=${table}></d6-log>`,
+    };
+    return html`${table.isGm ? html`<d6-gm-tools .table=${table}></d6-gm-tools>` : nothing}
+      <div><d6-fight .table=${table}></d6-fight><d6-prompts .table=${table}></d6-prompts></div>
+      <nav class="row">
+        ${tab("roster", t("Roster"))} ${subject && tab("sheet", t("Sheet"))} ${tab("log", t("Log"))}
+        <span class="grow"></span>
+        ${playing ? html`<button class="small" @click=${this.allCommands}>${t("All commands")}</button>` : nothing}
+        <button class="small" @click=${() => this.seating.leave()}>${t("Change link")}</button>
+      </nav>
+      ${pages[shown]()} ${playing ? html`<d6-dice-box .table=${table}></d6-dice-box>` : nothing}`;
+  }
+}

@@ -1,0 +1,87 @@
+import { html } from "lit";
+import "./binding.ts";
+import "./panel.ts";
+import type { Bindable, Board, Frame } from "../ports.ts";
+import type { Seating } from "../seating.ts";
+import { type Entry, type Table, t } from "../shared.ts";
+import { ChatCard } from "./card.ts";
+import { ConnectionLight } from "./light.ts";
+import { mount } from "./seated.ts";
+import { WindowContent } from "./window.ts";
+
+/** Everything the module puts on screen. */
+export class Windows {
+  constructor(
+    private readonly seating: Seating,
+    private readonly board: Board,
+  ) {}
+
+  panel(): void {
+    const { seating } = this;
+    const selected = this.board.selected();
+    this.open(
+      { id: "panel", title: "d6table", width: 640, height: 720 },
+      (table) => html`<d6-foundry-panel .seating=${seating} .table=${table} .selected=${selected}></d6-foundry-panel>`,
+    );
+  }
+
+  prompts(): void {
+    const frame = { id: "prompts", title: t("Answer needed"), width: 480 };
+    this.open(frame, (table) => html`<d6-prompts .table=${table}></d6-prompts>`);
+  }
+
+  closePrompts(): void {
+    this.seating.host.close("prompts");
+  }
+
+  attack(attacker: string): void {
+    const { weapons = {} } = this.seating.table?.thing(attacker) ?? {};
+    const start = { attacker, weapon: Object.keys(weapons).find((id) => weapons[id]?.drawn) };
+    const form = (table: Table) => html`<d6-form .table=${table} op="attack" .start=${start}></d6-form>`;
+    this.ask({ id: "attack", title: t("Attack"), width: 560 }, form);
+  }
+
+  bind(figures: Bindable[]): void {
+    this.ask({ id: "bind", title: t("Bind to the table"), width: 420 }, (table) => this.binding(table, figures));
+  }
+
+  /** What an actor's sheet holds. */
+  sheet(figure: () => Bindable): HTMLElement {
+    const content = (table: Table) => {
+      const thing = table.thing(figure().thing);
+      if (thing && table.commands(thing)) return html`<d6-sheet .table=${table} .subject=${thing.id}></d6-sheet>`;
+      return table.isGm ? this.binding(table, [figure()]) : html`<p>${t("This is not one of your characters.")}</p>`;
+    };
+    return mount(WindowContent, { seating: this.seating, content });
+  }
+
+  openSheet(figure: Bindable): void {
+    this.seating.host.open(
+      { id: "sheet", title: t("Sheet"), width: 620, height: 700 },
+      this.sheet(() => figure),
+    );
+  }
+
+  card(entries: Entry[]): HTMLElement {
+    return mount(ChatCard, { seating: this.seating, entries });
+  }
+
+  light(): HTMLElement {
+    return mount(ConnectionLight, { seating: this.seating, open: () => this.panel() });
+  }
+
+  private binding(table: Table, figures: Bindable[]) {
+    return html`<d6-foundry-binding .seating=${this.seating} .table=${table} .figures=${figures}></d6-foundry-binding>`;
+  }
+
+  private open(frame: Frame, content: (table: Table) => unknown): HTMLElement {
+    const element = mount(WindowContent, { seating: this.seating, content });
+    this.seating.host.open(frame, element);
+    return element;
+  }
+
+  /** A window that closes once its form has been sent. */
+  private ask(frame: Frame, content: (table: Table) => unknown): void {
+    this.open(frame, content).addEventListener("d6-close", () => this.seating.host.close(frame.id));
+  }
+}

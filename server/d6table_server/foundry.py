@@ -1,0 +1,61 @@
+"""Foundry's module and companion system, as packages that install and update from this server."""
+
+import re
+from collections.abc import Iterator
+from importlib.resources import files
+from io import BytesIO
+from typing import Any
+from zipfile import ZipFile
+
+import msgspec
+from websockets.datastructures import Headers
+
+PATH = re.compile(r"/foundry/(module|system)\.(json|zip)")
+ADDRESS = {
+    "X-Forwarded-Proto": re.compile(r"https?"),
+    "Host": re.compile(r"([A-Za-z0-9_.-]{1,253}|\[[0-9A-Fa-f:.]{2,45}\])(:[0-9]{1,5})?"),
+    "X-Forwarded-Prefix": re.compile(r"(/[A-Za-z0-9_~-][A-Za-z0-9_.~-]*)*/?"),
+}
+
+
+class BadAddress(ValueError):
+    pass
+
+
+def _parts(headers: Headers, secure: bool) -> Iterator[str]:
+    unless_given = {"X-Forwarded-Proto": "https" if secure else "http", "Host": "", "X-Forwarded-Prefix": ""}
+    for name, shape in ADDRESS.items():
+        # Each proxy on the way may add a value, and the first is the one the client used.
+        value = (headers.get_all(name) or [unless_given[name]])[0].partition(",")[0].strip()
+        if not shape.fullmatch(value):
+            raise BadAddress(f"The {name} header is not part of an address.")
+        yield value
+
+
+def address_of(headers: Headers, secure: bool) -> str:
+    """The server's address as the client knows it, with no slash at the end."""
+    return "{}://{}{}".format(*_parts(headers, secure)).rstrip("/")
+
+
+def _linked(manifest: bytes, address: str) -> bytes:
+    package: dict[str, Any] = msgspec.json.decode(manifest)
+    here = f"{address}/foundry/{package['type']}"
+    for needed in package.get("relationships", {}).get("requires", ()):
+        needed["manifest"] = f"{address}/foundry/{needed['type']}.json"
+    return msgspec.json.format(msgspec.json.encode(package | {"manifest": f"{here}.json", "download": f"{here}.zip"}))
+
+
+def package(kind: str, form: str, address: str) -> bytes | None:
+    """A manifest or its zip, if it has been built. Foundry looks for updates where the zip's own manifest says."""
+    built = files(__package__) / "web" / f"foundry-{kind}.zip"
+    if not built.is_file():
+        return None
+    name, linked = f"{kind}.json", BytesIO()
+    with ZipFile(BytesIO(built.read_bytes())) as source:
+        manifest = _linked(source.read(name), address)
+        if form == "json":
+            return manifest
+        with ZipFile(linked, "w") as target:
+            for entry in source.infolist():
+                target.writestr(entry, manifest if entry.filename == name else source.read(entry), compresslevel=1)
+    return linked.getvalue()

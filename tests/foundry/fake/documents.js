@@ -1,0 +1,209 @@
+// client/documents and common/documents. A field that is not listed here is refused.
+import { classes, create, documents, remove, update } from "./database.js";
+import { Hooks } from "./hooks.js";
+import { Collection, expect, getProperty, merged, strict } from "./strict.js";
+
+export const collection = (type, parent = null) =>
+  strict(`${type}s`, new Collection(() => [...documents.values()].filter((each) => each.documentName === type && (each.parent?.uuid ?? null) === (parent?.uuid ?? null))));
+
+class Document {
+  static get implementation() {
+    return this;
+  }
+  static filled(data) {
+    for (const key of Object.keys(data)) expect(key in this.fields || /^(_id|flags)$/.test(key), `${this.name} has no ${key}`);
+    return merged({ _id: null, flags: {}, ...this.fields }, data);
+  }
+  static make(source, parent) {
+    const document = strict(this.name, Object.assign(new this(), { parent, documentName: this.name, _source: null }));
+    document.receive(source);
+    return document;
+  }
+  static createDocuments(data, options) {
+    return create(this.name, null, data, options);
+  }
+  static updateDocuments(changes, options) {
+    return update(changes.map((each) => [collection(this.name).get(each._id), each]), options);
+  }
+
+  get id() {
+    return this._source._id;
+  }
+  get uuid() {
+    return [this.parent?.uuid, this.documentName, this.id].filter(Boolean).join(".");
+  }
+  receive(source) {
+    this._source = classes[this.documentName].filled(source);
+    this.reset();
+  }
+  reset() {
+    Object.assign(this, structuredClone(this._source));
+  }
+  updateSource(changes) {
+    this.receive(merged(this._source, changes));
+  }
+  toObject() {
+    return structuredClone(this._source);
+  }
+  update(changes, options) {
+    return update([[this, changes]], options);
+  }
+  delete(options) {
+    return remove([this], options);
+  }
+  createEmbeddedDocuments(type, data, options) {
+    return create(type, this, data, options);
+  }
+  updateEmbeddedDocuments(type, changes, options) {
+    return update(changes.map((each) => [collection(type, this).get(each._id), each]), options);
+  }
+  deleteEmbeddedDocuments(type, ids, options) {
+    return remove(ids.map(collection(type, this).get), options);
+  }
+}
+
+class User extends Document {
+  static fields = { name: "", role: 1, character: null };
+  reset() {
+    Object.assign(this, { name: this._source.name, isGM: this._source.role >= 3, targets: new Set() });
+  }
+  get isSelf() {
+    return this.id === game.user.id;
+  }
+  get character() {
+    return game.actors.get(this._source.character) ?? null;
+  }
+}
+
+class Actor extends Document {
+  static fields = { name: "", type: "", system: {}, ownership: {}, prototypeToken: { actorLink: false } };
+  static filled(data) {
+    expect(game.system.documentTypes.Actor[data.type], `The system has no actor type ${data.type}`);
+    const initial = CONFIG.Actor.dataModels[data.type]?.initial() ?? { attributes: { hp: { value: 1, max: 1 } } };
+    return super.filled(merged({ system: initial }, data));
+  }
+  get token() {
+    return this.parent;
+  }
+  get effects() {
+    return collection("ActiveEffect", this);
+  }
+  // An unlinked token's actor is its base actor under the token's delta.
+  receive(source) {
+    super.receive(this.token ? merged(game.actors.get(this.token.actorId)._source, source) : source);
+  }
+  reset() {
+    super.reset();
+    const Model = CONFIG.Actor.dataModels[this.type];
+    if (Model) this.system = Object.assign(new Model(), this.system, { parent: this });
+    if (Model) this.system.prepareDerivedData();
+    for (const token of this.getActiveTokens()) token.stale = true;
+  }
+  getActiveTokens() {
+    return canvas.tokens.placeables.filter(({ document }) => document.actor?.uuid === this.uuid);
+  }
+  // What the token HUD does with a number typed into a bar.
+  modifyTokenAttribute(attribute, value, isDelta) {
+    const bar = getProperty(this.system, attribute);
+    return this.update({ [`system.${attribute}.value`]: Math.min(isDelta ? bar.value + value : value, bar.max) });
+  }
+  async toggleStatusEffect(id) {
+    const present = this.effects.filter(({ statuses }) => statuses.has(id));
+    if (present.length) return remove(present);
+    return create("ActiveEffect", this, [(await ActiveEffect.fromStatusEffect(id)).toObject()]);
+  }
+}
+
+class ActiveEffect extends Document {
+  static fields = { name: "", img: "", statuses: [] };
+  static async fromStatusEffect(id) {
+    const status = Object.values(CONFIG.statusEffects).find((each) => each.id === id);
+    expect(status, `${id} is not in CONFIG.statusEffects`);
+    return ActiveEffect.make({ name: status.name, img: status.img, statuses: [id] }, null);
+  }
+  reset() {
+    super.reset();
+    this.statuses = new Set(this.statuses);
+  }
+}
+
+class Scene extends Document {
+  static fields = { active: true, grid: { size: 100, distance: 1, units: "m" } };
+  get tokens() {
+    return collection("Token", this);
+  }
+}
+
+class Token extends Document {
+  static fields = { name: "", actorId: null, actorLink: false, hidden: false, x: 0, y: 0, elevation: 0 };
+  synthetic = null;
+  get actor() {
+    if (this.actorLink) return game.actors.get(this.actorId) ?? null;
+    this.synthetic ??= Actor.make({}, this);
+    return this.synthetic;
+  }
+}
+
+class Combat extends Document {
+  static fields = { scene: null, active: false, round: 0, turn: null };
+  /** A system may sort the tracker its own way. */
+  static compare = (one, other) => (other.initiative ?? -Infinity) - (one.initiative ?? -Infinity) || (one.id > other.id ? 1 : -1);
+  get turns() {
+    return collection("Combatant", this).contents.sort(Combat.compare);
+  }
+  startCombat() {
+    return this.update({ round: 1, turn: 0 });
+  }
+  nextTurn() {
+    const last = (this.turn ?? -1) + 1 >= this.turns.length;
+    return this.update({ round: this.round + Number(last), turn: last ? 0 : (this.turn ?? -1) + 1 }, { direction: 1 });
+  }
+  previousTurn() {
+    const first = !this.turn;
+    return this.update({ round: this.round - Number(first), turn: (first ? this.turns.length : this.turn) - 1 }, { direction: -1 });
+  }
+}
+
+class Combatant extends Document {
+  static fields = { name: "", initiative: null, defeated: false, tokenId: null, sceneId: null, actorId: null };
+  reset() {
+    super.reset();
+    this.name ||= this.token?.name;
+  }
+  get token() {
+    return game.scenes.get(this.sceneId)?.tokens.get(this.tokenId) ?? null;
+  }
+  get actor() {
+    return this.token?.actor ?? null;
+  }
+}
+
+// client/dice/roll: a roll is rebuilt from its terms, and one not marked as evaluated would be rolled again.
+export class Roll {
+  static fromJSON(json) {
+    const { class: name, formula, terms, total, evaluated } = JSON.parse(json);
+    expect(name === "Roll" && formula && Number.isFinite(total), "That is not a roll");
+    expect(evaluated && terms.every((term) => term.evaluated), "Foundry would roll this again");
+    expect(terms.every((term, place) => term.class === (place % 2 ? "OperatorTerm" : "Die")), "Terms must alternate");
+    return strict("Roll", { total, dice: terms.filter((term) => term.class === "Die") });
+  }
+}
+
+class ChatMessage extends Document {
+  static fields = { author: null, speaker: {}, content: "", rolls: [], sound: null, whisper: [], blind: false };
+  reset() {
+    super.reset();
+    this.author = game.users.get(this.author);
+    this.rolls = this.rolls.map(Roll.fromJSON);
+  }
+  // Unlike Foundry, this does not clean the content, so any markup that gets in will run.
+  renderHTML() {
+    const html = document.createElement("li");
+    html.innerHTML = `<header></header><div class="message-content">${this.content}</div>`;
+    html.firstChild.textContent = this.speaker.alias ?? this.author.name;
+    Hooks.callAll("renderChatMessageHTML", this, html, {});
+    return html;
+  }
+}
+
+Object.assign(classes, { User, Actor, ActiveEffect, Scene, Token, Combat, Combatant, ChatMessage });

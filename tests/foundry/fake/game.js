@@ -1,0 +1,145 @@
+// client/game: Foundry's globals, and the order in which it starts a world. Comments name their sources in the types.
+import { classes, connect, documents, listeners, load, send, start } from "./database.js";
+import { collection, Roll } from "./documents.js";
+import { Hooks } from "./hooks.js";
+import { ActorSheetV2, ApplicationV2, canvas, draw, showHud, ui } from "./screen.js";
+import { expandObject, expect, getProperty, merged, strict } from "./strict.js";
+
+const userId = location.search.slice(1);
+const { generation, module, system, translations, settings: stored, sources } = await connect(userId);
+
+// client/helpers/client-settings: only the `client` scope stays in the browser.
+const registered = { [generation >= 14 ? "core.messageMode" : "core.rollMode"]: { scope: "client", default: generation >= 14 ? "public" : "publicroll" } };
+function setting(key) {
+  expect(registered[key], `${key} is not a registered setting`);
+  return registered[key];
+}
+const settings = strict("game.settings", {
+  register(namespace, name, config) {
+    registered[`${namespace}.${name}`] = config;
+  },
+  get(namespace, name) {
+    const key = `${namespace}.${name}`;
+    return (setting(key).scope === "client" ? JSON.parse(localStorage.getItem(key)) : stored[key]) ?? setting(key).default;
+  },
+  async set(namespace, name, value) {
+    const key = `${namespace}.${name}`;
+    if (setting(key).scope === "client") localStorage.setItem(key, JSON.stringify(value));
+    else await send("setting", { key, value });
+  },
+});
+listeners.setting = ({ key, value }) => {
+  stored[key] = value;
+  setting(key).onChange?.(value);
+};
+
+const socket = strict("game.socket", {
+  emit(channel, data) {
+    if (module.socket && channel === `module.${module.id}`) send("emit", { data });
+  },
+  on(channel, listener) {
+    if (channel === `module.${module.id}`) listeners.emit = ({ data, user }) => listener(data, user);
+  },
+});
+
+// common/abstract/type-data and common/data/fields
+class NumberField {
+  constructor({ initial }) {
+    this.initial = () => initial;
+  }
+}
+class SchemaField {
+  constructor(fields) {
+    this.initial = () => Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, field.initial()]));
+  }
+}
+class TypeDataModel {
+  static initial() {
+    return new SchemaField(this.defineSchema()).initial();
+  }
+}
+
+// Dice So Nice throws a new message's rolls by itself.
+const thrown = [];
+const throwDice = (roll) => thrown.push(roll.dice.map(({ results, options }) => [options.appearance?.colorset ?? null, results.map(({ result }) => result)]));
+const colorsets = [];
+const dice3d = strict("dice3d", {
+  addColorset: ({ name }) => colorsets.push(name),
+  showForRoll(roll, _, synchronize) {
+    expect(!synchronize, "These dice would be sent to every browser");
+    throwDice(roll);
+  },
+});
+Hooks.on("createChatMessage", ({ rolls }) => rolls.forEach(throwDice));
+
+const words = translations.map(expandObject).reduce(merged);
+const sheets = {};
+const dead = { id: "dead", name: "Dead", img: "icons/svg/skull.svg" };
+
+Object.assign(window, {
+  ...classes,
+  Hooks,
+  Roll,
+  canvas,
+  ui,
+  CONST: strict("CONST", {
+    DOCUMENT_OWNERSHIP_LEVELS: { NONE: 0, OWNER: 3 },
+    TOKEN_DISPLAY_MODES: { ALWAYS: 50 },
+    TOKEN_DISPOSITIONS: { HOSTILE: -1, FRIENDLY: 1 },
+  }),
+  CONFIG: strict("CONFIG", { Actor: { dataModels: {}, trackableAttributes: {} }, sounds: { dice: "sounds/dice.wav" }, statusEffects: [] }),
+  foundry: strict("foundry", {
+    utils: strict("foundry.utils", { getProperty, expandObject }),
+    abstract: { TypeDataModel },
+    data: { fields: { NumberField, SchemaField } },
+    applications: {
+      api: { ApplicationV2 },
+      sheets: { ActorSheetV2 },
+      apps: { DocumentSheetConfig: { registerSheet: (_, __, Sheet, { types }) => types.forEach((type) => (sheets[type] = Sheet)) } },
+    },
+  }),
+  game: strict("game", {
+    release: { generation },
+    world: { id: "olympus" },
+    system,
+    modules: new Map([[module.id, module]]),
+    i18n: { has: (key) => typeof getProperty(words, key) === "string", localize: (key) => getProperty(words, key) ?? key },
+    settings,
+    socket,
+    dice3d,
+    users: collection("User"),
+    actors: collection("Actor"),
+    scenes: collection("Scene"),
+    combats: collection("Combat"),
+    messages: collection("ChatMessage"),
+    get user() {
+      return game.users.get(userId);
+    },
+  }),
+  // For the tests' own use.
+  fake: {
+    thrown,
+    colorsets,
+    showHud,
+    token: (name) => canvas.tokens.placeables.find(({ document }) => document.name === name),
+    actor: (name) => game.actors.find((actor) => actor.name === name),
+    openSheet: (document) => new sheets[document.type]({ document }).render({ force: true }),
+  },
+});
+
+for (const href of module.styles) document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href: `/module/${href}` }));
+for (const path of module.esmodules) await import(`/module/${path}`);
+Hooks.callAll("init");
+// As a system does when it brings its own conditions.
+CONFIG.statusEffects = generation >= 14 ? { dead } : [dead];
+for (const [uuid, source] of Object.entries(sources)) {
+  // An unlinked token's delta goes to the actor that came with the token.
+  if (documents.has(uuid)) documents.get(uuid).receive(source);
+  else load(uuid, source);
+}
+Hooks.callAll("setup");
+draw();
+start();
+Hooks.callAll("ready");
+Hooks.callAll("diceSoNiceReady", dice3d);
+document.body.dataset.ready = "";

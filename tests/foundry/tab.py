@@ -1,0 +1,111 @@
+"""One user's Foundry tab."""
+
+import asyncio
+import json
+
+from playwright.async_api import TimeoutError as GaveUp
+from playwright.async_api import expect
+
+PATIENCE = 8_000
+
+
+async def until(condition):
+    async with asyncio.timeout(PATIENCE / 1000):
+        while not condition():  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+
+
+class Tab:
+    def __init__(self, page):
+        self.page, self.errors = page, []
+        page.on("pageerror", lambda error: self.errors.append(error.stack))
+        page.on("console", self._heard)
+        self.light = page.locator("#players").get_by_role("status")
+        self.cards = page.locator("#chat > li")
+        self.notices = page.locator("#notifications")
+        self.panel = self.window("d6table")
+        self.prompts = self.window("Answer needed")
+
+    def _heard(self, message):
+        # Chromium reports each failed attempt to reconnect, and no page can stop it.
+        if message.type in ("error", "warning") and not message.text.startswith("WebSocket connection to"):
+            self.errors.append(message.text)
+
+    def window(self, title):
+        return self.page.locator(f'.application[aria-label="{title}"]')
+
+    def card(self, text):
+        return self.cards.filter(has_text=text)
+
+    async def run(self, script, argument=None):
+        await self.page.evaluate(f"async (it) => {{ {script} }}", argument)
+
+    async def read(self, expression):
+        return await self.page.evaluate(expression)
+
+    async def shows(self, expression, wanted):
+        same = f"(wanted) => JSON.stringify({expression}) === JSON.stringify(JSON.parse(wanted))"
+        try:
+            await self.page.wait_for_function(same, arg=json.dumps(wanted), polling=30)
+        except GaveUp:
+            assert await self.read(expression) == wanted, expression
+
+    async def press(self, name, within=None):
+        await (within or self.page).get_by_role("button", name=name, exact=isinstance(name, str)).click()
+
+    async def paste(self, link):
+        await self.panel.get_by_label("Link").fill(link)
+        await self.press("Connect", self.panel)
+
+    async def open_panel(self):
+        await self.light.click()
+        await expect(self.panel).to_be_visible()
+
+    async def say(self, text):
+        await self.page.get_by_label("Chat message").fill(text)
+        await self.page.keyboard.press("Enter")
+
+    async def place(self, name, actor=None, **token):
+        """Drags an actor onto the map."""
+        await self.page.wait_for_function("(name) => Boolean(fake.actor(name))", arg=actor or name, polling=30)
+        await self.run(
+            """const { id, prototypeToken } = fake.actor(it.actor);
+            const token = { actorId: id, actorLink: prototypeToken.actorLink, ...it.token };
+            await game.scenes.contents[0].createEmbeddedDocuments("Token", [token]);""",
+            {"actor": actor or name, "token": {"name": name, **token}},
+        )
+
+    async def make_actor(self, name):
+        await self.run("await Actor.createDocuments([{ name: it, type: 'character' }])", name)
+
+    async def select(self, *names):
+        await self.page.wait_for_function("(names) => names.every(fake.token)", arg=names, polling=30)
+        await self.run(
+            "canvas.tokens.controlled = it.map(fake.token); fake.showHud(canvas.tokens.controlled[0])", names
+        )
+
+    async def target(self, name):
+        await self.page.wait_for_function("(name) => Boolean(fake.token(name))", arg=name, polling=30)
+        await self.run("game.user.targets = new Set([fake.token(it)])", name)
+
+    async def bind(self, tokens, label, choice, verb):
+        await self.select(*tokens)
+        await self.press("Bind to the table")
+        window = self.window("Bind to the table")
+        await window.get_by_label(label).select_option(choice)
+        await self.press(verb, window)
+        await expect(window).to_be_hidden()
+
+    async def shows_bar(self, token, bar):
+        await self.shows(f"fake.token({token!r})?.bar", bar)
+
+    async def shows_icons(self, token, *statuses):
+        await self.shows(
+            f"fake.token({token!r})?.actor.effects.contents.flatMap((each) => [...each.statuses])", statuses
+        )
+
+    async def shows_order(self, names):
+        await self.shows("game.combats.contents.flatMap(({ turns }) => turns.map(({ name }) => name))", names)
+
+    async def shows_turn(self, name):
+        await self.shows("game.combats.contents.map(({ turns, turn }) => turns[turn]?.name ?? null)", [name])
