@@ -21,6 +21,13 @@ lint: .venv/testing plugins/node_modules generate
 	$(BIN)/lint-imports
 	cd plugins && npm run check
 
+bench: .venv/programs web
+	$(BIN)/python tests/bench/rules.py
+	$(BIN)/python tests/bench/wire.py
+	$(BIN)/python tests/bench/page.py
+	$(BIN)/python tests/bench/reliability.py opening
+	$(BIN)/python tests/bench/reliability.py failover
+
 generate: .venv/running
 	$(BIN)/python tools/generate.py
 

@@ -77,7 +77,7 @@ class Game(Draft):
 
     def own(self, kind: type[T], id: str) -> T:
         thing = self.find(kind, id)
-        if not self.commands(thing):
+        if not self.is_gm and self.seat.id not in self.owners(thing):
             raise Forbidden(f"{self.name(thing)} is not yours: only its own players and the GM act for it.")
         return thing
 

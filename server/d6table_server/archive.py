@@ -191,8 +191,8 @@ class Export(Args, kw_only=True):
 @query("export", "gm")
 def export(game: Sitting, args: Export) -> None:
     """A piece of the table's export, as `text`. Ask with no arguments, then with each `next` until it is nil."""
-    table, name, after = game.keys.table, game.table_name, args.after
-    until = game.seq if args.until is None else min(args.until, game.seq)
+    table, name, after = game.table.listing.id, game.table.listing.name, args.after
+    until = game.table.seq if args.until is None else min(args.until, game.table.seq)
     records = all_records(game.state) if after is None else []
 
     def read(store: Store) -> Map:

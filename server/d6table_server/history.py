@@ -6,7 +6,7 @@ from itertools import islice
 
 from msgspec import Raw, Struct, msgpack
 
-from d6table_protocol.messages import Map, Update
+from d6table_protocol.messages import Map
 from d6table_rules.rule import Undo
 from d6table_server.edits import Edit
 from d6table_server.views.updates import Private
@@ -46,7 +46,15 @@ class Change(Struct, array_like=True, gc=False):
 
 
 read_change = msgpack.Decoder(Change).decode
-_read_update = msgpack.Decoder(Update).decode
+
+
+class _Logged(Struct):
+    """An update, without the cost of reading its patch."""
+
+    log: list[Map]
+
+
+_read_update = msgpack.Decoder(_Logged).decode
 
 
 class History:

@@ -79,7 +79,7 @@ class Lease(Args, kw_only=True):
 @query("lease", "gm")
 def lease(game: Sitting, args: Lease) -> None:
     """Take or keep the table's one lease, and learn whether it is `held`. It picks the tab that writes to Foundry."""
-    table = game.keys.table
+    table = game.table.listing.id
     game.errand = lambda store: {"held": store.lease(table, args.holder, args.seconds)}
 
 
@@ -119,4 +119,4 @@ def remove(game: Sitting, args: WithSeat) -> None:
 @query("links", "gm")
 def links(game: Sitting, args: Args) -> Result:
     """The current `keys`, by seat. A link is the table's address, `#` and a key."""
-    return {"keys": {seat.id: game.keys.of(seat) for seat in game.all(Seat)}}
+    return {"keys": {seat.id: game.table.keys.of(seat) for seat in game.all(Seat)}}

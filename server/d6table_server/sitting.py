@@ -1,23 +1,32 @@
 """A game as the server plays it."""
 
 from collections.abc import Callable
+from typing import Protocol
 
 from d6table_protocol.messages import Map
 from d6table_rules.game import Game
 from d6table_server.history import History
 from d6table_server.keys import Keys
-from d6table_server.stores import Store
+from d6table_server.stores import Listing, Store
 
 Errand = Callable[[Store], Map]
 """The rest of a query, to be run where the store is."""
 
 
+class Books(Protocol):
+    """What a table knows besides the state of its game."""
+
+    listing: Listing
+    keys: Keys
+    history: History
+    seq: int
+
+
 class Sitting(Game):
     """Adds what the rules must not know, for the few ops that are about the table rather than the game."""
 
-    history: History
-    keys: Keys
-    table_name: str
-    seq: int
-    undoes = 0
-    errand: Errand | None = None
+    __slots__ = ("errand", "table", "undoes")
+
+    table: Books
+    undoes: int
+    errand: Errand | None

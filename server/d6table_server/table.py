@@ -1,6 +1,6 @@
 """A table: commands in, changes out. It has no sockets and never waits."""
 
-from collections import OrderedDict
+from collections import defaultdict
 from itertools import islice
 from typing import Any
 
@@ -27,7 +27,6 @@ from d6table_server.views.viewer import Viewer
 
 READ_ARGS = {rule.args: msgpack.Decoder(rule.args).decode for rule in (*COMMANDS.values(), *QUERIES.values())}
 SNAPSHOT_AFTER_BYTES = 1 << 19
-NO_ANSWERS: OrderedDict[str, bytes] = OrderedDict()
 
 
 class Snapshot(Struct):
@@ -61,7 +60,7 @@ class Table:
         self.seq = 0
         self.chance = Streams()
         self.history = History()
-        self.answered: dict[str, OrderedDict[str, bytes]] = {}
+        self.answered: defaultdict[str, dict[str, bytes]] = defaultdict(dict)
         self.head, self.drawn = Head(0), (0, 0)
         """Where the log and the dice stand in the store."""
         self.unstored: list[Change] = []
@@ -82,7 +81,7 @@ class Table:
         records = (msgpack.decode(each, type=KINDS[kind]) for kind, some in snapshot.records.items() for each in some)
         table = cls(stored.listing, State(records))
         table.seq, table.drawn = snapshot.seq, snapshot.drawn
-        table.answered = {seat: OrderedDict(answers) for seat, answers in snapshot.answered.items()}
+        table.answered |= snapshot.answered
         older = len(stored.changes) - (stored.head.seq - snapshot.seq)
         if not 0 <= older <= len(stored.changes):
             raise StoreError(f"The stored table {stored.listing.id} is damaged: its log does not meet its snapshot.")
@@ -99,20 +98,22 @@ class Table:
             self.remember(change, data)
         self.state.apply(draft)
         self.confirm(head)
+        if self.snapshot_debt > SNAPSHOT_AFTER_BYTES:
+            # A node that only follows another makes no snapshots of its own.
+            self.snapshot_debt = 0
+            self._forget_old_answers()
         self.chance.public.drawn, self.chance.secret.drawn = self.drawn
         return changes
 
     def confirm(self, head: Head) -> None:
         """The store has everything up to here. Only now is the oldest forgotten, so that a rewind loses nothing."""
         count, self.head = head.seq - self.seq + len(self.unstored), head
-        stored, self.unstored = self.unstored[:count], self.unstored[count:]
+        if count:
+            self.drawn = self.unstored[count - 1].drawn
+            del self.unstored[:count]
         room, history = KEPT + len(self.unstored), self.history.changes
-        for change in stored:
-            self.drawn = change.drawn
-            if len(answers := self.answered.get(change.seat, NO_ANSWERS)) > room:
-                answers.popitem(last=False)
-            if len(history) > room:
-                history.popleft()
+        while len(history) > room:
+            history.popleft()
 
     def unstored_bytes(self) -> list[bytes]:
         return list(islice(reversed(self.history.changes), len(self.unstored)))[::-1]
@@ -125,23 +126,29 @@ class Table:
             for edit in change.edits:
                 edits.put(draft, edit, edit.before)
             self.history.changes.pop()
-            self.answered.get(change.seat, NO_ANSWERS).pop(change.id or "", None)
+            self.answered[change.seat].pop(change.id or "", None)
         self.state.apply(draft)
         self.seq = self.head.seq
         self.chance.public.drawn, self.chance.secret.drawn = self.drawn
 
     def snapshot(self) -> bytes:
         records: dict[str, Any] = {collection: self.state.all(kind) for collection, kind in KINDS.items()}
-        answered: dict[str, Any] = {
-            seat: answers for seat, answers in self.answered.items() if self.state.get(Seat, seat)
-        }
-        data = encode(Snapshot(self.seq, records, answered, (self.chance.public.drawn, self.chance.secret.drawn)))
+        self._forget_old_answers()
+        data = encode(Snapshot(self.seq, records, self.answered, (self.chance.public.drawn, self.chance.secret.drawn)))
         self.snapshot_debt = -max(2 * len(data), SNAPSHOT_AFTER_BYTES)
         return data
 
+    def _forget_old_answers(self) -> None:
+        """In bulk, which is much cheaper than one at a time."""
+        for seat, answers in list(self.answered.items()):
+            if not self.state.get(Seat, seat) and not self.unstored:
+                del self.answered[seat]
+            elif (surplus := len(answers) - KEPT - len(self.unstored)) > 0:
+                self.answered[seat] = dict(islice(answers.items(), surplus, None))
+
     def command(self, seat: Seat, command: Command, at: float) -> bytes:
         """Apply it once and return its `done`, or raise a refusal and change nothing."""
-        if (answers := self.answered.get(seat.id)) and (done := answers.get(command.id)):
+        if done := self.answered[seat.id].get(command.id):
             return done
         game, chance = self._game(seat), self.chance
         rule, args = _read(COMMANDS, game, command)
@@ -188,7 +195,7 @@ class Table:
 
     def _game(self, seat: Seat) -> Sitting:
         game = Sitting(self.state, seat, self.chance)
-        game.history, game.keys, game.table_name, game.seq = self.history, self.keys, self.listing.name, self.seq
+        game.table, game.undoes, game.errand = self, 0, None
         return game
 
     def _record(
@@ -205,7 +212,7 @@ class Table:
             game.log("note", None, "adds a note", audience=(game.seat.id,))
         seq, differences = self.seq + 1, edits.differences(game)
         patcher = Patcher(game, differences)
-        stored = [edits.edit(each) for each in differences]
+        stored = list(map(edits.edit, differences))
         public, private = updates(game, patcher, seq, at, label)
         drawn = self.chance.public.drawn, self.chance.secret.drawn
         change = Change(
@@ -233,8 +240,7 @@ class Table:
         self.history.changes.append(data)
         self.snapshot_debt += len(data)
         if change.id:
-            answers = self.answered.get(change.seat) or self.answered.setdefault(change.seat, OrderedDict())
-            answers[change.id] = change.done
+            self.answered[change.seat][change.id] = change.done
 
 
 def _read(book: dict[str, Rule], game: Sitting, request: Command) -> tuple[Rule, Args]:

@@ -40,7 +40,7 @@ class Earlier(Args, kw_only=True):
 @query("history", "anyone")
 def history(game: Sitting, args: Earlier) -> None:
     """This seat's `log` for the 200 changes before a point, and the `before` to ask with next, or 0 at the start."""
-    table, seat, last = game.keys.table, game.seat.id, min(args.before - 1, game.seq)
+    table, seat, last = game.table.listing.id, game.seat.id, min(args.before - 1, game.table.seq)
     first = max(last - CHANGES_A_PAGE + 1, 1)
 
     def read(store: Store) -> Map:

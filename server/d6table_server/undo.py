@@ -37,7 +37,7 @@ class Undo(Args, kw_only=True):
 @rule("undo", "gm", undo="passes")
 def undo(game: Sitting, args: Undo) -> Result:
     """Revert the latest change not yet undone, with all its knock-on effects. Joins and plain rolls are passed over."""
-    change = _latest(game.history)
+    change = _latest(game.table.history)
     if args.seq not in (None, change.seq):
         raise AgainstRules(f"The latest change to undo is {change.seq}, not {args.seq}.")
     for edit in change.edits:
@@ -62,5 +62,5 @@ def undo(game: Sitting, args: Undo) -> Result:
 @query("undo.next", "gm")
 def next_undo(game: Sitting, args: Args) -> Result:
     """The `seq` and `text` of the change that `undo` would revert."""
-    change = _latest(game.history)
+    change = _latest(game.table.history)
     return {"seq": change.seq, "text": _headline(change, GM) or change.op}

@@ -71,7 +71,7 @@ async def test_after_a_failed_commit_the_same_id_applies_once(live, store, monke
 async def test_a_full_disk_answers_unavailable_and_play_goes_on_once_there_is_room(live, store):
     await live.gm.do("character.create", **COP)
     store._db.execute("PRAGMA max_page_count = 1")
-    note = {"target": "cop", "field": "notes", "value": "x" * 4000}
+    note = {"target": "cop", "field": "notes", "value": "☃" * 4000}
     assert (await live.gm.attempt("override", note, id="a"))["code"] == "unavailable"
     assert (await live.join(live.gm_key)).state["characters"]["cop"]["notes"] == ""
 

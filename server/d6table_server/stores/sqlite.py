@@ -7,7 +7,7 @@ to its rows is filled in batches, and a reader scans the few rows past its water
 import sqlite3
 import time
 from collections.abc import Iterator, Mapping, Sequence, Set
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -45,16 +45,11 @@ SCHEMA = (
     f"PRAGMA user_version = {FORMAT}",
 )
 WATERMARK = "(SELECT value FROM notes WHERE key = 'watermark')"
-# A row is filed under its last change, so the one that holds `:last` is the first at or past it.
-ROWS = f"""
+INDEXED = """
     SELECT log.seq, changes FROM log_index AS i JOIN log USING (position)
-    WHERE i.table_id = :id AND i.seq >= :first
-        AND i.seq <= ifnull((SELECT min(seq) FROM log_index WHERE table_id = :id AND seq >= :last), :last)
-    UNION ALL
-    SELECT seq, changes FROM log WHERE position > {WATERMARK} AND table_id = :id AND seq >= :first
-        AND NOT EXISTS (SELECT 1 FROM log_index WHERE table_id = :id AND seq >= :last)
-    ORDER BY 1
+    WHERE i.table_id = ? AND i.seq >= ? ORDER BY i.seq
 """
+UNINDEXED = f"SELECT seq, changes FROM log WHERE position > {WATERMARK} AND table_id = ? AND seq >= ? ORDER BY position"
 END = 2**62
 
 
@@ -81,6 +76,8 @@ class SqliteStore:
                 path.resolve(), timeout=10, isolation_level=None, check_same_thread=False, cached_statements=512
             )
             self._check_format()
+            # Each page written is two system calls, so a burst is cheaper in large ones.
+            self._db.execute("PRAGMA page_size = 16384")
             self._db.execute("PRAGMA journal_mode = WAL")
             self._db.execute("PRAGMA synchronous = FULL")
             self._db.execute("PRAGMA fullfsync = ON")
@@ -183,11 +180,19 @@ class SqliteStore:
             return Stored(Listing(*row[:4]), Head(rows[-1][0] if rows else 0), row[5], unpack(rows))
 
     def changes(self, table: str, first: int, last: int) -> list[bytes]:
-        with self._explained():
+        with self._transaction("DEFERRED"):
             return between(self._rows(table, first, last), first, last)
 
     def _rows(self, table: str, first: int, last: int) -> list[tuple[int, bytes]]:
-        return self._db.execute(ROWS, {"id": table, "first": first, "last": last}).fetchall()
+        """A row is filed under its last change, so the one that holds `last` is the first at or past it."""
+        rows = []
+        for statement in (INDEXED, UNINDEXED):
+            with closing(self._db.execute(statement, (table, first))) as found:
+                for row in found:
+                    rows.append(row)
+                    if row[0] >= last:
+                        return rows
+        return rows
 
     def append(self, appends: Sequence[Append]) -> list[Outcome]:
         try:
