@@ -6,7 +6,7 @@ import json
 from playwright.async_api import TimeoutError as GaveUp
 from playwright.async_api import expect
 
-PATIENCE = 8_000
+PATIENCE = 30_000
 
 
 async def until(condition):

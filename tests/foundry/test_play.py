@@ -63,6 +63,11 @@ async def dull(table):
 async def test_an_attack_takes_its_target_and_distance_from_the_map(gm, mina, table):
     await gm.run("await game.scenes.contents[0].update({ grid: { distance: 5, units: 'ft' } })")
     await gm.place("Kestrel")
+    await gm.place("Gunman 1", x=90_000)
+    await mina.target("Gunman 1")
+    await mina.run("await game.modules.get('d6table').api.attack({ weapon: 'handgun' })")
+    await expect(mina.notices).to_contain_text(re.compile(r"1,?37[12]"))
+
     await gm.place("Cell Leader", x=600, y=800)
     await gm.place("Guges-D", actor=table.state["landmates"]["guges-d"]["name"], x=400, elevation=15)
     await mina.target("Cell Leader")
@@ -117,7 +122,12 @@ async def test_the_tracker(gm, mina, table, world):
         ({ document }) => ({ tokenId: document.id, sceneId: document.parent.id, actorId: document.actorId })))"""
     combat = "const [combat] = game.combats.contents;"
     await gm.run("await Combat.createDocuments([{ active: true }])")
-    await gm.run(join, ["Kestrel", "Cell Leader"])
+    await gm.make_actor("Bystander")
+    await gm.place("Bystander")
+    await gm.run(join, ["Bystander", "Kestrel", "Cell Leader"])
+    await gm.run(f"{combat} await combat.startCombat()")
+    await expect(gm.notices).to_contain_text("Bystander is not at the table yet")
+    await gm.run(f"{combat} await combat.turns.find((each) => each.name === 'Bystander').delete()")
     await gm.run(f"{combat} await combat.startCombat()")
     await until(lambda: "combat" in table.state)
     await mina.shows_turn(names(table)[0])
@@ -200,6 +210,10 @@ async def test_unlinked_tokens_are_hurt_separately_and_only_the_gm_has_their_bar
     await gm.shows_bar("Right", f"{unhurt}/{unhurt}")
     await mina.shows_bar("Left", None)
     assert not [write for write in world.writes if ".Token." in str(write) and "points" in str(write)]
+
+    await gm.run("await fake.token('Left').document.update({ hidden: true })")
+    await until(lambda: table.state["characters"][left["id"]]["hidden"])
+    await mina.shows_icons("Left")
 
     await gm.place("Copy", "Thug", flags={"d6table": {"thing": left["id"]}})
     assert world.all("Token")[-1]["flags"] == {"d6table": {"thing": None}}

@@ -1,5 +1,7 @@
 """Getting to the table, and what is said when that fails."""
 
+import asyncio
+
 import pytest
 from playwright.async_api import expect
 
@@ -73,7 +75,7 @@ async def test_nobody_is_believed_about_who_they_are(mina, log_in, links, table,
     await expect(omar.light).to_have_text("Watching")
 
 
-async def test_https_and_version_mismatches_are_explained(log_in, links, world):
+async def test_https_loopback_and_version_mismatches_are_explained(log_in, links, server, world):
     secure = await log_in("Gail", "https")
     await secure.paste(links["gm"])
     await expect(secure.panel.get_by_role("alert")).to_contain_text("Foundry is open over https")
@@ -81,7 +83,10 @@ async def test_https_and_version_mismatches_are_explained(log_in, links, world):
     world.module["version"] = "0.0.1"
     world.translations.append({"D6TABLE": {"Connected": "Verbunden", "Roster": "Besetzung"}})
     gm = await log_in("Gail")
-    await gm.paste(links["gm"])
+    await asyncio.to_thread(server.stop)
+    await gm.paste(links["gm"].replace("d6.test", "127.0.0.1"))
+    await expect(gm.panel.get_by_role("alert")).to_contain_text("means each person's own computer")
+    await asyncio.to_thread(server.start)
     await expect(gm.panel.get_by_role("alert")).to_contain_text("This module is version 0.0.1 and the server is")
     await expect(gm.light).to_have_text("Verbunden")
     await expect(gm.panel.get_by_role("button", name="Besetzung")).to_be_visible()

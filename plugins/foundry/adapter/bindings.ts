@@ -29,7 +29,9 @@ export function bindable(actor: Actor): Bindable {
     hidden: token?.hidden ?? false,
     bind(thing) {
       const flags = { d6table: { thing } };
-      return token ? token.update({ flags }) : actor.update({ flags, prototypeToken: { actorLink: thing !== null } });
+      return token
+        ? token.update({ flags })
+        : actor.update({ flags, ...(thing && { prototypeToken: { actorLink: true } }) });
     },
   };
 }

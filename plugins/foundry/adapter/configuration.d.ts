@@ -25,7 +25,7 @@ declare module "fvtt-types/configuration" {
   interface FlagConfig {
     Actor: { d6table: { thing?: string | null; players?: string[] } };
     Token: { d6table: { thing?: string | null } };
-    Combat: { d6table: { adopted?: boolean } };
+    Combat: { d6table: { follows?: boolean } };
     Combatant: { d6table: { thing?: string } };
     ChatMessage: { d6table: { entries?: Entry[] } };
   }

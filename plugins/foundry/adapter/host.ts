@@ -27,10 +27,7 @@ export const host: Host = {
     const { address, table } = game.settings.get("d6table", "place");
     return address && table ? { address, table } : undefined;
   },
-  async setPlace(place) {
-    if (host.place()?.table !== place.table) await game.settings.set("d6table", "bookmark", { seq: 0, at: 0 });
-    await game.settings.set("d6table", "place", place);
-  },
+  setPlace: (place) => game.settings.set("d6table", "place", place),
   pass: (place) => game.settings.get("d6table", "passes")[slot(place)],
   keepPass: (place, pass) =>
     game.settings.set("d6table", "passes", { ...game.settings.get("d6table", "passes"), [slot(place)]: pass }),

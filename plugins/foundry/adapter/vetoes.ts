@@ -1,9 +1,9 @@
 /** Edits made with Foundry's own controls are stopped in the browser that makes them, and become commands. */
 import type { Edits } from "../src/edits.ts";
 import { statesAmong } from "../src/states.ts";
-import { thingOfActor } from "./bindings.ts";
+import { thingOfActor, thingOfToken } from "./bindings.ts";
 import { barPath } from "./settings.ts";
-import { barIn, isAdopted, isMirrored, thingOfCombatant, trackerOf } from "./world.ts";
+import { barIn, followsTable, isMirrored, thingOfCombatant, trackerOf } from "./world.ts";
 
 const { getProperty } = foundry.utils;
 
@@ -24,6 +24,11 @@ export function vetoFigureEdits(edits: Edits): void {
     delete bar.max;
   });
 
+  Hooks.on("preUpdateToken", (token, { hidden }) => {
+    const thing = thingOfToken(token);
+    if (thing && typeof hidden === "boolean" && hidden !== token.hidden) edits.hide(thing, hidden);
+  });
+
   const toggled = (effect: ActiveEffect, options: object, on: boolean) => {
     const thing = effect.parent instanceof Actor ? thingOfActor(effect.parent) : undefined;
     const [state] = statesAmong(effect.statuses);
@@ -34,14 +39,15 @@ export function vetoFigureEdits(edits: Edits): void {
 }
 
 export function vetoTrackerEdits(edits: Edits): void {
-  const edited = (combat: Combat | null, options: object) => isAdopted(combat) && !isMirrored(options);
+  const edited = (combat: Combat | null, options: object) => followsTable(combat) && !isMirrored(options);
 
   Hooks.on("preUpdateCombat", (combat, changed, options) => {
     if (isMirrored(options)) return true;
-    if (!isAdopted(combat)) {
+    if (!followsTable(combat)) {
       const lineUp = combat.turns.map((each) => ({ name: each.name ?? "", thing: thingOfCombatant(each) }));
       const begins = !combat.round && changed.round && lineUp.some(({ thing }) => thing);
-      return !begins || instead(() => edits.begin(lineUp));
+      // The line-up gives way to the table's own encounter.
+      return !begins || instead(async () => (await edits.begin(lineUp)) && combat.delete());
     }
     // The tracker's buttons give a direction. The mirror puts right any other change of turn.
     const direction = getProperty(options, "direction");

@@ -20,11 +20,11 @@ export function barIn(system: object | undefined): Bar {
 export const thingOfCombatant = ({ flags, token, actor }: Combatant): string | undefined =>
   flags.d6table?.thing ?? (token ? thingOfToken(token) : actor ? thingOfActor(actor) : undefined);
 
-export const isAdopted = (combat: Combat | null): boolean => combat?.flags.d6table?.adopted === true;
+export const followsTable = (combat: Combat | null): boolean => combat?.flags.d6table?.follows === true;
 
 export const trackerOf = (combat: Combat): Tracker => ({
   id: combat.id ?? "",
-  adopted: isAdopted(combat),
+
   round: combat.round,
   turn: combat.turn ?? null,
   turns: combat.turns.map(({ id, flags, name, initiative, defeated, tokenId }) => ({
@@ -82,10 +82,10 @@ export const world: World = {
       : undefined;
   },
   tracker() {
-    const linedUp = (combat: Combat) => !combat.round && combat.turns.some((each) => thingOfCombatant(each));
-    const combat = game.combats.find(isAdopted) ?? game.combats.find(linedUp);
+    const combat = game.combats.find(followsTable);
     return combat && trackerOf(combat);
   },
+  hasActor: (id) => game.actors.has(id),
   hasCard: (id) => game.messages.has(id),
   bookmark: () => ({ seq: 0, at: 0, ...game.settings.get("d6table", "bookmark") }),
 
@@ -98,6 +98,7 @@ export const world: World = {
         flags: { d6table: { thing } },
         prototypeToken: {
           actorLink: true,
+          displayName: CONST.TOKEN_DISPLAY_MODES.HOVER,
           displayBars: CONST.TOKEN_DISPLAY_MODES.ALWAYS,
           disposition: CONST.TOKEN_DISPOSITIONS[hostile ? "HOSTILE" : "FRIENDLY"],
         },
@@ -126,7 +127,7 @@ export const world: World = {
   },
   createTracker: (_id) =>
     Combat.implementation.createDocuments(
-      [{ _id, scene: null, active: true, flags: { d6table: { adopted: true } } }],
+      [{ _id, scene: null, active: true, flags: { d6table: { follows: true } } }],
       mirrored(true),
     ),
   deleteTracker: async (id) => game.combats.get(id)?.delete(mirrored()),
@@ -135,8 +136,7 @@ export const world: World = {
   updateCombatants: async (id, all) =>
     game.combats.get(id)?.updateEmbeddedDocuments("Combatant", all.map(combatantData), mirrored()),
   deleteCombatants: async (id, ids) => game.combats.get(id)?.deleteEmbeddedDocuments("Combatant", ids, mirrored()),
-  setTurn: async (id, round, turn) =>
-    game.combats.get(id)?.update({ round, turn, flags: { d6table: { adopted: true } } }, mirrored()),
+  setTurn: async (id, round, turn) => game.combats.get(id)?.update({ round, turn }, mirrored()),
   postCards: (cards) =>
     ChatMessage.implementation.createDocuments(
       cards.map(({ id, entries, thrown }) => {

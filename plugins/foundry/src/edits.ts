@@ -31,10 +31,19 @@ export class Edits {
     this.seating.send("override", { target: id, field, value });
   }
 
-  begin(lineUp: { name: string; thing?: string }[]): void {
+  /** A player character's token may be hidden for a moment on the map, and they are still at the table. */
+  hide(id: string, value: boolean): void {
+    const thing = this.seating.table?.thing(id);
+    if (!thing || thing.npc === false || thing.hidden === value) return;
+    this.seating.send("override", { target: id, field: "hidden", value });
+  }
+
+  /** Says whether the fight began. */
+  async begin(lineUp: { name: string; thing?: string }[]): Promise<boolean> {
     const unbound = lineUp.find(({ thing }) => !thing);
     if (unbound) this.unbound(unbound.name);
-    else this.seating.send("combat.start", { combatants: lineUp.flatMap(({ thing }) => thing ?? []) });
+    const combatants = lineUp.flatMap(({ thing }) => thing ?? []);
+    return !unbound && (await this.seating.send("combat.start", { combatants })) !== undefined;
   }
 
   join(name: string, combatant?: string): void {

@@ -70,7 +70,8 @@ export class Macros {
     const { table, host } = this.#seating;
     const own = table?.isGm ? table.state.combat?.turn : table?.characters.find((each) => table.commands(each))?.id;
     const thing = table?.thing(this.#board.selected() ?? own);
-    if (!thing) host.notify("warn", t("Select a token that is bound to a character first."));
+    if (!table) host.notify("warn", t("You are not connected to the d6table server."));
+    else if (!thing) host.notify("warn", t("Select a token that is bound to a character first."));
     return thing?.pilot ?? thing?.id;
   }
 }

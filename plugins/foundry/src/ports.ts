@@ -84,7 +84,6 @@ export interface Placement {
 
 export interface Combatant {
   id: string;
-  /** Absent from one that the GM has only lined up. */
   thing?: string;
   name: string;
   initiative: number | null;
@@ -94,8 +93,7 @@ export interface Combatant {
 
 export interface Tracker {
   id: string;
-  /** Whether it already follows the table. If not, it is one that the GM has lined up and not begun. */
-  adopted: boolean;
+
   round: number;
   turn: number | null;
   /** In Foundry's order, which a system may change. */
@@ -129,6 +127,7 @@ export interface World {
   figures(): Figure[];
   placement(thing: string): Placement | undefined;
   tracker(): Tracker | undefined;
+  hasActor(id: string): boolean;
   hasCard(id: string): boolean;
   bookmark(): Bookmark;
 

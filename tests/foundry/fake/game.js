@@ -84,7 +84,7 @@ Object.assign(window, {
   ui,
   CONST: strict("CONST", {
     DOCUMENT_OWNERSHIP_LEVELS: { NONE: 0, OWNER: 3 },
-    TOKEN_DISPLAY_MODES: { ALWAYS: 50 },
+    TOKEN_DISPLAY_MODES: { HOVER: 30, ALWAYS: 50 },
     TOKEN_DISPOSITIONS: { HOSTILE: -1, FRIENDLY: 1 },
   }),
   CONFIG: strict("CONFIG", { Actor: { dataModels: {}, trackableAttributes: {} }, sounds: { dice: "sounds/dice.wav" }, statusEffects: [] }),

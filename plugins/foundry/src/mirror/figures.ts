@@ -40,7 +40,11 @@ const newActors: Step = ({ table, state }, world) => {
       .filter(({ id }) => !bound.has(id))
       .map(({ id, name, npc = false }) => ({ id: documentId(table, id), thing: id, name, type, hostile: npc }));
   const actors = [...unbound(state.characters, "character"), ...unbound(state.landmates, "landmate")];
-  return batch(actors, world.createActors);
+  // An actor that the GM has bound to something else keeps its id, and is left alone.
+  return batch(
+    actors.filter(({ id }) => !world.hasActor(id)),
+    world.createActors,
+  );
 };
 
 const linkedActors: Step = ({ state }, world) =>

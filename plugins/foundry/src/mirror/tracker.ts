@@ -30,7 +30,7 @@ const differs = (have: Combatant, want: Seated) =>
 const existence: Step = ({ table, state }, world) => {
   const tracker = world.tracker();
   if (state.combat) return tracker ? [] : [() => world.createTracker(documentId(table))];
-  return tracker?.adopted ? [() => world.deleteTracker(tracker.id)] : [];
+  return tracker ? [() => world.deleteTracker(tracker.id)] : [];
 };
 
 const combatants: Step = (view, world) => {
@@ -57,7 +57,7 @@ const turn: Step = ({ state: { combat } }, world) => {
   if (!tracker || !combat) return [];
   const found = combat.turn ? tracker.turns.findIndex(({ thing }) => thing === combat.turn) : -1;
   const index = found < 0 ? null : found;
-  const right = tracker.adopted && tracker.round === combat.round && tracker.turn === index;
+  const right = tracker.round === combat.round && tracker.turn === index;
   return right ? [] : [() => world.setTurn(tracker.id, combat.round, index)];
 };
 
