@@ -23,13 +23,19 @@ def stored_points(world, name):
     return next(actor["system"]["points"]["value"] for actor in world.all("Actor") if actor["name"] == name)
 
 
-async def test_one_tab_of_three_writes_and_another_takes_over_when_it_hangs(gm, log_in, links, table, world):
-    second, other = await log_in("Gail"), await log_in("Gus")
-    await other.paste(links["gm"])
-    for tab in (second, other):
+async def test_only_the_tab_with_the_lease_writes_and_another_takes_over_when_it_hangs(log_in, links, table, world):
+    await table.query("lease", holder="elsewhere", seconds=60)
+    for name in ("Gail", "Gus"):
+        tab = await log_in(name)
+        await tab.paste(links["gm"])
         await expect(tab.light).to_have_text("Connected")
+    await expect((await log_in("Gail")).light).to_have_text("Connected")
     await table.command("combat.start", combatants=["kestrel", "leader"])
     await table.command("override", target="kestrel", field="wound_state", value="wounded")
+    await tab.shows("game.modules.get('d6table').api.state.characters.kestrel.wound_state", "wounded")
+    assert {write.get("key") for write in world.writes} == {"d6table.place"}
+
+    await table.query("lease", holder="elsewhere", seconds=0)
     await settled(table, world, "First")
     created = Counter(uuid for write in world.writes if write.get("action") == "create" for uuid in write["changes"])
     assert set(created.values()) == {1}

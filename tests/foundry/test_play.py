@@ -55,6 +55,10 @@ async def test_rolls(gm, mina, table, world, generation):
     await expect(gm.card("/d66 is not ours")).to_be_visible()
     assert "Creeping" not in str(world.heard)
 
+    await mina.run("await fake.openSheet(fake.actor('Kestrel'))")
+    await mina.press(re.compile("Tactics"), mina.window("Kestrel"))
+    await expect(gm.card("Kestrel rolls Tactics")).to_be_visible()
+
 
 async def dull(table):
     return [2] * (await table.query("odds.check", character="kestrel", skill="search"))["dice"]
@@ -168,7 +172,7 @@ async def test_bars_icons_overrides_and_undo(gm, mina, table, world):
         await gm.place(name)
     most = table.state["characters"]["kestrel"]["max_body_points"]
     await gm.shows_bar("Kestrel", f"{most}/{most}")
-    await mina.shows("fake.actor('Kestrel').ownership", {user_id("Mina"): 3})
+    await mina.shows("fake.actor('Kestrel')?.ownership", {user_id("Mina"): 3})
 
     await gm.run("await fake.actor('Kestrel').modifyTokenAttribute('points', -3, true)")
     await mina.shows_bar("Kestrel", f"{most - 3}/{most}")

@@ -36,6 +36,7 @@ async def test_a_player_is_seated_when_the_gm_connects_and_plays_on_without_one(
 
     await gm.page.close()
     await mina.page.reload()
+    await expect(mina.light).to_have_text("Connected")
     await mina.open_panel()
     await mina.say("/d6 3D # All alone")
     await mina.press("Log", mina.panel)
