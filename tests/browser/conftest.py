@@ -4,7 +4,7 @@ import shutil
 import pytest
 from playwright.async_api import async_playwright, expect
 
-from browser.seat import PATIENCE, Seat
+from browser.seat import LAN, PATIENCE, Seat
 from support.server import Server
 
 expect.set_options(timeout=PATIENCE)
@@ -27,7 +27,9 @@ async def visit(server):
     """Opens a link in a browser of its own. A console error or a breach of the CSP in any of them fails the test."""
     seats = []
     async with async_playwright() as playwright:
-        chromium = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        chromium = await playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=[f"--host-resolver-rules=MAP {LAN} 127.0.0.1"]
+        )
 
         async def visit(link, *, width=1440, height=900, **options):
             context = await chromium.new_context(viewport={"width": width, "height": height}, **options)

@@ -3,13 +3,16 @@
 from playwright.async_api import expect
 
 PATIENCE = 30_000
+# A name for the loopback that the browser does not count as secure, as it does not a LAN address.
+LAN = "table.test"
 
 
 class Seat:
     def __init__(self, page):
         self.page = page
-        self.errors, self.frames = [], []
+        self.errors, self.frames, self.requests = [], [], []
         page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("request", lambda request: self.requests.append(request.url))
         page.on("console", self._heard)
         page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: self.frames.append(frame)))
 
@@ -20,6 +23,7 @@ class Seat:
         self.prompt = page.get_by_role("region", name="Prompt for")
         self.order = page.get_by_role("list", name="Initiative order").get_by_role("listitem")
         self.turn = self.fight.locator('[aria-current="true"]')
+        self.line = page.get_by_role("combobox", name="Roll or say")
         self.offline = page.get_by_role("alert").filter(has_text="Offline")
 
     def _heard(self, message):
@@ -73,9 +77,29 @@ class Seat:
         await self.choose_command(name)
         await self.submit(fields)
 
-    async def roll(self, code, visibility="Public"):
-        await self.fill({"Dice code": code, "Who sees the roll": visibility}, self.page.locator("d6-dice-box"))
-        await self.press("Roll")
+    async def enter(self, line, visibility="Public"):
+        await self.page.get_by_label("Who sees it").select_option(label=visibility)
+        await self.line.fill(line)
+        await self.line.press("Enter")
+
+    async def turn_to(self, page):
+        await self.press(page, self.sheet.get_by_role("group", name="Pages of the sheet"))
+
+    async def download(self, button, within=None):
+        async with self.page.expect_download() as started:
+            await self.press(button, within)
+        return await (await started.value).path()
+
+    async def start_fight(self, *names):
+        """Whoever is named first has Instincts raised so that no roll-off decides who leads."""
+        await self.select(names[0])
+        await self.press("Attributes", self.sheet)
+        await self.submit({"Instincts": 6})
+        await self.press("Start a fight")
+        await expect(self.dialog.get_by_role("checkbox", name=names[0])).to_be_checked()
+        for box in await self.dialog.get_by_role("checkbox").all():
+            await box.uncheck()
+        await self.submit(dict.fromkeys(names, True))
 
     async def allow_typed_faces(self):
         await self.press("Table options")

@@ -14,20 +14,9 @@ async def override(gm, button, value):
     await gm.submit(value)
 
 
-async def start_fight(gm, *names):
-    """Kestrel's Instincts are raised so that no roll-off decides the order."""
-    await gm.select("Kestrel")
-    await override(gm, "Attributes", {"Instincts": 6})
-    await gm.press("Start a fight")
-    await expect(gm.dialog.get_by_role("checkbox")).to_have_count(9)
-    for box in await gm.dialog.get_by_role("checkbox").all():
-        await box.uncheck()
-    await gm.submit(dict.fromkeys(("Kestrel", *names), True))
-
-
 async def test_a_check_takes_chi_before_and_a_character_point_after(player, everyone):
     await player.fill({"Difficulty": 30, "Chi": True}, player.sheet)
-    await player.press("Roll Search, 4D")
+    await player.press("Roll Search, 8D")
 
     await everyone(lambda seat: expect(seat.entry("Kestrel rolls Search (8D)")).to_contain_text("Chi +4D"))
     await expect(dice(player.entry("rolls Search"))).to_have_accessible_name(re.compile(r"^(\d ){6}\d, Wild Die \d"))
@@ -47,7 +36,7 @@ async def test_a_round_of_shooting_dodging_and_brawling(gm, player, spectator, e
     await gm.submit({"Value": 1000})
     await gm.press("Settings")
     await gm.submit({"Reactions": "Never"})
-    await start_fight(gm, "Sniper", "Gunman 1")
+    await gm.start_fight("Kestrel", "Sniper", "Gunman 1")
     await expect(gm.order).to_contain_text(["Kestrel", "Sniper", "Gunman 1"])
     await expect(spectator.order).to_have_text([re.compile("Kestrel"), re.compile("Gunman 1")])
     await expect(player.fight).to_contain_text("Your turn, Kestrel")
@@ -92,7 +81,7 @@ async def test_a_round_of_shooting_dodging_and_brawling(gm, player, spectator, e
 
 
 async def test_a_held_turn_and_a_prompt_that_no_dialog_can_cover(gm, player, spectator):
-    await start_fight(gm, "Gunman 1")
+    await gm.start_fight("Kestrel", "Gunman 1")
     await player.press("Hold")
     await expect(gm.turn).to_contain_text("Gunman 1")
     await player.press("All commands")
@@ -151,10 +140,10 @@ async def test_every_screen_follows_an_override(gm, player, everyone):
 async def test_secrets_reach_no_other_socket(gm, player, spectator):
     await gm.select("Sniper")
     await gm.press(re.compile("^Roll Stealth"))
-    await gm.roll("17D", "GM")
-    await player.roll("18D", "GM")
+    await gm.enter("17D", "GM")
+    await player.enter("18D", "GM")
     await expect(player.entry("rolls 18D")).to_contain_text("Private")
-    await player.roll("19D", "Blind")
+    await player.enter("19D", "Blind")
     await expect(gm.entry(re.compile("rolls (Stealth|17D|18D|19D)"))).to_have_count(4)
 
     await override(gm, "Mask", {"Value": "Shadow"})

@@ -51,17 +51,6 @@ async def test_the_gm_sets_a_scene_with_house_content(gm, player, tmp_path):
     await expect(gm.card("Iron Crab")).not_to_contain_text("Pilot")
 
 
-async def test_a_player_makes_a_character_and_goes_shopping(visit, links):
-    player = await visit(links["invite"])
-    await player.join("Theo")
-    await player.press("Make your own")
-    await player.submit({"Template": "Cop", "Name": "Vega"})
-    await player.command("Shop buy", {"Item": "Crowbar"})
-
-    await player.press("Draw", player.sheet.get_by_role("listitem", name="Crowbar"))
-    await expect(player.entry("Vega draws")).to_be_visible()
-
-
 async def test_nested_arguments_need_no_json(gm, player):
     await gm.select("Kestrel")
     await gm.press("Condition")
@@ -105,3 +94,52 @@ async def test_an_override_by_keyboard_alone(gm):
 
     await expect(gm.card("GUGES-D")).to_contain_text("12/75")
     await expect(value).to_be_focused()
+
+
+async def test_each_skill_shows_its_chance_before_the_tap(player):
+    search = player.sheet.get_by_role("button", name="Roll Search")
+    await player.fill({"Difficulty": 1}, player.sheet)
+    await expect(search).to_have_accessible_description(re.compile(r"^[89]\d%$"))
+    await player.fill({"Difficulty": 12}, player.sheet)
+    await expect(search).to_have_accessible_description("<1%")
+
+
+async def test_a_guess_at_armour_changes_the_odds_of_a_wound(player):
+    await player.press("Attack Gunman 1")
+    odds = player.dialog.get_by_role("status")
+    await expect(odds).to_contain_text("Wounded")
+
+    await player.dialog.get_by_label("Guess their armour").fill("900")
+
+    await expect(odds).not_to_contain_text("Wounded")
+    await expect(odds).to_contain_text("to hit")
+
+
+async def test_dice_say_which_of_them_scored(gm):
+    await gm.command("Roll", {"Dice": "4D", "Typed faces": "5 2 4 6 3"})
+
+    dice = gm.entry("rolls 4D").get_by_role("img")
+    await expect(dice).to_have_accessible_description(re.compile("^Scored: [1-5]"))
+    await expect(dice.locator("svg").first.locator(".won")).to_be_visible()
+    await expect(dice.locator("svg").nth(1).locator(".score")).to_have_count(0)
+
+
+async def test_the_builder_counts_every_template_as_the_server_does(player):
+    await player.press("New character")
+    templates = player.dialog.get_by_role("group", name="Start from").get_by_role("radio")
+    await expect(templates).to_have_count(15)
+
+    for template in (await templates.all())[1:]:
+        await template.check()
+        await expect(player.dialog.get_by_role("status")).to_contain_text("A legal character")
+        for budget in ("Attribute dice", "Skill dice"):
+            await expect(player.dialog.get_by_role("group", name=budget)).to_contain_text(re.compile(r"\s0/\d+"))
+
+
+async def test_the_policy_stops_a_script_that_got_into_the_page(spectator):
+    await spectator.page.evaluate(
+        "document.body.append(Object.assign(document.createElement('script'), {text: 'window.ran = true'}))"
+    )
+
+    assert await spectator.page.evaluate("window.ran") is None
+    assert "Content Security Policy" in spectator.errors.pop()

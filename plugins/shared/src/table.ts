@@ -1,7 +1,7 @@
 import type { Client } from "./client/client.ts";
 import type { SeenCharacter, State, Thing } from "./client/messages.ts";
 import { patched } from "./client/patch.ts";
-import type { Schema } from "./forms/schema.ts";
+import { type Schema, shapeAt } from "./forms/schema.ts";
 import type { Catalog } from "./generated/schema.ts";
 import { title } from "./words.ts";
 
@@ -43,6 +43,11 @@ export class Table {
       this.overlaid = { house, catalog: patched<FullCatalog>(undefined, Object.fromEntries(sections)) };
     }
     return this.overlaid.catalog;
+  }
+
+  get attributes(): string[] {
+    const { propertyNames } = shapeAt(this.schema, this.schema.records.Character ?? {}, ["attributes"]);
+    return (propertyNames?.enum ?? []).map(String);
   }
 
   get characters(): SeenCharacter[] {

@@ -39,6 +39,9 @@ export function effectOf({ dice, difficulty, boosts, damage }: Modifier): string
     .join(", ");
 }
 
+export const dollars = (amount: number): string =>
+  `${amount < 0 ? "−" : ""}$${Math.abs(amount).toLocaleString("en-US")}`;
+
 export function gameTime(seconds: number): string {
   const time = new Date((seconds % 86_400) * 1000).toISOString().slice(11, 19);
   return t("Day {day}, {time}", { day: Math.floor(seconds / 86_400) + 1, time });

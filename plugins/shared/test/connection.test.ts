@@ -103,3 +103,54 @@ test("each failed attempt waits longer, up to a limit", (t) => {
     assert.notEqual(latest(), failed);
   }
 });
+
+test("a command that must be sent again is not overtaken by the next", (t) => {
+  const client = welcomed(t);
+  client.command("undo", {});
+  client.command("roll", { dice: "4D" });
+  const ops = () => latest().sent.flatMap(({ op }) => op ?? []);
+  const id = latest().sent[1]?.id;
+
+  latest().say({ type: "refused", id, code: "rate-limited", message: "Too many at once." });
+  t.mock.timers.tick(2 * TIMING.firstRetry);
+  assert.deepEqual(ops(), ["undo", "undo"]);
+  latest().say({ type: "done", id, seq: 8, result: {} });
+
+  assert.deepEqual(ops(), ["undo", "undo", "roll"]);
+});
+
+for (const code of ["rate-limited", "unavailable"]) {
+  test(`a hello refused as ${code} is tried again`, (t) => {
+    const client = welcomed(t);
+
+    latest().say({ type: "refused", code, message: "Not now." });
+    latest().onclose?.();
+    t.mock.timers.tick(TIMING.firstRetry);
+
+    assert.deepEqual([client.status, FakeSocket.dialled.length], ["offline", 2]);
+  });
+}
+
+test("the outbox loses a command when it is answered, and not when the client closes", async (t) => {
+  const client = welcomed(t);
+  const kept = new Set<string>();
+  client.outbox = { keep: (id) => kept.add(id), drop: (id) => kept.delete(id) };
+  client.command("undo", {}, "first");
+  const second = client.command("undo", {}, "second");
+
+  latest().say({ type: "done", id: "first", seq: 8, result: {} });
+  client.close();
+
+  await assert.rejects(second, { code: "closed" });
+  assert.deepEqual([...kept], ["second"]);
+});
+
+test("a long log is cut between changes, never inside one", (t) => {
+  const client = welcomed(t);
+
+  for (let seq = 8; seq < 300; seq++)
+    latest().say({ type: "update", seq, patch: {}, log: [{ seq }, { seq }, { seq }] });
+
+  assert.ok(client.log.length < 600);
+  assert.equal(client.log.length % 3, 0);
+});

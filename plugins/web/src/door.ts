@@ -102,7 +102,17 @@ export class Door extends LitElement {
     this.enter({ key, name, claim });
   }
 
+  /** Only a spectator's link makes an overlay, so that no secret can reach a stream. */
+  private get overlaid(): boolean {
+    return this.table?.client.role === "spectator" && new URLSearchParams(location.search).has("overlay");
+  }
+
+  protected override updated(): void {
+    document.documentElement.toggleAttribute("data-overlay", this.overlaid);
+  }
+
   override render() {
+    if (this.overlaid) return html`<d6-overlay .table=${this.table}></d6-overlay>`;
     if (this.table) return keyed(this.table, seated(this.table));
     return html`<main class="stack">
       <d6-dice aria-hidden="true" .faces=${[3, 5, 4, 6, 6]} .regular=${3}></d6-dice>

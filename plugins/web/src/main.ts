@@ -1,5 +1,6 @@
 import "../../shared/src/components/index.ts";
 import "./door.ts";
+import "./overlay.ts";
 import "./screen.ts";
 import { restoreTheme } from "./theme.ts";
 

@@ -96,7 +96,7 @@ export const layout = css`
     border: 1px solid var(--d6-line);
     background: var(--d6-panel);
   }
-  d6-dice-box {
+  d6-command-line {
     padding: 8px;
     border-top: 1px solid var(--d6-line);
   }
@@ -122,6 +122,7 @@ export const layout = css`
     }
     .present,
     header .clock,
+    header .tag,
     d6-gm-tools:not(.shown) {
       display: none;
     }

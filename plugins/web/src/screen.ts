@@ -5,6 +5,7 @@ import { type Request, TableElement } from "../../shared/src/components/element.
 import { tag } from "../../shared/src/components/readouts.ts";
 import { common } from "../../shared/src/components/styles.ts";
 import { gameTime, t, title } from "../../shared/src/words.ts";
+import { openOutbox } from "./outbox.ts";
 import { layout } from "./screen.styles.ts";
 import { switchTheme } from "./theme.ts";
 
@@ -26,6 +27,14 @@ export class Screen extends TableElement {
     return table.isGm ? undefined : table.characters.find((each) => table.commands(each))?.id;
   }
 
+  private get character(): string | undefined {
+    return this.table.state.characters[this.selected ?? ""]?.id;
+  }
+
+  protected override firstUpdated(): void {
+    for (const left of openOutbox(this.table.client)) this.attempt(left);
+  }
+
   /** The sheet follows the turn, for whoever acts on it. */
   protected override willUpdate(): void {
     const turn = this.table.state.combat?.turn;
@@ -42,10 +51,10 @@ export class Screen extends TableElement {
     document.title = [call, table.client.tableName, "d6table"].filter(Boolean).join(" · ");
   }
 
-  private select({ detail }: Request<"d6-select">): void {
+  private readonly select = ({ detail }: Request<"d6-select">) => {
     this.chosen = detail;
     this.pane = "sheet";
-  }
+  };
 
   override render() {
     const { table, selected } = this;
@@ -57,19 +66,22 @@ export class Screen extends TableElement {
     };
     const tab = (pane: Pane) =>
       html`<button aria-pressed=${pane === this.pane} @click=${show(pane)}>${title(pane)}</button>`;
+    const commandLine = html`<d6-command-line .table=${table} .character=${this.character}></d6-command-line>`;
     return html`${this.header(watching)} ${this.offline()}
-      ${table.isGm ? html`<d6-gm-tools class=${shown("roster")} .table=${table}></d6-gm-tools>` : nothing}
+      ${table.isGm ? html`<d6-gm-tools role="region" aria-label=${t("GM's tools")} class=${shown("roster")} .table=${table}></d6-gm-tools>` : nothing}
       <main class=${watching ? "watching" : ""} @d6-select=${this.select}>
         <div class="action"><d6-fight .table=${table}></d6-fight><d6-prompts .table=${table}></d6-prompts></div>
-        <d6-roster class="roster ${shown("roster")}" role="region" aria-label=${t("Roster")} tabindex="0"
-          .table=${table} .selected=${selected}></d6-roster>
+        <section class="roster stack ${shown("roster")}" aria-label=${t("Roster")} tabindex="0">
+          <d6-roster .table=${table} .selected=${selected}></d6-roster>
+          ${table.client.role === "player" ? this.builder(t("New character")) : nothing}
+        </section>
         ${watching ? nothing : html`<div class="sheet ${shown("sheet")}">${this.sheet(selected)}</div>`}
         <div class="log ${shown("log")}">
-          <d6-log .table=${table}></d6-log>${watching ? nothing : html`<d6-dice-box .table=${table}></d6-dice-box>`}
+          <d6-log filtered .table=${table}></d6-log>${watching ? nothing : commandLine}
         </div>
       </main>
       ${this.pane === "log" ? nothing : html`<d6-log class="latest" latest .table=${table}></d6-log>`}
-      <nav>${panes.map(tab)}</nav>`;
+      <nav aria-label=${t("Panes")}>${panes.map(tab)}</nav>`;
   }
 
   private header(watching: boolean) {
@@ -78,19 +90,23 @@ export class Screen extends TableElement {
     const others = presence.seats.flatMap((id) => (id === seat ? [] : (state.seats[id]?.name ?? [])));
     if (presence.spectators) others.push(t("{count} watching", { count: presence.spectators }));
     const here = status === "online" && others.length ? t("Here: {names}", { names: others.join(", ") }) : nothing;
-    const character = state.characters[this.selected ?? ""]?.id;
-    const allCommands = () =>
+    const online = presence.seats.length + presence.spectators;
+    const whoIsOnline = () =>
       this.request("d6-open", {
-        heading: t("All commands"),
-        content: html`<d6-commands .table=${table} .character=${character}></d6-commands>`,
+        heading: t("Who is online"),
+        content: html`<d6-presence .table=${table}></d6-presence>`,
       });
+    const commands = html`<d6-commands .table=${table} .character=${this.character}></d6-commands>`;
     return html`<header class="row">
       <img src="icon.svg" alt="d6table" />
       <h1>${tableName}</h1>
       <span class="clock figure">${this.value("clock", "now", gameTime(state.clock?.now ?? 0))}</span>
       <p class="present">${here}</p>
+      <button class="small" aria-label=${t("Who is online: {online}", { online })} @click=${whoIsOnline}>
+        ${status === "online" ? `● ${online}` : "○"}
+      </button>
       ${tag(watching ? t("Spectator") : state.seats[seat]?.name, "accent")}
-      ${watching ? nothing : html`<button class="small" @click=${allCommands}>${t("All commands")}</button>`}
+      ${watching ? nothing : this.dialogButton(t("All commands"), commands, "small")}
       <button class="small" aria-label=${t("Switch between light and dark")} @click=${switchTheme}>◐</button>
     </header>`;
   }
@@ -102,6 +118,11 @@ export class Screen extends TableElement {
       ${t("Offline. Reconnecting… What you see may be out of date.")}
       ${unanswered ? t("Commands waiting to be sent: {unanswered}.", { unanswered }) : nothing}
     </p>`;
+  }
+
+  private builder(label: string, look = "") {
+    const content = html`<d6-builder .table=${this.table} @d6-select=${this.select}></d6-builder>`;
+    return this.dialogButton(label, content, look, true);
   }
 
   private sheet(subject?: string) {
@@ -116,7 +137,7 @@ export class Screen extends TableElement {
     return html`<div class="empty">
       <h2>${t("Take a character from the roster")}</h2>
       <p class="muted">${t("Their sheet opens here, and one tap rolls a skill.")}</p>
-      ${this.formButton(t("Make your own"), "character.create")}
+      ${this.builder(t("Make your own"), "primary")}
     </div>`;
   }
 }

@@ -34,6 +34,12 @@ export interface Ticket {
   claim?: string;
 }
 
+/** Keeps commands until the server answers them, for a host that would send them again after a reload. */
+export interface Outbox {
+  keep(id: string, op: keyof Commands, args: Args): void;
+  drop(id: string): void;
+}
+
 interface Request {
   type: "command" | "query";
   bytes: Frame;
@@ -42,7 +48,10 @@ interface Request {
   reject(refusal: Refusal): void;
 }
 
-/** One seat's live copy of a table. It reconnects by itself, and sends each request until it is answered. */
+/**
+ * One seat's live copy of a table. It reconnects by itself, and sends each request until it is answered.
+ * Commands go one at a time, so that one which has to be sent again is never overtaken.
+ */
 export class Client {
   status: "connecting" | "online" | "offline" | "ended" = "connecting";
   /** Why it has ended. */
@@ -57,6 +66,7 @@ export class Client {
   /** An invitation gives way to the new seat's own key. */
   key: string;
   readonly address: string;
+  outbox?: Outbox;
 
   private epoch?: Welcome["epoch"];
   private lastWord?: Refusal;
@@ -79,7 +89,7 @@ export class Client {
 
   /** How many commands the server has yet to answer. */
   get unanswered(): number {
-    return [...this.requests.values()].filter(({ type }) => type === "command").length;
+    return this.commands.length;
   }
 
   /** Calls the watcher after every change, until the function it returns is called. */
@@ -88,34 +98,49 @@ export class Client {
     return () => this.watchers.delete(watcher);
   }
 
-  /** Resolves once the command's update is in `state`. Rejects with a `Refusal`. */
-  command<Op extends keyof Commands>(op: Op, args: Commands[Op]): Promise<Args> {
-    return this.request("command", op, args);
+  /** Resolves once the command's update is in `state`. Rejects with a `Refusal`. An `id` is applied only once. */
+  command<Op extends keyof Commands>(op: Op, args: Commands[Op], id = randomId()): Promise<Args> {
+    return this.request("command", id, op, args);
   }
 
   query<Op extends keyof Queries>(op: Op, args: Queries[Op]): Promise<Answer<Op>> {
-    return this.request("query", op, args) as Promise<Answer<Op>>;
+    return this.request("query", randomId(), op, args) as Promise<Answer<Op>>;
   }
 
   close(why = new Refusal("closed", t("The table was closed before the server answered."))): void {
     this.connection.close();
     this.status = "ended";
     this.ending ??= why;
-    for (const id of this.requests.keys()) this.settle(id)?.reject(why);
+    for (const { retry, reject } of this.requests.values()) {
+      clearTimeout(retry);
+      reject(why);
+    }
+    this.requests.clear();
     this.announce();
   }
 
-  private async request(type: Request["type"], op: string, args: object): Promise<Args> {
+  private get commands(): Request[] {
+    return [...this.requests.values()].filter(({ type }) => type === "command");
+  }
+
+  private async request(type: Request["type"], id: string, op: string, args: object): Promise<Args> {
     if (this.ending) throw this.ending;
-    const id = randomId();
     const bytes = frame({ type, id, op, args });
     // The server would hang up on it, and it would be sent again for ever.
     if (bytes.length > MAX_MESSAGE) throw new Refusal("invalid", t("That is too much to send: the limit is 64 KiB."));
+    if (type === "command") this.outbox?.keep(id, op as keyof Commands, args as Args);
     return new Promise((resolve, reject) => {
-      this.requests.set(id, { type, bytes, resolve, reject });
-      if (this.status === "online") this.connection.send(bytes);
-      else if (type === "command") this.announce();
+      const request = { type, bytes, resolve, reject };
+      this.requests.set(id, request);
+      this.transmit(request);
+      if (this.status !== "online" && type === "command") this.announce();
     });
+  }
+
+  private transmit(request?: Request): void {
+    if (!request || this.status !== "online") return;
+    clearTimeout(request.retry);
+    if (request.type === "query" || request === this.commands[0]) this.connection.send(request.bytes);
   }
 
   private hello(invited: object): void {
@@ -161,16 +186,17 @@ export class Client {
     this.seq = seq;
     this.key = key ?? this.key;
     this.status = "online";
-    for (const { bytes, retry } of this.requests.values()) {
-      clearTimeout(retry);
-      this.connection.send(bytes);
-    }
+    for (const request of this.requests.values()) this.transmit(request);
   }
 
   private apply({ seq, patch, log }: Update): void {
     this.seq = seq;
     this.state = patched(this.state, patch);
-    if (log.length) this.log = [...this.log, ...log].slice(-KEPT_ENTRIES);
+    if (!log.length) return;
+    // Whole changes only, so that paging back from the first entry misses nothing.
+    const all = [...this.log, ...log];
+    const oldest = all.at(-KEPT_ENTRIES)?.seq ?? 0;
+    this.log = all.filter((entry) => entry.seq >= oldest);
   }
 
   private refuse(id: string | undefined, refusal: Refusal): void {
@@ -182,14 +208,17 @@ export class Client {
 
   private retry(request?: Request): void {
     if (!request) return;
-    const again = () => this.status === "online" && this.connection.send(request.bytes);
-    request.retry = setTimeout(again, this.timing.firstRetry * (1 + Math.random()));
+    request.retry = setTimeout(() => this.transmit(request), this.timing.firstRetry * (1 + Math.random()));
   }
 
   private settle(id: string): Request | undefined {
     const request = this.requests.get(id);
     clearTimeout(request?.retry);
     this.requests.delete(id);
+    if (request?.type === "command") {
+      this.outbox?.drop(id);
+      this.transmit(this.commands[0]);
+    }
     return request;
   }
 

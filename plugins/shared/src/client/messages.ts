@@ -59,6 +59,8 @@ export interface Entry {
   actor?: string;
   target?: string;
   faces?: number[];
+  /** Beside each face: 1 if it scored a success, -1 if it cost one, and otherwise 0. */
+  scores?: number[];
   regular?: number;
   typed?: boolean;
   modifiers?: Modifier[];
@@ -70,6 +72,7 @@ export interface Entry {
   check?: string;
   lost?: number;
   undone?: number;
+  said?: string;
   private?: boolean;
 }
 
@@ -119,6 +122,9 @@ export interface SheetPool extends Pool {
 
 export interface Sheet {
   pools: Record<string, SheetPool>;
+  /** In Character Points, for whatever can be raised. */
+  advance: Record<string, number>;
+  monthly: Record<string, number>;
   thresholds: number[];
   most_actions: number;
   actions_left: number | null;
@@ -146,6 +152,10 @@ interface Answers {
   "odds.attack": AttackOdds;
   "undo.next": { seq: number; text: string };
   links: { keys: Record<string, string> };
+  history: { log: Entry[]; before: number };
+  export: { text: string; next: Queries["export"] | null };
+  "character.export": { json: string };
+  "character.review": { problems: string[] };
 }
 
 export type Answer<Op extends keyof Queries> = Op extends keyof Answers ? Answers[Op] : Args;

@@ -1,6 +1,7 @@
 import { css, html, nothing } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import { type Op, prose, resolved } from "../forms/schema.ts";
+import { type Op, prose } from "../forms/schema.ts";
+import { matches } from "../wares.ts";
 import { t, title } from "../words.ts";
 import { TableElement } from "./element.ts";
 import { common } from "./styles.ts";
@@ -34,26 +35,17 @@ export class CommandList extends TableElement {
     requestAnimationFrame(() => this.renderRoot.querySelector("input")?.focus());
   }
 
-  private choose(op: Op): void {
-    const { schema } = this.table;
-    const { properties = {} } = resolved(schema, schema.commands[op].args);
-    const subject = ["character", "attacker"].find((name) => name in properties);
-    this.openForm(op, title(op), {}, subject ? { [subject]: this.character } : {});
-  }
-
   private command(op: Op) {
-    return html`<button @click=${() => this.choose(op)}>
+    return html`<button @click=${() => this.openCommand(op, this.character)}>
       <span>${title(op)}</span> <small>${t(prose(this.table.schema.commands[op].description))}</small>
     </button>`;
   }
 
   override render() {
     const { schema, isGm } = this.table;
-    const words = this.search.toLowerCase().split(/\s+/);
-    const found = Object.entries(schema.commands).filter(([op, { who, description }]) => {
-      const text = `${title(op)} ${description}`.toLowerCase();
-      return (isGm || who !== "gm") && words.every((word) => text.includes(word));
-    });
+    const found = Object.entries(schema.commands).filter(
+      ([op, { who, description }]) => (isGm || who !== "gm") && matches(`${title(op)} ${description}`, this.search),
+    );
     const chapter = (name: string) => html`<section>
       <h3 class="ruled">${t(name)}</h3>
       ${found.filter(([, { chapter }]) => chapter === name).map(([op]) => this.command(op as Op))}

@@ -1,4 +1,4 @@
-import { css, html, LitElement, svg } from "lit";
+import { css, html, LitElement, nothing, svg } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { t } from "../words.ts";
 
@@ -10,10 +10,14 @@ const CUT_CORNERS = "M5 .5h14l4.5 4.5v14l-4.5 4.5H5L.5 19V5z";
 const pip = (place: number) =>
   svg`<circle cx=${7 + (place % 3) * 5} cy=${7 + Math.floor(place / 3) * 5} r="1.9"></circle>`;
 
-const die = (kind: "regular" | "wild" | "reroll") => (face: number) =>
-  html`<svg class=${kind} viewBox="0 0 24 24" aria-hidden="true">
+const TICK = svg`<path class="score won" d="M8 28l3 3 5.5-5.5"></path>`;
+const CROSS = svg`<path class="score lost" d="M9.25 25.5l5.5 5.5m0-5.5l-5.5 5.5"></path>`;
+
+const die = (kind: "regular" | "wild" | "reroll", face: number, score?: number) =>
+  html`<svg class="${kind} ${score === 0 ? "blank" : ""}" viewBox="0 0 24 ${score === undefined ? 24 : 32}"
+    aria-hidden="true">
     <path d=${kind === "regular" ? SQUARE : CUT_CORNERS}></path>
-    ${PIPS[face]?.map(pip)}
+    ${PIPS[face]?.map(pip)}${score ? (score > 0 ? TICK : CROSS) : nothing}
   </svg>`;
 
 /** A roll's faces. The Wild Die and what followed it stand apart, by place and shape as well as colour. */
@@ -53,6 +57,18 @@ export class Dice extends LitElement {
     .reroll circle {
       fill: var(--d6-warn);
     }
+    .regular.blank circle {
+      fill: var(--d6-edge);
+    }
+    svg path.score {
+      fill: none;
+      stroke: var(--d6-good);
+      stroke-width: 1.8;
+      stroke-linecap: round;
+    }
+    svg path.lost {
+      stroke: var(--d6-bad);
+    }
     @media (prefers-reduced-motion: no-preference) {
       svg {
         animation: land 0.3s ease-out;
@@ -69,14 +85,22 @@ export class Dice extends LitElement {
   @property({ attribute: false }) faces: readonly number[] = [];
   /** How many are regular dice. Summed dice have no such count, and no Wild Die. */
   @property({ attribute: false }) regular?: number;
+  /** A face that scored has a tick under it, and one that cost a success a cross. */
+  @property({ attribute: false }) scores?: readonly number[];
 
   override render() {
-    const regular = this.faces.slice(0, this.regular);
-    const wild = this.faces.slice(regular.length);
+    const { faces, scores } = this;
+    const regular = faces.slice(0, this.regular);
+    const wild = faces.slice(regular.length);
     const spoken = [regular.join(" "), wild.length && t("Wild Die {faces}", { faces: wild.join(" ") })];
-    return html`<div role="img" aria-label=${spoken.filter(Boolean).join(", ")}>
-      ${regular.map(die("regular"))}${wild.slice(0, 1).map(die("wild"))}
-      ${wild.slice(1).map((face) => html`›${die("reroll")(face)}`)}
+    const count = (score: number) => scores?.filter((each) => each === score).length ?? 0;
+    const scored = scores && t("Scored: {won}. Cost a success: {lost}.", { won: count(1), lost: count(-1) });
+    const draw = (face: number, index: number) =>
+      index > regular.length
+        ? html`›${die("reroll", face, scores?.[index])}`
+        : die(index < regular.length ? "regular" : "wild", face, scores?.[index]);
+    return html`<div role="img" aria-label=${spoken.filter(Boolean).join(", ")} title=${scored ?? nothing}>
+      ${faces.map(draw)}
     </div>`;
   }
 }

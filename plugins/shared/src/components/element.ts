@@ -2,7 +2,7 @@ import { html, LitElement, type PropertyValues, type TemplateResult } from "lit"
 import { property } from "lit/decorators.js";
 import { reasonFor } from "../client/client.ts";
 import { valueAt } from "../forms/overrides.ts";
-import type { Op } from "../forms/schema.ts";
+import { type Op, resolved } from "../forms/schema.ts";
 import type { Commands } from "../generated/schema.ts";
 import { lastTarget } from "../story.ts";
 import type { Table } from "../table.ts";
@@ -11,6 +11,8 @@ import { t, title } from "../words.ts";
 export interface Dialog {
   heading: string;
   content: TemplateResult;
+  /** Takes most of the screen, and keeps its size as its content changes. */
+  wide?: boolean;
 }
 
 /** What components ask of whatever holds them. A `d6-stage` answers all but `d6-select`. */
@@ -53,8 +55,13 @@ export class TableElement extends LitElement {
   }
 
   /** Sends a command and says whether it took. A refusal is shown in the server's words. */
-  protected async send<Name extends Op>(op: Name, args: Commands[Name]): Promise<boolean> {
-    const refusal = this.table.client.command(op, args).then(() => undefined, reasonFor);
+  protected send<Name extends Op>(op: Name, args: Commands[Name]): Promise<boolean> {
+    return this.attempt(this.table.client.command(op, args));
+  }
+
+  /** Waits for anything asked of the server, and says whether it took. */
+  protected async attempt(asked: Promise<unknown>): Promise<boolean> {
+    const refusal = asked.then(() => undefined, reasonFor);
     this.request("d6-sent", refusal);
     return (await refusal) === undefined;
   }
@@ -68,6 +75,14 @@ export class TableElement extends LitElement {
   ): void {
     const content = html`<d6-form .table=${this.table} .op=${op} .given=${given} .start=${start}></d6-form>`;
     this.request("d6-open", { heading, content });
+  }
+
+  /** Opens the form of any command, for this character if it is one that names a character. */
+  protected openCommand(op: Op, character?: string): void {
+    const { schema } = this.table;
+    const { properties = {} } = resolved(schema, schema.commands[op].args);
+    const subject = ["character", "attacker"].find((name) => name in properties);
+    this.openForm(op, title(op), {}, subject ? { [subject]: character } : {});
   }
 
   protected openAttack(attacker: string, start: Partial<Commands["attack"]> = {}): void {
@@ -102,6 +117,13 @@ export class TableElement extends LitElement {
     look = "",
   ): TemplateResult {
     return html`<button class=${look} @click=${() => this.openForm(op, label, given, start)}>${label}</button>`;
+  }
+
+  /** A button that opens a dialog of the same name. */
+  protected dialogButton(heading: string, content: TemplateResult, look = "", wide = false): TemplateResult {
+    return html`<button class=${look} @click=${() => this.request("d6-open", { heading, content, wide })}>
+      ${heading}
+    </button>`;
   }
 
   private overriding(target: string, field: string): string {

@@ -1,14 +1,10 @@
 import { css, html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
-import { repeat } from "lit/directives/repeat.js";
 import type { Combat, SeenCharacter } from "../client/messages.ts";
-import { t, title } from "../words.ts";
+import { t } from "../words.ts";
 import { TableElement } from "./element.ts";
 import { Question } from "./question.ts";
-import { toneOf } from "./readouts.ts";
 import { common } from "./styles.ts";
-
-const GLIMPSE_OF_NEXT = 90;
 
 /** The initiative order, and what whoever has the turn can do with it. */
 @customElement("d6-fight")
@@ -27,39 +23,6 @@ export class Fight extends TableElement {
         letter-spacing: 0.04em;
         text-transform: uppercase;
       }
-      ol {
-        position: relative;
-        display: flex;
-        gap: 3px;
-        overflow-x: auto;
-        scrollbar-width: thin;
-      }
-      li {
-        flex: none;
-        max-width: 180px;
-        padding: 3px 14px 3px 8px;
-        overflow: hidden;
-        background: var(--d6-raised);
-        border-bottom: 2px solid var(--tone);
-        font-size: 13px;
-        text-overflow: ellipsis;
-        white-space: nowrap;
-        clip-path: polygon(0 0, calc(100% - 8px) 0, 100% 50%, calc(100% - 8px) 100%, 0 100%);
-      }
-      li small {
-        display: block;
-        font-size: 11px;
-        line-height: 1.1;
-      }
-      li[aria-current="true"] {
-        background: var(--d6-accent);
-        border-color: transparent;
-        color: var(--d6-on-accent);
-        font-weight: 700;
-      }
-      li[aria-current="true"] small {
-        color: inherit;
-      }
       .turn {
         gap: 6px 14px;
         padding: 8px 12px;
@@ -76,23 +39,12 @@ export class Fight extends TableElement {
   ];
 
   private readonly sheet = new Question(this, "sheet", () => this.acting && { character: this.acting.id });
-  private shownTurn?: string;
 
   /** Whose turn it is, if this seat acts for them. */
   private get acting(): SeenCharacter | undefined {
     const { characters, combat } = this.table.state;
     const character = characters[combat?.turn ?? ""];
     return this.table.commands(character) ? character : undefined;
-  }
-
-  protected override updated(): void {
-    const turn = this.table.state.combat?.turn;
-    const current = this.renderRoot.querySelector<HTMLElement>('[aria-current="true"]');
-    const order = current?.parentElement;
-    if (order && turn !== this.shownTurn) {
-      order.scrollLeft = current.offsetLeft + current.offsetWidth + GLIMPSE_OF_NEXT - order.clientWidth;
-    }
-    this.shownTurn = turn;
   }
 
   override render() {
@@ -105,7 +57,7 @@ export class Fight extends TableElement {
         ${isGm ? this.formButton(t("Start a fight"), "combat.start", {}, { combatants }, "primary") : nothing}
       </div>`;
     }
-    const { round, segment, order } = combat;
+    const { round, segment } = combat;
     const stepIn = ({ id, name }: SeenCharacter) =>
       this.commandButton(t("Step in: {name}", { name }), "combat.step_in", { character: id }, "small primary");
     return html`<section aria-label=${t("Fight")}>
@@ -116,17 +68,9 @@ export class Fight extends TableElement {
         ${isGm ? this.formButton(t("Add combatant"), "combat.add", {}, {}, "small") : nothing}
         ${isGm ? this.commandButton(t("End fight"), "combat.end", {}, "small") : nothing}
       </div>
-      <ol aria-label=${t("Initiative order")} tabindex="0">
-        ${repeat(order, String, (id) => this.place(id, combat))}
-      </ol>
+      <d6-order .table=${this.table}></d6-order>
       <div aria-live="polite">${this.acting && this.turn(this.acting, combat)}</div>
     </section>`;
-  }
-
-  private place(id: string, { turn }: Combat) {
-    const { name, wound_state = "", hidden, tally } = this.table.state.characters[id] ?? {};
-    const note = tally?.holding ? t("Holding") : hidden ? t("Hidden") : title(wound_state);
-    return html`<li class=${toneOf(wound_state)} aria-current=${id === turn}>${name} <small>${note}</small></li>`;
   }
 
   private turn({ id: character, name, tally }: SeenCharacter, { turn, round }: Combat) {

@@ -1,7 +1,7 @@
 import { css, html } from "lit";
 import { customElement } from "lit/decorators.js";
 import { t } from "../words.ts";
-import { type Dialog, TableElement } from "./element.ts";
+import { TableElement } from "./element.ts";
 import { Question } from "./question.ts";
 import { common } from "./styles.ts";
 
@@ -48,8 +48,6 @@ export class GmTools extends TableElement {
   override render() {
     const { table } = this;
     const { answer } = this.next;
-    const opener = (dialog: Dialog) =>
-      html`<button class="small" @click=${() => this.request("d6-open", dialog)}>${dialog.heading}</button>`;
     // Sending the `seq` shown means that a change arriving meanwhile is never undone unseen.
     const undo = () => this.send("undo", { seq: answer?.seq });
     return html`<div class="row">
@@ -59,9 +57,10 @@ export class GmTools extends TableElement {
       ${this.formButton(t("Add cover"), "cover.create", {}, {}, "small")}
       ${this.formButton(t("Ask for a roll"), "roll.request", {}, {}, "small")}
       ${this.formButton(t("Advance clock"), "clock.advance", {}, {}, "small")}
-      ${opener({ heading: t("Table options"), content: html`<d6-options .table=${table}></d6-options>` })}
+      ${this.dialogButton(t("Table options"), html`<d6-options .table=${table}></d6-options>`, "small")}
       ${this.formButton(t("House content"), "content.load", {}, {}, "small")}
-      ${opener({ heading: t("Links"), content: html`<d6-links .table=${table}></d6-links>` })}
+      ${this.dialogButton(t("Campaign"), html`<d6-campaign .table=${table}></d6-campaign>`, "small")}
+      ${this.dialogButton(t("Links"), html`<d6-links .table=${table}></d6-links>`, "small")}
       <button class="small undo" ?disabled=${!answer} title=${answer?.text ?? this.next.refusal ?? ""} @click=${undo}>
         ${t("Undo")} <small>${answer?.text ?? t("Nothing to undo")}</small>
       </button>

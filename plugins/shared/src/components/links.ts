@@ -1,11 +1,23 @@
-import { css, html } from "lit";
+import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
+import { encode } from "uqr";
 import { t } from "../words.ts";
 import { TableElement } from "./element.ts";
 import { Question } from "./question.ts";
+import { tag } from "./readouts.ts";
 import { common } from "./styles.ts";
 
 const SHARED: Record<string, string> = { invite: "Players", spectator: "Spectators", gm: "GM (keep it to yourself)" };
+const THIS_MACHINE = /^(localhost|127\.[\d.]+|\[::1\])$/;
+
+/** Black on white in either theme, since not every camera reads the reverse. */
+function qrCode(link: string, label: string) {
+  const { data, size } = encode(link, { border: 3, ecc: "M" });
+  const path = data.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : ""))).join("");
+  return html`<svg viewBox="0 0 ${size} ${size}" role="img" aria-label=${label} shape-rendering="crispEdges">
+    <rect width=${size} height=${size} fill="#fff"></rect><path d=${path} fill="#000"></path>
+  </svg>`;
+}
 
 /** The links that open this table: one to invite players, one for spectators, and each seat's own. */
 @customElement("d6-links")
@@ -13,49 +25,77 @@ export class Links extends TableElement {
   static override styles = [
     common,
     css`
-      .row {
-        flex-wrap: nowrap;
-      }
-      .row button {
-        flex: none;
-      }
       input {
         font-size: 12px;
+      }
+      svg {
+        width: min(240px, 100%);
+        justify-self: center;
+      }
+      section.stack {
+        gap: 4px;
       }
     `,
   ];
 
   private readonly links = new Question(this, "links", () => ({}));
   @state() private copied?: string;
+  /** One code at a time, so that a camera cannot take the wrong one. */
+  @state() private scanning?: string;
 
-  private async copy(seat: string, input: HTMLInputElement): Promise<void> {
-    input.select();
+  private async copy(link: string, input?: HTMLInputElement | null): Promise<void> {
+    input?.select();
     // Plain http has no clipboard API.
-    if (navigator.clipboard) await navigator.clipboard.writeText(input.value);
+    if (navigator.clipboard) await navigator.clipboard.writeText(link);
     else this.ownerDocument.execCommand("copy");
-    this.copied = seat;
+    this.copied = link;
   }
 
   override render() {
-    const { client, state } = this.table;
+    const { address } = this.table.client;
     const keys = this.links.answer?.keys ?? {};
-    const link = (seat: string) => {
-      const name = SHARED[seat] ? t(SHARED[seat]) : (state.seats[seat]?.name ?? seat);
-      const copy = (event: Event) =>
-        this.copy(seat, (event.target as Element).previousElementSibling as HTMLInputElement);
-      return html`<div>
-        <h3>${name}</h3>
-        <div class="row">
-          <input class="grow figure" aria-label=${name} readonly .value="${client.address}#${keys[seat]}" />
-          <button @click=${copy}>${t(this.copied === seat ? "Copied" : "Copy")}</button>
-        </div>
-      </div>`;
-    };
-    const seats = new Set([...Object.keys(SHARED), ...Object.keys(keys)]);
+    const seats = [...new Set(["invite", "spectator", ...Object.keys(keys)])].filter((seat) => keys[seat]);
+    const local = t("These links work on this machine only. Open the table by its network address to share them.");
     return html`<div class="stack">
       <p class="muted">${t("Send everyone the players' link. A player's own opens their seat anywhere.")}</p>
-      ${[...seats].filter((seat) => keys[seat]).map(link)}
-      <div class="row">${this.formButton(t("Revoke a link"), "seat.revoke")}</div>
+      ${THIS_MACHINE.test(new URL(address).hostname) ? html`<p class="refusal">${local}</p>` : nothing}
+      ${seats.map((seat) => this.seat(seat, `${address}#${keys[seat]}`))}
+      ${keys.spectator && this.link(t("Overlay for OBS"), `${address}?overlay#${keys.spectator}`)}
     </div>`;
+  }
+
+  private seat(seat: string, link: string) {
+    const { seats } = this.table.state;
+    const name = SHARED[seat] ? t(SHARED[seat]) : (seats[seat]?.name ?? seat);
+    if (seat === "gm") return this.link(name, link, { secret: true });
+    const online = this.table.client.presence.seats.includes(seat);
+    const ask = (label: string, op: "seat.revoke" | "seat.remove") =>
+      html`<button class="small" @click=${() => this.openForm(op, `${label}: ${name}`, { seat })}>${label}</button>`;
+    const extras = SHARED[seat]
+      ? [ask(t("Revoke"), "seat.revoke")]
+      : [
+          tag(t(online ? "Online" : "Away"), online ? "good" : "plain"),
+          ask(t("Revoke"), "seat.revoke"),
+          ask(t("Remove"), "seat.remove"),
+        ];
+    return this.link(name, link, { extras });
+  }
+
+  private link(name: string, link: string, { extras = [] as unknown[], secret = false } = {}) {
+    const scanning = this.scanning === link;
+    const copy = ({ target }: Event) => this.copy(link, (target as Element).parentElement?.querySelector("input"));
+    const toggle = () => {
+      this.scanning = scanning ? undefined : link;
+    };
+    const field = html`<input class="grow figure" aria-label=${t("Link")} readonly .value=${link} />
+      <button @click=${copy}>${t(this.copied === link ? "Copied" : "Copy")}</button>`;
+    return html`<section class="stack" aria-label=${name}>
+      <div class="row"><h3 class="grow">${name}</h3>${extras}</div>
+      <div class="row">
+        ${secret && !scanning ? nothing : field}
+        <button aria-expanded=${scanning} @click=${toggle}>${t(secret ? "Show link and QR code" : "QR code")}</button>
+      </div>
+      ${scanning ? qrCode(link, t("QR code: {name}", { name })) : nothing}
+    </section>`;
   }
 }

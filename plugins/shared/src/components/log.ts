@@ -1,16 +1,27 @@
 import { css, html, nothing } from "lit";
-import { customElement, property, query } from "lit/decorators.js";
+import { customElement, property, query, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import type { Entry } from "../client/messages.ts";
 import { openChecks, undoneIn } from "../story.ts";
+import { matches } from "../wares.ts";
 import { t } from "../words.ts";
+import { Backlog } from "./backlog.ts";
 import { TableElement } from "./element.ts";
-import { modifierList, tag } from "./readouts.ts";
+import { modifierList, searchBox, tag } from "./readouts.ts";
 import { common } from "./styles.ts";
 
 const ASIDES = new Set(["turn", "seat", "declare", "scene"]);
 const NEAR_THE_END = 60;
+const FIGHTING = new Set(["attack", "miss", "damage", "soak", "blast", "death", "combat", "round"]);
+const FILTERS: Record<string, (entry: Entry) => boolean> = {
+  All: () => true,
+  Rolls: ({ successes }) => successes !== undefined,
+  Fighting: ({ kind }) => FIGHTING.has(kind),
+  Talk: ({ kind }) => kind === "chat",
+  Overrides: ({ kind }) => kind === "override" || kind === "undo",
+  Private: (entry) => entry.private === true,
+};
 
 function toneOf({ kind, effect, lost }: Entry): string {
   if (effect !== undefined) return effect < 0 ? "bad" : "good";
@@ -34,11 +45,39 @@ export class Log extends TableElement {
     css`
       :host {
         display: grid;
+        grid-template-columns: minmax(0, 1fr);
         min-height: 0;
+      }
+      :host([filtered]) {
+        grid-template-rows: auto minmax(0, 1fr);
+      }
+      .filters {
+        flex-wrap: nowrap;
+        padding: 6px 8px;
+        border-bottom: 1px solid var(--d6-line);
+      }
+      .filters > * {
+        flex: none;
+        padding-inline: 6px;
+      }
+      .filters input {
+        flex: 1;
+        width: 0;
+      }
+      .paging {
+        justify-content: center;
+        padding: 8px;
+      }
+      article.chat {
+        background: var(--d6-raised);
+      }
+      article.chat p {
+        white-space: pre-line;
       }
       .scroll {
         position: relative;
         overflow-y: auto;
+        overflow-anchor: none;
         scrollbar-width: thin;
         outline-offset: -2px;
       }
@@ -89,6 +128,14 @@ export class Log extends TableElement {
 
   /** Shows only the latest change, for a small screen that has the log out of sight. */
   @property({ type: Boolean }) latest = false;
+  /** Adds the filters and the recap. */
+  @property({ type: Boolean }) filtered = false;
+  @state() private filter = "All";
+  @state() private search = "";
+  private readonly backlog = new Backlog(
+    this,
+    (entry) => (FILTERS[this.filter]?.(entry) ?? true) && matches(`${entry.label ?? ""} ${entry.text}`, this.search),
+  );
   @query(".scroll") private scroller!: HTMLElement;
   private following = true;
   private lastTop = 0;
@@ -114,21 +161,61 @@ export class Log extends TableElement {
     this.lastTop = scrollTop;
   }
 
+  /** What the reader was looking at stays where it was, with the earlier entries above it. */
+  private async turnBack(): Promise<void> {
+    if (this.backlog.reading) return;
+    const fromTheEnd = this.scroller.scrollHeight - this.scroller.scrollTop;
+    this.following = false;
+    await this.attempt(this.backlog.turnBack());
+    await this.updateComplete;
+    this.scroller.scrollTop = this.scroller.scrollHeight - fromTheEnd;
+  }
+
+  private toThePresent(filter = this.filter, search = this.search): void {
+    this.filter = filter;
+    this.search = search;
+    this.following = true;
+    this.backlog.forget();
+  }
+
+  private filters() {
+    const choose = ({ target }: Event) => this.toThePresent((target as HTMLSelectElement).value);
+    return html`<div class="row filters">
+      ${searchBox(t("Search the log"), (search) => this.toThePresent(this.filter, search))}
+      <select aria-label=${t("Show")} @change=${choose}>
+        ${Object.keys(FILTERS).map((name) => html`<option value=${name}>${t(name)}</option>`)}
+      </select>
+      ${this.dialogButton(t("Recap"), html`<d6-recap .table=${this.table}></d6-recap>`)}
+    </div>`;
+  }
+
+  private paging() {
+    const { atTheStart, turnedBack, reading } = this.backlog;
+    const earlier = html`<button class="small" @click=${this.turnBack}>${t(reading ? "Reading…" : "Earlier")}</button>`;
+    return html`<div class="row paging" aria-live="off">
+      ${atTheStart ? html`<small>${t("The campaign starts here.")}</small>` : earlier}
+      ${turnedBack ? html`<button class="small" @click=${() => this.toThePresent()}>${t("Latest")}</button>` : nothing}
+    </div>`;
+  }
+
   override render() {
     const { log } = this.table.client;
-    const shown = this.latest ? log.filter(({ seq }) => seq === log.at(-1)?.seq) : log;
+    const shown = this.latest ? log.filter(({ seq }) => seq === log.at(-1)?.seq) : this.backlog.entries;
+    const empty = log.length ? t("Nothing recent matches.") : t("Nothing has happened yet.");
     const [undone, open] = [undoneIn(log), openChecks(log)];
     const draw = (entry: Entry, index: number) => {
       const actor = this.table.thing(entry.actor);
       const points = open.get(entry.actor ?? "") === entry && this.table.commands(actor) ? actor?.character_points : 0;
-      const [struck, follows] = [undone.has(entry.seq), shown[index - 1]?.seq === entry.seq];
+      const struck = undone.has(entry.seq) || this.backlog.undone.has(entry.seq);
+      const follows = shown[index - 1]?.seq === entry.seq;
       return guard([entry, struck, points], () => this.entry(entry, struck, follows, points));
     };
-    return html`<div class="scroll" role=${this.latest ? "status" : "log"} aria-label=${t("Log")} tabindex="0"
+    return html`${this.filtered ? this.filters() : nothing}<div class="scroll" role=${this.latest ? "status" : "log"} aria-label=${t("Log")} tabindex="0"
       @scroll=${this.scrolled}>
       <div>
+        ${log.length && !this.latest ? this.paging() : nothing}
         ${repeat(shown, (entry) => entry, draw)}
-        ${log.length || this.latest ? nothing : html`<p class="empty muted">${t("Nothing has happened yet.")}</p>`}
+        ${shown.length || this.latest ? nothing : html`<p class="empty muted">${empty}</p>`}
       </div>
     </div>`;
   }
@@ -138,7 +225,7 @@ export class Log extends TableElement {
     const look = [kind, toneOf(entry), ASIDES.has(kind) && "aside", undone && "undone", follows && "follows"];
     const time = new Date(entry.at * 1000).toLocaleTimeString();
     const dice = html`<div class="row roll-line">
-      <d6-dice class="grow" .faces=${faces} .regular=${entry.regular}></d6-dice>${verdict(entry)}
+      <d6-dice class="grow" .faces=${faces} .scores=${entry.scores} .regular=${entry.regular}></d6-dice>${verdict(entry)}
     </div>`;
     return html`<article class=${look.filter(Boolean).join(" ")} title="${entry.by}, ${time}">
       ${entry.label && html`<p class="caption">${entry.label}</p>`}

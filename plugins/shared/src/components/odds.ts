@@ -1,12 +1,20 @@
 import { css, html, nothing } from "lit";
-import { customElement, property } from "lit/decorators.js";
+import { customElement, property, state } from "lit/decorators.js";
+import { repeat } from "lit/directives/repeat.js";
 import type { AttackOdds, Pool } from "../client/messages.ts";
 import type { Commands } from "../generated/schema.ts";
 import { percent, t, title } from "../words.ts";
+import { chart, chartStyles } from "./chart.ts";
 import { TableElement } from "./element.ts";
 import { Question } from "./question.ts";
 import { bar, boostMark, modifierList, STATES, toneOf } from "./readouts.ts";
 import { common } from "./styles.ts";
+
+const GUESSES: Record<string, string> = {
+  armor_value: "Guess their armour",
+  max_points: "Guess their points",
+  strength: "Guess their Strength",
+};
 
 const readout = css`
   output {
@@ -23,6 +31,9 @@ const readout = css`
     color: var(--d6-accent);
     font-size: 24px;
     line-height: 1.1;
+  }
+  .fields:has(*) {
+    margin-top: 8px;
   }
   .outcomes {
     display: grid;
@@ -46,7 +57,7 @@ const outcome = (name: string, chance: number, tone: string) =>
 /** The chances of a check, before it is rolled. */
 @customElement("d6-check-odds")
 export class CheckChances extends TableElement {
-  static override styles = [common, readout];
+  static override styles = [common, readout, chartStyles];
 
   @property({ attribute: false }) args: Commands["roll"] = {};
   private readonly odds = new Question(this, "odds.check", () =>
@@ -56,26 +67,23 @@ export class CheckChances extends TableElement {
   override render() {
     const { answer, refusal } = this.odds;
     if (!answer) return html`<output class="muted">${refusal ?? t("Choose a skill or dice to see the odds.")}</output>`;
-    const ladder = Object.entries(answer.at_least).slice(0, 6);
     return html`<output>
       <p class="row">
         ${answer.chance === null ? nothing : html`<strong class="figure">${percent(answer.chance)}</strong>`}
         ${pool(answer, answer.difficulty)}
       </p>
       ${modifierList(answer.modifiers)}
-      <div class="outcomes">${ladder.map(([n, chance]) => outcome(t("{n} or more", { n }), chance, "accent"))}</div>
+      ${chart(answer)}
     </output>`;
   }
 }
 
-function assumptions({ reaction, guessed }: AttackOdds): string {
+function assumptions({ reaction }: AttackOdds): string {
   const defences: Record<string, string> = {
     none: t("If they do not react."),
     standing: t("Against their standing Dodge."),
   };
-  const figures = Object.entries(guessed).map(([field, value]) => `${title(field).toLowerCase()} ${value}`);
-  const defence = defences[reaction] ?? t("If they react with {reaction}.", { reaction: title(reaction) });
-  return figures.length ? `${defence} ${t("Guessing {figures}.", { figures: figures.join(", ") })}` : defence;
+  return defences[reaction] ?? t("If they react with {reaction}.", { reaction: title(reaction) });
 }
 
 /** The chance that an attack hits, and of each state it could leave the target in. */
@@ -84,12 +92,35 @@ export class AttackChances extends TableElement {
   static override styles = [common, readout];
 
   @property({ attribute: false }) args: Partial<Commands["attack"]> = {};
+  /** In place of figures that this seat may not see. */
+  @state() private guesses: Record<string, number | undefined> = {};
   private readonly odds = new Question(this, "odds.attack", () => {
     const { attacker, target } = this.args;
-    return attacker && target ? { ...this.args, attacker, target, faces: undefined, label: undefined } : undefined;
+    if (!attacker || !target) return undefined;
+    return { ...this.args, ...this.guesses, attacker, target, faces: undefined, label: undefined };
   });
 
+  private guess(field: string, assumed?: number) {
+    const onInput = ({ target }: Event) => {
+      const { value } = target as HTMLInputElement;
+      this.guesses = { ...this.guesses, [field]: value ? Number(value) : undefined };
+    };
+    return html`<div class="field"><label>
+      <span>${t(GUESSES[field] ?? field)}</span>
+      <input type="number" min="0" placeholder=${assumed ?? ""} @input=${onInput} />
+    </label></div>`;
+  }
+
+  /** A guess that was refused keeps its field, or it could not be put right. */
   override render() {
+    const { answer } = this.odds;
+    const guessed = answer?.guessed ?? this.guesses;
+    const fields = Object.keys(GUESSES).filter((field) => field in guessed);
+    const inputs = repeat(fields, String, (field) => this.guess(field, guessed[field]));
+    return html`${this.chances()}<div class="fields">${inputs}</div>`;
+  }
+
+  private chances() {
     const { answer, refusal } = this.odds;
     if (!answer) return html`<output class="muted">${refusal ?? t("Choose a target to see the odds.")}</output>`;
     const chances = { ...answer.wound_states, ...answer.statuses };

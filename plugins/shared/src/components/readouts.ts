@@ -2,7 +2,7 @@
 import { html, nothing, svg } from "lit";
 import type { Thing } from "../client/messages.ts";
 import type { Modifier } from "../generated/schema.ts";
-import { effectOf, t } from "../words.ts";
+import { dollars, effectOf, t, title } from "../words.ts";
 
 /** Wound states and landmate statuses, each from best to worst. */
 const TONES: Record<string, string> = {
@@ -58,6 +58,25 @@ export function pointsOf(thing: Thing): Points | undefined {
 export const fraction = (left: unknown, most: unknown) =>
   html`<span class="figure">${left}<span class="muted">/${most}</span></span>`;
 
+/** A row of buttons, of which one is pressed. */
+export function tabs<Name extends string>(
+  label: string,
+  names: readonly Name[],
+  now: Name,
+  pick: (name: Name) => void,
+) {
+  const tab = (name: Name) =>
+    html`<button type="button" aria-pressed=${name === now} @click=${() => pick(name)}>${title(name)}</button>`;
+  return html`<div class="tabs" role="group" aria-label=${label}>${names.map(tab)}</div>`;
+}
+
+/** One line of a `lines` list: a name, a note under it, and whatever goes at its end. */
+export const line = (name: string, note: unknown, ...end: unknown[]) =>
+  html`<li aria-label=${name}><div class="grow"><b>${name}</b><small>${note || nothing}</small></div>${end}</li>`;
+
+export const lines = (heading: string, items: unknown[]) =>
+  items.length ? html`<section><h3 class="ruled">${heading}</h3><ul class="lines">${items}</ul></section>` : nothing;
+
 const modifier = (each: Modifier) => html`<li>${each.source} <b>${effectOf(each)}</b></li>`;
 
 export const modifierList = (modifiers: readonly Modifier[] = []) =>
@@ -65,3 +84,9 @@ export const modifierList = (modifiers: readonly Modifier[] = []) =>
 
 export const boostMark = (boosts: number) =>
   boosts ? html`<abbr class="tag accent" title=${t("Boosts: {boosts}", { boosts })}>▲${boosts}</abbr>` : nothing;
+
+export const price = (amount = 0) => html`<span class="figure">${dollars(amount)}</span>`;
+
+export const searchBox = (label: string, search: (text: string) => void) =>
+  html`<input type="search" class="grow" aria-label=${label} placeholder=${label}
+    @input=${({ target }: Event) => search((target as HTMLInputElement).value)} />`;

@@ -125,8 +125,9 @@ export class Roster extends TableElement {
     const { table } = this;
     const { seats, clock, combat } = table.state;
     const attacker = table.thing(this.selected);
-    const around = [seats, clock, table.thing(thing.pilot), attacker?.id, attacker?.landmate];
-    return [table, thing, combat?.turn === thing.id, ...around];
+    const fuse = thing.explodes_at && clock;
+    const roles = [combat?.turn, attacker?.id, attacker?.landmate].map((id) => id === thing.id);
+    return [table, thing, seats, fuse, table.thing(thing.pilot), attacker?.wound_state === undefined, ...roles];
   }
 
   private card(thing: Thing) {
@@ -176,7 +177,7 @@ export class Roster extends TableElement {
     }
     if (!attacker || id === attacker.id || id === attacker.landmate) return nothing;
     const label = t("Attack {name}", { name });
-    const attack = () => this.openAttack(attacker.id, { target: id });
+    const attack = () => this.openAttack(this.selected ?? "", { target: id });
     return html`<button class="bare aim" aria-label=${label} title=${label} @click=${attack}>${CROSSHAIR}</button>`;
   }
 }

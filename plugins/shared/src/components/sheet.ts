@@ -1,11 +1,14 @@
 import { css, html, nothing } from "lit";
-import { customElement, property } from "lit/decorators.js";
+import { customElement, property, state } from "lit/decorators.js";
 import type { SeenCharacter, Thing } from "../client/messages.ts";
-import { t, title } from "../words.ts";
+import { dollars, t, title } from "../words.ts";
+import { download } from "./download.ts";
 import { TableElement } from "./element.ts";
 import { Question } from "./question.ts";
-import { bar, fraction, type Points, pointsOf, stateOf, tag, toneOf } from "./readouts.ts";
+import { bar, fraction, type Points, pointsOf, stateOf, tabs, tag, toneOf } from "./readouts.ts";
 import { common } from "./styles.ts";
+
+const PAGES = ["play", "inventory", "shop", "cybernetics", "advance"] as const;
 
 /** One character, landmate or piece of cover, for a seat that acts for it. */
 @customElement("d6-sheet")
@@ -17,7 +20,7 @@ export class SheetView extends TableElement {
         font-size: 22px;
         line-height: 1.2;
       }
-      header.row {
+      .heading {
         gap: 4px 10px;
       }
       .vitals {
@@ -53,6 +56,7 @@ export class SheetView extends TableElement {
   ];
 
   @property() subject!: string;
+  @state() private page: (typeof PAGES)[number] = "play";
   private readonly sheet = new Question(this, "sheet", () => this.character && { character: this.subject });
 
   private get character(): SeenCharacter | undefined {
@@ -70,33 +74,45 @@ export class SheetView extends TableElement {
         ${this.formButton(t("Damage"), "damage", { target: thing.id }, {}, "small")}
       </div>
       ${table.isGm ? this.gmActions(thing) : nothing}
-      ${
-        character &&
-        html`<h3 class="ruled">${t("Skills")}</h3>
-          <d6-skills .table=${table} .character=${character.id} .pools=${this.sheet.answer?.pools ?? {}}></d6-skills>
-          <h3 class="ruled">${t("Weapons and gear")}</h3>
-          <d6-kit .table=${table} .character=${character}></d6-kit>`
-      }
+      ${character && this.pages(character)}
     </section>`;
+  }
+
+  private pages(character: SeenCharacter) {
+    const { table } = this;
+    const sheet = this.sheet.answer;
+    const pages = {
+      play: () => html`<d6-skills .table=${table} .character=${character.id} .pools=${sheet?.pools ?? {}}></d6-skills>
+        <h3 class="ruled">${t("Weapons and gear")}</h3>
+        <d6-kit .table=${table} .character=${character}></d6-kit>`,
+      inventory: () => html`<d6-inventory .table=${table} .character=${character} .sheet=${sheet}></d6-inventory>`,
+      shop: () => html`<d6-shop .table=${table} .character=${character}></d6-shop>`,
+      cybernetics: () => html`<d6-cybernetics .table=${table} .character=${character}></d6-cybernetics>`,
+      advance: () => html`<d6-advancement .table=${table} .character=${character} .sheet=${sheet}></d6-advancement>`,
+    };
+    const turnTo = (page: typeof this.page) => {
+      this.page = page;
+    };
+    return html`${tabs(t("Pages of the sheet"), PAGES, this.page, turnTo)}${pages[this.page]()}`;
   }
 
   private heading(thing: Thing) {
     const { table } = this;
     const { id, type, model, conditions = {} } = thing;
-    const [state, suit] = [stateOf(thing), table.thing(thing.landmate)];
+    const [health, suit] = [stateOf(thing), table.thing(thing.landmate)];
     const condition = ([condition, { name }]: [string, { name: string }]) =>
       table.isGm
         ? this.commandButton(`${name} ×`, "condition.remove", { character: id, condition }, "small")
         : tag(name, "warn");
-    return html`<header class="row">
+    return html`<div class="heading row">
       <h2>${this.value(id, "name", thing.name)}</h2>
       <span class="muted grow">
         ${type && table.listedName("types", type)}${model && table.listedName("landmates", model)}
         ${suit && t("in {name}", { name: suit.name })}
       </span>
       ${Object.entries(conditions).map(condition)}
-      ${state && this.value(id, thing.status ? "status" : "wound_state", tag(title(state), toneOf(state)))}
-    </header>`;
+      ${health && this.value(id, thing.status ? "status" : "wound_state", tag(title(health), toneOf(health)))}
+    </div>`;
   }
 
   private vitals(thing: Thing) {
@@ -106,10 +122,7 @@ export class SheetView extends TableElement {
       armor_value: [t("Armour"), thing.armor_value],
       character_points: [t("CP"), thing.character_points],
       chi: [t("Chi"), thing.chi],
-      money: [
-        t("Money"),
-        thing.money?.toLocaleString("en-US", { style: "currency", currency: "USD", maximumFractionDigits: 0 }),
-      ],
+      money: [t("Money"), thing.money === undefined ? undefined : dollars(thing.money)],
       pilot: [t("Pilot"), thing.status && (this.table.thing(thing.pilot)?.name ?? "—")],
     };
     return html`<dl class="vitals">
@@ -153,8 +166,14 @@ export class SheetView extends TableElement {
         { name, notes, reactions, points_prompt, rest },
         "small",
       ),
+      html`<button class="small" @click=${() => this.attempt(this.export(character, name))}>${t("Export")}</button>`,
       owners.length ? this.commandButton(t("Release"), "character.release", { character }, "small") : nothing,
     ];
+  }
+
+  private async export(character: string, name: string): Promise<void> {
+    const { json } = await this.table.client.query("character.export", { character });
+    download(`${name}.json`, [json]);
   }
 
   private gmActions({ id: target, hidden, squad, weapons = {} }: Thing) {

@@ -4,11 +4,13 @@ import type { Args, SheetPool } from "../client/messages.ts";
 import { control } from "../forms/controls.ts";
 import { fieldsFor } from "../forms/recipes.ts";
 import { effectOf, percent, t } from "../words.ts";
+import { Chances } from "./chances.ts";
 import { once, TableElement } from "./element.ts";
-import { Question } from "./question.ts";
-import { boostMark } from "./readouts.ts";
+import { boostMark, modifierList } from "./readouts.ts";
 import { common } from "./styles.ts";
 
+/** Until a difficulty is set, chances are shown against this one. */
+const YARDSTICK = 3;
 const SETTINGS = ["difficulty", "visibility", "chi", "lucky", "situation"];
 
 /** A character's attributes and skills. One tap rolls any of them, with the settings above. */
@@ -30,7 +32,7 @@ export class Skills extends TableElement {
         width: 130px;
       }
       .columns {
-        columns: 160px;
+        columns: 175px;
         column-gap: 8px;
       }
       section {
@@ -67,6 +69,12 @@ export class Skills extends TableElement {
         color: var(--d6-accent);
         font-weight: 700;
       }
+      section small {
+        min-width: 4ch;
+        font: 11px var(--d6-mono);
+        text-align: right;
+        white-space: nowrap;
+      }
       section s {
         color: var(--d6-muted);
         font: 11px var(--d6-mono);
@@ -95,9 +103,15 @@ export class Skills extends TableElement {
   @state() private everySkill = false;
   @state() private pointedAt?: string;
 
-  private readonly odds = new Question(this, "odds.check", () =>
-    this.pointedAt ? { ...this.args, skill: this.pointedAt } : undefined,
-  );
+  private readonly chances = new Chances(this, () => [{ ...this.args, difficulty: this.difficulty }, this.shown]);
+
+  private get shown(): [string, SheetPool][] {
+    return Object.entries(this.pools).filter(([, { trained }]) => trained || this.everySkill);
+  }
+
+  private get difficulty(): number {
+    return Number(this.settings.difficulty ?? YARDSTICK);
+  }
 
   private get args(): Args {
     return { ...this.settings, character: this.character };
@@ -118,7 +132,10 @@ export class Skills extends TableElement {
       this.everySkill = !this.everySkill;
     };
     const settings = fieldsFor(this.table, "roll", this.args, keep).filter(({ name }) => SETTINGS.includes(name));
-    const pools = Object.entries(this.pools).filter(([, { trained }]) => trained || this.everySkill);
+    const pools = this.shown;
+    const modifiers = pools.flatMap(([id]) => this.chances.of(id)?.modifiers ?? []);
+    const distinct = new Map(modifiers.map((each) => [each.source + effectOf(each), each]));
+    const start = { ...this.settings, skill: this.pointedAt };
     const under = (attribute: string) =>
       pools.filter(([, pool]) => pool.attribute === attribute).map(([id, pool]) => this.skill(id, pool));
     const attributes = new Set(pools.map(([, { attribute }]) => attribute));
@@ -126,11 +143,12 @@ export class Skills extends TableElement {
       <div class="row settings">${settings.map(control)}</div>
       <p class="preview muted">${this.preview()}</p>
       <div class="columns">${[...attributes].map((each) => html`<section>${under(each)}</section>`)}</div>
+      ${modifierList([...distinct.values()])}
       <div class="row">
         <button class="small" @click=${toggle}>
           ${t(this.everySkill ? "Hide untrained skills" : "Show untrained skills")}
         </button>
-        ${this.formButton(t("Roll with more options"), "roll", { character: this.character }, this.settings, "small")}
+        ${this.formButton(t("Odds and more options"), "roll", { character: this.character }, start, "small")}
       </div>
     </div>`;
   }
@@ -139,16 +157,20 @@ export class Skills extends TableElement {
     const point = () => {
       this.pointedAt = id;
     };
-    return html`<button class=${trained ? "" : "untrained"} aria-label=${t("Roll {name}, {dice}D", { name, dice })}
-      @click=${once(() => this.roll(id))} @pointerenter=${point} @focus=${point}>
-      <span class="grow">${name}</span>${boostMark(boosts)}
-      ${dice === base ? nothing : html`<s>${base}D</s>`}<span class="figure">${dice}D</span>
+    const odds = this.chances.of(id);
+    const rolled = odds?.dice ?? dice;
+    return html`<button class=${trained ? "" : "untrained"} aria-label=${t("Roll {name}, {dice}D", { name, dice: rolled })}
+      aria-describedby="chance-${id}" @click=${once(() => this.roll(id))} @pointerenter=${point} @focus=${point}>
+      <span class="grow">${name}</span>${boostMark(odds?.boosts ?? boosts)}
+      ${rolled === base ? nothing : html`<s>${base}D</s>`}<span class="figure">${rolled}D</span>
+      <small id="chance-${id}">${odds ? percent(odds.chance ?? 0) : nothing}</small>
     </button>`;
   }
 
   private preview(): string {
-    const { answer, refusal } = this.odds;
-    if (!answer) return refusal ?? t("Tap a skill to roll it.");
+    const answer = this.chances.of(this.pointedAt ?? "");
+    const hint = t("Tap to roll. Chances are against difficulty {difficulty}.", { difficulty: this.difficulty });
+    if (!answer) return this.chances.refusal ?? hint;
     const { dice, difficulty, chance, modifiers } = answer;
     const name = this.pools[this.pointedAt ?? ""]?.name ?? "";
     const odds =

@@ -5,8 +5,6 @@ import { t } from "../words.ts";
 import type { Dialog, Request } from "./element.ts";
 import { common } from "./styles.ts";
 
-const REFUSAL_SHOWN = 12_000;
-
 /**
  * Goes round any components, and shows the dialogs they open and the refusals they meet.
  * What is in the `urgent` slot shows at the top of any dialog, which would otherwise cover it.
@@ -27,6 +25,10 @@ export class Stage extends LitElement {
         border-top: 3px solid var(--d6-accent);
         background: var(--d6-panel);
       }
+      dialog.wide {
+        width: min(860px, 100vw - 16px);
+        height: 90dvh;
+      }
       dialog[open] {
         display: flex;
         flex-direction: column;
@@ -34,13 +36,14 @@ export class Stage extends LitElement {
       dialog::backdrop {
         background: #04080bb0;
       }
-      header {
+      .heading {
         padding: 12px 16px 8px;
       }
       h2 {
         font-size: 18px;
       }
       .content {
+        flex: 1 1 auto;
         padding: 4px 16px 0;
         overflow-y: auto;
       }
@@ -70,57 +73,55 @@ export class Stage extends LitElement {
   ];
 
   @state() private dialog?: Dialog;
-  @state() private refusal?: string;
+  /** They stay until the next command, since one sent while offline is refused when nobody is looking. */
+  @state() private refusals: string[] = [];
   @query("dialog") private frame!: HTMLDialogElement;
-  private fading?: ReturnType<typeof setTimeout>;
 
   constructor() {
     super();
     this.addEventListener("d6-open", (event) => this.open((event as Request<"d6-open">).detail));
     this.addEventListener("d6-close", () => this.frame.close());
     this.addEventListener("d6-sent", async (event) => {
-      this.tell();
+      this.dismiss();
       const refusal = await (event as Request<"d6-sent">).detail;
-      if (refusal) this.tell(refusal);
+      if (refusal) this.refusals = [...this.refusals, refusal];
     });
   }
 
   private async open(dialog: Dialog): Promise<void> {
     this.dialog = dialog;
-    this.tell();
+    this.dismiss();
     await this.updateComplete;
     if (!this.frame.open) this.frame.showModal();
   }
 
-  private tell(refusal?: string): void {
-    this.refusal = refusal;
-    clearTimeout(this.fading);
-    if (refusal) this.fading = setTimeout(() => this.tell(), REFUSAL_SHOWN);
+  private dismiss(): void {
+    this.refusals = [];
   }
 
   /** The event comes late, by when another dialog may have opened. */
   private closed(): void {
     if (this.frame.open) return;
     this.dialog = undefined;
-    this.tell();
+    this.dismiss();
   }
 
   override render() {
     const refusal = html`<div class="refusal row" role="alert">
-      <p class="grow">${this.refusal}</p>
-      <button class="small" @click=${() => this.tell()}>${t("Dismiss")}</button>
+      <div class="grow">${this.refusals.map((reason) => html`<p>${reason}</p>`)}</div>
+      <button class="small" @click=${() => this.dismiss()}>${t("Dismiss")}</button>
     </div>`;
     return html`<slot></slot>
-      <dialog aria-labelledby="heading" @close=${this.closed}>
-        <header class="row">
+      <dialog class=${this.dialog?.wide ? "wide" : ""} aria-labelledby="heading" @close=${this.closed}>
+        <div class="heading row">
           <h2 id="heading" class="grow">${this.dialog?.heading}</h2>
           <button class="small" @click=${() => this.frame.close()}>${t("Close")}</button>
-        </header>
+        </div>
         <div class="content">
           ${this.dialog && html`<slot name="urgent"></slot>${keyed(this.dialog, this.dialog.content)}`}
         </div>
-        ${this.refusal && this.dialog ? refusal : nothing}
+        ${this.refusals.length && this.dialog ? refusal : nothing}
       </dialog>
-      ${this.refusal && !this.dialog ? refusal : nothing}`;
+      ${this.refusals.length && !this.dialog ? refusal : nothing}`;
   }
 }

@@ -261,6 +261,45 @@ export const common = css`
     accent-color: var(--d6-accent);
   }
 
+  .tabs {
+    display: flex;
+    overflow-x: auto;
+    border-bottom: 1px solid var(--d6-line);
+    scrollbar-width: thin;
+  }
+  .tabs button {
+    flex: 1 0 auto;
+    padding-inline: 5px;
+    border: 0;
+    border-radius: 0;
+    background: none;
+    color: var(--d6-muted);
+    font-size: 13px;
+    outline-offset: -2px;
+  }
+  .tabs button[aria-pressed="true"] {
+    box-shadow: inset 0 -3px var(--d6-accent);
+    color: var(--d6-ink);
+    font-weight: 700;
+  }
+  .lines li {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    padding: 5px 0;
+    border-bottom: 1px solid var(--d6-line);
+  }
+  .lines li:last-child {
+    border: 0;
+  }
+  .lines li > :not(.grow) {
+    flex: none;
+  }
+  .lines b {
+    display: block;
+    font-weight: 600;
+  }
+
   .bar {
     display: block;
     width: 100%;

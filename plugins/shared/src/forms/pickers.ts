@@ -4,7 +4,6 @@ import { openChecks } from "../story.ts";
 import type { Section, Table } from "../table.ts";
 import { t, title } from "../words.ts";
 import { fieldsOf } from "./overrides.ts";
-import { shapeAt } from "./schema.ts";
 
 export interface Option {
   id: string;
@@ -73,12 +72,11 @@ const players: Source = ({ table }) => ticked(Object.values(table.state.seats).f
 const fitted = (character?: Thing) => plain([...keys(character?.implants), ...keys(character?.parts)]);
 
 const skills: Source = ({ table, who }) => {
-  const attributes = shapeAt(table.schema, table.schema.records.Character ?? {}, ["attributes"]).propertyNames?.enum;
   const listings = Object.entries(table.catalog.skills).flatMap(([id, { specialisations = [] }]) => [
     id,
     ...specialisations.map((each) => `${id}:${each}`),
   ]);
-  return named(table, [...(attributes ?? []).map(String), ...[...listings, ...keys(who?.skills)].sort()], "skills");
+  return named(table, [...table.attributes, ...[...listings, ...keys(who?.skills)].sort()], "skills");
 };
 
 const arms: Source = ({ table, who }) => {

@@ -70,6 +70,20 @@ export const RECIPES: Partial<Record<Op, Recipe>> = {
   "landmate.board": { verb: "Board" },
   "clock.advance": { verb: "Advance" },
   "content.load": { verb: "Load" },
+  "character.import": { verb: "Import" },
+  "character.learn": { verb: "Learn" },
+  "character.update": { verb: "Save" },
+  "combat.move": { verb: "Move" },
+  "encounter.save": { verb: "Save" },
+  "encounter.deploy": { verb: "Deploy" },
+  "gear.give": { verb: "Give" },
+  "heal.first_aid": { verb: "Treat" },
+  "implant.install": { verb: "Install" },
+  "implant.remove": { verb: "Remove" },
+  "seat.remove": { verb: "Remove" },
+  "seat.revoke": { verb: "Revoke" },
+  "session.end": { verb: "End the session" },
+  "shop.buy": { verb: "Buy" },
 };
 
 export const isMain = (op: Op, { name, required }: Field): boolean =>
@@ -106,6 +120,7 @@ export function fieldsFor(table: Table, op: Op, args: Args, change: (args: Args)
   const mayType = table.isGm || table.state.options?.players_type_faces;
   const pointless: Record<string, unknown> = {
     ...Object.fromEntries(FOR_THE_GM.map((name) => [name, !table.isGm])),
+    price: !table.isGm && op !== "roll.opposed",
     faces: !mayType,
     rival_faces: !mayType,
     actions: who?.tally?.declared,

@@ -1,0 +1,67 @@
+import { pagesBefore } from "../chronicle.ts";
+import type { Entry } from "../client/messages.ts";
+import { undoneIn } from "../story.ts";
+import type { TableElement } from "./element.ts";
+
+const A_SCREENFUL = 60;
+
+/** The entries that a log shows: the latest that pass its filter, and as many before them as its reader asks for. */
+export class Backlog {
+  reading = false;
+  /** Of those that the client no longer holds. */
+  undone = new Set<number>();
+  /** Once the reader has turned back: what was found, from the change `before` to the change `until`. */
+  private found?: { entries: Entry[]; before: number; until: number };
+
+  constructor(
+    private readonly host: TableElement,
+    private readonly wanted: (entry: Entry) => boolean,
+  ) {}
+
+  get entries(): Entry[] {
+    const { log } = this.host.table.client;
+    // After a long absence the client's log no longer joins on to what was found.
+    if (this.found && (log[0]?.seq ?? 0) > this.found.until) this.found = undefined;
+    const { entries, until } = this.found ?? {};
+    if (entries && until) return [...entries, ...log.filter((entry) => entry.seq > until && this.wanted(entry))];
+    const latest = log.filter(this.wanted);
+    const oldest = latest.at(-A_SCREENFUL)?.seq ?? 0;
+    return latest.filter(({ seq }) => seq >= oldest);
+  }
+
+  get atTheStart(): boolean {
+    return this.found?.before === 0;
+  }
+
+  get turnedBack(): boolean {
+    return this.found !== undefined;
+  }
+
+  forget(): void {
+    this.found = undefined;
+    this.host.requestUpdate();
+  }
+
+  /** Reads on until something passes the filter, so that a search goes through the whole campaign. */
+  async turnBack(): Promise<void> {
+    const { client } = this.host.table;
+    const { entries } = this;
+    const before = this.found?.before ?? entries[0]?.seq ?? client.seq + 1;
+    const found = { entries, before, until: client.log.at(-1)?.seq ?? 0 };
+    this.found = found;
+    this.reading = true;
+    this.host.requestUpdate();
+    try {
+      for await (const page of pagesBefore(client, before)) {
+        if (this.found !== found) return;
+        for (const seq of undoneIn(page.log)) this.undone.add(seq);
+        found.entries = [...page.log.filter(this.wanted), ...found.entries];
+        found.before = page.before;
+        if (found.entries.length > entries.length) return;
+      }
+    } finally {
+      this.reading = false;
+      this.host.requestUpdate();
+    }
+  }
+}

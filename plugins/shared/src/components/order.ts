@@ -1,0 +1,148 @@
+import { css, html } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import { guard } from "lit/directives/guard.js";
+import { repeat } from "lit/directives/repeat.js";
+import { t, title } from "../words.ts";
+import { TableElement } from "./element.ts";
+import { toneOf } from "./readouts.ts";
+import { common } from "./styles.ts";
+
+const GLIMPSE_OF_NEXT = 90;
+const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
+
+/** The initiative order. The GM moves someone by dragging, with the arrow keys, or by a tap and a menu. */
+@customElement("d6-order")
+export class Order extends TableElement {
+  static override styles = [
+    common,
+    css`
+      ol {
+        position: relative;
+        display: flex;
+        gap: 3px;
+        overflow-x: auto;
+        scrollbar-width: thin;
+      }
+      li {
+        flex: none;
+        max-width: 180px;
+        overflow: hidden;
+        background: var(--d6-raised);
+        border-bottom: 2px solid var(--tone);
+        font-size: 13px;
+        white-space: nowrap;
+        clip-path: polygon(0 0, calc(100% - 8px) 0, 100% 50%, calc(100% - 8px) 100%, 0 100%);
+      }
+      li > div {
+        padding: 3px 14px 3px 8px;
+        overflow: hidden;
+        text-overflow: ellipsis;
+      }
+      li > [draggable] {
+        cursor: grab;
+        outline-color: currentColor;
+        outline-offset: -3px;
+      }
+      small {
+        display: block;
+        font-size: 11px;
+        line-height: 1.1;
+      }
+      li[aria-current="true"] {
+        background: var(--d6-accent);
+        border-color: transparent;
+        color: var(--d6-on-accent);
+        font-weight: 700;
+      }
+      li[aria-current="true"] small {
+        color: inherit;
+      }
+      li.over {
+        outline: 2px dashed var(--d6-warn);
+        outline-offset: -2px;
+      }
+    `,
+  ];
+
+  @state() private over?: string;
+  private dragged?: string;
+  private shownTurn?: string;
+
+  private get order(): string[] {
+    return this.table.state.combat?.order ?? [];
+  }
+
+  protected override updated(): void {
+    const turn = this.table.state.combat?.turn;
+    if (turn !== this.shownTurn) requestAnimationFrame(() => this.showTurn());
+    this.shownTurn = turn;
+  }
+
+  private showTurn(): void {
+    const current = this.renderRoot.querySelector<HTMLElement>('[aria-current="true"]');
+    const list = current?.parentElement;
+    if (list) list.scrollLeft = current.offsetLeft + current.offsetWidth + GLIMPSE_OF_NEXT - list.clientWidth;
+  }
+
+  private async move(combatant: string, place: number): Promise<void> {
+    const { order } = this;
+    if (!order[place] || order[place] === combatant) return;
+    await this.send("combat.move", { combatant, before: order.filter((id) => id !== combatant)[place] });
+  }
+
+  private async press(event: KeyboardEvent, id: string): Promise<void> {
+    const [step, handle] = [STEPS[event.key], event.currentTarget as HTMLElement];
+    if (!step && event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    if (!step) return handle.click();
+    await this.move(id, this.order.indexOf(id) + step);
+    await this.updateComplete;
+    // An element that changes its place in the document loses the focus.
+    handle.focus();
+  }
+
+  override render() {
+    const { table, over } = this;
+    const { characters, combat } = table.state;
+    const place = (id: string) =>
+      guard([table, characters[id], id === combat?.turn, id === over], () => this.place(id));
+    return html`<ol aria-label=${t("Initiative order")} tabindex="0">${repeat(this.order, String, place)}</ol>`;
+  }
+
+  private place(id: string) {
+    const { characters, combat } = this.table.state;
+    const { name = "", wound_state = "", hidden, tally } = characters[id] ?? {};
+    const note = tally?.holding ? t("Holding") : hidden ? t("Hidden") : title(wound_state);
+    const content = html`${name} <small>${note}</small>`;
+    return html`<li class="${toneOf(wound_state)} ${id === this.over ? "over" : ""}"
+      aria-current=${id === combat?.turn}>
+      ${this.table.isGm ? this.handle(id, name, content) : html`<div>${content}</div>`}
+    </li>`;
+  }
+
+  /** Not a `button`, which Firefox will not drag. */
+  private handle(id: string, name: string, content: unknown) {
+    const lift = ({ dataTransfer }: DragEvent) => {
+      this.dragged = id;
+      dataTransfer?.setData("text/plain", name);
+    };
+    const hover = (event: DragEvent) => {
+      if (!this.dragged) return;
+      event.preventDefault();
+      this.over = id;
+    };
+    const drop = (event: DragEvent) => {
+      event.preventDefault();
+      if (this.dragged) this.move(this.dragged, this.order.indexOf(id));
+    };
+    const letGo = () => {
+      this.dragged = this.over = undefined;
+    };
+    const label = t("Move {name}", { name });
+    return html`<div role="button" tabindex="0" draggable="true" aria-label=${label}
+      title=${t("Drag, or press the left and right arrows")}
+      @dragstart=${lift} @dragover=${hover} @drop=${drop} @dragend=${letGo}
+      @keydown=${(event: KeyboardEvent) => this.press(event, id)}
+      @click=${() => this.openForm("combat.move", label, { combatant: id })}>${content}</div>`;
+  }
+}

@@ -1,0 +1,41 @@
+/** Catalogue entries in a few words, as a price list would put them. */
+import type { Catalog, Modifier } from "./generated/schema.ts";
+import { effectOf, t, title } from "./words.ts";
+
+type Listing<Name extends keyof Catalog> = NonNullable<Catalog[Name]>[string];
+export type Ware = Partial<
+  Listing<"weapons"> & Listing<"armor"> & Listing<"ammunition"> & Listing<"landmates"> & Listing<"implants">
+> &
+  Pick<Listing<"packages">, "implants">;
+
+function applied(modifier: Modifier): string {
+  const when = modifier.when?.map((each) => title(each).toLowerCase().replace("+", " with ")).join(", ");
+  return when ? `${effectOf(modifier)}: ${when}` : effectOf(modifier);
+}
+
+export function describe(ware: Ware = {}): string {
+  const { damage, ranges, ammo, armor_value, hit_points, box, blast, slots, takes, implants } = ware;
+  return [
+    damage && t("{damage} damage", { damage }),
+    ...(blast ?? []).map((band) => t("{damage} within {metres} m", { ...band })),
+    ranges && `${ranges.slice(1).join("/")} m`,
+    ammo && t("{ammo} rounds", { ammo }),
+    box && t("Box of {box}", { box }),
+    armor_value && t("Armour {armor_value}", { armor_value }),
+    hit_points && t("{hit_points} Hit Points", { hit_points }),
+    slots && t("Slots: {slots}", { slots }),
+    takes && t("Slots taken: {takes}", { takes }),
+    implants?.map(title).join(", "),
+    ...(ware.modifiers ?? []).map(applied),
+    ware.text,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** Whether the text has every word of the search. */
+export const matches = (text: string, search: string): boolean =>
+  search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.toLowerCase().includes(word));

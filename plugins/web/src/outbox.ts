@@ -1,0 +1,38 @@
+/** Commands that outlive the page. The server applies an id once, so sending one again is always safe. */
+import { type Client, Refusal } from "../../shared/src/client/client.ts";
+import type { Args } from "../../shared/src/client/messages.ts";
+import type { Op } from "../../shared/src/forms/schema.ts";
+import { t, title } from "../../shared/src/words.ts";
+import { recall, remember } from "./memory.ts";
+
+/** In milliseconds. Any older, and the game has moved on from whatever the command was for. */
+const FRESH = 10 * 60_000;
+
+interface Letter {
+  id: string;
+  op: Op;
+  args: Args;
+  at: number;
+}
+
+/** Stores this seat's unanswered commands from now on, and gives the fate of those that an earlier page left. */
+export function openOutbox(client: Client): Promise<unknown>[] {
+  const name = `outbox.${client.key.split(".")[0]}.${client.seat}`;
+  // Read afresh each time, since another tab may share the seat.
+  const letters = (): Letter[] => JSON.parse(recall(name) ?? "[]");
+  const store = (all: Letter[]) => remember(name, all.length ? JSON.stringify(all) : undefined);
+  const drop = (id: string) => store(letters().filter((letter) => letter.id !== id));
+  client.outbox = {
+    drop,
+    keep(id, op, args) {
+      const kept = letters();
+      if (!kept.some((letter) => letter.id === id)) store([...kept, { id, op, args, at: Date.now() }]);
+    },
+  };
+  return letters().map(async ({ id, op, args, at }) => {
+    if (Date.now() - at < FRESH) return client.command(op, args, id);
+    drop(id);
+    const values = { command: title(op), time: new Date(at).toLocaleString() };
+    throw new Refusal("stale", t("“{command}” from {time} was never confirmed, and is too old to send again.", values));
+  });
+}

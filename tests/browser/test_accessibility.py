@@ -1,0 +1,34 @@
+"""axe-core's verdict on every screen, in light and dark."""
+
+from pathlib import Path
+
+import pytest
+
+from browser.tour import tour
+
+AXE = Path(__file__).parents[2] / "plugins/node_modules/axe-core/axe.min.js"
+FINDINGS = """async (only) => {
+    const { violations } = await axe.run({ preload: false, resultTypes: ["violations"], runOnly: only ?? undefined });
+    return violations
+        .filter(({ impact }) => impact === "serious" || impact === "critical")
+        .flatMap(({ nodes }) => nodes.map(({ html, failureSummary }) => `${html} ${failureSummary}`));
+}"""
+
+
+@pytest.mark.parametrize("width", [375, 1440])
+async def test_no_screen_has_a_serious_finding_or_scrolls_sideways(visit, links, width):
+    findings = []
+
+    async def look(name, page):
+        if not await page.evaluate("'axe' in window"):
+            await page.evaluate(AXE.read_text())
+        # Only the colours differ between the two.
+        for scheme, rules in [("light", None), ("dark", ["color-contrast"])]:
+            await page.emulate_media(color_scheme=scheme)
+            findings.extend(f"{name}, {scheme}: {each}" for each in await page.evaluate(FINDINGS, rules))
+        if await page.evaluate("document.documentElement.scrollWidth") > width:
+            findings.append(f"{name} scrolls sideways")
+
+    await tour(visit, links, width, look)
+
+    assert not findings, "\n".join(findings)

@@ -1,0 +1,88 @@
+"""The GM's hold on the order, the seats and the files."""
+
+import re
+
+from playwright.async_api import expect
+
+
+async def test_the_order_is_changed_by_dragging_by_keys_and_by_menu(gm, spectator):
+    def handle(name):
+        return gm.fight.get_by_role("button", name=f"Move {name}")
+
+    await gm.start_fight("Kestrel", "Anvil", "Rigger")
+    await handle("Kestrel").click()
+    await gm.submit()
+    await expect(spectator.order.last).to_contain_text("Kestrel")
+
+    await handle("Rigger").drag_to(handle("Kestrel"))
+    await expect(spectator.order).to_contain_text(["Anvil", "Kestrel", "Rigger"])
+
+    await handle("Anvil").press("ArrowRight")
+    await expect(gm.order).to_contain_text(["Kestrel", "Anvil", "Rigger"])
+    await gm.page.keyboard.press("ArrowRight")
+    await expect(spectator.order).to_contain_text(["Kestrel", "Rigger", "Anvil"])
+
+
+async def test_a_revoked_link_shuts_its_player_out_and_the_new_one_lets_them_back(gm, player):
+    await gm.press("Links")
+    mina = gm.dialog.get_by_role("region", name="Mina")
+    await expect(mina).to_contain_text("Online")
+    await gm.press("QR code", mina)
+    old_code = await mina.get_by_role("img").locator("path").get_attribute("d")
+    await gm.press("Revoke", mina)
+    await gm.submit()
+    await expect(player.page.get_by_role("alert")).to_contain_text("revoked")
+
+    await gm.press("Links")
+    await expect(mina).to_contain_text("Away")
+    await gm.press("QR code", mina)
+    await expect(mina.get_by_role("img").locator("path")).not_to_have_attribute("d", old_code)
+    await player.page.goto(await mina.get_by_label("Link").input_value())
+    await expect(player.sheet).to_contain_text("Kestrel")
+
+
+async def test_the_overlay_is_clear_and_shows_only_what_spectators_may_see(gm, visit, links):
+    await gm.press("Links")
+    link = await gm.dialog.get_by_role("region", name="Overlay").get_by_label("Link").input_value()
+    await gm.press("Close")
+    stream = await visit(link)
+    await gm.start_fight("Kestrel", "Sniper")
+    await gm.enter("3D")
+    await gm.enter("9D", "GM")
+
+    await expect(gm.entry("rolls 9D")).to_be_visible()
+    await expect(stream.order).to_have_text([re.compile("Kestrel")])
+    await expect(stream.page.get_by_role("status")).to_contain_text("rolls 3D")
+    await expect(stream.page.get_by_role("listitem", name="Kestrel").get_by_role("meter")).to_be_visible()
+    await expect(stream.page.locator("body")).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+
+    await stream.page.goto(links["gm"].replace("#", "?overlay#"))
+    await expect(stream.card("Sniper")).to_be_visible()
+    await expect(stream.page.locator("d6-overlay")).to_have_count(0)
+
+
+async def test_a_character_leaves_as_a_file_and_comes_back(gm, player):
+    file = await player.download("Export", player.sheet)
+    await gm.press("Campaign")
+    await gm.press("Import a character")
+    await gm.dialog.get_by_label("Character file").set_input_files(file)
+    await gm.submit()
+
+    await expect(player.card("Kestrel")).to_have_count(2)
+
+
+async def test_a_limb_is_built_to_order(gm):
+    await gm.select("Kestrel")
+    await gm.sheet.get_by_title("Override Kestrel: money").click()
+    await gm.submit({"Value": 900_000})
+    await gm.turn_to("Cybernetics")
+
+    for part, ratings in [("Cyber arm", 4), ("Cyber leg", 5), ("Full body", 6)]:
+        await gm.press("Build to order")
+        await gm.fill({"Part": part})
+        menus = gm.dialog.get_by_role("combobox")
+        await expect(menus).to_have_count(1 + ratings)
+        for menu in (await menus.all())[1:]:
+            await menu.select_option(index=1)
+        await gm.submit()
+        await expect(gm.sheet.get_by_role("listitem", name=part, exact=True)).to_be_visible()
