@@ -7,6 +7,8 @@ from playwright.async_api import TimeoutError as GaveUp
 from playwright.async_api import expect
 
 PATIENCE = 30_000
+# Chromium reports each failed attempt to reconnect, and version 13's fake refuses a card that a new writer sends again.
+EXPECTED = ("WebSocket connection to", "d6table will try a write again. Error: That id already exists.")
 
 
 async def until(condition):
@@ -27,8 +29,7 @@ class Tab:
         self.prompts = self.window("Answer needed")
 
     def _heard(self, message):
-        # Chromium reports each failed attempt to reconnect, and no page can stop it.
-        if message.type in ("error", "warning") and not message.text.startswith("WebSocket connection to"):
+        if message.type in ("error", "warning") and not message.text.startswith(EXPECTED):
             self.errors.append(message.text)
 
     def window(self, title):
