@@ -64,6 +64,7 @@ class Skill(Listing, kw_only=True):
     combat: bool = False
     advanced: bool = False
     prerequisites: dict[Id, DiceCount] = {}
+    opposed_by: Ref | None = None
     needs_implant: bool = False
     time: Literal["free", "action", "round"] = "action"
     tags: Refs = ()

@@ -30,7 +30,8 @@ class Override(Args, kw_only=True):
     target: Ref
     """A character, landmate or piece of cover, or `combat`, `options` or `clock`."""
     field: Annotated[str, Meta(max_length=200)]
-    """Dots reach inside, as in `attributes.strength` or `weapons.handgun.ammo`."""
+    """Dots reach inside, as in `weapons.handgun.ammo`. `skills.dodge` is the dice above its attribute."""
+
     value: Any = None
     """Leave it out to clear the field."""
 

@@ -41,6 +41,8 @@ class Reaction(Value):
     move: Ref | None = None
     points: Points = 0
     """Character Points spent on it."""
+    scale: Points = 0
+    """The dice it gained from the attacker's size."""
 
 
 class Mark(Value):

@@ -16,6 +16,7 @@ class Answer(Args, kw_only=True):
     choice: Ref
     faces: Faces | None = None
     chi: bool = False
+    lucky: bool = False
     actions: DiceCount | None = None
     """With a first reaction: how many actions to declare for the round, this one included."""
 

@@ -5,24 +5,19 @@ from contextlib import contextmanager
 from typing import Any
 
 from d6table_rules import listings
-from d6table_rules.catalog import SECTIONS, Catalog, look_up, rulebook, suggestion
+from d6table_rules.catalog import SECTIONS, Catalog, look_up, rulebook
 from d6table_rules.characters.budgets import misfits
 from d6table_rules.characters.pools import listing
 from d6table_rules.dice.codes import damage_code
 from d6table_rules.game import Game
 from d6table_rules.limits import MAX_DICE
-from d6table_rules.modifiers import Modifier
 from d6table_rules.records import Character, Encounter
 from d6table_rules.refusal import Invalid, Refusal
+from d6table_rules.tags import all_tags, misspelt, tags_in
 from d6table_rules.values import ATTRIBUTES
 
 SOLD = ("weapons", "ammunition", "armor", "landmates", "gear", "implants", "packages")
 UNARMED = ("brawling", "martial-arts")
-TAGS = (
-    *("roll", "skill", "opposed", "attack", "melee", "ranged", "reaction", "shot-at", "point-blank", "initiative"),
-    *("piloting", "multiple-actions", "heat-sight", "ignores-wounds"),
-)
-"""Those the rules give a roll. The catalogue adds its own."""
 
 
 @contextmanager
@@ -57,34 +52,9 @@ def _rising(values: Iterable[float]) -> bool:
     return values == sorted(values)
 
 
-def _modifiers(entry: object) -> tuple[Modifier, ...]:
-    level_2 = getattr(entry, "level_2", None)
-    return (*getattr(entry, "modifiers", ()), *(level_2.modifiers if level_2 else ()))
-
-
-def _tags_in(entry: object) -> list[str]:
-    return [tag for each in _modifiers(entry) for tags in (*each.when, *each.unless) for tag in tags.split("+")]
-
-
-def _all_tags(catalog: Catalog) -> tuple[str, ...]:
-    book = rulebook()
-    suits: list[listings.Armor | listings.LandmateModel] = [*catalog.armor.values(), *catalog.landmates.values()]
-    had = (*catalog.traits, *catalog.conditions, *catalog.implants, *catalog.gear, *catalog.ammunition)
-    had += ("cyber-arm", "cyber-leg", "cyber-legs", "full-body", *(id for suit in suits for id in suit.fittings))
-    return (
-        *(*TAGS, *ATTRIBUTES, *catalog.skills, *catalog.situations),
-        *(tag for skill in catalog.skills.values() for tag in skill.tags),
-        *(tag for section in SECTIONS for entry in getattr(book, section).values() for tag in _tags_in(entry)),
-        *(f"has-{id}" for id in had),
-    )
-
-
 def _check_tags(field: str, used: Iterable[str], tags: tuple[str, ...]) -> None:
-    """A misspelt tag would never match, and nobody would be told."""
-    for tag in used:
-        base = tag.partition(":")[0]
-        if base not in tags or tag != tag.lower() or " " in tag:
-            raise Mistake(f"{field}: no roll has the tag {tag!r}.{suggestion(base, tags)}")
+    if cause := misspelt(used, tags):
+        raise Mistake(f"{field}: {cause}")
 
 
 def _check_shared(catalog: Catalog, section: str, id: str, entry: Any) -> None:
@@ -123,6 +93,7 @@ def _check_weapon(game: Game, id: str, weapon: listings.Weapon) -> None:
 def _check_skill(game: Game, id: str, skill: listings.Skill, tags: tuple[str, ...]) -> None:
     _require("id", id not in ATTRIBUTES, "a skill cannot have an attribute's name")
     _known("prerequisites", skill.prerequisites, game.catalog.skills, "skill")
+    _known("opposed_by", [skill.opposed_by], game.catalog.skills, "skill")
     _check_tags("adds_to", (tag for each in skill.adds_to for tag in each.split("+")), tags)
     if original := rulebook().skills.get(id):
         # The rules roll these by themselves, for anyone, and some of them by a specialisation.
@@ -156,7 +127,7 @@ def _check_template(game: Game, template: listings.Template) -> None:
 def _check(game: Game, section: str, id: str, entry: object, tags: tuple[str, ...]) -> None:
     catalog = game.catalog
     _check_shared(catalog, section, id, entry)
-    _check_tags("modifiers", _tags_in(entry), tags)
+    _check_tags("modifiers", tags_in(entry), tags)
     match entry:
         case listings.Weapon():
             _check_weapon(game, id, entry)
@@ -175,7 +146,7 @@ def _check(game: Game, section: str, id: str, entry: object, tags: tuple[str, ..
 
 def proofread(game: Game, house: Catalog) -> None:
     """All the table's entries, since a new one can spoil an old. Templates come last: they lean on the rest."""
-    tags = _all_tags(game.catalog)
+    tags = all_tags(game.catalog)
     for section in SECTIONS:
         for id, entry in getattr(house, section).items():
             with _at(f"{section}.{id}"):

@@ -48,6 +48,8 @@ class Seat(Record, kw_only=True):
     generation: int = 0
     claim: str | None = None
     """A digest of the claim that takes it."""
+    made: tuple[str, ...] = ()
+    """The characters its player has created."""
     user: str | None = None
     """Who the GM granted it to, as another program knows them."""
 

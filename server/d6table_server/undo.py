@@ -9,6 +9,10 @@ from d6table_server.history import KEPT, Change, History
 from d6table_server.sitting import Sitting
 
 
+def _is_only_a_roll(change: Change) -> bool:
+    return change.op.startswith("roll") and all(each.collection == LastCheck.collection for each in change.edits)
+
+
 def _latest(history: History) -> Change:
     undone = set()
     for change in history.newest_first():
@@ -16,11 +20,7 @@ def _latest(history: History) -> Change:
             undone.add(change.undoes)
         elif change.undo == "stops":
             raise AgainstRules("There is nothing to undo: undo stops at the start or end of a game session.")
-        elif (
-            change.undo == "reverts"
-            and change.seq not in undone
-            and any(each.collection != LastCheck.collection for each in change.edits)
-        ):
+        elif change.undo == "reverts" and change.seq not in undone and not _is_only_a_roll(change):
             return change
     raise AgainstRules(f"There is nothing to undo among the last {KEPT:,} changes.")
 

@@ -41,7 +41,7 @@ def test_the_unskilled_side_loses_a_die_and_harder_checks_touches_neither(play, 
 
 
 def test_added_difficulty_comes_off_the_successes(play, seats):
-    assert oppose(play, "profile", situation=["denied-feeling"], rolls="333, 322")["margin"] == 0
+    assert oppose(play, "profile", situation=["denied-feeling"], rolls="333, 32")["margin"] == 0
 
 
 def test_a_rival_without_an_advanced_skill_rolls_nothing_rather_than_be_found_out_by_a_refusal(play, seats):

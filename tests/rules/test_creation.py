@@ -50,7 +50,7 @@ def test_a_template_is_a_legal_character_with_nothing_left_to_spend(play, ana, t
     assert (made.owners, made.character_points, made.chi, made.wound_state) == ((ana,), 5, 1, "unhurt")
     play.character("target")
     for weapon in made.weapons:
-        play.do("attack", by=ana, attacker=made.id, target="target", weapon=weapon, distance=1, bonus=50)
+        play.do("attack", attacker=made.id, target="target", weapon=weapon, distance=1, bonus=50)
         assert play.log("damage")
 
 

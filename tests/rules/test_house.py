@@ -9,8 +9,8 @@ import pytest
 
 from d6table_rules.catalog import rulebook
 from d6table_rules.house import ENTRY_TYPES, OPEN_SECTIONS
-from d6table_rules.proofreading import TAGS
 from d6table_rules.refusal import AgainstRules, Forbidden, Invalid, Refusal
+from d6table_rules.tags import TAGS
 from d6table_server.book import QUERIES
 from support.chaos import Chaos
 from support.play import Play

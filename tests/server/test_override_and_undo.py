@@ -172,3 +172,13 @@ def test_what_is_overdue_happens_when_the_clock_is_set_forward(play):
     play.do("condition.add", character="hero", condition="dazed")
     play.set("clock", now=60)
     assert play["hero"].conditions == {}
+
+
+@pytest.mark.parametrize(
+    ("op", "args"), [("damage", {"amount": 1}), ("override", {"field": "armor_value", "value": 5})]
+)
+def test_undo_takes_the_latest_command_even_if_it_changed_nothing(play, op, args):
+    play.do("damage", target="hero", amount=16)
+    play.do(op, target="hero", **args)
+    play.do("undo")
+    assert play["hero"].body_points == 30

@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.pools import listing, skill_name
 from d6table_rules.game import Game
 from d6table_rules.gear.cybernetics import start_with, starting_limb
 from d6table_rules.listings import Build, CharacterType
 from d6table_rules.records import Character
-from d6table_rules.refusal import AgainstRules
+from d6table_rules.refusal import AgainstRules, Refusal
 from d6table_rules.values import ATTRIBUTES, PHYSICAL, Attribute, title
 
 SKILL_LIMIT, SPECIALISATION_LIMIT = 6, 7
@@ -21,6 +23,19 @@ def attribute_limit(kind: CharacterType, attribute: Attribute, attributes: dict[
     limit = kind.physical_limit if attribute in PHYSICAL else kind.mental_limit
     another_is_over = any(dice > limit for each, dice in attributes.items() if each != attribute)
     return limit if another_is_over else max(limit, kind.exceptional_limit)
+
+
+def strike_unknown(game: Game, build: Build) -> tuple[list[str], Build]:
+    """Take out mistyped skills and traits, so that they are listed with the other problems and do not hide them."""
+    problems, skills, traits = [], dict(build.skills), dict(build.traits)
+    for chosen in (skills, traits):
+        for id in list(chosen):
+            try:
+                listing(game, id) if chosen is skills else look_up(game.catalog.traits, id, "trait")
+            except Refusal as unknown:
+                problems.append(str(unknown).removesuffix("."))
+                del chosen[id]
+    return problems, replace(build, skills=skills, traits=traits)
 
 
 def broken_rules(game: Game, build: Build) -> list[str]:

@@ -3,8 +3,9 @@
 from d6table_rules.game import Game
 from d6table_rules.listings import Modifiers
 from d6table_rules.records import Character, Condition
-from d6table_rules.refusal import AgainstRules
+from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter, rule
+from d6table_rules.tags import all_tags, misspelt, tags_in
 from d6table_rules.timers import wind, without
 from d6table_rules.values import ROUND, Id, MaxPoints, Name, Seconds, duration, title
 
@@ -62,6 +63,8 @@ def add(game: Game, args: Add) -> None:
         raise AgainstRules("A player may only drop prone. Other conditions are for the GM to give.")
     if not game.is_gm and "prone" in character.conditions:
         raise AgainstRules(f"{character.name} is prone already.")
+    if args.modifiers and (cause := misspelt(tags_in(args), all_tags(game.catalog))):
+        raise Invalid(f"In the modifiers, {cause}")
     model = game.catalog.conditions.get(args.condition)
     seconds = args.seconds or ROUND * (args.rounds or (model and model.rounds) or 0)
     name = args.name or (model.name if model else title(args.condition))

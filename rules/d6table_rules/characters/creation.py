@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.body_points import roll_body_points
-from d6table_rules.characters.budgets import broken_rules
+from d6table_rules.characters.budgets import broken_rules, strike_unknown
 from d6table_rules.characters.pools import listing
 from d6table_rules.characters.traits import start_routines
 from d6table_rules.game import Game
@@ -42,6 +42,7 @@ FEW = Meta(max_length=MAX_ITEMS)
 AVERAGE = 3
 SPARE_CLIPS = 4
 NO_TEMPLATE = Template(money=5_000)
+CHARACTERS_A_PLAYER = 20
 FOR_THE_GM = ("body_points", "armor_value", "money", "job", "body", "scale", "mask", "npc", "hidden")
 
 
@@ -103,10 +104,15 @@ def _kit_price(game: Game, args: Create, template: Template) -> int:
 
 def _problems(game: Game, args: Create) -> list[str]:
     template, build = _chosen(game, args)
-    problems = broken_rules(game, build)
+    problems, build = strike_unknown(game, build)
+    problems += broken_rules(game, build)
     if (price := _kit_price(game, args, template)) > template.money:
         problems.append(f"the weapons and armour cost ${price:,}, and there is ${template.money:,} to spend")
     return problems
+
+
+def _still_here(game: Game) -> tuple[str, ...]:
+    return tuple(id for id in game.seat.made if game.get(Character, id))
 
 
 def _hold_player_to_the_rules(game: Game, args: Create) -> None:
@@ -114,6 +120,10 @@ def _hold_player_to_the_rules(game: Game, args: Create) -> None:
     reserved += ["owners"] * (args.owners not in (None, (game.seat.id,)))
     if reserved:
         raise Forbidden(f"Only the GM may set {', '.join(reserved)}.")
+    if len(_still_here(game)) >= CHARACTERS_A_PLAYER:
+        raise AgainstRules(
+            f"A player may make {CHARACTERS_A_PLAYER} characters. Ask the GM to remove one, or to make more."
+        )
     if problems := _problems(game, args):
         raise AgainstRules(f"That is not a legal character: {'; '.join(problems)}.")
 
@@ -195,7 +205,10 @@ def _fund(game: Game, character: Character) -> None:
 @rule("character.create", "player")
 def create(game: Game, args: Create) -> Result:
     """The GM may make anyone. A player's character keeps to the creation rules, and is theirs."""
-    return {"id": make(game, args).id}
+    id = make(game, args).id
+    if not game.is_gm:
+        game.update(game.seat, made=(*_still_here(game), id))
+    return {"id": id}
 
 
 @query("character.review", "player")

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from d6table_rules.characters.conditions import afflict, lift
+from d6table_rules.characters.conditions import afflict, hindrance, lift
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import own_dice, pool_for, skill_id
 from d6table_rules.characters.traits import start_routines
@@ -11,7 +11,7 @@ from d6table_rules.checks.rolling import check_aloud
 from d6table_rules.checks.trials import attempt, consequence
 from d6table_rules.combat.actions import act
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import awake, between_fights, credit, use_up
+from d6table_rules.gear.inventory import awake, between_fights, credit, out_of_the_fight, use_up
 from d6table_rules.limits import MAX_POINTS
 from d6table_rules.modifiers import Effect, Modifier
 from d6table_rules.pending import Trial
@@ -84,19 +84,20 @@ class Treat(ForCharacter, kw_only=True):
     specialisation: Ref | None = None
     """Of First Aid or Medicine, where it suits the injury."""
     chi: bool = False
+    lucky: bool = False
     faces: Faces | None = None
 
 
 def _treat(game: Game, healer: Character, skill: str, trial: Trial, patient: Character, args: Treat) -> None:
     """Each further try of a kind within a day of the first is 1 harder."""
-    healer, patient = spend_before(game, healer, chi=args.chi), game.latest(patient)
+    healer, patient = spend_before(game, healer, chi=args.chi, lucky=args.lucky), game.latest(patient)
     tries = patient.used.get(trial.kind, 0) if trial.kind in patient.due else 0
     game.update(patient, used=patient.used | {trial.kind: tries + 1})
     if not tries:
         set_due(game, patient, trial.kind, DAY)
     extra = [Effect("Earlier tries today", (Modifier(difficulty=tries),))] * bool(tries)
     id = f"{skill}:{skill_id(args.specialisation)}" if args.specialisation else skill
-    attempt(game, healer, pool_for(game, healer, id, extra=extra, chi=args.chi), trial, args.faces)
+    attempt(game, healer, pool_for(game, healer, id, extra=extra, chi=args.chi, lucky=args.lucky), trial, args.faces)
 
 
 @when_due("first-aid")
@@ -143,6 +144,9 @@ def medical_bay(game: Game, args: Treat) -> None:
         raise AgainstRules(f"{game.name(patient)} has no need of a medical bay, or is in one.")
     awake(game, doctor, "surgery")
     between_fights(game, doctor, "surgery")
+    out_of_the_fight(game, patient)
+    if not game.commands(patient) and not hindrance(game, patient, "acts"):
+        raise AgainstRules(f"{game.name(patient)} can speak for themselves, and pays. Ask the GM to admit them.")
     trial = Trial("a-medical-bay", CARE[patient.wound_state].bay, subject=patient.id, about=patient.wound_state)
     _treat(game, doctor, "medicine", trial, patient, args)
 

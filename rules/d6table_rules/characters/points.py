@@ -7,13 +7,20 @@ from msgspec.structs import replace
 from d6table_rules.dice.check import roll_on, score
 from d6table_rules.dice.sources import Dice
 from d6table_rules.game import Game
+from d6table_rules.modifiers import Effect, Modifier
 from d6table_rules.prompts import has_player
 from d6table_rules.records import Character, Choice
-from d6table_rules.refusal import AgainstRules
+from d6table_rules.refusal import AgainstRules, Forbidden
 from d6table_rules.values import counted
 
 ON_A_CHECK, ON_A_DEFENCE = 3, 5
 CHI_A_ROUND = 2
+
+
+def adjusted(game: Game, dice: int, boosts: int = 0, *, free: bool = False) -> list[Effect]:
+    if (dice > 0 or boosts) and not (free or game.is_gm):
+        raise Forbidden("Only the GM adds dice or Boosts to a character's roll, by making it or by giving a condition.")
+    return [Effect("Adjusted", (Modifier(dice=dice, boosts=boosts),))] if dice or boosts else []
 
 
 def spend_before(game: Game, character: Character, *, chi: bool, lucky: bool = False) -> Character:

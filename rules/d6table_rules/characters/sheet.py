@@ -29,6 +29,8 @@ def _line(game: Game, character: Character, id: str) -> dict[str, Any] | None:
         "boosts": pool.boosts,
         "modifiers": pool.modifiers,
     }
+    if skill and skill.difficulty:
+        line["usual_difficulty"] = skill.difficulty
     if skill and skill.ranks and known and dice > 0:
         line["rank"] = skill.ranks[min(dice, len(skill.ranks)) - 1]
     return line

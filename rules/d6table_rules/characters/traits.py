@@ -66,6 +66,10 @@ def resist(game: Game, args: Resist) -> None:
     level = character.traits.get(args.trait)
     if not level or not (triggers := game.catalog.traits[args.trait].at(level).willpower):
         raise AgainstRules(f"{character.name} has no trait {args.trait!r} to resist.")
+    if args.trait == "phobia" and "afraid" in character.conditions and not game.is_gm:
+        raise AgainstRules(
+            f"{character.name} is afraid for as long as the trigger is there, or until the GM allows a roll."
+        )
     character = spend_before(game, character, chi=args.chi)
     trial = Trial("resisting", look_up(triggers, args.trigger, "trigger"), about=args.trait)
     if "craving" in character.due and args.trait == "addiction":

@@ -79,6 +79,8 @@ def knock_down(game: Game, character: Character) -> Character:
 def hurt(game: Game, character: Character, lost: int, *, pulled: bool = False) -> Character:
     """Take a hit's Body Points, after armour."""
     was = character.wound_state
+    if "in-medical-bay" in character.conditions:
+        character = cancel(game, lift(game, character, "in-medical-bay"), "discharge")
     knocked_out = pulled and 0 < character.body_points <= lost
     if pulled:
         lost = min(lost, max(character.body_points - 1, 0))

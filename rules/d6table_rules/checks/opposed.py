@@ -4,20 +4,26 @@ from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import can_try, listing, pool_for, skill_id, skill_name
 from d6table_rules.checks.plain import audience_for, compare, report
 from d6table_rules.checks.rolling import complicate, roll_for
+from d6table_rules.combat.actions import act
 from d6table_rules.game import Game
 from d6table_rules.pending import Pool
 from d6table_rules.records import Character, LastCheck
-from d6table_rules.refusal import Invalid
+from d6table_rules.refusal import Forbidden, Invalid
 from d6table_rules.rule import ForCharacter, Result, rule
-from d6table_rules.values import Faces, Label, Money, Ref, Refs
+from d6table_rules.values import DiceCount, Faces, Label, Money, Ref, Refs
 
 
 class Opposed(ForCharacter, kw_only=True):
     skill: Label
     rival: Ref
     rival_skill: Label | None = None
-    """The same skill unless given."""
+    """Unless given, the one the catalogue sets against it, as Search against Stealth, or else the same."""
     situation: Refs = ()
+    rival_situation: Refs = ()
+    """What hinders the rival, as darkness does a searcher. For the GM."""
+    action: bool = False
+    """Counts it as one of this round's actions."""
+    actions: DiceCount | None = None
     chi: bool = False
     lucky: bool = False
     price: Money | None = None
@@ -28,10 +34,10 @@ class Opposed(ForCharacter, kw_only=True):
     """Seen by the sender and the GM alone."""
 
 
-def _rival_pool(game: Game, rival: Character, skill: str) -> Pool:
+def _rival_pool(game: Game, rival: Character, skill: str, situation: Refs) -> Pool:
     """Without an advanced skill they roll nothing. A refusal would let a player read their sheet unseen."""
     if can_try(game, rival, skill):
-        return pool_for(game, rival, skill, "opposed")
+        return pool_for(game, rival, skill, "opposed", situation=situation)
     return Pool(skill_name(skill, listing(game, skill)), 0)
 
 
@@ -42,11 +48,18 @@ def opposed(game: Game, args: Opposed) -> Result:
     if character.id == rival.id:
         raise Invalid("An opposed check takes two different characters.")
     character = spend_before(game, character, chi=args.chi, lucky=args.lucky)
-    skill, rival_skill = skill_id(args.skill), skill_id(args.rival_skill or args.skill)
-    pool = pool_for(game, character, skill, "opposed", situation=args.situation, chi=args.chi, lucky=args.lucky)
+    if args.rival_situation and not game.is_gm:
+        raise Forbidden("Only the GM says what hinders the rival.")
+    skill = skill_id(args.skill)
+    usual = found.opposed_by if (found := listing(game, skill)) else None
+    rival_skill = skill_id(args.rival_skill or usual or skill)
+    penalty = act(game, character, args.actions) if args.action or args.actions else []
+    pool = pool_for(
+        game, character, skill, "opposed", situation=args.situation, extra=penalty, chi=args.chi, lucky=args.lucky
+    )
     sides = (
         (character, rival, skill, pool, args.faces),
-        (rival, character, rival_skill, _rival_pool(game, rival, rival_skill), args.rival_faces),
+        (rival, character, rival_skill, _rival_pool(game, rival, rival_skill, args.rival_situation), args.rival_faces),
     )
     # Rolling against someone hidden would give them away.
     audience = audience_for(game, "gm" if args.secret or character.hidden or rival.hidden else "public")
@@ -66,6 +79,7 @@ def opposed(game: Game, args: Opposed) -> Result:
             price=args.price,
         )
         report(game, roller, check, "roll", f"rolls {rolled.subject()}", rolled.facts())
-        complicate(game, roller, rolled, audience)
+        if game.commands(roller):
+            complicate(game, roller, rolled, audience)
         checks.append(check)
     return compare(game, *checks)

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from d6table_rules.catalog import look_up
-from d6table_rules.characters.points import ON_A_CHECK, buy_die, spend_before
+from d6table_rules.characters.points import ON_A_CHECK, adjusted, buy_die, spend_before
 from d6table_rules.characters.pools import listing, pool_for, situations, skill_id
 from d6table_rules.characters.sources import HARDER_CHECKS, circumstances
 from d6table_rules.checks.outcomes import Lift, bargain, lifting_difficulty, outcome
@@ -30,14 +30,14 @@ class Roll(Args, kw_only=True):
     """An attribute, a skill or `skill:specialisation`."""
     difficulty: Difficulty | None = None
     task: Ref | None = None
-    """Takes the difficulty from the skill's table, or from `gear`'s."""
+    """Takes the difficulty from the skill's table, or from `gear`'s. `repair` adds a weapon's or suit's complexity."""
     gear: Ref | None = None
     """The gear or implant whose `task` this is, or which rolls with dice of its own."""
     pounds: MaxPoints | None = None
     """Takes the difficulty from the lifting table."""
     lift: Lift = "overhead"
     bonus: Shift = 0
-    """Dice more or fewer, as the GM has ruled."""
+    """Dice more or fewer. Only the GM adds any, or Boosts, to a character's roll."""
     boosts: DiceCount = 0
     situation: Refs = ()
     chi: bool = False
@@ -63,10 +63,12 @@ def prepare(game: Game, args: Roll) -> Prepared:
     if (args.dice is None) == (args.skill is None) or (args.skill is not None and not character):
         raise Invalid("A roll needs either dice, as in 4D, or a character and a skill.")
     skill = skill_id(args.skill or "")
-    base = _difficulty(game, args, skill)
+    base = stated_difficulty(game, args, skill)
     tags = ["opposed"] if base is None else []
-    extra = [Effect("Adjusted", (Modifier(dice=args.bonus, boosts=args.boosts),))] if args.bonus or args.boosts else []
+    extra = adjusted(game, args.bonus, args.boosts, free=not character)
     if character:
+        if character.wound_state == "dead":
+            raise AgainstRules(f"{character.name} is dead.")
         character = spend_before(game, character, chi=args.chi, lucky=args.lucky)
         if args.action or args.actions:
             time = "action" if args.skill is None else _time(game, character, skill)
@@ -107,7 +109,7 @@ def _time(game: Game, character: Character, id: str) -> str:
     return skill.time
 
 
-def _difficulty(game: Game, args: Roll, skill: str) -> int | None:
+def stated_difficulty(game: Game, args: Roll, skill: str) -> int | None:
     if sum(each is not None for each in (args.difficulty, args.task, args.pounds)) > 1:
         raise Invalid("Give only one of difficulty, task and pounds.")
     if args.pounds:
@@ -115,6 +117,9 @@ def _difficulty(game: Game, args: Roll, skill: str) -> int | None:
     if args.task is None:
         return args.difficulty
     catalog = game.catalog
+    if args.task == "repair" and args.gear and (trade := listing(game, skill)):
+        machine = look_up(catalog.weapons | catalog.armor | catalog.landmates, args.gear, "weapon, armour or landmate")
+        return (trade.difficulty or 0) + machine.complexity or 1
     owner = look_up(catalog.gear | catalog.implants, args.gear, "gear") if args.gear else listing(game, skill)
     return look_up(owner.tasks if owner else {}, args.task, "such task as")
 
@@ -170,9 +175,15 @@ def report(game: Game, character: Character | None, check: LastCheck, kind: str,
     if character:
         if text := outcome(game, character, check.skill, check.successes, shown):
             facts["outcome"] = text
-        game.put(check)
+        # A roll its players know nothing of must not close the one they can still spend points on.
+        if check.audience is None or not character.owners or not set(character.owners).isdisjoint(check.audience):
+            game.put(check)
         # Everyone reads this, so for an NPC it must not tell whether they have points.
-        if not blind and check.points < ON_A_CHECK and (character.npc or game.latest(character).character_points):
+        if (
+            game.get(LastCheck, character.id) is check
+            and check.points < ON_A_CHECK
+            and (character.npc or game.latest(character).character_points)
+        ):
             facts["check"] = check.check
     secret = against(check.successes, check.difficulty) if check.secret_difficulty else None
     game.log(kind, character, verb, audience=check.audience, secret=secret, **facts)

@@ -2,7 +2,7 @@
 
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import can_try, listing, pool_for, skill_id, skill_name
-from d6table_rules.checks.plain import Prepared, make
+from d6table_rules.checks.plain import Prepared, Roll, make, stated_difficulty
 from d6table_rules.dice import odds
 from d6table_rules.game import Game
 from d6table_rules.pending import Pool, Request
@@ -10,7 +10,7 @@ from d6table_rules.prompts import Answer, ask, has_player, on_answer
 from d6table_rules.records import GM, Character, Choice
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import Args, rule
-from d6table_rules.values import Difficulty, Label, Refs, Visibility
+from d6table_rules.values import Difficulty, Label, MaxPoints, Ref, Refs, Visibility
 
 
 class Ask(Args, kw_only=True):
@@ -18,6 +18,10 @@ class Ask(Args, kw_only=True):
     """Every living character with a player, unless given."""
     skill: Label
     difficulty: Difficulty | None = None
+    task: Ref | None = None
+    """With `gear` and `pounds`, other ways to give the difficulty, as in `roll`."""
+    gear: Ref | None = None
+    pounds: MaxPoints | None = None
     secret_difficulty: bool = False
     situation: Refs = ()
     visibility: Visibility = "public"
@@ -36,33 +40,36 @@ def request(game: Game, args: Ask) -> None:
     ]
     if not asked:
         raise AgainstRules(f"No player has a character who can roll {name}. Name the characters to ask.")
-    wanted = Request(skill, args.difficulty, args.secret_difficulty, args.situation, args.visibility)
+    difficulty = stated_difficulty(
+        game, Roll(difficulty=args.difficulty, task=args.task, gear=args.gear, pounds=args.pounds), skill
+    )
+    wanted = Request(skill, difficulty, args.secret_difficulty, args.situation, args.visibility)
     game.log(
         "request", None, f"asks for a roll of {name}", audience=tuple(seat for each in asked for seat in each.owners)
     )
     for character in asked:
-        pool = _pool(game, character, wanted, chi=False)
+        pool = _pool(game, character, wanted)
         if not has_player(character):
             _roll(game, character, wanted, None)
             continue
         text, chance = f"The GM asks for {name} ({pool.dice}D)", None
-        if args.difficulty and not args.secret_difficulty:
-            text += f" against {pool.difficulty(args.difficulty)}"
-            chance = odds.at_least(pool.chances(), pool.difficulty(args.difficulty))
+        if difficulty and not args.secret_difficulty:
+            text += f" against {pool.difficulty(difficulty)}"
+            chance = odds.at_least(pool.chances(), pool.difficulty(difficulty))
         ask(game, "request", character, f"{text}.", [Choice("roll", "Roll", chance)], wanted)
 
 
-def _pool(game: Game, character: Character, wanted: Request, *, chi: bool) -> Pool:
+def _pool(game: Game, character: Character, wanted: Request, chi: bool = False, lucky: bool = False) -> Pool:
     tags = ["opposed"] if wanted.difficulty is None else []
-    return pool_for(game, character, wanted.skill, *tags, situation=wanted.situation, chi=chi)
+    return pool_for(game, character, wanted.skill, *tags, situation=wanted.situation, chi=chi, lucky=lucky)
 
 
 @on_answer("request")
 def _roll(game: Game, character: Character, wanted: Request, answer: Answer | None) -> None:
     if not can_try(game, character, wanted.skill):
         return
-    chi = bool(answer and answer.chi)
-    pool = _pool(game, spend_before(game, character, chi=chi), wanted, chi=chi)
+    chi, lucky = (answer.chi, answer.lucky) if answer else (False, False)
+    pool = _pool(game, spend_before(game, character, chi=chi, lucky=lucky), wanted, chi, lucky)
     prepared = Prepared(character, wanted.skill, pool, wanted.difficulty and pool.difficulty(wanted.difficulty))
     audience = {"public": None, "gm": character.owners, "blind": (GM,)}[wanted.visibility]
     make(game, prepared, answer.faces if answer else None, audience, secret_difficulty=wanted.secret_difficulty)

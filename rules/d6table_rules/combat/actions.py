@@ -9,6 +9,7 @@ from d6table_rules.characters.pools import effective
 from d6table_rules.characters.sources import worn, worn_value
 from d6table_rules.game import Game
 from d6table_rules.modifiers import Effect, Modifier
+from d6table_rules.prompts import holding_up
 from d6table_rules.records import Character, Landmate, Tally
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.values import counted
@@ -70,6 +71,10 @@ def act(
     name, tally, combat = character.name, character.tally, game.combat
     if reason := hindrance(game, character, "acts") or (not getting_out and stuck(game, character)):
         raise AgainstRules(f"{name} is {reason} and cannot act.")
+    if holding_up(game, character.id):
+        raise AgainstRules(f"{name} is waiting on a prompt. Answer it, or ask the GM to skip it.")
+    if combat and not tally and not game.is_gm:
+        raise AgainstRules(f"{name} is not in the fight that is going on. The GM adds them with combat.add.")
     declared = declare(game, character, actions)
     if not tally or not combat:
         return multiple(declared)

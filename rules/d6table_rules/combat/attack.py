@@ -3,27 +3,29 @@
 from msgspec.structs import replace
 
 from d6table_rules.characters.conditions import hindrance, lift
-from d6table_rules.characters.points import spend_before
+from d6table_rules.characters.points import adjusted, spend_before
 from d6table_rules.characters.pools import pool_for, working_limb
-from d6table_rules.characters.sources import circumstances
+from d6table_rules.characters.sources import circumstances, is_driving
 from d6table_rules.checks.rolling import roll_for
 from d6table_rules.combat.actions import act
 from d6table_rules.combat.blasts import Nearby
-from d6table_rules.combat.damage import exposed, occupant
+from d6table_rules.combat.damage import exposed, occupant, rank_of
 from d6table_rules.combat.distances import around, between
 from d6table_rules.combat.exchange import take_reactions
+from d6table_rules.combat.manoeuvres import check_hold
 from d6table_rules.combat.turns import combatant, fighter
 from d6table_rules.combat.wielding import Mode, Wielded, wield
 from d6table_rules.game import Game
 from d6table_rules.listings import Ranges
 from d6table_rules.modifiers import Effect, Modifier, resolve
 from d6table_rules.pending import Exchange, Mark
-from d6table_rules.records import Character, Cover, Landmate, Prompt, Thing
+from d6table_rules.records import Character, Cover, Prompt, Thing
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import Args, Result, rule
 from d6table_rules.values import DiceCount, Faces, Metres, Ref, Refs, Shift
 
 POINT_BLANK, SHORT = 2, 3
+HANDS = 2
 ARMS_LENGTH, WALK = 1, 10
 OFF_HAND = Effect("Off hand", (Modifier(unless=("has-ambidextrous",), dice=-1),))
 PULLED = Effect("Pulled blow", (Modifier(difficulty=1),))
@@ -42,7 +44,7 @@ class Attack(Args, kw_only=True):
     move: Ref | None = None
     situation: Refs = ()
     bonus: Shift = 0
-    """Dice more or fewer, as the GM has ruled."""
+    """Dice more or fewer. Only the GM adds any."""
     chi: bool = False
     lucky: bool = False
     pulled: bool = False
@@ -83,13 +85,14 @@ def plan(game: Game, args: Attack) -> Exchange:
     limb = working_limb(attacker, args.limb)
     fired = attacker.tally.shots if attacker.tally else {}
     extra = act(game, attacker, args.actions, paired=args.off_hand and bool(fired) and args.weapon not in fired)
+    off_hand = args.off_hand or _is_second_gun(game, attacker, args.weapon)
     attacker = spend_before(game, attacker, chi=args.chi, lucky=args.lucky)
-    wielded = wield(game, attacker, args.weapon, args.mode, args.move, limb, chi=args.chi, off_hand=args.off_hand)
+    wielded = wield(game, attacker, args.weapon, args.mode, args.move, limb, chi=args.chi, off_hand=off_hand)
     _check_fits(game, attacker, wielded, target, args)
     marks = _marks(game, attacker, target, wielded, args)
 
-    extra += [OFF_HAND] * args.off_hand + [PULLED] * args.pulled + _new_target(game, attacker, target, args)
-    extra += [Effect("Adjusted", (Modifier(dice=args.bonus),))] * bool(args.bonus)
+    extra += [OFF_HAND] * off_hand + [PULLED] * args.pulled + _new_target(game, attacker, target, args)
+    extra += adjusted(game, args.bonus)
     extra += [Effect("Scale", (Modifier(dice=-marks[0].scale),))] * (marks[0].scale < 0)
     tags = "attack", "melee" if wielded.melee else "ranged"
     sources = [*wielded.sources, *extra]
@@ -120,13 +123,22 @@ def plan(game: Game, args: Attack) -> Exchange:
     )
 
 
+def _is_second_gun(game: Game, attacker: Character, key: str) -> bool:
+    """The first gun fired in a round is in the main hand, for as long as it stays drawn."""
+    fired, weapons = attacker.tally.shots if attacker.tally else {}, attacker.weapons
+    in_hand = [each for each in fired if each in weapons and weapons[each].drawn]
+    if not in_hand or key not in weapons or game.catalog.weapons[weapons[key].model].difficulty:
+        return False
+    if len({*in_hand, key}) > HANDS:
+        raise AgainstRules(f"{attacker.name} has a gun in each hand already.")
+    return key != in_hand[0]
+
+
 def _check_allowed(game: Game, attacker: Character, target: Thing, args: Attack) -> None:
     if not {attacker.id, attacker.landmate}.isdisjoint((target.id, *args.also, *args.bystanders)):
         raise AgainstRules("Nobody attacks themselves. Use damage for that.")
-    if reason := hindrance(game, attacker, "attacks"):
+    if reason := hindrance(game, check_hold(game, attacker), "attacks"):
         raise AgainstRules(f"{attacker.name} is {reason} and cannot attack.")
-    if any(type(each.pending) is Exchange and each.pending.attacker == attacker.id for each in game.all(Prompt)):
-        raise AgainstRules(f"{attacker.name}'s last attack is waiting on a prompt. The GM can skip it.")
     if (args.also or args.bystanders) and args.mode != "spray":
         raise Invalid("Only a spray has further targets or bystanders. Set mode to spray.")
     if args.behind == target.id:
@@ -134,6 +146,8 @@ def _check_allowed(game: Game, attacker: Character, target: Thing, args: Attack)
 
 
 def _check_fits(game: Game, attacker: Character, wielded: Wielded, target: Thing, args: Attack) -> None:
+    if wielded.melee and is_driving(game, attacker):
+        raise AgainstRules(f"{attacker.name} is inside a vehicle, and out of reach for melee.")
     if args.pulled and not wielded.melee:
         raise AgainstRules("Only a blow in melee can be pulled.")
     if args.nearby and not wielded.harm.blast:
@@ -161,14 +175,6 @@ def _new_target(game: Game, attacker: Character, target: Thing, args: Attack) ->
     return [Effect("Another target", (Modifier(dice=-earlier),))] if earlier else []
 
 
-def _rank(game: Game, thing: Thing) -> int:
-    thing = exposed(game, thing)
-    scale = (
-        game.catalog.landmates[thing.model].scale if type(thing) is Landmate else getattr(thing, "scale", "character")
-    )
-    return game.catalog.scales[scale].rank
-
-
 def _marks(game: Game, attacker: Character, target: Thing, wielded: Wielded, args: Attack) -> tuple[Mark, ...]:
     metres = between(game, attacker, target, ARMS_LENGTH if wielded.melee else args.distance)
     cover = game.find(Cover, args.behind) if args.behind is not None else None
@@ -181,13 +187,14 @@ def _marks(game: Game, attacker: Character, target: Thing, wielded: Wielded, arg
             tags = {"shot-at", "point-blank"} if base == POINT_BLANK else {"shot-at"}
             modifiers = resolve(circumstances(game, victim).sources, tags)
         behind = cover.id if cover and cover.body_points and thing is target else None
-        return Mark(thing.id, base, tuple(modifiers), metres, bystander, behind, rank - _rank(game, thing))
+        return Mark(thing.id, base, tuple(modifiers), metres, bystander, behind, rank - rank_of(game, thing))
 
     first = mark(target, metres)
     if wielded.harm.blast:
         reach = wielded.harm.blast[-1].metres
         near = {thing.id: each for thing, each in around(game, target)}
-        near |= {game.find(Thing, id).id: each for id, each in args.nearby.items()}
+        said = {game.find(Thing, id).id: each for id, each in args.nearby.items()}
+        near = near | said if game.is_gm else said | near
         marks = [
             Mark(target.id, first.base, metres=0),
             *(Mark(id, first.base, metres=each) for id, each in near.items() if each <= reach),

@@ -3,18 +3,20 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
+from msgspec.structs import replace
+
 from d6table_rules.characters.pools import effective
 from d6table_rules.characters.sources import is_driving
 from d6table_rules.characters.wounds import threshold
 from d6table_rules.combat import reactions
 from d6table_rules.combat.actions import rehearse
 from d6table_rules.combat.attack import Attack, plan
+from d6table_rules.combat.blasts import band_dice
 from d6table_rules.combat.damage import exposed, land, occupant
 from d6table_rules.combat.distances import share_place
 from d6table_rules.combat.hits import DamagePool, blow_of, damage_pool, metres_off, strips_armor
 from d6table_rules.combat.turns import fighter
 from d6table_rules.dice import odds
-from d6table_rules.dice.codes import damage_code
 from d6table_rules.game import Game
 from d6table_rules.pending import Exchange, Mark, Reaction
 from d6table_rules.records import Character, Landmate, Tally, Thing
@@ -64,7 +66,9 @@ def _stand_in(game: Game, character: Character, armor_value: int, max_points: in
         body_points=guessed.get("body_points", character.body_points),
         max_body_points=guessed.get("max_body_points", character.max_body_points),
         wound_state=character.wound_state,
-        conditions=character.conditions,
+        conditions={
+            id: replace(each, modifiers=()) if character.npc else each for id, each in character.conditions.items()
+        },
         scale=character.scale,
         landmate=character.landmate,
         held_by=character.held_by,
@@ -113,11 +117,11 @@ def _defences(game: Game, exchange: Exchange, mark: Mark) -> tuple[str, list[tup
     return "none", [(None, 1.0)]
 
 
-def _blast_pool(game: Game, exchange: Exchange, successes: int, *, dodged: bool) -> DamagePool | None:
+def _blast_pool(game: Game, exchange: Exchange, target: Thing, successes: int, *, dodged: bool) -> DamagePool | None:
     off = metres_off(game, exchange, successes)
     band = sum(off > each.metres for each in exchange.harm.blast) + dodged
     return (
-        DamagePool(*damage_code(exchange.harm.blast[band].damage), 0, ()) if band < len(exchange.harm.blast) else None
+        DamagePool(*band_dice(game, exchange.harm.blast[band], target), ()) if band < len(exchange.harm.blast) else None
     )
 
 
@@ -195,7 +199,7 @@ def attack_odds(game: Game, args: AttackOdds) -> Result:
         for successes, q in enumerate(attack):
             if not exchange.harm.blast:
                 effects[successes - needed] += p * q * (successes in hits)
-            elif pool := _blast_pool(game, exchange, successes, dodged=successes not in hits):
+            elif pool := _blast_pool(game, exchange, target, successes, dodged=successes not in hits):
                 pools[pool[:3]] += p * q
     for effect, p in effects.items():
         if p > NEGLIGIBLE:

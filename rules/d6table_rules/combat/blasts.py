@@ -10,7 +10,7 @@ from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import pool_for
 from d6table_rules.checks.trials import attempt, consequence
 from d6table_rules.combat.actions import act
-from d6table_rules.combat.damage import exposed, strike
+from d6table_rules.combat.damage import exposed, rank_of, strike
 from d6table_rules.combat.distances import around
 from d6table_rules.combat.turns import fighter
 from d6table_rules.dice.codes import damage_code
@@ -18,6 +18,7 @@ from d6table_rules.game import Game
 from d6table_rules.gear.inventory import use_up
 from d6table_rules.limits import MAX_ITEMS
 from d6table_rules.listings import Band, Gear
+from d6table_rules.modifiers import Modifier
 from d6table_rules.pending import Blow, Trial
 from d6table_rules.records import Character, Landmate, Thing
 from d6table_rules.refusal import AgainstRules
@@ -30,6 +31,13 @@ Nearby = Annotated[dict[Ref, Metres], Meta(max_length=MAX_ITEMS)]
 EXPLOSION_DICE, EXPLOSION_TIMES, EXPLOSION_METRES = 5, 3, 2
 
 
+def band_dice(game: Game, band: Band, target: Thing) -> tuple[int, int, int]:
+    """The dice, the addend, and the dice taken off. An explosive is of character scale."""
+    count, add = damage_code(band.damage)
+    larger = game.catalog.scales["character"].rank - rank_of(game, target)
+    return count + max(larger, 0), add, max(-larger, 0)
+
+
 def blast(
     game: Game, target: Thing, bands: Sequence[Band], metres: float, source: Thing | None, *, dodged: bool = False
 ) -> None:
@@ -39,13 +47,14 @@ def blast(
         audience = source.owners if source and source.hidden else None
         game.log("blast", target, "is clear of the blast", source=source, audience=audience)
         return
-    count, add = damage_code(bands[band].damage)
+    count, add, off = band_dice(game, bands[band], target)
     dice = game.dice(target, secret=bool(source and source.hidden))
-    faces = dice.roll(count)
+    faces, taken_off = dice.roll(count), sum(dice.roll(off))
+    scale = (Modifier(f"Scale: {off}D take off {taken_off}"),) if off else ()
     strike(
         game,
         game.latest(target),
-        Blow(max(sum(faces) + add, 0), tuple(faces), source=source.id if source else None),
+        Blow(max(sum(faces) + add - taken_off, 0), tuple(faces), source=source.id if source else None, modifiers=scale),
         dice,
     )
 

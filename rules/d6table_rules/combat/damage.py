@@ -37,6 +37,14 @@ def occupant(game: Game, target: Thing | None) -> Character | None:
     return target if type(target) is Character else None
 
 
+def rank_of(game: Game, thing: Thing) -> int:
+    thing = exposed(game, thing)
+    scale = (
+        game.catalog.landmates[thing.model].scale if type(thing) is Landmate else getattr(thing, "scale", "character")
+    )
+    return game.catalog.scales[scale].rank
+
+
 def strike(game: Game, target: Thing, blow: Blow, dice: Dice) -> None:
     """Land a blow. `dice` rolls whatever follows from it."""
     if game.options.strength_soak and (soaker := occupant(game, target)) and not is_driving(game, soaker):

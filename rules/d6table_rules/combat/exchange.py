@@ -87,7 +87,8 @@ def _roll_attack(game: Game, attacker: Character, exchange: Exchange) -> None:
     facts = rolled.facts()
     facts["modifiers"] += first.modifiers
     facts["difficulty"], facts["effect"] = needed, successes - needed
-    detail = f" with {exchange.weapon} ({exchange.pool.dice}D): "
+    detail = f" with {exchange.weapon} ({exchange.pool.dice}D)"
+    detail += ": " if exchange.melee or not first.metres else f" at {first.metres:g} m: "
     detail += verdict(successes, needed, rolled.check.complication, HITS)
     game.log("attack", attacker, "attacks", target, detail, **facts)
     complicate(game, attacker, rolled)

@@ -159,11 +159,14 @@ def _through_cover(game: Game, exchange: Exchange, pool: DamagePool, cover: Cove
 
 
 def _baton(game: Game, attacker: Character, victim: Character, dice: Dice) -> None:
+    audience = attacker.owners if attacker.hidden else None
+
     def margin(skill: str) -> int:
         force = roll_pool(BATON, dice)
         verb = f"meets a baton round of {counted(force.check.successes, 'success', 'es')}"
-        game.log("roll", victim, verb, source=attacker, **force.facts())
-        return force.check.successes - check_aloud(game, victim, pool_for(game, victim, skill, "opposed")).successes
+        game.log("roll", victim, verb, source=attacker, audience=audience, **force.facts())
+        pool = pool_for(game, victim, skill, "opposed")
+        return force.check.successes - check_aloud(game, victim, pool, audience=audience).successes
 
     if (effect := margin("resistance")) > 0:
         afflict(game, victim, "dazed", effect * DAZED_ROUNDS_AN_EFFECT * ROUND)

@@ -120,6 +120,14 @@ def _struggle(game: Game, held: Character) -> None:
     _let_go(game, held)
 
 
+def check_hold(game: Game, held: Character) -> Character:
+    """A hold ends with its holder's ability to act."""
+    holder = game.get(Character, held.held_by)
+    if held.held_by and (not holder or hindrance(game, holder, "acts")):
+        _let_go(game, held)
+    return game.latest(held)
+
+
 def _let_go(game: Game, held: Character) -> None:
     if "held" in held.conditions:
         game.log("condition", held, "is no longer held")

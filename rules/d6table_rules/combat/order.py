@@ -1,5 +1,6 @@
 """Starting and ending a fight, and who stands where in its order."""
 
+from collections.abc import Iterator
 from itertools import groupby
 from typing import Annotated
 
@@ -53,10 +54,16 @@ def _roll_off(game: Game, scores: dict[str, tuple[int, ...]]) -> None:
 
 class Start(Args, kw_only=True):
     combatants: Annotated[Ids, Meta(min_length=1)]
-    """Characters, or landmates for their pilots."""
+    """Characters, squads, or landmates for their pilots."""
     surprised: Ids = ()
     ambushers: Ids = ()
     """They roll Stealth. Everyone else whose Search falls short of the worst of those rolls is surprised."""
+
+
+def _fighters(game: Game, ids: Ids) -> Iterator[Character]:
+    for id in ids:
+        squad = [] if game.thing(id) else [each for each in game.all(Character) if each.squad == id]
+        yield from squad or [fighter(game, id)]
 
 
 @rule("combat.start", "gm")
@@ -65,8 +72,7 @@ def start(game: Game, args: Start) -> None:
     if game.combat:
         raise AgainstRules("A fight is already going on. End it first, or add to it with combat.add.")
     joined, surprised, ambushers = (
-        {each.id: each for each in (fighter(game, id) for id in ids)}
-        for ids in (args.combatants, args.surprised, args.ambushers)
+        {each.id: each for each in _fighters(game, ids)} for ids in (args.combatants, args.surprised, args.ambushers)
     )
     if outsiders := (surprised | ambushers).keys() - joined.keys():
         raise Invalid(f"Not among the combatants: {', '.join(sorted(outsiders))}.")
@@ -125,8 +131,8 @@ def add(game: Game, args: Combatant) -> None:
 
 
 def _stand_down(game: Game, character: Character) -> None:
-    character = game.update(character, tally=None, initiative=(), targets=(), stuns=0, two_guns=False)
-    lift(game, character, *OVER_WITH_THE_FIGHT)
+    character = game.update(character, tally=None, initiative=(), targets=(), stuns=0, two_guns=False, held_by=None)
+    lift(game, character, "held", *OVER_WITH_THE_FIGHT)
 
 
 def leave(game: Game, character: Character) -> None:

@@ -53,9 +53,11 @@ def is_hit(game: Game, exchange: Exchange, mark: Mark, reaction: Reaction | None
 
 
 def standing_dodge(game: Game, defender: Character, exchange: Exchange) -> Reaction | None:
-    """One Dodge serves against every ranged attack of the round."""
+    """One Dodge serves against every ranged attack of the round, unless it owed dice to a larger attacker."""
     tally = game.latest(defender).tally
-    return tally.dodge if tally and not exchange.melee and not hindrance(game, defender, "reacts") else None
+    if not tally or not tally.dodge or exchange.melee or hindrance(game, defender, "reacts"):
+        return None
+    return tally.dodge if tally.dodge.scale <= max(exchange.marks[0].scale, 0) else None
 
 
 def _holds(game: Game, exchange: Exchange, reaction: Reaction) -> bool:
@@ -159,15 +161,15 @@ def choices(game: Game, defender: Character, exchange: Exchange, mark: Mark) -> 
 
 
 def react(game: Game, defender: Character, mark: Mark, option: Option, answer: Answer | None) -> Reaction:
-    chi = bool(answer and answer.chi)
-    defender = spend_before(game, defender, chi=chi)
+    chi, lucky = (answer.chi, answer.lucky) if answer else (False, False)
+    defender = spend_before(game, defender, chi=chi, lucky=lucky)
     cost = reaction_cost(game, defender, answer.actions if answer else None, full=option.full)
-    pool = _pool(game, defender, mark, option, cost.penalty, chi)
+    pool = replace(_pool(game, defender, mark, option, cost.penalty, chi), lucky=lucky)
     if cost.tally:
         game.update(defender, tally=cost.tally)
     purpose = " as a full reaction" if option.full else " as a reaction"
     check = check_aloud(game, lift(game, defender, "exposed"), pool, None, answer.faces if answer else None, purpose)
-    reaction = Reaction(option.skill, check.successes, option.full, option.move)
+    reaction = Reaction(option.skill, check.successes, option.full, option.move, scale=max(mark.scale, 0))
     if option.id.endswith("dodge"):
         note(game, defender, dodge=reaction)
     return reaction

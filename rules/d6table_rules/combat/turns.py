@@ -57,6 +57,8 @@ def _waiting(game: Game, combat: Combat, start: int) -> str | None:
 def move_on(game: Game, start: int) -> None:
     """Give the turn to whoever is next from this place in the order, through segments and into a new round."""
     combat = fight(game)
+    if holding_up(game):
+        raise AgainstRules("An exchange is waiting on a prompt. Step in when it is over.")
     if combat.interrupted:
         game.update(combat, turn=combat.interrupted, interrupted=None)
         return
@@ -150,7 +152,10 @@ def hold(game: Game, args: ForCharacter) -> None:
     settle_prompts(game, character)
     note(game, character, holding=True)
     game.log("turn", character, "holds")
+    held_in = fight(game).round
     yield_turn(game, character)
+    if fight(game).round != held_in:
+        game.log("turn", character, "lets the hold lapse, as nobody was left to act")
 
 
 @rule("combat.step_in", "owner")
@@ -162,6 +167,8 @@ def step_in(game: Game, args: ForCharacter) -> None:
         raise AgainstRules(f"{character.name} is not holding.")
     if reason := hindrance(game, character, "acts"):
         raise AgainstRules(f"{character.name} is {reason} and cannot act.")
+    if holding_up(game):
+        raise AgainstRules("An exchange is waiting on a prompt. Step in when it is over.")
     if combat.interrupted:
         raise AgainstRules("This turn cannot be interrupted. Step in when it ends.")
     note(game, character, holding=False)

@@ -8,6 +8,7 @@ from d6table_rules.catalog import look_up
 from d6table_rules.characters.pools import effective, lent
 from d6table_rules.characters.sources import circumstances, is_driving
 from d6table_rules.combat.actions import note
+from d6table_rules.combat.damage import rank_of
 from d6table_rules.dice.codes import damage_code
 from d6table_rules.game import Game
 from d6table_rules.gear.inventory import carried, use_up
@@ -71,8 +72,10 @@ def wield(
         raise AgainstRules(f"{attacker.name} has not drawn the {weapon.name}. Drawing it is an action.")
     if effective(game, attacker, "strength", limb) < weapon.strength:
         raise AgainstRules(f"The {weapon.name} takes Strength {weapon.strength}D, which {attacker.name} does not have.")
-    if weapon.mounted and not is_driving(game, attacker):
-        raise AgainstRules(f"The {weapon.name} is fired from a vehicle.")
+    if weapon.mounted and not (
+        is_driving(game, attacker) and rank_of(game, attacker) >= catalog.scales[weapon.scale or "character"].rank
+    ):
+        raise AgainstRules(f"The {weapon.name} is fired from a vehicle of its own scale.")
     if not weapon.difficulty:
         return _gun(game, attacker, key, held, weapon, mode, off_hand)
     if off_hand or mode not in (("single", "thrown") if weapon.ranges else ("single",)):

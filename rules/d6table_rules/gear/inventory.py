@@ -8,8 +8,10 @@ from d6table_rules.game import Game
 from d6table_rules.limits import MAX_MONEY
 from d6table_rules.records import CarriedWeapon, Character
 from d6table_rules.refusal import AgainstRules, NotFound
-from d6table_rules.timers import without
-from d6table_rules.values import title
+from d6table_rules.timers import set_due, without
+from d6table_rules.values import HOUR, duration, title
+
+SHIFT = 8 * HOUR
 
 
 def free_key(id: str, taken: Container[str]) -> str:
@@ -71,3 +73,19 @@ def between_fights(game: Game, character: Character, doing: str) -> None:
     awake(game, character, doing)
     if character.tally:
         raise AgainstRules(f"{character.name} is in a fight, which is no time for {doing}.")
+
+
+def out_of_the_fight(game: Game, subject: Character | None) -> None:
+    """Slow work cannot be done on someone who is fighting, or on their suit."""
+    if subject and subject.tally and not game.is_gm:
+        raise AgainstRules("That takes time, and must wait until the fight is over.")
+
+
+def start_shift(game: Game, character: Character, doing: str) -> Character:
+    awake(game, character, doing)
+    between_fights(game, character, doing)
+    if "shift" in character.due:
+        raise AgainstRules(
+            f"{character.name} is at work for another {duration(character.due['shift'] - game.clock.now)}."
+        )
+    return set_due(game, character, "shift", SHIFT)

@@ -9,7 +9,7 @@ from d6table_rules.checks.trials import attempt, consequence
 from d6table_rules.combat.actions import act
 from d6table_rules.game import Game
 from d6table_rules.gear.cybernetics import full_body, rung
-from d6table_rules.gear.inventory import awake, between_fights, pay
+from d6table_rules.gear.inventory import between_fights, out_of_the_fight, pay, start_shift
 from d6table_rules.pending import Trial
 from d6table_rules.records import Character, Landmate, Part
 from d6table_rules.refusal import AgainstRules, Forbidden, NotFound
@@ -18,7 +18,6 @@ from d6table_rules.timers import set_due, when_due
 from d6table_rules.values import HOUR, Faces, Ref, duration, title
 
 MECHANICS = 3
-SHIFT = 8 * HOUR
 HIT_POINTS_A_SHIFT = 5
 LIGHT, HEAVY, WRECK, WRECK_BY_JURY_RIG = 3, 4, 5, 7
 
@@ -29,13 +28,7 @@ class Repair(ForCharacter, kw_only=True):
 
 
 def _work_a_shift(game: Game, character: Character, skill: str, trial: Trial, args: Repair) -> None:
-    awake(game, character, "repairs")
-    between_fights(game, character, "repairs")
-    if "shift" in character.due:
-        raise AgainstRules(
-            f"{character.name} is at work for another {duration(character.due['shift'] - game.clock.now)}."
-        )
-    character = set_due(game, spend_before(game, character, chi=args.chi), "shift", SHIFT)
+    character = spend_before(game, start_shift(game, character, "repairs"), chi=args.chi)
     attempt(game, character, pool_for(game, character, skill, chi=args.chi), trial, args.faces)
 
 
@@ -49,6 +42,7 @@ def repair_landmate(game: Game, args: RepairLandmate) -> None:
     character, suit = game.own(Character, args.character), game.find(Landmate, args.landmate)
     if suit.status in ("exploding", "destroyed"):
         raise AgainstRules(f"{game.name(suit)} is {suit.status}, and past repair.")
+    out_of_the_fight(game, game.get(Character, suit.pilot))
     model = game.catalog.landmates[suit.model]
     if game.commands(suit) and suit.hit_points == suit.max_hit_points and suit.armor_value >= model.armor_value:
         raise AgainstRules(f"{suit.name} needs no repair.")

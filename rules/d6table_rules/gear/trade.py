@@ -7,11 +7,12 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from d6table_rules.catalog import suggestion
+from d6table_rules.combat.actions import act
 from d6table_rules.game import Game
 from d6table_rules.gear import landmates
 from d6table_rules.gear.armor import owned_value, receive
 from d6table_rules.gear.cybernetics import Priced, charge, upkeep
-from d6table_rules.gear.inventory import add_gear, add_weapon, credit, pay, use_up
+from d6table_rules.gear.inventory import add_gear, add_weapon, credit, out_of_the_fight, pay, use_up
 from d6table_rules.records import CarriedWeapon, Character
 from d6table_rules.refusal import AgainstRules, Invalid, NotFound
 from d6table_rules.rule import ForCharacter, rule
@@ -64,11 +65,14 @@ class Give(ForCharacter, kw_only=True):
 
 @rule("gear.give", "owner")
 def give(game: Game, args: Give) -> None:
-    """Hand over an item or money."""
+    """Hand over an item or money. For a player in a fight it is an action."""
     giver = game.own(Character, args.character)
     taker = game.find(Character, args.to) if args.to is not None else None
     if (args.item is None) == (args.money is None) or (taker and taker.id == giver.id):
         raise Invalid("Give either an item or money, and to someone else.")
+    if not game.is_gm:
+        act(game, giver, getting_out=True)
+        giver = game.latest(giver)
     id = args.item or ""
     what = title(id)
     if args.money is not None:
@@ -83,6 +87,7 @@ def give(game: Game, args: Give) -> None:
     elif id in giver.stowed_armor:
         game.update(giver, stowed_armor=without(giver.stowed_armor, id))
         if taker:
+            out_of_the_fight(game, taker)
             receive(game, taker, id, giver.stowed_armor[id])
     else:
         if giver.gear.get(id) == args.count and any(each.housing == id for each in giver.implants.values()):

@@ -9,7 +9,7 @@ from d6table_rules.combat.actions import act, actions_left
 from d6table_rules.combat.turns import fighter
 from d6table_rules.combat.wielding import guns_drawn
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import add_gear, between_fights, carried, use_up
+from d6table_rules.gear.inventory import add_gear, carried, start_shift, use_up
 from d6table_rules.pending import Trial
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules
@@ -103,13 +103,13 @@ class Modify(WithWeapon, kw_only=True):
 
 @rule("weapon.modify", "owner")
 def modify(game: Game, args: Modify) -> None:
-    """Fit a gun for baton rounds: Weapons Tech against 3 plus its complexity."""
+    """Fit a gun for baton rounds: eight hours of Weapons Tech against 3 plus its complexity."""
     character = game.own(Character, args.character)
     key, held = carried(game, character, args.weapon)
     weapon = game.catalog.weapons[held.model]
     if held.modified or not weapon.ammo:
         raise AgainstRules(f"The {weapon.name} cannot be modified any further.")
-    between_fights(game, character, "gunsmithing")
+    character = start_shift(game, character, "gunsmithing")
     trial = Trial("modifying-a-gun", MODIFYING + weapon.complexity, about=key)
     attempt(game, character, pool_for(game, character, "weapons-tech"), trial, args.faces)
 

@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from d6table_protocol.messages import Map
 from d6table_protocol.patches import diff
 from d6table_rules.game import Game
+from d6table_rules.pending import Trial
 from d6table_rules.records import (
     Character,
     Clock,
@@ -133,7 +134,7 @@ def _prompt(viewer: Viewer, prompt: Prompt, records: Records) -> Map | None:
     shown: Map = {"id": prompt.id, "kind": prompt.kind, "character": prompt.character}
     if viewer.owns(character, records):
         shown |= {"text": prompt.text, "choices": plain(prompt.choices)}
-    elif prompt.kind == "request":
+    elif prompt.kind == "request" or (type(prompt.pending) is Trial and prompt.pending.private):
         return None
     if viewer.knows_of(records.thing(prompt.against), records):
         shown["against"] = prompt.against
