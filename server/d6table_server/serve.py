@@ -54,7 +54,7 @@ def _listening(host: str, port: int) -> Iterator[None]:
 async def serving(store: Store, settings: Settings) -> AsyncIterator[int]:
     """Yields the port, which the system picks if given 0."""
     hub = Hub(store)
-    network = Network(hub, Site(), settings.rate)
+    network = Network(hub, Site(secure=settings.tls is not None), settings.rate)
     store.serve(hub.hear, accept_data_loss=settings.accept_data_loss)
     async with AsyncExitStack() as stack:
         stack.callback(hub.close)

@@ -1,6 +1,7 @@
 """Real processes in bad weather. `make faults` runs the long form."""
 
 import asyncio
+import json
 import os
 import random
 import re
@@ -100,6 +101,8 @@ async def test_direct_tls(tmp_path):
             urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=trusting)
         )
         assert b"guges" in secure.open(f"https://127.0.0.1:{server.port}/catalog.json").read()
+        manifest = json.load(secure.open(f"https://127.0.0.1:{server.port}/foundry/module.json"))
+        assert manifest["download"].startswith(f"https://127.0.0.1:{server.port}/")
         async with Switchboard(server.port, trusting) as board:
             await (await board.join(server.keys()["gm_key"])).do("roll", dice=1)
     assert "PEM" in cli("serve", "--tls-cert", __file__, "--store", server.store, check=False).stderr
