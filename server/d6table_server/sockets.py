@@ -13,6 +13,7 @@ from websockets.protocol import Protocol, Side, State
 from websockets.server import ServerProtocol
 
 from d6table_protocol.messages import MAX_BYTES
+from d6table_server.frames import short_message, size_from_client
 
 log = structlog.get_logger()
 
@@ -68,6 +69,7 @@ class Socket(asyncio.Protocol, ABC):
         "quiet",
         "sockets",
         "transport",
+        "unparsed",
     )
 
     transport: asyncio.Transport
@@ -77,6 +79,8 @@ class Socket(asyncio.Protocol, ABC):
         self.protocol: Protocol = ServerProtocol(logger=SILENT, max_size=MAX_BYTES)
         self.open = False
         self.quiet = 0
+        self.unparsed = 0
+        """Bytes the library has been given beyond its last whole message. Only at 0 may a message go around it."""
         self.booked = 0.0
         self.grace: int | None = None
         """How far behind it was on passing the limit. One large write, such as a welcome, may still be read."""
@@ -144,14 +148,20 @@ class Socket(asyncio.Protocol, ABC):
         if self.transport.is_closing():
             return 0
         self.quiet = 0
+        if not self.unparsed and self.open and (message := short_message(data)):
+            self.on_message(message)
+            return 1
         protocol = self.protocol
+        self.unparsed += len(data)
         protocol.receive_data(data)
         events = protocol.events_received()
         for event in events:
             if type(event) is not Frame:
                 if isinstance(event, Request) and isinstance(protocol, ServerProtocol):
                     self._handshake(protocol, event)
-            elif event.opcode is BINARY and event.fin:
+                continue
+            self.unparsed -= size_from_client(event) * event.fin
+            if event.opcode is BINARY and event.fin:
                 self.on_message(bytes(event.data))
             else:
                 self._other_frame(event)
@@ -164,7 +174,7 @@ class Socket(asyncio.Protocol, ABC):
         if protocol.state is State.OPEN:
             # The handshake's objects would otherwise stay for as long as the connection does.
             self.protocol = Protocol(Side.SERVER, logger=SILENT, max_size=MAX_BYTES)
-            self.open = True
+            self.open, self.unparsed = True, 0
 
     def _other_frame(self, frame: Frame) -> None:
         if frame.opcode is Opcode.TEXT:
