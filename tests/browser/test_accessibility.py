@@ -11,7 +11,7 @@ FINDINGS = """async (only) => {
     const { violations } = await axe.run({ preload: false, resultTypes: ["violations"], runOnly: only ?? undefined });
     return violations
         .filter(({ impact }) => impact === "serious" || impact === "critical")
-        .flatMap(({ nodes }) => nodes.map(({ html, failureSummary }) => `${html} ${failureSummary}`));
+        .flatMap(({ nodes }) => nodes.map(({ html, failureSummary }) => `${html} ${failureSummary}`.replace(/\\s+/g, " ")));
 }"""
 
 

@@ -54,7 +54,7 @@ async def build_a_character(mina):
     await mina.dialog.get_by_role("combobox", name="Weapons").select_option("handgun")
     await expect(verdict).to_contain_text("A legal character")
     await mina.press("Create")
-    await expect(mina.sheet.get_by_role("button", name="Roll Firearms, 6D")).to_be_visible()
+    await expect(mina.sheet.get_by_role("button", name="Roll Firearms 6D")).to_be_visible()
 
 
 async def go_shopping(gm, mina):
@@ -127,7 +127,7 @@ async def heal_and_advance(gm, mina):
     await gm.press("End session")
     await gm.submit({"Points": 12})
     await mina.turn_to("Advance")
-    await mina.press("Raise Dodge for 15 CP")
+    await mina.press("Raise for 15 CP: Dodge")
     await expect(mina.sheet).to_contain_text("Character Points to spend: 2")
     await expect(mina.sheet.get_by_role("listitem", name="Dodge", exact=True)).to_contain_text("6D")
 

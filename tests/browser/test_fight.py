@@ -16,7 +16,7 @@ async def override(gm, button, value):
 
 async def test_a_check_takes_chi_before_and_a_character_point_after(player, everyone):
     await player.fill({"Difficulty": 30, "Chi": True}, player.sheet)
-    await player.press("Roll Search, 8D")
+    await player.press(re.compile("^Roll Search 8D"))
 
     await everyone(lambda seat: expect(seat.entry("Kestrel rolls Search (8D)")).to_contain_text("Chi +4D"))
     await expect(dice(player.entry("rolls Search"))).to_have_accessible_name(re.compile(r"^(\d ){6}\d, Wild Die \d"))
@@ -46,7 +46,7 @@ async def test_a_round_of_shooting_dodging_and_brawling(gm, player, spectator, e
     await expect(player.dialog.get_by_role("status")).to_contain_text(re.compile(r"\d+%\s+to hit\s+3D against 3"))
     await player.submit({"Typed faces": "4 5 6 1"})
     for seat in (gm, player, spectator):
-        shot = seat.entry("Kestrel attacks Gunman 1 with Automatic Rifle (3D): 3 successes against 3, a hit")
+        shot = seat.entry("Kestrel attacks Gunman 1 with Automatic Rifle (3D) at 10 m: 3 successes against 3, a hit")
         await expect(dice(shot)).to_have_accessible_name("4 5, Wild Die 6 1")
         await expect(shot).to_contain_text(re.compile("Multiple actions .2D.*Typed in", re.DOTALL))
     await player.press("End turn")
@@ -130,7 +130,7 @@ async def test_every_screen_follows_an_override(gm, player, everyone):
 
     await everyone(lambda seat: expect(seat.card("Kestrel")).to_contain_text("Mortally wounded"))
     await everyone(lambda seat: expect(seat.entry("GM overrides Kestrel: body points from")).to_contain_text("to 1."))
-    await expect(player.sheet.get_by_role("button", name="Roll Search, 1D")).to_be_visible()
+    await expect(player.sheet.get_by_role("button", name="Roll Search 1D")).to_be_visible()
 
     await gm.select("Kestrel")
     await override(gm, "Any field", {"Field": "Weapons handgun ammo", "Value": 3})

@@ -58,7 +58,7 @@ async def test_nested_arguments_need_no_json(gm, player):
     await gm.submit({"Condition": "tear-gas", "Dice": -2})
 
     await expect(player.card("Kestrel")).to_contain_text("Tear Gas")
-    await expect(player.sheet.get_by_role("button", name="Roll Search, 2D")).to_be_visible()
+    await expect(player.sheet.get_by_role("button", name="Roll Search 2D")).to_be_visible()
 
 
 async def test_every_command_has_a_form(gm, server):
@@ -99,9 +99,9 @@ async def test_an_override_by_keyboard_alone(gm):
 async def test_each_skill_shows_its_chance_before_the_tap(player):
     search = player.sheet.get_by_role("button", name="Roll Search")
     await player.fill({"Difficulty": 1}, player.sheet)
-    await expect(search).to_have_accessible_description(re.compile(r"^[89]\d%$"))
+    await expect(search).to_contain_text(re.compile(r"[89]\d%"))
     await player.fill({"Difficulty": 12}, player.sheet)
-    await expect(search).to_have_accessible_description("<1%")
+    await expect(search).to_contain_text("<1%")
 
 
 async def test_a_guess_at_armour_changes_the_odds_of_a_wound(player):

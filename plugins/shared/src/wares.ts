@@ -9,7 +9,14 @@ export type Ware = Partial<
   Pick<Listing<"packages">, "implants">;
 
 function applied(modifier: Modifier): string {
-  const when = modifier.when?.map((each) => title(each).toLowerCase().replace("+", " with ")).join(", ");
+  const when = modifier.when
+    ?.map((each) =>
+      title(each)
+        .toLowerCase()
+        .replace("+skill", " skills")
+        .replace(/\+(has )?/, " with "),
+    )
+    .join(", ");
   return when ? `${effectOf(modifier)}: ${when}` : effectOf(modifier);
 }
 

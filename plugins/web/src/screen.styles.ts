@@ -59,7 +59,7 @@ export const layout = css`
     display: grid;
     flex: 1;
     min-height: 0;
-    gap: 10px 12px;
+    column-gap: 12px;
     padding: 12px;
     grid-template: "roster action log" auto "roster sheet log" minmax(0, 1fr);
     grid-template-columns: minmax(290px, 23.5%) minmax(0, 1fr) minmax(300px, 26%);

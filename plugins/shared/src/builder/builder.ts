@@ -54,6 +54,13 @@ export class Builder extends TableElement {
         grid-template-columns: repeat(auto-fill, minmax(145px, 1fr));
         gap: 4px;
       }
+      .cards.types {
+        grid-template-columns: repeat(auto-fill, minmax(250px, 1fr));
+      }
+      .lines li:has(.figure:empty) b {
+        color: var(--d6-muted);
+        font-weight: 400;
+      }
       .cards .tick {
         padding-block: 4px;
       }

@@ -69,7 +69,7 @@ function concept(bench: Bench) {
       <legend>${t("Start from")}</legend>
       <div class="cards">${card("template", t("Scratch"), t("Spend every die yourself"), !draft.template, start())}${templates}</div>
     </fieldset>
-    <fieldset><legend>${t("Type")}</legend><div class="cards">${types}</div></fieldset>`;
+    <fieldset><legend>${t("Type")}</legend><div class="cards types">${types}</div></fieldset>`;
 }
 
 function attributes({ table: { catalog }, draft, change }: Bench) {
@@ -98,7 +98,7 @@ function skills({ table, draft, change }: Bench) {
     return line(
       name,
       note,
-      stepper(name, dice === undefined ? "—" : `${dice}D`, lower, set(dice === undefined ? least : dice + 1)),
+      stepper(name, dice === undefined ? "" : `${dice}D`, lower, set(dice === undefined ? least : dice + 1)),
     );
   };
   const under = (attribute: string) =>
@@ -125,7 +125,7 @@ function traits({ table, draft, change }: Bench) {
           const set = (to?: number) => () => change({ ...draft, traits: withEntry(draft.traits, id, to) });
           const note = describe(level === 2 && level_2 ? level_2 : { text, modifiers });
           const [lower, raise] = [set(level && level > first ? first : undefined), set(level && level_2 ? 2 : first)];
-          return line(name, note, stepper(name, String(level ?? "—"), lower, raise));
+          return line(name, note, stepper(name, String(level ?? ""), lower, raise));
         }),
     );
   return html`<div class="columns">${group(t("Advantages"), true)}${group(t("Disadvantages"), false)}</div>`;

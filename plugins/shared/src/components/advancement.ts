@@ -37,15 +37,14 @@ export class Advancement extends TableElement {
     const { id: character, character_points: points = 0 } = this.character;
     const pool = this.sheet?.pools[skill];
     const name = pool?.name ?? this.table.listedName("skills", skill);
-    const verb = t(unknown ? "Learn" : "Raise");
+    const offer = t(unknown ? "Learn for {cost} CP" : "Raise for {cost} CP", { cost });
     const advance = once(() => this.send("character.advance", { character, skill }));
     return line(
       name,
       pool?.rank,
       unknown ? nothing : html`<span class="figure">${pool?.base}D</span>`,
       html`<button class="small ${cost > points ? "muted" : "primary"}" @click=${advance}
-        aria-label=${t("{verb} {name} for {cost} CP", { verb, name, cost })}>
-        ${t("{verb} for {cost} CP", { verb, cost })}
+        aria-label="${offer}: ${name}">${offer}
       </button>`,
     );
   }

@@ -31,6 +31,11 @@ export class Dice extends LitElement {
       gap: 3px;
       color: var(--d6-muted);
     }
+    span {
+      display: flex;
+      gap: 3px;
+      line-height: var(--d6-die-size, 26px);
+    }
     svg {
       width: var(--d6-die-size, 26px);
     }
@@ -58,7 +63,7 @@ export class Dice extends LitElement {
       fill: var(--d6-warn);
     }
     .regular.blank circle {
-      fill: var(--d6-edge);
+      fill: var(--d6-muted);
     }
     svg path.score {
       fill: none;
@@ -97,7 +102,7 @@ export class Dice extends LitElement {
     const scored = scores && t("Scored: {won}. Cost a success: {lost}.", { won: count(1), lost: count(-1) });
     const draw = (face: number, index: number) =>
       index > regular.length
-        ? html`›${die("reroll", face, scores?.[index])}`
+        ? html`<span>›${die("reroll", face, scores?.[index])}</span>`
         : die(index < regular.length ? "regular" : "wild", face, scores?.[index]);
     return html`<div role="img" aria-label=${spoken.filter(Boolean).join(", ")} title=${scored ?? nothing}>
       ${faces.map(draw)}

@@ -12,6 +12,9 @@ export class Fight extends TableElement {
   static override styles = [
     common,
     css`
+      :host > * {
+        margin-bottom: 10px;
+      }
       section {
         display: grid;
         grid-template-columns: minmax(0, 1fr);
@@ -51,10 +54,11 @@ export class Fight extends TableElement {
     const { state, isGm, characters } = this.table;
     const { combat } = state;
     if (!combat) {
+      if (!isGm) return nothing;
       const combatants = characters.filter(({ wound_state }) => wound_state !== "dead").map(({ id }) => id);
       return html`<div class="row">
         <p class="caption grow">${t("No fight under way")}</p>
-        ${isGm ? this.formButton(t("Start a fight"), "combat.start", {}, { combatants }, "primary") : nothing}
+        ${this.formButton(t("Start a fight"), "combat.start", {}, { combatants }, "primary")}
       </div>`;
     }
     const { round, segment } = combat;

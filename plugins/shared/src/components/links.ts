@@ -7,7 +7,7 @@ import { Question } from "./question.ts";
 import { tag } from "./readouts.ts";
 import { common } from "./styles.ts";
 
-const SHARED: Record<string, string> = { invite: "Players", spectator: "Spectators", gm: "GM (keep it to yourself)" };
+const SHARED: Record<string, string> = { invite: "Players", spectator: "Spectators" };
 const THIS_MACHINE = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
 /** Black on white in either theme, since not every camera reads the reverse. */
@@ -54,20 +54,22 @@ export class Links extends TableElement {
   override render() {
     const { address } = this.table.client;
     const keys = this.links.answer?.keys ?? {};
-    const seats = [...new Set(["invite", "spectator", ...Object.keys(keys)])].filter((seat) => keys[seat]);
+    const seats = [...new Set(["invite", "spectator", ...Object.keys(keys)])].filter(
+      (seat) => keys[seat] && seat !== "gm",
+    );
     const local = t("These links work on this machine only. Open the table by its network address to share them.");
     return html`<div class="stack">
       <p class="muted">${t("Send everyone the players' link. A player's own opens their seat anywhere.")}</p>
       ${THIS_MACHINE.test(new URL(address).hostname) ? html`<p class="refusal">${local}</p>` : nothing}
       ${seats.map((seat) => this.seat(seat, `${address}#${keys[seat]}`))}
       ${keys.spectator && this.link(t("Overlay for OBS"), `${address}?overlay#${keys.spectator}`)}
+      ${keys.gm && this.link(t("GM (keep it to yourself)"), `${address}#${keys.gm}`, { secret: true })}
     </div>`;
   }
 
   private seat(seat: string, link: string) {
     const { seats } = this.table.state;
     const name = SHARED[seat] ? t(SHARED[seat]) : (seats[seat]?.name ?? seat);
-    if (seat === "gm") return this.link(name, link, { secret: true });
     const online = this.table.client.presence.seats.includes(seat);
     const ask = (label: string, op: "seat.revoke" | "seat.remove") =>
       html`<button class="small" @click=${() => this.openForm(op, `${label}: ${name}`, { seat })}>${label}</button>`;

@@ -211,7 +211,7 @@ export class Log extends TableElement {
       return guard([entry, struck, points], () => this.entry(entry, struck, follows, points));
     };
     return html`${this.filtered ? this.filters() : nothing}<div class="scroll" role=${this.latest ? "status" : "log"} aria-label=${t("Log")} tabindex="0"
-      @scroll=${this.scrolled}>
+      aria-live=${this.backlog.turnedBack ? "off" : "polite"} @scroll=${this.scrolled}>
       <div>
         ${log.length && !this.latest ? this.paging() : nothing}
         ${repeat(shown, (entry) => entry, draw)}

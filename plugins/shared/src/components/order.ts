@@ -139,10 +139,12 @@ export class Order extends TableElement {
       this.dragged = this.over = undefined;
     };
     const label = t("Move {name}", { name });
-    return html`<div role="button" tabindex="0" draggable="true" aria-label=${label}
+    return html`<div role="button" tabindex="0" draggable="true"
       title=${t("Drag, or press the left and right arrows")}
       @dragstart=${lift} @dragover=${hover} @drop=${drop} @dragend=${letGo}
       @keydown=${(event: KeyboardEvent) => this.press(event, id)}
-      @click=${() => this.openForm("combat.move", label, { combatant: id })}>${content}</div>`;
+      @click=${() => this.openForm("combat.move", label, { combatant: id })}>
+      <span class="unseen">${t("Move")}</span> ${content}
+    </div>`;
   }
 }

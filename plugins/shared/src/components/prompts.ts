@@ -20,7 +20,7 @@ export class Prompts extends TableElement {
       section {
         display: grid;
         gap: 8px;
-        margin-block: 8px;
+        margin-bottom: 10px;
         padding: 10px 12px;
         border: 2px solid var(--d6-warn);
         background: color-mix(in srgb, var(--d6-warn) 10%, var(--d6-panel));
@@ -54,7 +54,7 @@ export class Prompts extends TableElement {
         font-weight: 650;
       }
       .waiting {
-        margin-top: 8px;
+        margin-bottom: 10px;
         padding: 6px 12px;
         border: 1px dashed var(--d6-warn);
       }

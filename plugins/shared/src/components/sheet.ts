@@ -52,6 +52,34 @@ export class SheetView extends TableElement {
       .gm .caption {
         color: var(--d6-secret);
       }
+      /* On a phone the skills must not start below the fold. */
+      @media (max-width: 600px) {
+        section.stack {
+          gap: 8px;
+        }
+        .vitals {
+          gap: 4px 12px;
+        }
+        .vitals dd {
+          font-size: 14px;
+        }
+        .points {
+          flex-basis: 105px;
+        }
+        .points dd {
+          gap: 6px;
+        }
+        .actions,
+        .gm {
+          flex-wrap: nowrap;
+          overflow-x: auto;
+          scrollbar-width: thin;
+        }
+        .actions > *,
+        .gm > * {
+          flex: none;
+        }
+      }
     `,
   ];
 
@@ -69,7 +97,7 @@ export class SheetView extends TableElement {
     if (!thing) return nothing;
     return html`<section class="stack" aria-label=${t("Sheet")}>
       ${this.heading(thing)} ${this.vitals(thing)}
-      <div class="row">
+      <div class="row actions">
         ${character && this.actions(character)}
         ${this.formButton(t("Damage"), "damage", { target: thing.id }, {}, "small")}
       </div>

@@ -31,6 +31,21 @@ export class Skills extends TableElement {
       .settings fieldset select {
         width: 130px;
       }
+      @media (max-width: 600px) {
+        .settings > .field:not(.alone) {
+          flex-basis: 78px;
+        }
+        .settings > fieldset.field:not(.alone) {
+          flex-basis: 78px;
+        }
+        .settings select,
+        .settings .tick {
+          padding-inline: 4px;
+        }
+        .settings fieldset select {
+          width: 78px;
+        }
+      }
       .columns {
         columns: 175px;
         column-gap: 8px;
@@ -159,11 +174,11 @@ export class Skills extends TableElement {
     };
     const odds = this.chances.of(id);
     const rolled = odds?.dice ?? dice;
-    return html`<button class=${trained ? "" : "untrained"} aria-label=${t("Roll {name}, {dice}D", { name, dice: rolled })}
-      aria-describedby="chance-${id}" @click=${once(() => this.roll(id))} @pointerenter=${point} @focus=${point}>
-      <span class="grow">${name}</span>${boostMark(odds?.boosts ?? boosts)}
-      ${rolled === base ? nothing : html`<s>${base}D</s>`}<span class="figure">${rolled}D</span>
-      <small id="chance-${id}">${odds ? percent(odds.chance ?? 0) : nothing}</small>
+    return html`<button class=${trained ? "" : "untrained"} @click=${once(() => this.roll(id))}
+      @pointerenter=${point} @focus=${point}>
+      <span class="unseen">${t("Roll")}</span> <span class="grow">${name}</span>${boostMark(odds?.boosts ?? boosts)}
+      ${rolled === base ? nothing : html`<s aria-hidden="true">${base}D</s>`}<span class="figure">${rolled}D</span>
+      <small>${odds ? percent(odds.chance ?? 0) : nothing}</small>
     </button>`;
   }
 

@@ -140,6 +140,9 @@ export const common = css`
     border-color: var(--d6-edge);
     background: var(--d6-ground);
   }
+  button:has(.unseen) {
+    position: relative;
+  }
   button {
     cursor: pointer;
     font-weight: 500;

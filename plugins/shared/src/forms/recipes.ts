@@ -21,6 +21,7 @@ const RARE = ["label", "id", "faces", "rival_faces"];
 const FOR_THE_GM = ["id", "npc", "hidden", "mask", "owners"];
 const LABELS: Record<string, string> = {
   actions: "Actions this round",
+  armor: "Armour",
   distance: "Distance (m)",
   faces: "Typed faces",
   lucky: "Luck",
