@@ -35,8 +35,10 @@ async def test_kills_under_load_lose_and_double_nothing(tmp_path, address):
 
     async def hammer():
         nonlocal answered
-        async with Client(server.link(keys["gm_key"])) as client:
+        # A seat each, since a busy one could otherwise push a slow one's id out of the thousand that are remembered.
+        async with Client(server.link(keys["invite_key"]), "Player") as client:
             await ready.wait()
+            await client.until(lambda: "armor_value" in client.state["characters"].get("dummy", {}))
             while going:
                 await client.command("damage", **HIT)
                 answered += 1
@@ -44,9 +46,10 @@ async def test_kills_under_load_lose_and_double_nothing(tmp_path, address):
     with Server(tmp_path, "--rate-limit", "0", store=address) as server:
         keys = server.create("load")
         async with Client(server.link(keys["gm_key"])) as gm, Client(server.link(keys["spectator_key"])) as watcher:
-            await gm.command("character.create", **DUMMY)
             hammers = asyncio.gather(*(hammer() for _ in range(8)))
             await ready.wait()
+            await gm.until(lambda: len(gm.state["seats"]) == 9)
+            await gm.command("character.create", **DUMMY, owners=list(gm.state["seats"]))
             for _ in range(200 if LONG else 4):
                 goal = lost(gm) + chance.randrange(10, 400)
                 await asyncio.wait_for(gm.until(lambda goal=goal: lost(gm) >= goal), 60)
@@ -118,7 +121,7 @@ async def test_metrics_have_a_port_of_their_own(tmp_path):
             LOOPBACK.open(f"{server.url}metrics")
 
 
-@pytest.mark.parametrize("keep", [0, 0.01, 0.5, 0.9])
+@pytest.mark.parametrize("keep", [0, 0.01, 0.5, 0.9, 0.9999])
 def test_a_truncated_store_is_refused_and_never_taken_for_an_empty_one(tmp_path, keep):
     with Server(tmp_path) as server:
         server.stop(signal.SIGTERM)

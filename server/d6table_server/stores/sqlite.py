@@ -76,6 +76,7 @@ class SqliteStore:
                 path.resolve(), timeout=10, isolation_level=None, check_same_thread=False, cached_statements=512
             )
             self._check_format()
+            self._check_length(path.resolve())
             # Each page written is two system calls, so a burst is cheaper in large ones.
             self._db.execute("PRAGMA page_size = 16384")
             self._db.execute("PRAGMA journal_mode = WAL")
@@ -92,6 +93,12 @@ class SqliteStore:
             raise StoreError(f"{self.name} is some other program's database, not a d6table store.")
         if version > FORMAT:
             raise StoreError(f"{self.name} was written by a newer d6table (format {version}). Upgrade to open it.")
+
+    def _check_length(self, path: Path) -> None:
+        """SQLite reads the missing end of a last page as zeros. Only a checkpoint under way may leave one short."""
+        log = path.with_name(f"{path.name}-wal")
+        if path.stat().st_size % self._value("PRAGMA page_size") and not (log.exists() and log.stat().st_size):
+            raise StoreError(f"{self.name} has been cut short. Restore it from a backup.")
 
     def serve(self, on_news: OnNews, *, accept_data_loss: bool) -> None:
         """One server at a time. The lock is a transaction on a file beside the store, so it dies with its process."""
