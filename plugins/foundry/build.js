@@ -22,15 +22,21 @@ const { outputFiles, metafile } = await build({
   minify: true,
   format: "esm",
   target: "es2022",
+  // Version 14 can move a window to another document, which drops constructed sheets. This has Lit use <style> instead.
+  define: { "CSSStyleSheet.prototype": "{}" },
   logLevel: "warning",
 });
 
-/** The sentences written out in calls of `t` and `wordKey`, on either side of a `?:` too, keyed as `wordKey` does. */
+/** The module's words, keyed as `wordKey` does it. The server adds those that come from its schema. */
 async function sentences() {
   const ours = Object.keys(metafile.inputs).filter((path) => path.endsWith(".ts"));
   const source = (await Promise.all(ours.map(read))).join("\n");
   const calls = source.matchAll(/\b(?:t|wordKey)\(\s*(?:[^"()]*\?\s*"([^"]+)"\s*:\s*)?"([^"]+)"/g);
-  const found = [...calls].flatMap((call) => call.slice(1).filter(Boolean)).sort();
+  // Other words reach `t` from a table, or `title` from a list of ids.
+  const tabled = source.matchAll(/(?:[:?] |[(,[] ?)"([A-Z][a-z ][^"\n]*)"|^ {2}([A-Z][a-z]+): \(/gm);
+  const lists = source.match(/(?:\bplain\(|\b(?:PAGES|SHELVES) = )\[.*?\]/g).join();
+  const ids = [...lists.matchAll(/"([a-z])([a-z]{2,})"/g)].map(([, initial, rest]) => initial.toUpperCase() + rest);
+  const found = [...calls, ...tabled].flatMap((match) => match.slice(1).filter(Boolean)).concat(ids);
   return Object.fromEntries(found.map((english) => [english.replaceAll(".", "_"), english]));
 }
 

@@ -10,6 +10,8 @@ from zipfile import ZipFile
 import msgspec
 from websockets.datastructures import Headers
 
+from d6table_server.schema import schema
+
 PATH = re.compile(r"/foundry/(module|system)\.(json|zip)")
 ADDRESS = {
     "X-Forwarded-Proto": re.compile(r"https?"),
@@ -45,6 +47,29 @@ def _linked(manifest: bytes, address: str) -> bytes:
     return msgspec.json.format(msgspec.json.encode(package | {"manifest": f"{here}.json", "download": f"{here}.zip"}))
 
 
+def _title(id: str) -> str:
+    """An id as words, as the components' `title` makes them."""
+    words = re.sub(r"\b(gm|npc)\b", lambda initials: initials[0].upper(), re.sub(r"[-_.]", " ", id))
+    return words[:1].upper() + words[1:]
+
+
+def _labels(shape: Any) -> Iterator[str]:
+    """What forms show of a schema: the names of commands, fields and choices, and the notes on them."""
+    for key, inner in shape.items() if isinstance(shape, dict) else enumerate(shape):
+        if isinstance(inner, dict | list):
+            if key in ("commands", "properties", "enum"):
+                yield from (_title(id) for id in inner if isinstance(id, str))
+            yield from _labels(inner)
+        elif key in ("chapter", "description") and inner:
+            yield inner.replace("`", "")
+
+
+def _with_labels(language: bytes) -> bytes:
+    labels = {english.replace(".", "_"): english for english in _labels(schema())}
+    words = msgspec.json.decode(language)["D6TABLE"] | labels
+    return msgspec.json.format(msgspec.json.encode({"D6TABLE": words}, order="sorted"))
+
+
 def package(kind: str, form: str, address: str) -> bytes | None:
     """A manifest or its zip, if it has been built. Foundry looks for updates where the zip's own manifest says."""
     built = files(__package__) / "web" / f"foundry-{kind}.zip"
@@ -55,7 +80,8 @@ def package(kind: str, form: str, address: str) -> bytes | None:
         manifest = _linked(source.read(name), address)
         if form == "json":
             return manifest
+        changed = {name: manifest} | ({"en.json": _with_labels(source.read("en.json"))} if kind == "module" else {})
         with ZipFile(linked, "w") as target:
             for entry in source.infolist():
-                target.writestr(entry, manifest if entry.filename == name else source.read(entry), compresslevel=1)
+                target.writestr(entry, changed.get(entry.filename) or source.read(entry), compresslevel=1)
     return linked.getvalue()

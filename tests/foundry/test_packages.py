@@ -46,6 +46,10 @@ def test_the_bundle_is_small_whole_and_translatable(server):
     assert not [key for key in words if "." in key]
 
 
+def test_the_system_has_a_formula_as_the_trackers_dice_button_throws_without_one(server):
+    assert json.loads(fetch(server, "/foundry/system.json")[1])["initiative"] == "0"
+
+
 def test_links_point_back_through_a_proxy(server):
     proxied = {"Host": "example.org:8443", "X-Forwarded-Proto": "https, http", "X-Forwarded-Prefix": "/d6/"}
     system = json.loads(fetch(server, "/foundry/system.json", proxied)[1])

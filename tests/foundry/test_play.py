@@ -92,6 +92,22 @@ async def test_an_attack_takes_its_target_and_distance_from_the_map(gm, mina, ta
     await expect(gm.card("Cell Leader").first).to_contain_text("Kestrel")
 
 
+async def test_the_rosters_attack_button_beats_the_maps_target(gm, mina):
+    for name, x in (("Kestrel", 0), ("Cell Leader", 400), ("Gunman 1", 700)):
+        await gm.place(name, x=x)
+    await mina.target("Gunman 1")
+    await mina.open_panel()
+    form = mina.page.get_by_role("dialog")
+    await mina.press("Attack Cell Leader", mina.panel)
+    await expect(form.get_by_label("Distance (m)")).to_have_value("4")
+    await form.locator("footer button").click()
+    await expect(gm.card("Cell Leader").first).to_contain_text("Kestrel")
+
+    # Cell Leader is now also her last target, which a form opened any other way would give up for the map's.
+    await mina.press("Attack Cell Leader", mina.panel)
+    await expect(form.get_by_label("Distance (m)")).to_have_value("4")
+
+
 async def test_a_prompt_pops_up_for_its_player_alone_and_for_the_gm_when_they_leave(gm, mina, log_in, table):
     omar = await log_in("Omar")
     await expect(omar.light).to_have_text("Watching")
@@ -150,6 +166,7 @@ async def test_the_tracker(gm, mina, table, world):
         await until(lambda seq=seq: table.seq > seq)
         await gm.shows_order(names(table))
     assert names(table) == ["Kestrel", "Anvil", "Cell Leader"]
+    await expect(mina.card("overrides the combat: order")).to_have_count(3)
 
     await gm.run(f"{combat} await combat.turns[1].delete()")
     await mina.shows_order(["Kestrel", "Cell Leader"])
@@ -164,6 +181,27 @@ async def test_the_tracker(gm, mina, table, world):
 
     await gm.run(f"{combat} await combat.delete()")
     await until(lambda: "combat" not in table.state and not world.all("Combat"))
+
+
+async def test_a_fight_begun_elsewhere_with_someone_hidden_and_no_tokens(gm, mina, table):
+    await gm.run("await Combat.createDocuments([{ active: true }])")
+    await table.command("combat.start", combatants=["kestrel", "lookout", "anvil"])
+    await table.command("override", target="combat", field="order", value=["kestrel", "lookout", "anvil"])
+    await table.command("override", target="combat", field="turn", value="kestrel")
+    await mina.shows("fake.tracker.viewed.turns.map(({ actor }) => actor?.name)", ["Kestrel", "Anvil"])
+
+    await gm.shows("fake.tracker.viewed.turns.map(({ name }) => name)", ["Kestrel", "Anvil"])
+    await gm.run("await fake.tracker.viewed.turns[1].update({ initiative: 99 })")
+    await expect(mina.card("Anvil changes place in the order")).to_be_visible()
+    assert table.state["combat"]["order"] == ["anvil", "kestrel", "lookout"]
+
+    # Kestrel is last in the tracker, so Foundry asks for a new round, and yet only her turn ends.
+    await gm.shows("fake.tracker.viewed.turn", 1)
+    await gm.run("await fake.tracker.viewed.nextTurn()")
+    await gm.shows("[fake.tracker.viewed.round, fake.tracker.viewed.turn]", [1, None])
+    await gm.run("fake.tracker.viewed.nextRound(); fake.tracker.viewed.nextRound()")
+    await mina.shows("[fake.tracker.viewed.round, fake.tracker.viewed.turn]", [2, 0])
+    await expect(gm.notices.locator("li").filter(has_text="already over")).to_have_count(1)
 
 
 @both
@@ -194,6 +232,12 @@ async def test_bars_icons_overrides_and_undo(gm, mina, table, world):
     # Nothing that the mirror wrote came back as an edit.
     overrides = [entry["field"] for entry in table.log if entry["kind"] == "override"]
     assert overrides == ["body_points", "wound_state", "hit_points", "status"]
+
+    await table.command("override", target="kestrel", field="body_points", value=-2)
+    await gm.shows_bar("Kestrel", f"-2/{most}")
+    await gm.run("await fake.actor('Kestrel').modifyTokenAttribute('points', -3, true)")
+    await expect(gm.notices).to_contain_text("A bar cannot go below 0")
+    assert table.state["characters"]["kestrel"]["body_points"] == -2
 
 
 async def test_unlinked_tokens_are_hurt_separately_and_only_the_gm_has_their_bars(gm, mina, table, world):
@@ -248,6 +292,11 @@ async def test_under_another_system(log_in, links, table, world):
     await gm.run("await fake.token('Villain').actor.modifyTokenAttribute('attributes.hp', -1, true)")
     await expect(gm.notices).to_contain_text("This bar does not show Cell Leader's points")
 
+    await table.command("override", target="kestrel", field="wound_state", value="dead")
+    await gm.shows_icons("Linked", "dead")
+    await gm.run("await fake.actor('Renamed').toggleStatusEffect('dead')")
+    await gm.shows_icons("Linked")
+
     await gm.select("Loose")
     await gm.press("Sheet", gm.page.locator("#hud"))
     await expect(gm.window("Sheet").get_by_role("heading", level=2)).to_have_text("Anvil")
@@ -256,3 +305,9 @@ async def test_under_another_system(log_in, links, table, world):
     await table.command("combat.start", combatants=["kestrel", "anvil", "leader"])
     await gm.shows_order(names(table)[::-1])
     await gm.shows_turn(names(table)[0])
+
+    # Wren has no actor here, so the skull has no status to toggle.
+    await table.command("combat.add", combatant="wren")
+    await gm.shows_order(names(table)[::-1])
+    await gm.run("await game.combats.contents[0].turns.find(({ actor }) => !actor).toggleDefeated()")
+    await until(lambda: table.state["characters"]["wren"]["wound_state"] == "dead")

@@ -51,7 +51,7 @@ export function vetoTrackerEdits(edits: Edits): void {
     }
     // The tracker's buttons give a direction. The mirror puts right any other change of turn.
     const direction = getProperty(options, "direction");
-    if (direction === 1) return instead(() => edits.next(trackerOf(combat)));
+    if (direction === 1) return instead(() => edits.next(trackerOf(combat), changed.round ?? undefined));
     if (direction !== -1) return true;
     return instead(() => edits.back(trackerOf(combat), changed.round ?? combat.round, changed.turn ?? null));
   });
@@ -74,7 +74,8 @@ export function vetoTrackerEdits(edits: Edits): void {
     if (typeof initiative === "number" && initiative !== combatant.initiative) {
       return instead(() => edits.initiative(trackerOf(combat), thing, initiative));
     }
-    // The tracker's skull goes on to toggle the `dead` status, and that becomes the override.
-    return defeated === undefined;
+    if (defeated === undefined) return true;
+    // The tracker's skull goes on to toggle `dead` on the actor, if there is one, and then that becomes the override.
+    return instead(() => combatant.actor || edits.state(thing, defeated ? "dead" : undefined));
   });
 }

@@ -24,16 +24,16 @@ export const followsTable = (combat: Combat | null): boolean => combat?.flags.d6
 
 export const trackerOf = (combat: Combat): Tracker => ({
   id: combat.id ?? "",
-
   round: combat.round,
   turn: combat.turn ?? null,
-  turns: combat.turns.map(({ id, flags, name, initiative, defeated, tokenId }) => ({
+  turns: combat.turns.map(({ id, flags, name, initiative, defeated, tokenId, actorId }) => ({
     id: id ?? "",
     thing: flags.d6table?.thing,
     name: name ?? "",
     initiative: initiative ?? null,
     defeated,
     tokenId: tokenId ?? null,
+    actorId: actorId ?? null,
   })),
 });
 
@@ -81,6 +81,7 @@ export const world: World = {
       ? { tokenId: token.id, sceneId: token.parent.id, actorId: token.actorId ?? null }
       : undefined;
   },
+  linkedActorId: (thing) => game.actors.find((actor) => thingOfActor(actor) === thing)?.id ?? null,
   tracker() {
     const combat = game.combats.find(followsTable);
     return combat && trackerOf(combat);
@@ -113,12 +114,10 @@ export const world: World = {
   updateToken: async (change) => actorAt(change.uuid)?.update(actorData(change), mirrored()),
   async addState(uuid, _id, state) {
     const effect = await ActiveEffect.implementation.fromStatusEffect(statusId(state));
-    const flags = { core: { overlay: state === "dead" || state === "destroyed" } };
-    await actorAt(uuid)?.createEmbeddedDocuments(
-      "ActiveEffect",
-      [{ ...effect.toObject(), _id, flags }],
-      mirrored(true),
-    );
+    effect.updateSource({ flags: { core: { overlay: state === "dead" || state === "destroyed" } } });
+    // The HUD looks a status up by its id, if the system gave it one.
+    const data = { ...effect.toObject(), _id: effect.id ?? _id };
+    await actorAt(uuid)?.createEmbeddedDocuments("ActiveEffect", [data], mirrored(true));
   },
   async removeStates(uuid, states) {
     const actor = actorAt(uuid);
@@ -127,7 +126,7 @@ export const world: World = {
   },
   createTracker: (_id) =>
     Combat.implementation.createDocuments(
-      [{ _id, scene: null, active: true, flags: { d6table: { follows: true } } }],
+      [{ _id, scene: null, active: false, flags: { d6table: { follows: true } } }],
       mirrored(true),
     ),
   deleteTracker: async (id) => game.combats.get(id)?.delete(mirrored()),
@@ -136,7 +135,8 @@ export const world: World = {
   updateCombatants: async (id, all) =>
     game.combats.get(id)?.updateEmbeddedDocuments("Combatant", all.map(combatantData), mirrored()),
   deleteCombatants: async (id, ids) => game.combats.get(id)?.deleteEmbeddedDocuments("Combatant", ids, mirrored()),
-  setTurn: async (id, round, turn) => game.combats.get(id)?.update({ round, turn }, mirrored()),
+  // A tracker that shows another encounter turns to this one when it becomes active, but not if it was created so.
+  setTurn: async (id, round, turn) => game.combats.get(id)?.update({ round, turn, active: true }, mirrored()),
   postCards: (cards) =>
     ChatMessage.implementation.createDocuments(
       cards.map(({ id, entries, thrown }) => {

@@ -1,6 +1,6 @@
 /** An attack takes its target and its distance from the map. */
 import type { Board } from "./ports.ts";
-import { type Args, Form, lastTarget, RECIPES, type Table } from "./shared.ts";
+import { type Args, Form, RECIPES, type Table, TableElement } from "./shared.ts";
 
 const METRES: [RegExp, number][] = [
   [/^(m|met(er|re)s?)$/, 1],
@@ -35,11 +35,18 @@ export function aimAttackForms(board: Board): void {
     },
   };
 
-  // A form starts on the attacker's last target unless one was picked for it, and Foundry's target is a better guess.
+  // Unless a target was picked, as on the roster, a sheet guesses the attacker's last. Foundry's is a better guess.
+  // biome-ignore-start lint/complexity/useLiteralKeys: brackets keep the type of a protected method
+  const open = TableElement.prototype["openAttack"];
+  TableElement.prototype["openAttack"] = function (attacker, start) {
+    const target = this.table.thing(board.targeted())?.id;
+    open.call(this, attacker, { ...(target && { target }), ...start });
+  };
+  // biome-ignore-end lint/complexity/useLiteralKeys: as above
+
   const aimed = ({ table, start, given }: Form): Args => {
     const args = { ...start, ...given };
-    const guessed = !args.target || args.target === lastTarget(table.client.log, String(args.attacker));
-    return measured(table, { ...args, target: (guessed && table.thing(board.targeted())?.id) || args.target });
+    return measured(table, { ...args, target: args.target || table.thing(board.targeted())?.id });
   };
   Form.addInitializer((element) => {
     const form = element as Form;

@@ -15,6 +15,10 @@ export class Edits {
     if (!points || points.left !== shown.value) {
       return this.warn(t("This bar does not show {name}'s points. Change them on the sheet.", { name: thing.name }));
     }
+    // It also stops the answer at 0, so a "-5" would heal someone who is below that.
+    if (points.left < 0 && typed.value === 0) {
+      return this.warn(t("A bar cannot go below 0. Change {name}'s points on the sheet.", { name: thing.name }));
+    }
     for (const part of parts) {
       const field = part === "max" ? `max_${points.field}` : points.field;
       await this.seating.send("override", { target: id, field, value: typed[part] });
@@ -60,11 +64,15 @@ export class Edits {
   }
 
   /** Naming the turn that was on screen makes a double click, or two people's clicks, end only that one. */
-  next({ round, turn, turns }: Tracker): void {
-    this.seating.send("combat.next", {
-      round,
-      turn: turns[turn ?? -1]?.thing ?? this.seating.table?.state.combat?.turn,
-    });
+  async next({ round, turn, turns }: Tracker, toRound = round): Promise<void> {
+    const fight = () => this.seating.table?.state.combat;
+    // Next Turn on the last one standing asks for a new round too, where the table may have a second segment to play.
+    const wholeRound = toRound > round && turns.slice((turn ?? -1) + 1).some(({ defeated }) => !defeated);
+    let ending = turns[turn ?? -1]?.thing ?? fight()?.turn;
+    while ((await this.seating.send("combat.next", { round, turn: ending })) && wholeRound) {
+      if (fight()?.round !== round) return;
+      ending = fight()?.turn;
+    }
   }
 
   back(tracker: Tracker, round: number, turn: number | null): void {
@@ -77,7 +85,15 @@ export class Edits {
     const [before] = turns
       .filter((each) => each.thing !== combatant && (each.initiative ?? 0) <= initiative)
       .sort((one, other) => (other.initiative ?? 0) - (one.initiative ?? 0));
-    this.seating.send("combat.move", { combatant, before: before?.thing });
+    const order = this.seating.table?.state.combat?.order ?? [];
+    // Only the GM is told of an override to an order that has someone hidden in it, but everyone hears of a move.
+    if (order.some((id) => !turns.some(({ thing }) => thing === id))) {
+      this.seating.send("combat.move", { combatant, before: before?.thing });
+      return;
+    }
+    const value = order.filter((id) => id !== combatant);
+    value.splice(before?.thing ? value.indexOf(before.thing) : value.length, 0, combatant);
+    this.seating.send("override", { target: "combat", field: "order", value });
   }
 
   private known(id: string): Thing | undefined {

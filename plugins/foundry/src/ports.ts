@@ -89,11 +89,11 @@ export interface Combatant {
   initiative: number | null;
   defeated: boolean;
   tokenId: string | null;
+  actorId: string | null;
 }
 
 export interface Tracker {
   id: string;
-
   round: number;
   turn: number | null;
   /** In Foundry's order, which a system may change. */
@@ -118,7 +118,7 @@ export interface FigureChange {
 }
 
 export type NewActor = { id: string; thing: string; name: string; type: "character" | "landmate"; hostile: boolean };
-export type Seated = Omit<Combatant, "tokenId"> & Partial<Placement>;
+export type Seated = Omit<Combatant, "tokenId" | "actorId"> & Partial<Placement>;
 
 /** The world's documents. Each method that returns a promise is one write, and every user can read what it writes. */
 export interface World {
@@ -126,6 +126,7 @@ export interface World {
   readonly companion: boolean;
   figures(): Figure[];
   placement(thing: string): Placement | undefined;
+  linkedActorId(thing: string): string | null;
   tracker(): Tracker | undefined;
   hasActor(id: string): boolean;
   hasCard(id: string): boolean;

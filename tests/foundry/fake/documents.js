@@ -105,12 +105,13 @@ class Actor extends Document {
   // What the token HUD does with a number typed into a bar.
   modifyTokenAttribute(attribute, value, isDelta) {
     const bar = getProperty(this.system, attribute);
-    return this.update({ [`system.${attribute}.value`]: Math.min(isDelta ? bar.value + value : value, bar.max) });
+    return this.update({ [`system.${attribute}.value`]: Math.max(0, Math.min(isDelta ? bar.value + value : value, bar.max)) });
   }
   async toggleStatusEffect(id) {
-    const present = this.effects.filter(({ statuses }) => statuses.has(id));
+    const effect = await ActiveEffect.fromStatusEffect(id);
+    const present = this.effects.filter((each) => (effect.id ? each.id === effect.id : each.statuses.has(id)));
     if (present.length) return remove(present);
-    return create("ActiveEffect", this, [(await ActiveEffect.fromStatusEffect(id)).toObject()]);
+    return create("ActiveEffect", this, [effect.toObject()], { keepId: true });
   }
 }
 
@@ -119,7 +120,8 @@ class ActiveEffect extends Document {
   static async fromStatusEffect(id) {
     const status = Object.values(CONFIG.statusEffects).find((each) => each.id === id);
     expect(status, `${id} is not in CONFIG.statusEffects`);
-    return ActiveEffect.make({ name: status.name, img: status.img, statuses: [id] }, null);
+    const { id: _, ...data } = status;
+    return ActiveEffect.make({ ...data, statuses: [id] }, null);
   }
   reset() {
     super.reset();
@@ -155,8 +157,11 @@ class Combat extends Document {
     return this.update({ round: 1, turn: 0 });
   }
   nextTurn() {
-    const last = (this.turn ?? -1) + 1 >= this.turns.length;
-    return this.update({ round: this.round + Number(last), turn: last ? 0 : (this.turn ?? -1) + 1 }, { direction: 1 });
+    const turn = (this.turn ?? -1) + 1;
+    return turn < this.turns.length ? this.update({ round: this.round, turn }, { direction: 1 }) : this.nextRound();
+  }
+  nextRound() {
+    return this.update({ round: this.round + 1, turn: this.turn === null ? null : 0 }, { direction: 1 });
   }
   previousTurn() {
     const first = !this.turn;
@@ -174,7 +179,12 @@ class Combatant extends Document {
     return game.scenes.get(this.sceneId)?.tokens.get(this.tokenId) ?? null;
   }
   get actor() {
-    return this.token?.actor ?? null;
+    return this.token?.actor ?? game.actors.get(this.actorId) ?? null;
+  }
+  // What the tracker's skull does.
+  async toggleDefeated() {
+    await this.update({ defeated: !this.defeated });
+    await this.actor?.toggleStatusEffect("dead");
   }
 }
 

@@ -2,7 +2,7 @@
 import { classes, connect, documents, listeners, load, send, start } from "./database.js";
 import { collection, Roll } from "./documents.js";
 import { Hooks } from "./hooks.js";
-import { ActorSheetV2, ApplicationV2, canvas, draw, showHud, ui } from "./screen.js";
+import { ActorSheetV2, ApplicationV2, canvas, draw, showHud, tracker, ui } from "./screen.js";
 import { expandObject, expect, getProperty, merged, strict } from "./strict.js";
 
 const userId = location.search.slice(1);
@@ -73,8 +73,15 @@ const dice3d = strict("dice3d", {
 Hooks.on("createChatMessage", ({ rolls }) => rolls.forEach(throwDice));
 
 const words = translations.map(expandObject).reduce(merged);
+const unlisted = new Set();
+function has(key) {
+  const listed = typeof getProperty(words, key) === "string";
+  if (!listed) unlisted.add(key);
+  return listed;
+}
 const sheets = {};
-const dead = { id: "dead", name: "Dead", img: "icons/svg/skull.svg" };
+// Some systems give their statuses fixed ids.
+const dead = { id: "dead", name: "Dead", img: "icons/svg/skull.svg", ...(system.id === "other" && { _id: "otherdead0000000" }) };
 
 Object.assign(window, {
   ...classes,
@@ -103,7 +110,7 @@ Object.assign(window, {
     world: { id: "olympus" },
     system,
     modules: new Map([[module.id, module]]),
-    i18n: { has: (key) => typeof getProperty(words, key) === "string", localize: (key) => getProperty(words, key) ?? key },
+    i18n: { has, localize: (key) => getProperty(words, key) ?? key },
     settings,
     socket,
     dice3d,
@@ -121,6 +128,8 @@ Object.assign(window, {
     thrown,
     colorsets,
     showHud,
+    tracker,
+    unlisted,
     token: (name) => canvas.tokens.placeables.find(({ document }) => document.name === name),
     actor: (name) => game.actors.find((actor) => actor.name === name),
     openSheet: (document) => new sheets[document.type]({ document }).render({ force: true }),

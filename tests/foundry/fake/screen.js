@@ -39,6 +39,11 @@ export class ActorSheetV2 extends ApplicationV2 {
   }
 }
 
+/** The encounter in the tracker: the first there is, until another is activated. */
+export const tracker = { viewed: null };
+Hooks.on("createCombat", (combat) => (tracker.viewed ??= combat));
+Hooks.on("updateCombat", (combat, { active }) => active && (tracker.viewed = combat));
+
 const placed = new Map();
 
 /** A bar is drawn again when its actor is updated, but after `Actor#reset` only when that is asked for. */

@@ -16,6 +16,8 @@ function wanted({ table, state }: View, world: World): Seated[] {
       name,
       initiative: GAP * (order.length - place),
       defeated: wound_state === "dead",
+      // Foundry offers End Turn to the players of a combatant's actor, so one with no token still needs that.
+      actorId: world.linkedActorId(thing),
       ...((suit && world.placement(suit.id)) ?? world.placement(thing)),
     };
   });
@@ -25,6 +27,7 @@ const differs = (have: Combatant, want: Seated) =>
   have.name !== want.name ||
   have.initiative !== want.initiative ||
   have.defeated !== want.defeated ||
+  have.actorId !== want.actorId ||
   have.tokenId !== (want.tokenId ?? null);
 
 const existence: Step = ({ table, state }, world) => {

@@ -5,6 +5,9 @@ import { common, type Table, t } from "../shared.ts";
 import { statusOf } from "./light.ts";
 import { SeatedElement } from "./seated.ts";
 
+/** In Foundry, Tab selects the next token and Space pauses the game. */
+const BUTTON_KEYS = new Set(["Tab", " ", "Enter"]);
+
 /** What is in each of our windows: its content once there is a table, and until then the way to one. */
 @customElement("d6-foundry-window")
 export class WindowContent extends SeatedElement {
@@ -37,7 +40,7 @@ export class WindowContent extends SeatedElement {
     // Foundry cannot see into a shadow root, so it would take typing for hotkeys, and Backspace would delete a token.
     this.addEventListener("keydown", (event) => {
       const typing = (each: EventTarget) => each instanceof Element && each.matches("input, select, textarea, dialog");
-      if (event.composedPath().some(typing)) event.stopPropagation();
+      if (BUTTON_KEYS.has(event.key) || event.composedPath().some(typing)) event.stopPropagation();
     });
   }
 
