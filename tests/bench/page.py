@@ -82,7 +82,8 @@ async def measure(link):
 
 
 def main():
-    size = sum(len(gzip.compress(file.read_bytes())) for file in (files("d6table_server") / "web").iterdir())
+    page = [file for file in (files("d6table_server") / "web").iterdir() if not file.name.startswith("foundry")]
+    size = sum(len(gzip.compress(file.read_bytes())) for file in page)
     print(f"The page is {size / 1000:.0f} KB gzipped")
     with tempfile.TemporaryDirectory() as folder, Server(folder, "--rate-limit", "0") as server:
         slowest = asyncio.run(measure(server.link(server.create("Large")["gm_key"])))

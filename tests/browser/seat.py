@@ -47,6 +47,7 @@ class Seat:
     async def select(self, name):
         await self.press(name, self.card(name))
         await expect(self.sheet.get_by_role("heading", level=2)).to_have_text(name)
+        await expect(self.sheet.locator("[inert]")).to_have_count(0)
 
     async def fill(self, fields, within=None):
         """Fills fields by label, unfolding any that are folded away."""

@@ -86,3 +86,25 @@ async def test_a_limb_is_built_to_order(gm):
             await menu.select_option(index=1)
         await gm.submit()
         await expect(gm.sheet.get_by_role("listitem", name=part, exact=True)).to_be_visible()
+
+
+async def test_an_encounter_is_put_away_and_brought_back(gm, spectator):
+    await gm.press("Campaign")
+    await gm.press("Save encounter")
+    await gm.submit({"Name": "Ambush", "Cell Leader": True, "Clear": True})
+    await expect(spectator.card("Cell Leader")).to_be_hidden()
+
+    await gm.press("Campaign")
+    await gm.press("Deploy", gm.dialog.get_by_role("listitem", name="Ambush"))
+    await gm.submit()
+    await expect(spectator.card("Cell Leader")).to_be_visible()
+
+
+async def test_chi_ticked_for_one_character_is_not_spent_by_the_next(gm):
+    await gm.select("Kestrel")
+    await gm.fill({"Chi": True}, gm.sheet)
+    await gm.select("Anvil")
+
+    await expect(gm.sheet.get_by_label("Chi", exact=True)).not_to_be_checked()
+    await gm.press(re.compile("^Roll Search"))
+    await expect(gm.entry("Anvil rolls Search")).not_to_contain_text("Chi")

@@ -46,7 +46,10 @@ async def tour(visit, links, width, look):
     ]:
         await player.turn_to(page)
         await stop(f"Sheet {page}", player, player.sheet.get_by_text(text))
-    await dialog(player, "Odds and more options", "to see the odds")
+    await player.press("Odds and more options")
+    await player.fill({"Skill": "Search", "Difficulty": 3})
+    await stop("Odds", player, player.dialog.get_by_text("4D against 3"))
+    await player.press("Close")
     await dialog(player, "All commands", "Roll opposed")
 
     async with Client(links["gm"]) as table:
@@ -79,6 +82,9 @@ async def tour(visit, links, width, look):
     await gm.press("Close")
     await gm.select("Anvil")
     await stop("GM's sheet", gm, gm.sheet.get_by_text("%"))
+    await dialog(gm, "Attributes", "Instincts", gm.sheet)
+    await gm.turn_to("Cybernetics")
+    await dialog(gm, "Build to order", "Durability")
 
     spectator = await visit(links["spectator"], **size)
     await stop("Spectator", spectator, spectator.card("Kestrel"))

@@ -91,6 +91,12 @@ export const layout = css`
     overflow-y: auto;
     scrollbar-width: thin;
   }
+  /* So that a change in one pane never measures or paints another. */
+  .roster,
+  .sheet,
+  .log {
+    contain: strict;
+  }
   .sheet,
   .log {
     border: 1px solid var(--d6-line);
@@ -109,6 +115,7 @@ export const layout = css`
     text-align: center;
   }
   nav,
+  .roster .clock,
   .latest {
     display: none;
   }
@@ -141,6 +148,12 @@ export const layout = css`
     }
     main > :not(.action, .shown) {
       display: none;
+    }
+    .roster .clock {
+      display: block;
+    }
+    .roster.unseated > button {
+      order: -1;
     }
     .latest {
       display: grid;

@@ -1,6 +1,5 @@
 import { html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
-import { keyed } from "lit/directives/keyed.js";
 import { type Request, TableElement } from "../../shared/src/components/element.ts";
 import { tag } from "../../shared/src/components/readouts.ts";
 import { common } from "../../shared/src/components/styles.ts";
@@ -71,9 +70,10 @@ export class Screen extends TableElement {
       ${table.isGm ? html`<d6-gm-tools role="region" aria-label=${t("GM's tools")} class=${shown("roster")} .table=${table}></d6-gm-tools>` : nothing}
       <main class=${watching ? "watching" : ""} @d6-select=${this.select}>
         <div class="action"><d6-fight .table=${table}></d6-fight><d6-prompts .table=${table}></d6-prompts></div>
-        <section class="roster stack ${shown("roster")}" aria-label=${t("Roster")} tabindex="0">
+        <section class="roster stack ${shown("roster")} ${selected ? "" : "unseated"}" aria-label=${t("Roster")} tabindex="0">
           <d6-roster .table=${table} .selected=${selected}></d6-roster>
           ${table.client.role === "player" ? this.builder(t("New character")) : nothing}
+          ${this.clock()}
         </section>
         ${watching ? nothing : html`<div class="sheet ${shown("sheet")}">${this.sheet(selected)}</div>`}
         <div class="log ${shown("log")}">
@@ -100,7 +100,7 @@ export class Screen extends TableElement {
     return html`<header class="row">
       <img src="icon.svg" alt="d6table" />
       <h1>${tableName}</h1>
-      <span class="clock figure">${this.value("clock", "now", gameTime(state.clock?.now ?? 0))}</span>
+      ${this.clock()}
       <p class="present">${here}</p>
       <button class="small" aria-label=${t("Who is online: {online}", { online })} @click=${whoIsOnline}>
         ${status === "online" ? `● ${online}` : "○"}
@@ -109,6 +109,11 @@ export class Screen extends TableElement {
       ${watching ? nothing : this.dialogButton(t("All commands"), commands, "small")}
       <button class="small" aria-label=${t("Switch between light and dark")} @click=${switchTheme}>◐</button>
     </header>`;
+  }
+
+  private clock() {
+    const time = gameTime(this.table.state.clock?.now ?? 0);
+    return html`<span class="clock figure">${this.value("clock", "now", time)}</span>`;
   }
 
   private offline() {
@@ -127,7 +132,7 @@ export class Screen extends TableElement {
 
   private sheet(subject?: string) {
     const { table } = this;
-    if (subject) return keyed(subject, html`<d6-sheet .table=${table} .subject=${subject}></d6-sheet>`);
+    if (subject) return html`<d6-sheet .table=${table} .subject=${subject}></d6-sheet>`;
     if (table.isGm) {
       return html`<div class="empty">
         <h2>${t("Choose anyone in the roster")}</h2>

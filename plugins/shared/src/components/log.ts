@@ -85,6 +85,7 @@ export class Log extends TableElement {
         display: grid;
         gap: 4px;
         padding: 8px 12px;
+        contain: content;
         border-top: 1px solid var(--d6-line);
         border-left: 3px solid var(--tone, transparent);
       }

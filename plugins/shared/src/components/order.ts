@@ -1,4 +1,4 @@
-import { css, html } from "lit";
+import { css, html, type PropertyValues } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
@@ -22,10 +22,13 @@ export class Order extends TableElement {
         gap: 3px;
         overflow-x: auto;
         scrollbar-width: thin;
+        contain: content;
       }
       li {
         flex: none;
         max-width: 180px;
+        content-visibility: auto;
+        contain-intrinsic-size: auto 100px auto 36px;
         overflow: hidden;
         background: var(--d6-raised);
         border-bottom: 2px solid var(--tone);
@@ -72,6 +75,13 @@ export class Order extends TableElement {
     return this.table.state.combat?.order ?? [];
   }
 
+  /** An element that changes its place in the document loses the focus. */
+  protected override update(changed: PropertyValues): void {
+    const focused = this.shadowRoot?.activeElement as HTMLElement | null;
+    super.update(changed);
+    if (focused !== this.shadowRoot?.activeElement) focused?.focus();
+  }
+
   protected override updated(): void {
     const turn = this.table.state.combat?.turn;
     if (turn !== this.shownTurn) requestAnimationFrame(() => this.showTurn());
@@ -90,15 +100,12 @@ export class Order extends TableElement {
     await this.send("combat.move", { combatant, before: order.filter((id) => id !== combatant)[place] });
   }
 
-  private async press(event: KeyboardEvent, id: string): Promise<void> {
-    const [step, handle] = [STEPS[event.key], event.currentTarget as HTMLElement];
-    if (!step && event.key !== "Enter" && event.key !== " ") return;
+  private press(event: KeyboardEvent, id: string): void {
+    const step = STEPS[event.key];
+    if (step) this.move(id, this.order.indexOf(id) + step);
+    else if (event.key === "Enter" || event.key === " ") (event.currentTarget as HTMLElement).click();
+    else return;
     event.preventDefault();
-    if (!step) return handle.click();
-    await this.move(id, this.order.indexOf(id) + step);
-    await this.updateComplete;
-    // An element that changes its place in the document loses the focus.
-    handle.focus();
   }
 
   override render() {

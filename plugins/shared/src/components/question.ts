@@ -6,6 +6,8 @@ import type { TableElement } from "./element.ts";
 /** Keeps the answer to a query current as its arguments and the table change, with one request out at a time. */
 export class Question<Op extends keyof Queries> {
   answer?: Answer<Op>;
+  /** The arguments that `answer` is for, which lag behind the host's. */
+  answered?: Queries[Op];
   refusal?: string;
   private asked = "";
   private waiting = false;
@@ -32,6 +34,7 @@ export class Question<Op extends keyof Queries> {
     this.waiting = true;
     try {
       this.answer = await this.host.table.client.query(this.op, args);
+      this.answered = args;
       this.refusal = undefined;
     } catch (error) {
       this.answer = undefined;

@@ -36,6 +36,9 @@ export class Roster extends TableElement {
         background: var(--d6-panel);
         border: 1px solid var(--d6-line);
         border-left: 3px solid var(--tone);
+        /* A table may have hundreds, and only those in view are worth laying out. */
+        content-visibility: auto;
+        contain-intrinsic-size: auto 0 auto 36px;
       }
       li.hidden {
         border-style: dashed dashed dashed solid;

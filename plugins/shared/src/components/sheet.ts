@@ -1,4 +1,4 @@
-import { css, html, nothing } from "lit";
+import { css, html, nothing, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { SeenCharacter, Thing } from "../client/messages.ts";
 import { dollars, t, title } from "../words.ts";
@@ -91,6 +91,10 @@ export class SheetView extends TableElement {
     return this.table.state.characters[this.subject];
   }
 
+  protected override willUpdate(changed: PropertyValues): void {
+    if (changed.has("subject")) this.page = "play";
+  }
+
   override render() {
     const { table, character } = this;
     const thing = table.thing(this.subject);
@@ -108,9 +112,12 @@ export class SheetView extends TableElement {
 
   private pages(character: SeenCharacter) {
     const { table } = this;
-    const sheet = this.sheet.answer;
+    const { answer, answered: { character: known = character.id } = {} } = this.sheet;
+    const sheet = known === character.id ? answer : undefined;
+    // The last character's skills hold their place for the moment an answer takes, so that the page does not jump.
+    const pools = (table.client.status === "online" ? answer : sheet)?.pools ?? {};
     const pages = {
-      play: () => html`<d6-skills .table=${table} .character=${character.id} .pools=${sheet?.pools ?? {}}></d6-skills>
+      play: () => html`<d6-skills .table=${table} .character=${known} .pools=${pools} ?inert=${!sheet}></d6-skills>
         <h3 class="ruled">${t("Weapons and gear")}</h3>
         <d6-kit .table=${table} .character=${character}></d6-kit>`,
       inventory: () => html`<d6-inventory .table=${table} .character=${character} .sheet=${sheet}></d6-inventory>`,

@@ -1,4 +1,4 @@
-import { css, html, nothing } from "lit";
+import { css, html, nothing, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { Args, SheetPool } from "../client/messages.ts";
 import { control } from "../forms/controls.ts";
@@ -130,6 +130,12 @@ export class Skills extends TableElement {
 
   private get args(): Args {
     return { ...this.settings, character: this.character };
+  }
+
+  protected override willUpdate(changed: PropertyValues): void {
+    if (!changed.has("character")) return;
+    this.settings = {};
+    this.pointedAt = undefined;
   }
 
   private async roll(skill: string): Promise<void> {
