@@ -65,12 +65,11 @@ def staged(seed):
     return play, seats
 
 
-def would_reveal(op, args):
+def would_reveal(state, op, args):
     """The GM may give a secret away on purpose, which would spoil the search for leaks."""
-    target = args.get("target")
-    on_purpose = (
-        op == "override" and target in ("zz-hidden", "boss") and args["field"] in ("hidden", "mask", "owners", "npc")
-    )
+    target = state.thing(args.get("target"))
+    is_secret = target and (target.id in ("zz-hidden", "boss") or target.name == "ZzMasked")
+    on_purpose = op == "override" and is_secret and args["field"] in ("hidden", "mask", "owners", "npc")
     return on_purpose or (op == "encounter.deploy" and args.get("hidden") is False) or args.get("seat") == "spectator"
 
 
@@ -84,7 +83,7 @@ class Chaos:
 
     def next(self):
         """A sender, an op and its arguments, which may or may not be legal."""
-        while would_reveal(*(drawn := self.draw())[1:]):
+        while would_reveal(self.play.table.state, *(drawn := self.draw())[1:]):
             pass
         return drawn
 
