@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 from playwright.async_api import async_playwright, expect
+from pytest_asyncio import fixture
 
 from browser.seat import LAN, PATIENCE, Seat
 from support.server import Server
@@ -22,34 +23,40 @@ def links(server):
     return {who: server.link(keys[f"{who}_key"]) for who in ("gm", "invite", "spectator")}
 
 
-@pytest.fixture
-async def visit(server):
-    """Opens a link in a browser of its own. A console error or a breach of the CSP in any of them fails the test."""
-    seats = []
+@fixture(scope="module", loop_scope="module")
+async def chromium():
     async with async_playwright() as playwright:
-        chromium = await playwright.chromium.launch(
+        yield await playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=[f"--host-resolver-rules=MAP {LAN} 127.0.0.1"]
         )
 
-        async def visit(link, *, width=1440, height=900, **options):
-            context = await chromium.new_context(viewport={"width": width, "height": height}, **options)
-            context.set_default_timeout(PATIENCE)
-            seat = Seat(await context.new_page())
-            seats.append(seat)
-            await seat.page.goto(link)
-            return seat
 
-        yield visit
-        await chromium.close()
+@fixture(loop_scope="module")
+async def visit(chromium, server):
+    """Opens a link in a profile of its own. A console error or a breach of the CSP in any of them fails the test."""
+    seats = []
+
+    async def visit(link, *, width=1440, height=900, **options):
+        viewport = {"width": width, "height": height}
+        context = await chromium.new_context(viewport=viewport, reduced_motion="reduce", **options)
+        context.set_default_timeout(PATIENCE)
+        seat = Seat(await context.new_page())
+        seats.append(seat)
+        await seat.page.goto(link)
+        return seat
+
+    yield visit
+    for seat in seats:
+        await seat.page.context.close()
     assert [error for seat in seats for error in seat.errors] == []
 
 
-@pytest.fixture
+@fixture(loop_scope="module")
 async def gm(visit, links):
     return await visit(links["gm"])
 
 
-@pytest.fixture
+@fixture(loop_scope="module")
 async def player(visit, links):
     """Mina, who plays Kestrel."""
     seat = await visit(links["invite"])
@@ -59,7 +66,7 @@ async def player(visit, links):
     return seat
 
 
-@pytest.fixture
+@fixture(loop_scope="module")
 async def spectator(visit, links):
     seat = await visit(links["spectator"])
     await expect(seat.card("Kestrel")).to_be_visible()

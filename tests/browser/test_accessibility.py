@@ -6,12 +6,15 @@ import pytest
 
 from browser.tour import tour
 
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
 AXE = Path(__file__).parents[2] / "plugins/node_modules/axe-core/axe.min.js"
 FINDINGS = """async (only) => {
     const { violations } = await axe.run({ preload: false, resultTypes: ["violations"], runOnly: only ?? undefined });
     return violations
         .filter(({ impact }) => impact === "serious" || impact === "critical")
-        .flatMap(({ nodes }) => nodes.map(({ html, failureSummary }) => `${html} ${failureSummary}`.replace(/\\s+/g, " ")));
+        .flatMap(({ nodes }) => nodes.map(({ html, failureSummary }) => `${html} ${failureSummary}`))
+        .map((finding) => finding.replace(/\\s+/g, " "));
 }"""
 
 

@@ -7,6 +7,9 @@ from datetime import datetime, timedelta
 
 import pytest
 from playwright.async_api import expect
+from pytest_asyncio import fixture
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
 class Proxy:
@@ -39,7 +42,7 @@ class Proxy:
             writer.close()
 
 
-@pytest.fixture
+@fixture(loop_scope="module")
 async def proxy(server):
     proxy = Proxy(server.port)
     listener = await asyncio.start_server(proxy.relay, "127.0.0.1", 0)

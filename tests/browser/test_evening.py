@@ -9,6 +9,8 @@ from playwright.async_api import expect
 from browser.seat import LAN
 from support.programs import nginx
 
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
 LOCATION = """location /d6/ {{
     proxy_pass {url};
     proxy_http_version 1.1;

@@ -2,7 +2,10 @@
 
 import re
 
+import pytest
 from playwright.async_api import expect
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
 async def test_the_order_is_changed_by_dragging_by_keys_and_by_menu(gm, spectator):
@@ -15,7 +18,7 @@ async def test_the_order_is_changed_by_dragging_by_keys_and_by_menu(gm, spectato
     await expect(spectator.order.last).to_contain_text("Kestrel")
 
     await handle("Rigger").drag_to(handle("Kestrel"))
-    await expect(spectator.order).to_contain_text(["Anvil", "Kestrel", "Rigger"])
+    await expect(gm.order).to_contain_text(["Anvil", "Kestrel", "Rigger"])
 
     await handle("Anvil").press("ArrowRight")
     await expect(gm.order).to_contain_text(["Kestrel", "Anvil", "Rigger"])

@@ -10,7 +10,7 @@ from d6table_protocol.client import Client
 async def tour(visit, links, width, look):
     """Awaits `look(name, page)` at each stop."""
     phone = width < 600
-    size = {"width": width, "height": 740 if phone else 900, "has_touch": phone, "reduced_motion": "reduce"}
+    size = {"width": width, "height": 740 if phone else 900, "has_touch": phone}
 
     async def stop(name, seat, ready):
         await expect(ready.first).to_be_visible()
