@@ -30,7 +30,7 @@ from d6table_server.stores import (
 )
 
 APPLICATION_ID = int.from_bytes(b"d6tb")
-INDEX_EVERY = 4096
+INDEX_EVERY = 512
 ROWS_A_STATEMENT = 256
 SCANS_WORTH_AN_INDEX = 8
 
