@@ -7,7 +7,7 @@ import signal
 import socket
 import ssl
 import sys
-from collections.abc import AsyncIterator, Coroutine, Iterator
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from typing import Any, NamedTuple
 
@@ -90,11 +90,16 @@ async def _drain(network: Network) -> None:
     await network.hub.drain(GOODBYE_SECONDS)
 
 
-async def until_stopped() -> None:
+async def until_stopped(on_ready: Callable[[], None]) -> None:
+    """`on_ready` is called once a signal would be heard."""
     stopped, loop = asyncio.Event(), asyncio.get_running_loop()
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, lambda *_: loop.call_soon_threadsafe(stopped.set))
+    on_ready()
     await stopped.wait()
+    # make passes on a signal that the server has had already. Stopping takes seconds at most, so let it finish.
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, signal.SIG_IGN)
 
 
 def run(main: Coroutine[Any, Any, None]) -> None:

@@ -5,6 +5,7 @@ import re
 import signal
 import socket
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -169,3 +170,12 @@ def test_output_is_utf_8_and_a_failure_to_write_it_is_an_error(tmp_path):
             [D6TABLE, "table", "export", "東京", *store], stdout=full, stderr=subprocess.PIPE, text=True
         )
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
+def test_being_told_to_stop_again_and_again_still_stops_cleanly(tmp_path, how):
+    with Server(tmp_path) as server:
+        while server.process.poll() is None:
+            server.process.send_signal(how)
+            time.sleep(0.002)
+        assert (server.process.returncode, "Traceback" in server.err) == (0, False)

@@ -94,8 +94,7 @@ def serve(
         async with serving(store, settings) as bound:
             # Nothing here awaits, so it is done before the first client's table is loaded.
             _greet(store, url or _address(host, bound, secure=bool(tls_cert)), links=links)
-            log.info("listening", host=host, port=bound, store=store.name)
-            await until_stopped()
+            await until_stopped(lambda: log.info("listening", host=host, port=bound, store=store.name))
         log.info("stopped")
 
     logs.configure(log_level)
