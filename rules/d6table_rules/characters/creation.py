@@ -2,8 +2,6 @@
 
 from typing import Annotated
 
-from msgspec import Meta
-
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.body_points import roll_body_points
 from d6table_rules.characters.budgets import broken_rules, strike_unknown
@@ -13,9 +11,9 @@ from d6table_rules.game import Game
 from d6table_rules.gear.armor import put_on
 from d6table_rules.gear.cybernetics import start_with
 from d6table_rules.gear.inventory import add_gear, add_weapon, credit
-from d6table_rules.limits import MAX_ITEMS, MAX_MONEY
+from d6table_rules.limits import MAX_MONEY
 from d6table_rules.listings import Build, Purse, Rating, Template
-from d6table_rules.records import CarriedWeapon, Character
+from d6table_rules.records import FEW, CarriedWeapon, Character
 from d6table_rules.references import check_owners, check_references
 from d6table_rules.refusal import AgainstRules, Forbidden, Invalid
 from d6table_rules.rule import Args, Result, query, rule
@@ -38,7 +36,6 @@ from d6table_rules.values import (
     SkillId,
 )
 
-FEW = Meta(max_length=MAX_ITEMS)
 AVERAGE = 3
 SPARE_CLIPS = 4
 NO_TEMPLATE = Template(money=5_000)
