@@ -8,22 +8,24 @@ from d6table_rules.catalog import Catalog
 from d6table_rules.dice.sources import Chance, Dice, TypedDice
 from d6table_rules.limits import MAX_THINGS
 from d6table_rules.log import Entry, Facts
-from d6table_rules.records import GM, KINDS, Clock, Combat, House, Options, Record, Seat, Thing
+from d6table_rules.records import GM, Clock, Combat, House, Options, Record, Seat, Thing
 from d6table_rules.refusal import Forbidden, Invalid, NotFound
 from d6table_rules.state import Draft, State
 
 T = TypeVar("T", bound=Thing)
 HOUSE = House, "house"
+RESERVED = frozenset(kind.collection for kind in (Combat, Options, Clock, House))
 
 
 class Game(Draft):
-    __slots__ = ("chance", "entries", "is_gm", "named_in_secret", "seat")
+    __slots__ = ("chance", "entries", "is_gm", "modules", "named_in_secret", "seat")
 
     def __init__(self, state: State, seat: Seat, chance: Chance) -> None:
         Draft.__init__(self, state)
         self.seat = seat
         self.is_gm = seat.id == GM
         self.chance = chance
+        self.modules = state.modules
         self.entries: list[Entry] = []
         self.named_in_secret: tuple[Thing, ...] = ()
 
@@ -88,7 +90,7 @@ class Game(Draft):
             return self.chance.new_id()
         if not self.is_gm:
             raise Forbidden("Only the GM may choose an id. Leave it out to be given one.")
-        if self.thing(chosen) or self.get(kind, chosen) or (chosen in KINDS and KINDS[chosen].single):
+        if self.thing(chosen) or self.get(kind, chosen) or chosen in RESERVED:
             raise Invalid(f"The id {chosen!r} is taken. Choose another, or leave it out.")
         return chosen
 

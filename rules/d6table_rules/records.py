@@ -32,6 +32,8 @@ from d6table_rules.values import (
 
 FEW = Meta(max_length=MAX_ITEMS)
 GM, INVITE, SPECTATOR = "gm", "invite", "spectator"
+KINDS: dict[str, type["Record"]] = {}
+"""Every class of record that names a collection."""
 
 
 class Record(Value, kw_only=True, omit_defaults=False):
@@ -39,6 +41,10 @@ class Record(Value, kw_only=True, omit_defaults=False):
     single: ClassVar[bool] = False
     """A table has at most one, and its id is the collection's name."""
     id: Id
+
+    def __init_subclass__(cls) -> None:
+        if "collection" in vars(cls):
+            KINDS[cls.collection] = cls
 
 
 class Seat(Record, kw_only=True):
@@ -297,10 +303,9 @@ class Encounter(Record, kw_only=True):
     cover: tuple[Cover, ...]
 
 
-KINDS: dict[str, type[Record]] = {
-    kind.collection: kind
-    for kind in (
-        *(Seat, Character, Landmate, Cover, Combat, Options, Clock, House),
-        *(Prompt, LastCheck, Timer, Distance, Encounter),
-    )
-}
+class Modules(Record, kw_only=True):
+    """The optional modules that are switched on. A table that has never had one has no such record."""
+
+    collection, single = "modules", True
+    id: Id = "modules"
+    on: Refs = ()

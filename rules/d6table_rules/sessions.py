@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from d6table_rules.game import Game
+from d6table_rules.hooks import Hook
 from d6table_rules.limits import MAX_THINGS
 from d6table_rules.prompts import has_player
 from d6table_rules.records import Character
@@ -14,6 +15,8 @@ from d6table_rules.timers import without
 from d6table_rules.values import DiceCount, Points, Ref, Value, counted
 
 EACH = Meta(max_length=MAX_THINGS)
+SESSION_STARTS: Hook[[], None] = Hook()
+SESSION_ENDS: Hook[[], None] = Hook()
 
 
 class Judgement(Value):
@@ -43,6 +46,7 @@ def start(game: Game, args: Args) -> None:
         if spent := character.used.keys() & character.traits.keys():
             game.update(character, used=without(character.used, *spent))
     game.announce("session", f"Game session {clock.session} begins")
+    SESSION_STARTS(game)
 
 
 @rule("session.end", "gm", undo="stops")
@@ -66,3 +70,4 @@ def end(game: Game, args: End) -> None:
         if points or character.chi_spent or chi != character.chi:
             game.update(character, character_points=character.character_points + points, chi=chi, chi_spent=0)
             game.log_privately("session", character, f"earns {counted(points, 'Character Point')} and has {chi} Chi")
+    SESSION_ENDS(game)

@@ -1,6 +1,7 @@
 """A table's records, and a draft laid over them."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
@@ -10,13 +11,13 @@ from d6table_rules.catalog import Catalog, rulebook
 from d6table_rules.records import (
     GM,
     INVITE,
-    KINDS,
     SPECTATOR,
     Character,
     Clock,
     Cover,
     House,
     Landmate,
+    Modules,
     Options,
     Record,
     Seat,
@@ -57,14 +58,15 @@ class Records(ABC):
 
 
 class State(Records):
-    __slots__ = ("_catalog", "in_force", "maps")
+    __slots__ = ("_catalog", "in_force", "maps", "modules")
 
     def __init__(self, records: Iterable[Record] = EMPTY_TABLE) -> None:
-        self.maps: dict[type[Record], dict[str | None, Any]] = {kind: {} for kind in KINDS.values()}
+        self.maps: dict[type[Record], dict[str | None, Any]] = defaultdict(dict)
         self._catalog: tuple[House | None, Catalog] = None, rulebook()
         for record in records:
             self.maps[type(record)][record.id] = record
         self.in_force = self.catalog(self.get(House, "house"))
+        self.modules = (self.get(Modules, "modules") or Modules()).on
 
     def get(self, kind: type[R], id: str | None) -> R | None:
         return self.maps[kind].get(id)
@@ -85,6 +87,8 @@ class State(Records):
                 self.maps[kind].pop(id, None)
             if kind is House:
                 self.in_force = self.catalog(record)
+            elif kind is Modules:
+                self.modules = record.on if record else ()
 
 
 class Draft(Records):

@@ -16,7 +16,7 @@ from d6table_rules.rule import Args, Undo, query
 from d6table_rules.state import EMPTY_TABLE, State
 from d6table_rules.values import Name
 from d6table_server.chance import Streams
-from d6table_server.edits import READ, Edit
+from d6table_server.edits import Edit, reader
 from d6table_server.history import Change, read_change
 from d6table_server.sitting import Sitting
 from d6table_server.stores import FORMAT, Store, StoreError
@@ -102,7 +102,7 @@ def _as_change(line: ChangeLine) -> Change:
     ]
     fields["private"] = [(seats, packed(update)) for seats, update in line.private]
     for edit in fields["edits"]:
-        READ[edit.collection](edit.before), READ[edit.collection](edit.after)
+        reader(edit.collection)(edit.before), reader(edit.collection)(edit.after)
     fields["done"], fields["public"] = packed(line.done), packed(line.public)
     return Change(**fields)
 

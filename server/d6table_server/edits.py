@@ -1,6 +1,7 @@
 """What a command did to the records, field by field, in a form that can be stored, replayed and reverted."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypedDict
 
 from msgspec import Raw, Struct, ValidationError, msgpack
@@ -16,14 +17,13 @@ Difference = tuple[Record | None, Record | None, Fields]
 """A record before and after, and the new value of each field that changed."""
 
 
-def _fields_reader(kind: type[Record]) -> Callable[[Raw], Fields | None]:
+@cache
+def reader(collection: str) -> Callable[[Raw], Fields | None]:
+    kind = KINDS[collection]
     make: Any = TypedDict
     return msgpack.Decoder(
         make(kind.__name__, {each.name: each.type for each in fields(kind)}, total=False) | None
     ).decode
-
-
-READ = {collection: _fields_reader(kind) for collection, kind in KINDS.items()}
 
 
 class Edit(Struct, array_like=True, gc=False):
@@ -56,7 +56,7 @@ def edit(difference: Difference) -> Edit:
     made = Edit(record.collection, record.id, Raw(encode(was)), Raw(encode(after and changed)))
     # Reading it back holds every rule to the records' bounds, so nothing is ever stored that would not load.
     try:
-        READ[made.collection](made.after)
+        reader(made.collection)(made.after)
     except ValidationError as error:
         raise Invalid(f"That would go past a limit: {error}.") from None
     return made
@@ -64,7 +64,7 @@ def edit(difference: Difference) -> Edit:
 
 def put(draft: Draft, edit: Edit, side: Raw) -> None:
     """Make a record as one side of an edit has it."""
-    kind, values = KINDS[edit.collection], READ[edit.collection](side)
+    kind, values = KINDS[edit.collection], reader(edit.collection)(side)
     record = draft.get(kind, edit.id)
     if values is None:
         if record:

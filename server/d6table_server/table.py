@@ -132,7 +132,9 @@ class Table:
         self.chance.public.drawn, self.chance.secret.drawn = self.drawn
 
     def snapshot(self) -> bytes:
-        records: dict[str, Any] = {collection: self.state.all(kind) for collection, kind in KINDS.items()}
+        records: dict[str, Any] = {
+            kind.collection: list(some.values()) for kind, some in self.state.maps.items() if some
+        }
         self._forget_old_answers()
         data = encode(Snapshot(self.seq, records, self.answered, (self.chance.public.drawn, self.chance.secret.drawn)))
         self.snapshot_debt = -max(2 * len(data), SNAPSHOT_AFTER_BYTES)
