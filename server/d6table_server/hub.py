@@ -1,20 +1,21 @@
-"""All open tables. It takes their batches to the store, one commit at a time, on a thread of the store's own."""
+"""All open tables. It takes each one's batches round, one at a time: to the crew, the store and the sockets."""
 
 import asyncio
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from math import inf
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import structlog
 
 from d6table_protocol.codec import encode
 from d6table_protocol.messages import Answer
+from d6table_server.crew import Crew
 from d6table_server.frames import frame
+from d6table_server.mail import Mail, post
 from d6table_server.metrics import Tallies
-from d6table_server.room import FAULT, NO_STORE, Batch, Member, Room, refusal
+from d6table_server.room import FAULT, NO_STORE, Asked, Batch, Member, Room, refusal
 from d6table_server.sitting import Errand
 from d6table_server.stores import Behind, Head, Outcome, Store, StoreError
 from d6table_server.table import Table
@@ -27,6 +28,17 @@ ROUNDS_SECONDS = 2
 IDLE_SECONDS = 300
 TROUBLE_SECONDS = 10
 HELD_BACK_SECONDS = 0.002
+ROOMS_A_STEP, STEP_SECONDS = 50, 0.002
+
+
+class _Borrowed:
+    """The store, for use from another thread. Commits then wait only for its calls, and not for the work between."""
+
+    def __init__(self, store: Store, thread: ThreadPoolExecutor) -> None:
+        self._store, self._thread = store, thread
+
+    def __getattr__(self, name: str) -> Callable[..., object]:
+        return lambda *args: self._thread.submit(getattr(self._store, name), *args).result()
 
 
 class Hub:
@@ -36,9 +48,14 @@ class Hub:
         self.tallies = Tallies()
         self._loop = asyncio.get_running_loop()
         self._thread = ThreadPoolExecutor(1, "store")
+        self._errands = ThreadPoolExecutor(2, "errands")
+        self._borrowed = cast(Store, _Borrowed(store, self._thread))
+        self._crew = Crew()
         self._tasks: set[asyncio.Task[None]] = set()
         self._opening: dict[str, asyncio.Future[Table | None]] = {}
-        self._awake: dict[Room, None] = {}
+        self._held = 0
+        self._awake: list[Room] = []
+        self._sealed: list[tuple[Room, Batch]] = []
         self._committing = False
         self._stirred: set[Room] = set()
         self._empty_since: dict[Room, float] = {}
@@ -52,10 +69,14 @@ class Hub:
     def _in_store(self, call: Callable[..., T], *args: object) -> asyncio.Future[T]:
         return self._loop.run_in_executor(self._thread, call, *args)
 
+    def _aside(self, call: Callable[..., T], *args: object) -> asyncio.Future[T]:
+        """For work that may be long, and touches no open table."""
+        return self._loop.run_in_executor(self._errands, call, *args)
+
     async def open(self, id: str) -> Room | None:
         if id not in self.rooms:
             if id not in self._opening:
-                self._opening[id] = self._in_store(Table.load, self.store, id)
+                self._opening[id] = self._aside(Table.load, self._borrowed, id)
             try:
                 table = await self._opening[id]
             finally:
@@ -66,48 +87,93 @@ class Hub:
         return self.rooms.get(id)
 
     def wake(self, room: Room) -> None:
-        self._awake[room] = None
+        if not room.held:
+            room.held = True
+            self._held += 1
+            self._awake.append(room)
+            if not self._committing:
+                self._start_committing()
+        else:
+            room.called = True
+
+    def _queue(self, room: Room, batch: Batch | Exception) -> None:
+        if isinstance(batch, Exception):
+            self._fail(room, [], batch)
+            return
+        self._sealed.append((room, batch))
         if not self._committing:
-            self._committing = True
-            self.spawn(self._commit_while_busy())
+            self._start_committing()
+
+    def _start_committing(self) -> None:
+        self._committing = True
+        self.spawn(self._commit_while_busy())
 
     async def _commit_while_busy(self) -> None:
         """Whatever comes in during one commit makes up the next, so a busier server syncs less per command."""
         try:
-            while self._awake:
-                rooms = [room for room in self._awake if self.rooms.get(room.table.listing.id) is room]
-                self._awake = {}
-                batches, started = [room.seal() for room in rooms], monotonic()
-                outcomes = await self._in_store(self.store.append, [batch.append for batch in batches])
-                self.tallies.commits += 1
-                self.tallies.commit_seconds += monotonic() - started
-                for room, batch, outcome in zip(rooms, batches, outcomes, strict=True):
-                    self._settle(room, batch, outcome)
-                if all(type(outcome) is Behind and not outcome.changes for outcome in outcomes):
-                    await asyncio.sleep(HELD_BACK_SECONDS)
+            while self._awake or self._sealed:
+                for room in self._awake:
+                    self._crew.add(Room.seal, room, self._queue)
+                self._awake = []
+                self._crew.work()
+                if self._sealed:
+                    await self._commit()
+                    self._crew.work()
+                    # One turn of the loop to write and read, and one to take in what was read.
+                    await asyncio.sleep(0)
+                    await asyncio.sleep(0)
         finally:
             self._committing = False
 
+    async def _commit(self) -> None:
+        sealed, self._sealed, started = self._sealed, [], monotonic()
+        outcomes = await self._in_store(self.store.append, [batch.append for _, batch in sealed])
+        self.tallies.commits += 1
+        self.tallies.commit_seconds += monotonic() - started
+        if all(type(outcome) is Behind and not outcome.changes for outcome in outcomes):
+            await asyncio.sleep(HELD_BACK_SECONDS)
+        for (room, batch), outcome in zip(sealed, outcomes, strict=True):
+            self._settle(room, batch, outcome)
+
     def _settle(self, room: Room, batch: Batch, outcome: Outcome) -> None:
-        if type(outcome) is Head:
-            self.tallies.changes += len(batch.changes)
+        if isinstance(outcome, Head):
+            self.tallies.changes += len(batch.append.changes)
             self._failed_at = -inf
-        elif type(outcome) is Behind:
-            self.tallies.conflicts += bool(batch.changes)
-            self.wake(room)
-        elif isinstance(outcome, StoreError):
+            post(iter(room.confirm(batch, outcome)), self._release, room)
+            return
+        if isinstance(outcome, str):
+            self._close(room, room.close(batch.asked, deleted=outcome == "deleted"))
+            return
+        if isinstance(outcome, StoreError):
             self.tallies.failures += 1
             self.complain(outcome)
-        try:
-            lives = room.settle(batch, outcome)
-        except Exception:
-            log.exception("a table failed and will be loaded again", table=room.table.listing.name)
-            lives = room.settle(batch, "rolled-back")
-        if not lives:
-            del self.rooms[room.table.listing.id]
-        elif batch.welcomes:
-            self._empty_since.pop(room, None)
-            self.stir(room)
+        else:
+            self.tallies.conflicts += bool(batch.append.changes)
+            room.called = True
+
+        def recovered(room: Room, mail: Mail | Exception) -> None:
+            if isinstance(mail, Exception):
+                self._fail(room, batch.asked, mail)
+            else:
+                post(iter(mail), self._release, room)
+
+        self._crew.add(lambda room: room.recover(batch, outcome), room, recovered)
+
+    def _release(self, room: Room) -> None:
+        room.held = False
+        self._held -= 1
+        if room.called or room.inbox:
+            self.wake(room)
+
+    def _fail(self, room: Room, asked: list[Asked], error: Exception) -> None:
+        log.error("a table failed and will be loaded again", table=room.table.listing.name, exc_info=error)
+        self._close(room, room.close(asked))
+
+    def _close(self, room: Room, mail: Mail) -> None:
+        """It stays held, so nothing wakes it again."""
+        del self.rooms[room.table.listing.id]
+        self._held -= 1
+        post(iter(mail))
 
     def complain(self, error: StoreError) -> None:
         """An outage is a line now and then, not one for every command."""
@@ -122,7 +188,7 @@ class Hub:
     def run(self, errand: Errand, member: Member, id: str) -> None:
         async def answer() -> None:
             try:
-                member.send(frame(await self._in_store(lambda: encode(Answer(id, errand(self.store))))))
+                member.send(frame(await self._aside(lambda: encode(Answer(id, errand(self._borrowed))))))
             except StoreError as error:
                 self.complain(error)
                 member.send(frame(refusal("unavailable", NO_STORE, id)))
@@ -146,6 +212,7 @@ class Hub:
 
     def stir(self, room: Room) -> None:
         """Someone came or went. Presence is told in one go shortly, so a crowd costs no more than one arrival."""
+        self._empty_since.pop(room, None)
         if not self._stirred:
             self.spawn(self._announce())
         self._stirred.add(room)
@@ -157,7 +224,7 @@ class Hub:
         await self._try(self.store.watch, frozenset(self.rooms))
         everyone = await self._try(self.store.attendance, {id: room.attendance() for id, room in rooms.items()})
         for id, attendance in (everyone or {}).items():
-            rooms[id].announce(attendance)
+            post(iter(rooms[id].announce(attendance)))
 
     async def _try(self, call: Callable[..., T], *args: object) -> T | None:
         try:
@@ -170,26 +237,26 @@ class Hub:
         """Now and then, check every table in use against the store, and unload those that have long been empty."""
         while True:
             await asyncio.sleep(ROUNDS_SECONDS)
-            now = monotonic()
-            self._empty_since = {
-                room: self._empty_since.get(room, now) for room in self.rooms.values() if not room.members
-            }
-            for id, room in list(self.rooms.items()):
+            self._empty_since = {room: at for room, at in self._empty_since.items() if not room.held}
+            for number, room in enumerate(list(self.rooms.values()), 1):
                 if room.members:
                     self.wake(room)
                     if self.store.shared:
                         self.stir(room)
-                elif now - self._empty_since[room] >= IDLE_SECONDS and not room.is_busy():
-                    del self.rooms[id]
+                elif not room.held and monotonic() - self._empty_since.setdefault(room, monotonic()) >= IDLE_SECONDS:
+                    del self.rooms[room.table.listing.id]
                     self.stir(room)
+                if not number % ROOMS_A_STEP:
+                    await asyncio.sleep(STEP_SECONDS)
 
     async def drain(self, seconds: float) -> None:
         """Answer everything that has been accepted, unless the store keeps us waiting. Clients then send it again."""
         self._closing = True
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                while self._tasks:
-                    await asyncio.wait(self._tasks)
+        deadline = monotonic() + seconds
+        while (self._tasks or self._held) and monotonic() < deadline:  # noqa: ASYNC110
+            await asyncio.sleep(STEP_SECONDS)
 
     def close(self) -> None:
+        self._crew.close()
         self._thread.shutdown(cancel_futures=True)
+        self._errands.shutdown(cancel_futures=True)

@@ -1,5 +1,6 @@
 """A client's conversation with the server, from its hello to its last request."""
 
+import asyncio
 from http import HTTPStatus
 from typing import Any
 
@@ -64,12 +65,16 @@ class Connection(Socket):
         else:
             self.transport.abort()
 
-    def on_request(self, request: Request) -> Response | None:
-        path = request.path.partition("?")[0]
-        if path == "/healthz" and self.network.hub.is_troubled():
-            status = HTTPStatus.SERVICE_UNAVAILABLE
-            return Response(status.value, status.phrase, Headers({"Content-Length": "0", "Connection": "close"}))
-        return None if path == "/ws" else self.network.site.respond(request)
+    def on_request(self, request: Request) -> asyncio.Future[Response] | None:
+        path, hub = request.path.partition("?")[0], self.network.hub
+        if path == "/ws":
+            return None
+        if path != "/healthz":
+            return self.sockets.loop.run_in_executor(self.network.site.thread, self.network.site.respond, request)
+        status, answer = HTTPStatus.SERVICE_UNAVAILABLE, self.sockets.loop.create_future()
+        troubled = Response(status.value, status.phrase, Headers({"Content-Length": "0", "Connection": "close"}))
+        answer.set_result(troubled if hub.is_troubled() else self.network.site.respond(request))
+        return answer
 
     def on_message(self, data: bytes | None) -> None:
         if not self.open:
@@ -95,19 +100,19 @@ class Connection(Socket):
                 self._refuse("The first message must be a hello.", getattr(message, "id", None))
         elif isinstance(message, Command):
             if not network.rate or network.requests.allows((room.table.listing.id, self.seat, type(message))):
-                room.request(self, message)
+                room.take(self, message)
             else:
-                room.reply(
+                room.take(
                     self, refusal("rate-limited", f"Slow down: a seat may send {network.rate} a second.", message.id)
                 )
         elif isinstance(message, Ping):
-            room.reply(self, PONG)
+            room.take(self, PONG)
         elif isinstance(message, Hello):
             self._refuse("This connection has said hello already.")
 
     def _refuse(self, message: str, id: str | None = None) -> None:
         if self.room:
-            self.room.reply(self, refusal("invalid", message, id))
+            self.room.take(self, refusal("invalid", message, id))
         else:
             self.dismiss("invalid", message, id)
 
@@ -127,7 +132,7 @@ class Connection(Socket):
             ):
                 self.dismiss("rate-limited", "Too many new players at once. Try again in a moment.")
             else:
-                room.arrive(self, hello)
+                room.take(self, hello)
         except Refusal as refused:
             self.turn_away(refused.code, str(refused))
         except Exception as error:
@@ -149,6 +154,7 @@ class Connection(Socket):
         self.send(data)
         if self.open:
             early, self.early, self.room = self.early, None, room
+            self.network.hub.stir(room)
             if early:
                 self.transport.resume_reading()
                 for message in early:

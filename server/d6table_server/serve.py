@@ -58,6 +58,7 @@ async def serving(store: Store, settings: Settings) -> AsyncIterator[int]:
     store.serve(hub.hear, accept_data_loss=settings.accept_data_loss)
     async with AsyncExitStack() as stack:
         stack.callback(hub.close)
+        stack.callback(network.site.thread.shutdown, cancel_futures=True)
         if settings.metrics:
             with _listening(*settings.metrics):
                 gauges = {"tables": hub.rooms.__len__, "connections": network.sockets.all.__len__}
@@ -103,9 +104,12 @@ async def until_stopped(on_ready: Callable[[], None]) -> None:
 
 
 def run(main: Coroutine[Any, Any, None]) -> None:
-    # What is loaded by now stays for good, and commands make few cycles: the collector can look less often.
+    # What is loaded by now stays for good, and play makes few cycles. The collector stops every table, so its young
+    # passes are kept small and its full ones rare.
     gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
+    gc.set_threshold(4_000, 1, 200)
+    # Beside a long request, a short one waits this long for the interpreter at each of a few dozen steps.
+    sys.setswitchinterval(0.00005)
     if sys.platform == "win32":
         loop_factory = None
     else:

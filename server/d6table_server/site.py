@@ -2,6 +2,7 @@
 
 import gzip
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from hashlib import sha256
 from http import HTTPStatus
@@ -56,6 +57,8 @@ class Site:
 
     def __init__(self, secure: bool = False) -> None:
         self.secure = secure
+        self.thread = ThreadPoolExecutor(1, "site")
+        """For `respond`, since making a schema or a zip file takes longer than a table should wait."""
         self.sources: dict[str, Callable[[], bytes]] = {
             "/catalog.json": lambda: msgspec.json.encode(rulebook()),
             "/schema.json": lambda: msgspec.json.encode(schema()),

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from time import monotonic
 from typing import Any
 
@@ -41,7 +42,7 @@ class Sockets:
         inbox, self.inbox = self.inbox, []
         for socket, data in inbox:
             try:
-                if self.pace:
+                if self.pace or socket.held is not None or len(data) > SLICE_BYTES:
                     socket.read_at_pace(data)
                 else:
                     socket.read(data)
@@ -67,6 +68,7 @@ class Socket(asyncio.Protocol, ABC):
         "open",
         "protocol",
         "quiet",
+        "send",
         "sockets",
         "transport",
         "unparsed",
@@ -78,6 +80,8 @@ class Socket(asyncio.Protocol, ABC):
         self.sockets = sockets
         self.protocol: Protocol = ServerProtocol(logger=SILENT, max_size=MAX_BYTES)
         self.open = False
+        self.send: Callable[[bytes], object] = len
+        """Takes whole frames. It is the transport's own `write` for as long as there is nothing to check."""
         self.quiet = 0
         self.unparsed = 0
         """Bytes the library has been given beyond its last whole message. Only at 0 may a message go around it."""
@@ -90,7 +94,7 @@ class Socket(asyncio.Protocol, ABC):
         self.deadline: asyncio.TimerHandle | None = None
 
     @abstractmethod
-    def on_request(self, request: Request) -> Response | None:
+    def on_request(self, request: Request) -> asyncio.Future[Response] | None:
         """The answer to plain HTTP, or None to open a websocket."""
 
     @abstractmethod
@@ -109,12 +113,20 @@ class Socket(asyncio.Protocol, ABC):
     def connection_lost(self, exc: Exception | None) -> None:
         self._end()
         self.sockets.all.discard(self)
+        # The parser and its protocol hold each other, and would wait for one of the collector's rare full passes.
+        self.protocol.parser.close()
 
     def pause_writing(self) -> None:
         self.grace = self.transport.get_write_buffer_size()
+        self._set_open(self.open)
 
     def resume_writing(self) -> None:
         self.grace = None
+        self._set_open(self.open)
+
+    def _set_open(self, open: bool) -> None:
+        self.open = open
+        self.send = len if not open else self.transport.write if self.grace is None else self._send_behind
 
     def data_received(self, data: bytes) -> None:
         sockets = self.sockets
@@ -123,19 +135,20 @@ class Socket(asyncio.Protocol, ABC):
         sockets.inbox.append((self, data))
 
     def read_at_pace(self, data: bytes) -> None:
-        """A flood is read a slice at a time and then left to wait, so that it costs the other tables nothing."""
+        """A burst is read a slice each turn of the loop, and a flood then left to wait, to spare the other tables."""
         if self.held is not None:
             self.held += data
             return
-        now = monotonic()
-        for start in range(0, len(data), SLICE_BYTES):
-            if self.booked > now + 1 and not self.transport.is_closing():
-                self.held = data[start:]
-                self.transport.pause_reading()
-                self.sockets.loop.call_later(self.booked - now - 0.9, self._read_on)
-                return
-            piece = data[start : start + SLICE_BYTES]
-            self.booked = max(self.booked, now) + (self.read(piece) + len(piece) / 1024) / self.sockets.pace
+        now, pace = monotonic(), self.sockets.pace
+        if self.booked <= now + 1:
+            piece, data = data[:SLICE_BYTES], data[SLICE_BYTES:]
+            cost = self.read(piece) + len(piece) / 1024
+            if pace:
+                self.booked = max(self.booked, now) + cost / pace
+        if data and not self.transport.is_closing():
+            self.held = data
+            self.transport.pause_reading()
+            self.sockets.loop.call_later(self.booked - now - 0.9 if self.booked > now + 1 else 0, self._read_on)
 
     def _read_on(self) -> None:
         held, self.held = self.held, None
@@ -170,11 +183,22 @@ class Socket(asyncio.Protocol, ABC):
         return len(events)
 
     def _handshake(self, protocol: ServerProtocol, request: Request) -> None:
-        protocol.send_response(self.on_request(request) or protocol.accept(request))
+        if answer := self.on_request(request):
+            # The library would keep whatever else is sent, since it expects a websocket's frames.
+            self.transport.pause_reading()
+            answer.add_done_callback(lambda _: self._respond(protocol, answer))
+            return
+        protocol.send_response(protocol.accept(request))
         if protocol.state is State.OPEN:
             # The handshake's objects would otherwise stay for as long as the connection does.
-            self.protocol = Protocol(Side.SERVER, logger=SILENT, max_size=MAX_BYTES)
-            self.open, self.unparsed = True, 0
+            protocol.parser.close()
+            self.protocol, self.unparsed = Protocol(Side.SERVER, logger=SILENT, max_size=MAX_BYTES), 0
+            self._set_open(True)
+
+    def _respond(self, protocol: ServerProtocol, answer: asyncio.Future[Response]) -> None:
+        if not answer.cancelled() and not self.transport.is_closing() and not protocol.eof_sent:
+            protocol.send_response(answer.result())
+            self._flush(protocol)
 
     def _other_frame(self, frame: Frame) -> None:
         if frame.opcode is Opcode.TEXT:
@@ -201,13 +225,13 @@ class Socket(asyncio.Protocol, ABC):
                 self._end()
                 self.transport.close()
 
-    def send(self, frames: bytes) -> None:
-        if self.open and frames and not self.transport.is_closing() and (self.grace is None or not self._dropped()):
+    def _send_behind(self, frames: bytes) -> None:
+        if not self.transport.is_closing() and not self._dropped():
             self.transport.write(frames)
 
     def _dropped(self) -> bool:
         if behind := self.grace is not None and self.transport.get_write_buffer_size() > self.grace + MAX_BEHIND // 4:
-            self.open = False
+            self._set_open(False)
             self.on_end(fell_behind=True)
             self.transport.abort()
         return behind
@@ -226,7 +250,7 @@ class Socket(asyncio.Protocol, ABC):
             self.deadline = self.sockets.loop.call_later(CLOSING_SECONDS, self.transport.close)
 
     def _end(self) -> None:
-        self.open = False
+        self._set_open(False)
         self.cancel_deadline()
         self.on_end()
 

@@ -35,7 +35,7 @@ def play(store, table, changes):
         for op, args in [("damage", hit), ("undo", undo)] * 5:
             table.command(gm, Command(f"{table.seq:016}", op, args), 0.0)
         batch = room.seal()
-        room.settle(batch, *store.append([batch.append]))
+        room.confirm(batch, *store.append([batch.append]))
 
 
 def opening(folder):

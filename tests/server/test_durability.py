@@ -80,7 +80,7 @@ async def test_a_full_disk_answers_unavailable_and_play_goes_on_once_there_is_ro
 
 
 async def test_snapshots_and_the_index_lose_nothing(live, reopen, monkeypatch):
-    monkeypatch.setattr(sqlite, "INDEX_EVERY", 7)
+    monkeypatch.setattr(sqlite, "INDEX_AT_MOST", 7)
     monkeypatch.setattr(tables, "SNAPSHOT_AFTER_BYTES", 1)
     first = await live.gm.attempt("character.create", COP, id="first")
     for number in range(300):
@@ -116,7 +116,7 @@ def test_rows_written_where_a_deleted_tables_were_are_found(store):
 
 
 def test_a_writer_that_is_behind_stores_nothing_and_any_range_reads_back(store, reopen, monkeypatch):
-    monkeypatch.setattr(sqlite, "INDEX_EVERY", 3)
+    monkeypatch.setattr(sqlite, "INDEX_AT_MOST", 3)
     store.create([(listing := Listing.new("table"), 0, b"")])
     listing, head, changes = store.load(listing.id, 0).listing, Head(0), [bytes([number]) for number in range(1, 16)]
     for size in range(1, 6):

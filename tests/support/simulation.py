@@ -45,7 +45,8 @@ class Node:
         """Half a commit: to the store, or back from it. Anything may happen in between."""
         if self.in_flight:
             (batch, outcome), self.in_flight = self.in_flight, None
-            assert self.room.settle(batch, outcome)
+            for to, data in (self.room.confirm if type(outcome) is Head else self.room.recover)(batch, outcome):
+                to.send(data)
             return
         batch = self.room.seal()
         (outcome,) = [None] if fails == "before" else self.store.append([batch.append])
@@ -90,7 +91,7 @@ class Client:
         self.drop()
         self.link = Link(self, node)
         key = self.world.truth.keys.of(self.world.seat(self.seat))
-        node.room.arrive(self.link, Hello(1, key, epoch=self.epoch, seq=self.seq))
+        node.room.take(self.link, Hello(1, key, epoch=self.epoch, seq=self.seq))
 
     def drop(self):
         if self.link and self.link.room:
@@ -100,7 +101,7 @@ class Client:
     def send(self, request):
         self.unanswered[request.id] = request
         if self.link and self.link.room:
-            self.link.room.request(self.link, request)
+            self.link.room.take(self.link, request)
 
     def hear(self, message):
         request = self.unanswered.get(message.get("id"))

@@ -30,7 +30,9 @@ from d6table_server.stores import (
 )
 
 APPLICATION_ID = int.from_bytes(b"d6tb")
-INDEX_EVERY = 512
+INDEX_EVERY, INDEX_AT_MOST = 512, 8192
+ROWS_A_PAGE = 32
+"""Indexing rewrites a page for each table, so it waits until there are this many rows for each, within those bounds."""
 ROWS_A_STATEMENT = 256
 SCANS_WORTH_AN_INDEX = 8
 
@@ -64,7 +66,8 @@ class SqliteStore:
         self._heads: dict[str, int] = {}
         """Good until another process writes or a commit fails."""
         self._leases: dict[str, tuple[str, float]] = {}
-        self._unindexed = INDEX_EVERY
+        self._unindexed = INDEX_AT_MOST
+        self._written: set[str] = set()
         with self._explained():
             path.parent.mkdir(parents=True, exist_ok=True)
             if not path.exists():
@@ -228,10 +231,11 @@ class SqliteStore:
             outcomes.append(Head(seq))
             if each.changes:
                 rows.append((id, seq, pack(each.changes)))
+                self._written.add(id)
             if each.snapshot:
                 self._db.execute("REPLACE INTO snapshots VALUES (?, ?, ?)", (id, seq, each.snapshot))
         self._insert(rows)
-        if rows and self._unindexed >= INDEX_EVERY:
+        if rows and self._unindexed >= min(max(INDEX_EVERY, ROWS_A_PAGE * len(self._written)), INDEX_AT_MOST):
             self._fill_index()
         return outcomes
 
@@ -257,6 +261,7 @@ class SqliteStore:
         self._db.execute(f"INSERT INTO log_index SELECT table_id, seq, position FROM log WHERE position > {WATERMARK}")
         self._db.execute("UPDATE notes SET value = (SELECT ifnull(max(position), 0) FROM log) WHERE key = 'watermark'")
         self._unindexed = 0
+        self._written.clear()
 
     def watch(self, tables: Set[str]) -> None:
         """A file has no way to call. What `d6table table` writes is found at the next append or check."""

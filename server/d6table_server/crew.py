@@ -1,0 +1,110 @@
+"""The threads that tables think on, so that a long thought holds up only its own table.
+
+Nobody can tell beforehand which request will be long, and a call cannot be moved to another thread once begun. So every
+job starts on a thread, and the event loop stands still for it, which spares the two from fighting over the interpreter.
+If one job outlasts its patience, the loop leaves that thread to it and gives the remaining jobs to another.
+"""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+PATIENCE_SECONDS = 0.001
+MOST_THREADS = 4
+"""Each one that is busy slows the loop a little. The last is always waited for."""
+
+Job = tuple[Callable[[Any], Any], Any, Callable[[Any, Any], None]]
+
+
+class Crew:
+    def __init__(self) -> None:
+        self.loop = asyncio.get_running_loop()
+        self.jobs: deque[Job] = deque()
+        self.results: deque[tuple[Job, object]] = deque()
+        self._hands: list[_Hand] = []
+        self._idle: list[_Hand] = []
+
+    def add(self, work: Callable[[T], R], subject: T, then: Callable[[T, R | Exception], None]) -> None:
+        """`work(subject)` is to be run on a thread, and then `then` on the loop, with what it returned or raised."""
+        self.jobs.append((work, subject, then))
+
+    def work(self) -> None:
+        """Do the jobs in hand. Those that prove long are reported later."""
+        while self.jobs:
+            if not self._idle:
+                self._hands.append(_Hand(self))
+                self._idle.append(self._hands[-1])
+            hand = self._idle.pop()
+            if hand.finishes(None if len(self._hands) == MOST_THREADS and not self._idle else PATIENCE_SECONDS):
+                self._idle.append(hand)
+        self._report()
+
+    def _report(self) -> None:
+        while self.results:
+            (_, subject, then), result = self.results.popleft()
+            then(subject, result)
+
+    def take_back(self, hand: "_Hand") -> None:
+        self._idle.append(hand)
+        self._report()
+
+    def close(self) -> None:
+        self.jobs.clear()
+        for hand in self._hands:
+            hand.orders.put(None)
+
+
+class _Hand(Thread):
+    def __init__(self, crew: Crew) -> None:
+        super().__init__(name="tables", daemon=True)
+        self.crew = crew
+        self.orders: SimpleQueue[list[bool] | None] = SimpleQueue()
+        self.finished: SimpleQueue[None] = SimpleQueue()
+        self.start()
+
+    def finishes(self, patience: float | None) -> bool:
+        """Wait while it gets through the jobs. False if it was left on a long one, and will come back by itself."""
+        results, watched = self.crew.results, [True]
+        count = len(results)
+        self.orders.put(watched)
+        while True:
+            try:
+                self.finished.get(timeout=patience)
+            except Empty:
+                if count == len(results) and _claim(watched):
+                    return False
+                count = len(results)
+            else:
+                return True
+
+    def run(self) -> None:
+        crew = self.crew
+        while (watched := self.orders.get()) is not None:
+            while watched:
+                try:
+                    job = crew.jobs.popleft()
+                except IndexError:
+                    break
+                try:
+                    crew.results.append((job, job[0](job[1])))
+                except Exception as error:
+                    crew.results.append((job, error))
+                del job
+            if _claim(watched):
+                self.finished.put(None)
+            elif not crew.loop.is_closed():
+                crew.loop.call_soon_threadsafe(crew.take_back, self)
+
+
+def _claim(token: list[bool]) -> bool:
+    """The loop may give up just as the thread finishes. Whichever takes the token was first."""
+    try:
+        return token.pop()
+    except IndexError:
+        return False
