@@ -91,6 +91,14 @@ class Client:
     async def query(self, op: str, /, **args: Any) -> Map:
         return await self._request(Query, op, args)
 
+    async def contribute(self) -> str | None:
+        """Mix fresh entropy into the sealed dice and return it. None if there is no seal, or this seat already has."""
+        seal, entropy = self.state.get("dice"), secrets.token_hex(16)
+        if not seal or self.seat in seal["contributors"]:
+            return None
+        await self.command("dice.contribute", hash=seal["hash"], entropy=entropy)
+        return entropy
+
     async def until(self, holds: Callable[[], object]) -> None:
         """Wait for something to be true of the client, such as its state."""
         while not holds():

@@ -14,6 +14,9 @@ Text = Annotated[str, Meta(max_length=200)]
 RequestId = Annotated[str, Meta(min_length=1, max_length=200)]
 Seq = Annotated[int, Meta(ge=0, le=2**53)]
 Map = dict[str, Any]
+Place = Seq | Literal["typed", "other"]
+Draw = tuple[Seq, Seq, list[Place]]
+"""The position of the first face drawn, how many were, and the place of each log entry that has faces."""
 
 
 class FromClient(Struct, tag=str.lower, forbid_unknown_fields=True, omit_defaults=True, gc=False):
@@ -56,6 +59,9 @@ class Update(FromServer):
     seq: int
     patch: Map
     log: list[Map]
+    draw: Draw | None = None
+    secret_draw: Draw | None = None
+    seal: Map | None = None
 
 
 class Welcome(FromServer):

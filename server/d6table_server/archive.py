@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
-from msgspec import Raw, Struct, msgpack
+from msgspec import Raw, Struct
 
 from d6table_protocol.codec import encode
 from d6table_protocol.messages import Done, Map, Seq, Update
@@ -17,7 +17,7 @@ from d6table_rules.state import EMPTY_TABLE, State
 from d6table_rules.values import Name
 from d6table_server.chance import Streams
 from d6table_server.edits import Edit, reader
-from d6table_server.history import Change, read_change
+from d6table_server.history import Change, opened, read_change
 from d6table_server.sitting import Sitting
 from d6table_server.stores import FORMAT, Store, StoreError
 
@@ -35,6 +35,10 @@ class TableLine(Line, forbid_unknown_fields=False):
     format: int
     name: Name
     seq: Seq
+
+
+class PublicLine(TableLine):
+    """Heads an export of what spectators saw: every update they were sent, and then a count of those."""
 
 
 class RecordLine(Line):
@@ -62,15 +66,12 @@ class EndLine(Line):
     records: int
 
 
+read_header = msgspec.json.Decoder(TableLine | PublicLine).decode
 _read_line = msgspec.json.Decoder(RecordLine | ChangeLine | EndLine).decode
 
 
-def _text(lines: Iterable[Line]) -> str:
+def _text(lines: Iterable[Line | Map]) -> str:
     return msgspec.json.Encoder().encode_lines(lines).decode()
-
-
-def _opened(data: Any) -> Any:
-    return msgpack.decode(data) if data else None
 
 
 def _without_claim(collection: str, fields: Map | None) -> Any:
@@ -84,12 +85,12 @@ def _as_line(change: Change) -> ChangeLine:
         (
             each.collection,
             each.id,
-            *(_without_claim(each.collection, _opened(side)) for side in (each.before, each.after)),
+            *(_without_claim(each.collection, opened(side)) for side in (each.before, each.after)),
         )
         for each in change.edits
     ]
-    fields["private"] = [(seats, _opened(update)) for seats, update in change.private]
-    return ChangeLine(**fields | {"done": _opened(change.done), "public": _opened(change.public)})
+    fields["private"] = [(seats, opened(update)) for seats, update in change.private]
+    return ChangeLine(**fields | {"done": opened(change.done), "public": opened(change.public)})
 
 
 def _as_change(line: ChangeLine) -> Change:
@@ -114,12 +115,26 @@ def opening(name: str, seq: int, records: list[Record]) -> str:
     return _text([TableLine(FORMAT, name, seq), *lines, EndLine(len(records))])
 
 
-def page(store: Store, table: str, after: int, until: int) -> str:
+def _changes(store: Store, table: str, after: int, until: int) -> Iterator[Change]:
     last = min(after + PAGE, until)
     changes = store.changes(table, after + 1, last)
     if len(changes) < last - after:
         raise StoreError(INTERRUPTED)
-    return _text(_as_line(read_change(data)) for data in changes)
+    return map(read_change, changes)
+
+
+def page(store: Store, table: str, after: int, until: int) -> str:
+    return _text(map(_as_line, _changes(store, table, after, until)))
+
+
+def public_export(store: Store, table: str, name: str, seq: int, pages: Iterable[int]) -> Iterator[str]:
+    yield _text([PublicLine(FORMAT, name, seq)])
+    count = 0
+    for after in pages:
+        updates = [opened(change.public) for change in _changes(store, table, after, seq) if change.public]
+        count += len(updates)
+        yield _text(updates)
+    yield _text([{"type": "end", "updates": count}])
 
 
 def all_records(state: State) -> list[Record]:
@@ -133,9 +148,11 @@ class Reading:
         self._lines = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
         self._number = 0
         try:
-            header = msgspec.json.decode(next(self._lines, (0, ""))[1], type=TableLine)
+            header = read_header(next(self._lines, (0, ""))[1])
         except (msgspec.DecodeError, RecursionError):
             raise Invalid("That is not a d6table export of a table: its first line is not a header.") from None
+        if isinstance(header, PublicLine):
+            raise Invalid("That export holds only what spectators saw, so it cannot be imported. It is for verify.")
         if header.format > FORMAT:
             raise Invalid(f"That export is from a newer d6table (format {header.format}). Upgrade to import it.")
         self.name, self.seq = header.name, header.seq

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 from msgspec import Raw, Struct, msgpack
 
@@ -32,7 +33,7 @@ class Change(Struct, array_like=True, gc=False):
     undo: Undo
     undoes: int
     drawn: tuple[int, int]
-    """How far the public and the secret dice have got."""
+    """How far the public and the secret dice have got. A new seal starts both again."""
 
     def update_for(self, seat: str) -> bytes:
         for seats, update in self.private:
@@ -46,6 +47,11 @@ class Change(Struct, array_like=True, gc=False):
 
 
 read_change = msgpack.Decoder(Change).decode
+
+
+def opened(data: bytes | Raw) -> Any:
+    """Empty bytes stand for nothing."""
+    return msgpack.decode(data) if data else None
 
 
 class _Logged(Struct):

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from d6table_protocol.messages import Map
 from d6table_rules.game import Game
+from d6table_server.chance import Streams
 from d6table_server.history import History
 from d6table_server.keys import Keys
 from d6table_server.stores import Listing, Store
@@ -19,14 +20,17 @@ class Books(Protocol):
     listing: Listing
     keys: Keys
     history: History
+    chance: Streams
     seq: int
 
 
 class Sitting(Game):
     """Adds what the rules must not know, for the few ops that are about the table rather than the game."""
 
-    __slots__ = ("errand", "table", "undoes")
+    __slots__ = ("errand", "seal_news", "table", "undoes")
 
     table: Books
     undoes: int
     errand: Errand | None
+    seal_news: Map | None
+    """The `seal` of the change's update."""

@@ -9,18 +9,20 @@ from msgspec import DecodeError, Raw, Struct, msgpack
 from d6table_protocol.codec import UNREADABLE, encode, explain
 from d6table_protocol.messages import Answer, Command, Done, Hello, Role, Welcome
 from d6table_rules.catalog import suggestion
-from d6table_rules.records import INVITE, KINDS, Seat
+from d6table_rules.records import GM, INVITE, KINDS, Seat
 from d6table_rules.refusal import Forbidden, Invalid
 from d6table_rules.rule import Args, Rule, Undo
 from d6table_rules.state import Draft, State
 from d6table_server import edits
 from d6table_server.book import COMMANDS, QUERIES
-from d6table_server.chance import Streams
+from d6table_server.chance import Seal, Streams
 from d6table_server.history import KEPT, Change, History, read_change
 from d6table_server.keys import GRANTED, WRONG_KEY, Keys, parts_of
+from d6table_server.seals import seal_again
 from d6table_server.seats import granted_seat, take_seat
 from d6table_server.sitting import Errand, Sitting
 from d6table_server.stores import Head, Listing, Store, Stored, StoreError
+from d6table_server.views.draws import seal_view
 from d6table_server.views.records import Patcher, state_for
 from d6table_server.views.updates import updates
 from d6table_server.views.viewer import Viewer
@@ -142,8 +144,10 @@ class Table:
 
     def _forget_old_answers(self) -> None:
         """In bulk, which is much cheaper than one at a time."""
+        # A seat whose removal is not stored yet may come back with a rewind.
+        unsettled = {edit.id for each in self.unstored for edit in each.edits if edit.collection == Seat.collection}
         for seat, answers in list(self.answered.items()):
-            if not self.state.get(Seat, seat) and not self.unstored:
+            if not self.state.get(Seat, seat) and seat not in unsettled:
                 del self.answered[seat]
             elif (surplus := len(answers) - KEPT - len(self.unstored)) > 0:
                 self.answered[seat] = dict(islice(answers.items(), surplus, None))
@@ -152,16 +156,28 @@ class Table:
         """Apply it once and return its `done`, or raise a refusal and change nothing."""
         if done := self.answered[seat.id].get(command.id):
             return done
-        game, chance = self._game(seat), self.chance
+        chance = self.chance
+        if self.state.maps[Seal].get("dice") is not chance.seal:
+            self._follow_seal(at)
+        game = self._game(seat)
         rule, args = _read(COMMANDS, game, command)
         drawn = chance.public.drawn, chance.secret.drawn
         try:
             done = encode(Done(command.id, self.seq + 1, rule.handler(game, args) or {}))
-            self._record(game, at, rule.op, rule.undo, command.id, done, args.label)
+            self._record(game, at, rule.op, rule.undo, drawn, command.id, done, args.label)
         except BaseException:
             chance.public.drawn, chance.secret.drawn = drawn
             raise
         return done
+
+    def _follow_seal(self, at: float) -> None:
+        """In a new epoch the dice are sealed afresh, in a change of its own so that the hash comes before any roll."""
+        seal, chance = self.state.get(Seal, "dice"), self.chance
+        chance.follow(seal, self.listing.secret)
+        if seal and seal.epoch != self.listing.epoch:
+            seal_again(game := self._game(self.state.maps[Seat][GM]))
+            self._record(game, at, "dice.seal", "passes", (chance.public.drawn, chance.secret.drawn))
+            chance.follow(self.state.get(Seal, "dice"), self.listing.secret)
 
     def query(self, seat: Seat, query: Command) -> bytes | Errand:
         game = self._game(seat)
@@ -172,6 +188,8 @@ class Table:
 
     def admit(self, hello: Hello, at: float) -> tuple[Seat, str | None]:
         """The seat a key opens. The players' link makes a new one, and returns its key too."""
+        if self.state.get(Seal, "dice") is not self.chance.seal:
+            self._follow_seal(at)
         if parts_of(hello.key)[1] == GRANTED:
             granted = granted_seat(self._game(self.state.maps[Seat][INVITE]), hello.claim)
             return granted, self.keys.of(granted)
@@ -182,7 +200,7 @@ class Table:
         game = self._game(seat)
         seat = take_seat(game, hello.name, hello.claim)
         if game.puts:
-            self._record(game, at, "join", "passes")
+            self._record(game, at, "join", "passes", (self.chance.public.drawn, self.chance.secret.drawn))
         return seat, self.keys.of(seat)
 
     def welcome(self, seat: Seat, hello: Hello, key: str | None = None) -> bytes:
@@ -193,11 +211,13 @@ class Table:
             welcome.missed = missed
         if welcome.missed is None:
             welcome.state, welcome.log = state_for(Viewer(seat.id), self.state), self.history.recent_log(seat.id)
+            if dice := seal_view(self.state):
+                welcome.state["dice"] = dice
         return encode(welcome)
 
     def _game(self, seat: Seat) -> Sitting:
         game = Sitting(self.state, seat, self.chance)
-        game.table, game.undoes, game.errand = self, 0, None
+        game.table, game.undoes, game.errand, game.seal_news = self, 0, None, None
         return game
 
     def _record(
@@ -206,6 +226,7 @@ class Table:
         at: float,
         op: str,
         undo: Undo,
+        drawn_before: tuple[int, int],
         id: str | None = None,
         done: bytes = b"",
         label: str | None = None,
@@ -215,8 +236,11 @@ class Table:
         seq, differences = self.seq + 1, edits.differences(game)
         patcher = Patcher(game, differences)
         stored = list(map(edits.edit, differences))
-        public, private = updates(game, patcher, seq, at, label)
-        drawn = self.chance.public.drawn, self.chance.secret.drawn
+        chance, news = self.chance, game.seal_news
+        public, private = updates(game, patcher, seq, at, label, chance, drawn_before, news)
+        if news and "hash" in news:
+            chance.public.drawn = chance.secret.drawn = 0
+        drawn = chance.public.drawn, chance.secret.drawn
         change = Change(
             seq,
             at,

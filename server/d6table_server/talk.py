@@ -1,5 +1,6 @@
 """Table talk, and reading back through the log."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from msgspec import Meta
@@ -10,7 +11,7 @@ from d6table_rules.records import GM, Seat
 from d6table_rules.references import check_owners
 from d6table_rules.rule import Args, query, rule
 from d6table_rules.values import Refs
-from d6table_server.history import read_change
+from d6table_server.history import Change, read_change
 from d6table_server.sitting import Sitting
 from d6table_server.stores import Store
 
@@ -40,14 +41,18 @@ class Earlier(Args, kw_only=True):
 @query("history", "anyone")
 def history(game: Sitting, args: Earlier) -> None:
     """This seat's `log` for the 200 changes before a point, and the `before` to ask with next, or 0 at the start."""
-    table, seat, last = game.table.listing.id, game.seat.id, min(args.before - 1, game.table.seq)
+    seat = game.seat.id
+    read_back(game, args.before, lambda changes: {"log": [entry for each in changes for entry in each.log_for(seat)]})
+
+
+def read_back(game: Sitting, before: int, page: Callable[[list[Change]], Map]) -> None:
+    """Answer with a page of changes, and the `seq` of each in it that `starts` a game session."""
+    table, last = game.table.listing.id, min(before - 1, game.table.seq)
     first = max(last - CHANGES_A_PAGE + 1, 1)
 
     def read(store: Store) -> Map:
-        changes = store.changes(table, first, last) if last > 0 else []
-        return {
-            "log": [entry for data in changes for entry in read_change(data).log_for(seat)],
-            "before": first * (first > 1),
-        }
+        changes = list(map(read_change, store.changes(table, first, last))) if last > 0 else []
+        starts = [change.seq for change in changes if change.op == "session.start"]
+        return page(changes) | {"starts": starts, "before": first * (first > 1)}
 
     game.errand = read

@@ -28,9 +28,16 @@ class ScriptedDice:
 
 
 class ScriptedChance:
+    """It takes no notice of a seal."""
+
+    seal = None
+
     def __init__(self, seed):
         self.public = self.secret = ScriptedDice(seed)
         self.ids = itertools.count(1)
+
+    def follow(self, seal, table_secret):
+        pass
 
     def new_id(self):
         return f"id{next(self.ids)}"

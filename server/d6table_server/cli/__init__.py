@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from d6table_server.cli import characters, dice, server, tables
+from d6table_server.cli import characters, dice, server, tables, verify
 from d6table_server.cli.common import Failure
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app = typer.Typer(
 app.command()(server.serve)
 app.command()(dice.roll)
 app.command()(dice.odds)
+app.command()(verify.verify)
 app.add_typer(tables.app, name="table")
 app.add_typer(characters.app, name="character")
 

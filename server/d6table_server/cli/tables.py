@@ -1,7 +1,7 @@
 """`d6table table ...`. These work on the store, whether or not a server is running on it."""
 
 import sys
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -120,20 +120,25 @@ def content(name: TableName, file: File, store: StoreOption = None) -> None:
 
 
 @app.command()
-def export(name: TableName, store: StoreOption = None) -> None:
+def export(
+    name: TableName,
+    store: StoreOption = None,
+    public: Annotated[bool, typer.Option("--public", help="Only what spectators saw, for `d6table verify`.")] = False,
+) -> None:
     """Write a table and its whole history to stdout, as JSON Lines. It holds the GM's secrets, but no keys."""
     from d6table_server import archive
     from d6table_server.stores import Append
 
     with opened(store) as opened_store:
         table = table_named(opened_store, name)
-        sys.stdout.buffer.write(
-            archive.opening(table.listing.name, table.seq, archive.all_records(table.state)).encode()
-        )
-        pages = range(0, table.seq, archive.PAGE)
+        id, seq, pages = table.listing.id, table.seq, range(0, table.seq, archive.PAGE)
         with typer.progressbar(pages, label="Exporting", file=sys.stderr, hidden=not sys.stderr.isatty()) as progress:
-            for after in progress:
-                sys.stdout.buffer.write(archive.page(opened_store, table.listing.id, after, table.seq).encode())
+            if public:
+                pieces = archive.public_export(opened_store, id, table.listing.name, seq, progress)
+            else:
+                opening = archive.opening(table.listing.name, seq, archive.all_records(table.state))
+                pieces = chain([opening], (archive.page(opened_store, id, after, seq) for after in progress))
+            sys.stdout.buffer.writelines(map(str.encode, pieces))
         sys.stdout.flush()
         if opened_store.append([Append(table.listing, table.head, [])])[0] in ("deleted", "rolled-back"):
             raise Failure(archive.INTERRUPTED)

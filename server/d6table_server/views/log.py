@@ -11,9 +11,9 @@ from d6table_server.views.viewer import Viewer
 
 OPEN = frozenset(
     {"faces", "scores", "regular", "typed", "successes", "complication", "difficulty", "effect", "outcome", "check"}
-    | {"amount", "wound_state", "status", "field", "before", "after", "undone", "said"}
+    | {"amount", "wound_state", "status", "field", "before", "after", "undone", "said", "tn", "totals", "supplement"}
 )
-OF_THE_ROLL = ("faces", "scores", "regular", "typed")
+OF_THE_ROLL = ("faces", "scores", "regular", "typed", "totals", "supplement")
 
 
 def entry_for(viewer: Viewer, entry: Entry, game: Game) -> Map | None:

@@ -1,0 +1,83 @@
+"""`d6table verify`: the dice in an export, checked against the seeds it reveals."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from d6table_rules.values import counted
+from d6table_server.cli.common import AsJson, Failure, File, print_json, reading
+
+if TYPE_CHECKING:
+    from d6table_server.audit.ledger import Finding, Report
+    from d6table_server.audit.sessions import Audit
+
+HEADINGS = {"typed": "Typed in", "undone": "Undone", "unchecked": "Not from this seed", "unlisted": "Unlisted faces"}
+STATUSES = {
+    "revealed": "checked against the revealed seed",
+    "sealed": "not checked: the seed is revealed when the session ends",
+    "lost": "not checked: the seed stayed with the table that this one was exported from",
+}
+
+
+def verify(
+    file: File,
+    hashes: Annotated[
+        list[str] | None,
+        typer.Option("--hash", metavar="HASH", help="A hash you saw at the table. Its seed must be in the file."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check the dice in an export. Exit status 1 if a roll was altered, dropped or reordered."""
+    from msgspec import to_builtins
+
+    from d6table_server.audit.exports import Export
+    from d6table_server.audit.ledger import Finding
+    from d6table_server.audit.sessions import audit
+
+    seen = [each.strip().lower() for each in hashes or ()]
+    if any(len(each) != 64 or each.strip("0123456789abcdef") for each in seen):
+        raise Failure("--hash takes the 64 hex digits of a hash, as the page shows it under Verify.")
+    with reading(file) as text:
+        result = audit(Export(text))
+    revealed = {seed.hash for seed in result.seeds if seed.status == "revealed"}
+    for each in seen:
+        if each not in revealed:
+            result.findings.append(Finding("dropped", 0, f"The export reveals no seed with the hash {each}."))
+    if as_json:
+        print_json({"ok": not result.faults} | to_builtins(result))
+    else:
+        for line in _told(result):
+            # The file is a stranger's, and must not be able to redraw the verdict.
+            print("".join(each if each.isprintable() else " " for each in line))
+    if result.faults:
+        raise typer.Exit(1)
+
+
+def _finding(finding: "Finding") -> str:
+    where = f", change {finding.seq}" if finding.seq else ""
+    return f"{HEADINGS.get(finding.kind, finding.kind.upper())}{where}: {finding.text}"
+
+
+def _seed(seed: "Report") -> Iterator[str]:
+    yield f"Session {seed.session}, {seed.stream} dice, hash {seed.hash}"
+    yield f"  {counted(seed.rolls, 'roll')}, {STATUSES[seed.status]}."
+    early = f" {counted(seed.unmixed, 'roll')} came before any." if seed.unmixed else ""
+    yield f"  Entropy from {', '.join(seed.contributors)}.{early}" if seed.contributors else "  No seat gave entropy."
+    yield from (f"  {_finding(each)}" for each in seed.findings)
+
+
+def _told(result: "Audit") -> Iterator[str]:
+    yield result.table
+    for seed in result.seeds:
+        yield from _seed(seed)
+    if result.unsealed:
+        yield f"{counted(result.unsealed, 'roll')} had no seal, and cannot be checked."
+    yield from map(_finding, result.findings)
+    checked = [seed.rolls for seed in result.seeds if seed.status == "revealed"]
+    if result.faults:
+        yield f"FAILED: {counted(len(result.faults), 'fault')}."
+    elif checked:
+        yield f"Verified {counted(sum(checked), 'roll')}, with no fault."
+    else:
+        yield "Nothing was verified: the export reveals no seed."

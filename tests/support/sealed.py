@@ -1,0 +1,101 @@
+"""A table with the server's own dice, from a seed, and its exports as lines to tamper with."""
+
+import json
+import random
+from types import SimpleNamespace
+
+from d6table_rules.refusal import Refusal
+from d6table_server import archive, seals
+from d6table_server.audit.exports import Export
+from d6table_server.audit.sessions import audit
+from d6table_server.book import QUERIES
+from d6table_server.chance import Seal, Streams
+from d6table_server.history import read_change
+from support.chaos import Chaos, staged
+
+
+class CountedStreams(Streams):
+    """Ids in order, so that a game can be played again."""
+
+    def __init__(self, ids, drawn):
+        super().__init__(*drawn)
+        self.ids = ids
+
+    def new_id(self):
+        return f"id{next(self.ids)}"
+
+
+def with_real_dice(play, monkeypatch, seed=0):
+    luck = random.Random(seed)
+    monkeypatch.setattr(seals, "secrets", SimpleNamespace(token_hex=lambda size: luck.randbytes(size).hex()))
+    table = play.table
+    table.listing = table.listing._replace(secret=luck.randbytes(32))
+    table.chance = CountedStreams(table.chance.ids, (table.chance.public.drawn, table.chance.secret.drawn))
+    return play
+
+
+def do(play, op, /, *, by="gm", **args):
+    """As `play.do`, which wants scripted dice."""
+    play.table.command(play.seat(by), play._request(op, args), 0)
+
+
+def contribute(play, by, entropy):
+    do(play, "dice.contribute", by=by, hash=play.state(by)["dice"]["hash"], entropy=entropy)
+
+
+def next_session(play):
+    """This way no award can be refused for going past a limit."""
+    do(play, "override", target="clock", field="in_session", value=False)
+    do(play, "override", target="clock", field="session", value=play.table.seq)
+    do(play, "session.start")
+
+
+def random_game(monkeypatch, seed, steps):
+    """Random commands, all of them inside game sessions."""
+    play, seats = staged(seed)
+    with_real_dice(play, monkeypatch, seed)
+    chaos = Chaos(play, seats, seed)
+    do(play, "override", target="options", field="strength_soak", value=bool(seed % 2))
+    for _ in range(steps):
+        if not play.table.state.get(Seal, "dice"):
+            next_session(play)
+        by, op, args = chaos.next()
+        try:
+            if chaos.random.random() < 0.02:
+                contribute(play, by, chaos.random.randbytes(16).hex())
+            elif op in QUERIES:
+                play.ask(op, by=by, **args)
+            else:
+                do(play, op, by=by, **args)
+        except Refusal:
+            pass
+    next_session(play)
+    return play
+
+
+class Shelf:
+    """The little of a store that an export reads, over a table that has stored nothing."""
+
+    def __init__(self, table):
+        self.stored = table.unstored_bytes()
+
+    def changes(self, table, first, last):
+        return self.stored[first - 1 : last]
+
+
+def export(table, *, public, store=None):
+    store, id, pages = store or Shelf(table), table.listing.id, range(0, table.seq, archive.PAGE)
+    if public:
+        pieces = archive.public_export(store, id, "test", table.seq, pages)
+    else:
+        opening = archive.opening("test", table.seq, archive.all_records(table.state))
+        pieces = [opening, *(archive.page(store, id, after, table.seq) for after in pages)]
+    return [json.loads(line) for line in "".join(pieces).split("\n") if line]
+
+
+def audited(lines):
+    return audit(Export(map(json.dumps, lines)))
+
+
+def changes(table):
+    return list(map(read_change, table.unstored_bytes()))
