@@ -3,7 +3,7 @@ import type { Entry } from "./client/messages.ts";
 import { undoneIn } from "./story.ts";
 import { t } from "./words.ts";
 
-const BOOKKEEPING = new Set(["turn", "seat", "declare", "distance", "content", "override", "undo"]);
+const BOOKKEEPING = new Set(["turn", "seat", "declare", "distance", "content", "override", "undo", "dice"]);
 const HEADINGS: Record<string, string> = { session: "##", combat: "##", round: "###" };
 
 /** One line that any Markdown reader shows as it was written. */

@@ -4,6 +4,7 @@ import { Connection, type Frame, frame, type Timing } from "./connection.ts";
 import type { Answer, Args, Entry, Message, Presence, Role, State, Update, Welcome } from "./messages.ts";
 import { patched } from "./patch.ts";
 import { randomId } from "./random.ts";
+import { Witness } from "./witness.ts";
 
 const MAX_MESSAGE = 64 * 1024;
 const KEPT_ENTRIES = 500;
@@ -66,10 +67,13 @@ export class Client {
   /** An invitation gives way to the new seat's own key. */
   key: string;
   readonly address: string;
+  readonly witness: Witness;
   outbox?: Outbox;
 
   private epoch?: Welcome["epoch"];
   private lastWord?: Refusal;
+  /** The hash that this client last offered entropy for. */
+  private offered?: string;
   private readonly requests = new Map<string, Request>();
   private readonly watchers = new Set<() => void>();
   private readonly connection: Connection;
@@ -80,6 +84,7 @@ export class Client {
   ) {
     this.address = new URL(".", address).href;
     this.key = key;
+    this.witness = new Witness(key.split(".")[0] ?? "");
     this.connection = new Connection(`${this.address.replace(/^http/, "ws")}ws`, timing, {
       opened: () => this.hello(this.key === key && name !== undefined ? { name, claim } : {}),
       received: (message) => this.receive(message),
@@ -170,7 +175,22 @@ export class Client {
       default:
         return;
     }
+    this.contribute();
     this.announce();
+  }
+
+  /** Once for each seal, and only after its hash is in hand, so that the server cannot have chosen the faces. */
+  private contribute(): void {
+    const { dice } = this.state;
+    if (!dice || dice.hash === this.offered) return;
+    this.offered = dice.hash;
+    this.witness.saw(dice, this.seq);
+    if (this.role === "spectator" || dice.contributors.includes(this.seat)) return;
+    const [id, entropy] = [randomId(), randomId() + randomId()];
+    // A refusal means that another tab of this seat was first, or that the session is over.
+    const sent = this.request("command", id, "dice.contribute", { hash: dice.hash, entropy });
+    sent.then(() => this.witness.gave(dice.hash, entropy), reasonFor);
+    this.outbox?.drop(id);
   }
 
   private welcome({ role, seat, table, epoch, seq, key, state, log, missed }: Welcome): void {

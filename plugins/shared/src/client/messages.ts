@@ -36,6 +36,14 @@ export interface Prompt {
   choices?: Choice[];
 }
 
+/** A game session's dice, until their seed is revealed. */
+export interface Seal {
+  session: number;
+  hash: string;
+  /** The seats that have mixed in their entropy. */
+  contributors: string[];
+}
+
 export interface State {
   characters: Record<string, SeenCharacter>;
   landmates: Record<string, SeenLandmate>;
@@ -45,6 +53,7 @@ export interface State {
   encounters: Record<string, { id: string; name: string; things: string[] }>;
   combat?: Combat;
   clock?: Clock;
+  dice?: Seal;
   options?: Options;
   house?: { catalog: Catalog };
 }
@@ -76,10 +85,48 @@ export interface Entry {
   private?: boolean;
 }
 
+/** The position of the first face drawn, how many were, and the place of each log entry that has faces. */
+export type Draw = [position: number, count: number, places: (number | "typed" | "other")[]];
+
+export interface SealNews {
+  session?: number;
+  hash?: string;
+  secret_hash?: string;
+  entropy?: string;
+  by?: string;
+  seed?: string;
+  secret_seed?: string;
+  lost?: boolean;
+}
+
 export interface Update {
   seq: number;
   patch: Args;
   log: Entry[];
+  draw?: Draw;
+  secret_draw?: Draw;
+  seal?: SealNews;
+}
+
+export interface Luck {
+  seq: number;
+  player: string;
+  successes: number;
+  expected: number;
+}
+
+/** Some changes, read back. `starts` are those that started a game session, and `before` is 0 on the last page. */
+interface Page {
+  starts: number[];
+  before: number;
+}
+
+export type SeenUpdate = Omit<Update, "patch">;
+
+export interface DiceRecord {
+  public: SeenUpdate[];
+  secret: SeenUpdate[];
+  luck: Luck[];
 }
 
 export interface Welcome {
@@ -152,7 +199,8 @@ interface Answers {
   "odds.attack": AttackOdds;
   "undo.next": { seq: number; text: string };
   links: { keys: Record<string, string> };
-  history: { log: Entry[]; before: number };
+  history: Page & { log: Entry[] };
+  "dice.record": Page & DiceRecord;
   export: { text: string; next: Queries["export"] | null };
   "character.export": { json: string };
   "character.review": { problems: string[] };

@@ -26,3 +26,4 @@ import "./sheet.ts";
 import "./shop.ts";
 import "./skills.ts";
 import "./stage.ts";
+import "./verify.ts";

@@ -1,0 +1,62 @@
+/** One game session's dice as the server now tells them, against what this browser saw at the time. */
+import type { DiceRecord, SeenUpdate } from "../client/messages.ts";
+import type { Sighting } from "../client/witness.ts";
+import { undoneIn } from "../story.ts";
+import { t } from "../words.ts";
+import { type Finding, isFault, Ledger, named, rollsIn, type Stream } from "./ledger.ts";
+
+export interface Audit {
+  seeds: Ledger[];
+  faults: Finding[];
+}
+
+/** The session runs from the change `start` to the change `end`, where the next one starts. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+function follow(updates: SeenUpdate[], stream: Stream, { end }: Span): Ledger[] {
+  const isPublic = stream === "public";
+  const undone = undoneIn(updates.flatMap(({ log }) => log));
+  const ledgers: Ledger[] = [];
+  let open: Ledger | undefined;
+  for (const update of updates) {
+    const { seq, log, seal } = update;
+    const draw = isPublic ? update.draw : update.secret_draw;
+    if (draw || isPublic) {
+      open?.enter(update, draw);
+      if (undone.has(seq) && rollsIn(log).length) open?.find("undone", seq, named(rollsIn(log)));
+    }
+    if (seal?.entropy !== undefined) {
+      open?.mixIn(seal.entropy, seal.by ?? "");
+    } else if (seal) {
+      const seed = isPublic ? seal.seed : seal.secret_seed;
+      if (open && seal.lost) open.status = "lost";
+      else if (seed === undefined) open?.find("dropped", seq, t("The seed should have been revealed by now."));
+      else open?.reveal(seq, seed);
+      const { session = 0, hash, secret_hash = "" } = seal;
+      open = hash && seq < end ? new Ledger(session, stream, isPublic ? hash : secret_hash, hash) : undefined;
+      if (open) ledgers.push(open);
+    }
+  }
+  return ledgers;
+}
+
+function againstSightings(seeds: Ledger[], sightings: Sighting[]): Finding[] {
+  return sightings.flatMap(({ hash, seq, entropy }): Finding[] => {
+    const seed = seeds.find((each) => each.hash === hash);
+    if (!seed) {
+      return [{ kind: "altered", seq, text: t("This browser saw the hash {hash}, which is not on record.", { hash }) }];
+    }
+    if (!entropy || seed.contributions.some((each) => each.entropy === entropy)) return [];
+    return [{ kind: "dropped", seq, text: t("The entropy that this browser gave is not on record.") }];
+  });
+}
+
+export function audit(record: DiceRecord, span: Span, sightings: Sighting[]): Audit {
+  const seeds = [...follow(record.public, "public", span), ...follow(record.secret, "secret", span)];
+  const seen = sightings.filter(({ seq }) => seq >= span.start && seq < span.end);
+  const faults = [...againstSightings(seeds, seen), ...seeds.flatMap(({ findings }) => findings.filter(isFault))];
+  return { seeds, faults };
+}
