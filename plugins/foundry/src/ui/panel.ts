@@ -77,7 +77,7 @@ export class Panel extends SeatedElement {
       roster: () =>
         html`<d6-roster class="page" .table=${table} .selected=${subject} @d6-select=${this.select}></d6-roster>`,
       sheet: () => keyed(subject, html`<d6-sheet class="page" .table=${table} .subject=${subject}></d6-sheet>`),
-      log: () => html`<d6-log class="page" .table=${table}></d6-log>`,
+      log: () => html`<d6-log class="page" filtered .table=${table}></d6-log>`,
     };
     return html`${table.isGm ? html`<d6-gm-tools .table=${table}></d6-gm-tools>` : nothing}
       <div><d6-fight .table=${table}></d6-fight><d6-prompts .table=${table}></d6-prompts></div>

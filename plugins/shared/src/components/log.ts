@@ -187,6 +187,7 @@ export class Log extends TableElement {
         ${Object.keys(FILTERS).map((name) => html`<option value=${name}>${t(name)}</option>`)}
       </select>
       ${this.dialogButton(t("Recap"), html`<d6-recap .table=${this.table}></d6-recap>`)}
+      ${this.dialogButton(t("Verify"), html`<d6-verify .table=${this.table}></d6-verify>`)}
     </div>`;
   }
 

@@ -1,0 +1,134 @@
+"""Verifying a session's dice in the page, on plain http as on a LAN."""
+
+import msgpack
+import pytest
+from playwright.async_api import expect
+
+from browser.seat import LAN
+from d6table_protocol.client import Client
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+def on_the_lan(link):
+    return link.replace("127.0.0.1", LAN)
+
+
+async def verdict(seat, heading):
+    await seat.page.reload()
+    await seat.press("Verify")
+    await expect(seat.dialog.get_by_role("status").locator("b")).to_have_text(heading)
+
+
+async def play_a_session(gm, player):
+    await gm.command("session.start")
+    await gm.until(lambda: gm.state["dice"]["contributors"])
+    await player.enter("4D")
+    await gm.until(lambda: "faces" in gm.log[-1])
+    await gm.command("roll", dice="60D", label="The door")
+    await gm.command("roll", dice="2D", faces=[3, 4])
+    await gm.command("roll", dice="9D", visibility="gm")
+    await gm.command("damage", target="anvil", dice="3D")
+    await gm.command("undo")
+
+
+@pytest.fixture
+def mina(visit, links):
+    async def join():
+        seat = await visit(on_the_lan(links["invite"]))
+        await seat.join("Mina")
+        await expect(seat.card("Kestrel")).to_be_visible()
+        return seat
+
+    return join
+
+
+async def test_a_session_is_checked_against_the_hash_seen_before_a_reload(visit, links, mina):
+    player = await mina()
+    assert await player.page.evaluate("crypto.subtle") is None
+    await verdict(player, "Not sealed")
+    await player.press("Close")
+    async with Client(links["gm"]) as gm:
+        await play_a_session(gm, player)
+        await verdict(player, "Sealed")
+        await expect(player.dialog).to_contain_text(gm.state["dice"]["hash"])
+        await gm.command("session.end")
+        await expect(player.dialog.get_by_role("status")).to_contain_text("Verified")
+
+        await verdict(player, "Verified")
+        await expect(player.dialog).to_contain_text("Rolls checked: 3. Entropy from Mina.")
+        await expect(player.dialog).not_to_contain_text("secret dice")
+        await player.dialog.locator("summary").click()
+        await expect(player.dialog.locator(".findings .tag")).to_have_text(["Typed in", "Undone"])
+        luck = player.dialog.get_by_role("list", name="Luck")
+        await expect(luck.get_by_role("listitem", name="Mina")).to_contain_text("against 2.7 expected")
+        await expect(luck.get_by_role("listitem", name="GM")).to_contain_text("against 40.0 expected")
+
+        latecomer = await visit(links["gm"])
+        await verdict(latecomer, "Consistent")
+        await expect(latecomer.dialog).to_contain_text("Session 1, secret dice")
+
+        await gm.command("session.start")
+        await expect(player.dialog).to_contain_text("Session 2")
+        await player.press("Earlier session")
+        await expect(player.dialog.get_by_role("status")).to_contain_text("Verified")
+
+
+async def test_a_server_that_retells_the_session_is_caught(links, mina):
+    player = await mina()
+    async with Client(links["gm"]) as gm:
+        await play_a_session(gm, player)
+        await gm.command("session.end")
+
+    def door(updates):
+        return next(each for each in updates if any("label" in entry for entry in each["log"]))
+
+    def with_another_face(updates):
+        faces = door(updates)["log"][0]["faces"]
+        faces[0] += 1 if faces[0] % 2 else -1
+
+    def with_another_count(updates):
+        door(updates)["log"][0]["successes"] += 1
+
+    def out_of_order(updates):
+        updates.remove(moved := door(updates))
+        updates.insert(-1, moved)
+
+    def with_another_seal(updates):
+        next(each["seal"] for each in updates if "seal" in each)["hash"] = "0" * 64
+
+    def without_her_entropy(updates):
+        next(each["seal"] for each in updates if "entropy" in each.get("seal", ()))["entropy"] = "0" * 16
+
+    def between(page):
+        def retell(data):
+            message = msgpack.unpackb(data)
+            if "public" in message.get("result", ()):
+                lie(message["result"]["public"])
+            page.send(msgpack.packb(message))
+
+        page.connect_to_server().on_message(retell)
+
+    await player.page.route_web_socket("**/ws", between)
+    for lie, words in [  # noqa: B007
+        (with_another_face, "the seed gives"),
+        (with_another_count, "does not follow from its faces"),
+        (lambda updates: updates.remove(door(updates)), "A roll is missing"),
+        (out_of_order, "out of its place"),
+        (with_another_seal, "This browser saw the hash"),
+        (without_her_entropy, "The entropy that this browser gave"),
+    ]:
+        await verdict(player, "The dice do not verify")
+        await expect(player.dialog).to_contain_text(words)
+
+
+async def test_the_recap_starts_where_the_session_did(links, gm):
+    async with Client(links["gm"]) as table:
+        await table.command("chat", text="Beforehand")
+        await table.command("session.start")
+        for number in range(210):
+            await table.command("chat", text=f"Line {number}")
+    await expect(gm.entry("Line 209")).to_be_visible()
+    await gm.press("Recap")
+    text = await gm.dialog.get_by_label("Markdown").input_value()
+    assert ("Beforehand" in text, "Game session 1" in text, text.count("Line ")) == (False, True, 210)
