@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from math import inf
 from time import monotonic
 from typing import Any, TypeVar, cast
@@ -13,7 +14,7 @@ from d6table_protocol.codec import encode
 from d6table_protocol.messages import Answer
 from d6table_server.crew import Crew
 from d6table_server.frames import frame
-from d6table_server.mail import Mail, post
+from d6table_server.mail import Mail, Post
 from d6table_server.metrics import Tallies
 from d6table_server.room import FAULT, NO_STORE, Asked, Batch, Member, Room, refusal
 from d6table_server.sitting import Errand
@@ -50,7 +51,7 @@ class Hub:
         self._thread = ThreadPoolExecutor(1, "store")
         self._errands = ThreadPoolExecutor(2, "errands")
         self._borrowed = cast(Store, _Borrowed(store, self._thread))
-        self._crew = Crew()
+        self._crew, self._post = Crew(), Post()
         self._tasks: set[asyncio.Task[None]] = set()
         self._opening: dict[str, asyncio.Future[Table | None]] = {}
         self._held = 0
@@ -119,7 +120,8 @@ class Hub:
                 if self._sealed:
                     await self._commit()
                     self._crew.work()
-                    # One turn of the loop to write and read, and one to take in what was read.
+                    self._post.deliver()
+                    # One turn of the loop to read, and one to take in what was read.
                     await asyncio.sleep(0)
                     await asyncio.sleep(0)
         finally:
@@ -139,7 +141,7 @@ class Hub:
         if isinstance(outcome, Head):
             self.tallies.changes += len(batch.append.changes)
             self._failed_at = -inf
-            post(iter(room.confirm(batch, outcome)), self._release, room)
+            self._post.add(room.confirm(batch, outcome), partial(self._release, room))
             return
         if isinstance(outcome, str):
             self._close(room, room.close(batch.asked, deleted=outcome == "deleted"))
@@ -155,7 +157,7 @@ class Hub:
             if isinstance(mail, Exception):
                 self._fail(room, batch.asked, mail)
             else:
-                post(iter(mail), self._release, room)
+                self._post.add(mail, partial(self._release, room))
 
         self._crew.add(lambda room: room.recover(batch, outcome), room, recovered)
 
@@ -173,7 +175,7 @@ class Hub:
         """It stays held, so nothing wakes it again."""
         del self.rooms[room.table.listing.id]
         self._held -= 1
-        post(iter(mail))
+        self._post.add(mail)
 
     def complain(self, error: StoreError) -> None:
         """An outage is a line now and then, not one for every command."""
@@ -224,7 +226,7 @@ class Hub:
         await self._try(self.store.watch, frozenset(self.rooms))
         everyone = await self._try(self.store.attendance, {id: room.attendance() for id, room in rooms.items()})
         for id, attendance in (everyone or {}).items():
-            post(iter(rooms[id].announce(attendance)))
+            self._post.add(rooms[id].announce(attendance))
 
     async def _try(self, call: Callable[..., T], *args: object) -> T | None:
         try:

@@ -1,8 +1,9 @@
-"""What a room has to tell its members. It is written on the table's thread, and handed out on the event loop."""
+"""What rooms have to tell their members. It is written on a table's thread, and handed out on the event loop."""
 
 import asyncio
-from collections.abc import Callable, Iterator
-from typing import NamedTuple, ParamSpec, Protocol
+from collections.abc import Callable
+from operator import attrgetter, call
+from typing import ParamSpec, Protocol
 
 import structlog
 
@@ -22,34 +23,81 @@ class Addressee(Protocol):
     def send(self) -> Callable[[bytes], object]: ...
 
 
-class Courier(NamedTuple):
+Mail = dict[Addressee, bytes]
+"""One write each, in order."""
+_send_of = attrgetter("send")
+
+
+class Courier:
     """For a letter that takes more than a write."""
 
-    send: Callable[[bytes], object]
+    __slots__ = ("send",)
+
+    def __init__(self, send: Callable[[bytes], object]) -> None:
+        self.send = send
 
 
-Letter = tuple[Addressee, bytes]
-Mail = list[Letter]
-
-
-def deed(call: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> Letter:
+def deed(do: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> Mail:
     """Something to be done in its place among the letters."""
-    return Courier(lambda _: call(*args, **kwargs)), b""
+    return {Courier(lambda _: do(*args, **kwargs)): b""}
 
 
-def post(letters: Iterator[Letter], then: Callable[..., None] | None = None, *args: object) -> None:
+class Post:
     """A crowd is served over several turns of the loop, so that other tables get theirs in between."""
-    left = BYTES_A_TURN
-    for addressee, data in letters:
-        try:
-            addressee.send(data)
-        except Exception:
-            log.exception("a connection failed")
-        if (left := left - WRITE_BYTES - len(data)) < 0:
-            asyncio.get_running_loop().call_soon(post, letters, then, *args)
-            return
-    if then:
-        then(*args)
+
+    def __init__(self) -> None:
+        self._parcels: list[tuple[list[Mail], Callable[[], None] | None]] = []
+        self._due = False
+
+    def add(self, mail: Mail, then: Callable[[], None] | None = None) -> None:
+        self._parcels.append((_slices(mail), then))
+        self._come_back()
+
+    def _come_back(self) -> None:
+        if self._parcels and not self._due:
+            self._due = True
+            asyncio.get_running_loop().call_soon(self._next_turn)
+
+    def _next_turn(self) -> None:
+        self._due = False
+        self.deliver()
+
+    def deliver(self) -> None:
+        """A slice of each. No Python runs between the writes, since each system call leaves the CPU's caches cold."""
+        parcels, self._parcels = self._parcels, []
+        sends: list[Callable[[bytes], object]] = []
+        letters: list[bytes] = []
+        for slices, _ in parcels:
+            sends += map(_send_of, mail := slices.pop())
+            letters += mail.values()
+        writes = map(call, sends, letters)
+        while True:
+            try:
+                list(writes)
+                break
+            except Exception:
+                log.exception("a connection failed")
+        for slices, then in parcels:
+            if slices:
+                self._parcels.append((slices, then))
+            elif then:
+                then()
+        self._come_back()
+
+
+def _slices(mail: Mail) -> list[Mail]:
+    """The last first."""
+    if len(mail) * WRITE_BYTES + sum(map(len, mail.values())) <= BYTES_A_TURN:
+        return [mail]
+    slices: list[Mail] = []
+    left = -1
+    for addressee, data in mail.items():
+        if left < 0:
+            slices.append(last := {})
+            left = BYTES_A_TURN
+        last[addressee] = data
+        left -= WRITE_BYTES + len(data)
+    return slices[::-1]
 
 
 def streams(changes: list[Change]) -> tuple[bytes, dict[str, bytes]]:

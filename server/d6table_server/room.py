@@ -21,7 +21,7 @@ from d6table_rules.refusal import Forbidden, Invalid, Refusal
 from d6table_server.frames import frame
 from d6table_server.history import Change
 from d6table_server.keys import REVOKED
-from d6table_server.mail import Addressee, Courier, Letter, Mail, deed, streams
+from d6table_server.mail import Addressee, Courier, Mail, deed, streams
 from d6table_server.sitting import Errand
 from d6table_server.stores import Append, Attendance, Behind, Head, StoreError
 from d6table_server.table import Table
@@ -32,6 +32,7 @@ UNAVAILABLE = "The server could not store that, and does not know whether it too
 NO_STORE = "The server cannot reach its store just now. Try again."
 FAULT = "The server failed on that, and nothing was changed. Its log has the details."
 ROLLED_BACK = "The store has restarted or gone back in time. Reconnect for the table as it is."
+DELETED = "This table has been deleted."
 STARVED_AFTER = 2
 LARGEST_BATCH = 250
 """Other tables share the commit, so one table's burst must not make it long."""
@@ -98,12 +99,12 @@ class Room:
         table, taken = self.table, self.inbox[:LARGEST_BATCH]
         answers: dict[Member, bytes] = {}
         arrivals: list[Arrival] = []
-        errands: Mail = []
+        errands: Mail = {}
         for member, asked in taken:
             if isinstance(asked, Command):
                 data = self._judge(member, asked)
                 if not isinstance(data, bytes):
-                    errands.append(deed(self.host.run, data, member, asked.id))
+                    errands |= deed(self.host.run, data, member, asked.id)
                     continue
             elif isinstance(asked, Hello):
                 arrivals.append(self._admit(member, asked))
@@ -112,9 +113,8 @@ class Room:
                 data = asked
             answers[member] = answers[member] + frame(data) if member in answers else frame(data)
         mail = self._mail(table.unstored, answers)
-        mail += errands
-        if arrivals:
-            mail += self._welcomes(arrivals)
+        if errands or arrivals:
+            mail |= errands | self._welcomes(arrivals)
         snapshot = table.snapshot() if table.snapshot_debt > 0 and table.unstored else None
         append = Append(table.listing, table.head, table.unstored_bytes(), snapshot, self.losses >= STARVED_AFTER)
         del self.inbox[: len(taken)]
@@ -148,40 +148,36 @@ class Room:
 
     def _mail(self, changes: list[Change], answers: dict[Member, bytes]) -> Mail:
         """One write a socket: the updates its seat may see, then its own answers."""
-        mail: Mail = []
-        if changes:
-            members = list(self.members)
-            for change in changes:
-                if change.rights_changed:
-                    members = self._without_revoked(members, answers, mail)
-                    break
-            public, private = streams(changes)
-            for member in members:
-                stream = private.get(member.seat, public) if private else public
-                mail.append((member, stream + answers.pop(member) if member in answers else stream))
-        if answers:
-            mail += answers.items()
+        public, private = streams(changes)
+        members = self.members.copy()
+        mail: Mail = dict.fromkeys(members, public) if public else {}
+        if private:
+            mail |= {member: private[member.seat] for member in members if member.seat in private}
+        revoked: list[Member] = []
+        for change in changes:
+            if change.rights_changed:
+                revoked = [member for member in members if not self._seat(member)]
+                mail |= dict.fromkeys(revoked, b"")
+                break
+        for member in answers:
+            mail[member] = mail.get(member, b"") + answers[member]
+        for member in revoked:
+            mail |= deed(member.dismiss, "forbidden", REVOKED)
         return mail
-
-    def _without_revoked(self, members: list[Member], answers: dict[Member, bytes], mail: Mail) -> list[Member]:
-        for member in members:
-            if not self._seat(member):
-                mail += (member, answers.pop(member, b"")), deed(member.dismiss, "forbidden", REVOKED)
-        return list(filter(self._seat, members))
 
     def _welcomes(self, arrivals: list[Arrival]) -> Mail:
         """A crowd that arrives together shares one."""
         made: dict[object, bytes | Refusal] = {}
-        mail: Mail = []
+        mail: Mail = {}
         for member, hello, admitted in arrivals:
             if isinstance(admitted, Refusal):
-                mail.append(self._greeting(member, admitted))
+                mail |= self._greeting(member, admitted)
                 continue
             seat, key = admitted
             member.seat, member.generation = seat.id, seat.generation
             if (alike := (seat.id, hello.epoch, hello.seq, key)) not in made:
                 made[alike] = self._welcome(seat, hello, key)
-            mail.append(self._greeting(member, made[alike] if self._seat(member) else Forbidden(REVOKED)))
+            mail |= self._greeting(member, made[alike] if self._seat(member) else Forbidden(REVOKED))
         return mail
 
     def _welcome(self, seat: Seat, hello: Hello, key: str | None) -> bytes | Refusal:
@@ -191,10 +187,10 @@ class Room:
             log.exception("a welcome failed", table=self.table.listing.name)
             return Invalid(FAULT)
 
-    def _greeting(self, member: Member, welcome: bytes | Refusal) -> Letter:
+    def _greeting(self, member: Member, welcome: bytes | Refusal) -> Mail:
         if isinstance(welcome, Refusal):
             return deed(member.turn_away, welcome.code, str(welcome))
-        return Courier(partial(self._let_in, member)), welcome
+        return {Courier(partial(self._let_in, member)): welcome}
 
     def _let_in(self, member: Member, welcome: bytes) -> None:
         if member.welcome(self, welcome):
@@ -219,12 +215,10 @@ class Room:
     def close(self, asked: list[Asked], *, deleted: bool = False) -> Mail:
         """The room is finished, and its table must be loaded afresh or not at all."""
         asked = asked + self.inbox
-        if deleted:
-            everyone = (*self.members, *(member for member, each in asked if isinstance(each, Hello)))
-            return [deed(member.dismiss, "forbidden", "This table has been deleted.") for member in everyone]
-        return _unanswerable(asked, ROLLED_BACK) + [
-            deed(member.dismiss, "unavailable", ROLLED_BACK) for member in self.members
-        ]
+        mail = {} if deleted else _unanswerable(asked, ROLLED_BACK)
+        for member in (*self.members, *(member for member, each in asked if deleted and isinstance(each, Hello))):
+            mail |= deed(member.dismiss, "forbidden" if deleted else "unavailable", DELETED if deleted else ROLLED_BACK)
+        return mail
 
     def attendance(self) -> Attendance:
         return Counter(member.seat for member in self.members)
@@ -232,13 +226,15 @@ class Room:
     def announce(self, everyone: Attendance) -> Mail:
         presence = frame(encode(Presence(sorted(everyone.keys() - {SPECTATOR}), everyone.get(SPECTATOR, 0))))
         told, self.presence = self.presence, presence
-        return [] if presence == told else [(member, presence) for member in self.members]
+        return {} if presence == told else dict.fromkeys(self.members, presence)
 
 
 def _unanswerable(asked: list[Asked], reason: str) -> Mail:
-    return [
-        deed(member.dismiss, "unavailable", reason)
-        if isinstance(each, Hello)
-        else (member, frame(refusal("unavailable", UNAVAILABLE, each.id) if isinstance(each, Command) else each))
-        for member, each in asked
-    ]
+    mail: Mail = {}
+    for member, each in asked:
+        if isinstance(each, Hello):
+            mail |= deed(member.dismiss, "unavailable", reason)
+        else:
+            answer = refusal("unavailable", UNAVAILABLE, each.id) if isinstance(each, Command) else each
+            mail[member] = mail.get(member, b"") + frame(answer)
+    return mail

@@ -95,8 +95,8 @@ async def test_a_burst_and_a_crowd_served_in_slices_miss_nothing(live, store, mo
 async def test_the_loop_turns_between_the_slices_of_a_crowd(address):
     happened, finished = [], asyncio.Event()
     size = mail.BYTES_A_TURN // mail.WRITE_BYTES * 3
+    mail.Post().add({mail.Courier(happened.append): b"" for _ in range(size)}, finished.set)
     asyncio.get_running_loop().call_soon(happened.append, "another table")
-    mail.post(iter([(mail.Courier(happened.append), b"")] * size), finished.set)
     await finished.wait()
-    assert happened.index("another table") < size / 2
+    assert 0 < happened.index("another table") < size / 2
     assert len(happened) == size + 1

@@ -45,7 +45,8 @@ class Node:
         """Half a commit: to the store, or back from it. Anything may happen in between."""
         if self.in_flight:
             (batch, outcome), self.in_flight = self.in_flight, None
-            for to, data in (self.room.confirm if type(outcome) is Head else self.room.recover)(batch, outcome):
+            mail = (self.room.confirm if type(outcome) is Head else self.room.recover)(batch, outcome)
+            for to, data in mail.items():
                 to.send(data)
             return
         batch = self.room.seal()
