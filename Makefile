@@ -21,11 +21,13 @@ lint: .venv/testing plugins/node_modules generate
 	$(BIN)/lint-imports
 	cd plugins && npm run check
 
-bench: .venv/programs web
+bench: .venv/programs web tests/bench/peers/node_modules
+	$(BIN)/python tests/bench/side_by_side.py
 	$(BIN)/python tests/bench/rules.py
 	$(BIN)/python tests/bench/wire.py
+	$(BIN)/python tests/bench/ops.py
+	$(BIN)/python tests/bench/stalls.py
 	$(BIN)/python tests/bench/page.py
-	$(BIN)/python tests/bench/reliability.py opening
 	$(BIN)/python tests/bench/reliability.py failover
 
 generate: .venv/running
@@ -51,6 +53,6 @@ web: .venv/running plugins/node_modules
 		|| $(BIN)/playwright install --with-deps chromium
 	touch $@
 
-plugins/node_modules: plugins/package.json plugins/package-lock.json
-	cd plugins && npm ci --no-audit --no-fund
+%/node_modules: %/package.json %/package-lock.json
+	cd $* && npm ci --no-audit --no-fund
 	touch $@

@@ -4,13 +4,10 @@ No socket or disk is involved. Each figure is the fastest of several batches, on
 """
 
 import gc
-import sys
 import time
-from pathlib import Path
 
 import msgspec
-
-sys.path.insert(0, str(Path(__file__).parent.parent))
+from measuring import print_table
 
 from d6table_protocol.codec import from_client
 from d6table_rules.dice import odds
@@ -22,17 +19,17 @@ from support.play import Play
 
 SHOT = {"attacker": "cop", "target": "thug", "weapon": "handgun", "distance": 8}
 CASES = {
-    "damage": ("damage", {"target": "cop", "dice": "6D"}),
-    "attack, with a Dodge, in a fight": ("attack", SHOT),
-    "roll": ("roll", {"character": "cop", "skill": "search", "difficulty": 3}),
-    "combat.next, into a new round": ("combat.next", {}),
-    "override": ("override", {"target": "cop", "field": "body_points", "value": 30}),
-    "character.create, by a player": ("character.create", {"name": "New", "template": "cop"}),
-    "shop.buy": ("shop.buy", {"character": "clerk", "item": "knife"}),
-    "remove": ("remove", {"target": "clerk"}),
-    "clock.advance, a minute": ("clock.advance", {"minutes": 1}),
-    "sheet": ("sheet", {"character": "cop"}),
-    "odds.attack": ("odds.attack", SHOT),
+    "`damage`": ("damage", {"target": "cop", "dice": "6D"}),
+    "`attack`, with a Dodge, in a fight": ("attack", SHOT),
+    "`roll`": ("roll", {"character": "cop", "skill": "search", "difficulty": 3}),
+    "`combat.next`, into a new round": ("combat.next", {}),
+    "`override`": ("override", {"target": "cop", "field": "body_points", "value": 30}),
+    "`character.create`, by a player": ("character.create", {"name": "New", "template": "cop"}),
+    "`shop.buy`": ("shop.buy", {"character": "clerk", "item": "knife"}),
+    "`remove`": ("remove", {"target": "clerk"}),
+    "`clock.advance`, a minute": ("clock.advance", {"minutes": 1}),
+    "`sheet`": ("sheet", {"character": "cop"}),
+    "`odds.attack`": ("odds.attack", SHOT),
 }
 
 
@@ -91,18 +88,19 @@ def forget_odds():
 def main():
     tables = [staged(10), staged(500)]
     gc.freeze()
-    print(f"{'CPU microseconds':36}{'10 characters':>16}{'500 characters':>16}{'ratio':>8}")
-    for name, (op, args) in CASES.items():
-        small, large = (microseconds(*table, op, args, each=10 if op in QUERIES else 100) for table in tables)
-        print(f"{name:36}{small:16.0f}{large:16.0f}{large / small:8.1f}")
-
-    play, seat = tables[0]
-    play.do("landmate.create", id="suit", model="guges")
-    play.set("suit", pilot="thug", hit_points=10)
+    rows = [
+        [name, *(microseconds(*table, op, args, each=10 if op in QUERIES else 100) for table in tables)]
+        for name, (op, args) in CASES.items()
+    ]
+    for play, _ in tables:
+        play.do("landmate.create", id="suit", model="guges")
+        play.set("suit", pilot="thug", hit_points=10)
     for dice in (14, 100):
-        play.set("cop", skills__firearms=dice - 3)
-        cold = microseconds(play, seat, "odds.attack", SHOT, each=1, before=forget_odds)
-        print(f"{f'odds.attack uncached, {dice}D at a suit':36}{cold:16.0f}")
+        for play, _ in tables:
+            play.set("cop", skills__firearms=dice - 3)
+        cold = [microseconds(*table, "odds.attack", SHOT, each=1, before=forget_odds) for table in tables]
+        rows.append([f"`odds.attack`, uncached, {dice}D at a landmate", *cold])
+    print_table(["Microseconds", "10 characters", "500 characters"], rows)
 
 
 if __name__ == "__main__":

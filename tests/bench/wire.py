@@ -1,109 +1,98 @@
-"""What things cost through a real server and the command line, at a small table and at a large one. For Linux."""
+"""What things take through real servers and the command line, at a table and at one ten times its size and age."""
 
-import asyncio
-import statistics
+import itertools
 import subprocess
 import sys
-import tempfile
-import time
-from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parent.parent))
+from lines import crowd, hang_up, join
+from measuring import figure, milliseconds, print_table, typical
+from msgspec import msgpack
+from staging import HIT, SETUPS, SHOT, key, resuming, scene, serving, stored
 
-from support.server import Server, cli
-from support.wire import Switchboard
+from support.server import D6TABLE, cli
 
-SIZES = {"small": (10, 1_000), "large": (500, 20_000)}
-"""Characters, and changes behind them."""
-HIT = {"target": "cop", "dice": "6D"}
-SHOT = {"attacker": "cop", "target": "thug", "weapon": "endless-gun", "distance": 8}
-GUN = '[weapons.endless-gun]\nskill = "firearms"\ndamage = "4D"\nranges = [3, 10, 25, 50]\nammo = 100000'
-
-
-def server_seconds(server):
-    threads = Path(f"/proc/{server.process.pid}/task").glob("*/schedstat")
-    return sum(int(each.read_text().split()[0]) for each in threads) / 1e9
-
-
-async def burst(gm, op, args, count):
-    for start in range(0, count, 50):
-        for number in range(start, start + 50):
-            await gm.send(type="command", id=f"{op}{gm.seq}-{number}", op=op, args=args)
-        for _ in range(50):
-            assert (reply := await gm.reply())["type"] == "done", reply
-
-
-async def staged(board, keys, characters, changes):
-    gm = await board.join(keys["gm_key"])
-    await gm.do("content.load", toml=GUN)
-    sturdy = {"body_points": 1_000_000, "armor_value": 0}
-    await gm.do("character.create", id="cop", name="Cop", template="cop", weapons=["endless-gun"], **sturdy)
-    await gm.do("character.create", id="thug", name="Thug", skills={"dodge": 6}, npc=True, **sturdy)
-    for _ in range(characters - 2):
-        await gm.do("character.create", name="Extra", template="soldier", npc=True)
-    await burst(gm, "damage", HIT, changes)
-    return gm
+SIZES = (50, 10_000, 200), (500, 100_000, 2_000)
+"""Characters, changes behind them, and clients in a storm."""
+ROUND = [
+    ("command", "chat", {"text": "I take cover behind the car."}),
+    ("query", "sheet", {"character": "cop"}),
+    ("command", "roll", {"character": "cop", "skill": "search", "difficulty": 3}),
+    ("command", "roll", {"dice": "4D"}),
+    ("command", "combat.start", {"combatants": ["cop", "thug"]}),
+    ("query", "odds.attack", SHOT),
+    ("command", "combat.next", {}),
+    ("command", "combat.next", {}),
+    ("command", "combat.end", {}),
+    ("command", "attack", SHOT),
+    ("command", "attack", SHOT),
+    ("command", "damage", HIT),
+    ("command", "undo", {}),
+    ("command", "override", {"target": "cop", "field": "money", "value": 500}),
+    ("command", "clock.advance", {"minutes": 10}),
+]
 
 
-async def measure(server, name, characters, changes):
-    """Yields each figure's name, and its value in milliseconds."""
-    keys = server.create(name)
-    async with Switchboard(server.port) as board:
-        gm = await staged(board, keys, characters, changes)
+def measure(site, characters, changes, clients):
+    """Yields each figure's name, and its milliseconds. With two nodes, requests go to each in turn."""
+    table, ports = stored(site.store, f"of {characters}", scene(characters), changes), itertools.cycle(site.ports)
+    gm_key, spectator_key = key(table, "gm"), key(table, "spectator")
 
-        async def cpu(work, each=1, repeats=9):
-            samples = []
-            for _ in range(repeats):
-                before = server_seconds(server)
-                await work()
-                samples.append((server_seconds(server) - before) / each * 1000)
-            return statistics.median(samples)
+    def visit(key, **more):
+        hang_up([join(next(ports), key, **more)])
 
-        async def join(key, gap=None):
-            resume = {} if gap is None else {"epoch": gm.welcome["epoch"], "seq": gm.seq - gap}
-            (await board.join(keys[key], **resume)).socket.transport.abort()
+    def evening():
+        for kind, op, args in ROUND:
+            assert (gm := next(gms)).attempt(op, args, kind), gm.answer
 
-        yield "damage, in a burst", await cpu(lambda: burst(gm, "damage", HIT, 200), 200)
-        yield "attack with a Dodge, in a burst", await cpu(lambda: burst(gm, "attack", SHOT, 200), 200)
-        yield "damage, alone", await cpu(lambda: gm.do("damage", **HIT))
-        yield "attack with a Dodge, alone", await cpu(lambda: gm.do("attack", **SHOT))
-        yield "undo", await cpu(lambda: gm.do("undo"))
-        yield "joining as the GM", await cpu(lambda: join("gm_key"))
-        yield "joining as a spectator", await cpu(lambda: join("spectator_key"))
-        yield "resuming after 1 change", await cpu(lambda: join("spectator_key", 1))
-        yield "resuming after 1,000", await cpu(lambda: join("spectator_key", 1000))
-        yield "a page of history", await cpu(lambda: gm.ask("history", before=500))
-        yield "advancing the clock a month", await cpu(lambda: gm.do("clock.advance", months=1))
+    yield "Opening the table, once", milliseconds(visit, spectator_key, **resuming(table, changes))
+    lines = [join(port, gm_key) for port in site.ports]
+    gms = itertools.cycle(lines)
+    yield "Joining as the GM", typical(lambda: visit(gm_key))
+    yield "Joining as a spectator", typical(lambda: visit(spectator_key))
+    for gap in (1, 1_000, 10_000):
+        since = resuming(table, changes - gap)
+        yield f"Resuming after {gap:,} missed", typical(lambda since=since: visit(spectator_key, **since))
+    yield "A page of history", typical(lambda: next(gms).ask("history", before=changes // 2))
+    yield "An evening's mix, a request", typical(evening) / len(ROUND)
+    yield "`damage`, 200 at a time, each", typical(lambda: next(gms).burst("damage", HIT, 200), 5) / 200
+    yield "`undo`", typical(lambda: next(gms).do("undo"))
+    lines[0].do("damage", **HIT)
+    since, storm = resuming(table, msgpack.decode(lines[0].answer)["seq"] - 1), []
+    took = milliseconds(lambda: storm.extend(crowd(site.ports, spectator_key, clients, **since)))
+    yield "A reconnect storm, to the last welcome", took
+    hang_up(storm + lines)
 
-    started = time.perf_counter()
-    (file := server.folder / "export").write_text(cli("table", "export", name, "--store", server.store).stdout)
-    yield "`table export`, elapsed", (time.perf_counter() - started) * 1000
-    started = time.perf_counter()
-    cli("table", "import", file, "--name", f"{name} again", "--store", server.store)
-    yield "`table import`, elapsed", (time.perf_counter() - started) * 1000
-
-
-def fastest(run):
-    def once():
-        started = time.perf_counter()
-        run()
-        return (time.perf_counter() - started) * 1000
-
-    return min(once() for _ in range(9))
+    file, where = site.folder / "export", ("--store", site.address)
+    with file.open("w") as out:
+        export = [D6TABLE, "table", "export", table.listing.name, *where]
+        yield "`table export`", milliseconds(subprocess.run, export, stdout=out, check=True)
+    yield "`table import`", milliseconds(cli, "table", "import", file, "--name", f"{characters} again", *where)
 
 
-async def main(folder):
-    with Server(folder, "--rate-limit", "0") as server:
-        small, large = [
-            {what: cost async for what, cost in measure(server, name, *size)} for name, size in SIZES.items()
-        ]
-    print(f"{'Server CPU, ms':36}{'small':>10}{'large':>10}")
-    for what in small:
-        print(f"{what:36}{small[what]:10.3f}{large[what]:10.3f}")
+def start_up():
+    commands = {
+        "`python -c pass`": [sys.executable, "-c", "pass"],
+        "Importing `typer` and `msgspec`": [sys.executable, "-c", "import typer, msgspec"],
+        "`d6table roll 4D`": [D6TABLE, "roll", "4D"],
+        "`d6table odds 100D`": [D6TABLE, "odds", "100D"],
+    }
+    rows = [
+        [name, typical(lambda command=command: subprocess.run(command, check=True, capture_output=True))]
+        for name, command in commands.items()
+    ]
+    print_table(["Starting up", "Milliseconds"], rows)
+
+
+def main(*setups):
+    columns = {}
+    for setup in setups or SETUPS:
+        with serving(setup) as site:
+            small, large = (dict(measure(site, *size)) for size in SIZES)
+        columns[setup] = {what: f"{figure(small[what])} / {figure(large[what])}" for what in small}
+    rows = [[what, *(column[what] for column in columns.values())] for what in small]
+    print_table(["Milliseconds, small / large", *columns], rows)
+    start_up()
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        asyncio.run(main(scratch))
-    bare = fastest(lambda: subprocess.run([sys.executable, "-c", "import typer, msgspec"]))
-    print(f"d6table roll: {fastest(lambda: cli('roll', '4D')):.0f} ms. Importing typer and msgspec: {bare:.0f} ms.")
+    main(*sys.argv[1:])

@@ -1,0 +1,101 @@
+"""Every op in the book over the wire, among 50 bystanders and among 500. `--all` prints a row for each.
+
+Random play finds a moment at which each op is accepted, so a new op needs nothing added here. That moment becomes a
+stored table, where the op is sent, undone and sent again.
+"""
+
+import itertools
+import statistics
+import sys
+
+from lines import hang_up, join
+from measuring import figure, milliseconds, print_table
+from staging import SETUPS, extras, key, resuming, serving, stored
+
+from d6table_rules.refusal import Refusal
+from d6table_rules.state import State
+from d6table_server.book import QUERIES
+from support.chaos import BOOK, SHAPES, Chaos, staged
+
+SIZES = 50, 500
+GAMES, STEPS, REPEATS, SHOWN = 40, 1000, 5, 5
+
+
+def moments():
+    """For each op: the records, a seat and arguments."""
+    found = {}
+    for seed in range(GAMES):
+        play, seats = staged(seed)
+        for module in play.ask("modules")["modules"] if "modules" in BOOK and seed else ():
+            attempt(play, "gm", "module.set", {"module": module, "on": True})
+        for by, op, args in draws(Chaos(play, seats, seed), found):
+            records = op not in found and [each for some in play.table.state.maps.values() for each in some.values()]
+            if attempt(play, by, op, args) and records:
+                found[op] = records, by, args
+        if len(found) == len(BOOK):
+            break
+    return found
+
+
+def draws(chaos, found):
+    """Between the usual draws, the GM tries an op that has yet to be accepted."""
+    yield "gm", "character.import", {"json": chaos.play.ask("character.export", character="kestrel")["json"]}
+    for _ in range(STEPS):
+        yield chaos.next()
+        if missing := sorted(BOOK.keys() - found.keys()):
+            yield "gm", (op := chaos.random.choice(missing)), chaos.struct(SHAPES[op])
+
+
+def attempt(play, by, op, args):
+    try:
+        (play.ask if op in QUERIES else play.do)(op, by=by, **args)
+    except Refusal:
+        return False
+    return True
+
+
+def timed(site, name, op, records, by, args):
+    """The median of the tries that were accepted. With two nodes, they go to each in turn."""
+    table, kind = stored(site.store, name, State(records)), "query" if op in QUERIES else "command"
+    gm, *senders = (
+        join(port, key(table, seat), **resuming(table, 0))
+        for port, seat in [(site.ports[0], "gm"), *((port, by) for port in site.ports)]
+    )
+    times = []
+    for sender in itertools.islice(itertools.cycle(senders), REPEATS):
+        if op.startswith("undo"):
+            gm.do("cover.create", model="metal-door")
+        took = milliseconds(sender.attempt, op, args, kind)
+        if b"refused" not in sender.answer[:14]:
+            times.append(took)
+            if kind == "command" and BOOK[op].undo == "reverts":
+                gm.attempt("undo", {})
+    hang_up([gm, *senders])
+    return statistics.median(times) if times else None
+
+
+def main(*options):
+    found, crowds, columns = moments(), [extras(size) for size in SIZES], {}
+    for setup in [each for each in SETUPS if each in options] or SETUPS:
+        with serving(setup) as site:
+            columns[setup] = {
+                op: [timed(site, f"{op} {len(each)}", op, records + each, by, args) for each in crowds]
+                for op, (records, by, args) in found.items()
+            }
+    ops = [op for op in found if all(all(column[op]) for column in columns.values())]
+    first = next(iter(columns.values()))
+    ops.sort(key=lambda op: -first[op][1])
+
+    def row(name, some):
+        pairs = (zip(*(column[op] for op in some), strict=True) for column in columns.values())
+        return [name, *(" / ".join(figure(statistics.median(each)) for each in pair) for pair in pairs)]
+
+    rows = [row(f"`{op}`", [op]) for op in (ops if "--all" in options else ops[:SHOWN])]
+    print_table(["Milliseconds, small / large", *columns], [row(f"The median of {len(ops)} ops", ops), *rows])
+    growing = [op for op in ops if all(column[op][1] > 2 * column[op][0] for column in columns.values())]
+    for what, some in (("Over twice as slow at the large table", growing), ("Never accepted", BOOK.keys() - set(ops))):
+        print(f"{what}: {', '.join(f'`{op}`' for op in sorted(some)) or 'none'}.\n")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
