@@ -5,7 +5,7 @@ It finds them by looking, so that no rule has to keep accounts.
 
 from collections.abc import Container
 
-from d6table_protocol.messages import Draw, Map, Place, Update
+from d6table_protocol.messages import Draw, Map, Place
 from d6table_rules.state import Records
 from d6table_server.chance import IN_HAND, Seal, Streams
 
@@ -18,16 +18,21 @@ def seal_view(records: Records) -> Map | None:
 
 def public_draw(log: list[Map], chance: Streams, start: tuple[int, int]) -> Draw:
     position, stream = start[0], chance.public
-    draw = _draw(log, position, stream.between(position, stream.drawn))
+    faces = stream.between(position, stream.drawn)
+    if len(log) == 1 and faces and bytes(log[0].get("faces", ())) == faces and not log[0].get("typed"):
+        return position, len(faces), [position]
+    draw = _draw(log, position, faces)
     if "other" in draw[2]:
         _look_back(log, draw, chance, chance.secret.between(start[1], chance.secret.drawn))
     return draw
 
 
-def secret_draw(log: list[Map], chance: Streams, start: tuple[int, int], public: Update) -> Draw:
+def secret_draw(
+    log: list[Map], chance: Streams, start: tuple[int, int], open_log: list[Map], open_draw: Draw | None
+) -> Draw:
     """A short roll made in the open can turn up among the secret faces by chance, and is not one of them."""
-    rolls = (entry["faces"] for entry in public.log if entry.get("faces"))
-    places = zip(rolls, public.draw[2] if public.draw else (), strict=True)
+    rolls = (entry["faces"] for entry in open_log if entry.get("faces"))
+    places = zip(rolls, open_draw[2] if open_draw else (), strict=True)
     in_the_open = {id(faces) for faces, place in places if place != "other"}
     return _draw(log, start[1], chance.secret.between(start[1], chance.secret.drawn), in_the_open)
 

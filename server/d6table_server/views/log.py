@@ -25,9 +25,10 @@ def entry_for(viewer: Viewer, entry: Entry, game: Game) -> Map | None:
         or (target and "field" in facts and not _sees_field(viewer, target, facts["field"], game))
     ):
         return None
-    shown: Map = dict(facts)
-    for name in shown.keys() - OPEN:
-        del shown[name]
+    shown: Map = {**facts}
+    for name in facts:
+        if name not in OPEN:
+            del shown[name]
     if source and not viewer.knows_of(source, game):
         for name in OF_THE_ROLL:
             shown.pop(name, None)

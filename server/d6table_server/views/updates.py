@@ -1,7 +1,9 @@
 """One change, encoded once for each group of seats that see it alike."""
 
+from itertools import chain
+
 from d6table_protocol.codec import encode
-from d6table_protocol.messages import Map, Update
+from d6table_protocol.messages import Draw, Map, Update
 from d6table_protocol.patches import diff
 from d6table_rules.game import Game
 from d6table_rules.records import GM
@@ -14,8 +16,8 @@ from d6table_server.views.viewer import Viewer
 Private = list[tuple[list[str], bytes]]
 
 
-def _packed(update: Update) -> bytes:
-    return encode(update) if update.log or update.patch or update.draw or update.secret_draw else b""
+def _knows_all(viewer: Viewer, game: Game) -> bool:
+    return not game.named_in_secret or all(viewer.knows_of(thing, game) for thing in game.named_in_secret)
 
 
 def updates(
@@ -33,41 +35,46 @@ def updates(
     `drawn` is where the dice stood before the change.
     """
 
-    def knows_all(viewer: Viewer) -> bool:
-        return all(viewer.knows_of(thing, game) for thing in game.named_in_secret)
-
-    def update_for(viewer: Viewer, public: Update | None = None) -> Update:
-        log = []
+    def told(viewer: Viewer) -> tuple[list[Map], Draw | None]:
+        log, rolled = [], False
         for entry in game.entries:
             if shown := entry_for(viewer, entry, game):
                 shown["seq"], shown["at"], shown["by"] = seq, at, game.seat.name
                 # A label describes the command, so it is for those who see its first entry and all that it names.
-                if label is not None and entry is game.entries[0] and (not game.named_in_secret or knows_all(viewer)):
+                if label is not None and entry is game.entries[0] and _knows_all(viewer, game):
                     shown["label"] = label
                 log.append(shown)
-        update = Update(seq, patcher.patch_for(viewer), log)
-        if chance.seal:
-            # News of the seal says how far the dice have got, or the roll before it could be dropped unnoticed.
-            draw = public_draw(log, chance, drawn)
-            if draw[1] or draw[2] or seal_news:
-                update.draw = draw
-            if (chance.secret.drawn != drawn[1] or seal_news) and viewer.among(()) and public:
-                update.secret_draw = secret_draw(log, chance, drawn, public)
+                rolled = rolled or "faces" in shown
+        # News of the seal says how far the dice have got, or the roll before it could be dropped unnoticed.
+        if chance.seal and (rolled or seal_news or chance.public.drawn != drawn[0]):
+            return log, public_draw(log, chance, drawn)
+        return log, None
+
+    def update_for(viewer: Viewer, log: list[Map], draw: Draw | None) -> bytes:
+        update = Update(seq, patcher.patch_for(viewer), log, draw)
+        if chance.seal and (seal_news or chance.secret.drawn != drawn[1]) and viewer.among(()):
+            update.secret_draw = secret_draw(log, chance, drawn, *to_anyone)
         if seal_news:
             update.patch["dice"] = diff(seal_view(game.state), seal_view(game))
             update.seal = {key: value for key, value in seal_news.items() if key != "secret_seed" or viewer.among(())}
-        return update
+        return encode(update) if log or update.patch or draw or update.secret_draw else b""
 
     anyone = Viewer(None)
-    public = _packed(for_anyone := update_for(anyone))
+    to_anyone = told(anyone)
+    # Often only the patch differs from seat to seat.
+    told_alike = not anyone.asked
+    public = update_for(anyone, *to_anyone)
+    private: Private = []
     if not anyone.asked:
-        return public, []
-    groups: list[tuple[Viewer, list[str], bytes]] = []
-    for seat in dict.fromkeys((GM, *(seat for seats in anyone.asked for seat in seats))):
-        for viewer, seats, _ in groups:
+        return public, private
+    groups: list[tuple[Viewer, list[str]]] = []
+    for seat in dict.fromkeys(chain((GM,), *anyone.asked)):
+        for viewer, seats in groups:
             if viewer.speaks_for(seat):
                 seats.append(seat)
                 break
         else:
-            groups.append((viewer := Viewer(seat), [seat], _packed(update_for(viewer, for_anyone))))
-    return public, [(seats, update) for _, seats, update in groups if update != public]
+            groups.append((viewer := Viewer(seat), seats := [seat]))
+            if (update := update_for(viewer, *(to_anyone if told_alike else told(viewer)))) != public:
+                private.append((seats, update))
+    return public, private
