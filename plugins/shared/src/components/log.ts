@@ -57,6 +57,7 @@ export class Log extends TableElement {
         border-bottom: 1px solid var(--d6-line);
       }
       .filters > * {
+        text-overflow: ellipsis;
         flex: none;
         padding-inline: 6px;
       }
@@ -186,8 +187,8 @@ export class Log extends TableElement {
       <select aria-label=${t("Show")} @change=${choose}>
         ${Object.keys(FILTERS).map((name) => html`<option value=${name}>${t(name)}</option>`)}
       </select>
-      ${this.dialogButton(t("Recap"), html`<d6-recap .table=${this.table}></d6-recap>`)}
-      ${this.dialogButton(t("Verify"), html`<d6-verify .table=${this.table}></d6-verify>`)}
+      ${this.dialogButton(t("Recap"), html`<d6-recap .table=${this.table}></d6-recap>`, "small")}
+      ${this.dialogButton(t("Verify"), html`<d6-verify .table=${this.table}></d6-verify>`, "small")}
     </div>`;
   }
 
