@@ -100,17 +100,19 @@ async def test_a_server_that_retells_the_session_is_caught(links, mina):
     def without_her_entropy(updates):
         next(each["seal"] for each in updates if "entropy" in each.get("seal", ()))["entropy"] = "0" * 16
 
+    lies = []
+
     def between(page):
         def retell(data):
             message = msgpack.unpackb(data)
             if "public" in message.get("result", ()):
-                lie(message["result"]["public"])
+                lies[-1](message["result"]["public"])
             page.send(msgpack.packb(message))
 
         page.connect_to_server().on_message(retell)
 
     await player.page.route_web_socket("**/ws", between)
-    for lie, words in [  # noqa: B007
+    for lie, words in [
         (with_another_face, "the seed gives"),
         (with_another_count, "does not follow from its faces"),
         (lambda updates: updates.remove(door(updates)), "A roll is missing"),
@@ -118,8 +120,12 @@ async def test_a_server_that_retells_the_session_is_caught(links, mina):
         (with_another_seal, "This browser saw the hash"),
         (without_her_entropy, "The entropy that this browser gave"),
     ]:
+        lies.append(lie)
         await verdict(player, "The dice do not verify")
         await expect(player.dialog).to_contain_text(words)
+
+    lies.append(lambda updates: door(updates).update(draw=[*door(updates)["draw"][:2], ["other"]]))
+    await verdict(player, "Partly verified")
 
 
 async def test_the_recap_starts_where_the_session_did(links, gm):

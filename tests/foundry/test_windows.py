@@ -44,3 +44,13 @@ async def test_the_labels_of_the_panel_and_every_form_are_in_the_language_file(g
     # What the rulebook names is content: a skill's specialisation, or a kind of gear or weapon.
     content = re.compile(r"D6TABLE\.(.*: .*|(Gear|Weapons) .*|Brawling|Standard rounds)")
     assert [key for key in await gm.read("[...fake.unlisted]") if not content.fullmatch(key)] == []
+
+
+async def test_the_gms_browser_gives_entropy_and_verifies_a_session(gm, table):
+    await table.command("session.start")
+    await table.until(lambda: table.state["dice"]["contributors"])
+    await table.command("roll", dice="4D")
+    await table.command("session.end")
+    await gm.press("Log", gm.panel)
+    await gm.press("Verify", gm.panel)
+    await expect(gm.page.locator("d6-verify")).to_contain_text("The seed has the hash that this browser saw")

@@ -249,6 +249,18 @@ async def test_two_nodes_roll_from_one_seed(tmp_path):
         assert verified(tmp_path, redis.url) == [("revealed", 41)]
 
 
+async def test_a_restart_of_redis_reveals_the_seed_and_seals_another(tmp_path):
+    with RedisServer(tmp_path) as redis, Server(tmp_path / "a", store=redis.url) as server:
+        _, seal = await as_gm(server, "session.start", "roll")
+        async with Client(server.link(server.keys()["gm_key"])) as gm:
+            redis.stop()
+            redis.start()
+            await gm.command("roll", dice="4D")
+            assert "a new seed" in gm.log[-2]["text"]
+            assert gm.state["dice"]["hash"] != seal["hash"]
+        assert verified(tmp_path, redis.url) == [("revealed", 1), ("sealed", 1)]
+
+
 def test_a_session_that_began_without_a_seal_plays_on_and_ends(monkeypatch):
     play = with_real_dice(Play(), monkeypatch)
     do(play, "override", target="clock", field="in_session", value=True)

@@ -3,11 +3,24 @@
 import copy
 import json
 import random
+from pathlib import Path
 
 import pytest
 
+from d6table_protocol.messages import Command
+from support import simulation
 from support.play import Play
-from support.sealed import audited, changes, contribute, do, export, random_game, with_real_dice
+from support.sealed import (
+    CountedStreams,
+    audited,
+    changes,
+    contribute,
+    do,
+    export,
+    random_game,
+    seed_the_secrets,
+    with_real_dice,
+)
 from support.server import cli
 
 SEEDS, STEPS = range(8), 400
@@ -39,6 +52,34 @@ def test_an_honest_game_verifies_with_every_face_accounted_for(game, public):
     assert result.faults == []
     assert sum(seed.rolls for seed in result.seeds if seed.status == "revealed") > 10
     assert {seed.stream for seed in result.seeds} == ({"public"} if public else {"public", "secret"})
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_game_verifies_through_rival_nodes_failed_commits_and_restarts(monkeypatch, tmp_path, seed):
+    restart = simulation.Node.restart
+
+    def restart_with_real_dice(node):
+        restart(node)
+        node.room.table.chance = CountedStreams(node.world.ids, node.room.table.drawn)
+
+    monkeypatch.setattr(simulation.Node, "restart", restart_with_real_dice)
+    seed_the_secrets(monkeypatch, seed)
+    world = simulation.World(tmp_path / "store.db", seed)
+    for step in range(3000):
+        if step % 50 == 0:
+            world.clients[0].send(Command(f"s{step}", "session.start" if step % 1000 < 950 else "session.end"))
+        world.step()
+    result = audited(export(world.truth, public=False, store=world.store))
+    world.finish()
+
+    assert result.faults == []
+    assert sum(seed.rolls for seed in result.seeds if seed.status == "revealed") > 10
+
+
+def test_an_export_from_before_there_were_seals_has_nothing_to_verify():
+    done = cli("verify", Path(__file__).parent / "format-1/export.jsonl")
+    assert "had no seal" in done.stdout
+    assert "Nothing was verified" in done.stdout
 
 
 def test_no_public_face_is_drawn_out_of_the_spectators_sight(game):

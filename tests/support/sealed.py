@@ -5,7 +5,7 @@ import random
 from types import SimpleNamespace
 
 from d6table_rules.refusal import Refusal
-from d6table_server import archive, seals
+from d6table_server import archive, seals, stores
 from d6table_server.audit.exports import Export
 from d6table_server.audit.sessions import audit
 from d6table_server.book import QUERIES
@@ -25,9 +25,16 @@ class CountedStreams(Streams):
         return f"id{next(self.ids)}"
 
 
-def with_real_dice(play, monkeypatch, seed=0):
+def seed_the_secrets(monkeypatch, seed):
     luck = random.Random(seed)
-    monkeypatch.setattr(seals, "secrets", SimpleNamespace(token_hex=lambda size: luck.randbytes(size).hex()))
+    seeded = SimpleNamespace(token_hex=lambda size: luck.randbytes(size).hex(), token_bytes=luck.randbytes)
+    for module in (seals, stores):
+        monkeypatch.setattr(module, "secrets", seeded)
+    return luck
+
+
+def with_real_dice(play, monkeypatch, seed=0):
+    luck = seed_the_secrets(monkeypatch, seed)
     table = play.table
     table.listing = table.listing._replace(secret=luck.randbytes(32))
     table.chance = CountedStreams(table.chance.ids, (table.chance.public.drawn, table.chance.secret.drawn))

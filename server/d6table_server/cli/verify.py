@@ -78,6 +78,9 @@ def _told(result: "Audit") -> Iterator[str]:
     if result.faults:
         yield f"FAILED: {counted(len(result.faults), 'fault')}."
     elif checked:
-        yield f"Verified {counted(sum(checked), 'roll')}, with no fault."
+        others = sum(each.kind == "unchecked" for seed in result.seeds for each in seed.findings)
+        others += sum(seed.rolls for seed in result.seeds if seed.status != "revealed")
+        rest = f" {counted(others, 'other roll')} under a seal could not be checked." if others else ""
+        yield f"Verified {counted(sum(checked), 'roll')}, with no fault.{rest}"
     else:
         yield "Nothing was verified: the export reveals no seed."

@@ -102,6 +102,9 @@ export class Verify extends TableElement {
     if (!seeds.length) return ["plain", t("Not sealed"), t("Dice can be verified when rolled in a game session.")];
     if (some("sealed")) return ["accent", t("Sealed"), t("The rolls can be verified when the session ends.")];
     if (some("lost")) return ["warn", t("Partly verified"), t("Some rolls were made before the table was imported.")];
+    if (seeds.some(({ findings }) => findings.some(({ kind }) => kind === "unchecked"))) {
+      return ["warn", t("Partly verified"), t("Some rolls are not from the seed. They are listed below.")];
+    }
     return seeds.every((seed) => this.sighting(seed))
       ? ["good", t("Verified"), t("The seed has the hash that this browser saw, and its rolls follow from it.")]
       : ["warn", t("Consistent"), t("The rolls follow from the seed, but this browser did not see its hash in play.")];
