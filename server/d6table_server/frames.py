@@ -2,12 +2,14 @@
 
 from functools import lru_cache
 
-from websockets.frames import Frame, Opcode, apply_mask  # type: ignore[attr-defined]
+from websockets.frames import Frame, apply_mask  # type: ignore[attr-defined]
 
 
 @lru_cache(maxsize=4096)
 def _header(length: int) -> bytes:
-    return Frame(Opcode.BINARY, bytes(length)).serialize(mask=False)[:-length]
+    if length < 126:
+        return bytes((0x82, length))
+    return b"\x82\x7e" + length.to_bytes(2) if length < 65536 else b"\x82\x7f" + length.to_bytes(8)
 
 
 def frame(payload: bytes) -> bytes:

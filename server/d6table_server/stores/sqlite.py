@@ -83,6 +83,8 @@ class SqliteStore:
             # Each page written is two system calls, so a burst is cheaper in large ones.
             self._db.execute("PRAGMA page_size = 16384")
             self._db.execute("PRAGMA journal_mode = WAL")
+            # Every table waits for a checkpoint, so each is kept to 2 MiB.
+            self._db.execute("PRAGMA wal_autocheckpoint = 128")
             self._db.execute("PRAGMA synchronous = FULL")
             self._db.execute("PRAGMA fullfsync = ON")
         if not self._value("PRAGMA user_version"):
