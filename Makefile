@@ -27,6 +27,7 @@ bench: .venv/programs web tests/bench/peers/node_modules
 	$(BIN)/python tests/bench/wire.py
 	$(BIN)/python tests/bench/ops.py
 	$(BIN)/python tests/bench/stalls.py
+	$(BIN)/python tests/bench/capacity.py
 	$(BIN)/python tests/bench/page.py
 	$(BIN)/python tests/bench/reliability.py failover
 

@@ -1,4 +1,4 @@
-// The load generator's inner loop, which Python is too slow for. side_by_side.py seats the sockets and calls `play`.
+// The load generator's inner loop, which Python is too slow for. load.py seats the sockets and calls `play`.
 //
 // It knows no protocol. A command is a ready-made frame with two tags in it, "^U" and "^A", each followed by eight
 // digits that are filled in here. The first comes back to the whole table in an update, the second in the answer.

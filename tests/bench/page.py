@@ -12,11 +12,9 @@ import sys
 import tempfile
 import time
 from importlib.resources import files
-from pathlib import Path
 
+from measuring import print_table
 from playwright.async_api import async_playwright
-
-sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from d6table_protocol.client import Client
 from support.server import Server
@@ -62,9 +60,9 @@ async def measure(link):
         start = time.perf_counter()
         await page.goto(link)
         await page.get_by_role("region", name="Sheet").wait_for()
-        print(f"{CHARACTERS} characters, {ENTRIES:,} entries: open in {time.perf_counter() - start:.1f} s")
+        print(f"{CHARACTERS} characters, {ENTRIES:,} entries: open in {time.perf_counter() - start:.1f} s\n")
 
-        medians = []
+        rows = []
         for op, args in [
             ("roll", {"dice": "5D", "difficulty": 3}),
             ("damage", {"target": target, "amount": 12}),
@@ -75,10 +73,10 @@ async def measure(link):
                 await page.wait_for_function("count => drawn.length >= count", arg=count)
                 await asyncio.sleep(0.4)
             times = sorted(await page.evaluate("drawn.splice(0)"))
-            medians.append(statistics.median(times))
-            print(f"{op:12} median {medians[-1]:5.1f} ms, 9 in 10 within {times[len(times) * 9 // 10]:5.1f} ms")
+            rows.append([f"`{op}`", statistics.median(times), times[len(times) * 9 // 10]])
         await chromium.close()
-    return max(medians)
+    print_table(["Milliseconds", "Median", "9 in 10 within"], rows)
+    return max(median for _, median, _ in rows)
 
 
 def main():

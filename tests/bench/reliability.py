@@ -10,8 +10,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 import msgspec
-
-sys.path.insert(0, str(Path(__file__).parent.parent))
+from measuring import resident_kib
 
 from d6table_protocol.client import Client
 from d6table_protocol.messages import Command
@@ -117,8 +116,7 @@ async def soak(folder, minutes="20"):
         players = asyncio.gather(*(keep_playing(server.create(str(number))) for number in range(10)))
         for minute in range(1, int(minutes) + 1):
             assert not (await asyncio.wait([players], timeout=60))[0], players.result()
-            pages = int((await asyncio.to_thread(Path(f"/proc/{server.process.pid}/statm").read_text)).split()[1])
-            print(f"minute {minute}: {pages * 4 / 1024:.1f} MiB", flush=True)
+            print(f"minute {minute}: {resident_kib(server.process.pid) / 1024:.1f} MiB", flush=True)
         players.cancel()
         await asyncio.gather(players, return_exceptions=True)
 

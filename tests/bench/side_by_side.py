@@ -3,7 +3,6 @@
 The server has one core and the load generator another. For Linux, with `cc` and Node.
 """
 
-import ctypes
 import json
 import os
 import statistics
@@ -16,17 +15,17 @@ from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 
-from lines import BINARY, TEXT, Line, hang_up, join, masked, request
+from lines import BINARY, TEXT, Line, hang_up, masked
+from load import COMMAND, DAMAGE, new_tables, play, seat_table
 from measuring import cpu_seconds, print_table, resident_kib
 from msgspec import msgpack
 
 from support.programs import accepts, free_port, wait_for
-from support.server import Server, cli
+from support.server import Server
 
 HERE = Path(__file__).parent
 *_, SERVER_CORE, LOAD_CORE = sorted(os.sched_getaffinity(0))
 SECONDS = 1.5
-COMMAND = {"id": "^A00000000", "args": {"target": "cop", "dice": "6D", "label": "^U00000000"}}
 CROWDS = {
     (200, 8): {"tables-sat5": (5, 0), "tables-sat1": (1, 0), "tables-1000/s": (0, 1000)},
     (1, 2006): {"arena-sat5": (5, 0)},
@@ -40,26 +39,20 @@ def pin():
 
 
 class D6table:
-    name, warm_up, frame = "d6table", 0.3, request("damage", COMMAND["args"], id=COMMAND["id"])
+    name, warm_up, frame = "d6table", 0.3, DAMAGE
 
     @contextmanager
     def running(self, tables):
         with tempfile.TemporaryDirectory() as folder:
             server = Server(folder, "--rate-limit", "0")
-            made = cli("table", "create", *range(tables), "--json", "--store", server.store).stdout
-            self.keys, self.port = list(map(json.loads, made.splitlines())), server.start(preexec_fn=pin).port
+            self.keys, self.port = new_tables(server.store, tables), server.start(preexec_fn=pin).port
             try:
                 yield server.process.pid
             finally:
                 server.stop()
 
     def table(self, number, size):
-        keys = self.keys[number]
-        gm = join(self.port, keys["gm_key"])
-        players = [join(self.port, keys["invite_key"], name=f"Player {seat}") for seat in range(5)]
-        owners = [msgpack.decode(each.welcome)["seat"] for each in players]
-        gm.do("character.create", id="cop", name="Cop", template="cop", body_points=1_000_000, owners=owners)
-        return [gm, *players, *(join(self.port, keys["spectator_key"]) for _ in range(size - 6))]
+        return seat_table([self.port], self.keys[number], size)
 
 
 class Peer:
@@ -115,12 +108,6 @@ class SocketIO(Peer):
         return line
 
 
-def generator():
-    with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(["cc", "-O2", "-shared", "-fPIC", "-o", f"{folder}/load.so", HERE / "load.c"], check=True)
-        return ctypes.CDLL(f"{folder}/load.so").play
-
-
 @contextmanager
 def seated(server, tables, size):
     lines = [line for number in range(tables) for line in server.table(number, size)]
@@ -131,27 +118,18 @@ def seated(server, tables, size):
         hang_up(lines)
 
 
-def loaded(play, server, tables, size):
+def loaded(server, tables, size):
     """Yields each scenario's figures."""
-    waits, frame = (ctypes.c_double * (1 << 22))(), ctypes.create_string_buffer(server.frame)
     with server.running(tables) as pid, seated(server, tables, size) as lines:
-        sockets = (ctypes.c_int * len(lines))(*(line.socket.fileno() for line in lines))
-
-        def run(in_flight, rate, seconds):
-            load = in_flight, ctypes.c_double(rate), ctypes.c_double(seconds)
-            count = play(sockets, tables, size, frame, len(server.frame), *load, waits)
-            assert count > 0, f"{server.name} lost, repeated or reordered an update"
-            return count
-
-        run(5, 0, server.warm_up)
+        play(lines, size, server.frame, server.warm_up, 5)
         for scenario, (in_flight, rate) in CROWDS[tables, size].items():
             cpu, started = cpu_seconds(pid), time.perf_counter()
-            count = run(in_flight, rate, SECONDS)
+            count = len(waits := play(lines, size, server.frame, SECONDS, in_flight, rate))
             if not rate:
                 yield f"`{scenario}`, commands a second", count / (time.perf_counter() - started)
             yield f"`{scenario}`, CPU µs a command", (cpu_seconds(pid) - cpu) / count * 1e6
             if rate:
-                cuts = statistics.quantiles(waits[:count], n=100)
+                cuts = statistics.quantiles(waits, n=100)
                 yield f"`{scenario}`, median ms", cuts[49] * 1000
                 yield f"`{scenario}`, 99th percentile ms", cuts[98] * 1000
 
@@ -166,10 +144,10 @@ def idle(server):
 
 def main(runs="3"):
     os.sched_setaffinity(0, {LOAD_CORE})
-    play, samples = generator(), defaultdict(lambda: defaultdict(list))
+    samples = defaultdict(lambda: defaultdict(list))
     servers = D6table(), Colyseus(), SocketIO(), OneView()
     # Turn about, so that noise falls on all alike.
-    turns = [(each, loaded(play, each, *crowd)) for _ in range(int(runs)) for crowd in CROWDS for each in servers]
+    turns = [(each, loaded(each, *crowd)) for _ in range(int(runs)) for crowd in CROWDS for each in servers]
     for server, figures in turns + [(each, idle(each)) for each in servers]:
         for what, value in figures:
             samples[what][server.name].append(value)

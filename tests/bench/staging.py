@@ -29,16 +29,21 @@ class Site(NamedTuple):
     address: str
     ports: list[int]
     folder: Path
+    nodes: list[int]
+    redis: list[int]
+    """Process ids."""
 
 
 @contextmanager
 def serving(setup):
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        address = stack.enter_context(RedisServer(folder / "redis")).url if SETUPS[setup] else str(folder / "store.db")
+        redis = [stack.enter_context(RedisServer(folder / "redis"))] if SETUPS[setup] else []
+        address = redis[0].url if redis else str(folder / "store.db")
         nodes = [Server(folder / str(each), "--rate-limit", "0", store=address) for each in range(SETUPS[setup] or 1)]
         ports = [stack.enter_context(node).port for node in nodes]
-        yield Site(stack.enter_context(opened(address)), address, ports, folder)
+        pids = ([each.process.pid for each in some] for some in (nodes, redis))
+        yield Site(stack.enter_context(opened(address)), address, ports, folder, *pids)
 
 
 def extras(count):

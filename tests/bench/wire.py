@@ -1,8 +1,10 @@
 """What things take through real servers and the command line, at a table and at one ten times its size and age."""
 
 import itertools
+import os
 import subprocess
 import sys
+from functools import partial
 
 from lines import crowd, hang_up, join
 from measuring import figure, milliseconds, print_table, typical
@@ -13,6 +15,7 @@ from support.server import D6TABLE, cli
 
 SIZES = (50, 10_000, 200), (500, 100_000, 2_000)
 """Characters, changes behind them, and clients in a storm."""
+EMPTY_COMMAND = "import msgspec, typer\ndef main(dice: int): pass\ntyper.run(main)"
 ROUND = [
     ("command", "chat", {"text": "I take cover behind the car."}),
     ("query", "sheet", {"character": "cop"}),
@@ -70,17 +73,18 @@ def measure(site, characters, changes, clients):
 
 
 def start_up():
+    """With bytecode cached, as it is once installed."""
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     commands = {
         "`python -c pass`": [sys.executable, "-c", "pass"],
-        "Importing `typer` and `msgspec`": [sys.executable, "-c", "import typer, msgspec"],
+        "An empty `typer` command that imports `msgspec`": [sys.executable, "-c", EMPTY_COMMAND, "4"],
         "`d6table roll 4D`": [D6TABLE, "roll", "4D"],
         "`d6table odds 100D`": [D6TABLE, "odds", "100D"],
     }
-    rows = [
-        [name, typical(lambda command=command: subprocess.run(command, check=True, capture_output=True))]
-        for name, command in commands.items()
-    ]
-    print_table(["Starting up", "Milliseconds"], rows)
+    run = partial(subprocess.run, check=True, capture_output=True, env=env)
+    print_table(
+        ["Starting up", "Milliseconds"], [[name, typical(partial(run, each))] for name, each in commands.items()]
+    )
 
 
 def main(*setups):
