@@ -29,7 +29,8 @@ ROUNDS_SECONDS = 2
 IDLE_SECONDS = 300
 TROUBLE_SECONDS = 10
 HELD_BACK_SECONDS = 0.002
-ROOMS_A_STEP, STEP_SECONDS = 50, 0.002
+REWATCH_SECONDS = 10
+ROOMS_A_STEP = 50
 
 
 class _Borrowed:
@@ -60,7 +61,8 @@ class Hub:
         self._committing = False
         self._stirred: set[Room] = set()
         self._empty_since: dict[Room, float] = {}
-        self._failed_at = self._complained_at = -inf
+        self._watched: frozenset[str] = frozenset()
+        self._failed_at = self._complained_at = self._watched_at = -inf
         self._closing = False
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
@@ -220,13 +222,22 @@ class Hub:
         self._stirred.add(room)
 
     async def _announce(self) -> None:
-        await self._try(self.store.watch, frozenset(self.rooms))
+        await self._watch()
         await asyncio.sleep(0 if self._closing else PRESENCE_SECONDS)
-        rooms, self._stirred = {room.table.listing.id: room for room in self._stirred}, set()
-        await self._try(self.store.watch, frozenset(self.rooms))
-        everyone = await self._try(self.store.attendance, {id: room.attendance() for id, room in rooms.items()})
-        for id, attendance in (everyone or {}).items():
-            self._post.add(rooms[id].announce(attendance))
+        stirred, self._stirred = list(self._stirred), set()
+        await self._watch()
+        for step in _steps(stirred):
+            # A room that has been closed must not speak for the one opened in its place.
+            rooms = {room.table.listing.id: self.rooms.get(room.table.listing.id, room) for room in step}
+            everyone = await self._try(self.store.attendance, {id: room.attendance() for id, room in rooms.items()})
+            for id, attendance in (everyone or {}).items():
+                self._post.add(rooms[id].announce(attendance))
+
+    async def _watch(self) -> None:
+        """The same tables are named again now and then, since a cluster may have moved them."""
+        if self.rooms.keys() != self._watched or monotonic() > self._watched_at + REWATCH_SECONDS:
+            self._watched, self._watched_at = frozenset(self.rooms), monotonic()
+            await self._try(self.store.watch, self._watched)
 
     async def _try(self, call: Callable[..., T], *args: object) -> T | None:
         try:
@@ -238,27 +249,34 @@ class Hub:
     async def make_rounds(self) -> None:
         """Now and then, check every table in use against the store, and unload those that have long been empty."""
         while True:
-            await asyncio.sleep(ROUNDS_SECONDS)
             self._empty_since = {room: at for room, at in self._empty_since.items() if not room.held}
-            for number, room in enumerate(list(self.rooms.values()), 1):
-                if room.members:
-                    self.wake(room)
-                    if self.store.shared:
-                        self.stir(room)
-                elif not room.held and monotonic() - self._empty_since.setdefault(room, monotonic()) >= IDLE_SECONDS:
-                    del self.rooms[room.table.listing.id]
-                    self.stir(room)
-                if not number % ROOMS_A_STEP:
-                    await asyncio.sleep(STEP_SECONDS)
+            for step in (steps := _steps(list(self.rooms.values())) or [[]]):
+                await asyncio.sleep(ROUNDS_SECONDS / len(steps))
+                for room in step:
+                    self._look_in(room)
+
+    def _look_in(self, room: Room) -> None:
+        if room.members:
+            self.wake(room)
+            if self.store.shared:
+                self.stir(room)
+        elif not room.held and monotonic() - self._empty_since.setdefault(room, monotonic()) >= IDLE_SECONDS:
+            del self.rooms[room.table.listing.id]
+            self.stir(room)
 
     async def drain(self, seconds: float) -> None:
         """Answer everything that has been accepted, unless the store keeps us waiting. Clients then send it again."""
         self._closing = True
         deadline = monotonic() + seconds
         while (self._tasks or self._held) and monotonic() < deadline:  # noqa: ASYNC110
-            await asyncio.sleep(STEP_SECONDS)
+            await asyncio.sleep(0.01)
 
     def close(self) -> None:
         self._crew.close()
         self._thread.shutdown(cancel_futures=True)
         self._errands.shutdown(cancel_futures=True)
+
+
+def _steps(rooms: list[Room]) -> list[list[Room]]:
+    """Chores take a few tables at a time, so that a commit never waits behind those of thousands."""
+    return [rooms[start : start + ROOMS_A_STEP] for start in range(0, len(rooms), ROOMS_A_STEP)]

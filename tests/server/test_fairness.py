@@ -2,13 +2,15 @@
 
 import asyncio
 import threading
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from pathlib import Path
 
 import pytest
 
-from d6table_server import crew, mail, room
+from d6table_server import crew, hub, mail, room
 from d6table_server.cli.common import keys_of
 from d6table_server.stores import Listing
+from d6table_server.stores.sqlite import SqliteStore
 from d6table_server.table import Table
 
 pytestmark = pytest.mark.parametrize("address", ["sqlite"], indirect=True)
@@ -100,3 +102,25 @@ async def test_the_loop_turns_between_the_slices_of_a_crowd(address):
     await finished.wait()
     assert 0 < happened.index("another table") < size / 2
     assert len(happened) == size + 1
+
+
+async def test_rounds_in_steps_reach_every_table_and_unload_only_the_empty(live, store, monkeypatch):
+    for name, value in {"ROOMS_A_STEP": 2, "ROUNDS_SECONDS": 0.02, "IDLE_SECONDS": 0}.items():
+        monkeypatch.setattr(hub, name, value)
+    tables = dict(another_table(store, str(number)) for number in range(5))
+    left, *stayed = [await live.join(key) for key in tables.values()]
+    (left_id, left_key), *others = tables.items()
+    await left.socket.close()
+    with closing(SqliteStore(Path(store.name))) as elsewhere:
+        for id, _ in others:
+            elsewhere.delete(id)
+    assert [await wire.closed() for wire in stayed] == [1008] * 4
+
+    loaded, load = [], store.load
+    monkeypatch.setattr(store, "load", lambda id, recent: loaded.append(id) or load(id, recent))
+    async with asyncio.timeout(30):
+        while not loaded:
+            await asyncio.sleep(0.5)
+            await live.join(live.gm_key)
+            await (await live.join(left_key)).socket.close()
+    assert loaded == [left_id]
