@@ -16,7 +16,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 PATIENCE_SECONDS = 0.001
-MOST_THREADS = 4
+MOST_THREADS = 8
 """Each one that is busy slows the loop a little. The last is always waited for."""
 
 Job = tuple[Callable[[Any], Any], Any, Callable[[Any, Any], None]]
@@ -28,7 +28,7 @@ class Crew:
         self.jobs: deque[Job] = deque()
         self.results: deque[tuple[Job, object]] = deque()
         self._hands: list[_Hand] = []
-        self._idle: list[_Hand] = []
+        self.idle: list[_Hand] = []
 
     def add(self, work: Callable[[T], R], subject: T, then: Callable[[T, R | Exception], None]) -> None:
         """`work(subject)` is to be run on a thread, and then `then` on the loop, with what it returned or raised."""
@@ -37,22 +37,18 @@ class Crew:
     def work(self) -> None:
         """Do the jobs in hand. Those that prove long are reported later."""
         while self.jobs:
-            if not self._idle:
+            if not self.idle:
                 self._hands.append(_Hand(self))
-                self._idle.append(self._hands[-1])
-            hand = self._idle.pop()
-            if hand.finishes(None if len(self._hands) == MOST_THREADS and not self._idle else PATIENCE_SECONDS):
-                self._idle.append(hand)
-        self._report()
+                self.idle.append(self._hands[-1])
+            hand = self.idle.pop()
+            if hand.finishes(None if len(self._hands) == MOST_THREADS and not self.idle else PATIENCE_SECONDS):
+                self.idle.append(hand)
+        self.report()
 
-    def _report(self) -> None:
+    def report(self) -> None:
         while self.results:
             (_, subject, then), result = self.results.popleft()
             then(subject, result)
-
-    def take_back(self, hand: "_Hand") -> None:
-        self._idle.append(hand)
-        self._report()
 
     def close(self) -> None:
         self.jobs.clear()
@@ -66,6 +62,7 @@ class _Hand(Thread):
         self.crew = crew
         self.orders: SimpleQueue[list[bool] | None] = SimpleQueue()
         self.finished: SimpleQueue[None] = SimpleQueue()
+        self.at_work = False
         self.start()
 
     def finishes(self, patience: float | None) -> bool:
@@ -77,7 +74,7 @@ class _Hand(Thread):
             try:
                 self.finished.get(timeout=patience)
             except Empty:
-                if count == len(results) and _claim(watched):
+                if self.at_work and count == len(results) and _claim(watched):
                     return False
                 count = len(results)
             else:
@@ -86,6 +83,7 @@ class _Hand(Thread):
     def run(self) -> None:
         crew = self.crew
         while (watched := self.orders.get()) is not None:
+            self.at_work = True
             while watched:
                 try:
                     job = crew.jobs.popleft()
@@ -96,10 +94,12 @@ class _Hand(Thread):
                 except Exception as error:
                     crew.results.append((job, error))
                 del job
+            self.at_work = False
             if _claim(watched):
                 self.finished.put(None)
             elif not crew.loop.is_closed():
-                crew.loop.call_soon_threadsafe(crew.take_back, self)
+                crew.idle.append(self)
+                crew.loop.call_soon_threadsafe(crew.report)
 
 
 def _claim(token: list[bool]) -> bool:
