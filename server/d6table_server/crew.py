@@ -12,6 +12,8 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar
 
+from d6table_server.ticker import Ticker
+
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -27,6 +29,7 @@ class Crew:
         self.loop = asyncio.get_running_loop()
         self.jobs: deque[Job] = deque()
         self.results: deque[tuple[Job, object]] = deque()
+        self.ticker = Ticker()
         self._hands: list[_Hand] = []
         self.idle: list[_Hand] = []
 
@@ -52,6 +55,7 @@ class Crew:
 
     def close(self) -> None:
         self.jobs.clear()
+        self.ticker.close()
         for hand in self._hands:
             hand.orders.put(None)
 
@@ -74,8 +78,11 @@ class _Hand(Thread):
             try:
                 self.finished.get(timeout=patience)
             except Empty:
-                if self.at_work and count == len(results) and _claim(watched):
-                    return False
+                if self.at_work and count == len(results):
+                    self.crew.ticker.begin()
+                    if _claim(watched):
+                        return False
+                    self.crew.ticker.end()
                 count = len(results)
             else:
                 return True
@@ -98,6 +105,7 @@ class _Hand(Thread):
             if _claim(watched):
                 self.finished.put(None)
             elif not crew.loop.is_closed():
+                crew.ticker.end()
                 crew.idle.append(self)
                 crew.loop.call_soon_threadsafe(crew.report)
 

@@ -53,6 +53,7 @@ class Hub:
         self._errands = ThreadPoolExecutor(2, "errands")
         self._borrowed = cast(Store, _Borrowed(store, self._thread))
         self._crew, self._post = Crew(), Post()
+        self.ticker = self._crew.ticker
         self._tasks: set[asyncio.Task[None]] = set()
         self._opening: dict[str, asyncio.Future[Table | None]] = {}
         self._held = 0
@@ -74,7 +75,7 @@ class Hub:
 
     def _aside(self, call: Callable[..., T], *args: object) -> asyncio.Future[T]:
         """For work that may be long, and touches no open table."""
-        return self._loop.run_in_executor(self._errands, call, *args)
+        return self._loop.run_in_executor(self._errands, self.ticker.during, call, *args)
 
     async def open(self, id: str) -> Room | None:
         if id not in self.rooms:

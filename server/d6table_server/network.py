@@ -66,14 +66,14 @@ class Connection(Socket):
             self.transport.abort()
 
     def on_request(self, request: Request) -> asyncio.Future[Response] | None:
-        path, hub = request.path.partition("?")[0], self.network.hub
+        path, hub, site = request.path.partition("?")[0], self.network.hub, self.network.site
         if path == "/ws":
             return None
         if path != "/healthz":
-            return self.sockets.loop.run_in_executor(self.network.site.thread, self.network.site.respond, request)
+            return self.sockets.loop.run_in_executor(site.thread, hub.ticker.during, site.respond, request)
         status, answer = HTTPStatus.SERVICE_UNAVAILABLE, self.sockets.loop.create_future()
         troubled = Response(status.value, status.phrase, Headers({"Content-Length": "0", "Connection": "close"}))
-        answer.set_result(troubled if hub.is_troubled() else self.network.site.respond(request))
+        answer.set_result(troubled if hub.is_troubled() else site.respond(request))
         return answer
 
     def on_message(self, data: bytes | None) -> None:

@@ -21,7 +21,8 @@ log = structlog.get_logger()
 CLOSING_SECONDS = 5
 MAX_BEHIND = 4 << 20
 SWEEP_SECONDS, QUIET_SWEEPS = 30, 3
-SLICE_BYTES = 4096
+SLICE_BYTES = 1024
+NEWCOMERS_A_TURN = 6
 BINARY = Opcode.BINARY
 
 # At DEBUG the library would print frames, and so keys. It gets a logger that no configuration reaches.
@@ -40,7 +41,12 @@ class Sockets:
     def read_inbox(self) -> None:
         """Reading all sockets first and thinking afterwards keeps system calls from emptying the CPU's caches."""
         inbox, self.inbox = self.inbox, []
+        newcomers = 0
         for socket, data in inbox:
+            # Only those yet to say hello, or leaving, have a deadline. A storm of them waits for the seated.
+            if socket.deadline and (newcomers := newcomers + 1) > NEWCOMERS_A_TURN:
+                socket.data_received(data)
+                continue
             try:
                 if self.pace or socket.held is not None or len(data) > SLICE_BYTES:
                     socket.read_at_pace(data)

@@ -2,12 +2,13 @@
 
 import asyncio
 import threading
+import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
 
-from d6table_server import crew, hub, mail, room
+from d6table_server import crew, hub, mail, room, ticker
 from d6table_server.cli.common import keys_of
 from d6table_server.stores import Listing
 from d6table_server.stores.sqlite import SqliteStore
@@ -124,3 +125,17 @@ async def test_rounds_in_steps_reach_every_table_and_unload_only_the_empty(live,
             await live.join(live.gm_key)
             await (await live.join(left_key)).socket.close()
     assert loaded == [left_id]
+
+
+async def test_the_ticker_runs_during_long_work_and_then_rests(live, monkeypatch):
+    ticked = threading.Event()
+    monkeypatch.setattr(ticker, "sleep", lambda seconds: ticked.set() or time.sleep(seconds))
+    with stuck(monkeypatch, "command", live.id) as entered:
+        roll = asyncio.create_task(live.gm.do("roll", dice=1))
+        await entered()
+        ticked.clear()
+        assert await asyncio.to_thread(ticked.wait, 20)
+    await roll
+    async with asyncio.timeout(20):
+        while await asyncio.to_thread(ticked.wait, 0.2):
+            ticked.clear()
