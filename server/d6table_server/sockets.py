@@ -21,7 +21,7 @@ log = structlog.get_logger()
 CLOSING_SECONDS = 5
 MAX_BEHIND = 4 << 20
 SWEEP_SECONDS, QUIET_SWEEPS = 30, 3
-SLICE_BYTES = 1024
+SLICE_BYTES, SLICE_SECONDS = 2048, 0.001
 NEWCOMERS_A_TURN = 6
 BINARY = Opcode.BINARY
 
@@ -141,7 +141,7 @@ class Socket(asyncio.Protocol, ABC):
         sockets.inbox.append((self, data))
 
     def read_at_pace(self, data: bytes) -> None:
-        """A burst is read a slice each turn of the loop, and a flood then left to wait, to spare the other tables."""
+        """A burst is read in slices with a breath between, and a flood is left to wait, to spare the other tables."""
         if self.held is not None:
             self.held += data
             return
@@ -154,7 +154,9 @@ class Socket(asyncio.Protocol, ABC):
         if data and not self.transport.is_closing():
             self.held = data
             self.transport.pause_reading()
-            self.sockets.loop.call_later(self.booked - now - 0.9 if self.booked > now + 1 else 0, self._read_on)
+            self.sockets.loop.call_later(
+                self.booked - now - 0.9 if self.booked > now + 1 else SLICE_SECONDS, self._read_on
+            )
 
     def _read_on(self) -> None:
         held, self.held = self.held, None

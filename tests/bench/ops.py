@@ -5,6 +5,7 @@ stored table, where the op is sent, undone and sent again.
 """
 
 import itertools
+import random
 import statistics
 import sys
 
@@ -12,6 +13,8 @@ from lines import hang_up, join
 from measuring import figure, milliseconds, print_table
 from staging import SETUPS, extras, key, resuming, serving, stored
 
+from d6table_rules.catalog import rulebook
+from d6table_rules.gear.cybernetics import LADDERS
 from d6table_rules.refusal import Refusal
 from d6table_rules.state import State
 from d6table_server.book import QUERIES
@@ -26,8 +29,10 @@ def moments():
     found = {}
     for seed in range(GAMES):
         play, seats = staged(seed)
-        for module in play.ask("modules")["modules"] if "modules" in BOOK and seed else ():
-            attempt(play, "gm", "module.set", {"module": module, "on": True})
+        # The first game is the core's alone. The rest have every module on that will go with those before it.
+        modules = play.ask("modules")["modules"] if seed and "modules" in BOOK else []
+        for module in random.Random(seed).sample(modules, len(modules)):
+            attempt(play, "gm", "module.set", {"module": module["id"], "on": True})
         for by, op, args in draws(Chaos(play, seats, seed), found):
             records = op not in found and [each for some in play.table.state.maps.values() for each in some.values()]
             if attempt(play, by, op, args) and records:
@@ -39,11 +44,31 @@ def moments():
 
 def draws(chaos, found):
     """Between the usual draws, the GM tries an op that has yet to be accepted."""
-    yield "gm", "character.import", {"json": chaos.play.ask("character.export", character="kestrel")["json"]}
+    if not found:
+        yield from (("gm", op, args) for op, args in unlikely(chaos.play))
     for _ in range(STEPS):
         yield chaos.next()
         if missing := sorted(BOOK.keys() - found.keys()):
             yield "gm", (op := chaos.random.choice(missing)), chaos.struct(SHAPES[op])
+
+
+def unlikely(play):
+    """What chance would take too long to set up."""
+    kim, suit = {"character": "kim"}, {"landmate": "suit"}
+    play.character("kim", skills={"martial-arts": 4, "cybernetics": 4}, money=10**7)
+    play.set("kim", character_points=20, gear={"flight-rig": 1})
+    play.do("landmate.create", id="suit", model="guges")
+    ladders = {rating: rulebook().ladders[ladder] for rating, ladder in LADDERS["cyber-arm"].items()}
+    ratings = {rating: ladder.steps[-1].value for rating, ladder in ladders.items()}
+    yield "character.import", {"json": play.ask("character.export", character="kestrel")["json"]}
+    yield "character.learn", kim | {"move": "flip"}
+    yield "part.install", kim | {"part": "cyber-arm", "ratings": ratings}
+    limb = next(iter(play["kim"].parts))
+    play.set("kim", **{f"parts__{limb}__damage": 1})
+    yield "implant.repair", kim | {"patient": "kim", "implant": limb}
+    yield "landmate.rig", kim | suit
+    yield "landmate.board", kim | suit
+    yield "landmate.fly", suit | {"minutes": 1}
 
 
 def attempt(play, by, op, args):
