@@ -1,6 +1,7 @@
 """A table as JSON Lines: a header, its records, a count of those, and then every change."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -112,7 +113,7 @@ def opening(name: str, seq: int, records: list[Record]) -> str:
     lines = (
         RecordLine(each.collection, _without_claim(each.collection, msgspec.to_builtins(each))) for each in records
     )
-    return _text([TableLine(FORMAT, name, seq), *lines, EndLine(len(records))])
+    return _text(chain([TableLine(FORMAT, name, seq)], lines, [EndLine(len(records))]))
 
 
 def _changes(store: Store, table: str, after: int, until: int) -> Iterator[Change]:
