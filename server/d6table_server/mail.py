@@ -13,7 +13,7 @@ from d6table_server.history import Change
 P = ParamSpec("P")
 log = structlog.get_logger()
 
-BYTES_A_TURN = 1 << 20
+BYTES_A_TURN = 1 << 19
 WRITE_BYTES = 1 << 13
 """A write costs about as much as this many bytes in it."""
 
