@@ -1,6 +1,7 @@
 """Every rule. Importing a module is what enters its commands, queries and timed events in the book."""
 
-from d6table_rules import clock, house, override, prompts, scene, sessions, transfer
+from d6table_rules import clock, house, modules, override, prompts, scene, sessions, transfer
+from d6table_rules.campaign import CAMPAIGN
 from d6table_rules.characters import advancement, conditions, creation, healing, players, sheet, traits
 from d6table_rules.checks import opposed, plain, requests
 from d6table_rules.combat import attack, attack_odds, blasts, damage, distances, manoeuvres, order, squads, turns
@@ -12,7 +13,8 @@ CHAPTERS = {
     "Characters": (creation, players, sheet, advancement, conditions, traits, healing, transfer),
     "Combat": (order, turns, attack, attack_odds, damage, manoeuvres, squads, blasts, distances),
     "Gear": (weapons, armor, landmates, repairs, trade, cybernetics),
-    "The GM's table": (override, scene, clock, sessions, house),
+    "The GM's table": (override, scene, clock, sessions, house, modules),
+    **CAMPAIGN,
 }
 
 __all__ = ["CHAPTERS", "COMMANDS", "QUERIES"]

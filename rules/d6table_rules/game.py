@@ -18,7 +18,7 @@ RESERVED = frozenset(kind.collection for kind in (Combat, Options, Clock, House)
 
 
 class Game(Draft):
-    __slots__ = ("chance", "entries", "is_gm", "modules", "named_in_secret", "seat")
+    __slots__ = ("chance", "entries", "is_gm", "modules", "named_in_secret", "rehearsal", "seat")
 
     def __init__(self, state: State, seat: Seat, chance: Chance) -> None:
         Draft.__init__(self, state)
@@ -26,6 +26,8 @@ class Game(Draft):
         self.is_gm = seat.id == GM
         self.chance = chance
         self.modules = state.modules
+        self.rehearsal = False
+        """The roll is only being worked out for its odds."""
         self.entries: list[Entry] = []
         self.named_in_secret: tuple[Thing, ...] = ()
 
@@ -44,6 +46,11 @@ class Game(Draft):
     @property
     def combat(self) -> Combat | None:
         return self.get(Combat, "combat")
+
+    @property
+    def keeps_secrets(self) -> bool:
+        """What the GM alone knows may change a player's roll, but must not show in their odds for it."""
+        return self.rehearsal and not self.is_gm
 
     def savepoint(self) -> Callable[[], None]:
         """Returns a way back to this moment, for trying something out."""

@@ -15,6 +15,11 @@ class Facts(TypedDict, total=False):
     regular: int
     """How many of the faces are regular dice. The rest are the Wild Die and what followed from it."""
     typed: bool
+    supplement: int
+    """How many of the last faces were rolled on the side, as a supplement."""
+    tn: int
+    """The target number, or 0 on an open test. With it come the dice's `totals`, and there is no Wild Die."""
+    totals: tuple[int, ...]
     modifiers: tuple[Modifier, ...]
     successes: int
     complication: bool

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
-from d6table_rules.values import Label, Refs, Shift, Value
+from d6table_rules.values import DiceCount, Label, Refs, Shift, Value
 
 
 class Modifier(Value):
@@ -19,6 +19,8 @@ class Modifier(Value):
     boosts: Shift = 0
     damage: Shift = 0
     """Damage dice."""
+    supplement: DiceCount = 0
+    """Plain dice rolled on the side. Each two of their successes add one, to a roll that has any of its own."""
 
 
 class Source(Protocol):

@@ -16,6 +16,7 @@ from d6table_rules.combat.turns import fighters
 from d6table_rules.game import Game
 from d6table_rules.gear.armor import put_on
 from d6table_rules.gear.landmates import seat_pilot
+from d6table_rules.pages import ModuleRecord, Page, module_kinds
 from d6table_rules.records import Character, Clock, Combat, Cover, Landmate, Options, Record, Thing
 from d6table_rules.references import check_owners, check_references
 from d6table_rules.refusal import Invalid, NotFound
@@ -28,10 +29,12 @@ R = TypeVar("R", bound=Record)
 
 class Override(Args, kw_only=True):
     target: Ref
-    """A character, landmate or piece of cover, or `combat`, `options` or `clock`."""
+    """A character, landmate or piece of cover, or `combat`, `options` or `clock`, or a module's collection."""
     field: Annotated[str, Meta(max_length=200)]
-    """Dots reach inside, as in `weapons.handgun.ammo`. `skills.dodge` is the dice above its attribute."""
+    """Dots reach inside, as in `weapons.handgun.ammo`. `skills.dodge` is the dice above its attribute.
 
+    In a module's collection the record's id comes first, as in `kestrel.awarded`.
+    """
     value: Any = None
     """Leave it out to clear the field."""
 
@@ -156,10 +159,29 @@ def _combat(game: Game, before: Combat, after: Combat) -> None:
         note(game, character, holding=False)
 
 
+def _module_record(game: Game, kind: type[ModuleRecord], args: Override) -> None:
+    id, _, field = (kind.collection, "", args.field) if kind.single else args.field.partition(".")
+    character = game.find(Character, id) if issubclass(kind, Page) else None
+    before = game.get(kind, id) or (kind(id=id) if character or kind.single else None)
+    if not before:
+        raise NotFound(f"There is no {id!r} among this table's {kind.collection}.")
+    path = field.split(".")
+    after = game.put(_written(before, path, args.value).checked(game))
+    old, new = _read(before, path), _read(after, path)
+    # Told to those who read that field, and who read it before.
+    readers = after.readers(game) if path[0] in kind.shown and before.readers(game) == after.readers(game) else ()
+    what = "" if character or kind.single else f" {id}"
+    detail = f": {kind.collection}{what} {' '.join(path)} from {_briefly(old)} to {_briefly(new)}".replace("_", " ")
+    game.log("override", None, "overrides", character, detail, audience=readers, before=old, after=new)
+
+
 @rule("override", "gm")
 def override(game: Game, args: Override) -> None:
     """Set any stored field. Wound states follow Body Points and the other way round, with no dice rolled."""
     singles: dict[str, Record | None] = {"combat": game.combat, "options": game.options, "clock": game.clock}
+    if not game.thing(args.target) and (kind := module_kinds().get(args.target)):
+        _module_record(game, kind, args)
+        return
     before = singles[args.target] if args.target in singles else game.find(Thing, args.target)
     if not before:
         raise NotFound("There is no fight going on.")

@@ -1,10 +1,23 @@
 """Business that waits on a prompt. It is stored with the prompt and never leaves the server."""
 
-from d6table_rules.dice import odds
+from typing import Annotated
+
+from msgspec import Meta
+
+from d6table_rules.dice import odds, targets
+from d6table_rules.dice.check import SUCCESS, read_wild, score
+from d6table_rules.dice.targets import Chains, is_botch, reaching
 from d6table_rules.limits import MAX_DICE
 from d6table_rules.listings import Band
 from d6table_rules.modifiers import Modifier
-from d6table_rules.values import Label, Points, Ref, Value, Visibility
+from d6table_rules.values import Label, Points, Ref, Value, Visibility, offering
+
+
+class Context(Value):
+    target: Annotated[Ref, offering("characters")] | None = None
+    faction: Annotated[Ref, offering("organisations")] | None = None
+    place: Annotated[Ref, offering("places", open=True)] | None = None
+    purposes: Annotated[tuple[Ref, ...], Meta(max_length=10), offering("purposes")] = ()
 
 
 class Pool(Value):
@@ -18,6 +31,10 @@ class Pool(Value):
     clumsy: bool = False
     implants: tuple[str, ...] = ()
     """The implants that have a hand in it."""
+    tags: frozenset[str] = frozenset()
+    """What kind of roll it is. Kept only while a module is on."""
+    sure: int | None = None
+    """Successes that are had without rolling."""
 
     @property
     def dice(self) -> int:
@@ -27,11 +44,60 @@ class Pool(Value):
     def boosts(self) -> int:
         return max(0, min(sum([modifier.boosts for modifier in self.modifiers]), MAX_DICE))
 
+    @property
+    def supplement(self) -> int:
+        return min(sum([modifier.supplement for modifier in self.modifiers]), MAX_DICE)
+
     def difficulty(self, base: int) -> int:
         return max(1, base + sum([modifier.difficulty for modifier in self.modifiers]))
 
     def chances(self) -> odds.Distribution:
-        return odds.successes(self.dice, self.boosts, self.lucky, self.clumsy)
+        if self.sure is not None:
+            return (0.0,) * self.sure + (1.0,)
+        chances = odds.successes(self.dice, self.boosts, self.lucky, self.clumsy)
+        return odds.supplemented(chances, targets.successes(self.supplement, SUCCESS)) if self.supplement else chances
+
+
+class Throw(Value):
+    """A roll die by die, kept while a module might change it."""
+
+    regular: Chains
+    wild: Chains = ()
+    bought: Chains = ()
+    """With Character Points."""
+    supplement: Chains = ()
+    tn: int | None = None
+    boosts: int = 0
+    clumsy: bool = False
+    at_risk: tuple[str, ...] = ()
+    """What a Complication does by rule: the condition or the implant that it strikes."""
+    added: int = 0
+    rerolls: int = 0
+    averted: bool = False
+
+    @property
+    def own_successes(self) -> int:
+        if self.tn:
+            return reaching(self.regular, self.tn)
+        wild = sum([sum(read_wild(each, self.clumsy).scores) for each in self.wild])
+        return max(reaching(self.regular, SUCCESS) + wild, 0) + sum([sum(score(each)) for each in self.bought])
+
+    @property
+    def helped(self) -> int:
+        return reaching(self.supplement, self.tn or SUCCESS) // 2 if self.own_successes else 0
+
+    @property
+    def successes(self) -> int:
+        return self.own_successes + self.helped + self.added
+
+    @property
+    def complication(self) -> bool:
+        """Or a botch, which only a first throw can be."""
+        if self.averted:
+            return False
+        if self.tn:
+            return not self.rerolls and is_botch(self.regular)
+        return any(read_wild(each, self.clumsy).complication for each in self.wild)
 
 
 class Reaction(Value):
@@ -43,6 +109,7 @@ class Reaction(Value):
     """Character Points spent on it."""
     scale: Points = 0
     """The dice it gained from the attacker's size."""
+    throw: Throw | None = None
 
 
 class Mark(Value):
@@ -58,6 +125,8 @@ class Mark(Value):
     scale: int = 0
     """By how many dice the attacker is the larger."""
     reaction: Reaction | None = None
+    foiled: int = 0
+    """Successes taken off their reaction."""
 
 
 class Harm(Value):
@@ -73,6 +142,10 @@ class Harm(Value):
     pulled: bool = False
     limb: str | None = None
     blast: tuple[Band, ...] = ()
+    kinds: tuple[str, ...] = ()
+    ignores: int = 0
+    beyond: int = 0
+    """These three go to the blow."""
 
 
 class Exchange(Value, tag="exchange", tag_field="business"):
@@ -90,6 +163,13 @@ class Exchange(Value, tag="exchange", tag_field="business"):
     """Whose defence is being settled."""
     successes: int = 0
     points: int = 0
+    throw: Throw | None = None
+    sudden: bool = False
+    """It leaves no time to react."""
+    then: "Exchange | None" = None
+    """The same shot going on to another target, unless armour stops it at this one."""
+    notes: dict[str, int] = {}
+    """What modules want to remember until it hits."""
 
 
 class Blow(Value, tag="blow", tag_field="business"):
@@ -105,6 +185,12 @@ class Blow(Value, tag="blow", tag_field="business"):
     limb: str | None = None
     soaked: int = 0
     points: int = 0
+    kinds: tuple[str, ...] = ()
+    """What sort of harm it is, such as `ballistic`, `blast` or `fall`."""
+    ignores: int = 0
+    """Armor Value that does not count."""
+    beyond: int = 0
+    """Further damage, past all armour."""
 
 
 class Request(Value, tag="request", tag_field="business"):
@@ -115,6 +201,7 @@ class Request(Value, tag="request", tag_field="business"):
     secret_difficulty: bool = False
     situation: tuple[str, ...] = ()
     visibility: Visibility = "public"
+    context: Context | None = None
 
 
 class Trial(Value, tag="trial", tag_field="business"):
@@ -132,6 +219,12 @@ class Trial(Value, tag="trial", tag_field="business"):
     subject: str | None = None
     about: str | None = None
     amount: int = 0
+    others: tuple[str, ...] = ()
+    scores: tuple[int, ...] = ()
+    """What each of the others rolled."""
+    graded: bool = False
+    """Every success counts, and not only those that reach the difficulty."""
+    throw: Throw | None = None
 
     @property
     def effect(self) -> int:

@@ -7,7 +7,7 @@ from d6table_rules.game import Game
 from d6table_rules.pending import Pending
 from d6table_rules.records import Character, Choice, Prompt
 from d6table_rules.refusal import Invalid, NotFound
-from d6table_rules.rule import Args, rule
+from d6table_rules.rule import Args, perform, rule
 from d6table_rules.values import DiceCount, Faces, Ref
 
 
@@ -100,10 +100,16 @@ def close(game: Game, prompt: Prompt, answer: Answer | None) -> None:
 def answer(game: Game, args: Answer) -> None:
     """Answer a prompt with the id of one of its choices."""
     prompt = _open_prompt(game, args.prompt)
-    ids = [choice.id for choice in prompt.choices]
-    if args.choice not in ids:
-        raise Invalid(f"{args.choice!r} is not one of this prompt's choices: {', '.join(ids)}.")
-    close(game, prompt, args)
+    choices = {choice.id: choice for choice in prompt.choices}
+    if args.choice not in choices:
+        raise Invalid(f"{args.choice!r} is not one of this prompt's choices: {', '.join(choices)}.")
+    if not (op := choices[args.choice].op):
+        close(game, prompt, args)
+        return
+    given: dict[str, Any] = {"character": prompt.character, **choices[args.choice].args}
+    if args.faces is not None:
+        given["faces"] = args.faces
+    perform(game, op, given)
 
 
 @rule("prompt.skip", "owner")

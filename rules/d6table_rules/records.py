@@ -5,11 +5,12 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta
 
 from d6table_rules.catalog import Catalog
-from d6table_rules.limits import MAX_ITEMS, MAX_MONEY, MAX_THINGS
+from d6table_rules.limits import MAX_ITEMS, MAX_THINGS
 from d6table_rules.listings import Modifiers, PartModel, Rating, Thresholds
-from d6table_rules.pending import Pending, Reaction
+from d6table_rules.pending import Context, Pending, Reaction, Throw
 from d6table_rules.values import (
     Attribute,
+    Balance,
     BodyPoints,
     DiceCount,
     Id,
@@ -78,6 +79,8 @@ class Condition(Value):
     until: Seconds | None = None
     modifiers: Modifiers = ()
     """The GM's own, on top of any the catalogue gives this condition."""
+    module: Ref | None = None
+    """The module that gave it, without which it does nothing."""
 
 
 class CarriedWeapon(Value, omit_defaults=False):
@@ -164,7 +167,7 @@ class Character(Thing, kw_only=True):
     implants: Annotated[dict[Id, Implant], FEW] = {}
     parts: Annotated[dict[Id, Part], FEW] = {}
     jury_rigged: Refs = ()
-    money: Annotated[int, Meta(ge=-MAX_MONEY, le=MAX_MONEY)] = 0
+    money: Balance = 0
     debt: Money = 0
     job: Ref | None = None
     landmate: Ref | None = None
@@ -247,6 +250,9 @@ class Choice(Value):
     text: str
     chance: float | None = None
     """Of being hit, for a defence; otherwise of succeeding."""
+    op: str | None = None
+    args: dict[str, int] = {}
+    """A choice with an `op` stands for sending that command for the character, with these arguments."""
 
 
 class Prompt(Record, kw_only=True):
@@ -277,6 +283,8 @@ class LastCheck(Record, kw_only=True):
     """What an opposed check's difficulty modifiers take off its successes."""
     price: int | None = None
     points: int = 0
+    throw: Throw | None = None
+    context: Context | None = None
 
 
 class Timer(Record, kw_only=True):
@@ -301,6 +309,8 @@ class Encounter(Record, kw_only=True):
     characters: tuple[Character, ...]
     landmates: tuple[Landmate, ...]
     cover: tuple[Cover, ...]
+    pages: dict[str, str] = {}
+    """For a character, their modules' pages as JSON."""
 
 
 class Modules(Record, kw_only=True):

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, TypeVar, get_type_hints
 
+import msgspec
+
 from d6table_rules.game import Game
-from d6table_rules.refusal import Forbidden
+from d6table_rules.refusal import AgainstRules, Forbidden, Invalid
 from d6table_rules.values import Label, Ref, Value
 
 Result = dict[str, Any] | None
@@ -12,6 +14,7 @@ Handler = TypeVar("Handler", bound=Callable[[Any, Any], Result])
 Who = Literal["anyone", "player", "owner", "gm"]
 """A handler for `owner` checks the ownership itself, by finding its subject with `Game.own`."""
 Undo = Literal["reverts", "passes", "stops"]
+ANY_MODULE = "any"
 
 
 class Args(Value, kw_only=True):
@@ -29,12 +32,17 @@ class Rule(NamedTuple):
     args: type[Args]
     handler: Callable[[Any, Any], Result]
     undo: Undo
+    module: str | None
+    """The module that must be on."""
 
     def authorise(self, game: Game) -> None:
         if game.seat.role == "spectator" and self.who != "anyone":
             raise Forbidden("Spectators only watch. Ask the GM for the players' link to take part.")
         if self.who == "gm" and not game.is_gm:
             raise Forbidden(f"Only the GM may send {self.op}.")
+        if self.module and not (self.module in game.modules or (self.module == ANY_MODULE and game.modules)):
+            needed = "a campaign module" if self.module == ANY_MODULE else f"the module {self.module!r}"
+            raise AgainstRules(f"{self.op} needs {needed}, which the GM switches on with module.set.")
 
 
 COMMANDS: dict[str, Rule] = {}
@@ -42,15 +50,26 @@ QUERIES: dict[str, Rule] = {}
 
 
 def rule(
-    op: str, who: Who, *, undo: Undo = "reverts", book: dict[str, Rule] = COMMANDS
+    op: str, who: Who, *, undo: Undo = "reverts", book: dict[str, Rule] = COMMANDS, module: str | None = None
 ) -> Callable[[Handler], Handler]:
     """The handler's `args` annotation is the op's schema, and its docstring the op's reference."""
 
     def register(handler: Handler) -> Handler:
-        book[op] = Rule(op, who, get_type_hints(handler)["args"], handler, undo)
+        book[op] = Rule(op, who, get_type_hints(handler)["args"], handler, undo, module)
         return handler
 
     return register
+
+
+def perform(game: Game, op: str, args: dict[str, Any]) -> Result:
+    """Run one command as part of another."""
+    found = COMMANDS[op]
+    found.authorise(game)
+    try:
+        read = msgspec.convert(args, found.args)
+    except msgspec.ValidationError as error:
+        raise Invalid(f"The args of {op} are wrong: {error}.") from None
+    return found.handler(game, read)
 
 
 def query(op: str, who: Who) -> Callable[[Handler], Handler]:

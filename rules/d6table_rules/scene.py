@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from msgspec import Meta
+from msgspec import Meta, json
 from msgspec.structs import asdict, replace
 
 from d6table_rules.catalog import look_up
@@ -12,7 +12,9 @@ from d6table_rules.combat import order
 from d6table_rules.combat.distances import forget
 from d6table_rules.game import Game
 from d6table_rules.gear.landmates import seat_pilot
+from d6table_rules.hooks import Hook
 from d6table_rules.limits import MAX_NAME
+from d6table_rules.pages import packed, pages_of, unpack
 from d6table_rules.prompts import skip_all
 from d6table_rules.records import Character, Cover, Encounter, Landmate, LastCheck, Prompt, Seat, Thing, Timer
 from d6table_rules.refusal import NotFound
@@ -21,6 +23,8 @@ from d6table_rules.timers import wind, without
 from d6table_rules.values import Id, Name, Ref, Refs
 
 MAX_SQUAD = 50
+LEAVES: Hook[[Thing], None] = Hook()
+"""It is about to be taken off the table, with its pages."""
 
 
 class CreateCover(Args, kw_only=True):
@@ -77,8 +81,10 @@ def clear_away(game: Game, thing: Thing) -> None:
             seat_pilot(game, suit, None)
         if thing.tally:
             order.leave(game, thing)
+    LEAVES(game, thing)
+    pages = pages_of(game, thing) if type(thing) is Character else ()
     prompts = (each for each in game.all(Prompt) if each.character == thing.id)
-    for record in (game.get(LastCheck, thing.id), game.get(Timer, thing.id), *prompts):
+    for record in (game.get(LastCheck, thing.id), game.get(Timer, thing.id), *prompts, *pages):
         if record:
             game.remove(record)
     forget(game, thing)
@@ -109,14 +115,10 @@ def _at_ease(game: Game, character: Character) -> Character:
     lasting = {id: each for id, each in character.conditions.items() if each.until is None}
     return replace(
         character,
-        conditions=without(lasting, "held", "surprised", "exposed"),
+        conditions=without(lasting, *order.OVER_WITH_THE_FIGHT),
         due={event: max(at - game.clock.now, 1) for event, at in without(character.due, "struggle").items()},
-        tally=None,
-        initiative=(),
-        targets=(),
-        stuns=0,
-        held_by=None,
         landmate=None,
+        **order.OUT_OF_THE_FIGHT,
     )
 
 
@@ -135,6 +137,11 @@ def save(game: Game, args: Save) -> Result:
         characters=tuple(_at_ease(game, each) for each in things.values() if type(each) is Character),
         landmates=tuple(each for each in things.values() if type(each) is Landmate),
         cover=tuple(each for each in things.values() if type(each) is Cover),
+        pages={
+            id: json.encode(pages).decode()
+            for id, each in things.items()
+            if type(each) is Character and (pages := packed(game, each))
+        },
     )
     game.log("scene", None, f"saves the encounter {game.put(encounter).name}", audience=())
     for thing in things.values() if args.clear else ():
@@ -172,6 +179,7 @@ def deploy(game: Game, args: Deploy) -> Result:
         if type(copy) is Character:
             due = {event: game.clock.now + seconds for event, seconds in copy.due.items()}
             wind(game, start_routines(game, game.update(copy, squad=squads.get(copy.squad or ""), due=due)))
+            unpack(game, copy, json.decode(encounter.pages.get(saved.id, "{}")))
         elif type(copy) is Landmate:
             pilot, status = copies.get(copy.pilot or ""), "disabled" if copy.status == "exploding" else copy.status
             game.update(copy, pilot=None, explodes_at=None, status=status)

@@ -1,11 +1,13 @@
 """The start and end of a game session, with its awards."""
 
+from collections import Counter
+from collections.abc import Set
 from typing import Annotated
 
 from msgspec import Meta
 
 from d6table_rules.game import Game
-from d6table_rules.hooks import Hook
+from d6table_rules.hooks import Amend, Hook
 from d6table_rules.limits import MAX_THINGS
 from d6table_rules.prompts import has_player
 from d6table_rules.records import Character
@@ -17,6 +19,18 @@ from d6table_rules.values import DiceCount, Points, Ref, Value, counted
 EACH = Meta(max_length=MAX_THINGS)
 SESSION_STARTS: Hook[[], None] = Hook()
 SESSION_ENDS: Hook[[], None] = Hook()
+EVERYONE: Amend[dict[str, int], [int]] = Amend()
+"""Who gets how much of the award for everyone."""
+AWARDS: Amend[dict[str, int], []] = Amend()
+AWARDED: Hook[[dict[str, int]], None] = Hook()
+
+
+def shared_out(game: Game, each: int, more: dict[str, int], but: Set[str] = frozenset()) -> dict[str, int]:
+    """The Character Points that each character is about to be given."""
+    everyone = {character.id: each for character in game.all(Character) if has_player(character)}
+    everyone = without(EVERYONE.apply(game, everyone, each), *but)
+    AWARDED(game, awards := AWARDS.apply(game, dict(Counter(more) + Counter(everyone))))
+    return awards
 
 
 class Judgement(Value):
@@ -57,13 +71,14 @@ def end(game: Game, args: End) -> None:
     for id in (*args.awards, *args.chi, *args.grant_chi):
         game.find(Character, id)
     game.announce("session", f"Game session {game.update(game.clock, in_session=False).session} ends")
+    awards = shared_out(game, args.points, args.awards)
     for character in game.all(Character):
         judged = args.chi.get(character.id, Judgement())
         if judged.heroic + judged.routine > character.chi_spent:
             raise AgainstRules(
                 f"{character.name} spent {counted(character.chi_spent, 'Chi point')}, and no more can be judged."
             )
-        points = args.points * has_player(character) + args.awards.get(character.id, 0)
+        points = awards.get(character.id, 0)
         chi = character.chi + character.chi_spent + judged.heroic - judged.routine or int(
             character.id in args.grant_chi
         )

@@ -5,6 +5,7 @@ from heapq import heapify, heappop, heappush
 from typing import TypeVar
 
 from d6table_rules.game import Game
+from d6table_rules.hooks import Hook
 from d6table_rules.records import Character, Landmate, Thing, Timer
 from d6table_rules.values import MONTH
 
@@ -13,9 +14,9 @@ V = TypeVar("V")
 Event = Callable[[Game, Character], None]
 
 EVENTS: dict[str, Event] = {}
-FUSES: list[Callable[[Game, Landmate], None]] = []
-MONTHLY: list[Callable[[Game], None]] = []
-MONTHS_END = ""
+FUSE_ENDS: Hook[[Landmate], None] = Hook()
+MONTH_ENDS: Hook[[], None] = Hook()
+NEW_MONTH = ""
 
 
 def when_due(event: str) -> Callable[[Event], Event]:
@@ -63,7 +64,7 @@ def run_until(game: Game, end: int, *, pause: Callable[[Game], object] = lambda 
     It stops short at the first moment after which `pause` holds.
     """
     queue = [(timer.at, timer.id) for timer in game.all(Timer) if timer.at <= end]
-    queue += ((at, MONTHS_END) for at in range((game.clock.now // MONTH + 1) * MONTH, end + 1, MONTH))
+    queue += ((at, NEW_MONTH) for at in range((game.clock.now // MONTH + 1) * MONTH, end + 1, MONTH))
     heapify(queue)
     while queue:
         at, id = heappop(queue)
@@ -71,9 +72,8 @@ def run_until(game: Game, end: int, *, pause: Callable[[Game], object] = lambda 
             if pause(game):
                 return
             game.update(game.clock, now=at)
-        if id == MONTHS_END:
-            for event in MONTHLY:
-                event(game)
+        if id == NEW_MONTH:
+            MONTH_ENDS(game)
         elif (timer := game.get(Timer, id)) and timer.at == at:
             logged = len(game.entries)
             _attend(game, timer)
@@ -89,8 +89,7 @@ def _attend(game: Game, timer: Timer) -> None:
     game.remove(timer)
     thing, now = game.thing(timer.id), game.clock.now
     if type(thing) is Landmate and thing.explodes_at is not None and thing.explodes_at <= now:
-        for fuse in FUSES:
-            fuse(game, thing)
+        FUSE_ENDS(game, thing)
     if type(thing) is Character:
         if over := [id for id, each in thing.conditions.items() if each.until is not None and each.until <= now]:
             game.update(thing, conditions=without(thing.conditions, *over))

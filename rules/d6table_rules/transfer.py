@@ -8,7 +8,9 @@ from msgspec.structs import replace
 
 from d6table_rules.characters.traits import start_routines
 from d6table_rules.characters.wounds import set_body_points
+from d6table_rules.combat.order import OUT_OF_THE_FIGHT
 from d6table_rules.game import Game
+from d6table_rules.pages import packed, unpack
 from d6table_rules.records import Character
 from d6table_rules.references import check_owners, check_references
 from d6table_rules.refusal import Invalid
@@ -23,13 +25,14 @@ LEFT_BEHIND: dict[str, Any] = {
     "conditions": {},
     "due": {},
     "jury_rigged": (),
+    **OUT_OF_THE_FIGHT,
 }
-LEFT_BEHIND |= {"tally": None, "initiative": (), "targets": (), "stuns": 0, "held_by": None}
 
 
 class CharacterFile(Value):
     d6table_character: int
     character: Character
+    pages: dict[str, dict[str, Any]] = {}
 
 
 class _AnyVersion(msgspec.Struct):
@@ -41,7 +44,8 @@ def export(game: Game, args: ForCharacter) -> Result:
     """The character as the `json` text of a file, without what ties them to this table and its clock."""
     character = game.own(Character, args.character)
     character = replace(character, gm_notes=character.gm_notes if game.is_gm else "", **LEFT_BEHIND)
-    return {"json": msgspec.json.format(msgspec.json.encode(CharacterFile(FORMAT, character))).decode() + "\n"}
+    file = CharacterFile(FORMAT, character, packed(game, character))
+    return {"json": msgspec.json.format(msgspec.json.encode(file)).decode() + "\n"}
 
 
 class Import(Args, kw_only=True):
@@ -57,15 +61,19 @@ def bring_in(game: Game, args: Import) -> Result:
         text = args.json.removeprefix("\ufeff")
         if msgspec.json.decode(text, type=_AnyVersion).d6table_character > FORMAT:
             raise Invalid("That character file is from a newer d6table. Upgrade to import it.")
-        character = msgspec.json.decode(text, type=CharacterFile).character
+        file = msgspec.json.decode(text, type=CharacterFile)
     except (msgspec.DecodeError, RecursionError) as error:
         raise Invalid(f"That is not a character file: {error}.") from None
     check_owners(game, args.owners)
-    character = replace(character, id=game.new_id(Character), **LEFT_BEHIND | {"owners": args.owners})
+    character = replace(file.character, id=game.new_id(Character), **LEFT_BEHIND | {"owners": args.owners})
     check_references(game, character)
     if character.body_points > character.max_body_points or character.body_armor > character.armor_value:
         raise Invalid("In that file body_points is above max_body_points, or body_armor above armor_value.")
     # From unhurt, so that the clock is set for whatever state they are really in.
     game.put(replace(character, wound_state="dead" if character.wound_state == "dead" else "unhurt"))
+    try:
+        unpack(game, character, file.pages)
+    except msgspec.ValidationError as error:
+        raise Invalid(f"A page in that character file is wrong: {error}.") from None
     game.log("scene", start_routines(game, set_body_points(game, character, character.body_points)), "enters the scene")
     return {"id": character.id}

@@ -3,9 +3,10 @@
 from functools import lru_cache
 from typing import Annotated, Literal, dataclass_transform, get_args
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, ValidationError, convert
 
 from d6table_rules.limits import MAX_DICE, MAX_ITEMS, MAX_MONEY, MAX_NAME, MAX_NOTE, MAX_POINTS, MAX_SECONDS
+from d6table_rules.refusal import Invalid
 
 # The lookahead is there because Python's $ also matches before a final newline.
 Id = Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9_-]{0,63}$(?!\n)")]
@@ -25,6 +26,7 @@ Points = Annotated[int, Meta(ge=0, le=MAX_POINTS)]
 MaxPoints = Annotated[int, Meta(ge=1, le=MAX_POINTS)]
 BodyPoints = Annotated[int, Meta(ge=-MAX_POINTS, le=MAX_POINTS)]
 Money = Annotated[int, Meta(ge=0, le=MAX_MONEY)]
+Balance = Annotated[int, Meta(ge=-MAX_MONEY, le=MAX_MONEY)]
 Seconds = Annotated[int, Meta(ge=0, le=MAX_SECONDS)]
 Metres = Annotated[float, Meta(ge=0, le=100_000)]
 Level = Annotated[int, Meta(ge=1, le=2)]
@@ -47,6 +49,18 @@ MONTH = 30 * DAY
 @dataclass_transform(frozen_default=True)
 class Value(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
     """The base of every structure: immutable, and strict about what it is built from."""
+
+
+def offering(list_: str, *, open: bool = False) -> Meta:
+    """Tells a form which list to offer for an argument. With `open`, other text will do too."""
+    return Meta(extra_json_schema={"offers": list_} | ({"open": True} if open else {}))
+
+
+def as_id(text: str, what: str) -> str:
+    try:
+        return str(convert(text, Id))
+    except ValidationError:
+        raise Invalid(f"A {what} is named with up to 64 letters a to z, digits and hyphens, unlike {text!r}.") from None
 
 
 def counted(count: int, noun: str, plural: str = "s") -> str:

@@ -9,6 +9,8 @@ from typing import Any
 import msgspec
 
 from d6table_rules.catalog import Catalog
+from d6table_rules.pages import module_kinds
+from d6table_rules.panels import Block
 from d6table_rules.records import Character, Choice, Clock, Cover, Landmate, Options
 from d6table_server.book import CHAPTERS, COMMANDS, QUERIES
 
@@ -39,7 +41,8 @@ def _describe(kind: type, properties: dict[str, Any]) -> None:
 
 def schema() -> dict[str, Any]:
     chapters = {module.__name__: title for title, modules in CHAPTERS.items() for module in modules}
-    kinds: list[Any] = list(dict.fromkeys((*RECORDS, *(rule.args for rule in (*COMMANDS.values(), *QUERIES.values())))))
+    shown = *RECORDS, Block, *module_kinds().values()
+    kinds: list[Any] = list(dict.fromkeys((*shown, *(rule.args for rule in (*COMMANDS.values(), *QUERIES.values())))))
     refs, definitions = msgspec.json.schema_components(kinds)
     references = dict(zip(kinds, refs, strict=True))
     for kind, reference in references.items():
@@ -48,6 +51,7 @@ def schema() -> dict[str, Any]:
         name: {
             rule.op: {
                 "who": rule.who,
+                **({"module": rule.module} if rule.module else {}),
                 "chapter": chapters[rule.handler.__module__],
                 "description": inspect.getdoc(rule.handler),
                 "args": references[rule.args],
@@ -57,6 +61,7 @@ def schema() -> dict[str, Any]:
         for name, book in (("commands", COMMANDS), ("queries", QUERIES))
     }
     records = {kind.__name__: references[kind] for kind in RECORDS}
+    records |= {collection: references[kind] for collection, kind in module_kinds().items()}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         **books,

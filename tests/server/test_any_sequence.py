@@ -17,9 +17,9 @@ from support.chaos import SECRETS, Chaos, staged
 SEEDS, STEPS = 200 if os.environ.get("D6TABLE_TEST_LONG") else 12, 400
 
 
-def records(table):
+def records(table, but=(LastCheck,)):
     """Open checks lie outside undo."""
-    return {kind: dict(each) for kind, each in table.state.maps.items() if kind is not LastCheck}
+    return {kind: dict(each) for kind, each in table.state.maps.items() if each and kind not in but}
 
 
 def assert_valid(state):
@@ -84,4 +84,4 @@ def test_state_stays_valid_views_stay_true_secrets_hold_and_undo_is_exact(seed):
         Stored(table.listing, Head(table.seq), empty, table.unstored_bytes()),
         Stored(table.listing, Head(table.seq), table.snapshot(), []),
     ):
-        assert Table.restored(stored).state.maps == table.state.maps
+        assert records(Table.restored(stored), but=()) == records(table, but=())

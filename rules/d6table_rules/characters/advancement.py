@@ -6,22 +6,30 @@ from d6table_rules.catalog import look_up
 from d6table_rules.characters.body_points import add_body_die, unlaced_strength
 from d6table_rules.characters.budgets import attribute_limit
 from d6table_rules.characters.pools import attribute_of, listing, own_dice, skill_id, skill_name, trained
+from d6table_rules.characters.qualities import qualities
 from d6table_rules.game import Game
 from d6table_rules.gear.cybernetics import is_cyborg
 from d6table_rules.gear.inventory import between_fights
+from d6table_rules.hooks import Amend
+from d6table_rules.limits import MAX_DICE
 from d6table_rules.listings import Skill
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter, Result, rule
-from d6table_rules.values import Attribute, Faces, Label, Ref, SkillId, title
+from d6table_rules.values import Attribute, Faces, Label, Ref, SkillId, counted, title
 
 A_SKILL_DIE, A_SPECIALISATION_DIE, AN_ADVANCED_DIE, AN_ATTRIBUTE_DIE, A_MOVE = 3, 2, 4, 15, 6
+ADVANCEMENT_PRICE: Amend[int, [Character, str]] = Amend()
+"""For the next die of this skill or attribute. A handler may refuse it instead."""
+POINTS_OWED: Amend[int, [Character]] = Amend()
+"""A handler pays what it can from a purse of its own, and returns the rest."""
 
 
 def _attribute_price(game: Game, character: Character, attribute: Attribute) -> int:
     natural: dict[Attribute, int] = character.attributes | {"strength": unlaced_strength(character)}
     kind = game.catalog.types[character.type]
-    if natural[attribute] >= (limit := attribute_limit(kind, attribute, natural)):
+    limit = MAX_DICE if "limitless" in qualities(game, character) else attribute_limit(kind, attribute, natural)
+    if natural[attribute] >= limit:
         raise AgainstRules(f"A {kind.name.lower()}'s {title(attribute)} goes no higher than {limit}D.")
     return max(natural[attribute], 1) * AN_ATTRIBUTE_DIE
 
@@ -46,19 +54,20 @@ def _skill_price(game: Game, character: Character, id: str, skill: Skill) -> int
 
 def price(game: Game, character: Character, id: str) -> int:
     skill = listing(game, id)
-    return (
+    listed = (
         _skill_price(game, character, id, skill) if skill else _attribute_price(game, character, attribute_of(id, None))
     )
+    return ADVANCEMENT_PRICE.apply(game, listed, character, id)
 
 
-def _spend(game: Game, character: Character, points: int, on: str) -> Character:
+def spend_points(game: Game, character: Character, points: int, on: str) -> Character:
     between_fights(game, character, "training")
-    if points > character.character_points:
-        raise AgainstRules(
-            f"{on} costs {points} Character Points, and {character.name} has {character.character_points}."
-        )
-    game.log_privately("advance", character, f"spends {points} Character Points on {on}")
-    return game.update(character, character_points=character.character_points - points)
+    character, owed = game.latest(character), POINTS_OWED.apply(game, points, character)
+    if owed > character.character_points:
+        has = character.character_points + points - owed
+        raise AgainstRules(f"{on} costs {counted(points, 'Character Point')}, and {character.name} has {has}.")
+    game.log_privately("advance", character, f"spends {counted(points, 'Character Point')} on {on}")
+    return game.update(character, character_points=character.character_points - owed)
 
 
 class Advance(ForCharacter, kw_only=True):
@@ -80,7 +89,7 @@ def advance(game: Game, args: Advance) -> Result:
     attribute = attribute_of(id, skill)
     new = bool(skill and ":" not in id and id not in character.skills)
     dice = 1 if skill and skill.advanced and new else own_dice(game, character, id) + (not new)
-    character = _spend(game, character, cost, f"{skill_name(id, skill)} {dice}D")
+    character = spend_points(game, character, cost, f"{skill_name(id, skill)} {dice}D")
     if skill:
         above = dice - (0 if skill.advanced else character.attributes[attribute])
         character = game.update(character, skills=character.skills | {id: above})
@@ -103,4 +112,4 @@ def learn(game: Game, args: Learn) -> None:
     character, move = game.own(Character, args.character), look_up(game.catalog.moves, args.move, "move")
     if "martial-arts" not in character.skills or args.move in character.moves:
         raise AgainstRules(f"{move.name} is for someone who has Martial Arts and does not know it yet.")
-    game.update(_spend(game, character, A_MOVE, move.name), moves=(*character.moves, args.move))
+    game.update(spend_points(game, character, A_MOVE, move.name), moves=(*character.moves, args.move))

@@ -38,8 +38,9 @@ def strike_unknown(game: Game, build: Build) -> tuple[list[str], Build]:
     return problems, replace(build, skills=skills, traits=traits)
 
 
-def broken_rules(game: Game, build: Build) -> list[str]:
+def broken_rules(game: Game, build: Build, fewer_skill_dice: int = 0) -> list[str]:
     kind = look_up(game.catalog.types, build.type or "human", "character type")
+    kind = replace(kind, skill_dice=max(kind.skill_dice - fewer_skill_dice, 0))
     return [
         *_attributes(kind, build),
         *_skills(game, kind, build),

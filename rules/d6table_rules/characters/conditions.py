@@ -1,6 +1,8 @@
 """Conditions: prone, dazed, aiming, and any the GM makes up."""
 
+from d6table_rules.characters.qualities import qualities
 from d6table_rules.game import Game
+from d6table_rules.hooks import Hook
 from d6table_rules.listings import Modifiers
 from d6table_rules.records import Character, Condition
 from d6table_rules.refusal import AgainstRules, Invalid
@@ -8,6 +10,8 @@ from d6table_rules.rule import ForCharacter, rule
 from d6table_rules.tags import all_tags, misspelt, tags_in
 from d6table_rules.timers import wind, without
 from d6table_rules.values import ROUND, Id, MaxPoints, Name, Seconds, duration, title
+
+IMPOSED: Hook[[Character, str], None] = Hook()
 
 
 def afflict(game: Game, character: Character, id: str, seconds: int | None = None) -> Character:
@@ -19,13 +23,16 @@ def afflict(game: Game, character: Character, id: str, seconds: int | None = Non
     character = game.latest(character)
     if (held := character.conditions.get(id)) and (held.until is None or (until is not None and held.until >= until)):
         return character
-    return _put(game, character, id, Condition(model.name, now + ROUND if model.delayed and not held else None, until))
+    return impose(
+        game, character, id, Condition(model.name, now + ROUND if model.delayed and not held else None, until)
+    )
 
 
-def _put(game: Game, character: Character, id: str, condition: Condition) -> Character:
-    character = game.update(character, conditions=character.conditions | {id: condition})
+def impose(game: Game, character: Character, id: str, condition: Condition) -> Character:
+    character = game.update(character, conditions=game.latest(character).conditions | {id: condition})
     wind(game, character)
-    return character
+    IMPOSED(game, character, id)
+    return game.latest(character)
 
 
 def lift(game: Game, character: Character, *ids: str) -> Character:
@@ -37,10 +44,15 @@ def lift(game: Game, character: Character, *ids: str) -> Character:
 
 def hindrance(game: Game, character: Character, ability: str) -> str | None:
     """What, if anything, takes away an ability of `ConditionModel`: `acts`, `reacts` or `attacks`."""
-    if character.wound_state in ("dying", "dead"):
+    exceptions = qualities(game, character)
+    unstoppable = "unstoppable" in exceptions
+    if character.wound_state == "dead" or (character.wound_state == "dying" and not unstoppable):
         return character.wound_state
+    if "helpless" in exceptions:
+        return "unconscious"
     for id, condition in character.conditions.items():
-        if not getattr(game.catalog.conditions.get(id), ability, True):
+        shrugged_off = (id == "unconscious" and unstoppable) or (id == "surprised" and "alert" in exceptions)
+        if not shrugged_off and not getattr(game.catalog.conditions.get(id), ability, True):
             return condition.name.lower()
     return None
 
@@ -69,7 +81,7 @@ def add(game: Game, args: Add) -> None:
     seconds = args.seconds or ROUND * (args.rounds or (model and model.rounds) or 0)
     name = args.name or (model.name if model else title(args.condition))
     until = game.clock.now + seconds if seconds else None
-    _put(game, character, args.condition, Condition(name, None, until, args.modifiers))
+    impose(game, character, args.condition, Condition(name, None, until, args.modifiers))
     game.log("condition", character, f"gains the condition {name}" + (f" for {duration(seconds)}" if seconds else ""))
 
 

@@ -5,12 +5,14 @@ from typing import Annotated
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.body_points import roll_body_points
 from d6table_rules.characters.budgets import broken_rules, strike_unknown
+from d6table_rules.characters.players import TAKEN
 from d6table_rules.characters.pools import listing
 from d6table_rules.characters.traits import start_routines
 from d6table_rules.game import Game
 from d6table_rules.gear.armor import put_on
 from d6table_rules.gear.cybernetics import start_with
 from d6table_rules.gear.inventory import add_gear, add_weapon, credit
+from d6table_rules.hooks import Hook
 from d6table_rules.limits import MAX_MONEY
 from d6table_rules.listings import Build, Purse, Rating, Template
 from d6table_rules.records import FEW, CarriedWeapon, Character
@@ -41,6 +43,7 @@ SPARE_CLIPS = 4
 NO_TEMPLATE = Template(money=5_000)
 CHARACTERS_A_PLAYER = 20
 FOR_THE_GM = ("body_points", "armor_value", "money", "job", "body", "scale", "mask", "npc", "hidden")
+CREATED: Hook[[Character], None] = Hook()
 
 
 class Create(Args, kw_only=True):
@@ -99,10 +102,10 @@ def _kit_price(game: Game, args: Create, template: Template) -> int:
     return price
 
 
-def _problems(game: Game, args: Create) -> list[str]:
+def problems_with(game: Game, args: Create, fewer_skill_dice: int = 0) -> list[str]:
     template, build = _chosen(game, args)
     problems, build = strike_unknown(game, build)
-    problems += broken_rules(game, build)
+    problems += broken_rules(game, build, fewer_skill_dice)
     if (price := _kit_price(game, args, template)) > template.money:
         problems.append(f"the weapons and armour cost ${price:,}, and there is ${template.money:,} to spend")
     return problems
@@ -121,7 +124,7 @@ def _hold_player_to_the_rules(game: Game, args: Create) -> None:
         raise AgainstRules(
             f"A player may make {CHARACTERS_A_PLAYER} characters. Ask the GM to remove one, or to make more."
         )
-    if problems := _problems(game, args):
+    if problems := problems_with(game, args):
         raise AgainstRules(f"That is not a legal character: {'; '.join(problems)}.")
 
 
@@ -202,7 +205,9 @@ def _fund(game: Game, character: Character) -> None:
 @rule("character.create", "player")
 def create(game: Game, args: Create) -> Result:
     """The GM may make anyone. A player's character keeps to the creation rules, and is theirs."""
-    id = make(game, args).id
+    id = (character := make(game, args)).id
+    CREATED(game, character)
+    TAKEN(game, game.latest(character))
     if not game.is_gm:
         game.update(game.seat, made=(*_still_here(game), id))
     return {"id": id}
@@ -211,4 +216,4 @@ def create(game: Game, args: Create) -> Result:
 @query("character.review", "player")
 def review(game: Game, args: Create) -> Result:
     """Every creation rule that a player's `character.create` with these arguments would break."""
-    return {"problems": _problems(game, args)}
+    return {"problems": problems_with(game, args)}

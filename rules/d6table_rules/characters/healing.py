@@ -5,15 +5,17 @@ from typing import NamedTuple
 from d6table_rules.characters.conditions import afflict, hindrance, lift
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import own_dice, pool_for, skill_id
+from d6table_rules.characters.qualities import qualities
 from d6table_rules.characters.traits import start_routines
 from d6table_rules.characters.wounds import DEATH_CHECK_EVERY, die, set_body_points, start_rest, threshold
 from d6table_rules.checks.rolling import check_aloud
 from d6table_rules.checks.trials import attempt, consequence
 from d6table_rules.combat.actions import act
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import awake, between_fights, credit, out_of_the_fight, use_up
+from d6table_rules.gear.inventory import awake, between_fights, credit, out_of_the_fight, quote, use_up
 from d6table_rules.limits import MAX_POINTS
 from d6table_rules.modifiers import Effect, Modifier
+from d6table_rules.modules import SWITCHED
 from d6table_rules.pending import Trial
 from d6table_rules.prompts import Answer, ask, has_player, on_answer
 from d6table_rules.records import Character, Choice
@@ -61,7 +63,7 @@ def _heal(game: Game, patient: Character, body_points: int, verb: str) -> None:
 
 @when_due("rest")
 def _rest(game: Game, character: Character) -> None:
-    if not 0 < character.body_points < character.max_body_points:
+    if not 0 < character.body_points < character.max_body_points or "beyond-medicine" in qualities(game, character):
         return
     if "in-medical-bay" in character.conditions:
         start_rest(game, character)
@@ -90,6 +92,8 @@ class Treat(ForCharacter, kw_only=True):
 
 def _treat(game: Game, healer: Character, skill: str, trial: Trial, patient: Character, args: Treat) -> None:
     """Each further try of a kind within a day of the first is 1 harder."""
+    if "beyond-medicine" in qualities(game, patient):
+        raise AgainstRules(f"Medicine can do nothing for {game.name(patient)} as they are.")
     healer, patient = spend_before(game, healer, chi=args.chi, lucky=args.lucky), game.latest(patient)
     tries = patient.used.get(trial.kind, 0) if trial.kind in patient.due else 0
     game.update(patient, used=patient.used | {trial.kind: tries + 1})
@@ -126,7 +130,7 @@ def first_aid(game: Game, args: Treat) -> None:
 @consequence("first-aid")
 def _aided(game: Game, medic: Character, trial: Trial) -> None:
     patient = game.get(Character, trial.subject)
-    if not patient or patient.wound_state != trial.about:
+    if not patient or patient.wound_state != trial.about or "beyond-medicine" in qualities(game, patient):
         return
     if trial.effect >= 0:
         becomes = threshold(patient.max_body_points, CARE[patient.wound_state].becomes)
@@ -159,10 +163,16 @@ def _admitted(game: Game, doctor: Character, trial: Trial) -> None:
     care = CARE[patient.wound_state]
     faces = game.dice(patient).roll(care.stay_dice)
     stay = sum(faces) * care.stay_unit
-    bill = stay // HOUR * BAY_DOLLARS_AN_HOUR
+    bill, reasons = quote(game, patient, "medical-bay", stay // HOUR * BAY_DOLLARS_AN_HOUR, bill=True)
     credit(game, patient, -bill)
     set_due(game, afflict(game, patient, "in-medical-bay"), "discharge", stay)
-    game.log("healing", patient, f"goes into a medical bay for {duration(stay)}, at ${bill:,}", faces=tuple(faces))
+    game.log(
+        "healing",
+        patient,
+        f"goes into a medical bay for {duration(stay)}, at ${bill:,}",
+        faces=tuple(faces),
+        modifiers=reasons,
+    )
 
 
 @when_due("discharge")
@@ -172,8 +182,20 @@ def _discharge(game: Game, patient: Character) -> None:
         _heal(game, patient, patient.max_body_points, "leaves the medical bay")
 
 
-def _kept_alive(game: Game, character: Character) -> bool:
+@SWITCHED.add
+def _take_up_again(game: Game) -> None:
+    """A module that kept someone from healing or from dying may be off now, and another may have come on."""
+    for character in game.all(Character):
+        if character.wound_state not in ("unhurt", "dead"):
+            character = set_body_points(game, character, character.body_points)
+        if character.wound_state == "dying" and character.due.keys().isdisjoint(("death-check", "death")):
+            set_due(game, character, "death-check", DEATH_CHECK_EVERY)
+
+
+def _is_safe(game: Game, character: Character) -> bool:
     """A bay puts off every death check, so that they take up again if the patient is taken out early."""
+    if character.wound_state != "dying" or "deathless" in qualities(game, character):
+        return True
     if in_bay := "in-medical-bay" in character.conditions:
         set_due(game, character, "death-check", DEATH_CHECK_EVERY)
     return in_bay
@@ -181,17 +203,17 @@ def _kept_alive(game: Game, character: Character) -> bool:
 
 @when_due("death-check")
 def _death_check(game: Game, character: Character) -> None:
-    if character.wound_state != "dying" or _kept_alive(game, character):
+    if _is_safe(game, character):
         return
     constitution = character.attributes["constitution"]
     hardy = "endurance" in character.skills and own_dice(game, character, "endurance") >= constitution
     pool = pool_for(game, character, "endurance" if hardy else "constitution", "ignores-wounds")
-    attempt(game, character, pool, Trial("staying-alive", STAYING_ALIVE, limit=MAX_POINTS))
+    attempt(game, character, pool, Trial("staying-alive", STAYING_ALIVE, limit=MAX_POINTS), chosen=False)
 
 
 @consequence("staying-alive")
 def _held_on(game: Game, character: Character, trial: Trial) -> None:
-    if character.wound_state == "dying" and not _kept_alive(game, character):
+    if not _is_safe(game, character):
         set_due(game, character, "death" if trial.effect < 0 else "death-check", DEATH_CHECK_EVERY)
         if trial.effect < 0:
             game.log("healing", character, "has five minutes to live")
@@ -209,7 +231,7 @@ def _at_deaths_door(game: Game, character: Character) -> None:
 
 @on_answer("last-breath")
 def _last_breath(game: Game, character: Character, _: object, answer: Answer | None) -> None:
-    if character.wound_state != "dying" or _kept_alive(game, character):
+    if _is_safe(game, character):
         return
     if answer and answer.choice == "spend":
         set_due(game, spend_before(game, character, chi=True), "death", TIME_FOR_CHI)

@@ -4,10 +4,14 @@ from typing import Literal
 
 from d6table_rules.characters.wounds import start_rest
 from d6table_rules.game import Game
+from d6table_rules.hooks import Hook
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Forbidden, Invalid
 from d6table_rules.rule import ForCharacter, rule
 from d6table_rules.values import Name, Note
+
+TAKEN: Hook[[Character], None] = Hook()
+"""The character may have a player now who did not before."""
 
 
 @rule("character.take", "player")
@@ -19,6 +23,7 @@ def take(game: Game, args: ForCharacter) -> None:
     if character.owners:
         raise AgainstRules(f"{game.name(character)} has a player already. The GM can change that.")
     game.log("seat", None, "takes", game.update(character, owners=(game.seat.id,)))
+    TAKEN(game, game.latest(character))
 
 
 @rule("character.release", "owner")

@@ -7,7 +7,9 @@ from msgspec.structs import replace
 from d6table_rules.dice.check import roll_on, score
 from d6table_rules.dice.sources import Dice
 from d6table_rules.game import Game
+from d6table_rules.hooks import Gather
 from d6table_rules.modifiers import Effect, Modifier
+from d6table_rules.pending import Throw
 from d6table_rules.prompts import has_player
 from d6table_rules.records import Character, Choice
 from d6table_rules.refusal import AgainstRules, Forbidden
@@ -15,6 +17,8 @@ from d6table_rules.values import counted
 
 ON_A_CHECK, ON_A_DEFENCE = 3, 5
 CHI_A_ROUND = 2
+SECOND_CHANCES: Gather[[Character, Throw], Choice] = Gather()
+"""Other ways to better an open roll. Each choice names the command that does it."""
 
 
 def adjusted(game: Game, dice: int, boosts: int = 0, *, free: bool = False) -> list[Effect]:
@@ -54,18 +58,27 @@ def buy_die(game: Game, character: Character, dice: Dice) -> list[int]:
     return roll_on(dice)
 
 
+def add_die(so_far: int, throw: Throw | None, faces: list[int]) -> tuple[int, Throw | None]:
+    """The successes and the dice, once a bought one has joined them."""
+    if not throw:
+        return so_far + sum(score(faces)), None
+    throw = replace(throw, bought=(*throw.bought, tuple(faces)))
+    return throw.successes, throw
+
+
 def buy_successes(
     game: Game,
     character: Character,
     faces: Sequence[int] | None,
     so_far: int,
+    throw: Throw | None,
     on: str,
     audience: tuple[str, ...] | None = None,
-) -> int:
-    """Spend a Character Point on a roll that is waiting for it, and return the roll's new successes."""
+) -> tuple[int, Throw | None]:
+    """Spend a Character Point on a roll that is waiting for it."""
     with game.rolling(faces, character, secret=audience is not None) as dice:
         bought = buy_die(game, character, dice)
-    total = so_far + sum(score(bought))
+    total, throw = add_die(so_far, throw, bought)
     verb = f"spends a Character Point on {on}: now {counted(total, 'success', 'es')}"
     game.log(
         "points",
@@ -78,19 +91,22 @@ def buy_successes(
         typed=dice.typed,
         successes=total,
     )
-    return total
+    return total, throw
 
 
-def wants_offer(character: Character, spent: int, limit: int, *, losing: bool) -> bool:
-    if spent >= limit or not character.character_points or not has_player(character):
-        return False
-    return character.points_prompt == "always" or (losing and character.points_prompt == "when-losing")
+def offer(
+    game: Game, character: Character, short: int, *, may_spend: bool, losing: bool, throw: Throw | None = None
+) -> list[Choice]:
+    """The choices for a roll that could still be bettered, or none if the player is not to be asked.
 
-
-def offer(character: Character, short: int) -> list[Choice]:
-    """`short` is how many more successes would turn the outcome: each one past the first takes a 6."""
-    chance = 4 / 6**short if short > 0 else None
-    return [
-        Choice("spend", f"Spend a Character Point ({character.character_points} left)", chance),
-        Choice("keep", "Keep the roll"),
-    ]
+    `short` is how many more successes would turn the outcome: each one past the first takes a 6.
+    """
+    if not has_player(character) or character.points_prompt == "never":
+        return []
+    choices = SECOND_CHANCES.all(game, character, throw) if throw else []
+    if not (losing or character.points_prompt == "always" or (choices and throw and throw.complication)):
+        return []
+    if may_spend and character.character_points:
+        chance = 4 / 6**short if short > 0 else None
+        choices.insert(0, Choice("spend", f"Spend a Character Point ({character.character_points} left)", chance))
+    return [*choices, Choice("keep", "Keep the roll")] if choices else []

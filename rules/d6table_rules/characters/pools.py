@@ -1,11 +1,14 @@
 """How many dice a character rolls for something, and why."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from d6table_rules.catalog import look_up, suggestion
 from d6table_rules.characters.sources import circumstances, suit_model, worn
 from d6table_rules.game import Game
+from d6table_rules.hooks import Gather
 from d6table_rules.listings import Situation, Skill
 from d6table_rules.modifiers import Effect, Modifier, Source, resolve
 from d6table_rules.pending import Pool
@@ -14,6 +17,8 @@ from d6table_rules.refusal import AgainstRules, Invalid, NotFound
 from d6table_rules.values import ATTRIBUTES, Attribute, title
 
 UNSKILLED = Effect("Unskilled", (Modifier(unless=("opposed",), difficulty=1), Modifier(when=("opposed",), dice=-1)))
+SOURCES: Gather[[Character, set[str]], Source] = Gather()
+"""What modules have to say about a roll with these tags, which they may add to. It must change nothing else."""
 
 
 def skill_id(text: str) -> str:
@@ -149,6 +154,8 @@ def pool_for(
             (key for key, each in character.parts.items() if each.model == "cyber-legs" and not each.disabled), None
         )
 
+    # Before the rest are resolved, since a module may add to the tags.
+    from_modules = module_modifiers(game, character, matched) if game.modules else ()
     modifiers = [Modifier("Chi", dice=own)] if chi else []
     if "own-body" not in matched and (machine := lent(game, character, attribute, working_limb(character, limb))):
         # A limb takes the attribute's place under the skill. A suit only ever lifts a skill to its own dice.
@@ -156,6 +163,7 @@ def pool_for(
         if change := max(machine.dice - own, 0) if lifts else machine.dice - character.attributes[attribute]:
             modifiers.append(Modifier(machine.name, dice=change))
     modifiers += resolve([*sources, *(situations(game, situation) if situation else ()), *extra], matched)
+    modifiers += from_modules
 
     implants: tuple[str, ...] = ()
     if (limb or character.implants) and game.options.implant_failures:
@@ -166,7 +174,29 @@ def pool_for(
         )
     clumsy = attribute == "dexterity" and "clumsy" in character.traits
     shown = id if id in character.skills or (skill and skill.innate) else base
-    return Pool(skill_name(shown, skill), own, tuple(modifiers), attribute, lucky, clumsy, implants)
+    kept = frozenset(matched if game.modules else ())
+    return Pool(skill_name(shown, skill), own, tuple(modifiers), attribute, lucky, clumsy, implants, kept)
+
+
+def bare_pool(
+    game: Game, character: Character | None, name: str, dice: int, *tags: str, extra: Iterable[Source] = ()
+) -> Pool:
+    """So many dice, whatever the character's skills. Only what holds for any roll of theirs comes from modules."""
+    matched = {"roll", *tags}
+    from_modules = module_modifiers(game, character, matched) if character and game.modules else ()
+    kept = frozenset(matched if game.modules else ())
+    return Pool(name, dice, (*resolve(extra, matched), *from_modules), tags=kept)
+
+
+def module_modifiers(game: Game, character: Character, tags: set[str]) -> list[Modifier]:
+    return as_applied(resolve(SOURCES.all(game, character, tags), tags), tags)
+
+
+def as_applied(modifiers: list[Modifier], tags: Set[str]) -> list[Modifier]:
+    """On a roll with no difficulty, each step of a module's difficulty is a die the other way."""
+    if "opposed" not in tags:
+        return modifiers
+    return [replace(each, dice=each.dice - each.difficulty, difficulty=0) for each in modifiers]
 
 
 def _helping_skills(game: Game, character: Character) -> list[Effect]:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from d6table_rules.characters.qualities import qualities
 from d6table_rules.game import Game
 from d6table_rules.listings import Armor, LandmateModel
 from d6table_rules.modifiers import Effect, Modifier, Source
@@ -9,8 +10,9 @@ from d6table_rules.records import Character, Landmate
 from d6table_rules.values import title
 
 WOUND_PENALTY = {"wounded": 1, "seriously-wounded": 2, "mortally-wounded": 3, "dying": 3, "dead": 3}
+NO_PAIN = "ignores-wounds", "painless"
 LONE_LEG = Effect("A lone cyberleg", (Modifier(when=("dexterity+movement",), dice=-1),))
-HARDER_CHECKS = Effect("Harder checks", (Modifier(unless=("opposed",), difficulty=1),))
+HARDER_CHECKS = Effect("Harder checks", (Modifier(unless=("opposed", "tn"), difficulty=1),))
 
 
 class Circumstances(NamedTuple):
@@ -43,6 +45,7 @@ def steps_down(points: int, thresholds: tuple[int, ...]) -> int:
 
 def circumstances(game: Game, character: Character) -> Circumstances:
     catalog = game.catalog
+    exceptions = qualities(game, character)
     sources: list[Source] = [catalog.types[character.type], *_wounds(character)]
     has = [*character.traits, *character.gear]
     for id, level in character.traits.items():
@@ -51,6 +54,10 @@ def circumstances(game: Game, character: Character) -> Circumstances:
     sources += [catalog.gear[id] for id in character.gear if id in catalog.gear]
 
     for id, condition in character.conditions.items():
+        if (condition.module and condition.module not in game.modules) or (
+            id == "afraid" and "unfeeling" in exceptions
+        ):
+            continue
         if not condition.since or condition.since <= game.clock.now:
             model = catalog.conditions.get(id)
             sources.append(Effect(condition.name, condition.modifiers + (model.modifiers if model else ())))
@@ -80,6 +87,8 @@ def circumstances(game: Game, character: Character) -> Circumstances:
     tags = {f"has-{id}" for id in has + fitted}
     if suit:
         tags.add("piloting")
+    if "painless" in exceptions:
+        tags.add("painless")
     return Circumstances(sources, tags)
 
 
@@ -87,9 +96,9 @@ def _wounds(character: Character) -> list[Effect]:
     """Only the worst of a stun and a wound counts."""
     found = []
     if penalty := WOUND_PENALTY.get(character.wound_state):
-        found.append(Effect(title(character.wound_state), (Modifier(unless=("ignores-wounds",), dice=-penalty),)))
+        found.append(Effect(title(character.wound_state), (Modifier(unless=NO_PAIN, dice=-penalty),)))
     elif "stun" in character.conditions:
-        found.append(Effect("Stun", (Modifier(unless=("ignores-wounds",), dice=-1),)))
+        found.append(Effect("Stun", (Modifier(unless=NO_PAIN, dice=-1),)))
     if missed := character.used.get("missed-treatments"):
         found.append(Effect("Missed treatments", (Modifier(when=("roll", "strength-damage"), dice=-missed),)))
     return found

@@ -81,7 +81,8 @@ def resist(game: Game, args: Resist) -> None:
 
 
 def _roll_willpower(game: Game, character: Character, trial: Trial, faces: Faces | None, *, chi: bool) -> None:
-    attempt(game, character, pool_for(game, character, "willpower", chi=chi), replace(trial, private=True), faces)
+    pool = pool_for(game, character, "willpower", *["fear"] * (trial.about == "phobia"), chi=chi)
+    attempt(game, character, pool, replace(trial, private=True), faces, chosen=False)
 
 
 @consequence("resisting")

@@ -3,7 +3,9 @@
 from msgspec.structs import replace
 
 from d6table_rules.characters.conditions import afflict, lift
+from d6table_rules.characters.qualities import qualities
 from d6table_rules.game import Game
+from d6table_rules.hooks import Hook
 from d6table_rules.limits import MAX_POINTS
 from d6table_rules.records import Character
 from d6table_rules.timers import cancel, set_due
@@ -12,6 +14,10 @@ from d6table_rules.values import DAY, MINUTE, WoundState
 PULPED = -10
 DEATH_CHECK_EVERY = 5 * MINUTE
 QUARTERS: dict[WoundState, int] = {"wounded": 3, "seriously-wounded": 2, "mortally-wounded": 1}
+BODY_POINTS_SET: Hook[[Character, Character], None] = Hook()
+"""The character as they are, and as they were."""
+LAST_STANDS: Hook[[Character, WoundState], bool] = Hook()
+"""A hit has left them dying, from this state. A handler that has a question first says so, and sees to `pulp`."""
 
 
 def threshold(max_body_points: int, state: WoundState) -> int:
@@ -33,6 +39,7 @@ def wound_state(body_points: int, max_body_points: int) -> WoundState:
 def set_body_points(game: Game, character: Character, body_points: int, *, revive: bool = False) -> Character:
     """Set them with all that follows by the clock. Falling and stuns belong to a hit: see `hurt`."""
     character = game.latest(character)
+    before = character
     was, body_points = character.wound_state, max(min(body_points, character.max_body_points), -MAX_POINTS)
     state = "dead" if was == "dead" and not revive else wound_state(body_points, character.max_body_points)
     if state == was:
@@ -46,6 +53,9 @@ def set_body_points(game: Game, character: Character, body_points: int, *, reviv
             character = set_due(game, character, "death-check", DEATH_CHECK_EVERY)
     if "rest" not in character.due and 0 < body_points < character.max_body_points and state != "dead":
         character = start_rest(game, character)
+    if game.modules:
+        BODY_POINTS_SET(game, character, before)
+        character = game.latest(character)
     return character
 
 
@@ -85,17 +95,25 @@ def hurt(game: Game, character: Character, lost: int, *, pulled: bool = False) -
     if pulled:
         lost = min(lost, max(character.body_points - 1, 0))
     character = set_body_points(game, character, character.body_points - lost)
+    exceptions = qualities(game, character)
+    stands = "unstoppable" in exceptions or ("painless" in exceptions and character.body_points > 0)
     if character.wound_state == "stunned":
-        character = afflict(game, character, "stun")
-        if character.tally:
-            character = game.update(character, stuns=character.stuns + 1)
-            knocked_out = knocked_out or character.stuns >= character.attributes["strength"]
-    elif character.wound_state != was:
+        if not stands and "unfeeling" not in exceptions:
+            character = afflict(game, character, "stun")
+            if character.tally:
+                character = game.update(character, stuns=character.stuns + 1)
+                knocked_out = knocked_out or character.stuns >= character.attributes["strength"]
+    elif character.wound_state != was and not stands:
         character = knock_down(game, character)
         if character.tally and not character.tally.finished:
             character = game.update(character, tally=replace(character.tally, finished="wounded"))
-    if knocked_out:
+    if knocked_out and exceptions.isdisjoint(("unfeeling", "unstoppable")):
         return knock_out(game, character)
-    if character.body_points <= PULPED and character.wound_state != "dead" and game.options.pulping:
-        return die(game, character)
-    return character
+    if character.wound_state == "dying" and any(LAST_STANDS(game, character, was)):
+        return game.latest(character)
+    return pulp(game, character)
+
+
+def pulp(game: Game, character: Character) -> Character:
+    pulped = character.body_points <= PULPED and character.wound_state != "dead" and game.options.pulping
+    return die(game, character) if pulped and "deathless" not in qualities(game, character) else character

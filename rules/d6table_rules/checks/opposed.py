@@ -1,12 +1,15 @@
 """One character's check against another's."""
 
+from msgspec.structs import replace
+
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import can_try, listing, pool_for, skill_id, skill_name
+from d6table_rules.checks.context import InContext, checked, tags_of
 from d6table_rules.checks.plain import audience_for, compare, report
-from d6table_rules.checks.rolling import complicate, roll_for
+from d6table_rules.checks.rolling import follow_up, kept, ready, roll_for
 from d6table_rules.combat.actions import act
 from d6table_rules.game import Game
-from d6table_rules.pending import Pool
+from d6table_rules.pending import Context, Pool
 from d6table_rules.records import Character, LastCheck
 from d6table_rules.refusal import Forbidden, Invalid
 from d6table_rules.rule import ForCharacter, Result, rule
@@ -19,6 +22,8 @@ class Opposed(ForCharacter, kw_only=True):
     rival_skill: Label | None = None
     """Unless given, the one the catalogue sets against it, as Search against Stealth, or else the same."""
     situation: Refs = ()
+    context: InContext | None = None
+    """Its target is the rival."""
     rival_situation: Refs = ()
     """What hinders the rival, as darkness does a searcher. For the GM."""
     action: bool = False
@@ -34,10 +39,10 @@ class Opposed(ForCharacter, kw_only=True):
     """Seen by the sender and the GM alone."""
 
 
-def _rival_pool(game: Game, rival: Character, skill: str, situation: Refs) -> Pool:
+def _rival_pool(game: Game, rival: Character, skill: str, situation: Refs, tags: Refs) -> Pool:
     """Without an advanced skill they roll nothing. A refusal would let a player read their sheet unseen."""
     if can_try(game, rival, skill):
-        return pool_for(game, rival, skill, "opposed", situation=situation)
+        return pool_for(game, rival, skill, "opposed", *tags, situation=situation)
     return Pool(skill_name(skill, listing(game, skill)), 0)
 
 
@@ -54,18 +59,23 @@ def opposed(game: Game, args: Opposed) -> Result:
     usual = found.opposed_by if (found := listing(game, skill)) else None
     rival_skill = skill_id(args.rival_skill or usual or skill)
     penalty = act(game, character, args.actions) if args.action or args.actions else []
+    checked(game, args.context)
+    context = replace(args.context or Context(), target=rival.id) if game.modules else None
+    tags = "opposed", *tags_of(context), *["unseen"] * (args.secret or rival.hidden)
     pool = pool_for(
-        game, character, skill, "opposed", situation=args.situation, extra=penalty, chi=args.chi, lucky=args.lucky
+        game, character, skill, *tags, situation=args.situation, extra=penalty, chi=args.chi, lucky=args.lucky
     )
+    rival_context = context and Context(character.id)
+    rival_pool = _rival_pool(game, rival, rival_skill, args.rival_situation, tags_of(rival_context))
     sides = (
-        (character, rival, skill, pool, args.faces),
-        (rival, character, rival_skill, _rival_pool(game, rival, rival_skill, args.rival_situation), args.rival_faces),
+        (character, rival, skill, ready(game, character, pool, chosen=True), context, args.faces),
+        (rival, character, rival_skill, ready(game, rival, rival_pool, chosen=False), rival_context, args.rival_faces),
     )
     # Rolling against someone hidden would give them away.
     audience = audience_for(game, "gm" if args.secret or character.hidden or rival.hidden else "public")
     id = game.chance.new_id()
     checks: list[LastCheck] = []
-    for roller, other, rolls, pool, faces in sides:
+    for roller, other, rolls, pool, context, faces in sides:
         rolled = roll_for(game, roller, pool, faces, secret=audience is not None)
         check = LastCheck(
             id=roller.id,
@@ -77,9 +87,11 @@ def opposed(game: Game, args: Opposed) -> Result:
             leads=not checks,
             handicap=sum(modifier.difficulty for modifier in pool.modifiers),
             price=args.price,
+            throw=kept(game, roller, rolled, secret=audience is not None or not game.commands(roller)),
+            context=context,
         )
         report(game, roller, check, "roll", f"rolls {rolled.subject()}", rolled.facts())
         if game.commands(roller):
-            complicate(game, roller, rolled, audience)
+            follow_up(game, roller, rolled, check.throw, audience)
         checks.append(check)
     return compare(game, *checks)

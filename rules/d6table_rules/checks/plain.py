@@ -2,20 +2,24 @@
 
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from d6table_rules.catalog import look_up
-from d6table_rules.characters.points import ON_A_CHECK, adjusted, buy_die, spend_before
-from d6table_rules.characters.pools import listing, pool_for, situations, skill_id
+from d6table_rules.characters.points import ON_A_CHECK, SECOND_CHANCES, add_die, adjusted, buy_die, spend_before
+from d6table_rules.characters.pools import bare_pool, listing, pool_for, situations, skill_id
 from d6table_rules.characters.sources import HARDER_CHECKS, circumstances
+from d6table_rules.checks.context import InContext, checked
+from d6table_rules.checks.open_rolls import OpenRoll, prompt_on_a_roll, reopened
 from d6table_rules.checks.outcomes import Lift, bargain, lifting_difficulty, outcome
-from d6table_rules.checks.rolling import against, complicate, roll_for
+from d6table_rules.checks.rolling import against, follow_up, kept, ready, roll_for
 from d6table_rules.combat.actions import act, rehearse
 from d6table_rules.dice import odds
 from d6table_rules.dice.check import score, verdict
 from d6table_rules.dice.codes import pool_code
 from d6table_rules.game import Game
 from d6table_rules.log import Facts
-from d6table_rules.modifiers import Effect, Modifier, resolve
-from d6table_rules.pending import Pool
+from d6table_rules.modifiers import Effect, Modifier
+from d6table_rules.pending import Context, Pool, Throw
 from d6table_rules.records import GM, Character, LastCheck
 from d6table_rules.refusal import AgainstRules, Forbidden, Invalid, NotFound
 from d6table_rules.rule import Args, ForCharacter, Result, query, rule
@@ -40,6 +44,7 @@ class Roll(Args, kw_only=True):
     """Dice more or fewer. Only the GM adds any, or Boosts, to a character's roll."""
     boosts: DiceCount = 0
     situation: Refs = ()
+    context: InContext | None = None
     chi: bool = False
     lucky: bool = False
     limb: Ref | None = None
@@ -55,6 +60,7 @@ class Prepared(NamedTuple):
     skill: str
     pool: Pool
     difficulty: int | None
+    context: Context | None = None
 
 
 def prepare(game: Game, args: Roll) -> Prepared:
@@ -64,7 +70,7 @@ def prepare(game: Game, args: Roll) -> Prepared:
         raise Invalid("A roll needs either dice, as in 4D, or a character and a skill.")
     skill = skill_id(args.skill or "")
     base = stated_difficulty(game, args, skill)
-    tags = ["opposed"] if base is None else []
+    tags = [*["opposed"] * (base is None), *checked(game, args.context), *["unseen"] * (args.visibility != "public")]
     extra = adjusted(game, args.bonus, args.boosts, free=not character)
     if character:
         if character.wound_state == "dead":
@@ -95,9 +101,10 @@ def prepare(game: Game, args: Roll) -> Prepared:
         if args.chi and name:
             raise AgainstRules(f"Chi doubles a character's own dice, and these are the {name}'s.")
         extra += [Effect("Chi", (Modifier(dice=dice),))] * args.chi
-        modifiers = resolve([*situations(game, args.situation), *extra], {"roll", *tags})
-        pool = Pool(name, dice, tuple(modifiers), lucky=args.lucky)
-    return Prepared(character, skill, pool, None if base is None else pool.difficulty(base))
+        pool = bare_pool(game, character, name, dice, *tags, extra=[*situations(game, args.situation), *extra])
+        pool = replace(pool, lucky=args.lucky)
+    pool = ready(game, character, pool, chosen=True)
+    return Prepared(character, skill, pool, None if base is None else pool.difficulty(base), args.context)
 
 
 def _time(game: Game, character: Character, id: str) -> str:
@@ -149,7 +156,7 @@ def make(
     *,
     secret_difficulty: bool = False,
 ) -> Result:
-    character, skill, pool, difficulty = prepared
+    character, skill, pool, difficulty, context = prepared
     rolled = roll_for(game, character, pool, faces, secret=audience is not None)
     check = LastCheck(
         id=character.id if character else GM,
@@ -159,10 +166,12 @@ def make(
         difficulty=difficulty,
         secret_difficulty=secret_difficulty,
         audience=audience,
+        throw=kept(game, character, rolled, secret=audience is not None),
+        context=context,
     )
     result = report(game, character, check, "roll", f"rolls {rolled.subject()}", rolled.facts())
     if character:
-        complicate(game, character, rolled, audience)
+        follow_up(game, character, rolled, check.throw, audience)
     return result
 
 
@@ -170,10 +179,14 @@ def report(game: Game, character: Character | None, check: LastCheck, kind: str,
     """Log how a check now stands, keep it open for Character Points, and tell the sender what they may know."""
     shown = None if check.secret_difficulty else check.difficulty
     facts.update(against(check.successes, shown))
-    verb += f": {verdict(check.successes, shown, facts.get('complication', False))}"
+    is_test = bool(check.throw and check.throw.tn)
+    complication = facts.get("complication", False)
+    verb += (
+        f": {verdict(check.successes, shown, complication and not is_test)}{', a botch' * (complication and is_test)}"
+    )
     blind = check.audience == (GM,) and not game.is_gm
     if character:
-        if text := outcome(game, character, check.skill, check.successes, shown):
+        if not is_test and (text := outcome(game, character, check.skill, check.successes, shown)):
             facts["outcome"] = text
         # A roll its players know nothing of must not close the one they can still spend points on.
         if check.audience is None or not character.owners or not set(character.owners).isdisjoint(check.audience):
@@ -182,6 +195,7 @@ def report(game: Game, character: Character | None, check: LastCheck, kind: str,
         if (
             game.get(LastCheck, character.id) is check
             and check.points < ON_A_CHECK
+            and not is_test
             and (character.npc or game.latest(character).character_points)
         ):
             facts["check"] = check.check
@@ -196,7 +210,7 @@ def compare(game: Game, first: LastCheck, second: LastCheck) -> dict[str, Any]:
     margin = (first.successes - first.handicap) - (second.successes - second.handicap)
     winner, loser = (game.get(Character, each.id) for each in ((first, second) if margin >= 0 else (second, first)))
     facts = Facts(effect=abs(margin))
-    if first.skill.partition(":")[0] == "bargain":
+    if first.skill.partition(":")[0] == "bargain" and not (first.throw and first.throw.tn):
         facts["outcome"] = bargain(margin, first.price)
     game.log(
         "opposed",
@@ -229,27 +243,56 @@ def spend(game: Game, args: Spend) -> Result:
     check = game.get(LastCheck, character.id)
     if not check or check.check != args.check:
         raise NotFound(f"That is not an open check of {character.name}'s: only the latest takes points.")
+    if check.throw and check.throw.tn:
+        raise AgainstRules("A roll against a target number takes no Character Points.")
     if check.points >= ON_A_CHECK:
         raise AgainstRules(f"At most {ON_A_CHECK} Character Points may be spent on a check.")
     if not game.is_gm and check.audience is not None and game.seat.id not in check.audience:
         raise Forbidden("That roll is not yours to see.")
     with game.rolling(args.faces, character, secret=check.audience is not None) as dice:
         faces = buy_die(game, character, dice)
-    check = game.update(check, successes=check.successes + sum(score(faces)), points=check.points + 1)
-    facts = Facts(
-        faces=tuple(faces), scores=tuple(score(faces)), regular=0, typed=dice.typed, successes=check.successes
-    )
-    result = report(game, character, check, "points", "spends a Character Point", facts)
+    successes, throw = add_die(check.successes, check.throw, faces)
+    check = game.update(check, successes=successes, throw=throw, points=check.points + 1)
+    facts = Facts(faces=tuple(faces), scores=tuple(score(faces)), regular=0, typed=dice.typed, successes=successes)
+    return revise(game, character, check, "points", "spends a Character Point", facts)
+
+
+def revise(game: Game, character: Character, check: LastCheck, kind: str, verb: str, facts: Facts) -> Result:
+    result = report(game, character, check, kind, verb, facts)
     if (rival := game.get(LastCheck, check.rival)) and rival.check == check.check:
         compare(game, *((check, rival) if check.leads else (rival, check)))
     return result
+
+
+def open_roll(game: Game, character: Character) -> OpenRoll | None:
+    """The roll that a prompt is waiting on, or else their latest check. None if the sender may not see it."""
+    if prompt := prompt_on_a_roll(game, character):
+        return reopened(game, character, prompt)
+    check = game.get(LastCheck, character.id)
+    if not check or not (game.is_gm or check.audience is None or game.seat.id in check.audience):
+        return None
+
+    def amend(throw: Throw) -> Result:
+        now = game.update(check, successes=throw.successes, throw=throw)
+        return revise(game, character, now, "result", "has a new result", Facts(successes=throw.successes))
+
+    return OpenRoll(check.throw, check.audience, amend)
+
+
+@query("roll.chances", "owner")
+def chances(game: Game, args: ForCharacter) -> Result:
+    """What modules offer for a character's open roll: `choices`, each with the `op` and `args` to send for them."""
+    character = game.own(Character, args.character)
+    roll = open_roll(game, character)
+    return {"choices": SECOND_CHANCES.all(game, character, roll.throw) if roll and roll.throw else []}
 
 
 @query("odds.check", "player")
 def check_odds(game: Game, args: Roll) -> Result:
     """The exact chances of a `roll` with the same arguments, and the modifiers it would have."""
     rehearse(game, args.character)
-    _, _, pool, difficulty = prepare(game, args)
+    _, _, pool, difficulty, _ = prepare(game, args)
     chance = None if difficulty is None else odds.at_least(pool.chances(), difficulty)
     facts = {"dice": pool.dice, "boosts": pool.boosts, "modifiers": pool.modifiers, "difficulty": difficulty}
-    return facts | {"chance": chance} | odds.table(pool.dice, pool.boosts, pool.lucky, pool.clumsy)
+    complication = odds.complication(pool.dice, pool.lucky, pool.clumsy) * (pool.sure is None)
+    return facts | {"chance": chance} | odds.table(pool.chances(), complication)

@@ -2,7 +2,10 @@
 
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import can_try, listing, pool_for, skill_id, skill_name
+from d6table_rules.characters.qualities import qualities
+from d6table_rules.checks.context import InContext, checked, tags_of
 from d6table_rules.checks.plain import Prepared, Roll, make, stated_difficulty
+from d6table_rules.checks.rolling import ready
 from d6table_rules.dice import odds
 from d6table_rules.game import Game
 from d6table_rules.pending import Pool, Request
@@ -24,6 +27,7 @@ class Ask(Args, kw_only=True):
     pounds: MaxPoints | None = None
     secret_difficulty: bool = False
     situation: Refs = ()
+    context: InContext | None = None
     visibility: Visibility = "public"
 
 
@@ -37,13 +41,15 @@ def request(game: Game, args: Ask) -> None:
         each
         for each in game.all(Character)
         if has_player(each) and each.wound_state != "dead" and can_try(game, each, skill)
+        if "absent" not in qualities(game, each)
     ]
     if not asked:
         raise AgainstRules(f"No player has a character who can roll {name}. Name the characters to ask.")
     difficulty = stated_difficulty(
         game, Roll(difficulty=args.difficulty, task=args.task, gear=args.gear, pounds=args.pounds), skill
     )
-    wanted = Request(skill, difficulty, args.secret_difficulty, args.situation, args.visibility)
+    checked(game, args.context)
+    wanted = Request(skill, difficulty, args.secret_difficulty, args.situation, args.visibility, args.context)
     game.log(
         "request", None, f"asks for a roll of {name}", audience=tuple(seat for each in asked for seat in each.owners)
     )
@@ -60,7 +66,11 @@ def request(game: Game, args: Ask) -> None:
 
 
 def _pool(game: Game, character: Character, wanted: Request, chi: bool = False, lucky: bool = False) -> Pool:
-    tags = ["opposed"] if wanted.difficulty is None else []
+    tags = [
+        *["opposed"] * (wanted.difficulty is None),
+        *tags_of(wanted.context),
+        *["unseen"] * (wanted.visibility != "public"),
+    ]
     return pool_for(game, character, wanted.skill, *tags, situation=wanted.situation, chi=chi, lucky=lucky)
 
 
@@ -70,6 +80,8 @@ def _roll(game: Game, character: Character, wanted: Request, answer: Answer | No
         return
     chi, lucky = (answer.chi, answer.lucky) if answer else (False, False)
     pool = _pool(game, spend_before(game, character, chi=chi, lucky=lucky), wanted, chi, lucky)
-    prepared = Prepared(character, wanted.skill, pool, wanted.difficulty and pool.difficulty(wanted.difficulty))
+    pool = ready(game, character, pool, chosen=False)
+    difficulty = wanted.difficulty and pool.difficulty(wanted.difficulty)
+    prepared = Prepared(character, wanted.skill, pool, difficulty, wanted.context)
     audience = {"public": None, "gm": character.owners, "blind": (GM,)}[wanted.visibility]
     make(game, prepared, answer.faces if answer else None, audience, secret_difficulty=wanted.secret_difficulty)

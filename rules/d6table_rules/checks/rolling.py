@@ -5,14 +5,21 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from d6table_rules.characters.conditions import afflict
-from d6table_rules.dice.check import Check, roll_check, verdict
-from d6table_rules.dice.sources import Dice
+from d6table_rules.characters.conditions import afflict, lift
+from d6table_rules.dice.check import Check, roll_check, roll_wild, supplemented, verdict
+from d6table_rules.dice.sources import Dice, TypedDice
+from d6table_rules.dice.targets import Chains
 from d6table_rules.game import Game
+from d6table_rules.hooks import Amend, Hook
 from d6table_rules.log import Facts
-from d6table_rules.pending import Pool
+from d6table_rules.pending import Pool, Throw
 from d6table_rules.records import Character
 from d6table_rules.values import HOUR, title
+
+OLD_INJURY = "old-injury"
+ROLLING: Amend[Pool, [Character, bool]] = Amend()
+"""Once for each roll that is really made, and for its odds. A handler may spend things, and refuse a chosen roll."""
+ROLLED: Hook[[Character, Pool, Throw], None] = Hook()
 
 
 class Rolled(NamedTuple):
@@ -21,7 +28,7 @@ class Rolled(NamedTuple):
     typed: bool
 
     def facts(self) -> Facts:
-        return Facts(
+        facts = Facts(
             faces=self.check.faces,
             scores=self.check.scores,
             regular=self.check.regular,
@@ -30,13 +37,42 @@ class Rolled(NamedTuple):
             typed=self.typed,
             modifiers=self.pool.modifiers,
         )
+        if self.check.supplement:
+            facts["supplement"] = self.check.supplement
+        return facts
 
     def subject(self) -> str:
         return f"{self.pool.name} ({self.pool.dice}D)" if self.pool.name else f"{self.pool.dice}D"
 
 
 def roll_pool(pool: Pool, dice: Dice) -> Rolled:
-    return Rolled(pool, roll_check(dice, pool.dice, pool.boosts, lucky=pool.lucky, clumsy=pool.clumsy), dice.typed)
+    if pool.sure is not None:
+        return Rolled(pool, Check((), (), 0, pool.sure, False), False)
+    check = roll_check(dice, pool.dice, pool.boosts, lucky=pool.lucky, clumsy=pool.clumsy)
+    if pool.modifiers and (count := pool.supplement):
+        check = supplemented(check, dice, count)
+    return Rolled(pool, check, dice.typed)
+
+
+def ready(game: Game, character: Character | None, pool: Pool, *, chosen: bool) -> Pool:
+    """The pool as it is about to be rolled. A roll is `chosen` unless the rules or someone else make them roll it."""
+    return ROLLING.apply(game, pool, character, chosen) if character and game.modules else pool
+
+
+def kept(game: Game, character: Character | None, rolled: Rolled, *, secret: bool = False) -> Throw | None:
+    """The roll die by die, if a module might change it. Call it before `follow_up`."""
+    pool, check = rolled.pool, rolled.check
+    if not character or not game.modules or pool.sure is not None:
+        return None
+    main = len(check.faces) - check.supplement
+    wild: Chains = (check.faces[check.regular : main],) if main > check.regular else ()
+    if pool.lucky and pool.dice:
+        again = TypedDice(wild[0])
+        wild = tuple(roll_wild(again, pool.boosts)), tuple(roll_wild(again, pool.boosts))
+    at_risk = () if secret else _at_risk(character, pool)
+    sound = (each for each in at_risk if not _has_struck(character, each))
+    regular, supplement = tuple(zip(check.faces[: check.regular])), tuple(zip(check.faces[main:]))
+    return Throw(regular, wild, (), supplement, None, pool.boosts, pool.clumsy, tuple(sound))
 
 
 def roll_for(
@@ -50,6 +86,13 @@ def against(successes: int, difficulty: int | None) -> Facts:
     return Facts() if difficulty is None else Facts(difficulty=difficulty, effect=successes - difficulty)
 
 
+class Aloud(NamedTuple):
+    successes: int
+    complication: bool
+    difficulty: int | None
+    throw: Throw | None
+
+
 def check_aloud(
     game: Game,
     character: Character,
@@ -59,30 +102,63 @@ def check_aloud(
     purpose: str = "",
     *,
     audience: tuple[str, ...] | None = None,
-) -> Check:
-    """Roll and log it, for all unless an `audience` is given. `difficulty` is final, with its modifiers in."""
+    chosen: bool = False,
+) -> Aloud:
+    """Roll and log it, for all unless an `audience` is given. `difficulty` is before the pool's modifiers."""
+    pool = ready(game, character, pool, chosen=chosen)
     rolled = roll_for(game, character, pool, faces, secret=audience is not None)
-    check = rolled.check
+    check, difficulty = rolled.check, pool.difficulty(difficulty) if difficulty else None
+    throw = kept(game, game.latest(character), rolled, secret=audience is not None)
     text = f"rolls {rolled.subject()}{purpose}: {verdict(check.successes, difficulty, check.complication)}"
     facts = rolled.facts()
     facts.update(against(check.successes, difficulty))
     game.log("roll", character, text, audience=audience, **facts)
-    complicate(game, character, rolled, audience)
-    return check
+    follow_up(game, character, rolled, throw, audience)
+    return Aloud(check.successes, check.complication, difficulty, throw)
 
 
-def complicate(game: Game, character: Character, rolled: Rolled, audience: tuple[str, ...] | None = None) -> None:
-    """What a Complication does by rule. On a secret roll that would give it away, so all is left to the GM."""
-    if not rolled.check.complication or audience is not None:
-        return
-    if rolled.pool.attribute == "dexterity" and character.traits.get("injury") == 1:
-        hours = sum(game.dice(character).roll(2))
-        afflict(game, character, "old-injury", hours * HOUR)
-        game.log("condition", character, f"feels an old injury for {hours} hours")
-    for key in rolled.pool.implants[:1]:
-        character = game.latest(character)
-        if implant := character.implants.get(key):
-            game.update(character, implants=character.implants | {key: replace(implant, disabled=True)})
-        elif part := character.parts.get(key):
-            game.update(character, parts=character.parts | {key: replace(part, disabled=True)})
-        game.log_privately("gear", character, f"has an implant fail: {title(key)}")
+def follow_up(
+    game: Game, character: Character, rolled: Rolled, throw: Throw | None, audience: tuple[str, ...] | None = None
+) -> None:
+    """On a secret roll, what a Complication does by rule would give it away, so all is left to the GM."""
+    if rolled.check.complication and audience is None:
+        complicate(game, character, _at_risk(character, rolled.pool))
+    if throw:
+        ROLLED(game, game.latest(character), rolled.pool, throw)
+
+
+def _at_risk(character: Character, pool: Pool) -> tuple[str, ...]:
+    flares = pool.attribute == "dexterity" and character.traits.get("injury") == 1
+    return (OLD_INJURY,) * flares + pool.implants[:1]
+
+
+def _has_struck(character: Character, what: str) -> bool:
+    fitted = character.implants.get(what) or character.parts.get(what)
+    return fitted.disabled if fitted else what in character.conditions
+
+
+def _disable(game: Game, character: Character, key: str, disabled: bool) -> None:
+    character = game.latest(character)
+    if implant := character.implants.get(key):
+        game.update(character, implants=character.implants | {key: replace(implant, disabled=disabled)})
+    elif part := character.parts.get(key):
+        game.update(character, parts=character.parts | {key: replace(part, disabled=disabled)})
+
+
+def complicate(game: Game, character: Character, at_risk: tuple[str, ...]) -> None:
+    for what in at_risk:
+        if what == OLD_INJURY:
+            hours = sum(game.dice(character).roll(2))
+            afflict(game, character, OLD_INJURY, hours * HOUR)
+            game.log("condition", character, f"feels an old injury for {hours} hours")
+        else:
+            _disable(game, character, what, True)
+            game.log_privately("gear", character, f"has an implant fail: {title(what)}")
+
+
+def uncomplicate(game: Game, character: Character, at_risk: tuple[str, ...]) -> None:
+    for what in at_risk:
+        if what == OLD_INJURY:
+            lift(game, character, OLD_INJURY)
+        else:
+            _disable(game, character, what, False)

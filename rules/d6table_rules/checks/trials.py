@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from d6table_rules.characters.points import buy_successes, offer, wants_offer
+from d6table_rules.characters.points import buy_successes, offer
+from d6table_rules.checks.open_rolls import OpenRoll, waits_on_a_roll
 from d6table_rules.checks.rolling import check_aloud
 from d6table_rules.dice.check import verdict
 from d6table_rules.game import Game
-from d6table_rules.pending import Pool, Trial
+from d6table_rules.pending import Pool, Throw, Trial
 from d6table_rules.prompts import Answer, ask, on_answer
 from d6table_rules.records import Character
 from d6table_rules.values import title
@@ -29,29 +30,29 @@ def _audience(character: Character, trial: Trial) -> tuple[str, ...] | None:
     return character.owners if trial.private else None
 
 
-def attempt(game: Game, character: Character, pool: Pool, trial: Trial, faces: Sequence[int] | None = None) -> None:
-    difficulty = pool.difficulty(trial.difficulty)
-    check = check_aloud(
-        game,
-        character,
-        pool,
-        difficulty,
-        faces,
-        f" for {title(trial.kind).lower()}",
-        audience=_audience(character, trial),
-    )
-    _offer(
-        game,
-        character,
-        replace(trial, difficulty=difficulty, successes=check.successes, complication=check.complication),
-    )
+def attempt(
+    game: Game,
+    character: Character,
+    pool: Pool,
+    trial: Trial,
+    faces: Sequence[int] | None = None,
+    *,
+    chosen: bool = True,
+) -> None:
+    purpose, audience = f" for {title(trial.kind).lower()}", _audience(character, trial)
+    made = check_aloud(game, character, pool, trial.difficulty, faces, purpose, audience=audience, chosen=chosen)
+    settle(game, character, replace(trial, **made._replace(difficulty=made.difficulty or 0)._asdict()))
 
 
-def _offer(game: Game, character: Character, trial: Trial) -> None:
+def settle(game: Game, character: Character, trial: Trial) -> None:
+    """Apply the consequence of a rolled trial, or first ask whether its player can do better."""
     character = game.latest(character)
-    if wants_offer(character, trial.points, trial.limit, losing=trial.effect < 0):
-        text = f"{title(trial.kind)}: {verdict(trial.successes, trial.difficulty)}."
-        ask(game, "check-points", character, text, offer(character, -trial.effect), trial)
+    may_spend, losing = trial.points < trial.limit, trial.effect < 0 or trial.graded
+    if choices := offer(game, character, -trial.effect, may_spend=may_spend, losing=losing, throw=trial.throw):
+        needed = None if trial.graded and trial.difficulty <= 1 else trial.difficulty
+        ask(
+            game, "check-points", character, f"{title(trial.kind)}: {verdict(trial.successes, needed)}.", choices, trial
+        )
     else:
         CONSEQUENCES[trial.kind](game, character, trial)
 
@@ -59,9 +60,16 @@ def _offer(game: Game, character: Character, trial: Trial) -> None:
 @on_answer("check-points")
 def _decide(game: Game, character: Character, trial: Trial, answer: Answer | None) -> None:
     if answer and answer.choice == "spend":
-        successes = buy_successes(
-            game, character, answer.faces, trial.successes, title(trial.kind).lower(), _audience(character, trial)
-        )
-        _offer(game, character, replace(trial, successes=successes, points=trial.points + 1))
+        on, audience = title(trial.kind).lower(), _audience(character, trial)
+        successes, throw = buy_successes(game, character, answer.faces, trial.successes, trial.throw, on, audience)
+        settle(game, character, replace(trial, successes=successes, throw=throw, points=trial.points + 1))
     else:
         CONSEQUENCES[trial.kind](game, character, trial)
+
+
+@waits_on_a_roll("check-points")
+def _reopen(game: Game, character: Character, trial: Trial) -> OpenRoll:
+    def amend(throw: Throw) -> None:
+        settle(game, character, replace(trial, successes=throw.successes, complication=throw.complication, throw=throw))
+
+    return OpenRoll(trial.throw, _audience(character, trial), amend)

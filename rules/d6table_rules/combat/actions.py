@@ -95,6 +95,7 @@ def act(
 
 def rehearse(game: Game, id: str | None) -> None:
     """For a question about odds: make it this character's turn, with an action to take."""
+    game.rehearsal = True
     character, combat = game.get(Character, id), game.combat
     if character and combat and (tally := character.tally):
         game.update(combat, turn=character.id, segment=2)

@@ -1,12 +1,15 @@
 """Setting up an attack: the weapon, the range, the pool and what it costs the attacker."""
 
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
 from d6table_rules.characters.conditions import hindrance, lift
 from d6table_rules.characters.points import adjusted, spend_before
 from d6table_rules.characters.pools import pool_for, working_limb
 from d6table_rules.characters.sources import circumstances, is_driving
-from d6table_rules.checks.rolling import roll_for
+from d6table_rules.checks.context import InContext, checked
+from d6table_rules.checks.rolling import ready, roll_for
 from d6table_rules.combat.actions import act
 from d6table_rules.combat.blasts import Nearby
 from d6table_rules.combat.damage import exposed, occupant, rank_of
@@ -16,6 +19,7 @@ from d6table_rules.combat.manoeuvres import check_hold
 from d6table_rules.combat.turns import combatant, fighter
 from d6table_rules.combat.wielding import Mode, Wielded, wield
 from d6table_rules.game import Game
+from d6table_rules.hooks import Amend
 from d6table_rules.listings import Ranges
 from d6table_rules.modifiers import Effect, Modifier, resolve
 from d6table_rules.pending import Exchange, Mark
@@ -43,6 +47,7 @@ class Attack(Args, kw_only=True):
     mode: Mode = "single"
     move: Ref | None = None
     situation: Refs = ()
+    context: InContext | None = None
     bonus: Shift = 0
     """Dice more or fewer. Only the GM adds any."""
     chi: bool = False
@@ -64,6 +69,17 @@ class Attack(Args, kw_only=True):
     """The target's cyber-limb, for a called shot."""
     faces: Faces | None = None
     """The attack roll alone."""
+
+
+class Aim(NamedTuple):
+    attacker: Character
+    target: Thing
+    wielded: Wielded
+    args: Attack
+
+
+AIMING: Amend[Exchange, [Aim]] = Amend()
+"""An attack that is ready to be reacted to, or to have its odds worked out."""
 
 
 def range_difficulty(ranges: Ranges, metres: float | None, weapon: str) -> int:
@@ -89,12 +105,12 @@ def plan(game: Game, args: Attack) -> Exchange:
     attacker = spend_before(game, attacker, chi=args.chi, lucky=args.lucky)
     wielded = wield(game, attacker, args.weapon, args.mode, args.move, limb, chi=args.chi, off_hand=off_hand)
     _check_fits(game, attacker, wielded, target, args)
-    marks = _marks(game, attacker, target, wielded, args)
+    marks = marks_for(game, attacker, target, wielded, args)
 
     extra += [OFF_HAND] * off_hand + [PULLED] * args.pulled + _new_target(game, attacker, target, args)
     extra += adjusted(game, args.bonus)
     extra += [Effect("Scale", (Modifier(dice=-marks[0].scale),))] * (marks[0].scale < 0)
-    tags = "attack", "melee" if wielded.melee else "ranged"
+    tags = "attack", "melee" if wielded.melee else "ranged", *checked(game, args.context)
     sources = [*wielded.sources, *extra]
     pool = pool_for(
         game,
@@ -107,11 +123,18 @@ def plan(game: Game, args: Attack) -> Exchange:
         lucky=args.lucky,
         limb=args.limb,
     )
-    to_hit = tuple(replace(each, damage=0) for each in pool.modifiers if each.dice or each.difficulty or each.boosts)
+    pool = ready(game, attacker, pool, chosen=True)
+    to_hit = tuple(
+        replace(each, damage=0)
+        for each in pool.modifiers
+        if each.dice or each.difficulty or each.boosts or each.supplement or not each.damage
+    )
     to_harm = tuple(Modifier(each.source, damage=each.damage) for each in pool.modifiers if each.damage)
     harm = replace(wielded.harm, modifiers=wielded.harm.modifiers + to_harm, pulled=args.pulled, limb=args.at_limb)
+    if "fire-weapons" in pool.tags:
+        harm = replace(harm, kinds=("ballistic",))
     lift(game, attacker, "aiming")
-    return Exchange(
+    exchange = Exchange(
         attacker.id,
         wielded.name,
         replace(pool, modifiers=to_hit),
@@ -121,6 +144,9 @@ def plan(game: Game, args: Attack) -> Exchange:
         wielded.armed,
         args.faces,
     )
+    if not game.modules:
+        return exchange
+    return AIMING.apply(game, exchange, Aim(game.latest(attacker), target, wielded, args))
 
 
 def _is_second_gun(game: Game, attacker: Character, key: str) -> bool:
@@ -175,7 +201,7 @@ def _new_target(game: Game, attacker: Character, target: Thing, args: Attack) ->
     return [Effect("Another target", (Modifier(dice=-earlier),))] if earlier else []
 
 
-def _marks(game: Game, attacker: Character, target: Thing, wielded: Wielded, args: Attack) -> tuple[Mark, ...]:
+def marks_for(game: Game, attacker: Character, target: Thing, wielded: Wielded, args: Attack) -> tuple[Mark, ...]:
     metres = between(game, attacker, target, ARMS_LENGTH if wielded.melee else args.distance)
     cover = game.find(Cover, args.behind) if args.behind is not None else None
     rank = game.catalog.scales[wielded.scale or attacker.scale].rank

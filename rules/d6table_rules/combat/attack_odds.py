@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from msgspec.structs import replace
 
 from d6table_rules.characters.pools import effective
+from d6table_rules.characters.qualities import qualities
 from d6table_rules.characters.sources import is_driving
 from d6table_rules.characters.wounds import threshold
 from d6table_rules.combat import reactions
@@ -18,6 +19,7 @@ from d6table_rules.combat.hits import DamagePool, blow_of, damage_pool, metres_o
 from d6table_rules.combat.turns import fighter
 from d6table_rules.dice import odds
 from d6table_rules.game import Game
+from d6table_rules.pages import pages_of
 from d6table_rules.pending import Exchange, Mark, Reaction
 from d6table_rules.records import Character, Landmate, Tally, Thing
 from d6table_rules.rule import Result, query
@@ -75,6 +77,8 @@ def _stand_in(game: Game, character: Character, armor_value: int, max_points: in
         tally=character.tally and Tally(dodge=character.tally.dodge),
         reactions="never",
     )
+    for page in pages_of(game, character):
+        game.remove(page)
     game.put(seen)
     return guessed
 
@@ -177,7 +181,7 @@ def attack_odds(game: Game, args: AttackOdds) -> Result:
     """The chance that an `attack` with the same arguments hits, and of each wound state, before Character Points.
 
     `reaction` names the defence allowed for, and `guessed` the figures that stand in for secret ones. There are no
-    `wound_states` for a shot through cover or a move that strikes twice.
+    `wound_states` for a shot through cover, a move that strikes twice, or a target with a soak from a module.
     """
     rehearse(game, fighter(game, args.attacker).id)
     guessed = _forget_secrets(game, args)
@@ -221,7 +225,7 @@ def attack_odds(game: Game, args: AttackOdds) -> Result:
         "hit": hit,
         "guessed": guessed,
     }
-    if not mark.behind and not (move and move.strikes > 1):
+    if not (mark.behind or (move and move.strikes > 1) or (victim and "soaks" in qualities(game, victim))):
         outcomes = _outcomes(game, exchange, target, amounts)
         for index, key in enumerate(("wound_states", "statuses")):
             states = {found[index] for found in outcomes if found[index]}

@@ -23,7 +23,7 @@ from d6table_rules.pending import Blow, Trial
 from d6table_rules.records import Character, Landmate, Thing
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import Args, ForCharacter, rule
-from d6table_rules.timers import FUSES
+from d6table_rules.timers import FUSE_ENDS
 from d6table_rules.values import Faces, Metres, Ref
 
 Nearby = Annotated[dict[Ref, Metres], Meta(max_length=MAX_ITEMS)]
@@ -54,7 +54,13 @@ def blast(
     strike(
         game,
         game.latest(target),
-        Blow(max(sum(faces) + add - taken_off, 0), tuple(faces), source=source.id if source else None, modifiers=scale),
+        Blow(
+            max(sum(faces) + add - taken_off, 0),
+            tuple(faces),
+            source=source.id if source else None,
+            modifiers=scale,
+            kinds=("blast",),
+        ),
         dice,
     )
 
@@ -66,11 +72,12 @@ def explosive(game: Game, id: str) -> Gear:
     return gear
 
 
-def _explode(game: Game, suit: Landmate) -> None:
+@FUSE_ENDS.add
+def explode(game: Game, suit: Landmate) -> None:
     dice, pilot = game.dice(suit), game.get(Character, suit.pilot)
     near = {exposed(game, thing).id: thing for thing, metres in around(game, suit) if metres <= EXPLOSION_METRES}
     faces = dice.roll(EXPLOSION_DICE)
-    blow = Blow(sum(faces) * EXPLOSION_TIMES, source=suit.id)
+    blow = Blow(sum(faces) * EXPLOSION_TIMES, source=suit.id, kinds=("blast",))
     game.update(suit, status="destroyed", explodes_at=None, armor_value=0, hit_points=0, pilot=None)
     game.log(
         "landmate",
@@ -84,9 +91,6 @@ def _explode(game: Game, suit: Landmate) -> None:
         strike(game, game.update(pilot, landmate=None), blow, dice)
     for thing in near.values():
         strike(game, game.latest(thing), blow, game.dice(thing))
-
-
-FUSES.append(_explode)
 
 
 class Detonate(Args, kw_only=True):
@@ -129,7 +133,11 @@ def _placed(game: Game, character: Character, trial: Trial) -> None:
     gear = game.catalog.gear[trial.about or ""]
     game.log("blast", character, f"sets the {gear.name.lower()}" + (", and it goes off" if trial.effect < 0 else ""))
     if trial.effect < 0:
-        blast(game, character, gear.blast, 0, None)
-        for thing, metres in around(game, character):
-            if metres <= gear.blast[-1].metres:
-                blast(game, thing, gear.blast, metres, character)
+        go_off_in_hand(game, character, gear)
+
+
+def go_off_in_hand(game: Game, character: Character, gear: Gear) -> None:
+    blast(game, character, gear.blast, 0, None)
+    for thing, metres in around(game, character):
+        if metres <= gear.blast[-1].metres:
+            blast(game, thing, gear.blast, metres, character)

@@ -1,26 +1,51 @@
 """A blow lands: armour, then Body Points or Hit Points, then everything that follows."""
 
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta
 from msgspec.structs import replace
 
 from d6table_rules.characters.conditions import hindrance
-from d6table_rules.characters.points import ON_A_DEFENCE, buy_die, offer, wants_offer
-from d6table_rules.characters.pools import effective, pool_for
+from d6table_rules.characters.points import ON_A_DEFENCE, buy_die, offer
+from d6table_rules.characters.pools import effective, pool_for, skill_id
 from d6table_rules.characters.sources import is_driving
 from d6table_rules.characters.wounds import hurt
+from d6table_rules.checks.context import ForModules
 from d6table_rules.dice.codes import damage_code
 from d6table_rules.dice.sources import Dice
 from d6table_rules.game import Game
+from d6table_rules.hooks import Amend, Hook
 from d6table_rules.log import Entry, Facts
+from d6table_rules.modifiers import Modifier
 from d6table_rules.pending import Blow
 from d6table_rules.prompts import Answer, ask, on_answer
 from d6table_rules.records import Character, Cover, Landmate, Thing
 from d6table_rules.refusal import Invalid
 from d6table_rules.rule import Args, Result, rule
 from d6table_rules.timers import wind
-from d6table_rules.values import DiceCode, Faces, Points, Ref, title
+from d6table_rules.values import DiceCode, Faces, Points, Ref, offering, title
 
 EXPLODES_ON = 1
 FUSE_DICE = 5
+Kinds = Annotated[tuple[Ref, ...], Meta(max_length=10), offering("harms", open=True), ForModules]
+
+
+class Protection(NamedTuple):
+    soft: int
+    hardened: int = 0
+    """Never halved."""
+    at_least: int = 0
+    reasons: tuple[Modifier, ...] = ()
+
+    def against(self, blow: Blow) -> int:
+        return max(_counted(self.soft, blow) + self.hardened, self.at_least)
+
+
+INCOMING: Amend[Blow, [Thing, Dice]] = Amend()
+"""A blow on its way to the first thing it meets, before armour."""
+PROTECTION: Amend[Protection, [Thing, Blow]] = Amend()
+WORN_THROUGH: Hook[[Character, Blow], None] = Hook()
+"""The blow got through, and the character has no armour of the ordinary kind left to wear down."""
 
 
 def exposed(game: Game, target: Thing) -> Thing:
@@ -47,6 +72,9 @@ def rank_of(game: Game, thing: Thing) -> int:
 
 def strike(game: Game, target: Thing, blow: Blow, dice: Dice) -> None:
     """Land a blow. `dice` rolls whatever follows from it."""
+    if game.modules:
+        blow = INCOMING.apply(game, blow, exposed(game, target), dice)
+        target = game.latest(target)
     if game.options.strength_soak and (soaker := occupant(game, target)) and not is_driving(game, soaker):
         faces = dice.roll(effective(game, soaker, "strength"))
         game.log("soak", soaker, f"soaks {sum(faces)} with Strength", faces=tuple(faces), typed=dice.typed)
@@ -58,8 +86,9 @@ def strike(game: Game, target: Thing, blow: Blow, dice: Dice) -> None:
 def _offer_soak(game: Game, soaker: Character, blow: Blow, dice: Dice) -> None:
     soaker = game.latest(soaker)
     target = exposed(game, soaker)
-    if (through := _through(target.armor_value, blow)) and wants_offer(soaker, blow.points, ON_A_DEFENCE, losing=True):
-        ask(game, "soak", soaker, f"{through} damage is about to get through.", offer(soaker, 0), blow, blow.source)
+    through = _through(_protection(game, target, blow).against(blow), blow)
+    if through and (choices := offer(game, soaker, 0, may_spend=blow.points < ON_A_DEFENCE, losing=True)):
+        ask(game, "soak", soaker, f"{through} damage is about to get through.", choices, blow, blow.source)
     else:
         land(game, target, blow, dice)
 
@@ -79,11 +108,31 @@ def _decide_soak(game: Game, soaker: Character, blow: Blow, answer: Answer | Non
 
 def dents(cover: Cover, blow: Blow) -> bool:
     """Cover differs from armour in that damage equal to its Armor Value is enough."""
-    return blow.amount >= (cover.armor_value // 2 if blow.piercing else cover.armor_value)
+    return blow.amount >= _counted(cover.armor_value, blow)
 
 
-def _through(armor_value: int, blow: Blow) -> int:
-    return max(blow.amount - blow.soaked - (armor_value // 2 if blow.piercing else armor_value), 0)
+def _counted(armor_value: int, blow: Blow) -> int:
+    return armor_value // 2 if blow.piercing else armor_value
+
+
+def _through(armor: int, blow: Blow) -> int:
+    """`armor` is as it counts against this blow."""
+    return max(blow.amount - blow.soaked - max(armor - blow.ignores, 0), 0) + blow.beyond
+
+
+def _protection(game: Game, target: Thing, blow: Blow) -> Protection:
+    return PROTECTION.apply(game, Protection(target.armor_value), target, blow)
+
+
+def _armor_of(game: Game, character: Character, blow: Blow, plating: int = 0) -> int:
+    """What counts against this blow. Its players are told of whatever a module adds."""
+    if not game.modules:
+        return _counted(character.armor_value + plating, blow)
+    protection = _protection(game, character, blow)
+    armor = protection._replace(soft=protection.soft + plating).against(blow)
+    if protection.reasons:
+        game.log_privately("armor", character, f"meets it with Armor Value {armor}", modifiers=protection.reasons)
+    return armor
 
 
 def wear(game: Game, target: Thing, points: int = 1) -> None:
@@ -101,14 +150,16 @@ def land(game: Game, target: Thing, blow: Blow, dice: Dice) -> int:
         if blow.limb in target.parts and target.parts[blow.limb].model != "full-body":
             _land_on_limb(game, target, blow)
         else:
-            lost = _through(target.armor_value, blow)
-            if lost:
+            lost = _through(_armor_of(game, target, blow), blow)
+            if lost > blow.beyond:
+                if game.modules and not target.armor_value:
+                    WORN_THROUGH(game, target, blow)
                 wear(game, target)
             _wound(game, target, blow, lost)
     elif type(target) is Landmate:
         _land_on_landmate(game, target, blow, dice)
     elif type(target) is Cover:
-        through = _through(target.armor_value, blow)
+        through = _through(_counted(target.armor_value, blow), replace(blow, ignores=0, beyond=0))
         lost = min(through, target.body_points)
         if dents(target, blow):
             wear(game, target)
@@ -149,7 +200,7 @@ def _land_on_limb(game: Game, character: Character, blow: Blow) -> None:
     key = blow.limb or ""
     limb = character.parts[key]
     plating = max(limb.ratings.get("armor", 0) - limb.armor_lost, 0)
-    through = _through(character.armor_value + plating, blow)
+    through = _through(_armor_of(game, character, blow, plating), blow)
     if through:
         wear(game, character)
         durability = limb.ratings.get("durability", 0)
@@ -168,7 +219,7 @@ def _land_on_limb(game: Game, character: Character, blow: Blow) -> None:
 
 
 def _land_on_landmate(game: Game, suit: Landmate, blow: Blow, dice: Dice) -> None:
-    through, pilot = _through(suit.armor_value, blow), game.get(Character, suit.pilot)
+    through, pilot = _through(_counted(suit.armor_value, blow), blow), game.get(Character, suit.pilot)
     leak = dice.roll(1) if through and pilot and suit.hit_points <= suit.thresholds[-1] else []
     leaked, leak_typed = min(sum(leak), through), dice.typed
     lost = min(through - leaked, suit.hit_points)
@@ -181,7 +232,7 @@ def _land_on_landmate(game: Game, suit: Landmate, blow: Blow, dice: Dice) -> Non
     if pilot and leaked:
         _wound(game, pilot, Blow(leaked, tuple(leak), leak_typed, blow.source, pulled=blow.pulled), leaked)
     if pilot and (beyond := through - leaked - lost):
-        land(game, game.latest(pilot), Blow(beyond, source=blow.source, pulled=blow.pulled), dice)
+        land(game, game.latest(pilot), Blow(beyond, source=blow.source, pulled=blow.pulled, kinds=blow.kinds), dice)
     if stops:
         _check_for_explosion(game, suit, dice)
 
@@ -207,6 +258,8 @@ class Damage(Args, kw_only=True):
     """The damage dice. Any more are taken for the rolls that follow, such as a landmate's explosion."""
     fall: bool = False
     """Lets them break it with Acrobatics."""
+    kinds: Kinds = ()
+    """What sort of harm it is, such as `ballistic`, `electric`, `magic` or `poison`."""
 
 
 def _break_fall(game: Game, target: Thing, blow: Blow, dice: Dice) -> Blow:
@@ -238,8 +291,10 @@ def damage(game: Game, args: Damage) -> Result:
         raise Invalid("Damage needs either an amount or dice, as in 5D+2, and not both.")
     if typed:
         typed.afterwards = game.dice(target)
+    if args.kinds:
+        blow = replace(blow, kinds=tuple(map(skill_id, args.kinds)))
     if args.fall:
-        blow = _break_fall(game, target, blow, dice)
+        blow = _break_fall(game, target, replace(blow, kinds=(*blow.kinds, "fall")), dice)
     strike(game, target, blow, dice)
     if typed:
         typed.finish()

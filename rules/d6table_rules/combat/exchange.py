@@ -5,16 +5,18 @@ Each step goes on to the next unless it has to ask a player. The answer then tak
 
 from msgspec.structs import replace
 
-from d6table_rules.characters.points import ON_A_CHECK, ON_A_DEFENCE, buy_successes, offer, wants_offer
-from d6table_rules.checks.rolling import complicate, roll_pool
+from d6table_rules.characters.points import ON_A_CHECK, ON_A_DEFENCE, buy_successes, offer
+from d6table_rules.checks.open_rolls import OpenRoll, waits_on_a_roll
+from d6table_rules.checks.rolling import follow_up, kept, roll_pool
 from d6table_rules.combat import reactions
+from d6table_rules.combat.actions import note
 from d6table_rules.combat.hits import metres_off, resolve_attack
 from d6table_rules.combat.reactions import DIVE_CLEAR, defender_of, difficulty, is_hit, standing_dodge
 from d6table_rules.dice.check import verdict
 from d6table_rules.dice.sources import TypedDice
 from d6table_rules.game import Game
-from d6table_rules.pending import Exchange, Mark, Reaction
-from d6table_rules.prompts import Answer, ask, close, holding_up, on_answer
+from d6table_rules.pending import Exchange, Mark, Reaction, Throw
+from d6table_rules.prompts import Answer, ask, close, has_player, holding_up, on_answer
 from d6table_rules.records import Character, Prompt
 from d6table_rules.refusal import AgainstRules
 
@@ -83,6 +85,7 @@ def _roll_attack(game: Game, attacker: Character, exchange: Exchange) -> None:
     target = game.thing(first.target)
     dice = game.dice(attacker, secret=bool(target and target.hidden))
     rolled = roll_pool(exchange.pool, dice if exchange.faces is None else TypedDice(exchange.faces))
+    throw = kept(game, attacker, rolled)
     successes, needed = rolled.check.successes, difficulty(game, exchange, first, first.reaction)
     facts = rolled.facts()
     facts["modifiers"] += first.modifiers
@@ -91,8 +94,8 @@ def _roll_attack(game: Game, attacker: Character, exchange: Exchange) -> None:
     detail += ": " if exchange.melee or not first.metres else f" at {first.metres:g} m: "
     detail += verdict(successes, needed, rolled.check.complication, HITS)
     game.log("attack", attacker, "attacks", target, detail, **facts)
-    complicate(game, attacker, rolled)
-    _offer_attacker(game, attacker, replace(exchange, successes=successes))
+    follow_up(game, attacker, rolled, throw)
+    _offer_attacker(game, attacker, replace(exchange, successes=successes, throw=throw))
 
 
 def _offer_attacker(game: Game, attacker: Character, exchange: Exchange) -> None:
@@ -100,17 +103,10 @@ def _offer_attacker(game: Game, attacker: Character, exchange: Exchange) -> None
     aimed_at = exchange.marks[:1] if exchange.harm.blast else [each for each in exchange.marks if not each.bystander]
     needed = [difficulty(game, exchange, each, each.reaction) for each in aimed_at]
     nearest = min((each for each in needed if each > exchange.successes), default=max(needed))
-    if wants_offer(attacker, exchange.points, ON_A_CHECK, losing=nearest > exchange.successes):
+    short, may_spend = nearest - exchange.successes, exchange.points < ON_A_CHECK
+    if choices := offer(game, attacker, short, may_spend=may_spend, losing=short > 0, throw=exchange.throw):
         text = f"Your attack has {verdict(exchange.successes, nearest, words=HITS)}."
-        ask(
-            game,
-            "attack-points",
-            attacker,
-            text,
-            offer(attacker, nearest - exchange.successes),
-            exchange,
-            exchange.marks[0].target,
-        )
+        ask(game, "attack-points", attacker, text, choices, exchange, exchange.marks[0].target)
     else:
         _offer_defenders(game, exchange)
 
@@ -118,10 +114,18 @@ def _offer_attacker(game: Game, attacker: Character, exchange: Exchange) -> None
 @on_answer("attack-points")
 def _decide_attack_points(game: Game, attacker: Character, exchange: Exchange, answer: Answer | None) -> None:
     if answer and answer.choice == "spend":
-        successes = buy_successes(game, attacker, answer.faces, exchange.successes, "the attack")
-        _offer_attacker(game, attacker, replace(exchange, successes=successes, points=exchange.points + 1))
+        successes, throw = buy_successes(game, attacker, answer.faces, exchange.successes, exchange.throw, "the attack")
+        _offer_attacker(game, attacker, replace(exchange, successes=successes, throw=throw, points=exchange.points + 1))
     else:
         _offer_defenders(game, exchange)
+
+
+@waits_on_a_roll("attack-points")
+def _reopen_attack(game: Game, attacker: Character, exchange: Exchange) -> OpenRoll:
+    def amend(throw: Throw) -> None:
+        _offer_attacker(game, attacker, replace(exchange, successes=throw.successes, throw=throw))
+
+    return OpenRoll(exchange.throw, None, amend)
 
 
 def _with_latest_dodge(game: Game, exchange: Exchange) -> Exchange:
@@ -133,9 +137,9 @@ def _with_latest_dodge(game: Game, exchange: Exchange) -> Exchange:
 
 
 def _shortfall(game: Game, exchange: Exchange) -> int:
-    """How many more successes the reaction in hand needs, or 0 if no Character Point could matter."""
+    """How many more successes the reaction in hand needs, or 0 if none could matter."""
     mark, bands = exchange.marks[exchange.mark], exchange.harm.blast
-    if not (reaction := mark.reaction) or reaction.points >= ON_A_DEFENCE:
+    if not (reaction := mark.reaction):
         return 0
     if bands and (mark.metres or 0) + metres_off(game, exchange, exchange.successes) > bands[-1].metres:
         return 0
@@ -148,23 +152,51 @@ def _shortfall(game: Game, exchange: Exchange) -> int:
 def _offer_defenders(game: Game, exchange: Exchange) -> None:
     while exchange.mark < len(exchange.marks):
         exchange = _with_latest_dodge(game, exchange)
-        defender = defender_of(game, exchange.marks[exchange.mark])
-        if defender and wants_offer(defender, 0, ON_A_DEFENCE, losing=True) and (short := _shortfall(game, exchange)):
-            text = f"You are about to be hit. Your reaction needs {short} more to stop it."
-            ask(game, "defence-points", defender, text, offer(defender, short), exchange, exchange.attacker)
-            return
+        mark = exchange.marks[exchange.mark]
+        defender, reaction = defender_of(game, mark), mark.reaction
+        if defender and reaction and has_player(defender) and (short := _shortfall(game, exchange)):
+            may_spend = reaction.points < ON_A_DEFENCE
+            if choices := offer(game, defender, short, may_spend=may_spend, losing=True, throw=reaction.throw):
+                text = f"You are about to be hit. Your reaction needs {short} more to stop it."
+                ask(game, "defence-points", defender, text, choices, exchange, exchange.attacker)
+                return
         exchange = _next_mark(exchange)
     if attacker := game.get(Character, exchange.attacker):
-        resolve_attack(game, attacker, exchange)
+        stopped = resolve_attack(game, attacker, exchange)
+        if exchange.then and not stopped:
+            take_reactions(game, exchange.then)
 
 
 @on_answer("defence-points")
 def _decide_defence_points(game: Game, defender: Character, exchange: Exchange, answer: Answer | None) -> None:
     exchange = _with_latest_dodge(game, exchange)
     reaction = exchange.marks[exchange.mark].reaction
-    if answer and answer.choice == "spend" and reaction and _shortfall(game, exchange):
-        successes = buy_successes(game, defender, answer.faces, reaction.successes, "the reaction")
-        reaction = reactions.improve(game, defender, reaction, successes, standing=not exchange.melee)
-        _offer_defenders(game, _with_reaction(exchange, reaction))
+    spends = answer and answer.choice == "spend" and _shortfall(game, exchange)
+    if spends and answer and reaction and reaction.points < ON_A_DEFENCE:
+        successes, throw = buy_successes(
+            game, defender, answer.faces, reaction.successes, reaction.throw, "the reaction"
+        )
+        _improve(
+            game, defender, exchange, replace(reaction, successes=successes, throw=throw, points=reaction.points + 1)
+        )
     else:
         _offer_defenders(game, _next_mark(exchange))
+
+
+@waits_on_a_roll("defence-points")
+def _reopen_reaction(game: Game, defender: Character, exchange: Exchange) -> OpenRoll:
+    exchange = _with_latest_dodge(game, exchange)
+    reaction = exchange.marks[exchange.mark].reaction
+    assert reaction
+
+    def amend(throw: Throw) -> None:
+        _improve(game, defender, exchange, replace(reaction, successes=throw.successes, throw=throw))
+
+    return OpenRoll(reaction.throw, None, amend)
+
+
+def _improve(game: Game, defender: Character, exchange: Exchange, reaction: Reaction) -> None:
+    """A better Dodge stands for the rest of the round."""
+    if not exchange.melee:
+        note(game, defender, dodge=reaction)
+    _offer_defenders(game, _with_reaction(exchange, reaction))

@@ -14,6 +14,7 @@ from d6table_rules.combat.damage import dents, exposed, land, occupant, strike, 
 from d6table_rules.combat.reactions import difficulty, is_hit
 from d6table_rules.dice.sources import Dice
 from d6table_rules.game import Game
+from d6table_rules.hooks import Hook
 from d6table_rules.limits import MAX_DICE
 from d6table_rules.listings import Move
 from d6table_rules.modifiers import Modifier
@@ -36,6 +37,16 @@ class DamagePool(NamedTuple):
     off: int
     """Dice rolled and taken off, when the target is the larger."""
     modifiers: tuple[Modifier, ...]
+
+
+class Hit(NamedTuple):
+    target: Thing
+    """As it was before."""
+    effect: int
+    harmed: bool
+
+
+HITS: Hook[[Character, Exchange, Hit], None] = Hook()
 
 
 def strips_armor(game: Game, exchange: Exchange, target: Thing) -> bool:
@@ -61,7 +72,14 @@ def damage_pool(game: Game, exchange: Exchange, mark: Mark, target: Thing, effec
 def blow_of(exchange: Exchange, amount: int) -> Blow:
     harm = exchange.harm
     return Blow(
-        max(amount, 0), source=exchange.attacker, piercing=harm.rounds == "piercing", pulled=harm.pulled, limb=harm.limb
+        max(amount, 0),
+        source=exchange.attacker,
+        piercing=harm.rounds == "piercing",
+        pulled=harm.pulled,
+        limb=harm.limb,
+        kinds=harm.kinds,
+        ignores=harm.ignores,
+        beyond=harm.beyond,
     )
 
 
@@ -75,7 +93,9 @@ def metres_off(game: Game, exchange: Exchange, successes: int) -> int:
     return METRES_OFF_A_SUCCESS * max(difficulty(game, exchange, exchange.marks[0], None) - successes, 0)
 
 
-def resolve_attack(game: Game, attacker: Character, exchange: Exchange) -> None:
+def resolve_attack(game: Game, attacker: Character, exchange: Exchange) -> bool:
+    """Returns whether it hit someone to no effect."""
+    stopped = False
     move = game.catalog.moves[exchange.harm.move] if exchange.harm.move else None
     off = metres_off(game, exchange, exchange.successes)
     if exchange.harm.blast and off:
@@ -87,10 +107,21 @@ def resolve_attack(game: Game, attacker: Character, exchange: Exchange) -> None:
         if exchange.harm.blast:
             blast(game, target, exchange.harm.blast, (mark.metres or 0) + off, attacker, dodged=not hit)
         elif hit:
+            points = _points(game, target) if game.modules else []
             effect = exchange.successes - difficulty(game, exchange, mark, mark.reaction)
             _hit(game, attacker, exchange, mark, target, effect, move)
+            if game.modules:
+                stopped = _points(game, target) == points
+                HITS(game, attacker, exchange, Hit(target, effect, not stopped))
         else:
             _miss(game, attacker, exchange, mark, target, move)
+    return stopped
+
+
+def _points(game: Game, target: Thing) -> list[int]:
+    """Of the suit and of whoever is in it."""
+    things = exposed(game, game.latest(target)), occupant(game, game.latest(target))
+    return [getattr(each, field, 0) for each in things for field in ("body_points", "hit_points")]
 
 
 def _miss(game: Game, attacker: Character, exchange: Exchange, mark: Mark, target: Thing, move: Move | None) -> None:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from d6table_rules.characters.conditions import afflict, hindrance, lift
 from d6table_rules.characters.pools import pool_for
+from d6table_rules.characters.qualities import VETOES
 from d6table_rules.checks.rolling import check_aloud
 from d6table_rules.checks.trials import attempt, consequence
 from d6table_rules.combat.actions import act, note, reaction_cost, stuck
@@ -67,6 +68,7 @@ def _got_up(game: Game, character: Character, trial: Trial) -> None:
 def aim(game: Game, args: ForCharacter) -> None:
     """Spend the round aiming, for +1D on the first shot of the next."""
     character = fighter(game, args.character)
+    VETOES(game, character, "aim")
     act(game, character, whole_round=True)
     game.log("condition", afflict(game, character, "aiming"), "takes aim")
 

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta
 
 from d6table_rules.characters.conditions import afflict, lift
-from d6table_rules.characters.pools import effective, pool_for
+from d6table_rules.characters.pools import effective, module_modifiers, pool_for
+from d6table_rules.characters.qualities import VETOES
 from d6table_rules.characters.sources import circumstances
 from d6table_rules.checks.rolling import check_aloud
 from d6table_rules.combat.actions import note
 from d6table_rules.combat.turns import begin, combatant, fight, fighter, fighters, move_on
 from d6table_rules.game import Game
+from d6table_rules.hooks import Hook
 from d6table_rules.limits import MAX_DICE, MAX_THINGS
 from d6table_rules.modifiers import resolve
 from d6table_rules.prompts import skip_all
@@ -22,7 +24,17 @@ from d6table_rules.rule import Args, rule
 from d6table_rules.values import Ref
 
 Ids = Annotated[tuple[Ref, ...], Meta(max_length=MAX_THINGS)]
+STOOD_DOWN: Hook[[Character], None] = Hook()
+OUT_OF_THE_FIGHT: dict[str, Any] = {
+    "tally": None,
+    "initiative": (),
+    "targets": (),
+    "stuns": 0,
+    "two_guns": False,
+    "held_by": None,
+}
 OVER_WITH_THE_FIGHT = (
+    "held",
     "stun",
     "surprised",
     "aiming",
@@ -35,11 +47,15 @@ OVER_WITH_THE_FIGHT = (
 
 
 def _score(game: Game, character: Character) -> tuple[int, ...]:
-    bonus = sum(each.dice for each in resolve(circumstances(game, character).sources, {"initiative"}))
-    score = character.attributes["instincts"] + bonus
+    VETOES(game, character, "fight")
+    from_modules = module_modifiers(game, character, {"initiative"})
+    bonuses = resolve(circumstances(game, character).sources, {"initiative"}) + from_modules
+    score = character.attributes["instincts"] + sum(each.dice for each in bonuses)
     if game.options.rolled_initiative:
         pool = pool_for(game, character, "instincts", "opposed", "initiative")
         score = check_aloud(game, character, pool, purpose=" for initiative").successes
+    elif from_modules:
+        game.log_privately("combat", character, f"has initiative {score}", modifiers=tuple(bonuses))
     return min(score, MAX_DICE), min(effective(game, character, "dexterity"), MAX_DICE)
 
 
@@ -131,8 +147,8 @@ def add(game: Game, args: Combatant) -> None:
 
 
 def _stand_down(game: Game, character: Character) -> None:
-    character = game.update(character, tally=None, initiative=(), targets=(), stuns=0, two_guns=False, held_by=None)
-    lift(game, character, "held", *OVER_WITH_THE_FIGHT)
+    character = lift(game, game.update(character, **OUT_OF_THE_FIGHT), *OVER_WITH_THE_FIGHT)
+    STOOD_DOWN(game, character)
 
 
 def leave(game: Game, character: Character) -> None:
@@ -152,6 +168,7 @@ def leave(game: Game, character: Character) -> None:
 def remove(game: Game, args: Combatant) -> None:
     """Take someone out of the fight. Nobody else loses or repeats a turn."""
     character, _ = combatant(game, args.combatant)
+    VETOES(game, character, "leave-the-fight")
     skip_all(game, character.id)
     game.log("combat", character, "leaves the fight")
     leave(game, character)

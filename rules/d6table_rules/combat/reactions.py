@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from d6table_rules.characters.conditions import hindrance, lift
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import pool_for
+from d6table_rules.characters.qualities import qualities
 from d6table_rules.characters.sources import is_driving
 from d6table_rules.checks.rolling import check_aloud
 from d6table_rules.combat.actions import note, reaction_cost, stuck
@@ -33,10 +34,11 @@ def difficulty(game: Game, exchange: Exchange, mark: Mark, reaction: Reaction | 
     """A reaction's successes replace the base difficulty, or add to it if it is full. The situation comes after."""
     defence = mark.base
     if reaction and not exchange.harm.blast and _holds(game, exchange, reaction):
+        successes = max(reaction.successes - mark.foiled, 0)
         if reaction.full:
-            defence += reaction.successes
+            defence += successes
         else:
-            defence = max(reaction.successes, mark.base if game.options.safe_reactions else 1)
+            defence = max(successes, mark.base if game.options.safe_reactions else 1)
     return exchange.pool.difficulty(defence + sum(modifier.difficulty for modifier in mark.modifiers))
 
 
@@ -134,7 +136,9 @@ def stance(game: Game, exchange: Exchange, mark: Mark) -> Reaction | Option | Li
     Nobody reacts to an attacker they do not know of, from behind full cover, or to their own grenade.
     """
     attacker, defender = game.get(Character, exchange.attacker), defender_of(game, mark)
-    if not attacker or not defender or defender.id == attacker.id or attacker.hidden or mark.behind:
+    if not attacker or not defender or defender.id == attacker.id or mark.behind or exchange.sudden:
+        return None
+    if attacker.hidden and "alert" not in qualities(game, defender):
         return None
     if standing := standing_dodge(game, defender, exchange):
         return standing
@@ -169,15 +173,7 @@ def react(game: Game, defender: Character, mark: Mark, option: Option, answer: A
         game.update(defender, tally=cost.tally)
     purpose = " as a full reaction" if option.full else " as a reaction"
     check = check_aloud(game, lift(game, defender, "exposed"), pool, None, answer.faces if answer else None, purpose)
-    reaction = Reaction(option.skill, check.successes, option.full, option.move, scale=max(mark.scale, 0))
+    reaction = Reaction(option.skill, check.successes, option.full, option.move, 0, max(mark.scale, 0), check.throw)
     if option.id.endswith("dodge"):
-        note(game, defender, dodge=reaction)
-    return reaction
-
-
-def improve(game: Game, defender: Character, reaction: Reaction, successes: int, *, standing: bool) -> Reaction:
-    """Record a Character Point. On a Dodge it stands for the rest of the round."""
-    reaction = replace(reaction, successes=successes, points=reaction.points + 1)
-    if standing:
         note(game, defender, dodge=reaction)
     return reaction

@@ -1,5 +1,6 @@
 """A check: regular dice and a Wild Die, counted for successes."""
 
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from d6table_rules.dice.sources import Dice
@@ -16,6 +17,13 @@ class Check(NamedTuple):
     regular: int
     successes: int
     complication: bool
+    supplement: int = 0
+    """How many of the last faces are a supplement's."""
+
+
+class WildDie(NamedTuple):
+    scores: list[int]
+    complication: bool
 
 
 def roll_check(dice: Dice, pool: int, boosts: int = 0, *, lucky: bool = False, clumsy: bool = False) -> Check:
@@ -27,15 +35,31 @@ def roll_check(dice: Dice, pool: int, boosts: int = 0, *, lucky: bool = False, c
     faces = dice.roll(max(pool - 1, 0))
     regular, scores, complication = len(faces), score(faces), False
     for _ in range((pool > 0) + lucky):
-        wild = roll_on(dice, boosts)
-        scores += score(wild)
-        if wild == [1]:
-            wild += dice.roll(1)
-            complicates = wild[1] >= (3 if clumsy else 6)
-            scores.append(0 if complicates else -1)
-            complication |= complicates
+        wild = roll_wild(dice, boosts)
+        read = read_wild(wild, clumsy)
         faces += wild
+        scores += read.scores
+        complication |= read.complication
     return Check(tuple(faces), tuple(scores), regular, max(sum(scores), 0), complication)
+
+
+def roll_wild(dice: Dice, boosts: int) -> list[int]:
+    wild = roll_on(dice, boosts)
+    return wild + dice.roll(1) if wild[0] == 1 else wild
+
+
+def read_wild(wild: Sequence[int], clumsy: bool) -> WildDie:
+    if wild[0] != 1:
+        return WildDie(score(wild), False)
+    complicates = wild[1] >= (3 if clumsy else 6)
+    return WildDie([0, 0 if complicates else -1], complicates)
+
+
+def supplemented(check: Check, dice: Dice, count: int) -> Check:
+    faces = dice.roll(count)
+    scores = score(faces)
+    successes = check.successes and check.successes + sum(scores) // 2
+    return Check((*check.faces, *faces), (*check.scores, *scores), check.regular, successes, check.complication, count)
 
 
 def roll_on(dice: Dice, boosts: int = 0) -> list[int]:
@@ -46,7 +70,7 @@ def roll_on(dice: Dice, boosts: int = 0) -> list[int]:
     return faces
 
 
-def score(faces: list[int]) -> list[int]:
+def score(faces: Iterable[int]) -> list[int]:
     return [1 if face >= SUCCESS else 0 for face in faces]
 
 

@@ -43,6 +43,12 @@ def successes(pool: int, boosts: int = 0, lucky: bool = False, clumsy: bool = Fa
     return (sum(chances[: wild_dice + 1]), *chances[wild_dice + 1 :])
 
 
+def supplemented(chances: Distribution, supplement: Distribution) -> Distribution:
+    """Each two successes of the supplement add one, to a roll that has any."""
+    pairs = [sum(supplement[n : n + 2]) for n in range(0, len(supplement), 2)]
+    return (chances[0], *add(chances[1:], pairs)) if len(chances) > 1 else chances
+
+
 def complication(pool: int, lucky: bool = False, clumsy: bool = False) -> float:
     each = (4 if clumsy else 1) / 36
     return sum(each * (1 - each) ** earlier for earlier in range((pool > 0) + lucky))
@@ -66,10 +72,9 @@ def mean(chances: Distribution) -> float:
     return sum(count * chance for count, chance in enumerate(chances))
 
 
-def table(pool: int, boosts: int = 0, lucky: bool = False, clumsy: bool = False) -> dict[str, Any]:
+def table(chances: Distribution, of_a_complication: float) -> dict[str, Any]:
     """The chance at each of the ten difficulties, and of a Complication."""
-    chances = successes(pool, boosts, lucky, clumsy)
     return {
         "at_least": {str(count): at_least(chances, count) for count in range(1, 11)},
-        "complication": complication(pool, lucky, clumsy),
+        "complication": of_a_complication,
     }

@@ -6,7 +6,8 @@ from functools import partial
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.body_points import LACING, roll_body_points
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import between_fights, free_key, pay
+from d6table_rules.gear.inventory import Quote, between_fights, free_key, pay, quote
+from d6table_rules.hooks import Hook
 from d6table_rules.listings import CharacterType, ImplantModel, Package, PartModel, Rating, Step
 from d6table_rules.records import Character, Implant, Part
 from d6table_rules.refusal import AgainstRules, Forbidden, Invalid, NotFound
@@ -14,6 +15,8 @@ from d6table_rules.rule import ForCharacter, rule
 from d6table_rules.timers import cancel, set_due, when_due, without
 from d6table_rules.values import DAY, PHYSICAL, DiceCount, Faces, Money, Ref, Refs, Shift, title
 
+VETOED_GOODS: Hook[[Character, str], None] = Hook()
+"""A handler refuses what a character cannot have at any price."""
 SENSE_ORGANS = 2
 LIMB_SLOTS, FULL_BODY_SLOTS = 2, 8
 LACING_LIMIT, LACING_IN_A_PACKAGE, LACING_LASTS = 6, 2, 5 * 360 * DAY
@@ -199,12 +202,13 @@ class Priced(ForCharacter, kw_only=True):
     """The GM's own price, as after a bargain, or 0 for a gift."""
 
 
-def charge(game: Game, character: Character, args: Priced, listed: int, what: str) -> None:
+def charge(game: Game, character: Character, args: Priced, item: str, listed: int, what: str) -> None:
     if args.price is not None and not game.is_gm:
         raise Forbidden("Only the GM sets a price.")
     between_fights(game, character, "shopping")
-    price = listed if args.price is None else args.price
-    game.log_privately("gear", pay(game, character, price), f"gets {what} for ${price:,}")
+    VETOED_GOODS(game, character, item)
+    price, reasons = quote(game, character, item, listed) if args.price is None else Quote(args.price)
+    game.log_privately("gear", pay(game, character, price), f"gets {what} for ${price:,}", modifiers=reasons)
 
 
 class Install(Priced, kw_only=True):
@@ -225,7 +229,7 @@ def install(game: Game, args: Install) -> None:
     if (package := catalog.packages.get(args.implant)) and package.for_sale:
         if unpack(game, character, package) == character:
             raise AgainstRules(f"{character.name} has everything in {package.name} already.")
-        charge(game, character, args, package.cost, package.name)
+        charge(game, character, args, args.implant, package.cost, package.name)
         if package.part == "full-body":
             roll_body_points(game, character, args.faces)
         return
@@ -237,7 +241,7 @@ def install(game: Game, args: Install) -> None:
     else:
         fit(game, character, Implant(args.implant, housing=args.housing))
         price = model.cost // 2 if args.housing == "goggles" else model.cost
-    charge(game, character, args, price, model.name)
+    charge(game, character, args, args.implant, price, model.name)
 
 
 def _rate(game: Game, character: Character, args: Install, model: ImplantModel) -> int:
@@ -271,7 +275,7 @@ def install_part(game: Game, args: Attach) -> None:
             raise AgainstRules(f"A {args.part}'s {rating} is one of {values}.")
     attach(game, character, args.part, args.ratings)
     price = sum(rung(game, args.part, rating, value).cost for rating, value in args.ratings.items())
-    charge(game, character, args, _share(args.part, price), title(args.part))
+    charge(game, character, args, args.part, _share(args.part, price), title(args.part))
     if args.part == "full-body":
         roll_body_points(game, unpack(game, character, game.catalog.packages["full-body-fittings"]), args.faces)
 

@@ -1,17 +1,33 @@
 """Putting things into a character's hands and taking them out again."""
 
 from collections.abc import Container
+from typing import NamedTuple
 
 from d6table_rules.catalog import suggestion
 from d6table_rules.characters.conditions import hindrance
 from d6table_rules.game import Game
+from d6table_rules.hooks import Amend
 from d6table_rules.limits import MAX_MONEY
+from d6table_rules.modifiers import Modifier
 from d6table_rules.records import CarriedWeapon, Character
 from d6table_rules.refusal import AgainstRules, NotFound
 from d6table_rules.timers import set_due, without
 from d6table_rules.values import HOUR, duration, title
 
 SHIFT = 8 * HOUR
+
+
+class Quote(NamedTuple):
+    price: int
+    reasons: tuple[Modifier, ...] = ()
+
+
+PRICES: Amend[Quote, [Character, str, bool]] = Amend()
+"""For something they are about to buy, which a handler may refuse, or with the flag for a bill, which it may not."""
+
+
+def quote(game: Game, character: Character, item: str, listed: int, *, bill: bool = False) -> Quote:
+    return PRICES.apply(game, Quote(listed), character, item, bill)
 
 
 def free_key(id: str, taken: Container[str]) -> str:
@@ -81,11 +97,11 @@ def out_of_the_fight(game: Game, subject: Character | None) -> None:
         raise AgainstRules("That takes time, and must wait until the fight is over.")
 
 
-def start_shift(game: Game, character: Character, doing: str) -> Character:
+def start_shift(game: Game, character: Character, doing: str, seconds: int = SHIFT) -> Character:
     awake(game, character, doing)
     between_fights(game, character, doing)
     if "shift" in character.due:
         raise AgainstRules(
             f"{character.name} is at work for another {duration(character.due['shift'] - game.clock.now)}."
         )
-    return set_due(game, character, "shift", SHIFT)
+    return set_due(game, character, "shift", seconds)

@@ -1,7 +1,8 @@
 """Money and goods: buying, handing over, and the month's accounts."""
 
 from collections import Counter
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -11,15 +12,22 @@ from d6table_rules.combat.actions import act
 from d6table_rules.game import Game
 from d6table_rules.gear import landmates
 from d6table_rules.gear.armor import owned_value, receive
-from d6table_rules.gear.cybernetics import Priced, charge, upkeep
-from d6table_rules.gear.inventory import add_gear, add_weapon, credit, out_of_the_fight, pay, use_up
+from d6table_rules.gear.cybernetics import VETOED_GOODS, Priced, charge, upkeep
+from d6table_rules.gear.inventory import add_gear, add_weapon, credit, out_of_the_fight, pay, quote, use_up
+from d6table_rules.hooks import Amend, Gather, Hook
+from d6table_rules.listings import Ware
 from d6table_rules.records import CarriedWeapon, Character
 from d6table_rules.refusal import AgainstRules, Invalid, NotFound
-from d6table_rules.rule import ForCharacter, rule
-from d6table_rules.timers import MONTHLY, without
+from d6table_rules.rule import ForCharacter, Result, query, rule
+from d6table_rules.timers import MONTH_ENDS, without
 from d6table_rules.values import MaxPoints, Money, Ref, title
 
 REPAYMENT = 1_000
+HANDED_OVER: Hook[[Character, Character], None] = Hook()
+"""From one to the other. A handler may refuse it."""
+INCOMES: Gather[[Character], tuple[str, int]] = Gather()
+STATEMENT: Amend[dict[str, int], [Character]] = Amend()
+"""The month's lines as they are settled, for what depends on how much is left."""
 
 
 class Buy(Priced, kw_only=True):
@@ -33,15 +41,29 @@ class Buy(Priced, kw_only=True):
 def buy(game: Game, args: Buy) -> None:
     """Buy from the catalogue. A gun comes loaded and holstered, and armour is carried until it is worn."""
     character, catalog, id = game.own(Character, args.character), game.catalog, args.item
-    wares = catalog.weapons | catalog.armor | catalog.ammunition | catalog.gear | catalog.landmates
-    if id not in wares:
-        raise NotFound(f"The shop has no {id!r}.{suggestion(id, wares)}")
+    found = ware(game, id)
     if (armor := catalog.armor.get(id)) and (
         args.count > 1 or (owned_value(character, id) or 0) >= armor.armor_value > 0
     ):
         raise AgainstRules(f"{character.name} has no use for a second {armor.name}, except to replace a worn one.")
-    charge(game, character, args, wares[id].cost * args.count, f"{args.count} x {wares[id].name}")
-    for _ in range(args.count):
+    charge(game, character, args, id, found.cost * args.count, f"{args.count} x {found.name}")
+    deliver(game, character, id, args.count)
+
+
+def wares(game: Game) -> Mapping[str, Ware]:
+    catalog = game.catalog
+    return catalog.weapons | catalog.armor | catalog.ammunition | catalog.gear | catalog.landmates
+
+
+def ware(game: Game, id: str) -> Ware:
+    if id not in (listed := wares(game)):
+        raise NotFound(f"The shop has no {id!r}.{suggestion(id, listed)}")
+    return listed[id]
+
+
+def deliver(game: Game, character: Character, id: str, count: int = 1) -> None:
+    catalog = game.catalog
+    for _ in range(count):
         if id in catalog.landmates:
             landmates.build(game, landmates.Create(model=id, owners=character.owners, hidden=character.hidden))
         elif id in catalog.gear:
@@ -52,6 +74,23 @@ def buy(game: Game, args: Buy) -> None:
             receive(game, character, id, catalog.armor[id].armor_value)
         else:
             add_weapon(game, character, CarriedWeapon(id, drawn=False, ammo=catalog.weapons[id].ammo))
+
+
+@query("shop.prices", "owner")
+def prices(game: Game, args: ForCharacter) -> Result:
+    """For each item whose terms a module changes for them: its `price` and `reasons`, or why it is `refused`."""
+    character, catalog = game.own(Character, args.character), game.catalog
+    found: dict[str, Any] = {}
+    for id, each in {**wares(game), **catalog.implants, **catalog.packages}.items():
+        restore = game.savepoint()
+        try:
+            VETOED_GOODS(game, character, id)
+            if (terms := quote(game, character, id, each.cost)).reasons:
+                found[id] = terms._asdict()
+        except AgainstRules as refusal:
+            found[id] = {"refused": str(refusal)}
+        restore()
+    return {"prices": found}
 
 
 class Give(ForCharacter, kw_only=True):
@@ -70,6 +109,8 @@ def give(game: Game, args: Give) -> None:
     taker = game.find(Character, args.to) if args.to is not None else None
     if (args.item is None) == (args.money is None) or (taker and taker.id == giver.id):
         raise Invalid("Give either an item or money, and to someone else.")
+    if taker:
+        HANDED_OVER(game, giver, taker)
     if not game.is_gm:
         act(game, giver, getting_out=True)
         giver = game.latest(giver)
@@ -108,18 +149,18 @@ def monthly(game: Game, character: Character) -> dict[str, int]:
         trait = catalog.traits[id].at(level)
         lines[catalog.traits[id].name.lower()] += trait.income - trait.expense
     lines.subtract({"upkeep": upkeep(game, character), "repayment": min(character.debt, REPAYMENT)})
+    for name, amount in INCOMES.all(game, character):
+        lines[name] += amount
     return {name: amount for name, amount in lines.items() if amount}
 
 
+@MONTH_ENDS.add
 def _settle_month(game: Game) -> None:
     """Bills fall due whether or not there is money for them, so an account can be overdrawn."""
     for character in sorted(game.all(Character), key=lambda each: each.id):
-        if character.wound_state != "dead" and (lines := monthly(game, character)):
+        if character.wound_state != "dead" and (lines := STATEMENT.apply(game, monthly(game, character), character)):
             money = credit(game, character, sum(lines.values())).money
             game.update(character, debt=max(character.debt - REPAYMENT, 0))
             if character.owners:
                 statement = ", ".join(f"{name} {amount:+,}" for name, amount in lines.items())
                 game.log_privately("money", character, f"ends the month with ${money:,}: {statement}")
-
-
-MONTHLY.append(_settle_month)

@@ -62,9 +62,9 @@ def roll(
 def odds(dice: Pool, boosts: Boosts = 0, as_json: AsJson = False) -> None:
     """The exact chance of a check at each difficulty."""
     from d6table_rules.dice.codes import pool_code
-    from d6table_rules.dice.odds import table
+    from d6table_rules.dice.odds import complication, successes, table
 
-    chances = table(pool_code(dice), boosts)
+    chances = table(successes(pool := pool_code(dice), boosts), complication(pool))
     if as_json:
         print_json(chances)
         return

@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from d6table_protocol.messages import Map
 from d6table_protocol.patches import diff
 from d6table_rules.game import Game
+from d6table_rules.pages import ModuleRecord, Page, Single, module_kinds, pages_of
 from d6table_rules.pending import Trial
 from d6table_rules.records import (
     Character,
@@ -18,6 +19,7 @@ from d6table_rules.records import (
     Encounter,
     House,
     Landmate,
+    Modules,
     Options,
     Prompt,
     Record,
@@ -107,7 +109,38 @@ def view(viewer: Viewer, record: Record | None, records: Records) -> Map | None:
             return {"id": record.id, "name": record.name, "things": [each.name for each in things]}
         case Options() | Clock() | House():
             return {field: value for field, value in plain(record).items() if field != "id"}
+        case Modules():
+            return {"on": list(record.on)}
+        case ModuleRecord() if records.get(Modules, "modules"):
+            return _module_record(viewer, record, records)
     return None
+
+
+def _module_record(viewer: Viewer, record: ModuleRecord, records: Records) -> Map | None:
+    readers = record.readers(records)
+    if readers is not None and not viewer.among(readers):
+        return None
+    fields = [field for field in record.__struct_fields__ if field != "id"]
+    if len(fields) > len(record.shown) and not viewer.among(()):
+        fields = list(record.shown)
+        # Or the mere arrival of a page would tell that the GM had written something secret on it.
+        blank = type(record)(id=record.id) if isinstance(record, Page | Single) else None
+        if not fields or (blank and all(getattr(record, field) == getattr(blank, field) for field in fields)):
+            return None
+    shown: Map = plain({field: getattr(record, field) for field in fields})
+    return shown
+
+
+def _all_modules(viewer: Viewer, records: Records) -> Map | None:
+    """Which are on, and under that their collections. A table that has never had one has none of this."""
+    if not (shown := view(viewer, records.get(Modules, "modules"), records)):
+        return None
+    for kind in module_kinds().values():
+        shown |= {} if kind.single else {kind.collection: {}}
+        for record in records.all(kind):
+            if (value := view(viewer, record, records)) is not None:
+                _place({"modules": shown}, record, value)
+    return shown
 
 
 def _thing(viewer: Viewer, thing: Thing, records: Records) -> Map:
@@ -142,6 +175,8 @@ def _prompt(viewer: Viewer, prompt: Prompt, records: Records) -> Map | None:
 
 
 def _place(into: Map, record: Record, value: Map | None) -> None:
+    if isinstance(record, ModuleRecord):
+        into = into.setdefault("modules", {})
     if record.single:
         into[record.collection] = value
     else:
@@ -154,6 +189,8 @@ def state_for(viewer: Viewer, state: State) -> Map:
         for record in state.all(kind):
             if (value := view(viewer, record, state)) is not None:
                 _place(shown, record, value)
+    if modules := _all_modules(viewer, state):
+        shown["modules"] = modules
     return shown
 
 
@@ -183,12 +220,19 @@ class Patcher:
                     for field, value in changed.items()
                 }
                 self.fieldwise.append((after, patch))
-            elif (record := after or before) and type(record) in SHOWN:
+            elif isinstance(record := after or before, ModuleRecord):
+                self._review(record)
+                if isinstance(before, ModuleRecord) and after and not isinstance(record, Page):
+                    self.rights_changed |= before.readers(game.state) != record.readers(game)
+            elif record and (type(record) in SHOWN or type(record) is Modules):
                 self._review(record)
                 self.rights_changed |= type(before) is Seat and (not after or "generation" in changed)
                 if before and isinstance(before, Thing) and not (after and RIGHTS.isdisjoint(changed)):
                     self.rights_changed |= bool(after)
                     self._review(game.combat, game.get(Landmate, getattr(before, "landmate", None)), *game.all(Prompt))
+                    if type(before) is Character and game.get(Modules, "modules"):
+                        shared = (kind for kind in module_kinds().values() if not issubclass(kind, Page))
+                        self._review(*pages_of(game, before), *(each for kind in shared for each in game.all(kind)))
 
     def _review(self, *records: Record | None) -> None:
         self.whole |= {(type(record), record.id): record for record in records if record}
@@ -206,4 +250,6 @@ class Patcher:
             before, after = (view(viewer, records.get(*key), records) for records in (game.state, game))
             if before != after:
                 _place(patch, record, diff(before, after))
+        if (Modules, "modules") in self.whole:
+            patch["modules"] = diff(_all_modules(viewer, game.state), _all_modules(viewer, game))
         return patch

@@ -1,0 +1,17 @@
+"""The campaign modules, adapted from house rules for Shadowrun 3rd edition. Hooks run in the order of these imports."""
+
+# isort: off
+from d6table_rules.campaign.bridge import purposes, petitions, karma, entries, declarations, living, missions
+from d6table_rules.campaign.bridge import boxes, goods, magic, particulars, sustaining, target_numbers
+from d6table_rules.campaign import alternates, harmony, limit_break, gambling, base, factions, sidekicks, alignment
+from d6table_rules.campaign import robots, mutants, fame, backgrounds, tricks
+# isort: on
+
+SHARED = target_numbers, karma, purposes, particulars, boxes, entries, declarations, sustaining, magic, petitions
+CAMPAIGN = {
+    "Campaign": (*SHARED, living, goods, missions),
+    "Campaign modules": (
+        *(alternates, harmony, limit_break, gambling, base, factions, sidekicks, alignment),
+        *(robots, mutants, tricks.learning, tricks.on_shots, backgrounds, fame),
+    ),
+}

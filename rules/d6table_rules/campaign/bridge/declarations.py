@@ -1,0 +1,171 @@
+"""What a character has declared for a roll to come, and the pools of bonus dice they may draw on."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from msgspec.structs import replace
+
+from d6table_rules.campaign.bridge.shared import SHARED
+from d6table_rules.checks.rolling import ROLLING
+from d6table_rules.game import Game
+from d6table_rules.hooks import Gather
+from d6table_rules.modifiers import Modifier
+from d6table_rules.pages import Page
+from d6table_rules.panels import Block, Figure, Row, button, form
+from d6table_rules.pending import Pool
+from d6table_rules.records import FEW, Character
+from d6table_rules.refusal import AgainstRules, Forbidden
+from d6table_rules.rule import ForCharacter
+from d6table_rules.timers import without
+from d6table_rules.values import DiceCount, Difficulty, Label, Ref, Seconds, Value, title
+
+PoolKind = Literal["combat", "computer-ops", "spell"]
+POOLS: Gather[[Character], tuple[PoolKind, int]] = Gather()
+
+
+class Declaration(Value):
+    dice: DiceCount = 0
+    option: Ref | None = None
+    target: Ref | None = None
+    binding: bool = False
+    """Someone else has had the good of it, so only the GM takes it back."""
+
+
+class Declared(Page, kw_only=True):
+    collection, portable = "declarations", False
+    shown = "waiting", "drawn", "lent", "at"
+    waiting: Annotated[dict[Label, Declaration], FEW] = {}
+    """By entry, or `entry:skill`."""
+    drawn: dict[PoolKind, DiceCount] = {}
+    lent: dict[PoolKind, DiceCount] = {}
+    at: Seconds = 0
+    """The round that `drawn` and `lent` belong to."""
+
+
+def declare(game: Game, character: Character, key: str, declaration: Declaration) -> None:
+    Declared.write(game, character, waiting=Declared.of(game, character).waiting | {key: declaration})
+
+
+def declared(game: Game, character: Character) -> dict[str, Declaration]:
+    page = game.get(Declared, character.id)
+    return page.waiting if page else {}
+
+
+def take(game: Game, character: Character, key: str) -> Declaration | None:
+    waiting = declared(game, character)
+    if key in waiting:
+        Declared.write(game, character, waiting=without(waiting, key))
+    return waiting.get(key)
+
+
+def with_modifiers(pool: Pool, *modifiers: Modifier) -> Pool:
+    return replace(pool, modifiers=(*pool.modifiers, *modifiers))
+
+
+def _this_round(game: Game, character: Character) -> Declared:
+    page = Declared.of(game, character)
+    return page if page.at == game.clock.now else replace(page, drawn={}, lent={}, at=game.clock.now)
+
+
+def pools(game: Game, character: Character) -> Counter[PoolKind]:
+    """What is left of each this round."""
+    page = _this_round(game, character)
+    left = Counter(page.lent)
+    for kind, dice in POOLS.all(game, character):
+        left[kind] += dice
+    return left - Counter(page.drawn)
+
+
+def lend(game: Game, character: Character, kind: PoolKind, dice: int) -> None:
+    page = _this_round(game, character)
+    game.put(replace(page, lent=page.lent | {kind: page.lent.get(kind, 0) + dice}))
+
+
+def draw(game: Game, character: Character, kind: PoolKind, dice: int) -> None:
+    page = _this_round(game, character)
+    game.put(replace(page, drawn=page.drawn | {kind: page.drawn.get(kind, 0) + dice}))
+
+
+def check_pool(game: Game, character: Character, kind: PoolKind, dice: int) -> None:
+    if dice > (left := pools(game, character)[kind]):
+        raise AgainstRules(f"{character.name}'s {title(kind)} pool has {left}D left this round.")
+
+
+@SHARED.on(ROLLING)
+def _pool_dice(game: Game, pool: Pool, character: Character, chosen: bool) -> Pool:
+    """Outside a fight no rounds go by, so each roll has the whole of a character's own pool."""
+    if not declared(game, character):
+        return pool
+    for kind, left in pools(game, character).items():
+        if kind in pool.tags and (wanted := take(game, character, f"pool:{kind}")):
+            dice = min(wanted.dice, left)
+            draw(
+                game,
+                character,
+                kind,
+                dice if character.tally else min(dice, _this_round(game, character).lent.get(kind, 0)),
+            )
+            pool = with_modifiers(pool, Modifier(f"{title(kind)} pool", dice=dice))
+    return pool
+
+
+class UsePool(ForCharacter, kw_only=True):
+    pool: PoolKind = "combat"
+    dice: Difficulty
+
+
+@SHARED.rule("pool.use", "owner")
+def use_pool(game: Game, args: UsePool) -> None:
+    """Add dice from a pool to the next roll of its kind. A pool refills each round."""
+    character = game.own(Character, args.character)
+    check_pool(game, character, args.pool, args.dice)
+    declare(game, character, f"pool:{args.pool}", Declaration(args.dice))
+    game.log("declare", character, f"readies {args.dice}D from their {title(args.pool)} pool")
+
+
+class Withdraw(ForCharacter, kw_only=True):
+    declaration: Label
+
+
+@SHARED.rule("declaration.withdraw", "owner")
+def withdraw(game: Game, args: Withdraw) -> None:
+    """Take back what was declared for a roll not yet made. Karma that it cost is not returned."""
+    character = game.own(Character, args.character)
+    if not (withdrawn := take(game, character, args.declaration)):
+        raise AgainstRules(f"{character.name} has not declared {args.declaration!r}.")
+    if withdrawn.binding and not game.is_gm:
+        raise Forbidden("Those dice have been given away. Only the GM can take that back.")
+    game.log("declare", character, f"takes back {_name(args.declaration)}")
+
+
+def _name(key: str) -> str:
+    return title(key).replace(":", ", ")
+
+
+def declared_block(game: Game, character: Character | None) -> Iterator[Block]:
+    if not character:
+        return
+    left, waiting = pools(game, character), declared(game, character)
+    rows = (
+        Row(
+            (_name(key), f"{each.dice}D" if each.dice else ""),
+            (button("Take back", "declaration.withdraw", character=character.id, declaration=key),),
+        )
+        for key, each in waiting.items()
+    )
+    if left or waiting:
+        yield Block(
+            "For the next roll",
+            figures=tuple(Figure(f"{title(kind)} pool", f"{dice}D") for kind, dice in left.items()),
+            rows=tuple(rows),
+            actions=tuple(
+                form(
+                    f"Use the {title(kind)} pool", "pool.use", suggest={"dice": dice}, character=character.id, pool=kind
+                )
+                for kind, dice in left.items()
+            ),
+        )
+
+
+SHARED.panel(declared_block)

@@ -1,0 +1,198 @@
+"""What modules have in common in their lists of perks, powers, tricks and backgrounds: reading and acquiring them."""
+
+import tomllib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from importlib.resources import files
+from typing import TypeVar
+
+import msgspec
+
+from d6table_rules.campaign.bridge.particulars import tags
+from d6table_rules.campaign.bridge.shared import SHARED, Settings
+from d6table_rules.catalog import look_up
+from d6table_rules.characters.advancement import POINTS_OWED
+from d6table_rules.characters.body_points import add_body_die
+from d6table_rules.characters.creation import CREATED
+from d6table_rules.characters.pools import attribute_of, listing, own_dice, skill_name, trained
+from d6table_rules.game import Game
+from d6table_rules.hooks import Gather
+from d6table_rules.modifiers import Modifier
+from d6table_rules.pages import Page
+from d6table_rules.panels import Action, Block, Row, button, form, stored
+from d6table_rules.records import Character
+from d6table_rules.refusal import AgainstRules
+from d6table_rules.rule import ForCharacter
+from d6table_rules.sessions import SESSION_ENDS
+from d6table_rules.values import Points, Value, counted, title
+
+BUILT_WITH = frozenset({"robots", "mutants", "tricks", "backgrounds"})
+NATURES: Gather[[Character], str] = Gather()
+"""What a character has been built as, such as "a robot". Nobody has two, whichever modules are on."""
+
+
+class Entry(Value, kw_only=True):
+    name: str
+    text: str = ""
+    cost: int = 0
+    repeatable: bool = False
+    ruled: bool = False
+    """The GM narrates what comes of it."""
+    needs: dict[str, int] = {}
+    needs_tags: tuple[str, ...] = ()
+    modifiers: tuple[Modifier, ...] = ()
+
+
+E = TypeVar("E", bound=Entry)
+
+
+def load(name: str, kind: type[E]) -> dict[str, E]:
+    entries = tomllib.loads(files("d6table_rules.campaign").joinpath(f"data/{name}.toml").read_text("utf-8"))
+    return {id: msgspec.convert({"name": title(id), **entry}, kind) for id, entry in entries.items()}
+
+
+def names(entries: Mapping[str, Entry]) -> dict[str, str]:
+    return {id: entry.name for id, entry in entries.items()}
+
+
+def check_held(entries: Mapping[str, Entry], held: Iterable[str], what: str) -> None:
+    """An entry taken with a choice is held as `id:choice`."""
+    for key in held:
+        look_up(entries, key.partition(":")[0], what)
+
+
+def held_name(entries: Mapping[str, Entry], key: str, count: int = 1) -> str:
+    id, _, choice = key.partition(":")
+    return entries[id].name + f" ({title(choice).replace(':', ', ')})" * bool(choice) + f" x{count}" * (count > 1)
+
+
+def choices_of(held: Mapping[str, int], id: str) -> dict[str, int]:
+    return {key.partition(":")[2]: count for key, count in held.items() if key.partition(":")[0] == id}
+
+
+def lacks(game: Game, character: Character, needs: Mapping[str, int], needs_tags: Iterable[str] = ()) -> list[str]:
+    found = []
+    for id, least in needs.items():
+        skill = listing(game, id)
+        if ((trained(character, id, skill) or 0) if skill else own_dice(game, character, id)) < least:
+            found.append(f"{skill_name(id, skill)} {least}D")
+    return found + [f"the tag {tag!r}" for tag in needs_tags if tag not in tags(game, character)]
+
+
+def require(name: str, missing: list[str]) -> None:
+    if missing:
+        raise AgainstRules(f"{name} needs {' and '.join(missing)}.")
+
+
+def grant(game: Game, character: Character, id: str, dice: int) -> Character:
+    """For good. A new skill starts from its attribute, and a tougher body brings its Body Points as training does."""
+    character = game.latest(character)
+    if listing(game, id):
+        character = game.update(character, skills=character.skills | {id: character.skills.get(id, 0) + dice})
+    else:
+        attribute = attribute_of(id, None)
+        raised = character.attributes | {attribute: character.attributes[attribute] + dice}
+        character = game.update(character, attributes=raised)
+    for _ in range(dice * (id in ("strength", "constitution", "resistance"))):
+        add_body_die(game, character, None)
+    return game.latest(character)
+
+
+def catalogue(
+    heading: str, entries: Mapping[str, E], unit: str, action: Callable[[str, E], Action | None], *, folded: bool = True
+) -> Block:
+    """Entries that cannot be had just now are faint."""
+    rows = []
+    for id, entry in entries.items():
+        offered = action(id, entry)
+        cells = entry.name, f"{entry.cost} {unit}" if entry.cost else "free", "ruled" if entry.ruled else "auto"
+        rows.append(Row(cells, (offered,) if offered else (), entry.text, faint=not offered))
+    return Block(heading, columns=("Name", "Cost", "Mode"), rows=tuple(rows), folded=folded)
+
+
+class Creation(Page, kw_only=True):
+    collection, portable = "creations", False
+    shown = "open", "points"
+    open: bool = False
+    points: Points = 0
+
+
+def is_new(game: Game, character: Character) -> bool:
+    """An NPC is new until the GM says otherwise."""
+    creation = game.get(Creation, character.id)
+    return creation.open if creation else character.npc
+
+
+def at_creation(game: Game, character: Character, what: str) -> None:
+    if not is_new(game, character):
+        raise AgainstRules(f"{what} is for a new character. The GM can reopen creation with creation.open.")
+    if not game.get(Creation, character.id):
+        _open(game, character)
+
+
+def _open(game: Game, character: Character, points: int | None = None) -> Creation:
+    return Creation.write(game, character, open=True, points=Settings.of(game).build_cp if points is None else points)
+
+
+@SHARED.on(CREATED)
+def _created(game: Game, character: Character) -> None:
+    if not character.npc and not BUILT_WITH.isdisjoint(game.modules):
+        game.log_privately(
+            "advance", character, f"has {counted(_open(game, character).points, 'build point')} to spend"
+        )
+
+
+@SHARED.on(POINTS_OWED)
+def _build_points_first(game: Game, owed: int, character: Character) -> int:
+    points = Creation.of(game, character).points
+    Creation.write(game, character, points=max(points - owed, 0))
+    return max(owed - points, 0)
+
+
+def _finish(game: Game, character: Character) -> None:
+    lapsed = Creation.of(game, character).points
+    game.put(Creation(id=character.id))
+    game.log_privately(
+        "advance", character, "is complete" + f", and {counted(lapsed, 'build point')} lapse" * (lapsed > 0)
+    )
+
+
+@SHARED.on(SESSION_ENDS)
+def _finish_all(game: Game) -> None:
+    for creation in game.all(Creation):
+        if creation.open and (character := game.get(Character, creation.id)):
+            _finish(game, character)
+
+
+@SHARED.rule("creation.finish", "owner")
+def finish(game: Game, args: ForCharacter) -> None:
+    """Close a new character's creation, as the end of a game session does. Unspent build points lapse."""
+    character = game.own(Character, args.character)
+    if not is_new(game, character):
+        raise AgainstRules(f"{character.name} is complete already.")
+    _finish(game, character)
+
+
+class Reopen(ForCharacter, kw_only=True):
+    points: Points | None = None
+    """The table's `build_cp`, unless given."""
+
+
+@SHARED.rule("creation.open", "gm")
+def reopen(game: Game, args: Reopen) -> None:
+    """Let a character take what is only for new ones, with build points to spend."""
+    character = game.find(Character, args.character)
+    points = _open(game, character, args.points).points
+    game.log_privately("advance", character, f"has {counted(points, 'build point')} to spend")
+
+
+@SHARED.panel
+def creation_block(game: Game, character: Character | None) -> Iterator[Block]:
+    if not character or BUILT_WITH.isdisjoint(game.modules):
+        return
+    if (creation := Creation.of(game, character)).open:
+        text = "They are spent before Character Points, and lapse when the game session ends."
+        action = button("Finish creation", "creation.finish", character=character.id)
+        yield Block("Creation", text, (stored("Build points", creation, "points"),), actions=(action,))
+    elif game.is_gm and not is_new(game, character):
+        action = form("Reopen creation", "creation.open", "points", character=character.id)
+        yield Block("Creation", f"{character.name} is complete.", actions=(action,))

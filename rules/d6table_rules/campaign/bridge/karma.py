@@ -1,0 +1,281 @@
+"""The karma pool, and what it buys on a roll that is still open."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from d6table_rules.campaign.bridge.shared import SHARED
+from d6table_rules.campaign.bridge.target_numbers import shown
+from d6table_rules.characters.points import SECOND_CHANCES
+from d6table_rules.checks.open_rolls import OpenRoll, accept
+from d6table_rules.checks.plain import open_roll
+from d6table_rules.checks.rolling import ROLLING, complicate, uncomplicate
+from d6table_rules.dice.check import SUCCESS, read_wild, roll_on, roll_wild, score
+from d6table_rules.dice.sources import Dice
+from d6table_rules.dice.targets import Chains
+from d6table_rules.game import Game
+from d6table_rules.hooks import Amend, Hook
+from d6table_rules.log import Facts
+from d6table_rules.pages import Page
+from d6table_rules.panels import Block, Figure, form, stored
+from d6table_rules.pending import Pool, Throw
+from d6table_rules.records import Character, Choice
+from d6table_rules.refusal import AgainstRules
+from d6table_rules.rule import ForCharacter, Result
+from d6table_rules.sessions import AWARDED, SESSION_STARTS
+from d6table_rules.values import Faces, Points, counted
+
+HARMONY_A_BURN = 5
+
+PAYER: Amend[Character, []] = Amend()
+"""Whose karma a character spends."""
+POINTS_A_KARMA: Amend[int, [Character]] = Amend()
+REROLL_COST: Amend[int, [Character, Throw]] = Amend()
+HARMONY_HELD: Hook[[Character], int] = Hook()
+HARMONY_SPENT: Hook[[Character, int], None] = Hook()
+
+
+class Karma(Page, kw_only=True):
+    collection = "karma"
+    shown = "awarded", "granted", "burned", "spent", "lent"
+    awarded: Points = 0
+    """Character Points, over a lifetime."""
+    granted: Points = 0
+    burned: Points = 0
+    spent: Points = 0
+    lent: Points = 0
+    """Points on top of the pool, which go first and cannot be burned."""
+
+
+def maximum(game: Game, character: Character) -> int:
+    karma = Karma.of(game, character)
+    each = POINTS_A_KARMA.apply(game, 10 if character.type == "human" else 20, character)
+    return max(1 + karma.awarded // each + karma.granted - karma.burned, 0)
+
+
+def unspent(game: Game, character: Character) -> int:
+    """Of their own."""
+    return max(maximum(game, character) - Karma.of(game, character).spent, 0)
+
+
+class Payment(NamedTuple):
+    karma: int
+    harmony: int
+
+    def __str__(self) -> str:
+        parts = [f"{count} {name}" for count, name in zip(self, ("KP", "Harmony"), strict=True) if count]
+        return " and ".join(parts) or "nothing"
+
+
+def payment(
+    game: Game, character: Character, points: int, harmony: int | None = None, *, burn: bool = False
+) -> Payment:
+    """How a cost would be met: with this much Harmony, or else with karma as far as it goes."""
+    payer, rate = PAYER.apply(game, character), HARMONY_A_BURN if burn else 1
+    has = unspent(game, payer) + (0 if burn else Karma.of(game, payer).lent)
+    saved = sum(HARMONY_HELD(game, payer))
+    if harmony is None:
+        harmony = max(points - has, 0) * rate
+    elif harmony % rate or harmony > points * rate:
+        raise AgainstRules(f"That costs {points} KP, and each is {counted(rate, 'Harmony Point')}.")
+    if harmony > saved or points - harmony // rate > has:
+        held = f"{has} KP{' that can be burned' * burn}" + f" and {saved} Harmony" * bool(
+            saved or harmony > points * rate
+        )
+        raise AgainstRules(f"That {'burns' if burn else 'costs'} {points} KP, and {game.name(payer)} has {held}.")
+    return Payment(points - harmony // rate, harmony)
+
+
+def can_pay(
+    game: Game, character: Character, points: int, harmony: int | None = None, *, burn: bool = False
+) -> Payment | None:
+    try:
+        return payment(game, character, points, harmony, burn=burn)
+    except AgainstRules:
+        return None
+
+
+def pay_karma(
+    game: Game, character: Character, points: int, harmony: int | None = None, *, burn: bool = False
+) -> Payment:
+    paid, payer = payment(game, character, points, harmony, burn=burn), PAYER.apply(game, character)
+    karma = Karma.of(game, payer)
+    if burn:
+        Karma.write(game, payer, burned=karma.burned + paid.karma)
+    else:
+        borrowed = min(paid.karma, karma.lent)
+        Karma.write(game, payer, lent=karma.lent - borrowed, spent=karma.spent + paid.karma - borrowed)
+    if paid.harmony:
+        HARMONY_SPENT(game, payer, paid.harmony)
+    return paid
+
+
+@SHARED.on(SESSION_STARTS)
+def _refill(game: Game) -> None:
+    for karma in game.all(Karma):
+        game.update(karma, spent=0, lent=0)
+
+
+@SHARED.on(AWARDED)
+def _count_awards(game: Game, awards: dict[str, int]) -> None:
+    for id, points in awards.items():
+        if character := game.get(Character, id):
+            Karma.write(game, character, awarded=Karma.of(game, character).awarded + points)
+
+
+@SHARED.on(ROLLING)
+def _move_on(game: Game, pool: Pool, character: Character, chosen: bool) -> Pool:
+    """Rolling again lets the last roll stand."""
+    if (chosen or "reaction" in pool.tags) and not game.rehearsal:
+        accept(game, character)
+    return pool
+
+
+def _failed(throw: Throw, chain: tuple[int, ...]) -> bool:
+    return sum(chain) < throw.tn if throw.tn else chain[0] < SUCCESS
+
+
+def _failures(throw: Throw) -> int:
+    return sum(_failed(throw, chain) for chain in throw.regular + throw.wild + throw.bought)
+
+
+def _reroll_cost(game: Game, character: Character, throw: Throw) -> int:
+    return REROLL_COST.apply(game, throw.rerolls + 1, character, throw)
+
+
+@SHARED.on(SECOND_CHANCES)
+def _offers(game: Game, character: Character, throw: Throw) -> Iterator[Choice]:
+    if throw.complication:
+        if paid := can_pay(game, character, 1):
+            yield Choice("avert", f"Avert the {'botch' if throw.tn else 'Complication'} ({paid})", op="karma.avert")
+    elif not throw.averted:
+        if (failed := _failures(throw)) and (paid := can_pay(game, character, _reroll_cost(game, character, throw))):
+            dice = f"{failed} failed {'die' if failed == 1 else 'dice'}"
+            yield Choice("reroll", f"Reroll {dice} ({paid if any(paid) else 'free'})", op="karma.reroll")
+        if throw.successes:
+            for id, harmony in (("burn", 0), ("burn-harmony", HARMONY_A_BURN)):
+                if can_pay(game, character, 1, harmony, burn=True):
+                    text = f"Spend {harmony} Harmony" if harmony else "Burn 1 KP for good"
+                    yield Choice(id, f"{text}: +1 success", op="karma.burn", args={"harmony": harmony})
+
+
+class Pay(ForCharacter, kw_only=True):
+    harmony: Points | None = None
+    """Harmony Points to pay with. Unless given, only what karma cannot cover."""
+
+
+class Reroll(Pay, kw_only=True):
+    faces: Faces | None = None
+    """The regular dice, the Wild Die, then any bought with Character Points."""
+
+
+def _open(game: Game, args: ForCharacter, *, averting: bool = False) -> tuple[Character, OpenRoll, Throw]:
+    character = game.own(Character, args.character)
+    roll = open_roll(game, character)
+    if not roll or not roll.throw:
+        raise AgainstRules(f"{character.name} has no open roll. Damage and open tests never take karma.")
+    if roll.throw.averted or roll.throw.complication != averting:
+        raise AgainstRules(
+            "That roll has no botch or Complication to avert."
+            if averting
+            else "A roll with a botch or a Complication takes no karma, except to avert it."
+        )
+    return character, roll, roll.throw
+
+
+def _rethrown(throw: Throw, dice: Dice) -> tuple[Throw, Facts]:
+    faces: list[int] = []
+    scores: list[int] = []
+    fresh: list[tuple[int, ...]] = []
+
+    def again(chains: Chains, part: str) -> Chains:
+        result = list(chains)
+        for index, chain in enumerate(chains):
+            if _failed(throw, chain):
+                plain = part == "regular" and not throw.tn
+                new = roll_wild(dice, throw.boosts) if part == "wild" else dice.roll(1) if plain else roll_on(dice)
+                result[index] = tuple(new)
+                fresh.append(tuple(new))
+                faces.extend(new)
+                scores.extend(read_wild(new, throw.clumsy).scores if part == "wild" else score(new))
+        return tuple(result)
+
+    regular, count = again(throw.regular, "regular"), len(faces)
+    wild, bought = again(throw.wild, "wild"), again(throw.bought, "bought")
+    facts = (
+        shown(tuple(fresh), throw.tn) if throw.tn else Facts(faces=tuple(faces), scores=tuple(scores), regular=count)
+    )
+    return replace(throw, regular=regular, wild=wild, bought=bought, rerolls=throw.rerolls + 1), facts
+
+
+def _amended(game: Game, character: Character, roll: OpenRoll, throw: Throw, did: str, facts: Facts) -> Result:
+    facts["successes"], facts["complication"] = throw.successes, throw.complication
+    text = f"{did}: now {counted(throw.successes, 'success', 'es')}{', with a Complication' * throw.complication}"
+    game.log("karma", character, text, audience=roll.audience, **facts)
+    if throw.complication:
+        complicate(game, character, throw.at_risk)
+    return (roll.amend(throw) or {}) | {"complication": throw.complication}
+
+
+@SHARED.rule("karma.reroll", "owner")
+def reroll(game: Game, args: Reroll) -> Result:
+    """Throw the failed dice of an open roll again. The first time costs 1 KP, the second 2, and so on."""
+    character, roll, throw = _open(game, args)
+    if not _failures(throw):
+        raise AgainstRules("No die of that roll failed.")
+    paid = pay_karma(game, character, _reroll_cost(game, character, throw), args.harmony)
+    with game.rolling(args.faces, character, secret=roll.audience is not None) as dice:
+        throw, facts = _rethrown(throw, dice)
+    facts["typed"] = dice.typed
+    return _amended(game, character, roll, throw, f"spends {paid} to reroll", facts)
+
+
+@SHARED.rule("karma.avert", "owner")
+def avert(game: Game, args: Pay) -> Result:
+    """Cancel an open roll's botch or Complication for 1 KP. Its successes stay as they are."""
+    character, roll, throw = _open(game, args, averting=True)
+    paid = pay_karma(game, character, 1, args.harmony)
+    uncomplicate(game, character, throw.at_risk)
+    did = f"spends {paid} to avert the {'botch' if throw.tn else 'Complication'}"
+    return _amended(game, character, roll, replace(throw, averted=True), did, Facts())
+
+
+@SHARED.rule("karma.burn", "owner")
+def burn(game: Game, args: Pay) -> Result:
+    """Lose a point of the karma pool for good, for one more success on an open roll that has any."""
+    character, roll, throw = _open(game, args)
+    if not throw.successes:
+        raise AgainstRules("Burning karma adds to a roll that has a success, and that one has none.")
+    paid = pay_karma(game, character, 1, args.harmony, burn=True)
+    return _amended(game, character, roll, replace(throw, added=throw.added + 1), f"burns {paid}", Facts())
+
+
+@SHARED.rule("roll.accept", "owner")
+def accept_roll(game: Game, args: ForCharacter) -> None:
+    """Let an open roll stand, so that its consequences apply."""
+    character = game.own(Character, args.character)
+    if not ((roll := open_roll(game, character)) and roll.throw):
+        raise AgainstRules(f"{character.name} has no open roll.")
+    game.log("result", character, "lets the roll stand", audience=roll.audience)
+    accept(game, character)
+
+
+@SHARED.panel
+def _panel(game: Game, character: Character | None) -> Iterator[Block]:
+    test = form("Roll against a target number", "roll.tn", "dice", "tn")
+    if not character:
+        yield Block("Target-number dice", "Each 6 is rolled again and added.", actions=(test,))
+        return
+    payer = PAYER.apply(game, character)
+    karma, figures = Karma.of(game, payer), list[Figure]()
+    if game.commands(payer):
+        figures += (
+            Figure("Karma pool", unspent(game, payer) + karma.lent, maximum(game, payer)),
+            stored("Spent", karma, "spent"),
+        )
+        figures += stored("Burned", karma, "burned"), stored("Lifetime Character Points", karma, "awarded")
+    text = "It refills when a game session starts." if payer.id == character.id else f"Spends {game.name(payer)}'s."
+    test = form(test.text, "roll.tn", "skill", "tn", "rival", "context", character=character.id)
+    correct = form("Correct the open roll", "roll.correct", "context", character=character.id)
+    yield Block("Karma", text, tuple(figures), actions=(test, correct))

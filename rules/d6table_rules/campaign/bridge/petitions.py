@@ -1,0 +1,107 @@
+"""What needs the GM's approval. A player's command waits as a petition, and the GM's own goes straight through."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta
+
+from d6table_rules.campaign.bridge.shared import SHARED, name_for
+from d6table_rules.campaign.bridge.target_numbers import TargetNumber
+from d6table_rules.game import Game
+from d6table_rules.pages import ModuleRecord
+from d6table_rules.panels import Block, Row, button, form
+from d6table_rules.records import Character, Thing
+from d6table_rules.refusal import Invalid, NotFound
+from d6table_rules.rule import COMMANDS, Args, Result, perform
+from d6table_rules.scene import LEAVES
+from d6table_rules.state import Records
+from d6table_rules.values import Note, Ref
+
+WAITING: Result = {"waiting": True}
+
+
+class Petition(ModuleRecord, kw_only=True):
+    collection = "petitions"
+    shown = "character", "op", "text"
+    character: Ref
+    op: Ref
+    text: Note
+    args: Annotated[str, Meta(max_length=60_000)]
+    """As JSON."""
+
+    def readers(self, records: Records) -> tuple[str, ...]:
+        character = records.get(Character, self.character)
+        return character.owners if character else ()
+
+    def checked(self, game: Game) -> "Petition":
+        if (before := game.get(Petition, self.id)) and (before.op, before.args) != (self.op, self.args):
+            raise Invalid("A petition is approved or declined as it was sent. Decline it, and send the command.")
+        return self
+
+
+def petitioned(game: Game, character: Character, op: str, args: Args, text: str) -> bool:
+    """Whether it must wait. Typed faces are left behind, since it will be run with the GM's rights."""
+    if game.is_gm:
+        return False
+    earlier = next((each.id for each in game.all(Petition) if (each.character, each.op) == (character.id, op)), None)
+    sent = {field: value for field, value in msgspec.to_builtins(args).items() if field not in ("faces", "label")}
+    json = msgspec.json.encode(sent).decode()
+    game.put(Petition(id=earlier or game.new_id(Petition), character=character.id, op=op, text=text, args=json))
+    game.log_privately("petition", character, f"asks the GM to approve: {text}")
+    return True
+
+
+@LEAVES.add
+def _withdraw(game: Game, thing: Thing) -> None:
+    for petition in game.all(Petition):
+        if petition.character == thing.id:
+            game.remove(petition)
+
+
+class Decide(Args, kw_only=True):
+    petition: Ref
+
+
+class Approve(Decide, kw_only=True):
+    tn: TargetNumber | None = None
+    """For a roll whose target number the GM sets."""
+
+
+def _decided(game: Game, id: str, verdict: str) -> Petition:
+    petition = game.get(Petition, id)
+    if not petition or not (character := game.get(Character, petition.character)) or not game.commands(character):
+        raise NotFound(f"There is no petition {id!r}. It may have been decided already.")
+    game.remove(petition)
+    game.log("petition", None, f"{verdict}: {petition.text}, for", character, audience=character.owners)
+    return petition
+
+
+@SHARED.rule("petition.approve", "gm")
+def approve(game: Game, args: Approve) -> Result:
+    """Carry out the command that a player's petition holds."""
+    petition = _decided(game, args.petition, "approves")
+    return perform(game, petition.op, msgspec.json.decode(petition.args) | ({"tn": args.tn} if args.tn else {}))
+
+
+@SHARED.rule("petition.decline", "player")
+def decline(game: Game, args: Decide) -> None:
+    """Turn a petition down, or take back one's own."""
+    _decided(game, args.petition, "declines" if game.is_gm else "takes back")
+
+
+@SHARED.panel
+def petitions_block(game: Game, _: Character | None) -> Iterator[Block]:
+    rows = []
+    for each in game.all(Petition):
+        if game.is_gm or game.seat.id in each.readers(game):
+            asks = ("tn",) * ("tn" in COMMANDS[each.op].args.__struct_fields__)
+            yes = (
+                form("Approve", "petition.approve", *asks, petition=each.id)
+                if asks
+                else button("Approve", "petition.approve", petition=each.id)
+            )
+            no = button("Decline" if game.is_gm else "Take back", "petition.decline", petition=each.id)
+            rows.append(Row((name_for(game, each.character), each.text), (yes, no)))
+    if rows:
+        yield Block("Waiting for the GM", rows=tuple(rows))

@@ -1,0 +1,179 @@
+"""Gambling: once a month against the house, and at any time among the characters."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import Meta
+
+from d6table_rules.campaign.bridge.particulars import has_tag
+from d6table_rules.campaign.bridge.shared import Settings, Several, month, present, settings_block
+from d6table_rules.campaign.bridge.target_numbers import attempt_against, skill_dice
+from d6table_rules.characters.pools import pool_for
+from d6table_rules.checks.trials import attempt, consequence
+from d6table_rules.game import Game
+from d6table_rules.gear.inventory import awake, between_fights, credit, pay
+from d6table_rules.modifiers import Effect, Modifier
+from d6table_rules.modules import Module
+from d6table_rules.pages import Page, Single
+from d6table_rules.panels import Block, Row, button, form
+from d6table_rules.pending import Pool, Trial
+from d6table_rules.prompts import Answer, ask, has_player, on_answer
+from d6table_rules.records import FEW, Character, Choice, Prompt
+from d6table_rules.refusal import AgainstRules, Invalid
+from d6table_rules.rule import Args, ForCharacter
+from d6table_rules.values import Faces, Money, Points, Ref, Refs
+
+GAMBLING = Module("gambling", "Gambling", "A monthly game against the house, and games among the characters.")
+
+RATINGS = range(1, 13)
+APTITUDE = Effect("Aptitude", (Modifier(difficulty=-1),))
+FOR_A_WIN, A_FURTHER_SUCCESS = 20, 10
+
+
+class Gambler(Page, kw_only=True):
+    collection, portable = "gamblers", False
+    shown = ("played_in",)
+    played_in: Points = 0
+    """The month."""
+
+
+class Pot(Single, kw_only=True):
+    """A game among characters: first everyone says whether they are in, and then they roll."""
+
+    collection = "pot"
+    shown = ("stake",)
+    stake: Money = 0
+    players: Refs = ()
+    scores: Annotated[dict[Ref, Points], FEW] = {}
+
+
+def stake_at(rating: int) -> int:
+    return int(rating * 10 ** (2 + (rating - 1) // 3))
+
+
+def availability_of(rating: int) -> int:
+    return 5 * ((rating + 2) // 3)
+
+
+class Gamble(ForCharacter, kw_only=True):
+    rating: Annotated[int, Meta(ge=RATINGS[0], le=RATINGS[-1])]
+    """The house's dice, which set the stake."""
+    faces: Faces | None = None
+    house_faces: Faces | None = None
+
+
+@GAMBLING.rule("gamble", "owner")
+def gamble(game: Game, args: Gamble) -> None:
+    """Play the house, once a month. A win returns the stake and 20%, and 10% more for each further net success."""
+    character, most = game.own(Character, args.character), Settings.of(game).gamble_avail
+    between_fights(game, character, "gambling")
+    awake(game, character, "gambling")
+    if Gambler.of(game, character).played_in == month(game):
+        raise AgainstRules(f"{character.name} has played the house this month.")
+    if (availability := availability_of(args.rating)) > most:
+        raise AgainstRules(
+            f"A game of rating {args.rating} has availability {availability}, and none above {most} is to be found."
+        )
+    character = pay(game, character, stake := stake_at(args.rating))
+    Gambler.write(game, character, played_in=month(game))
+    game.log("gamble", character, f"stakes ${stake:,} against the house")
+    pool = skill_dice(game, character, "gambling", extra=[APTITUDE] * has_tag(game, character, "aptitude-gambling"))
+    trial = Trial("gambling", 1, amount=stake, graded=True)
+    attempt_against(game, character, pool, Pool("The house", args.rating), trial, args.faces, args.house_faces)
+
+
+@consequence("gambling")
+def _paid_out(game: Game, character: Character, trial: Trial) -> None:
+    net, stake = trial.effect + 1, trial.amount
+    if net < 0 or trial.complication:
+        game.log("gamble", character, f"loses ${stake:,}")
+        return
+    back = stake + (stake * (FOR_A_WIN + A_FURTHER_SUCCESS * (net - 1)) // 100 if net else 0)
+    game.log("gamble", credit(game, character, back), f"{'wins' if net else 'ties'}, and gets ${back:,} back")
+
+
+class Deal(Args, kw_only=True):
+    characters: Several
+    stake: Money
+
+
+@GAMBLING.rule("gamble.table", "gm")
+def deal(game: Game, args: Deal) -> None:
+    """Invite characters to a game for equal stakes. The best Gambling roll takes the pot, and a tie splits it."""
+    invited = [game.find(Character, id) for id in dict.fromkeys(args.characters)]
+    if len(invited) < 2 or any(each.hidden for each in invited):
+        raise Invalid("A game takes at least two characters, and none of them hidden.")
+    if _unfinished(game):
+        raise AgainstRules("The last game is not over. Answer or skip its prompts first.")
+    for each in invited:
+        awake(game, each, "gambling")
+        if each.money < args.stake:
+            raise AgainstRules(f"The stake is ${args.stake:,}, and {each.name} has ${each.money:,}.")
+    game.put(Pot(id="pot", stake=args.stake, players=tuple(each.id for each in invited if not has_player(each))))
+    game.announce("gamble", f"A game begins, for ${args.stake:,} each")
+    for each in filter(has_player, invited):
+        choices = Choice("join", f"Stake ${args.stake:,}"), Choice("keep", "Sit it out")
+        ask(game, "stake", each, "A game of chance is starting.", choices, Trial("the-pot", 0))
+    _play_if_seated(game)
+
+
+def _unfinished(game: Game) -> bool:
+    return any(type(each.pending) is Trial and each.pending.kind == "the-pot" for each in game.all(Prompt))
+
+
+@on_answer("stake")
+def _answered(game: Game, character: Character, _: object, answer: Answer | None) -> None:
+    if answer and answer.choice == "join":
+        Pot.write(game, players=(*Pot.of(game).players, character.id))
+    game.log("gamble", character, "is in" if answer and answer.choice == "join" else "sits it out")
+    _play_if_seated(game)
+
+
+def _play_if_seated(game: Game) -> None:
+    if _unfinished(game):
+        return
+    stake = Pot.of(game).stake
+    players = [each for each in present(game, Pot.of(game).players) if each.money >= stake]
+    if len(players) < 2:
+        game.remove(Pot.of(game))
+        game.announce("gamble", "Too few are in, and the game is off")
+        return
+    Pot.write(game, players=tuple(pay(game, each, stake).id for each in players))
+    for each in players:
+        pool = pool_for(game, game.latest(each), "gambling", "opposed")
+        attempt(game, game.latest(each), pool, Trial("the-pot", 0, graded=True), chosen=False)
+
+
+@consequence("the-pot")
+def _shown(game: Game, character: Character, trial: Trial) -> None:
+    pot = Pot.write(game, scores=Pot.of(game).scores | {character.id: trial.successes})
+    if not pot.scores.keys() >= set(pot.players):
+        return
+    game.remove(pot)
+    scores = {each.id: pot.scores[each.id] for each in present(game, pot.players)}
+    winners = present(game, tuple(id for id, score in scores.items() if score == max(scores.values())))
+    for place, winner in enumerate(winners):
+        share, odd = divmod(pot.stake * len(pot.players), len(winners))
+        won = share + (place < odd)
+        game.log("gamble", credit(game, winner, won), f"takes ${won:,} from the pot")
+
+
+@GAMBLING.panel
+def _panel(game: Game, character: Character | None) -> Iterator[Block]:
+    played = character is not None and Gambler.of(game, character).played_in == month(game)
+    rows = []
+    for rating in RATINGS:
+        able = character and not played and character.money >= stake_at(rating)
+        able = able and availability_of(rating) <= Settings.of(game).gamble_avail
+        actions = (button("Play", "gamble", character=character.id, rating=rating),) if character and able else ()
+        rows.append(
+            Row((f"{rating}D", f"${stake_at(rating):,}", str(availability_of(rating))), actions, faint=not able)
+        )
+    yield Block(
+        "The house",
+        "Played already this month." if played else "Once a month. A win returns the stake and at least 20% more.",
+        columns=("The house rolls", "Stake", "Availability"),
+        rows=tuple(rows),
+        actions=(form("Start a game among characters", "gamble.table", "characters", "stake"),),
+    )
+    yield from settings_block(game, gamble_avail="Highest availability")

@@ -1,0 +1,123 @@
+"""Harmony Points: thanks for making the game better, spent like karma."""
+
+from collections.abc import Iterator
+from typing import Literal, get_args
+
+from d6table_rules.campaign.bridge.goods import BOUGHT, TERMS, Terms
+from d6table_rules.campaign.bridge.karma import HARMONY_HELD, HARMONY_SPENT
+from d6table_rules.campaign.bridge.shared import Settings, settings_block
+from d6table_rules.game import Game
+from d6table_rules.gear.inventory import credit
+from d6table_rules.modules import Module
+from d6table_rules.pages import Page
+from d6table_rules.panels import Block, Figure, Row, button, form, stored
+from d6table_rules.records import Character
+from d6table_rules.refusal import AgainstRules
+from d6table_rules.rule import ForCharacter
+from d6table_rules.values import DiceCount, Difficulty, Points, Refs, counted, title
+
+HARMONY = Module("harmony", "Harmony Points", "Awards for good play, which pay for anything that karma does.")
+
+Once = Literal["backstory", "motivation", "fits-world", "workable", "friendly", "team-skills"]
+Repeatable = Literal["accepts-ruling", "participates", "plays-along", "no-metagaming", "restraint", "gm-fiat"]
+DOLLARS_A_POINT, PERCENT_A_POINT, MOST_OFF = 1_000, 10, 5
+
+
+class Harmony(Page, kw_only=True):
+    collection = "harmony"
+    shown = "points", "earned", "availability", "price"
+    points: Points = 0
+    earned: Refs = ()
+    """The reasons that count only once."""
+    availability: DiceCount = 0
+    price: DiceCount = 0
+    """Points cashed in towards the next purchase, in each of these two ways."""
+
+
+@HARMONY.on(HARMONY_HELD)
+def _held(game: Game, character: Character) -> int:
+    return Harmony.of(game, character).points
+
+
+@HARMONY.on(HARMONY_SPENT)
+def _spend(game: Game, character: Character, points: int) -> None:
+    Harmony.write(game, character, points=_held(game, character) - points)
+
+
+@HARMONY.on(TERMS)
+def _better_terms(game: Game, terms: Terms, character: Character, bill: bool) -> Terms:
+    page = Harmony.of(game, character)
+    if page.availability and not bill:
+        terms = terms.easier("Harmony", page.availability)
+    return terms.cheaper("Harmony", page.price * PERCENT_A_POINT) if page.price and not bill else terms
+
+
+@HARMONY.on(BOUGHT)
+def _used_up(game: Game, character: Character) -> None:
+    Harmony.write(game, character, availability=0, price=0)
+
+
+class Award(ForCharacter, kw_only=True):
+    reason: Literal[Once, Repeatable]
+    points: Difficulty = 1
+
+
+@HARMONY.rule("harmony.award", "gm")
+def award(game: Game, args: Award) -> None:
+    """Give Harmony Points. The six reasons that concern the character as made count once each."""
+    character = game.find(Character, args.character)
+    page, once = Harmony.of(game, character), args.reason in get_args(Once)
+    if args.reason in page.earned:
+        raise AgainstRules(f"{character.name} has had Harmony for {args.reason!r}, which counts only once.")
+    Harmony.write(game, character, points=page.points + args.points, earned=page.earned + (args.reason,) * once)
+    game.log_privately("harmony", character, f"earns {counted(args.points, 'Harmony Point')}: {title(args.reason)}")
+
+
+class Cash(ForCharacter, kw_only=True):
+    points: Difficulty = 1
+    into: Literal["money", "availability", "price"] = "money"
+
+
+@HARMONY.rule("harmony.cash", "owner")
+def cash(game: Game, args: Cash) -> None:
+    """Turn each point into $1,000, or into availability -1 or 10% off, to at most half, on the next purchase."""
+    character = game.own(Character, args.character)
+    page = Harmony.of(game, character)
+    if not Settings.of(game).harmony_cash:
+        raise AgainstRules("Harmony Points cannot be cashed in unless the GM switches on harmony_cash.")
+    if args.points > page.points:
+        raise AgainstRules(f"{character.name} has {counted(page.points, 'Harmony Point')}, not {args.points}.")
+    if args.into == "price" and page.price + args.points > MOST_OFF:
+        raise AgainstRules(f"At most {MOST_OFF * PERCENT_A_POINT}% comes off a purchase, which is {MOST_OFF} points.")
+    _spend(game, character, args.points)
+    if args.into == "money":
+        credit(game, character, args.points * DOLLARS_A_POINT)
+        gain = f"${args.points * DOLLARS_A_POINT:,}"
+    else:
+        Harmony.write(game, character, **{args.into: getattr(page, args.into) + args.points})
+        gain = f"a better {args.into} on their next purchase"
+    game.log_privately("harmony", character, f"cashes in {counted(args.points, 'Harmony Point')} for {gain}")
+
+
+@HARMONY.panel
+def _panel(game: Game, character: Character | None) -> Iterator[Block]:
+    if character:
+        page, id = Harmony.of(game, character), character.id
+        figures = [stored("Harmony Points", page, "points")]
+        figures += [Figure("Next purchase: availability", -page.availability)] * bool(page.availability)
+        figures += [Figure("Next purchase: price", f"-{page.price * PERCENT_A_POINT}%")] * bool(page.price)
+        rows = (
+            Row(
+                (
+                    title(reason),
+                    "earned" if reason in page.earned else "once" if reason in get_args(Once) else "any time",
+                ),
+                (button("Award", "harmony.award", character=id, reason=reason),) * (reason not in page.earned),
+                faint=reason in page.earned,
+            )
+            for reason in (*get_args(Once), *get_args(Repeatable))
+        )
+        actions = (form("Cash in", "harmony.cash", "points", "into", character=id),) * Settings.of(game).harmony_cash
+        text = "One pays for a point of karma, and five for a burn. They are offered when karma runs out."
+        yield Block("Harmony", text, tuple(figures), rows=tuple(rows), actions=actions)
+    yield from settings_block(game, harmony_cash="Points can be cashed in")

@@ -1,0 +1,202 @@
+"""Limit Break: a last fighting trance, paid for with karma and often with a life."""
+
+from collections.abc import Iterable, Iterator
+
+from d6table_rules.campaign.bridge.boxes import ARMOR_A_POINT
+from d6table_rules.campaign.bridge.karma import REROLL_COST, Pay, can_pay, pay_karma, payment
+from d6table_rules.campaign.bridge.magic import post
+from d6table_rules.campaign.bridge.particulars import essence, has_tag
+from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
+from d6table_rules.campaign.bridge.shared import influence
+from d6table_rules.characters.conditions import afflict, lift
+from d6table_rules.characters.pools import SOURCES
+from d6table_rules.characters.qualities import QUALITIES, VETOES, Deed, Quality
+from d6table_rules.characters.wounds import LAST_STANDS, PULPED, die, knock_down, pulp, set_body_points
+from d6table_rules.checks.rolling import ROLLING
+from d6table_rules.combat.actions import note
+from d6table_rules.combat.damage import PROTECTION, Protection
+from d6table_rules.combat.order import STOOD_DOWN
+from d6table_rules.game import Game
+from d6table_rules.modifiers import Effect, Modifier, Source
+from d6table_rules.modules import SWITCHED, Module
+from d6table_rules.pages import Page
+from d6table_rules.panels import Block, Figure, button
+from d6table_rules.pending import Blow, Pool, Throw, Trial
+from d6table_rules.prompts import Answer, ask, has_player, on_answer
+from d6table_rules.records import Character, Choice, Prompt, Thing
+from d6table_rules.refusal import AgainstRules
+from d6table_rules.rule import ForCharacter, Result
+from d6table_rules.values import DAY, Seconds, WoundState, duration
+
+LIMIT_BREAK = Module("limit-break", "Limit Break", "At 0 Body Points, burn 3 KP to fight on in a trance.")
+
+BURNS = 3
+TRANCE = Effect("Limit Break", (Modifier(difficulty=-3),))
+IN_A_TRANCE: tuple[Quality, ...] = "painless", "unstoppable", "deathless", "beyond-medicine"
+
+
+class Trance(Page, kw_only=True):
+    collection, portable = "trances", False
+    shown = "on", "wakes_at"
+    on: bool = False
+    wakes_at: Seconds = 0
+
+
+def in_trance(game: Game, character: Thing) -> bool:
+    page = game.get(Trance, character.id)
+    return page is not None and page.on
+
+
+@LIMIT_BREAK.on(QUALITIES)
+def _qualities(game: Game, character: Character) -> tuple[Quality, ...]:
+    if not (page := game.get(Trance, character.id)):
+        return ()
+    return IN_A_TRANCE if page.on else ("helpless",) if page.wakes_at > game.clock.now else ()
+
+
+@LIMIT_BREAK.on(SOURCES)
+def _easier(game: Game, character: Character, tags: set[str]) -> Iterable[Source]:
+    return (TRANCE,) if in_trance(game, character) else ()
+
+
+@LIMIT_BREAK.on(ROLLING)
+def _only_fighting(game: Game, pool: Pool, character: Character, chosen: bool) -> Pool:
+    if chosen and (page := game.get(Trance, character.id)):
+        if page.wakes_at > game.clock.now:
+            raise AgainstRules(f"Nothing wakes {character.name} for {duration(page.wakes_at - game.clock.now)}.")
+        if page.on and not game.is_gm and pool.tags.isdisjoint(("combat", "athletics")):
+            raise AgainstRules(f"In a trance {character.name} only fights and moves. The GM may ask for other rolls.")
+    return pool
+
+
+@LIMIT_BREAK.on(REROLL_COST)
+def _first_is_free(game: Game, cost: int, character: Character, throw: Throw) -> int:
+    return 0 if not throw.rerolls and in_trance(game, character) else cost
+
+
+def _armor_value(game: Game, character: Character) -> int:
+    return 2 * essence(game, character) * ARMOR_A_POINT
+
+
+@LIMIT_BREAK.on(PROTECTION)
+def _hardened(game: Game, protection: Protection, target: Thing, blow: Blow) -> Protection:
+    if type(target) is not Character or "magic" in blow.kinds or not in_trance(game, target):
+        return protection
+    least = _armor_value(game, target)
+    return protection._replace(
+        at_least=least, reasons=(*protection.reasons, Modifier(f"Limit Break: at least {least} AV"))
+    )
+
+
+@LIMIT_BREAK.on(VETOES)
+def _no_leaving(game: Game, character: Character, deed: Deed) -> None:
+    if deed == "leave-the-fight" and in_trance(game, character):
+        raise AgainstRules(f"{character.name} is in a trance, and will not leave the fight. End it with trance.end.")
+
+
+def _offered(game: Game, character: Character) -> Prompt | None:
+    return next(
+        (each for each in game.all(Prompt) if (each.kind, each.character) == ("limit-break", character.id)), None
+    )
+
+
+@LIMIT_BREAK.on(LAST_STANDS)
+def _offer(game: Game, character: Character, was: WoundState) -> bool:
+    """Once as they fall, and again before they would be pulped."""
+    if _offered(game, character):
+        return True
+    matters = was != "dying" or (game.options.pulping and character.body_points <= PULPED)
+    page = Trance.of(game, character)
+    able = character.tally and has_player(character) and not page.on and page.wakes_at <= game.clock.now
+    if not (matters and able and (paid := can_pay(game, character, BURNS, burn=True))):
+        return False
+    choices = Choice("break", f"Limit Break (burn {paid})", op="limit.break"), Choice("keep", "Fall")
+    text = "You are down. In a trance you fight on, and die when it ends."
+    ask(game, "limit-break", character, text, choices, Trial("limit-break", 0))
+    return True
+
+
+@on_answer("limit-break")
+def _declined(game: Game, character: Character, _: object, answer: Answer | None) -> None:
+    if pulp(game, character).wound_state == "dead" != character.wound_state:
+        game.log("death", game.latest(character), "dies", wound_state="dead")
+
+
+@LIMIT_BREAK.rule("limit.break", "owner")
+def limit_break(game: Game, args: Pay) -> Result:
+    """In a fight, burn 3 KP to enter a trance. Above 0 Body Points it takes the GM's approval of what set it off."""
+    character = game.own(Character, args.character)
+    page = Trance.of(game, character)
+    if not character.tally or character.wound_state == "dead":
+        raise AgainstRules(f"A Limit Break is for someone alive and in a fight, which {character.name} is not.")
+    if page.on or page.wakes_at > game.clock.now:
+        raise AgainstRules(f"{character.name} cannot have a second trance.")
+    payment(game, character, BURNS, args.harmony, burn=True)
+    if character.body_points > 0 and petitioned(game, character, "limit.break", args, "a Limit Break"):
+        return WAITING
+    if prompt := _offered(game, character):
+        game.remove(prompt)
+    paid = pay_karma(game, character, BURNS, args.harmony, burn=True)
+    Trance.write(game, character, on=True)
+    influence(game, LIMIT_BREAK, lift(game, character, "unconscious", "stun", "prone", "thrown"), "trance")
+    if character.tally.finished == "wounded":
+        note(game, character, finished=None)
+    game.log("trance", character, f"burns {paid} and breaks their limit")
+    return None
+
+
+@LIMIT_BREAK.on(STOOD_DOWN)
+def _end(game: Game, character: Character) -> None:
+    if not in_trance(game, character):
+        return
+    character = lift(game, character, "trance")
+    Trance.write(game, character, on=False, wakes_at=(game.clock.now + DAY) * (character.body_points > 0))
+    if character.body_points > 0:
+        character = set_body_points(game, character, character.body_points)
+        game.log(
+            "trance",
+            knock_down(game, afflict(game, character, "unconscious", DAY)),
+            "collapses, and nothing wakes them for a day",
+        )
+    elif character.wound_state != "dead":
+        game.log("death", die(game, character), "dies as the trance ends", wound_state="dead")
+        if has_tag(game, character, "cranial-bomb"):
+            post(game, character, "has a cranial bomb, which goes off")
+
+
+@LIMIT_BREAK.on(SWITCHED)
+def _outlived(game: Game) -> None:
+    """A fight may have ended while the module was off."""
+    for page in game.all(Trance):
+        if page.on and (character := game.get(Character, page.id)) and not character.tally:
+            game.update(page, on=False)
+            lift(game, character, "trance")
+
+
+@LIMIT_BREAK.rule("trance.end", "gm")
+def end(game: Game, args: ForCharacter) -> None:
+    """End a trance, as the end of the fight does: at 0 Body Points or less in death, or else in a day's sleep."""
+    character = game.find(Character, args.character)
+    if not in_trance(game, character):
+        raise AgainstRules(f"{character.name} is not in a trance.")
+    _end(game, character)
+
+
+@LIMIT_BREAK.panel
+def _panel(game: Game, character: Character | None) -> Iterator[Block]:
+    text = (
+        "In a trance every roll is 3 easier and its first reroll is free, wounds do nothing, and nothing heals. "
+        "It ends with the fight: in death at 0 Body Points or less, or else in a day's sleep."
+    )
+    if not character:
+        yield Block("Limit Break", text)
+        return
+    page = Trance.of(game, character)
+    asleep = page.wakes_at > game.clock.now
+    state = "In a trance" if page.on else f"Asleep for {duration(page.wakes_at - game.clock.now)}" if asleep else "Calm"
+    action = button(
+        *("End the trance", "trance.end") if page.on else (f"Limit Break (burn {BURNS} KP)", "limit.break"),
+        character=character.id,
+    )
+    figures = Figure("State", state), Figure("Armor Value in a trance", _armor_value(game, character))
+    yield Block("Limit Break", text, figures, actions=(action,) * bool(character.tally))

@@ -1,0 +1,325 @@
+"""Sidekicks, whom a player runs beside their character, and cohorts, whom the GM runs for the team."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec.structs import asdict, replace
+
+from d6table_rules.campaign.bridge.karma import PAYER, Karma
+from d6table_rules.campaign.bridge.missions import PAY, TEAM
+from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
+from d6table_rules.campaign.bridge.shared import (
+    FOLLOWERS,
+    Percent,
+    Settings,
+    is_lead,
+    leads,
+    name_for,
+    present,
+    settings_block,
+)
+from d6table_rules.characters import creation
+from d6table_rules.characters.advancement import ADVANCEMENT_PRICE
+from d6table_rules.characters.points import ON_A_CHECK
+from d6table_rules.characters.pools import listing, own_dice, pool_for
+from d6table_rules.checks.open_rolls import accept
+from d6table_rules.checks.trials import attempt, consequence
+from d6table_rules.game import Game
+from d6table_rules.gear.inventory import awake, between_fights
+from d6table_rules.modules import Module
+from d6table_rules.pages import Page, Single
+from d6table_rules.panels import Block, Figure, Row, button, form, stored
+from d6table_rules.pending import Trial
+from d6table_rules.records import Character, Thing
+from d6table_rules.refusal import AgainstRules
+from d6table_rules.rule import ForCharacter, Result
+from d6table_rules.scene import LEAVES
+from d6table_rules.sessions import AWARDS, EVERYONE
+from d6table_rules.timers import without
+from d6table_rules.values import DiceCount, Faces, Points, Ref, Refs
+
+SIDEKICKS = Module("sidekicks", "Sidekicks and cohorts", "A helper for a character, and hired hands for the team.")
+
+PRICE, DIFFICULTY, MOST_TRAITS, MOST_DISMISSALS = 10, 3, 3, 3
+
+
+class Mentor(Page, kw_only=True):
+    collection, portable = "mentors", False
+    shown = "sidekick", "found", "share", "earned", "deaths", "sought_in"
+    sidekick: Ref | None = None
+    found: bool = False
+    """One is paid for, and waits to be built."""
+    share: Percent = 0
+    earned: Points = 0
+    """The mentor's own awards since this sidekick joined."""
+    deaths: DiceCount = 0
+    """Of earlier sidekicks."""
+    sought_in: Points | None = None
+    """The game session."""
+
+
+class Sidekick(Page, kw_only=True):
+    collection, portable = "sidekicks", False
+    shown = ("mentor",)
+    mentor: Ref | None = None
+
+
+class Cohorts(Single, kw_only=True):
+    collection = "cohorts"
+    shown = ("dismissals",)
+    hired: Refs = ()
+    dismissals: DiceCount = 0
+
+
+def mentor_of(game: Game, character: Character) -> Character | None:
+    page = game.get(Sidekick, character.id)
+    return game.get(Character, page.mentor) if page else None
+
+
+def _living_sidekick(game: Game, page: Mentor) -> Character | None:
+    sidekick = game.get(Character, page.sidekick)
+    return sidekick if sidekick and sidekick.wound_state != "dead" else None
+
+
+def _deaths(game: Game, page: Mentor) -> int:
+    return page.deaths + (page.sidekick is not None and not _living_sidekick(game, page))
+
+
+def _cohorts(game: Game) -> list[Character]:
+    return [each for each in present(game, Cohorts.of(game).hired) if each.wound_state != "dead"]
+
+
+@FOLLOWERS.add
+def _is_a_sidekick(game: Game, character: Character) -> bool:
+    """With the module off a sidekick is still nobody's second character."""
+    return mentor_of(game, character) is not None
+
+
+@SIDEKICKS.on(PAYER)
+def _spends_the_mentors(game: Game, character: Character) -> Character:
+    return mentor_of(game, character) or character
+
+
+@SIDEKICKS.on(TEAM)
+def _with_cohorts(game: Game, team: list[Character]) -> list[Character]:
+    return team + _cohorts(game)
+
+
+@SIDEKICKS.on(EVERYONE)
+def _cohorts_too(game: Game, awards: dict[str, int], each: int) -> dict[str, int]:
+    return awards | {cohort.id: each for cohort in _cohorts(game)}
+
+
+@SIDEKICKS.on(AWARDS)
+def _two_thirds(game: Game, awards: dict[str, int]) -> dict[str, int]:
+    for page in game.all(Mentor):
+        awards = without(awards, page.sidekick or "")
+        if sidekick := _living_sidekick(game, page):
+            earned = game.update(page, earned=page.earned + awards.get(page.id, 0)).earned
+            awards[sidekick.id] = earned * 2 // 3 - page.earned * 2 // 3
+    return awards
+
+
+@SIDEKICKS.on(PAY)
+def _shares(game: Game, pay: dict[str, int]) -> dict[str, int]:
+    for page in game.all(Mentor):
+        if page.id in pay and (sidekick := _living_sidekick(game, page)):
+            share = pay[page.id] * page.share // 100
+            pay = pay | {page.id: pay[page.id] - share, sidekick.id: share}
+    return pay
+
+
+@SIDEKICKS.on(ADVANCEMENT_PRICE)
+def _capped(game: Game, price: int, character: Character, id: str) -> int:
+    if (mentor := mentor_of(game, character)) and Settings.of(game).sidekick_cap and listing(game, id):
+        raises = id in character.skills or ":" in id
+        if raises and own_dice(game, character, id) >= (command := own_dice(game, mentor, "command")):
+            raise AgainstRules(f"A sidekick's skills go no higher than their mentor's Command, here {command}D.")
+    return price
+
+
+@LEAVES.add
+def _gone(game: Game, thing: Thing) -> None:
+    if type(thing) is not Character:
+        return
+    if (mentor := mentor_of(game, thing)) and (page := Mentor.of(game, mentor)).sidekick == thing.id:
+        game.update(page, sidekick=None, deaths=_deaths(game, page))
+    if sidekick := game.get(Sidekick, Mentor.of(game, thing).sidekick):
+        game.remove(sidekick)
+    if thing.id in (hired := Cohorts.of(game).hired):
+        Cohorts.write(game, hired=tuple(id for id in hired if id != thing.id))
+
+
+class Seek(ForCharacter, kw_only=True):
+    skill: Literal["bargain", "persuasion"] = "persuasion"
+    waive: bool = False
+    """No roll, if the GM approves."""
+    faces: Faces | None = None
+
+
+@SIDEKICKS.rule("sidekick.seek", "owner")
+def seek(game: Game, args: Seek) -> Result:
+    """Look for a sidekick, once a game session, at difficulty 3 plus those who died. Finding one costs 10 CP."""
+    character = game.own(Character, args.character)
+    accept(game, character)
+    character, page = game.latest(character), Mentor.of(game, character)
+    awake(game, character, "recruiting")
+    between_fights(game, character, "recruiting")
+    if mentor_of(game, character) or page.found or _living_sidekick(game, page):
+        raise AgainstRules(f"{character.name} has a sidekick already, or is one.")
+    if page.sought_in == game.clock.session:
+        raise AgainstRules(f"{character.name} has looked for a sidekick this game session.")
+    if character.character_points < PRICE:
+        raise AgainstRules(
+            f"A sidekick costs {PRICE} Character Points, and {character.name} has {character.character_points}."
+        )
+    if args.waive and petitioned(game, character, "sidekick.seek", args, "a sidekick, with no roll"):
+        return WAITING
+    page = Mentor.write(game, character, sought_in=game.clock.session, sidekick=None, deaths=_deaths(game, page))
+    trial = Trial(
+        "finding-a-sidekick", DIFFICULTY + page.deaths, limit=min(ON_A_CHECK, character.character_points - PRICE)
+    )
+    if args.waive:
+        _found(game, character, Trial(trial.kind, 0))
+    else:
+        attempt(game, character, pool_for(game, character, args.skill), trial, args.faces)
+    return None
+
+
+@consequence("finding-a-sidekick")
+def _found(game: Game, character: Character, trial: Trial) -> None:
+    if trial.effect < 0 or character.character_points < PRICE:
+        game.log("sidekick", character, "finds no sidekick")
+        return
+    Mentor.write(game, game.update(character, character_points=character.character_points - PRICE), found=True)
+    game.log("sidekick", character, f"finds a sidekick, for {PRICE} Character Points")
+
+
+class Build(creation.Create, kw_only=True):
+    character: Ref
+    """The mentor."""
+
+
+def _problems(game: Game, args: Build) -> tuple[Character, creation.Create, list[str]]:
+    mentor = game.own(Character, args.character)
+    order = replace(creation.Create(**without(asdict(args), "character")), owners=mentor.owners if game.is_gm else None)
+    problems = creation.problems_with(game, order, Settings.of(game).sidekick_gap)
+    template = game.catalog.templates.get(args.template or "")
+    if (count := len(template.traits if args.traits is None and template else args.traits or ())) > MOST_TRAITS:
+        problems.append(f"a sidekick has at most {MOST_TRAITS} advantages and disadvantages together, not {count}")
+    return mentor, order, problems
+
+
+@SIDEKICKS.query("sidekick.review", "owner")
+def review(game: Game, args: Build) -> Result:
+    """Every creation rule that `sidekick.build` with these arguments would break."""
+    return {"problems": _problems(game, args)[2]}
+
+
+@SIDEKICKS.rule("sidekick.build", "owner")
+def build(game: Game, args: Build) -> Result:
+    """Build the sidekick that was found: a new character with fewer skill dice, and at most three traits."""
+    mentor, order, problems = _problems(game, args)
+    if not Mentor.of(game, mentor).found:
+        raise AgainstRules(f"{mentor.name} has found no sidekick to build. Look for one with sidekick.seek.")
+    if problems:
+        raise AgainstRules(f"That is not a legal sidekick: {'; '.join(problems)}.")
+    sidekick = game.update(creation.make(game, order), owners=mentor.owners)
+    Sidekick.write(game, sidekick, mentor=mentor.id)
+    Mentor.write(game, mentor, sidekick=sidekick.id, found=False, earned=0)
+    game.log("sidekick", sidekick, "is the sidekick of", mentor)
+    return {"id": sidekick.id}
+
+
+class Share(ForCharacter, kw_only=True):
+    percent: Percent
+
+
+@SIDEKICKS.rule("sidekick.share", "owner")
+def share(game: Game, args: Share) -> None:
+    """Set how much of a character's mission pay goes to their sidekick."""
+    character = game.own(Character, args.character)
+    if not _living_sidekick(game, Mentor.of(game, character)):
+        raise AgainstRules(f"{character.name} has no living sidekick.")
+    Mentor.write(game, character, share=args.percent)
+    game.log_privately("sidekick", character, f"gives their sidekick {args.percent}% of their pay")
+
+
+class Hire(ForCharacter, kw_only=True):
+    insist: bool = False
+    """Hires them though the team has dismissed three."""
+
+
+@SIDEKICKS.rule("cohort.hire", "gm")
+def hire(game: Game, args: Hire) -> None:
+    """Hire a character with no player. They get the team's mean awards so far, and from now on a full share."""
+    character, cohorts = game.find(Character, args.character), Cohorts.of(game)
+    if character.owners or character.wound_state == "dead" or character.id in cohorts.hired:
+        raise AgainstRules(f"A cohort is alive, has no player and is not hired yet, unlike {character.name}.")
+    if cohorts.dismissals >= MOST_DISMISSALS and not args.insist:
+        raise AgainstRules(
+            f"After {cohorts.dismissals} dismissals nobody will work for the team, unless the GM insists."
+        )
+    awarded = [Karma.of(game, each).awarded for each in leads(game)]
+    had = Karma.of(game, character).awarded
+    gained = max(sum(awarded) // max(len(awarded), 1) - had, 0)
+    Karma.write(game, character, awarded=had + gained)
+    Cohorts.write(game, hired=(*cohorts.hired, character.id))
+    game.log(
+        "cohort",
+        game.update(character, npc=True, character_points=character.character_points + gained),
+        "joins the team",
+    )
+
+
+@SIDEKICKS.rule("cohort.dismiss", "gm")
+def dismiss(game: Game, args: ForCharacter) -> None:
+    """Let a cohort go. Word gets round, unless they are dead."""
+    character, cohorts = game.find(Character, args.character), Cohorts.of(game)
+    if character.id not in cohorts.hired:
+        raise AgainstRules(f"{character.name} is not a cohort.")
+    hired = tuple(id for id in cohorts.hired if id != character.id)
+    Cohorts.write(game, hired=hired, dismissals=cohorts.dismissals + (character.wound_state != "dead"))
+    game.log("cohort", character, "leaves the team")
+
+
+def _own(game: Game, character: Character) -> Block:
+    page, id = Mentor.of(game, character), character.id
+    if mentor := mentor_of(game, character):
+        return Block("Sidekick", f"{character.name} is the sidekick of {name_for(game, mentor.id)}.")
+    if sidekick := _living_sidekick(game, page):
+        figures = Figure("Sidekick", name_for(game, sidekick.id)), Figure("Share of pay", f"{page.share}%")
+        return Block(
+            "Sidekick",
+            figures=figures,
+            actions=(form("Set the share", "sidekick.share", suggest={"percent": page.share}, character=id),),
+        )
+    if page.found:
+        text = f"Build them with {Settings.of(game).sidekick_gap} fewer skill dice, and at most {MOST_TRAITS} traits."
+        building = form(
+            "Build the sidekick", "sidekick.build", "name", "type", "attributes", "skills", "traits", character=id
+        )
+        return Block("Sidekick", text, actions=(building,))
+    figures = Figure("Difficulty", DIFFICULTY + _deaths(game, page)), Figure("Price", f"{PRICE} CP")
+    return Block(
+        "Sidekick",
+        "None yet.",
+        figures,
+        actions=(form("Look for one", "sidekick.seek", "skill", "waive", character=id),),
+    )
+
+
+@SIDEKICKS.panel
+def _panel(game: Game, character: Character | None) -> Iterator[Block]:
+    if character and (is_lead(game, character) or mentor_of(game, character)):
+        yield _own(game, character)
+    cohorts = Cohorts.of(game)
+    seen = [each for each in present(game, cohorts.hired) if game.is_gm or not each.hidden]
+    yield Block(
+        "Cohorts",
+        "Each takes full awards and an equal cut of the pay.",
+        (stored("Dismissals", cohorts, "dismissals", MOST_DISMISSALS),),
+        rows=tuple(Row((game.name(each),), (button("Dismiss", "cohort.dismiss", character=each.id),)) for each in seen),
+        actions=(form("Hire a cohort", "cohort.hire", "character", "insist"),),
+    )
+    yield from settings_block(game, sidekick_gap="Fewer skill dice", sidekick_cap="Skills stop at the mentor's Command")

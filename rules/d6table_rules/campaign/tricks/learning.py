@@ -1,0 +1,328 @@
+"""Learning tricks and calling on them. What each one does is registered by the other files."""
+
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any, Literal, Self
+
+from msgspec.structs import replace
+
+from d6table_rules.campaign.bridge.declarations import declared_block
+from d6table_rules.campaign.bridge.entries import (
+    Entry,
+    catalogue,
+    check_held,
+    creation_block,
+    held_name,
+    lacks,
+    load,
+    names,
+    require,
+)
+from d6table_rules.campaign.bridge.particulars import tags
+from d6table_rules.campaign.bridge.shared import Several
+from d6table_rules.campaign.bridge.sustaining import sustains
+from d6table_rules.campaign.bridge.target_numbers import TargetNumber
+from d6table_rules.catalog import look_up
+from d6table_rules.characters.advancement import A_SKILL_DIE, spend_points
+from d6table_rules.characters.conditions import lift
+from d6table_rules.characters.pools import listing, pool_for, skill_id
+from d6table_rules.checks.plain import Prepared, make
+from d6table_rules.checks.rolling import ready
+from d6table_rules.game import Game
+from d6table_rules.gear.inventory import awake
+from d6table_rules.modifiers import Effect, Modifier
+from d6table_rules.modules import LISTS, Module
+from d6table_rules.pages import Page
+from d6table_rules.panels import Action, Block, Row, button, form
+from d6table_rules.records import FEW, Character
+from d6table_rules.refusal import AgainstRules, Invalid
+from d6table_rules.rule import ForCharacter, Result
+from d6table_rules.timers import without
+from d6table_rules.values import DiceCount, Difficulty, Faces, Label, Ref, Refs, offering
+
+TRICKS = Module("tricks", "Skill tricks", "Thirty things to do with a skill, for a Character Point each.")
+
+PRICE, BULK = 1, 5
+FIRST = {"taking-20": "buying-successes", "read-it-later": "i-remember-everything"}
+
+
+class Trick(Entry, kw_only=True):
+    cost: int = PRICE
+    per: Literal["skill", "fire-weapons"] | None = None
+    sustained: bool = False
+    passive: bool = False
+    asks: tuple[str, ...] = ()
+
+
+LISTED = load("tricks", Trick)
+
+
+class Tricks(Page, kw_only=True):
+    collection = "tricks"
+    shown = "known", "trivia", "stored"
+    known: Annotated[tuple[Label, ...], FEW] = ()
+    trivia: DiceCount | None = None
+    """Dice above Knowledge."""
+    stored: Annotated[tuple[Label, ...], FEW] = ()
+    """Pages, to read later."""
+
+    def checked(self, game: Game) -> Self:
+        check_held(LISTED, self.known, "trick")
+        for key in self.known:
+            _key(game, *key.partition(":")[::2])
+        return self
+
+
+class Sway(Page, kw_only=True):
+    """Whom each of a character's tricks has a hold on."""
+
+    collection, portable = "sway", False
+    over: Annotated[dict[Ref, Refs], FEW] = {}
+
+
+def size_of(game: Game, character: Character) -> int:
+    """1 if large, and -1 if small."""
+    held, scales = tags(game, character), game.catalog.scales
+    larger = scales[character.scale].rank - scales["character"].rank
+    return (
+        1 if larger > 0 or held.keys() & {"large", "huge"} else -(larger < 0 or bool(held.keys() & {"small", "tiny"}))
+    )
+
+
+def missing(game: Game, character: Character, key: str) -> list[str]:
+    id, _, skill = key.partition(":")
+    trick, attributes = LISTED[id], character.attributes
+    needs = {
+        skill if each == "chosen" else each: dice for each, dice in trick.needs.items() if skill or each != "chosen"
+    }
+    found = lacks(game, character, needs, trick.needs_tags)
+    if (
+        id in FIRST
+        and (first := f"{FIRST[id]}:{skill}".rstrip(":")) not in Tricks.of(game, character).known
+        and (skill or not trick.per)
+    ):
+        found.append(held_name(LISTED, first))
+    if (
+        id == "angry-roar"
+        and max(attributes["strength"], attributes["constitution"]) < BULK
+        and size_of(game, character) < 1
+    ):
+        found.append(f"Strength or Constitution {BULK}D, or great size")
+    if id == "blade-flurry" and attributes["dexterity"] < attributes["strength"]:
+        found.append("Dexterity no less than Strength")
+    return found
+
+
+def known(game: Game, character: Character) -> tuple[str, ...]:
+    page = game.get(Tricks, character.id)
+    return page.known if page else ()
+
+
+def has(game: Game, character: Character, key: str) -> bool:
+    """Prerequisites count at each use too."""
+    return key in known(game, character) and not missing(game, character, key)
+
+
+def check_has(game: Game, character: Character, key: str) -> None:
+    if key not in known(game, character):
+        raise AgainstRules(f"{character.name} has not learnt {held_name(LISTED, key)}.")
+    require(held_name(LISTED, key), missing(game, character, key))
+
+
+def swayed(game: Game, character: Character, id: str) -> list[Character]:
+    ids = Sway.of(game, character).over.get(id, ())
+    return [other for each in ids if (other := game.get(Character, each)) and id in other.conditions]
+
+
+def sway(game: Game, character: Character, id: str, others: list[Character]) -> None:
+    """A condition has one source: the last to give it."""
+    ids = tuple(each.id for each in others)
+    for page in game.all(Sway):
+        if not set(page.over.get(id, ())).isdisjoint(ids):
+            game.update(page, over=page.over | {id: tuple(each for each in page.over[id] if each not in ids)})
+    over = Sway.of(game, character).over
+    Sway.write(game, character, over=over | {id: (*(each.id for each in swayed(game, character, id)), *ids)})
+
+
+def release(game: Game, character: Character, id: str) -> None:
+    for other in swayed(game, character, id):
+        lift(game, other, id)
+    Sway.write(game, character, over=without(Sway.of(game, character).over, id))
+
+
+@TRICKS.on(LISTS)
+def _lists(game: Game) -> dict[str, dict[str, str]]:
+    return {"tricks": names(LISTED)}
+
+
+def _key(game: Game, id: str, skill: str | None) -> str:
+    trick = look_up(LISTED, id, "trick")
+    if bool(skill) != bool(trick.per):
+        raise Invalid(f"{trick.name} is {'for one skill. Name it' if trick.per else 'not for any one skill'}.")
+    if not skill:
+        return id
+    found = listing(game, skill := skill_id(skill))
+    if ":" in skill or not found or (trick.per == "fire-weapons" and trick.per not in found.tags):
+        raise Invalid(f"{trick.name} is for a {'Fire Weapons ' * (trick.per != 'skill')}skill, which {skill!r} is not.")
+    return f"{id}:{skill}"
+
+
+class Learn(ForCharacter, kw_only=True):
+    trick: Annotated[Ref, offering("tricks")]
+    skill: Ref | None = None
+    """For a trick that is learnt skill by skill."""
+
+
+@TRICKS.rule("trick.learn", "owner")
+def learn(game: Game, args: Learn) -> None:
+    """Learn a trick for 1 Character Point."""
+    character, key = game.own(Character, args.character), _key(game, args.trick, args.skill)
+    if key in known(game, character):
+        raise AgainstRules(f"{character.name} knows {held_name(LISTED, key)} already.")
+    require(held_name(LISTED, key), missing(game, character, key))
+    Tricks.write(
+        game, spend_points(game, character, PRICE, held_name(LISTED, key)), known=(*known(game, character), key)
+    )
+
+
+class Use(Learn, kw_only=True):
+    dice: DiceCount = 0
+    """How many to give up."""
+    target: Ref | None = None
+    targets: Several = ()
+    option: Literal["armor", "dodge", "power", "dice", "forget", "stop"] | None = None
+    """`armor` or `dodge` for a trick shot, `power` or `dice` for a charge, `forget` a page, or `stop` distracting."""
+    fearsome: bool = False
+    """The roarer's gear is."""
+    rating: Difficulty | None = None
+    """A sensor's."""
+    tn: TargetNumber | None = None
+    """The GM's, and 4 unless given."""
+    text: Label = ""
+    actions: DiceCount | None = None
+    faces: Faces | None = None
+    rival_faces: Faces | None = None
+
+
+Doing = Callable[[Game, Character, str, Use], Result]
+"""It is given the trick as it is held: its id, or `id:skill`."""
+USES: dict[str, Doing] = {}
+
+
+def using(*ids: str) -> Callable[[Doing], Doing]:
+    def register(doing: Doing) -> Doing:
+        USES.update(dict.fromkeys(ids, doing))
+        return doing
+
+    return register
+
+
+@TRICKS.rule("trick.use", "owner")
+def use(game: Game, args: Use) -> Result:
+    """Use a trick. One that changes a roll is declared first, and waits for the next roll that it suits."""
+    character, trick = game.own(Character, args.character), look_up(LISTED, args.trick, "trick")
+    held = [key for key in known(game, character) if key.partition(":")[0] == args.trick]
+    key = (
+        held[0]
+        if len(held) == 1 and not args.skill
+        else _key(game, args.trick, args.skill)
+        if held or args.skill
+        else args.trick
+    )
+    check_has(game, character, key)
+    awake(game, character, trick.name)
+    if trick.passive:
+        how = "is taken up with sustain.set" if trick.sustained else "works by itself"
+        raise AgainstRules(f"{trick.name} {how}, and needs no declaring.")
+    if trick.sustained and not sustains(game, character, args.trick):
+        raise AgainstRules(f"{character.name} is not sustaining {trick.name}.")
+    return USES[args.trick](game, character, key, args)
+
+
+@TRICKS.rule("trivia.learn", "owner")
+def learn_trivia(game: Game, args: ForCharacter) -> None:
+    """With I Remember Everything, learn the Knowledge skill Trivia or raise it, at any skill's price."""
+    character = game.own(Character, args.character)
+    check_has(game, character, "i-remember-everything")
+    above = Tricks.of(game, character).trivia
+    dice, gained = character.attributes["knowledge"] + (above or 0), int(above is not None)
+    spend_points(game, character, max(dice, 1) * A_SKILL_DIE, f"Trivia {dice + gained}D")
+    Tricks.write(game, character, trivia=(above or 0) + gained)
+
+
+class Recall(ForCharacter, kw_only=True):
+    difficulty: Difficulty
+    witnessed: bool = False
+    faces: Faces | None = None
+
+
+@TRICKS.rule("trivia.roll", "owner")
+def roll_trivia(game: Game, args: Recall) -> Result:
+    """Roll Trivia for any lore that is not technical. It is 1 harder than the proper skill would be."""
+    character = game.own(Character, args.character)
+    check_has(game, character, "i-remember-everything")
+    awake(game, character, "remembering")
+    if (above := Tricks.of(game, character).trivia) is None:
+        raise AgainstRules(f"{character.name} has not learnt Trivia. That is trivia.learn.")
+    extra = [Effect("Trivia", (Modifier(dice=above, difficulty=1),))]
+    pool = pool_for(game, character, "knowledge", "skill", "lore", *["witnessed"] * args.witnessed, extra=extra)
+    pool = ready(game, character, replace(pool, name="Trivia"), chosen=True)
+    return make(game, Prepared(character, "", pool, pool.difficulty(args.difficulty)), args.faces, None)
+
+
+def _held(game: Game, character: Character, key: str) -> Row:
+    (id, _, skill), who = key.partition(":"), character.id
+    trick, actions = LISTED[id], list[Action]()
+    given: dict[str, Any] = {"character": who, "trick": id} | ({"skill": skill} if skill else {})
+    if trick.sustained and sustains(game, character, id):
+        actions.append(button("Let go", "sustain.set", character=who, effect=id, on=False))
+    elif trick.sustained:
+        actions.append(
+            form("Sustain", "sustain.set", *trick.asks, character=who, effect=id)
+            if trick.asks
+            else button("Sustain", "sustain.set", character=who, effect=id)
+        )
+    if not trick.passive and (game.is_gm or not trick.sustained):
+        asked = *trick.asks, *["tn"] * (trick.ruled and game.is_gm)
+        actions.append(form("Use", "trick.use", *asked, **given) if asked else button("Use", "trick.use", **given))
+    if id == "i-remember-everything":
+        actions += (
+            button("Study Trivia", "trivia.learn", character=who),
+            form("Roll Trivia", "trivia.roll", "difficulty", "witnessed", character=who),
+        )
+    lacking = missing(game, character, key)
+    pages = (
+        f" Stored: {'; '.join(stored)}."
+        if id == "read-it-later" and (stored := Tricks.of(game, character).stored)
+        else ""
+    )
+    note = f"Needs {' and '.join(lacking)}." if lacking else trick.text + pages
+    return Row(
+        (held_name(LISTED, key), "sustained" * sustains(game, character, id)), tuple(actions), note, faint=bool(lacking)
+    )
+
+
+@TRICKS.panel
+def _panel(game: Game, character: Character | None) -> Iterator[Block]:
+    if not character:
+        yield catalogue("Tricks", LISTED, "CP", lambda id, each: None, folded=False)
+        return
+    held = known(game, character)
+
+    def offer(id: str, trick: Trick) -> Action | None:
+        if id in held or missing(game, character, id):
+            return None
+        return (
+            form("Learn", "trick.learn", "skill", character=character.id, trick=id)
+            if trick.per
+            else button("Learn", "trick.learn", character=character.id, trick=id)
+        )
+
+    lacking = {id: missing(game, character, id) for id in LISTED}
+    listed = {
+        id: replace(each, text=f"{each.text} Needs {' and '.join(lacking[id])}.") if lacking[id] else each
+        for id, each in LISTED.items()
+    }
+    yield from creation_block(game, character)
+    yield from declared_block(game, character)
+    yield Block("Tricks", "" if held else "None yet.", rows=tuple(_held(game, character, key) for key in held))
+    yield catalogue("To learn", listed, "CP", offer, folded=bool(held))

@@ -1,0 +1,211 @@
+"""Tricks that change what an attack or a blast does."""
+
+from msgspec.structs import replace
+
+from d6table_rules.campaign.bridge.boxes import ARMOR_A_POINT, DAMAGE_A_POWER
+from d6table_rules.campaign.bridge.declarations import Declaration, declare, declared, take, with_modifiers
+from d6table_rules.campaign.bridge.target_numbers import USUAL_TN, attempt_test, make_test, skill_dice
+from d6table_rules.campaign.tricks.learning import TRICKS, Use, has, using
+from d6table_rules.campaign.tricks.on_rolls import announce, dice_to_give, give_up, take_for
+from d6table_rules.checks.trials import consequence
+from d6table_rules.combat.attack import AIMING, Aim
+from d6table_rules.combat.blasts import explode, go_off_in_hand
+from d6table_rules.combat.damage import INCOMING, exposed
+from d6table_rules.combat.hits import HITS, Hit
+from d6table_rules.dice.sources import Dice
+from d6table_rules.dice.targets import LOWEST
+from d6table_rules.game import Game
+from d6table_rules.gear.inventory import use_up
+from d6table_rules.modifiers import Modifier
+from d6table_rules.pages import ModuleRecord
+from d6table_rules.pending import Blow, Exchange, Pool, Trial
+from d6table_rules.records import Character, Landmate, Thing
+from d6table_rules.refusal import AgainstRules, Invalid
+from d6table_rules.rule import Args
+from d6table_rules.scene import LEAVES
+from d6table_rules.state import Records
+from d6table_rules.timers import set_due, wind
+from d6table_rules.values import ROUND, Difficulty, Points, Ref, counted
+
+GRENADE = "grenade"
+
+
+class Structure(ModuleRecord, kw_only=True):
+    """A vehicle or a piece of cover, under its id."""
+
+    collection = "structures"
+    body: Difficulty = 3
+    more_damage: Points = 0
+    more_dice: Points = 0
+    """These two for the next blast, from an expert's placing."""
+
+    def readers(self, records: Records) -> tuple[str, ...]:
+        return ()
+
+
+def _structure(game: Game, id: str) -> Structure:
+    return game.get(Structure, id) or Structure(id=id)
+
+
+@LEAVES.add
+def _gone(game: Game, thing: Thing) -> None:
+    if structure := game.get(Structure, thing.id):
+        game.remove(structure)
+
+
+class Rate(Args, kw_only=True):
+    landmate: Ref
+    body: Difficulty
+
+
+@TRICKS.rule("vehicle.set", "gm")
+def rate(game: Game, args: Rate) -> None:
+    """Set the body that a vehicle or a landmate rolls against Explode Vehicle. Until then it is 3."""
+    vehicle = game.find(Landmate, args.landmate)
+    game.put(replace(_structure(game, vehicle.id), body=args.body))
+    game.log("scene", vehicle, f"has a body of {args.body}", audience=())
+
+
+@using("trick-shot")
+def _trick_shot(game: Game, character: Character, key: str, args: Use) -> None:
+    if args.option not in (None, "armor", "dodge"):
+        raise Invalid("Trick Shot takes the option armor or dodge.")
+    announce(game, character, key, Declaration(dice_to_give(key, args, 2), args.option or "armor"))
+
+
+@using("explode-vehicle")
+def _fuel_tank(game: Game, character: Character, key: str, args: Use) -> None:
+    announce(game, character, key, Declaration(dice_to_give(key, args, 1)))
+
+
+@using("master-cook")
+def _cook(game: Game, character: Character, key: str, args: Use) -> None:
+    if GRENADE not in character.gear or key in declared(game, character):
+        raise AgainstRules(f"{character.name} has no grenade to cook, or is holding one that is ready.")
+    attempt_test(
+        game,
+        character,
+        skill_dice(game, character, "throwing:grenades"),
+        USUAL_TN,
+        Trial("cooking-a-grenade", 1),
+        args.faces,
+    )
+
+
+@consequence("cooking-a-grenade")
+def _cooked(game: Game, character: Character, trial: Trial) -> None:
+    if trial.effect >= 0:
+        declare(game, character, "master-cook", Declaration())
+        game.log("declare", character, "has a grenade timed to burst as it arrives")
+    elif GRENADE in character.gear:
+        game.log("blast", character, "holds the grenade too long")
+        go_off_in_hand(game, use_up(game, character, GRENADE), game.catalog.gear[GRENADE])
+
+
+def _is_flurry(game: Game, exchange: Exchange, attacker: Character) -> bool:
+    if "melee-weapons:knife" not in exchange.pool.tags or not exchange.melee or len(attacker.targets) > 1:
+        return False
+    knives = sum(
+        each.drawn and game.catalog.weapons[each.model].specialisation == "knife" for each in attacker.weapons.values()
+    )
+    return knives > 1 and has(game, attacker, "blade-flurry")
+
+
+@TRICKS.on(AIMING)
+def _aimed(game: Game, exchange: Exchange, aim: Aim) -> Exchange:
+    attacker, pool, harm, marks = aim.attacker, exchange.pool, exchange.harm, exchange.marks
+    if _is_flurry(game, exchange, attacker):
+        more = attacker.attributes["dexterity"] // 2 * DAMAGE_A_POWER
+        return replace(
+            exchange,
+            harm=replace(harm, add=harm.add + more, modifiers=(*harm.modifiers, Modifier(f"Blade Flurry: +{more}"))),
+        )
+    if harm.blast and take(game, attacker, "master-cook"):
+        return replace(exchange, pool=with_modifiers(pool, Modifier("Master Cook: no diving clear")), sudden=True)
+    if shot := take_for(game, attacker, "trick-shot", pool):
+        pool, steps = give_up(pool, "trick-shot", shot.dice), shot.dice // 2
+        if shot.option == "dodge":
+            marks = tuple(replace(each, foiled=steps) for each in marks)
+        else:
+            noted = Modifier(f"Trick Shot: -{steps * ARMOR_A_POINT} AV")
+            harm = replace(harm, ignores=harm.ignores + steps * ARMOR_A_POINT, modifiers=(*harm.modifiers, noted))
+    notes = exchange.notes
+    if type(exposed(game, aim.target)) is Landmate and (tank := take_for(game, attacker, "explode-vehicle", pool)):
+        pool, notes = give_up(pool, "explode-vehicle", tank.dice), notes | {"fuel-tank": tank.dice}
+    return replace(exchange, pool=pool, harm=harm, marks=marks, notes=notes)
+
+
+@TRICKS.on(HITS)
+def _tank_hit(game: Game, attacker: Character, exchange: Exchange, hit: Hit) -> None:
+    vehicle = exposed(game, game.latest(hit.target))
+    if not (given := exchange.notes.get("fuel-tank")) or not hit.harmed or type(vehicle) is not Landmate:
+        return
+    if vehicle.status == "destroyed" or hit.target.id != exchange.marks[0].target:
+        return
+    audience = attacker.owners if attacker.hidden or vehicle.hidden else None
+    held = make_test(
+        game, None, Pool("The vehicle's body", _structure(game, vehicle.id).body), max(given, LOWEST), audience=audience
+    ).result
+    if not held:
+        explode(game, vehicle)
+    elif held < hit.effect:
+        at = min(game.clock.now + given * ROUND, vehicle.explodes_at or game.clock.now + given * ROUND)
+        wind(game, game.update(vehicle, hit_points=0, status="exploding", explodes_at=at))
+        game.log("landmate", vehicle, f"is disabled, and will explode in {counted(given, 'round')}", status="exploding")
+    else:
+        game.log("landmate", vehicle, "has a fuel tank that holds")
+
+
+@using("explosive-expert")
+def _study(game: Game, character: Character, key: str, args: Use) -> None:
+    if (
+        args.target is None
+        or type(target := game.find(Thing, args.target)) is Character
+        or args.option not in (None, "power", "dice")
+    ):
+        raise Invalid("Explosive Expert takes a vehicle or a piece of cover as target, and the option power or dice.")
+    if "placing-a-charge" in character.due:
+        raise AgainstRules(f"{character.name} has just studied a structure. Another look must wait for the next round.")
+    trial = Trial("placing-a-charge", 1, subject=target.id, about=args.option or "power", graded=True)
+    attempt_test(
+        game,
+        set_due(game, character, trial.kind, ROUND),
+        skill_dice(game, character, "demolitions"),
+        6,
+        trial,
+        args.faces,
+    )
+
+
+@consequence("placing-a-charge")
+def _placed(game: Game, character: Character, trial: Trial) -> None:
+    if target := game.thing(trial.subject):
+        dice, damage = (trial.successes // 4 * 3, 0) if trial.about == "dice" else (0, trial.successes // 2 * 4)
+        game.put(replace(_structure(game, target.id), more_dice=dice, more_damage=damage))
+        game.log(
+            "blast",
+            character,
+            "finds the weak spot of",
+            target,
+            f": {f'{dice}D' if dice else damage} more from the next blast",
+        )
+
+
+@TRICKS.on(INCOMING)
+def _weak_spot(game: Game, blow: Blow, target: Thing, dice: Dice) -> Blow:
+    structure = game.get(Structure, target.id) if "blast" in blow.kinds else None
+    if not structure or not (structure.more_dice or structure.more_damage):
+        return blow
+    game.update(structure, more_dice=0, more_damage=0)
+    faces = dice.roll(structure.more_dice)
+    noted = (
+        Modifier("Explosive Expert", damage=len(faces))
+        if faces
+        else Modifier(f"Explosive Expert: +{structure.more_damage}")
+    )
+    return replace(
+        blow,
+        amount=blow.amount + sum(faces) + structure.more_damage,
+        faces=(*blow.faces, *faces),
+        modifiers=(*blow.modifiers, noted),
+    )

@@ -1,0 +1,205 @@
+"""Tricks that are kept up."""
+
+from collections.abc import Callable, Iterable, Iterator, Set
+from functools import partial
+
+from d6table_rules.campaign.bridge.boxes import soak
+from d6table_rules.campaign.bridge.missions import team
+from d6table_rules.campaign.bridge.shared import influence, name_for, present
+from d6table_rules.campaign.bridge.sustaining import SUSTAINABLE, Sustain, Sustainable, Sustained, let_go, sustains
+from d6table_rules.campaign.bridge.target_numbers import USUAL_TN, attempt_test, make_test, skill_dice
+from d6table_rules.campaign.tricks.learning import TRICKS, Sway, check_has, has, known, release, sway
+from d6table_rules.campaign.tricks.performed import others, successes_at
+from d6table_rules.characters.conditions import lift
+from d6table_rules.characters.pools import SOURCES, own_dice
+from d6table_rules.characters.qualities import QUALITIES, VETOES, Deed, Quality
+from d6table_rules.checks.trials import consequence
+from d6table_rules.combat.actions import act
+from d6table_rules.combat.attack import AIMING, Aim
+from d6table_rules.combat.damage import INCOMING, occupant
+from d6table_rules.dice.sources import Dice
+from d6table_rules.dice.targets import LOWEST
+from d6table_rules.game import Game
+from d6table_rules.gear.inventory import start_shift
+from d6table_rules.modifiers import Effect, Modifier, Source
+from d6table_rules.pending import Blow, Exchange, Trial
+from d6table_rules.records import Character, Thing
+from d6table_rules.refusal import AgainstRules
+from d6table_rules.scene import LEAVES
+from d6table_rules.values import MINUTE
+
+PLAN, TAUNT, RAGE, DEFLECTION = "master-plan", "giant-target", "enrage", "bullet-deflection"
+Step = Callable[[Game, Character, Sustain], None]
+
+
+def _starting(then: Step | None = None) -> Step:
+    def start(game: Game, character: Character, args: Sustain) -> None:
+        check_has(game, character, args.effect)
+        if then:
+            then(game, character, args)
+
+    return start
+
+
+def _plan(game: Game, character: Character, args: Sustain) -> None:
+    crew = [game.find(Character, id) for id in args.targets] or team(game)
+    trial = Trial(
+        "a-master-plan", 1, others=tuple({character.id: None} | {each.id: None for each in crew}), graded=True
+    )
+    character = start_shift(game, character, "planning", 30 * MINUTE)
+    attempt_test(
+        game, character, skill_dice(game, character, "knowledge", PLAN, "planning"), USUAL_TN, trial, args.faces
+    )
+
+
+@consequence("a-master-plan")
+def _planned(game: Game, character: Character, trial: Trial) -> None:
+    if not trial.successes or not sustains(game, character, PLAN):
+        let_go(game, character, PLAN)
+        return
+    crew = present(game, trial.others)
+    for each in crew:
+        influence(game, TRICKS, each, PLAN, Modifier(when=("stealth", "search"), dice=trial.successes))
+    sway(game, character, PLAN, crew)
+    game.log("trick", character, f"has a plan: {trial.successes}D more on the team's Stealth and Search")
+
+
+def _taunt(game: Game, character: Character, args: Sustain) -> None:
+    """The targets roll first, so that the one throw against them all is open to karma."""
+    targets, pool = others(game, character, args.targets, "Giant Target"), skill_dice(game, character, "command", TAUNT)
+    wills = {each.id: skill_dice(game, each, "willpower") for each in targets}
+    held = [
+        make_test(game, each, wills[each.id], max(pool.base, LOWEST), " to keep their head").result for each in targets
+    ]
+    hardest = max(LOWEST, *(will.base for will in wills.values()))
+    trial = Trial("a-taunt", 1, amount=hardest, others=tuple(wills), scores=tuple(held), graded=True)
+    attempt_test(game, game.latest(character), pool, hardest, trial, args.faces)
+
+
+@consequence("a-taunt")
+def _taunted(game: Game, character: Character, trial: Trial) -> None:
+    held = dict(zip(trial.others, trial.scores, strict=True))
+    losers = [
+        each
+        for each in present(game, trial.others)
+        if successes_at(trial, max(own_dice(game, each, "willpower"), LOWEST)) > held[each.id]
+    ]
+    if not losers or not sustains(game, character, TAUNT):
+        let_go(game, character, TAUNT)
+        return
+    for each in losers:
+        influence(game, TRICKS, each, TAUNT)
+        game.log("trick", each, "has eyes only for", character)
+    sway(game, character, TAUNT, losers)
+
+
+@TRICKS.on(AIMING)
+def _only_the_taunter(game: Game, exchange: Exchange, aim: Aim) -> Exchange:
+    if TAUNT in aim.attacker.conditions:
+        victim = occupant(game, aim.target)
+        for page in game.all(Sway):
+            if aim.attacker.id in page.over.get(TAUNT, ()) and not (victim and victim.id == page.id):
+                raise AgainstRules(
+                    f"{aim.attacker.name} may attack only {name_for(game, page.id)}, until the GM frees them."
+                )
+    return exchange
+
+
+@LEAVES.add
+def _gone(game: Game, thing: Thing) -> None:
+    if type(thing) is Character:
+        for id in Sway.of(game, thing).over:
+            release(game, thing, id)
+
+
+def _rage(game: Game, character: Character, args: Sustain) -> None:
+    act(game, character)
+    lift(game, character, "aiming")
+
+
+def _calm_down(game: Game, character: Character, args: Sustain) -> None:
+    act(game, character)
+    attempt_test(
+        game,
+        game.latest(character),
+        skill_dice(game, character, "willpower", RAGE),
+        6,
+        Trial("calming-down", 1),
+        args.faces,
+    )
+
+
+@consequence("calming-down")
+def _calmed(game: Game, character: Character, trial: Trial) -> None:
+    if trial.effect >= 0:
+        let_go(game, character, RAGE)
+
+
+def _in_combat_or_athletics(character: Character, tags: Set[str]) -> bool:
+    return not tags.isdisjoint(("combat", "athletics"))
+
+
+SUSTAINABLE.update(
+    {
+        "sweeper": Sustainable(TRICKS, _starting()),
+        "too-quiet": Sustainable(TRICKS, _starting()),
+        "ready-for-anything": Sustainable(
+            TRICKS, _starting(), spares=lambda character, tags: bool(character.tally) or "combat" in tags
+        ),
+        PLAN: Sustainable(TRICKS, _starting(_plan), ended=partial(release, id=PLAN)),
+        TAUNT: Sustainable(TRICKS, _starting(_taunt), ended=partial(release, id=TAUNT)),
+        DEFLECTION: Sustainable(TRICKS, _starting(), spares=lambda character, tags: tags >= {"dodge", "reaction"}),
+        RAGE: Sustainable(TRICKS, _starting(_rage), _calm_down, spares=_in_combat_or_athletics),
+    }
+)
+
+
+@TRICKS.on(QUALITIES)
+def _qualities(game: Game, character: Character) -> Iterator[Quality]:
+    if page := game.get(Sustained, character.id):
+        if "ready-for-anything" in page.held:
+            yield "alert"
+        if RAGE in page.held:
+            yield "painless"
+            yield "soaks"
+
+
+@TRICKS.on(VETOES)
+def _no_aiming(game: Game, character: Character, deed: Deed) -> None:
+    if deed == "aim" and sustains(game, character, RAGE):
+        raise AgainstRules(f"{character.name} is too enraged to aim.")
+
+
+@TRICKS.on(INCOMING)
+def _shrug(game: Game, blow: Blow, target: Thing, dice: Dice) -> Blow:
+    if type(target) is Character and blow.amount and sustains(game, target, RAGE):
+        return soak(game, target, blow, "Enrage", skill_dice(game, target, "strength", RAGE), tn=3)
+    return blow
+
+
+def _deflection(game: Game, character: Character) -> list[Source]:
+    blades = (game.catalog.weapons[each.model] for each in character.weapons.values() if each.drawn)
+    blade = next((each for each in blades if each.specialisation in ("knife", "sword")), None)
+    if not blade or not has(game, character, DEFLECTION):
+        return []
+    dice = own_dice(game, character, blade.rolls)
+    if not sustains(game, character, DEFLECTION):
+        return [Effect("Bullet Deflection", (Modifier(supplement=dice),))]
+    # Rolled in its place, so the die that an unskilled Dodge loses comes back too.
+    more = dice - own_dice(game, character, "dodge") + ("dodge" not in character.skills)
+    return [Effect("Bullet Deflection", (Modifier(dice=more),))]
+
+
+@TRICKS.on(SOURCES)
+def _modifiers(game: Game, character: Character, tags: set[str]) -> Iterable[Source]:
+    if "combat" not in tags or not known(game, character):
+        return ()
+    sources = _deflection(game, character) if "dodge" in tags and "reaction" in tags else []
+    if sustains(game, character, RAGE):
+        fury = (
+            Modifier(when=("attack+melee",), supplement=character.attributes["strength"]),
+            Modifier(when=("attack+ranged",), supplement=character.attributes["dexterity"]),
+            Modifier(when=("dodge",), difficulty=1),
+        )
+        sources.append(Effect("Enrage", fury))
+    return sources

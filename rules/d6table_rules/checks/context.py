@@ -1,0 +1,44 @@
+"""Whom a roll concerns, where it is made and what for. Only modules have a use for these."""
+
+from collections.abc import Set
+from typing import Annotated
+
+from msgspec import Meta
+
+from d6table_rules.characters.pools import skill_id
+from d6table_rules.game import Game
+from d6table_rules.hooks import Hook
+from d6table_rules.pending import Context
+from d6table_rules.records import Character
+from d6table_rules.refusal import AgainstRules
+
+ForModules = Meta(extra_json_schema={"module": "any"})
+InContext = Annotated[Context, ForModules]
+CONTEXT_NAMED: Hook[[Context], None] = Hook()
+"""A handler raises a refusal for a name that it should know and does not."""
+
+
+def checked(game: Game, context: Context | None) -> tuple[str, ...]:
+    """As `tags_of`, for a context that the sender has just named."""
+    if not context:
+        return ()
+    if not game.modules:
+        raise AgainstRules("A roll's context matters only to the campaign modules, and all are off at this table.")
+    if context.target is not None:
+        game.find(Character, context.target)
+    CONTEXT_NAMED(game, context)
+    return tags_of(context)
+
+
+def tags_of(context: Context | None) -> tuple[str, ...]:
+    if not context:
+        return ()
+    parts = {"target": context.target, "faction": context.faction, "place": skill_id(context.place or "")}
+    return *context.purposes, *(tag for part, id in parts.items() if id for tag in (part, f"{part}={id}"))
+
+
+def named(tags: Set[str], part: str) -> str | None:
+    """The `target`, `faction` or `place` among a roll's tags."""
+    if part not in tags:
+        return None
+    return next(tag.partition("=")[2] for tag in tags if tag.startswith(f"{part}="))

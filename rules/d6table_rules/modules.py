@@ -1,0 +1,97 @@
+"""Optional modules, which the GM switches on table by table. The core knows them only through its hooks."""
+
+from collections.abc import Callable, Iterable
+from typing import Annotated, Concatenate, ParamSpec, TypeVar
+
+from d6table_rules.catalog import look_up
+from d6table_rules.game import Game
+from d6table_rules.hooks import Hook
+from d6table_rules.panels import Block, for_seat
+from d6table_rules.prompts import skip_all
+from d6table_rules.records import Character, Modules
+from d6table_rules.refusal import AgainstRules
+from d6table_rules.rule import ANY_MODULE, COMMANDS, QUERIES, Args, Handler, Result, Who, query, rule
+from d6table_rules.values import Ref, offering
+
+P = ParamSpec("P")
+R = TypeVar("R")
+Panel = Callable[[Game, Character | None], Iterable[Block]]
+
+MODULES: dict[str, "Module"] = {}
+SWITCHED: Hook[[], None] = Hook()
+"""A module has just gone on or off."""
+LISTS: Hook[[], dict[str, dict[str, str]]] = Hook()
+"""Names by id, for the arguments whose schema says that it `offers` that list."""
+
+
+class Module:
+    """One with the id `ANY_MODULE` holds what the others share, and is on whenever any of them is."""
+
+    def __init__(self, id: str, name: str, text: str) -> None:
+        self.id, self.name, self.text = id, name, text
+        self.panels: list[Panel] = []
+        MODULES[id] = self
+
+    def is_on(self, on: tuple[str, ...]) -> bool:
+        return bool(on) if self.id == ANY_MODULE else self.id in on
+
+    def rule(self, op: str, who: Who) -> Callable[[Handler], Handler]:
+        return rule(op, who, book=COMMANDS, module=self.id)
+
+    def query(self, op: str, who: Who) -> Callable[[Handler], Handler]:
+        return rule(op, who, book=QUERIES, module=self.id)
+
+    def on(self, hook: Hook[P, R]) -> Callable[[Callable[Concatenate[Game, P], R]], Callable[Concatenate[Game, P], R]]:
+        return lambda handler: hook.add(handler, self.is_on)
+
+    def panel(self, draw: Panel) -> Panel:
+        """It is given a character only if the asker commands them."""
+        self.panels.append(draw)
+        return draw
+
+
+class Switch(Args, kw_only=True):
+    module: Annotated[Ref, offering("modules")]
+    on: bool = True
+
+
+@rule("module.set", "gm")
+def switch(game: Game, args: Switch) -> None:
+    """Switch a module on or off. Off, its commands are refused and its effects wait, and nothing is lost."""
+    module = look_up({id: each for id, each in MODULES.items() if id != ANY_MODULE}, args.module, "module")
+    word = "on" if args.on else "off"
+    if module.is_on(game.modules) == args.on:
+        raise AgainstRules(f"The module {module.name} is {word} already.")
+    game.log("module", None, f"switches {word} the module {module.name}")
+    if not args.on:
+        skip_all(game)
+    game.modules = game.put(Modules(on=tuple(sorted({*game.modules} ^ {module.id})))).on
+    SWITCHED(game)
+
+
+@query("modules", "anyone")
+def modules(game: Game, args: Args) -> Result:
+    """Every module with whether it is `on`, and the `lists` that arguments offer. `any` is what they all share."""
+    listed = [
+        {"id": id, "name": each.name, "text": each.text, "on": each.is_on(game.modules)} for id, each in MODULES.items()
+    ]
+    lists = {"modules": {id: each.name for id, each in MODULES.items() if id != ANY_MODULE}}
+    for some in LISTS(game):
+        for name, entries in some.items():
+            lists[name] = lists.get(name, {}) | entries
+    return {"modules": listed, "lists": lists}
+
+
+class Show(Args, kw_only=True):
+    module: Ref
+    character: Ref | None = None
+
+
+@query("module.panel", "anyone")
+def panel(game: Game, args: Show) -> Result:
+    """A module as the sender may see it, in `blocks` to draw: for the table, and for one of their characters."""
+    module = look_up(MODULES, args.module, "module")
+    if not module.is_on(game.modules):
+        raise AgainstRules(f"The module {module.name} is off at this table.")
+    character = None if args.character is None else game.own(Character, args.character)
+    return {"blocks": [for_seat(game, block) for draw in module.panels for block in draw(game, character)]}

@@ -1,0 +1,82 @@
+"""What a module shows of itself. Clients draw these blocks, and so need know nothing of any module."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from d6table_rules.game import Game
+from d6table_rules.records import Record
+from d6table_rules.refusal import Refusal
+from d6table_rules.rule import COMMANDS
+from d6table_rules.values import Value
+
+
+class Action(Value):
+    """A button. It sends its command at once, unless there is a `form` to fill in first."""
+
+    text: str
+    op: str
+    args: dict[str, Any] = {}
+    form: dict[str, Any] | None = None
+    """The arguments to ask for, each with its suggested value or nil."""
+    places: dict[str, list[list[str]]] = {}
+    """For a list in the form that has a fixed length: the ids to choose from at each place, or none for any text."""
+
+
+class Figure(Value):
+    name: str
+    value: int | str
+    of: int | None = None
+    """The most it can be, if it is drawn as a meter."""
+    target: str | None = None
+    field: str | None = None
+    """With `target`, where the GM overrides it."""
+
+
+class Row(Value):
+    cells: tuple[str, ...]
+    actions: tuple[Action, ...] = ()
+    note: str = ""
+    faint: bool = False
+    bar: float | None = None
+    """From -1 to 1, drawn either way from the middle."""
+
+
+class Block(Value):
+    title: str
+    text: str = ""
+    figures: tuple[Figure, ...] = ()
+    columns: tuple[str, ...] = ()
+    rows: tuple[Row, ...] = ()
+    actions: tuple[Action, ...] = ()
+    folded: bool = False
+
+
+def button(text: str, op: str, **args: Any) -> Action:
+    return Action(text, op, args)
+
+
+def form(text: str, op: str, *asked: str, suggest: dict[str, Any] | None = None, **args: Any) -> Action:
+    return Action(text, op, args, dict.fromkeys(asked) | (suggest or {}))
+
+
+def stored(name: str, record: Record, field: str, of: int | None = None) -> Figure:
+    """A record's own figure. A dot reaches into a map."""
+    outer, _, key = field.partition(".")
+    value = getattr(record, outer).get(key, 0) if key else getattr(record, outer)
+    shown = ("yes" if value else "no") if isinstance(value, bool) else value
+    return Figure(name, shown, of, record.collection, field if record.single else f"{record.id}.{field}")
+
+
+def for_seat(game: Game, block: Block) -> Block:
+    """Without the buttons that the sender could not press."""
+
+    def may_send(action: Action) -> bool:
+        try:
+            COMMANDS[action.op].authorise(game)
+        except Refusal:
+            return False
+        return True
+
+    rows = tuple(replace(row, actions=tuple(filter(may_send, row.actions))) for row in block.rows)
+    return replace(block, rows=rows, actions=tuple(filter(may_send, block.actions)))
