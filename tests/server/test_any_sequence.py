@@ -7,6 +7,9 @@ import pytest
 
 from d6table_protocol.patches import apply
 from d6table_rules.characters.wounds import wound_state
+from d6table_rules.game import Game
+from d6table_rules.pages import page_kinds
+from d6table_rules.prompts import skip_all
 from d6table_rules.records import Character, Combat, Landmate, LastCheck, Prompt, Seat, Timer
 from d6table_rules.refusal import Refusal
 from d6table_server.book import COMMANDS, QUERIES
@@ -40,11 +43,13 @@ def assert_valid(state):
         assert (each.status == "exploding") == (each.explodes_at is not None)
         assert not each.pilot or state.get(Character, each.pilot).landmate == each.id
     assert all(state.get(Character, each.character) for each in state.all(Prompt))
+    assert all(state.get(Character, each.id) for kind in page_kinds().values() for each in state.all(kind))
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
-def test_state_stays_valid_views_stay_true_secrets_hold_and_undo_is_exact(seed):
-    play, seats = staged(seed)
+@pytest.mark.parametrize("modules", [False, True], ids=["no modules", "all modules"])
+def test_state_stays_valid_views_stay_true_secrets_hold_and_undo_is_exact(seed, modules):
+    play, seats = staged(seed, modules=modules)
     table, chaos, empty = play.table, Chaos(play, seats, seed), Table(play.table.listing).snapshot()
     views = {seat: play.state(seat) for seat in ("gm", *seats)}
     applied = 0
@@ -80,6 +85,7 @@ def test_state_stays_valid_views_stay_true_secrets_hold_and_undo_is_exact(seed):
             follow()
 
     assert applied > STEPS // 8
+    skip_all(Game(table.state, play.seat("gm"), table.chance))  # No prompt is stuck.
     for stored in (
         Stored(table.listing, Head(table.seq), empty, table.unstored_bytes()),
         Stored(table.listing, Head(table.seq), table.snapshot(), []),

@@ -179,3 +179,13 @@ def test_being_told_to_stop_again_and_again_still_stops_cleanly(tmp_path, how):
             server.process.send_signal(how)
             time.sleep(0.002)
         assert (server.process.returncode, "Traceback" in server.err) == (0, False)
+
+
+def test_roll_and_odds_take_a_target_number():
+    result = as_json("roll", "4D", "--tn", 5, "--faces", "1,4,5,6,3")
+    assert (result["totals"], result["successes"], result["botch"]) == ([1, 4, 5, 9], 2, False)
+    assert cli("roll", "2D", "--tn", 2, "--faces", "1,1").stdout == "2D at TN 2: 1 1\n0 successes, a botch\n"
+    odds = as_json("odds", "2D", "--tn", 8)
+    assert (odds["at_least"]["2"], odds["at_least"]["3"], odds["botch"]) == pytest.approx(((5 / 36) ** 2, 0, 1 / 36))
+    assert "no --boosts" in fails("roll", "4D", "--tn", 4, "--boosts", 1)
+    assert "Too few faces" in fails("roll", "2D", "--tn", 4, "--faces", "3,6")

@@ -5,10 +5,12 @@ import random
 from msgspec import inspect
 
 from d6table_rules.catalog import rulebook
+from d6table_rules.pages import Page, module_kinds
 from d6table_rules.records import Character, Combat, Cover, Encounter, Landmate, LastCheck, Prompt
 from d6table_rules.values import ATTRIBUTES
 from d6table_server.book import COMMANDS, QUERIES
 from d6table_server.starter import SCENE
+from support import campaign
 from support.play import Play
 
 BOOK = COMMANDS | QUERIES
@@ -23,6 +25,7 @@ OFTEN = {
     "odds.attack": 3,
 }
 RARELY = {"remove": 0.3, "seat.remove": 0.05, "session.start": 0.2, "session.end": 0.2, "combat.end": 0.4}
+RARELY |= {"module.set": 0.5}
 HOUSE = '[weapons.handgun]\ndamage = "6D"\n[skills.hacking]\nattribute = "knowledge"\n'
 CHARACTER_FIELDS = (
     "character",
@@ -41,10 +44,10 @@ CHARACTER_FIELDS = (
     "grant_chi",
 )
 THING_FIELDS = ("target", "targets", "also", "bystanders", "nearby", "first", "second", "things")
-SECRETS = b"zz-hidden", b"ZzMasked", b"ZzNote"
+SECRETS = b"zz-hidden", b"ZzMasked", b"ZzNote", *campaign.SECRETS
 
 
-def staged(seed):
+def staged(seed, *, modules=False):
     play = Play(seed)
     seats = ["spectator", play.join("Ana"), play.join("Ben")]
     for op, args in SCENE:
@@ -62,6 +65,8 @@ def staged(seed):
     play.set("kestrel", owners=[seats[1]], gm_notes="ZzNote", money=10**7)
     play.set("wren", owners=seats[1:])
     play.do("cover.create", model="metal-door")
+    if modules:
+        campaign.stage(play, seats)
     return play, seats
 
 
@@ -69,7 +74,8 @@ def would_reveal(state, op, args):
     """The GM may give a secret away on purpose, which would spoil the search for leaks."""
     target = state.thing(args.get("target"))
     is_secret = target and (target.id in ("zz-hidden", "boss") or target.name == "ZzMasked")
-    on_purpose = op == "override" and is_secret and args["field"] in ("hidden", "mask", "owners", "npc")
+    on_purpose = op == "override" and bool(is_secret) and args["field"] in ("hidden", "mask", "owners", "npc")
+    on_purpose |= op != "faction.act" and "zz" in (args.get("faction"), args.get("field", "").partition(".")[0])
     return on_purpose or (op == "encounter.deploy" and args.get("hidden") is False) or args.get("seat") == "spectator"
 
 
@@ -89,7 +95,10 @@ class Chaos:
 
     def draw(self):
         pick, state = self.random.choice, self.play.table.state
-        op = self.random.choices(list(BOOK), [(OFTEN | RARELY).get(op, 1) for op in BOOK])[0]
+        if state.modules and self.random.random() < 0.35 and (pressed := campaign.press(self)):
+            return pressed
+        ops = [op for op, rule in BOOK.items() if state.modules or not (rule.module or op.startswith("module"))]
+        op = self.random.choices(ops, [(OFTEN | RARELY).get(op, 1) for op in ops])[0]
         turn = combat.turn if (combat := state.get(Combat, "combat")) and self.random.random() < 0.8 else None
         self.subject = state.get(Character, turn or pick(self.ids(Character) or [None]))
         args = self.struct(SHAPES[op])
@@ -101,20 +110,35 @@ class Chaos:
             self.subject = state.get(Character, prompt.character)
         elif op == "roll.spend" and (checks := state.all(LastCheck)):
             args = {"character": (check := pick(checks)).id, "check": check.check}
+        elif op.startswith("petition.") and (petitions := self.ids(module_kinds()["petitions"])):
+            args["petition"] = pick(petitions)
         elif op == "combat.start":
             args["combatants"] = self.ids(Character)[:8]
-        elif op in ("damage", "clock.advance", "roll"):
+        elif op in ("damage", "clock.advance", "roll", "roll.tn"):
             args |= pick(
                 {
                     "damage": [{"dice": "9D"}, {"amount": 70}],
                     "roll": [{"dice": "3D"}, {"character": self.text("character"), "skill": self.text("skill")}],
+                    "roll.tn": [{"character": self.text("character"), "skill": self.text("skill"), "tn": 4}],
                 }.get(op, [{"seconds": 30}, {"minutes": 7}, {"days": 1}, {"days": 20}])
             )
         owners = [seat for seat in (self.subject.owners if self.subject else ()) if self.play.seat(seat)]
         seated = [seat for seat in self.seats if self.play.seat(seat)]
         return pick(["gm", "gm", *owners, *owners, pick(seated)]), op, args
 
+    def shape(self, op):
+        return SHAPES[op]
+
+    def override_a_module(self):
+        collection, kind = self.random.choice(list(module_kinds().items()))
+        field = self.random.choice(inspect.type_info(kind).fields)
+        ids = self.ids(Character if issubclass(kind, Page) else kind) or ["nothing"]
+        path = field.name if kind.single else f"{self.random.choice(ids)}.{field.name}"
+        return {"target": collection, "field": path, "value": self.value(field.name, field.type)}
+
     def override(self):
+        if self.play.table.state.modules and self.random.random() < 0.3:
+            return self.override_a_module()
         target = self.random.choice([*self.ids(Character, Landmate, Cover), "options", "combat"])
         state = self.play.table.state
         record = state.thing(target) or next((each[target] for each in state.maps.values() if target in each), None)
@@ -124,7 +148,12 @@ class Chaos:
         return {"target": target, "field": field.name, "value": self.value(field.name, field.type)}
 
     def struct(self, shape):
-        wanted = ("weapon", "template", "item")
+        wanted = (
+            "weapon",
+            "template",
+            "item",
+            *["context", "purposes"] * (self.random.random() < 0.3 and bool(self.play.table.state.modules)),
+        )
         return {
             field.name: self.value(field.name, field.type)
             for field in shape.fields
@@ -135,6 +164,10 @@ class Chaos:
     def value(self, name, shape):
         pick = self.random.choice
         match shape:
+            case inspect.Metadata(extra_json_schema={"offers": offered}):
+                lists = self.play.ask("modules")["lists"] | {"characters": self.ids(Character)}
+                some = [pick(list(lists.get(offered) or ["nothing"])) for _ in range(pick([1, 1, 2, 3]))]
+                return some if isinstance(shape.type, inspect.VarTupleType) else some[0]
             case inspect.Metadata():
                 return self.value(name, shape.type)
             case inspect.UnionType():
@@ -191,6 +224,7 @@ class Chaos:
             ),
             "weapon": (*(subject.weapons if subject else ()), *has, "brawling", "martial-arts"),
             "weapons": book.weapons,
+            "module": campaign.THIRTEEN,
             "ammunition": book.ammunition,
             "model": (*book.landmates, *book.cover),
             "template": book.templates,

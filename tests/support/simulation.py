@@ -127,7 +127,7 @@ class Client:
 
 class World:
     def __init__(self, path, seed):
-        play, seats = staged(seed)
+        play, seats = staged(seed, modules=seed % 2 == 1)
         self.path, self.id, self.random = path, play.table.listing.id, random.Random(seed)
         self.ids, self.stored, self.views = itertools.count(1000), {}, {}
         self.store = SqliteStore(path)
