@@ -113,7 +113,8 @@ class Chaos:
         elif op.startswith("petition.") and (petitions := self.ids(module_kinds()["petitions"])):
             args["petition"] = pick(petitions)
         elif op == "combat.start":
-            args["combatants"] = self.ids(Character)[:8]
+            busy = [each.id for each in state.all(module_kinds()["alternates"]) if each.busy]
+            args["combatants"] = [id for id in self.ids(Character) if id not in busy][:12]
         elif op in ("damage", "clock.advance", "roll", "roll.tn"):
             args |= pick(
                 {
@@ -224,6 +225,7 @@ class Chaos:
             ),
             "weapon": (*(subject.weapons if subject else ()), *has, "brawling", "martial-arts"),
             "weapons": book.weapons,
+            "magic": ("sorcery",),
             "module": campaign.THIRTEEN,
             "ammunition": book.ammunition,
             "model": (*book.landmates, *book.cover),
