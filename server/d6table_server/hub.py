@@ -29,6 +29,7 @@ ROUNDS_SECONDS = 2
 IDLE_SECONDS = 300
 TROUBLE_SECONDS = 10
 HELD_BACK_SECONDS = 0.002
+CROWD, GATHERING_SECONDS = 200, 0.001
 REWATCH_SECONDS = 10
 ROOMS_A_STEP = 50
 
@@ -144,7 +145,8 @@ class Hub:
         if isinstance(outcome, Head):
             self.tallies.changes += len(batch.append.changes)
             self._failed_at = -inf
-            self._post.add(room.confirm(batch, outcome), partial(self._release, room))
+            then = self._release if len(room.members) < CROWD else self._gather
+            self._post.add(room.confirm(batch, outcome), partial(then, room))
             return
         if isinstance(outcome, str):
             self._close(room, room.close(batch.asked, deleted=outcome == "deleted"))
@@ -163,6 +165,10 @@ class Hub:
                 self._post.add(mail, partial(self._release, room))
 
         self._crew.add(lambda room: room.recover(batch, outcome), room, recovered)
+
+    def _gather(self, room: Room) -> None:
+        """Writing to a crowd costs far more than a command, so it pays to let a few more join the next batch."""
+        self._loop.call_later(GATHERING_SECONDS, self._release, room)
 
     def _release(self, room: Room) -> None:
         room.held = False

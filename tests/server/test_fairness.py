@@ -86,6 +86,7 @@ async def test_a_table_that_fails_is_loaded_again(live, monkeypatch):
 
 async def test_a_burst_and_a_crowd_served_in_slices_miss_nothing(live, store, monkeypatch):
     monkeypatch.setattr(mail, "BYTES_A_TURN", 0)
+    monkeypatch.setattr(hub, "CROWD", 10)
     monkeypatch.setattr(room, "LARGEST_BATCH", 7)
     crowd = await asyncio.gather(*(live.join(live.spectator_key) for _ in range(20)))
     for number in range(200):
