@@ -10,6 +10,7 @@ from msgspec import Raw, Struct
 from d6table_protocol.codec import encode
 from d6table_protocol.messages import Done, Map, Seq, Update
 from d6table_rules.game import Game
+from d6table_rules.pages import ModuleRecord
 from d6table_rules.records import GM, KINDS, Record, Seat, Thing
 from d6table_rules.references import check_references
 from d6table_rules.refusal import Invalid, Refusal
@@ -185,6 +186,8 @@ class Reading:
             try:
                 if isinstance(record, Thing):
                     check_references(game, record)
+                elif isinstance(record, ModuleRecord):
+                    record.checked(game)
             except Refusal as refusal:
                 raise self._wrong(f"{record.id}: {refusal}") from None
         return state
