@@ -285,6 +285,8 @@ class LastCheck(Record, kw_only=True):
     points: int = 0
     throw: Throw | None = None
     context: Context | None = None
+    accepted: bool = False
+    """It takes nothing more, and is kept only for a rival's check to be compared with."""
 
 
 class Timer(Record, kw_only=True):

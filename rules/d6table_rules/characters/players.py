@@ -12,6 +12,8 @@ from d6table_rules.values import Name, Note
 
 TAKEN: Hook[[Character], None] = Hook()
 """The character may have a player now who did not before."""
+RELEASING: Hook[[Character], None] = Hook()
+"""A handler may refuse it."""
 
 
 @rule("character.take", "player")
@@ -30,6 +32,7 @@ def take(game: Game, args: ForCharacter) -> None:
 def release(game: Game, args: ForCharacter) -> None:
     """Stop playing a character. From the GM, it frees the character of all its players."""
     character = game.own(Character, args.character)
+    RELEASING(game, character)
     game.log("seat", None, "releases", character)
     game.update(
         character, owners=() if game.is_gm else tuple(seat for seat in character.owners if seat != game.seat.id)
