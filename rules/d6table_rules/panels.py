@@ -38,6 +38,8 @@ class Row(Value):
     actions: tuple[Action, ...] = ()
     note: str = ""
     faint: bool = False
+    total: bool = False
+    """It is ruled off from the rows above, which it sums up."""
     bar: float | None = None
     """From -1 to 1, drawn either way from the middle."""
 

@@ -125,7 +125,7 @@ async def heal_and_advance(gm, mina):
     await mina.submit({"Patient": "Vega", "Typed faces": "5 5 4"})
     await expect(gm.card("Vega")).to_contain_text("Unhurt")
 
-    await gm.press("Campaign")
+    await gm.press("Sessions and files")
     await gm.press("End session")
     await gm.submit({"Points": 12})
     await mina.turn_to("Advance")
@@ -139,7 +139,7 @@ async def test_a_whole_evening(server, address, visit):
     assert not await gm.page.evaluate("isSecureContext")
     await gm.allow_typed_faces()
     await gm.enter("Is this thing on?")
-    await gm.press("Campaign")
+    await gm.press("Sessions and files")
     await gm.press("Start session")
     await gm.press("Close")
     await gm.press("Links")
@@ -161,7 +161,7 @@ async def test_a_whole_evening(server, address, visit):
     recap = (await mina.download("Download")).read_text()
     assert recap.startswith("# First night\n\n## Game session 1 begins\n")
     assert "- Vega attacks Thug" in recap
-    await gm.press("Campaign")
+    await gm.press("Sessions and files")
     export = (await gm.download("Export the table")).read_text()
     assert "Is this thing on?" in json.dumps([json.loads(line) for line in export.splitlines()])
     assert [url for url in gm.requests + mina.requests if not url.startswith(address)] == []

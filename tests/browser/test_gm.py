@@ -66,7 +66,7 @@ async def test_the_overlay_is_clear_and_shows_only_what_spectators_may_see(gm, v
 
 async def test_a_character_leaves_as_a_file_and_comes_back(gm, player):
     file = await player.download("Export", player.sheet)
-    await gm.press("Campaign")
+    await gm.press("Sessions and files")
     await gm.press("Import a character")
     await gm.dialog.get_by_label("Character file").set_input_files(file)
     await gm.submit()
@@ -92,12 +92,12 @@ async def test_a_limb_is_built_to_order(gm):
 
 
 async def test_an_encounter_is_put_away_and_brought_back(gm, spectator):
-    await gm.press("Campaign")
+    await gm.press("Sessions and files")
     await gm.press("Save encounter")
     await gm.submit({"Name": "Ambush", "Cell Leader": True, "Clear": True})
     await expect(spectator.card("Cell Leader")).to_be_hidden()
 
-    await gm.press("Campaign")
+    await gm.press("Sessions and files")
     await gm.press("Deploy", gm.dialog.get_by_role("listitem", name="Ambush"))
     await gm.submit()
     await expect(spectator.card("Cell Leader")).to_be_visible()

@@ -63,6 +63,6 @@ async def test_the_log_pages_back_filters_and_is_exported_whole(server, links, v
     await gm.page.get_by_label("Search the log").fill("pin")
     await expect(gm.log.get_by_role("article")).to_have_count(1)
 
-    await gm.press("Campaign")
+    await gm.press("Sessions and files")
     export = (await gm.download("Export the table")).read_text()
     assert export == cli("table", "export", "--store", server.store, await gm.page.locator("h1").text_content()).stdout

@@ -78,7 +78,7 @@ async def tour(visit, links, width, look):
     await player.press(re.compile("^Roll"), player.prompt)
     await dialog(gm, "Add squad", "Count")
     await dialog(gm, "Table options", "Pulping")
-    await dialog(gm, "Campaign", "Export the table")
+    await dialog(gm, "Sessions and files", "Export the table")
     await gm.press("Links")
     await gm.press("QR code", gm.dialog.get_by_role("region", name="Players"))
     await stop("Links", gm, gm.dialog.get_by_role("img"))

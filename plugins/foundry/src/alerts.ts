@@ -5,13 +5,14 @@ import type { Windows } from "./ui/windows.ts";
 
 const PRIVATE_NOTICES = 3;
 
-/** The GM may answer any prompt, but is only interrupted for those with no player here to do it. */
+/** The GM may answer any prompt, but is only interrupted for those with no player here to do it, and for petitions. */
 function promptsFor(table: Table): string[] {
   const { seats } = table.client.presence;
   const attended = (character: string) => table.thing(character)?.owners?.some((seat) => seats.includes(seat));
   return Object.values(table.state.prompts)
     .filter(({ choices, character }) => choices && !(table.isGm && attended(character)))
-    .map(({ id }) => id);
+    .map(({ id }) => id)
+    .concat(table.isGm ? table.petitions : []);
 }
 
 export function popUpPrompts(seating: Seating, windows: Windows): void {

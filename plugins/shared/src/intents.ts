@@ -11,6 +11,7 @@ export interface Intent {
   /** What Tab makes of the line. With nothing else to do, so does Enter. */
   completion?: string;
   roll?: Commands["roll"];
+  test?: Commands["roll.tn"];
   chat?: Commands["chat"];
   form?: Op;
 }
@@ -31,25 +32,53 @@ export function intentsOf(table: Table, speaker: Speaker, typed: string): Intent
   if (line.startsWith("@")) return whispers(table, line.slice(1)).slice(0, MOST);
   if (line.startsWith("/")) return forms(table, line.slice(1)).slice(0, MOST);
 
-  const [, subject = "", against] = /^(.*?)(?:\s+vs?\.?\s*(\d*))?$/is.exec(line) ?? [];
-  const how = { difficulty: against ? Number(against) : undefined, visibility: speaker.visibility };
-  const named = (pool: string) =>
-    against ? t("Roll {pool} against {against}", { pool, against }) : t("Roll {pool}", { pool });
+  const { subject, ending, rolling } = (table.isOn() && asTest(line, speaker)) || asCheck(line, speaker);
   const say =
     speaker.visibility === "public"
       ? { name: t("Say “{line}”", { line }), chat: { text: line } }
       : { name: t("Whisper to the GM: “{line}”", { line }), chat: { text: line, to: ["gm"] } };
   // The server reads the code, and says what is wrong with a bad one.
-  if (/^\d+d\S*$/i.test(subject)) return [{ name: named(subject.toUpperCase()), roll: { dice: subject, ...how } }, say];
+  if (/^\d+d\S*$/i.test(subject)) return [rolling(subject.toUpperCase(), { dice: subject }), say];
 
   const rolls = skillsLike(speaker.pools, subject)
     .slice(0, MOST - 1)
     .map(([skill, { name, dice }]) => ({
-      name: named(`${name} (${dice}D)`),
-      completion: against ? `${name} vs ${against}` : `${name} `,
-      roll: { character: speaker.character, skill, ...how },
+      ...rolling(`${name} (${dice}D)`, { character: speaker.character, skill }),
+      completion: `${name} ${ending}`,
     }));
   return subject.length < TELLING ? [say, ...rolls] : [...rolls, say];
+}
+
+/** A line as a roll: what is rolled, the words after that, and the intent for any pool that the subject may mean. */
+interface Reading {
+  subject: string;
+  ending: string;
+  rolling(pool: string, args: Pick<Commands["roll"], "dice" | "character" | "skill">): Intent;
+}
+
+function asCheck(line: string, { visibility }: Speaker): Reading {
+  const [, subject = "", against] = /^(.*?)(?:\s+vs?\.?\s*(\d*))?$/is.exec(line) ?? [];
+  return {
+    subject,
+    ending: against ? `vs ${against}` : "",
+    rolling: (pool, args) => ({
+      name: against ? t("Roll {pool} against {against}", { pool, against }) : t("Roll {pool}", { pool }),
+      roll: { ...args, difficulty: against ? Number(against) : undefined, visibility },
+    }),
+  };
+}
+
+function asTest(line: string, { visibility }: Speaker): Reading | undefined {
+  const [, subject, tn = ""] = /^(.*?)\s+tn\s*(\d*)$/is.exec(line) ?? [];
+  if (!subject) return undefined;
+  return {
+    subject,
+    ending: `tn ${tn}`,
+    rolling: (pool, args) => ({
+      name: tn ? t("Roll {pool} at TN {tn}", { pool, tn }) : t("Roll {pool} as an open test", { pool }),
+      test: { ...args, tn: tn ? Number(tn) : undefined, visibility },
+    }),
+  };
 }
 
 function skillsLike(pools: Speaker["pools"], start: string): [string, SheetPool][] {
@@ -74,7 +103,7 @@ function whispers({ state, client }: Table, line: string): Intent[] {
     });
 }
 
-const forms = ({ schema, isGm }: Table, search: string): Intent[] =>
-  Object.entries(schema.commands)
-    .filter(([op, { who }]) => (isGm || who !== "gm") && matches(title(op), search))
-    .map(([op]) => ({ name: `${title(op)}…`, completion: `/${title(op)}`, form: op as Op }));
+const forms = ({ ops }: Table, search: string): Intent[] =>
+  ops
+    .filter((op) => matches(title(op), search))
+    .map((op) => ({ name: `${title(op)}…`, completion: `/${title(op)}`, form: op }));

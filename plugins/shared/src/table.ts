@@ -1,7 +1,7 @@
 import type { Client } from "./client/client.ts";
-import type { SeenCharacter, State, Thing } from "./client/messages.ts";
+import { type SeenCharacter, SHARED, type State, type Thing } from "./client/messages.ts";
 import { patched } from "./client/patch.ts";
-import { type Schema, shapeAt } from "./forms/schema.ts";
+import { type Op, type Schema, shapeAt } from "./forms/schema.ts";
 import type { Catalog } from "./generated/schema.ts";
 import { title } from "./words.ts";
 
@@ -68,6 +68,24 @@ export class Table {
     if (!thing) return false;
     const mine = (each?: Thing) => each?.owners?.includes(this.client.seat) ?? false;
     return this.isGm || mine(thing) || mine(this.thing(thing.pilot));
+  }
+
+  /** Whether a campaign module is on, or with none named, any. */
+  isOn(module = SHARED): boolean {
+    const { on = [] } = this.state.modules ?? {};
+    return module === SHARED ? on.length > 0 : on.includes(module);
+  }
+
+  /** The ids of whatever this seat knows to be waiting for the GM's approval. */
+  get petitions(): string[] {
+    return this.isOn() ? Object.keys(this.state.modules?.petitions ?? {}) : [];
+  }
+
+  /** The commands worth offering to this seat. The client contributes its entropy by itself. */
+  get ops(): Op[] {
+    return Object.entries(this.schema.commands)
+      .filter(([, { who, module }]) => (this.isGm || who !== "gm") && (!module || this.isOn(module)))
+      .flatMap(([op]) => (op === "dice.contribute" ? [] : (op as Op)));
   }
 
   listedName(section: Section, id: string): string {

@@ -15,7 +15,7 @@ export function title(id: string): string {
   const words = id
     .replace(/[-_.]/g, " ")
     .replace(":", ": ")
-    .replace(/\b(gm|npc)\b/g, (initials) => initials.toUpperCase());
+    .replace(/\b(gm|npc|tn)\b/g, (initials) => initials.toUpperCase());
   return t(words.charAt(0).toUpperCase() + words.slice(1));
 }
 
@@ -28,12 +28,13 @@ export function percent(chance: number): string {
 
 const signed = (number: number) => (number < 0 ? `−${-number}` : `+${number}`);
 
-export function effectOf({ dice, difficulty, boosts, damage }: Modifier): string {
+export function effectOf({ dice, difficulty, boosts, damage, supplement }: Modifier): string {
   return [
     dice && `${signed(dice)}D`,
     difficulty && t("{n} difficulty", { n: signed(difficulty) }),
     boosts && t("{n} Boost", { n: signed(boosts) }),
     damage && t("{n}D damage", { n: signed(damage) }),
+    supplement && t("{n}D supplement", { n: supplement }),
   ]
     .filter(Boolean)
     .join(", ");

@@ -1,6 +1,7 @@
 import { css, html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
 import type { Thing } from "../../shared/src/client/messages.ts";
+import { diceOf } from "../../shared/src/components/dice.ts";
 import { TableElement } from "../../shared/src/components/element.ts";
 import { bar, fraction, pointsOf, stateOf, tag, toneOf } from "../../shared/src/components/readouts.ts";
 import { common } from "../../shared/src/components/styles.ts";
@@ -80,7 +81,7 @@ export class Overlay extends TableElement {
         roll &&
         html`<div class="roll stack" role="status">
           <p>${roll.text}</p>
-          <d6-dice .faces=${roll.faces ?? []} .scores=${roll.scores} .regular=${roll.regular}></d6-dice>
+          ${diceOf(roll)}
         </div>`
       }
     </main>`;

@@ -76,8 +76,18 @@ export const layout = css`
   .roster {
     grid-area: roster;
   }
-  .sheet {
+  .middle {
     grid-area: sheet;
+    display: flex;
+    flex-direction: column;
+  }
+  .middle > .tabs {
+    flex: none;
+  }
+  .sheet {
+    flex: 1;
+    min-height: 0;
+    outline-offset: -2px;
     padding: 14px 16px;
   }
   .log {
@@ -93,11 +103,11 @@ export const layout = css`
   }
   /* So that a change in one pane never measures or paints another. */
   .roster,
-  .sheet,
+  .middle,
   .log {
     contain: strict;
   }
-  .sheet,
+  .middle,
   .log {
     border: 1px solid var(--d6-line);
     background: var(--d6-panel);
@@ -130,6 +140,7 @@ export const layout = css`
     .present,
     header .clock,
     header .tag,
+    .middle > .tabs,
     d6-gm-tools:not(.shown) {
       display: none;
     }
@@ -139,7 +150,7 @@ export const layout = css`
       padding: 8px;
     }
     .roster,
-    .sheet,
+    .middle,
     .log {
       grid-area: pane;
     }

@@ -1,14 +1,14 @@
 import { html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { type Request, TableElement } from "../../shared/src/components/element.ts";
-import { tag } from "../../shared/src/components/readouts.ts";
+import { tabs, tag } from "../../shared/src/components/readouts.ts";
 import { common } from "../../shared/src/components/styles.ts";
 import { gameTime, t, title } from "../../shared/src/words.ts";
 import { openOutbox } from "./outbox.ts";
 import { layout } from "./screen.styles.ts";
 import { switchTheme } from "./theme.ts";
 
-type Pane = "roster" | "sheet" | "log";
+type Pane = "roster" | "sheet" | "campaign" | "log";
 
 /** The whole table on one screen. */
 @customElement("d6-screen")
@@ -17,6 +17,8 @@ export class Screen extends TableElement {
 
   @state() private pane: Pane = "roster";
   @state() private chosen?: string;
+  /** What a wide screen has in the middle. */
+  @state() private middle: Pane = "sheet";
   private lastTurn?: string;
 
   /** Whose sheet is open: the last chosen, or else a player's first character. */
@@ -39,12 +41,17 @@ export class Screen extends TableElement {
     const turn = this.table.state.combat?.turn;
     if (turn !== this.lastTurn && this.table.commands(this.table.thing(turn))) this.chosen = turn;
     this.lastTurn = turn;
+    if (this.middle === "campaign" && !this.table.isOn()) {
+      this.middle = "sheet";
+      if (this.pane === "campaign") this.pane = "roster";
+    }
   }
 
   /** The tab's title calls a player back from another window. */
   protected override updated(): void {
     const { table } = this;
-    const asked = Object.values(table.state.prompts).some(({ choices }) => choices);
+    const prompted = Object.values(table.state.prompts).some(({ choices }) => choices);
+    const asked = prompted || (table.isGm && table.petitions.length);
     const acting = !table.isGm && table.commands(table.thing(table.state.combat?.turn));
     const call = asked ? t("● Answer needed") : acting && t("▶ Your turn");
     document.title = [call, table.client.tableName, "d6table"].filter(Boolean).join(" · ");
@@ -52,36 +59,53 @@ export class Screen extends TableElement {
 
   private readonly select = ({ detail }: Request<"d6-select">) => {
     this.chosen = detail;
-    this.pane = "sheet";
+    this.show("sheet");
   };
+
+  private readonly toCampaign = ({ detail }: Request<"d6-campaign">) => {
+    this.chosen = detail;
+    this.show("campaign");
+  };
+
+  private show(pane: Pane): void {
+    this.pane = pane;
+    if (pane === "sheet" || pane === "campaign") this.middle = pane;
+  }
 
   override render() {
     const { table, selected } = this;
     const watching = table.client.role === "spectator";
-    const panes: Pane[] = watching ? ["roster", "log"] : ["roster", "sheet", "log"];
+    const middles = (["sheet", "campaign"] as const).filter((pane) => (pane === "sheet" ? !watching : table.isOn()));
+    const panes: Pane[] = ["roster", ...middles, "log"];
+    const middle = middles.find((pane) => pane === this.middle) ?? middles[0];
     const shown = (pane: Pane) => (pane === this.pane ? "shown" : "");
-    const show = (pane: Pane) => () => {
-      this.pane = pane;
-    };
     const tab = (pane: Pane) =>
-      html`<button aria-pressed=${pane === this.pane} @click=${show(pane)}>${title(pane)}</button>`;
+      html`<button aria-pressed=${pane === this.pane} @click=${() => this.show(pane)}>${title(pane)}</button>`;
     const commandLine = html`<d6-command-line .table=${table} .character=${this.character}></d6-command-line>`;
     return html`${this.header(watching)} ${this.offline()}
       ${table.isGm ? html`<d6-gm-tools role="region" aria-label=${t("GM's tools")} class=${shown("roster")} .table=${table}></d6-gm-tools>` : nothing}
-      <main class=${watching ? "watching" : ""} @d6-select=${this.select}>
+      <main class=${middle ? "" : "watching"} @d6-select=${this.select} @d6-campaign=${this.toCampaign}>
         <div class="action"><d6-fight .table=${table}></d6-fight><d6-prompts .table=${table}></d6-prompts></div>
         <section class="roster stack ${shown("roster")} ${selected ? "" : "unseated"}" aria-label=${t("Roster")} tabindex="0">
           <d6-roster .table=${table} .selected=${selected}></d6-roster>
           ${table.client.role === "player" ? this.builder(t("New character")) : nothing}
           ${this.clock()}
         </section>
-        ${watching ? nothing : html`<div class="sheet ${shown("sheet")}">${this.sheet(selected)}</div>`}
+        ${middle && html`<div class="middle ${shown(middle)}">${this.centre(middles, middle)}</div>`}
         <div class="log ${shown("log")}">
           <d6-log filtered .table=${table}></d6-log>${watching ? nothing : commandLine}
         </div>
       </main>
       ${this.pane === "log" ? nothing : html`<d6-log class="latest" latest .table=${table}></d6-log>`}
       <nav aria-label=${t("Panes")}>${panes.map(tab)}</nav>`;
+  }
+
+  private centre(panes: Pane[], pane: Pane) {
+    const content =
+      pane === "sheet"
+        ? html`<div class="sheet">${this.sheet(this.selected)}</div>`
+        : html`<d6-campaign class="sheet" tabindex="0" .table=${this.table} .character=${this.character}></d6-campaign>`;
+    return html`${panes.length > 1 ? tabs(t("Sheet or campaign"), panes, pane, (each) => this.show(each)) : nothing}${content}`;
   }
 
   private header(watching: boolean) {

@@ -1,24 +1,37 @@
 import { css, html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
-import { common, type Entry, modifierList, once, openChecks, t, tag, undoneIn } from "../shared.ts";
+import {
+  common,
+  diceOf,
+  type Entry,
+  mishap,
+  modifierList,
+  type Offer,
+  offersIn,
+  once,
+  score,
+  t,
+  tag,
+  undoneIn,
+} from "../shared.ts";
 import { SeatedElement } from "./seated.ts";
 
 const UNDOABLE = new Set(["override", "damage"]);
 
 /** Chat holds many cards, and each update would have every one of them read the whole log. */
-const stories = new WeakMap<readonly Entry[], ReturnType<typeof read>>();
-const read = (log: readonly Entry[]) => ({ undone: undoneIn(log), open: new Set(openChecks(log).values()) });
-function storyOf(log: readonly Entry[]) {
-  const story = stories.get(log) ?? read(log);
-  stories.set(log, story);
-  return story;
+const undoings = new WeakMap<readonly Entry[], Set<number>>();
+function undoneOf(log: readonly Entry[]) {
+  const undone = undoings.get(log) ?? undoneIn(log);
+  undoings.set(log, undone);
+  return undone;
 }
 
-function verdict({ successes, difficulty, effect }: Entry) {
-  if (successes === undefined) return nothing;
+function verdict(entry: Entry) {
+  const { effect } = entry;
+  if (score(entry) === nothing) return nothing;
   const outcome = effect === undefined ? nothing : effect < 0 ? tag(t("Failure"), "bad") : tag(t("Success"), "good");
-  return html`<span class="verdict row"><b class="figure">${successes}${difficulty && html`<small> / ${difficulty}</small>`}</b>${outcome}</span>`;
+  return html`<span class="verdict row"><b class="figure">${score(entry)}</b>${outcome}</span>`;
 }
 
 /** One change at the table, in chat. The message holds what anyone may see, and this seat's own log adds the rest. */
@@ -43,7 +56,7 @@ export class ChatCard extends SeatedElement {
       .undone d6-dice {
         opacity: 0.45;
       }
-      d6-dice {
+      d6-dice.grow {
         flex: 1 1 auto;
       }
       .verdict b {
@@ -62,34 +75,39 @@ export class ChatCard extends SeatedElement {
     const log = table?.client.log ?? [];
     const { seq = 0, at } = this.entries[0] ?? {};
     const own = log.filter((entry) => entry.seq === seq && entry.at === at);
-    const { undone, open } = storyOf(log);
+    const [undone, offers] = [undoneOf(log), table && offersIn(table)];
     return (own.length ? own : this.entries).map((entry, place, all) => {
-      const actor = table?.thing(entry.actor);
-      const points = open.has(entry) && table?.commands(actor) ? (actor?.character_points ?? 0) : 0;
+      const offer = offers?.get(entry);
       const latest = entry === log.at(-1) && all.some(({ kind }) => UNDOABLE.has(kind));
       const [struck, undoable] = [undone.has(seq), latest && table?.isGm === true];
-      return guard([entry, place, struck, points, undoable], () => this.entry(entry, struck, points, undoable));
+      return guard([entry, place, struck, offer?.points, offer?.chances, undoable], () =>
+        this.entry(entry, struck, undoable, offer),
+      );
     });
   }
 
-  private entry(entry: Entry, undone: boolean, points: number, undoable: boolean) {
-    const { seq, label, text, faces, regular, outcome, lost, actor: character = "", check = "" } = entry;
+  private entry(entry: Entry, undone: boolean, undoable: boolean, offer?: Offer) {
+    const { seq, label, text, faces, outcome, lost, actor: character = "" } = entry;
+    const { points, check = "", chances } = offer ?? {};
+    const { seating } = this;
     const button = (words: string, action: () => unknown) =>
       html`<button class="small" @click=${once(action)}>${words}</button>`;
     const marks = [
       lost && tag(t("{lost} lost", { lost }), "warn"),
-      entry.complication && tag(t("Complication"), "warn"),
+      mishap(entry),
       entry.typed && tag(t("Typed in")),
       entry.private && tag(t("Private"), "secret"),
       undone && tag(t("Undone")),
       points &&
         button(t("Spend CP ({points} left)", { points }), () => this.seating.send("roll.spend", { character, check })),
+      chances &&
+        html`<d6-second-chances .table=${seating.table} .character=${character} .sender=${seating.send.bind(seating)}></d6-second-chances>`,
       undoable && button(t("Undo"), () => this.seating.send("undo", { seq })),
     ];
     return html`<article class=${undone ? "undone" : ""}>
       ${label && html`<p class="caption">${label}</p>`}
       <p>${text}</p>
-      ${faces?.length ? html`<div class="row"><d6-dice .faces=${faces} .regular=${regular}></d6-dice>${verdict(entry)}</div>` : nothing}
+      ${faces?.length ? html`<div class="row">${diceOf(entry)}${verdict(entry)}</div>` : nothing}
       ${outcome && html`<p><i>${outcome}</i></p>`} ${modifierList(entry.modifiers)}
       <div class="row">${marks.filter(Boolean)}</div>
     </article>`;

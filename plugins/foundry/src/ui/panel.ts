@@ -4,7 +4,7 @@ import { keyed } from "lit/directives/keyed.js";
 import { common, type Table, t } from "../shared.ts";
 import { SeatedElement } from "./seated.ts";
 
-type Tab = "roster" | "sheet" | "log";
+type Tab = "roster" | "sheet" | "campaign" | "log";
 
 /** The whole table in one window. It needs no document, so it works with no GM online. */
 @customElement("d6-foundry-panel")
@@ -45,9 +45,9 @@ export class Panel extends SeatedElement {
   selected?: string;
   @state() private tab: Tab = "roster";
 
-  private select({ detail }: CustomEvent<string>): void {
+  private select({ type, detail }: CustomEvent<string>): void {
     this.selected = detail;
-    this.tab = "sheet";
+    this.tab = type === "d6-campaign" ? "campaign" : "sheet";
   }
 
   private get subject(): string | undefined {
@@ -66,7 +66,9 @@ export class Panel extends SeatedElement {
   override render() {
     const { table, subject } = this;
     const playing = table.client.role !== "spectator";
-    const shown = this.tab === "sheet" && !subject ? "roster" : this.tab;
+    const character = table.state.characters[subject ?? ""]?.id;
+    const gone = (this.tab === "sheet" && !subject) || (this.tab === "campaign" && !table.isOn());
+    const shown = gone ? "roster" : this.tab;
     const tab = (name: Tab, label: string) => {
       const show = () => {
         this.tab = name;
@@ -76,17 +78,23 @@ export class Panel extends SeatedElement {
     const pages = {
       roster: () =>
         html`<d6-roster class="page" .table=${table} .selected=${subject} @d6-select=${this.select}></d6-roster>`,
-      sheet: () => keyed(subject, html`<d6-sheet class="page" .table=${table} .subject=${subject}></d6-sheet>`),
+      sheet: () =>
+        keyed(
+          subject,
+          html`<d6-sheet class="page" .table=${table} .subject=${subject} @d6-campaign=${this.select}></d6-sheet>`,
+        ),
+      campaign: () => html`<d6-campaign class="page" .table=${table} .character=${character}></d6-campaign>`,
       log: () => html`<d6-log class="page" filtered .table=${table}></d6-log>`,
     };
     return html`${table.isGm ? html`<d6-gm-tools .table=${table}></d6-gm-tools>` : nothing}
       <div><d6-fight .table=${table}></d6-fight><d6-prompts .table=${table}></d6-prompts></div>
       <nav class="row">
-        ${tab("roster", t("Roster"))} ${subject && tab("sheet", t("Sheet"))} ${tab("log", t("Log"))}
+        ${tab("roster", t("Roster"))} ${subject && tab("sheet", t("Sheet"))}
+        ${table.isOn() ? tab("campaign", t("Campaign")) : nothing} ${tab("log", t("Log"))}
         <span class="grow"></span>
         ${playing ? html`<button class="small" @click=${this.allCommands}>${t("All commands")}</button>` : nothing}
         <button class="small" @click=${() => this.seating.leave()}>${t("Change link")}</button>
       </nav>
-      ${pages[shown]()} ${playing ? html`<d6-dice-box .table=${table}></d6-dice-box>` : nothing}`;
+      ${pages[shown]()} ${playing ? html`<d6-command-line .table=${table} .character=${character}></d6-command-line>` : nothing}`;
   }
 }

@@ -49,7 +49,9 @@ export class Windows {
   sheet(figure: () => Bindable): HTMLElement {
     const content = (table: Table) => {
       const thing = table.thing(figure().thing);
-      if (thing && table.commands(thing)) return html`<d6-sheet .table=${table} .subject=${thing.id}></d6-sheet>`;
+      if (thing && table.commands(thing)) {
+        return html`<d6-sheet .table=${table} .subject=${thing.id} @d6-campaign=${() => this.campaign(thing.id)}></d6-sheet>`;
+      }
       return table.isGm ? this.binding(table, [figure()]) : html`<p>${t("This is not one of your characters.")}</p>`;
     };
     return mount(WindowContent, { seating: this.seating, content });
@@ -68,6 +70,11 @@ export class Windows {
 
   light(): HTMLElement {
     return mount(ConnectionLight, { seating: this.seating, open: () => this.panel() });
+  }
+
+  private campaign(character: string): void {
+    const frame = { id: "campaign", title: t("Campaign"), width: 640, height: 720 };
+    this.open(frame, (table) => html`<d6-campaign .table=${table} .character=${character}></d6-campaign>`);
   }
 
   private binding(table: Table, figures: Bindable[]) {

@@ -1,9 +1,10 @@
 import { css, html, nothing } from "lit";
-import { customElement, state } from "lit/decorators.js";
+import { customElement, property, state } from "lit/decorators.js";
 import { TableElement } from "../components/element.ts";
 import { Question } from "../components/question.ts";
 import { bar, fraction, tabs } from "../components/readouts.ts";
 import { common } from "../components/styles.ts";
+import { valueAt } from "../forms/overrides.ts";
 import type { Table } from "../table.ts";
 import { t, title } from "../words.ts";
 import { type Budget, budgetsOf, type Draft, draftFrom } from "./draft.ts";
@@ -11,8 +12,8 @@ import { STEPS, type Step } from "./steps.ts";
 
 const ORDER = Object.keys(STEPS) as Step[];
 
-/** So that closing the dialog by mistake loses nothing. */
-const unfinished = new WeakMap<Table, Draft>();
+/** By mentor, if any, so that closing the dialog by mistake loses nothing. */
+const unfinished = new WeakMap<Table, Record<string, Draft | undefined>>();
 
 const budget = ({ name, left, of }: Budget) => html`<div aria-label=${t(name)} role="group">
   <p class="caption">${t(name)}</p>
@@ -105,13 +106,30 @@ export class Builder extends TableElement {
     `,
   ];
 
+  /** The character whose sidekick this is to be, if it is one. */
+  @property() mentor = "";
   @state() private step: Step = "concept";
   @state() private sending = false;
-  private readonly review = new Question(this, "character.review", () => ({ ...this.draft, name: "?", notes: "" }));
+  private readonly ownReview = new Question(this, "character.review", () => (this.mentor ? undefined : this.unnamed));
+  private readonly sidekickReview = new Question(this, "sidekick.review", () =>
+    this.mentor ? { ...this.unnamed, character: this.mentor } : undefined,
+  );
+
+  private get review() {
+    return this.mentor ? this.sidekickReview : this.ownReview;
+  }
+
+  private get unnamed(): Draft {
+    return { ...this.draft, name: "?", notes: "" };
+  }
+
+  private keep(draft?: Draft): void {
+    unfinished.set(this.table, { ...unfinished.get(this.table), [this.mentor]: draft });
+  }
 
   private get draft(): Draft {
     const { table } = this;
-    return unfinished.get(table) ?? draftFrom(table.catalog, table.attributes, "");
+    return unfinished.get(table)?.[this.mentor] ?? draftFrom(table.catalog, table.attributes, "");
   }
 
   private turnTo(step: Step): void {
@@ -127,9 +145,13 @@ export class Builder extends TableElement {
       return;
     }
     this.sending = true;
-    const made = this.table.client.command("character.create", this.draft);
+    const { draft, mentor: character } = this;
+    const { client } = this.table;
+    const made = character
+      ? client.command("sidekick.build", { ...draft, character })
+      : client.command("character.create", draft);
     if (await this.attempt(made)) {
-      unfinished.delete(this.table);
+      this.keep();
       this.request("d6-select", String((await made).id));
       this.request("d6-close", null);
     }
@@ -139,14 +161,15 @@ export class Builder extends TableElement {
   override render() {
     const { table, draft, step } = this;
     const change = (next: Draft) => {
-      unfinished.set(table, next);
+      this.keep(next);
       this.requestUpdate();
     };
     const next = ORDER[ORDER.indexOf(step) + 1];
+    const fewer = this.mentor ? Number(valueAt(table, "settings", "sidekick_gap")) : 0;
     const legal = this.review.answer?.problems.length === 0;
     const create = html`<button class="primary" ?disabled=${this.sending} @click=${this.create}>${t("Create")}</button>`;
     return html`${tabs(t("Steps"), ORDER, step, (each) => this.turnTo(each))}
-      <div class="budgets">${budgetsOf(table.catalog, draft).map(budget)}</div>
+      <div class="budgets">${budgetsOf(table.catalog, draft, fewer).map(budget)}</div>
       <div class="page stack">${STEPS[step]({ table, draft, change })}</div>
       <footer class="row">
         <output class="grow ${legal ? "good" : "warn"}" tabindex="0">${this.verdict()}</output>

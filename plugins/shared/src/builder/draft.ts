@@ -47,7 +47,8 @@ export function carried(catalog: Catalog, before: Draft, after: Draft): Draft {
   return next;
 }
 
-export function budgetsOf(catalog: Catalog, draft: Draft): Budget[] {
+/** `fewer` is how many of the type's skill dice this character goes without. */
+export function budgetsOf(catalog: Catalog, draft: Draft, fewer = 0): Budget[] {
   const type = catalog.types[draft.type];
   const { attribute_dice = 0, skill_dice = 0, advantages = 0, implants_for_advantages } = type ?? {};
   const onSkills = Object.entries(draft.skills).map(
@@ -57,7 +58,7 @@ export function budgetsOf(catalog: Catalog, draft: Draft): Budget[] {
   const implanted = implants_for_advantages ? draft.implants.length : 0;
   return [
     { name: "Attribute dice", left: attribute_dice - sum(Object.values(draft.attributes)), of: attribute_dice },
-    { name: "Skill dice", left: skill_dice - sum(onSkills), of: skill_dice },
+    { name: "Skill dice", left: skill_dice - fewer - sum(onSkills), of: skill_dice - fewer },
     { name: "Free advantages", left: advantages - taken - implanted, of: advantages },
   ];
 }

@@ -1,5 +1,6 @@
 /** What the server sends, as docs/protocol.md describes it. */
 import type {
+  Block,
   Catalog,
   Character,
   Choice,
@@ -44,6 +45,32 @@ export interface Seal {
   contributors: string[];
 }
 
+/** The id of what the campaign modules share, which is on whenever any of them is. */
+export const SHARED = "any";
+
+export interface ModuleListing {
+  id: string;
+  name: string;
+  text: string;
+}
+
+/** For each list that an argument may offer, names by id. */
+export type Lists = Record<string, Record<string, string>>;
+
+/** Which modules are on, and their records by collection. */
+export interface Modules extends Args {
+  on?: string[];
+  petitions?: Record<string, Args>;
+  creations?: Record<string, { open?: boolean; points?: number }>;
+}
+
+/** How a module changes the sale of an item. */
+export interface Terms {
+  price?: number;
+  reasons?: string[];
+  refused?: string;
+}
+
 export interface State {
   characters: Record<string, SeenCharacter>;
   landmates: Record<string, SeenLandmate>;
@@ -56,6 +83,7 @@ export interface State {
   dice?: Seal;
   options?: Options;
   house?: { catalog: Catalog };
+  modules?: Modules;
 }
 
 export interface Entry {
@@ -71,6 +99,11 @@ export interface Entry {
   /** Beside each face: 1 if it scored a success, -1 if it cost one, and otherwise 0. */
   scores?: number[];
   regular?: number;
+  /** A target number, or 0 for an open test. Such a roll has no Wild Die, and each 6 is followed by its next face. */
+  tn?: number;
+  /** How many of the last faces were rolled on the side. */
+  supplement?: number;
+  amount?: number;
   typed?: boolean;
   modifiers?: Modifier[];
   successes?: number;
@@ -183,6 +216,12 @@ export interface CheckOdds extends Pool {
   at_least: Record<string, number>;
 }
 
+export interface TestOdds extends Omit<Pool, "boosts"> {
+  tn: number;
+  chance: number;
+  at_least: Record<string, number>;
+}
+
 export interface AttackOdds extends Pool {
   difficulty: number;
   distance: number | null;
@@ -204,6 +243,12 @@ interface Answers {
   export: { text: string; next: Queries["export"] | null };
   "character.export": { json: string };
   "character.review": { problems: string[] };
+  "sidekick.review": { problems: string[] };
+  modules: { modules: ModuleListing[]; lists: Lists };
+  "module.panel": { blocks: Block[] };
+  "odds.tn": TestOdds;
+  "roll.chances": { choices: Choice[] };
+  "shop.prices": { prices: Record<string, Terms> };
 }
 
 export type Answer<Op extends keyof Queries> = Op extends keyof Answers ? Answers[Op] : Args;

@@ -35,7 +35,10 @@ export const chartStyles = css`
 `;
 
 /** A column for each difficulty, as tall as the chance of meeting it. */
-export function chart({ at_least, difficulty }: CheckOdds) {
+export function chart(
+  { at_least, difficulty }: Pick<CheckOdds, "at_least" | "difficulty">,
+  label = t("Chance by difficulty"),
+) {
   const column = ([against, chance]: [string, number]) => html`<li aria-current=${Number(against) === difficulty}
     aria-label=${t("{chance} against {difficulty}", { chance: percent(chance), difficulty: against })}>
     ${percent(chance)}
@@ -44,5 +47,5 @@ export function chart({ at_least, difficulty }: CheckOdds) {
     </svg>
     <span>${against}</span>
   </li>`;
-  return html`<ol class="chart" aria-label=${t("Chance by difficulty")}>${Object.entries(at_least).map(column)}</ol>`;
+  return html`<ol class="chart" aria-label=${label}>${Object.entries(at_least).map(column)}</ol>`;
 }

@@ -80,13 +80,14 @@ export class CommandLine extends TableElement {
 
   private async act(intent?: Intent): Promise<void> {
     if (!intent) return;
-    const { roll, chat, form, completion = "" } = intent;
-    if (!roll && !chat && !form) return this.type(completion);
+    const { roll, test, chat, form, completion = "" } = intent;
+    if (!roll && !test && !chat && !form) return this.type(completion);
     const { line } = this;
     this.previous = line;
     this.type("");
     if (form) return this.openCommand(form, this.character);
-    const took = await (chat ? this.send("chat", chat) : this.send("roll", { ...roll }));
+    const sent = chat ? this.send("chat", chat) : test ? this.send("roll.tn", test) : this.send("roll", { ...roll });
+    const took = await sent;
     if (!took && !this.line) this.type(line);
   }
 
@@ -128,7 +129,7 @@ export class CommandLine extends TableElement {
   }
 
   private menu(intents: Intent[]) {
-    const roll = intents[this.chosen]?.roll;
+    const { roll, test } = intents[this.chosen] ?? {};
     const option = (intent: Intent, index: number) =>
       html`<li id="intent-${index}" role="option" aria-selected=${index === this.chosen}
         @click=${() => this.act(intent)}>${intent.name}</li>`;
@@ -136,6 +137,7 @@ export class CommandLine extends TableElement {
     // A press on the menu must not take the focus, which would close it before the click.
     return html`<div class="menu" @mousedown=${(event: Event) => event.preventDefault()}>
       ${roll && html`<d6-check-odds .table=${this.table} .args=${roll}></d6-check-odds>`}
+      ${test?.tn ? html`<d6-test-odds .table=${this.table} .args=${test}></d6-test-odds>` : nothing}
       ${intents.length ? options : html`<p class="muted" role="status">${t("Nothing has that name.")}</p>`}
     </div>`;
   }

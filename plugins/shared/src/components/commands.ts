@@ -42,20 +42,18 @@ export class CommandList extends TableElement {
   }
 
   override render() {
-    const { schema, isGm } = this.table;
-    const found = Object.entries(schema.commands).filter(
-      ([op, { who, description }]) => (isGm || who !== "gm") && matches(`${title(op)} ${description}`, this.search),
-    );
+    const { commands } = this.table.schema;
+    const found = this.table.ops.filter((op) => matches(`${title(op)} ${commands[op].description}`, this.search));
     const chapter = (name: string) => html`<section>
       <h3 class="ruled">${t(name)}</h3>
-      ${found.filter(([, { chapter }]) => chapter === name).map(([op]) => this.command(op as Op))}
+      ${found.filter((op) => commands[op].chapter === name).map((op) => this.command(op))}
     </section>`;
     const onInput = (event: Event) => {
       this.search = (event.target as HTMLInputElement).value;
     };
     return html`<div class="stack">
       <input type="search" aria-label=${t("Find a command")} placeholder=${t("Find a command")} @input=${onInput} />
-      ${[...new Set(found.map(([, { chapter }]) => chapter))].map(chapter)}
+      ${[...new Set(found.map((op) => commands[op].chapter))].map(chapter)}
       ${found.length ? nothing : html`<p class="muted">${t("No command matches that.")}</p>`}
     </div>`;
   }

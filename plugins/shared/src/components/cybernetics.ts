@@ -5,7 +5,8 @@ import type { Commands } from "../generated/schema.ts";
 import { describe, matches, type Ware } from "../wares.ts";
 import { t, title } from "../words.ts";
 import { TableElement } from "./element.ts";
-import { line, lines, price, searchBox, tag } from "./readouts.ts";
+import { Question } from "./question.ts";
+import { charged, line, lines, reasonsIn, searchBox, tag } from "./readouts.ts";
 import { common } from "./styles.ts";
 
 const ratingsIn = (ratings: Record<string, number> = {}) =>
@@ -19,6 +20,12 @@ export class Cybernetics extends TableElement {
 
   @property({ attribute: false }) character!: SeenCharacter;
   @state() private search = "";
+  private readonly terms = new Question(
+    this,
+    "shop.prices",
+    () => (this.table.isOn() ? { character: this.character.id } : undefined),
+    { paced: true },
+  );
 
   override render() {
     const { table } = this;
@@ -86,10 +93,11 @@ export class Cybernetics extends TableElement {
       ...(kind ? {} : { rating: undefined }),
     };
     const open = () => this.openForm("implant.install", label, given);
+    const terms = this.terms.answer?.prices[implant];
     return line(
       name,
-      note,
-      price(cost),
+      listed(note, reasonsIn(terms)),
+      charged(cost, terms),
       html`<button class="small" aria-label=${label} @click=${open}>${t("Install")}</button>`,
     );
   }

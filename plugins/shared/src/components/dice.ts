@@ -1,11 +1,15 @@
 import { css, html, LitElement, nothing, svg } from "lit";
 import { customElement, property } from "lit/decorators.js";
+import type { Entry } from "../client/messages.ts";
+import { chainsIn } from "../story.ts";
 import { t } from "../words.ts";
 
 /** Each face's pips, as places in a grid of nine. */
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 const SQUARE = "M4 1h16q3 0 3 3v16q0 3-3 3H4q-3 0-3-3V4q0-3 3-3z";
 const CUT_CORNERS = "M5 .5h14l4.5 4.5v14l-4.5 4.5H5L.5 19V5z";
+
+const sum = (faces: number[]) => faces.reduce((total, face) => total + face, 0);
 
 const pip = (place: number) =>
   svg`<circle cx=${7 + (place % 3) * 5} cy=${7 + Math.floor(place / 3) * 5} r="1.9"></circle>`;
@@ -19,6 +23,10 @@ const die = (kind: "regular" | "wild" | "reroll", face: number, score?: number) 
     <path d=${kind === "regular" ? SQUARE : CUT_CORNERS}></path>
     ${PIPS[face]?.map(pip)}${score ? (score > 0 ? TICK : CROSS) : nothing}
   </svg>`;
+
+export const diceOf = ({ faces = [], scores, regular, supplement, tn }: Entry) =>
+  html`<d6-dice class="grow" .faces=${faces} .scores=${scores} .regular=${regular} .supplement=${supplement ?? 0}
+    .chained=${tn !== undefined}></d6-dice>`;
 
 /** A roll's faces. The Wild Die and what followed it stand apart, by place and shape as well as colour. */
 @customElement("d6-dice")
@@ -35,6 +43,24 @@ export class Dice extends LitElement {
       display: flex;
       gap: 3px;
       line-height: var(--d6-die-size, 26px);
+    }
+    .chain {
+      flex-wrap: wrap;
+      padding: 2px 5px 0 2px;
+      margin-top: -2px;
+      border-radius: 4px;
+      background: color-mix(in srgb, var(--d6-accent) 14%, transparent);
+    }
+    .chain b {
+      color: var(--d6-ink);
+      font: 700 13px / var(--d6-die-size, 26px) var(--d6-mono);
+    }
+    .aside {
+      flex-wrap: wrap;
+      margin-left: 6px;
+    }
+    .aside .regular > path:first-child {
+      stroke-dasharray: 3 2;
     }
     svg {
       width: var(--d6-die-size, 26px);
@@ -92,20 +118,42 @@ export class Dice extends LitElement {
   @property({ attribute: false }) regular?: number;
   /** A face that scored has a tick under it, and one that cost a success a cross. */
   @property({ attribute: false }) scores?: readonly number[];
+  /** How many of the last faces were rolled on the side. */
+  @property({ attribute: false }) supplement = 0;
+  /** Against a target number, each 6 is added to the face after it. */
+  @property({ attribute: false }) chained = false;
+
+  /** The plain dice between two places among the faces. */
+  private plain(from: number, to?: number) {
+    const faces = this.faces.slice(from, to);
+    let place = from;
+    return (this.chained ? chainsIn(faces) : faces.map((face) => [face])).map((chain) => {
+      const dice = chain.map((face) => die("regular", face, this.scores?.[place++]));
+      return chain.length > 1 ? html`<span class="chain">${dice}<b>${sum(chain)}</b></span>` : dice;
+    });
+  }
 
   override render() {
-    const { faces, scores } = this;
+    const { scores } = this;
+    const faces = this.faces.slice(0, this.faces.length - this.supplement);
+    const aside = this.faces.slice(faces.length);
+    const read = (some: number[]) => (this.chained ? chainsIn(some).map(sum) : some).join(" ");
     const regular = faces.slice(0, this.regular);
     const wild = faces.slice(regular.length);
-    const spoken = [regular.join(" "), wild.length && t("Wild Die {faces}", { faces: wild.join(" ") })];
+    const spoken = [
+      read(regular),
+      wild.length && t("Wild Die {faces}", { faces: wild.join(" ") }),
+      aside.length && t("Supplement {faces}", { faces: read(aside) }),
+    ];
     const count = (score: number) => scores?.filter((each) => each === score).length ?? 0;
     const scored = scores && t("Scored: {won}. Cost a success: {lost}.", { won: count(1), lost: count(-1) });
-    const draw = (face: number, index: number) =>
-      index > regular.length
-        ? html`<span>›${die("reroll", face, scores?.[index])}</span>`
-        : die(index < regular.length ? "regular" : "wild", face, scores?.[index]);
+    const draw = (face: number, index: number) => {
+      const score = scores?.[regular.length + index];
+      return index ? html`<span>›${die("reroll", face, score)}</span>` : die("wild", face, score);
+    };
     return html`<div role="img" aria-label=${spoken.filter(Boolean).join(", ")} title=${scored ?? nothing}>
-      ${faces.map(draw)}
+      ${this.plain(0, regular.length)}${wild.map(draw)}
+      ${aside.length ? html`<span class="aside">+${this.plain(faces.length)}</span>` : nothing}
     </div>`;
   }
 }

@@ -15,13 +15,15 @@ export interface Dialog {
   wide?: boolean;
 }
 
-/** What components ask of whatever holds them. A `d6-stage` answers all but `d6-select`. */
+/** What components ask of whatever holds them. A `d6-stage` answers all but `d6-select` and `d6-campaign`. */
 interface Requests {
   "d6-open": Dialog;
   "d6-close": null;
   /** A command is on its way. This gives the reason if it is refused, by when its sender may be off the screen. */
   "d6-sent": Promise<string | undefined>;
   "d6-select": string;
+  /** To show the campaign's panels for this character. */
+  "d6-campaign": string;
 }
 
 export type Request<Name extends keyof Requests> = CustomEvent<Requests[Name]>;

@@ -3,10 +3,12 @@ import { customElement, property, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import type { Args } from "../client/messages.ts";
 import { control, type Field } from "../forms/controls.ts";
+import { placed } from "../forms/pickers.ts";
 import { fieldsFor, isMain, RECIPES } from "../forms/recipes.ts";
 import { type Op, prose } from "../forms/schema.ts";
 import { t } from "../words.ts";
 import { TableElement } from "./element.ts";
+import { Question } from "./question.ts";
 import { common } from "./styles.ts";
 
 /** The form for one command. It stays open if the command is refused. */
@@ -42,8 +44,19 @@ export class Form extends TableElement {
   @property({ attribute: false }) start: Args = {};
   /** The arguments that are settled, and not shown. */
   @property({ attribute: false }) given: Args = {};
+  /** If given, it asks for only these arguments. */
+  @property({ attribute: false }) asked?: string[];
+  /** For a list of fixed length, the ids to choose from at each place. */
+  @property({ attribute: false }) places?: Record<string, string[][]>;
   @state() private edited?: Args;
   @state() private sending = false;
+
+  private readonly modules = new Question(
+    this,
+    "modules",
+    () => (this.table.isOn() || this.op === "module.set" ? {} : undefined),
+    { once: true },
+  );
 
   private get args(): Args {
     return { ...(this.edited ?? this.start), ...this.given };
@@ -67,18 +80,24 @@ export class Form extends TableElement {
   }
 
   override render() {
-    const { table, op, args } = this;
+    const { table, op, args, asked } = this;
     const recipe = RECIPES[op];
     const change = (next: Args) => {
       this.edited = next;
     };
-    const fields = fieldsFor(table, op, args, change).filter(({ name }) => !(name in this.given));
-    const more = fields.filter((field) => !isMain(op, field));
+    const main = (field: Field) => (asked ? field.required || asked.includes(field.name) : isMain(op, field));
+    const fields = fieldsFor(table, op, args, change, this.modules.answer?.lists)
+      .filter((field) => !(field.name in this.given) && (!asked || main(field) || field.name.endsWith("faces")))
+      .map((field) => {
+        const places = this.places?.[field.name];
+        return places ? { ...field, picker: placed(table, places) } : field;
+      });
+    const more = fields.filter((field) => !main(field));
     const grid = (some: Field[]) => html`<div class="fields">${repeat(some, ({ name }) => name, control)}</div>`;
     const verb = this.sending ? "Sending…" : (recipe?.verb ?? "Send");
     return html`<form class="stack ${recipe?.preview ? "terse" : ""}" @submit=${this.submit}>
       <p class="muted">${t(prose(table.schema.commands[op].description))}</p>
-      ${grid(fields.filter((field) => isMain(op, field)))}
+      ${grid(fields.filter(main))}
       ${more.length ? html`<details><summary>${t("More")}</summary>${grid(more)}</details>` : nothing}
       ${recipe?.preview?.(table, args)}
       <footer>

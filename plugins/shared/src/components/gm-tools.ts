@@ -59,7 +59,8 @@ export class GmTools extends TableElement {
       ${this.formButton(t("Advance clock"), "clock.advance", {}, {}, "small")}
       ${this.dialogButton(t("Table options"), html`<d6-options .table=${table}></d6-options>`, "small")}
       ${this.formButton(t("House content"), "content.load", {}, {}, "small")}
-      ${this.dialogButton(t("Campaign"), html`<d6-campaign .table=${table}></d6-campaign>`, "small")}
+      ${this.dialogButton(t("Modules"), html`<d6-module-switches .table=${table}></d6-module-switches>`, "small")}
+      ${this.dialogButton(t("Sessions and files"), html`<d6-sessions .table=${table}></d6-sessions>`, "small")}
       ${this.dialogButton(t("Links"), html`<d6-links .table=${table}></d6-links>`, "small")}
       <button class="small undo" ?disabled=${!answer} title=${answer?.text ?? this.next.refusal ?? ""} @click=${undo}>
         ${t("Undo")} <small>${answer?.text ?? t("Nothing to undo")}</small>

@@ -1,12 +1,15 @@
 /** Importing this defines every `d6-` element. */
 import "../builder/builder.ts";
+import "../campaign/campaign.ts";
+import "../campaign/panel.ts";
+import "../campaign/petitions.ts";
+import "../campaign/second-chances.ts";
+import "../campaign/switches.ts";
 import "./advancement.ts";
-import "./campaign.ts";
 import "./command-line.ts";
 import "./commands.ts";
 import "./cybernetics.ts";
 import "./dice.ts";
-import "./dice-box.ts";
 import "./fight.ts";
 import "./form.ts";
 import "./gm-tools.ts";
@@ -22,6 +25,7 @@ import "./presence.ts";
 import "./prompts.ts";
 import "./recap.ts";
 import "./roster.ts";
+import "./sessions.ts";
 import "./sheet.ts";
 import "./shop.ts";
 import "./skills.ts";

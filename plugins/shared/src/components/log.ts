@@ -3,21 +3,30 @@ import { customElement, property, query, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import type { Entry } from "../client/messages.ts";
-import { openChecks, undoneIn } from "../story.ts";
+import { undoneIn } from "../story.ts";
 import { matches } from "../wares.ts";
 import { t } from "../words.ts";
 import { Backlog } from "./backlog.ts";
+import { diceOf } from "./dice.ts";
 import { TableElement } from "./element.ts";
-import { modifierList, searchBox, tag } from "./readouts.ts";
+import { type Offer, offersIn } from "./offers.ts";
+import { mishap, modifierList, score, searchBox, tag } from "./readouts.ts";
 import { common } from "./styles.ts";
 
 const ASIDES = new Set(["turn", "seat", "declare", "scene"]);
 const NEAR_THE_END = 60;
-const FIGHTING = new Set(["attack", "miss", "damage", "soak", "blast", "death", "combat", "round"]);
+const FIGHTING = new Set(["attack", "miss", "damage", "soak", "blast", "death", "combat", "round", "trance"]);
+const CAMPAIGNING = new Set(
+  `alert alignment alternate base cohort downtime faction gamble harmony karma market mission module money petition
+  power ruling sidekick standing sustain tag trance trick`.split(/\s+/),
+);
+/** The GM has something to do about these. */
+const CALLS = new Set(["alert", "botch", "petition", "ruling"]);
 const FILTERS: Record<string, (entry: Entry) => boolean> = {
   All: () => true,
-  Rolls: ({ successes }) => successes !== undefined,
+  Rolls: ({ kind, successes, tn }) => successes !== undefined || tn !== undefined || kind === "botch",
   Fighting: ({ kind }) => FIGHTING.has(kind),
+  Campaign: ({ kind }) => CAMPAIGNING.has(kind),
   Talk: ({ kind }) => kind === "chat",
   Overrides: ({ kind }) => kind === "override" || kind === "undo",
   Private: (entry) => entry.private === true,
@@ -26,14 +35,15 @@ const FILTERS: Record<string, (entry: Entry) => boolean> = {
 function toneOf({ kind, effect, lost }: Entry): string {
   if (effect !== undefined) return effect < 0 ? "bad" : "good";
   if (kind === "override" || kind === "undo") return "secret";
-  return lost || kind === "blast" || kind === "death" ? "warn" : "";
+  return lost || CALLS.has(kind) || kind === "blast" || kind === "death" ? "warn" : "";
 }
 
-function verdict({ successes, difficulty, effect }: Entry) {
-  if (successes === undefined) return nothing;
+function verdict(entry: Entry) {
+  const { effect } = entry;
+  if (score(entry) === nothing) return nothing;
   const mark = effect === undefined ? "" : effect < 0 ? "✗ " : "✓ ";
   return html`<b class="verdict figure" aria-hidden="true">
-    ${mark}${successes}${difficulty && html`<small> / ${difficulty}</small>`}
+    ${mark}${score(entry)}
   </b>`;
 }
 
@@ -69,10 +79,10 @@ export class Log extends TableElement {
         justify-content: center;
         padding: 8px;
       }
-      article.chat {
+      article[data-kind="chat"] {
         background: var(--d6-raised);
       }
-      article.chat p {
+      article[data-kind="chat"] p {
         white-space: pre-line;
       }
       .scroll {
@@ -99,8 +109,8 @@ export class Log extends TableElement {
         color: var(--d6-muted);
         font-size: 12.5px;
       }
-      article.round,
-      article.combat {
+      article[data-kind="round"],
+      article[data-kind="combat"] {
         color: var(--d6-accent);
         background: var(--d6-ground);
         font: 600 12px / 1.5 var(--d6-mono);
@@ -182,10 +192,13 @@ export class Log extends TableElement {
 
   private filters() {
     const choose = ({ target }: Event) => this.toThePresent((target as HTMLSelectElement).value);
+    const names = Object.keys(FILTERS).filter(
+      (name) => name !== "Campaign" || this.table.isOn() || name === this.filter,
+    );
     return html`<div class="row filters">
       ${searchBox(t("Search the log"), (search) => this.toThePresent(this.filter, search))}
       <select aria-label=${t("Show")} @change=${choose}>
-        ${Object.keys(FILTERS).map((name) => html`<option value=${name}>${t(name)}</option>`)}
+        ${repeat(names, String, (name) => html`<option value=${name}>${t(name)}</option>`)}
       </select>
       ${this.dialogButton(t("Recap"), html`<d6-recap .table=${this.table}></d6-recap>`, "small")}
       ${this.dialogButton(t("Verify"), html`<d6-verify .table=${this.table}></d6-verify>`, "small")}
@@ -205,13 +218,12 @@ export class Log extends TableElement {
     const { log } = this.table.client;
     const shown = this.latest ? log.filter(({ seq }) => seq === log.at(-1)?.seq) : this.backlog.entries;
     const empty = log.length ? t("Nothing recent matches.") : t("Nothing has happened yet.");
-    const [undone, open] = [undoneIn(log), openChecks(log)];
+    const [undone, offers] = [undoneIn(log), offersIn(this.table)];
     const draw = (entry: Entry, index: number) => {
-      const actor = this.table.thing(entry.actor);
-      const points = open.get(entry.actor ?? "") === entry && this.table.commands(actor) ? actor?.character_points : 0;
+      const offer = offers.get(entry);
       const struck = undone.has(entry.seq) || this.backlog.undone.has(entry.seq);
       const follows = shown[index - 1]?.seq === entry.seq;
-      return guard([entry, struck, points], () => this.entry(entry, struck, follows, points));
+      return guard([entry, struck, offer?.points, offer?.chances], () => this.entry(entry, struck, follows, offer));
     };
     return html`${this.filtered ? this.filters() : nothing}<div class="scroll" role=${this.latest ? "status" : "log"} aria-label=${t("Log")} tabindex="0"
       aria-live=${this.backlog.turnedBack ? "off" : "polite"} @scroll=${this.scrolled}>
@@ -223,14 +235,15 @@ export class Log extends TableElement {
     </div>`;
   }
 
-  private entry(entry: Entry, undone: boolean, follows: boolean, points = 0) {
-    const { kind, text, faces, actor: character = "", check = "" } = entry;
-    const look = [kind, toneOf(entry), ASIDES.has(kind) && "aside", undone && "undone", follows && "follows"];
+  private entry(entry: Entry, undone: boolean, follows: boolean, offer?: Offer) {
+    const { kind, text, faces, actor: character = "" } = entry;
+    const { points, check = "", chances } = offer ?? {};
+    const look = [toneOf(entry), ASIDES.has(kind) && "aside", undone && "undone", follows && "follows"];
     const time = new Date(entry.at * 1000).toLocaleTimeString();
     const dice = html`<div class="row roll-line">
-      <d6-dice class="grow" .faces=${faces} .scores=${entry.scores} .regular=${entry.regular}></d6-dice>${verdict(entry)}
+      ${diceOf(entry)}${verdict(entry)}
     </div>`;
-    return html`<article class=${look.filter(Boolean).join(" ")} title="${entry.by}, ${time}">
+    return html`<article data-kind=${kind} class=${look.filter(Boolean).join(" ")} title="${entry.by}, ${time}">
       ${entry.label && html`<p class="caption">${entry.label}</p>`}
       <p>${undone ? html`<s>${text}</s>` : text}</p>
       ${faces?.length ? dice : nothing}
@@ -239,12 +252,13 @@ export class Log extends TableElement {
       <div class="row marks">
         ${[
           entry.lost && tag(t("{lost} lost", { lost: entry.lost }), "warn"),
-          entry.complication && tag(t("Complication"), "warn"),
+          mishap(entry),
           entry.typed && tag(t("Typed in")),
           entry.private && tag(t("Private"), "secret"),
           undone && tag(t("Undone")),
           points &&
             this.commandButton(t("Spend CP ({points} left)", { points }), "roll.spend", { character, check }, "small"),
+          chances && html`<d6-second-chances .table=${this.table} .character=${character}></d6-second-chances>`,
         ].filter(Boolean)}
       </div>
     </article>`;

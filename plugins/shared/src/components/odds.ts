@@ -78,6 +78,35 @@ export class CheckChances extends TableElement {
   }
 }
 
+/** The chances of a test against a target number, before it is rolled. */
+@customElement("d6-test-odds")
+export class TestChances extends TableElement {
+  static override styles = [common, readout, chartStyles];
+
+  @property({ attribute: false }) args: Commands["roll.tn"] = {};
+  private readonly odds = new Question(this, "odds.tn", () => {
+    const { skill, dice, tn, rival } = this.args;
+    return (skill || dice) && tn && !rival ? { ...this.args, faces: undefined, label: undefined } : undefined;
+  });
+
+  override render() {
+    const { answer, refusal } = this.odds;
+    const advice = this.args.rival
+      ? t("Each side's target number is the other's dice.")
+      : t("With no target number it is an open test.");
+    if (!answer) return html`<output class="muted">${refusal ?? advice}</output>`;
+    const { dice, tn, chance, modifiers, at_least } = answer;
+    return html`<output>
+      <p class="row">
+        <strong class="figure">${percent(chance)}</strong>
+        <span class="figure">${t("{dice}D at TN {tn}", { dice, tn })}</span>
+      </p>
+      ${modifierList(modifiers)}
+      ${chart({ at_least, difficulty: 1 }, t("Chance by successes"))}
+    </output>`;
+  }
+}
+
 function assumptions({ reaction }: AttackOdds): string {
   const defences: Record<string, string> = {
     none: t("If they do not react."),

@@ -17,24 +17,23 @@ const MEANINGS: Record<string, string> = {
   players_type_faces: "Players may roll real dice and type in the faces.",
 };
 
+export const switchStyles = css`
+  .stack {
+    gap: 4px;
+  }
+  .tick {
+    gap: 12px;
+    padding: 6px 12px;
+  }
+  small {
+    display: block;
+  }
+`;
+
 /** The table's optional rules. Each takes effect as it is ticked. */
 @customElement("d6-options")
 export class TableOptions extends TableElement {
-  static override styles = [
-    common,
-    css`
-      .stack {
-        gap: 4px;
-      }
-      .tick {
-        gap: 12px;
-        padding: 6px 12px;
-      }
-      small {
-        display: block;
-      }
-    `,
-  ];
+  static override styles = [common, switchStyles];
 
   override render() {
     const { schema, state } = this.table;

@@ -79,7 +79,7 @@ export class Prompts extends TableElement {
       prompts,
       ({ id }) => id,
       (prompt) => this.prompt(prompt),
-    )}</div>`;
+    )}${this.table.petitions.length && !this.mine ? html`<d6-petitions .table=${this.table}></d6-petitions>` : nothing}</div>`;
   }
 
   private prompt(prompt: Prompt) {

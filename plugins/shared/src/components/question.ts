@@ -3,35 +3,50 @@ import type { Answer } from "../client/messages.ts";
 import type { Queries } from "../generated/schema.ts";
 import type { TableElement } from "./element.ts";
 
+const PACE = 250;
+
+interface Manner {
+  /** The part of the answer that is wanted does not change with the table. */
+  once?: boolean;
+  /** However fast the table changes, the same question is asked only a few times a second. */
+  paced?: boolean;
+}
+
 /** Keeps the answer to a query current as its arguments and the table change, with one request out at a time. */
 export class Question<Op extends keyof Queries> {
   answer?: Answer<Op>;
   /** The arguments that `answer` is for, which lag behind the host's. */
   answered?: Queries[Op];
   refusal?: string;
-  private asked = "";
+  private asked?: string;
+  private askedAt = 0;
   private waiting = false;
+  private resting?: ReturnType<typeof setTimeout>;
 
   constructor(
     private readonly host: TableElement,
     private readonly op: Op,
     /** With no arguments there is nothing to ask. */
     private readonly args: () => Queries[Op] | undefined,
+    private readonly manner: Manner = {},
   ) {
     host.addController(this);
   }
 
   hostUpdate(): void {
     const args = this.args();
-    const asking = JSON.stringify([args, this.host.table.client.seq]);
+    const [asking, { seq }] = [JSON.stringify(args), this.host.table.client];
     if (!args) this.answer = this.refusal = undefined;
-    if (this.waiting || asking === this.asked) return;
+    if (this.waiting) return;
+    if (asking === this.asked && (seq === this.askedAt || this.manner.once || this.resting)) return;
     this.asked = asking;
+    this.askedAt = seq;
     if (args) this.ask(args);
   }
 
   private async ask(args: Queries[Op]): Promise<void> {
     this.waiting = true;
+    if (this.manner.paced) this.rest();
     try {
       this.answer = await this.host.table.client.query(this.op, args);
       this.answered = args;
@@ -43,5 +58,13 @@ export class Question<Op extends keyof Queries> {
       this.waiting = false;
       this.host.requestUpdate();
     }
+  }
+
+  private rest(): void {
+    clearTimeout(this.resting);
+    this.resting = setTimeout(() => {
+      this.resting = undefined;
+      if (this.host.isConnected) this.hostUpdate();
+    }, PACE);
   }
 }

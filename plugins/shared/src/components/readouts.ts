@@ -1,6 +1,6 @@
 /** Small drawings that several components share. */
 import { html, nothing, svg } from "lit";
-import type { Thing } from "../client/messages.ts";
+import type { Entry, Terms, Thing } from "../client/messages.ts";
 import type { Modifier } from "../generated/schema.ts";
 import { dollars, effectOf, t, title } from "../words.ts";
 
@@ -82,10 +82,29 @@ const modifier = (each: Modifier) => html`<li>${each.source} <b>${effectOf(each)
 export const modifierList = (modifiers: readonly Modifier[] = []) =>
   modifiers.length ? html`<ul class="modifiers">${modifiers.map(modifier)}</ul>` : nothing;
 
+/** What a roll came to, and what it was against. */
+export function score({ successes, difficulty, tn, amount }: Entry) {
+  const result = tn === 0 ? amount : successes;
+  if (result === undefined) return nothing;
+  const against = tn ? t("at TN {tn}", { tn }) : difficulty && `/ ${difficulty}`;
+  return html`${result}${against ? html`<small> ${against}</small>` : nothing}`;
+}
+
+export const mishap = ({ complication, tn }: Entry) =>
+  complication && tag(t(tn === undefined ? "Complication" : "Botch"), "warn");
+
 export const boostMark = (boosts: number) =>
   boosts ? html`<abbr class="tag accent" title=${t("Boosts: {boosts}", { boosts })}>▲${boosts}</abbr>` : nothing;
 
 export const price = (amount = 0) => html`<span class="figure">${dollars(amount)}</span>`;
+
+/** The price that will be charged, after the list price if that differs. */
+export function charged(listed = 0, { price: asked = listed, refused }: Terms = {}) {
+  if (refused) return tag(t("Not to be had"), "warn");
+  return html`${asked === listed ? nothing : html`<small><s class="figure">${dollars(listed)}</s></small>`}${price(asked)}`;
+}
+
+export const reasonsIn = ({ reasons = [], refused }: Terms = {}): string => refused ?? reasons.join(", ");
 
 export const searchBox = (label: string, search: (text: string) => void) =>
   html`<input type="search" class="grow" aria-label=${label} placeholder=${label}

@@ -45,6 +45,11 @@ export class SheetView extends TableElement {
         width: 0;
         height: 10px;
       }
+      .unspent {
+        padding: 6px 10px;
+        border-left: 3px solid var(--d6-accent);
+        background: color-mix(in srgb, var(--d6-accent) 10%, transparent);
+      }
       .gm {
         padding: 6px 8px;
         border: 1px dashed var(--d6-secret);
@@ -100,7 +105,7 @@ export class SheetView extends TableElement {
     const thing = table.thing(this.subject);
     if (!thing) return nothing;
     return html`<section class="stack" aria-label=${t("Sheet")}>
-      ${this.heading(thing)} ${this.vitals(thing)}
+      ${this.heading(thing)} ${this.vitals(thing)} ${this.buildPoints(thing)}
       <div class="row actions">
         ${character && this.actions(character)}
         ${this.formButton(t("Damage"), "damage", { target: thing.id }, {}, "small")}
@@ -108,6 +113,15 @@ export class SheetView extends TableElement {
       ${table.isGm ? this.gmActions(thing) : nothing}
       ${character && this.pages(character)}
     </section>`;
+  }
+
+  private buildPoints({ id }: Thing) {
+    const { open, points } = this.table.state.modules?.creations?.[id] ?? {};
+    if (!open || !points || !this.table.isOn()) return nothing;
+    return html`<p class="row unspent">
+      <span class="grow">${t("Build points to spend: {points}", { points })}</span>
+      <button class="small primary" @click=${() => this.request("d6-campaign", id)}>${t("Spend them")}</button>
+    </p>`;
   }
 
   private pages(character: SeenCharacter) {

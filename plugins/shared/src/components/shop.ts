@@ -4,7 +4,8 @@ import type { SeenCharacter } from "../client/messages.ts";
 import { describe, matches, type Ware } from "../wares.ts";
 import { t, title } from "../words.ts";
 import { once, TableElement } from "./element.ts";
-import { line, lines, price, searchBox } from "./readouts.ts";
+import { Question } from "./question.ts";
+import { charged, line, lines, reasonsIn, searchBox } from "./readouts.ts";
 import { common } from "./styles.ts";
 
 const SHELVES = ["weapons", "ammunition", "armor", "gear", "landmates"] as const;
@@ -17,6 +18,12 @@ export class Shop extends TableElement {
 
   @property({ attribute: false }) character!: SeenCharacter;
   @state() private search = "";
+  private readonly terms = new Question(
+    this,
+    "shop.prices",
+    () => (this.table.isOn() ? { character: this.character.id } : undefined),
+    { paced: true },
+  );
 
   override render() {
     const search = (text: string) => {
@@ -46,12 +53,15 @@ export class Shop extends TableElement {
         : this.send("shop.buy", { character, item });
     const carried = Object.values(weapons).filter(({ model }) => model === item).length;
     const count = gear?.[item] ?? (carried || Number(armor === item || item in stowed_armor));
-    const note = [count && t("Owned: {count}", { count }), describe(ware)].filter(Boolean).join(" · ");
-    const look = (ware.cost ?? 0) > money ? "muted" : "primary";
+    const terms = this.terms.answer?.prices[item];
+    const note = [count && t("Owned: {count}", { count }), describe(ware), reasonsIn(terms)]
+      .filter(Boolean)
+      .join(" · ");
+    const look = terms?.refused || (terms?.price ?? ware.cost ?? 0) > money ? "muted" : "primary";
     return line(
       name,
       note,
-      price(ware.cost),
+      charged(ware.cost, terms),
       html`<button class="small ${look}" aria-label=${label} @click=${once(buy)}>${t("Buy")}</button>`,
     );
   }

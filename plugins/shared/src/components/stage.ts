@@ -69,6 +69,12 @@ export class Stage extends LitElement {
         background: var(--d6-raised);
         box-shadow: 0 8px 32px #0007;
       }
+      /* Here the command line and the tabs are at the bottom. */
+      @media (max-width: 1039px) {
+        :host > .refusal {
+          inset: 4px 8px auto;
+        }
+      }
     `,
   ];
 

@@ -198,6 +198,16 @@ export const common = css`
     gap: 10px 12px;
     align-items: start;
   }
+  .fields.scores {
+    grid-template-columns: repeat(auto-fill, minmax(112px, 1fr));
+  }
+  fieldset:has(> .fields) {
+    padding: 2px 10px 10px;
+    border: 1px solid var(--d6-line);
+  }
+  fieldset:has(> .fields) > legend {
+    padding-inline: 4px;
+  }
   .field,
   .field > label:not(.tick) {
     display: grid;

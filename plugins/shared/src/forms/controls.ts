@@ -17,7 +17,12 @@ export interface Field {
   set(value: unknown): void;
   picker?: Picker;
   required?: boolean;
+  /** On an argument of a module: the picker for any shape inside it. */
+  offer?(shape: Shape): Picker | undefined;
 }
+
+export const isUseful = ({ picker, required }: Field): boolean =>
+  Boolean(required || !picker || picker.open || picker.options.length);
 
 const FILES: Record<string, string> = { toml: ".toml", json: ".json" };
 const LONG_TEXT = 1000;
@@ -29,7 +34,8 @@ const hint = ({ shape }: Field) => (shape.description ? html`<small>${t(prose(sh
 export function control(field: Field): TemplateResult {
   const { shape, picker } = field;
   if (shape.type === "boolean") return tick(field);
-  if (shape.properties) return group(field, members(field));
+  if (shape.properties) return group(field, members(field), field.offer && "fields");
+  if (field.offer && shape.propertyNames?.enum) return group(field, scores(field), "fields scores");
   if (shape.type === "object") return group(field, entries(field));
   if (shape.type === "array") return list(field);
   if (FILES[field.name]) return labelled(field, file(field));
@@ -41,9 +47,9 @@ export function control(field: Field): TemplateResult {
 const labelled = (field: Field, input: TemplateResult) =>
   html`<div class="field"><label><span>${field.label}</span>${input}</label>${hint(field)}</div>`;
 
-const group = (field: Field, content: unknown) =>
+const group = (field: Field, content: unknown, look = "row") =>
   html`<fieldset class="field">
-    <legend>${field.label}</legend><div class="row">${content}</div>${hint(field)}
+    <legend>${field.label}</legend><div class=${look}>${content}</div>${hint(field)}
   </fieldset>`;
 
 const checkbox = (label: string, checked: boolean, set: (checked: boolean) => void) =>
@@ -52,7 +58,7 @@ const checkbox = (label: string, checked: boolean, set: (checked: boolean) => vo
   </label>`;
 
 const tick = (field: Field) =>
-  html`<div class="field alone">${checkbox(field.label, field.value === true, field.set)}${hint(field)}</div>`;
+  html`<div class="field alone">${checkbox(field.label, (field.value ?? field.shape.default) === true, field.set)}${hint(field)}</div>`;
 
 function menu({ label, shape, value, set, required }: Field, options: Option[]) {
   const usual = typeof shape.default === "string" ? shape.default : undefined;
@@ -108,6 +114,7 @@ function file({ name, set, required }: Field) {
 
 function list(field: Field) {
   const item = resolved(field.schema, field.shape.prefixItems?.[0] ?? (field.shape.items || {}));
+  if (field.picker?.places) return group(field, places(field, field.picker.places), "fields");
   if (field.picker) return group(field, field.picker.ticked ? ticks(field, field.picker) : chips(field, field.picker));
   return item.properties ? group(field, rows(field, item)) : labelled(field, series(field, item));
 }
@@ -149,28 +156,55 @@ function adder(label: string, options: Option[] | undefined, add: (id: string) =
   </select>`;
 }
 
-function chips({ label, value, set }: Field, { options }: Picker) {
+function places({ schema, label, value, set }: Field, offers: Option[][]) {
+  const chosen = offers.map((_, place) => (value as unknown[] | undefined)?.[place]);
+  return offers.map((options, place) =>
+    control({
+      schema,
+      name: "",
+      label: `${label} ${place + 1}`,
+      shape: { type: "string" },
+      value: chosen[place],
+      set: (each) => set(chosen.with(place, each)),
+      picker: options.length ? { options } : undefined,
+      required: true,
+    }),
+  );
+}
+
+/** A map with a few known keys, as an input for each. */
+function scores(field: Field) {
+  const { propertyNames, additionalProperties } = field.shape;
+  const properties = Object.fromEntries((propertyNames?.enum ?? []).map((key) => [key, additionalProperties || {}]));
+  return members({ ...field, shape: { properties } });
+}
+
+function chips({ label, value, set }: Field, { options, open }: Picker) {
   const chosen = (value ?? []) as string[];
   const option = (id: string) => options.find((each) => each.id === id);
   const rivals = (one: string, other: string) => one === other || (option(one)?.group ?? one) === option(other)?.group;
+  const add = (id: string) => set([...chosen.filter((each) => !rivals(each, id)), id]);
   return [
-    adder(label, options, (id) => set([...chosen.filter((each) => !rivals(each, id)), id])),
+    adder(label, options, add),
+    open ? adder(t("{label}: something else", { label }), undefined, add) : nothing,
     chosen.map((id) => removal(option(id)?.name ?? id, () => set(chosen.filter((each) => each !== id)))),
   ];
 }
 
-function members({ schema, shape, value, set }: Field): TemplateResult[] {
+function members({ schema, shape, value, set, offer }: Field): TemplateResult[] {
   const record = (value ?? {}) as Args;
-  return Object.entries(shape.properties ?? {}).map(([name, member]) =>
-    control({
+  const fields = Object.entries(shape.properties ?? {}).map(
+    ([name, member]): Field => ({
       schema,
       name,
       label: title(name),
       shape: resolved(schema, member),
       value: record[name],
       set: (inner) => set({ ...record, [name]: inner }),
+      picker: offer?.(resolved(schema, member)),
     }),
   );
+  return fields.filter(isUseful).map(control);
 }
 
 function rows(field: Field, shape: Shape) {

@@ -7,7 +7,16 @@ const COMBAT: Shape = {
   properties: { round: { type: "integer", minimum: 1 }, segment: { enum: [1, 2] }, turn: { type: "string" } },
 };
 
-function recordOf({ state, schema: { records } }: Table, target: string): [unknown, Shape] {
+/** A module's collection is one record, or a map of them by id. */
+function collectionOf({ state, schema }: Table, target: string, field: string): [unknown, Shape] {
+  const shape = schema.records[target] ?? {};
+  const single = shapeAt(schema, shape, field.split(".")).type;
+  return [state.modules?.[target], single ? shape : { additionalProperties: shape }];
+}
+
+function recordOf(table: Table, target: string, field = ""): [unknown, Shape] {
+  const { state } = table;
+  const { records } = table.schema;
   if (target === "combat") return [state.combat, COMBAT];
   const candidates: [unknown, Shape?][] = [
     [target === "options" && (state.options ?? {}), records.Options],
@@ -16,7 +25,7 @@ function recordOf({ state, schema: { records } }: Table, target: string): [unkno
     [state.landmates[target], records.Landmate],
     [state.cover[target], records.Cover],
   ];
-  const [record, shape = {}] = candidates.find(([record]) => record) ?? [];
+  const [record, shape = {}] = candidates.find(([record]) => record) ?? collectionOf(table, target, field);
   return [record, shape];
 }
 
@@ -25,11 +34,15 @@ const pathsInto = (value: unknown, path: string): string[] => [
   ...Object.entries(isMap(value) ? value : {}).flatMap(([key, inner]) => pathsInto(inner, `${path}.${key}`)),
 ];
 
-export const valueAt = (table: Table, target: string, field: string): unknown =>
-  field.split(".").reduce((value, step) => (isMap(value) ? value[step] : undefined), recordOf(table, target)[0]);
+/** A module's record reads as its defaults until it is first written. */
+export function valueAt(table: Table, target: string, field: string): unknown {
+  const [record] = recordOf(table, target, field);
+  const value = field.split(".").reduce((value, step) => (isMap(value) ? value[step] : undefined), record);
+  return value ?? (table.thing(target) ? undefined : (shapeOf(table, target, field).default ?? undefined));
+}
 
 export const shapeOf = (table: Table, target: string, field: string): Shape =>
-  shapeAt(table.schema, recordOf(table, target)[1], field.split("."));
+  shapeAt(table.schema, recordOf(table, target, field)[1], field.split("."));
 
 export function fieldsOf(table: Table, target: string): string[] {
   const { properties = {} } = shapeAt(table.schema, recordOf(table, target)[1], []);

@@ -18,6 +18,8 @@ export interface Picker {
   ticked?: boolean;
   /** The options are only suggestions. */
   open?: boolean;
+  /** For a list of fixed length, the options at each place. With none, any text will do. */
+  places?: Option[][];
 }
 
 interface Context {
@@ -156,8 +158,8 @@ const SOURCES: Record<string, Source> = {
     options: (table.state.prompts[String(args.prompt)]?.choices ?? []).map(({ id, text }) => ({ id, name: text })),
   }),
   check: ({ table, who }) => {
-    const entry = openChecks(table.client.log).get(who?.id ?? "");
-    return { options: entry?.check ? [{ id: entry.check, name: entry.text }] : [] };
+    const open = openChecks(table.client.log).get(who?.id ?? "");
+    return { options: open ? [{ id: open.check, name: open.entry.text }] : [] };
   },
 
   skill: skills,
@@ -226,6 +228,11 @@ const SOURCES: Record<string, Source> = {
   },
   "override field": ({ table, args }) => plain(fieldsOf(table, String(args.target))),
 };
+
+export const placed = (table: Table, places: string[][]): Picker => ({
+  options: [],
+  places: places.map((ids) => named(table, ids, "skills").options),
+});
 
 export function pickerFor(table: Table, op: string, field: string, args: Args): Picker | undefined {
   const { characters } = table.state;

@@ -1,12 +1,13 @@
 /** Any command gets a form from its schema. A recipe makes a better one for a command that is used often. */
 import { html, type TemplateResult } from "lit";
-import type { Args } from "../client/messages.ts";
+import type { Args, Lists } from "../client/messages.ts";
 import type { Table } from "../table.ts";
 import { t, title } from "../words.ts";
-import type { Field } from "./controls.ts";
+import { type Field, isUseful } from "./controls.ts";
+import { moduleOf, offered } from "./offers.ts";
 import { shapeOf, valueAt } from "./overrides.ts";
 import { pickerFor } from "./pickers.ts";
-import { type Op, resolved } from "./schema.ts";
+import { type Op, resolved, type Shape } from "./schema.ts";
 
 interface Recipe {
   /** The fields shown first, in order. The rest fold away. */
@@ -17,7 +18,7 @@ interface Recipe {
   preview?(table: Table, args: Args): TemplateResult;
 }
 
-const RARE = ["label", "id", "faces", "rival_faces"];
+const RARE = ["label", "id", "faces", "rival_faces", "house_faces", "robot_faces"];
 const FOR_THE_GM = ["id", "npc", "hidden", "mask", "owners"];
 const LABELS: Record<string, string> = {
   actions: "Actions this round",
@@ -25,6 +26,7 @@ const LABELS: Record<string, string> = {
   distance: "Distance (m)",
   faces: "Typed faces",
   lucky: "Luck",
+  tn: "Target number",
   toml: "House content file",
   json: "Character file",
 };
@@ -42,9 +44,14 @@ function christen(table: Table, args: Args, changed: string): Args {
 
 export const RECIPES: Partial<Record<Op, Recipe>> = {
   roll: {
-    main: ["character", "skill", "dice", "difficulty", "task", "visibility", "chi", "lucky", "situation"],
+    main: ["character", "skill", "dice", "difficulty", "task", "visibility", "chi", "lucky", "situation", "context"],
     verb: "Roll",
     preview: (table, args) => html`<d6-check-odds .table=${table} .args=${args}></d6-check-odds>`,
+  },
+  "roll.tn": {
+    main: ["character", "skill", "dice", "tn", "rival", "visibility", "context"],
+    verb: "Roll",
+    preview: (table, args) => html`<d6-test-odds .table=${table} .args=${args}></d6-test-odds>`,
   },
   attack: {
     main: ["attacker", "target", "weapon", "mode", "move", "distance", "actions", "chi", "also", "nearby", "situation"],
@@ -93,10 +100,14 @@ export const isMain = (op: Op, { name, required }: Field): boolean =>
 export const labelOf = (name: string): string => (LABELS[name] ? t(LABELS[name]) : title(name));
 
 /** The fields of a command that are worth showing, given its arguments so far. */
-export function fieldsFor(table: Table, op: Op, args: Args, change: (args: Args) => void): Field[] {
+export function fieldsFor(table: Table, op: Op, args: Args, change: (args: Args) => void, lists: Lists = {}): Field[] {
   const { schema } = table;
   const { properties = {}, required = [] } = resolved(schema, schema.commands[op].args);
   const { main = [], follow } = RECIPES[op] ?? {};
+
+  const { module } = schema.commands[op];
+  const shapeFor = (name: string) => resolved(schema, properties[name] ?? {});
+  const offer = (shape: Shape) => offered(table, lists, shape);
 
   const field = (name: string): Field => {
     const set = (value: unknown) => {
@@ -114,7 +125,12 @@ export function fieldsFor(table: Table, op: Op, args: Args, change: (args: Args)
         picker: ["string", "array", "object"].includes(shape.type ?? "") ? picker : undefined,
       };
     }
-    return { ...common, shape: resolved(schema, properties[name] ?? {}), picker: pickerFor(table, op, name, args) };
+    const shape = shapeFor(name);
+    const usual = pickerFor(table, op, name, args);
+    if (!module && !moduleOf(schema, shape) && !shape.offers) return { ...common, shape, picker: usual };
+    // A module's argument may share its name with one of the core's, and mean something else.
+    const named = !shape.enum && shape.type !== "integer";
+    return { ...common, shape, offer, picker: offer(shape) ?? (named ? usual : undefined) };
   };
 
   const who = table.thing(String(args.character ?? args.attacker));
@@ -122,13 +138,18 @@ export function fieldsFor(table: Table, op: Op, args: Args, change: (args: Args)
   const pointless: Record<string, unknown> = {
     ...Object.fromEntries(FOR_THE_GM.map((name) => [name, !table.isGm])),
     price: !table.isGm && op !== "roll.opposed",
-    faces: !mayType,
-    rival_faces: !mayType,
+    ...Object.fromEntries(
+      Object.keys(properties).flatMap((name) => (name.endsWith("faces") ? [[name, !mayType]] : [])),
+    ),
     actions: who?.tally?.declared,
     lucky: who && !who.traits?.lucky,
   };
   return [...new Set([...main, ...Object.keys(properties)])]
     .filter((name) => required.includes(name) || !pointless[name])
     .map(field)
-    .filter(({ picker, required }) => required || !picker || picker.open || picker.options.length);
+    .filter(({ shape }) => {
+      const needed = moduleOf(schema, shape);
+      return !needed || table.isOn(needed);
+    })
+    .filter(isUseful);
 }

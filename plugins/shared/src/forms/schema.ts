@@ -19,10 +19,15 @@ export interface Shape {
   required?: string[];
   propertyNames?: Shape;
   additionalProperties?: Shape | false;
+  /** It means nothing unless this module is on. */
+  module?: string;
+  /** The list that it is picked from, and whether anything else may be typed. */
+  offers?: string;
+  open?: boolean;
 }
 
 export interface Schema {
-  commands: Record<Op, { who: string; chapter: string; description: string; args: Shape }>;
+  commands: Record<Op, { who: string; module?: string; chapter: string; description: string; args: Shape }>;
   records: Record<string, Shape>;
   $defs: Record<string, Shape>;
 }

@@ -8,8 +8,8 @@ import { line, lines } from "./readouts.ts";
 import { common } from "./styles.ts";
 
 /** What the GM does around an evening: game sessions, saved encounters, and files in and out. */
-@customElement("d6-campaign")
-export class Campaign extends TableElement {
+@customElement("d6-sessions")
+export class Sessions extends TableElement {
   static override styles = common;
 
   @state() private exporting = false;

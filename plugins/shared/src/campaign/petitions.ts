@@ -1,0 +1,58 @@
+import { css, html, nothing } from "lit";
+import { customElement } from "lit/decorators.js";
+import { repeat } from "lit/directives/repeat.js";
+import { SHARED } from "../client/messages.ts";
+import { Question } from "../components/question.ts";
+import { common } from "../components/styles.ts";
+import type { Row } from "../generated/schema.ts";
+import { t } from "../words.ts";
+import { PanelElement } from "./actions.ts";
+
+const petitionOf = ({ actions }: Row) => actions?.[0]?.args?.petition;
+
+/** What waits for the GM's approval, lifted out of the shared panel to where it cannot be missed. */
+@customElement("d6-petitions")
+export class Petitions extends PanelElement {
+  static override styles = [
+    common,
+    css`
+      section {
+        margin-bottom: 10px;
+        padding: 6px 12px;
+        border: 1px dashed var(--d6-warn);
+      }
+      section.asked {
+        border: 2px solid var(--d6-warn);
+        background: color-mix(in srgb, var(--d6-warn) 10%, var(--d6-panel));
+      }
+      h2.caption {
+        color: var(--d6-warn);
+      }
+      li {
+        padding-block: 3px;
+      }
+      li p.grow {
+        flex-basis: 180px;
+      }
+    `,
+  ];
+
+  private readonly panel = new Question(this, "module.panel", () => ({ module: SHARED }), { paced: true });
+
+  override render() {
+    const { isGm, petitions } = this.table;
+    const rows = (this.panel.answer?.blocks ?? [])
+      .flatMap(({ rows = [] }) => rows)
+      .filter((row) => petitions.includes(String(petitionOf(row))));
+    if (!rows.length) return nothing;
+    const heading = t(isGm ? "For your approval" : "Waiting for the GM");
+    const petition = ({ cells: [name, ...asked], actions = [] }: Row) => html`<li class="row">
+      <p class="grow"><b>${name}</b> ${asked.join(" ")}</p>
+      ${actions.map((each) => this.actionButton(each, name))}
+    </li>`;
+    return html`<section class=${isGm ? "asked" : ""} aria-label=${heading}>
+      <h2 class="caption">${heading}</h2>
+      <ul>${repeat(rows, petitionOf, petition)}</ul>
+    </section>`;
+  }
+}

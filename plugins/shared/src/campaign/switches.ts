@@ -1,0 +1,33 @@
+import { html } from "lit";
+import { customElement } from "lit/decorators.js";
+import { type ModuleListing, SHARED } from "../client/messages.ts";
+import { TableElement } from "../components/element.ts";
+import { switchStyles } from "../components/options.ts";
+import { Question } from "../components/question.ts";
+import { common } from "../components/styles.ts";
+import { t } from "../words.ts";
+
+/** The GM's switch for each module. It takes effect as it is ticked. */
+@customElement("d6-module-switches")
+export class ModuleSwitches extends TableElement {
+  static override styles = [common, switchStyles];
+
+  private readonly listing = new Question(this, "modules", () => ({}), { once: true });
+
+  override render() {
+    const option = ({ id: module, name, text }: ModuleListing) => {
+      const flip = async (event: Event) => {
+        const box = event.target as HTMLInputElement;
+        if (!(await this.send("module.set", { module, on: box.checked }))) box.checked = this.table.isOn(module);
+      };
+      return html`<label class="tick">
+        <input type="checkbox" .checked=${this.table.isOn(module)} @change=${flip} />
+        <span>${name} <small>${text}</small></span>
+      </label>`;
+    };
+    return html`<div class="stack">
+      <p class="muted">${t("Each one that is on has a panel under Campaign. Switching one off loses nothing.")}</p>
+      ${this.listing.answer?.modules.filter(({ id }) => id !== SHARED).map(option)}
+    </div>`;
+  }
+}
