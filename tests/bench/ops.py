@@ -57,7 +57,9 @@ def unlikely(play):
     kim, suit = {"character": "kim"}, {"landmate": "suit"}
     play.character("kim", skills={"martial-arts": 4, "cybernetics": 4}, money=10**7)
     play.set("kim", character_points=20, gear={"flight-rig": 1})
-    play.do("landmate.create", id="suit", model="guges")
+    play.do(
+        "landmate.create", id="suit", model=next(id for id, each in rulebook().landmates.items() if each.flight_rig)
+    )
     ladders = {rating: rulebook().ladders[ladder] for rating, ladder in LADDERS["cyber-arm"].items()}
     ratings = {rating: ladder.steps[-1].value for rating, ladder in ladders.items()}
     yield "character.import", {"json": play.ask("character.export", character="kestrel")["json"]}
