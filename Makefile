@@ -24,6 +24,7 @@ lint: .venv/testing plugins/node_modules generate
 bench: .venv/programs web tests/bench/peers/node_modules
 	$(BIN)/python tests/bench/side_by_side.py
 	$(BIN)/python tests/bench/rules.py
+	$(BIN)/python tests/bench/campaign.py
 	$(BIN)/python tests/bench/wire.py
 	$(BIN)/python tests/bench/ops.py
 	$(BIN)/python tests/bench/stalls.py

@@ -5,7 +5,6 @@ stored table, where the op is sent, undone and sent again.
 """
 
 import itertools
-import random
 import statistics
 import sys
 
@@ -28,11 +27,7 @@ def moments():
     """For each op: the records, a seat and arguments."""
     found = {}
     for seed in range(GAMES):
-        play, seats = staged(seed)
-        # The first game is the core's alone. The rest have every module on that will go with those before it.
-        modules = play.ask("modules")["modules"] if seed and "modules" in BOOK else []
-        for module in random.Random(seed).sample(modules, len(modules)):
-            attempt(play, "gm", "module.set", {"module": module["id"], "on": True})
+        play, seats = staged(seed, modules=seed > 0)
         for by, op, args in draws(Chaos(play, seats, seed), found):
             records = op not in found and [each for some in play.table.state.maps.values() for each in some.values()]
             if attempt(play, by, op, args) and records:
@@ -46,6 +41,8 @@ def draws(chaos, found):
     """Between the usual draws, the GM tries an op that has yet to be accepted."""
     if not found:
         yield from (("gm", op, args) for op, args in unlikely(chaos.play))
+    elif chaos.play.table.state.modules and "wish.lend" not in found:
+        yield from (("gm", op, args) for op, args in unlikely_with_modules(chaos.play))
     for _ in range(STEPS):
         yield chaos.next()
         if missing := sorted(BOOK.keys() - found.keys()):
@@ -71,6 +68,18 @@ def unlikely(play):
     yield "landmate.rig", kim | suit
     yield "landmate.board", kim | suit
     yield "landmate.fly", suit | {"minutes": 1}
+    play.character("lee", armor="gasium-armor")
+    yield "armor.recharge", {"character": "lee"}
+
+
+def unlikely_with_modules(play):
+    adept, unit = {"character": "adept"}, {"character": "unit"}
+    play.set("mutants", **{"adept__powers__telepathic-receiver": 1})
+    yield "mutation.use", adept | {"power": "telepathy", "target": "unit", "text": "Now.", "distance": 3}
+    yield "telepathy.reply", unit | {"target": "adept", "text": "Moving."}
+    yield "power.use", adept | {"power": "moon-granted-wish"}
+    yield "wish.lend", unit | {"saint": "adept", "karma": 1}
+    yield "trivia.roll", adept | {"difficulty": 2}
 
 
 def attempt(play, by, op, args):

@@ -103,7 +103,8 @@ def odds(dice: Pool, boosts: Boosts = 0, tn: TargetNumber = None, as_json: AsJso
     pool = pool_code(dice)
     if tn:
         _no_boosts(boosts)
-        chances = table(targets.successes(pool, tn), targets.botch(pool)) | {"botch": targets.botch(pool)}
+        chances = table(targets.successes(pool, tn), targets.botch(pool))
+        chances["botch"] = chances["complication"]
     else:
         chances = table(successes(pool, boosts), complication(pool))
     if as_json:
