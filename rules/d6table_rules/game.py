@@ -61,7 +61,7 @@ class Game(Draft):
         )
 
         def restore() -> None:
-            self.puts, self.touched = puts, touched
+            self.puts, self.touched, self.index = puts, touched, None
             del self.entries[logged:]
 
         return restore

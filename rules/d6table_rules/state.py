@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -94,13 +95,15 @@ class State(Records):
 class Draft(Records):
     """Writes collect here and leave the state beneath untouched, so a refusal has nothing to clean up."""
 
-    __slots__ = ("puts", "state", "touched")
+    __slots__ = ("index", "puts", "state", "touched")
 
     def __init__(self, state: State) -> None:
         self.state = state
         self.puts: dict[tuple[type[Record], Any], Any] = {}
         self.touched: dict[Key, dict[str, Any]] = {}
         """The fields written by `update`, which spares comparing whole records."""
+        self.index: tuple[int, dict[type[Record], list[str]]] | None = None
+        """The ids in `puts` by kind, as of when it held so many."""
 
     def get(self, kind: type[R], id: str | None) -> R | None:
         record: R | None = (
@@ -109,14 +112,19 @@ class Draft(Records):
         return record
 
     def all(self, kind: type[R]) -> list[R]:
-        written = {id: record for (each, id), record in self.puts.items() if each is kind}
-        return [record for record in (self.state.maps[kind] | written).values() if record]
+        return [record for record in (self.state.maps[kind] | self._written(kind)).values() if record]
 
     def count(self, kind: type[Record]) -> int:
         stored = self.state.maps[kind]
-        return len(stored) + sum(
-            (record is not None) - (id in stored) for (each, id), record in self.puts.items() if each is kind
-        )
+        return len(stored) + sum((record is not None) - (id in stored) for id, record in self._written(kind).items())
+
+    def _written(self, kind: type[Record]) -> dict[Any, Any]:
+        """It costs nothing for records of other kinds, of which a month's end writes thousands."""
+        indexed, ids = self.index or (0, {})
+        for each, id in list(islice(reversed(self.puts), len(self.puts) - indexed))[::-1]:
+            ids.setdefault(each, []).append(id)
+        self.index = len(self.puts), ids
+        return {id: self.puts[kind, id] for id in ids.get(kind, ())}
 
     def latest(self, record: R) -> R:
         """The record as this draft now has it."""

@@ -70,6 +70,7 @@ def unlikely(play):
     yield "landmate.fly", suit | {"minutes": 1}
     play.character("lee", armor="gasium-armor")
     yield "armor.recharge", {"character": "lee"}
+    yield "character.treat", {"character": play.character("sam", type="bioroid")}
 
 
 def unlikely_with_modules(play):
@@ -80,6 +81,9 @@ def unlikely_with_modules(play):
     yield "power.use", adept | {"power": "moon-granted-wish"}
     yield "wish.lend", unit | {"saint": "adept", "karma": 1}
     yield "trivia.roll", adept | {"difficulty": 2}
+    union = adept | {"faction": play.do("faction.create", name="Lenders", members=["adept"])["id"], "item": "sword"}
+    yield "faction.ask", union | {"advantage": "requisition", "faces": [5]}
+    yield "faction.return", union
 
 
 def attempt(play, by, op, args):
