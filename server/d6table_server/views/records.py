@@ -201,13 +201,13 @@ class Patcher:
     after, and so is every record that names a thing whose visibility moved.
     """
 
-    __slots__ = ("fieldwise", "game", "rights_changed", "whole")
+    __slots__ = ("fieldwise", "game", "rights_changed", "switched", "whole")
 
     def __init__(self, game: Game, differences: Iterable[Difference]) -> None:
         self.game = game
         self.fieldwise: list[tuple[Thing, Map]] = []
         self.whole: dict[tuple[type[Record], str], Record] = {}
-        self.rights_changed = False
+        self.rights_changed = self.switched = False
         for before, after, changed in differences:
             if (
                 before
@@ -224,7 +224,9 @@ class Patcher:
                 self._review(record)
                 if isinstance(before, ModuleRecord) and after and not isinstance(record, Page):
                     self.rights_changed |= before.readers(game.state) != record.readers(game)
-            elif record and (type(record) in SHOWN or type(record) is Modules):
+            elif type(record) is Modules:
+                self.switched = True
+            elif record and type(record) in SHOWN:
                 self._review(record)
                 self.rights_changed |= type(before) is Seat and (not after or "generation" in changed)
                 if before and isinstance(before, Thing) and not (after and RIGHTS.isdisjoint(changed)):
@@ -250,6 +252,9 @@ class Patcher:
             before, after = (view(viewer, records.get(*key), records) for records in (game.state, game))
             if before != after:
                 _place(patch, record, diff(before, after))
-        if (Modules, "modules") in self.whole:
-            patch["modules"] = diff(_all_modules(viewer, game.state), _all_modules(viewer, game))
+        if self.switched:
+            if game.state.get(Modules, "modules") and (modules := game.get(Modules, "modules")):
+                patch.setdefault("modules", {})["on"] = modules.on
+            else:
+                patch["modules"] = diff(_all_modules(viewer, game.state), _all_modules(viewer, game))
         return patch
