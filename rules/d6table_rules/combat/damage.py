@@ -12,7 +12,7 @@ from d6table_rules.characters.sources import is_driving
 from d6table_rules.characters.wounds import hurt
 from d6table_rules.checks.context import ForModules
 from d6table_rules.dice.codes import damage_code
-from d6table_rules.dice.sources import Dice
+from d6table_rules.dice.sources import Dice, TypedDice
 from d6table_rules.game import Game
 from d6table_rules.hooks import Amend, Hook
 from d6table_rules.log import Entry, Facts
@@ -70,14 +70,21 @@ def rank_of(game: Game, thing: Thing) -> int:
     return game.catalog.scales[scale].rank
 
 
+def dice_for(game: Game, roller: Thing, dice: Dice) -> Dice:
+    """Public dice are accounted for, so drawing them for someone hidden would give them away. Typed faces go first."""
+    source = dice.afterwards if type(dice) is TypedDice and dice.used == len(dice.faces) else dice
+    return game.dice(secret=True) if roller.hidden and source is game.dice() else dice
+
+
 def strike(game: Game, target: Thing, blow: Blow, dice: Dice) -> None:
     """Land a blow. `dice` rolls whatever follows from it."""
     if game.modules:
         blow = INCOMING.apply(game, blow, exposed(game, target), dice)
         target = game.latest(target)
     if game.options.strength_soak and (soaker := occupant(game, target)) and not is_driving(game, soaker):
-        faces = dice.roll(effective(game, soaker, "strength"))
-        game.log("soak", soaker, f"soaks {sum(faces)} with Strength", faces=tuple(faces), typed=dice.typed)
+        own = dice_for(game, soaker, dice)
+        faces = own.roll(effective(game, soaker, "strength"))
+        game.log("soak", soaker, f"soaks {sum(faces)} with Strength", faces=tuple(faces), typed=own.typed)
         _offer_soak(game, soaker, replace(blow, soaked=sum(faces)), dice)
     else:
         land(game, exposed(game, target), blow, dice)
@@ -220,8 +227,9 @@ def _land_on_limb(game: Game, character: Character, blow: Blow) -> None:
 
 def _land_on_landmate(game: Game, suit: Landmate, blow: Blow, dice: Dice) -> None:
     through, pilot = _through(_counted(suit.armor_value, blow), blow), game.get(Character, suit.pilot)
-    leak = dice.roll(1) if through and pilot and suit.hit_points <= suit.thresholds[-1] else []
-    leaked, leak_typed = min(sum(leak), through), dice.typed
+    pilots_dice = dice_for(game, pilot, dice) if pilot else dice
+    leak = pilots_dice.roll(1) if through and pilot and suit.hit_points <= suit.thresholds[-1] else []
+    leaked, leak_typed = min(sum(leak), through), pilots_dice.typed
     lost = min(through - leaked, suit.hit_points)
     stops = lost == suit.hit_points and suit.status == "operational"
     if through:
@@ -267,7 +275,7 @@ def _break_fall(game: Game, target: Thing, blow: Blow, dice: Dice) -> Blow:
     faller = occupant(game, target)
     if not faller or hindrance(game, faller, "reacts") or is_driving(game, faller):
         return blow
-    pool = pool_for(game, faller, "acrobatics:tumbling", "opposed")
+    pool, dice = pool_for(game, faller, "acrobatics:tumbling", "opposed"), dice_for(game, faller, dice)
     faces = dice.roll(pool.dice)
     cut = min(max(sum(faces) - blow.amount, 0), blow.amount)
     verb = f"sets {sum(faces)} Acrobatics against a fall of {blow.amount}, which takes off {cut}"

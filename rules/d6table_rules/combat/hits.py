@@ -10,7 +10,7 @@ from d6table_rules.characters.sources import is_driving
 from d6table_rules.characters.wounds import knock_down
 from d6table_rules.checks.rolling import check_aloud, roll_pool
 from d6table_rules.combat.blasts import blast
-from d6table_rules.combat.damage import dents, exposed, land, occupant, strike, wear
+from d6table_rules.combat.damage import dents, dice_for, exposed, land, occupant, strike, wear
 from d6table_rules.combat.reactions import difficulty, is_hit
 from d6table_rules.dice.sources import Dice
 from d6table_rules.game import Game
@@ -133,7 +133,7 @@ def _miss(game: Game, attacker: Character, exchange: Exchange, mark: Mark, targe
     block = game.catalog.moves[reaction.move] if reaction and reaction.move else None
     blocker = occupant(game, target)
     if reaction and block and blocker and block.effect == "counter" and reaction.successes >= block.difficulty:
-        dice = game.dice(blocker)
+        dice = game.dice(blocker, secret=attacker.hidden)
         faces = dice.roll(effective(game, blocker, "strength"))
         strike(game, game.latest(attacker), Blow(sum(faces), tuple(faces), source=blocker.id), dice)
 
@@ -141,8 +141,8 @@ def _miss(game: Game, attacker: Character, exchange: Exchange, mark: Mark, targe
 def _hit(
     game: Game, attacker: Character, exchange: Exchange, mark: Mark, target: Thing, effect: int, move: Move | None
 ) -> None:
-    dice = game.dice(target, secret=attacker.hidden)
     harmless, cover = bool(move and move.harmless), game.get(Cover, mark.behind)
+    dice = game.dice(target, secret=attacker.hidden or bool(cover and cover.body_points and cover.hidden))
     if cover and cover.body_points:
         if not (harmless or exchange.harm.rounds == "baton" or strips_armor(game, exchange, cover)):
             _through_cover(game, exchange, damage_pool(game, exchange, mark, cover, effect), cover, target, dice)
@@ -212,7 +212,7 @@ def _hesh(game: Game, attacker: Character, target: Thing, blow: Blow, dice: Dice
     verb = f"is hit for {blow.amount} damage, all of it to the armour"
     game.log("damage", armored, verb, source=attacker, faces=blow.faces, modifiers=blow.modifiers, amount=blow.amount)
     if (victim := occupant(game, game.latest(target))) and not is_driving(game, victim):
-        faces = dice.roll(effective(game, victim, "strength"))
+        faces = dice_for(game, victim, dice).roll(effective(game, victim, "strength"))
         if falls := sum(faces) < blow.amount:
             afflict(game, victim, "prone")
         game.log(
