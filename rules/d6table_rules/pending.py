@@ -127,6 +127,8 @@ class Mark(Value):
     reaction: Reaction | None = None
     foiled: int = 0
     """Successes taken off their reaction."""
+    tags: tuple[str, ...] = ()
+    """What their reaction is against, for its modifiers to match."""
 
 
 class Harm(Value):

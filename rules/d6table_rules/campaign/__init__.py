@@ -11,7 +11,9 @@ SHARED = target_numbers, karma, purposes, particulars, boxes, entries, declarati
 CAMPAIGN = {
     "Campaign": (*SHARED, living, goods, missions),
     "Campaign modules": (
-        *(alternates, harmony, limit_break, gambling, base, factions, sidekicks, alignment),
-        *(robots, mutants, tricks.learning, tricks.on_shots, backgrounds, fame),
+        *(alternates, harmony, limit_break, gambling, base, factions, sidekicks),
+        *(alignment.scores, alignment.saints, robots.building, robots.handling),
+        *(mutants.building, mutants.wielding, mutants.telepathy, tricks.learning, tricks.on_shots),
+        *(backgrounds, fame),
     ),
 }

@@ -8,7 +8,7 @@ from d6table_rules.records import Character
 
 Quality = Literal[
     "painless",  # Wounds cost no dice and no actions, and do not knock them down.
-    "unfeeling",  # Never stunned, knocked out or afraid.
+    "unfeeling",  # Never stunned, dazed, knocked out or afraid.
     "unstoppable",  # Conscious and able to act, whatever their Body Points.
     "deathless",  # No death checks, and no pulping.
     "beyond-medicine",  # Rest, first aid and medical bays do nothing.

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from d6table_rules.characters.conditions import afflict
 from d6table_rules.characters.pools import effective, pool_for
+from d6table_rules.characters.qualities import qualities
 from d6table_rules.characters.sources import is_driving
 from d6table_rules.characters.wounds import knock_down
 from d6table_rules.checks.rolling import check_aloud, roll_pool
@@ -44,6 +45,8 @@ class Hit(NamedTuple):
     """As it was before."""
     effect: int
     harmed: bool
+    felled: bool
+    """It took someone to 0 Body Points or less."""
 
 
 HITS: Hook[[Character, Exchange, Hit], None] = Hook()
@@ -107,12 +110,13 @@ def resolve_attack(game: Game, attacker: Character, exchange: Exchange) -> bool:
         if exchange.harm.blast:
             blast(game, target, exchange.harm.blast, (mark.metres or 0) + off, attacker, dodged=not hit)
         elif hit:
-            points = _points(game, target) if game.modules else []
+            points, victim = _points(game, target) if game.modules else [], occupant(game, target)
             effect = exchange.successes - difficulty(game, exchange, mark, mark.reaction)
             _hit(game, attacker, exchange, mark, target, effect, move)
             if game.modules:
                 stopped = _points(game, target) == points
-                HITS(game, attacker, exchange, Hit(target, effect, not stopped))
+                felled = victim is not None and game.latest(victim).body_points <= 0 < victim.body_points
+                HITS(game, attacker, exchange, Hit(target, effect, not stopped, felled))
         else:
             _miss(game, attacker, exchange, mark, target, move)
     return stopped
@@ -199,7 +203,7 @@ def _baton(game: Game, attacker: Character, victim: Character, dice: Dice) -> No
         pool = pool_for(game, victim, skill, "opposed")
         return force.check.successes - check_aloud(game, victim, pool, audience=audience).successes
 
-    if (effect := margin("resistance")) > 0:
+    if "unfeeling" not in qualities(game, victim) and (effect := margin("resistance")) > 0:
         afflict(game, victim, "dazed", effect * DAZED_ROUNDS_AN_EFFECT * ROUND)
         game.log("condition", victim, f"is dazed for {effect * DAZED_ROUNDS_AN_EFFECT} rounds")
     if margin("strength") > 0:
@@ -224,13 +228,15 @@ def _hesh(game: Game, attacker: Character, target: Thing, blow: Blow, dice: Dice
 
 
 def _apply_move(game: Game, attacker: Character, victim: Character, move: Move) -> None:
-    for condition in move.inflicts:
+    unfeeling = "unfeeling" in qualities(game, victim)
+    inflicted = [each for each in move.inflicts if not (unfeeling and each == "dazed")]
+    for condition in inflicted:
         rounds = game.catalog.conditions[condition].rounds
         # A round they have had their turn in does not count, or a stun would often cost them nothing.
         late = bool(victim.tally and victim.tally.segment)
         victim = afflict(game, victim, condition, (rounds + late) * ROUND if rounds else None)
-    if move.inflicts:
-        game.log("condition", victim, f"is {game.catalog.conditions[move.inflicts[0]].name.lower()}", source=attacker)
+    if inflicted:
+        game.log("condition", victim, f"is {game.catalog.conditions[inflicted[0]].name.lower()}", source=attacker)
     if move.effect == "disarm":
         if key := next((key for key, weapon in victim.weapons.items() if weapon.drawn), None):
             game.update(

@@ -110,7 +110,7 @@ def _pool(
 ) -> Pool:
     if option.id.endswith("dodge") and mark.scale > 0:
         penalty = [*penalty, Effect("Scale", (Modifier(dice=mark.scale),))]
-    return pool_for(game, defender, option.skill, "opposed", "reaction", extra=penalty, chi=chi)
+    return pool_for(game, defender, option.skill, "opposed", "reaction", *mark.tags, extra=penalty, chi=chi)
 
 
 def planned(game: Game, defender: Character, mark: Mark, option: Option) -> Pool:

@@ -1,16 +1,12 @@
 """Learning tricks and calling on them. What each one does is registered by the other files."""
 
-from collections.abc import Callable, Iterator
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Callable
+from typing import Annotated, Literal, Self
 
 from msgspec.structs import replace
 
-from d6table_rules.campaign.bridge.declarations import declared_block
 from d6table_rules.campaign.bridge.entries import (
     Entry,
-    catalogue,
-    check_held,
-    creation_block,
     held_name,
     lacks,
     load,
@@ -24,7 +20,7 @@ from d6table_rules.campaign.bridge.target_numbers import TargetNumber
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.advancement import A_SKILL_DIE, spend_points
 from d6table_rules.characters.conditions import lift
-from d6table_rules.characters.pools import listing, pool_for, skill_id
+from d6table_rules.characters.pools import pool_for, skill_id
 from d6table_rules.checks.plain import Prepared, make
 from d6table_rules.checks.rolling import ready
 from d6table_rules.game import Game
@@ -32,7 +28,6 @@ from d6table_rules.gear.inventory import awake
 from d6table_rules.modifiers import Effect, Modifier
 from d6table_rules.modules import LISTS, Module
 from d6table_rules.pages import Page
-from d6table_rules.panels import Action, Block, Row, button, form
 from d6table_rules.records import FEW, Character
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter, Result
@@ -42,12 +37,13 @@ from d6table_rules.values import DiceCount, Difficulty, Faces, Label, Ref, Refs,
 TRICKS = Module("tricks", "Skill tricks", "Thirty things to do with a skill, for a Character Point each.")
 
 PRICE, BULK = 1, 5
-FIRST = {"taking-20": "buying-successes", "read-it-later": "i-remember-everything"}
 
 
 class Trick(Entry, kw_only=True):
     cost: int = PRICE
     per: Literal["skill", "fire-weapons"] | None = None
+    needs_chosen: int = 0
+    after: str | None = None
     sustained: bool = False
     passive: bool = False
     asks: tuple[str, ...] = ()
@@ -66,10 +62,8 @@ class Tricks(Page, kw_only=True):
     """Pages, to read later."""
 
     def checked(self, game: Game) -> Self:
-        check_held(LISTED, self.known, "trick")
-        for key in self.known:
-            _key(game, *key.partition(":")[::2])
-        return self
+        keys = (_key(game, id, skill) for id, _, skill in (each.partition(":") for each in self.known))
+        return replace(self, known=tuple(dict.fromkeys(keys)))
 
 
 class Sway(Page, kw_only=True):
@@ -83,31 +77,32 @@ def size_of(game: Game, character: Character) -> int:
     """1 if large, and -1 if small."""
     held, scales = tags(game, character), game.catalog.scales
     larger = scales[character.scale].rank - scales["character"].rank
-    return (
-        1 if larger > 0 or held.keys() & {"large", "huge"} else -(larger < 0 or bool(held.keys() & {"small", "tiny"}))
-    )
+    if larger > 0 or held.keys() & {"large", "huge"}:
+        return 1
+    return -1 if larger < 0 or held.keys() & {"small", "tiny"} else 0
+
+
+def bulk(character: Character) -> int:
+    return max(character.attributes["strength"], character.attributes["constitution"])
+
+
+def skills_for(game: Game, trick: Trick) -> list[str]:
+    return [id for id, skill in game.catalog.skills.items() if trick.per in ("skill", *skill.tags)]
 
 
 def missing(game: Game, character: Character, key: str) -> list[str]:
-    id, _, skill = key.partition(":")
-    trick, attributes = LISTED[id], character.attributes
-    needs = {
-        skill if each == "chosen" else each: dice for each, dice in trick.needs.items() if skill or each != "chosen"
-    }
-    found = lacks(game, character, needs, trick.needs_tags)
-    if (
-        id in FIRST
-        and (first := f"{FIRST[id]}:{skill}".rstrip(":")) not in Tricks.of(game, character).known
-        and (skill or not trick.per)
-    ):
-        found.append(held_name(LISTED, first))
-    if (
-        id == "angry-roar"
-        and max(attributes["strength"], attributes["constitution"]) < BULK
-        and size_of(game, character) < 1
-    ):
+    """For a trick that is learnt skill by skill, its bare id leaves out whatever depends on the skill."""
+    id, colon, skill = key.partition(":")
+    trick = LISTED[id]
+    if skill and skill not in game.catalog.skills:
+        return [f"the skill {skill!r}, which this table no longer has"]
+    needs = {skill: trick.needs_chosen} if skill and trick.needs_chosen else {}
+    found = lacks(game, character, trick.needs | needs, trick.needs_tags)
+    if trick.after and (skill or not trick.per) and trick.after + colon + skill not in known(game, character):
+        found.append(held_name(LISTED, trick.after + colon + skill))
+    if id == "angry-roar" and bulk(character) < BULK and size_of(game, character) < 1:
         found.append(f"Strength or Constitution {BULK}D, or great size")
-    if id == "blade-flurry" and attributes["dexterity"] < attributes["strength"]:
+    if id == "blade-flurry" and character.attributes["dexterity"] < character.attributes["strength"]:
         found.append("Dexterity no less than Strength")
     return found
 
@@ -160,10 +155,10 @@ def _key(game: Game, id: str, skill: str | None) -> str:
         raise Invalid(f"{trick.name} is {'for one skill. Name it' if trick.per else 'not for any one skill'}.")
     if not skill:
         return id
-    found = listing(game, skill := skill_id(skill))
-    if ":" in skill or not found or (trick.per == "fire-weapons" and trick.per not in found.tags):
-        raise Invalid(f"{trick.name} is for a {'Fire Weapons ' * (trick.per != 'skill')}skill, which {skill!r} is not.")
-    return f"{id}:{skill}"
+    if skill_id(skill) not in skills_for(game, trick):
+        kind = "skill" if trick.per == "skill" else "Fire Weapons skill"
+        raise Invalid(f"{trick.name} is for a {kind}, which {skill!r} is not.")
+    return f"{id}:{skill_id(skill)}"
 
 
 class Learn(ForCharacter, kw_only=True):
@@ -176,12 +171,12 @@ class Learn(ForCharacter, kw_only=True):
 def learn(game: Game, args: Learn) -> None:
     """Learn a trick for 1 Character Point."""
     character, key = game.own(Character, args.character), _key(game, args.trick, args.skill)
+    name = held_name(LISTED, key)
     if key in known(game, character):
-        raise AgainstRules(f"{character.name} knows {held_name(LISTED, key)} already.")
-    require(held_name(LISTED, key), missing(game, character, key))
-    Tricks.write(
-        game, spend_points(game, character, PRICE, held_name(LISTED, key)), known=(*known(game, character), key)
-    )
+        raise AgainstRules(f"{character.name} knows {name} already.")
+    require(name, missing(game, character, key))
+    spend_points(game, character, PRICE, name)
+    Tricks.write(game, character, known=(*known(game, character), key))
 
 
 class Use(Learn, kw_only=True):
@@ -216,18 +211,19 @@ def using(*ids: str) -> Callable[[Doing], Doing]:
     return register
 
 
+def _meant(game: Game, character: Character, args: Use) -> str:
+    """The skill may be left out if they know the trick for only one."""
+    held = [key for key in known(game, character) if key.partition(":")[0] == args.trick]
+    if args.skill or len(held) > 1:
+        return _key(game, args.trick, args.skill)
+    return held[0] if held else args.trick
+
+
 @TRICKS.rule("trick.use", "owner")
 def use(game: Game, args: Use) -> Result:
     """Use a trick. One that changes a roll is declared first, and waits for the next roll that it suits."""
     character, trick = game.own(Character, args.character), look_up(LISTED, args.trick, "trick")
-    held = [key for key in known(game, character) if key.partition(":")[0] == args.trick]
-    key = (
-        held[0]
-        if len(held) == 1 and not args.skill
-        else _key(game, args.trick, args.skill)
-        if held or args.skill
-        else args.trick
-    )
+    key = _meant(game, character, args)
     check_has(game, character, key)
     awake(game, character, trick.name)
     if trick.passive:
@@ -264,65 +260,7 @@ def roll_trivia(game: Game, args: Recall) -> Result:
     if (above := Tricks.of(game, character).trivia) is None:
         raise AgainstRules(f"{character.name} has not learnt Trivia. That is trivia.learn.")
     extra = [Effect("Trivia", (Modifier(dice=above, difficulty=1),))]
-    pool = pool_for(game, character, "knowledge", "skill", "lore", *["witnessed"] * args.witnessed, extra=extra)
+    purposes = ("lore", "witnessed") if args.witnessed else ("lore",)
+    pool = pool_for(game, character, "knowledge", "skill", *purposes, extra=extra)
     pool = ready(game, character, replace(pool, name="Trivia"), chosen=True)
     return make(game, Prepared(character, "", pool, pool.difficulty(args.difficulty)), args.faces, None)
-
-
-def _held(game: Game, character: Character, key: str) -> Row:
-    (id, _, skill), who = key.partition(":"), character.id
-    trick, actions = LISTED[id], list[Action]()
-    given: dict[str, Any] = {"character": who, "trick": id} | ({"skill": skill} if skill else {})
-    if trick.sustained and sustains(game, character, id):
-        actions.append(button("Let go", "sustain.set", character=who, effect=id, on=False))
-    elif trick.sustained:
-        actions.append(
-            form("Sustain", "sustain.set", *trick.asks, character=who, effect=id)
-            if trick.asks
-            else button("Sustain", "sustain.set", character=who, effect=id)
-        )
-    if not trick.passive and (game.is_gm or not trick.sustained):
-        asked = *trick.asks, *["tn"] * (trick.ruled and game.is_gm)
-        actions.append(form("Use", "trick.use", *asked, **given) if asked else button("Use", "trick.use", **given))
-    if id == "i-remember-everything":
-        actions += (
-            button("Study Trivia", "trivia.learn", character=who),
-            form("Roll Trivia", "trivia.roll", "difficulty", "witnessed", character=who),
-        )
-    lacking = missing(game, character, key)
-    pages = (
-        f" Stored: {'; '.join(stored)}."
-        if id == "read-it-later" and (stored := Tricks.of(game, character).stored)
-        else ""
-    )
-    note = f"Needs {' and '.join(lacking)}." if lacking else trick.text + pages
-    return Row(
-        (held_name(LISTED, key), "sustained" * sustains(game, character, id)), tuple(actions), note, faint=bool(lacking)
-    )
-
-
-@TRICKS.panel
-def _panel(game: Game, character: Character | None) -> Iterator[Block]:
-    if not character:
-        yield catalogue("Tricks", LISTED, "CP", lambda id, each: None, folded=False)
-        return
-    held = known(game, character)
-
-    def offer(id: str, trick: Trick) -> Action | None:
-        if id in held or missing(game, character, id):
-            return None
-        return (
-            form("Learn", "trick.learn", "skill", character=character.id, trick=id)
-            if trick.per
-            else button("Learn", "trick.learn", character=character.id, trick=id)
-        )
-
-    lacking = {id: missing(game, character, id) for id in LISTED}
-    listed = {
-        id: replace(each, text=f"{each.text} Needs {' and '.join(lacking[id])}.") if lacking[id] else each
-        for id, each in LISTED.items()
-    }
-    yield from creation_block(game, character)
-    yield from declared_block(game, character)
-    yield Block("Tricks", "" if held else "None yet.", rows=tuple(_held(game, character, key) for key in held))
-    yield catalogue("To learn", listed, "CP", offer, folded=bool(held))

@@ -1,6 +1,6 @@
 """Tricks that change a roll: those declared before it, and those that need no declaring."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -9,12 +9,13 @@ from d6table_rules.campaign.bridge.declarations import Declaration, declare, dec
 from d6table_rules.campaign.bridge.entries import held_name
 from d6table_rules.campaign.bridge.particulars import Particulars
 from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
-from d6table_rules.campaign.bridge.target_numbers import TESTING, Test
-from d6table_rules.campaign.tricks.learning import LISTED, TRICKS, Use, has, known, using
-from d6table_rules.characters.pools import SOURCES, own_dice
+from d6table_rules.campaign.bridge.target_numbers import TESTING, Test, skill_dice
+from d6table_rules.campaign.tricks.learning import LISTED, TRICKS, Use, has, using
+from d6table_rules.characters.pools import SOURCES
 from d6table_rules.checks.context import named
 from d6table_rules.checks.rolling import ROLLED, ROLLING
 from d6table_rules.game import Game
+from d6table_rules.limits import MAX_DICE
 from d6table_rules.modifiers import Effect, Modifier, Source
 from d6table_rules.pending import Pool, Throw
 from d6table_rules.records import Character
@@ -29,7 +30,7 @@ def announce(game: Game, character: Character, key: str, declaration: Declaratio
     if key in declared(game, character):
         raise AgainstRules(f"{character.name} has declared {held_name(LISTED, key)} already.")
     declare(game, character, key, declaration)
-    given = f", giving up {declaration.dice}D" * bool(declaration.dice)
+    given = f", giving up {declaration.dice}D" if declaration.dice else ""
     game.log("declare", character, f"declares {held_name(LISTED, key)}{given}")
 
 
@@ -50,11 +51,12 @@ def take_for(game: Game, character: Character, id: str, pool: Pool) -> Declarati
 
 
 def give_up(pool: Pool, id: str, dice: int) -> Pool:
+    name = LISTED[id].name
+    if pool.sure is not None:
+        raise AgainstRules(f"Successes that are bought leave no dice for {name}. Take back one or the other.")
     if pool.dice - dice < 1:
-        raise AgainstRules(
-            f"Giving up {dice}D of {pool.dice}D for {LISTED[id].name} leaves none. Take back the declaration."
-        )
-    return with_modifiers(pool, Modifier(LISTED[id].name, dice=-dice))
+        raise AgainstRules(f"Giving up {dice}D of {pool.dice}D for {name} leaves none. Take back the declaration.")
+    return with_modifiers(pool, Modifier(name, dice=-dice))
 
 
 @using("focused-skill")
@@ -69,9 +71,10 @@ def _declare(game: Game, character: Character, key: str, args: Use) -> None:
 
 @using("taking-20")
 def _take_time(game: Game, character: Character, key: str, args: Use) -> Result:
-    if petitioned(
-        game, character, "trick.use", args, f"{held_name(LISTED, key)}, as there is time and failing is harmless"
-    ):
+    if character.tally:
+        raise AgainstRules(f"{character.name} is in a fight, which leaves no time for Taking 20.")
+    plea = f"{held_name(LISTED, key)}, as there is time and failing is harmless"
+    if petitioned(game, character, "trick.use", args, plea):
         return WAITING
     announce(game, character, key, Declaration())
     return None
@@ -80,21 +83,28 @@ def _take_time(game: Game, character: Character, key: str, args: Use) -> Result:
 @using("aid-another")
 def _aid(game: Game, character: Character, key: str, args: Use) -> None:
     skill, dice = key.partition(":")[2], dice_to_give(key, args, 1)
-    if args.target is None or (ally := game.find(Character, args.target)).id == character.id:
+    if args.target is None or args.target == character.id:
         raise Invalid("Aid Another takes an ally, as target.")
-    if dice >= (own := own_dice(game, character, skill)):
+    ally, own = game.find(Character, args.target), skill_dice(game, character, skill).dice
+    if dice >= own:
         raise AgainstRules(f"{character.name} has {own}D, and must keep one.")
     announce(game, character, key, Declaration(dice, binding=True))
     earlier = declared(game, ally).get(f"{AIDED}:{skill}", Declaration())
-    declare(game, ally, f"{AIDED}:{skill}", Declaration(earlier.dice + dice))
+    declare(game, ally, f"{AIDED}:{skill}", Declaration(min(earlier.dice + dice, MAX_DICE)))
 
 
 def _bought(game: Game, character: Character, pool: Pool) -> tuple[str, bool] | None:
-    """The trick's name, and whether they take their time."""
-    for id in ("taking-20", "buying-successes"):
-        if take_for(game, character, id, pool):
-            return LISTED[id].name, id == "taking-20"
+    """The trick's name, and whether they take their time. Leave to take it does not carry over into a fight."""
+    at_leisure = not character.tally and "combat" not in pool.tags
+    if at_leisure and take_for(game, character, "taking-20", pool):
+        return LISTED["taking-20"].name, True
+    if take_for(game, character, "buying-successes", pool):
+        return LISTED["buying-successes"].name, False
     return None
+
+
+def _dice_a_success(usual: int, slowly: bool) -> int:
+    return usual - 1 if slowly else usual
 
 
 @TRICKS.on(ROLLING)
@@ -109,42 +119,47 @@ def _declared(game: Game, pool: Pool, character: Character, chosen: bool) -> Poo
         pool = with_modifiers(pool, Modifier("Sprinter", supplement=character.attributes["constitution"]))
     if "tn" not in pool.tags and (bought := _bought(game, character, pool)):
         name, slowly = bought
-        pool = replace(
-            with_modifiers(pool, Modifier(f"{name}: no roll")), sure=pool.dice // (DICE_A_BOUGHT_SUCCESS - slowly)
-        )
+        sure = pool.dice // _dice_a_success(DICE_A_BOUGHT_SUCCESS, slowly)
+        pool = replace(with_modifiers(pool, Modifier(f"{name}: no roll")), sure=sure)
     return pool
 
 
 @TRICKS.on(TESTING)
 def _declared_for_a_test(game: Game, test: Test, character: Character) -> Test:
-    pool, tn, bonus = test
+    pool, tn, bonus = test.pool, test.tn, test.bonus
     if not tn and (focus := take_for(game, character, "focused-skill", pool)):
         pool, bonus = give_up(pool, "focused-skill", focus.dice), bonus + focus.dice // 2
     if bought := _bought(game, character, pool):
         name, slowly = bought
-        gained, rolled = (pool.dice // (tn - slowly), 0) if tn else (pool.dice, pool.dice // 3 * slowly)
-        pool, bonus = with_modifiers(pool, Modifier(f"{name}: +{gained}", dice=rolled - pool.dice)), bonus + gained
-    return Test(pool, tn, bonus)
+        gained = pool.dice // _dice_a_success(tn, slowly) if tn else pool.dice
+        still_rolled = pool.dice // 3 if slowly and not tn else 0
+        pool, bonus = (
+            with_modifiers(pool, Modifier(f"{name}: +{gained}", dice=still_rolled - pool.dice)),
+            bonus + gained,
+        )
+    return test._replace(pool=pool, bonus=bonus)
 
 
 @TRICKS.on(ROLLED)
 def _out_of_breath(game: Game, character: Character, pool: Pool, throw: Throw) -> None:
-    sprinted = throw.supplement and any(each.source == "Sprinter" for each in pool.modifiers)
-    if sprinted and (boxes := min(throw.helped, -(-character.attributes["constitution"] // 2))):
+    """An ally may have helped too, so the sprint is charged no more than its own dice could have added."""
+    sprinted = sum(each.supplement for each in pool.modifiers if each.source == "Sprinter")
+    if boxes := min(throw.helped, sprinted // 2):
         stun(game, character, boxes)
 
 
+def _charm(game: Game, tags: set[str]) -> str | None:
+    """The trick that suits how the target takes to being charmed. That is the GM's to know, so odds leave it out."""
+    if "social" not in tags or game.keeps_secrets or not (target := game.get(Particulars, named(tags, "target"))):
+        return None
+    if target.attitude == "receptive":
+        return "charming-chatter"
+    return "awkward-moment" if target.attitude == "unreceptive" and "con" in tags else None
+
+
 @TRICKS.on(SOURCES)
-def _passive(game: Game, character: Character, tags: set[str]) -> Iterable[Source]:
-    if not known(game, character):
-        return ()
-    found = []
-    if "social" in tags and not game.keeps_secrets and (target := game.get(Particulars, named(tags, "target"))):
-        id = {"receptive": "charming-chatter", "unreceptive": "awkward-moment" * ("con" in tags)}.get(
-            target.attitude or ""
-        )
-        if id and has(game, character, id):
-            found.append(Effect(LISTED[id].name, (Modifier(supplement=character.attributes["presence"]),)))
-    if "witnessed" in tags and "knowledge" in tags and has(game, character, "i-remember-everything"):
-        found.append(Effect("I Remember Everything", (Modifier(supplement=character.attributes["knowledge"]),)))
-    return found
+def _passive(game: Game, character: Character, tags: set[str]) -> Iterator[Source]:
+    if (id := _charm(game, tags)) and has(game, character, id):
+        yield Effect(LISTED[id].name, (Modifier(supplement=character.attributes["presence"]),))
+    if tags >= {"witnessed", "knowledge"} and has(game, character, "i-remember-everything"):
+        yield Effect("I Remember Everything", (Modifier(supplement=character.attributes["knowledge"]),))

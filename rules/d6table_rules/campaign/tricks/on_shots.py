@@ -16,6 +16,7 @@ from d6table_rules.dice.sources import Dice
 from d6table_rules.dice.targets import LOWEST
 from d6table_rules.game import Game
 from d6table_rules.gear.inventory import use_up
+from d6table_rules.limits import MAX_DICE
 from d6table_rules.modifiers import Modifier
 from d6table_rules.pages import ModuleRecord
 from d6table_rules.pending import Blow, Exchange, Pool, Trial
@@ -25,9 +26,9 @@ from d6table_rules.rule import Args
 from d6table_rules.scene import LEAVES
 from d6table_rules.state import Records
 from d6table_rules.timers import set_due, wind
-from d6table_rules.values import ROUND, Difficulty, Points, Ref, counted
+from d6table_rules.values import ROUND, DiceCount, Difficulty, Points, Ref, counted
 
-GRENADE = "grenade"
+GRENADE, EXPERTS_TN = "grenade", 6
 
 
 class Structure(ModuleRecord, kw_only=True):
@@ -36,7 +37,7 @@ class Structure(ModuleRecord, kw_only=True):
     collection = "structures"
     body: Difficulty = 3
     more_damage: Points = 0
-    more_dice: Points = 0
+    more_dice: DiceCount = 0
     """These two for the next blast, from an expert's placing."""
 
     def readers(self, records: Records) -> tuple[str, ...]:
@@ -82,24 +83,21 @@ def _fuel_tank(game: Game, character: Character, key: str, args: Use) -> None:
 def _cook(game: Game, character: Character, key: str, args: Use) -> None:
     if GRENADE not in character.gear or key in declared(game, character):
         raise AgainstRules(f"{character.name} has no grenade to cook, or is holding one that is ready.")
-    attempt_test(
-        game,
-        character,
-        skill_dice(game, character, "throwing:grenades"),
-        USUAL_TN,
-        Trial("cooking-a-grenade", 1),
-        args.faces,
-    )
+    pool = skill_dice(game, character, "throwing:grenades")
+    attempt_test(game, character, pool, USUAL_TN, Trial("cooking-a-grenade", 1), args.faces)
 
 
 @consequence("cooking-a-grenade")
 def _cooked(game: Game, character: Character, trial: Trial) -> None:
+    """Getting rid of the grenade while the roll is open does not save them."""
     if trial.effect >= 0:
         declare(game, character, "master-cook", Declaration())
         game.log("declare", character, "has a grenade timed to burst as it arrives")
-    elif GRENADE in character.gear:
-        game.log("blast", character, "holds the grenade too long")
-        go_off_in_hand(game, use_up(game, character, GRENADE), game.catalog.gear[GRENADE])
+        return
+    if GRENADE in character.gear:
+        character = use_up(game, character, GRENADE)
+    game.log("blast", character, "holds the grenade too long")
+    go_off_in_hand(game, character, game.catalog.gear[GRENADE])
 
 
 def _is_flurry(game: Game, exchange: Exchange, attacker: Character) -> bool:
@@ -111,28 +109,35 @@ def _is_flurry(game: Game, exchange: Exchange, attacker: Character) -> bool:
     return knives > 1 and has(game, attacker, "blade-flurry")
 
 
+def _noting(exchange: Exchange, note: str, *, add: int = 0, ignores: int = 0) -> Exchange:
+    harm = exchange.harm
+    harm = replace(
+        harm, add=harm.add + add, ignores=harm.ignores + ignores, modifiers=(*harm.modifiers, Modifier(note))
+    )
+    return replace(exchange, harm=harm)
+
+
+def _with_a_trick_shot(exchange: Exchange, shot: Declaration) -> Exchange:
+    exchange, steps = replace(exchange, pool=give_up(exchange.pool, "trick-shot", shot.dice)), shot.dice // 2
+    if shot.option == "dodge":
+        return replace(exchange, marks=tuple(replace(each, foiled=steps) for each in exchange.marks))
+    return _noting(exchange, f"Trick Shot: -{steps * ARMOR_A_POINT} AV", ignores=steps * ARMOR_A_POINT)
+
+
 @TRICKS.on(AIMING)
 def _aimed(game: Game, exchange: Exchange, aim: Aim) -> Exchange:
-    attacker, pool, harm, marks = aim.attacker, exchange.pool, exchange.harm, exchange.marks
+    attacker, pool = aim.attacker, exchange.pool
     if _is_flurry(game, exchange, attacker):
         more = attacker.attributes["dexterity"] // 2 * DAMAGE_A_POWER
-        return replace(
-            exchange,
-            harm=replace(harm, add=harm.add + more, modifiers=(*harm.modifiers, Modifier(f"Blade Flurry: +{more}"))),
-        )
-    if harm.blast and take(game, attacker, "master-cook"):
+        return _noting(exchange, f"Blade Flurry: +{more}", add=more)
+    if exchange.harm.blast and take(game, attacker, "master-cook"):
         return replace(exchange, pool=with_modifiers(pool, Modifier("Master Cook: no diving clear")), sudden=True)
     if shot := take_for(game, attacker, "trick-shot", pool):
-        pool, steps = give_up(pool, "trick-shot", shot.dice), shot.dice // 2
-        if shot.option == "dodge":
-            marks = tuple(replace(each, foiled=steps) for each in marks)
-        else:
-            noted = Modifier(f"Trick Shot: -{steps * ARMOR_A_POINT} AV")
-            harm = replace(harm, ignores=harm.ignores + steps * ARMOR_A_POINT, modifiers=(*harm.modifiers, noted))
-    notes = exchange.notes
+        exchange = _with_a_trick_shot(exchange, shot)
     if type(exposed(game, aim.target)) is Landmate and (tank := take_for(game, attacker, "explode-vehicle", pool)):
-        pool, notes = give_up(pool, "explode-vehicle", tank.dice), notes | {"fuel-tank": tank.dice}
-    return replace(exchange, pool=pool, harm=harm, marks=marks, notes=notes)
+        pool = give_up(exchange.pool, "explode-vehicle", tank.dice)
+        exchange = replace(exchange, pool=pool, notes=exchange.notes | {"fuel-tank": tank.dice})
+    return exchange
 
 
 @TRICKS.on(HITS)
@@ -143,13 +148,13 @@ def _tank_hit(game: Game, attacker: Character, exchange: Exchange, hit: Hit) -> 
     if vehicle.status == "destroyed" or hit.target.id != exchange.marks[0].target:
         return
     audience = attacker.owners if attacker.hidden or vehicle.hidden else None
-    held = make_test(
-        game, None, Pool("The vehicle's body", _structure(game, vehicle.id).body), max(given, LOWEST), audience=audience
-    ).result
+    body = Pool("The vehicle's body", _structure(game, vehicle.id).body)
+    held = make_test(game, None, body, max(given, LOWEST), audience=audience).result
     if not held:
         explode(game, vehicle)
     elif held < hit.effect:
-        at = min(game.clock.now + given * ROUND, vehicle.explodes_at or game.clock.now + given * ROUND)
+        fuse_ends = game.clock.now + given * ROUND
+        at = min(fuse_ends, vehicle.explodes_at or fuse_ends)
         wind(game, game.update(vehicle, hit_points=0, status="exploding", explodes_at=at))
         game.log("landmate", vehicle, f"is disabled, and will explode in {counted(given, 'round')}", status="exploding")
     else:
@@ -158,37 +163,24 @@ def _tank_hit(game: Game, attacker: Character, exchange: Exchange, hit: Hit) -> 
 
 @using("explosive-expert")
 def _study(game: Game, character: Character, key: str, args: Use) -> None:
-    if (
-        args.target is None
-        or type(target := game.find(Thing, args.target)) is Character
-        or args.option not in (None, "power", "dice")
-    ):
+    target = None if args.target is None else game.find(Thing, args.target)
+    if not target or type(target) is Character or args.option not in (None, "power", "dice"):
         raise Invalid("Explosive Expert takes a vehicle or a piece of cover as target, and the option power or dice.")
-    if "placing-a-charge" in character.due:
+    if key in character.due:
         raise AgainstRules(f"{character.name} has just studied a structure. Another look must wait for the next round.")
-    trial = Trial("placing-a-charge", 1, subject=target.id, about=args.option or "power", graded=True)
-    attempt_test(
-        game,
-        set_due(game, character, trial.kind, ROUND),
-        skill_dice(game, character, "demolitions"),
-        6,
-        trial,
-        args.faces,
-    )
+    character, pool = set_due(game, character, key, ROUND), skill_dice(game, character, "demolitions")
+    trial = Trial("placing-a-charge", 1, subject=target.id, about=args.option, graded=True, private=target.hidden)
+    attempt_test(game, character, pool, EXPERTS_TN, trial, args.faces)
 
 
 @consequence("placing-a-charge")
 def _placed(game: Game, character: Character, trial: Trial) -> None:
-    if target := game.thing(trial.subject):
-        dice, damage = (trial.successes // 4 * 3, 0) if trial.about == "dice" else (0, trial.successes // 2 * 4)
-        game.put(replace(_structure(game, target.id), more_dice=dice, more_damage=damage))
-        game.log(
-            "blast",
-            character,
-            "finds the weak spot of",
-            target,
-            f": {f'{dice}D' if dice else damage} more from the next blast",
-        )
+    if not (target := game.thing(trial.subject)):
+        return
+    dice, damage = (trial.successes // 4 * 3, 0) if trial.about == "dice" else (0, trial.successes // 2 * 4)
+    game.put(replace(_structure(game, target.id), more_dice=min(dice, MAX_DICE), more_damage=damage))
+    gain = f"{dice}D" if dice else str(damage)
+    game.log("blast", character, "finds the weak spot of", target, f": {gain} more from the next blast")
 
 
 @TRICKS.on(INCOMING)
@@ -203,9 +195,5 @@ def _weak_spot(game: Game, blow: Blow, target: Thing, dice: Dice) -> Blow:
         if faces
         else Modifier(f"Explosive Expert: +{structure.more_damage}")
     )
-    return replace(
-        blow,
-        amount=blow.amount + sum(faces) + structure.more_damage,
-        faces=(*blow.faces, *faces),
-        modifiers=(*blow.modifiers, noted),
-    )
+    amount = blow.amount + sum(faces) + structure.more_damage
+    return replace(blow, amount=amount, faces=(*blow.faces, *faces), modifiers=(*blow.modifiers, noted))

@@ -22,6 +22,7 @@ from d6table_rules.campaign.tricks.learning import (
     TRICKS,
     Tricks,
     Use,
+    bulk,
     has,
     release,
     size_of,
@@ -36,7 +37,6 @@ from d6table_rules.characters.sources import circumstances
 from d6table_rules.checks.rolling import ROLLING
 from d6table_rules.checks.trials import consequence
 from d6table_rules.combat.actions import act
-from d6table_rules.combat.damage import occupant
 from d6table_rules.combat.distances import between
 from d6table_rules.combat.hits import HITS, Hit
 from d6table_rules.dice.targets import LOWEST
@@ -59,7 +59,7 @@ def others(game: Game, character: Character, ids: tuple[str, ...], what: str) ->
     return found
 
 
-def _ids(characters: list[Character]) -> tuple[str, ...]:
+def ids_of(characters: list[Character]) -> tuple[str, ...]:
     return tuple(each.id for each in characters)
 
 
@@ -68,10 +68,9 @@ def _shout(game: Game, character: Character, key: str, args: Use) -> None:
     allies, combat, tally = others(game, character, args.targets, "Helpful Shout"), game.combat, character.tally
     if not combat or combat.turn != character.id or not tally or tally.acted or tally.segment or key in character.due:
         raise AgainstRules("A Helpful Shout comes once, at the start of one's turn in a fight.")
-    trial = Trial("a-helpful-shout", 2, others=_ids(allies), graded=True)
-    attempt_test(
-        game, set_due(game, character, key, ROUND), skill_dice(game, character, "command"), USUAL_TN, trial, args.faces
-    )
+    trial = Trial("a-helpful-shout", 2, others=ids_of(allies), graded=True)
+    character = set_due(game, character, key, ROUND)
+    attempt_test(game, character, skill_dice(game, character, "command"), USUAL_TN, trial, args.faces)
 
 
 @consequence("a-helpful-shout")
@@ -85,30 +84,33 @@ def _willpower(game: Game, character: Character) -> int:
     return max(own_dice(game, character, "willpower"), LOWEST)
 
 
+def hardest_will(game: Game, hearers: list[Character]) -> int:
+    """One throw serves against them all. It is shown against the hardest who is in view, and karma goes by that."""
+    in_view = [each for each in hearers if not each.hidden]
+    return max(_willpower(game, each) for each in in_view or hearers)
+
+
 @using(ROAR)
 def _roar(game: Game, character: Character, key: str, args: Use) -> None:
     hearers = others(game, character, args.targets, "Angry Roar")
     if far := [each for each in hearers if (between(game, character, each) or 0) > EARSHOT]:
         raise AgainstRules(f"{game.name(far[0])} is more than {EARSHOT} m away.")
-    bulk = max(character.attributes["strength"], character.attributes["constitution"])
-    extra = [*act(game, character, args.actions), Effect("Angry Roar", (Modifier(supplement=bulk),))]
-    extra += [
-        Effect(name, (Modifier(dice=dice),))
-        for name, dice in (("Fearsome gear", int(args.fearsome)), ("Size", size_of(game, character)))
-        if dice
-    ]
-    # One throw serves against them all. It is shown against the hardest, whose failed dice karma may reroll.
-    hardest = max(_willpower(game, each) for each in hearers)
-    trial = Trial("an-angry-roar", 1, amount=hardest, others=_ids(hearers), graded=True)
-    attempt_test(
-        game, game.latest(character), skill_dice(game, character, "command", extra=extra), hardest, trial, args.faces
-    )
+    modifiers = [Modifier(supplement=bulk(character))]
+    if args.fearsome:
+        modifiers.append(Modifier("Fearsome gear", dice=1))
+    if size := size_of(game, character):
+        modifiers.append(Modifier("Size", dice=size))
+    extra = [*act(game, character, args.actions), Effect("Angry Roar", tuple(modifiers))]
+    pool, tn = skill_dice(game, character, "command", extra=extra), hardest_will(game, hearers)
+    trial = Trial("an-angry-roar", 1, amount=tn, others=ids_of(hearers), graded=True)
+    attempt_test(game, game.latest(character), pool, tn, trial, args.faces)
 
 
-def successes_at(trial: Trial, tn: int) -> int:
-    """The same throw against another target number than the one in its `amount`, with the same modifiers."""
-    assert trial.throw
-    return replace(trial.throw, tn=max(tn + (trial.throw.tn or 0) - trial.amount, LOWEST)).successes
+def successes_against(game: Game, trial: Trial, hearer: Character) -> int:
+    """The same throw, with the same modifiers, against their Willpower in place of the one in its `amount`."""
+    if not trial.throw or not trial.throw.tn:
+        return trial.successes
+    return replace(trial.throw, tn=max(trial.throw.tn - trial.amount + _willpower(game, hearer), LOWEST)).successes
 
 
 def _cow(game: Game, roarer: Character, hearer: Character, dice: int) -> None:
@@ -124,7 +126,7 @@ def _penalty(character: Character) -> int:
 def _roared(game: Game, roarer: Character, trial: Trial) -> None:
     cowed = []
     for hearer in present(game, trial.others):
-        if "unfeeling" not in qualities(game, hearer) and (dice := successes_at(trial, _willpower(game, hearer))):
+        if "unfeeling" not in qualities(game, hearer) and (dice := successes_against(game, trial, hearer)):
             _cow(game, roarer, hearer, max(dice, _penalty(hearer)))
             game.log("trick", hearer, f"is cowed: {dice}D less in combat")
             cowed.append(hearer)
@@ -133,8 +135,7 @@ def _roared(game: Game, roarer: Character, trial: Trial) -> None:
 
 @TRICKS.on(HITS)
 def _a_kill_renews_it(game: Game, attacker: Character, exchange: Exchange, hit: Hit) -> None:
-    victim = occupant(game, game.latest(hit.target))
-    if victim and hit.harmed and victim.body_points <= 0 < getattr(hit.target, "body_points", 1):
+    if hit.felled:
         for hearer in swayed(game, attacker, ROAR):
             _cow(game, attacker, hearer, _penalty(hearer))
 
@@ -143,20 +144,20 @@ def _a_kill_renews_it(game: Game, attacker: Character, exchange: Exchange, hit: 
 def _rally(game: Game, character: Character, key: str, args: Use) -> None:
     allies = [game.find(Character, id) for id in dict.fromkeys(args.targets)] or team(game)
     pool = skill_dice(game, character, "command", extra=act(game, character, args.actions))
-    attempt_test(
-        game, game.latest(character), pool, USUAL_TN, Trial("a-rally", 1, others=_ids(allies), graded=True), args.faces
-    )
+    trial = Trial("a-rally", 1, others=ids_of(allies), graded=True)
+    attempt_test(game, game.latest(character), pool, USUAL_TN, trial, args.faces)
 
 
 @consequence("a-rally")
 def _rallied(game: Game, character: Character, trial: Trial) -> None:
-    for ally in present(game, trial.others) if trial.successes else ():
+    if not trial.successes:
+        return
+    for ally in present(game, trial.others):
         if not (penalty := _penalty(ally)):
             influence(game, TRICKS, ally, "rallied", Modifier(when=("fear",), dice=trial.successes), seconds=HOUR)
-        elif left := max(penalty - trial.successes, 0):
-            impose(
-                game, ally, ROAR, replace(ally.conditions[ROAR], modifiers=(Modifier(when=("combat",), dice=-left),))
-            )
+        elif penalty > trial.successes:
+            eased = Modifier(when=("combat",), dice=trial.successes - penalty)
+            impose(game, ally, ROAR, replace(ally.conditions[ROAR], modifiers=(eased,)))
         else:
             lift(game, ally, ROAR)
         game.log("trick", ally, "takes heart")
@@ -171,15 +172,9 @@ def _distract(game: Game, character: Character, key: str, args: Use) -> None:
     (target,) = others(game, character, (args.target or character.id,), "Distracting")
     if character.tally or target.tally:
         raise AgainstRules("Nobody is distracted by a performance in a fight.")
-    trial = Trial("a-distraction", 1, subject=target.id, graded=True)
-    attempt_test(
-        game,
-        character,
-        skill_dice(game, character, "perform"),
-        max(target.attributes["instincts"], LOWEST),
-        trial,
-        args.faces,
-    )
+    trial = Trial("a-distraction", 1, subject=target.id, graded=True, private=target.hidden)
+    pool, tn = skill_dice(game, character, "perform"), max(target.attributes["instincts"], LOWEST)
+    attempt_test(game, character, pool, tn, trial, args.faces)
 
 
 @consequence("a-distraction")
@@ -207,20 +202,19 @@ def _show_is_over(game: Game, character: Character, deed: Deed) -> None:
 def _dropped(game: Game, character: Character) -> None:
     release(game, character, ROAR)
     release(game, character, DISTRACTED)
-    listeners = [
-        each for page in game.all(Tricks) if "snaaaake" in page.known and (each := game.get(Character, page.id))
-    ]
-    if not listeners or not game.clock.in_session or "down" in character.due:
+
+
+@TRICKS.on(DROPS)
+def _radio_goes_dead(game: Game, character: Character) -> None:
+    """Falling and dying of one blow raise one alarm."""
+    if not game.clock.in_session or "down" in character.due:
         return
-    in_contact = {each.id for each in team(game) if not RADIOS.isdisjoint(circumstances(game, each).tags)}
-    set_due(game, character, "down", ROUND)
-    for each in listeners:
-        if (
-            each.id != character.id
-            and {each.id, character.id} <= in_contact
-            and has(game, each, "snaaaake")
-            and not hindrance(game, each, "reacts")
-        ):
+    on_the_air = {each.id: each for each in team(game) if not RADIOS.isdisjoint(circumstances(game, each).tags)}
+    if not on_the_air.pop(character.id, None):
+        return
+    for each in on_the_air.values():
+        if has(game, each, "snaaaake") and not hindrance(game, each, "reacts"):
+            set_due(game, character, "down", ROUND)
             game.log("alert", each, "hears the radio go dead: that was", character, audience=each.owners)
 
 
@@ -239,19 +233,11 @@ def _slipped(game: Game, character: Character, trial: Trial) -> None:
 
 @using("sweeper", "too-quiet")
 def _notice(game: Game, character: Character, key: str, args: Use) -> None:
+    name, tags = LISTED[key].name, (key, "by-sound") if key == "too-quiet" else (key,)
     if not game.is_gm:
-        raise Forbidden(f"The GM rolls for {LISTED[key].name}, in secret, when there is something to notice.")
-    pool = skill_dice(game, character, "search", key, *["by-sound"] * (key == "too-quiet"))
-    make_test(
-        game,
-        character,
-        pool,
-        gms_tn(game, args.tn),
-        f" for {LISTED[key].name}",
-        faces=args.faces,
-        audience=(),
-        own=False,
-    )
+        raise Forbidden(f"The GM rolls for {name}, in secret, when there is something to notice.")
+    pool, tn = skill_dice(game, character, "search", *tags), gms_tn(game, args.tn)
+    make_test(game, character, pool, tn, f" for {name}", faces=args.faces, audience=(), own=False)
 
 
 posts("a-trick")
@@ -265,19 +251,14 @@ def _find_flaws(game: Game, character: Character, key: str, args: Use) -> None:
 
 @using("master-teacher")
 def _teach(game: Game, character: Character, key: str, args: Use) -> None:
-    attempt_test(
-        game,
-        character,
-        skill_dice(game, character, "education"),
-        USUAL_TN,
-        Trial("teaching", 1, graded=True),
-        args.faces,
-    )
+    pool = skill_dice(game, character, "education")
+    attempt_test(game, character, pool, USUAL_TN, Trial("teaching", 1, graded=True), args.faces)
 
 
 @consequence("teaching")
 def _taught(game: Game, character: Character, trial: Trial) -> None:
-    post(game, character, f"teaches with {counted(trial.successes + bool(trial.successes), 'success', 'es')}")
+    successes = trial.successes + 1 if trial.successes else 0
+    post(game, character, f"teaches with {counted(successes, 'success', 'es')}")
 
 
 @using("healing-stim")

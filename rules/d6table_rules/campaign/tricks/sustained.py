@@ -3,20 +3,23 @@
 from collections.abc import Callable, Iterable, Iterator, Set
 from functools import partial
 
+from msgspec.structs import replace
+
 from d6table_rules.campaign.bridge.boxes import soak
 from d6table_rules.campaign.bridge.missions import team
 from d6table_rules.campaign.bridge.shared import influence, name_for, present
 from d6table_rules.campaign.bridge.sustaining import SUSTAINABLE, Sustain, Sustainable, Sustained, let_go, sustains
 from d6table_rules.campaign.bridge.target_numbers import USUAL_TN, attempt_test, make_test, skill_dice
 from d6table_rules.campaign.tricks.learning import TRICKS, Sway, check_has, has, known, release, sway
-from d6table_rules.campaign.tricks.performed import others, successes_at
+from d6table_rules.campaign.tricks.performed import hardest_will, ids_of, others, successes_against
 from d6table_rules.characters.conditions import lift
 from d6table_rules.characters.pools import SOURCES, own_dice
 from d6table_rules.characters.qualities import QUALITIES, VETOES, Deed, Quality
 from d6table_rules.checks.trials import consequence
 from d6table_rules.combat.actions import act
 from d6table_rules.combat.attack import AIMING, Aim
-from d6table_rules.combat.damage import INCOMING, occupant
+from d6table_rules.combat.damage import INCOMING
+from d6table_rules.combat.reactions import defender_of
 from d6table_rules.dice.sources import Dice
 from d6table_rules.dice.targets import LOWEST
 from d6table_rules.game import Game
@@ -26,9 +29,12 @@ from d6table_rules.pending import Blow, Exchange, Trial
 from d6table_rules.records import Character, Thing
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.scene import LEAVES
-from d6table_rules.values import MINUTE
+from d6table_rules.timers import set_due
+from d6table_rules.values import MINUTE, ROUND
 
 PLAN, TAUNT, RAGE, DEFLECTION = "master-plan", "giant-target", "enrage", "bullet-deflection"
+SOAKING_TN, CALMING_TN = 3, 6
+SEEN = "a-shot-in-view"
 Step = Callable[[Game, Character, Sustain], None]
 
 
@@ -43,13 +49,10 @@ def _starting(then: Step | None = None) -> Step:
 
 def _plan(game: Game, character: Character, args: Sustain) -> None:
     crew = [game.find(Character, id) for id in args.targets] or team(game)
-    trial = Trial(
-        "a-master-plan", 1, others=tuple({character.id: None} | {each.id: None for each in crew}), graded=True
-    )
+    trial = Trial("a-master-plan", 1, others=tuple(dict.fromkeys(ids_of([character, *crew]))), graded=True)
     character = start_shift(game, character, "planning", 30 * MINUTE)
-    attempt_test(
-        game, character, skill_dice(game, character, "knowledge", PLAN, "planning"), USUAL_TN, trial, args.faces
-    )
+    pool = skill_dice(game, character, "knowledge", PLAN, "planning")
+    attempt_test(game, character, pool, USUAL_TN, trial, args.faces)
 
 
 @consequence("a-master-plan")
@@ -66,24 +69,21 @@ def _planned(game: Game, character: Character, trial: Trial) -> None:
 
 def _taunt(game: Game, character: Character, args: Sustain) -> None:
     """The targets roll first, so that the one throw against them all is open to karma."""
+    if TAUNT in character.due:
+        raise AgainstRules(f"{character.name} has tried that this round already.")
     targets, pool = others(game, character, args.targets, "Giant Target"), skill_dice(game, character, "command", TAUNT)
-    wills = {each.id: skill_dice(game, each, "willpower") for each in targets}
-    held = [
-        make_test(game, each, wills[each.id], max(pool.base, LOWEST), " to keep their head").result for each in targets
-    ]
-    hardest = max(LOWEST, *(will.base for will in wills.values()))
-    trial = Trial("a-taunt", 1, amount=hardest, others=tuple(wills), scores=tuple(held), graded=True)
-    attempt_test(game, game.latest(character), pool, hardest, trial, args.faces)
+    held = tuple(
+        make_test(game, each, skill_dice(game, each, "willpower"), max(pool.base, LOWEST), " to keep their head").result
+        for each in targets
+    )
+    trial = Trial("a-taunt", 1, amount=hardest_will(game, targets), others=ids_of(targets), scores=held, graded=True)
+    attempt_test(game, set_due(game, character, TAUNT, ROUND), pool, trial.amount, trial, args.faces)
 
 
 @consequence("a-taunt")
 def _taunted(game: Game, character: Character, trial: Trial) -> None:
     held = dict(zip(trial.others, trial.scores, strict=True))
-    losers = [
-        each
-        for each in present(game, trial.others)
-        if successes_at(trial, max(own_dice(game, each, "willpower"), LOWEST)) > held[each.id]
-    ]
+    losers = [each for each in present(game, trial.others) if successes_against(game, trial, each) > held[each.id]]
     if not losers or not sustains(game, character, TAUNT):
         let_go(game, character, TAUNT)
         return
@@ -93,15 +93,22 @@ def _taunted(game: Game, character: Character, trial: Trial) -> None:
     sway(game, character, TAUNT, losers)
 
 
+def _aimed_at(game: Game, exchange: Exchange) -> Iterator[Character | None]:
+    """Bystanders, and those near a grenade, are caught and not aimed at."""
+    for mark in exchange.marks[:1] if exchange.harm.blast else exchange.marks:
+        if not mark.bystander:
+            yield defender_of(game, mark)
+    if exchange.then:
+        yield from _aimed_at(game, exchange.then)
+
+
 @TRICKS.on(AIMING)
 def _only_the_taunter(game: Game, exchange: Exchange, aim: Aim) -> Exchange:
-    if TAUNT in aim.attacker.conditions:
-        victim = occupant(game, aim.target)
-        for page in game.all(Sway):
-            if aim.attacker.id in page.over.get(TAUNT, ()) and not (victim and victim.id == page.id):
-                raise AgainstRules(
-                    f"{aim.attacker.name} may attack only {name_for(game, page.id)}, until the GM frees them."
-                )
+    if TAUNT not in aim.attacker.conditions:
+        return exchange
+    taunter = next((page.id for page in game.all(Sway) if aim.attacker.id in page.over.get(TAUNT, ())), None)
+    if taunter and not all(victim and victim.id == taunter for victim in _aimed_at(game, exchange)):
+        raise AgainstRules(f"{aim.attacker.name} may attack only {name_for(game, taunter)}, until the GM frees them.")
     return exchange
 
 
@@ -118,15 +125,8 @@ def _rage(game: Game, character: Character, args: Sustain) -> None:
 
 
 def _calm_down(game: Game, character: Character, args: Sustain) -> None:
-    act(game, character)
-    attempt_test(
-        game,
-        game.latest(character),
-        skill_dice(game, character, "willpower", RAGE),
-        6,
-        Trial("calming-down", 1),
-        args.faces,
-    )
+    pool = skill_dice(game, character, "willpower", RAGE, extra=act(game, character))
+    attempt_test(game, game.latest(character), pool, CALMING_TN, Trial("calming-down", 1), args.faces)
 
 
 @consequence("calming-down")
@@ -173,8 +173,17 @@ def _no_aiming(game: Game, character: Character, deed: Deed) -> None:
 @TRICKS.on(INCOMING)
 def _shrug(game: Game, blow: Blow, target: Thing, dice: Dice) -> Blow:
     if type(target) is Character and blow.amount and sustains(game, target, RAGE):
-        return soak(game, target, blow, "Enrage", skill_dice(game, target, "strength", RAGE), tn=3)
+        return soak(game, target, blow, "Enrage", skill_dice(game, target, "strength", RAGE), tn=SOAKING_TN)
     return blow
+
+
+@TRICKS.on(AIMING)
+def _a_shot_in_view(game: Game, exchange: Exchange, aim: Aim) -> Exchange:
+    """Only such a shot can be deflected."""
+    if aim.attacker.hidden or "fire-weapons" not in exchange.pool.tags:
+        return exchange
+    marks = tuple(replace(each, tags=(*each.tags, SEEN)) for each in exchange.marks)
+    return replace(exchange, marks=marks, then=exchange.then and _a_shot_in_view(game, exchange.then, aim))
 
 
 def _deflection(game: Game, character: Character) -> list[Source]:
@@ -194,7 +203,7 @@ def _deflection(game: Game, character: Character) -> list[Source]:
 def _modifiers(game: Game, character: Character, tags: set[str]) -> Iterable[Source]:
     if "combat" not in tags or not known(game, character):
         return ()
-    sources = _deflection(game, character) if "dodge" in tags and "reaction" in tags else []
+    sources = _deflection(game, character) if tags >= {"dodge", SEEN} else []
     if sustains(game, character, RAGE):
         fury = (
             Modifier(when=("attack+melee",), supplement=character.attributes["strength"]),

@@ -1,0 +1,5 @@
+"""Saint and sinner: two scores that only the GM sees, and the powers that they open."""
+
+from d6table_rules.campaign.alignment import panel, saints, scores, sinners
+
+__all__ = ["panel", "saints", "scores", "sinners"]

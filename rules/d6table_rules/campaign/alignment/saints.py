@@ -1,0 +1,169 @@
+"""A saint's powers: luck, blessings, miracles and wishes."""
+
+from typing import Annotated
+
+from d6table_rules.campaign.alignment.scores import (
+    ALIGNMENT,
+    Alignment,
+    Use,
+    call_on,
+    check_can_spare,
+    check_ready,
+    pay_for,
+    using,
+)
+from d6table_rules.campaign.bridge import boxes
+from d6table_rules.campaign.bridge.declarations import (
+    PoolKind,
+    check_pool,
+    draw,
+    lend,
+)
+from d6table_rules.campaign.bridge.karma import PAYER, Karma, unspent
+from d6table_rules.campaign.bridge.magic import post
+from d6table_rules.campaign.bridge.particulars import Particulars, essence
+from d6table_rules.campaign.bridge.shared import Someone, influence, present
+from d6table_rules.campaign.bridge.target_numbers import attempt_test, own_dice_of, skill_dice
+from d6table_rules.checks.trials import consequence
+from d6table_rules.combat.actions import act
+from d6table_rules.dice.targets import LOWEST
+from d6table_rules.game import Game
+from d6table_rules.gear.inventory import awake
+from d6table_rules.pages import Page
+from d6table_rules.pending import Pool, Trial
+from d6table_rules.records import FEW, Character
+from d6table_rules.refusal import AgainstRules, Invalid
+from d6table_rules.rule import ForCharacter
+from d6table_rules.sessions import SESSION_STARTS
+from d6table_rules.timers import set_due, when_due
+from d6table_rules.values import DAY, ROUND, DiceCount, Points, Ref
+
+WISH, BLESSED = "moon-granted-wish", "blessed"
+BLESSING_TN = 10
+"""Less the patient's essence."""
+
+
+@ALIGNMENT.on(SESSION_STARTS)
+def _luck(game: Game) -> None:
+    for page in game.all(Alignment):
+        if page.can_use("luck-of-the-faithful") and (character := game.get(Character, page.id)):
+            payer = PAYER.apply(game, character)
+            Karma.write(game, payer, lent=Karma.of(game, payer).lent + 1)
+            game.log_privately("karma", character, "has the Luck of the Faithful: 1 more KP")
+
+
+def _is_mendable(game: Game, character: Character) -> bool:
+    return character.wound_state != "unhurt" and boxes.can_heal(game, character)
+
+
+def _healing_dice(game: Game, healer: Character, args: Use) -> Pool:
+    penalty = act(game, healer, args.actions)
+    if args.option != "sorcery":
+        return skill_dice(game, healer, "presence", extra=penalty)
+    if not (dice := Particulars.of(game, healer).magic.get("sorcery")):
+        raise AgainstRules(f"{healer.name} has no sorcery.")
+    return own_dice_of(game, healer, "Sorcery", dice, "spell", extra=penalty)
+
+
+@using("blessing-of-the-holy")
+def _bless(game: Game, healer: Character, args: Use) -> None:
+    call_on(game, healer, args)
+    patient = healer if args.target is None else game.find(Character, args.target)
+    if not _is_mendable(game, patient) or BLESSED in patient.due:
+        raise AgainstRules(f"{game.name(patient)} is unhurt, past such help, or has been blessed within the day.")
+    pool, tn = _healing_dice(game, healer, args), max(BLESSING_TN - essence(game, patient), LOWEST)
+    set_due(game, patient, BLESSED, DAY)
+    trial = Trial("a-blessing", 1, subject=patient.id, graded=True, private=patient.hidden)
+    attempt_test(game, game.latest(healer), pool, tn, trial, args.faces)
+
+
+@consequence("a-blessing")
+def _blessed(game: Game, healer: Character, trial: Trial) -> None:
+    patient = game.get(Character, trial.subject)
+    if not patient or not _is_mendable(game, patient):
+        return
+    if healed := min(trial.successes, healer.attributes["presence"], boxes.boxes_taken(patient)):
+        boxes.mend(game, patient, healed)
+        boxes.stun(game, game.latest(healer), healed, resist="presence")
+
+
+@using("left-hand-of-god")
+def _miracle(game: Game, character: Character, args: Use) -> None:
+    call_on(game, character, args)
+    post(game, character, "asks for a small miracle")
+
+
+class Wish(Page, kw_only=True):
+    """Karma that is on loan to a saint for the round."""
+
+    collection, portable = "wishes", False
+    lenders: Annotated[dict[Ref, Points], FEW] = {}
+    had: Points = 0
+
+
+@using(WISH)
+def _wish(game: Game, character: Character, args: Use) -> None:
+    """It is paid for first, so that someone with no karma cannot ask who is a saint."""
+    saint = character if args.target is None else game.find(Character, args.target)
+    if saint.id != character.id:
+        awake(game, character, "a wish")
+    pay_for(game, character, args)
+    check_ready(game, saint, WISH)
+    if WISH in saint.conditions or "wish" in saint.due:
+        raise AgainstRules(f"A wish has been granted to {game.name(saint)} this round already.")
+    influence(game, ALIGNMENT, saint, WISH, seconds=ROUND)
+    set_due(game, saint, "wish", ROUND)
+    game.put(Wish(id=saint.id, had=Karma.of(game, PAYER.apply(game, saint)).lent))
+
+
+class Lend(ForCharacter, kw_only=True):
+    saint: Someone
+    karma: DiceCount = 0
+    dice: DiceCount = 0
+    pool: PoolKind = "combat"
+    boxes: DiceCount = 0
+
+
+@ALIGNMENT.rule("wish.lend", "owner")
+def lend_to(game: Game, args: Lend) -> None:
+    """While a Moon-Granted Wish lasts, lend the saint karma or pool dice for the round, or give boxes to heal them."""
+    ally, saint = game.own(Character, args.character), game.find(Character, args.saint)
+    if WISH not in saint.conditions or ally.id == saint.id:
+        raise AgainstRules(f"No wish is being granted to {game.name(saint)} that {ally.name} could join.")
+    awake(game, ally, "helping")
+    if not (args.karma or args.dice or args.boxes):
+        raise Invalid("Give some karma, dice or boxes.")
+    game.log("power", ally, "lends their strength to", saint)
+    if args.karma:
+        _lend_karma(game, ally, saint, args.karma)
+    if args.dice:
+        check_pool(game, ally, args.pool, args.dice)
+        draw(game, ally, args.pool, args.dice)
+        lend(game, saint, args.pool, args.dice)
+    if args.boxes:
+        if not _is_mendable(game, saint):
+            raise AgainstRules(f"{game.name(saint)} is unhurt, or past such help.")
+        check_can_spare(ally, args.boxes)
+        boxes.bleed(game, ally, args.boxes)
+        boxes.mend(game, saint, args.boxes)
+
+
+def _lend_karma(game: Game, ally: Character, saint: Character, points: int) -> None:
+    lender, borrower = PAYER.apply(game, ally), PAYER.apply(game, saint)
+    if points > unspent(game, lender):
+        raise AgainstRules(f"{ally.name} has {unspent(game, lender)} KP of their own to lend.")
+    Karma.write(game, lender, spent=Karma.of(game, lender).spent + points)
+    Karma.write(game, borrower, lent=Karma.of(game, borrower).lent + points)
+    lenders = Wish.of(game, saint).lenders
+    Wish.write(game, saint, lenders=lenders | {lender.id: lenders.get(lender.id, 0) + points})
+
+
+@when_due("wish")
+def _give_back(game: Game, saint: Character) -> None:
+    wish, borrower = Wish.of(game, saint), PAYER.apply(game, saint)
+    for lender in present(game, tuple(wish.lenders)):
+        lent = Karma.of(game, borrower).lent
+        back = min(wish.lenders[lender.id], max(lent - wish.had, 0))
+        Karma.write(game, borrower, lent=lent - back)
+        Karma.write(game, lender, spent=max(Karma.of(game, lender).spent - back, 0))
+    game.remove(wish)

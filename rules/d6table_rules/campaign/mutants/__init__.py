@@ -1,0 +1,5 @@
+"""Mutants: powers bought once, at creation, and driven by essence."""
+
+from d6table_rules.campaign.mutants import building, innate, panel, powers, telepathy, wielding
+
+__all__ = ["building", "innate", "panel", "powers", "telepathy", "wielding"]

@@ -1,0 +1,149 @@
+"""Making a new character a mutant, and the growth of essence afterwards."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from d6table_rules.campaign.bridge.entries import (
+    NATURES,
+    at_creation,
+    choices_of,
+    grant,
+    held_name,
+)
+from d6table_rules.campaign.bridge.particulars import total_essence
+from d6table_rules.campaign.bridge.shared import month
+from d6table_rules.campaign.bridge.target_numbers import (
+    attempt_test,
+)
+from d6table_rules.campaign.mutants.innate import start_regenerating
+from d6table_rules.campaign.mutants.powers import (
+    MUTANTS,
+    MUTATIONS,
+    POINTS,
+    Mutant,
+    WithPower,
+    essence_dice,
+    mutation_of,
+)
+from d6table_rules.catalog import look_up
+from d6table_rules.characters.advancement import spend_points
+from d6table_rules.characters.pools import skill_id
+from d6table_rules.checks.trials import consequence
+from d6table_rules.game import Game
+from d6table_rules.gear.inventory import awake, between_fights
+from d6table_rules.pending import Trial
+from d6table_rules.records import Character
+from d6table_rules.refusal import AgainstRules
+from d6table_rules.rule import ForCharacter
+from d6table_rules.values import (
+    Faces,
+    Label,
+    offering,
+)
+
+PRICE, POINTS_AN_ESSENCE = 25, 2
+CASTING = "sorcery", "casting", "spellcasting", "conjuring", "summoning"
+ASTRAL_SIGHT = "dual-natured", "astral-perception"
+
+
+def has_room_for(page: Mutant, id: str) -> bool:
+    mutation = MUTATIONS[id]
+    return sum(choices_of(page.powers, id).values()) < (mutation.most if mutation.repeatable else 1)
+
+
+def _take(game: Game, character: Character, wanted: str) -> None:
+    key, page = skill_id(wanted), Mutant.of(game, character)
+    mutation, (id, _, choice) = mutation_of(key), key.partition(":")
+    if mutation.names == "skill":
+        look_up(game.catalog.skills, choice, "skill")
+    if id == "magic-skill" and choice in CASTING:
+        raise AgainstRules("A mutant's magic skill is neither casting nor summoning.")
+    if key == "magic-skill:assensing" and page.powers.keys().isdisjoint(ASTRAL_SIGHT):
+        raise AgainstRules("Assensing needs Dual-Natured or Astral Perception.")
+    if not has_room_for(page, id) or (choice and key in page.powers and not mutation.stacks):
+        raise AgainstRules(f"{character.name} can have no more of {held_name(MUTATIONS, key)}.")
+    if (cost := mutation.price(choice)) > page.points:
+        raise AgainstRules(f"{mutation.name} costs {cost} mutation points, and {character.name} has {page.points}.")
+    Mutant.write(game, character, points=page.points - cost, powers=page.powers | {key: page.powers.get(key, 0) + 1})
+    game.log_privately("advance", character, f"spends {cost} mutation points on {held_name(MUTATIONS, key)}")
+    if id == "improved-attribute":
+        grant(game, character, choice, 1)
+    start_regenerating(game, game.latest(character), character)
+
+
+class Build(ForCharacter, kw_only=True):
+    powers: Annotated[tuple[Label, ...], Meta(max_length=POINTS), offering("mutations", open=True)] = ()
+    """One with a choice is written as in `thick-skin:ballistic` or `skillful:stealth`."""
+
+
+@MUTANTS.rule("mutation.build", "owner")
+def build(game: Game, args: Build) -> None:
+    """Make a new character a mutant, for 25 Character Points. They get 25 mutation points, for use at creation only."""
+    character = game.own(Character, args.character)
+    at_creation(game, character, "Mutation")
+    if natures := NATURES.all(game, character):
+        raise AgainstRules(f"{character.name} is {natures[0]} already.")
+    Mutant.write(game, spend_points(game, character, PRICE, "Mutation"), built=True, points=POINTS)
+    for power in args.powers:
+        _take(game, character, power)
+
+
+@MUTANTS.rule("mutation.take", "owner")
+def take(game: Game, args: WithPower) -> None:
+    """Spend mutation points on another power, while the mutant is still being created."""
+    character = game.own(Character, args.character)
+    if not Mutant.of(game, character).built:
+        raise AgainstRules(f"{character.name} is not a mutant. Begin with mutation.build.")
+    at_creation(game, character, "A new power")
+    _take(game, character, args.power)
+
+
+class Grow(ForCharacter, kw_only=True):
+    faces: Faces | None = None
+
+
+def price_of_growing(game: Game, character: Character) -> int:
+    return POINTS_AN_ESSENCE * (total_essence(game, character) + 1)
+
+
+def why_not_grow(game: Game, character: Character) -> str | None:
+    page, price = Mutant.of(game, character), price_of_growing(game, character)
+    if not page.built:
+        return f"{character.name} is not a mutant."
+    if page.tried_in == month(game):
+        return f"A mutant may try to grow once a month, and {character.name} has."
+    if character.character_points < price:
+        return f"Growing costs {price} Character Points, and {character.name} has {character.character_points}."
+    return None
+
+
+@MUTANTS.rule("mutation.grow", "owner")
+def grow(game: Game, args: Grow) -> None:
+    """Once a month, roll essence at TN total + 1. A success adds 1 to the total, for twice that TN in CP."""
+    character = game.own(Character, args.character)
+    awake(game, character, "growing")
+    between_fights(game, character, "growing")
+    if reason := why_not_grow(game, character):
+        raise AgainstRules(reason)
+    Mutant.write(game, character, tried_in=month(game))
+    pool, trial = (
+        essence_dice(game, character, "Essence"),
+        Trial("growing", 1, amount=price_of_growing(game, character)),
+    )
+    attempt_test(game, character, pool, total_essence(game, character) + 1, trial, args.faces)
+
+
+@consequence("growing")
+def _grown(game: Game, character: Character, trial: Trial) -> None:
+    if trial.effect < 0:
+        return
+    if character.character_points < trial.amount:
+        game.log_privately("advance", character, f"no longer has the {trial.amount} Character Points to grow")
+        return
+    game.update(character, character_points=character.character_points - trial.amount)
+    Mutant.write(game, character, grown=Mutant.of(game, character).grown + 1)
+    total = total_essence(game, character)
+    game.log_privately(
+        "advance", character, f"grows to a total essence of {total}, for {trial.amount} Character Points"
+    )

@@ -1,0 +1,130 @@
+"""The list of powers, and the page that says which a mutant has."""
+
+from collections.abc import Iterator
+from typing import Annotated, Self
+
+from msgspec.structs import replace
+
+from d6table_rules.campaign.bridge.entries import (
+    NATURES,
+    Entry,
+    held_name,
+    load,
+)
+from d6table_rules.campaign.bridge.particulars import essence
+from d6table_rules.campaign.bridge.purposes import HARMS
+from d6table_rules.campaign.bridge.target_numbers import (
+    own_dice_of,
+)
+from d6table_rules.catalog import look_up
+from d6table_rules.game import Game
+from d6table_rules.modules import LISTS, Module
+from d6table_rules.pages import Page
+from d6table_rules.pending import Pool
+from d6table_rules.records import FEW, Character, Thing
+from d6table_rules.refusal import AgainstRules, Invalid
+from d6table_rules.rule import ForCharacter
+from d6table_rules.values import (
+    DiceCount,
+    Label,
+    Points,
+    Refs,
+    as_id,
+    offering,
+)
+
+MUTANTS = Module("mutants", "Mutants", "Powers bought at creation, which grow with essence.")
+
+POINTS, METRES_AN_ESSENCE = 25, 5
+TOO_BROAD = *HARMS, "blast", "fall"
+"""An immunity is to one thing by name, and never to a whole sort of harm."""
+SPELL_DICE = {
+    "healing": "constitution",
+    "detection": "instincts",
+    "combat": "strength",
+    "manipulation": "willpower",
+    "illusion": "presence",
+}
+
+
+class Mutation(Entry, kw_only=True):
+    choices: tuple[str, ...] = ()
+    names: str | None = None
+    """What its choice is, if that is not from a list."""
+    dearer: dict[str, int] = {}
+    """The price of choices that start with these words."""
+    stacks: bool = False
+    """The same choice may be taken again."""
+    most: int = POINTS
+    asks: tuple[str, ...] = ()
+
+    def price(self, choice: str) -> int:
+        return self.dearer.get(choice.partition("-")[0], self.cost)
+
+
+MUTATIONS = load("mutations", Mutation)
+Power = Annotated[Label, offering("mutations", open=True)]
+
+
+class WithPower(ForCharacter, kw_only=True):
+    power: Power
+
+
+def mutation_of(key: str) -> Mutation:
+    """One with a choice is held as `power:choice`."""
+    id, colon, choice = key.partition(":")
+    mutation = look_up(MUTATIONS, id, "power")
+    if mutation.names:
+        as_id(choice, mutation.names)
+    elif mutation.choices and choice not in mutation.choices:
+        raise Invalid(f"{mutation.name} takes, after a colon, one of {', '.join(mutation.choices)}.")
+    elif colon and not mutation.choices:
+        raise Invalid(f"{mutation.name} takes no choice.")
+    if id == "immunity" and choice in TOO_BROAD:
+        raise AgainstRules("Immunity is to one drug, poison or disease by its name, as in immunity:cyanide, or to all.")
+    return mutation
+
+
+class Mutant(Page, kw_only=True):
+    collection = "mutants"
+    shown = "built", "points", "powers", "grown", "tried_in"
+    built: bool = False
+    points: DiceCount = 0
+    powers: Annotated[dict[Label, DiceCount], FEW] = {}
+    grown: DiceCount = 0
+    tried_in: Points = 0
+    """The month of the last try to grow."""
+    heard: Refs = ()
+    """Those who may reply to their telepathy."""
+
+    def checked(self, game: Game) -> Self:
+        for key in self.powers:
+            mutation_of(key)
+        return replace(self, powers={key: count for key, count in self.powers.items() if count})
+
+
+def powers(game: Game, thing: Thing) -> dict[str, int]:
+    page = game.get(Mutant, thing.id)
+    return page.powers if page else {}
+
+
+def essence_dice(game: Game, character: Character, name: str, *tags: str) -> Pool:
+    return own_dice_of(game, character, name, essence(game, character), *tags)
+
+
+def reach(game: Game, mutant: Character) -> int:
+    """In metres."""
+    return METRES_AN_ESSENCE * essence(game, mutant)
+
+
+@NATURES.add
+def _nature(game: Game, character: Character) -> Iterator[str]:
+    if Mutant.of(game, character).built:
+        yield "a mutant"
+
+
+@MUTANTS.on(LISTS)
+def _lists(game: Game) -> dict[str, dict[str, str]]:
+    keys = [id for id, each in MUTATIONS.items() if not each.choices]
+    keys += [f"{id}:{choice}" for id, each in MUTATIONS.items() for choice in each.choices]
+    return {"mutations": {key: held_name(MUTATIONS, key) for key in sorted(keys)}}

@@ -1,0 +1,83 @@
+"""Thoughts sent, answered and overheard."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from d6table_rules.campaign.bridge.shared import Someone
+from d6table_rules.campaign.bridge.target_numbers import (
+    USUAL_TN,
+    make_test,
+    skill_dice,
+)
+from d6table_rules.campaign.mutants.powers import MUTANTS, Mutant, powers, reach
+from d6table_rules.characters.conditions import hindrance
+from d6table_rules.combat.distances import between
+from d6table_rules.game import Game
+from d6table_rules.gear.inventory import awake
+from d6table_rules.limits import MAX_ITEMS
+from d6table_rules.records import Character
+from d6table_rules.refusal import AgainstRules, Invalid
+from d6table_rules.rule import ForCharacter
+from d6table_rules.values import (
+    Note,
+)
+
+RECEIVER = "telepathic-receiver"
+
+
+def _in_reach(game: Game, mutant: Character, other: Character) -> bool:
+    metres = between(game, mutant, other)
+    return metres is not None and metres <= reach(game, mutant)
+
+
+def _is_receiving(game: Game, character: Character) -> bool:
+    return RECEIVER in powers(game, character) and not hindrance(game, character, "reacts")
+
+
+def send(game: Game, sender: Character, target: Character, text: str, metres: float | None) -> None:
+    if between(game, sender, target, metres) is None:
+        raise Invalid(f"Say how far away {game.name(target)} is, as distance.")
+    if not _in_reach(game, sender, target):
+        raise AgainstRules(f"{sender.name}'s telepathy reaches {reach(game, sender)} m.")
+    if _is_receiving(game, sender):
+        heard = dict.fromkeys((target.id, *Mutant.of(game, sender).heard))
+        Mutant.write(game, sender, heard=tuple(heard)[:MAX_ITEMS])
+    _think(game, sender, target, text)
+
+
+def _think(game: Game, sender: Character, target: Character, text: str) -> None:
+    game.log("chat", sender, "thinks to", target, audience=sender.owners + target.owners, said=text)
+    if sender.hidden:
+        game.log_privately("chat", target, "hears a thought:", said=text)
+    for listener in game.all(Character):
+        if listener.id not in (sender.id, target.id) and _overhears(game, listener, sender, target):
+            game.log_privately("chat", listener, "overhears a thought:", said=text)
+
+
+def _overhears(game: Game, listener: Character, *ends: Character) -> bool:
+    """It uses up nothing they have declared, which would tell them that there had been something to hear."""
+    if not _is_receiving(game, listener) or not any(_in_reach(game, listener, end) for end in ends):
+        return False
+    pool = skill_dice(game, listener, "search")
+    return make_test(game, listener, pool, USUAL_TN, " to overhear", audience=(), own=False).result > 0
+
+
+def listens_for(game: Game, telepath: Character, character: Character) -> bool:
+    spoke_to_them = character.id in Mutant.of(game, telepath).heard
+    return spoke_to_them and _is_receiving(game, telepath) and _in_reach(game, telepath, character)
+
+
+class Reply(ForCharacter, kw_only=True):
+    target: Someone
+    text: Annotated[Note, Meta(pattern=r"\S")]
+
+
+@MUTANTS.rule("telepathy.reply", "owner")
+def reply(game: Game, args: Reply) -> None:
+    """Answer a telepath who has spoken to this character, is a receiver too, and is still in range."""
+    character, telepath = game.own(Character, args.character), game.find(Character, args.target)
+    awake(game, character, "telepathy")
+    if not listens_for(game, telepath, character):
+        raise AgainstRules(f"{game.name(telepath)} is not listening for {character.name}'s thoughts.")
+    _think(game, character, telepath, args.text.strip())

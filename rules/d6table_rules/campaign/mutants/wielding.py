@@ -1,0 +1,169 @@
+"""Powers that a mutant chooses to use. For most, the server rolls and the GM rules."""
+
+from collections.abc import Callable
+
+from d6table_rules.campaign.bridge.entries import (
+    held_name,
+)
+from d6table_rules.campaign.bridge.magic import for_a_ruling, post, posts
+from d6table_rules.campaign.bridge.particulars import essence
+from d6table_rules.campaign.bridge.shared import Someone
+from d6table_rules.campaign.bridge.sustaining import SUSTAINABLE, Sustain, Sustainable, hold
+from d6table_rules.campaign.bridge.target_numbers import (
+    TargetNumber,
+    attempt_against,
+    attempt_test,
+    gms_tn,
+    make_test,
+    skill_dice,
+)
+from d6table_rules.campaign.mutants import telepathy
+from d6table_rules.campaign.mutants.powers import (
+    MUTANTS,
+    MUTATIONS,
+    SPELL_DICE,
+    WithPower,
+    essence_dice,
+    mutation_of,
+    powers,
+    reach,
+)
+from d6table_rules.catalog import look_up
+from d6table_rules.characters.pools import skill_id
+from d6table_rules.checks.trials import consequence
+from d6table_rules.game import Game
+from d6table_rules.gear.inventory import awake
+from d6table_rules.pending import Pool, Trial
+from d6table_rules.records import Character
+from d6table_rules.refusal import AgainstRules, Invalid
+from d6table_rules.values import (
+    Difficulty,
+    Faces,
+    Metres,
+    Note,
+    counted,
+)
+
+
+class Use(WithPower, kw_only=True):
+    tn: TargetNumber | None = None
+    """The GM's, and 4 unless given."""
+    rating: Difficulty | None = None
+    """A device's, or the force of what is mimicked, unless that is allowed."""
+    target: Someone | None = None
+    text: Note = ""
+    """A telepathic message."""
+    distance: Metres | None = None
+    faces: Faces | None = None
+    rival_faces: Faces | None = None
+
+
+def _held_as(game: Game, character: Character, wanted: str) -> str:
+    """The choice may be left out if they have only one."""
+    id = wanted.partition(":")[0]
+    mutation, held = look_up(MUTATIONS, id, "power"), powers(game, character)
+    keys = [key for key in held if wanted in (key, key.partition(":")[0])]
+    if not keys:
+        raise AgainstRules(f"{character.name} has no power {held_name(MUTATIONS, wanted)}.")
+    if len(keys) > 1:
+        raise Invalid(f"Say which {mutation.name}: {', '.join(keys)}.")
+    return keys[0]
+
+
+@MUTANTS.rule("mutation.use", "owner")
+def use(game: Game, args: Use) -> None:
+    """Use a power. For one that is ruled, the server rolls what there is to roll, and posts it for the GM."""
+    character = game.own(Character, args.character)
+    key = _held_as(game, character, skill_id(args.power))
+    mutation, id = mutation_of(key), key.partition(":")[0]
+    awake(game, character, mutation.name)
+    if id in USES:
+        USES[id](game, character, key, args)
+    elif mutation.ruled:
+        post(game, character, f"uses {held_name(MUTATIONS, key)}")
+    else:
+        raise AgainstRules(f"{mutation.name} works by itself.")
+
+
+def _cast(game: Game, character: Character, key: str, args: Use) -> None:
+    pool, tn = skill_dice(game, character, SPELL_DICE[key.partition(":")[2]], "spell"), gms_tn(game, args.tn)
+    about = f"{held_name(MUTATIONS, key)}, at force {essence(game, character)}"
+    attempt_test(game, character, pool, tn, Trial("a-spell", 1, about=about, amount=tn, graded=True), args.faces)
+
+
+@consequence("a-spell")
+def _drained(game: Game, character: Character, trial: Trial) -> None:
+    drain = make_test(game, character, skill_dice(game, character, "willpower"), trial.amount, " against drain").result
+    successes = counted(trial.successes, "success", "es")
+    post(game, character, f"gets {successes} with {trial.about}, and {drain} against drain")
+
+
+posts("a-power")
+
+
+def _roll_for_a_ruling(game: Game, character: Character, pool: Pool, about: str, args: Use) -> None:
+    attempt_test(game, character, pool, gms_tn(game, args.tn), for_a_ruling("a-power", about), args.faces)
+
+
+def _work_magic(game: Game, character: Character, key: str, args: Use) -> None:
+    name = held_name(MUTATIONS, key)
+    _roll_for_a_ruling(game, character, essence_dice(game, character, name), name, args)
+
+
+def _jack_in(game: Game, character: Character, key: str, args: Use) -> None:
+    _roll_for_a_ruling(game, character, essence_dice(game, character, "Otaku", "computer-ops"), "Otaku", args)
+
+
+def _detect(game: Game, character: Character, key: str, args: Use) -> None:
+    about = f"{held_name(MUTATIONS, key)}, within {reach(game, character)} m"
+    _roll_for_a_ruling(game, character, skill_dice(game, character, "search"), about, args)
+
+
+def _command_a_device(game: Game, character: Character, key: str, args: Use) -> None:
+    if not args.rating:
+        raise Invalid("Give the device's rating.")
+    pool, device = essence_dice(game, character, "Technopath"), Pool("Its rating", args.rating)
+    attempt_against(game, character, pool, device, Trial("technopathy", 1), args.faces, args.rival_faces)
+
+
+@consequence("technopathy")
+def _commanded(game: Game, character: Character, trial: Trial) -> None:
+    post(game, character, "commands the device" if trial.effect >= 0 else "cannot command the device")
+
+
+def _mimic(game: Game, character: Character, key: str, args: Use) -> None:
+    if args.rating:
+        pool, magic = essence_dice(game, character, "Mimic", "mimic"), Pool("Its force", args.rating)
+        attempt_against(game, character, pool, magic, Trial("mimicry", 1), args.faces, args.rival_faces)
+    else:
+        hold(game, character, "mimic")
+        post(game, character, "copies the magic unopposed, and sustains it")
+
+
+@consequence("mimicry")
+def _mimicked(game: Game, character: Character, trial: Trial) -> None:
+    if trial.effect >= 0:
+        hold(game, character, "mimic")
+    post(game, character, "copies the magic, and sustains it" if trial.effect >= 0 else "fails to copy the magic")
+
+
+def _by_using_it(game: Game, character: Character, args: Sustain) -> None:
+    raise AgainstRules("Mimic is taken up by using it, with mutation.use.")
+
+
+def _send_a_thought(game: Game, character: Character, key: str, args: Use) -> None:
+    if args.target is None or args.target == character.id or not args.text.strip():
+        raise Invalid("Telepathy takes a target other than the sender, and a text.")
+    telepathy.send(game, character, game.find(Character, args.target), args.text.strip(), args.distance)
+
+
+SUSTAINABLE["mimic"] = Sustainable(MUTANTS, _by_using_it, spares=lambda character, tags: "spell" in tags)
+USES: dict[str, Callable[[Game, Character, str, Use], None]] = {
+    "supernatural-ability": _cast,
+    "magic-skill": _work_magic,
+    "otaku": _jack_in,
+    "detection": _detect,
+    "technopath": _command_a_device,
+    "mimic": _mimic,
+    "telepathy": _send_a_thought,
+}

@@ -1,0 +1,116 @@
+"""Making a new character a robot, and fitting its perks."""
+
+from typing import Annotated
+
+from d6table_rules.campaign.bridge.entries import (
+    NATURES,
+    at_creation,
+    held_name,
+)
+from d6table_rules.campaign.bridge.living import Living, level
+from d6table_rules.campaign.bridge.particulars import Particulars, tags
+from d6table_rules.campaign.robots.machines import (
+    ARMORS,
+    LIMBS,
+    LOOKS,
+    PERKS,
+    ROBOTS,
+    Robot,
+    check_goods,
+    perk_of,
+    robot,
+)
+from d6table_rules.characters.advancement import spend_points
+from d6table_rules.characters.body_points import roll_body_points
+from d6table_rules.characters.pools import skill_id
+from d6table_rules.game import Game
+from d6table_rules.records import Character
+from d6table_rules.refusal import AgainstRules
+from d6table_rules.rule import ForCharacter
+from d6table_rules.values import (
+    Attribute,
+    Difficulty,
+    Ref,
+    Refs,
+    offering,
+)
+
+PRICE = 20
+
+
+def why_not_a_robot(game: Game, character: Character) -> str | None:
+    particulars = Particulars.of(game, character)
+    if natures := NATURES.all(game, character):
+        return f"{character.name} is {natures[0]} already."
+    if particulars.magic or particulars.bio_index or tags(game, character).keys() & {"awakened", "adept"}:
+        return f"A robot has neither magic nor bioware, and {character.name} does."
+    if character.type != "human":
+        return "A robot is built on a human's dice. Make the character a human first."
+    return None
+
+
+def why_not_fitted(character: Character, perks: dict[str, int], key: str) -> str | None:
+    perk, kind = perk_of(key), key.partition(":")[2]
+    if key in perks and not perk.repeatable:
+        return f"{character.name} has {perk.name} already."
+    for other in map(perk_of, perks):
+        if perk.group and other.group == perk.group:
+            return f"{perk.name} and {other.name} rule each other out."
+    if LOOKS & {key, *perks} and LIMBS & {key, *perks}:
+        return "An extra limb rules out both Human Look and Lifelike."
+    most = character.attributes["constitution"]
+    if kind and sum(perks.get(f"{id}:{kind}", 0) for id in ARMORS) >= most:
+        return f"A robot has at most its Constitution, {most}, in points of {kind} armour."
+    return None
+
+
+def _fit(game: Game, character: Character, wanted: str) -> None:
+    key, perks = skill_id(wanted), Robot.of(game, character).perks
+    if reason := why_not_fitted(character, perks, key):
+        raise AgainstRules(reason)
+    spend_points(game, character, perk_of(key).cost, held_name(PERKS, key))
+    Robot.write(game, character, perks=perks | {key: perks.get(key, 0) + 1})
+
+
+class Build(ForCharacter, kw_only=True):
+    perks: Annotated[Refs, offering("perks")] = ()
+    """Armour is of a kind, as in `armor:ballistic`. Name a repeatable perk again for more of it."""
+    attributes: dict[Attribute, Difficulty] = {}
+    """The same dice in all, shared out anew with no maximum. Body Points are then rolled again."""
+
+
+@ROBOTS.rule("robot.build", "owner")
+def build(game: Game, args: Build) -> None:
+    """Make a new human character a robot, for 20 Character Points and those of its perks."""
+    character = game.own(Character, args.character)
+    at_creation(game, character, "Being a robot")
+    if reason := why_not_a_robot(game, character):
+        raise AgainstRules(reason)
+    attributes = character.attributes | args.attributes
+    if (dice := sum(attributes.values())) != (had := sum(character.attributes.values())):
+        raise AgainstRules(f"{character.name} has {had} attribute dice to share out, not {dice}.")
+    Robot.write(game, spend_points(game, character, PRICE, "Being a robot"), built=True)
+    for implant in character.implants.values():
+        check_goods(game, character, implant.model)
+    rebuilt = game.update(character, attributes=attributes)
+    for perk in args.perks:
+        _fit(game, rebuilt, perk)
+    if level(Living.of(game, character).lifestyle) > level("low"):
+        Living.write(game, character, lifestyle="low")
+        game.log_privately("money", character, "lives low, until the GM approves of better")
+    if any(attributes[each] != character.attributes[each] for each in ("strength", "constitution")):
+        roll_body_points(game, rebuilt, None)
+
+
+class Fit(ForCharacter, kw_only=True):
+    perk: Annotated[Ref, offering("perks")]
+
+
+@ROBOTS.rule("robot.perk", "owner")
+def fit(game: Game, args: Fit) -> None:
+    """Give a robot another perk, while it is still being created."""
+    character = game.own(Character, args.character)
+    if not robot(game, character):
+        raise AgainstRules(f"{character.name} is not a robot.")
+    at_creation(game, character, "A perk")
+    _fit(game, character, args.perk)

@@ -1,0 +1,111 @@
+"""What others do to a robot: repair it, hijack it or hack it."""
+
+from collections.abc import Iterable
+
+from d6table_rules.campaign.bridge import boxes
+from d6table_rules.campaign.bridge.shared import Someone
+from d6table_rules.campaign.bridge.target_numbers import attempt_test, make_test, skill_dice
+from d6table_rules.campaign.robots.machines import ROBOTS, Robot, robot
+from d6table_rules.characters.pools import own_dice
+from d6table_rules.characters.qualities import qualities
+from d6table_rules.characters.wounds import die
+from d6table_rules.checks.trials import consequence
+from d6table_rules.dice.targets import LOWEST
+from d6table_rules.game import Game
+from d6table_rules.gear.inventory import awake, out_of_the_fight, start_shift
+from d6table_rules.pending import Trial
+from d6table_rules.records import Character
+from d6table_rules.refusal import AgainstRules, Invalid
+from d6table_rules.rule import ForCharacter
+from d6table_rules.values import (
+    HOUR,
+    Faces,
+    counted,
+)
+
+
+class OnRobot(ForCharacter, kw_only=True):
+    robot: Someone
+    faces: Faces | None = None
+
+
+def needs_repair(game: Game, character: Character) -> bool:
+    return bool(robot(game, character)) and character.wound_state not in ("unhurt", "dead")
+
+
+@ROBOTS.rule("robot.repair", "owner")
+def repair(game: Game, args: OnRobot) -> None:
+    """Mechanics at TN 1 + boxes taken mends a box for each success, and takes an hour for each box taken."""
+    mechanic, patient = game.own(Character, args.character), game.find(Character, args.robot)
+    if not needs_repair(game, patient):
+        # In the same words for flesh, so that asking does not unmask a robot that looks human.
+        raise AgainstRules(f"{game.name(patient)} is not a damaged robot that could be repaired.")
+    out_of_the_fight(game, patient)
+    if "unstoppable" in qualities(game, patient):
+        raise AgainstRules(f"{game.name(patient)} will not hold still for repairs.")
+    taken = boxes.boxes_taken(patient)
+    mechanic = start_shift(game, mechanic, "repairs", taken * HOUR)
+    game.log("gear", mechanic, "sets to work on", patient, f" for {counted(taken, 'hour')}")
+    trial = Trial("a-repair", 1, subject=patient.id, graded=True, private=patient.hidden)
+    attempt_test(game, mechanic, skill_dice(game, mechanic, "mechanics"), 1 + taken, trial, args.faces)
+
+
+@consequence("a-repair")
+def _repaired(game: Game, mechanic: Character, trial: Trial) -> None:
+    patient = game.get(Character, trial.subject)
+    if not patient or not trial.successes or not needs_repair(game, patient):
+        return
+    mended = boxes.mend(game, patient, trial.successes)
+    if patient.body_points <= 0 < mended.body_points:
+        _restart(game, mended)
+
+
+def _restart(game: Game, patient: Character) -> None:
+    faces = tuple(game.dice(patient).roll(1))
+    if faces[0] <= (2 if Robot.of(game, patient).head_damage else 1):
+        game.log("death", die(game, patient), "never starts again", faces=faces, wound_state="dead")
+    else:
+        game.log("healing", patient, "starts up again", faces=faces)
+
+
+class Seize(OnRobot, kw_only=True):
+    robot_faces: Faces | None = None
+
+
+def _seize(game: Game, args: Seize, skills: Iterable[str], kind: str) -> None:
+    """The robot rolls last, so that its player has the roll open to karma."""
+    attacker, target = game.find(Character, args.character), game.find(Character, args.robot)
+    if attacker.id == target.id:
+        raise Invalid("That takes two different characters.")
+    if not robot(game, target) or target.wound_state == "dead":
+        raise AgainstRules(f"{target.name} is not a robot that works.")
+    awake(game, attacker, f"a {kind}")
+    best = max(skills, key=lambda id: (own_dice(game, attacker, id), id in attacker.skills))
+    pool, own = skill_dice(game, attacker, best), skill_dice(game, target, "knowledge")
+    secret = attacker.hidden or target.hidden
+    audience, tn = attacker.owners if secret else None, max(own.base, LOWEST)
+    got = make_test(game, attacker, pool, tn, f" to {kind}", faces=args.faces, audience=audience, chosen=True).result
+    net = max(target.attributes["knowledge"] // 2, 1)
+    trial = Trial("keeping-control", max(got - net + 1, 0), about=kind, private=secret)
+    attempt_test(game, target, own, max(pool.base, LOWEST), trial, args.robot_faces, chosen=False)
+
+
+@consequence("keeping-control")
+def _seized(game: Game, target: Character, trial: Trial) -> None:
+    audience = target.owners if trial.private else None
+    if trial.effect < 0:
+        game.log("ruling", target, f"falls to the {trial.about}. The GM rules on it", audience=audience)
+    else:
+        game.log("roll", target, f"holds out against the {trial.about}", audience=audience)
+
+
+@ROBOTS.rule("robot.hijack", "gm")
+def hijack(game: Game, args: Seize) -> None:
+    """The character's best Pilot skill against the robot's Knowledge. It takes a net of half that Knowledge."""
+    _seize(game, args, (id for id, each in game.catalog.skills.items() if "pilot" in each.tags), "hijack")
+
+
+@ROBOTS.rule("robot.hack", "gm")
+def hack(game: Game, args: Seize) -> None:
+    """As `robot.hijack`, with Computer Ops, for someone who is plugged in."""
+    _seize(game, args, ("computer-ops",), "hack")

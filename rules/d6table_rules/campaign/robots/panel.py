@@ -1,0 +1,74 @@
+"""A robot's perks and damage, and the buttons for building and repair."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import get_args
+
+from d6table_rules.campaign.bridge import boxes
+from d6table_rules.campaign.bridge.boxes import ArmorKind
+from d6table_rules.campaign.bridge.entries import (
+    catalogue,
+    creation_block,
+    held_name,
+    is_new,
+)
+from d6table_rules.campaign.robots.building import PRICE, why_not_a_robot, why_not_fitted
+from d6table_rules.campaign.robots.handling import needs_repair
+from d6table_rules.campaign.robots.machines import (
+    ARMORS,
+    PERKS,
+    ROBOTS,
+    Perk,
+    Robot,
+    perk_of,
+    robot,
+)
+from d6table_rules.game import Game
+from d6table_rules.panels import Action, Block, Figure, Row, button, form, stored
+from d6table_rules.records import Character
+
+
+def _on_robots(game: Game, character: Character) -> Iterator[Action]:
+    robots = [each for each in game.all(Character) if robot(game, each) and (not each.hidden or game.commands(each))]
+    if damaged := [each for each in robots if needs_repair(game, each)]:
+        yield form("Repair a robot", "robot.repair", suggest={"robot": damaged[0].id}, character=character.id)
+    if any(each.id != character.id for each in robots):
+        yield form("Hijack a robot", "robot.hijack", "robot", character=character.id)
+        yield form("Hack a robot", "robot.hack", "robot", character=character.id)
+
+
+def _offer(character: Character, page: Robot, id: str, perk: Perk) -> Action | None:
+    keys = [f"{id}:{kind}" for kind in get_args(ArmorKind)] if id in ARMORS else [id]
+    match [key for key in keys if not why_not_fitted(character, page.perks, key)]:
+        case [only]:
+            return button("Fit", "robot.perk", character=character.id, perk=only)
+        case [first, *_]:
+            return form("Fit", "robot.perk", suggest={"perk": first}, character=character.id)
+    return None
+
+
+@ROBOTS.panel
+def _panel(game: Game, character: Character | None) -> Iterator[Block]:
+    if not character:
+        yield catalogue("Perks", PERKS, "CP", lambda id, perk: None, folded=False)
+        return
+    yield from creation_block(game, character)
+    actions = tuple(_on_robots(game, character))
+    if not (page := robot(game, character)):
+        if is_new(game, character) and not why_not_a_robot(game, character):
+            actions = (
+                form(f"Build as a robot ({PRICE} CP)", "robot.build", "attributes", character=character.id),
+                *actions,
+            )
+        yield Block("Robot", f"{character.name} is not one.", actions=actions)
+        return
+    rows = tuple(Row((held_name(PERKS, key, count),), note=perk_of(key).text) for key, count in page.perks.items())
+    figures = (
+        Figure("Boxes taken", boxes.boxes_taken(character), boxes.BOXES),
+        stored("Head damage", page, "head_damage"),
+    )
+    yield Block(
+        "Robot", "It shuts down at 0 Body Points, and only repair mends it.", figures, rows=rows, actions=actions
+    )
+    if is_new(game, character):
+        yield catalogue("Perks", PERKS, "CP", partial(_offer, character, page), folded=False)

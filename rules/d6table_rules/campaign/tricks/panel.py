@@ -1,0 +1,80 @@
+"""The tricks that a character knows, and those they could learn."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from d6table_rules.campaign.bridge.declarations import declared, declared_block
+from d6table_rules.campaign.bridge.entries import (
+    catalogue,
+    creation_block,
+    held_name,
+)
+from d6table_rules.campaign.bridge.sustaining import sustains
+from d6table_rules.campaign.tricks.learning import LISTED, TRICKS, Trick, Tricks, known, missing, skills_for
+from d6table_rules.game import Game
+from d6table_rules.panels import Action, Block, Row, button, form
+from d6table_rules.records import Character
+
+
+def _asking(text: str, op: str, asked: list[str], **args: Any) -> Action:
+    return form(text, op, *asked, **args) if asked else button(text, op, **args)
+
+
+def _actions(game: Game, character: Character, key: str) -> Iterator[Action]:
+    id, _, skill = key.partition(":")
+    trick, held = LISTED[id], sustains(game, character, id)
+    asked = [each for each in trick.asks if game.is_gm or each != "tn"]
+    if held:
+        yield button("Let go", "sustain.set", character=character.id, effect=id, on=False)
+    if missing(game, character, key):
+        return
+    if trick.sustained and not held:
+        yield _asking("Sustain", "sustain.set", asked if trick.passive else [], character=character.id, effect=id)
+    elif not trick.passive and (game.is_gm or not trick.sustained) and key not in declared(game, character):
+        which = {"trick": id, "skill": skill} if skill else {"trick": id}
+        yield _asking("Use", "trick.use", asked, character=character.id, **which)
+    if id == "i-remember-everything":
+        yield button("Study Trivia", "trivia.learn", character=character.id)
+        if Tricks.of(game, character).trivia is not None:
+            yield form("Roll Trivia", "trivia.roll", "difficulty", "witnessed", character=character.id)
+
+
+def _needs(lacking: list[str]) -> str:
+    return f"Needs {' and '.join(lacking)}."
+
+
+def _held(game: Game, character: Character, key: str) -> Row:
+    id, lacking = key.partition(":")[0], missing(game, character, key)
+    note = _needs(lacking) if lacking else LISTED[id].text
+    if id == "read-it-later" and (pages := Tricks.of(game, character).stored):
+        note += f" Stored: {'; '.join(pages)}."
+    cells = held_name(LISTED, key), "sustained" if sustains(game, character, id) else ""
+    return Row(cells, tuple(_actions(game, character, key)), note, faint=bool(lacking))
+
+
+def _offer(game: Game, character: Character, id: str, trick: Trick) -> Action | None:
+    def can_learn(key: str) -> bool:
+        return key not in known(game, character) and not missing(game, character, key)
+
+    if not trick.per:
+        return button("Learn", "trick.learn", character=character.id, trick=id) if can_learn(id) else None
+    skill = next((each for each in skills_for(game, trick) if can_learn(f"{id}:{each}")), None)
+    return form("Learn", "trick.learn", suggest={"skill": skill}, character=character.id, trick=id) if skill else None
+
+
+@TRICKS.panel
+def _panel(game: Game, character: Character | None) -> Iterator[Block]:
+    if not character:
+        yield catalogue("Tricks", LISTED, "CP", lambda id, each: None, folded=False)
+        return
+    rows, listed = tuple(_held(game, character, key) for key in known(game, character)), dict(LISTED)
+    for id, trick in LISTED.items():
+        if lacking := missing(game, character, id):
+            listed[id] = replace(trick, text=f"{trick.text} {_needs(lacking)}")
+    yield from creation_block(game, character)
+    yield from declared_block(game, character)
+    yield Block("Tricks", "" if rows else "None yet.", rows=rows)
+    yield catalogue("To learn", listed, "CP", partial(_offer, game, character), folded=bool(rows))
