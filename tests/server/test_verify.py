@@ -55,6 +55,13 @@ def test_an_honest_game_verifies_with_every_face_accounted_for(game, public):
 
 
 @pytest.mark.parametrize("seed", range(3))
+def test_an_honest_game_with_the_campaign_modules_verifies(monkeypatch, seed):
+    result = audited(export(random_game(monkeypatch, seed, 800, modules=True).table, public=False))
+    assert result.faults == []
+    assert sum(seed.rolls for seed in result.seeds) > 10
+
+
+@pytest.mark.parametrize("seed", range(3))
 def test_a_game_verifies_through_rival_nodes_failed_commits_and_restarts(monkeypatch, tmp_path, seed):
     restart = simulation.Node.restart
 
@@ -225,6 +232,63 @@ def test_a_full_export_answers_for_the_secret_dice_too(evening):
     assert faults(lines) == {("altered", 7), ("altered", 3)}
 
 
+def as_typed(update, draw):
+    update["log"][0]["typed"], draw[2] = True, ["typed"]
+
+
+def as_another_seeds(update, draw):
+    draw[2] = ["other"]
+
+
+def without_faces(update, draw):
+    del update["log"][0]["faces"], draw[2][0]
+
+
+@pytest.mark.parametrize("excuse", [as_typed, as_another_seeds, without_faces])
+def test_a_check_cannot_be_taken_out_of_the_seeds_reach(evening, excuse):
+    lines = export(evening.table, public=True)
+    excuse(door := labelled(lines, "The door"), door["draw"])
+    assert faults(lines) == {("altered", 6)}
+
+    lines = export(evening.table, public=False)
+    excuse(unseen := labelled(lines, "Unseen")["private"][0][1], unseen["secret_draw"])
+    unseen["draw"][2] = ["typed"] if excuse is as_typed else unseen["secret_draw"][2]
+    assert faults(lines) == {("altered", 7)}
+
+
+def test_the_verdict_owns_up_to_faces_that_no_roll_lists(evening, tmp_path):
+    lines = export(evening.table, public=True)
+    door = labelled(lines, "The door")
+    door["log"], door["draw"][2] = [], []
+    report = verify(tmp_path, written(lines)).stdout
+    assert "Unlisted faces, change 6" in report
+    assert report.endswith("1 change drew faces that no roll there lists.\n")
+
+
+def test_damage_cannot_pass_off_another_rolls_faces_as_its_own(evening):
+    lines = export(evening.table, public=True)
+    door, damage = labelled(lines, "The door"), labelled(lines, "Taken back")
+    damage["log"][0]["faces"], damage["draw"][2] = door["log"][0]["faces"], door["draw"][2]
+    (seed,) = audited(lines).seeds
+    assert (seed.rolls, [each.seq for each in seed.findings if each.kind == "unchecked"]) == (2, [10])
+
+
+def test_a_full_export_shows_secret_typed_rolls_and_holds_each_copy_to_the_gms(monkeypatch):
+    play = with_real_dice(Play(), monkeypatch)
+    ana = play.join("Ana")
+    do(play, "session.start")
+    do(play, "roll", dice="2D", faces=[3, 4], visibility="gm")
+    do(play, "roll", by=ana, dice="9D", visibility="gm", label="Hers")
+    do(play, "session.end")
+    lines = export(play.table, public=False)
+    assert [[(each.kind, each.seq) for each in seed.findings] for seed in audited(lines).seeds] == [[], [("typed", 3)]]
+
+    (hers,) = (update for seats, update in labelled(lines, "Hers")["private"] if seats == [ana])
+    faces = hers["log"][0]["faces"]
+    faces[0] += 1 if faces[0] % 2 else -1
+    assert faults(lines) == {("altered", 4)}
+
+
 def test_damage_that_waited_on_a_prompt_is_tied_to_the_change_that_drew_it(monkeypatch):
     play = Play()
     play.character("ann", owners=[play.join()], body_points=900)
@@ -247,7 +311,8 @@ def test_damage_that_waited_on_a_prompt_is_tied_to_the_change_that_drew_it(monke
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        pytest.param(lambda data: b"", "not a d6table export", id="empty"),
+        pytest.param(lambda data: b"", "it is empty", id="empty"),
+        pytest.param(lambda data: data.replace(b'"format": 1', b'"format": "1"'), "$.format", id="a spoilt header"),
         pytest.param(lambda data: b'{"name": "Anvil"}', "not a d6table export", id="something else"),
         pytest.param(lambda data: data[:-9], "cut short", id="cut in a line"),
         pytest.param(lambda data: b"\n".join(data.split(b"\n")[:-2]), "cut short", id="cut between lines"),

@@ -57,9 +57,9 @@ def next_session(play):
     do(play, "session.start")
 
 
-def random_game(monkeypatch, seed, steps):
+def random_game(monkeypatch, seed, steps, *, modules=False):
     """Random commands, all of them inside game sessions."""
-    play, seats = staged(seed)
+    play, seats = staged(seed, modules=modules)
     with_real_dice(play, monkeypatch, seed)
     chaos = Chaos(play, seats, seed)
     do(play, "override", target="options", field="strength_soak", value=bool(seed % 2))

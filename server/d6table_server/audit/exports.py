@@ -9,13 +9,10 @@ from msgspec import Meta, Struct
 from d6table_protocol.messages import Draw, Map, Seq
 from d6table_rules.records import GM
 from d6table_rules.refusal import Invalid
-from d6table_server.archive import PublicLine, read_header
-from d6table_server.stores import FORMAT
+from d6table_server.archive.lines import PublicLine, headed
 
 
-class News(Struct):
-    """An update's `seal`."""
-
+class SealNews(Struct):
     session: int = 0
     hash: str | None = None
     secret_hash: str = ""
@@ -27,13 +24,24 @@ class News(Struct):
 
 
 class Seen(Struct):
-    """An update, less its patch."""
+    """An update. Once it is read, `patch` says only whether it had one."""
 
     seq: Seq
     log: list[Map]
     draw: Draw | None = None
     secret_draw: Draw | None = None
-    seal: News | None = None
+    seal: SealNews | None = None
+    patch: Any = None
+
+    @property
+    def rolls(self) -> list[Map]:
+        return [entry for entry in self.log if entry.get("faces")]
+
+    @property
+    def placed(self) -> list[bool]:
+        """For each roll, whether either draw gives it a position."""
+        draws = [draw[2] for draw in (self.draw, self.secret_draw) if draw and len(draw[2]) == len(self.rolls)]
+        return [any(isinstance(places[index], int) for places in draws) for index in range(len(self.rolls))]
 
 
 class Told(Struct):
@@ -72,20 +80,14 @@ class _End(Struct):
 
 class Export:
     def __init__(self, lines: Iterable[str]) -> None:
-        self._lines = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
-        try:
-            header = read_header(next(self._lines, (0, ""))[1])
-        except (msgspec.DecodeError, RecursionError):
-            raise Invalid("That is not a d6table export of a table: its first line is not a header.") from None
-        if header.format > FORMAT:
-            raise Invalid(f"That export is from a newer d6table (format {header.format}). Upgrade to verify it.")
+        header, self._lines = headed(lines)
         self.name, self.is_public = header.name, isinstance(header, PublicLine)
         self.count: int | None = None
         """How many changes it says it has, once its end line is read."""
         self._seq = header.seq
 
     def changes(self) -> Iterator[Told]:
-        """In the order of the file, with only the entries that have faces or tell of an undo."""
+        """In the order of the file, less the entries that have nothing to do with dice or an undo."""
         latest = 0
         for number, text in self._lines:
             try:
@@ -111,5 +113,7 @@ class Export:
         told = msgspec.convert({"seq": line.get("seq"), "public": line} if self.is_public else line, Told)
         for seen in filter(None, (told.public, *(seen for _, seen in told.private))):
             msgspec.convert(seen.log, list[_Facts])
-            seen.log = [entry for entry in seen.log if entry.get("faces") or "undone" in entry]
+            seen.patch = bool(seen.patch)
+            if not seen.draw and not seen.secret_draw:
+                seen.log = [entry for entry in seen.log if entry.keys() & {"faces", "scores", "undone"}]
         return told

@@ -40,6 +40,10 @@ def named(entry: Map) -> str:
     return f"[{entry['label']}] {entry['text']}" if entry.get("label") else str(entry["text"])
 
 
+def unsealed(seq: int, entry: Map) -> Finding:
+    return Finding("typed" if entry.get("typed") else "unchecked", seq, named(entry))
+
+
 def _spelt(faces: list[int]) -> str:
     return " ".join(map(str, faces))
 
@@ -51,6 +55,8 @@ class Ledger:
         self._mixes, self._mixed_at = [mix], [0]
         self._gaps: list[tuple[int, int, int]] = []
         self._late: list[tuple[int, int]] = []
+        self._unlisted: list[tuple[range, set[int]]] = []
+        """The draws that have faces to spare, each with the positions that it did list."""
         self._claims: list[tuple[int, int, Map]] = []
 
     def find(self, finding: Finding) -> None:
@@ -63,7 +69,7 @@ class Ledger:
 
     def enter(self, seen: Seen, draw: Draw | None, *, is_copy: bool = False) -> None:
         """A copy is the same change as another seat saw it, which is checked but not counted twice."""
-        rolls, seq = [entry for entry in seen.log if entry.get("faces")], seen.seq
+        rolls, seq = seen.rolls, seen.seq
         position, count, places = draw or (self._position, 0, [])
         if not is_copy:
             self._advance(seq, position, count, rolls)
@@ -73,20 +79,33 @@ class Ledger:
             self.find(Finding("altered", seq, f"{' '.join(map(named, rolls))} No draw accounts for all of that."))
         if len(places) != len(rolls):
             return
+        for entry in seen.log:
+            if entry.get("scores") and not entry.get("faces"):
+                self.find(Finding("altered", seq, f"{named(entry)} But its faces are gone."))
         listed: set[int] = set()
         for entry, place in zip(rolls, places, strict=True):
             if cause := _misplaced(seen, entry, place, position, count) or miscount(entry):
                 self.find(Finding("altered", seq, f"{named(entry)} But {cause}."))
             elif isinstance(place, int):
                 self._claims.append((seq, place, entry))
-            if isinstance(place, int):
-                listed.update(range(max(place, position), place + len(entry["faces"])))
-                self.report.rolls += not is_copy
-                self.report.unmixed += not is_copy and len(self._mixes) == 1
-            elif not is_copy and self.report.stream == "public":
-                self.find(Finding("typed" if place == "typed" else "unchecked", seq, named(entry)))
+            if is_copy:
+                continue
+            if isinstance(place, int) and self._may_list(span := range(place, place + len(entry["faces"])), position):
+                listed.update(each for each in span if each >= position)
+                self.report.rolls += 1
+                self.report.unmixed += len(self._mixes) == 1
+            elif self.report.stream == "public":
+                self.find(unsealed(seq, entry))
         if not is_copy and count > len(listed):
+            self._unlisted.append((range(position, position + count), listed))
             self.find(Finding("unlisted", seq, f"It drew {count} and lists {len(listed)}."))
+
+    def _may_list(self, span: range, position: int) -> bool:
+        """Damage that waited may have faces that an earlier change left over. With any others it had its pick."""
+        return span.start >= position or any(
+            span[0] in drawn and span[-1] in drawn and listed.isdisjoint(span)
+            for drawn, listed in reversed(self._unlisted)
+        )
 
     def _advance(self, seq: int, position: int, count: int, rolls: list[Map]) -> None:
         if position > self._position:
@@ -130,8 +149,14 @@ def _misplaced(seen: Seen, entry: Map, place: int | str, position: int, count: i
         return f"it belongs to change {entry['seq']}"
     if (place == "typed") != bool(entry.get("typed")):
         return "it was typed in" if place == "typed" else "it was not typed in"
+    if count == len(entry["faces"]) and _is_lone_check(seen) and not any(seen.placed):
+        return "the server drew faces for it, and it does not show them"
     if isinstance(place, int) and (
         place + len(entry["faces"]) > position + count or (place < position and "scores" in entry)
     ):
         return "its faces are not among those that its change drew"
     return None
+
+
+def _is_lone_check(seen: Seen) -> bool:
+    return len(seen.log) == 1 and "scores" in seen.log[0] and not seen.patch

@@ -1,11 +1,12 @@
 """Going through a table's changes, from each seal to its seed."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 from msgspec import Struct
 
 from d6table_server.audit.exports import Export, Seen, Told
-from d6table_server.audit.ledger import FAULTS, Finding, Ledger, Report, Stream, named
+from d6table_server.audit.ledger import FAULTS, Finding, Ledger, Report, Stream, named, unsealed
 
 
 class Audit(Struct):
@@ -33,6 +34,7 @@ def audit(export: Export) -> Audit:
     if not export.is_public:
         _follow(result, changes, "secret")
         result.findings += filter(None, map(_answered_otherwise, changes))
+        result.findings += (finding for told in changes for finding in _shown_otherwise(told))
     if export.count != len(changes) and not result.faults:
         text = f"The export should have {export.count} changes, and has {len(changes)}."
         result.findings.append(Finding("dropped" if len(changes) < (export.count or 0) else "altered", 0, text))
@@ -42,7 +44,24 @@ def audit(export: Export) -> Audit:
 
 
 def _rolls(seen: Seen | None) -> str:
-    return " ".join(named(entry) for entry in (seen.log if seen else ()) if entry.get("faces"))
+    return " ".join(map(named, seen.rolls if seen else ()))
+
+
+def _shown_otherwise(told: Told) -> Iterator[Finding]:
+    """The GM sees every roll, so the GM's copy answers for everyone's."""
+    known = [entry["faces"] for entry in told.gm.rolls] if told.gm else []
+    for seen in filter(None, (told.public, *(seen for _, seen in told.private))):
+        for entry in seen.rolls:
+            if entry["faces"] not in known:
+                yield Finding("altered", told.seq, f"{named(entry)} The GM was shown other faces.")
+
+
+def _unsealed_secrets(told: Told, seen: Seen) -> Iterator[Finding]:
+    """Rolls from neither seed, other than those that the public account has named."""
+    public = [entry["faces"] for entry in told.public.rolls] if told.public else []
+    for entry, is_placed in zip(seen.rolls, seen.placed, strict=True):
+        if not is_placed and entry["faces"] not in public:
+            yield unsealed(told.seq, entry)
 
 
 def _answered_otherwise(told: Told) -> Finding | None:
@@ -68,7 +87,9 @@ def _follow(result: Audit, changes: list[Told], stream: Stream) -> None:
                 text = f"{_rolls(seen)} The seal that it was drawn under is missing.".strip()
                 result.findings.append(Finding("dropped", told.seq, text))
             elif is_public:
-                result.unsealed += sum(bool(entry.get("faces")) for entry in seen.log)
+                result.unsealed += len(seen.rolls)
+            if ledger and not is_public:
+                ledger.report.findings += _unsealed_secrets(told, seen)
         for _, copy in told.private if ledger and is_public else ():
             if copy and ledger:
                 ledger.enter(copy, copy.draw, is_copy=True)

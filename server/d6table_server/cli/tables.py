@@ -155,11 +155,12 @@ def import_table(
     """Restore an export as a new table, all or nothing, and print its new links."""
     from d6table_protocol.codec import encode
     from d6table_server import archive
+    from d6table_server.archive.importing import Importer
     from d6table_server.stores import Head, Listing
     from d6table_server.table import Table
 
     with reading(file) as text:
-        export = archive.Reading(text)
+        export = Importer(text)
         table, changes = Table(Listing.new(_checked(name or export.name)), export.state), export.changes()
         with opened(store, create=True) as opened_store:
             if table.listing.name.casefold() in map(str.casefold, opened_store.names()):

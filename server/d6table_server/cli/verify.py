@@ -74,13 +74,20 @@ def _told(result: "Audit") -> Iterator[str]:
     if result.unsealed:
         yield f"{counted(result.unsealed, 'roll')} had no seal, and cannot be checked."
     yield from map(_finding, result.findings)
+    yield _verdict(result)
+
+
+def _verdict(result: "Audit") -> str:
     checked = [seed.rolls for seed in result.seeds if seed.status == "revealed"]
     if result.faults:
-        yield f"FAILED: {counted(len(result.faults), 'fault')}."
-    elif checked:
-        others = sum(each.kind == "unchecked" for seed in result.seeds for each in seed.findings)
-        others += sum(seed.rolls for seed in result.seeds if seed.status != "revealed")
-        rest = f" {counted(others, 'other roll')} under a seal could not be checked." if others else ""
-        yield f"Verified {counted(sum(checked), 'roll')}, with no fault.{rest}"
-    else:
-        yield "Nothing was verified: the export reveals no seed."
+        return f"FAILED: {counted(len(result.faults), 'fault')}."
+    if not checked:
+        return "Nothing was verified: the export reveals no seed."
+    notes = [each.kind for seed in result.seeds for each in seed.findings]
+    others = notes.count("unchecked") + sum(seed.rolls for seed in result.seeds if seed.status != "revealed")
+    words = f"Verified {counted(sum(checked), 'roll')}, with no fault."
+    if others:
+        words += f" {counted(others, 'other roll')} under a seal could not be checked."
+    if unlisted := notes.count("unlisted"):
+        words += f" {counted(unlisted, 'change')} drew faces that no roll there lists."
+    return words
