@@ -100,6 +100,15 @@ async def test_a_server_that_retells_the_session_is_caught(links, mina):
     def without_her_entropy(updates):
         next(each["seal"] for each in updates if "entropy" in each.get("seal", ()))["entropy"] = "0" * 16
 
+    def without_the_seed(updates):
+        updates.remove(next(each for each in updates if "seed" in each.get("seal", ())))
+
+    def as_an_import(updates):
+        next(each for each in updates if "seed" in each.get("seal", ()))["seal"] = {"lost": True}
+
+    def with_a_roll_left_out_of_its_change(updates):
+        door(updates).update(log=[], draw=[*door(updates)["draw"][:2], []])
+
     lies = []
 
     def between(page):
@@ -119,6 +128,9 @@ async def test_a_server_that_retells_the_session_is_caught(links, mina):
         (out_of_order, "out of its place"),
         (with_another_seal, "This browser saw the hash"),
         (without_her_entropy, "The entropy that this browser gave"),
+        (without_the_seed, "should have been revealed"),
+        (as_an_import, "should have been revealed"),
+        (with_a_roll_left_out_of_its_change, "This browser saw the faces"),
     ]:
         lies.append(lie)
         await verdict(player, "The dice do not verify")
@@ -126,6 +138,49 @@ async def test_a_server_that_retells_the_session_is_caught(links, mina):
 
     lies.append(lambda updates: door(updates).update(draw=[*door(updates)["draw"][:2], ["other"]]))
     await verdict(player, "Partly verified")
+
+    def with_the_doors_faces_for_damage(updates):
+        damage = next(each for each in updates if any(entry["kind"] == "damage" for entry in each["log"]))
+        damage["draw"][2][0] = door(updates)["draw"][0]
+
+    lies.append(with_the_doors_faces_for_damage)
+    await verdict(player, "Partly verified")
+
+
+async def test_a_server_that_shows_other_faces_in_play_than_on_record_is_caught(links, mina):
+    def between(page):
+        def show(data):
+            message = msgpack.unpackb(data)
+            for entry in message["log"] if message["type"] == "update" else ():
+                if entry.get("label") == "The door":
+                    entry["faces"] = [1] * len(entry["faces"])
+            page.send(msgpack.packb(message))
+
+        page.connect_to_server().on_message(show)
+
+    player = await mina()
+    await player.page.route_web_socket("**/ws", between)
+    await player.page.reload()
+    await expect(player.card("Kestrel")).to_be_visible()
+    async with Client(links["gm"]) as gm:
+        await play_a_session(gm, player)
+        await gm.command("session.end")
+    await expect(player.entry("Game session 1 ends")).to_be_visible()
+
+    await verdict(player, "The dice do not verify")
+    await expect(player.dialog).to_contain_text("This browser saw the faces 1 1 1")
+
+
+async def test_what_only_the_gm_saw_in_play_is_not_missed_on_record(links, gm):
+    async with Client(links["gm"]) as table:
+        await table.command("session.start")
+        await table.until(lambda: table.state["dice"]["contributors"])
+        await table.command("character.create", id="lurker", name="Lurker", npc=True, hidden=True)
+        await table.command("roll", character="lurker", dice="4D")
+        await table.command("roll", dice="4D", visibility="gm")
+        await table.command("session.end")
+    await expect(gm.entry("Game session 1 ends")).to_be_visible()
+    await verdict(gm, "Verified")
 
 
 async def test_the_recap_starts_where_the_session_did(links, gm):

@@ -23,6 +23,8 @@ export class Ledger {
   readonly contributions: { by: string; entropy: string }[] = [];
   /** The rolls that say they are from this seed. */
   readonly claims: { entry: Entry; place: number }[] = [];
+  /** The draws that have faces to spare, each with the positions that it did list. */
+  private readonly unlisted: { from: number; to: number; listed: Set<number> }[] = [];
   private position = 0;
   private latest = 0;
   private readonly mixes: { from: number; mix: string }[];
@@ -73,7 +75,8 @@ export class Ledger {
         const end = place + (entry.faces?.length ?? 0);
         fits &&= end <= position + count && (place >= position || !entry.scores);
         for (let each = Math.max(place, position); each < end; each++) listed.add(each);
-        this.claims.push({ entry, place });
+        if (place >= position || this.wasLeftOver(place, end)) this.claims.push({ entry, place });
+        else this.find("unchecked", seq, named([entry]));
       } else if (this.stream === "public") {
         this.find(place === "typed" ? "typed" : "unchecked", seq, named([entry]));
       }
@@ -81,8 +84,15 @@ export class Ledger {
       else if (!addsUp(entry)) this.find("altered", seq, named([entry]), t("That does not follow from its faces."));
     }
     if (count > listed.size) {
+      this.unlisted.push({ from: position, to: position + count, listed });
       this.find("unlisted", seq, t("It drew {count} and lists {listed}.", { count, listed: listed.size }));
     }
+  }
+
+  /** Damage that waited may have faces that an earlier change left over. With any others it had its pick. */
+  private wasLeftOver(start: number, end: number): boolean {
+    const isFree = (listed: Set<number>) => ![...listed].some((each) => each >= start && each < end);
+    return this.unlisted.some(({ from, to, listed }) => from <= start && end <= to && isFree(listed));
   }
 
   reveal(seq: number, seed: string): void {

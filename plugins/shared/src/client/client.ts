@@ -211,8 +211,10 @@ export class Client {
 
   private apply({ seq, patch, log }: Update): void {
     this.seq = seq;
-    this.state = patched(this.state, patch);
+    const before = this.state;
+    this.state = patched(before, patch);
     if (!log.length) return;
+    this.witness.watched(seq, log, before, this.state);
     // Whole changes only, so that paging back from the first entry misses nothing.
     const all = [...this.log, ...log];
     const oldest = all.at(-KEPT_ENTRIES)?.seq ?? 0;

@@ -95,6 +95,7 @@ export interface Entry {
   label?: string;
   actor?: string;
   target?: string;
+  source?: string;
   faces?: number[];
   /** Beside each face: 1 if it scored a success, -1 if it cost one, and otherwise 0. */
   scores?: number[];

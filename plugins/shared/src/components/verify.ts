@@ -69,13 +69,13 @@ export class Verify extends TableElement {
   @state() private checked?: Checked;
   @state() private reading = true;
   private sessions?: ReturnType<typeof diceBySession>;
-  /** The hash in force when the reading began. A session that ends while this is open is read again. */
-  private sealed?: string;
+  /** The table when the reading began. A session that ends while this is open is read again. */
+  private began: { seq: number; hash?: string } = { seq: 0 };
 
   protected override updated(): void {
     const { client } = this.table;
-    if (this.sessions && this.sealed === client.state.dice?.hash) return;
-    this.sealed = client.state.dice?.hash;
+    if (this.sessions && this.began.hash === client.state.dice?.hash) return;
+    this.began = { seq: client.seq, hash: client.state.dice?.hash };
     this.sessions = diceBySession(client);
     this.attempt(this.turnBack(Infinity));
   }
@@ -87,7 +87,7 @@ export class Verify extends TableElement {
     if (sessions !== this.sessions || !next || next.done) return;
     const record = next.value;
     const { start, luck } = record;
-    const result = audit(record, { start, end }, this.table.client.witness.sightings);
+    const result = audit(record, { start, end }, this.table.client.witness, this.began);
     this.checked = { ...result, start, luck: luck.filter(({ seq }) => seq < end) };
     this.reading = false;
   }
