@@ -81,8 +81,14 @@ def packed(game: Game, character: Character) -> dict[str, dict[str, Any]]:
             if field != "id" and (game.is_gm or field in page.shown)
         }
         for page in pages_of(game, character)
-        if page.portable
+        if page.portable and (game.is_gm or _shows_anything(page))
     }
+
+
+def _shows_anything(page: Page) -> bool:
+    """A blank one would tell that the GM had written something secret on it."""
+    blank = type(page)(id=page.id)
+    return any(getattr(page, field) != getattr(blank, field) for field in page.shown)
 
 
 def unpack(game: Game, character: Character, pages: dict[str, dict[str, Any]]) -> None:
