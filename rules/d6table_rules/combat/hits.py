@@ -20,6 +20,7 @@ from d6table_rules.limits import MAX_DICE
 from d6table_rules.listings import Move
 from d6table_rules.modifiers import Modifier
 from d6table_rules.pending import Blow, Exchange, Mark, Pool
+from d6table_rules.prompts import holding_up
 from d6table_rules.records import Character, Cover, Thing
 from d6table_rules.timers import set_due
 from d6table_rules.values import ROUND, counted
@@ -107,19 +108,25 @@ def resolve_attack(game: Game, attacker: Character, exchange: Exchange) -> bool:
         if not (target := game.thing(mark.target)):
             continue
         hit = is_hit(game, exchange, mark, mark.reaction)
+        if not hit and not exchange.harm.blast:
+            _miss(game, attacker, exchange, mark, target, move)
+            continue
+        points, victim = _points(game, target) if game.modules else [], occupant(game, target)
+        effect = exchange.successes - difficulty(game, exchange, mark, mark.reaction)
         if exchange.harm.blast:
             blast(game, target, exchange.harm.blast, (mark.metres or 0) + off, attacker, dodged=not hit)
-        elif hit:
-            points, victim = _points(game, target) if game.modules else [], occupant(game, target)
-            effect = exchange.successes - difficulty(game, exchange, mark, mark.reaction)
-            _hit(game, attacker, exchange, mark, target, effect, move)
-            if game.modules:
-                stopped = _points(game, target) == points
-                felled = victim is not None and game.latest(victim).body_points <= 0 < victim.body_points
-                HITS(game, attacker, exchange, Hit(target, effect, not stopped, felled))
         else:
-            _miss(game, attacker, exchange, mark, target, move)
+            _hit(game, attacker, exchange, mark, target, effect, move)
+        if game.modules:
+            stopped = _points(game, target) == points and not _is_soaking(game, victim)
+            felled = victim is not None and game.latest(victim).body_points <= 0 < victim.body_points
+            HITS(game, attacker, exchange, Hit(target, effect, not stopped, felled))
     return stopped
+
+
+def _is_soaking(game: Game, victim: Character | None) -> bool:
+    """They are asked to only when damage is about to get through."""
+    return victim is not None and any(each.kind == "soak" for each in holding_up(game, victim.id))
 
 
 def _points(game: Game, target: Thing) -> list[int]:

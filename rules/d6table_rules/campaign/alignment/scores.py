@@ -20,7 +20,6 @@ from d6table_rules.pages import Page
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ForCharacter
-from d6table_rules.state import Records
 from d6table_rules.values import DiceCount, Difficulty, Faces, Ref, Refs, counted, offering
 
 ALIGNMENT = Module("alignment", "Alignment", "Secret scores for saint and sinner, which open powers.")
@@ -49,10 +48,6 @@ class Alignment(Page, kw_only=True):
     powers: Refs = ()
     within_reach: Refs = ()
     """All that a player is told of the scores."""
-
-    def readers(self, records: Records) -> tuple[str, ...]:
-        """An empty page turning up would tell a player that a score had moved."""
-        return Page.readers(self, records) if self.powers or self.within_reach else ()
 
     def checked(self, game: Game) -> Self:
         for id in self.powers:
