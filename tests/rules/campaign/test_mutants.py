@@ -5,11 +5,30 @@ import pytest
 from d6table_rules.refusal import AgainstRules, Forbidden, Invalid, NotFound
 
 PRICES = {
-    **{"supernatural-ability:combat": 20, "pure": 5, "regeneration": 15, "dual-natured": 15, "astral-perception": 10},
-    **{"magic-skill:enchanting": 10, "magic-skill:metamagic-masking": 15, "thick-skin:impact": 5, "technopath": 20},
-    **{"magic-resistance": 10, "damage-resistance": 10, "improved-attribute:presence": 5, "skillful:dodge": 5},
-    **{"savant:dodge": 10, "quick": 5, "mimic": 15, "immunity:cyanide": 5, "immunity:all": 20, "water-breathing": 10},
-    **{"otaku": 20, "telepathy": 15, "telepathic-receiver": 5, "senses:scent": 5, "detection:gold": 10},
+    "supernatural-ability:combat": 20,
+    "pure": 5,
+    "regeneration": 15,
+    "dual-natured": 15,
+    "astral-perception": 10,
+    "magic-skill:enchanting": 10,
+    "magic-skill:metamagic-masking": 15,
+    "thick-skin:impact": 5,
+    "technopath": 20,
+    "magic-resistance": 10,
+    "damage-resistance": 10,
+    "improved-attribute:presence": 5,
+    "skillful:dodge": 5,
+    "savant:dodge": 10,
+    "quick": 5,
+    "mimic": 15,
+    "immunity:cyanide": 5,
+    "immunity:all": 20,
+    "water-breathing": 10,
+    "otaku": 20,
+    "telepathy": 15,
+    "telepathic-receiver": 5,
+    "senses:scent": 5,
+    "detection:gold": 10,
 }
 
 

@@ -5,8 +5,20 @@ import pytest
 from d6table_rules.refusal import AgainstRules, Forbidden, Invalid
 
 PRICES = {
-    **{"armor:impact": 1, "hardened-armor:ballistic": 3, "treads": 0, "wheels": 10, "propellers": 10, "jet-pack": 20},
-    **{"extra-arm": 5, "extra-leg": 10, "human-look": 1, "lifelike": 5, "small": 1, "tiny": 3, "large": 1, "huge": 3},
+    "armor:impact": 1,
+    "hardened-armor:ballistic": 3,
+    "treads": 0,
+    "wheels": 10,
+    "propellers": 10,
+    "jet-pack": 20,
+    "extra-arm": 5,
+    "extra-leg": 10,
+    "human-look": 1,
+    "lifelike": 5,
+    "small": 1,
+    "tiny": 3,
+    "large": 1,
+    "huge": 3,
 }
 
 
