@@ -57,6 +57,8 @@ class Client:
         self.presence = Presence([], 0)
         self._name, self._claim = name, secrets.token_urlsafe()
         self._epoch: str | None = None
+        self._answered = False
+        """Until a server has, a failure is more likely a wrong address than something that will pass."""
         self._socket: ClientConnection | None = None
         self._waiting: dict[str, tuple[bytes, asyncio.Future[Map]]] = {}
         self._listeners = WeakSet[asyncio.Queue[Update]]()
@@ -145,7 +147,7 @@ class Client:
                     async with connect(self.url, max_size=None, compression=None) as socket:
                         await self._listen(socket)
                 except (OSError, WebSocketException):
-                    if self._epoch is None:
+                    if not self._answered:
                         raise
                 pause = RETRY_SECONDS if self._socket else min(pause * 2, LONGEST_RETRY_SECONDS)
                 self._socket = None
@@ -158,6 +160,7 @@ class Client:
     async def _listen(self, socket: ClientConnection) -> None:
         await socket.send(encode(Hello(VERSION, self.key, self._name, self._claim, self._epoch, self.seq)))
         async for data in socket:
+            self._answered = True
             match message := from_server(data) if isinstance(data, bytes) else None:
                 case Welcome():
                     self._welcomed(message)

@@ -1,8 +1,4 @@
 import asyncio
-import re
-import subprocess
-import sys
-from pathlib import Path
 
 import msgpack
 import pytest
@@ -71,9 +67,11 @@ def test_unknown_types_and_fields_are_ignored():
     )
 
 
-def test_the_example_in_the_protocol_page_runs(server):
-    (code,) = re.findall(
-        r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/protocol.md").read_text(), re.DOTALL
-    )
-    command = [sys.executable, "-c", code, server.link(server.keys()["invite_key"])]
-    assert subprocess.run(command, capture_output=True, text=True, timeout=60).stdout.startswith("Dice bot rolls 4D")
+async def test_a_first_hello_that_is_told_to_wait_is_said_again(server):
+    link = server.link(server.keys()["invite_key"])
+
+    async def seat(number):
+        async with Client(link, f"Player {number}") as client:
+            return client.seat
+
+    assert len(set(await asyncio.gather(*map(seat, range(31))))) == 31
