@@ -12,7 +12,8 @@ from d6table_rules.pages import page_kinds
 from d6table_rules.prompts import skip_all
 from d6table_rules.records import Character, Combat, Landmate, LastCheck, Prompt, Seat, Timer
 from d6table_rules.refusal import Refusal
-from d6table_server import archive
+from d6table_server.archive import all_records, opening
+from d6table_server.archive.importing import Importer
 from d6table_server.book import COMMANDS, QUERIES
 from d6table_server.stores import Head, Stored
 from d6table_server.table import Table
@@ -87,8 +88,8 @@ def test_state_stays_valid_views_stay_true_secrets_hold_and_undo_is_exact(seed, 
 
     assert applied > STEPS // 8
     skip_all(Game(table.state, play.seat("gm"), table.chance))  # No prompt is stuck.
-    exported = archive.opening("test", 0, archive.all_records(table.state))
-    assert archive.Reading(exported.splitlines()).state.all(Character) == table.state.all(Character)
+    exported = opening("test", 0, all_records(table.state))
+    assert Importer(exported.splitlines()).state.all(Character) == table.state.all(Character)
     for stored in (
         Stored(table.listing, Head(table.seq), empty, table.unstored_bytes()),
         Stored(table.listing, Head(table.seq), table.snapshot(), []),

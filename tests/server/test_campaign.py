@@ -8,7 +8,8 @@ import pytest
 from d6table_rules.modules import MODULES
 from d6table_rules.pages import module_kinds
 from d6table_rules.refusal import AgainstRules, Forbidden, Invalid, NotFound
-from d6table_server import archive
+from d6table_server.archive import all_records, opening
+from d6table_server.archive.importing import Importer
 from d6table_server.book import COMMANDS
 from support.campaign import SECRETS, THIRTEEN, buttons
 from support.chaos import staged
@@ -164,9 +165,9 @@ def test_a_characters_pages_go_with_them_into_a_file_and_an_encounter_and_off_th
 
 def test_an_export_holds_every_modules_records_and_a_tampered_one_is_refused(campaign):
     play, _ = campaign
-    text = archive.opening("test", 0, archive.all_records(play.table.state))
-    state = archive.Reading(text.splitlines()).state
+    text = opening("test", 0, all_records(play.table.state))
+    state = Importer(text.splitlines()).state
     assert {kind.collection: state.all(kind) for kind in module_kinds().values()} == kept(play)
     assert state.modules == tuple(sorted(THIRTEEN))
     with pytest.raises(Invalid, match="no trick 'juggling'"):
-        archive.Reading(text.replace('"snaaaake"', '"juggling"').splitlines())
+        Importer(text.replace('"snaaaake"', '"juggling"').splitlines())

@@ -109,9 +109,9 @@ def hurt(game: Game, character: Character, lost: int, *, pulled: bool = False) -
             character = game.update(character, tally=replace(character.tally, finished="wounded"))
     if knocked_out and exceptions.isdisjoint(("unfeeling", "unstoppable")):
         return knock_out(game, character)
-    if character.wound_state == "dying" and any(LAST_STANDS(game, character, was)):
-        return game.latest(character)
-    return pulp(game, character)
+    if character.wound_state != "dying":
+        return character
+    return game.latest(character) if any(LAST_STANDS(game, character, was)) else pulp(game, character)
 
 
 def pulp(game: Game, character: Character) -> Character:

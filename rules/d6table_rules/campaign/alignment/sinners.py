@@ -64,8 +64,10 @@ def _aim_high(game: Game, character: Character, args: Use) -> None:
 
 @using(CURVE)
 def _curve(game: Game, character: Character, args: Use) -> None:
-    split = None if args.target is None else Declaration(args.dice, target=game.find(Thing, args.target).id)
-    _declare(game, character, args, split or Declaration())
+    second = None if args.target is None else game.find(Thing, args.target)
+    if second and second.hidden and not set(character.owners) <= set(second.owners):
+        raise AgainstRules(f"{second.name} is hidden, and {character.name}'s players would read the declaration.")
+    _declare(game, character, args, Declaration(args.dice, target=second.id) if second else Declaration())
 
 
 @using(BLACKGUARD)
