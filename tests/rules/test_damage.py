@@ -298,3 +298,17 @@ def test_a_called_shot_can_wreck_a_cyber_limb_and_otherwise_hits_the_body(play, 
     play.do("attack", at_limb=limb, situation=["called-shot-large"], rolls="33 63, 2222222", **rifle)
 
     assert (play["kim"].parts[model].disabled, play["kim"].body_points) == (failed, 400 if failed else 386)
+
+
+def test_whoever_fell_in_a_fight_gets_up_at_its_end_if_they_can(play):
+    everyone = [play.character(id) for id in ("wounded", "out", "dead", "onlooker")]
+    play.do("combat.start", combatants=everyone[:3])
+    play.do("condition.add", character="onlooker", condition="prone")
+    for id in everyone[:3]:
+        play.do("damage", target=id, amount=play[id].body_points // 3)
+    play.do("condition.add", character="out", condition="unconscious")
+    play.set("dead", wound_state="dead")
+    assert all("prone" in play[id].conditions for id in everyone)
+
+    play.do("combat.end")
+    assert [id for id in everyone if "prone" not in play[id].conditions] == ["wounded"]

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from d6table_rules.characters.conditions import afflict, lift
+from d6table_rules.characters.conditions import afflict, hindrance, lift
 from d6table_rules.characters.pools import effective, module_modifiers, pool_for
 from d6table_rules.characters.qualities import VETOES
 from d6table_rules.characters.sources import circumstances
@@ -194,10 +194,13 @@ def move(game: Game, args: Move) -> None:
 
 @rule("combat.end", "gm")
 def end(game: Game, args: Args) -> None:
-    """End the fight. Open prompts are skipped, and stuns wear off."""
+    """End the fight. Open prompts are skipped, stuns wear off, and the prone get up if they can."""
     combat = fight(game)
     skip_all(game)
     for character in fighters(game):
         _stand_down(game, character)
     game.remove(combat)
     game.announce("combat", "The fight is over")
+    for id in combat.order:
+        if (fallen := game.get(Character, id)) and "prone" in fallen.conditions and not hindrance(game, fallen, "acts"):
+            game.log("condition", lift(game, fallen, "prone", "thrown"), "stands up")
