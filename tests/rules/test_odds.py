@@ -216,3 +216,19 @@ def test_a_standing_dodge_is_in_everyone_s_odds(play, ana):
     odds = play.ask("odds.attack", by=ana, **SHOT)
 
     assert (odds["reaction"], odds["difficulty"]) == ("standing", 5)
+
+
+@pytest.mark.parametrize(("weapon", "blast"), [("submachine-gun", False), ("grenade", True)])
+def test_the_odds_give_the_distance_to_the_target_and_say_if_it_is_a_blast(play, ana, weapon, blast):
+    play.do("distance.set", first="kim", second="lee", metres=12)
+    for said, metres in (({}, 12), ({"distance": 15}, 15)):
+        odds = play.ask("odds.attack", by=ana, **SHOT | {"weapon": weapon} | said)
+        assert (odds["distance"], odds["blast"]) == (metres, blast)
+
+
+def test_the_sheet_says_why_a_round_is_over(play, ana):
+    play.do("combat.start", combatants=["kim", "lee"])
+    assert play.ask("sheet", by=ana, character="kim")["finished"] is None
+    play.do("damage", target="kim", amount=play["kim"].body_points // 3)
+    told = play.ask("sheet", by=ana, character="kim")["finished"]
+    assert told.endswith("lost the rest of this round's actions to a wound.")

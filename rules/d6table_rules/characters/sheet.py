@@ -5,7 +5,7 @@ from typing import Any
 from d6table_rules.characters.advancement import price
 from d6table_rules.characters.pools import listing, own_dice, pool_for, trained
 from d6table_rules.characters.wounds import QUARTERS, threshold
-from d6table_rules.combat.actions import actions_left, most_actions
+from d6table_rules.combat.actions import FINISHED, actions_left, most_actions
 from d6table_rules.game import Game
 from d6table_rules.gear.trade import monthly
 from d6table_rules.records import Character
@@ -57,5 +57,6 @@ def sheet(game: Game, args: ForCharacter) -> Result:
         "thresholds": [threshold(character.max_body_points, state) for state in QUARTERS],
         "most_actions": most_actions(game, character),
         "actions_left": actions_left(tally) if tally and (tally.declared or tally.finished) else None,
+        "finished": f"{character.name} {FINISHED[tally.finished]}." if tally and tally.finished else None,
         "monthly": monthly(game, character),
     }

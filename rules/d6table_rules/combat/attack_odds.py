@@ -14,7 +14,7 @@ from d6table_rules.combat.actions import rehearse
 from d6table_rules.combat.attack import Attack, plan
 from d6table_rules.combat.blasts import band_dice
 from d6table_rules.combat.damage import exposed, land, occupant
-from d6table_rules.combat.distances import share_place
+from d6table_rules.combat.distances import between, share_place
 from d6table_rules.combat.hits import DamagePool, blow_of, damage_pool, metres_off, strips_armor
 from d6table_rules.combat.turns import fighter
 from d6table_rules.dice import odds
@@ -182,8 +182,10 @@ def attack_odds(game: Game, args: AttackOdds) -> Result:
 
     `reaction` names the defence allowed for, and `guessed` the figures that stand in for secret ones. There are no
     `wound_states` for a shot through cover, a move that strikes twice, or a target with a soak from a module.
+    With `blast`, `hit` is the chance that the blast reaches the target, which it may after a poor throw.
     """
-    rehearse(game, fighter(game, args.attacker).id)
+    attacker = fighter(game, args.attacker)
+    rehearse(game, attacker.id)
     guessed = _forget_secrets(game, args)
     exchange = plan(game, args)
     mark, named = exchange.marks[0], game.find(Thing, args.target)
@@ -220,7 +222,9 @@ def attack_odds(game: Game, args: AttackOdds) -> Result:
         "boosts": exchange.pool.boosts,
         "modifiers": exchange.pool.modifiers + mark.modifiers,
         "difficulty": reactions.difficulty(game, exchange, mark, defences[0][0] if reaction == "standing" else None),
-        "distance": mark.metres,
+        # A blast's marks count their metres from where it is aimed.
+        "distance": between(game, attacker, named) if exchange.harm.blast else mark.metres,
+        "blast": bool(exchange.harm.blast),
         "reaction": reaction,
         "hit": hit,
         "guessed": guessed,
