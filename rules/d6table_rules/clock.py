@@ -21,7 +21,10 @@ class Advance(Args, kw_only=True):
 
 @rule("clock.advance", "gm")
 def advance(game: Game, args: Advance) -> Result:
-    """Let up to a year pass. The clock stops early when a player has a choice to make, and says what is `left`."""
+    """Let up to a year pass. The clock stops early when a player has a choice to make.
+
+    The result says how many seconds are `left`.
+    """
     seconds = args.seconds + args.minutes * MINUTE + args.hours * HOUR + args.days * DAY + args.months * MONTH
     if not 0 < seconds <= LONGEST_STEP:
         raise Invalid("The clock advances by at least a second and at most 366 days at a time.")

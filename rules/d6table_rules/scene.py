@@ -55,7 +55,10 @@ class CreateSquad(creation.Create, kw_only=True):
 
 @rule("squad.create", "gm")
 def create_squad(game: Game, args: CreateSquad) -> Result:
-    """Make identical NPCs, numbered from 1. `id` names the squad, and its members are `id-1` and on."""
+    """Make identical NPCs, numbered from 1, who can all attack at once.
+
+    `id` names the squad, and its members are `id-1` and on.
+    """
     squad = args.id or game.chance.new_id()
     ids = [game.new_id(Character, f"{squad[:60]}-{number}") for number in range(1, args.count + 1)]
     fields: dict[str, Any] = asdict(args)

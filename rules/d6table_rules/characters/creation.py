@@ -57,7 +57,7 @@ class Create(Args, kw_only=True):
     traits: Annotated[dict[Id, Level], FEW] | None = None
     moves: Refs | None = None
     implants: Refs | None = None
-    """Implants, or limb packages such as `civilian-arm`."""
+    """Implants, or limb packages such as a civilian arm."""
     weapons: Refs | None = None
     """They arrive loaded and drawn, with four spare clips. A player pays for any the template does not give."""
     armor: Ref | None = None

@@ -240,7 +240,10 @@ def marks_for(game: Game, attacker: Character, target: Thing, wielded: Wielded, 
 
 @rule("attack", "owner")
 def attack(game: Game, args: Attack) -> Result:
-    """Attack. The result's `waiting` says whether a prompt holds up the outcome, which the log tells."""
+    """Attack with a weapon, a grenade or bare hands.
+
+    The result's `waiting` says whether a prompt holds up the outcome, which the log tells.
+    """
     exchange = plan(game, args)
     if args.faces is not None:
         # Tried now, so that wrong faces refuse the attack and not the answer to a prompt.

@@ -261,7 +261,10 @@ def _opposed(game: Game, args: RollTest, rival: Character) -> Result:
 
 @SHARED.rule("roll.tn", "player")
 def roll_test(game: Game, args: RollTest) -> Result:
-    """Roll against a target number: each 6 is rolled again and added. An open test gives its `result`."""
+    """Roll against a target number: each 6 is rolled again and added.
+
+    An open test gives its `result`.
+    """
     if args.rival is not None:
         return _opposed(game, args, game.find(Character, args.rival))
     (character, pool), audience = _pool(game, args, args.context), audience_for(game, args.visibility)
