@@ -293,6 +293,12 @@ class TestSinners:
 
         assert (play.prompt.kind, play["y"].body_points) == ("soak", 26)
 
+    def test_the_gm_cannot_name_someone_hidden_in_a_players_declaration(self, play):
+        grant(play, "bullet-curve")
+        play.set("y", hidden=True)
+        with pytest.raises(AgainstRules, match="hidden"):
+            use(play, "bullet-curve", target="y")
+
     def test_one_headshot_is_not_two_when_the_bullet_is_split(self, play):
         grant(play, "bullet-curve", "headshot")
         play.set("kim", skills__firearms=5)
