@@ -76,7 +76,7 @@ def _character(game: Game, before: Character, after: Character, field: str) -> N
     if field == "body_points" and after.body_points > after.max_body_points:
         raise Invalid(f"{after.name} has at most {after.max_body_points} Body Points. Raise max_body_points first.")
     if (before.tally is None) != (after.tally is None):
-        raise Invalid("A tally comes and goes with the fight. Use combat.add or combat.remove.")
+        raise Invalid("A tally comes and goes with the fight. Have them join or leave it.")
     if after.tally and after.tally.dodge and after.tally.dodge.move:
         raise Invalid("A Dodge is not a martial-arts move.")
     if field == "landmate":
@@ -151,7 +151,7 @@ def _cover(game: Game, after: Cover, field: str) -> None:
 
 def _combat(game: Game, before: Combat, after: Combat) -> None:
     if sorted(after.order) != sorted(before.order):
-        raise Invalid("The order holds every combatant once. Use combat.add and combat.remove to change who fights.")
+        raise Invalid("The order holds every combatant once. To change who fights, have them join or leave.")
     if after.turn not in after.order or after.interrupted not in (None, *after.order):
         raise Invalid("The turn belongs to someone in the order.")
     game.put(replace(after, interrupted=None) if after.interrupted == after.turn else after)

@@ -42,7 +42,7 @@ class Rule(NamedTuple):
             raise Forbidden(f"Only the GM may send {self.op}.")
         if self.module and not (self.module in game.modules or (self.module == ANY_MODULE and game.modules)):
             needed = "a campaign module" if self.module == ANY_MODULE else f"the module {self.module!r}"
-            raise AgainstRules(f"{self.op} needs {needed}, which the GM switches on with module.set.")
+            raise AgainstRules(f"{self.op} needs {needed}, which the GM can switch on.")
 
 
 COMMANDS: dict[str, Rule] = {}

@@ -67,7 +67,7 @@ def start(game: Game, args: Args) -> None:
 def end(game: Game, args: End) -> None:
     """End a game session with its awards. Heroic Chi comes back with one more, and routine or selfish Chi is lost."""
     if not game.clock.in_session:
-        raise AgainstRules("No game session is going on. Start one with session.start.")
+        raise AgainstRules("No game session is going on. Start one first.")
     for id in (*args.awards, *args.chi, *args.grant_chi):
         game.find(Character, id)
     game.announce("session", f"Game session {game.update(game.clock, in_session=False).session} ends")

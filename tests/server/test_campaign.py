@@ -38,7 +38,7 @@ def test_there_are_thirteen_and_all_start_off(play):
 def test_a_command_is_refused_while_its_module_is_off(play, op):
     if (own := COMMANDS[op].module) in THIRTEEN:
         play.do("module.set", module=next(each for each in THIRTEEN if each != own))
-    with pytest.raises(AgainstRules, match=r"module\.set"):
+    with pytest.raises(AgainstRules, match="the GM can switch on"):
         play.do(op)
 
 

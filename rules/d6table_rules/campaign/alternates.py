@@ -80,7 +80,7 @@ def _pair_everyone(game: Game) -> None:
 
 def _refuse_if_busy(game: Game, character: Character, doing: str) -> None:
     if is_busy(game, character):
-        raise AgainstRules(f"{character.name} is busy elsewhere, and cannot {doing} until picked with alt.pick.")
+        raise AgainstRules(f"{character.name} is busy elsewhere, and cannot {doing} until picked under Alternates.")
 
 
 @ALTERNATES.on(ROLLING)

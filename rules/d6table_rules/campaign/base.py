@@ -74,7 +74,7 @@ class Base(Single, kw_only=True):
 def _founded(game: Game, *, running: bool = False) -> tuple[Base, Plan]:
     base = Base.of(game)
     if not base.plan:
-        raise AgainstRules("The team has no base yet. Found one with base.propose.")
+        raise AgainstRules("The team has no base yet. Propose one first.")
     if running and base.in_arrears:
         raise AgainstRules(f"The base is shut until its fund pays an upkeep of ${base.plan.upkeep:,}.")
     return base, base.plan

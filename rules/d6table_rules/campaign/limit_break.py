@@ -91,7 +91,7 @@ def _hardened(game: Game, protection: Protection, target: Thing, blow: Blow) -> 
 @LIMIT_BREAK.on(VETOES)
 def _no_leaving(game: Game, character: Character, deed: Deed) -> None:
     if deed == "leave-the-fight" and in_trance(game, character):
-        raise AgainstRules(f"{character.name} is in a trance, and will not leave the fight. End it with trance.end.")
+        raise AgainstRules(f"{character.name} is in a trance, and will not leave the fight. End the trance first.")
 
 
 def _offered(game: Game, character: Character) -> Prompt | None:

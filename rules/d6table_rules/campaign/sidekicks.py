@@ -221,7 +221,7 @@ def build(game: Game, args: Build) -> Result:
     """Build the sidekick that was found: a new character with fewer skill dice, and at most three traits."""
     mentor, order, problems = _problems(game, args)
     if not Mentor.of(game, mentor).found:
-        raise AgainstRules(f"{mentor.name} has found no sidekick to build. Look for one with sidekick.seek.")
+        raise AgainstRules(f"{mentor.name} has found no sidekick to build. Look for one first.")
     if problems:
         raise AgainstRules(f"That is not a legal sidekick: {'; '.join(problems)}.")
     sidekick = game.update(creation.make(game, order), owners=mentor.owners)

@@ -74,7 +74,7 @@ def act(
     if holding_up(game, character.id):
         raise AgainstRules(f"{name} is waiting on a prompt. Answer it, or ask the GM to skip it.")
     if combat and not tally and not game.is_gm:
-        raise AgainstRules(f"{name} is not in the fight that is going on. The GM adds them with combat.add.")
+        raise AgainstRules(f"{name} is not in the fight that is going on. The GM can add them.")
     declared = declare(game, character, actions)
     if not tally or not combat:
         return multiple(declared)

@@ -86,7 +86,7 @@ def _fighters(game: Game, ids: Ids) -> Iterator[Character]:
 def start(game: Game, args: Start) -> None:
     """Begin round 1, in order of Instincts, then Dexterity, then a roll-off."""
     if game.combat:
-        raise AgainstRules("A fight is already going on. End it first, or add to it with combat.add.")
+        raise AgainstRules("A fight is already going on. End it first, or add combatants to it.")
     joined, surprised, ambushers = (
         {each.id: each for each in _fighters(game, ids)} for ids in (args.combatants, args.surprised, args.ambushers)
     )

@@ -16,7 +16,7 @@ from d6table_rules.values import ROUND, DiceCount, MaxPoints, Ref, counted
 def fight(game: Game) -> Combat:
     if combat := game.combat:
         return combat
-    raise AgainstRules("There is no fight going on. The GM starts one with combat.start.")
+    raise AgainstRules("There is no fight going on. The GM can start one.")
 
 
 def fighter(game: Game, id: str) -> Character:
@@ -34,7 +34,7 @@ def combatant(game: Game, id: str) -> tuple[Character, Tally]:
     fight(game)
     character = fighter(game, id)
     if not character.tally:
-        raise AgainstRules(f"{character.name} is not in this fight. The GM adds them with combat.add.")
+        raise AgainstRules(f"{character.name} is not in this fight. The GM can add them.")
     return character, character.tally
 
 

@@ -74,7 +74,7 @@ def reload(game: Game, args: Reload) -> None:
     if not weapon.ammo or (rounds.effect == "slug" and not weapon.slug):
         raise AgainstRules(f"The {weapon.name} does not take {rounds.name}.")
     if rounds.effect == "baton" and not held.modified:
-        raise AgainstRules(f"{rounds.name} need a modified gun. See weapon.modify.")
+        raise AgainstRules(f"{rounds.name} need a modified gun. Have it modified first.")
     if id == held.loaded and held.ammo >= weapon.ammo:
         raise AgainstRules(f"The {weapon.name} is full.")
     if not character.gear.get(id):

@@ -124,7 +124,7 @@ def is_new(game: Game, character: Character) -> bool:
 
 def at_creation(game: Game, character: Character, what: str) -> None:
     if not is_new(game, character):
-        raise AgainstRules(f"{what} is for a new character. The GM can reopen creation with creation.open.")
+        raise AgainstRules(f"{what} is for a new character. The GM can reopen creation.")
     if not game.get(Creation, character.id):
         _open(game, character)
 

@@ -46,7 +46,7 @@ def _known(game: Game, context: Context) -> None:
     for purpose in context.purposes:
         look_up(PURPOSES, purpose, "purpose")
         if purpose in FOR_THE_GM and not game.is_gm:
-            raise Forbidden(f"Only the GM marks a roll as {purpose!r}, by asking for it or with roll.correct.")
+            raise Forbidden(f"Only the GM marks a roll as {purpose!r}, by asking for it or by correcting it.")
 
 
 @SHARED.on(SOURCES)

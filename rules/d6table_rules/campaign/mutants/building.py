@@ -94,7 +94,7 @@ def take(game: Game, args: WithPower) -> None:
     """Spend mutation points on another power, while the mutant is still being created."""
     character = game.own(Character, args.character)
     if not Mutant.of(game, character).built:
-        raise AgainstRules(f"{character.name} is not a mutant. Begin with mutation.build.")
+        raise AgainstRules(f"{character.name} is not a mutant. Make them one first.")
     at_creation(game, character, "A new power")
     _take(game, character, args.power)
 

@@ -148,7 +148,7 @@ def _mimicked(game: Game, character: Character, trial: Trial) -> None:
 
 
 def _by_using_it(game: Game, character: Character, args: Sustain) -> None:
-    raise AgainstRules("Mimic is taken up by using it, with mutation.use.")
+    raise AgainstRules("Mimic is taken up by using the power.")
 
 
 def _send_a_thought(game: Game, character: Character, key: str, args: Use) -> None:

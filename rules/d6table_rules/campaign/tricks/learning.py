@@ -227,7 +227,7 @@ def use(game: Game, args: Use) -> Result:
     check_has(game, character, key)
     awake(game, character, trick.name)
     if trick.passive:
-        how = "is taken up with sustain.set" if trick.sustained else "works by itself"
+        how = "is taken up by sustaining it" if trick.sustained else "works by itself"
         raise AgainstRules(f"{trick.name} {how}, and needs no declaring.")
     if trick.sustained and not sustains(game, character, args.trick):
         raise AgainstRules(f"{character.name} is not sustaining {trick.name}.")
@@ -258,7 +258,7 @@ def roll_trivia(game: Game, args: Recall) -> Result:
     check_has(game, character, "i-remember-everything")
     awake(game, character, "remembering")
     if (above := Tricks.of(game, character).trivia) is None:
-        raise AgainstRules(f"{character.name} has not learnt Trivia. That is trivia.learn.")
+        raise AgainstRules(f"{character.name} has not learnt Trivia. They must learn it first.")
     extra = [Effect("Trivia", (Modifier(dice=above, difficulty=1),))]
     purposes = ("lore", "witnessed") if args.witnessed else ("lore",)
     pool = pool_for(game, character, "knowledge", "skill", *purposes, extra=extra)
