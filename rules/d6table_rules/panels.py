@@ -38,6 +38,8 @@ class Row(Value):
     actions: tuple[Action, ...] = ()
     note: str = ""
     faint: bool = False
+    pips: int = 0
+    """A rating, drawn as that many marks."""
     total: bool = False
     """It is ruled off from the rows above, which it sums up."""
     bar: float | None = None

@@ -19,6 +19,7 @@ class Seat:
         self.dialog = page.get_by_role("dialog")
         self.log = page.get_by_role("log")
         self.sheet = page.get_by_role("region", name="Sheet")
+        self.campaign = page.get_by_role("region", name="Campaign", exact=True)
         self.fight = page.get_by_role("region", name="Fight")
         self.prompt = page.get_by_role("region", name="Prompt for")
         self.order = page.get_by_role("list", name="Initiative order").get_by_role("listitem")
@@ -85,6 +86,27 @@ class Seat:
 
     async def turn_to(self, page):
         await self.press(page, self.sheet.get_by_role("group", name="Pages of the sheet"))
+
+    async def open_panel(self, name, whose=None):
+        await self.page.get_by_role("button", name="Campaign", exact=True).click()
+        await self.press(name, self.campaign.get_by_role("group", name="Panels"))
+        if whose:
+            await self.campaign.get_by_label("Whose panel").select_option(label=whose)
+        await expect(self.campaign.get_by_role("heading", level=2)).to_have_text(name)
+        await expect(self.campaign.locator(".blocks:not([inert])")).to_be_visible()
+
+    def block(self, title):
+        return self.campaign.get_by_role("group", name=title, exact=True)
+
+    def figure(self, title, name):
+        term = self.page.get_by_role("term").and_(self.page.get_by_text(name, exact=True))
+        return self.block(title).locator("dl > div").filter(has=term).locator("dd:not(:has(svg)), dd > .figure")
+
+    async def act(self, button, fields=None):
+        """Presses a button on the open panel, and fills in its form if it has one."""
+        await self.press(button, self.campaign)
+        if fields is not None:
+            await self.submit(fields)
 
     async def download(self, button, within=None):
         async with self.page.expect_download() as started:

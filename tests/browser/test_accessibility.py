@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from browser.campaign import campaign_tour
 from browser.tour import tour
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -18,8 +19,9 @@ FINDINGS = """async (only) => {
 }"""
 
 
+@pytest.mark.parametrize("walk", [tour, campaign_tour])
 @pytest.mark.parametrize("width", [375, 1440])
-async def test_no_screen_has_a_serious_finding_or_scrolls_sideways(visit, links, width):
+async def test_no_screen_has_a_serious_finding_or_scrolls_sideways(visit, links, width, walk):
     findings = []
 
     async def look(name, page):
@@ -31,7 +33,9 @@ async def test_no_screen_has_a_serious_finding_or_scrolls_sideways(visit, links,
             findings.extend(f"{name}, {scheme}: {each}" for each in await page.evaluate(FINDINGS, rules))
         if await page.evaluate("document.documentElement.scrollWidth") > width:
             findings.append(f"{name} scrolls sideways")
+        if await page.locator("d6-campaign").evaluate_all("all => all.some((it) => it.scrollWidth > it.clientWidth)"):
+            findings.append(f"{name} is wider than its pane")
 
-    await tour(visit, links, width, look)
+    await walk(visit, links, width, look)
 
     assert not findings, "\n".join(findings)

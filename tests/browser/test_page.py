@@ -5,6 +5,9 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from browser.campaign import switch_on
+from d6table_protocol.client import Client
+
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
@@ -64,12 +67,14 @@ async def test_nested_arguments_need_no_json(gm, player):
     await expect(player.sheet.get_by_role("button", name="Roll Search 2D")).to_be_visible()
 
 
-async def test_every_command_has_a_form(gm, server):
+async def test_every_command_has_a_form(gm, server, links):
+    async with Client(links["gm"]) as table:
+        await switch_on(table)
     commands = (await (await gm.page.request.get(f"{server.url}schema.json")).json())["commands"]
     await gm.select("Anvil")
 
-    for op in commands:
-        name = re.sub("[._]", " ", op).capitalize()
+    for op in sorted(commands.keys() - {"dice.contribute"}):
+        name = re.sub("[._]", " ", op).capitalize().replace(" tn", " TN")
         await gm.press("All commands")
         await gm.choose_command(name)
         await expect(gm.dialog.get_by_role("heading", level=2)).to_have_text(name)

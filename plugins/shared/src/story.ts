@@ -16,24 +16,23 @@ export function chainsIn(faces: readonly number[]): number[][] {
   return chains;
 }
 
-export interface OpenCheck {
-  /** The last entry that changed it. */
-  entry: Entry;
-  check: string;
-  takesPoints: boolean;
+/** The last roll of each character who has one that stands, the newest first. */
+export function latestRolls(log: readonly Entry[]): Entry[] {
+  const undone = undoneIn(log);
+  const latest = new Map<string, Entry>();
+  for (const entry of log) {
+    if (entry.actor && entry.successes !== undefined && !undone.has(entry.seq)) latest.set(entry.actor, entry);
+  }
+  return [...latest.values()].sort((one, other) => other.seq - one.seq);
 }
 
-/** By character, the check that they can still do something about. */
-export function openChecks(log: readonly Entry[]): Map<string, OpenCheck> {
+/** By character, the entry of the check that they can still spend Character Points on. */
+export function openChecks(log: readonly Entry[]): Map<string, Entry> {
   const undone = undoneIn(log);
-  const open = new Map<string, OpenCheck>();
-  // Only the first entry of a test against a target number says that it is one.
-  const tests = new Set<string>();
+  const open = new Map<string, Entry>();
   for (const entry of log) {
     if (!entry.actor || entry.successes === undefined) continue;
-    const { check, tn } = entry;
-    if (check && tn !== undefined) tests.add(check);
-    if (check && !undone.has(entry.seq)) open.set(entry.actor, { entry, check, takesPoints: !tests.has(check) });
+    if (entry.check && !undone.has(entry.seq)) open.set(entry.actor, entry);
     else open.delete(entry.actor);
   }
   return open;

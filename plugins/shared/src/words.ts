@@ -34,7 +34,7 @@ export function effectOf({ dice, difficulty, boosts, damage, supplement }: Modif
     difficulty && t("{n} difficulty", { n: signed(difficulty) }),
     boosts && t("{n} Boost", { n: signed(boosts) }),
     damage && t("{n}D damage", { n: signed(damage) }),
-    supplement && t("{n}D supplement", { n: supplement }),
+    supplement && t("{n}D on the side", { n: supplement }),
   ]
     .filter(Boolean)
     .join(", ");

@@ -87,8 +87,8 @@ export class ChatCard extends SeatedElement {
   }
 
   private entry(entry: Entry, undone: boolean, undoable: boolean, offer?: Offer) {
-    const { seq, label, text, faces, outcome, lost, actor: character = "" } = entry;
-    const { points, check = "", chances } = offer ?? {};
+    const { seq, label, text, faces, outcome, lost, actor: character = "", check = "" } = entry;
+    const { points, chances } = offer ?? {};
     const { seating } = this;
     const button = (words: string, action: () => unknown) =>
       html`<button class="small" @click=${once(action)}>${words}</button>`;

@@ -148,6 +148,9 @@ export const panelStyles = css`
     font-weight: 600;
     white-space: nowrap;
   }
+  .amount + :not(.amount, .buttons) {
+    padding-left: 20px;
+  }
   .faint,
   .faint th,
   .faint td.amount {
@@ -168,6 +171,20 @@ export const panelStyles = css`
   .chart {
     width: 42%;
   }
+  .pips {
+    display: flex;
+    justify-content: end;
+    gap: 3px;
+  }
+  .pips i {
+    flex: 0 1 14px;
+    height: 14px;
+    background: var(--d6-accent);
+  }
+  li.tag {
+    padding: 2px 8px;
+    font-size: 12px;
+  }
   .lean {
     display: block;
     width: 100%;
@@ -175,7 +192,7 @@ export const panelStyles = css`
     fill: var(--tone);
   }
   .lean .track {
-    fill: color-mix(in srgb, var(--d6-line) 55%, transparent);
+    fill: var(--d6-line);
   }
   .lean line {
     stroke: var(--d6-ink);

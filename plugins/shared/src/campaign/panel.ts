@@ -14,7 +14,7 @@ import { panelStyles } from "./panel.styles.ts";
 const AMOUNT = /^[+−-]?\$?[\d,.]+(D|%| [A-Z]{2})?$/;
 /** A longer meter has no notch for each step. */
 const NOTCHED = 12;
-const SHORT_TABLE = 7;
+const SHORT_TABLE = 6;
 const FEW_FIGURES = 4;
 
 /** Keeps each item's elements, and so its focus, when others come and go around it. */
@@ -32,6 +32,15 @@ function byName<Item>(items: Item[], nameOf: (item: Item) => string, draw: (item
 }
 
 const toneOf = (cell: string) => (AMOUNT.test(cell) && { "+": "good", "−": "bad", "-": "bad" }[cell.charAt(0)]) || "";
+
+const isTag = ({ cells, actions, note, faint, bar, pips }: Row) =>
+  cells.length === 1 && !actions?.length && !note && !faint && !pips && bar === undefined;
+
+const tagList = (rows: Row[]) =>
+  html`<ul class="row">${rows.map(({ cells }) => html`<li class="tag accent">${cells[0]}</li>`)}</ul>`;
+
+const marks = (pips = 0) =>
+  html`<span class="pips" aria-hidden="true">${Array.from({ length: Math.min(pips, NOTCHED) }, () => html`<i></i>`)}</span>`;
 
 const diverging = (lean: number) => html`<svg class="lean ${lean < 0 ? "bad" : "good"}" aria-hidden="true">
   <rect class="track" y="4" width="100%" height="10"></rect>
@@ -74,10 +83,12 @@ export class ModulePanel extends PanelElement {
     const { title, text, figures = [], columns = [], rows = [], actions = [] } = block;
     if (!this.folded.has(key)) this.folded.set(key, block.folded === true);
     const folded = this.folded.get(key);
-    const broad = columns.length > 2 || rows.length > SHORT_TABLE || rows.some((row) => row.bar !== undefined);
-    const content = html`${text ? html`<p class="muted text">${text}</p>` : nothing}
-      ${figures.length ? html`<dl>${figures.map((each) => this.figure(each))}</dl>` : nothing}
-      ${rows.length ? this.rows(columns, rows) : nothing}
+    const lines = rows.length + rows.filter(({ note }) => note).length;
+    const tags = !columns.length && rows.every(isTag);
+    const broad = columns.length > 2 || (lines > SHORT_TABLE && !tags) || rows.some((row) => row.bar !== undefined);
+    const content = html`${figures.length ? html`<dl>${figures.map((each) => this.figure(each))}</dl>` : nothing}
+      ${text ? html`<p class="muted text">${text}</p>` : nothing}
+      ${rows.length ? (tags ? tagList(rows) : this.rows(columns, rows)) : nothing}
       ${
         actions.length
           ? html`<div class="row actions">${byName(
@@ -119,18 +130,18 @@ export class ModulePanel extends PanelElement {
     const width = Math.max(columns.length, ...rows.map(({ cells }) => cells.length));
     const places = Array.from({ length: width }, (_, place) => place);
     const amounts = places.map((place) => place > 0 && rows.some(({ cells }) => AMOUNT.test(cells[place] ?? "")));
-    const charted = rows.some((row) => row.bar !== undefined);
+    const charted = rows.some(({ bar, pips }) => pips || bar !== undefined);
     const acting = rows.some(({ actions }) => actions?.length);
     const look = (place: number) => (amounts[place] ? "amount" : "");
 
-    const draw = ({ cells, actions = [], note, faint, total, bar }: Row) => {
+    const draw = ({ cells, actions = [], note, faint, total, bar, pips }: Row) => {
       const cell = (place: number) =>
         html`<td class="${look(place)} ${toneOf(cells[place] ?? "")}">${cells[place]}</td>`;
       const buttons = actions.map((each) => this.actionButton(each, cells[0]));
       return html`<tbody class="${faint ? "faint" : ""} ${total ? "total" : ""}">
         <tr>
           <th scope="row">${cells[0]}</th>
-          ${charted ? html`<td class="chart">${bar === undefined ? nothing : diverging(bar)}</td>` : nothing}
+          ${charted ? html`<td class="chart">${bar === undefined ? marks(pips) : diverging(bar)}</td>` : nothing}
           ${places.slice(1).map(cell)}
           ${acting ? html`<td class="buttons"><div class="row">${buttons}</div></td>` : nothing}
         </tr>

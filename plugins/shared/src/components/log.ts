@@ -236,8 +236,8 @@ export class Log extends TableElement {
   }
 
   private entry(entry: Entry, undone: boolean, follows: boolean, offer?: Offer) {
-    const { kind, text, faces, actor: character = "" } = entry;
-    const { points, check = "", chances } = offer ?? {};
+    const { kind, text, faces, actor: character = "", check = "" } = entry;
+    const { points, chances } = offer ?? {};
     const look = [toneOf(entry), ASIDES.has(kind) && "aside", undone && "undone", follows && "follows"];
     const time = new Date(entry.at * 1000).toLocaleTimeString();
     const dice = html`<div class="row roll-line">

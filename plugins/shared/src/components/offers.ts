@@ -1,31 +1,34 @@
 /** What a seat can still do about the rolls in its log. */
 import type { Entry } from "../client/messages.ts";
-import { type OpenCheck, openChecks } from "../story.ts";
+import { latestRolls, openChecks } from "../story.ts";
 import type { Table } from "../table.ts";
 
 /** Asking what modules offer takes a query for each roll, and the GM may have dozens open. */
 const ASKED_ABOUT = 4;
 
 export interface Offer {
-  check: string;
   /** The Character Points that could be spent on it. */
-  points: number;
+  points?: number;
   /** Whether modules may offer something too. */
-  chances: boolean;
+  chances?: boolean;
 }
 
 /** Foundry's chat holds many cards, and each update would have every one of them read the whole log. */
-const read = new WeakMap<readonly Entry[], OpenCheck[]>();
+const stories = new WeakMap<readonly Entry[], { open: Entry[]; latest: Entry[] }>();
 
 export function offersIn(table: Table): Map<Entry, Offer> {
   const { log } = table.client;
-  const open = read.get(log) ?? [...openChecks(log).values()].sort((one, other) => other.entry.seq - one.entry.seq);
-  read.set(log, open);
-  const offers = open
-    .filter(({ entry }) => table.commands(table.thing(entry.actor)))
-    .map(({ entry, check, takesPoints }, age): [Entry, Offer] => {
-      const points = (takesPoints && table.thing(entry.actor)?.character_points) || 0;
-      return [entry, { check, points, chances: table.isOn() && age < ASKED_ABOUT }];
-    });
-  return new Map(offers);
+  const story = stories.get(log) ?? { open: [...openChecks(log).values()], latest: latestRolls(log) };
+  stories.set(log, story);
+  const mine = ({ actor }: Entry) => table.commands(table.thing(actor));
+  const offers = new Map<Entry, Offer>();
+  for (const entry of story.open.filter(mine))
+    offers.set(entry, { points: table.thing(entry.actor)?.character_points });
+  if (!table.isOn()) return offers;
+
+  // A prompt on a roll has the same choices.
+  const prompted = Object.values(table.state.prompts).map(({ character }) => character);
+  const unprompted = story.latest.filter((entry) => mine(entry) && !prompted.includes(entry.actor ?? ""));
+  for (const entry of unprompted.slice(0, ASKED_ABOUT)) offers.set(entry, { ...offers.get(entry), chances: true });
+  return offers;
 }

@@ -158,8 +158,8 @@ const SOURCES: Record<string, Source> = {
     options: (table.state.prompts[String(args.prompt)]?.choices ?? []).map(({ id, text }) => ({ id, name: text })),
   }),
   check: ({ table, who }) => {
-    const open = openChecks(table.client.log).get(who?.id ?? "");
-    return { options: open ? [{ id: open.check, name: open.entry.text }] : [] };
+    const entry = openChecks(table.client.log).get(who?.id ?? "");
+    return { options: entry?.check ? [{ id: entry.check, name: entry.text }] : [] };
   },
 
   skill: skills,
