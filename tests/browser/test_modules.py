@@ -65,18 +65,25 @@ async def test_with_every_module_off_the_page_shows_and_asks_nothing_of_them(pla
     assert await outline(player) == before
 
 
-async def test_a_panel_keeps_its_focus_and_folds_through_a_burst_of_changes(player, links):
+async def test_in_a_burst_of_changes_a_panel_asks_little_and_keeps_its_focus(player, links):
     await furnish(links["gm"])
     asked = queries_of(player)
+    await player.page.clock.install(time=0)
     await player.page.reload()
     await player.open_panel("Skill tricks")
     await player.block("To learn").get_by_role("heading").click()
     learn = player.campaign.get_by_role("button", name="Learn: Buying Successes")
     await learn.focus()
+    # With the page's clock stopped, the whole burst falls within one pause between questions.
+    await player.page.clock.pause_at(3600)
+    before = asked.count("module.panel")
 
     async with Client(links["gm"]) as table:
         for points in range(30):
             await table.command("override", target="creations", field="kestrel.points", value=100 + points)
+        await expect(player.entry("129")).to_be_attached()
+        assert asked.count("module.panel") - before <= 1
+        await player.page.clock.resume()
         await expect(player.figure("Creation", "Build points")).to_have_text("129")
         await table.command("creation.finish", character="kestrel")
     await expect(player.block("Creation")).to_be_hidden()
@@ -122,7 +129,8 @@ async def test_the_shop_and_the_clinic_show_what_will_be_charged(player, links):
     await expect(player.sheet.get_by_role("listitem", name="Standard Optic")).to_contain_text("$15,000")
     await player.turn_to("Shop")
     await expect(player.sheet.get_by_role("listitem", name="Leather", exact=True)).to_contain_text("Not to be had")
-    await expect(player.sheet.get_by_role("listitem", name="Handgun", exact=True)).to_contain_text(f"${price:,}")
+    handgun = player.sheet.get_by_role("listitem", name="Handgun", exact=True)
+    await expect(handgun).to_contain_text(re.compile(rf"Street index 2.*\${price:,}", re.DOTALL))
     await player.press("Buy Handgun")
     await expect(player.sheet).to_contain_text(f"${50_000 - price:,}")
 

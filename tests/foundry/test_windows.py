@@ -29,6 +29,7 @@ async def test_the_keys_that_work_a_button_are_not_hotkeys(gm):
 
 
 async def test_the_labels_of_the_panel_and_every_form_are_in_the_language_file(gm, table):
+    await table.command("module.set", module="harmony")
     await table.command("combat.start", combatants=["kestrel", "leader"])
     await table.command("roll", character="kestrel", skill="search", difficulty=2)
     for name in ("Kestrel", "Log"):

@@ -1,19 +1,19 @@
 import { html, type TemplateResult } from "lit";
 import { once, TableElement } from "../components/element.ts";
 import type { Op } from "../forms/schema.ts";
-import type { Action } from "../generated/schema.ts";
+import type { Action, Row } from "../generated/schema.ts";
 
 /** A component that draws the buttons that the server puts on a panel. */
 export class PanelElement extends TableElement {
-  /** `subject` is the row that it stands in, which tells it from the same button in the next. */
-  protected actionButton(action: Action, subject?: string): TemplateResult {
-    const name = subject ? `${action.text}: ${subject}` : action.text;
-    return html`<button class="small" aria-label=${name} @click=${once(() => this.perform(action, name))}>
+  /** The row that it stands in tells it from the same button in the next, and explains its form. */
+  protected actionButton(action: Action, row?: Row): TemplateResult {
+    const name = row ? `${action.text}: ${row.cells[0]}` : action.text;
+    return html`<button class="small" aria-label=${name} @click=${once(() => this.perform(action, name, row?.note))}>
       ${action.text}
     </button>`;
   }
 
-  private perform({ op, args = {}, form, places }: Action, heading: string): void {
+  private perform({ op, args = {}, form, places }: Action, heading: string, note?: string): void {
     const { table } = this;
     if (op === "sidekick.build") {
       const content = html`<d6-builder .table=${table} .mentor=${args.character}></d6-builder>`;
@@ -21,7 +21,7 @@ export class PanelElement extends TableElement {
     } else if (form) {
       const start = Object.fromEntries(Object.entries(form).filter(([, value]) => value !== null));
       const content = html`<d6-form .table=${table} .op=${op} .given=${args} .start=${start}
-        .asked=${Object.keys(form)} .places=${places}></d6-form>`;
+        .asked=${Object.keys(form)} .places=${places} .note=${note}></d6-form>`;
       this.request("d6-open", { heading, content });
     } else {
       this.send(op as Op, args);

@@ -134,10 +134,11 @@ export class ModulePanel extends PanelElement {
     const acting = rows.some(({ actions }) => actions?.length);
     const look = (place: number) => (amounts[place] ? "amount" : "");
 
-    const draw = ({ cells, actions = [], note, faint, total, bar, pips }: Row) => {
+    const draw = (row: Row) => {
+      const { cells, actions = [], note, faint, total, bar, pips } = row;
       const cell = (place: number) =>
         html`<td class="${look(place)} ${toneOf(cells[place] ?? "")}">${cells[place]}</td>`;
-      const buttons = actions.map((each) => this.actionButton(each, cells[0]));
+      const buttons = actions.map((each) => this.actionButton(each, row));
       return html`<tbody class="${faint ? "faint" : ""} ${total ? "total" : ""}">
         <tr>
           <th scope="row">${cells[0]}</th>

@@ -46,9 +46,9 @@ export class Petitions extends PanelElement {
       .filter((row) => petitions.includes(String(petitionOf(row))));
     if (!rows.length) return nothing;
     const heading = t(isGm ? "For your approval" : "Waiting for the GM");
-    const petition = ({ cells: [name, ...asked], actions = [] }: Row) => html`<li class="row">
-      <p class="grow"><b>${name}</b> ${asked.join(" ")}</p>
-      ${actions.map((each) => this.actionButton(each, name))}
+    const petition = (row: Row) => html`<li class="row">
+      <p class="grow"><b>${row.cells[0]}:</b> ${row.cells.slice(1).join(" ")}</p>
+      ${row.actions?.map((each) => this.actionButton(each, row))}
     </li>`;
     return html`<section class=${isGm ? "asked" : ""} aria-label=${heading}>
       <h2 class="caption">${heading}</h2>

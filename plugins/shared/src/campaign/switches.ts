@@ -26,7 +26,7 @@ export class ModuleSwitches extends TableElement {
       </label>`;
     };
     return html`<div class="stack">
-      <p class="muted">${t("Each one that is on has a panel under Campaign. Switching one off loses nothing.")}</p>
+      <small>${t("Each one that is on has a panel under Campaign. Switching one off loses nothing.")}</small>
       ${this.listing.answer?.modules.filter(({ id }) => id !== SHARED).map(option)}
     </div>`;
   }

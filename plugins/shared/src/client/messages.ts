@@ -67,7 +67,7 @@ export interface Modules extends Args {
 /** How a module changes the sale of an item. */
 export interface Terms {
   price?: number;
-  reasons?: string[];
+  reasons?: Modifier[];
   refused?: string;
 }
 

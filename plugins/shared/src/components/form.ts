@@ -48,6 +48,8 @@ export class Form extends TableElement {
   @property({ attribute: false }) asked?: string[];
   /** For a list of fixed length, the ids to choose from at each place. */
   @property({ attribute: false }) places?: Record<string, string[][]>;
+  /** What the command is about, where its own description is too general. */
+  @property() note?: string;
   @state() private edited?: Args;
   @state() private sending = false;
 
@@ -96,6 +98,7 @@ export class Form extends TableElement {
     const grid = (some: Field[]) => html`<div class="fields">${repeat(some, ({ name }) => name, control)}</div>`;
     const verb = this.sending ? "Sending…" : (recipe?.verb ?? "Send");
     return html`<form class="stack ${recipe?.preview ? "terse" : ""}" @submit=${this.submit}>
+      ${this.note ? html`<p>${this.note}</p>` : nothing}
       <p class="muted">${t(prose(table.schema.commands[op].description))}</p>
       ${grid(fields.filter(main))}
       ${more.length ? html`<details><summary>${t("More")}</summary>${grid(more)}</details>` : nothing}

@@ -104,7 +104,8 @@ export function charged(listed = 0, { price: asked = listed, refused }: Terms = 
   return html`${asked === listed ? nothing : html`<small><s class="figure">${dollars(listed)}</s></small>`}${price(asked)}`;
 }
 
-export const reasonsIn = ({ reasons = [], refused }: Terms = {}): string => refused ?? reasons.join(", ");
+export const reasonsIn = ({ reasons = [], refused }: Terms = {}): string =>
+  refused ?? reasons.map(({ source }) => source).join(", ");
 
 export const searchBox = (label: string, search: (text: string) => void) =>
   html`<input type="search" class="grow" aria-label=${label} placeholder=${label}

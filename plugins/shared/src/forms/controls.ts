@@ -28,7 +28,8 @@ const FILES: Record<string, string> = { toml: ".toml", json: ".json" };
 const LONG_TEXT = 1000;
 const isNumber = ({ type }: Shape) => type === "integer" || type === "number";
 const inputOf = (event: Event) => event.target as HTMLInputElement;
-const enumerated = (shape?: Shape) => shape?.enum?.map((id) => ({ id: String(id), name: title(String(id)) }));
+const enumerated = (shape?: Shape) =>
+  shape?.enum?.map((id) => ({ id: String(id), name: typeof id === "string" ? title(id) : String(id) }));
 const hint = ({ shape }: Field) => (shape.description ? html`<small>${t(prose(shape.description))}</small>` : nothing);
 
 export function control(field: Field): TemplateResult {
