@@ -7,7 +7,7 @@ from d6table_rules.game import Game
 from d6table_rules.pending import Pending
 from d6table_rules.records import Character, Choice, Prompt
 from d6table_rules.refusal import Invalid, NotFound
-from d6table_rules.rule import Args, perform, rule
+from d6table_rules.rule import COMMANDS, Args, perform, rule
 from d6table_rules.values import DiceCount, Faces, Ref
 
 
@@ -107,6 +107,8 @@ def answer(game: Game, args: Answer) -> None:
         close(game, prompt, args)
         return
     given: dict[str, Any] = {"character": prompt.character, **choices[args.choice].args}
+    if "prompt" in COMMANDS[op].args.__struct_fields__:
+        given["prompt"] = prompt.id
     if args.faces is not None:
         given["faces"] = args.faces
     perform(game, op, given)

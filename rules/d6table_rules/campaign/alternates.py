@@ -1,11 +1,20 @@
 """Two characters to a player: one on the mission, and one busy elsewhere."""
 
 from collections.abc import Iterator
+from typing import Self
 
 from d6table_rules.campaign.bridge.missions import TEAM
 from d6table_rules.campaign.bridge.particulars import has_tag
-from d6table_rules.campaign.bridge.shared import Settings, is_lead, leads, settings_block
-from d6table_rules.characters.players import TAKEN
+from d6table_rules.campaign.bridge.shared import (
+    FOLLOWERS,
+    Settings,
+    behind_the_screen,
+    is_lead,
+    leads,
+    present,
+    settings_block,
+)
+from d6table_rules.characters.players import RELEASING, TAKEN
 from d6table_rules.characters.qualities import QUALITIES, VETOES, Deed, Quality
 from d6table_rules.checks.rolling import ROLLING
 from d6table_rules.combat.order import leave
@@ -15,42 +24,48 @@ from d6table_rules.modules import SWITCHED, Module
 from d6table_rules.pages import Page
 from d6table_rules.panels import Block, Row, button, form
 from d6table_rules.pending import Pool
-from d6table_rules.prompts import skip_all
+from d6table_rules.prompts import has_player, skip_all
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Forbidden
 from d6table_rules.rule import ForCharacter
 from d6table_rules.sessions import AWARDS
 from d6table_rules.timers import cancel, set_due, when_due
-from d6table_rules.values import DAY, MaxPoints, Name, Points, counted, duration
+from d6table_rules.values import DAY, MaxPoints, Name, Points, Seconds, counted, duration
 
 ALTERNATES = Module("alternates", "Alternates", "Each player may have two characters, one active and one in downtime.")
 
 
 class Alternate(Page, kw_only=True):
     collection, portable = "alternates", False
-    shown = "busy", "activity", "rolled_in"
+    shown = "busy", "activity", "until"
     busy: bool = False
     activity: Name | None = None
+    until: Seconds | None = None
+    """When the activity is finished, if it has an end."""
     rolled_in: Points = 0
     """The last game session in which they rolled."""
+
+    def checked(self, game: Game) -> Self:
+        if self.until is not None:
+            set_due(game, game.find(Character, self.id), "downtime", max(self.until - game.clock.now, 1))
+        return self
 
 
 def is_busy(game: Game, character: Character) -> bool:
     page = game.get(Alternate, character.id)
-    return page is not None and page.busy
+    return page is not None and page.busy and has_player(character)
+
+
+def _share_a_player(character: Character, other: Character) -> bool:
+    return other.id != character.id and has_player(other) and not set(other.owners).isdisjoint(character.owners)
 
 
 def partners(game: Game, character: Character) -> list[Character]:
-    return [
-        each for each in leads(game) if each.id != character.id and not set(each.owners).isdisjoint(character.owners)
-    ]
+    return [each for each in leads(game) if _share_a_player(character, each)]
 
 
-def _pair(game: Game, character: Character, others: list[Character]) -> None:
-    """A newcomer waits, unless nobody else is active."""
-    game.put(Alternate(id=character.id, busy=not character.tally and not all(is_busy(game, each) for each in others)))
-    for other in others:
-        game.put(Alternate.of(game, other))
+def _must_wait(game: Game, newcomer: Character, others: list[Character]) -> bool:
+    return not newcomer.tally and not all(is_busy(game, each) for each in others)
 
 
 @ALTERNATES.on(TAKEN)
@@ -63,19 +78,29 @@ def _at_most_two(game: Game, character: Character) -> None:
             raise AgainstRules(
                 f"A player has at most two living characters, and that one has {theirs[0].name} and {theirs[1].name}."
             )
-    if others or game.get(Alternate, character.id):
-        _pair(game, character, others)
+    if _must_wait(game, character, others):
+        Alternate.write(game, character, busy=True)
+    else:
+        _put_in_play(game, character)
+
+
+@ALTERNATES.on(RELEASING)
+def _no_letting_go(game: Game, character: Character) -> None:
+    """Releasing one and taking them back would get round every limit on the pair."""
+    if not game.is_gm and is_lead(game, character) and partners(game, character):
+        raise Forbidden("A player with two characters asks the GM to release one.")
 
 
 @ALTERNATES.on(SWITCHED)
-def _pair_everyone(game: Game) -> None:
+def _catch_up(game: Game) -> None:
+    """While the module was off, a player may have come by a second character, and downtime may have run out."""
     earlier: dict[str, list[Character]] = {}
     for character in sorted(leads(game), key=lambda each: not each.tally):
-        others = [each for seat in character.owners for each in earlier.get(seat, ())]
-        if others and not game.get(Alternate, character.id):
-            _pair(game, character, others)
+        if _must_wait(game, character, [each for seat in character.owners for each in earlier.get(seat, ())]):
+            Alternate.write(game, character, busy=True)
         for seat in character.owners:
             earlier.setdefault(seat, []).append(character)
+        _post_if_finished(game, character)
 
 
 def _refuse_if_busy(game: Game, character: Character, doing: str) -> None:
@@ -85,11 +110,12 @@ def _refuse_if_busy(game: Game, character: Character, doing: str) -> None:
 
 @ALTERNATES.on(ROLLING)
 def _rolls(game: Game, pool: Pool, character: Character, chosen: bool) -> Pool:
-    if page := game.get(Alternate, character.id):
-        if chosen:
-            _refuse_if_busy(game, character, "roll")
-        if game.clock.in_session and page.rolled_in != game.clock.session and "ignores-wounds" not in pool.tags:
-            game.update(page, rolled_in=game.clock.session * (not page.busy))
+    if chosen:
+        _refuse_if_busy(game, character, "roll")
+    # Rolls to heal or to stay alive come with the clock, and are nobody's choice of whom to play.
+    counts = game.clock.in_session and "ignores-wounds" not in pool.tags and not behind_the_screen(game, pool)
+    if counts and is_lead(game, character) and not is_busy(game, character):
+        Alternate.write(game, character, rolled_in=game.clock.session)
     return pool
 
 
@@ -118,16 +144,23 @@ def _only_the_active(game: Game, team: list[Character]) -> list[Character]:
 @ALTERNATES.on(AWARDS)
 def _idle_share(game: Game, awards: dict[str, int]) -> dict[str, int]:
     percent = Settings.of(game).idle_cp
-    return awards | {
-        each.id: awards[each.id] * percent // 100 for each in game.all(Alternate) if each.busy and each.id in awards
-    }
+    idle = (each.id for each in present(game, tuple(awards)) if is_busy(game, each))
+    return awards | {id: awards[id] * percent // 100 for id in idle}
+
+
+def _drop_activity(game: Game, character: Character) -> None:
+    Alternate.write(game, cancel(game, character, "downtime"), activity=None, until=None)
+
+
+def _put_in_play(game: Game, character: Character) -> None:
+    _drop_activity(game, character)
+    Alternate.write(game, character, busy=False)
 
 
 def _activate(game: Game, character: Character) -> None:
     others = partners(game, character)
-    if not is_lead(game, character) or not (
-        is_busy(game, character) or not all(is_busy(game, each) for each in others)
-    ):
+    alone_in_play = not is_busy(game, character) and all(is_busy(game, each) for each in others)
+    if alone_in_play or not is_lead(game, character):
         raise AgainstRules(f"{character.name} is not waiting as any player's living alternate.")
     for other in others:
         if other.tally:
@@ -135,26 +168,33 @@ def _activate(game: Game, character: Character) -> None:
             skip_all(game, other.id)
             leave(game, game.latest(other))
         Alternate.write(game, other, busy=True)
-    Alternate.write(game, cancel(game, character, "downtime"), busy=False, activity=None)
+    _put_in_play(game, character)
     game.log("alternate", character, "is the one in play")
+
+
+def _is_committed(game: Game, character: Character) -> bool:
+    has_rolled = game.clock.in_session and Alternate.of(game, character).rolled_in == game.clock.session
+    return not is_busy(game, character) and (has_rolled or character.tally is not None)
+
+
+def _obstacle(game: Game, character: Character) -> str | None:
+    """Why their player cannot pick them. Losing the other one mid-session does not free the choice."""
+    if has_tag(game, character, "captured"):
+        return f"{character.name} is captured."
+    if activity := Alternate.of(game, character).activity:
+        return f"{character.name} is in the middle of something: {activity}. Cancelling loses the progress."
+    for other in game.all(Character):
+        if _share_a_player(character, other) and not any(FOLLOWERS(game, other)) and _is_committed(game, other):
+            return f"{game.name(other)} is in play for this game session. Only the GM can swap them now."
+    return None
 
 
 @ALTERNATES.rule("alt.pick", "owner")
 def pick(game: Game, args: ForCharacter) -> None:
     """Choose which of a player's two characters is active, up to their first roll of the game session."""
     character = game.own(Character, args.character)
-    if has_tag(game, character, "captured"):
-        raise AgainstRules(f"{character.name} is captured.")
-    if activity := Alternate.of(game, character).activity:
-        raise AgainstRules(
-            f"{character.name} is in the middle of something: {activity}. Cancelling loses the progress."
-        )
-    for page in game.all(Alternate):
-        other = game.get(Character, page.id)
-        if not other or other.id == character.id or page.busy or set(other.owners).isdisjoint(character.owners):
-            continue
-        if other.tally or (game.clock.in_session and page.rolled_in == game.clock.session):
-            raise AgainstRules(f"{other.name} is in play for this game session. Only the GM can swap them now.")
+    if obstacle := _obstacle(game, character):
+        raise AgainstRules(obstacle)
     _activate(game, character)
 
 
@@ -178,7 +218,8 @@ def set_downtime(game: Game, args: Downtime) -> None:
         raise AgainstRules(f"{character.name} is active. Downtime is for the one who is busy elsewhere.")
     if page.activity:
         raise AgainstRules(f"{character.name} is in the middle of something: {page.activity}. Cancel that first.")
-    game.update(page, activity=args.activity.strip())
+    until = game.clock.now + args.days * DAY if args.days else None
+    Alternate.write(game, character, activity=args.activity.strip(), until=until)
     if args.days:
         set_due(game, character, "downtime", args.days * DAY)
     length = f" for {counted(args.days, 'day')}" if args.days else ""
@@ -191,29 +232,34 @@ def cancel_downtime(game: Game, args: ForCharacter) -> None:
     character = game.own(Character, args.character)
     if not (activity := Alternate.of(game, character).activity):
         raise AgainstRules(f"{character.name} has no downtime activity.")
-    Alternate.write(game, cancel(game, character, "downtime"), activity=None)
+    _drop_activity(game, character)
     game.log_privately("downtime", character, f"gives up: {activity}")
 
 
 @when_due("downtime")
-def _finished(game: Game, character: Character) -> None:
-    if activity := Alternate.of(game, character).activity:
-        Alternate.write(game, character, activity=None)
-        game.log_privately("ruling", character, f"has finished: {activity}. The GM rules on it")
+def _post_if_finished(game: Game, character: Character) -> None:
+    page = Alternate.of(game, character)
+    if ALTERNATES.is_on(game.modules) and page.activity and page.until is not None and page.until <= game.clock.now:
+        _drop_activity(game, character)
+        game.log_privately("ruling", character, f"has finished: {page.activity}. The GM rules on it")
 
 
 def _row(game: Game, character: Character) -> Row:
     page, id = Alternate.of(game, character), character.id
     if not page.busy:
         return Row((character.name, "Active", ""))
-    left = f", {duration(character.due['downtime'] - game.clock.now)} to go" if "downtime" in character.due else ""
-    actions = (
-        button("Cancel", "downtime.cancel", character=id)
-        if page.activity
-        else form("Downtime", "downtime.set", "activity", "days", character=id),
-        button("Swap in", "alt.swap", character=id) if game.is_gm else button("Pick", "alt.pick", character=id),
-    )
-    return Row((character.name, "Busy", f"{page.activity}{left}" if page.activity else ""), actions)
+    doing = page.activity or ""
+    if doing:
+        actions = [button("Cancel", "downtime.cancel", character=id)]
+    else:
+        actions = [form("Downtime", "downtime.set", "activity", "days", character=id)]
+    if doing and page.until is not None:
+        doing += f", {duration(max(page.until - game.clock.now, 0))} to go"
+    if game.is_gm:
+        actions.append(button("Swap in", "alt.swap", character=id))
+    elif not _obstacle(game, character):
+        actions.append(button("Pick", "alt.pick", character=id))
+    return Row((character.name, "Busy", doing), tuple(actions))
 
 
 @ALTERNATES.panel

@@ -9,6 +9,7 @@ from d6table_rules.campaign.bridge.particulars import has_tag
 from d6table_rules.campaign.bridge.shared import Settings, Several, month, present, settings_block
 from d6table_rules.campaign.bridge.target_numbers import attempt_against, skill_dice
 from d6table_rules.characters.pools import pool_for
+from d6table_rules.characters.qualities import qualities
 from d6table_rules.checks.trials import attempt, consequence
 from d6table_rules.game import Game
 from d6table_rules.gear.inventory import awake, between_fights, credit, pay
@@ -62,22 +63,40 @@ class Gamble(ForCharacter, kw_only=True):
     house_faces: Faces | None = None
 
 
+def _check_able(game: Game, character: Character, stake: int) -> None:
+    awake(game, character, "gambling")
+    if "absent" in qualities(game, character):
+        raise AgainstRules(f"{character.name} is busy elsewhere, and cannot gamble.")
+    if character.money < stake:
+        raise AgainstRules(f"The stake is ${stake:,}, and {character.name} has ${character.money:,}.")
+
+
+def _has_played(game: Game, character: Character) -> bool:
+    return Gambler.of(game, character).played_in == month(game)
+
+
+def _check_admitted(game: Game, character: Character, rating: int) -> None:
+    between_fights(game, character, "gambling")
+    if _has_played(game, character):
+        raise AgainstRules(f"{character.name} has played the house this month.")
+    availability, most = availability_of(rating), Settings.of(game).gamble_avail
+    if availability > most:
+        raise AgainstRules(
+            f"A game of rating {rating} has availability {availability}, and none above {most} is to be found."
+        )
+    _check_able(game, character, stake_at(rating))
+
+
 @GAMBLING.rule("gamble", "owner")
 def gamble(game: Game, args: Gamble) -> None:
     """Play the house, once a month. A win returns the stake and 20%, and 10% more for each further net success."""
-    character, most = game.own(Character, args.character), Settings.of(game).gamble_avail
-    between_fights(game, character, "gambling")
-    awake(game, character, "gambling")
-    if Gambler.of(game, character).played_in == month(game):
-        raise AgainstRules(f"{character.name} has played the house this month.")
-    if (availability := availability_of(args.rating)) > most:
-        raise AgainstRules(
-            f"A game of rating {args.rating} has availability {availability}, and none above {most} is to be found."
-        )
-    character = pay(game, character, stake := stake_at(args.rating))
+    character, stake = game.own(Character, args.character), stake_at(args.rating)
+    _check_admitted(game, character, args.rating)
+    character = pay(game, character, stake)
     Gambler.write(game, character, played_in=month(game))
     game.log("gamble", character, f"stakes ${stake:,} against the house")
-    pool = skill_dice(game, character, "gambling", extra=[APTITUDE] * has_tag(game, character, "aptitude-gambling"))
+    aptitude = [APTITUDE] if has_tag(game, character, "aptitude-gambling") else []
+    pool = skill_dice(game, character, "gambling", extra=aptitude)
     trial = Trial("gambling", 1, amount=stake, graded=True)
     attempt_against(game, character, pool, Pool("The house", args.rating), trial, args.faces, args.house_faces)
 
@@ -106,9 +125,7 @@ def deal(game: Game, args: Deal) -> None:
     if _unfinished(game):
         raise AgainstRules("The last game is not over. Answer or skip its prompts first.")
     for each in invited:
-        awake(game, each, "gambling")
-        if each.money < args.stake:
-            raise AgainstRules(f"The stake is ${args.stake:,}, and {each.name} has ${each.money:,}.")
+        _check_able(game, each, args.stake)
     game.put(Pot(id="pot", stake=args.stake, players=tuple(each.id for each in invited if not has_player(each))))
     game.announce("gamble", f"A game begins, for ${args.stake:,} each")
     for each in filter(has_player, invited):
@@ -123,9 +140,11 @@ def _unfinished(game: Game) -> bool:
 
 @on_answer("stake")
 def _answered(game: Game, character: Character, _: object, answer: Answer | None) -> None:
-    if answer and answer.choice == "join":
-        Pot.write(game, players=(*Pot.of(game).players, character.id))
-    game.log("gamble", character, "is in" if answer and answer.choice == "join" else "sits it out")
+    pot, joins = Pot.of(game), answer is not None and answer.choice == "join"
+    if joins:
+        _check_able(game, character, pot.stake)
+        Pot.write(game, players=(*pot.players, character.id))
+    game.log("gamble", character, "is in" if joins else "sits it out")
     _play_if_seated(game)
 
 
@@ -138,10 +157,11 @@ def _play_if_seated(game: Game) -> None:
         game.remove(Pot.of(game))
         game.announce("gamble", "Too few are in, and the game is off")
         return
-    Pot.write(game, players=tuple(pay(game, each, stake).id for each in players))
+    Pot.write(game, players=tuple(each.id for each in players))
     for each in players:
-        pool = pool_for(game, game.latest(each), "gambling", "opposed")
-        attempt(game, game.latest(each), pool, Trial("the-pot", 0, graded=True), chosen=False)
+        character = pay(game, each, stake)
+        pool = pool_for(game, character, "gambling", "opposed")
+        attempt(game, character, pool, Trial("the-pot", 0, graded=True), chosen=False)
 
 
 @consequence("the-pot")
@@ -158,22 +178,25 @@ def _shown(game: Game, character: Character, trial: Trial) -> None:
         game.log("gamble", credit(game, winner, won), f"takes ${won:,} from the pot")
 
 
+def _row(game: Game, character: Character | None, rating: int) -> Row:
+    cells = f"{rating}D", f"${stake_at(rating):,}", str(availability_of(rating))
+    if not character:
+        return Row(cells, faint=True)
+    try:
+        _check_admitted(game, character, rating)
+    except AgainstRules:
+        return Row(cells, faint=True)
+    return Row(cells, (button("Play", "gamble", character=character.id, rating=rating),))
+
+
 @GAMBLING.panel
 def _panel(game: Game, character: Character | None) -> Iterator[Block]:
-    played = character is not None and Gambler.of(game, character).played_in == month(game)
-    rows = []
-    for rating in RATINGS:
-        able = character and not played and character.money >= stake_at(rating)
-        able = able and availability_of(rating) <= Settings.of(game).gamble_avail
-        actions = (button("Play", "gamble", character=character.id, rating=rating),) if character and able else ()
-        rows.append(
-            Row((f"{rating}D", f"${stake_at(rating):,}", str(availability_of(rating))), actions, faint=not able)
-        )
+    played = character is not None and _has_played(game, character)
     yield Block(
         "The house",
         "Played already this month." if played else "Once a month. A win returns the stake and at least 20% more.",
         columns=("The house rolls", "Stake", "Availability"),
-        rows=tuple(rows),
+        rows=tuple(_row(game, character, rating) for rating in RATINGS),
         actions=(form("Start a game among characters", "gamble.table", "characters", "stake"),),
     )
     yield from settings_block(game, gamble_avail="Highest availability")

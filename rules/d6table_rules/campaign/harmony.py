@@ -20,6 +20,7 @@ HARMONY = Module("harmony", "Harmony Points", "Awards for good play, which pay f
 
 Once = Literal["backstory", "motivation", "fits-world", "workable", "friendly", "team-skills"]
 Repeatable = Literal["accepts-ruling", "participates", "plays-along", "no-metagaming", "restraint", "gm-fiat"]
+ONCE, REPEATABLE = get_args(Once), get_args(Repeatable)
 DOLLARS_A_POINT, PERCENT_A_POINT, MOST_OFF = 1_000, 10, 5
 
 
@@ -47,9 +48,11 @@ def _spend(game: Game, character: Character, points: int) -> None:
 @HARMONY.on(TERMS)
 def _better_terms(game: Game, terms: Terms, character: Character, bill: bool) -> Terms:
     page = Harmony.of(game, character)
-    if page.availability and not bill:
+    if bill:
+        return terms
+    if page.availability:
         terms = terms.easier("Harmony", page.availability)
-    return terms.cheaper("Harmony", page.price * PERCENT_A_POINT) if page.price and not bill else terms
+    return terms.cheaper("Harmony", page.price * PERCENT_A_POINT) if page.price else terms
 
 
 @HARMONY.on(BOUGHT)
@@ -66,10 +69,11 @@ class Award(ForCharacter, kw_only=True):
 def award(game: Game, args: Award) -> None:
     """Give Harmony Points. The six reasons that concern the character as made count once each."""
     character = game.find(Character, args.character)
-    page, once = Harmony.of(game, character), args.reason in get_args(Once)
+    page = Harmony.of(game, character)
     if args.reason in page.earned:
         raise AgainstRules(f"{character.name} has had Harmony for {args.reason!r}, which counts only once.")
-    Harmony.write(game, character, points=page.points + args.points, earned=page.earned + (args.reason,) * once)
+    earned = (*page.earned, args.reason) if args.reason in ONCE else page.earned
+    Harmony.write(game, character, points=page.points + args.points, earned=earned)
     game.log_privately("harmony", character, f"earns {counted(args.points, 'Harmony Point')}: {title(args.reason)}")
 
 
@@ -99,25 +103,31 @@ def cash(game: Game, args: Cash) -> None:
     game.log_privately("harmony", character, f"cashes in {counted(args.points, 'Harmony Point')} for {gain}")
 
 
+def _row(page: Harmony, reason: str) -> Row:
+    if reason in page.earned:
+        return Row((title(reason), "earned"), faint=True)
+    action = button("Award", "harmony.award", character=page.id, reason=reason)
+    return Row((title(reason), "once" if reason in ONCE else "any time"), (action,))
+
+
+def _block(game: Game, page: Harmony) -> Block:
+    figures = [stored("Harmony Points", page, "points")]
+    if page.availability:
+        figures.append(Figure("Next purchase: availability", -page.availability))
+    if page.price:
+        figures.append(Figure("Next purchase: price", f"-{page.price * PERCENT_A_POINT}%"))
+    cash_in = form("Cash in", "harmony.cash", "points", "into", character=page.id)
+    return Block(
+        "Harmony",
+        "One pays for a point of karma, and five for a burn. They are offered when karma runs out.",
+        tuple(figures),
+        rows=tuple(_row(page, reason) for reason in ONCE + REPEATABLE),
+        actions=(cash_in,) if page.points and Settings.of(game).harmony_cash else (),
+    )
+
+
 @HARMONY.panel
 def _panel(game: Game, character: Character | None) -> Iterator[Block]:
     if character:
-        page, id = Harmony.of(game, character), character.id
-        figures = [stored("Harmony Points", page, "points")]
-        figures += [Figure("Next purchase: availability", -page.availability)] * bool(page.availability)
-        figures += [Figure("Next purchase: price", f"-{page.price * PERCENT_A_POINT}%")] * bool(page.price)
-        rows = (
-            Row(
-                (
-                    title(reason),
-                    "earned" if reason in page.earned else "once" if reason in get_args(Once) else "any time",
-                ),
-                (button("Award", "harmony.award", character=id, reason=reason),) * (reason not in page.earned),
-                faint=reason in page.earned,
-            )
-            for reason in (*get_args(Once), *get_args(Repeatable))
-        )
-        actions = (form("Cash in", "harmony.cash", "points", "into", character=id),) * Settings.of(game).harmony_cash
-        text = "One pays for a point of karma, and five for a burn. They are offered when karma runs out."
-        yield Block("Harmony", text, tuple(figures), rows=tuple(rows), actions=actions)
+        yield _block(game, Harmony.of(game, character))
     yield from settings_block(game, harmony_cash="Points can be cashed in")

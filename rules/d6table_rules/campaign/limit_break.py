@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from d6table_rules.campaign.bridge.boxes import ARMOR_A_POINT
-from d6table_rules.campaign.bridge.karma import REROLL_COST, Pay, can_pay, pay_karma, payment
+from d6table_rules.campaign.bridge.karma import REROLL_COST, Pay, Payment, can_pay, pay_karma, payment
 from d6table_rules.campaign.bridge.magic import post
 from d6table_rules.campaign.bridge.particulars import essence, has_tag
 from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
@@ -47,11 +47,30 @@ def in_trance(game: Game, character: Thing) -> bool:
     return page is not None and page.on
 
 
+def _sleep_left(game: Game, character: Character) -> int:
+    page = game.get(Trance, character.id)
+    return max(page.wakes_at - game.clock.now, 0) if page else 0
+
+
+def _obstacle(game: Game, character: Character) -> str | None:
+    """Why they cannot enter a trance, whatever karma they have."""
+    if not character.tally or character.wound_state == "dead":
+        return f"A Limit Break is for someone alive and in a fight, which {character.name} is not."
+    if in_trance(game, character) or _sleep_left(game, character):
+        return f"{character.name} cannot have a second trance."
+    return None
+
+
+def _price(game: Game, character: Character) -> Payment | None:
+    """What a trance would take of them now, if they can have one."""
+    return None if _obstacle(game, character) else can_pay(game, character, BURNS, burn=True)
+
+
 @LIMIT_BREAK.on(QUALITIES)
 def _qualities(game: Game, character: Character) -> tuple[Quality, ...]:
-    if not (page := game.get(Trance, character.id)):
-        return ()
-    return IN_A_TRANCE if page.on else ("helpless",) if page.wakes_at > game.clock.now else ()
+    if in_trance(game, character):
+        return IN_A_TRANCE
+    return ("helpless",) if _sleep_left(game, character) else ()
 
 
 @LIMIT_BREAK.on(SOURCES)
@@ -61,11 +80,12 @@ def _easier(game: Game, character: Character, tags: set[str]) -> Iterable[Source
 
 @LIMIT_BREAK.on(ROLLING)
 def _only_fighting(game: Game, pool: Pool, character: Character, chosen: bool) -> Pool:
-    if chosen and (page := game.get(Trance, character.id)):
-        if page.wakes_at > game.clock.now:
-            raise AgainstRules(f"Nothing wakes {character.name} for {duration(page.wakes_at - game.clock.now)}.")
-        if page.on and not game.is_gm and pool.tags.isdisjoint(("combat", "athletics")):
-            raise AgainstRules(f"In a trance {character.name} only fights and moves. The GM may ask for other rolls.")
+    if not chosen:
+        return pool
+    if left := _sleep_left(game, character):
+        raise AgainstRules(f"Nothing wakes {character.name} for {duration(left)}.")
+    if in_trance(game, character) and not game.is_gm and pool.tags.isdisjoint(("combat", "athletics")):
+        raise AgainstRules(f"In a trance {character.name} only fights and moves. The GM may ask for other rolls.")
     return pool
 
 
@@ -84,7 +104,8 @@ def _hardened(game: Game, protection: Protection, target: Thing, blow: Blow) -> 
         return protection
     least = _armor_value(game, target)
     return protection._replace(
-        at_least=least, reasons=(*protection.reasons, Modifier(f"Limit Break: at least {least} AV"))
+        at_least=max(protection.at_least, least),
+        reasons=(*protection.reasons, Modifier(f"Limit Break: at least {least} AV")),
     )
 
 
@@ -106,9 +127,7 @@ def _offer(game: Game, character: Character, was: WoundState) -> bool:
     if _offered(game, character):
         return True
     matters = was != "dying" or (game.options.pulping and character.body_points <= PULPED)
-    page = Trance.of(game, character)
-    able = character.tally and has_player(character) and not page.on and page.wakes_at <= game.clock.now
-    if not (matters and able and (paid := can_pay(game, character, BURNS, burn=True))):
+    if not (matters and has_player(character) and (paid := _price(game, character))):
         return False
     choices = Choice("break", f"Limit Break (burn {paid})", op="limit.break"), Choice("keep", "Fall")
     text = "You are down. In a trance you fight on, and die when it ends."
@@ -118,7 +137,7 @@ def _offer(game: Game, character: Character, was: WoundState) -> bool:
 
 @on_answer("limit-break")
 def _declined(game: Game, character: Character, _: object, answer: Answer | None) -> None:
-    if pulp(game, character).wound_state == "dead" != character.wound_state:
+    if character.wound_state != "dead" and pulp(game, character).wound_state == "dead":
         game.log("death", game.latest(character), "dies", wound_state="dead")
 
 
@@ -126,11 +145,8 @@ def _declined(game: Game, character: Character, _: object, answer: Answer | None
 def limit_break(game: Game, args: Pay) -> Result:
     """In a fight, burn 3 KP to enter a trance. Above 0 Body Points it takes the GM's approval of what set it off."""
     character = game.own(Character, args.character)
-    page = Trance.of(game, character)
-    if not character.tally or character.wound_state == "dead":
-        raise AgainstRules(f"A Limit Break is for someone alive and in a fight, which {character.name} is not.")
-    if page.on or page.wakes_at > game.clock.now:
-        raise AgainstRules(f"{character.name} cannot have a second trance.")
+    if obstacle := _obstacle(game, character):
+        raise AgainstRules(obstacle)
     payment(game, character, BURNS, args.harmony, burn=True)
     if character.body_points > 0 and petitioned(game, character, "limit.break", args, "a Limit Break"):
         return WAITING
@@ -139,7 +155,7 @@ def limit_break(game: Game, args: Pay) -> Result:
     paid = pay_karma(game, character, BURNS, args.harmony, burn=True)
     Trance.write(game, character, on=True)
     influence(game, LIMIT_BREAK, lift(game, character, "unconscious", "stun", "prone", "thrown"), "trance")
-    if character.tally.finished == "wounded":
+    if character.tally and character.tally.finished == "wounded":
         note(game, character, finished=None)
     game.log("trance", character, f"burns {paid} and breaks their limit")
     return None
@@ -150,14 +166,13 @@ def _end(game: Game, character: Character) -> None:
     if not in_trance(game, character):
         return
     character = lift(game, character, "trance")
-    Trance.write(game, character, on=False, wakes_at=(game.clock.now + DAY) * (character.body_points > 0))
+    Trance.write(game, character, on=False)
     if character.body_points > 0:
+        Trance.write(game, character, wakes_at=game.clock.now + DAY)
+        # Setting them anew starts the rest that the trance put off.
         character = set_body_points(game, character, character.body_points)
-        game.log(
-            "trance",
-            knock_down(game, afflict(game, character, "unconscious", DAY)),
-            "collapses, and nothing wakes them for a day",
-        )
+        character = knock_down(game, afflict(game, character, "unconscious", DAY))
+        game.log("trance", character, "collapses, and nothing wakes them for a day")
     elif character.wound_state != "dead":
         game.log("death", die(game, character), "dies as the trance ends", wound_state="dead")
         if has_tag(game, character, "cranial-bomb"):
@@ -191,12 +206,12 @@ def _panel(game: Game, character: Character | None) -> Iterator[Block]:
     if not character:
         yield Block("Limit Break", text)
         return
-    page = Trance.of(game, character)
-    asleep = page.wakes_at > game.clock.now
-    state = "In a trance" if page.on else f"Asleep for {duration(page.wakes_at - game.clock.now)}" if asleep else "Calm"
-    action = button(
-        *("End the trance", "trance.end") if page.on else (f"Limit Break (burn {BURNS} KP)", "limit.break"),
-        character=character.id,
-    )
+    state, actions = "Calm", []
+    if in_trance(game, character):
+        state, actions = "In a trance", [button("End the trance", "trance.end", character=character.id)]
+    elif left := _sleep_left(game, character):
+        state = f"Asleep for {duration(left)}"
+    elif paid := _price(game, character):
+        actions = [button(f"Limit Break (burn {paid})", "limit.break", character=character.id)]
     figures = Figure("State", state), Figure("Armor Value in a trance", _armor_value(game, character))
-    yield Block("Limit Break", text, figures, actions=(action,) * bool(character.tally))
+    yield Block("Limit Break", text, figures, actions=tuple(actions))

@@ -37,6 +37,11 @@ def tags_of(context: Context | None) -> tuple[str, ...]:
     return *context.purposes, *(tag for part, id in parts.items() if id for tag in (part, f"{part}={id}"))
 
 
+def manner(*, opposed: bool = False, unseen: bool = False) -> list[str]:
+    """The tags of a roll that has no difficulty, and of one that not everyone sees."""
+    return [tag for tag, holds in (("opposed", opposed), ("unseen", unseen)) if holds]
+
+
 def named(tags: Set[str], part: str) -> str | None:
     """The `target`, `faction` or `place` among a roll's tags."""
     if part not in tags:

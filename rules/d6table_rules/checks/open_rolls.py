@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
-
 from d6table_rules.game import Game
 from d6table_rules.pending import Throw
 from d6table_rules.prompts import close
@@ -33,8 +31,15 @@ def waits_on_a_roll(kind: str) -> Callable[[Reopen], Reopen]:
     return register
 
 
-def prompt_on_a_roll(game: Game, character: Character) -> Prompt | None:
-    return next((each for each in game.all(Prompt) if each.character == character.id and each.kind in WAITING), None)
+def prompt_on_a_roll(game: Game, character: Character, id: str | None = None) -> Prompt | None:
+    """The one with this id, or else the first that waits on a roll of theirs."""
+    waiting = (each for each in game.all(Prompt) if each.character == character.id and each.kind in WAITING)
+    return next((each for each in waiting if id in (None, each.id)), None)
+
+
+def open_check(game: Game, character: Character) -> LastCheck | None:
+    check = game.get(LastCheck, character.id)
+    return None if check and check.accepted else check
 
 
 def reopened(game: Game, character: Character, prompt: Prompt) -> OpenRoll:
@@ -48,13 +53,13 @@ def reopened(game: Game, character: Character, prompt: Prompt) -> OpenRoll:
     return roll._replace(amend=amend)
 
 
-def accept(game: Game, character: Character) -> bool:
-    """Let a character's open rolls stand, and say whether they had any."""
-    had = False
+def accept_check(game: Game, character: Character) -> None:
+    if (check := open_check(game, character)) and check.throw:
+        game.update(check, accepted=True)
+
+
+def accept(game: Game, character: Character) -> None:
+    """Let a character's open rolls stand, with their consequences."""
     while prompt := prompt_on_a_roll(game, character):
         close(game, prompt, None)
-        had = True
-    if (check := game.get(LastCheck, character.id)) and check.throw:
-        game.put(replace(check, throw=None))
-        had = True
-    return had
+    accept_check(game, character)

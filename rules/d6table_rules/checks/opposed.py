@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import can_try, listing, pool_for, skill_id, skill_name
-from d6table_rules.checks.context import InContext, checked, tags_of
+from d6table_rules.checks.context import InContext, checked, manner, tags_of
 from d6table_rules.checks.plain import audience_for, compare, report
 from d6table_rules.checks.rolling import follow_up, kept, ready, roll_for
 from d6table_rules.combat.actions import act
@@ -42,7 +42,7 @@ class Opposed(ForCharacter, kw_only=True):
 def _rival_pool(game: Game, rival: Character, skill: str, situation: Refs, tags: Refs) -> Pool:
     """Without an advanced skill they roll nothing. A refusal would let a player read their sheet unseen."""
     if can_try(game, rival, skill):
-        return pool_for(game, rival, skill, "opposed", *tags, situation=situation)
+        return pool_for(game, rival, skill, *tags, situation=situation)
     return Pool(skill_name(skill, listing(game, skill)), 0)
 
 
@@ -61,18 +61,20 @@ def opposed(game: Game, args: Opposed) -> Result:
     penalty = act(game, character, args.actions) if args.action or args.actions else []
     checked(game, args.context)
     context = replace(args.context or Context(), target=rival.id) if game.modules else None
-    tags = "opposed", *tags_of(context), *["unseen"] * (args.secret or rival.hidden)
+    # Rolling against someone hidden would give them away.
+    unseen = args.secret or character.hidden or rival.hidden
+    both = manner(opposed=True, unseen=unseen)
+    tags = *both, *tags_of(context)
     pool = pool_for(
         game, character, skill, *tags, situation=args.situation, extra=penalty, chi=args.chi, lucky=args.lucky
     )
     rival_context = context and Context(character.id)
-    rival_pool = _rival_pool(game, rival, rival_skill, args.rival_situation, tags_of(rival_context))
+    rival_pool = _rival_pool(game, rival, rival_skill, args.rival_situation, (*both, *tags_of(rival_context)))
     sides = (
         (character, rival, skill, ready(game, character, pool, chosen=True), context, args.faces),
         (rival, character, rival_skill, ready(game, rival, rival_pool, chosen=False), rival_context, args.rival_faces),
     )
-    # Rolling against someone hidden would give them away.
-    audience = audience_for(game, "gm" if args.secret or character.hidden or rival.hidden else "public")
+    audience = audience_for(game, "gm" if unseen else "public")
     id = game.chance.new_id()
     checks: list[LastCheck] = []
     for roller, other, rolls, pool, context, faces in sides:

@@ -8,8 +8,8 @@ from d6table_rules.catalog import look_up
 from d6table_rules.characters.points import ON_A_CHECK, SECOND_CHANCES, add_die, adjusted, buy_die, spend_before
 from d6table_rules.characters.pools import bare_pool, listing, pool_for, situations, skill_id
 from d6table_rules.characters.sources import HARDER_CHECKS, circumstances
-from d6table_rules.checks.context import InContext, checked
-from d6table_rules.checks.open_rolls import OpenRoll, prompt_on_a_roll, reopened
+from d6table_rules.checks.context import InContext, checked, manner
+from d6table_rules.checks.open_rolls import OpenRoll, open_check, prompt_on_a_roll, reopened
 from d6table_rules.checks.outcomes import Lift, bargain, lifting_difficulty, outcome
 from d6table_rules.checks.rolling import against, follow_up, kept, ready, roll_for
 from d6table_rules.combat.actions import act, rehearse
@@ -70,7 +70,7 @@ def prepare(game: Game, args: Roll) -> Prepared:
         raise Invalid("A roll needs either dice, as in 4D, or a character and a skill.")
     skill = skill_id(args.skill or "")
     base = stated_difficulty(game, args, skill)
-    tags = [*["opposed"] * (base is None), *checked(game, args.context), *["unseen"] * (args.visibility != "public")]
+    tags = [*checked(game, args.context), *manner(opposed=base is None, unseen=args.visibility != "public")]
     extra = adjusted(game, args.bonus, args.boosts, free=not character)
     if character:
         if character.wound_state == "dead":
@@ -181,9 +181,9 @@ def report(game: Game, character: Character | None, check: LastCheck, kind: str,
     facts.update(against(check.successes, shown))
     is_test = bool(check.throw and check.throw.tn)
     complication = facts.get("complication", False)
-    verb += (
-        f": {verdict(check.successes, shown, complication and not is_test)}{', a botch' * (complication and is_test)}"
-    )
+    verb += f": {verdict(check.successes, shown, complication and not is_test)}"
+    if complication and is_test:
+        verb += ", a botch"
     blind = check.audience == (GM,) and not game.is_gm
     if character:
         if not is_test and (text := outcome(game, character, check.skill, check.successes, shown)):
@@ -240,7 +240,7 @@ class Spend(ForCharacter, kw_only=True):
 def spend(game: Game, args: Spend) -> Result:
     """Spend a Character Point on a character's latest check, up to three."""
     character = game.own(Character, args.character)
-    check = game.get(LastCheck, character.id)
+    check = open_check(game, character)
     if not check or check.check != args.check:
         raise NotFound(f"That is not an open check of {character.name}'s: only the latest takes points.")
     if check.throw and check.throw.tn:
@@ -264,11 +264,11 @@ def revise(game: Game, character: Character, check: LastCheck, kind: str, verb: 
     return result
 
 
-def open_roll(game: Game, character: Character) -> OpenRoll | None:
+def open_roll(game: Game, character: Character, prompt_id: str | None = None) -> OpenRoll | None:
     """The roll that a prompt is waiting on, or else their latest check. None if the sender may not see it."""
-    if prompt := prompt_on_a_roll(game, character):
+    if prompt := prompt_on_a_roll(game, character, prompt_id):
         return reopened(game, character, prompt)
-    check = game.get(LastCheck, character.id)
+    check = open_check(game, character) if prompt_id is None else None
     if not check or not (game.is_gm or check.audience is None or game.seat.id in check.audience):
         return None
 

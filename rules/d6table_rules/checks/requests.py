@@ -3,7 +3,7 @@
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import can_try, listing, pool_for, skill_id, skill_name
 from d6table_rules.characters.qualities import qualities
-from d6table_rules.checks.context import InContext, checked, tags_of
+from d6table_rules.checks.context import InContext, checked, manner, tags_of
 from d6table_rules.checks.plain import Prepared, Roll, make, stated_difficulty
 from d6table_rules.checks.rolling import ready
 from d6table_rules.dice import odds
@@ -37,6 +37,9 @@ def request(game: Game, args: Ask) -> None:
     skill = skill_id(args.skill)
     name = skill_name(skill, listing(game, skill))
     asked = [game.find(Character, id) for id in dict.fromkeys(args.characters)]
+    for each in asked:
+        if "absent" in qualities(game, each):
+            raise AgainstRules(f"{each.name} is busy elsewhere, and cannot be asked to roll.")
     asked = asked or [
         each
         for each in game.all(Character)
@@ -66,11 +69,7 @@ def request(game: Game, args: Ask) -> None:
 
 
 def _pool(game: Game, character: Character, wanted: Request, chi: bool = False, lucky: bool = False) -> Pool:
-    tags = [
-        *["opposed"] * (wanted.difficulty is None),
-        *tags_of(wanted.context),
-        *["unseen"] * (wanted.visibility != "public"),
-    ]
+    tags = *tags_of(wanted.context), *manner(opposed=wanted.difficulty is None, unseen=wanted.visibility != "public")
     return pool_for(game, character, wanted.skill, *tags, situation=wanted.situation, chi=chi, lucky=lucky)
 
 

@@ -129,7 +129,7 @@ def follow_up(
 
 def _at_risk(character: Character, pool: Pool) -> tuple[str, ...]:
     flares = pool.attribute == "dexterity" and character.traits.get("injury") == 1
-    return (OLD_INJURY,) * flares + pool.implants[:1]
+    return (OLD_INJURY, *pool.implants[:1]) if flares else pool.implants[:1]
 
 
 def _has_struck(character: Character, what: str) -> bool:

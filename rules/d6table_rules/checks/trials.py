@@ -41,7 +41,8 @@ def attempt(
 ) -> None:
     purpose, audience = f" for {title(trial.kind).lower()}", _audience(character, trial)
     made = check_aloud(game, character, pool, trial.difficulty, faces, purpose, audience=audience, chosen=chosen)
-    settle(game, character, replace(trial, **made._replace(difficulty=made.difficulty or 0)._asdict()))
+    rolled = replace(trial, successes=made.successes, complication=made.complication, throw=made.throw)
+    settle(game, character, replace(rolled, difficulty=made.difficulty or 0))
 
 
 def settle(game: Game, character: Character, trial: Trial) -> None:

@@ -149,17 +149,30 @@ def _shortfall(game: Game, exchange: Exchange) -> int:
     return short
 
 
+def _asks_defender(game: Game, defender: Character, exchange: Exchange, reaction: Reaction) -> bool:
+    """A reaction that has stopped the attack is still open if it has a Complication to be rid of."""
+    short = _shortfall(game, exchange)
+    if not short and not _is_complicated(reaction):
+        return False
+    may_spend = short > 0 and reaction.points < ON_A_DEFENCE
+    if choices := offer(game, defender, short, may_spend=may_spend, losing=True, throw=reaction.throw):
+        hit = f"You are about to be hit. Your reaction needs {short} more to stop it."
+        text = hit if short else "Your reaction has a Complication."
+        ask(game, "defence-points", defender, text, choices, exchange, exchange.attacker)
+    return bool(choices)
+
+
+def _is_complicated(reaction: Reaction) -> bool:
+    return reaction.throw is not None and reaction.throw.complication
+
+
 def _offer_defenders(game: Game, exchange: Exchange) -> None:
     while exchange.mark < len(exchange.marks):
         exchange = _with_latest_dodge(game, exchange)
         mark = exchange.marks[exchange.mark]
         defender, reaction = defender_of(game, mark), mark.reaction
-        if defender and reaction and has_player(defender) and (short := _shortfall(game, exchange)):
-            may_spend = reaction.points < ON_A_DEFENCE
-            if choices := offer(game, defender, short, may_spend=may_spend, losing=True, throw=reaction.throw):
-                text = f"You are about to be hit. Your reaction needs {short} more to stop it."
-                ask(game, "defence-points", defender, text, choices, exchange, exchange.attacker)
-                return
+        if defender and reaction and has_player(defender) and _asks_defender(game, defender, exchange, reaction):
+            return
         exchange = _next_mark(exchange)
     if attacker := game.get(Character, exchange.attacker):
         stopped = resolve_attack(game, attacker, exchange)
@@ -179,8 +192,11 @@ def _decide_defence_points(game: Game, defender: Character, exchange: Exchange, 
         _improve(
             game, defender, exchange, replace(reaction, successes=successes, throw=throw, points=reaction.points + 1)
         )
-    else:
-        _offer_defenders(game, _next_mark(exchange))
+        return
+    if reaction and _is_complicated(reaction) and not exchange.melee:
+        # The Complication stands, so the round's other shots do not ask about it again.
+        note(game, defender, dodge=replace(reaction, throw=None))
+    _offer_defenders(game, _next_mark(exchange))
 
 
 @waits_on_a_roll("defence-points")

@@ -17,6 +17,10 @@ def roll_chains(dice: Dice, count: int) -> Chains:
     return tuple([tuple(roll_on(dice)) for _ in range(count)])
 
 
+def faces_of(chains: Chains) -> tuple[int, ...]:
+    return tuple(face for chain in chains for face in chain)
+
+
 def reaching(chains: Iterable[tuple[int, ...]], target: int) -> int:
     return sum([sum(chain) >= target for chain in chains])
 

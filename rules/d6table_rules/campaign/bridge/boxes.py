@@ -1,7 +1,7 @@
 """The house rules' harm: damage boxes, stun, armour points and soaking."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, Self
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -22,12 +22,15 @@ from d6table_rules.pages import Page
 from d6table_rules.panels import Block, Figure, form, stored
 from d6table_rules.pending import Blow, Pool
 from d6table_rules.records import FEW, Character, Thing
+from d6table_rules.refusal import Invalid
 from d6table_rules.rule import ForCharacter, Result
 from d6table_rules.sessions import SESSION_STARTS
 from d6table_rules.timers import set_due, when_due
-from d6table_rules.values import HOUR, DiceCount, Faces, Points, counted
+from d6table_rules.values import ATTRIBUTES, HOUR, DiceCount, Faces, Points, counted
 
 BOXES, ARMOR_A_POINT, SOAKED_A_SUCCESS, DAMAGE_A_POWER = 10, 3, 2, 2
+OWN_DICE = "tn", *ATTRIBUTES
+"""The rolls that wounds count against, which a device's are not."""
 ArmorKind = Literal["ballistic", "impact"]
 Boxes = Annotated[int, Meta(ge=1, le=MAX_DICE)]
 
@@ -53,6 +56,12 @@ class Body(Page, kw_only=True):
     """Boxes."""
     worn: Annotated[dict[ArmorKind, Points], FEW] = {}
     """Armor Value that armour points have lost this game session."""
+
+    def checked(self, game: Game) -> Self:
+        if self.stun > BOXES:
+            raise Invalid(f"There are only {BOXES} boxes of stun.")
+        set_stun(game, game.find(Character, self.id), self.stun)
+        return self
 
 
 def box(character: Character) -> int:
@@ -110,9 +119,13 @@ def stun(
 
 def set_stun(game: Game, character: Character, boxes: int) -> None:
     Body.write(game, character, stun=boxes)
-    if boxes and "stun-fades" not in game.latest(character).due:
-        set_due(game, character, "stun-fades", HOUR)
-    _knock_out_if_spent(game, game.latest(character))
+    _knock_out_if_spent(game, _start_fading(game, character))
+
+
+def _start_fading(game: Game, character: Character) -> Character:
+    character = game.latest(character)
+    waits = Body.of(game, character).stun and "stun-fades" not in character.due and character.wound_state != "dead"
+    return set_due(game, character, "stun-fades", HOUR) if waits else character
 
 
 def _knock_out_if_spent(game: Game, character: Character) -> None:
@@ -132,12 +145,14 @@ def hurt_by_stun(game: Game, character: Character, boxes: int) -> None:
 
 @when_due("stun-fades")
 def _fade(game: Game, character: Character) -> None:
-    if Body.write(game, character, stun=max(Body.of(game, character).stun - 1, 0)).stun:
-        set_due(game, character, "stun-fades", HOUR)
+    Body.write(game, character, stun=max(Body.of(game, character).stun - 1, 0))
+    _start_fading(game, character)
 
 
 @SHARED.on(BODY_POINTS_SET)
 def _after_a_change(game: Game, character: Character, before: Character) -> None:
+    if before.wound_state == "dead":
+        _start_fading(game, character)
     if character.body_points < before.body_points:
         _knock_out_if_spent(game, character)
         if character.body_points <= 0 < before.body_points and "unstoppable" not in qualities(game, character):
@@ -156,8 +171,9 @@ def _stun_penalty(game: Game, character: Character, tags: set[str]) -> Iterable[
     if not ((body := game.get(Body, character.id)) and body.stun):
         return ()
     with_stun = wound_state(character.body_points - body.stun * box(character), character.max_body_points)
-    penalty = WOUND_PENALTY.get(with_stun, 0) - WOUND_PENALTY.get(character.wound_state, 0)
-    return [Effect("Stun boxes", (Modifier(unless=NO_PAIN, dice=-penalty),))] if penalty > 0 else ()
+    already = WOUND_PENALTY.get(character.wound_state, 1 if "stun" in character.conditions else 0)
+    penalty = WOUND_PENALTY.get(with_stun, 0) - already
+    return [Effect("Stun boxes", (Modifier(when=OWN_DICE, unless=NO_PAIN, dice=-penalty),))] if penalty > 0 else ()
 
 
 def _kind(blow: Blow) -> ArmorKind:
@@ -177,7 +193,8 @@ def _armor_points(game: Game, protection: Protection, target: Thing, blow: Blow)
     if not (layers := [each for each in PLATING.all(game, target) if each.kind == kind]):
         return protection
     reasons = [Modifier(f"{each.name}: +{each.points * ARMOR_A_POINT} AV") for each in layers]
-    reasons += [Modifier(f"Worn: -{worn} AV")] if (worn := Body.of(game, target).worn.get(kind)) else []
+    if worn := Body.of(game, target).worn.get(kind):
+        reasons.append(Modifier(f"Worn: -{worn} AV"))
     return protection._replace(
         soft=protection.soft + _soft_left(game, target, kind),
         hardened=protection.hardened + sum(each.points for each in layers if each.hardened) * ARMOR_A_POINT,

@@ -100,12 +100,8 @@ def _pool_dice(game: Game, pool: Pool, character: Character, chosen: bool) -> Po
     for kind, left in pools(game, character).items():
         if kind in pool.tags and (wanted := take(game, character, f"pool:{kind}")):
             dice = min(wanted.dice, left)
-            draw(
-                game,
-                character,
-                kind,
-                dice if character.tally else min(dice, _this_round(game, character).lent.get(kind, 0)),
-            )
+            lent = _this_round(game, character).lent.get(kind, 0)
+            draw(game, character, kind, dice if character.tally else min(dice, lent))
             pool = with_modifiers(pool, Modifier(f"{title(kind)} pool", dice=dice))
     return pool
 
@@ -143,29 +139,23 @@ def _name(key: str) -> str:
     return title(key).replace(":", ", ")
 
 
+def _row(game: Game, character: Character, key: str, declaration: Declaration) -> Row:
+    cells = _name(key), f"{declaration.dice}D" if declaration.dice else ""
+    if declaration.binding and not game.is_gm:
+        return Row(cells)
+    return Row(cells, (button("Take back", "declaration.withdraw", character=character.id, declaration=key),))
+
+
+@SHARED.panel
 def declared_block(game: Game, character: Character | None) -> Iterator[Block]:
     if not character:
         return
     left, waiting = pools(game, character), declared(game, character)
-    rows = (
-        Row(
-            (_name(key), f"{each.dice}D" if each.dice else ""),
-            (button("Take back", "declaration.withdraw", character=character.id, declaration=key),),
-        )
-        for key, each in waiting.items()
+    figures = tuple(Figure(f"{title(kind)} pool", f"{dice}D") for kind, dice in left.items())
+    rows = tuple(_row(game, character, key, each) for key, each in waiting.items())
+    actions = tuple(
+        form(f"Use the {title(kind)} pool", "pool.use", suggest={"dice": dice}, character=character.id, pool=kind)
+        for kind, dice in left.items()
     )
-    if left or waiting:
-        yield Block(
-            "For the next roll",
-            figures=tuple(Figure(f"{title(kind)} pool", f"{dice}D") for kind, dice in left.items()),
-            rows=tuple(rows),
-            actions=tuple(
-                form(
-                    f"Use the {title(kind)} pool", "pool.use", suggest={"dice": dice}, character=character.id, pool=kind
-                )
-                for kind, dice in left.items()
-            ),
-        )
-
-
-SHARED.panel(declared_block)
+    if figures or rows:
+        yield Block("For the next roll", figures=figures, rows=rows, actions=actions)

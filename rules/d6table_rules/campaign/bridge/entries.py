@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from importlib.resources import files
 from typing import TypeVar
 
@@ -62,7 +63,8 @@ def check_held(entries: Mapping[str, Entry], held: Iterable[str], what: str) -> 
 
 def held_name(entries: Mapping[str, Entry], key: str, count: int = 1) -> str:
     id, _, choice = key.partition(":")
-    return entries[id].name + f" ({title(choice).replace(':', ', ')})" * bool(choice) + f" x{count}" * (count > 1)
+    name = f"{entries[id].name} ({title(choice).replace(':', ', ')})" if choice else entries[id].name
+    return f"{name} x{count}" if count > 1 else name
 
 
 def choices_of(held: Mapping[str, int], id: str) -> dict[str, int]:
@@ -92,8 +94,9 @@ def grant(game: Game, character: Character, id: str, dice: int) -> Character:
         attribute = attribute_of(id, None)
         raised = character.attributes | {attribute: character.attributes[attribute] + dice}
         character = game.update(character, attributes=raised)
-    for _ in range(dice * (id in ("strength", "constitution", "resistance"))):
-        add_body_die(game, character, None)
+    if id in ("strength", "constitution", "resistance"):
+        for _ in range(dice):
+            add_body_die(game, character, None)
     return game.latest(character)
 
 
@@ -133,15 +136,23 @@ def _open(game: Game, character: Character, points: int | None = None) -> Creati
     return Creation.write(game, character, open=True, points=Settings.of(game).build_cp if points is None else points)
 
 
-@SHARED.on(CREATED)
+def _open_aloud(game: Game, character: Character, points: int | None = None) -> None:
+    points = _open(game, character, points).points
+    game.log_privately("advance", character, f"has {counted(points, 'build point')} to spend")
+
+
+def _is_building(on: tuple[str, ...]) -> bool:
+    """With none of the modules that give build points on, they are neither spent nor lost."""
+    return not BUILT_WITH.isdisjoint(on)
+
+
+@partial(CREATED.add, needs=_is_building)
 def _created(game: Game, character: Character) -> None:
-    if not character.npc and not BUILT_WITH.isdisjoint(game.modules):
-        game.log_privately(
-            "advance", character, f"has {counted(_open(game, character).points, 'build point')} to spend"
-        )
+    if not character.npc:
+        _open_aloud(game, character)
 
 
-@SHARED.on(POINTS_OWED)
+@partial(POINTS_OWED.add, needs=_is_building)
 def _build_points_first(game: Game, owed: int, character: Character) -> int:
     points = Creation.of(game, character).points
     Creation.write(game, character, points=max(points - owed, 0))
@@ -151,12 +162,11 @@ def _build_points_first(game: Game, owed: int, character: Character) -> int:
 def _finish(game: Game, character: Character) -> None:
     lapsed = Creation.of(game, character).points
     game.put(Creation(id=character.id))
-    game.log_privately(
-        "advance", character, "is complete" + f", and {counted(lapsed, 'build point')} lapse" * (lapsed > 0)
-    )
+    text = f"is complete, and gives up {counted(lapsed, 'build point')}" if lapsed else "is complete"
+    game.log_privately("advance", character, text)
 
 
-@SHARED.on(SESSION_ENDS)
+@partial(SESSION_ENDS.add, needs=_is_building)
 def _finish_all(game: Game) -> None:
     for creation in game.all(Creation):
         if creation.open and (character := game.get(Character, creation.id)):
@@ -180,14 +190,12 @@ class Reopen(ForCharacter, kw_only=True):
 @SHARED.rule("creation.open", "gm")
 def reopen(game: Game, args: Reopen) -> None:
     """Let a character take what is only for new ones, with build points to spend."""
-    character = game.find(Character, args.character)
-    points = _open(game, character, args.points).points
-    game.log_privately("advance", character, f"has {counted(points, 'build point')} to spend")
+    _open_aloud(game, game.find(Character, args.character), args.points)
 
 
 @SHARED.panel
 def creation_block(game: Game, character: Character | None) -> Iterator[Block]:
-    if not character or BUILT_WITH.isdisjoint(game.modules):
+    if not character or not _is_building(game.modules):
         return
     if (creation := Creation.of(game, character)).open:
         text = "They are spent before Character Points, and lapse when the game session ends."

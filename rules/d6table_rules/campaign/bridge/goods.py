@@ -15,6 +15,7 @@ from d6table_rules.gear.inventory import PRICES, Quote
 from d6table_rules.gear.trade import wares
 from d6table_rules.hooks import Amend, Hook
 from d6table_rules.limits import MAX_THINGS
+from d6table_rules.listings import Ware
 from d6table_rules.modifiers import Modifier
 from d6table_rules.modules import LISTS
 from d6table_rules.pages import Single
@@ -66,12 +67,9 @@ class Terms(NamedTuple):
         return self._replace(percent_off=min(self.percent_off + percent, 100), reasons=reasons)
 
     def at_index(self, why: str, index: float) -> "Terms":
-        lower = index < self.street_index
-        return (
-            self._replace(street_index=index, reasons=(*self.reasons, f"{why}: street index {index:g}"))
-            if lower
-            else self
-        )
+        if index >= self.street_index:
+            return self
+        return self._replace(street_index=index, reasons=(*self.reasons, f"{why}: street index {index:g}"))
 
     def price(self, listed: int) -> int:
         return int(listed * Fraction(str(self.street_index)) * (100 - self.percent_off) / 100)
@@ -88,7 +86,7 @@ def rarity(game: Game, item: str) -> Rarity:
 
 def terms(game: Game, character: Character, item: str, *, bill: bool = False) -> Terms:
     listed = rarity(game, item)
-    reasons = (f"Street index {listed.index:g}",) * (listed.index != 1)
+    reasons = () if listed.index == 1 else (f"Street index {listed.index:g}",)
     start = Terms(listed.availability, listed.index, listed.kinds, Settings.of(game).shop_avail, 0, reasons)
     return TERMS.apply(game, start, character, bill)
 
@@ -111,9 +109,12 @@ def _street_price(game: Game, quote: Quote, character: Character, item: str, bil
     return Quote(found.price(quote.price), (*quote.reasons, *map(Modifier, found.reasons)))
 
 
+def _on_sale(game: Game) -> dict[str, Ware]:
+    return {**wares(game), **game.catalog.implants, **game.catalog.packages}
+
+
 def _goods(game: Game) -> dict[str, str]:
-    listed = {**wares(game), **game.catalog.implants, **game.catalog.packages}
-    return {id: each.name for id, each in listed.items()} | {id: title(id) for id in (*LADDERS, BAY)}
+    return {id: each.name for id, each in _on_sale(game).items()} | {id: title(id) for id in (*LADDERS, BAY)}
 
 
 @SHARED.on(LISTS)
@@ -148,7 +149,7 @@ class Enquire(ForCharacter, kw_only=True):
 def enquire(game: Game, args: Enquire) -> Result:
     """An item's `availability` and `price` for this character, the `reach` they have, and the `reasons`."""
     character = game.own(Character, args.character)
-    listed = look_up({**wares(game), **game.catalog.implants, **game.catalog.packages}, args.item, "item")
+    listed = look_up(_on_sale(game), args.item, "item")
     found = terms(game, character, args.item)
     return {
         "availability": found.availability,

@@ -1,19 +1,20 @@
 """The karma pool, and what it buys on a roll that is still open."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from d6table_rules.campaign.bridge.shared import SHARED
+from d6table_rules.campaign.bridge.purposes import correctable
+from d6table_rules.campaign.bridge.shared import SHARED, behind_the_screen
 from d6table_rules.campaign.bridge.target_numbers import shown
 from d6table_rules.characters.points import SECOND_CHANCES
-from d6table_rules.checks.open_rolls import OpenRoll, accept
+from d6table_rules.checks.open_rolls import OpenRoll, accept, accept_check
 from d6table_rules.checks.plain import open_roll
 from d6table_rules.checks.rolling import ROLLING, complicate, uncomplicate
-from d6table_rules.dice.check import SUCCESS, read_wild, roll_on, roll_wild, score
+from d6table_rules.dice.check import SUCCESS, read_wild, roll_on, roll_wild, score, verdict
 from d6table_rules.dice.sources import Dice
-from d6table_rules.dice.targets import Chains
+from d6table_rules.dice.targets import Chains, faces_of
 from d6table_rules.game import Game
 from d6table_rules.hooks import Amend, Hook
 from d6table_rules.log import Facts
@@ -24,9 +25,10 @@ from d6table_rules.records import Character, Choice
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ForCharacter, Result
 from d6table_rules.sessions import AWARDED, SESSION_STARTS
-from d6table_rules.values import Faces, Points, counted
+from d6table_rules.values import Faces, Points, Ref, counted
 
 HARMONY_A_BURN = 5
+BURNS = ("burn", "Burn 1 KP for good", 0), ("burn-harmony", f"Spend {HARMONY_A_BURN} Harmony", HARMONY_A_BURN)
 
 PAYER: Amend[Character, []] = Amend()
 """Whose karma a character spends."""
@@ -74,17 +76,19 @@ def payment(
     """How a cost would be met: with this much Harmony, or else with karma as far as it goes."""
     payer, rate = PAYER.apply(game, character), HARMONY_A_BURN if burn else 1
     has = unspent(game, payer) + (0 if burn else Karma.of(game, payer).lent)
-    saved = sum(HARMONY_HELD(game, payer))
+    saved, is_named = sum(HARMONY_HELD(game, payer)), harmony is not None
     if harmony is None:
         harmony = max(points - has, 0) * rate
     elif harmony % rate or harmony > points * rate:
         raise AgainstRules(f"That costs {points} KP, and each is {counted(rate, 'Harmony Point')}.")
-    if harmony > saved or points - harmony // rate > has:
-        held = f"{has} KP{' that can be burned' * burn}" + f" and {saved} Harmony" * bool(
-            saved or harmony > points * rate
-        )
-        raise AgainstRules(f"That {'burns' if burn else 'costs'} {points} KP, and {game.name(payer)} has {held}.")
-    return Payment(points - harmony // rate, harmony)
+    paid = Payment(points - harmony // rate, harmony)
+    if paid.harmony > saved or paid.karma > has:
+        held = f"{has} KP that can be burned" if burn else f"{has} KP"
+        if saved or (is_named and harmony):
+            held += f" and {saved} Harmony"
+        cost = paid if is_named else f"{points} KP"
+        raise AgainstRules(f"That {'burns' if burn else 'costs'} {cost}, and {game.name(payer)} has {held}.")
+    return paid
 
 
 def can_pay(
@@ -113,6 +117,9 @@ def pay_karma(
 
 @SHARED.on(SESSION_STARTS)
 def _refill(game: Game) -> None:
+    """Fresh karma is not for the last game session's rolls."""
+    for character in game.all(Character):
+        accept(game, character)
     for karma in game.all(Karma):
         game.update(karma, spent=0, lent=0)
 
@@ -126,9 +133,13 @@ def _count_awards(game: Game, awards: dict[str, int]) -> None:
 
 @SHARED.on(ROLLING)
 def _move_on(game: Game, pool: Pool, character: Character, chosen: bool) -> Pool:
-    """Rolling again lets the last roll stand."""
-    if (chosen or "reaction" in pool.tags) and not game.rehearsal:
+    """Rolling again lets the last roll stand. A reaction is forced on them, so it answers none of their prompts."""
+    if game.rehearsal or behind_the_screen(game, pool):
+        return pool
+    if chosen:
         accept(game, character)
+    elif "reaction" in pool.tags:
+        accept_check(game, character)
     return pool
 
 
@@ -144,20 +155,23 @@ def _reroll_cost(game: Game, character: Character, throw: Throw) -> int:
     return REROLL_COST.apply(game, throw.rerolls + 1, character, throw)
 
 
+def _mishap(throw: Throw) -> str:
+    return "botch" if throw.tn else "Complication"
+
+
 @SHARED.on(SECOND_CHANCES)
 def _offers(game: Game, character: Character, throw: Throw) -> Iterator[Choice]:
-    if throw.complication:
-        if paid := can_pay(game, character, 1):
-            yield Choice("avert", f"Avert the {'botch' if throw.tn else 'Complication'} ({paid})", op="karma.avert")
-    elif not throw.averted:
-        if (failed := _failures(throw)) and (paid := can_pay(game, character, _reroll_cost(game, character, throw))):
-            dice = f"{failed} failed {'die' if failed == 1 else 'dice'}"
-            yield Choice("reroll", f"Reroll {dice} ({paid if any(paid) else 'free'})", op="karma.reroll")
-        if throw.successes:
-            for id, harmony in (("burn", 0), ("burn-harmony", HARMONY_A_BURN)):
-                if can_pay(game, character, 1, harmony, burn=True):
-                    text = f"Spend {harmony} Harmony" if harmony else "Burn 1 KP for good"
-                    yield Choice(id, f"{text}: +1 success", op="karma.burn", args={"harmony": harmony})
+    if throw.complication and (paid := can_pay(game, character, 1)):
+        yield Choice("avert", f"Avert the {_mishap(throw)} ({paid})", op="karma.avert")
+    if throw.complication or throw.averted:
+        return
+    failed, paid = _failures(throw), can_pay(game, character, _reroll_cost(game, character, throw))
+    if failed and paid:
+        dice = f"{failed} failed {'die' if failed == 1 else 'dice'}"
+        yield Choice("reroll", f"Reroll {dice} ({paid if any(paid) else 'free'})", op="karma.reroll")
+    for id, text, harmony in BURNS:
+        if throw.successes and can_pay(game, character, 1, harmony, burn=True):
+            yield Choice(id, f"{text}: +1 success", op="karma.burn", args={"harmony": harmony})
 
 
 class Pay(ForCharacter, kw_only=True):
@@ -165,53 +179,54 @@ class Pay(ForCharacter, kw_only=True):
     """Harmony Points to pay with. Unless given, only what karma cannot cover."""
 
 
-class Reroll(Pay, kw_only=True):
+class Better(Pay, kw_only=True):
+    prompt: Ref | None = None
+    """The one that waits on the roll, if the character has several."""
+
+
+class Reroll(Better, kw_only=True):
     faces: Faces | None = None
     """The regular dice, the Wild Die, then any bought with Character Points."""
 
 
-def _open(game: Game, args: ForCharacter, *, averting: bool = False) -> tuple[Character, OpenRoll, Throw]:
+def _open(game: Game, args: Better, *, averting: bool = False) -> tuple[Character, OpenRoll, Throw]:
     character = game.own(Character, args.character)
-    roll = open_roll(game, character)
-    if not roll or not roll.throw:
+    roll = open_roll(game, character, args.prompt)
+    if not roll or not (throw := roll.throw):
         raise AgainstRules(f"{character.name} has no open roll. Damage and open tests never take karma.")
-    if roll.throw.averted or roll.throw.complication != averting:
-        raise AgainstRules(
-            "That roll has no botch or Complication to avert."
-            if averting
-            else "A roll with a botch or a Complication takes no karma, except to avert it."
-        )
-    return character, roll, roll.throw
+    if averting and not throw.complication:
+        raise AgainstRules("That roll has no botch or Complication to avert.")
+    if not averting and (throw.complication or throw.averted):
+        raise AgainstRules("A roll with a botch or a Complication takes no karma, except to avert it.")
+    return character, roll, throw
+
+
+def _again(throw: Throw, chains: Chains, roll: Callable[[], list[int]]) -> tuple[Chains, Chains]:
+    """These dice once the failed ones are thrown again, and the new throws alone."""
+    fresh = {index: tuple(roll()) for index, chain in enumerate(chains) if _failed(throw, chain)}
+    return tuple(fresh.get(index, chain) for index, chain in enumerate(chains)), tuple(fresh.values())
 
 
 def _rethrown(throw: Throw, dice: Dice) -> tuple[Throw, Facts]:
-    faces: list[int] = []
-    scores: list[int] = []
-    fresh: list[tuple[int, ...]] = []
-
-    def again(chains: Chains, part: str) -> Chains:
-        result = list(chains)
-        for index, chain in enumerate(chains):
-            if _failed(throw, chain):
-                plain = part == "regular" and not throw.tn
-                new = roll_wild(dice, throw.boosts) if part == "wild" else dice.roll(1) if plain else roll_on(dice)
-                result[index] = tuple(new)
-                fresh.append(tuple(new))
-                faces.extend(new)
-                scores.extend(read_wild(new, throw.clumsy).scores if part == "wild" else score(new))
-        return tuple(result)
-
-    regular, count = again(throw.regular, "regular"), len(faces)
-    wild, bought = again(throw.wild, "wild"), again(throw.bought, "bought")
-    facts = (
-        shown(tuple(fresh), throw.tn) if throw.tn else Facts(faces=tuple(faces), scores=tuple(scores), regular=count)
+    rerolled = replace(throw, rerolls=throw.rerolls + 1)
+    if throw.tn:
+        regular, fresh = _again(throw, throw.regular, lambda: roll_on(dice))
+        return replace(rerolled, regular=regular), shown(fresh, throw.tn)
+    regular, new_regular = _again(throw, throw.regular, lambda: dice.roll(1))
+    wild, new_wild = _again(throw, throw.wild, lambda: roll_wild(dice, throw.boosts))
+    bought, new_bought = _again(throw, throw.bought, lambda: roll_on(dice))
+    scores = (
+        *score(faces_of(new_regular)),
+        *(each for chain in new_wild for each in read_wild(chain, throw.clumsy).scores),
+        *score(faces_of(new_bought)),
     )
-    return replace(throw, regular=regular, wild=wild, bought=bought, rerolls=throw.rerolls + 1), facts
+    facts = Facts(faces=faces_of(new_regular + new_wild + new_bought), scores=scores, regular=len(new_regular))
+    return replace(rerolled, regular=regular, wild=wild, bought=bought), facts
 
 
 def _amended(game: Game, character: Character, roll: OpenRoll, throw: Throw, did: str, facts: Facts) -> Result:
     facts["successes"], facts["complication"] = throw.successes, throw.complication
-    text = f"{did}: now {counted(throw.successes, 'success', 'es')}{', with a Complication' * throw.complication}"
+    text = f"{did}: now {verdict(throw.successes, None, throw.complication)}"
     game.log("karma", character, text, audience=roll.audience, **facts)
     if throw.complication:
         complicate(game, character, throw.at_risk)
@@ -232,17 +247,17 @@ def reroll(game: Game, args: Reroll) -> Result:
 
 
 @SHARED.rule("karma.avert", "owner")
-def avert(game: Game, args: Pay) -> Result:
+def avert(game: Game, args: Better) -> Result:
     """Cancel an open roll's botch or Complication for 1 KP. Its successes stay as they are."""
     character, roll, throw = _open(game, args, averting=True)
     paid = pay_karma(game, character, 1, args.harmony)
     uncomplicate(game, character, throw.at_risk)
-    did = f"spends {paid} to avert the {'botch' if throw.tn else 'Complication'}"
+    did = f"spends {paid} to avert the {_mishap(throw)}"
     return _amended(game, character, roll, replace(throw, averted=True), did, Facts())
 
 
 @SHARED.rule("karma.burn", "owner")
-def burn(game: Game, args: Pay) -> Result:
+def burn(game: Game, args: Better) -> Result:
     """Lose a point of the karma pool for good, for one more success on an open roll that has any."""
     character, roll, throw = _open(game, args)
     if not throw.successes:
@@ -261,6 +276,16 @@ def accept_roll(game: Game, args: ForCharacter) -> None:
     accept(game, character)
 
 
+def _figures(game: Game, character: Character) -> tuple[Figure, ...]:
+    karma = Karma.of(game, character)
+    return (
+        Figure("Karma pool", unspent(game, character) + karma.lent, maximum(game, character)),
+        stored("Spent", karma, "spent"),
+        stored("Burned", karma, "burned"),
+        stored("Lifetime Character Points", karma, "awarded"),
+    )
+
+
 @SHARED.panel
 def _panel(game: Game, character: Character | None) -> Iterator[Block]:
     test = form("Roll against a target number", "roll.tn", "dice", "tn")
@@ -268,14 +293,8 @@ def _panel(game: Game, character: Character | None) -> Iterator[Block]:
         yield Block("Target-number dice", "Each 6 is rolled again and added.", actions=(test,))
         return
     payer = PAYER.apply(game, character)
-    karma, figures = Karma.of(game, payer), list[Figure]()
-    if game.commands(payer):
-        figures += (
-            Figure("Karma pool", unspent(game, payer) + karma.lent, maximum(game, payer)),
-            stored("Spent", karma, "spent"),
-        )
-        figures += stored("Burned", karma, "burned"), stored("Lifetime Character Points", karma, "awarded")
     text = "It refills when a game session starts." if payer.id == character.id else f"Spends {game.name(payer)}'s."
-    test = form(test.text, "roll.tn", "skill", "tn", "rival", "context", character=character.id)
-    correct = form("Correct the open roll", "roll.correct", "context", character=character.id)
-    yield Block("Karma", text, tuple(figures), actions=(test, correct))
+    actions = [form(test.text, "roll.tn", "skill", "tn", "rival", "context", character=character.id)]
+    if correctable(game, character):
+        actions.append(form("Correct the open roll", "roll.correct", "context", character=character.id))
+    yield Block("Karma", text, _figures(game, payer) if game.commands(payer) else (), actions=tuple(actions))

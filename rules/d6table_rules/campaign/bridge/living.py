@@ -83,9 +83,8 @@ class Choose(ForCharacter, kw_only=True):
 def choose(game: Game, args: Choose) -> Result:
     """Choose how to live. It is paid at each month's end, and one who cannot pay is on the street."""
     character, text = game.own(Character, args.character), f"a {args.lifestyle} lifestyle"
-    if any(NEEDS_APPROVAL(game, character, args.lifestyle)) and petitioned(
-        game, character, "lifestyle.set", args, text
-    ):
+    needs_approval = any(NEEDS_APPROVAL(game, character, args.lifestyle))
+    if needs_approval and petitioned(game, character, "lifestyle.set", args, text):
         return WAITING
     Living.write(game, character, lifestyle=args.lifestyle)
     rent = _rent(game, character, args.lifestyle)
@@ -94,7 +93,8 @@ def choose(game: Game, args: Choose) -> Result:
 
 
 def dollars(amount: int, *, signed: bool = False) -> str:
-    return f"{'-' if amount < 0 else '+' * signed}${abs(amount):,}"
+    sign = "-" if amount < 0 else "+" if signed else ""
+    return f"{sign}${abs(amount):,}"
 
 
 def _rows(lines: dict[str, int]) -> tuple[Row, ...]:
@@ -108,7 +108,8 @@ def _panel(game: Game, character: Character | None) -> Iterator[Block]:
     living, free = Living.of(game, character), best_free(game, character)
     rent = _rent(game, character, living.lifestyle)
     figures = [Figure("Lifestyle", title(max(living.lifestyle, free.lifestyle, key=level)))]
-    figures += [Figure(f"Free, from {free.source}", title(free.lifestyle))] * (free.lifestyle != "street")
+    if free.lifestyle != "street":
+        figures.append(Figure(f"Free, from {free.source}", title(free.lifestyle)))
     days = -(-(MONTH - game.clock.now % MONTH) // DAY)
     yield Block(
         f"Month {month(game)}",

@@ -60,8 +60,9 @@ def use(game: Game, args: UseMagic) -> None:
 
 @SHARED.panel
 def _panel(game: Game, character: Character | None) -> Iterator[Block]:
-    if character and (skills := [id for id in Particulars.of(game, character).magic if id != GRADE]):
-        actions = (
-            form(title(id), "magic.use", *["tn"] * game.is_gm, character=character.id, magic=id) for id in skills
-        )
+    if character and (
+        skills := [id for id, dice in Particulars.of(game, character).magic.items() if dice and id != GRADE]
+    ):
+        asked = ("tn",) if game.is_gm else ()
+        actions = (form(title(id), "magic.use", *asked, character=character.id, magic=id) for id in skills)
         yield Block("Magic", "The server rolls, and the GM rules.", actions=tuple(actions))

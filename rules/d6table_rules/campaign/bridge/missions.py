@@ -56,7 +56,8 @@ def end(game: Game, args: Mission) -> Result:
         raise AgainstRules("Nobody was on that mission: no player has a living character who is free for it.")
     game.announce("mission", f"The mission ends in {'success' if args.success else 'failure'}")
     pay = PAY.apply(game, {each.id: args.pay // len(members) for each in members})
-    awards = shared_out(game, args.points, {}, but=absent)
+    dead = {each.id for each in game.all(Character) if each.wound_state == "dead"}
+    awards = shared_out(game, args.points, {}, but=absent | dead)
     for id in dict.fromkeys((*pay, *awards)):
         character, dollars, points = game.find(Character, id), pay.get(id, 0), awards.get(id, 0)
         if dollars or points:
@@ -69,7 +70,7 @@ def end(game: Game, args: Mission) -> Result:
 @SHARED.panel
 def _panel(game: Game, character: Character | None) -> Iterator[Block]:
     if game.is_gm:
-        asked = "success", "pay", "points", "absent", *FOR_FAME * ("fame" in game.modules)
+        asked = "success", "pay", "points", "absent", *(FOR_FAME if "fame" in game.modules else ())
         names = ", ".join(each.name for each in team(game)) or "nobody yet"
         yield Block("Mission", f"The team is {names}.", actions=(form("End the mission", "mission.end", *asked),))
     yield from settings_block(

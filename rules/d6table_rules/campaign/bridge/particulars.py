@@ -91,20 +91,22 @@ def set_tag(game: Game, args: Tag) -> None:
     game.log("tag", character, f"{'gains' if args.on else 'loses'} the tag {title(tag)}", audience=audience)
 
 
+def _row(page: Particulars, tag: str, count: int) -> Row:
+    """A tag that comes with a module's entry goes only with that entry."""
+    cells = (f"{title(tag)} x{count}" if count > 1 else title(tag),)
+    if tag not in page.tags and tag != page.attitude:
+        return Row(cells)
+    return Row(cells, (button("Remove", "tag.set", character=page.id, tag=tag, on=False),))
+
+
 @SHARED.panel
 def _panel(game: Game, character: Character | None) -> Iterator[Block]:
     if not character:
         return
     page, held = Particulars.of(game, character), tags(game, character)
-    held.update([page.attitude] if page.attitude and game.is_gm else [])
-    rows = (
-        Row(
-            (title(tag) + (f" x{count}" if count > 1 else ""),),
-            (button("Remove", "tag.set", character=character.id, tag=tag, on=False),)
-            * (tag in page.tags or tag == page.attitude),
-        )
-        for tag, count in held.items()
-    )
+    if page.attitude and game.is_gm:
+        held[page.attitude] = 1
+    rows = (_row(page, tag, count) for tag, count in held.items())
     figures = (
         Figure("Essence", essence(game, character), total_essence(game, character)),
         stored("Bio index", page, "bio_index"),

@@ -9,6 +9,7 @@ from msgspec import Meta
 from d6table_rules.campaign.bridge.shared import SHARED, name_for
 from d6table_rules.campaign.bridge.target_numbers import TargetNumber
 from d6table_rules.game import Game
+from d6table_rules.modules import MODULES
 from d6table_rules.pages import ModuleRecord
 from d6table_rules.panels import Block, Row, button, form
 from d6table_rules.records import Character, Thing
@@ -40,14 +41,21 @@ class Petition(ModuleRecord, kw_only=True):
         return self
 
 
+def _is_the_players_to_say(field: str) -> bool:
+    """A petition is carried out with the GM's rights, so typed faces and a target number are left behind."""
+    return field not in ("label", "tn") and not field.endswith("faces")
+
+
 def petitioned(game: Game, character: Character, op: str, args: Args, text: str) -> bool:
-    """Whether it must wait. Typed faces are left behind, since it will be run with the GM's rights."""
+    """Whether it must wait. It replaces one of its kind under a new id, so the GM approves only what they read."""
     if game.is_gm:
         return False
-    earlier = next((each.id for each in game.all(Petition) if (each.character, each.op) == (character.id, op)), None)
-    sent = {field: value for field, value in msgspec.to_builtins(args).items() if field not in ("faces", "label")}
+    for earlier in game.all(Petition):
+        if (earlier.character, earlier.op) == (character.id, op):
+            game.remove(earlier)
+    sent = {field: value for field, value in msgspec.to_builtins(args).items() if _is_the_players_to_say(field)}
     json = msgspec.json.encode(sent).decode()
-    game.put(Petition(id=earlier or game.new_id(Petition), character=character.id, op=op, text=text, args=json))
+    game.put(Petition(id=game.new_id(Petition), character=character.id, op=op, text=text, args=json))
     game.log_privately("petition", character, f"asks the GM to approve: {text}")
     return True
 
@@ -90,18 +98,18 @@ def decline(game: Game, args: Decide) -> None:
     _decided(game, args.petition, "declines" if game.is_gm else "takes back")
 
 
+def _row(game: Game, petition: Petition) -> Row:
+    cells, asked = (name_for(game, petition.character), petition.text), COMMANDS[petition.op]
+    no = button("Decline" if game.is_gm else "Take back", "petition.decline", petition=petition.id)
+    if asked.module and not MODULES[asked.module].is_on(game.modules):
+        return Row(cells, (no,), "Its module is off.", faint=True)
+    if "tn" in asked.args.__struct_fields__:
+        return Row(cells, (form("Approve", "petition.approve", "tn", petition=petition.id), no))
+    return Row(cells, (button("Approve", "petition.approve", petition=petition.id), no))
+
+
 @SHARED.panel
 def petitions_block(game: Game, _: Character | None) -> Iterator[Block]:
-    rows = []
-    for each in game.all(Petition):
-        if game.is_gm or game.seat.id in each.readers(game):
-            asks = ("tn",) * ("tn" in COMMANDS[each.op].args.__struct_fields__)
-            yes = (
-                form("Approve", "petition.approve", *asks, petition=each.id)
-                if asks
-                else button("Approve", "petition.approve", petition=each.id)
-            )
-            no = button("Decline" if game.is_gm else "Take back", "petition.decline", petition=each.id)
-            rows.append(Row((name_for(game, each.character), each.text), (yes, no)))
-    if rows:
-        yield Block("Waiting for the GM", rows=tuple(rows))
+    theirs = [each for each in game.all(Petition) if game.is_gm or game.seat.id in each.readers(game)]
+    if theirs:
+        yield Block("Waiting for the GM", rows=tuple(_row(game, each) for each in theirs))

@@ -5,17 +5,20 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from d6table_rules.campaign.bridge.shared import SHARED
+from d6table_rules.campaign.bridge.target_numbers import shown
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.pools import SOURCES, pool_for
-from d6table_rules.checks.context import CONTEXT_NAMED, InContext, checked, tags_of
+from d6table_rules.checks.context import CONTEXT_NAMED, InContext, checked, manner, tags_of
+from d6table_rules.checks.open_rolls import open_check
 from d6table_rules.checks.plain import revise
 from d6table_rules.dice.check import score
-from d6table_rules.dice.targets import LOWEST, roll_chains
+from d6table_rules.dice.sources import Dice
+from d6table_rules.dice.targets import LOWEST, Chains, faces_of, roll_chains
 from d6table_rules.game import Game
 from d6table_rules.log import Facts
 from d6table_rules.modifiers import Source
 from d6table_rules.modules import LISTS
-from d6table_rules.pending import Context
+from d6table_rules.pending import Context, Pool
 from d6table_rules.records import Character, LastCheck
 from d6table_rules.refusal import AgainstRules, Forbidden
 from d6table_rules.rule import ForCharacter, Result
@@ -66,35 +69,48 @@ class Correct(ForCharacter, kw_only=True):
     context: InContext
 
 
+def correctable(game: Game, character: Character) -> LastCheck | None:
+    check = open_check(game, character)
+    return check if check and check.throw and check.skill else None
+
+
+def _resized(chains: Chains, change: int, dice: Dice, tn: int | None) -> tuple[Chains, Chains]:
+    """The dice with so many more or fewer, and those gained alone."""
+    if change <= 0:
+        return chains[: max(len(chains) + change, 0)], ()
+    gained = roll_chains(dice, change) if tn else tuple(zip(dice.roll(change)))
+    return chains + gained, gained
+
+
+def _hardness(pool: Pool) -> int:
+    return sum(each.difficulty for each in pool.modifiers)
+
+
 @SHARED.rule("roll.correct", "gm")
 def correct(game: Game, args: Correct) -> Result:
     """Give an open check the context it should have had. Dice it gains are rolled, and those it loses are the last."""
     character = game.find(Character, args.character)
-    check = game.get(LastCheck, character.id)
-    if not check or not (throw := check.throw) or not check.skill:
+    check = correctable(game, character)
+    if not check or not (throw := check.throw):
         raise AgainstRules(f"{character.name} has no open check of a skill or an attribute to correct.")
-    kind = ["tn"] if throw.tn else ["opposed"] * (check.difficulty is None)
-    old, new = (
-        pool_for(game, character, check.skill, *kind, *tags)
-        for tags in (tags_of(check.context), checked(game, args.context))
-    )
-    more = new.dice - old.dice
-    harder = sum(each.difficulty for each in new.modifiers) - sum(each.difficulty for each in old.modifiers)
-    dice = game.dice(character, secret=check.audience is not None)
+    checked(game, args.context)
+    context = replace(args.context, target=check.rival) if check.rival else args.context
+    tags = manner(opposed=not throw.tn and check.difficulty is None, unseen=check.audience is not None)
+    if throw.tn:
+        tags.append("tn")
+    old, new = (pool_for(game, character, check.skill, *tags, *tags_of(each)) for each in (check.context, context))
 
-    def rolled(count: int) -> tuple[tuple[int, ...], ...]:
-        return roll_chains(dice, count) if throw.tn else tuple(zip(dice.roll(count)))
-
-    gained, helping = rolled(max(more, 0)), rolled(max(new.supplement - old.supplement, 0))
-    amended = replace(
-        throw,
-        regular=throw.regular[: max(len(throw.regular) + more, 0)] + gained,
-        supplement=throw.supplement[: max(len(throw.supplement) + new.supplement - old.supplement, 0)] + helping,
-        tn=throw.tn and max(throw.tn + harder, LOWEST),
-    )
+    dice, harder = game.dice(character, secret=check.audience is not None), _hardness(new) - _hardness(old)
+    regular, gained = _resized(throw.regular, new.dice - old.dice, dice, throw.tn)
+    supplement, helping = _resized(throw.supplement, new.supplement - old.supplement, dice, throw.tn)
+    throw = replace(throw, regular=regular, supplement=supplement, tn=throw.tn and max(throw.tn + harder, LOWEST))
     difficulty = check.difficulty and max(check.difficulty + harder, 1)
-    check = game.update(check, throw=amended, successes=amended.successes, difficulty=difficulty, context=args.context)
-    faces = tuple(face for chain in gained + helping for face in chain)
-    facts = Facts(faces=faces, regular=len(faces), successes=check.successes, modifiers=new.modifiers)
-    facts.update(Facts(tn=amended.tn) if amended.tn else Facts(scores=tuple(score(faces))))
+    check = game.update(check, throw=throw, successes=throw.successes, difficulty=difficulty, context=context)
+
+    faces = faces_of(gained + helping)
+    if throw.tn:
+        facts = shown(gained + helping, throw.tn)
+    else:
+        facts = Facts(faces=faces, scores=tuple(score(faces)), regular=len(faces))
+    facts["successes"], facts["modifiers"] = check.successes, new.modifiers
     return revise(game, character, check, "result", "has the roll corrected", facts)

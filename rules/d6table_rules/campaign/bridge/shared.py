@@ -13,6 +13,7 @@ from d6table_rules.modifiers import Modifier
 from d6table_rules.modules import Module
 from d6table_rules.pages import Single
 from d6table_rules.panels import Block, stored
+from d6table_rules.pending import Pool
 from d6table_rules.prompts import has_player
 from d6table_rules.records import Character, Condition
 from d6table_rules.rule import ANY_MODULE
@@ -57,6 +58,11 @@ def is_lead(game: Game, character: Character) -> bool:
 
 def leads(game: Game) -> list[Character]:
     return [each for each in game.all(Character) if is_lead(game, each)]
+
+
+def behind_the_screen(game: Game, pool: Pool) -> bool:
+    """The GM's secret roll for a character must leave no trace that its player could notice."""
+    return game.is_gm and "unseen" in pool.tags
 
 
 def present(game: Game, ids: tuple[str, ...]) -> list[Character]:

@@ -10,14 +10,14 @@ from d6table_rules.campaign.bridge.shared import SHARED, Someone
 from d6table_rules.characters.points import adjusted
 from d6table_rules.characters.pools import bare_pool, can_try, pool_for, situations, skill_id
 from d6table_rules.characters.sources import circumstances
-from d6table_rules.checks.context import InContext, checked, tags_of
+from d6table_rules.checks.context import InContext, checked, manner, tags_of
 from d6table_rules.checks.plain import audience_for, compare, report
 from d6table_rules.checks.rolling import ROLLED, ready
 from d6table_rules.checks.trials import settle
 from d6table_rules.combat.actions import rehearse
 from d6table_rules.dice import odds, targets
 from d6table_rules.dice.codes import pool_code
-from d6table_rules.dice.targets import LOWEST, Chains, roll_chains
+from d6table_rules.dice.targets import LOWEST, Chains, faces_of, roll_chains
 from d6table_rules.game import Game
 from d6table_rules.hooks import Amend
 from d6table_rules.limits import MAX_DICE
@@ -76,7 +76,7 @@ class Tested(NamedTuple):
 
 def shown(chains: Chains, tn: int) -> Facts:
     """A die's success is scored on its last face."""
-    faces = tuple(face for chain in chains for face in chain)
+    faces = faces_of(chains)
     scores = tuple(each for chain in chains for each in (*[0] * (len(chain) - 1), int(0 < tn <= sum(chain))))
     return Facts(faces=faces, scores=scores, regular=len(faces), tn=tn, totals=tuple(map(sum, chains)))
 
@@ -104,6 +104,11 @@ def gms_tn(game: Game, named: int | None) -> int:
     return named or USUAL_TN
 
 
+def tn_against(pool: Pool) -> int:
+    """For the other side of an opposed test. It is raised to the lowest there is only after their modifiers."""
+    return max(pool.base, 1)
+
+
 def prepared(game: Game, character: Character | None, pool: Pool, tn: int, *, chosen: bool) -> Test:
     pool = ready(game, character, pool, chosen=chosen)
     if chosen and pool.dice < 1:
@@ -121,9 +126,20 @@ def thrown(game: Game, about: Character | None, test: Test, faces: Sequence[int]
 
 def _follow_up(game: Game, character: Character | None, tested: Tested) -> None:
     if tested.test.tn and tested.throw.complication:
-        game.log("botch", character, "botches: every die shows a 1", audience=())
+        game.log("botch", character, f"rolls a botch with {tested.subject()}: every die shows a 1", audience=())
     if character and tested.test.tn:
         ROLLED(game, game.latest(character), tested.test.pool, tested.throw)
+
+
+def _throw_aloud(
+    game: Game, character: Character | None, test: Test, purpose: str, faces: Sequence[int] | None, audience: Audience
+) -> Tested:
+    tested = thrown(game, character, test, faces, audience)
+    outcome = counted(tested.result, "success", "es") if test.tn else str(tested.result)
+    if test.tn and tested.throw.complication:
+        outcome += ", a botch"
+    game.log("roll", character, f"rolls {tested.subject()}{purpose}: {outcome}", audience=audience, **tested.facts())
+    return tested
 
 
 def make_test(
@@ -140,12 +156,18 @@ def make_test(
 ) -> Tested:
     """Roll and log a test that stands at once. Unless it is their `own` doing, it uses up nothing of theirs."""
     roller = character if own else None
-    tested = thrown(game, character, prepared(game, roller, pool, tn, chosen=chosen), faces, audience)
-    outcome = counted(tested.result, "success", "es") if tn else str(tested.result)
-    text = f"rolls {tested.subject()}{purpose}: {outcome}{', a botch' * bool(tn and tested.throw.complication)}"
-    game.log("roll", character, text, audience=audience, **tested.facts())
+    tested = _throw_aloud(game, character, prepared(game, roller, pool, tn, chosen=chosen), purpose, faces, audience)
     _follow_up(game, roller, tested)
     return tested
+
+
+def _attempt(game: Game, character: Character, test: Test, trial: Trial, faces: Sequence[int] | None) -> None:
+    audience, purpose = character.owners if trial.private else None, f" for {title(trial.kind).lower()}"
+    tested = _throw_aloud(game, character, test, purpose, faces, audience)
+    _follow_up(game, character, tested)
+    throw = tested.throw
+    rolled = replace(trial, successes=throw.successes, complication=throw.complication, throw=throw, limit=0)
+    settle(game, character, rolled)
 
 
 def attempt_test(
@@ -159,20 +181,26 @@ def attempt_test(
     chosen: bool = True,
 ) -> None:
     """A test that stays open to karma, and then has the consequence of its trial. It takes no Character Points."""
-    audience, purpose = character.owners if trial.private else None, f" for {title(trial.kind).lower()}"
-    throw = make_test(game, character, pool, tn, purpose, faces=faces, audience=audience, chosen=chosen).throw
-    rolled = replace(trial, successes=throw.successes, complication=throw.complication, throw=throw, limit=0)
-    settle(game, character, rolled)
+    _attempt(game, character, prepared(game, character, pool, tn, chosen=chosen), trial, faces)
 
 
 def attempt_against(
-    game: Game, character: Character, pool: Pool, theirs: Pool, trial: Trial, *faces: Sequence[int] | None
+    game: Game,
+    character: Character,
+    pool: Pool,
+    theirs: Pool,
+    trial: Trial,
+    faces: Sequence[int] | None,
+    their_faces: Sequence[int] | None,
 ) -> None:
     """An opposed test against dice that are nobody's, and are rolled first. A tie leaves an effect of -1."""
+    if their_faces is not None and not game.is_gm:
+        raise Forbidden("Only the GM types in the other side's faces. Leave them out and the server rolls.")
+    # Whatever could refuse it comes before any die is thrown.
+    test = prepared(game, character, pool, tn_against(theirs), chosen=True)
     audience = character.owners if trial.private or character.hidden else None
-    against = make_test(game, None, theirs, max(pool.base, LOWEST), faces=faces[1], audience=audience)
-    trial = replace(trial, difficulty=against.result + 1)
-    attempt_test(game, character, pool, max(theirs.base, LOWEST), trial, faces[0])
+    against = make_test(game, None, theirs, tn_against(pool), faces=their_faces, audience=audience)
+    _attempt(game, character, test, replace(trial, difficulty=against.result + 1), faces)
 
 
 class RollTest(Args, kw_only=True):
@@ -202,13 +230,14 @@ def _pool(game: Game, args: RollTest, context: Context | None) -> tuple[Characte
         raise Invalid("A test needs either dice, as in 4D, or a character and a skill.")
     if character and character.wound_state == "dead":
         raise AgainstRules(f"{character.name} is dead.")
-    if args.supplement and (character and not game.is_gm):
+    if args.supplement and character and not game.is_gm:
         raise Forbidden("Only the GM adds a supplement to a character's roll.")
     if args.supplement and args.tn is None and args.rival is None:
         raise AgainstRules("An open test takes no supplement.")
     extra: list[Source] = [*adjusted(game, args.bonus, free=not character), *situations(game, args.situation)]
-    extra += [Effect("Supplement", (Modifier(supplement=args.supplement),))] * bool(args.supplement)
-    tags = *checked(game, context), *args.situation, *["unseen"] * (args.visibility != "public")
+    if args.supplement:
+        extra.append(Effect("Supplement", (Modifier(supplement=args.supplement),)))
+    tags = *checked(game, context), *args.situation, *manner(unseen=args.visibility != "public")
     if args.dice is None:
         assert character
         return character, skill_dice(game, character, skill_id(args.skill or ""), *tags, extra=extra)
@@ -235,22 +264,26 @@ def _check(character: Character | None, id: str, skill: str | None, tested: Test
 
 
 def _opposed(game: Game, args: RollTest, rival: Character) -> Result:
+    if args.visibility == "public" and any(each and each.hidden for each in (game.thing(args.character), rival)):
+        args = replace(args, visibility="gm")
     context = replace(args.context or Context(), target=rival.id)
     character, pool = _pool(game, args, context)
     if not character or character.id == rival.id or args.tn or not (rival_skill := args.rival_skill or args.skill):
         raise Invalid("An opposed test takes two different characters and their skills, and no target number.")
+    if args.rival_faces is not None and not game.commands(rival):
+        raise Forbidden("Only the GM types in a rival's faces. Leave them out and the server rolls.")
     skill = skill_id(rival_skill)
     theirs = Pool(title(skill), 0)
     if can_try(game, rival, skill):
-        theirs = skill_dice(game, rival, skill, *tags_of(Context(character.id)))
-    hidden = character.hidden or rival.hidden
-    audience = audience_for(game, "gm" if hidden and args.visibility == "public" else args.visibility)
+        tags = *tags_of(Context(character.id)), *manner(unseen=args.visibility != "public")
+        theirs = skill_dice(game, rival, skill, *tags)
+    audience = audience_for(game, args.visibility)
     id, checks = game.chance.new_id(), list[LastCheck]()
     for roller, other, own, tn, rolls, faces, about in (
-        (character, rival, pool, theirs.base, args.skill, args.faces, context),
-        (rival, character, theirs, pool.base, skill, args.rival_faces, Context(character.id)),
+        (character, rival, pool, tn_against(theirs), args.skill, args.faces, context),
+        (rival, character, theirs, tn_against(pool), skill, args.rival_faces, Context(character.id)),
     ):
-        tested = thrown(game, roller, prepared(game, roller, own, max(tn, LOWEST), chosen=not checks), faces, audience)
+        tested = thrown(game, roller, prepared(game, roller, own, tn, chosen=not checks), faces, audience)
         checks.append(
             replace(_check(roller, id, rolls, tested, audience), rival=other.id, leads=not checks, context=about)
         )
