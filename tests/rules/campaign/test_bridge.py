@@ -1,0 +1,73 @@
+"""What the modules share: stun, goods, build points, missions and petitions."""
+
+import pytest
+
+from d6table_rules.refusal import AgainstRules, NotFound
+
+
+@pytest.fixture
+def ana(play):
+    seat = play.join("Ana")
+    for module in ("tricks", "limit-break"):
+        play.do("module.set", module=module)
+    play.character("kim", owners=[seat], money=1_000)
+    return seat
+
+
+def page(play, collection):
+    return play.state()["modules"][collection]["kim"]
+
+
+def test_resisted_stun_costs_dice_as_wounds_do(play, ana):
+    assert play.do("stun.deal", character="kim", boxes=5, rolls="4 5 3") == {"boxes": 3}
+    assert play.ask("odds.check", character="kim", skill="strength")["dice"] == 2
+    assert play.ask("odds.check", character="kim", dice="3D")["dice"] == 3
+
+
+def test_stun_set_by_the_gm_knocks_out_and_fades(play, ana):
+    play.set("bodies", kim__stun=10)
+    assert "unconscious" in play["kim"].conditions
+
+    play.do("clock.advance", hours=1)
+
+    assert (page(play, "bodies")["stun"], play["kim"].body_points) == (9, 40)
+    assert "unconscious" not in play["kim"].conditions
+
+
+def test_rare_goods_are_the_gms_to_sell_at_their_index(play, ana):
+    play.do("goods.set", item="handgun", availability=9, index=1.5)
+    with pytest.raises(AgainstRules, match="availability 9"):
+        play.do("shop.buy", by=ana, character="kim", item="handgun")
+
+    play.do("shop.buy", character="kim", item="handgun")
+
+    assert play["kim"].money == 400
+
+
+def test_build_points_wait_while_their_modules_are_off(play, ana):
+    play.do("character.advance", by=ana, character="kim", skill="search")
+    play.do("module.set", module="tricks", on=False)
+    with pytest.raises(AgainstRules, match="has 5"):
+        play.do("character.advance", by=ana, character="kim", skill="search")
+    play.do("session.start")
+    play.do("session.end")
+
+    assert page(play, "creations")["points"] == 21
+
+
+def test_the_dead_earn_nothing_from_a_mission(play, ana):
+    play.character("lee", owners=[ana])
+    play.set("lee", wound_state="dead")
+
+    assert play.do("mission.end", pay=100, points=3) == {"pay": {"kim": 100}, "points": {"kim": 3}}
+
+
+def test_the_gm_approves_only_the_petition_they_read(play, ana):
+    play.set("karma", kim__granted=3)
+    play.do("combat.start", combatants=["kim"])
+    play.do("limit.break", by=ana, character="kim")
+    (read,) = play.state()["modules"]["petitions"]
+    play.do("limit.break", by=ana, character="kim")
+
+    with pytest.raises(NotFound):
+        play.do("petition.approve", petition=read)
