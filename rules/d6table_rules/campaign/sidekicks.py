@@ -1,7 +1,7 @@
 """Sidekicks, whom a player runs beside their character, and cohorts, whom the GM runs for the team."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, Self
 
 from msgspec.structs import asdict, replace
 
@@ -19,9 +19,9 @@ from d6table_rules.campaign.bridge.shared import (
     settings_block,
 )
 from d6table_rules.characters import creation
-from d6table_rules.characters.advancement import ADVANCEMENT_PRICE
+from d6table_rules.characters.advancement import ADVANCEMENT_PRICE, POINTS_OWED, points_to_spare
 from d6table_rules.characters.points import ON_A_CHECK
-from d6table_rules.characters.pools import listing, own_dice, pool_for
+from d6table_rules.characters.pools import own_dice, pool_for
 from d6table_rules.checks.open_rolls import accept
 from d6table_rules.checks.trials import attempt, consequence
 from d6table_rules.game import Game
@@ -30,8 +30,9 @@ from d6table_rules.modules import Module
 from d6table_rules.pages import Page, Single
 from d6table_rules.panels import Block, Figure, Row, button, form, stored
 from d6table_rules.pending import Trial
+from d6table_rules.prompts import has_player
 from d6table_rules.records import Character, Thing
-from d6table_rules.refusal import AgainstRules
+from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter, Result
 from d6table_rules.scene import LEAVES
 from d6table_rules.sessions import AWARDS, EVERYONE
@@ -57,11 +58,19 @@ class Mentor(Page, kw_only=True):
     sought_in: Points | None = None
     """The game session."""
 
+    def checked(self, game: Game) -> Self:
+        _check_pair(game, self.id, self.sidekick)
+        return self
+
 
 class Sidekick(Page, kw_only=True):
     collection, portable = "sidekicks", False
     shown = ("mentor",)
     mentor: Ref | None = None
+
+    def checked(self, game: Game) -> Self:
+        _check_pair(game, self.id, self.mentor)
+        return self
 
 
 class Cohorts(Single, kw_only=True):
@@ -69,6 +78,11 @@ class Cohorts(Single, kw_only=True):
     shown = ("dismissals",)
     hired: Refs = ()
     dismissals: DiceCount = 0
+
+
+def _check_pair(game: Game, one: str, other: str | None) -> None:
+    if other is not None and game.find(Character, other).id == one:
+        raise Invalid("Nobody is their own sidekick.")
 
 
 def mentor_of(game: Game, character: Character) -> Character | None:
@@ -82,11 +96,14 @@ def _living_sidekick(game: Game, page: Mentor) -> Character | None:
 
 
 def _deaths(game: Game, page: Mentor) -> int:
-    return page.deaths + (page.sidekick is not None and not _living_sidekick(game, page))
+    lately_died = page.sidekick is not None and not _living_sidekick(game, page)
+    return page.deaths + 1 if lately_died else page.deaths
 
 
 def _cohorts(game: Game) -> list[Character]:
-    return [each for each in present(game, Cohorts.of(game).hired) if each.wound_state != "dead"]
+    """One whom a player has taken over is on the team in their own right."""
+    hired = present(game, tuple(dict.fromkeys(Cohorts.of(game).hired)))
+    return [each for each in hired if each.wound_state != "dead" and not has_player(each)]
 
 
 @FOLLOWERS.add
@@ -112,8 +129,8 @@ def _cohorts_too(game: Game, awards: dict[str, int], each: int) -> dict[str, int
 
 @SIDEKICKS.on(AWARDS)
 def _two_thirds(game: Game, awards: dict[str, int]) -> dict[str, int]:
+    awards = without(awards, *(page.id for page in game.all(Sidekick) if page.mentor))
     for page in game.all(Mentor):
-        awards = without(awards, page.sidekick or "")
         if sidekick := _living_sidekick(game, page):
             earned = game.update(page, earned=page.earned + awards.get(page.id, 0)).earned
             awards[sidekick.id] = earned * 2 // 3 - page.earned * 2 // 3
@@ -125,29 +142,43 @@ def _shares(game: Game, pay: dict[str, int]) -> dict[str, int]:
     for page in game.all(Mentor):
         if page.id in pay and (sidekick := _living_sidekick(game, page)):
             share = pay[page.id] * page.share // 100
-            pay = pay | {page.id: pay[page.id] - share, sidekick.id: share}
+            pay = pay | {page.id: pay[page.id] - share, sidekick.id: pay.get(sidekick.id, 0) + share}
     return pay
 
 
 @SIDEKICKS.on(ADVANCEMENT_PRICE)
 def _capped(game: Game, price: int, character: Character, id: str) -> int:
-    if (mentor := mentor_of(game, character)) and Settings.of(game).sidekick_cap and listing(game, id):
-        raises = id in character.skills or ":" in id
-        if raises and own_dice(game, character, id) >= (command := own_dice(game, mentor, "command")):
+    mentor = mentor_of(game, character)
+    # A skill that is newly learned starts at its attribute, which raises nothing.
+    raises_a_skill = id in character.skills or ":" in id
+    if mentor and raises_a_skill and Settings.of(game).sidekick_cap:
+        command = own_dice(game, mentor, "command")
+        if own_dice(game, character, id) >= command:
             raise AgainstRules(f"A sidekick's skills go no higher than their mentor's Command, here {command}D.")
     return price
 
 
 @LEAVES.add
 def _gone(game: Game, thing: Thing) -> None:
-    if type(thing) is not Character:
-        return
-    if (mentor := mentor_of(game, thing)) and (page := Mentor.of(game, mentor)).sidekick == thing.id:
-        game.update(page, sidekick=None, deaths=_deaths(game, page))
-    if sidekick := game.get(Sidekick, Mentor.of(game, thing).sidekick):
-        game.remove(sidekick)
+    for page in game.all(Mentor):
+        if page.sidekick == thing.id:
+            game.update(page, sidekick=None, deaths=_deaths(game, page))
+    for sidekick in game.all(Sidekick):
+        if sidekick.mentor == thing.id:
+            game.remove(sidekick)
     if thing.id in (hired := Cohorts.of(game).hired):
         Cohorts.write(game, hired=tuple(id for id in hired if id != thing.id))
+
+
+def _cannot_seek(game: Game, character: Character) -> str | None:
+    page = Mentor.of(game, character)
+    if mentor_of(game, character) or page.found or _living_sidekick(game, page):
+        return f"{character.name} has a sidekick already, or is one."
+    if page.sought_in == game.clock.session:
+        return f"{character.name} has looked for a sidekick this game session."
+    if (spare := points_to_spare(game, character, PRICE)) < 0:
+        return f"A sidekick costs {PRICE} Character Points, and {character.name} has {PRICE + spare}."
+    return None
 
 
 class Seek(ForCharacter, kw_only=True):
@@ -165,33 +196,32 @@ def seek(game: Game, args: Seek) -> Result:
     character, page = game.latest(character), Mentor.of(game, character)
     awake(game, character, "recruiting")
     between_fights(game, character, "recruiting")
-    if mentor_of(game, character) or page.found or _living_sidekick(game, page):
-        raise AgainstRules(f"{character.name} has a sidekick already, or is one.")
-    if page.sought_in == game.clock.session:
-        raise AgainstRules(f"{character.name} has looked for a sidekick this game session.")
-    if character.character_points < PRICE:
-        raise AgainstRules(
-            f"A sidekick costs {PRICE} Character Points, and {character.name} has {character.character_points}."
-        )
+    if reason := _cannot_seek(game, character):
+        raise AgainstRules(reason)
     if args.waive and petitioned(game, character, "sidekick.seek", args, "a sidekick, with no roll"):
         return WAITING
     page = Mentor.write(game, character, sought_in=game.clock.session, sidekick=None, deaths=_deaths(game, page))
-    trial = Trial(
-        "finding-a-sidekick", DIFFICULTY + page.deaths, limit=min(ON_A_CHECK, character.character_points - PRICE)
-    )
     if args.waive:
-        _found(game, character, Trial(trial.kind, 0))
+        _take_on(game, character)
     else:
+        limit = min(ON_A_CHECK, points_to_spare(game, character, PRICE))
+        trial = Trial("finding-a-sidekick", DIFFICULTY + page.deaths, limit=limit)
         attempt(game, character, pool_for(game, character, args.skill), trial, args.faces)
     return None
 
 
 @consequence("finding-a-sidekick")
-def _found(game: Game, character: Character, trial: Trial) -> None:
-    if trial.effect < 0 or character.character_points < PRICE:
+def _sought(game: Game, character: Character, trial: Trial) -> None:
+    """The points may have gone on something else while the roll was open."""
+    if trial.effect >= 0 and points_to_spare(game, character, PRICE) >= 0:
+        _take_on(game, game.latest(character))
+    else:
         game.log("sidekick", character, "finds no sidekick")
-        return
-    Mentor.write(game, game.update(character, character_points=character.character_points - PRICE), found=True)
+
+
+def _take_on(game: Game, character: Character) -> None:
+    owed = POINTS_OWED.apply(game, PRICE, character)
+    Mentor.write(game, game.update(character, character_points=character.character_points - owed), found=True)
     game.log("sidekick", character, f"finds a sidekick, for {PRICE} Character Points")
 
 
@@ -200,33 +230,40 @@ class Build(creation.Create, kw_only=True):
     """The mentor."""
 
 
-def _problems(game: Game, args: Build) -> tuple[Character, creation.Create, list[str]]:
+def _order(game: Game, args: Build) -> creation.Create:
     mentor = game.own(Character, args.character)
-    order = replace(creation.Create(**without(asdict(args), "character")), owners=mentor.owners if game.is_gm else None)
+    return replace(creation.Create(**without(asdict(args), "character")), owners=mentor.owners if game.is_gm else None)
+
+
+def _problems(game: Game, order: creation.Create) -> list[str]:
     problems = creation.problems_with(game, order, Settings.of(game).sidekick_gap)
-    template = game.catalog.templates.get(args.template or "")
-    if (count := len(template.traits if args.traits is None and template else args.traits or ())) > MOST_TRAITS:
-        problems.append(f"a sidekick has at most {MOST_TRAITS} advantages and disadvantages together, not {count}")
-    return mentor, order, problems
+    traits = order.traits
+    if traits is None and order.template is not None:
+        traits = game.catalog.templates[order.template].traits
+    if traits and len(traits) > MOST_TRAITS:
+        problems.append(
+            f"a sidekick has at most {MOST_TRAITS} advantages and disadvantages together, not {len(traits)}"
+        )
+    return problems
 
 
 @SIDEKICKS.query("sidekick.review", "owner")
 def review(game: Game, args: Build) -> Result:
     """Every creation rule that `sidekick.build` with these arguments would break."""
-    return {"problems": _problems(game, args)[2]}
+    return {"problems": _problems(game, _order(game, args))}
 
 
 @SIDEKICKS.rule("sidekick.build", "owner")
 def build(game: Game, args: Build) -> Result:
     """Build the sidekick that was found: a new character with fewer skill dice, and at most three traits."""
-    mentor, order, problems = _problems(game, args)
+    mentor, order = game.own(Character, args.character), _order(game, args)
     if not Mentor.of(game, mentor).found:
         raise AgainstRules(f"{mentor.name} has found no sidekick to build. Look for one first.")
-    if problems:
+    if problems := _problems(game, order):
         raise AgainstRules(f"That is not a legal sidekick: {'; '.join(problems)}.")
     sidekick = game.update(creation.make(game, order), owners=mentor.owners)
     Sidekick.write(game, sidekick, mentor=mentor.id)
-    Mentor.write(game, mentor, sidekick=sidekick.id, found=False, earned=0)
+    Mentor.write(game, mentor, sidekick=sidekick.id, found=False, earned=0, share=0)
     game.log("sidekick", sidekick, "is the sidekick of", mentor)
     return {"id": sidekick.id}
 
@@ -256,20 +293,19 @@ def hire(game: Game, args: Hire) -> None:
     character, cohorts = game.find(Character, args.character), Cohorts.of(game)
     if character.owners or character.wound_state == "dead" or character.id in cohorts.hired:
         raise AgainstRules(f"A cohort is alive, has no player and is not hired yet, unlike {character.name}.")
+    if mentor_of(game, character):
+        raise AgainstRules(f"{character.name} is somebody's sidekick.")
     if cohorts.dismissals >= MOST_DISMISSALS and not args.insist:
         raise AgainstRules(
             f"After {cohorts.dismissals} dismissals nobody will work for the team, unless the GM insists."
         )
     awarded = [Karma.of(game, each).awarded for each in leads(game)]
-    had = Karma.of(game, character).awarded
-    gained = max(sum(awarded) // max(len(awarded), 1) - had, 0)
+    mean, had = sum(awarded) // max(len(awarded), 1), Karma.of(game, character).awarded
+    gained = max(mean - had, 0)
     Karma.write(game, character, awarded=had + gained)
     Cohorts.write(game, hired=(*cohorts.hired, character.id))
-    game.log(
-        "cohort",
-        game.update(character, npc=True, character_points=character.character_points + gained),
-        "joins the team",
-    )
+    character = game.update(character, npc=True, character_points=character.character_points + gained)
+    game.log("cohort", character, "joins the team")
 
 
 @SIDEKICKS.rule("cohort.dismiss", "gm")
@@ -283,36 +319,29 @@ def dismiss(game: Game, args: ForCharacter) -> None:
     game.log("cohort", character, "leaves the team")
 
 
-def _own(game: Game, character: Character) -> Block:
+def _own_block(game: Game, character: Character) -> Block:
     page, id = Mentor.of(game, character), character.id
     if mentor := mentor_of(game, character):
         return Block("Sidekick", f"{character.name} is the sidekick of {name_for(game, mentor.id)}.")
     if sidekick := _living_sidekick(game, page):
         figures = Figure("Sidekick", name_for(game, sidekick.id)), Figure("Share of pay", f"{page.share}%")
-        return Block(
-            "Sidekick",
-            figures=figures,
-            actions=(form("Set the share", "sidekick.share", suggest={"percent": page.share}, character=id),),
-        )
+        sharing = form("Set the share", "sidekick.share", suggest={"percent": page.share}, character=id)
+        return Block("Sidekick", figures=figures, actions=(sharing,))
     if page.found:
         text = f"Build them with {Settings.of(game).sidekick_gap} fewer skill dice, and at most {MOST_TRAITS} traits."
-        building = form(
-            "Build the sidekick", "sidekick.build", "name", "type", "attributes", "skills", "traits", character=id
-        )
-        return Block("Sidekick", text, actions=(building,))
+        asked = "name", "type", "attributes", "skills", "traits"
+        return Block("Sidekick", text, actions=(form("Build the sidekick", "sidekick.build", *asked, character=id),))
     figures = Figure("Difficulty", DIFFICULTY + _deaths(game, page)), Figure("Price", f"{PRICE} CP")
-    return Block(
-        "Sidekick",
-        "None yet.",
-        figures,
-        actions=(form("Look for one", "sidekick.seek", "skill", "waive", character=id),),
-    )
+    if reason := _cannot_seek(game, character):
+        return Block("Sidekick", reason, figures)
+    seeking = form("Look for one", "sidekick.seek", "skill", "waive", character=id)
+    return Block("Sidekick", "None yet.", figures, actions=(seeking,))
 
 
 @SIDEKICKS.panel
 def _panel(game: Game, character: Character | None) -> Iterator[Block]:
     if character and (is_lead(game, character) or mentor_of(game, character)):
-        yield _own(game, character)
+        yield _own_block(game, character)
     cohorts = Cohorts.of(game)
     seen = [each for each in present(game, cohorts.hired) if game.is_gm or not each.hidden]
     yield Block(

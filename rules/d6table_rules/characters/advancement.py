@@ -60,6 +60,14 @@ def price(game: Game, character: Character, id: str) -> int:
     return ADVANCEMENT_PRICE.apply(game, listed, character, id)
 
 
+def points_to_spare(game: Game, character: Character, price: int) -> int:
+    """The Character Points they would have left after paying it, or below 0 how many they lack."""
+    restore = game.savepoint()
+    owed = POINTS_OWED.apply(game, price, character)
+    restore()
+    return game.latest(character).character_points - owed
+
+
 def spend_points(game: Game, character: Character, points: int, on: str) -> Character:
     between_fights(game, character, "training")
     character, owed = game.latest(character), POINTS_OWED.apply(game, points, character)

@@ -40,14 +40,17 @@ class Buy(Priced, kw_only=True):
 @rule("shop.buy", "owner")
 def buy(game: Game, args: Buy) -> None:
     """Buy from the catalogue. A gun comes loaded and holstered, and armour is carried until it is worn."""
-    character, catalog, id = game.own(Character, args.character), game.catalog, args.item
+    character, id = game.own(Character, args.character), args.item
     found = ware(game, id)
-    if (armor := catalog.armor.get(id)) and (
-        args.count > 1 or (owned_value(character, id) or 0) >= armor.armor_value > 0
-    ):
-        raise AgainstRules(f"{character.name} has no use for a second {armor.name}, except to replace a worn one.")
+    check_wanted(game, character, id, args.count)
     charge(game, character, args, id, found.cost * args.count, f"{args.count} x {found.name}")
     deliver(game, character, id, args.count)
+
+
+def check_wanted(game: Game, character: Character, id: str, count: int = 1) -> None:
+    armor = game.catalog.armor.get(id)
+    if armor and (count > 1 or (owned_value(character, id) or 0) >= armor.armor_value > 0):
+        raise AgainstRules(f"{character.name} has no use for a second {armor.name}, except to replace a worn one.")
 
 
 def wares(game: Game) -> Mapping[str, Ware]:

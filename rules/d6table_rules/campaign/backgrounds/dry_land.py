@@ -1,0 +1,69 @@
+"""A marine biologist on a mission far from water."""
+
+from d6table_rules.campaign.backgrounds.listings import BACKGROUNDS, is_now
+from d6table_rules.campaign.bridge.missions import MISSION_ENDS, TEAM, Mission
+from d6table_rules.campaign.bridge.shared import influence
+from d6table_rules.campaign.bridge.target_numbers import attempt_test, skill_dice
+from d6table_rules.characters.conditions import lift
+from d6table_rules.checks.open_rolls import accept
+from d6table_rules.checks.trials import consequence
+from d6table_rules.game import Game
+from d6table_rules.modifiers import Modifier
+from d6table_rules.pending import Trial
+from d6table_rules.records import Character
+from d6table_rules.refusal import AgainstRules
+from d6table_rules.rule import ForCharacter
+from d6table_rules.sessions import EVERYONE
+from d6table_rules.timers import without
+from d6table_rules.values import Faces
+
+DRY, STAYS_ASHORE = "dry-mission", "sits-out"
+JOINING_TN = 6
+
+
+def may_roll_to_join(game: Game, character: Character) -> bool:
+    has_rolled = DRY in character.conditions or STAYS_ASHORE in character.conditions
+    return is_now(game, character.id, "marine-biologist") and not has_rolled and character.wound_state != "dead"
+
+
+class Join(ForCharacter, kw_only=True):
+    faces: Faces | None = None
+
+
+@BACKGROUNDS.rule("mission.dry", "owner")
+def join_dry(game: Game, args: Join) -> None:
+    """A marine biologist rolls Willpower at TN 6 to join a mission far from water. Either way it holds to its end."""
+    character = game.own(Character, args.character)
+    # An earlier roll to join may still be open, and must stand first.
+    accept(game, character)
+    character = game.latest(character)
+    if not may_roll_to_join(game, character):
+        raise AgainstRules(f"{character.name} is no living marine biologist, or has rolled for this mission.")
+    willpower = skill_dice(game, character, "willpower")
+    attempt_test(game, character, willpower, JOINING_TN, Trial("a-dry-mission", 1), args.faces)
+
+
+@consequence("a-dry-mission")
+def _joined(game: Game, character: Character, trial: Trial) -> None:
+    if trial.effect < 0:
+        influence(game, BACKGROUNDS, character, STAYS_ASHORE)
+        game.log("mission", character, "sits this mission out")
+    else:
+        influence(game, BACKGROUNDS, character, DRY, Modifier(when=("social",), dice=-1))
+        game.log("mission", character, "joins, in a poor mood")
+
+
+@BACKGROUNDS.on(TEAM)
+def _those_who_came(game: Game, team: list[Character]) -> list[Character]:
+    return [each for each in team if STAYS_ASHORE not in each.conditions]
+
+
+@BACKGROUNDS.on(EVERYONE)
+def _no_points_ashore(game: Game, awards: dict[str, int], each: int) -> dict[str, int]:
+    return without(awards, *(character.id for character in game.all(Character) if STAYS_ASHORE in character.conditions))
+
+
+@BACKGROUNDS.on(MISSION_ENDS)
+def _back_to_sea(game: Game, mission: Mission, team: list[Character]) -> None:
+    for character in game.all(Character):
+        lift(game, character, DRY, STAYS_ASHORE)

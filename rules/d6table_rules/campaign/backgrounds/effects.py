@@ -1,0 +1,117 @@
+"""What backgrounds do to rolls, prices, income and lifestyle."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from d6table_rules.campaign.backgrounds.listings import BACKGROUNDS, LISTED, Benefits, Past, is_now
+from d6table_rules.campaign.bridge.declarations import POOLS, PoolKind
+from d6table_rules.campaign.bridge.goods import TERMS, Terms
+from d6table_rules.campaign.bridge.living import (
+    DAY_JOBS,
+    FREE_LIFESTYLES,
+    NEEDS_APPROVAL,
+    Free,
+    Lifestyle,
+    at_level,
+    level,
+)
+from d6table_rules.campaign.bridge.missions import PAY
+from d6table_rules.campaign.bridge.particulars import TAGS
+from d6table_rules.characters.pools import SOURCES
+from d6table_rules.checks.context import named
+from d6table_rules.game import Game
+from d6table_rules.gear.trade import INCOMES
+from d6table_rules.modifiers import Effect, Modifier, Source
+from d6table_rules.records import Character
+from d6table_rules.refusal import AgainstRules
+from d6table_rules.timers import MONTH_ENDS
+
+HIDDEN_ARMS = Effect("Well-hidden arms", (Modifier(difficulty=2),))
+BENEFITS = {(id, current): tuple(each.benefits(current)) for id, each in LISTED.items() for current in (True, False)}
+EFFECTS = {
+    (id, current): Effect(LISTED[id].name, tuple(modifier for each in benefits for modifier in each.modifiers))
+    for (id, current), benefits in BENEFITS.items()
+}
+
+
+def _benefits(game: Game, character: Character) -> Iterator[tuple[str, Benefits]]:
+    if page := game.get(Past, character.id):
+        for id, current in page.held():
+            yield from ((LISTED[id].name, each) for each in BENEFITS[id, current])
+
+
+@BACKGROUNDS.on(SOURCES)
+def _modifiers(game: Game, character: Character, tags: set[str]) -> Iterable[Source]:
+    sources = []
+    if "spot-arms" in tags and not game.keeps_secrets and is_now(game, named(tags, "target"), "assassin"):
+        sources.append(HIDDEN_ARMS)
+    if page := game.get(Past, character.id):
+        sources += [EFFECTS[key] for key in page.held()]
+        if page.hometown and f"place={page.hometown}" in tags:
+            tags.add("at-home")
+            dice = 2 if "private-eye" in page.current else 1
+            sources.append(Effect("Hometown", (Modifier(when=("streetwise", "lore"), dice=dice),)))
+    return sources
+
+
+@BACKGROUNDS.on(TAGS)
+def _tags(game: Game, character: Character) -> Iterator[str]:
+    for _, each in _benefits(game, character):
+        yield from Counter(each.tags).elements()
+
+
+@BACKGROUNDS.on(INCOMES)
+def _incomes(game: Game, character: Character) -> Iterator[tuple[str, int]]:
+    return ((name.lower(), DAY_JOBS[each.job] + each.income) for name, each in _benefits(game, character))
+
+
+@BACKGROUNDS.on(FREE_LIFESTYLES)
+def _free(game: Game, character: Character) -> Iterator[Free]:
+    yield from (Free(each.free, name) for name, each in _benefits(game, character))
+    if is_now(game, character.id, "socialite"):
+        yield Free(Past.of(game, character).host, "friends")
+
+
+@BACKGROUNDS.on(NEEDS_APPROVAL)
+def _not_for_them(game: Game, character: Character, lifestyle: Lifestyle) -> bool:
+    for name, each in _benefits(game, character):
+        if level(lifestyle) > level(each.at_most):
+            raise AgainstRules(f"A {name.lower()} lives no better than {each.at_most}.")
+    return False
+
+
+@BACKGROUNDS.on(TERMS)
+def _sourcing(game: Game, terms: Terms, character: Character, bill: bool) -> Terms:
+    for name, benefits in _benefits(game, character):
+        for each in benefits.sourcing:
+            if not each.kinds or not set(each.kinds).isdisjoint(terms.kinds):
+                if each.availability and not bill:
+                    terms = terms.easier(name, each.availability)
+                terms = terms.at_index(name, 1 if each.no_index else max(terms.street_index - each.index, 1))
+                if each.percent_off:
+                    terms = terms.cheaper(name, each.percent_off)
+    return terms
+
+
+@BACKGROUNDS.on(POOLS)
+def _pools(game: Game, character: Character) -> Iterable[tuple[PoolKind, int]]:
+    return Past.of(game, character).pools.items()
+
+
+@BACKGROUNDS.on(PAY)
+def _better_pay(game: Game, pay: dict[str, int]) -> dict[str, int]:
+    more = {page.id: sum(LISTED[id].more_pay for id in page.current) for page in game.all(Past)}
+    return {id: cut + cut * more.get(id, 0) // 100 for id, cut in pay.items()}
+
+
+def find_a_host(game: Game, character: Character) -> None:
+    faces = tuple(game.dice(secret=True).roll(1))
+    host = Past.write(game, character, host=at_level(faces[0] - 1)).host
+    game.log_privately("money", character, f"lives {host} on friends this month", faces=faces)
+
+
+@BACKGROUNDS.on(MONTH_ENDS)
+def _new_hosts(game: Game) -> None:
+    for character in sorted(game.all(Character), key=lambda each: each.id):
+        if is_now(game, character.id, "socialite") and character.wound_state != "dead":
+            find_a_host(game, character)

@@ -1,0 +1,225 @@
+"""Taking a background, with its choices and grants, and abandoning one."""
+
+from collections import Counter
+from typing import Annotated, cast, get_args
+
+from msgspec import Meta
+
+from d6table_rules.campaign.backgrounds.effects import find_a_host
+from d6table_rules.campaign.backgrounds.listings import BACKGROUNDS, LISTED, Background, Past, Pick
+from d6table_rules.campaign.bridge.declarations import PoolKind
+from d6table_rules.campaign.bridge.entries import (
+    NATURES,
+    at_creation,
+    grant,
+    lacks,
+)
+from d6table_rules.campaign.bridge.karma import Karma
+from d6table_rules.campaign.bridge.living import (
+    Living,
+    level,
+)
+from d6table_rules.campaign.bridge.magic import GRADE
+from d6table_rules.campaign.bridge.particulars import Particulars, has_tag
+from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
+from d6table_rules.campaign.fame.renown import TITLES, add_fame, entitle
+from d6table_rules.catalog import look_up
+from d6table_rules.characters.advancement import spend_points
+from d6table_rules.characters.budgets import SKILL_LIMIT, attribute_limit
+from d6table_rules.characters.pools import attribute_of, listing, own_dice, skill_id
+from d6table_rules.characters.qualities import qualities
+from d6table_rules.game import Game
+from d6table_rules.gear.inventory import credit
+from d6table_rules.limits import MAX_DICE
+from d6table_rules.records import Character
+from d6table_rules.refusal import AgainstRules, Invalid
+from d6table_rules.rule import ForCharacter, Result
+from d6table_rules.values import Ref, Refs, as_id, counted, offering, title
+
+
+def options(game: Game, pick: Pick) -> list[str] | None:
+    """None where any name will do."""
+    skills = {id: each for id, each in game.catalog.skills.items() if not each.advanced}
+    guns = [id for id, each in skills.items() if "fire-weapons" in each.tags]
+    return {
+        "fire-weapons": guns,
+        "other-fire-weapons": [id for id in guns if id != "firearms"],
+        "weapons": [*guns, "melee-weapons", "throwing"],
+        "knowledge": [id for id, each in skills.items() if each.attribute == "knowledge" and not each.needs_implant],
+        "aircraft": ["pilot-aircraft", "pilot-hovercraft"],
+        "titles": list(TITLES),
+        "pools": list(get_args(PoolKind)),
+        "tags": list(pick.tags),
+    }.get(pick.among)
+
+
+def _picked(game: Game, background: Background, choices: Refs) -> list[tuple[Pick, str]]:
+    wanted = [pick for pick in background.picks for _ in range(pick.count)]
+    if choices and not wanted:
+        raise Invalid(f"{background.name} takes no choices.")
+    if len(choices) != len(wanted):
+        kinds = (f"{pick.count} of {', '.join(options(game, pick) or [pick.among])}" for pick in background.picks)
+        raise Invalid(f"{background.name} takes {counted(len(wanted), 'choice')}: {', then '.join(kinds)}.")
+    picked = [(pick, as_id(skill_id(choice), "choice")) for pick, choice in zip(wanted, choices, strict=True)]
+    for pick, choice in picked:
+        if (allowed := options(game, pick)) is not None and choice not in allowed:
+            raise Invalid(f"{choice!r} is not among {background.name}'s choices there: {', '.join(allowed)}.")
+        if pick.apart and picked.count((pick, choice)) > 1:
+            raise Invalid(f"{background.name} takes {pick.count} different ones, and {choice!r} is there twice.")
+        if pick.among == "magic" and choice == GRADE:
+            raise Invalid("A grade of initiation is not a magic skill.")
+    return picked
+
+
+def _room_below_the_maximum(game: Game, character: Character, id: str) -> int:
+    """Counted as if no current background had been taken yet, since those apply last."""
+    on_top = Counter(Past.of(game, character).on_top)
+    if skill := listing(game, id):
+        return SKILL_LIMIT - (own_dice(game, character, id) - on_top[id] - on_top[skill.attribute])
+    if "limitless" in qualities(game, character):
+        return MAX_DICE
+    attribute, before = (
+        attribute_of(id, None),
+        {each: dice - on_top[each] for each, dice in character.attributes.items()},
+    )
+    return attribute_limit(game.catalog.types[character.type], attribute, before) - before[attribute]
+
+
+def _give(game: Game, character: Character, id: str, dice: int, *, current: bool) -> None:
+    character = game.latest(character)
+    if current:
+        on_top = Past.of(game, character).on_top
+        Past.write(game, character, on_top=on_top | {id: on_top.get(id, 0) + dice})
+    else:
+        dice = min(dice, max(_room_below_the_maximum(game, character, id), 0))
+    grant(game, character, id, dice)
+
+
+def _give_magic(game: Game, character: Character, id: str, dice: int) -> None:
+    magic = Particulars.of(game, character).magic
+    Particulars.write(game, character, magic=magic | {id: magic.get(id, 0) + dice})
+
+
+def _give_pool(game: Game, character: Character, kind: PoolKind) -> None:
+    pools = Past.of(game, character).pools
+    Past.write(game, character, pools=pools | {kind: pools.get(kind, 0) + 1})
+
+
+def _give_choice(game: Game, character: Character, pick: Pick, choice: str, *, current: bool) -> None:
+    match pick.among:
+        case "magic":
+            _give_magic(game, character, choice, pick.dice)
+        case "titles":
+            entitle(game, character, choice)
+        case "pools":
+            _give_pool(game, character, cast(PoolKind, choice))
+        case "places":
+            Past.write(game, character, hometown=choice)
+        case "tags":
+            Particulars.write(game, character, tags={choice: 1} | Particulars.of(game, character).tags)
+        case _:
+            _give(game, character, choice, pick.dice, current=current)
+
+
+def _apply(
+    game: Game, character: Character, background: Background, picked: list[tuple[Pick, str]], *, current: bool
+) -> None:
+    for id, dice in background.grants.items():
+        _give(game, character, id, dice, current=current)
+    for id, dice in background.magic.items():
+        _give_magic(game, character, id, dice)
+    if background.pool:
+        _give_pool(game, character, background.pool)
+    for pick, choice in picked:
+        _give_choice(game, character, pick, choice, current=current)
+    Karma.write(game, character, granted=Karma.of(game, character).granted + background.karma)
+    credit(game, character, background.money)
+    add_fame(game, character, background.fame)
+    if current and level(Living.of(game, character).lifestyle) > level(background.while_current.at_most):
+        Living.write(game, character, lifestyle=background.while_current.at_most)
+
+
+def obstacle(game: Game, character: Character, id: str, *, abandoned: bool) -> str | None:
+    """Why a new character cannot take it."""
+    page, background = Past.of(game, character), LISTED[id]
+    if page.has(id):
+        return f"{character.name} has {background.name} already."
+    if abandoned and not background.can_be_abandoned:
+        return f"{background.name} is never abandoned."
+    # One that was left since keeps its slot, or a character could go through them all.
+    kind, taken, extra = (
+        ("abandoned", page.abandoned, "complicated-past")
+        if abandoned
+        else ("current", page.current + page.left, "spread-thin")
+    )
+    slots = 2 if page.has(extra) else 1
+    if background.slot and sum(LISTED[each].slot for each in taken) >= slots:
+        more = "" if page.has(extra) else f" {LISTED[extra].name} makes room for one more."
+        return f"{character.name} has no room for another {kind} background.{more}"
+    if not abandoned and background.rules_out and background.rules_out in page.current:
+        return f"Nobody is a current {background.name} and {title(background.rules_out)} at once."
+    if background.never_tag and has_tag(game, character, background.never_tag):
+        return f"{background.name} is not for someone with the tag {background.never_tag!r}."
+    if "awakened" in background.needs_tags and "a robot" in NATURES.all(game, character):
+        return "A robot has no magic."
+    if missing := lacks(game, character, background.needs, background.needs_tags):
+        return f"{background.name} needs {' and '.join(missing)}."
+    return None
+
+
+def _needs_approval(game: Game, character: Character, background: Background) -> bool:
+    """A player can make characters at will, and must not make them for the cash that they bring."""
+    if background.approval:
+        return True
+    theirs = (each for each in game.all(Character) if game.seat.id in each.owners or each.id in game.seat.made)
+    return background.money > 0 and any(each.id != character.id for each in theirs)
+
+
+class WithBackground(ForCharacter, kw_only=True):
+    background: Annotated[Ref, offering("backgrounds")]
+
+
+class Take(WithBackground, kw_only=True):
+    abandoned: bool = False
+    choices: Annotated[tuple[Ref, ...], Meta(max_length=10)] = ()
+    """In the order of its description: a skill for each die to place, a tag, a title, a pool, or the hometown."""
+
+
+@BACKGROUNDS.rule("background.take", "owner")
+def take(game: Game, args: Take) -> Result:
+    """Give a new character a background. One current and one abandoned are free."""
+    character, background = game.own(Character, args.character), look_up(LISTED, args.background, "background")
+    at_creation(game, character, "A background")
+    if reason := obstacle(game, character, args.background, abandoned=args.abandoned):
+        raise AgainstRules(reason)
+    picked = _picked(game, background, args.choices)
+    text = f"{'an abandoned' if args.abandoned else 'the'} background {background.name}"
+    if _needs_approval(game, character, background) and petitioned(game, character, "background.take", args, text):
+        return WAITING
+    game.log_privately("advance", character, f"takes {text}")
+    if background.cost:
+        spend_points(game, character, background.cost, background.name)
+    page = Past.of(game, character)
+    if args.abandoned:
+        Past.write(game, character, abandoned=(*page.abandoned, args.background))
+    else:
+        Past.write(game, character, current=(*page.current, args.background))
+    _apply(game, character, background, picked, current=not args.abandoned)
+    if args.background == "socialite":
+        find_a_host(game, character)
+    if args.background == "nightlife-host":
+        contacts = counted(game.latest(character).attributes["presence"] // 2, "contact")
+        game.log_privately("ruling", character, f"has {contacts}. The GM rules on it")
+    return None
+
+
+@BACKGROUNDS.rule("background.abandon", "owner")
+def abandon(game: Game, args: WithBackground) -> None:
+    """Leave a current background for good, with its job and its duty. The dice it gave stay."""
+    character, background = game.own(Character, args.character), look_up(LISTED, args.background, "background")
+    page = Past.of(game, character)
+    if args.background not in page.current or not background.can_be_abandoned:
+        raise AgainstRules(f"{background.name} is not something that {character.name} can abandon.")
+    current = tuple(id for id in page.current if id != args.background)
+    game.update(page, current=current, left=(*page.left, args.background))
+    game.log_privately("advance", character, f"abandons the background {background.name}")

@@ -1,0 +1,144 @@
+"""What a member may ask of their faction."""
+
+from typing import Literal
+
+from d6table_rules.campaign.bridge.goods import Item, rarity
+from d6table_rules.campaign.bridge.living import at_level
+from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
+from d6table_rules.campaign.bridge.target_numbers import USUAL_TN, TargetNumber
+from d6table_rules.campaign.factions import goods
+from d6table_rules.campaign.factions.roster import FACTIONS, Faction, InFaction, Rating, as_member, roll_rating, tell
+from d6table_rules.dice.targets import LOWEST
+from d6table_rules.game import Game
+from d6table_rules.gear.inventory import between_fights
+from d6table_rules.gear.trade import ware
+from d6table_rules.records import Character
+from d6table_rules.refusal import AgainstRules, Forbidden, Invalid
+from d6table_rules.rule import Result
+from d6table_rules.values import (
+    Faces,
+    counted,
+    title,
+)
+
+Advantage = Literal[
+    "group-initiation",
+    "lifestyle",
+    "buy-sell",
+    "bail-out",
+    "backup",
+    "requisition",
+    "safehouse",
+    "find-work",
+    "answer-questions",
+]
+SAFEHOUSES = {"same-country": 4, "same-continent": 6, "another-continent": 8, "remote": 12}
+TN_FROM_THE_GM = "bail-out", "find-work", "answer-questions"
+
+
+class Ask(InFaction, kw_only=True):
+    advantage: Advantage
+    tn: TargetNumber | None = None
+    """For bail-out, find-work and answer-questions, and for backup by specialists. The GM has the last word."""
+    item: Item | None = None
+    sell: bool = False
+    rival_gang: bool = False
+    where: Literal["same-country", "same-continent", "another-continent", "remote"] = "same-country"
+    faces: Faces | None = None
+
+
+def _check_asked(game: Game, character: Character, faction: Faction, args: Ask) -> None:
+    if (args.item is None) == (args.advantage in ("buy-sell", "requisition")):
+        raise Invalid("Name an item for buy-sell and requisition, and for nothing else.")
+    if args.tn and not game.is_gm and args.advantage not in (*TN_FROM_THE_GM, "backup"):
+        raise Forbidden(f"Only the GM names a target number for {args.advantage}.")
+    if args.item is not None and args.advantage == "requisition":
+        goods.check_lendable(game, character, args.item)
+    elif args.item is not None and args.sell:
+        between_fights(game, character, "shopping")
+        goods.check_theirs(game, character, args.item, goods.sold_as(game, args.item))
+    intelligence = faction.ratings["intelligence"]
+    if args.advantage == "answer-questions" and (args.tn or LOWEST) > intelligence:
+        raise AgainstRules(f"{faction.name} can answer nothing above TN {intelligence}, its Intelligence.")
+    if args.advantage == "group-initiation" and not faction.ratings["magic"]:
+        raise AgainstRules(f"{faction.name} has no Magic to initiate anyone with.")
+
+
+def _for_the_gm(game: Game, character: Character, faction: Faction, args: Ask) -> str:
+    """Everything in the petition that bears on its outcome."""
+    if args.item is not None and args.advantage == "buy-sell":
+        price = goods.sale_price(game, character, args.item)
+        return f"the sale of {ware(game, args.item).name} through {faction.name}, for ${price:,}"
+    parts = [f"{title(args.advantage)} from {faction.name}"]
+    if args.item is not None:
+        parts.append(ware(game, args.item).name)
+    if args.advantage == "safehouse":
+        parts.append(title(args.where).lower())
+    if args.advantage == "bail-out" and args.rival_gang:
+        parts.append("against a rival gang")
+    if args.tn:
+        parts.append(f"at TN {args.tn}")
+    return ", ".join(parts)
+
+
+def _requisition(game: Game, character: Character, faction: Faction, item: str, args: Ask) -> int:
+    tn = args.tn or max(rarity(game, item).availability, LOWEST)
+    successes = roll_rating(game, faction, character, "resources", tn, args.faces)
+    if successes:
+        goods.lend(game, character, faction, item)
+    else:
+        tell(game, faction, character, f"cannot borrow {ware(game, item).name} from {faction.name}")
+    return successes
+
+
+def _safehouse(game: Game, character: Character, faction: Faction, args: Ask) -> int:
+    successes = roll_rating(game, faction, character, "area", args.tn or SAFEHOUSES[args.where], args.faces)
+    if successes:
+        lifestyle = at_level(successes - 1)
+        game.update(faction, safehouses=faction.safehouses | {character.id: lifestyle})
+        tell(game, faction, character, f"has a {lifestyle} safehouse to the end of the month")
+    else:
+        tell(game, faction, character, "is found no safehouse")
+    return successes
+
+
+def _ruled_test(game: Game, character: Character, faction: Faction, args: Ask) -> int:
+    if args.tn is None and args.advantage in TN_FROM_THE_GM:
+        raise Invalid(f"The GM sets the target number for {args.advantage}. Give it as tn.")
+    rating: Rating = "personnel"
+    if args.advantage == "bail-out":
+        rating = "strength" if args.rival_gang else "clout"
+    elif args.advantage == "find-work":
+        rating = "public-opinion"
+    successes = roll_rating(game, faction, character, rating, args.tn or USUAL_TN, args.faces)
+    outcome = f"{counted(successes, 'success', 'es')} of {title(args.advantage)}"
+    tell(game, faction, character, f"gets {outcome}. The GM rules on it")
+    return successes
+
+
+@FACTIONS.rule("faction.ask", "owner")
+def ask(game: Game, args: Ask) -> Result:
+    """A member calls on an advantage. Whatever is rolled for, and any sale, waits for the GM's approval."""
+    character, faction = as_member(game, args)
+    _check_asked(game, character, faction, args)
+    if args.advantage == "lifestyle":
+        tell(game, faction, character, f"lives {faction.lifestyle} on {faction.name}")
+        return {"lifestyle": faction.lifestyle}
+    if args.item is not None and args.advantage == "buy-sell" and not args.sell:
+        goods.buy(game, character, faction, args.item)
+        return None
+    if petitioned(game, character, "faction.ask", args, _for_the_gm(game, character, faction, args)):
+        return WAITING
+    match args.advantage, args.item:
+        case "buy-sell", str(item):
+            goods.sell(game, character, faction, item)
+            return None
+        case "group-initiation", _:
+            grade = faction.ratings["magic"]
+            tell(game, faction, character, f"may be initiated up to grade {grade}. The GM rules on it")
+            return None
+        case "requisition", str(item):
+            return {"successes": _requisition(game, character, faction, item, args)}
+        case "safehouse", _:
+            return {"successes": _safehouse(game, character, faction, args)}
+    return {"successes": _ruled_test(game, character, faction, args)}

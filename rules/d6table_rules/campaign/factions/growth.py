@@ -1,0 +1,164 @@
+"""What a faction grows by: its members' gifts and training, and its leaders' actions."""
+
+from typing import Literal
+
+from d6table_rules.campaign.bridge.goods import Item
+from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
+from d6table_rules.campaign.bridge.shared import present
+from d6table_rules.campaign.bridge.target_numbers import OPEN, USUAL_TN
+from d6table_rules.campaign.factions.goods import check_theirs, part_with
+from d6table_rules.campaign.factions.roster import (
+    FACTIONS,
+    RAISED_BY,
+    Attribute,
+    Faction,
+    InFaction,
+    Rating,
+    Skill,
+    as_member,
+    roll_rating,
+    tell,
+)
+from d6table_rules.characters.advancement import spend_points
+from d6table_rules.game import Game
+from d6table_rules.gear.inventory import credit, pay
+from d6table_rules.limits import MAX_DICE, MAX_MONEY
+from d6table_rules.records import Character
+from d6table_rules.refusal import AgainstRules, Invalid
+from d6table_rules.rule import Result
+from d6table_rules.values import (
+    Faces,
+    MaxPoints,
+    Money,
+    title,
+)
+
+Action = Literal["create-income", "find-goods", "increase-attribute", "increase-magic"]
+EARNED_A_SUCCESS, CREDIT_A_SUCCESS = 1_000, 2
+
+
+def _raise(game: Game, faction: Faction, rating: Rating, actor: Character) -> Faction:
+    ratings = game.latest(faction).ratings
+    faction = game.update(faction, ratings=ratings | {rating: ratings[rating] + 1})
+    tell(game, faction, actor, f"raises the {title(rating)} of {faction.name} to {faction.ratings[rating]}")
+    return faction
+
+
+def _add_to_fund(game: Game, faction: Faction, actor: Character, money: int) -> None:
+    faction = game.update(faction, fund=min(game.latest(faction).fund + money, MAX_MONEY))
+    while faction.fund >= faction.income_price and faction.ratings["income"] < MAX_DICE:
+        faction = _raise(game, game.update(faction, fund=faction.fund - faction.income_price), "income", actor)
+
+
+def _add_credit(game: Game, faction: Faction, actor: Character, points: int) -> None:
+    faction = game.update(faction, credit=game.latest(faction).credit + points)
+    if faction.credit >= faction.grade_cost:
+        _raise(game, game.update(faction, credit=0), "magic", actor)
+    else:
+        progress = f"{faction.credit} of {faction.grade_cost}"
+        tell(game, faction, actor, f"brings {faction.name} to {progress} towards its next grade")
+
+
+class Donate(InFaction, kw_only=True):
+    money: Money
+    """For goods, their value, which the GM must approve."""
+    item: Item | None = None
+    count: MaxPoints = 1
+
+
+@FACTIONS.rule("faction.donate", "owner")
+def donate(game: Game, args: Donate) -> Result:
+    """Give money or goods. Whenever the fund holds $20,000 x (1 + Income), that buys a die of Income."""
+    character, faction = as_member(game, args)
+    gift = f"${args.money:,}"
+    if args.item is None:
+        pay(game, character, args.money)
+    else:
+        check_theirs(game, character, args.item, args.count)
+        gift = f"{args.count:,} x {title(args.item)}, worth {gift}"
+        if petitioned(game, character, "faction.donate", args, f"a gift to {faction.name} of {gift}"):
+            return WAITING
+        part_with(game, character, args.item, args.count)
+    tell(game, faction, character, f"gives {faction.name} {gift}")
+    _add_to_fund(game, faction, character, args.money)
+    return None
+
+
+class Train(InFaction, kw_only=True):
+    skill: Literal[Skill, "magic"]
+    points: MaxPoints | None = None
+    """For magic: how many to put towards the next grade. All that it lacks, unless given."""
+
+
+@FACTIONS.rule("faction.train", "owner")
+def train(game: Game, args: Train) -> None:
+    """Raise a faction's skill, for twice its new rating in Character Points, or put points towards its magic."""
+    character, faction = as_member(game, args)
+    on = f"the {title(args.skill)} of {faction.name}"
+    if args.skill == "magic":
+        lacking = max(faction.grade_cost - faction.credit, 0)
+        points = min(args.points or lacking, lacking)
+        spend_points(game, character, points, on)
+        _add_credit(game, faction, character, points)
+    else:
+        spend_points(game, character, 2 * (faction.ratings[args.skill] + 1), on)
+        _raise(game, faction, args.skill, character)
+
+
+class Act(InFaction, kw_only=True):
+    action: Action
+    attribute: Literal["personnel", "intelligence", "resources", "area", "clout", "strength"] | None = None
+    faces: Faces | None = None
+
+
+def _increase(game: Game, faction: Faction, leader: Character, attribute: Attribute, faces: Faces | None) -> int:
+    wanted = faction.ratings[attribute] + 1
+    successes = roll_rating(game, faction, leader, RAISED_BY[attribute], wanted, faces)
+    if successes >= wanted:
+        _raise(game, faction, attribute, leader)
+    else:
+        tell(game, faction, leader, f"fails to raise the {title(attribute)} of {faction.name}, which took {wanted}")
+    return successes
+
+
+def _create_income(game: Game, faction: Faction, leader: Character, faces: Faces | None) -> int:
+    successes = roll_rating(game, faction, leader, "income", USUAL_TN, faces)
+    leaders = [each for each in present(game, faction.leaders) if each.wound_state != "dead"]
+    share, rest = divmod(successes * EARNED_A_SUCCESS, len(leaders))
+    for each in leaders:
+        credit(game, each, share)
+    tell(game, faction, leader, f"earns each leader of {faction.name} ${share:,}")
+    _add_to_fund(game, faction, leader, rest)
+    return successes
+
+
+def _find_goods(game: Game, faction: Faction, leader: Character, faces: Faces | None) -> int:
+    found = roll_rating(game, faction, leader, "resources", OPEN, faces)
+    best = game.update(faction, goods=max(faction.goods, found)).goods
+    tell(game, faction, leader, f"finds {faction.name} goods up to availability {best} this month")
+    return found
+
+
+def _increase_magic(game: Game, faction: Faction, leader: Character, faces: Faces | None) -> int:
+    successes = roll_rating(game, faction, leader, "resources", faction.grade_tn, faces)
+    _add_credit(game, faction, leader, successes * CREDIT_A_SUCCESS)
+    return successes
+
+
+PLAIN_ACTIONS = {"create-income": _create_income, "find-goods": _find_goods, "increase-magic": _increase_magic}
+
+
+@FACTIONS.rule("faction.act", "owner")
+def act(game: Game, args: Act) -> Result:
+    """A leader spends one of the month's actions, of which the faction has as many as its Intelligence."""
+    character, faction = as_member(game, args)
+    if character.id not in faction.leaders:
+        raise AgainstRules(f"Only a leader of {faction.name} spends its actions.")
+    if not faction.actions:
+        raise AgainstRules(f"{faction.name} has no actions left this month.")
+    if (args.attribute is None) == (args.action == "increase-attribute"):
+        raise Invalid("Name an attribute for increase-attribute, and for no other action.")
+    faction = game.update(faction, actions=faction.actions - 1)
+    if args.attribute:
+        return {"result": _increase(game, faction, character, args.attribute, args.faces)}
+    return {"result": PLAIN_ACTIONS[args.action](game, faction, character, args.faces)}

@@ -1,0 +1,241 @@
+"""What a faction is, who belongs to it, and what they have from it without asking."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal, Self, get_args
+
+from msgspec.structs import replace
+
+from d6table_rules.campaign.bridge.goods import TERMS, Terms
+from d6table_rules.campaign.bridge.living import FREE_LIFESTYLES, Free, Lifestyle, at_level
+from d6table_rules.campaign.bridge.shared import Several
+from d6table_rules.campaign.bridge.target_numbers import make_test
+from d6table_rules.game import Game
+from d6table_rules.modules import LISTS, Module
+from d6table_rules.pages import ModuleRecord
+from d6table_rules.pending import Pool
+from d6table_rules.records import FEW, Character, Thing
+from d6table_rules.refusal import AgainstRules, Invalid, NotFound
+from d6table_rules.rule import Args, ForCharacter, Result
+from d6table_rules.scene import LEAVES
+from d6table_rules.state import Records
+from d6table_rules.timers import MONTH_ENDS, without
+from d6table_rules.values import (
+    DiceCount,
+    Faces,
+    Id,
+    Money,
+    Name,
+    Points,
+    Ref,
+    Refs,
+    offering,
+    title,
+)
+
+FACTIONS = Module("factions", "Player factions", "Organisations that the players lead, fund and call on.")
+
+Attribute = Literal["personnel", "intelligence", "resources", "area", "clout", "strength", "magic"]
+Skill = Literal["public-opinion", "recruitment", "income", "growth", "politics", "brass"]
+Rating = Literal[Attribute, Skill]
+Ours = Annotated[Ref, offering("factions")]
+RAISED_BY: dict[Attribute, Skill] = {
+    "personnel": "recruitment",
+    "intelligence": "recruitment",
+    "resources": "income",
+    "area": "growth",
+    "clout": "politics",
+    "strength": "brass",
+}
+TO_BEGIN_WITH: dict[Rating, int] = dict.fromkeys(get_args(Rating), 1) | {"magic": 0}
+A_STEP_OF_INCOME = 20_000
+
+
+class Faction(ModuleRecord, kw_only=True):
+    collection = "factions"
+    shown = "name", "ratings", "fund", "credit", "actions", "goods"
+    name: Name
+    members: Refs = ()
+    """Players read them from the panel, which leaves out the hidden."""
+    leaders: Refs = ()
+    ratings: dict[Rating, DiceCount]
+    fund: Money = 0
+    credit: Points = 0
+    """Towards the next grade of magic."""
+    actions: DiceCount = 0
+    goods: Points = 0
+    """The highest availability found this month."""
+    loans: Annotated[tuple[tuple[Ref, Ref], ...], FEW] = ()
+    """Who has what."""
+    safehouses: Annotated[dict[Ref, Lifestyle], FEW] = {}
+
+    def readers(self, records: Records) -> tuple[str, ...]:
+        return tuple(seat for id in self.members if (member := records.get(Character, id)) for seat in member.owners)
+
+    def checked(self, game: Game) -> Self:
+        for rating in get_args(Rating):
+            least = 1 if rating in RAISED_BY else 0
+            if self.ratings.get(rating, -1) < least:
+                raise Invalid(f"A faction's {rating} is at least {least}.")
+        if not set(self.leaders) <= {game.find(Character, id).id for id in self.members}:
+            raise Invalid("A faction's leaders are among its members.")
+        return replace(self, members=tuple(dict.fromkeys(self.members)), leaders=tuple(dict.fromkeys(self.leaders)))
+
+    @property
+    def grade_tn(self) -> int:
+        """For the next grade of magic."""
+        return 5 + self.ratings["magic"] + 1
+
+    @property
+    def grade_cost(self) -> int:
+        return self.grade_tn * 3 // 2
+
+    @property
+    def income_price(self) -> int:
+        return A_STEP_OF_INCOME * (1 + self.ratings["income"])
+
+    @property
+    def lifestyle(self) -> Lifestyle:
+        return at_level((self.ratings["resources"] + 1) // 2)
+
+
+def known_factions(game: Game) -> list[Faction]:
+    return [each for each in game.all(Faction) if game.is_gm or game.seat.id in each.readers(game)]
+
+
+def find_faction(game: Game, id: str) -> Faction:
+    """One that the sender has no part in is refused exactly like one that is not there."""
+    faction = game.get(Faction, id)
+    if not faction or not (game.is_gm or game.seat.id in faction.readers(game)):
+        raise NotFound(f"There is no faction {id!r} that you belong to.")
+    return faction
+
+
+def tell(game: Game, faction: Faction, actor: Character | None, text: str) -> None:
+    game.log("faction", actor, text, audience=game.latest(faction).readers(game))
+
+
+def roll_rating(game: Game, faction: Faction, actor: Character, rating: Rating, tn: int, faces: Faces | None) -> int:
+    if not faction.ratings[rating]:
+        raise AgainstRules(f"{faction.name} has no dice in {title(rating)}.")
+    pool = Pool(f"{title(rating)} of {faction.name}", faction.ratings[rating])
+    return make_test(game, actor, pool, tn, faces=faces, audience=faction.readers(game), own=False).result
+
+
+@FACTIONS.on(MONTH_ENDS)
+def _new_month(game: Game) -> None:
+    for faction in game.all(Faction):
+        game.update(faction, actions=faction.ratings["intelligence"], goods=0, safehouses={})
+
+
+@FACTIONS.on(FREE_LIFESTYLES)
+def _housing(game: Game, character: Character) -> Iterator[Free]:
+    for faction in game.all(Faction):
+        if character.id in faction.members:
+            yield Free(faction.lifestyle, faction.name)
+            yield Free(faction.safehouses.get(character.id, "street"), "a safehouse")
+
+
+@FACTIONS.on(TERMS)
+def _found_goods(game: Game, found: Terms, character: Character, bill: bool) -> Terms:
+    for faction in game.all(Faction):
+        if character.id in faction.members and faction.goods > found.reach and not bill:
+            if found.availability > found.reach:
+                found = found._replace(reasons=(*found.reasons, f"{faction.name}: goods up to {faction.goods}"))
+            found = found._replace(reach=faction.goods)
+    return found
+
+
+@FACTIONS.on(LISTS)
+def _lists(game: Game) -> dict[str, dict[str, str]]:
+    return {"factions": {each.id: each.name for each in known_factions(game)}}
+
+
+def _strike_off(game: Game, faction: Faction, id: str) -> Faction:
+    members, leaders = (tuple(each for each in ids if each != id) for ids in (faction.members, faction.leaders))
+    return game.update(faction, members=members, leaders=leaders, safehouses=without(faction.safehouses, id))
+
+
+@LEAVES.add
+def _gone(game: Game, thing: Thing) -> None:
+    for faction in game.all(Faction):
+        if thing.id in faction.members:
+            _strike_off(game, faction, thing.id)
+        loans = tuple((borrower, item) for borrower, item in faction.loans if borrower != thing.id)
+        if loans != faction.loans:
+            game.update(faction, loans=loans)
+
+
+class Create(Args, kw_only=True):
+    id: Id | None = None
+    name: Name
+    ratings: dict[Rating, DiceCount] = {}
+    """Attributes and skills. Magic starts at 0, and the rest at 1."""
+    leaders: Several = ()
+    members: Several = ()
+
+
+def _enrolled(game: Game, id: str) -> str:
+    if (character := game.find(Character, id)).hidden:
+        raise AgainstRules(f"{character.name} is hidden, and members know of each other.")
+    return id
+
+
+@FACTIONS.rule("faction.create", "gm")
+def create(game: Game, args: Create) -> Result:
+    """Make a faction, with a month's actions in hand."""
+    ratings = TO_BEGIN_WITH | args.ratings
+    faction = Faction(
+        id=game.new_id(Faction, args.id),
+        name=args.name.strip(),
+        members=tuple(_enrolled(game, id) for id in (*args.leaders, *args.members)),
+        leaders=args.leaders,
+        ratings=ratings,
+        actions=ratings["intelligence"],
+    )
+    tell(game, game.put(faction.checked(game)), None, f"founds the faction {faction.name}")
+    return {"id": faction.id}
+
+
+class Set(Args, kw_only=True):
+    faction: Ours
+    name: Name | None = None
+    ratings: dict[Rating, DiceCount] = {}
+
+
+@FACTIONS.rule("faction.set", "gm")
+def set_ratings(game: Game, args: Set) -> None:
+    """Change a faction's name, attributes or skills."""
+    faction = find_faction(game, args.faction)
+    faction = game.update(faction, name=(args.name or faction.name).strip(), ratings=faction.ratings | args.ratings)
+    changes = "".join(f", {title(rating)} {dice}" for rating, dice in args.ratings.items())
+    tell(game, faction.checked(game), None, f"changes the faction {faction.name}{changes}")
+
+
+class InFaction(ForCharacter, kw_only=True):
+    faction: Ours
+
+
+class Enrol(InFaction, kw_only=True):
+    role: Literal["member", "leader", "none"] = "member"
+
+
+@FACTIONS.rule("faction.member", "gm")
+def enrol(game: Game, args: Enrol) -> None:
+    """Make a character a member or a leader of a faction, or neither."""
+    character, before = game.find(Character, args.character), find_faction(game, args.faction)
+    faction = _strike_off(game, before, character.id)
+    if args.role != "none":
+        members = *faction.members, _enrolled(game, character.id)
+        leaders = (*faction.leaders, character.id) if args.role == "leader" else faction.leaders
+        faction = game.update(faction, members=members, leaders=leaders, safehouses=before.safehouses)
+    elif character.id not in before.members:
+        raise AgainstRules(f"{character.name} does not belong to {faction.name}.")
+    text = f"leaves {faction.name}" if args.role == "none" else f"is a {args.role} of {faction.name}"
+    game.log("faction", character, text, audience=faction.readers(game) + character.owners)
+
+
+def as_member(game: Game, args: InFaction) -> tuple[Character, Faction]:
+    character, faction = game.own(Character, args.character), find_faction(game, args.faction)
+    if character.id not in faction.members or character.wound_state == "dead":
+        raise AgainstRules(f"{character.name} is not a living member of {faction.name}.")
+    return character, faction

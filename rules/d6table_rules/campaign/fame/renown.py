@@ -1,0 +1,192 @@
+"""A character's fame and titles, and who has recognised them."""
+
+from collections.abc import Iterable
+from typing import Annotated, Self
+
+from msgspec.structs import replace
+
+from d6table_rules.campaign.bridge.entries import Entry, load, names
+from d6table_rules.campaign.bridge.missions import Organisation
+from d6table_rules.campaign.bridge.particulars import tags
+from d6table_rules.campaign.bridge.shared import Someone
+from d6table_rules.campaign.bridge.target_numbers import make_test, skill_dice
+from d6table_rules.campaign.fame.world import FAME, MANY, World, organisation_name
+from d6table_rules.catalog import look_up
+from d6table_rules.characters.pools import SOURCES
+from d6table_rules.checks.context import named
+from d6table_rules.game import Game
+from d6table_rules.modifiers import Effect, Source
+from d6table_rules.modules import LISTS
+from d6table_rules.pages import Page
+from d6table_rules.records import FEW, Character, Thing
+from d6table_rules.refusal import AgainstRules, Invalid
+from d6table_rules.rule import ForCharacter, Result
+from d6table_rules.scene import LEAVES
+from d6table_rules.timers import without
+from d6table_rules.values import (
+    BodyPoints,
+    DiceCount,
+    Faces,
+    Id,
+    Points,
+    Ref,
+    Shift,
+    Value,
+    counted,
+    offering,
+)
+
+POINTS_A_RANK, TOP_RANK, TN_OF_A_NOBODY = 5, 4, 12
+NOTICEABLE = "distinctive-style", "distinctive-features"
+
+
+class Title(Entry, kw_only=True):
+    group: str
+
+
+TITLES = load("titles", Title)
+
+
+class Sighting(Value):
+    at_fames: Annotated[tuple[Points, ...], MANY] = ()
+    """Each fame at which the observer has had their roll."""
+    successes: DiceCount = 0
+    """The best so far."""
+
+
+def rank_for(points: int) -> int:
+    return max(min(int(points / POINTS_A_RANK), TOP_RANK), -TOP_RANK)
+
+
+class Fame(Page, kw_only=True):
+    collection = "fame"
+    shown = "fame", "titles", "ranks"
+    fame: Points = 0
+    titles: Annotated[dict[Id, Id], FEW] = {}
+    """By group."""
+    ranks: Annotated[dict[Id, Shift], MANY] = {}
+    points: Annotated[dict[Id, BodyPoints], MANY] = {}
+    known_as: Annotated[dict[Id, Annotated[dict[Id, Id], FEW]], MANY] = {}
+    """Titles that hold with one organisation, in place of the general ones."""
+    seen_by: Annotated[dict[Id, Sighting], MANY] = {}
+
+    def with_points(self, points: dict[str, int]) -> Self:
+        return replace(self, points=points, ranks={id: rank for id in points if (rank := rank_for(points[id]))})
+
+    def checked(self, game: Game) -> Self:
+        """A rank that comes without its points, as in a player's export, gets the fewest that reach it."""
+        for titles in (self.titles, *self.known_as.values()):
+            for group, id in titles.items():
+                if look_up(TITLES, id, "title").group != group:
+                    raise Invalid(f"{TITLES[id].name} is a title of {TITLES[id].group}, not of {group}.")
+        before = game.get(Fame, self.id) or Fame(id=self.id)
+        points = dict(self.points)
+        for id in before.ranks | self.ranks:
+            rank = self.ranks.get(id, 0)
+            if rank not in (before.ranks.get(id, 0), rank_for(points.get(id, 0))):
+                points[id] = rank * POINTS_A_RANK
+        return self.with_points(points)
+
+
+def fame_of(game: Game, character: Character) -> int:
+    held = tags(game, character)
+    return Fame.of(game, character).fame + sum(tag in held for tag in NOTICEABLE)
+
+
+def add_fame(game: Game, character: Character, change: int) -> None:
+    Fame.write(game, character, fame=max(Fame.of(game, character).fame + change, 0))
+
+
+def entitle(game: Game, character: Character, id: str) -> None:
+    Fame.write(game, character, titles=Fame.of(game, character).titles | {TITLES[id].group: id})
+
+
+@FAME.on(LISTS)
+def _lists(game: Game) -> dict[str, dict[str, str]]:
+    return {"titles": names(TITLES)}
+
+
+@FAME.on(SOURCES)
+def _titles(game: Game, character: Character, tags: set[str]) -> Iterable[Source]:
+    """Who has recognised whom, and what an organisation likes, must not show in a player's odds."""
+    if game.keeps_secrets or tags.isdisjoint(("faction", "target")):
+        return ()
+    page, faction = Fame.of(game, character), named(tags, "faction") or ""
+    tags.update(World.of(game).marks.get(faction, ()))
+    if not page.seen_by.get(named(tags, "target") or "", Sighting()).successes:
+        return ()
+    local = page.known_as.get(faction, {})
+    general = [TITLES[id] for group, id in page.titles.items() if group not in local]
+    # The player does not know their titles with one organisation, so those go unnamed.
+    return [*general, *(Effect("Reputation", TITLES[id].modifiers) for id in local.values())]
+
+
+@LEAVES.add
+def _forget(game: Game, thing: Thing) -> None:
+    for page in game.all(Fame):
+        if thing.id in page.seen_by and page.id != thing.id:
+            game.update(page, seen_by=without(page.seen_by, thing.id))
+
+
+class Entitle(ForCharacter, kw_only=True):
+    title: Annotated[Ref, offering("titles")]
+    faction: Organisation | None = None
+    """It holds only with them, and the player is not told."""
+
+
+def _retitle(game: Game, args: Entitle, *, on: bool) -> None:
+    character, listed = game.find(Character, args.character), look_up(TITLES, args.title, "title")
+    page, where = (
+        Fame.of(game, character),
+        "" if args.faction is None else f" to {organisation_name(game, args.faction)}",
+    )
+    titles = page.titles if args.faction is None else page.known_as.get(args.faction, {})
+    if (titles.get(listed.group) == args.title) == on:
+        raise AgainstRules(f"{character.name} is {'already' if on else 'not'} known as {listed.name}{where}.")
+    titles = titles | {listed.group: args.title} if on else without(titles, listed.group)
+    if args.faction is None:
+        Fame.write(game, character, titles=titles)
+    else:
+        Fame.write(game, character, known_as=page.known_as | {args.faction: titles})
+    text = f"is {'' if on else 'no longer '}known as {listed.name}{where}"
+    game.log("standing", character, text, audience=() if where else character.owners)
+
+
+@FAME.rule("title.set", "gm")
+def set_title(game: Game, args: Entitle) -> None:
+    """Give a title, in place of any other of its group."""
+    _retitle(game, args, on=True)
+
+
+@FAME.rule("title.clear", "gm")
+def clear_title(game: Game, args: Entitle) -> None:
+    """Take a title away."""
+    _retitle(game, args, on=False)
+
+
+class Recognise(ForCharacter, kw_only=True):
+    observer: Someone
+    faces: Faces | None = None
+
+
+@FAME.rule("fame.recognise", "gm")
+def recognise(game: Game, args: Recognise) -> Result:
+    """In secret, the observer rolls Streetwise at TN 12 - fame, once for each value of that fame."""
+    character, observer = game.find(Character, args.character), game.find(Character, args.observer)
+    page, fame = Fame.of(game, character), fame_of(game, character)
+    seen = page.seen_by.get(observer.id, Sighting())
+    if observer.id == character.id:
+        raise Invalid("The observer is someone other than the one to be recognised.")
+    if fame in seen.at_fames:
+        raise AgainstRules(f"{observer.name} has had their chance to recognise {character.name} at fame {fame}.")
+    # At 0 it would be an open test.
+    pool, tn = skill_dice(game, observer, "streetwise"), max(TN_OF_A_NOBODY - fame, 1)
+    successes = make_test(game, observer, pool, tn, " to place a face", faces=args.faces, audience=(), own=False).result
+    seen = Sighting((*seen.at_fames, fame), max(successes, seen.successes))
+    Fame.write(game, character, seen_by=page.seen_by | {observer.id: seen})
+    if successes:
+        knows = f": their name, titles and {counted(successes - 1, 'past job')}"
+        game.log("standing", observer, "recognises", character, knows, audience=())
+    else:
+        game.log("standing", observer, "does not recognise", character, audience=())
+    return {"successes": successes}

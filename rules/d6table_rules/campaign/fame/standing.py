@@ -1,0 +1,112 @@
+"""Ranks with the organisations, and what a mission does to them and to fame."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from d6table_rules.campaign.bridge.missions import MISSION_ENDS, Mission, Organisation
+from d6table_rules.campaign.fame.renown import TOP_RANK, Fame, add_fame, fame_of
+from d6table_rules.campaign.fame.world import FAME, World, organisation_name
+from d6table_rules.characters.pools import SOURCES
+from d6table_rules.checks.context import named
+from d6table_rules.game import Game
+from d6table_rules.modifiers import Effect, Modifier, Source
+from d6table_rules.records import Character
+from d6table_rules.refusal import AgainstRules
+from d6table_rules.rule import ForCharacter
+from d6table_rules.values import (
+    Shift,
+)
+
+HARDER = {-4: 4, -3: 4, -2: 2, -1: 1, 2: -1, 3: -2, 4: -2}
+FAVOURS = {
+    -4: "They hunt you, and hire you only to betray you.",
+    -3: "They inform on you, and offer no tier 2 work.",
+    1: "They offer work.",
+    2: "Better pay and data, and regular tier 2 work.",
+    3: "They give you a hideout.",
+    4: "Secrets, insurance and high living.",
+}
+
+
+@FAME.on(SOURCES)
+def _rank(game: Game, character: Character, tags: set[str]) -> Iterator[Source]:
+    faction = named(tags, "faction")
+    rank = Fame.of(game, character).ranks.get(faction, 0) if faction else 0
+    if rank in HARDER:
+        yield Effect("Standing", (Modifier(when=("social",), difficulty=HARDER[rank]),))
+    if rank == TOP_RANK:
+        yield Effect("Their full backing", (Modifier(dice=2),))
+
+
+def _affiliation(world: World, mission: Mission) -> Counter[str]:
+    change = Counter[str]()
+    if mission.success and mission.tier:
+        if mission.employer:
+            cost = {"opposed": mission.tier, "estranged": mission.tier - 1}
+            change.update({id: -cost.get(world.relation(mission.employer, id), 0) for id in world.names()})
+            change[mission.employer] += mission.tier
+        if mission.target:
+            change[mission.target] -= mission.tier + 1
+    return change
+
+
+def _shift(game: Game, character: Character, change: Counter[str]) -> None:
+    before, called = Fame.of(game, character), World.of(game).names()
+    points = before.points | {id: before.points.get(id, 0) + by for id, by in change.items() if by}
+    if points == before.points:
+        return
+    after = game.put(before.with_points(points))
+    for id, by in change.items():
+        if by and (rank := after.ranks.get(id, 0)) != before.ranks.get(id, 0):
+            game.log_privately("standing", character, f"now has rank {rank} with {called[id]}")
+    moved = ", ".join(f"{called[id]} {by:+}" for id, by in change.items() if by)
+    game.log("standing", character, f"changes in standing: {moved}", audience=())
+
+
+def _change_fame(game: Game, character: Character, change: int) -> None:
+    add_fame(game, character, change)
+    game.log_privately("standing", character, f"has fame {fame_of(game, character)}")
+
+
+def _check_hired(game: Game, character: Character, employer: str, tier: int) -> None:
+    rank = Fame.of(game, character).ranks.get(employer, 0)
+    if rank == -4 or (rank == -3 and tier == 2):
+        raise AgainstRules(
+            f"{organisation_name(game, employer)} would not give that work to {character.name}, at rank {rank}. "
+            "Flag it as a betrayal, or mark them absent."
+        )
+
+
+@FAME.on(MISSION_ENDS)
+def _word_gets_round(game: Game, mission: Mission, team: list[Character]) -> None:
+    least = 0 if mission.success else -1
+    fame = least if mission.fame is None else mission.fame
+    if (fame >= 0) != mission.success:
+        raise AgainstRules("A success brings 0 to 2 fame, and a failure costs 1 or 2.")
+    for id in (mission.employer, mission.target):
+        if id is not None:
+            organisation_name(game, id)
+    change = _affiliation(World.of(game), mission)
+    for character in team:
+        if mission.employer and not mission.betrayal:
+            _check_hired(game, character, mission.employer, mission.tier)
+        if fame:
+            _change_fame(game, character, fame)
+        _shift(game, character, change)
+
+
+class Add(ForCharacter, kw_only=True):
+    points: Shift
+    faction: Organisation | None = None
+    """Adds affiliation points with them, in place of fame."""
+
+
+@FAME.rule("fame.add", "gm")
+def add(game: Game, args: Add) -> None:
+    """Change a character's fame, which never falls below 0, or their points with an organisation."""
+    character = game.find(Character, args.character)
+    if args.faction is None:
+        _change_fame(game, character, args.points)
+    else:
+        organisation_name(game, args.faction)
+        _shift(game, character, Counter({args.faction: args.points}))

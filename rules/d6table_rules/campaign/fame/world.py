@@ -1,0 +1,143 @@
+"""The world's organisations, and how they stand to each other."""
+
+from itertools import permutations
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from d6table_rules.campaign.bridge.entries import Entry, load, names
+from d6table_rules.campaign.bridge.missions import Organisation
+from d6table_rules.catalog import look_up
+from d6table_rules.checks.context import CONTEXT_NAMED
+from d6table_rules.game import Game
+from d6table_rules.limits import MAX_THINGS
+from d6table_rules.modules import LISTS, Module
+from d6table_rules.pages import Single
+from d6table_rules.pending import Context
+from d6table_rules.records import FEW
+from d6table_rules.refusal import Invalid
+from d6table_rules.rule import Args, Result
+from d6table_rules.values import (
+    Id,
+    Label,
+    Name,
+)
+
+FAME = Module("fame", "Fame and standing", "Fame, titles, and each character's rank with the world's organisations.")
+
+Relation = Literal["allied", "neutral", "estranged", "opposed"]
+STANCES: tuple[Relation, ...] = "allied", "estranged", "opposed"
+Mark = Literal["likes-careless", "like-minded", "underworld", "employer"]
+MANY = Meta(max_length=MAX_THINGS)
+
+
+class Body(Entry, kw_only=True):
+    parent: str | None = None
+    allied: tuple[str, ...] = ()
+    estranged: tuple[str, ...] = ()
+    opposed: tuple[str, ...] = ()
+
+
+SETTING = load("organisations", Body)
+
+
+def _pair(one: str, other: str) -> str:
+    return " ".join(sorted((one, other)))
+
+
+def _lineage(id: str) -> list[str]:
+    parent = SETTING[id].parent
+    return [id, *_lineage(parent)] if parent else [id]
+
+
+def _default_relations() -> dict[str, Relation]:
+    listed: dict[str, Relation] = {_pair(id, each.parent): "allied" for id, each in SETTING.items() if each.parent}
+    for stance in STANCES:
+        listed |= {_pair(id, other): stance for id, each in SETTING.items() for other in getattr(each, stance)}
+    # Towards those of another family, the nearest elder with a stance has the last word.
+    inherited = {
+        _pair(id, other): listed[_pair(elder, other)]
+        for id, other in permutations(SETTING, 2)
+        if _lineage(id)[-1] != _lineage(other)[-1]
+        for elder in reversed(_lineage(id))
+        if _pair(elder, other) in listed
+    }
+    return inherited | listed
+
+
+RELATIONS = _default_relations()
+
+
+class World(Single, kw_only=True):
+    collection = "world"
+    shown = ("added",)
+    added: Annotated[dict[Id, Name], FEW] = {}
+    relations: Annotated[dict[Label, Relation], MANY] = {}
+    """Where they differ from the setting's, by two ids in order with a space between."""
+    marks: Annotated[dict[Id, Annotated[tuple[Mark, ...], FEW]], MANY] = {}
+
+    def names(self) -> dict[str, str]:
+        return names(SETTING) | self.added
+
+    def relation(self, one: str, other: str) -> Relation:
+        return self.relations.get(_pair(one, other)) or RELATIONS.get(_pair(one, other), "neutral")
+
+
+def organisation_name(game: Game, id: str) -> str:
+    return look_up(World.of(game).names(), id, "organisation")
+
+
+@FAME.on(LISTS)
+def _lists(game: Game) -> dict[str, dict[str, str]]:
+    return {"organisations": World.of(game).names()}
+
+
+@FAME.on(CONTEXT_NAMED)
+def _known(game: Game, context: Context) -> None:
+    if context.faction is not None:
+        organisation_name(game, context.faction)
+
+
+class Found(Args, kw_only=True):
+    id: Id | None = None
+    name: Name
+
+
+@FAME.rule("organisation.add", "gm")
+def found(game: Game, args: Found) -> Result:
+    """Add an organisation to the setting's. Everyone knows its name."""
+    world, id = World.of(game), args.id or game.chance.new_id()
+    if id in world.names():
+        raise Invalid(f"There is an organisation {id!r} already.")
+    World.write(game, added=world.added | {id: args.name.strip()})
+    game.log("standing", None, f"adds the organisation {args.name.strip()}")
+    return {"id": id}
+
+
+class Relate(Args, kw_only=True):
+    faction: Organisation
+    other: Organisation
+    relation: Relation
+
+
+@FAME.rule("relation.set", "gm")
+def relate(game: Game, args: Relate) -> None:
+    """Set how two organisations stand to each other."""
+    text = f"has {organisation_name(game, args.faction)} and {organisation_name(game, args.other)} {args.relation}"
+    if args.faction == args.other:
+        raise Invalid("A relation is between two different organisations.")
+    World.write(game, relations=World.of(game).relations | {_pair(args.faction, args.other): args.relation})
+    game.log("standing", None, text, audience=())
+
+
+class SetMarks(Args, kw_only=True):
+    faction: Organisation
+    marks: Annotated[tuple[Mark, ...], FEW] = ()
+
+
+@FAME.rule("organisation.mark", "gm")
+def mark(game: Game, args: SetMarks) -> None:
+    """Say what titles go by: it likes the careless, is like-minded, is of the underworld, or is an employer."""
+    name, marks = organisation_name(game, args.faction), tuple(dict.fromkeys(args.marks))
+    World.write(game, marks=World.of(game).marks | {args.faction: marks})
+    game.log("standing", None, f"marks {name} as {', '.join(marks) or 'nothing special'}", audience=())
