@@ -145,7 +145,7 @@ def test_lifestyle(play, ann, resources, lifestyle):
         ({"advantage": "bail-out"}, "clout", 5, 5),
         ({"advantage": "bail-out", "rival_gang": True}, "strength", 5, 5),
         ({"advantage": "backup"}, "personnel", None, 4),
-        ({"advantage": "backup", "tn": 8}, "personnel", None, 8),
+        ({"advantage": "backup"}, "personnel", 8, 8),
         ({"advantage": "find-work"}, "public_opinion", 3, 3),
         ({"advantage": "answer-questions"}, "personnel", 5, 5),
         ({"advantage": "requisition", "item": "tent"}, "resources", None, 4),
@@ -165,7 +165,7 @@ def test_advantages_are_rolled_once_approved(play, ann, asked, rating, named, tn
 
 def test_the_gm_reads_what_is_asked_and_initiation_is_posted(play, ann):
     play.do("faction.ask", by=ann, **ANN, advantage="bail-out", rival_gang=True, tn=2)
-    assert "against a rival gang, at TN 2" in play.log()[0]["text"]
+    assert "against a rival gang, suggesting TN 2" in play.log()[0]["text"]
     rate(play, magic=2)
     play.do("faction.ask", **ANN, advantage="group-initiation")
     assert "up to grade 2" in play.log("faction", ann)[0]["text"]

@@ -63,6 +63,7 @@ def test_build_points_go_towards_the_price(play, ann):
     play.set("ann", character_points=9)
     with pytest.raises(AgainstRules, match="costs 10 Character Points, and Ann has 9"):
         play.do("sidekick.seek", by=ann, character="ann")
+    play.do("module.set", module="backgrounds")
     play.do("creation.open", character="ann", points=4)
 
     play.do("sidekick.seek", character="ann", waive=True)

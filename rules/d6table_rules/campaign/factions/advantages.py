@@ -77,7 +77,7 @@ def _for_the_gm(game: Game, character: Character, faction: Faction, args: Ask) -
     if args.advantage == "bail-out" and args.rival_gang:
         parts.append("against a rival gang")
     if args.tn:
-        parts.append(f"at TN {args.tn}")
+        parts.append(f"suggesting TN {args.tn}")
     return ", ".join(parts)
 
 
