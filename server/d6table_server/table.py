@@ -165,10 +165,21 @@ class Table:
         try:
             done = encode(Done(command.id, self.seq + 1, rule.handler(game, args) or {}))
             self._record(game, at, rule.op, rule.undo, drawn, command.id, done, args.label)
-        except BaseException:
-            chance.public.drawn, chance.secret.drawn = drawn
+        except BaseException as error:
+            if isinstance(error, Invalid) and chance.seal and drawn != (chance.public.drawn, chance.secret.drawn):
+                self._discard_faces(seat, at, drawn)
+            else:
+                chance.public.drawn, chance.secret.drawn = drawn
             raise
         return done
+
+    def _discard_faces(self, seat: Seat, at: float, drawn: tuple[int, int]) -> None:
+        """A limit, or the number of typed faces wanted, can depend on a roll. The refusal would foretell the next."""
+        game, audience = self._game(seat), None if self.chance.public.drawn != drawn[0] else ()
+        game.log(
+            "dice", None, "sends a command that is refused after rolling, so its faces are discarded", audience=audience
+        )
+        self._record(game, at, "dice.discard", "passes", drawn)
 
     def _follow_seal(self, at: float) -> None:
         """In a new epoch the dice are sealed afresh, in a change of its own so that the hash comes before any roll."""

@@ -16,6 +16,7 @@ import pytest
 from d6table_protocol.client import Client
 from d6table_rules.dice import odds
 from d6table_rules.dice.hindsight import expected_successes
+from d6table_rules.limits import MAX_SECONDS
 from d6table_rules.refusal import AgainstRules, Forbidden, Invalid, NotFound, Refusal
 from d6table_server.book import QUERIES
 from d6table_server.chance import Seal, Stream, seeds
@@ -23,7 +24,7 @@ from d6table_server.stores import Head
 from support.chaos import Chaos, staged
 from support.play import Play
 from support.programs import RedisServer
-from support.sealed import contribute, do, export, with_real_dice
+from support.sealed import audited, contribute, do, export, with_real_dice
 from support.server import Server, cli
 
 DOC = Path(__file__).parents[2] / "docs/dice.md"
@@ -122,28 +123,52 @@ def test_a_refusal_a_query_and_a_failed_commit_draw_nothing(play):
     do(play, "roll", dice="30D")
     lost = faces(play)
     play.table.rewind()
-    with pytest.raises(Invalid, match="Too few"):
-        do(play, "roll.opposed", character="ann", skill="search", rival="bob", rival_faces=[3])
+    with pytest.raises(Forbidden, match="type in"):
+        do(
+            play,
+            "roll.opposed",
+            by=play["ann"].owners[0],
+            character="ann",
+            skill="search",
+            rival="bob",
+            rival_faces=[3],
+        )
     play.ask("odds.check", dice="30D")
 
     do(play, "roll", dice="30D")
     assert (play.update()["draw"][0], faces(play)) == (0, lost)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("hidden", [False, True])
+def test_a_limit_cannot_be_used_to_look_at_the_next_faces(play, hidden):
+    do(play, "landmate.create", id="suit", model="guges", hidden=hidden)
+    do(play, "override", target="clock", field="now", value=MAX_SECONDS)
+    before = play.state()
+    with pytest.raises(Invalid, match="past a limit"):
+        do(play, "override", target="suit", field="status", value="exploding")
+    assert (play.state(), "discarded" in play.log()[0]["text"]) == (before, True)
+    assert bool(play.update("spectator")) != hidden
+
+    do(play, "roll", dice="4D", visibility="gm" if hidden else "public")
+    assert play.update()["secret_draw" if hidden else "draw"][0] == 5
+    do(play, "session.end")
+    assert audited(export(play.table, public=False)).faults == []
+
+
+@pytest.mark.parametrize("seed", range(6))
 def test_nothing_gives_away_a_seed_or_the_next_faces(monkeypatch, seed):
-    play, seats = staged(seed)
+    play, seats = staged(seed, modules=seed > 3)
     do(with_real_dice(play, monkeypatch, seed), "session.start")
     table, chaos, told = play.table, Chaos(play, seats, seed), []
     both = seeds(table.listing.secret, table.state.get(Seal, "dice").nonce)
     for _ in range(400):
-        by, op, args = chaos.next()
+        (by, op, args), seq = chaos.next(), table.seq
         try:
             if not op.startswith("session"):
                 told.append(play.ask(op, by=by, **args) if op in QUERIES else do(play, op, by=by, **args))
         except Refusal as refusal:
             told.append(str(refusal))
-            if op not in QUERIES and "past a limit" not in told[-1]:
+            if op not in QUERIES and table.seq == seq:
                 # With other faces to come, it is refused in the same words.
                 for stream in (table.chance.public, table.chance.secret):
                     stream.use(b"another", stream.mix)
