@@ -1,11 +1,13 @@
 """Several real servers on one real Redis."""
 
 import asyncio
+import re
 import shutil
 import signal
 import subprocess
 import urllib.request
 from contextlib import ExitStack, asynccontextmanager
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -202,3 +204,28 @@ async def test_a_primary_that_is_demoted_and_promoted_again_starts_a_new_epoch(p
 
     assert await pair.gm.closed() == 1013
     assert (await pair.a.join(pair.gm_key)).welcome["epoch"] != pair.gm.welcome["epoch"]
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"),
+    [("colour=red", "redis-py"), ("ssl_cert_reqs=none", "redis-py"), ("decode_responses=yes", "decode_responses")],
+)
+def test_an_option_that_does_not_belong_in_the_address_is_refused(shared_redis, option, cause):
+    refused = cli("table", "list", "--store", f"{shared_redis.url}?{option}", check=False)
+    assert (refused.returncode, cause in refused.stderr) == (2, True)
+
+
+async def test_a_redis_user_needs_channels_and_no_more_than_the_manual_gives(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/operations.md").read_text()
+    rules = re.search(r"`ACL SETUSER d6table ([^`]+)`", manual)[1].split()
+    with RedisServer(tmp_path) as redis:
+        url = redis.url.replace("//", "//d6table:PASSWORD@")
+        redis.client.execute_command("ACL SETUSER d6table", *(each for each in rules if each[0] != "&"))
+        refused = cli("serve", "--port", "0", "--store", url, check=False)
+        assert (refused.returncode, "&d6table:*" in refused.stderr) == (2, True)
+
+        redis.client.execute_command("ACL SETUSER d6table", *rules)
+        redis.client.execute_command("ACL LOG RESET")
+        async with two_nodes(tmp_path, SimpleNamespace(url=url)) as pair:
+            await assert_both_nodes_write_one_history(pair)
+        assert [each for each in redis.client.acl_log() if each["username"] == "d6table"] == []

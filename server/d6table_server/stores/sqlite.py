@@ -35,6 +35,9 @@ ROWS_A_PAGE = 32
 """Indexing rewrites a page for each table, so it waits until there are this many rows for each, within those bounds."""
 ROWS_A_STATEMENT = 256
 SCANS_WORTH_AN_INDEX = 8
+BUSY_SECONDS = 10
+CHECKPOINT_PAGES = 128
+"""Every table waits for a checkpoint, so each is kept to 2 MiB."""
 
 SCHEMA = (
     "CREATE TABLE tables (id TEXT PRIMARY KEY, name TEXT NOT NULL, secret BLOB, epoch TEXT)",
@@ -52,6 +55,7 @@ INDEXED = """
     WHERE i.table_id = ? AND i.seq >= ? ORDER BY i.seq
 """
 UNINDEXED = f"SELECT seq, changes FROM log WHERE position > {WATERMARK} AND table_id = ? AND seq >= ? ORDER BY position"
+NEW_EPOCH = "UPDATE tables SET epoch = lower(hex(randomblob(8)))"
 END = 2**62
 
 
@@ -76,15 +80,20 @@ class SqliteStore:
             elif not path.stat().st_size and self._lock_path.exists():
                 raise StoreError(f"{path} has been in use and is now empty. Restore it from a backup, or delete it.")
             self._db = sqlite3.connect(
-                path.resolve(), timeout=10, isolation_level=None, check_same_thread=False, cached_statements=512
+                path.resolve(),
+                timeout=BUSY_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
+                cached_statements=512,
             )
             self._check_format()
             self._check_length(path.resolve())
             # Each page written is two system calls, so a burst is cheaper in large ones.
             self._db.execute("PRAGMA page_size = 16384")
-            self._db.execute("PRAGMA journal_mode = WAL")
-            # Every table waits for a checkpoint, so each is kept to 2 MiB.
-            self._db.execute("PRAGMA wal_autocheckpoint = 128")
+            self._use_wal()
+            # Before SQLite 3.51.3, two connections that both write and checkpoint can damage a file ("the WAL-reset
+            # bug"). So checkpoints are left to the server, if the store has had one, or to the last who closes it.
+            self._db.execute(f"PRAGMA wal_autocheckpoint = {0 if self._lock_path.exists() else CHECKPOINT_PAGES}")
             self._db.execute("PRAGMA synchronous = FULL")
             self._db.execute("PRAGMA fullfsync = ON")
         if not self._value("PRAGMA user_version"):
@@ -93,11 +102,26 @@ class SqliteStore:
                     self._db.execute(statement)
 
     def _check_format(self) -> None:
-        ours, version = self._value("PRAGMA application_id") == APPLICATION_ID, self._value("PRAGMA user_version")
-        if self._value("SELECT count(*) FROM sqlite_master") + version and not ours:
+        # In one statement, since another process may be making the store at this moment.
+        ((application, version, tables),) = self._db.execute(
+            "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+        )
+        if tables + version and application != APPLICATION_ID:
             raise StoreError(f"{self.name} is some other program's database, not a d6table store.")
         if version > FORMAT:
             raise StoreError(f"{self.name} was written by a newer d6table (format {version}). Upgrade to open it.")
+
+    def _use_wal(self) -> None:
+        """Of two that make a file at once, SQLite turns one away without waiting, to avoid a deadlock."""
+        deadline = time.monotonic() + BUSY_SECONDS
+        while True:
+            try:
+                self._db.execute("PRAGMA journal_mode = WAL")
+                return
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)
 
     def _check_length(self, path: Path) -> None:
         """SQLite reads the missing end of a last page as zeros. Only a checkpoint under way may leave one short."""
@@ -122,12 +146,15 @@ class SqliteStore:
                 ) from None
         self._lock = lock
         with self._transaction():
+            self._db.execute(f"PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES}")
             if self.note("mark") != found:
-                self._db.execute("UPDATE tables SET epoch = lower(hex(randomblob(8)))")
+                self._db.execute(NEW_EPOCH)
         self._leave_mark()
 
     def _mark(self) -> str:
-        return str(self._lock_path.stat().st_ctime_ns)
+        # On Windows `ctime` is when the file was made.
+        times = self._lock_path.stat()
+        return str(max(times.st_ctime_ns, times.st_mtime_ns))
 
     def _leave_mark(self) -> None:
         """The store notes when its lock file last changed, at each start and stop. No copy can keep that time, so
@@ -244,7 +271,11 @@ class SqliteStore:
     def _obstacle(self, table: str, seq: int) -> Outcome | None:
         if not self._value("SELECT count(*) FROM tables WHERE id = ?", table):
             return "deleted"
-        rows = self._rows(table, seq + 1, END)
+        rows = self._rows(table, seq, END)
+        if seq and (not rows or rows.pop(0)[0] != seq):
+            # SQLite's backup interface can restore a file that is open. Going on would leave a gap in the log.
+            self._db.execute(f"{NEW_EPOCH} WHERE id = ?", (table,))
+            return "rolled-back"
         return Behind(Head(rows[-1][0]), unpack(rows)) if rows else None
 
     def _notice_other_writers(self) -> None:

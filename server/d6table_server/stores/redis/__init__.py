@@ -63,13 +63,20 @@ class RedisStore:
         self._node = secrets.token_hex(8)
         self._listeners: dict[str, Listener] = {}
         self._on_news: OnNews = lambda *_: None
-        # A retry could run an append twice. After a failure the log is read instead, which tells what took.
+        # After a failure the log is read, which tells what took. A cluster's pipeline may send an append again all the
+        # same, and that one then finds itself behind.
         options: dict[str, Any] = {"retry": Retry(NoBackoff(), 0), "protocol": 2}
         options |= {"socket_timeout": TIMEOUT_SECONDS, "socket_connect_timeout": TIMEOUT_SECONDS}
         try:
             parts = urlsplit(url)
             self.name = f"{parts.scheme}://{parts.hostname}:{parts.port or 6379}"
             self._redis: Any = Redis.from_url(url, **options)
+            # redis-py passes on whatever follows the `?`, and finds out only here.
+            pool = self._redis.connection_pool
+            if pool.connection_class(**pool.connection_kwargs).encoder.decode_responses:
+                raise StoreError("d6table stores bytes. Take decode_responses out of the Redis address.")
+        except TypeError:
+            raise StoreError(f"An option after the ? is not one that redis-py takes for {self.name}.") from None
         except ValueError:
             raise StoreError("That is not a Redis address. One looks like redis://:password@host:6379/0.") from None
         with self._explained():
@@ -91,6 +98,12 @@ class RedisStore:
     def serve(self, on_news: OnNews, *, accept_data_loss: bool) -> None:
         self._on_news = on_news
         with self._explained():
+            try:
+                self._redis.eval(scripts.PUBLISH, 1, *_keys("tables", "news"))
+            except ResponseError as error:
+                raise StoreError(
+                    f"{self.name} must allow scripts, and the channels &d6table:*. It says: {error}"
+                ) from None
             for primary in () if accept_data_loss else self._primaries():
                 try:
                     settings = primary.config_get(*DURABLE)

@@ -41,9 +41,12 @@ redis.call('XADD', KEYS[2], new_seq .. '-0', 'tag', new_tag, 'changes', changes)
 redis.call('HSET', KEYS[1], 'seq', new_seq, 'tag', new_tag)
 if snapshot ~= '' then redis.call('HSET', KEYS[1], 'snapshot', snapshot, 'snapshot_seq', new_seq) end
 if turn then redis.call('DEL', KEYS[4]) end
-redis.call('SPUBLISH', KEYS[3], node)
+-- Redis does not take back what a failed script wrote, so nothing after the writes may fail it.
+redis.pcall('SPUBLISH', KEYS[3], node)
 return 'stored'
 """
+
+PUBLISH = "return redis.call('SPUBLISH', KEYS[1], '')"
 
 LIST = """#!lua
 local seen = {}
