@@ -49,7 +49,7 @@ class Change(Struct, array_like=True, gc=False):
 read_change = msgpack.Decoder(Change).decode
 
 
-def opened(data: bytes | Raw) -> Any:
+def decoded(data: bytes | Raw) -> Any:
     """Empty bytes stand for nothing."""
     return msgpack.decode(data) if data else None
 

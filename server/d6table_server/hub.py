@@ -1,12 +1,11 @@
 """All open tables. It takes each one's batches round, one at a time: to the crew, the store and the sockets."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Coroutine, Sequence
 from functools import partial
 from math import inf
 from time import monotonic
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import structlog
 
@@ -14,6 +13,7 @@ from d6table_protocol.codec import encode
 from d6table_protocol.messages import Answer
 from d6table_server.crew import Crew
 from d6table_server.frames import frame
+from d6table_server.keeper import Keeper
 from d6table_server.mail import Mail, Post
 from d6table_server.metrics import Tallies
 from d6table_server.room import FAULT, NO_STORE, Asked, Batch, Member, Room, refusal
@@ -21,27 +21,15 @@ from d6table_server.sitting import Errand
 from d6table_server.stores import Behind, Head, Outcome, Store, StoreError
 from d6table_server.table import Table
 
-T = TypeVar("T")
 log = structlog.get_logger()
 
 PRESENCE_SECONDS = 0.25
 ROUNDS_SECONDS = 2
 IDLE_SECONDS = 300
-TROUBLE_SECONDS = 10
 HELD_BACK_SECONDS = 0.002
 CROWD, GATHERING_SECONDS = 200, 0.001
 REWATCH_SECONDS = 10
 ROOMS_A_STEP = 50
-
-
-class _Borrowed:
-    """The store, for use from another thread. Commits then wait only for its calls, and not for the work between."""
-
-    def __init__(self, store: Store, thread: ThreadPoolExecutor) -> None:
-        self._store, self._thread = store, thread
-
-    def __getattr__(self, name: str) -> Callable[..., object]:
-        return lambda *args: self._thread.submit(getattr(self._store, name), *args).result()
 
 
 class Hub:
@@ -50,38 +38,29 @@ class Hub:
         self.rooms: dict[str, Room] = {}
         self.tallies = Tallies()
         self._loop = asyncio.get_running_loop()
-        self._thread = ThreadPoolExecutor(1, "store")
-        self._errands = ThreadPoolExecutor(2, "errands")
-        self._borrowed = cast(Store, _Borrowed(store, self._thread))
         self._crew, self._post = Crew(), Post()
         self.ticker = self._crew.ticker
+        self.keeper = Keeper(store, self.ticker)
         self._tasks: set[asyncio.Task[None]] = set()
         self._opening: dict[str, asyncio.Future[Table | None]] = {}
-        self._held = 0
+        self._busy_rooms = 0
         self._awake: list[Room] = []
         self._sealed: list[tuple[Room, Batch]] = []
         self._committing = False
         self._stirred: set[Room] = set()
         self._empty_since: dict[Room, float] = {}
         self._watched: frozenset[str] = frozenset()
-        self._failed_at = self._complained_at = self._watched_at = -inf
+        self._watched_at = -inf
         self._closing = False
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
         self._tasks.add(task := self._loop.create_task(work))
         task.add_done_callback(self._tasks.discard)
 
-    def _in_store(self, call: Callable[..., T], *args: object) -> asyncio.Future[T]:
-        return self._loop.run_in_executor(self._thread, call, *args)
-
-    def _aside(self, call: Callable[..., T], *args: object) -> asyncio.Future[T]:
-        """For work that may be long, and touches no open table."""
-        return self._loop.run_in_executor(self._errands, self.ticker.during, call, *args)
-
     async def open(self, id: str) -> Room | None:
         if id not in self.rooms:
             if id not in self._opening:
-                self._opening[id] = self._aside(Table.load, self._borrowed, id)
+                self._opening[id] = self.keeper.errand(lambda store: Table.load(store, id))
             try:
                 table = await self._opening[id]
             finally:
@@ -92,14 +71,14 @@ class Hub:
         return self.rooms.get(id)
 
     def wake(self, room: Room) -> None:
-        if not room.held:
-            room.held = True
-            self._held += 1
+        if not room.busy:
+            room.busy = True
+            self._busy_rooms += 1
             self._awake.append(room)
             if not self._committing:
                 self._start_committing()
         else:
-            room.called = True
+            room.wanted_again = True
 
     def _queue(self, room: Room, batch: Batch | Exception) -> None:
         if isinstance(batch, Exception):
@@ -133,7 +112,8 @@ class Hub:
 
     async def _commit(self) -> None:
         sealed, self._sealed, started = self._sealed, [], monotonic()
-        outcomes = await self._in_store(self.store.append, [batch.append for _, batch in sealed])
+        appended = await self.keeper.attempt(self.store.append, [batch.append for _, batch in sealed])
+        outcomes: Sequence[Outcome] = appended or [StoreError(NO_STORE)] * len(sealed)
         self.tallies.commits += 1
         self.tallies.commit_seconds += monotonic() - started
         if all(type(outcome) is Behind and not outcome.changes for outcome in outcomes):
@@ -144,7 +124,7 @@ class Hub:
     def _settle(self, room: Room, batch: Batch, outcome: Outcome) -> None:
         if isinstance(outcome, Head):
             self.tallies.changes += len(batch.append.changes)
-            self._failed_at = -inf
+            self.keeper.note_success()
             then = self._release if len(room.members) < CROWD else self._gather
             self._post.add(room.confirm(batch, outcome), partial(then, room))
             return
@@ -153,10 +133,10 @@ class Hub:
             return
         if isinstance(outcome, StoreError):
             self.tallies.failures += 1
-            self.complain(outcome)
+            self.keeper.complain(outcome)
         else:
             self.tallies.conflicts += bool(batch.append.changes)
-            room.called = True
+            room.wanted_again = True
 
         def recovered(room: Room, mail: Mail | Exception) -> None:
             if isinstance(mail, Exception):
@@ -171,9 +151,9 @@ class Hub:
         self._loop.call_later(GATHERING_SECONDS, self._release, room)
 
     def _release(self, room: Room) -> None:
-        room.held = False
-        self._held -= 1
-        if room.called or room.inbox:
+        room.busy = False
+        self._busy_rooms -= 1
+        if room.wanted_again or room.inbox:
             self.wake(room)
 
     def _fail(self, room: Room, asked: list[Asked], error: Exception) -> None:
@@ -181,31 +161,22 @@ class Hub:
         self._close(room, room.close(asked))
 
     def _close(self, room: Room, mail: Mail) -> None:
-        """It stays held, so nothing wakes it again."""
+        """It stays busy, so nothing wakes it again."""
         del self.rooms[room.table.listing.id]
-        self._held -= 1
+        self._busy_rooms -= 1
         self._post.add(mail)
-
-    def complain(self, error: StoreError) -> None:
-        """An outage is a line now and then, not one for every command."""
-        self._failed_at = monotonic()
-        if self._failed_at > self._complained_at + TROUBLE_SECONDS:
-            self._complained_at = self._failed_at
-            log.error("the store failed", error=str(error))
-
-    def is_troubled(self) -> bool:
-        return monotonic() < self._failed_at + TROUBLE_SECONDS
 
     def run(self, errand: Errand, member: Member, id: str) -> None:
         async def answer() -> None:
             try:
-                member.send(frame(await self._aside(lambda: encode(Answer(id, errand(self._borrowed))))))
+                data = await self.keeper.errand(lambda store: encode(Answer(id, errand(store))))
             except StoreError as error:
-                self.complain(error)
-                member.send(frame(refusal("unavailable", NO_STORE, id)))
+                self.keeper.complain(error)
+                data = refusal("unavailable", NO_STORE, id)
             except Exception:
                 log.exception("a query failed")
-                member.send(frame(refusal("invalid", FAULT, id)))
+                data = refusal("invalid", FAULT, id)
+            self._post.add({member: frame(data)})
 
         self.spawn(answer())
 
@@ -236,7 +207,8 @@ class Hub:
         for step in _steps(stirred):
             # A room that has been closed must not speak for the one opened in its place.
             rooms = {room.table.listing.id: self.rooms.get(room.table.listing.id, room) for room in step}
-            everyone = await self._try(self.store.attendance, {id: room.attendance() for id, room in rooms.items()})
+            here = {id: room.attendance() for id, room in rooms.items()}
+            everyone = await self.keeper.attempt(self.store.attendance, here)
             for id, attendance in (everyone or {}).items():
                 self._post.add(rooms[id].announce(attendance))
 
@@ -244,19 +216,12 @@ class Hub:
         """The same tables are named again now and then, since a cluster may have moved them."""
         if self.rooms.keys() != self._watched or monotonic() > self._watched_at + REWATCH_SECONDS:
             self._watched, self._watched_at = frozenset(self.rooms), monotonic()
-            await self._try(self.store.watch, self._watched)
-
-    async def _try(self, call: Callable[..., T], *args: object) -> T | None:
-        try:
-            return await self._in_store(call, *args)
-        except StoreError as error:
-            self.complain(error)
-            return None
+            await self.keeper.attempt(self.store.watch, self._watched)
 
     async def make_rounds(self) -> None:
         """Now and then, check every table in use against the store, and unload those that have long been empty."""
         while True:
-            self._empty_since = {room: at for room, at in self._empty_since.items() if not room.held}
+            self._empty_since = {room: at for room, at in self._empty_since.items() if not room.busy}
             for step in (steps := _steps(list(self.rooms.values())) or [[]]):
                 await asyncio.sleep(ROUNDS_SECONDS / len(steps))
                 for room in step:
@@ -267,7 +232,7 @@ class Hub:
             self.wake(room)
             if self.store.shared:
                 self.stir(room)
-        elif not room.held and monotonic() - self._empty_since.setdefault(room, monotonic()) >= IDLE_SECONDS:
+        elif not room.busy and monotonic() - self._empty_since.setdefault(room, monotonic()) >= IDLE_SECONDS:
             del self.rooms[room.table.listing.id]
             self.stir(room)
 
@@ -275,13 +240,12 @@ class Hub:
         """Answer everything that has been accepted, unless the store keeps us waiting. Clients then send it again."""
         self._closing = True
         deadline = monotonic() + seconds
-        while (self._tasks or self._held) and monotonic() < deadline:  # noqa: ASYNC110
+        while (self._tasks or self._busy_rooms) and monotonic() < deadline:  # noqa: ASYNC110
             await asyncio.sleep(0.01)
 
     def close(self) -> None:
         self._crew.close()
-        self._thread.shutdown(cancel_futures=True)
-        self._errands.shutdown(cancel_futures=True)
+        self.keeper.close()
 
 
 def _steps(rooms: list[Room]) -> list[list[Room]]:

@@ -75,8 +75,10 @@ class Post:
             try:
                 list(writes)
                 break
-            except Exception:
-                log.exception("a connection failed")
+            except Exception as error:
+                # uvloop refuses a write between a socket's closing and its protocol's being told. asyncio drops it.
+                if "the handler is closed" not in str(error):
+                    log.exception("a connection failed")
         for slices, then in parcels:
             if slices:
                 self._parcels.append((slices, then))

@@ -1,11 +1,9 @@
 """A client's conversation with the server, from its hello to its last request."""
 
 import asyncio
-from http import HTTPStatus
 from typing import Any
 
 import structlog
-from websockets.datastructures import Headers
 from websockets.frames import CloseCode
 from websockets.http11 import Request, Response
 
@@ -71,9 +69,8 @@ class Connection(Socket):
             return None
         if path != "/healthz":
             return self.sockets.loop.run_in_executor(site.thread, hub.ticker.during, site.respond, request)
-        status, answer = HTTPStatus.SERVICE_UNAVAILABLE, self.sockets.loop.create_future()
-        troubled = Response(status.value, status.phrase, Headers({"Content-Length": "0", "Connection": "close"}))
-        answer.set_result(troubled if hub.is_troubled() else site.respond(request))
+        answer = self.sockets.loop.create_future()
+        answer.set_result(site.respond(request, healthy=not hub.keeper.is_troubled()))
         return answer
 
     def on_message(self, data: bytes | None) -> None:
@@ -137,7 +134,7 @@ class Connection(Socket):
             self.turn_away(refused.code, str(refused))
         except Exception as error:
             if isinstance(error, StoreError):
-                network.hub.complain(error)
+                network.hub.keeper.complain(error)
             else:
                 log.exception("a table would not open")
             self.dismiss("unavailable", "The server cannot open that table just now. Its log says why.")
@@ -162,7 +159,8 @@ class Connection(Socket):
         return self.open
 
     def dismiss(self, code: Code, message: str, id: str | None = None) -> None:
-        self.send(frame(refusal(code, message, id)))
+        if not self.transport.is_closing():
+            self.send(frame(refusal(code, message, id)))
         self.close(CloseCode.TRY_AGAIN_LATER if code in ("unavailable", "rate-limited") else CloseCode.POLICY_VIOLATION)
 
     def on_end(self, *, fell_behind: bool = False) -> None:

@@ -77,15 +77,14 @@ def refusal(code: Code, message: str, id: str | None) -> bytes:
 
 
 class Room:
-    __slots__ = ("called", "held", "host", "inbox", "losses", "members", "presence", "table")
+    __slots__ = ("busy", "host", "inbox", "losses", "members", "presence", "table", "wanted_again")
 
     def __init__(self, table: Table, host: Host) -> None:
         self.table = table
         self.host = host
         self.members: dict[Member, None] = {}
         self.inbox: list[Asked] = []
-        self.held = self.called = False
-        """Whether a batch is on its way, and whether another is wanted after it."""
+        self.busy = self.wanted_again = False
         self.losses = 0
         self.presence = b""
 
@@ -95,7 +94,7 @@ class Room:
 
     def seal(self) -> Batch:
         """Judge what is in the inbox. Welcomes are made last, so they hold exactly what is about to be stored."""
-        self.called = False
+        self.wanted_again = False
         table, taken = self.table, self.inbox[:LARGEST_BATCH]
         answers: dict[Member, bytes] = {}
         arrivals: list[Arrival] = []

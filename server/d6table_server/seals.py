@@ -13,7 +13,7 @@ from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import Args, query, rule
 from d6table_rules.sessions import SESSION_ENDS, SESSION_STARTS
 from d6table_server.chance import Digest, Seal, mixed, seeds
-from d6table_server.history import Change, opened
+from d6table_server.history import Change, decoded
 from d6table_server.luck import luck
 from d6table_server.sitting import Sitting
 from d6table_server.talk import read_back
@@ -88,7 +88,7 @@ def record(game: Sitting, args: Before) -> None:
     is_gm = game.is_gm
 
     def seen_by(seat: str, changes: list[Change]) -> list[Map]:
-        updates = (opened(change.update_for(seat)) for change in changes)
+        updates = (decoded(change.update_for(seat)) for change in changes)
         return [{key: value for key, value in each.items() if key != "patch"} for each in updates if each]
 
     def page(changes: list[Change]) -> Map:

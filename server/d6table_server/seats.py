@@ -11,6 +11,7 @@ from d6table_rules.records import GM, INVITE, SPECTATOR, Character, Cover, Landm
 from d6table_rules.refusal import Forbidden, Invalid, NotFound
 from d6table_rules.rule import Args, Result, query, rule
 from d6table_rules.values import Name, Ref
+from d6table_server.chance import Digest
 from d6table_server.sitting import Sitting
 
 
@@ -55,7 +56,7 @@ class Grant(Args, kw_only=True):
     user: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,64}$(?!\n)")]
     """Their id in the other program."""
     name: Name
-    digest: Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$(?!\n)")]
+    digest: Digest
     """The SHA-256 of a claim that their browser keeps: `user`, a colon and something random."""
 
 

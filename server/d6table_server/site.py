@@ -68,20 +68,24 @@ class Site:
                 f"/{each.name}": each.read_bytes for each in web.iterdir() if PurePath(each.name).suffix in TYPES
             }
 
-    def respond(self, request: Request) -> Response:
+    def respond(self, request: Request, *, healthy: bool = True) -> Response:
         path = request.path.partition("?")[0]
-        status, headers, body = self._answer(request, "/index.html" if path == "/" else path)
+        status, headers, body = self._answer(request, "/index.html" if path == "/" else path, healthy)
         if path in FOR_ANY_ORIGIN:
             headers["Access-Control-Allow-Origin"] = "*"
         headers = {"Content-Type": "text/plain; charset=utf-8", "Content-Length": str(len(body))} | ALWAYS | headers
         bare = request.method == "HEAD" or status is HTTPStatus.NOT_MODIFIED
         return Response(status.value, status.phrase, Headers(headers), b"" if bare else body)
 
-    def _answer(self, request: Request, path: str) -> Answer:
+    def _answer(self, request: Request, path: str, healthy: bool) -> Answer:
         if request.method not in ("GET", "HEAD"):
             return HTTPStatus.METHOD_NOT_ALLOWED, {"Allow": "GET, HEAD"}, b"Commands go over the websocket at /ws.\n"
         if path == "/healthz":
-            return HTTPStatus.OK, {}, b"ok\n"
+            return (
+                (HTTPStatus.OK, {}, b"ok\n")
+                if healthy
+                else (HTTPStatus.SERVICE_UNAVAILABLE, {}, b"The store is failing.\n")
+            )
         if asked := foundry.PATH.fullmatch(path):
             return self._package(request, asked[1], asked[2])
         if path not in self.sources:

@@ -48,7 +48,7 @@ class Sockets:
                 socket.data_received(data)
                 continue
             try:
-                if self.pace or socket.held is not None or len(data) > SLICE_BYTES:
+                if self.pace or socket.unread is not None or len(data) > SLICE_BYTES:
                     socket.read_at_pace(data)
                 else:
                     socket.read(data)
@@ -70,7 +70,6 @@ class Socket(asyncio.Protocol, ABC):
         "deadline",
         "fragments",
         "grace",
-        "held",
         "open",
         "protocol",
         "quiet",
@@ -78,6 +77,7 @@ class Socket(asyncio.Protocol, ABC):
         "sockets",
         "transport",
         "unparsed",
+        "unread",
     )
 
     transport: asyncio.Transport
@@ -94,8 +94,8 @@ class Socket(asyncio.Protocol, ABC):
         self.booked = 0.0
         self.grace: int | None = None
         """How far behind it was on passing the limit. One large write, such as a welcome, may still be read."""
-        self.held: bytes | None = None
-        """While it is being slowed down: what it has sent that is yet to be read."""
+        self.unread: bytes | None = None
+        """None unless it is being slowed down."""
         self.fragments: bytearray | None = None
         self.deadline: asyncio.TimerHandle | None = None
 
@@ -142,8 +142,8 @@ class Socket(asyncio.Protocol, ABC):
 
     def read_at_pace(self, data: bytes) -> None:
         """A burst is read in slices with a breath between, and a flood is left to wait, to spare the other tables."""
-        if self.held is not None:
-            self.held += data
+        if self.unread is not None:
+            self.unread += data
             return
         now, pace = monotonic(), self.sockets.pace
         if self.booked <= now + 1:
@@ -152,16 +152,16 @@ class Socket(asyncio.Protocol, ABC):
             if pace:
                 self.booked = max(self.booked, now) + cost / pace
         if data and not self.transport.is_closing():
-            self.held = data
+            self.unread = data
             self.transport.pause_reading()
             self.sockets.loop.call_later(
                 self.booked - now - 0.9 if self.booked > now + 1 else SLICE_SECONDS, self._read_on
             )
 
     def _read_on(self) -> None:
-        held, self.held = self.held, None
-        self.read_at_pace(held or b"")
-        if self.held is None and not self.transport.is_closing():
+        unread, self.unread = self.unread, None
+        self.read_at_pace(unread or b"")
+        if self.unread is None and not self.transport.is_closing():
             self.transport.resume_reading()
 
     def read(self, data: bytes) -> int:

@@ -1,12 +1,17 @@
 import asyncio
 import itertools
 import signal
+import socket
 import sqlite3
+import struct
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import msgpack
 import pytest
 
+from d6table_server import hub
 from d6table_server import table as tables
 from d6table_server.stores import Append, Behind, Head, Listing, StoreError, sqlite
 from d6table_server.stores.sqlite import SqliteStore
@@ -65,6 +70,81 @@ async def test_after_a_failed_commit_the_same_id_applies_once(live, store, monke
 
     assert reply["seq"] == 2
     assert points(live.gm) == points(await spectator.settle()) == points(await live.join(live.gm_key)) == 99_999
+
+
+@ONLY_SQLITE
+@pytest.mark.parametrize("method", ["append", "watch", "attendance"])
+async def test_an_error_that_the_store_does_not_expect_leaves_nothing_stuck(live, store, monkeypatch, method):
+    monkeypatch.setattr(hub, "REWATCH_SECONDS", 0)
+    await live.gm.receive(presence=True)
+    failed, real = threading.Event(), getattr(store, method)
+
+    def failing(*args):
+        monkeypatch.setattr(store, method, real)
+        failed.set()
+        raise MemoryError
+
+    monkeypatch.setattr(store, method, failing)
+    await (await live.open()).send(type="hello", version=1, key=live.gm_key)
+    assert await asyncio.to_thread(failed.wait, 20)
+    while (await live.gm.attempt("roll", {"dice": 1}))["type"] != "done":
+        pass
+    await live.join(live.spectator_key)
+    while not (await live.gm.receive(presence=True)).get("spectators"):
+        pass
+
+
+@ONLY_SQLITE
+async def test_a_file_restored_under_a_running_server_starts_a_new_epoch(live, address):
+    await live.gm.do("character.create", **COP)
+    with closing(sqlite3.connect(address)) as file, closing(sqlite3.connect(":memory:")) as backup:
+        file.backup(backup)
+        await live.gm.do("damage", **HIT)
+        backup.backup(file)
+    assert (await live.gm.attempt("damage", HIT))["code"] == "unavailable"
+
+    back = await live.join(live.gm_key, resuming=live.gm)
+    assert (points(back), back.welcome["epoch"] == live.gm.welcome["epoch"]) == (100_000, False)
+
+
+@ONLY_SQLITE
+async def test_only_the_server_checkpoints(live, reopen, address):
+    size = address.stat().st_size
+    with reopen() as beside:
+        beside.stage("imported", 1, [msgpack.packb(bytes(4 << 20))])
+    assert address.stat().st_size == size
+    await live.gm.do("roll", dice=1)
+    assert address.stat().st_size > 4 << 20
+
+
+def test_a_store_can_be_made_by_several_at_once(tmp_path):
+    with ThreadPoolExecutor(4) as pool:
+        for number in range(40):
+            list(pool.map(lambda path: SqliteStore(path).close(), [tmp_path / str(number)] * 4))
+
+
+async def test_links_that_are_reset_in_play_put_no_errors_in_the_log(tmp_path):
+    with Server(tmp_path, "--rate-limit", "0") as server:
+        keys = server.keys()
+        async with Switchboard(server.port) as board:
+            gm = await board.join(keys["gm_key"])
+
+            async def come_and_go(replies):
+                wire = await board.join(keys["spectator_key"])
+                for _ in range(5):
+                    await wire.send(type="query", id="q", op="history", args={"before": 99})
+                await gm.send(type="command", id=str(id(wire)), op="roll", args={"dice": 3})
+                for _ in range(replies):
+                    await wire.receive()
+                transport = wire.socket.transport
+                transport.get_extra_info("socket").setsockopt(
+                    socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0)
+                )
+                transport.abort()
+
+            await asyncio.gather(*(come_and_go(number % 4) for number in range(120)))
+        server.stop(signal.SIGTERM)
+    assert '"error"' not in server.err
 
 
 @ONLY_SQLITE

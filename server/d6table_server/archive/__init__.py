@@ -11,7 +11,7 @@ from d6table_rules.records import KINDS, Record, Seat
 from d6table_rules.rule import Args, query
 from d6table_rules.state import State
 from d6table_server.archive.lines import ChangeLine, EndLine, Line, PublicLine, RecordLine, TableLine
-from d6table_server.history import Change, opened, read_change
+from d6table_server.history import Change, decoded, read_change
 from d6table_server.sitting import Sitting
 from d6table_server.stores import FORMAT, Store, StoreError
 
@@ -34,12 +34,12 @@ def _as_line(change: Change) -> ChangeLine:
         (
             each.collection,
             each.id,
-            *(_without_claim(each.collection, opened(side)) for side in (each.before, each.after)),
+            *(_without_claim(each.collection, decoded(side)) for side in (each.before, each.after)),
         )
         for each in change.edits
     ]
-    fields["private"] = [(seats, opened(update)) for seats, update in change.private]
-    return ChangeLine(**fields | {"done": opened(change.done), "public": opened(change.public)})
+    fields["private"] = [(seats, decoded(update)) for seats, update in change.private]
+    return ChangeLine(**fields | {"done": decoded(change.done), "public": decoded(change.public)})
 
 
 def opening(name: str, seq: int, records: list[Record]) -> str:
@@ -65,7 +65,7 @@ def public_export(store: Store, table: str, name: str, seq: int, pages: Iterable
     yield _text([PublicLine(FORMAT, name, seq)])
     count = 0
     for after in pages:
-        updates = [opened(change.public) for change in _changes(store, table, after, seq) if change.public]
+        updates = [decoded(change.public) for change in _changes(store, table, after, seq) if change.public]
         count += len(updates)
         yield _text(updates)
     yield _text([{"type": "end", "updates": count}])
