@@ -10,9 +10,9 @@ from msgspec import Meta
 
 from d6table_rules.catalog import SECTIONS, Catalog, suggestion
 from d6table_rules.characters.pools import skill_id
-from d6table_rules.characters.traits import start_routines
 from d6table_rules.game import Game
 from d6table_rules.limits import MAX_THINGS
+from d6table_rules.lives.traits import start_routines
 from d6table_rules.prompts import holding_up
 from d6table_rules.proofreading import proofread
 from d6table_rules.records import Character, House

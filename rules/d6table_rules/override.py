@@ -8,17 +8,17 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from d6table_rules.catalog import suggestion
-from d6table_rules.characters.traits import start_routines
+from d6table_rules.characters.actions import note
+from d6table_rules.characters.references import check_owners, check_references
 from d6table_rules.characters.wounds import die, set_body_points, threshold
-from d6table_rules.combat.actions import note
 from d6table_rules.combat.damage import FUSE_DICE
 from d6table_rules.combat.turns import fighters
 from d6table_rules.game import Game
 from d6table_rules.gear.armor import put_on
 from d6table_rules.gear.landmates import seat_pilot
+from d6table_rules.lives.traits import start_routines
 from d6table_rules.pages import ModuleRecord, Page, module_kinds
 from d6table_rules.records import Character, Clock, Combat, Cover, Landmate, Options, Record, Thing
-from d6table_rules.references import check_owners, check_references
 from d6table_rules.refusal import Invalid, NotFound
 from d6table_rules.rule import Args, rule
 from d6table_rules.timers import run_until, wind

@@ -6,11 +6,11 @@ from typing import Any
 
 from d6table_rules import listings
 from d6table_rules.catalog import SECTIONS, Catalog, look_up, rulebook
-from d6table_rules.characters.budgets import misfits
 from d6table_rules.characters.pools import listing
 from d6table_rules.dice.codes import damage_code
 from d6table_rules.game import Game
 from d6table_rules.limits import MAX_DICE
+from d6table_rules.lives.budgets import misfits
 from d6table_rules.records import Character, Encounter
 from d6table_rules.refusal import Invalid, Refusal
 from d6table_rules.tags import all_tags, misspelt, tags_in

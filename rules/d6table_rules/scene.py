@@ -6,14 +6,14 @@ from msgspec import Meta, json
 from msgspec.structs import asdict, replace
 
 from d6table_rules.catalog import look_up
-from d6table_rules.characters import creation
-from d6table_rules.characters.traits import start_routines
 from d6table_rules.combat import order
 from d6table_rules.combat.distances import forget
 from d6table_rules.game import Game
 from d6table_rules.gear.landmates import seat_pilot
 from d6table_rules.hooks import Hook
 from d6table_rules.limits import MAX_NAME
+from d6table_rules.lives import creation
+from d6table_rules.lives.traits import start_routines
 from d6table_rules.pages import packed, pages_of, unpack
 from d6table_rules.prompts import skip_all
 from d6table_rules.records import Character, Cover, Encounter, Landmate, LastCheck, Prompt, Seat, Thing, Timer

@@ -6,13 +6,13 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
-from d6table_rules.characters.traits import start_routines
+from d6table_rules.characters.references import check_owners, check_references
 from d6table_rules.characters.wounds import set_body_points
 from d6table_rules.combat.order import OUT_OF_THE_FIGHT
 from d6table_rules.game import Game
+from d6table_rules.lives.traits import start_routines
 from d6table_rules.pages import packed, unpack
 from d6table_rules.records import Character
-from d6table_rules.references import check_owners, check_references
 from d6table_rules.refusal import Invalid
 from d6table_rules.rule import Args, ForCharacter, Result, query, rule
 from d6table_rules.values import Refs, Value

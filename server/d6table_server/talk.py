@@ -6,9 +6,9 @@ from typing import Annotated
 from msgspec import Meta
 
 from d6table_protocol.messages import Map, Seq
+from d6table_rules.characters.references import check_owners
 from d6table_rules.limits import MAX_NOTE
 from d6table_rules.records import GM, Seat
-from d6table_rules.references import check_owners
 from d6table_rules.rule import Args, query, rule
 from d6table_rules.values import Refs
 from d6table_server.history import Change, read_change

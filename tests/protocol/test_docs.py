@@ -107,7 +107,7 @@ def test_the_client_example_rolls(server):
 
 
 RULES_IMPORTS = """
-from d6table_rules.combat.actions import act
+from d6table_rules.characters.actions import act
 from d6table_rules.characters.conditions import afflict
 from d6table_rules.game import Game
 from d6table_rules.records import Character

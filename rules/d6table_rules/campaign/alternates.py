@@ -14,12 +14,12 @@ from d6table_rules.campaign.bridge.shared import (
     present,
     settings_block,
 )
-from d6table_rules.characters.players import RELEASING, TAKEN
 from d6table_rules.characters.qualities import QUALITIES, VETOES, Deed, Quality
 from d6table_rules.checks.rolling import ROLLING
 from d6table_rules.combat.order import leave
 from d6table_rules.game import Game
 from d6table_rules.gear.trade import HANDED_OVER
+from d6table_rules.lives.players import RELEASING, TAKEN
 from d6table_rules.modules import SWITCHED, Module
 from d6table_rules.pages import Page
 from d6table_rules.panels import Block, Row, button, form

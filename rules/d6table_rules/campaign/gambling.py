@@ -8,11 +8,11 @@ from msgspec import Meta
 from d6table_rules.campaign.bridge.particulars import has_tag
 from d6table_rules.campaign.bridge.shared import Settings, Several, month, present, settings_block
 from d6table_rules.campaign.bridge.target_numbers import attempt_against, skill_dice
+from d6table_rules.characters.inventory import awake, between_fights, credit, pay
 from d6table_rules.characters.pools import pool_for
 from d6table_rules.characters.qualities import qualities
 from d6table_rules.checks.trials import attempt, consequence
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import awake, between_fights, credit, pay
 from d6table_rules.modifiers import Effect, Modifier
 from d6table_rules.modules import Module
 from d6table_rules.pages import Page, Single

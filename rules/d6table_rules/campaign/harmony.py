@@ -6,8 +6,8 @@ from typing import Literal, get_args
 from d6table_rules.campaign.bridge.goods import BOUGHT, TERMS, Terms
 from d6table_rules.campaign.bridge.karma import HARMONY_HELD, HARMONY_SPENT
 from d6table_rules.campaign.bridge.shared import Settings, settings_block
+from d6table_rules.characters.inventory import credit
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import credit
 from d6table_rules.modules import Module
 from d6table_rules.pages import Page
 from d6table_rules.panels import Block, Figure, Row, button, form, stored

@@ -8,12 +8,12 @@ from d6table_rules.campaign.bridge.magic import post
 from d6table_rules.campaign.bridge.particulars import essence, has_tag
 from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
 from d6table_rules.campaign.bridge.shared import influence
+from d6table_rules.characters.actions import note
 from d6table_rules.characters.conditions import afflict, lift
 from d6table_rules.characters.pools import SOURCES
 from d6table_rules.characters.qualities import QUALITIES, VETOES, Deed, Quality
 from d6table_rules.characters.wounds import LAST_STANDS, PULPED, die, knock_down, pulp, set_body_points
 from d6table_rules.checks.rolling import ROLLING
-from d6table_rules.combat.actions import note
 from d6table_rules.combat.damage import PROTECTION, Protection
 from d6table_rules.combat.order import STOOD_DOWN
 from d6table_rules.game import Game

@@ -18,14 +18,14 @@ from d6table_rules.campaign.bridge.shared import (
     present,
     settings_block,
 )
-from d6table_rules.characters import creation
-from d6table_rules.characters.advancement import ADVANCEMENT_PRICE, POINTS_OWED, points_to_spare
+from d6table_rules.characters.inventory import awake, between_fights
 from d6table_rules.characters.points import ON_A_CHECK
 from d6table_rules.characters.pools import own_dice, pool_for
 from d6table_rules.checks.open_rolls import accept
 from d6table_rules.checks.trials import attempt, consequence
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import awake, between_fights
+from d6table_rules.lives import creation
+from d6table_rules.lives.advancement import ADVANCEMENT_PRICE, POINTS_OWED, points_to_spare
 from d6table_rules.modules import Module
 from d6table_rules.pages import Page, Single
 from d6table_rules.panels import Block, Figure, Row, button, form, stored

@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
+from d6table_rules.characters.actions import act
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import can_try, listing, pool_for, skill_id, skill_name
 from d6table_rules.checks.context import InContext, checked, manner, tags_of
 from d6table_rules.checks.plain import audience_for, compare, report
 from d6table_rules.checks.rolling import follow_up, kept, ready, roll_for
-from d6table_rules.combat.actions import act
 from d6table_rules.game import Game
 from d6table_rules.pending import Context, Pool
 from d6table_rules.records import Character, LastCheck

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from d6table_rules.catalog import look_up
+from d6table_rules.characters.actions import act, rehearse
 from d6table_rules.characters.points import ON_A_CHECK, SECOND_CHANCES, add_die, adjusted, buy_die, spend_before
 from d6table_rules.characters.pools import bare_pool, listing, pool_for, situations, skill_id
 from d6table_rules.characters.sources import HARDER_CHECKS, circumstances
@@ -12,7 +13,6 @@ from d6table_rules.checks.context import InContext, checked, manner
 from d6table_rules.checks.open_rolls import OpenRoll, open_check, prompt_on_a_roll, reopened
 from d6table_rules.checks.outcomes import Lift, bargain, lifting_difficulty, outcome
 from d6table_rules.checks.rolling import against, follow_up, kept, ready, roll_for
-from d6table_rules.combat.actions import act, rehearse
 from d6table_rules.dice import odds
 from d6table_rules.dice.check import score, verdict
 from d6table_rules.dice.codes import pool_code

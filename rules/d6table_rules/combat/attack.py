@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from d6table_rules.characters.actions import act
 from d6table_rules.characters.conditions import hindrance, lift
 from d6table_rules.characters.points import adjusted, spend_before
 from d6table_rules.characters.pools import pool_for, working_limb
 from d6table_rules.characters.sources import circumstances, is_driving
 from d6table_rules.checks.context import InContext, checked
 from d6table_rules.checks.rolling import ready, roll_for
-from d6table_rules.combat.actions import act
 from d6table_rules.combat.blasts import Nearby
 from d6table_rules.combat.damage import exposed, occupant, rank_of
 from d6table_rules.combat.distances import around, between

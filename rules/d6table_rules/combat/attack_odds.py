@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
+from d6table_rules.characters.actions import rehearse
 from d6table_rules.characters.pools import effective
 from d6table_rules.characters.qualities import qualities
 from d6table_rules.characters.sources import is_driving
 from d6table_rules.characters.wounds import threshold
 from d6table_rules.combat import reactions
-from d6table_rules.combat.actions import rehearse
 from d6table_rules.combat.attack import Attack, plan
 from d6table_rules.combat.blasts import band_dice
 from d6table_rules.combat.damage import exposed, land, occupant

@@ -6,16 +6,16 @@ from typing import Annotated
 from msgspec import Meta
 
 from d6table_rules.catalog import look_up
+from d6table_rules.characters.actions import act
+from d6table_rules.characters.inventory import use_up
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import pool_for
 from d6table_rules.checks.trials import attempt, consequence
-from d6table_rules.combat.actions import act
 from d6table_rules.combat.damage import exposed, rank_of, strike
 from d6table_rules.combat.distances import around
 from d6table_rules.combat.turns import fighter
 from d6table_rules.dice.codes import damage_code
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import use_up
 from d6table_rules.limits import MAX_ITEMS
 from d6table_rules.listings import Band, Gear
 from d6table_rules.modifiers import Modifier

@@ -5,11 +5,11 @@ Each step goes on to the next unless it has to ask a player. The answer then tak
 
 from msgspec.structs import replace
 
+from d6table_rules.characters.actions import note
 from d6table_rules.characters.points import ON_A_CHECK, ON_A_DEFENCE, buy_successes, offer
 from d6table_rules.checks.open_rolls import OpenRoll, waits_on_a_roll
 from d6table_rules.checks.rolling import follow_up, kept, roll_pool
 from d6table_rules.combat import reactions
-from d6table_rules.combat.actions import note
 from d6table_rules.combat.hits import metres_off, resolve_attack
 from d6table_rules.combat.reactions import DIVE_CLEAR, defender_of, difficulty, is_hit, standing_dodge
 from d6table_rules.dice.check import verdict

@@ -2,12 +2,12 @@
 
 from typing import Literal
 
+from d6table_rules.characters.actions import act, note, reaction_cost, stuck
 from d6table_rules.characters.conditions import afflict, hindrance, lift
 from d6table_rules.characters.pools import pool_for
 from d6table_rules.characters.qualities import VETOES
 from d6table_rules.checks.rolling import check_aloud
 from d6table_rules.checks.trials import attempt, consequence
-from d6table_rules.combat.actions import act, note, reaction_cost, stuck
 from d6table_rules.combat.turns import combatant, fight, fighter, yield_turn
 from d6table_rules.game import Game
 from d6table_rules.pending import Trial

@@ -6,12 +6,12 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
+from d6table_rules.characters.actions import note
 from d6table_rules.characters.conditions import afflict, hindrance, lift
 from d6table_rules.characters.pools import effective, module_modifiers, pool_for
 from d6table_rules.characters.qualities import VETOES
 from d6table_rules.characters.sources import circumstances
 from d6table_rules.checks.rolling import check_aloud
-from d6table_rules.combat.actions import note
 from d6table_rules.combat.turns import begin, combatant, fight, fighter, fighters, move_on
 from d6table_rules.game import Game
 from d6table_rules.hooks import Hook

@@ -4,13 +4,13 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from d6table_rules.characters.actions import note, reaction_cost, stuck
 from d6table_rules.characters.conditions import hindrance, lift
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import pool_for
 from d6table_rules.characters.qualities import qualities
 from d6table_rules.characters.sources import is_driving
 from d6table_rules.checks.rolling import check_aloud
-from d6table_rules.combat.actions import note, reaction_cost, stuck
 from d6table_rules.combat.damage import occupant
 from d6table_rules.dice import odds
 from d6table_rules.game import Game

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from d6table_rules.combat.actions import actions_left, note
+from d6table_rules.characters.actions import actions_left, note
 from d6table_rules.combat.attack import Attack, attack
 from d6table_rules.combat.turns import end_turn, fight, fighters
 from d6table_rules.combat.wielding import Mode

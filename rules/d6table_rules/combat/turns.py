@@ -2,8 +2,8 @@
 
 from itertools import chain
 
+from d6table_rules.characters.actions import actions_left, declare, note
 from d6table_rules.characters.conditions import hindrance, lift
-from d6table_rules.combat.actions import actions_left, declare, note
 from d6table_rules.game import Game
 from d6table_rules.prompts import holding_up, skip_all
 from d6table_rules.records import Character, Combat, Landmate, Tally

@@ -5,13 +5,13 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from d6table_rules.catalog import look_up
+from d6table_rules.characters.actions import note
+from d6table_rules.characters.inventory import carried, use_up
 from d6table_rules.characters.pools import effective, lent
 from d6table_rules.characters.sources import circumstances, is_driving
-from d6table_rules.combat.actions import note
 from d6table_rules.combat.damage import rank_of
 from d6table_rules.dice.codes import damage_code
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import carried, use_up
 from d6table_rules.listings import Ranges, Weapon
 from d6table_rules.modifiers import Effect, Modifier, Source, resolve
 from d6table_rules.pending import Harm

@@ -1,8 +1,8 @@
 """Wearing armour, and keeping it charged."""
 
+from d6table_rules.characters.actions import act
 from d6table_rules.characters.conditions import afflict, lift
 from d6table_rules.characters.sources import worn, worn_value
-from d6table_rules.combat.actions import act
 from d6table_rules.game import Game
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules

@@ -5,8 +5,8 @@ from functools import partial
 
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.body_points import LACING, roll_body_points
+from d6table_rules.characters.inventory import Quote, between_fights, free_key, pay, quote
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import Quote, between_fights, free_key, pay, quote
 from d6table_rules.hooks import Hook
 from d6table_rules.listings import CharacterType, ImplantModel, Package, PartModel, Rating, Step
 from d6table_rules.records import Character, Implant, Part

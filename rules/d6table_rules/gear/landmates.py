@@ -5,14 +5,14 @@ from typing import Annotated
 from msgspec import Meta
 
 from d6table_rules.catalog import look_up
+from d6table_rules.characters.actions import act
 from d6table_rules.characters.conditions import hindrance, lift
-from d6table_rules.combat.actions import act
+from d6table_rules.characters.inventory import use_up
+from d6table_rules.characters.references import check_owners
 from d6table_rules.combat.distances import forget, share_place
 from d6table_rules.combat.turns import fighter
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import use_up
 from d6table_rules.records import Character, Landmate
-from d6table_rules.references import check_owners
 from d6table_rules.refusal import AgainstRules, Forbidden
 from d6table_rules.rule import Args, ForCharacter, Result, rule
 from d6table_rules.values import HOUR, MINUTE, DiceCount, Id, Name, Ref, Refs

@@ -2,14 +2,14 @@
 
 from msgspec.structs import replace
 
+from d6table_rules.characters.actions import act
+from d6table_rules.characters.inventory import between_fights, out_of_the_fight, pay, start_shift
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import own_dice, pool_for
 from d6table_rules.characters.sources import worn, worn_value
 from d6table_rules.checks.trials import attempt, consequence
-from d6table_rules.combat.actions import act
 from d6table_rules.game import Game
 from d6table_rules.gear.cybernetics import full_body, rung
-from d6table_rules.gear.inventory import between_fights, out_of_the_fight, pay, start_shift
 from d6table_rules.pending import Trial
 from d6table_rules.records import Character, Landmate, Part
 from d6table_rules.refusal import AgainstRules, Forbidden, NotFound

@@ -8,12 +8,12 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from d6table_rules.catalog import suggestion
-from d6table_rules.combat.actions import act
+from d6table_rules.characters.actions import act
+from d6table_rules.characters.inventory import add_gear, add_weapon, credit, out_of_the_fight, pay, quote, use_up
 from d6table_rules.game import Game
 from d6table_rules.gear import landmates
 from d6table_rules.gear.armor import owned_value, receive
 from d6table_rules.gear.cybernetics import VETOED_GOODS, Priced, charge, upkeep
-from d6table_rules.gear.inventory import add_gear, add_weapon, credit, out_of_the_fight, pay, quote, use_up
 from d6table_rules.hooks import Amend, Gather, Hook
 from d6table_rules.listings import Ware
 from d6table_rules.records import CarriedWeapon, Character

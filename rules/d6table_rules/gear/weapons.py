@@ -3,13 +3,13 @@
 from msgspec.structs import replace
 
 from d6table_rules.catalog import look_up
+from d6table_rules.characters.actions import act, actions_left
+from d6table_rules.characters.inventory import add_gear, carried, start_shift, use_up
 from d6table_rules.characters.pools import pool_for
 from d6table_rules.checks.trials import attempt, consequence
-from d6table_rules.combat.actions import act, actions_left
 from d6table_rules.combat.turns import fighter
 from d6table_rules.combat.wielding import guns_drawn
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import add_gear, carried, start_shift, use_up
 from d6table_rules.pending import Trial
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules

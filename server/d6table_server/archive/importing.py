@@ -7,10 +7,10 @@ from msgspec import Raw
 
 from d6table_protocol.codec import encode
 from d6table_protocol.messages import Done, Update
+from d6table_rules.characters.references import check_references
 from d6table_rules.game import Game
 from d6table_rules.pages import ModuleRecord
 from d6table_rules.records import GM, KINDS, Record, Seat, Thing
-from d6table_rules.references import check_references
 from d6table_rules.refusal import Invalid, Refusal
 from d6table_rules.state import EMPTY_TABLE, State
 from d6table_server.archive import all_records

@@ -24,11 +24,11 @@ from d6table_rules.campaign.bridge.magic import post
 from d6table_rules.campaign.bridge.particulars import Particulars, essence
 from d6table_rules.campaign.bridge.shared import Someone, influence, present
 from d6table_rules.campaign.bridge.target_numbers import attempt_test, own_dice_of, skill_dice
+from d6table_rules.characters.actions import act
+from d6table_rules.characters.inventory import awake
 from d6table_rules.checks.trials import consequence
-from d6table_rules.combat.actions import act
 from d6table_rules.dice.targets import LOWEST
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import awake
 from d6table_rules.pages import Page
 from d6table_rules.pending import Pool, Trial
 from d6table_rules.records import FEW, Character

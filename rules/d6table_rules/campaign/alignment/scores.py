@@ -11,10 +11,10 @@ from d6table_rules.campaign.bridge.entries import Entry, load, names
 from d6table_rules.campaign.bridge.karma import Pay, pay_karma
 from d6table_rules.campaign.bridge.shared import Percent, Someone
 from d6table_rules.catalog import look_up
-from d6table_rules.characters.advancement import spend_points
+from d6table_rules.characters.inventory import awake
 from d6table_rules.characters.wounds import PULPED
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import awake
+from d6table_rules.lives.advancement import spend_points
 from d6table_rules.modules import LISTS, Module
 from d6table_rules.pages import Page
 from d6table_rules.records import Character

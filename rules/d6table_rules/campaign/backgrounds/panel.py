@@ -12,8 +12,8 @@ from d6table_rules.campaign.bridge.entries import (
     creation_block,
     is_new,
 )
-from d6table_rules.characters.advancement import points_to_spare
 from d6table_rules.game import Game
+from d6table_rules.lives.advancement import points_to_spare
 from d6table_rules.panels import Action, Block, Figure, Row, button, form
 from d6table_rules.records import Character
 from d6table_rules.values import title

@@ -24,13 +24,13 @@ from d6table_rules.campaign.bridge.particulars import Particulars, has_tag
 from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
 from d6table_rules.campaign.fame.renown import TITLES, add_fame, entitle
 from d6table_rules.catalog import look_up
-from d6table_rules.characters.advancement import spend_points
-from d6table_rules.characters.budgets import SKILL_LIMIT, attribute_limit
+from d6table_rules.characters.inventory import credit
 from d6table_rules.characters.pools import attribute_of, listing, own_dice, skill_id
 from d6table_rules.characters.qualities import qualities
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import credit
 from d6table_rules.limits import MAX_DICE
+from d6table_rules.lives.advancement import spend_points
+from d6table_rules.lives.budgets import SKILL_LIMIT, attribute_limit
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter, Result

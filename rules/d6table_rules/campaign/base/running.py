@@ -22,8 +22,8 @@ from d6table_rules.campaign.bridge.living import Lifestyle
 from d6table_rules.campaign.bridge.shared import Several, influence, leads
 from d6table_rules.campaign.bridge.target_numbers import USUAL_TN, make_test
 from d6table_rules.characters.conditions import lift
+from d6table_rules.characters.inventory import pay
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import pay
 from d6table_rules.modifiers import Modifier
 from d6table_rules.pending import Pool
 from d6table_rules.records import Character, Thing

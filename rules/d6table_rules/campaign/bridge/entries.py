@@ -11,12 +11,12 @@ import msgspec
 from d6table_rules.campaign.bridge.particulars import tags
 from d6table_rules.campaign.bridge.shared import SHARED, Settings
 from d6table_rules.catalog import look_up
-from d6table_rules.characters.advancement import POINTS_OWED
 from d6table_rules.characters.body_points import add_body_die
-from d6table_rules.characters.creation import CREATED
 from d6table_rules.characters.pools import attribute_of, listing, own_dice, skill_name, trained
 from d6table_rules.game import Game
 from d6table_rules.hooks import Gather
+from d6table_rules.lives.advancement import POINTS_OWED
+from d6table_rules.lives.creation import CREATED
 from d6table_rules.modifiers import Modifier
 from d6table_rules.pages import Page
 from d6table_rules.panels import Action, Block, Row, button, form, stored

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from d6table_rules.campaign.bridge.shared import SHARED, Settings
 from d6table_rules.catalog import look_up
+from d6table_rules.characters.inventory import PRICES, Quote
 from d6table_rules.game import Game
 from d6table_rules.gear.cybernetics import LADDERS
-from d6table_rules.gear.inventory import PRICES, Quote
 from d6table_rules.gear.trade import wares
 from d6table_rules.hooks import Amend, Hook
 from d6table_rules.limits import MAX_THINGS

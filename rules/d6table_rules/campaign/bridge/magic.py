@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from d6table_rules.campaign.bridge.particulars import Particulars
 from d6table_rules.campaign.bridge.shared import SHARED
 from d6table_rules.campaign.bridge.target_numbers import TargetNumber, attempt_test, gms_tn, own_dice_of
+from d6table_rules.characters.inventory import awake
 from d6table_rules.checks.trials import consequence
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import awake
 from d6table_rules.panels import Block, form
 from d6table_rules.pending import Trial
 from d6table_rules.records import Character

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from d6table_rules.campaign.bridge.shared import SHARED, Several, leads, settings_block
+from d6table_rules.characters.inventory import credit
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import credit
 from d6table_rules.hooks import Amend, Hook
 from d6table_rules.panels import Block, form
 from d6table_rules.records import Character

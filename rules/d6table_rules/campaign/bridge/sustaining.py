@@ -7,9 +7,9 @@ from d6table_rules.campaign.bridge.boxes import DROPS
 from d6table_rules.campaign.bridge.shared import SHARED, Settings
 from d6table_rules.campaign.bridge.shared import Several as Targets
 from d6table_rules.catalog import look_up
+from d6table_rules.characters.inventory import awake
 from d6table_rules.characters.pools import SOURCES
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import awake
 from d6table_rules.modifiers import Effect, Modifier, Source
 from d6table_rules.modules import LISTS, Module
 from d6table_rules.pages import Page

@@ -7,6 +7,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from d6table_rules.campaign.bridge.shared import SHARED, Someone
+from d6table_rules.characters.actions import rehearse
 from d6table_rules.characters.points import adjusted
 from d6table_rules.characters.pools import bare_pool, can_try, pool_for, situations, skill_id
 from d6table_rules.characters.sources import circumstances
@@ -14,7 +15,6 @@ from d6table_rules.checks.context import InContext, checked, manner, tags_of
 from d6table_rules.checks.plain import audience_for, compare, report
 from d6table_rules.checks.rolling import ROLLED, ready
 from d6table_rules.checks.trials import settle
-from d6table_rules.combat.actions import rehearse
 from d6table_rules.dice import odds, targets
 from d6table_rules.dice.codes import pool_code
 from d6table_rules.dice.targets import LOWEST, Chains, faces_of, roll_chains

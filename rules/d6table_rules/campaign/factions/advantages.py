@@ -8,9 +8,9 @@ from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
 from d6table_rules.campaign.bridge.target_numbers import USUAL_TN, TargetNumber
 from d6table_rules.campaign.factions import goods
 from d6table_rules.campaign.factions.roster import FACTIONS, Faction, InFaction, Rating, as_member, roll_rating, tell
+from d6table_rules.characters.inventory import between_fights
 from d6table_rules.dice.targets import LOWEST
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import between_fights
 from d6table_rules.gear.trade import ware
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Forbidden, Invalid

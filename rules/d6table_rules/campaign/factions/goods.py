@@ -3,10 +3,10 @@
 from d6table_rules.campaign.bridge.goods import Item, rarity, terms
 from d6table_rules.campaign.bridge.shared import Settings
 from d6table_rules.campaign.factions.roster import FACTIONS, Faction, InFaction, find_faction, tell
+from d6table_rules.characters.inventory import between_fights, credit, pay
 from d6table_rules.game import Game
 from d6table_rules.gear.armor import owned_value
 from d6table_rules.gear.cybernetics import VETOED_GOODS
-from d6table_rules.gear.inventory import between_fights, credit, pay
 from d6table_rules.gear.trade import Give, check_wanted, deliver, give, ware
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Forbidden

@@ -19,10 +19,10 @@ from d6table_rules.campaign.factions.roster import (
     roll_rating,
     tell,
 )
-from d6table_rules.characters.advancement import spend_points
+from d6table_rules.characters.inventory import credit, pay
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import credit, pay
 from d6table_rules.limits import MAX_DICE, MAX_MONEY
+from d6table_rules.lives.advancement import spend_points
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import Result

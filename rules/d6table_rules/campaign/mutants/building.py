@@ -27,11 +27,11 @@ from d6table_rules.campaign.mutants.powers import (
     mutation_of,
 )
 from d6table_rules.catalog import look_up
-from d6table_rules.characters.advancement import spend_points
+from d6table_rules.characters.inventory import awake, between_fights
 from d6table_rules.characters.pools import skill_id
 from d6table_rules.checks.trials import consequence
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import awake, between_fights
+from d6table_rules.lives.advancement import spend_points
 from d6table_rules.pending import Trial
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules

@@ -9,13 +9,13 @@ from d6table_rules.campaign.bridge.entries import (
 )
 from d6table_rules.campaign.bridge.particulars import ESSENCE_GAINS, TAGS, essence
 from d6table_rules.campaign.mutants.powers import MUTANTS, Mutant, essence_dice, powers
-from d6table_rules.characters.advancement import A_SPECIALISATION_DIE, ADVANCEMENT_PRICE
 from d6table_rules.characters.pools import SOURCES, own_dice
 from d6table_rules.characters.qualities import QUALITIES, Quality
 from d6table_rules.characters.wounds import BODY_POINTS_SET
 from d6table_rules.combat.damage import INCOMING
 from d6table_rules.dice.sources import Dice
 from d6table_rules.game import Game
+from d6table_rules.lives.advancement import A_SPECIALISATION_DIE, ADVANCEMENT_PRICE
 from d6table_rules.modifiers import Effect, Modifier, Source
 from d6table_rules.pending import Blow
 from d6table_rules.records import Character, Thing

@@ -12,9 +12,9 @@ from d6table_rules.campaign.bridge.target_numbers import (
 )
 from d6table_rules.campaign.mutants.powers import MUTANTS, Mutant, powers, reach
 from d6table_rules.characters.conditions import hindrance
+from d6table_rules.characters.inventory import awake
 from d6table_rules.combat.distances import between
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import awake
 from d6table_rules.limits import MAX_ITEMS
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Invalid

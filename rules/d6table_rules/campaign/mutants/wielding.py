@@ -29,10 +29,10 @@ from d6table_rules.campaign.mutants.powers import (
     reach,
 )
 from d6table_rules.catalog import look_up
+from d6table_rules.characters.inventory import awake
 from d6table_rules.characters.pools import skill_id
 from d6table_rules.checks.trials import consequence
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import awake
 from d6table_rules.pending import Pool, Trial
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Invalid

@@ -20,10 +20,10 @@ from d6table_rules.campaign.robots.machines import (
     perk_of,
     robot,
 )
-from d6table_rules.characters.advancement import spend_points
 from d6table_rules.characters.body_points import roll_body_points
 from d6table_rules.characters.pools import skill_id
 from d6table_rules.game import Game
+from d6table_rules.lives.advancement import spend_points
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ForCharacter

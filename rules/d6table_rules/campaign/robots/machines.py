@@ -18,13 +18,13 @@ from d6table_rules.campaign.bridge.karma import POINTS_A_KARMA
 from d6table_rules.campaign.bridge.living import NEEDS_APPROVAL, RENT, Lifestyle, level
 from d6table_rules.campaign.bridge.particulars import ESSENCE, TAGS
 from d6table_rules.catalog import look_up
-from d6table_rules.characters.advancement import ADVANCEMENT_PRICE
 from d6table_rules.characters.pools import SOURCES
 from d6table_rules.characters.qualities import QUALITIES, Quality
 from d6table_rules.combat.damage import INCOMING
 from d6table_rules.dice.sources import Dice
 from d6table_rules.game import Game
 from d6table_rules.gear.cybernetics import VETOED_GOODS
+from d6table_rules.lives.advancement import ADVANCEMENT_PRICE
 from d6table_rules.modifiers import Effect, Modifier, Source
 from d6table_rules.modules import LISTS, Module
 from d6table_rules.pages import Page

@@ -18,13 +18,13 @@ from d6table_rules.campaign.bridge.shared import Several
 from d6table_rules.campaign.bridge.sustaining import sustains
 from d6table_rules.campaign.bridge.target_numbers import TargetNumber
 from d6table_rules.catalog import look_up
-from d6table_rules.characters.advancement import A_SKILL_DIE, spend_points
 from d6table_rules.characters.conditions import lift
+from d6table_rules.characters.inventory import awake
 from d6table_rules.characters.pools import pool_for, skill_id
 from d6table_rules.checks.plain import Prepared, make
 from d6table_rules.checks.rolling import ready
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import awake
+from d6table_rules.lives.advancement import A_SKILL_DIE, spend_points
 from d6table_rules.modifiers import Effect, Modifier
 from d6table_rules.modules import LISTS, Module
 from d6table_rules.pages import Page

@@ -7,6 +7,7 @@ from d6table_rules.campaign.bridge.declarations import Declaration, declare, dec
 from d6table_rules.campaign.bridge.target_numbers import USUAL_TN, attempt_test, make_test, skill_dice
 from d6table_rules.campaign.tricks.learning import TRICKS, Use, has, using
 from d6table_rules.campaign.tricks.on_rolls import announce, dice_to_give, give_up, take_for
+from d6table_rules.characters.inventory import use_up
 from d6table_rules.checks.trials import consequence
 from d6table_rules.combat.attack import AIMING, Aim
 from d6table_rules.combat.blasts import explode, go_off_in_hand
@@ -15,7 +16,6 @@ from d6table_rules.combat.hits import HITS, Hit
 from d6table_rules.dice.sources import Dice
 from d6table_rules.dice.targets import LOWEST
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import use_up
 from d6table_rules.limits import MAX_DICE
 from d6table_rules.modifiers import Modifier
 from d6table_rules.pages import ModuleRecord

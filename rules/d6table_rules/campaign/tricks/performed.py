@@ -30,13 +30,13 @@ from d6table_rules.campaign.tricks.learning import (
     swayed,
     using,
 )
+from d6table_rules.characters.actions import act
 from d6table_rules.characters.conditions import hindrance, impose, lift
 from d6table_rules.characters.pools import own_dice
 from d6table_rules.characters.qualities import VETOES, Deed, qualities
 from d6table_rules.characters.sources import circumstances
 from d6table_rules.checks.rolling import ROLLING
 from d6table_rules.checks.trials import consequence
-from d6table_rules.combat.actions import act
 from d6table_rules.combat.distances import between
 from d6table_rules.combat.hits import HITS, Hit
 from d6table_rules.dice.targets import LOWEST

@@ -12,18 +12,18 @@ from d6table_rules.campaign.bridge.sustaining import SUSTAINABLE, Sustain, Susta
 from d6table_rules.campaign.bridge.target_numbers import USUAL_TN, attempt_test, make_test, skill_dice
 from d6table_rules.campaign.tricks.learning import TRICKS, Sway, check_has, has, known, release, sway
 from d6table_rules.campaign.tricks.performed import hardest_will, ids_of, others, successes_against
+from d6table_rules.characters.actions import act
 from d6table_rules.characters.conditions import lift
+from d6table_rules.characters.inventory import start_shift
 from d6table_rules.characters.pools import SOURCES, own_dice
 from d6table_rules.characters.qualities import QUALITIES, VETOES, Deed, Quality
 from d6table_rules.checks.trials import consequence
-from d6table_rules.combat.actions import act
 from d6table_rules.combat.attack import AIMING, Aim
 from d6table_rules.combat.damage import INCOMING
 from d6table_rules.combat.reactions import defender_of
 from d6table_rules.dice.sources import Dice
 from d6table_rules.dice.targets import LOWEST
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import start_shift
 from d6table_rules.modifiers import Effect, Modifier, Source
 from d6table_rules.pending import Blow, Exchange, Trial
 from d6table_rules.records import Character, Thing

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from d6table_rules.characters.advancement import price
+from d6table_rules.characters.actions import FINISHED, actions_left, most_actions
 from d6table_rules.characters.pools import listing, own_dice, pool_for, trained
 from d6table_rules.characters.wounds import QUARTERS, threshold
-from d6table_rules.combat.actions import FINISHED, actions_left, most_actions
 from d6table_rules.game import Game
 from d6table_rules.gear.trade import monthly
+from d6table_rules.lives.advancement import price
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ForCharacter, Result, query

@@ -4,19 +4,19 @@ from typing import Annotated
 
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.body_points import roll_body_points
-from d6table_rules.characters.budgets import broken_rules, strike_unknown
-from d6table_rules.characters.players import TAKEN
+from d6table_rules.characters.inventory import add_gear, add_weapon, credit
 from d6table_rules.characters.pools import listing
-from d6table_rules.characters.traits import start_routines
+from d6table_rules.characters.references import check_owners, check_references
 from d6table_rules.game import Game
 from d6table_rules.gear.armor import put_on
 from d6table_rules.gear.cybernetics import start_with
-from d6table_rules.gear.inventory import add_gear, add_weapon, credit
 from d6table_rules.hooks import Hook
 from d6table_rules.limits import MAX_MONEY
 from d6table_rules.listings import Build, Purse, Rating, Template
+from d6table_rules.lives.budgets import broken_rules, strike_unknown
+from d6table_rules.lives.players import TAKEN
+from d6table_rules.lives.traits import start_routines
 from d6table_rules.records import FEW, CarriedWeapon, Character
-from d6table_rules.references import check_owners, check_references
 from d6table_rules.refusal import AgainstRules, Forbidden, Invalid
 from d6table_rules.rule import Args, Result, query, rule
 from d6table_rules.values import (

@@ -4,15 +4,15 @@ import msgspec
 
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.body_points import add_body_die, unlaced_strength
-from d6table_rules.characters.budgets import attribute_limit
+from d6table_rules.characters.inventory import between_fights
 from d6table_rules.characters.pools import attribute_of, listing, own_dice, skill_id, skill_name, trained
 from d6table_rules.characters.qualities import qualities
 from d6table_rules.game import Game
 from d6table_rules.gear.cybernetics import is_cyborg
-from d6table_rules.gear.inventory import between_fights
 from d6table_rules.hooks import Amend
 from d6table_rules.limits import MAX_DICE
 from d6table_rules.listings import Skill
+from d6table_rules.lives.budgets import attribute_limit
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter, Result, rule

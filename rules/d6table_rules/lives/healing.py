@@ -2,18 +2,18 @@
 
 from typing import NamedTuple
 
+from d6table_rules.characters.actions import act
 from d6table_rules.characters.conditions import afflict, hindrance, lift
+from d6table_rules.characters.inventory import awake, between_fights, credit, out_of_the_fight, quote, use_up
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import own_dice, pool_for, skill_id
 from d6table_rules.characters.qualities import qualities
-from d6table_rules.characters.traits import start_routines
 from d6table_rules.characters.wounds import DEATH_CHECK_EVERY, die, set_body_points, start_rest, threshold
 from d6table_rules.checks.rolling import check_aloud
 from d6table_rules.checks.trials import attempt, consequence
-from d6table_rules.combat.actions import act
 from d6table_rules.game import Game
-from d6table_rules.gear.inventory import awake, between_fights, credit, out_of_the_fight, quote, use_up
 from d6table_rules.limits import MAX_POINTS
+from d6table_rules.lives.traits import start_routines
 from d6table_rules.modifiers import Effect, Modifier
 from d6table_rules.modules import SWITCHED
 from d6table_rules.pending import Trial
