@@ -78,4 +78,5 @@ def duration(seconds: int) -> str:
 
 @lru_cache(maxsize=1024)
 def title(id: str) -> str:
-    return id.replace("-", " ").replace("_", " ").title()
+    words = id.replace("-", " ").replace("_", " ").title().split(" ")
+    return " ".join(word.upper() if word in ("Gm", "Sin") else word for word in words)

@@ -49,7 +49,7 @@ def _linked(manifest: bytes, address: str) -> bytes:
 
 def _title(id: str) -> str:
     """An id as words, as the components' `title` makes them."""
-    words = re.sub(r"\b(gm|npc)\b", lambda initials: initials[0].upper(), re.sub(r"[-_.]", " ", id))
+    words = re.sub(r"\b(gm|npc|tn)\b", lambda initials: initials[0].upper(), re.sub(r"[-_.]", " ", id))
     return words[:1].upper() + words[1:]
 
 

@@ -74,7 +74,7 @@ async def test_every_command_has_a_form(gm, server, links):
     await gm.select("Anvil")
 
     for op in sorted(commands.keys() - {"dice.contribute"}):
-        name = re.sub("[._]", " ", op).capitalize()
+        name = re.sub("[._]", " ", op).capitalize().replace(" tn", " TN")
         await gm.press("All commands")
         await gm.choose_command(name)
         await expect(gm.dialog.get_by_role("heading", level=2)).to_have_text(name)

@@ -15,7 +15,7 @@ export function title(id: string): string {
   const words = id
     .replace(/[-_.]/g, " ")
     .replace(":", ": ")
-    .replace(/\b(gm|npc)\b/g, (initials) => initials.toUpperCase());
+    .replace(/\b(gm|npc|tn)\b/g, (initials) => initials.toUpperCase());
   return t(words.charAt(0).toUpperCase() + words.slice(1));
 }
 

@@ -37,7 +37,7 @@ def _benefit(stat: Stat, dice: int) -> str:
 
 def _stat_row(stat: Stat, dice: int) -> Row:
     helps = dice > 0 or stat == "storage"
-    return Row((title(stat), str(dice)), note=_benefit(stat, dice) if helps else "", faint=not dice)
+    return Row((title(stat), str(dice)), note=_benefit(stat, dice) if helps else "", faint=not dice, pips=dice)
 
 
 def _proposal_block(game: Game, base: Base, plan: Plan) -> Block:

@@ -18,6 +18,7 @@ from d6table_rules.hooks import Gather
 from d6table_rules.lives.advancement import POINTS_OWED
 from d6table_rules.lives.creation import CREATED
 from d6table_rules.modifiers import Modifier
+from d6table_rules.modules import MODULES
 from d6table_rules.pages import Page
 from d6table_rules.panels import Action, Block, Row, button, form, stored
 from d6table_rules.records import Character
@@ -198,7 +199,8 @@ def creation_block(game: Game, character: Character | None) -> Iterator[Block]:
     if not character or not _is_building(game.modules):
         return
     if (creation := Creation.of(game, character)).open:
-        text = "They are spent before Character Points, and lapse when the game session ends."
+        places = ", ".join(MODULES[id].name for id in sorted(BUILT_WITH.intersection(game.modules)))
+        text = f"They go before Character Points, on {places} or advancing, and lapse when the game session ends."
         action = button("Finish creation", "creation.finish", character=character.id)
         yield Block("Creation", text, (stored("Build points", creation, "points"),), actions=(action,))
     elif game.is_gm and not is_new(game, character):

@@ -122,5 +122,5 @@ def _panel(game: Game, character: Character | None) -> Iterator[Block]:
     )
     if living.month:
         opening = Row(("Brought forward", dollars(living.balance - sum(living.statement.values()))), faint=True)
-        rows = opening, *_rows(living.statement), Row(("Carried forward", dollars(living.balance)))
+        rows = opening, *_rows(living.statement), Row(("Carried forward", dollars(living.balance)), total=True)
         yield Block(f"Statement for month {living.month}", rows=rows)
