@@ -6,12 +6,14 @@ from collections.abc import Iterable, Iterator
 from d6table_rules.campaign.backgrounds.listings import BACKGROUNDS, LISTED, Benefits, Past, is_now
 from d6table_rules.campaign.bridge.declarations import POOLS, PoolKind
 from d6table_rules.campaign.bridge.goods import TERMS, Terms
+from d6table_rules.campaign.bridge.karma import KARMA_GRANTS
 from d6table_rules.campaign.bridge.living import (
     DAY_JOBS,
     FREE_LIFESTYLES,
     NEEDS_APPROVAL,
     Free,
     Lifestyle,
+    Living,
     at_level,
     level,
 )
@@ -22,6 +24,7 @@ from d6table_rules.checks.context import named
 from d6table_rules.game import Game
 from d6table_rules.gear.trade import INCOMES
 from d6table_rules.modifiers import Effect, Modifier, Source
+from d6table_rules.modules import SWITCHED
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.timers import MONTH_ENDS
@@ -56,8 +59,15 @@ def _modifiers(game: Game, character: Character, tags: set[str]) -> Iterable[Sou
 
 @BACKGROUNDS.on(TAGS)
 def _tags(game: Game, character: Character) -> Iterator[str]:
+    if page := game.get(Past, character.id):
+        yield from page.tags
     for _, each in _benefits(game, character):
         yield from Counter(each.tags).elements()
+
+
+@BACKGROUNDS.on(KARMA_GRANTS)
+def _karma(game: Game, character: Character) -> Iterator[int]:
+    return (LISTED[id].karma for id, _ in Past.of(game, character).held())
 
 
 @BACKGROUNDS.on(INCOMES)
@@ -65,11 +75,30 @@ def _incomes(game: Game, character: Character) -> Iterator[tuple[str, int]]:
     return ((name.lower(), DAY_JOBS[each.job] + each.income) for name, each in _benefits(game, character))
 
 
+def _at_most(game: Game, character: Character, lifestyle: Lifestyle) -> Lifestyle:
+    limits: list[Lifestyle] = [lifestyle, *(each.at_most for _, each in _benefits(game, character))]
+    return min(limits, key=level)
+
+
 @BACKGROUNDS.on(FREE_LIFESTYLES)
 def _free(game: Game, character: Character) -> Iterator[Free]:
-    yield from (Free(each.free, name) for name, each in _benefits(game, character))
+    offers = [Free(each.free, name) for name, each in _benefits(game, character) if each.free != "street"]
     if is_now(game, character.id, "socialite"):
-        yield Free(Past.of(game, character).host, "friends")
+        offers.append(Free(Past.of(game, character).host, "friends"))
+    return (Free(_at_most(game, character, each.lifestyle), each.source) for each in offers)
+
+
+def move_down(game: Game, character: Character) -> None:
+    lifestyle = Living.of(game, character).lifestyle
+    if (allowed := _at_most(game, character, lifestyle)) != lifestyle:
+        Living.write(game, character, lifestyle=allowed)
+        game.log_privately("money", character, f"gives up a {lifestyle} lifestyle for a {allowed} one")
+
+
+@BACKGROUNDS.on(SWITCHED)
+def _limits_hold_again(game: Game) -> None:
+    for character in game.all(Character):
+        move_down(game, character)
 
 
 @BACKGROUNDS.on(NEEDS_APPROVAL)
@@ -87,7 +116,10 @@ def _sourcing(game: Game, terms: Terms, character: Character, bill: bool) -> Ter
             if not each.kinds or not set(each.kinds).isdisjoint(terms.kinds):
                 if each.availability and not bill:
                     terms = terms.easier(name, each.availability)
-                terms = terms.at_index(name, 1 if each.no_index else max(terms.street_index - each.index, 1))
+                if each.index or each.no_index:
+                    # Rounded, since 2.3 - 1 falls just short of 1.3 and would take a dollar off the price.
+                    lower = max(round(terms.street_index - each.index, 9), 1)
+                    terms = terms.at_index(name, 1 if each.no_index else lower)
                 if each.percent_off:
                     terms = terms.cheaper(name, each.percent_off)
     return terms

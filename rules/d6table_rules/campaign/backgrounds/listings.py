@@ -4,15 +4,9 @@ from collections.abc import Iterator
 from typing import Annotated, Self
 
 from d6table_rules.campaign.bridge.declarations import PoolKind
-from d6table_rules.campaign.bridge.entries import (
-    Entry,
-    load,
-    names,
-)
+from d6table_rules.campaign.bridge.entries import Entry, load, names
 from d6table_rules.campaign.bridge.goods import Kind
-from d6table_rules.campaign.bridge.living import (
-    Lifestyle,
-)
+from d6table_rules.campaign.bridge.living import Lifestyle
 from d6table_rules.catalog import look_up
 from d6table_rules.game import Game
 from d6table_rules.modifiers import Modifier
@@ -88,13 +82,15 @@ LISTED = load("backgrounds", Background)
 
 class Past(Page, kw_only=True):
     collection = "backgrounds"
-    shown = "current", "abandoned", "left", "hometown", "pools", "host", "on_top"
+    shown = "current", "abandoned", "left", "hometown", "tags", "pools", "host", "on_top"
     current: Refs = ()
     abandoned: Refs = ()
     """From the start."""
     left: Refs = ()
     """Abandoned since."""
     hometown: Ref | None = None
+    tags: Refs = ()
+    """Those that were chosen."""
     pools: dict[PoolKind, DiceCount] = {}
     host: Lifestyle = "street"
     """How a socialite's friends keep them this month."""

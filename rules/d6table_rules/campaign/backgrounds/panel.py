@@ -7,11 +7,7 @@ from typing import Any
 from d6table_rules.campaign.backgrounds.dry_land import may_roll_to_join
 from d6table_rules.campaign.backgrounds.listings import BACKGROUNDS, LISTED, Background, Past
 from d6table_rules.campaign.backgrounds.taking import obstacle, options
-from d6table_rules.campaign.bridge.entries import (
-    catalogue,
-    creation_block,
-    is_new,
-)
+from d6table_rules.campaign.bridge.entries import catalogue, creation_block, is_new
 from d6table_rules.game import Game
 from d6table_rules.lives.advancement import points_to_spare
 from d6table_rules.panels import Action, Block, Figure, Row, button, form

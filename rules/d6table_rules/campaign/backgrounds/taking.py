@@ -4,21 +4,12 @@ from collections import Counter
 from typing import Annotated, cast, get_args
 
 from msgspec import Meta
+from msgspec.structs import replace
 
-from d6table_rules.campaign.backgrounds.effects import find_a_host
+from d6table_rules.campaign.backgrounds.effects import find_a_host, move_down
 from d6table_rules.campaign.backgrounds.listings import BACKGROUNDS, LISTED, Background, Past, Pick
 from d6table_rules.campaign.bridge.declarations import PoolKind
-from d6table_rules.campaign.bridge.entries import (
-    NATURES,
-    at_creation,
-    grant,
-    lacks,
-)
-from d6table_rules.campaign.bridge.karma import Karma
-from d6table_rules.campaign.bridge.living import (
-    Living,
-    level,
-)
+from d6table_rules.campaign.bridge.entries import NATURES, at_creation, grant, lacks
 from d6table_rules.campaign.bridge.magic import GRADE
 from d6table_rules.campaign.bridge.particulars import Particulars, has_tag
 from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
@@ -30,7 +21,7 @@ from d6table_rules.characters.qualities import qualities
 from d6table_rules.game import Game
 from d6table_rules.limits import MAX_DICE
 from d6table_rules.lives.advancement import spend_points
-from d6table_rules.lives.budgets import SKILL_LIMIT, attribute_limit
+from d6table_rules.lives.budgets import SKILL_LIMIT, SPECIALISATION_LIMIT, attribute_limit
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter, Result
@@ -71,18 +62,32 @@ def _picked(game: Game, background: Background, choices: Refs) -> list[tuple[Pic
     return picked
 
 
-def _room_below_the_maximum(game: Game, character: Character, id: str) -> int:
-    """Counted as if no current background had been taken yet, since those apply last."""
+def _before_current(game: Game, character: Character) -> Character:
+    """As an abandoned background finds them, since current ones apply last whichever was taken first."""
     on_top = Counter(Past.of(game, character).on_top)
-    if skill := listing(game, id):
-        return SKILL_LIMIT - (own_dice(game, character, id) - on_top[id] - on_top[skill.attribute])
+    attributes = {id: dice - on_top[id] for id, dice in character.attributes.items()}
+    skills = {id: dice - on_top[id] for id, dice in character.skills.items()}
+    return replace(character, attributes=attributes, skills=skills)
+
+
+def _room_below_the_maximum(game: Game, character: Character, id: str) -> int:
+    before = _before_current(game, character)
+    if listing(game, id):
+        return max((SPECIALISATION_LIMIT if ":" in id else SKILL_LIMIT) - own_dice(game, before, id), 0)
     if "limitless" in qualities(game, character):
         return MAX_DICE
-    attribute, before = (
-        attribute_of(id, None),
-        {each: dice - on_top[each] for each, dice in character.attributes.items()},
-    )
-    return attribute_limit(game.catalog.types[character.type], attribute, before) - before[attribute]
+    attribute = attribute_of(id, None)
+    limit = attribute_limit(game.catalog.types[character.type], attribute, before.attributes)
+    return max(limit - before.attributes[attribute], 0)
+
+
+def _hold_skills_back(game: Game, character: Character, attribute: str, dice: int) -> None:
+    """Skills rise with their attribute, so those without room for its new dice give up as many of their own."""
+    skills = dict(character.skills)
+    for id, own in _before_current(game, character).skills.items():
+        if (skill := listing(game, id)) and skill.attribute == attribute and not skill.advanced:
+            skills[id] -= max(min(dice - _room_below_the_maximum(game, character, id), own), 0)
+    game.update(character, skills=skills)
 
 
 def _give(game: Game, character: Character, id: str, dice: int, *, current: bool) -> None:
@@ -91,7 +96,8 @@ def _give(game: Game, character: Character, id: str, dice: int, *, current: bool
         on_top = Past.of(game, character).on_top
         Past.write(game, character, on_top=on_top | {id: on_top.get(id, 0) + dice})
     else:
-        dice = min(dice, max(_room_below_the_maximum(game, character, id), 0))
+        dice = min(dice, _room_below_the_maximum(game, character, id))
+        _hold_skills_back(game, character, id, dice)
     grant(game, character, id, dice)
 
 
@@ -116,7 +122,7 @@ def _give_choice(game: Game, character: Character, pick: Pick, choice: str, *, c
         case "places":
             Past.write(game, character, hometown=choice)
         case "tags":
-            Particulars.write(game, character, tags={choice: 1} | Particulars.of(game, character).tags)
+            Past.write(game, character, tags=(*Past.of(game, character).tags, choice))
         case _:
             _give(game, character, choice, pick.dice, current=current)
 
@@ -132,11 +138,9 @@ def _apply(
         _give_pool(game, character, background.pool)
     for pick, choice in picked:
         _give_choice(game, character, pick, choice, current=current)
-    Karma.write(game, character, granted=Karma.of(game, character).granted + background.karma)
     credit(game, character, background.money)
     add_fame(game, character, background.fame)
-    if current and level(Living.of(game, character).lifestyle) > level(background.while_current.at_most):
-        Living.write(game, character, lifestyle=background.while_current.at_most)
+    move_down(game, character)
 
 
 def obstacle(game: Game, character: Character, id: str, *, abandoned: bool) -> str | None:
@@ -162,7 +166,8 @@ def obstacle(game: Game, character: Character, id: str, *, abandoned: bool) -> s
         return f"{background.name} is not for someone with the tag {background.never_tag!r}."
     if "awakened" in background.needs_tags and "a robot" in NATURES.all(game, character):
         return "A robot has no magic."
-    if missing := lacks(game, character, background.needs, background.needs_tags):
+    judged = _before_current(game, character) if abandoned else character
+    if missing := lacks(game, judged, background.needs, background.needs_tags):
         return f"{background.name} needs {' and '.join(missing)}."
     return None
 
@@ -218,8 +223,10 @@ def abandon(game: Game, args: WithBackground) -> None:
     """Leave a current background for good, with its job and its duty. The dice it gave stay."""
     character, background = game.own(Character, args.character), look_up(LISTED, args.background, "background")
     page = Past.of(game, character)
-    if args.background not in page.current or not background.can_be_abandoned:
-        raise AgainstRules(f"{background.name} is not something that {character.name} can abandon.")
+    if not background.can_be_abandoned:
+        raise AgainstRules(f"{background.name} is never abandoned.")
+    if args.background not in page.current:
+        raise AgainstRules(f"{background.name} is not a current background of {character.name}'s.")
     current = tuple(id for id in page.current if id != args.background)
     game.update(page, current=current, left=(*page.left, args.background))
     game.log_privately("advance", character, f"abandons the background {background.name}")

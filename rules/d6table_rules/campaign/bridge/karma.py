@@ -16,7 +16,7 @@ from d6table_rules.dice.check import SUCCESS, read_wild, roll_on, roll_wild, sco
 from d6table_rules.dice.sources import Dice
 from d6table_rules.dice.targets import Chains, faces_of
 from d6table_rules.game import Game
-from d6table_rules.hooks import Amend, Hook
+from d6table_rules.hooks import Amend, Gather, Hook
 from d6table_rules.log import Facts
 from d6table_rules.pages import Page
 from d6table_rules.panels import Block, Figure, form, stored
@@ -33,6 +33,7 @@ BURNS = ("burn", "Burn 1 KP for good", 0), ("burn-harmony", f"Spend {HARMONY_A_B
 PAYER: Amend[Character, []] = Amend()
 """Whose karma a character spends."""
 POINTS_A_KARMA: Amend[int, [Character]] = Amend()
+KARMA_GRANTS: Gather[[Character], int] = Gather()
 REROLL_COST: Amend[int, [Character, Throw]] = Amend()
 HARMONY_HELD: Hook[[Character], int] = Hook()
 HARMONY_SPENT: Hook[[Character, int], None] = Hook()
@@ -53,7 +54,8 @@ class Karma(Page, kw_only=True):
 def maximum(game: Game, character: Character) -> int:
     karma = Karma.of(game, character)
     each = POINTS_A_KARMA.apply(game, 10 if character.type == "human" else 20, character)
-    return max(1 + karma.awarded // each + karma.granted - karma.burned, 0)
+    granted = karma.granted + sum(KARMA_GRANTS.all(game, character))
+    return max(1 + karma.awarded // each + granted - karma.burned, 0)
 
 
 def unspent(game: Game, character: Character) -> int:

@@ -7,6 +7,7 @@ from msgspec import Meta
 
 from d6table_rules.campaign.bridge.shared import SHARED, Several, leads, settings_block
 from d6table_rules.characters.inventory import credit
+from d6table_rules.checks.open_rolls import accept
 from d6table_rules.game import Game
 from d6table_rules.hooks import Amend, Hook
 from d6table_rules.panels import Block, form
@@ -51,6 +52,9 @@ def end(game: Game, args: Mission) -> Result:
     """End a mission, with its pay and Character Points. The team is every player's character who was not away."""
     if "fame" not in game.modules and any(getattr(args, field) for field in FOR_FAME):
         raise AgainstRules("Fame, tiers, employers and targets need the module 'fame', which is off.")
+    # A roll to join that is still open decides this mission's team, and not the next one's.
+    for lead in leads(game):
+        accept(game, lead)
     absent = {game.find(Character, id).id for id in args.absent}
     if not (members := [each for each in team(game) if each.id not in absent]):
         raise AgainstRules("Nobody was on that mission: no player has a living character who is free for it.")
