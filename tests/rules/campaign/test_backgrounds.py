@@ -115,7 +115,7 @@ def test_dice_and_cash_stay_while_pay_and_tags_follow_the_way_of_life(play, back
     raised = {id: dice - 3 for id, dice in ann.attributes.items() if dice != 3}
     assert {f"{id}+{dice}" for id, dice in (raised | ann.skills).items()} == set(grants.split())
     assert tags(play) == set(expected(how, tagged, TAGS_ONCE_ABANDONED.get(background, ""), "").split())
-    assert ann.money == CASH.get(background, 0)
+    assert (ann.money, ann.max_body_points > 40) == (CASH.get(background, 0), background == "daredevil")
     assert Fame.of(play.table.state, ann).fame == (2 if background in ("celebrity", "shadowrunner") else 0)
     assert {each["name"]: each["value"] for each in blocks(play)["Essence and tags"]["figures"][2:]} == magic
     play.do("clock.advance", months=1)
@@ -179,22 +179,22 @@ def test_an_assassins_arms_are_harder_for_others_to_spot(play):
     assert rolled(play, "search", "bob", target="ann", **spot) == {}
 
 
-# A $150 tent of availability 6, as a kind of goods at a street index. Then its availability and price while current.
+# A $200 item of availability 6, as a kind of goods at a street index. Then its availability and price while current.
 GOODS = [
-    *(("chemist", kind, 3, 4, 150) for kind in ("drug", "poison", "chemical")),
-    ("chemist", "medicine", 3, 6, 450),
-    ("wise-guy", "illegal", 3, 5, 300),
-    ("wise-guy", "illegal", 1.5, 5, 150),
-    ("wise-guy", "illegal", 2.3, 5, 195),
-    ("wise-guy", "drug", 3, 6, 450),
-    ("ganger", "magic", 3, 5, 450),
-    ("professional-mage", "magic", 3, 5, 450),
-    ("professional-mage", "focus", 3, 5, 150),
-    ("military", "medical", 3, 6, 360),
-    ("military", "medicine", 1, 6, 120),
-    ("military", "drug", 1, 6, 150),
-    ("doctor", "medicine", 3, 4, 450),
-    ("doctor", "drug", 3, 6, 450),
+    *(("chemist", kind, 3, 4, 200) for kind in ("drug", "poison", "chemical")),
+    ("chemist", "medicine", 3, 6, 600),
+    ("wise-guy", "illegal", 3, 5, 400),
+    ("wise-guy", "illegal", 1.5, 5, 200),
+    ("wise-guy", "illegal", 2.3, 5, 260),
+    ("wise-guy", "drug", 3, 6, 600),
+    ("ganger", "magic", 3, 5, 600),
+    ("professional-mage", "magic", 3, 5, 600),
+    ("professional-mage", "focus", 3, 5, 200),
+    ("military", "medical", 3, 6, 480),
+    ("military", "medicine", 1, 6, 160),
+    ("military", "drug", 1, 6, 200),
+    ("doctor", "medicine", 3, 4, 600),
+    ("doctor", "drug", 3, 6, 600),
 ]
 
 
@@ -203,10 +203,10 @@ GOODS = [
     [(id, how, kind, index, terms) for id, kind, index, *terms in GOODS for _, how in lives(id)],
 )
 def test_goods_come_easier_only_while_it_is_current(play, background, how, kind, index, terms):
-    play.do("goods.set", item="tent", availability=6, index=index, kinds=[kind])
+    play.do("goods.set", item="holdout-pistol", availability=6, index=index, kinds=[kind])
     live(play, background, how)
-    quote = play.ask("goods.quote", character="ann", item="tent")
-    assert [quote["availability"], quote["price"]] == (terms if how == "current" else [6, round(150 * index)])
+    quote = play.ask("goods.quote", character="ann", item="holdout-pistol")
+    assert [quote["availability"], quote["price"]] == (terms if how == "current" else [6, round(200 * index)])
 
 
 @pytest.mark.parametrize(("background", "how"), lives("nightlife-host", "ganger", "professional-mage"))
@@ -296,6 +296,7 @@ def test_only_a_current_background_passes_the_maximums_whichever_is_taken_first(
     play.character("bob", attributes={"presence": 4}, skills={"persuasion": 6, "perform": 5})
     for background, abandoned in (("nightlife-host", True), ("celebrity", False))[::order]:
         take(play, background, who="bob", abandoned=abandoned)
+        assert ["2 contacts" in each["text"] for each in play.log("ruling")] == [True] * abandoned
     assert dice(play, "bob", "presence", "persuasion", "perform") == [5, 9, 7]
 
 
