@@ -57,7 +57,7 @@ def request(game: Game, args: Ask) -> None:
         "request", None, f"asks for a roll of {name}", audience=tuple(seat for each in asked for seat in each.owners)
     )
     for character in asked:
-        pool = _pool(game, character, wanted)
+        pool = _pool(game, character, wanted, "quoted")
         if not has_player(character):
             _roll(game, character, wanted, None)
             continue
@@ -68,9 +68,11 @@ def request(game: Game, args: Ask) -> None:
         ask(game, "request", character, f"{text}.", [Choice("roll", "Roll", chance)], wanted)
 
 
-def _pool(game: Game, character: Character, wanted: Request, chi: bool = False, lucky: bool = False) -> Pool:
+def _pool(
+    game: Game, character: Character, wanted: Request, *more: str, chi: bool = False, lucky: bool = False
+) -> Pool:
     tags = *tags_of(wanted.context), *manner(opposed=wanted.difficulty is None, unseen=wanted.visibility != "public")
-    return pool_for(game, character, wanted.skill, *tags, situation=wanted.situation, chi=chi, lucky=lucky)
+    return pool_for(game, character, wanted.skill, *tags, *more, situation=wanted.situation, chi=chi, lucky=lucky)
 
 
 @on_answer("request")
@@ -78,7 +80,7 @@ def _roll(game: Game, character: Character, wanted: Request, answer: Answer | No
     if not can_try(game, character, wanted.skill):
         return
     chi, lucky = (answer.chi, answer.lucky) if answer else (False, False)
-    pool = _pool(game, spend_before(game, character, chi=chi, lucky=lucky), wanted, chi, lucky)
+    pool = _pool(game, spend_before(game, character, chi=chi, lucky=lucky), wanted, chi=chi, lucky=lucky)
     pool = ready(game, character, pool, chosen=False)
     difficulty = wanted.difficulty and pool.difficulty(wanted.difficulty)
     prepared = Prepared(character, wanted.skill, pool, difficulty, wanted.context)

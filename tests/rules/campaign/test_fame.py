@@ -1,6 +1,7 @@
 """Fame, titles, recognition and standing with the organisations, and how much of it stays with the GM."""
 
 import json
+from contextlib import nullcontext
 
 import pytest
 
@@ -198,6 +199,14 @@ def test_recognition_is_streetwise_at_twelve_less_fame(play, fame, skills, rolls
     assert rolled(play, "bargain") == rolled(play, "bargain", target=None) == {}
 
 
+def test_the_lowest_target_number_holds_only_after_fame_and_penalties_are_summed(play):
+    play.do("module.set", module="tricks")
+    play.do("trick.learn", character="spy", trick="ready-for-anything")
+    play.do("sustain.set", character="spy", effect="ready-for-anything")
+    play.do("fame.add", character="kim", points=12)
+    assert play.do("fame.recognise", character="kim", observer="spy", rolls="1222") == {"successes": 3}
+
+
 def test_an_observer_tries_once_at_each_fame_and_never_forgets(play):
     recognised(play, "motivated")
     play.do("fame.add", character="kim", points=1)
@@ -234,21 +243,12 @@ def test_a_successful_mission_moves_affiliation_by_its_tier(play, mission, point
 
 @pytest.mark.parametrize(
     ("points", "tier", "betrayal", "hired"),
-    [
-        (-20, 0, False, False),
-        (-20, 2, True, True),
-        (-15, 2, False, False),
-        (-15, 1, False, True),
-        (-14, 2, False, True),
-    ],
+    [(-20, 0, 0, 0), (-20, 2, 1, 1), (-15, 2, 0, 0), (-15, 2, 1, 0), (-15, 1, 0, 1), (-14, 2, 0, 1)],
 )
 def test_an_employer_turns_away_those_it_hates(play, points, tier, betrayal, hired):
     play.do("fame.add", character="kim", faction="fbi", points=points)
-    if hired:
-        play.do("mission.end", employer="fbi", tier=tier, betrayal=betrayal)
-    else:
-        with pytest.raises(AgainstRules, match="would not give that work"):
-            play.do("mission.end", employer="fbi", tier=tier, betrayal=betrayal)
+    with nullcontext() if hired else pytest.raises(AgainstRules, match="would not give that work"):
+        play.do("mission.end", employer="fbi", tier=tier, betrayal=bool(betrayal))
     assert page(play, "points")["fbi"] == points + tier * hired
 
 
@@ -308,6 +308,8 @@ SECRETS = [
         ("title.clear", KIM | {"title": "kind", "faction": "fbi"}, AgainstRules, "not known as Kind to FBI"),
         ("override", {"target": "fame", "field": "kim.titles.honor", "value": "kind"}, Invalid, "of mercy"),
         ("fame.recognise", KIM | {"observer": "kim"}, Invalid, "someone other"),
+        ("fame.recognise", KIM | {"observer": "corpse"}, AgainstRules, "dead"),
+        ("fame.recognise", KIM | {"observer": "dazed"}, AgainstRules, "no dice"),
         ("fame.recognise", KIM | {"observer": "nobody"}, NotFound, "nobody"),
         ("relation.set", {"faction": "fbi", "other": "fbi", "relation": "allied"}, Invalid, "two different"),
         ("relation.set", {"faction": "fbi", "other": "mob", "relation": "allied"}, NotFound, "organisation"),
@@ -317,6 +319,8 @@ SECRETS = [
 )
 def test_refusals(play, op, args, refusal, words):
     play.do("title.set", character="kim", title="kind")
+    play.set(play.character("corpse"), wound_state="dead")
+    play.set(play.character("dazed", attributes={"knowledge": 1}), wound_state="wounded")
     with pytest.raises(refusal, match=words):
         play.do(op, **args)
 
@@ -361,10 +365,8 @@ def test_nothing_that_players_and_spectators_can_learn_changes_with_the_gms_secr
 def test_a_player_hears_of_their_own_fame_and_ranks_but_not_the_points(play, ana):
     ben = play.join("Ben")
     play.do("mission.end", fame=1, tier=2, employer="china", target="china-rebels")
-    assert [each["text"] for each in play.log("standing", ana)] == [
-        "Kim has fame 1.",
-        "Kim now has rank -1 with China Rebels.",
-    ]
+    told = [each["text"] for each in play.log("standing", ana)]
+    assert told == ["Kim has fame 1.", "Kim now has rank -1 with China Rebels."]
     assert play.state(ana)["modules"]["fame"] == {"kim": {"fame": 1, "titles": {}, "ranks": {"china-rebels": -1}}}
     for seat in (ben, "spectator"):
         assert (play.log("standing", seat), play.state(seat)["modules"]["fame"]) == ([], {})
@@ -376,3 +378,21 @@ def test_an_export_carries_the_points_only_if_it_is_the_gms(play, ana):
         file = play.ask("character.export", by=seat, character="kim")["json"]
         assert ("points" in json.loads(file)["pages"]["fame"]) == (seat == "gm")
         assert page(play, "points", of=play.do("character.import", json=file)["id"]) == {"fbi": points}
+
+
+def test_recognition_is_not_handed_down_to_a_newcomer_with_the_same_id(play):
+    recognised(play, "motivated")
+    file = play.ask("character.export", **KIM)["json"]
+    play.do("remove", target="spy")
+    copy = play.do("character.import", json=file)["id"]
+    assert page(play, "seen_by") == page(play, "seen_by", of=copy) == {}
+
+
+def test_the_odds_on_a_requested_roll_leave_out_the_titles_that_the_roll_has(play, ana):
+    recognised(play, "motivated")
+    asked = check("bargain")
+    play.do("roll.request", characters=[asked.pop("character")], **asked)
+    assert play.prompt.text == "The GM asks for Bargain (4D) against 3."
+    assert play.prompt.choices[0].chance == play.ask("odds.check", by=ana, **check("bargain", target=None))["chance"]
+    play.answer("roll", by=ana)
+    assert play.modifiers("roll") == {"Motivated": 1}

@@ -15,7 +15,8 @@ from d6table_rules.catalog import look_up
 from d6table_rules.characters.pools import SOURCES
 from d6table_rules.checks.context import named
 from d6table_rules.game import Game
-from d6table_rules.modifiers import Effect, Source
+from d6table_rules.limits import MAX_DICE
+from d6table_rules.modifiers import Effect, Modifier, Source
 from d6table_rules.modules import LISTS
 from d6table_rules.pages import Page
 from d6table_rules.records import FEW, Character, Thing
@@ -85,7 +86,9 @@ class Fame(Page, kw_only=True):
             rank = self.ranks.get(id, 0)
             if rank not in (before.ranks.get(id, 0), rank_for(points.get(id, 0))):
                 points[id] = rank * POINTS_A_RANK
-        return self.with_points(points)
+        # The id of an observer who is not here could later be given to a stranger.
+        seen_by = {id: sighting for id, sighting in self.seen_by.items() if game.get(Character, id)}
+        return replace(self, seen_by=seen_by).with_points(points)
 
 
 def fame_of(game: Game, character: Character) -> int:
@@ -108,8 +111,8 @@ def _lists(game: Game) -> dict[str, dict[str, str]]:
 
 @FAME.on(SOURCES)
 def _titles(game: Game, character: Character, tags: set[str]) -> Iterable[Source]:
-    """Who has recognised whom, and what an organisation likes, must not show in a player's odds."""
-    if game.keeps_secrets or tags.isdisjoint(("faction", "target")):
+    """Who has recognised whom, and what an organisation likes, must not show in a player's odds, asked or quoted."""
+    if game.keeps_secrets or "quoted" in tags or tags.isdisjoint(("faction", "target")):
         return ()
     page, faction = Fame.of(game, character), named(tags, "faction") or ""
     tags.update(World.of(game).marks.get(faction, ()))
@@ -177,11 +180,16 @@ def recognise(game: Game, args: Recognise) -> Result:
     seen = page.seen_by.get(observer.id, Sighting())
     if observer.id == character.id:
         raise Invalid("The observer is someone other than the one to be recognised.")
+    if observer.wound_state == "dead":
+        raise AgainstRules(f"{observer.name} is dead.")
     if fame in seen.at_fames:
         raise AgainstRules(f"{observer.name} has had their chance to recognise {character.name} at fame {fame}.")
-    # At 0 it would be an open test.
-    pool, tn = skill_dice(game, observer, "streetwise"), max(TN_OF_A_NOBODY - fame, 1)
-    successes = make_test(game, observer, pool, tn, " to place a face", faces=args.faces, audience=(), own=False).result
+    # As a modifier, so that the target number meets its floor only after the observer's penalties are in.
+    renown = Effect("Fame", (Modifier(difficulty=-min(fame, MAX_DICE)),))
+    pool = skill_dice(game, observer, "streetwise", extra=[renown])
+    successes = make_test(
+        game, observer, pool, TN_OF_A_NOBODY, " to place a face", faces=args.faces, audience=(), chosen=True, own=False
+    ).result
     seen = Sighting((*seen.at_fames, fame), max(successes, seen.successes))
     Fame.write(game, character, seen_by=page.seen_by | {observer.id: seen})
     if successes:

@@ -68,12 +68,12 @@ def _change_fame(game: Game, character: Character, change: int) -> None:
     game.log_privately("standing", character, f"has fame {fame_of(game, character)}")
 
 
-def _check_hired(game: Game, character: Character, employer: str, tier: int) -> None:
+def _check_hired(game: Game, character: Character, employer: str, mission: Mission) -> None:
     rank = Fame.of(game, character).ranks.get(employer, 0)
-    if rank == -4 or (rank == -3 and tier == 2):
+    if (rank == -4 and not mission.betrayal) or (rank == -3 and mission.tier == 2):
         raise AgainstRules(
             f"{organisation_name(game, employer)} would not give that work to {character.name}, at rank {rank}. "
-            "Flag it as a betrayal, or mark them absent."
+            f"{'Flag it as a betrayal' if rank == -4 else 'Lower the tier'}, or mark them absent."
         )
 
 
@@ -88,8 +88,8 @@ def _word_gets_round(game: Game, mission: Mission, team: list[Character]) -> Non
             organisation_name(game, id)
     change = _affiliation(World.of(game), mission)
     for character in team:
-        if mission.employer and not mission.betrayal:
-            _check_hired(game, character, mission.employer, mission.tier)
+        if mission.employer:
+            _check_hired(game, character, mission.employer, mission)
         if fame:
             _change_fame(game, character, fame)
         _shift(game, character, change)
