@@ -1,6 +1,6 @@
 """One command in play: a draft of the state, the seat that sent it, and the log it writes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import contextmanager
 from typing import TypeVar, Unpack
 
@@ -47,10 +47,9 @@ class Game(Draft):
     def combat(self) -> Combat | None:
         return self.get(Combat, "combat")
 
-    @property
-    def keeps_secrets(self) -> bool:
-        """What the GM alone knows may change a player's roll, but must not show in their odds for it."""
-        return self.rehearsal and not self.is_gm
+    def keeps_secrets(self, tags: Set[str]) -> bool:
+        """What the GM alone knows may change a player's roll, but not the odds that they ask for or are quoted."""
+        return (self.rehearsal and not self.is_gm) or "quoted" in tags
 
     def savepoint(self) -> Callable[[], None]:
         """Returns a way back to this moment, for trying something out."""

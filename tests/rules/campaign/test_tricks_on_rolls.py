@@ -123,6 +123,9 @@ class TestUndeclared:
 
         assert play.modifiers("roll", "supplement") == helped
         assert play.ask("odds.tn", **asked) == before
+        check = {"skill": skill, "difficulty": 3, "context": {"target": "x"}}
+        play.do("roll.request", characters=["kim"], **check)
+        assert play.prompt.choices[0].chance == play.ask("odds.check", by=ana, character="kim", **check)["chance"]
         with pytest.raises(AgainstRules, match="by itself"):
             use(play, "charming-chatter")
 

@@ -46,7 +46,7 @@ def _benefits(game: Game, character: Character) -> Iterator[tuple[str, Benefits]
 @BACKGROUNDS.on(SOURCES)
 def _modifiers(game: Game, character: Character, tags: set[str]) -> Iterable[Source]:
     sources = []
-    if "spot-arms" in tags and not game.keeps_secrets and is_now(game, named(tags, "target"), "assassin"):
+    if "spot-arms" in tags and not game.keeps_secrets(tags) and is_now(game, named(tags, "target"), "assassin"):
         sources.append(HIDDEN_ARMS)
     if page := game.get(Past, character.id):
         sources += [EFFECTS[key] for key in page.held()]

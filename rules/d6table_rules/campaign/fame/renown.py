@@ -111,8 +111,8 @@ def _lists(game: Game) -> dict[str, dict[str, str]]:
 
 @FAME.on(SOURCES)
 def _titles(game: Game, character: Character, tags: set[str]) -> Iterable[Source]:
-    """Who has recognised whom, and what an organisation likes, must not show in a player's odds, asked or quoted."""
-    if game.keeps_secrets or "quoted" in tags or tags.isdisjoint(("faction", "target")):
+    """Who has recognised whom, and what an organisation likes, must not show in a player's odds."""
+    if game.keeps_secrets(tags) or tags.isdisjoint(("faction", "target")):
         return ()
     page, faction = Fame.of(game, character), named(tags, "faction") or ""
     tags.update(World.of(game).marks.get(faction, ()))

@@ -150,7 +150,7 @@ def _out_of_breath(game: Game, character: Character, pool: Pool, throw: Throw) -
 
 def _charm(game: Game, tags: set[str]) -> str | None:
     """The trick that suits how the target takes to being charmed. That is the GM's to know, so odds leave it out."""
-    if "social" not in tags or game.keeps_secrets or not (target := game.get(Particulars, named(tags, "target"))):
+    if "social" not in tags or game.keeps_secrets(tags) or not (target := game.get(Particulars, named(tags, "target"))):
         return None
     if target.attitude == "receptive":
         return "charming-chatter"
