@@ -1,12 +1,14 @@
 """What holds for every module: the switch, overrides, who sees what, and files in and out."""
 
 import json
+from pathlib import Path
 
 import msgspec
 import pytest
 
 from d6table_rules.modules import MODULES
 from d6table_rules.pages import module_kinds
+from d6table_rules.records import KINDS
 from d6table_rules.refusal import AgainstRules, Forbidden, Invalid, NotFound
 from d6table_server.archive import all_records, opening
 from d6table_server.archive.importing import Importer
@@ -171,3 +173,23 @@ def test_an_export_holds_every_modules_records_and_a_tampered_one_is_refused(cam
     assert state.modules == tuple(sorted(THIRTEEN))
     with pytest.raises(Invalid, match="no trick 'juggling'"):
         Importer(text.replace('"snaaaake"', '"juggling"').splitlines())
+
+
+def test_a_relation_is_overridden_with_its_ids_in_either_order(campaign):
+    play, _ = campaign
+    play.do("override", target="world", field="relations.iran china", value="opposed")
+    play.do("mission.end", tier=1, employer="china")
+    assert play.state()["modules"]["fame"]["adept"]["points"]["iran"] == -1
+
+
+def test_what_the_modules_stored_in_format_1_still_opens_whole():
+    """The file has a record of every kind that they keep, and an open roll."""
+    lines = (Path(__file__).parent / "format-1/campaign.jsonl").read_text().splitlines()
+    play = Play()
+    play.table.state = state = Importer(lines).state
+    stored = [each for each in map(json.loads, lines) if each["type"] == "record"]
+    for line in stored:
+        now = json.loads(msgspec.json.encode(state.get(KINDS[line["collection"]], line["record"]["id"])))
+        assert line["record"].items() <= now.items()
+    play.do("karma.reroll", character="adept")
+    play.do("clock.advance", months=1)

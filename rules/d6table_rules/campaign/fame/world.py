@@ -1,9 +1,10 @@
 """The world's organisations, and how they stand to each other."""
 
 from itertools import permutations
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from d6table_rules.campaign.bridge.entries import Entry, load, names
 from d6table_rules.campaign.bridge.missions import Organisation
@@ -75,6 +76,10 @@ class World(Single, kw_only=True):
     relations: Annotated[dict[Label, Relation], MANY] = {}
     """Where they differ from the setting's, by two ids in order with a space between."""
     marks: Annotated[dict[Id, Annotated[tuple[Mark, ...], FEW]], MANY] = {}
+
+    def checked(self, game: Game) -> Self:
+        pairs = ((key.partition(" ")[::2], relation) for key, relation in self.relations.items())
+        return replace(self, relations={_pair(*ids): relation for ids, relation in pairs})
 
     def names(self) -> dict[str, str]:
         return names(SETTING) | self.added
