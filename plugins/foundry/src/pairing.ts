@@ -1,13 +1,18 @@
 import { digest } from "./digest.ts";
-import type { Call, Place, User } from "./ports.ts";
-import type { Seating } from "./seating.ts";
-import { randomId, type Ticket } from "./shared.ts";
+import type { Call, Host, Place, User } from "./ports.ts";
+import { type Commands, randomId, type Table, type Ticket } from "./shared.ts";
+
+interface Seated {
+  readonly host: Host;
+  readonly table?: Table;
+  send(op: "seat.grant", args: Commands["seat.grant"]): Promise<unknown>;
+}
 
 /** Seats a player with no key passing through Foundry: only the digest of a claim does, and that opens nothing. */
 export class Pairing {
   private request?: { claim: string; granted(): void };
 
-  constructor(private readonly seating: Seating) {
+  constructor(private readonly seating: Seated) {
     seating.host.onCall((call, sender) => this.hear(call, sender));
   }
 
