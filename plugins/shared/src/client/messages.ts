@@ -209,6 +209,8 @@ export interface Sheet {
   thresholds: number[];
   most_actions: number;
   actions_left: number | null;
+  /** Why they can do no more this round, whatever they declared. */
+  finished: string | null;
 }
 
 export interface CheckOdds extends Pool {
@@ -226,6 +228,7 @@ export interface TestOdds extends Omit<Pool, "boosts"> {
 export interface AttackOdds extends Pool {
   difficulty: number;
   distance: number | null;
+  blast: boolean;
   reaction: string;
   hit: number;
   guessed: Record<string, number>;

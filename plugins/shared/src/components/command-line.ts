@@ -113,7 +113,7 @@ export class CommandLine extends TableElement {
       this.visibility = (target as HTMLSelectElement).value as Speaker["visibility"];
     };
     return html`<form class="row" @submit=${submit}>
-      <input class="grow" role="combobox" aria-label=${t("Roll or say")} placeholder=${t("dodge, 4D vs 3, @, /")}
+      <input class="grow" role="combobox" aria-label=${t("Roll or say")} placeholder=${t("dodge, 4D, @, /")}
         aria-autocomplete="list" aria-expanded=${intents.length > 0} aria-controls="intents"
         aria-activedescendant=${intents[chosen] ? `intent-${chosen}` : nothing}
         autocomplete="off" enterkeyhint="send" .value=${live(this.line)} @keydown=${this.press}

@@ -79,7 +79,7 @@ export class Fight extends TableElement {
 
   private turn({ id: character, name, tally }: SeenCharacter, { turn, round }: Combat) {
     const { isGm } = this.table;
-    const { most_actions = 0, actions_left = null } = this.sheet.answer ?? {};
+    const { most_actions = 0, actions_left = null, finished } = this.sheet.answer ?? {};
     const declare = (actions: number) =>
       this.commandButton(String(actions), "combat.declare", { character, actions }, "small");
     const declaring = html`<div class="row" role="group" aria-label=${t("Declare actions")}>
@@ -91,7 +91,7 @@ export class Fight extends TableElement {
     const spent = actions_left === 0;
     return html`<div class="turn row">
       <p><strong>${t(isGm ? "{name}'s turn" : "Your turn, {name}", { name })}</strong></p>
-      ${actions_left === null ? declaring : html`<span class="caption">${declared}</span>`}
+      ${actions_left === null ? declaring : html`<span class=${finished ? "" : "caption"}>${finished ?? declared}</span>`}
       <div class="row">
         <button class=${spent ? "" : "primary"} @click=${() => this.openAttack(character)}>${t("Attack")}</button>
         ${this.commandButton(t("Hold"), "combat.hold", { character })}

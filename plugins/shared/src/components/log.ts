@@ -196,7 +196,7 @@ export class Log extends TableElement {
       (name) => name !== "Campaign" || this.table.isOn() || name === this.filter,
     );
     return html`<div class="row filters">
-      ${searchBox(t("Search the log"), (search) => this.toThePresent(this.filter, search))}
+      ${searchBox(t("Search the log"), (search) => this.toThePresent(this.filter, search), t("Find"))}
       <select aria-label=${t("Show")} @change=${choose}>
         ${repeat(names, String, (name) => html`<option value=${name}>${t(name)}</option>`)}
       </select>

@@ -155,7 +155,8 @@ export class AttackChances extends TableElement {
     const chances = { ...answer.wound_states, ...answer.statuses };
     return html`<output>
       <p class="row">
-        <strong class="figure">${percent(answer.hit)}</strong> <span class="grow">${t("to hit")}</span>
+        <strong class="figure">${percent(answer.hit)}</strong>
+        <span class="grow">${t(answer.blast ? "to catch them in the blast" : "to hit")}</span>
         ${pool(answer, answer.difficulty)}
         ${answer.distance === null ? nothing : html`<span class="figure muted">${answer.distance} m</span>`}
       </p>

@@ -107,6 +107,6 @@ export function charged(listed = 0, { price: asked = listed, refused }: Terms = 
 export const reasonsIn = ({ reasons = [], refused }: Terms = {}): string =>
   refused ?? reasons.map(({ source }) => source).join(", ");
 
-export const searchBox = (label: string, search: (text: string) => void) =>
-  html`<input type="search" class="grow" aria-label=${label} placeholder=${label}
+export const searchBox = (label: string, search: (text: string) => void, placeholder = label) =>
+  html`<input type="search" class="grow" aria-label=${label} placeholder=${placeholder}
     @input=${({ target }: Event) => search((target as HTMLInputElement).value)} />`;

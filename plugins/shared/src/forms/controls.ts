@@ -227,7 +227,7 @@ function entries({ schema, label, shape, value, set, picker }: Field) {
     const change = (each: unknown) => set({ ...map, [id]: each });
     const remove = () => set(Object.fromEntries(Object.entries(map).filter(([key]) => key !== id)));
     return html`<div class="row entry">
-      ${control({ schema, name: "", label: name, shape: inner, value: map[id], set: change })}
+      ${control({ schema, name: "", label: name, shape: inner, value: map[id], set: change, required: isNumber(inner) })}
       <button type="button" class="small" aria-label=${t("Remove {name}", { name })} @click=${remove}>×</button>
     </div>`;
   };

@@ -26,6 +26,7 @@ const LABELS: Record<string, string> = {
   distance: "Distance (m)",
   faces: "Typed faces",
   lucky: "Luck",
+  nearby: "Nearby (m from the target)",
   tn: "Target number",
   toml: "House content file",
   json: "Character file",

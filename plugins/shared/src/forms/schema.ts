@@ -46,5 +46,10 @@ export function shapeAt(schema: Schema, root: Shape, path: string[]): Shape {
   );
 }
 
-/** Descriptions are Markdown only in marking names as code. */
-export const prose = (description = ""): string => description.replaceAll("`", "");
+/** Descriptions are Markdown only in marking names as code. A later paragraph that does so is for writers of clients. */
+export const prose = (description = ""): string =>
+  description
+    .split("\n\n")
+    .filter((paragraph, index) => !index || !paragraph.includes("`"))
+    .join(" ")
+    .replaceAll("`", "");
