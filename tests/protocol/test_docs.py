@@ -19,7 +19,7 @@ ROOT = Path(__file__).parents[2]
 PAGES = {str(path.relative_to(ROOT)): path.read_text() for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 # These install something, need Docker or never end, so only their options are checked.
-NOT_RUN = re.compile(r"make |pip |docker |d6table serve")
+NOT_RUN = re.compile(r"make |python3 -m venv |pip |docker |d6table serve")
 PLACEHOLDER = re.compile(r"\b(TABLE|FILE|NAME|HASH)\b")
 
 
@@ -151,3 +151,12 @@ async def test_the_bot_gives_odds_and_calls_turns(server):
     finally:
         bot.kill()
         await bot.wait()
+
+
+@pytest.mark.parametrize("page", ["docs/first-evening.md", "docs/gm.md"])
+def test_every_button_that_the_gm_is_told_to_press_exists(page):
+    sources = [*ROOT.glob("plugins/*/src/**/*.ts"), *ROOT.glob("rules/**/*.py")]
+    labels = "".join(path.read_text() for path in sources if "generated" not in path.parts)
+    named = re.findall(r"\*\*([A-Z].*?)\*\*", PAGES[page])
+    assert named
+    assert [name for name in named if not re.search(rf'"{name}[" ]', labels)] == []
