@@ -53,6 +53,12 @@ def _title(id: str) -> str:
     return words[:1].upper() + words[1:]
 
 
+def _prose(description: str) -> str:
+    """What forms show of a description, as the components' `prose` makes it."""
+    first, *rest = description.split("\n\n")
+    return " ".join([first.replace("`", ""), *(paragraph for paragraph in rest if "`" not in paragraph)])
+
+
 def _labels(shape: Any) -> Iterator[str]:
     """What forms show of a schema: the names of commands, fields and choices, and the notes on them."""
     for key, inner in shape.items() if isinstance(shape, dict) else enumerate(shape):
@@ -61,7 +67,7 @@ def _labels(shape: Any) -> Iterator[str]:
                 yield from (_title(id) for id in inner if isinstance(id, str))
             yield from _labels(inner)
         elif key in ("chapter", "description") and inner:
-            yield inner.replace("`", "")
+            yield _prose(inner)
 
 
 def _with_labels(language: bytes) -> bytes:
