@@ -68,6 +68,9 @@ class Game(Draft):
     def commands(self, thing: Thing) -> bool:
         return self.is_gm or self.seat.id in self.owners(thing)
 
+    def sees(self, thing: Thing) -> bool:
+        return not thing.hidden or self.commands(thing)
+
     def name(self, thing: Thing) -> str:
         """What the sender calls it, for use in a refusal."""
         return thing.name if self.commands(thing) else thing.mask or thing.name

@@ -50,3 +50,14 @@ class Amend(Hook[Concatenate[T, P], T]):
         for handler in self.live(game):
             value = handler(game, value, *args, **kwargs)
         return value
+
+
+class Registry(dict[str, T]):
+    """One handler to a name, which a record or a command can then hold in its place."""
+
+    def under(self, *names: str) -> Callable[[T], T]:
+        def register(handler: T) -> T:
+            self.update(dict.fromkeys(names, handler))
+            return handler
+
+        return register

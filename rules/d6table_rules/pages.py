@@ -20,6 +20,10 @@ class ModuleRecord(Record, kw_only=True):
         """The seats that may know of it, or None for all."""
         return None
 
+    def is_known(self, game: Game) -> bool:
+        """To the sender."""
+        return game.is_gm or (readers := self.readers(game)) is None or game.seat.id in readers
+
     def checked(self, game: Game) -> Self:
         """For one that comes from an override or a file: refuse what cannot be, and put right what is derived."""
         return self

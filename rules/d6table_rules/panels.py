@@ -1,5 +1,6 @@
 """What a module shows of itself. Clients draw these blocks, and so need know nothing of any module."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -62,6 +63,10 @@ def button(text: str, op: str, **args: Any) -> Action:
 
 def form(text: str, op: str, *asked: str, suggest: dict[str, Any] | None = None, **args: Any) -> Action:
     return Action(text, op, args, dict.fromkeys(asked) | (suggest or {}))
+
+
+def button_or_form(text: str, op: str, asked: Sequence[str], **args: Any) -> Action:
+    return form(text, op, *asked, **args) if asked else button(text, op, **args)
 
 
 def stored(name: str, record: Record, field: str, of: int | None = None) -> Figure:

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from d6table_rules.dice import odds, targets
 from d6table_rules.dice.check import SUCCESS, read_wild, score
@@ -50,6 +51,9 @@ class Pool(Value):
 
     def difficulty(self, base: int) -> int:
         return max(1, base + sum([modifier.difficulty for modifier in self.modifiers]))
+
+    def with_modifiers(self, *modifiers: Modifier) -> "Pool":
+        return replace(self, modifiers=(*self.modifiers, *modifiers))
 
     def chances(self) -> odds.Distribution:
         if self.sure is not None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from d6table_rules.game import Game
+from d6table_rules.hooks import Registry
 from d6table_rules.pending import Pending
 from d6table_rules.records import Character, Choice, Prompt
 from d6table_rules.refusal import Invalid, NotFound
@@ -28,15 +29,8 @@ class Skip(Args, kw_only=True):
 Resume = Callable[[Game, Character, Any, Answer | None], None]
 """Takes up the pending business. With no answer, it does what an NPC would."""
 
-RESUMES: dict[str, Resume] = {}
-
-
-def on_answer(kind: str) -> Callable[[Resume], Resume]:
-    def register(resume: Resume) -> Resume:
-        RESUMES[kind] = resume
-        return resume
-
-    return register
+RESUMES: Registry[Resume] = Registry()
+on_answer = RESUMES.under
 
 
 def has_player(character: Character) -> bool:
@@ -84,7 +78,7 @@ def holding_up(game: Game, involving: str | None = None) -> list[Prompt]:
 def _open_prompt(game: Game, id: str) -> Prompt:
     prompt = game.get(Prompt, id)
     character = game.get(Character, prompt.character) if prompt else None
-    if not prompt or not character or (character.hidden and not game.commands(character)):
+    if not prompt or not character or not game.sees(character):
         raise NotFound(f"There is no open prompt {id!r}. It may have been answered already.")
     game.own(Character, character.id)
     return prompt

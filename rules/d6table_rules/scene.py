@@ -8,6 +8,7 @@ from msgspec.structs import asdict, replace
 from d6table_rules.catalog import look_up
 from d6table_rules.combat import order
 from d6table_rules.combat.distances import forget
+from d6table_rules.copies import without
 from d6table_rules.game import Game
 from d6table_rules.gear.landmates import seat_pilot
 from d6table_rules.hooks import Hook
@@ -19,7 +20,7 @@ from d6table_rules.prompts import skip_all
 from d6table_rules.records import Character, Cover, Encounter, Landmate, LastCheck, Prompt, Seat, Thing, Timer
 from d6table_rules.refusal import NotFound
 from d6table_rules.rule import Args, Result, rule
-from d6table_rules.timers import wind, without
+from d6table_rules.timers import wind
 from d6table_rules.values import Id, Name, Ref, Refs
 
 MAX_SQUAD = 50

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from d6table_rules.copies import without
 from d6table_rules.game import Game
 from d6table_rules.hooks import Amend, Hook
 from d6table_rules.limits import MAX_THINGS
@@ -13,7 +14,6 @@ from d6table_rules.prompts import has_player
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import Args, rule
-from d6table_rules.timers import without
 from d6table_rules.values import DiceCount, Points, Ref, Value, counted
 
 EACH = Meta(max_length=MAX_THINGS)

@@ -2,33 +2,20 @@
 
 from collections.abc import Callable
 from heapq import heapify, heappop, heappush
-from typing import TypeVar
 
+from d6table_rules.copies import without
 from d6table_rules.game import Game
-from d6table_rules.hooks import Hook
+from d6table_rules.hooks import Hook, Registry
 from d6table_rules.records import Character, Landmate, Thing, Timer
 from d6table_rules.values import MONTH
 
-K = TypeVar("K")
-V = TypeVar("V")
 Event = Callable[[Game, Character], None]
 
-EVENTS: dict[str, Event] = {}
+EVENTS: Registry[Event] = Registry()
+when_due = EVENTS.under
 FUSE_ENDS: Hook[[Landmate], None] = Hook()
 MONTH_ENDS: Hook[[], None] = Hook()
 NEW_MONTH = ""
-
-
-def when_due(event: str) -> Callable[[Event], Event]:
-    def register(handler: Event) -> Event:
-        EVENTS[event] = handler
-        return handler
-
-    return register
-
-
-def without(mapping: dict[K, V], *keys: K) -> dict[K, V]:
-    return {key: value for key, value in mapping.items() if key not in keys}
 
 
 def set_due(game: Game, character: Character, event: str, seconds: int) -> Character:

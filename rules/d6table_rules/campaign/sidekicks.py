@@ -23,6 +23,7 @@ from d6table_rules.characters.points import ON_A_CHECK
 from d6table_rules.characters.pools import own_dice, pool_for
 from d6table_rules.checks.open_rolls import accept
 from d6table_rules.checks.trials import attempt, consequence
+from d6table_rules.copies import all_but, without
 from d6table_rules.game import Game
 from d6table_rules.lives import creation
 from d6table_rules.lives.advancement import ADVANCEMENT_PRICE, POINTS_OWED, points_to_spare
@@ -36,7 +37,6 @@ from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter, Result
 from d6table_rules.scene import LEAVES
 from d6table_rules.sessions import AWARDS, EVERYONE
-from d6table_rules.timers import without
 from d6table_rules.values import DiceCount, Faces, Points, Ref, Refs
 
 SIDEKICKS = Module("sidekicks", "Sidekicks and cohorts", "A helper for a character, and hired hands for the team.")
@@ -167,7 +167,7 @@ def _gone(game: Game, thing: Thing) -> None:
         if sidekick.mentor == thing.id:
             game.remove(sidekick)
     if thing.id in (hired := Cohorts.of(game).hired):
-        Cohorts.write(game, hired=tuple(id for id in hired if id != thing.id))
+        Cohorts.write(game, hired=all_but(hired, thing.id))
 
 
 def _cannot_seek(game: Game, character: Character) -> str | None:
@@ -314,7 +314,7 @@ def dismiss(game: Game, args: ForCharacter) -> None:
     character, cohorts = game.find(Character, args.character), Cohorts.of(game)
     if character.id not in cohorts.hired:
         raise AgainstRules(f"{character.name} is not a cohort.")
-    hired = tuple(id for id in cohorts.hired if id != character.id)
+    hired = all_but(cohorts.hired, character.id)
     Cohorts.write(game, hired=hired, dismissals=cohorts.dismissals + (character.wound_state != "dead"))
     game.log("cohort", character, "leaves the team")
 

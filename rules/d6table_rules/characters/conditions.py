@@ -1,6 +1,7 @@
 """Conditions: prone, dazed, aiming, and any the GM makes up."""
 
 from d6table_rules.characters.qualities import qualities
+from d6table_rules.copies import without
 from d6table_rules.game import Game
 from d6table_rules.hooks import Hook
 from d6table_rules.listings import Modifiers
@@ -8,7 +9,7 @@ from d6table_rules.records import Character, Condition
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter, rule
 from d6table_rules.tags import all_tags, misspelt, tags_in
-from d6table_rules.timers import wind, without
+from d6table_rules.timers import wind
 from d6table_rules.values import ROUND, Id, MaxPoints, Name, Seconds, duration, title
 
 IMPOSED: Hook[[Character, str], None] = Hook()

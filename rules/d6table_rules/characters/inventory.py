@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from d6table_rules.catalog import suggestion
 from d6table_rules.characters.conditions import hindrance
+from d6table_rules.copies import without
 from d6table_rules.game import Game
 from d6table_rules.hooks import Amend
 from d6table_rules.limits import MAX_MONEY
 from d6table_rules.modifiers import Modifier
 from d6table_rules.records import CarriedWeapon, Character
 from d6table_rules.refusal import AgainstRules, NotFound
-from d6table_rules.timers import set_due, without
+from d6table_rules.timers import set_due
 from d6table_rules.values import HOUR, duration, title
 
 SHIFT = 8 * HOUR

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from d6table_rules.game import Game
+from d6table_rules.hooks import Registry
 from d6table_rules.pending import Throw
 from d6table_rules.prompts import close
 from d6table_rules.records import Character, LastCheck, Prompt
@@ -18,22 +19,14 @@ class OpenRoll(NamedTuple):
 
 
 Reopen = Callable[[Game, Character, Any], OpenRoll]
-WAITING: dict[str, Reopen] = {}
-
-
-def waits_on_a_roll(kind: str) -> Callable[[Reopen], Reopen]:
-    """For a kind of prompt, how to get at the dice in its pending business."""
-
-    def register(reopen: Reopen) -> Reopen:
-        WAITING[kind] = reopen
-        return reopen
-
-    return register
+REOPENERS: Registry[Reopen] = Registry()
+waits_on_a_roll = REOPENERS.under
+"""For a kind of prompt, how to get at the dice in its pending business."""
 
 
 def prompt_on_a_roll(game: Game, character: Character, id: str | None = None) -> Prompt | None:
     """The one with this id, or else the first that waits on a roll of theirs."""
-    waiting = (each for each in game.all(Prompt) if each.character == character.id and each.kind in WAITING)
+    waiting = (each for each in game.all(Prompt) if each.character == character.id and each.kind in REOPENERS)
     return next((each for each in waiting if id in (None, each.id)), None)
 
 
@@ -43,7 +36,7 @@ def open_check(game: Game, character: Character) -> LastCheck | None:
 
 
 def reopened(game: Game, character: Character, prompt: Prompt) -> OpenRoll:
-    roll = WAITING[prompt.kind](game, character, prompt.pending)
+    roll = REOPENERS[prompt.kind](game, character, prompt.pending)
 
     def amend(throw: Throw) -> Result:
         game.remove(prompt)

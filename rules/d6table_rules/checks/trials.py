@@ -9,24 +9,18 @@ from d6table_rules.checks.open_rolls import OpenRoll, waits_on_a_roll
 from d6table_rules.checks.rolling import check_aloud
 from d6table_rules.dice.check import verdict
 from d6table_rules.game import Game
+from d6table_rules.hooks import Registry
 from d6table_rules.pending import Pool, Throw, Trial
 from d6table_rules.prompts import Answer, ask, on_answer
 from d6table_rules.records import Character
 from d6table_rules.values import title
 
 Consequence = Callable[[Game, Character, Trial], None]
-CONSEQUENCES: dict[str, Consequence] = {}
+CONSEQUENCES: Registry[Consequence] = Registry()
+consequence = CONSEQUENCES.under
 
 
-def consequence(kind: str) -> Callable[[Consequence], Consequence]:
-    def register(handler: Consequence) -> Consequence:
-        CONSEQUENCES[kind] = handler
-        return handler
-
-    return register
-
-
-def _audience(character: Character, trial: Trial) -> tuple[str, ...] | None:
+def audience_of(character: Character, trial: Trial) -> tuple[str, ...] | None:
     return character.owners if trial.private else None
 
 
@@ -39,7 +33,7 @@ def attempt(
     *,
     chosen: bool = True,
 ) -> None:
-    purpose, audience = f" for {title(trial.kind).lower()}", _audience(character, trial)
+    purpose, audience = f" for {title(trial.kind).lower()}", audience_of(character, trial)
     made = check_aloud(game, character, pool, trial.difficulty, faces, purpose, audience=audience, chosen=chosen)
     rolled = replace(trial, successes=made.successes, complication=made.complication, throw=made.throw)
     settle(game, character, replace(rolled, difficulty=made.difficulty or 0))
@@ -61,7 +55,7 @@ def settle(game: Game, character: Character, trial: Trial) -> None:
 @on_answer("check-points")
 def _decide(game: Game, character: Character, trial: Trial, answer: Answer | None) -> None:
     if answer and answer.choice == "spend":
-        on, audience = title(trial.kind).lower(), _audience(character, trial)
+        on, audience = title(trial.kind).lower(), audience_of(character, trial)
         successes, throw = buy_successes(game, character, answer.faces, trial.successes, trial.throw, on, audience)
         settle(game, character, replace(trial, successes=successes, throw=throw, points=trial.points + 1))
     else:
@@ -73,4 +67,4 @@ def _reopen(game: Game, character: Character, trial: Trial) -> OpenRoll:
     def amend(throw: Throw) -> None:
         settle(game, character, replace(trial, successes=throw.successes, complication=throw.complication, throw=throw))
 
-    return OpenRoll(trial.throw, _audience(character, trial), amend)
+    return OpenRoll(trial.throw, audience_of(character, trial), amend)

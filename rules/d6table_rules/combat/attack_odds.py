@@ -87,7 +87,7 @@ def _forget_secrets(game: Game, args: AttackOdds) -> dict[str, int]:
     """Leave in the draft only what the asker knows of the target, and return the guesses that stand for the rest."""
     named = game.find(Thing, args.target)
     outer, inner = exposed(game, named), occupant(game, named)
-    if inner and inner is not outer and any(each.hidden and not game.commands(each) for each in (inner, outer)):
+    if inner and inner is not outer and not (game.sees(inner) and game.sees(outer)):
         share_place(game, game.update(outer, pilot=None), inner)
         game.update(inner, landmate=None)
         return _forget_secrets(game, args)

@@ -13,6 +13,7 @@ from d6table_rules.characters.qualities import VETOES
 from d6table_rules.characters.sources import circumstances
 from d6table_rules.checks.rolling import check_aloud
 from d6table_rules.combat.turns import begin, combatant, fight, fighter, fighters, move_on
+from d6table_rules.copies import all_but
 from d6table_rules.game import Game
 from d6table_rules.hooks import Hook
 from d6table_rules.limits import MAX_DICE, MAX_THINGS
@@ -153,7 +154,7 @@ def _stand_down(game: Game, character: Character) -> None:
 
 def leave(game: Game, character: Character) -> None:
     combat = fight(game)
-    place, order = combat.order.index(character.id), tuple(id for id in combat.order if id != character.id)
+    place, order = combat.order.index(character.id), all_but(combat.order, character.id)
     _stand_down(game, character)
     if not order:
         game.remove(combat)

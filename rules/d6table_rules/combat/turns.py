@@ -24,7 +24,7 @@ def fighter(game: Game, id: str) -> Character:
     if game.get(Landmate, id):
         suit = game.own(Landmate, id)
         pilot = game.get(Character, suit.pilot)
-        if not pilot or (pilot.hidden and not game.commands(pilot)):
+        if not pilot or not game.sees(pilot):
             raise AgainstRules(f"{suit.name} has no pilot. Someone must board it first.")
         id = pilot.id
     return game.own(Character, id)

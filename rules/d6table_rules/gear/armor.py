@@ -3,11 +3,12 @@
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.conditions import afflict, lift
 from d6table_rules.characters.sources import worn, worn_value
+from d6table_rules.copies import without
 from d6table_rules.game import Game
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ForCharacter, rule
-from d6table_rules.timers import cancel, set_due, when_due, without
+from d6table_rules.timers import cancel, set_due, when_due
 from d6table_rules.values import HOUR, MINUTE, Ref
 
 RECHARGING = 5 * MINUTE

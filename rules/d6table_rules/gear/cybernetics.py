@@ -6,13 +6,14 @@ from functools import partial
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.body_points import LACING, roll_body_points
 from d6table_rules.characters.inventory import Quote, between_fights, free_key, pay, quote
+from d6table_rules.copies import all_but, without
 from d6table_rules.game import Game
 from d6table_rules.hooks import Hook
 from d6table_rules.listings import CharacterType, ImplantModel, Package, PartModel, Rating, Step
 from d6table_rules.records import Character, Implant, Part
 from d6table_rules.refusal import AgainstRules, Forbidden, Invalid, NotFound
 from d6table_rules.rule import ForCharacter, rule
-from d6table_rules.timers import cancel, set_due, when_due, without
+from d6table_rules.timers import cancel, set_due, when_due
 from d6table_rules.values import DAY, PHYSICAL, DiceCount, Faces, Money, Ref, Refs, Shift, title
 
 VETOED_GOODS: Hook[[Character, str], None] = Hook()
@@ -298,7 +299,7 @@ def extract(game: Game, args: Extract) -> None:
         character,
         implants=without(character.implants, key),
         parts=without(character.parts, key),
-        jury_rigged=tuple(each for each in character.jury_rigged if each != key),
+        jury_rigged=all_but(character.jury_rigged, key),
     )
     for implant in character.implants.values():
         filled, slots = _slots(game, character, game.catalog.implants[implant.model].kind, implant.housing)

@@ -8,6 +8,7 @@ from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import own_dice, pool_for
 from d6table_rules.characters.sources import worn, worn_value
 from d6table_rules.checks.trials import attempt, consequence
+from d6table_rules.copies import all_but
 from d6table_rules.game import Game
 from d6table_rules.gear.cybernetics import full_body, rung
 from d6table_rules.pending import Trial
@@ -144,7 +145,7 @@ def _switch(game: Game, patient: Character, key: str, *, disabled: bool, mended:
 @consequence("implant-repair")
 def _implant_repaired(game: Game, character: Character, trial: Trial) -> None:
     if (patient := game.get(Character, trial.subject)) and trial.about and trial.effect >= 0:
-        game.update(patient, jury_rigged=tuple(key for key in patient.jury_rigged if key != trial.about))
+        game.update(patient, jury_rigged=all_but(patient.jury_rigged, trial.about))
         _switch(game, patient, trial.about, disabled=False, mended=True)
         game.log_privately("gear", patient, f"has the {title(trial.about).lower()} repaired")
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from d6table_rules.catalog import suggestion
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.inventory import add_gear, add_weapon, credit, out_of_the_fight, pay, quote, use_up
+from d6table_rules.copies import without
 from d6table_rules.game import Game
 from d6table_rules.gear import landmates
 from d6table_rules.gear.armor import owned_value, receive
@@ -19,7 +20,7 @@ from d6table_rules.listings import Ware
 from d6table_rules.records import CarriedWeapon, Character
 from d6table_rules.refusal import AgainstRules, Invalid, NotFound
 from d6table_rules.rule import ForCharacter, Result, query, rule
-from d6table_rules.timers import MONTH_ENDS, without
+from d6table_rules.timers import MONTH_ENDS
 from d6table_rules.values import MaxPoints, Money, Ref, title
 
 REPAYMENT = 1_000

@@ -11,6 +11,7 @@ from d6table_rules.characters.qualities import qualities
 from d6table_rules.characters.wounds import DEATH_CHECK_EVERY, die, set_body_points, start_rest, threshold
 from d6table_rules.checks.rolling import check_aloud
 from d6table_rules.checks.trials import attempt, consequence
+from d6table_rules.copies import without
 from d6table_rules.game import Game
 from d6table_rules.limits import MAX_POINTS
 from d6table_rules.lives.traits import start_routines
@@ -21,7 +22,7 @@ from d6table_rules.prompts import Answer, ask, has_player, on_answer
 from d6table_rules.records import Character, Choice
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ForCharacter, rule
-from d6table_rules.timers import set_due, when_due, without
+from d6table_rules.timers import set_due, when_due
 from d6table_rules.values import DAY, HOUR, MINUTE, Faces, Ref, WoundState, duration
 
 HEALED_A_SUCCESS, HEALED_AT_MOST, RELAPSE = 5, 25, 10

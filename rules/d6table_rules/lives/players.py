@@ -3,6 +3,7 @@
 from typing import Literal
 
 from d6table_rules.characters.wounds import start_rest
+from d6table_rules.copies import all_but
 from d6table_rules.game import Game
 from d6table_rules.hooks import Hook
 from d6table_rules.records import Character
@@ -34,9 +35,7 @@ def release(game: Game, args: ForCharacter) -> None:
     character = game.own(Character, args.character)
     RELEASING(game, character)
     game.log("seat", None, "releases", character)
-    game.update(
-        character, owners=() if game.is_gm else tuple(seat for seat in character.owners if seat != game.seat.id)
-    )
+    game.update(character, owners=() if game.is_gm else all_but(character.owners, game.seat.id))
 
 
 class Settings(ForCharacter, kw_only=True):

@@ -10,13 +10,14 @@ from d6table_rules.characters.pools import pool_for
 from d6table_rules.characters.sources import worn
 from d6table_rules.characters.wounds import die
 from d6table_rules.checks.trials import attempt, consequence
+from d6table_rules.copies import without
 from d6table_rules.game import Game
 from d6table_rules.gear.cybernetics import LACING_LASTS
 from d6table_rules.pending import Trial
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ForCharacter, rule
-from d6table_rules.timers import cancel, set_due, when_due, without
+from d6table_rules.timers import cancel, set_due, when_due
 from d6table_rules.values import DAY, HOUR, Faces, Ref
 
 BEATEN_AT, ONCE_BEATEN = 7, 2

@@ -5,14 +5,11 @@ from typing import Any
 
 from d6table_rules.campaign.alignment.saints import WISH
 from d6table_rules.campaign.alignment.scores import ALIGNMENT, HIGHEST, OPPOSITE, POWERS, PRICE, USES, Alignment
-from d6table_rules.campaign.bridge.declarations import (
-    declared,
-    declared_block,
-)
+from d6table_rules.campaign.bridge.declarations import declared, declared_block
 from d6table_rules.campaign.bridge.karma import can_pay
 from d6table_rules.campaign.bridge.shared import is_lead
 from d6table_rules.game import Game
-from d6table_rules.panels import Action, Block, Row, button, form, stored
+from d6table_rules.panels import Action, Block, Row, button, button_or_form, form, stored
 from d6table_rules.records import Character
 from d6table_rules.values import title
 
@@ -38,7 +35,7 @@ def _power(game: Game, character: Character, page: Alignment, id: str) -> Row:
         return Row((power.name, "dormant"), note=power.text, faint=True)
     if id not in USES or id in declared(game, character) or not can_pay(game, character, power.karma, burn=power.burns):
         return Row((power.name, "ready"), note=power.text)
-    use = form("Use", "power.use", *power.asks, **which) if power.asks else button("Use", "power.use", **which)
+    use = button_or_form("Use", "power.use", power.asks, **which)
     return Row((power.name, "ready"), (use,), power.text)
 
 
@@ -47,7 +44,7 @@ def _for_a_saint(game: Game, ally: Character) -> Iterator[Action]:
     if can_pay(game, ally, POWERS[WISH].karma):
         yield form("Start a saint's wish", "power.use", "target", character=ally.id, power=WISH)
     for saint in game.all(Character):
-        if WISH in saint.conditions and saint.id != ally.id and (not saint.hidden or game.commands(saint)):
+        if WISH in saint.conditions and saint.id != ally.id and game.sees(saint):
             asked = "karma", "dice", "pool", "boxes"
             yield form(f"Lend to {game.name(saint)}", "wish.lend", *asked, character=ally.id, saint=saint.id)
 

@@ -13,12 +13,7 @@ from d6table_rules.campaign.alignment.scores import (
     using,
 )
 from d6table_rules.campaign.bridge import boxes
-from d6table_rules.campaign.bridge.declarations import (
-    PoolKind,
-    check_pool,
-    draw,
-    lend,
-)
+from d6table_rules.campaign.bridge.declarations import PoolKind, check_pool, draw, lend
 from d6table_rules.campaign.bridge.karma import PAYER, Karma, unspent
 from d6table_rules.campaign.bridge.magic import post
 from d6table_rules.campaign.bridge.particulars import Particulars, essence
@@ -27,6 +22,7 @@ from d6table_rules.campaign.bridge.target_numbers import attempt_test, own_dice_
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.inventory import awake
 from d6table_rules.checks.trials import consequence
+from d6table_rules.copies import plus
 from d6table_rules.dice.targets import LOWEST
 from d6table_rules.game import Game
 from d6table_rules.pages import Page
@@ -155,7 +151,7 @@ def _lend_karma(game: Game, ally: Character, saint: Character, points: int) -> N
     Karma.write(game, lender, spent=Karma.of(game, lender).spent + points)
     Karma.write(game, borrower, lent=Karma.of(game, borrower).lent + points)
     lenders = Wish.of(game, saint).lenders
-    Wish.write(game, saint, lenders=lenders | {lender.id: lenders.get(lender.id, 0) + points})
+    Wish.write(game, saint, lenders=plus(lenders, lender.id, points))
 
 
 @when_due("wish")

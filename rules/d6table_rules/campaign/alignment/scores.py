@@ -14,6 +14,7 @@ from d6table_rules.catalog import look_up
 from d6table_rules.characters.inventory import awake
 from d6table_rules.characters.wounds import PULPED
 from d6table_rules.game import Game
+from d6table_rules.hooks import Registry
 from d6table_rules.lives.advancement import spend_points
 from d6table_rules.modules import LISTS, Module
 from d6table_rules.pages import Page
@@ -118,12 +119,9 @@ class Use(Pay, kw_only=True):
 
 
 Doing = Callable[[Game, Character, Use], None]
-USES: dict[str, Doing] = {}
+USES: Registry[Doing] = Registry()
 """A power that is not here works by itself."""
-
-
-def using(id: str) -> Callable[[Doing], Doing]:
-    return lambda doing: USES.setdefault(id, doing)
+using = USES.under
 
 
 @ALIGNMENT.rule("power.use", "owner")

@@ -7,6 +7,7 @@ from d6table_rules.campaign.bridge.target_numbers import attempt_test, skill_dic
 from d6table_rules.characters.conditions import lift
 from d6table_rules.checks.open_rolls import accept
 from d6table_rules.checks.trials import consequence
+from d6table_rules.copies import without
 from d6table_rules.game import Game
 from d6table_rules.modifiers import Modifier
 from d6table_rules.pending import Trial
@@ -14,7 +15,6 @@ from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ForCharacter
 from d6table_rules.sessions import EVERYONE
-from d6table_rules.timers import without
 from d6table_rules.values import Faces
 
 DRY, STAYS_ASHORE = "dry-mission", "sits-out"

@@ -118,5 +118,5 @@ def is_now(game: Game, id: str | None, background: str) -> bool:
 
 @BACKGROUNDS.on(LISTS)
 def _lists(game: Game) -> dict[str, dict[str, str]]:
-    towns = (each.hometown for each in game.all(Past) if game.is_gm or game.seat.id in each.readers(game))
+    towns = (each.hometown for each in game.all(Past) if each.is_known(game))
     return {"backgrounds": names(LISTED), "places": {town: title(town) for town in towns if town}}

@@ -44,7 +44,7 @@ def _row(character: Character, id: str, *, current: bool) -> Row:
 @BACKGROUNDS.panel
 def _panel(game: Game, character: Character | None) -> Iterator[Block]:
     if not character:
-        yield catalogue("Backgrounds", LISTED, "CP", lambda id, each: None, folded=False)
+        yield catalogue("Backgrounds", LISTED, "CP")
         return
     page = Past.of(game, character)
     rows = tuple(_row(character, id, current=current) for id, current in page.held())
@@ -58,4 +58,4 @@ def _panel(game: Game, character: Character | None) -> Iterator[Block]:
         actions=(joining,) if may_roll_to_join(game, character) else (),
     )
     if is_new(game, character):
-        yield catalogue("To choose from", LISTED, "CP", partial(_offer, game, character), folded=False)
+        yield catalogue("To choose from", LISTED, "CP", partial(_offer, game, character))

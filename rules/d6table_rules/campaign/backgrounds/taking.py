@@ -18,6 +18,7 @@ from d6table_rules.catalog import look_up
 from d6table_rules.characters.inventory import credit
 from d6table_rules.characters.pools import attribute_of, listing, own_dice, skill_id
 from d6table_rules.characters.qualities import qualities
+from d6table_rules.copies import all_but, plus
 from d6table_rules.game import Game
 from d6table_rules.limits import MAX_DICE
 from d6table_rules.lives.advancement import spend_points
@@ -94,7 +95,7 @@ def _give(game: Game, character: Character, id: str, dice: int, *, current: bool
     character = game.latest(character)
     if current:
         on_top = Past.of(game, character).on_top
-        Past.write(game, character, on_top=on_top | {id: on_top.get(id, 0) + dice})
+        Past.write(game, character, on_top=plus(on_top, id, dice))
     else:
         dice = min(dice, _room_below_the_maximum(game, character, id))
         _hold_skills_back(game, character, id, dice)
@@ -103,12 +104,12 @@ def _give(game: Game, character: Character, id: str, dice: int, *, current: bool
 
 def _give_magic(game: Game, character: Character, id: str, dice: int) -> None:
     magic = Particulars.of(game, character).magic
-    Particulars.write(game, character, magic=magic | {id: magic.get(id, 0) + dice})
+    Particulars.write(game, character, magic=plus(magic, id, dice))
 
 
 def _give_pool(game: Game, character: Character, kind: PoolKind) -> None:
     pools = Past.of(game, character).pools
-    Past.write(game, character, pools=pools | {kind: pools.get(kind, 0) + 1})
+    Past.write(game, character, pools=plus(pools, kind))
 
 
 def _give_choice(game: Game, character: Character, pick: Pick, choice: str, *, current: bool) -> None:
@@ -227,6 +228,6 @@ def abandon(game: Game, args: WithBackground) -> None:
         raise AgainstRules(f"{background.name} is never abandoned.")
     if args.background not in page.current:
         raise AgainstRules(f"{background.name} is not a current background of {character.name}'s.")
-    current = tuple(id for id in page.current if id != args.background)
+    current = all_but(page.current, args.background)
     game.update(page, current=current, left=(*page.left, args.background))
     game.log_privately("advance", character, f"abandons the background {background.name}")

@@ -69,7 +69,7 @@ def _plan_block(game: Game, base: Base, plan: Plan) -> Block:
 
 
 def _residents_block(game: Game, base: Base, character: Character | None) -> Block:
-    seen = [each for each in living_residents(game) if not each.hidden or game.commands(each)]
+    seen = [each for each in living_residents(game) if game.sees(each)]
     actions = []
     if character and character.id in base.residents:
         actions.append(button("Move out", "base.move_out", character=character.id))

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from math import ceil
 from typing import Annotated, Literal, get_args
 
-from d6table_rules.campaign.bridge.declarations import with_modifiers
 from d6table_rules.campaign.bridge.living import FREE_LIFESTYLES, RENTS, Free, Lifestyle, at_level, level
 from d6table_rules.campaign.bridge.shared import present
 from d6table_rules.campaign.bridge.target_numbers import make_test
@@ -136,7 +135,7 @@ def _computers(game: Game, pool: Pool, character: Character, chosen: bool) -> Po
     found = make_test(game, None, Pool("The base's computers", dice), COMPUTERS_TN, audience=audience).result
     if not found:
         return pool
-    return with_modifiers(pool, *as_applied([Modifier("Base computers", difficulty=-found)], pool.tags))
+    return pool.with_modifiers(*as_applied([Modifier("Base computers", difficulty=-found)], pool.tags))
 
 
 @BASE.on(STOOD_DOWN)

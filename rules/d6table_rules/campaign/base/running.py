@@ -23,6 +23,7 @@ from d6table_rules.campaign.bridge.shared import Several, influence, leads
 from d6table_rules.campaign.bridge.target_numbers import USUAL_TN, make_test
 from d6table_rules.characters.conditions import lift
 from d6table_rules.characters.inventory import pay
+from d6table_rules.copies import all_but, without
 from d6table_rules.game import Game
 from d6table_rules.modifiers import Modifier
 from d6table_rules.pending import Pool
@@ -30,14 +31,13 @@ from d6table_rules.records import Character, Thing
 from d6table_rules.refusal import AgainstRules, Forbidden, NotFound
 from d6table_rules.rule import Args, ForCharacter, Result
 from d6table_rules.scene import LEAVES
-from d6table_rules.timers import without
 from d6table_rules.values import DiceCount, Difficulty, Faces, Money, Name, counted, title
 
 
 @LEAVES.add
 def _gone(game: Game, thing: Thing) -> None:
     if thing.id in (residents := Base.of(game).residents):
-        Base.write(game, residents=tuple(id for id in residents if id != thing.id))
+        Base.write(game, residents=all_but(residents, thing.id))
 
 
 def voters(game: Game) -> list[str]:

@@ -14,6 +14,7 @@ from d6table_rules.characters.qualities import qualities
 from d6table_rules.characters.sources import NO_PAIN, WOUND_PENALTY
 from d6table_rules.characters.wounds import BODY_POINTS_SET, hurt, knock_down, set_body_points, wound_state
 from d6table_rules.combat.damage import PROTECTION, WORN_THROUGH, Kinds, Protection
+from d6table_rules.copies import plus
 from d6table_rules.game import Game
 from d6table_rules.hooks import Amend, Gather, Hook
 from d6table_rules.limits import MAX_DICE
@@ -206,7 +207,7 @@ def _armor_points(game: Game, protection: Protection, target: Thing, blow: Blow)
 def _wear(game: Game, character: Character, blow: Blow) -> None:
     if _soft_left(game, character, kind := _kind(blow)):
         worn = Body.of(game, character).worn
-        Body.write(game, character, worn=worn | {kind: worn.get(kind, 0) + 1})
+        Body.write(game, character, worn=plus(worn, kind))
 
 
 @SHARED.on(SESSION_STARTS)

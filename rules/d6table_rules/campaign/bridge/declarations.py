@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from d6table_rules.campaign.bridge.shared import SHARED
 from d6table_rules.checks.rolling import ROLLING
+from d6table_rules.copies import plus, without
 from d6table_rules.game import Game
 from d6table_rules.hooks import Gather
 from d6table_rules.modifiers import Modifier
@@ -17,7 +18,6 @@ from d6table_rules.pending import Pool
 from d6table_rules.records import FEW, Character
 from d6table_rules.refusal import AgainstRules, Forbidden
 from d6table_rules.rule import ForCharacter
-from d6table_rules.timers import without
 from d6table_rules.values import DiceCount, Difficulty, Label, Ref, Seconds, Value, title
 
 PoolKind = Literal["combat", "computer-ops", "spell"]
@@ -59,10 +59,6 @@ def take(game: Game, character: Character, key: str) -> Declaration | None:
     return waiting.get(key)
 
 
-def with_modifiers(pool: Pool, *modifiers: Modifier) -> Pool:
-    return replace(pool, modifiers=(*pool.modifiers, *modifiers))
-
-
 def _this_round(game: Game, character: Character) -> Declared:
     page = Declared.of(game, character)
     return page if page.at == game.clock.now else replace(page, drawn={}, lent={}, at=game.clock.now)
@@ -79,12 +75,12 @@ def pools(game: Game, character: Character) -> Counter[PoolKind]:
 
 def lend(game: Game, character: Character, kind: PoolKind, dice: int) -> None:
     page = _this_round(game, character)
-    game.put(replace(page, lent=page.lent | {kind: page.lent.get(kind, 0) + dice}))
+    game.put(replace(page, lent=plus(page.lent, kind, dice)))
 
 
 def draw(game: Game, character: Character, kind: PoolKind, dice: int) -> None:
     page = _this_round(game, character)
-    game.put(replace(page, drawn=page.drawn | {kind: page.drawn.get(kind, 0) + dice}))
+    game.put(replace(page, drawn=plus(page.drawn, kind, dice)))
 
 
 def check_pool(game: Game, character: Character, kind: PoolKind, dice: int) -> None:
@@ -102,7 +98,7 @@ def _pool_dice(game: Game, pool: Pool, character: Character, chosen: bool) -> Po
             dice = min(wanted.dice, left)
             lent = _this_round(game, character).lent.get(kind, 0)
             draw(game, character, kind, dice if character.tally else min(dice, lent))
-            pool = with_modifiers(pool, Modifier(f"{title(kind)} pool", dice=dice))
+            pool = pool.with_modifiers(Modifier(f"{title(kind)} pool", dice=dice))
     return pool
 
 

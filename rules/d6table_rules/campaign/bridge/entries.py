@@ -10,9 +10,9 @@ import msgspec
 
 from d6table_rules.campaign.bridge.particulars import tags
 from d6table_rules.campaign.bridge.shared import SHARED, Settings
-from d6table_rules.catalog import look_up
 from d6table_rules.characters.body_points import add_body_die
 from d6table_rules.characters.pools import attribute_of, listing, own_dice, skill_name, trained
+from d6table_rules.copies import plus
 from d6table_rules.game import Game
 from d6table_rules.hooks import Gather
 from d6table_rules.lives.advancement import POINTS_OWED
@@ -56,13 +56,8 @@ def names(entries: Mapping[str, Entry]) -> dict[str, str]:
     return {id: entry.name for id, entry in entries.items()}
 
 
-def check_held(entries: Mapping[str, Entry], held: Iterable[str], what: str) -> None:
-    """An entry taken with a choice is held as `id:choice`."""
-    for key in held:
-        look_up(entries, key.partition(":")[0], what)
-
-
 def held_name(entries: Mapping[str, Entry], key: str, count: int = 1) -> str:
+    """An entry taken with a choice is held as `id:choice`."""
     id, _, choice = key.partition(":")
     name = f"{entries[id].name} ({title(choice).replace(':', ', ')})" if choice else entries[id].name
     return f"{name} x{count}" if count > 1 else name
@@ -90,7 +85,7 @@ def grant(game: Game, character: Character, id: str, dice: int) -> Character:
     """For good. A new skill starts from its attribute, and a tougher body brings its Body Points as training does."""
     character = game.latest(character)
     if listing(game, id):
-        character = game.update(character, skills=character.skills | {id: character.skills.get(id, 0) + dice})
+        character = game.update(character, skills=plus(character.skills, id, dice))
     else:
         attribute = attribute_of(id, None)
         raised = character.attributes | {attribute: character.attributes[attribute] + dice}
@@ -102,7 +97,12 @@ def grant(game: Game, character: Character, id: str, dice: int) -> Character:
 
 
 def catalogue(
-    heading: str, entries: Mapping[str, E], unit: str, action: Callable[[str, E], Action | None], *, folded: bool = True
+    heading: str,
+    entries: Mapping[str, E],
+    unit: str,
+    action: Callable[[str, E], Action | None] = lambda id, entry: None,
+    *,
+    folded: bool = False,
 ) -> Block:
     """Entries that cannot be had just now are faint."""
     rows = []

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from d6table_rules.campaign.bridge.shared import SHARED
 from d6table_rules.characters.pools import skill_id
+from d6table_rules.copies import without
 from d6table_rules.game import Game
 from d6table_rules.hooks import Amend, Gather
 from d6table_rules.modules import LISTS
@@ -14,7 +15,6 @@ from d6table_rules.panels import Block, Figure, Row, button, form, stored
 from d6table_rules.records import FEW, Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ForCharacter
-from d6table_rules.timers import without
 from d6table_rules.values import DiceCount, Id, Ref, as_id, offering, title
 
 HUMAN_ESSENCE, FULL_BODY = 6, 5

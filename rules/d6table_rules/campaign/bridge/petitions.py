@@ -110,6 +110,6 @@ def _row(game: Game, petition: Petition) -> Row:
 
 @SHARED.panel
 def petitions_block(game: Game, _: Character | None) -> Iterator[Block]:
-    theirs = [each for each in game.all(Petition) if game.is_gm or game.seat.id in each.readers(game)]
+    theirs = [each for each in game.all(Petition) if each.is_known(game)]
     if theirs:
         yield Block("Waiting for the GM", rows=tuple(_row(game, each) for each in theirs))

@@ -72,7 +72,7 @@ def present(game: Game, ids: tuple[str, ...]) -> list[Character]:
 def name_for(game: Game, id: str) -> str:
     """As the sender knows them, for a panel or a refusal."""
     character = game.get(Character, id)
-    return game.name(character) if character and (not character.hidden or game.commands(character)) else "someone"
+    return game.name(character) if character and game.sees(character) else "someone"
 
 
 def influence(

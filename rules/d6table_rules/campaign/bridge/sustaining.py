@@ -9,6 +9,7 @@ from d6table_rules.campaign.bridge.shared import Several as Targets
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.inventory import awake
 from d6table_rules.characters.pools import SOURCES
+from d6table_rules.copies import all_but
 from d6table_rules.game import Game
 from d6table_rules.modifiers import Effect, Modifier, Source
 from d6table_rules.modules import LISTS, Module
@@ -62,7 +63,7 @@ def hold(game: Game, character: Character, id: str) -> None:
 
 def let_go(game: Game, character: Character, id: str) -> None:
     if sustains(game, character, id):
-        Sustained.write(game, character, held=tuple(each for each in Sustained.of(game, character).held if each != id))
+        Sustained.write(game, character, held=all_but(Sustained.of(game, character).held, id))
         game.log("sustain", character, f"lets go of {title(id)}")
         if ended := SUSTAINABLE[id].ended:
             ended(game, character)

@@ -14,7 +14,7 @@ from d6table_rules.characters.sources import circumstances
 from d6table_rules.checks.context import InContext, checked, manner, tags_of
 from d6table_rules.checks.plain import audience_for, compare, report
 from d6table_rules.checks.rolling import ROLLED, ready
-from d6table_rules.checks.trials import settle
+from d6table_rules.checks.trials import audience_of, settle
 from d6table_rules.dice import odds, targets
 from d6table_rules.dice.codes import pool_code
 from d6table_rules.dice.targets import LOWEST, Chains, faces_of, roll_chains
@@ -162,7 +162,7 @@ def make_test(
 
 
 def _attempt(game: Game, character: Character, test: Test, trial: Trial, faces: Sequence[int] | None) -> None:
-    audience, purpose = character.owners if trial.private else None, f" for {title(trial.kind).lower()}"
+    audience, purpose = audience_of(character, trial), f" for {title(trial.kind).lower()}"
     tested = _throw_aloud(game, character, test, purpose, faces, audience)
     _follow_up(game, character, tested)
     throw = tested.throw

@@ -10,9 +10,7 @@ from d6table_rules.gear.cybernetics import VETOED_GOODS
 from d6table_rules.gear.trade import Give, check_wanted, deliver, give, ware
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Forbidden
-from d6table_rules.values import (
-    title,
-)
+from d6table_rules.values import title
 
 
 def _keys_for(character: Character, item: str) -> list[str]:

@@ -9,19 +9,11 @@ from d6table_rules.campaign.bridge.living import dollars
 from d6table_rules.campaign.bridge.shared import present
 from d6table_rules.campaign.factions.goods import can_return
 from d6table_rules.campaign.factions.growth import PLAIN_ACTIONS
-from d6table_rules.campaign.factions.roster import (
-    FACTIONS,
-    Attribute,
-    Faction,
-    Skill,
-    known_factions,
-)
+from d6table_rules.campaign.factions.roster import FACTIONS, Attribute, Faction, Skill, known_factions
 from d6table_rules.game import Game
 from d6table_rules.panels import Action, Block, Figure, Row, button, form, stored
 from d6table_rules.records import Character
-from d6table_rules.values import (
-    title,
-)
+from d6table_rules.values import title
 
 
 def _actions(faction: Faction, character: Character | None) -> Iterator[Action]:
@@ -40,13 +32,10 @@ def _actions(faction: Faction, character: Character | None) -> Iterator[Action]:
 
 
 def _rows(game: Game, faction: Faction) -> Iterator[Row]:
-    def is_seen(character: Character) -> bool:
-        return not character.hidden or game.commands(character)
-
-    for member in filter(is_seen, present(game, faction.members)):
+    for member in filter(game.sees, present(game, faction.members)):
         yield Row((game.name(member), "leader" if member.id in faction.leaders else "member"))
     for id, item in faction.loans:
-        if (borrower := game.get(Character, id)) and is_seen(borrower):
+        if (borrower := game.get(Character, id)) and game.sees(borrower):
             back = button("Return", "faction.return", character=id, faction=faction.id, item=item)
             actions = (back,) if can_return(game, borrower, item) else ()
             yield Row((title(item), f"lent to {game.name(borrower)}"), actions)

@@ -9,6 +9,7 @@ from d6table_rules.campaign.bridge.goods import TERMS, Terms
 from d6table_rules.campaign.bridge.living import FREE_LIFESTYLES, Free, Lifestyle, at_level
 from d6table_rules.campaign.bridge.shared import Several
 from d6table_rules.campaign.bridge.target_numbers import make_test
+from d6table_rules.copies import all_but, without
 from d6table_rules.game import Game
 from d6table_rules.modules import LISTS, Module
 from d6table_rules.pages import ModuleRecord
@@ -18,19 +19,8 @@ from d6table_rules.refusal import AgainstRules, Invalid, NotFound
 from d6table_rules.rule import Args, ForCharacter, Result
 from d6table_rules.scene import LEAVES
 from d6table_rules.state import Records
-from d6table_rules.timers import MONTH_ENDS, without
-from d6table_rules.values import (
-    DiceCount,
-    Faces,
-    Id,
-    Money,
-    Name,
-    Points,
-    Ref,
-    Refs,
-    offering,
-    title,
-)
+from d6table_rules.timers import MONTH_ENDS
+from d6table_rules.values import DiceCount, Faces, Id, Money, Name, Points, Ref, Refs, offering, title
 
 FACTIONS = Module("factions", "Player factions", "Organisations that the players lead, fund and call on.")
 
@@ -99,13 +89,13 @@ class Faction(ModuleRecord, kw_only=True):
 
 
 def known_factions(game: Game) -> list[Faction]:
-    return [each for each in game.all(Faction) if game.is_gm or game.seat.id in each.readers(game)]
+    return [each for each in game.all(Faction) if each.is_known(game)]
 
 
 def find_faction(game: Game, id: str) -> Faction:
     """One that the sender has no part in is refused exactly like one that is not there."""
     faction = game.get(Faction, id)
-    if not faction or not (game.is_gm or game.seat.id in faction.readers(game)):
+    if not faction or not faction.is_known(game):
         raise NotFound(f"There is no faction {id!r} that you belong to.")
     return faction
 
@@ -151,7 +141,7 @@ def _lists(game: Game) -> dict[str, dict[str, str]]:
 
 
 def _strike_off(game: Game, faction: Faction, id: str) -> Faction:
-    members, leaders = (tuple(each for each in ids if each != id) for ids in (faction.members, faction.leaders))
+    members, leaders = (all_but(ids, id) for ids in (faction.members, faction.leaders))
     return game.update(faction, members=members, leaders=leaders, safehouses=without(faction.safehouses, id))
 
 

@@ -9,9 +9,7 @@ from d6table_rules.campaign.fame.world import FAME, SETTING, STANCES, World
 from d6table_rules.game import Game
 from d6table_rules.panels import Block, Figure, Row, button, form, stored
 from d6table_rules.records import Character
-from d6table_rules.values import (
-    title,
-)
+from d6table_rules.values import title
 
 
 def _what_it_brings(rank: int) -> str:

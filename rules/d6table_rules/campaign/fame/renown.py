@@ -14,6 +14,7 @@ from d6table_rules.campaign.fame.world import FAME, MANY, World, organisation_na
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.pools import SOURCES
 from d6table_rules.checks.context import named
+from d6table_rules.copies import without
 from d6table_rules.game import Game
 from d6table_rules.limits import MAX_DICE
 from d6table_rules.modifiers import Effect, Modifier, Source
@@ -23,19 +24,7 @@ from d6table_rules.records import FEW, Character, Thing
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter, Result
 from d6table_rules.scene import LEAVES
-from d6table_rules.timers import without
-from d6table_rules.values import (
-    BodyPoints,
-    DiceCount,
-    Faces,
-    Id,
-    Points,
-    Ref,
-    Shift,
-    Value,
-    counted,
-    offering,
-)
+from d6table_rules.values import BodyPoints, DiceCount, Faces, Id, Points, Ref, Shift, Value, counted, offering
 
 POINTS_A_RANK, TOP_RANK, TN_OF_A_NOBODY = 5, 4, 12
 NOTICEABLE = "distinctive-style", "distinctive-features"

@@ -13,9 +13,7 @@ from d6table_rules.modifiers import Effect, Modifier, Source
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ForCharacter
-from d6table_rules.values import (
-    Shift,
-)
+from d6table_rules.values import Shift
 
 HARDER = {-4: 4, -3: 4, -2: 2, -1: 1, 2: -1, 3: -2, 4: -2}
 FAVOURS = {

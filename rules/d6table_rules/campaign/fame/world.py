@@ -18,11 +18,7 @@ from d6table_rules.pending import Context
 from d6table_rules.records import FEW
 from d6table_rules.refusal import Invalid
 from d6table_rules.rule import Args, Result
-from d6table_rules.values import (
-    Id,
-    Label,
-    Name,
-)
+from d6table_rules.values import Id, Label, Name
 
 FAME = Module("fame", "Fame and standing", "Fame, titles, and each character's rank with the world's organisations.")
 
@@ -32,14 +28,14 @@ Mark = Literal["likes-careless", "like-minded", "underworld", "employer"]
 MANY = Meta(max_length=MAX_THINGS)
 
 
-class Body(Entry, kw_only=True):
+class ListedOrganisation(Entry, kw_only=True):
     parent: str | None = None
     allied: tuple[str, ...] = ()
     estranged: tuple[str, ...] = ()
     opposed: tuple[str, ...] = ()
 
 
-SETTING = load("organisations", Body)
+SETTING = load("organisations", ListedOrganisation)
 
 
 def _pair(one: str, other: str) -> str:

@@ -4,18 +4,10 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from d6table_rules.campaign.bridge.entries import (
-    NATURES,
-    at_creation,
-    choices_of,
-    grant,
-    held_name,
-)
+from d6table_rules.campaign.bridge.entries import NATURES, at_creation, choices_of, grant, held_name
 from d6table_rules.campaign.bridge.particulars import total_essence
 from d6table_rules.campaign.bridge.shared import month
-from d6table_rules.campaign.bridge.target_numbers import (
-    attempt_test,
-)
+from d6table_rules.campaign.bridge.target_numbers import attempt_test
 from d6table_rules.campaign.mutants.innate import start_regenerating
 from d6table_rules.campaign.mutants.powers import (
     MUTANTS,
@@ -30,17 +22,14 @@ from d6table_rules.catalog import look_up
 from d6table_rules.characters.inventory import awake, between_fights
 from d6table_rules.characters.pools import skill_id
 from d6table_rules.checks.trials import consequence
+from d6table_rules.copies import plus
 from d6table_rules.game import Game
 from d6table_rules.lives.advancement import spend_points
 from d6table_rules.pending import Trial
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ForCharacter
-from d6table_rules.values import (
-    Faces,
-    Label,
-    offering,
-)
+from d6table_rules.values import Faces, Label, offering
 
 PRICE, POINTS_AN_ESSENCE = 25, 2
 CASTING = "sorcery", "casting", "spellcasting", "conjuring", "summoning"
@@ -65,7 +54,7 @@ def _take(game: Game, character: Character, wanted: str) -> None:
         raise AgainstRules(f"{character.name} can have no more of {held_name(MUTATIONS, key)}.")
     if (cost := mutation.price(choice)) > page.points:
         raise AgainstRules(f"{mutation.name} costs {cost} mutation points, and {character.name} has {page.points}.")
-    Mutant.write(game, character, points=page.points - cost, powers=page.powers | {key: page.powers.get(key, 0) + 1})
+    Mutant.write(game, character, points=page.points - cost, powers=plus(page.powers, key))
     game.log_privately("advance", character, f"spends {cost} mutation points on {held_name(MUTATIONS, key)}")
     if id == "improved-attribute":
         grant(game, character, choice, 1)

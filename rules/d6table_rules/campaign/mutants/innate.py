@@ -4,9 +4,7 @@ from collections.abc import Iterator
 
 from d6table_rules.campaign.bridge import boxes
 from d6table_rules.campaign.bridge.boxes import PLATING, STUN_TAKEN, Plating
-from d6table_rules.campaign.bridge.entries import (
-    choices_of,
-)
+from d6table_rules.campaign.bridge.entries import choices_of
 from d6table_rules.campaign.bridge.particulars import ESSENCE_GAINS, TAGS, essence
 from d6table_rules.campaign.mutants.powers import MUTANTS, Mutant, essence_dice, powers
 from d6table_rules.characters.pools import SOURCES, own_dice
@@ -21,10 +19,7 @@ from d6table_rules.pending import Blow
 from d6table_rules.records import Character, Thing
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.timers import set_due, when_due
-from d6table_rules.values import (
-    ROUND,
-    title,
-)
+from d6table_rules.values import ROUND, title
 
 AILMENTS = frozenset({"drug", "poison", "disease"})
 NO_WEAPON = AILMENTS | {"magic", "mind-magic", "gas", "fall"}

@@ -4,13 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from d6table_rules.campaign.bridge.entries import (
-    NATURES,
-    catalogue,
-    creation_block,
-    held_name,
-    is_new,
-)
+from d6table_rules.campaign.bridge.entries import NATURES, catalogue, creation_block, held_name, is_new
 from d6table_rules.campaign.bridge.particulars import essence, total_essence
 from d6table_rules.campaign.bridge.sustaining import sustains
 from d6table_rules.campaign.mutants.building import PRICE, has_room_for, price_of_growing, why_not_grow
@@ -45,14 +39,14 @@ def _offer(page: Mutant, id: str, mutation: Mutation) -> Action | None:
 
 def _replies(game: Game, character: Character) -> Iterator[Action]:
     for each in game.all(Character):
-        if listens_for(game, each, character) and (not each.hidden or game.commands(each)):
+        if listens_for(game, each, character) and game.sees(each):
             yield form(f"Reply to {game.name(each)}", "telepathy.reply", "text", character=character.id, target=each.id)
 
 
 @MUTANTS.panel
 def _panel(game: Game, character: Character | None) -> Iterator[Block]:
     if not character:
-        yield catalogue("Powers", MUTATIONS, "MP", lambda id, each: None, folded=False)
+        yield catalogue("Powers", MUTATIONS, "MP")
         return
     yield from creation_block(game, character)
     page, new, actions = Mutant.of(game, character), is_new(game, character), list(_replies(game, character))
@@ -70,4 +64,4 @@ def _panel(game: Game, character: Character | None) -> Iterator[Block]:
     rows = tuple(_held(game, character, key, count) for key, count in page.powers.items())
     yield Block("Mutant", reason or "", tuple(figures), rows=rows, actions=tuple(actions))
     if new:
-        yield catalogue("Powers", MUTATIONS, "MP", partial(_offer, page), folded=False)
+        yield catalogue("Powers", MUTATIONS, "MP", partial(_offer, page))

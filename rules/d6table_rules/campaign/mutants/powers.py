@@ -5,17 +5,10 @@ from typing import Annotated, Self
 
 from msgspec.structs import replace
 
-from d6table_rules.campaign.bridge.entries import (
-    NATURES,
-    Entry,
-    held_name,
-    load,
-)
+from d6table_rules.campaign.bridge.entries import NATURES, Entry, held_name, load
 from d6table_rules.campaign.bridge.particulars import essence
 from d6table_rules.campaign.bridge.purposes import HARMS
-from d6table_rules.campaign.bridge.target_numbers import (
-    own_dice_of,
-)
+from d6table_rules.campaign.bridge.target_numbers import own_dice_of
 from d6table_rules.catalog import look_up
 from d6table_rules.game import Game
 from d6table_rules.modules import LISTS, Module
@@ -24,14 +17,7 @@ from d6table_rules.pending import Pool
 from d6table_rules.records import FEW, Character, Thing
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter
-from d6table_rules.values import (
-    DiceCount,
-    Label,
-    Points,
-    Refs,
-    as_id,
-    offering,
-)
+from d6table_rules.values import DiceCount, Label, Points, Refs, as_id, offering
 
 MUTANTS = Module("mutants", "Mutants", "Powers bought at creation, which grow with essence.")
 

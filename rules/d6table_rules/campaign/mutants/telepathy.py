@@ -5,11 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from d6table_rules.campaign.bridge.shared import Someone
-from d6table_rules.campaign.bridge.target_numbers import (
-    USUAL_TN,
-    make_test,
-    skill_dice,
-)
+from d6table_rules.campaign.bridge.target_numbers import USUAL_TN, make_test, skill_dice
 from d6table_rules.campaign.mutants.powers import MUTANTS, Mutant, powers, reach
 from d6table_rules.characters.conditions import hindrance
 from d6table_rules.characters.inventory import awake
@@ -19,9 +15,7 @@ from d6table_rules.limits import MAX_ITEMS
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter
-from d6table_rules.values import (
-    Note,
-)
+from d6table_rules.values import Note
 
 RECEIVER = "telepathic-receiver"
 

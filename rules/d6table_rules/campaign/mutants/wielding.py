@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 
-from d6table_rules.campaign.bridge.entries import (
-    held_name,
-)
+from d6table_rules.campaign.bridge.entries import held_name
 from d6table_rules.campaign.bridge.magic import for_a_ruling, post, posts
 from d6table_rules.campaign.bridge.particulars import essence
 from d6table_rules.campaign.bridge.shared import Someone
@@ -36,13 +34,7 @@ from d6table_rules.game import Game
 from d6table_rules.pending import Pool, Trial
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Invalid
-from d6table_rules.values import (
-    Difficulty,
-    Faces,
-    Metres,
-    Note,
-    counted,
-)
+from d6table_rules.values import Difficulty, Faces, Metres, Note, counted
 
 
 class Use(WithPower, kw_only=True):

@@ -2,11 +2,7 @@
 
 from typing import Annotated
 
-from d6table_rules.campaign.bridge.entries import (
-    NATURES,
-    at_creation,
-    held_name,
-)
+from d6table_rules.campaign.bridge.entries import NATURES, at_creation, held_name
 from d6table_rules.campaign.bridge.living import Living, level
 from d6table_rules.campaign.bridge.particulars import Particulars, tags
 from d6table_rules.campaign.robots.machines import (
@@ -22,18 +18,13 @@ from d6table_rules.campaign.robots.machines import (
 )
 from d6table_rules.characters.body_points import roll_body_points
 from d6table_rules.characters.pools import skill_id
+from d6table_rules.copies import plus
 from d6table_rules.game import Game
 from d6table_rules.lives.advancement import spend_points
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ForCharacter
-from d6table_rules.values import (
-    Attribute,
-    Difficulty,
-    Ref,
-    Refs,
-    offering,
-)
+from d6table_rules.values import Attribute, Difficulty, Ref, Refs, offering
 
 PRICE = 20
 
@@ -69,7 +60,7 @@ def _fit(game: Game, character: Character, wanted: str) -> None:
     if reason := why_not_fitted(character, perks, key):
         raise AgainstRules(reason)
     spend_points(game, character, perk_of(key).cost, held_name(PERKS, key))
-    Robot.write(game, character, perks=perks | {key: perks.get(key, 0) + 1})
+    Robot.write(game, character, perks=plus(perks, key))
 
 
 class Build(ForCharacter, kw_only=True):

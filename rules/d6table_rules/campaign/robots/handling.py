@@ -10,18 +10,14 @@ from d6table_rules.characters.inventory import awake, out_of_the_fight, start_sh
 from d6table_rules.characters.pools import own_dice
 from d6table_rules.characters.qualities import qualities
 from d6table_rules.characters.wounds import die
-from d6table_rules.checks.trials import consequence
+from d6table_rules.checks.trials import audience_of, consequence
 from d6table_rules.dice.targets import LOWEST
 from d6table_rules.game import Game
 from d6table_rules.pending import Trial
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter
-from d6table_rules.values import (
-    HOUR,
-    Faces,
-    counted,
-)
+from d6table_rules.values import HOUR, Faces, counted
 
 
 class OnRobot(ForCharacter, kw_only=True):
@@ -92,7 +88,7 @@ def _seize(game: Game, args: Seize, skills: Iterable[str], kind: str) -> None:
 
 @consequence("keeping-control")
 def _seized(game: Game, target: Character, trial: Trial) -> None:
-    audience = target.owners if trial.private else None
+    audience = audience_of(target, trial)
     if trial.effect < 0:
         game.log("ruling", target, f"falls to the {trial.about}. The GM rules on it", audience=audience)
     else:

@@ -7,13 +7,7 @@ from msgspec.structs import replace
 
 from d6table_rules.campaign.bridge import boxes
 from d6table_rules.campaign.bridge.boxes import PLATING, STUN_TAKEN, ArmorKind, Plating
-from d6table_rules.campaign.bridge.entries import (
-    NATURES,
-    Entry,
-    choices_of,
-    held_name,
-    load,
-)
+from d6table_rules.campaign.bridge.entries import NATURES, Entry, choices_of, held_name, load
 from d6table_rules.campaign.bridge.karma import POINTS_A_KARMA
 from d6table_rules.campaign.bridge.living import NEEDS_APPROVAL, RENT, Lifestyle, level
 from d6table_rules.campaign.bridge.particulars import ESSENCE, TAGS
@@ -31,10 +25,7 @@ from d6table_rules.pages import Page
 from d6table_rules.pending import Blow
 from d6table_rules.records import FEW, Character, Thing
 from d6table_rules.refusal import AgainstRules, Invalid
-from d6table_rules.values import (
-    DiceCount,
-    Label,
-)
+from d6table_rules.values import DiceCount, Label
 
 ROBOTS = Module("robots", "Robots", "Characters who are machines, built from perks and mended by repair.")
 

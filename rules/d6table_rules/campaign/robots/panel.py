@@ -6,30 +6,17 @@ from typing import get_args
 
 from d6table_rules.campaign.bridge import boxes
 from d6table_rules.campaign.bridge.boxes import ArmorKind
-from d6table_rules.campaign.bridge.entries import (
-    catalogue,
-    creation_block,
-    held_name,
-    is_new,
-)
+from d6table_rules.campaign.bridge.entries import catalogue, creation_block, held_name, is_new
 from d6table_rules.campaign.robots.building import PRICE, why_not_a_robot, why_not_fitted
 from d6table_rules.campaign.robots.handling import needs_repair
-from d6table_rules.campaign.robots.machines import (
-    ARMORS,
-    PERKS,
-    ROBOTS,
-    Perk,
-    Robot,
-    perk_of,
-    robot,
-)
+from d6table_rules.campaign.robots.machines import ARMORS, PERKS, ROBOTS, Perk, Robot, perk_of, robot
 from d6table_rules.game import Game
 from d6table_rules.panels import Action, Block, Figure, Row, button, form, stored
 from d6table_rules.records import Character
 
 
 def _on_robots(game: Game, character: Character) -> Iterator[Action]:
-    robots = [each for each in game.all(Character) if robot(game, each) and (not each.hidden or game.commands(each))]
+    robots = [each for each in game.all(Character) if robot(game, each) and game.sees(each)]
     if damaged := [each for each in robots if needs_repair(game, each)]:
         yield form("Repair a robot", "robot.repair", suggest={"robot": damaged[0].id}, character=character.id)
     if any(each.id != character.id for each in robots):
@@ -50,7 +37,7 @@ def _offer(character: Character, page: Robot, id: str, perk: Perk) -> Action | N
 @ROBOTS.panel
 def _panel(game: Game, character: Character | None) -> Iterator[Block]:
     if not character:
-        yield catalogue("Perks", PERKS, "CP", lambda id, perk: None, folded=False)
+        yield catalogue("Perks", PERKS, "CP")
         return
     yield from creation_block(game, character)
     actions = tuple(_on_robots(game, character))
@@ -71,4 +58,4 @@ def _panel(game: Game, character: Character | None) -> Iterator[Block]:
         "Robot", "It shuts down at 0 Body Points, and only repair mends it.", figures, rows=rows, actions=actions
     )
     if is_new(game, character):
-        yield catalogue("Perks", PERKS, "CP", partial(_offer, character, page), folded=False)
+        yield catalogue("Perks", PERKS, "CP", partial(_offer, character, page))

@@ -5,14 +5,7 @@ from typing import Annotated, Literal, Self
 
 from msgspec.structs import replace
 
-from d6table_rules.campaign.bridge.entries import (
-    Entry,
-    held_name,
-    lacks,
-    load,
-    names,
-    require,
-)
+from d6table_rules.campaign.bridge.entries import Entry, held_name, lacks, load, names, require
 from d6table_rules.campaign.bridge.particulars import tags
 from d6table_rules.campaign.bridge.shared import Several
 from d6table_rules.campaign.bridge.sustaining import sustains
@@ -23,7 +16,9 @@ from d6table_rules.characters.inventory import awake
 from d6table_rules.characters.pools import pool_for, skill_id
 from d6table_rules.checks.plain import Prepared, make
 from d6table_rules.checks.rolling import ready
+from d6table_rules.copies import without
 from d6table_rules.game import Game
+from d6table_rules.hooks import Registry
 from d6table_rules.lives.advancement import A_SKILL_DIE, spend_points
 from d6table_rules.modifiers import Effect, Modifier
 from d6table_rules.modules import LISTS, Module
@@ -31,7 +26,6 @@ from d6table_rules.pages import Page
 from d6table_rules.records import FEW, Character
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter, Result
-from d6table_rules.timers import without
 from d6table_rules.values import DiceCount, Difficulty, Faces, Label, Ref, Refs, offering
 
 TRICKS = Module("tricks", "Skill tricks", "Thirty things to do with a skill, for a Character Point each.")
@@ -200,15 +194,8 @@ class Use(Learn, kw_only=True):
 
 Doing = Callable[[Game, Character, str, Use], Result]
 """It is given the trick as it is held: its id, or `id:skill`."""
-USES: dict[str, Doing] = {}
-
-
-def using(*ids: str) -> Callable[[Doing], Doing]:
-    def register(doing: Doing) -> Doing:
-        USES.update(dict.fromkeys(ids, doing))
-        return doing
-
-    return register
+USES: Registry[Doing] = Registry()
+using = USES.under
 
 
 def _meant(game: Game, character: Character, args: Use) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from d6table_rules.campaign.bridge.boxes import stun
-from d6table_rules.campaign.bridge.declarations import Declaration, declare, declared, take, with_modifiers
+from d6table_rules.campaign.bridge.declarations import Declaration, declare, declared, take
 from d6table_rules.campaign.bridge.entries import held_name
 from d6table_rules.campaign.bridge.particulars import Particulars
 from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
@@ -56,7 +56,7 @@ def give_up(pool: Pool, id: str, dice: int) -> Pool:
         raise AgainstRules(f"Successes that are bought leave no dice for {name}. Take back one or the other.")
     if pool.dice - dice < 1:
         raise AgainstRules(f"Giving up {dice}D of {pool.dice}D for {name} leaves none. Take back the declaration.")
-    return with_modifiers(pool, Modifier(name, dice=-dice))
+    return pool.with_modifiers(Modifier(name, dice=-dice))
 
 
 @using("focused-skill")
@@ -112,15 +112,15 @@ def _declared(game: Game, pool: Pool, character: Character, chosen: bool) -> Poo
     if not declared(game, character):
         return pool
     if aid := take_for(game, character, AIDED, pool):
-        pool = with_modifiers(pool, Modifier("Aided", supplement=aid.dice))
+        pool = pool.with_modifiers(Modifier("Aided", supplement=aid.dice))
     if given := take_for(game, character, "aid-another", pool):
-        pool = with_modifiers(pool, Modifier("Aid Another", dice=-min(given.dice, max(pool.dice - 1, 0))))
+        pool = pool.with_modifiers(Modifier("Aid Another", dice=-min(given.dice, max(pool.dice - 1, 0))))
     if "athletics" in pool.tags and take(game, character, "sprinter"):
-        pool = with_modifiers(pool, Modifier("Sprinter", supplement=character.attributes["constitution"]))
+        pool = pool.with_modifiers(Modifier("Sprinter", supplement=character.attributes["constitution"]))
     if "tn" not in pool.tags and (bought := _bought(game, character, pool)):
         name, slowly = bought
         sure = pool.dice // _dice_a_success(DICE_A_BOUGHT_SUCCESS, slowly)
-        pool = replace(with_modifiers(pool, Modifier(f"{name}: no roll")), sure=sure)
+        pool = replace(pool.with_modifiers(Modifier(f"{name}: no roll")), sure=sure)
     return pool
 
 
@@ -134,7 +134,7 @@ def _declared_for_a_test(game: Game, test: Test, character: Character) -> Test:
         gained = pool.dice // _dice_a_success(tn, slowly) if tn else pool.dice
         still_rolled = pool.dice // 3 if slowly and not tn else 0
         pool, bonus = (
-            with_modifiers(pool, Modifier(f"{name}: +{gained}", dice=still_rolled - pool.dice)),
+            pool.with_modifiers(Modifier(f"{name}: +{gained}", dice=still_rolled - pool.dice)),
             bonus + gained,
         )
     return test._replace(pool=pool, bonus=bonus)

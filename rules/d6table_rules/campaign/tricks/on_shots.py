@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from d6table_rules.campaign.bridge.boxes import ARMOR_A_POINT, DAMAGE_A_POWER
-from d6table_rules.campaign.bridge.declarations import Declaration, declare, declared, take, with_modifiers
+from d6table_rules.campaign.bridge.declarations import Declaration, declare, declared, take
 from d6table_rules.campaign.bridge.target_numbers import USUAL_TN, attempt_test, make_test, skill_dice
 from d6table_rules.campaign.tricks.learning import TRICKS, Use, has, using
 from d6table_rules.campaign.tricks.on_rolls import announce, dice_to_give, give_up, take_for
@@ -131,7 +131,7 @@ def _aimed(game: Game, exchange: Exchange, aim: Aim) -> Exchange:
         more = attacker.attributes["dexterity"] // 2 * DAMAGE_A_POWER
         return _noting(exchange, f"Blade Flurry: +{more}", add=more)
     if exchange.harm.blast and take(game, attacker, "master-cook"):
-        return replace(exchange, pool=with_modifiers(pool, Modifier("Master Cook: no diving clear")), sudden=True)
+        return replace(exchange, pool=pool.with_modifiers(Modifier("Master Cook: no diving clear")), sudden=True)
     if shot := take_for(game, attacker, "trick-shot", pool):
         exchange = _with_a_trick_shot(exchange, shot)
     if type(exposed(game, aim.target)) is Landmate and (tank := take_for(game, attacker, "explode-vehicle", pool)):

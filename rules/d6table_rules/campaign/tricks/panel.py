@@ -2,25 +2,16 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 from msgspec.structs import replace
 
 from d6table_rules.campaign.bridge.declarations import declared, declared_block
-from d6table_rules.campaign.bridge.entries import (
-    catalogue,
-    creation_block,
-    held_name,
-)
+from d6table_rules.campaign.bridge.entries import catalogue, creation_block, held_name
 from d6table_rules.campaign.bridge.sustaining import sustains
 from d6table_rules.campaign.tricks.learning import LISTED, TRICKS, Trick, Tricks, known, missing, skills_for
 from d6table_rules.game import Game
-from d6table_rules.panels import Action, Block, Row, button, form
+from d6table_rules.panels import Action, Block, Row, button, button_or_form, form
 from d6table_rules.records import Character
-
-
-def _asking(text: str, op: str, asked: list[str], **args: Any) -> Action:
-    return form(text, op, *asked, **args) if asked else button(text, op, **args)
 
 
 def _actions(game: Game, character: Character, key: str) -> Iterator[Action]:
@@ -32,10 +23,12 @@ def _actions(game: Game, character: Character, key: str) -> Iterator[Action]:
     if missing(game, character, key):
         return
     if trick.sustained and not held:
-        yield _asking("Sustain", "sustain.set", asked if trick.passive else [], character=character.id, effect=id)
+        yield button_or_form(
+            "Sustain", "sustain.set", asked if trick.passive else [], character=character.id, effect=id
+        )
     elif not trick.passive and (game.is_gm or not trick.sustained) and key not in declared(game, character):
         which = {"trick": id, "skill": skill} if skill else {"trick": id}
-        yield _asking("Use", "trick.use", asked, character=character.id, **which)
+        yield button_or_form("Use", "trick.use", asked, character=character.id, **which)
     if id == "i-remember-everything":
         yield button("Study Trivia", "trivia.learn", character=character.id)
         if Tricks.of(game, character).trivia is not None:
@@ -68,7 +61,7 @@ def _offer(game: Game, character: Character, id: str, trick: Trick) -> Action | 
 @TRICKS.panel
 def _panel(game: Game, character: Character | None) -> Iterator[Block]:
     if not character:
-        yield catalogue("Tricks", LISTED, "CP", lambda id, each: None, folded=False)
+        yield catalogue("Tricks", LISTED, "CP")
         return
     rows, listed = tuple(_held(game, character, key) for key in known(game, character)), dict(LISTED)
     for id, trick in LISTED.items():

@@ -39,6 +39,7 @@ from d6table_rules.checks.rolling import ROLLING
 from d6table_rules.checks.trials import consequence
 from d6table_rules.combat.distances import between
 from d6table_rules.combat.hits import HITS, Hit
+from d6table_rules.copies import all_but
 from d6table_rules.dice.targets import LOWEST
 from d6table_rules.game import Game
 from d6table_rules.modifiers import Effect, Modifier
@@ -272,7 +273,7 @@ def _memorise(game: Game, character: Character, key: str, args: Use) -> None:
     if args.option == "forget":
         if page not in stored:
             raise AgainstRules(f"{character.name} has stored no page called {page!r}.")
-        Tricks.write(game, character, stored=tuple(each for each in stored if each != page))
+        Tricks.write(game, character, stored=all_but(stored, page))
         game.log_privately("trick", character, f"forgets a page: {page}")
         return
     if not page or page in stored:

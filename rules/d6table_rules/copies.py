@@ -1,0 +1,18 @@
+"""Changed copies of a record's maps and lists, which are never changed in place."""
+
+from typing import TypeVar
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+def without(mapping: dict[K, V], *keys: K) -> dict[K, V]:
+    return {key: value for key, value in mapping.items() if key not in keys}
+
+
+def plus(counts: dict[K, int], key: K, more: int = 1) -> dict[K, int]:
+    return counts | {key: counts.get(key, 0) + more}
+
+
+def all_but(items: tuple[V, ...], unwanted: V) -> tuple[V, ...]:
+    return tuple(each for each in items if each != unwanted)
