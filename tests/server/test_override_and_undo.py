@@ -88,7 +88,7 @@ def test_dots_reach_inside_and_initiative_reorders_the_fight(play):
         ("hero", "owners", ["nobody"], "no player's seat"),
         ("hero", "attributes.strength", None, "strength is missing"),
         ("hero", "name.first", "x", "no fields inside"),
-        ("hero", "tally", {}, "combat.add"),
+        ("hero", "tally", {}, "comes and goes with the fight"),
         ("suit", "pilot", "suit", "no character"),
         ("combat", "round", 2, "no fight"),
     ],
