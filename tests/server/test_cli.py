@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import time
+from ipaddress import ip_address
 from pathlib import Path
 
 import pytest
@@ -111,6 +112,17 @@ async def test_the_first_start_sets_a_scene_and_later_ones_print_the_same_links(
         assert [json.loads(line)["event"] for line in server.err.splitlines()] == ["listening", "stopped"]
         assert server.start().out == printed
         assert keys["gm_key"] not in server.err
+
+
+def test_links_for_other_machines_have_an_address_that_needs_no_name_server(tmp_path):
+    if "\t00000000\t" not in Path("/proc/net/route").read_text():
+        pytest.skip("This machine is on no network.")
+    server = Server(tmp_path, "--host", "0.0.0.0").start()
+    server.stop()
+    (host,) = set(re.findall(r"http://([^:]+):", server.out))
+    assert not ip_address(host).is_loopback
+    assert not ip_address(host).is_unspecified
+    socket.create_server((host, 0)).close()
 
 
 def test_every_server_option_is_also_a_variable_and_links_can_be_kept_out_of_the_output(tmp_path):

@@ -14,14 +14,27 @@ if TYPE_CHECKING:
 
     from d6table_server.stores import Store
 
+NOWHERE = "198.51.100.1"
+"""Reserved for documentation, so it lies beyond the router."""
+
 
 def _option(name: str, help: str = "", **more: Any) -> Any:
     return typer.Option(envvar=f"D6TABLE_{name}", help=help, **more)
 
 
 def _address(host: str, port: int, *, secure: bool) -> str:
-    host = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    return f"http{'s' * secure}://{host}:{port}"
+    if host in ("0.0.0.0", "::"):
+        # A certificate is made out to a name, but a phone can seldom look one up on a home network.
+        host = socket.gethostname() if secure or host == "::" else _address_on_the_network()
+    return f"http{'s' * secure}://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def _address_on_the_network() -> str:
+    """Connecting a datagram socket picks the way out, and sends nothing."""
+    with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.connect((NOWHERE, 9))
+        return str(probe.getsockname()[0])
+    return socket.gethostname()
 
 
 def _tls(certificate: Path | None, key: Path | None) -> "ssl.SSLContext | None":
