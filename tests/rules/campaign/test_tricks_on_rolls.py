@@ -71,6 +71,24 @@ class TestDeclared:
         assert roll(play, "running", rolls="322222, 3333, 4222")["successes"] == 3
         assert play.state()["modules"]["bodies"]["kim"]["stun"] == 1
 
+    @pytest.mark.parametrize(
+        ("op", "tn", "rescue", "rolls"),
+        [
+            pytest.param("roll", {}, "karma.reroll", "322222", id="a check rerolled"),
+            pytest.param("roll", {}, "roll.spend", "3", id="a Character Point"),
+            pytest.param("roll.tn", {"tn": 3}, "karma.reroll", "322222", id="a test rerolled"),
+        ],
+    )
+    def test_a_sprint_that_is_rescued_has_cost_the_same(self, play, op, tn, rescue, rolls):
+        kim(play, "sprinter", running=6, attributes={"constitution": 4})
+        use(play, "sprinter")
+        failed = play.do(op, character="kim", skill="running", rolls="222222, 3333, 4222", **tn)
+        which = {"check": failed["check"]} if rescue == "roll.spend" else {}
+
+        assert failed["successes"] == 0
+        assert play.do(rescue, character="kim", rolls=rolls, **which)["successes"] == 3
+        assert play.state()["modules"]["bodies"]["kim"]["stun"] == 1
+
     @pytest.mark.parametrize(("trick", "successes"), [("buying-successes", 2), ("taking-20", 3)])
     def test_seven_dice_buy(self, play, trick, successes):
         kim(play, "buying-successes:search", "taking-20:search", search=7)

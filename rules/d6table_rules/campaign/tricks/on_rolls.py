@@ -14,6 +14,8 @@ from d6table_rules.campaign.tricks.learning import LISTED, TRICKS, Use, has, usi
 from d6table_rules.characters.pools import SOURCES
 from d6table_rules.checks.context import named
 from d6table_rules.checks.rolling import ROLLED, ROLLING
+from d6table_rules.dice.check import SUCCESS
+from d6table_rules.dice.targets import reaching
 from d6table_rules.game import Game
 from d6table_rules.limits import MAX_DICE
 from d6table_rules.modifiers import Effect, Modifier, Source
@@ -142,9 +144,12 @@ def _declared_for_a_test(game: Game, test: Test, character: Character) -> Test:
 
 @TRICKS.on(ROLLED)
 def _out_of_breath(game: Game, character: Character, pool: Pool, throw: Throw) -> None:
-    """An ally may have helped too, so the sprint is charged no more than its own dice could have added."""
+    """A roll with no success is charged too, as karma or a Character Point may yet bring the supplement in.
+
+    An ally may have helped, so the sprint is charged no more than its own dice could add.
+    """
     sprinted = sum(each.supplement for each in pool.modifiers if each.source == "Sprinter")
-    if boxes := min(throw.helped, sprinted // 2):
+    if boxes := min(reaching(throw.supplement, throw.tn or SUCCESS), sprinted) // 2:
         stun(game, character, boxes)
 
 
