@@ -7,6 +7,7 @@ from msgspec.structs import asdict, replace
 
 from d6table_rules.campaign.bridge.karma import PAYER, Karma
 from d6table_rules.campaign.bridge.missions import PAY, TEAM
+from d6table_rules.campaign.bridge.particulars import HELD_DOWN
 from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
 from d6table_rules.campaign.bridge.shared import (
     FOLLOWERS,
@@ -152,7 +153,7 @@ def _capped(game: Game, price: int, character: Character, id: str) -> int:
     # A skill that is newly learned starts at its attribute, which raises nothing.
     raises_a_skill = id in character.skills or ":" in id
     if mentor and raises_a_skill and Settings.of(game).sidekick_cap:
-        command = own_dice(game, mentor, "command")
+        command = own_dice(game, HELD_DOWN.apply(game, mentor), "command")
         if own_dice(game, character, id) >= command:
             raise AgainstRules(f"A sidekick's skills go no higher than their mentor's Command, here {command}D.")
     return price

@@ -299,3 +299,26 @@ class TestTakingOver:
 
         assert play.log("ruling")
         assert not play.log(seat=onlooker)
+
+
+@pytest.mark.parametrize(
+    ("op", "args", "needs"),
+    [
+        ("trick.learn", {"trick": "charming-chatter"}, "Presence 4D"),
+        ("trick.learn", {"trick": "helpful-shout"}, "Command 6D"),
+        ("trick.use", {"trick": "rally-the-troops"}, "Command 6D"),
+        ("background.take", {"background": "nightlife-host"}, "Presence 3D"),
+    ],
+)
+def test_prerequisites_go_by_the_presence_that_a_robot_rolls(play, op, args, needs):
+    for module in ("tricks", "backgrounds"):
+        play.do("module.set", module=module)
+    play.set("bot", attributes__presence=4, skills={"command": 2})
+    play.do("trick.learn", character="bot", trick="rally-the-troops")
+    build(play)
+    with pytest.raises(AgainstRules, match=f"needs {needs}"):
+        play.do(op, character="bot", **args)
+
+    play.do("robot.perk", character="bot", perk="human-look")
+
+    play.do(op, character="bot", **args)

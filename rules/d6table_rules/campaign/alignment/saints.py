@@ -16,7 +16,7 @@ from d6table_rules.campaign.bridge import boxes
 from d6table_rules.campaign.bridge.declarations import PoolKind, check_pool, draw, lend
 from d6table_rules.campaign.bridge.karma import PAYER, Karma, unspent
 from d6table_rules.campaign.bridge.magic import post
-from d6table_rules.campaign.bridge.particulars import Particulars, essence
+from d6table_rules.campaign.bridge.particulars import HELD_DOWN, Particulars, essence
 from d6table_rules.campaign.bridge.shared import Someone, influence, present
 from d6table_rules.campaign.bridge.target_numbers import attempt_test, own_dice_of, skill_dice
 from d6table_rules.characters.actions import act
@@ -78,7 +78,8 @@ def _blessed(game: Game, healer: Character, trial: Trial) -> None:
     patient = game.get(Character, trial.subject)
     if not patient or not _is_mendable(game, patient):
         return
-    if healed := min(trial.successes, healer.attributes["presence"], boxes.boxes_taken(patient)):
+    most = HELD_DOWN.apply(game, healer).attributes["presence"]
+    if healed := min(trial.successes, most, boxes.boxes_taken(patient)):
         boxes.mend(game, patient, healed)
         boxes.stun(game, game.latest(healer), healed, resist="presence")
 

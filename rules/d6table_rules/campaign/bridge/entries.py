@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import msgspec
 
-from d6table_rules.campaign.bridge.particulars import tags
+from d6table_rules.campaign.bridge.particulars import HELD_DOWN, tags
 from d6table_rules.campaign.bridge.shared import SHARED, Settings
 from d6table_rules.characters.body_points import add_body_die
 from d6table_rules.characters.pools import attribute_of, listing, own_dice, skill_name, trained
@@ -68,7 +68,7 @@ def choices_of(held: Mapping[str, int], id: str) -> dict[str, int]:
 
 
 def lacks(game: Game, character: Character, needs: Mapping[str, int], needs_tags: Iterable[str] = ()) -> list[str]:
-    found = []
+    found, character = [], HELD_DOWN.apply(game, character)
     for id, least in needs.items():
         skill = listing(game, id)
         if ((trained(character, id, skill) or 0) if skill else own_dice(game, character, id)) < least:

@@ -30,6 +30,8 @@ TAGS: Gather[[Character], str] = Gather()
 """Those that come with a module's entries."""
 ESSENCE_GAINS: Gather[[Character], int] = Gather()
 ESSENCE: Amend[int, [Character]] = Amend()
+HELD_DOWN: Amend[Character, []] = Amend()
+"""With the attributes that count, where those are lower than on the sheet. It is read, and never stored."""
 
 
 class Particulars(Page, kw_only=True):

@@ -10,7 +10,7 @@ from d6table_rules.campaign.bridge.boxes import PLATING, STUN_TAKEN, ArmorKind, 
 from d6table_rules.campaign.bridge.entries import NATURES, Entry, choices_of, held_name, load
 from d6table_rules.campaign.bridge.karma import POINTS_A_KARMA
 from d6table_rules.campaign.bridge.living import NEEDS_APPROVAL, RENT, Lifestyle, level
-from d6table_rules.campaign.bridge.particulars import ESSENCE, TAGS
+from d6table_rules.campaign.bridge.particulars import ESSENCE, HELD_DOWN, TAGS
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.pools import SOURCES
 from d6table_rules.characters.qualities import QUALITIES, Quality
@@ -82,6 +82,11 @@ def _lists(game: Game) -> dict[str, dict[str, str]]:
     return {"perks": {key: held_name(PERKS, key) for key in keys}}
 
 
+def _looks_like_a_machine(game: Game, character: Character) -> bool:
+    page = robot(game, character)
+    return page is not None and LOOKS.isdisjoint(page.perks)
+
+
 @ROBOTS.on(QUALITIES)
 def _qualities(game: Game, character: Character) -> tuple[Quality, ...]:
     return A_MACHINE if robot(game, character) else ()
@@ -92,14 +97,21 @@ def _modifiers(game: Game, character: Character, tags: set[str]) -> Iterable[Sou
     if not (page := robot(game, character)):
         return ()
     sources: list[Source] = [STIGMA, *map(perk_of, page.perks)]
-    if LOOKS.isdisjoint(page.perks) and (presence := character.attributes["presence"]) > 1:
+    if _looks_like_a_machine(game, character) and (presence := character.attributes["presence"]) > 1:
         sources.append(Effect("Looks like a machine", (Modifier(when=("presence",), dice=1 - presence),)))
     return sources
 
 
+@ROBOTS.on(HELD_DOWN)
+def _little_presence(game: Game, character: Character) -> Character:
+    if not _looks_like_a_machine(game, character):
+        return character
+    return replace(character, attributes=character.attributes | {"presence": 1})
+
+
 @ROBOTS.on(ADVANCEMENT_PRICE)
 def _presence_held(game: Game, price: int, character: Character, id: str) -> int:
-    if id == "presence" and (page := robot(game, character)) and LOOKS.isdisjoint(page.perks):
+    if id == "presence" and _looks_like_a_machine(game, character):
         raise AgainstRules("A robot's Presence is held at 1D unless it has Human Look or Lifelike.")
     return price
 

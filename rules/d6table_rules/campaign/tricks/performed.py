@@ -8,6 +8,7 @@ from d6table_rules.campaign.bridge.boxes import DROPS
 from d6table_rules.campaign.bridge.declarations import lend
 from d6table_rules.campaign.bridge.magic import for_a_ruling, post, posts
 from d6table_rules.campaign.bridge.missions import team
+from d6table_rules.campaign.bridge.particulars import HELD_DOWN
 from d6table_rules.campaign.bridge.shared import influence, present
 from d6table_rules.campaign.bridge.target_numbers import (
     USUAL_TN,
@@ -115,7 +116,7 @@ def successes_against(game: Game, trial: Trial, hearer: Character) -> int:
 
 
 def _cow(game: Game, roarer: Character, hearer: Character, dice: int) -> None:
-    seconds = own_dice(game, roarer, "command") * ROUND
+    seconds = own_dice(game, HELD_DOWN.apply(game, roarer), "command") * ROUND
     influence(game, TRICKS, hearer, ROAR, Modifier(when=("combat",), dice=-dice), seconds=seconds)
 
 
