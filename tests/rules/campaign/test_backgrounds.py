@@ -252,6 +252,27 @@ def test_a_drifter_lives_no_better_than_a_squatter_by_any_road(play):
     assert figures(play)["Lifestyle"] == "Low"
 
 
+@pytest.mark.parametrize("host", ["base", "faction", "safehouse"])
+def test_a_drifter_lives_no_better_for_free(play, host):
+    play.do("module.set", module="base" if host == "base" else "factions")
+    if host == "base":
+        play.set("ann", money=10_000)
+        play.do("base.pay", character="ann", money=10_000)
+        play.do("base.propose", lifestyle="high", stats={"living-space": 1})
+        play.do("base.agree")
+        play.do("base.move-in", character="ann")
+    else:
+        ratings = {"resources": 7} if host == "faction" else {"area": 5}
+        play.do("faction.create", id="crows", name="The Crows", leaders=["ann"], ratings=ratings)
+    if host == "safehouse":
+        play.do("faction.ask", character="ann", faction="crows", advantage="safehouse", rolls="44444")
+    assert figures(play)["Lifestyle"] == "High"
+
+    take(play, "drifter")
+
+    assert figures(play)["Lifestyle"] == "Squatter"
+
+
 @pytest.mark.parametrize(
     ("background", "choices", "pool"),
     [("military", None, "combat"), *(("shadowrunner", f"kind {id}", id) for id in ("combat", "computer-ops", "spell"))],

@@ -8,6 +8,7 @@ from d6table_rules.campaign.bridge.declarations import POOLS, PoolKind
 from d6table_rules.campaign.bridge.goods import TERMS, Terms
 from d6table_rules.campaign.bridge.karma import KARMA_GRANTS
 from d6table_rules.campaign.bridge.living import (
+    CEILING,
     DAY_JOBS,
     FREE_LIFESTYLES,
     NEEDS_APPROVAL,
@@ -75,22 +76,22 @@ def _incomes(game: Game, character: Character) -> Iterator[tuple[str, int]]:
     return ((name.lower(), DAY_JOBS[each.job] + each.income) for name, each in _benefits(game, character))
 
 
-def _at_most(game: Game, character: Character, lifestyle: Lifestyle) -> Lifestyle:
+@BACKGROUNDS.on(CEILING)
+def _at_most(game: Game, lifestyle: Lifestyle, character: Character) -> Lifestyle:
     limits: list[Lifestyle] = [lifestyle, *(each.at_most for _, each in _benefits(game, character))]
     return min(limits, key=level)
 
 
 @BACKGROUNDS.on(FREE_LIFESTYLES)
 def _free(game: Game, character: Character) -> Iterator[Free]:
-    offers = [Free(each.free, name) for name, each in _benefits(game, character) if each.free != "street"]
+    yield from (Free(each.free, name) for name, each in _benefits(game, character) if each.free != "street")
     if is_now(game, character.id, "socialite"):
-        offers.append(Free(Past.of(game, character).host, "friends"))
-    return (Free(_at_most(game, character, each.lifestyle), each.source) for each in offers)
+        yield Free(Past.of(game, character).host, "friends")
 
 
 def move_down(game: Game, character: Character) -> None:
     lifestyle = Living.of(game, character).lifestyle
-    if (allowed := _at_most(game, character, lifestyle)) != lifestyle:
+    if (allowed := _at_most(game, lifestyle, character)) != lifestyle:
         Living.write(game, character, lifestyle=allowed)
         game.log_privately("money", character, f"gives up a {lifestyle} lifestyle for a {allowed} one")
 

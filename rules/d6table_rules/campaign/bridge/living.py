@@ -27,6 +27,8 @@ class Free(NamedTuple):
 
 
 FREE_LIFESTYLES: Gather[[Character], Free] = Gather()
+CEILING: Amend[Lifestyle, [Character]] = Amend()
+"""Lowers a lifestyle to the best that they will live, whoever pays."""
 RENT: Amend[int, [Character]] = Amend()
 NEEDS_APPROVAL: Hook[[Character, Lifestyle], bool] = Hook()
 """A handler may also refuse it outright."""
@@ -50,7 +52,8 @@ def at_level(level: int) -> Lifestyle:
 
 
 def best_free(game: Game, character: Character) -> Free:
-    return max(FREE_LIFESTYLES.all(game, character), key=lambda each: level(each.lifestyle), default=Free("street", ""))
+    best = max(FREE_LIFESTYLES.all(game, character), key=lambda each: level(each.lifestyle), default=Free("street", ""))
+    return Free(CEILING.apply(game, best.lifestyle, character), best.source)
 
 
 def _rent(game: Game, character: Character, lifestyle: Lifestyle) -> int:

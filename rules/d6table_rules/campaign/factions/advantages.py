@@ -3,7 +3,7 @@
 from typing import Literal
 
 from d6table_rules.campaign.bridge.goods import Item, rarity
-from d6table_rules.campaign.bridge.living import at_level
+from d6table_rules.campaign.bridge.living import CEILING, at_level
 from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
 from d6table_rules.campaign.bridge.target_numbers import USUAL_TN, TargetNumber
 from d6table_rules.campaign.factions import goods
@@ -118,8 +118,9 @@ def ask(game: Game, args: Ask) -> Result:
     character, faction = as_member(game, args)
     _check_asked(game, character, faction, args)
     if args.advantage == "lifestyle":
-        tell(game, faction, character, f"lives {faction.lifestyle} on {faction.name}")
-        return {"lifestyle": faction.lifestyle}
+        lifestyle = CEILING.apply(game, faction.lifestyle, character)
+        tell(game, faction, character, f"lives {lifestyle} on {faction.name}")
+        return {"lifestyle": lifestyle}
     if args.item is not None and args.advantage == "buy-sell" and not args.sell:
         goods.buy(game, character, faction, args.item)
         return None
