@@ -165,7 +165,7 @@ def test_advantages_are_rolled_once_approved(play, ann, asked, rating, named, tn
 
 def test_the_gm_reads_what_is_asked_and_initiation_is_posted(play, ann):
     play.do("faction.ask", by=ann, **ANN, advantage="bail-out", rival_gang=True, tn=2)
-    assert "against a rival gang, suggesting TN 2" in play.log()[0]["text"]
+    assert "against a rival gang from The Crows, suggesting TN 2" in play.log()[0]["text"]
     rate(play, magic=2)
     play.do("faction.ask", **ANN, advantage="group-initiation")
     assert "up to grade 2" in play.log("faction", ann)[0]["text"]

@@ -28,6 +28,7 @@ class Petition(ModuleRecord, kw_only=True):
     character: Ref
     op: Ref
     text: Note
+    """What is asked for, in words that follow `asks for`."""
     args: Annotated[str, Meta(max_length=60_000)]
     """As JSON."""
 
@@ -56,7 +57,7 @@ def petitioned(game: Game, character: Character, op: str, args: Args, text: str)
     sent = {field: value for field, value in msgspec.to_builtins(args).items() if _is_the_players_to_say(field)}
     json = msgspec.json.encode(sent).decode()
     game.put(Petition(id=game.new_id(Petition), character=character.id, op=op, text=text, args=json))
-    game.log_privately("petition", character, f"asks the GM to approve: {text}")
+    game.log_privately("petition", character, f"asks the GM for {text}")
     return True
 
 
@@ -81,7 +82,9 @@ def _decided(game: Game, id: str, verdict: str) -> Petition:
     if not petition or not (character := game.get(Character, petition.character)) or not game.commands(character):
         raise NotFound(f"There is no petition {id!r}. It may have been decided already.")
     game.remove(petition)
-    game.log("petition", None, f"{verdict}: {petition.text}, for", character, audience=character.owners)
+    game.log(
+        "petition", None, f"{verdict} the request of", character, f" for {petition.text}", audience=character.owners
+    )
     return petition
 
 

@@ -29,6 +29,7 @@ Advantage = Literal[
     "answer-questions",
 ]
 SAFEHOUSES = {"same-country": 4, "same-continent": 6, "another-continent": 8, "remote": 12}
+FAVOURS = {"group-initiation": "initiation", "backup": "backup", "find-work": "work", "answer-questions": "answers"}
 TN_FROM_THE_GM = "bail-out", "find-work", "answer-questions"
 
 
@@ -62,19 +63,19 @@ def _check_asked(game: Game, character: Character, faction: Faction, args: Ask) 
 
 def _for_the_gm(game: Game, character: Character, faction: Faction, args: Ask) -> str:
     """Everything in the petition that bears on its outcome."""
-    if args.item is not None and args.advantage == "buy-sell":
-        price = goods.sale_price(game, character, args.item)
-        return f"the sale of {ware(game, args.item).name} through {faction.name}, for ${price:,}"
-    parts = [f"{title(args.advantage)} from {faction.name}"]
-    if args.item is not None:
-        parts.append(ware(game, args.item).name)
-    if args.advantage == "safehouse":
-        parts.append(title(args.where).lower())
-    if args.advantage == "bail-out" and args.rival_gang:
-        parts.append("against a rival gang")
-    if args.tn:
-        parts.append(f"suggesting TN {args.tn}")
-    return ", ".join(parts)
+    match args.advantage, args.item:
+        case "buy-sell", str(item):
+            price = goods.sale_price(game, character, item)
+            return f"the sale of {ware(game, item).name} through {faction.name}, for ${price:,}"
+        case "requisition", str(item):
+            wanted = f"the loan of {ware(game, item).name}"
+        case "safehouse", _:
+            wanted = f"a safehouse ({title(args.where).lower()})"
+        case "bail-out", _:
+            wanted = "a bail-out against a rival gang" if args.rival_gang else "a bail-out"
+        case _:
+            wanted = FAVOURS[args.advantage]
+    return f"{wanted} from {faction.name}" + (f", suggesting TN {args.tn}" if args.tn else "")
 
 
 def _requisition(game: Game, character: Character, faction: Faction, item: str, args: Ask) -> int:

@@ -71,7 +71,7 @@ def donate(game: Game, args: Donate) -> Result:
     else:
         check_theirs(game, character, args.item, args.count)
         gift = f"{args.count:,} x {title(args.item)}, worth {gift}"
-        if petitioned(game, character, "faction.donate", args, f"a gift to {faction.name} of {gift}"):
+        if petitioned(game, character, "faction.donate", args, f"leave to give {faction.name} {gift}"):
             return WAITING
         part_with(game, character, args.item, args.count)
     tell(game, faction, character, f"gives {faction.name} {gift}")

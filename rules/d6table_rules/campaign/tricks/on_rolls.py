@@ -75,7 +75,7 @@ def _declare(game: Game, character: Character, key: str, args: Use) -> None:
 def _take_time(game: Game, character: Character, key: str, args: Use) -> Result:
     if character.tally:
         raise AgainstRules(f"{character.name} is in a fight, which leaves no time for Taking 20.")
-    plea = f"{held_name(LISTED, key)}, as there is time and failing is harmless"
+    plea = f"leave to use {held_name(LISTED, key)}, as there is time and failing is harmless"
     if petitioned(game, character, "trick.use", args, plea):
         return WAITING
     announce(game, character, key, Declaration())
