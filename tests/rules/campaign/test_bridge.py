@@ -2,6 +2,10 @@
 
 import pytest
 
+from d6table_rules.campaign.backgrounds.listings import LISTED as BACKGROUNDS
+from d6table_rules.campaign.mutants.powers import MUTATIONS
+from d6table_rules.campaign.robots.machines import PERKS
+from d6table_rules.campaign.tricks.learning import LISTED as TRICKS
 from d6table_rules.refusal import AgainstRules, NotFound
 
 
@@ -71,3 +75,52 @@ def test_the_gm_approves_only_the_petition_they_read(play, ana):
 
     with pytest.raises(NotFound):
         play.do("petition.approve", petition=read)
+
+
+@pytest.mark.parametrize(
+    ("module", "entries", "op", "args", "reasons"),
+    [
+        (
+            "backgrounds",
+            BACKGROUNDS,
+            "background.take",
+            {"background": "doctor"},
+            {
+                "Doctor": "Kim has Doctor already.",
+                "Celebrity": "Kim has no room for another current background. Spread Thin makes room for one more.",
+                "Spread Thin": "Needs 6 more Character Points.",
+            },
+        ),
+        (
+            "robots",
+            PERKS,
+            "robot.build",
+            {"perks": ["small"]},
+            {"Huge": "Huge and Small rule each other out.", "Lifelike": "Needs 5 more Character Points."},
+        ),
+        (
+            "mutants",
+            MUTATIONS,
+            "mutation.build",
+            {"powers": ["regeneration"]},
+            {"Regeneration": "No more of it can be had.", "Otaku": "Needs 10 more mutation points."},
+        ),
+        ("tricks", TRICKS, "trick.learn", {"trick": "ready-for-anything"}, {"Sprinter": "Needs Running 6D."}),
+    ],
+)
+def test_an_entry_is_faint_only_with_a_reason(play, module, entries, op, args, reasons):
+    def listed(**who):
+        return {row["cells"][0]: row for row in play.ask("module.panel", module=module, **who)["blocks"][-1]["rows"]}
+
+    play.do("module.set", module=module)
+    play.character("kim", owners=[play.join("Ana")])
+    play.do(op, character="kim", **args)
+    play.do("creation.open", character="kim", points=0)
+    play.set("kim", character_points=0)
+
+    rows = listed(character="kim")
+    given = {each.name: rows[each.name].get("note", "").removeprefix(each.text).strip() for each in entries.values()}
+    assert given.items() >= reasons.items()
+    for name, row in rows.items():
+        assert bool(row.get("faint")) == bool(given[name]) != bool(row.get("actions"))
+    assert not any(row.get("faint") for row in listed().values())

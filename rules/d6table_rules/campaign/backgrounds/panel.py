@@ -7,18 +7,20 @@ from typing import Any
 from d6table_rules.campaign.backgrounds.dry_land import may_roll_to_join
 from d6table_rules.campaign.backgrounds.listings import BACKGROUNDS, LISTED, Background, Past
 from d6table_rules.campaign.backgrounds.taking import obstacle, options
-from d6table_rules.campaign.bridge.entries import catalogue, creation_block, is_new
+from d6table_rules.campaign.bridge.entries import catalogue, creation_block, is_new, too_dear
 from d6table_rules.game import Game
-from d6table_rules.lives.advancement import points_to_spare
 from d6table_rules.panels import Action, Block, Figure, Row, button, form
 from d6table_rules.records import Character
 from d6table_rules.values import title
 
 
-def _offer(game: Game, character: Character, id: str, background: Background) -> Action | None:
-    ways = [abandoned for abandoned in (False, True) if not obstacle(game, character, id, abandoned=abandoned)]
-    if not ways or points_to_spare(game, character, background.cost) < 0:
-        return None
+def _offer(game: Game, character: Character, id: str, background: Background) -> Action | str:
+    kinds = (False, True) if background.can_be_abandoned else (False,)
+    obstacles = {abandoned: obstacle(game, character, id, abandoned=abandoned) for abandoned in kinds}
+    if not (ways := [abandoned for abandoned in kinds if not obstacles[abandoned]]):
+        return " ".join(dict.fromkeys(filter(None, obstacles.values())))
+    if reason := too_dear(game, character, background):
+        return reason
     suggested: dict[str, Any] = {"abandoned": ways[0]} if True in ways else {}
     choices, places = [], []
     for pick in background.picks:

@@ -15,7 +15,7 @@ from d6table_rules.characters.pools import attribute_of, listing, own_dice, skil
 from d6table_rules.copies import plus
 from d6table_rules.game import Game
 from d6table_rules.hooks import Gather
-from d6table_rules.lives.advancement import POINTS_OWED
+from d6table_rules.lives.advancement import POINTS_OWED, points_to_spare
 from d6table_rules.lives.creation import CREATED
 from d6table_rules.modifiers import Modifier
 from d6table_rules.modules import MODULES
@@ -76,6 +76,15 @@ def lacks(game: Game, character: Character, needs: Mapping[str, int], needs_tags
     return found + [f"the tag {tag!r}" for tag in needs_tags if tag not in tags(game, character)]
 
 
+def needing(missing: list[str]) -> str:
+    return f"Needs {' and '.join(missing)}."
+
+
+def too_dear(game: Game, character: Character, entry: Entry) -> str | None:
+    short = -points_to_spare(game, character, entry.cost)
+    return needing([counted(short, "more Character Point")]) if short > 0 else None
+
+
 def require(name: str, missing: list[str]) -> None:
     if missing:
         raise AgainstRules(f"{name} needs {' and '.join(missing)}.")
@@ -100,16 +109,19 @@ def catalogue(
     heading: str,
     entries: Mapping[str, E],
     unit: str,
-    action: Callable[[str, E], Action | None] = lambda id, entry: None,
+    offer: Callable[[str, E], Action | str] | None = None,
     *,
     folded: bool = False,
 ) -> Block:
-    """Entries that cannot be had just now are faint."""
+    """The `offer` is a button, or else the reason why an entry cannot be had just now, which leaves it faint."""
     rows = []
     for id, entry in entries.items():
-        offered = action(id, entry)
+        offered = offer(id, entry) if offer else None
         cells = entry.name, f"{entry.cost} {unit}" if entry.cost else "free", "ruled" if entry.ruled else "auto"
-        rows.append(Row(cells, (offered,) if offered else (), entry.text, faint=not offered))
+        if isinstance(offered, str):
+            rows.append(Row(cells, note=f"{entry.text} {offered}".strip(), faint=True))
+        else:
+            rows.append(Row(cells, (offered,) if offered else (), entry.text))
     return Block(heading, columns=("Name", "Cost", "Mode"), rows=tuple(rows), folded=folded)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from d6table_rules.campaign.bridge.entries import NATURES, catalogue, creation_block, held_name, is_new
+from d6table_rules.campaign.bridge.entries import NATURES, catalogue, creation_block, held_name, is_new, needing
 from d6table_rules.campaign.bridge.particulars import essence, total_essence
 from d6table_rules.campaign.bridge.sustaining import sustains
 from d6table_rules.campaign.mutants.building import PRICE, has_room_for, price_of_growing, why_not_grow
@@ -14,6 +14,7 @@ from d6table_rules.campaign.mutants.wielding import USES
 from d6table_rules.game import Game
 from d6table_rules.panels import Action, Block, Figure, Row, button, form, stored
 from d6table_rules.records import Character
+from d6table_rules.values import counted
 
 
 def _held(game: Game, character: Character, key: str, count: int) -> Row:
@@ -28,9 +29,11 @@ def _held(game: Game, character: Character, key: str, count: int) -> Row:
     return Row((held_name(MUTATIONS, key, count),), tuple(actions), mutation.text)
 
 
-def _offer(page: Mutant, id: str, mutation: Mutation) -> Action | None:
-    if mutation.cost > page.points or not has_room_for(page, id):
-        return None
+def _offer(page: Mutant, id: str, mutation: Mutation) -> Action | str:
+    if not has_room_for(page, id):
+        return "No more of it can be had."
+    if mutation.cost > page.points:
+        return needing([counted(mutation.cost - page.points, "more mutation point")])
     if not mutation.choices and not mutation.names:
         return button("Take", "mutation.take", character=page.id, power=id)
     open_to_them = (each for each in mutation.choices if mutation.stacks or f"{id}:{each}" not in page.powers)

@@ -6,7 +6,7 @@ from typing import get_args
 
 from d6table_rules.campaign.bridge import boxes
 from d6table_rules.campaign.bridge.boxes import ArmorKind
-from d6table_rules.campaign.bridge.entries import catalogue, creation_block, held_name, is_new
+from d6table_rules.campaign.bridge.entries import catalogue, creation_block, held_name, is_new, too_dear
 from d6table_rules.campaign.robots.building import PRICE, why_not_a_robot, why_not_fitted
 from d6table_rules.campaign.robots.handling import needs_repair
 from d6table_rules.campaign.robots.machines import ARMORS, PERKS, ROBOTS, Perk, Robot, perk_of, robot
@@ -24,14 +24,16 @@ def _on_robots(game: Game, character: Character) -> Iterator[Action]:
         yield form("Hack a robot", "robot.hack", "robot", character=character.id)
 
 
-def _offer(character: Character, page: Robot, id: str, perk: Perk) -> Action | None:
+def _offer(game: Game, character: Character, page: Robot, id: str, perk: Perk) -> Action | str:
     keys = [f"{id}:{kind}" for kind in get_args(ArmorKind)] if id in ARMORS else [id]
-    match [key for key in keys if not why_not_fitted(character, page.perks, key)]:
-        case [only]:
-            return button("Fit", "robot.perk", character=character.id, perk=only)
-        case [first, *_]:
-            return form("Fit", "robot.perk", suggest={"perk": first}, character=character.id)
-    return None
+    obstacles = {key: why_not_fitted(character, page.perks, key) for key in keys}
+    if not (fitting := [key for key in keys if not obstacles[key]]):
+        return " ".join(filter(None, obstacles.values()))
+    if reason := too_dear(game, character, perk):
+        return reason
+    if len(fitting) == 1:
+        return button("Fit", "robot.perk", character=character.id, perk=fitting[0])
+    return form("Fit", "robot.perk", suggest={"perk": fitting[0]}, character=character.id)
 
 
 @ROBOTS.panel
@@ -58,4 +60,4 @@ def _panel(game: Game, character: Character | None) -> Iterator[Block]:
         "Robot", "It shuts down at 0 Body Points, and only repair mends it.", figures, rows=rows, actions=actions
     )
     if is_new(game, character):
-        yield catalogue("Perks", PERKS, "CP", partial(_offer, character, page))
+        yield catalogue("Perks", PERKS, "CP", partial(_offer, game, character, page))

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from msgspec.structs import replace
-
 from d6table_rules.campaign.bridge.declarations import declared, declared_block
-from d6table_rules.campaign.bridge.entries import catalogue, creation_block, held_name
+from d6table_rules.campaign.bridge.entries import catalogue, creation_block, held_name, needing, too_dear
 from d6table_rules.campaign.bridge.sustaining import sustains
 from d6table_rules.campaign.tricks.learning import LISTED, TRICKS, Trick, Tricks, known, missing, skills_for
 from d6table_rules.game import Game
@@ -35,27 +33,29 @@ def _actions(game: Game, character: Character, key: str) -> Iterator[Action]:
             yield form("Roll Trivia", "trivia.roll", "difficulty", "witnessed", character=character.id)
 
 
-def _needs(lacking: list[str]) -> str:
-    return f"Needs {' and '.join(lacking)}."
-
-
 def _held(game: Game, character: Character, key: str) -> Row:
     id, lacking = key.partition(":")[0], missing(game, character, key)
-    note = _needs(lacking) if lacking else LISTED[id].text
+    note = needing(lacking) if lacking else LISTED[id].text
     if id == "read-it-later" and (pages := Tricks.of(game, character).stored):
         note += f" Stored: {'; '.join(pages)}."
     cells = held_name(LISTED, key), "sustained" if sustains(game, character, id) else ""
     return Row(cells, tuple(_actions(game, character, key)), note, faint=bool(lacking))
 
 
-def _offer(game: Game, character: Character, id: str, trick: Trick) -> Action | None:
-    def can_learn(key: str) -> bool:
-        return key not in known(game, character) and not missing(game, character, key)
-
+def _offer(game: Game, character: Character, id: str, trick: Trick) -> Action | str:
+    if id in known(game, character):
+        return "Learnt already."
+    if lacking := missing(game, character, id):
+        return needing(lacking)
+    if reason := too_dear(game, character, trick):
+        return reason
     if not trick.per:
-        return button("Learn", "trick.learn", character=character.id, trick=id) if can_learn(id) else None
-    skill = next((each for each in skills_for(game, trick) if can_learn(f"{id}:{each}")), None)
-    return form("Learn", "trick.learn", suggest={"skill": skill}, character=character.id, trick=id) if skill else None
+        return button("Learn", "trick.learn", character=character.id, trick=id)
+    for skill in skills_for(game, trick):
+        if f"{id}:{skill}" not in known(game, character) and not missing(game, character, f"{id}:{skill}"):
+            return form("Learn", "trick.learn", suggest={"skill": skill}, character=character.id, trick=id)
+    which = f"with {LISTED[trick.after].name}" if trick.after else f"at {max(trick.needs_chosen, 1)}D"
+    return needing([f"a {'skill' if trick.per == 'skill' else 'Fire Weapons skill'} {which} that it is not learnt for"])
 
 
 @TRICKS.panel
@@ -63,11 +63,8 @@ def _panel(game: Game, character: Character | None) -> Iterator[Block]:
     if not character:
         yield catalogue("Tricks", LISTED, "CP")
         return
-    rows, listed = tuple(_held(game, character, key) for key in known(game, character)), dict(LISTED)
-    for id, trick in LISTED.items():
-        if lacking := missing(game, character, id):
-            listed[id] = replace(trick, text=f"{trick.text} {_needs(lacking)}")
+    rows = tuple(_held(game, character, key) for key in known(game, character))
     yield from creation_block(game, character)
     yield from declared_block(game, character)
     yield Block("Tricks", "" if rows else "None yet.", rows=rows)
-    yield catalogue("To learn", listed, "CP", partial(_offer, game, character), folded=bool(rows))
+    yield catalogue("To learn", LISTED, "CP", partial(_offer, game, character), folded=bool(rows))
