@@ -181,11 +181,11 @@ def _shown(game: Game, character: Character, trial: Trial) -> None:
 def _row(game: Game, character: Character | None, rating: int) -> Row:
     cells = f"{rating}D", f"${stake_at(rating):,}", str(availability_of(rating))
     if not character:
-        return Row(cells, faint=True)
+        return Row(cells)
     try:
         _check_admitted(game, character, rating)
-    except AgainstRules:
-        return Row(cells, faint=True)
+    except AgainstRules as refusal:
+        return Row(cells, note="" if _has_played(game, character) else str(refusal), faint=True)
     return Row(cells, (button("Play", "gamble", character=character.id, rating=rating),))
 
 

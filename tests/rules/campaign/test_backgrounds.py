@@ -260,7 +260,7 @@ def test_a_drifter_lives_no_better_for_free(play, host):
         play.do("base.pay", character="ann", money=10_000)
         play.do("base.propose", lifestyle="high", stats={"living-space": 1})
         play.do("base.agree")
-        play.do("base.move-in", character="ann")
+        play.do("base.move_in", character="ann")
     else:
         ratings = {"resources": 7} if host == "faction" else {"area": 5}
         play.do("faction.create", id="crows", name="The Crows", leaders=["ann"], ratings=ratings)

@@ -185,3 +185,10 @@ def test_a_game_takes_two_in_the_open(play, ana):
     for characters in (["kim", "kim"], ["kim", "spy"]):
         with pytest.raises(Invalid):
             play.do("gamble.table", characters=characters, stake=1)
+
+
+def test_a_game_that_is_out_of_reach_says_why(play, ana):
+    play.set("kim", money=150)
+    rows = play.ask("module.panel", by=ana, module="gambling", character="kim")["blocks"][0]["rows"]
+
+    assert [row.get("note") for row in rows[:2]] == [None, "The stake is $200, and Kim has $150."]

@@ -135,6 +135,7 @@ class TestBuilding:
 
     def test_the_panel_offers_only_perks_that_fit(self, play, ana):
         build(play, "treads", "extra-arm", "small", *["armor:impact"] * 3, *["armor:ballistic"] * 3)
+        play.set("bot", character_points=20)
         rows = play.ask("module.panel", by=ana, module="robots", character="bot")["blocks"][-1]["rows"]
 
         offered = [row["cells"][0] for row in rows if row.get("actions")]
