@@ -396,3 +396,45 @@ def test_the_odds_on_a_requested_roll_leave_out_the_titles_that_the_roll_has(pla
     assert play.prompt.choices[0].chance == play.ask("odds.check", by=ana, **check("bargain", target=None))["chance"]
     play.answer("roll", by=ana)
     assert play.modifiers("roll") == {"Motivated": 1}
+
+
+@pytest.mark.parametrize("title", ["kind", "cruel"])
+@pytest.mark.parametrize("faction", [None, "fbi"])
+@pytest.mark.parametrize(
+    ("declared", "op", "args", "words"),
+    [
+        ({}, "roll.tn", {"skill": "command", "tn": 4, "bonus": -4}, "leaves no dice"),
+        ({"trick": "focused-skill", "dice": 7}, "roll.tn", {"skill": "command"}, "7D of 4D"),
+        ({"trick": "trick-shot", "dice": 6}, "attack", {"target": "spy", "weapon": "handgun"}, "6D of 6D"),
+        ({"power": "bullet-curve", "dice": 6}, "attack", {"target": "spy", "weapon": "handgun"}, "bullet's 6D"),
+    ],
+)
+def test_a_refusal_for_want_of_dice_does_not_tell_who_has_recognised_them(
+    play, ana, title, faction, declared, op, args, words
+):
+    def refusal():
+        who = {"attacker" if op == "attack" else "character": "lee"}
+        with pytest.raises(AgainstRules, match=words) as refused:
+            play.do(op, by=ana, **who, context=check(purposes="ask-help")["context"], **args)
+        return str(refused.value)
+
+    for module in ("tricks", "alignment"):
+        play.do("module.set", module=module)
+    play.character("lee", owners=[ana], weapons=["handgun"], skills={"command": 4, "firearms": 6})
+    play.set("tricks", lee__known=["focused-skill:command", "trick-shot:firearms"])
+    play.set("alignment", lee__sinner=25, lee__powers=["bullet-curve"])
+    play.do("title.set", character="lee", title=title, faction=faction)
+    if declared:
+        play.do("trick.use" if "trick" in declared else "power.use", character="lee", target="kim", **declared)
+    before = refusal()
+
+    play.do("fame.recognise", character="lee", observer="spy", rolls="661 2 2 2")
+
+    assert refusal() == before
+
+
+def test_a_title_that_takes_the_last_die_fails_the_test_and_does_not_refuse_it(play, ana):
+    recognised(play, "cruel")
+    asked = {"character": "kim", "skill": "command", "context": check(purposes="ask-help")["context"]}
+
+    assert play.do("roll.tn", by=ana, tn=4, bonus=-3, rolls="", **asked)["successes"] == 0

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from d6table_rules.campaign.alignment.scores import ALIGNMENT, POWERS, Alignment, Use, call_on, check_can_spare, using
 from d6table_rules.campaign.bridge import boxes
 from d6table_rules.campaign.bridge.declarations import Declaration, declare, declared, take
-from d6table_rules.campaign.bridge.shared import influence
+from d6table_rules.campaign.bridge.shared import influence, known_dice
 from d6table_rules.characters.pools import SOURCES
 from d6table_rules.characters.qualities import QUALITIES, Quality
 from d6table_rules.combat.attack import AIMING, Aim, marks_for
@@ -125,7 +125,7 @@ def _round_cover(game: Game, exchange: Exchange) -> Exchange:
 
 
 def _split(game: Game, exchange: Exchange, aim: Aim, curve: Declaration) -> Exchange:
-    second, whole = game.find(Thing, curve.target or ""), exchange.pool.dice
+    second, whole = game.find(Thing, curve.target or ""), known_dice(exchange.pool)
     dice = curve.dice or whole // 2
     if exchange.pool.sure is not None:
         raise AgainstRules("Successes that are bought leave no dice to split. Take back one or the other.")
@@ -137,6 +137,6 @@ def _split(game: Game, exchange: Exchange, aim: Aim, curve: Declaration) -> Exch
             f"The bullet's {whole}D go to two targets, at least 1D each. Take it back, or aim elsewhere."
         )
     marks = marks_for(game, aim.attacker, second, aim.wielded, replace(aim.args, distance=None, behind=None))
-    onward = exchange.pool.with_modifiers(Modifier("Bullet Curve", dice=dice - whole, difficulty=2))
+    onward = exchange.pool.with_modifiers(Modifier("Bullet Curve", dice=dice - exchange.pool.dice, difficulty=2))
     then = replace(exchange, pool=onward, marks=marks, faces=None)
     return replace(exchange, pool=exchange.pool.with_modifiers(Modifier("Bullet Curve", dice=-dice)), then=then)

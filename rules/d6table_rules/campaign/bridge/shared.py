@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from d6table_rules.characters.conditions import impose
 from d6table_rules.game import Game
@@ -27,6 +28,8 @@ Percent = Annotated[int, Meta(ge=0, le=100)]
 
 FOLLOWERS: Hook[[Character], bool] = Hook()
 """Whether a player runs the character only as another's helper."""
+SECRET_SOURCES: set[str] = set()
+"""The names of modifiers whose dice depend on what only the GM knows."""
 
 
 class Settings(Single, kw_only=True):
@@ -63,6 +66,11 @@ def leads(game: Game) -> list[Character]:
 def behind_the_screen(game: Game, pool: Pool) -> bool:
     """The GM's secret roll for a character must leave no trace that its player could notice."""
     return game.is_gm and "unseen" in pool.tags
+
+
+def known_dice(pool: Pool) -> int:
+    """As the odds gave them. A refusal leaves no trace, so it must not tell of any others."""
+    return replace(pool, modifiers=tuple(each for each in pool.modifiers if each.source not in SECRET_SOURCES)).dice
 
 
 def present(game: Game, ids: tuple[str, ...]) -> list[Character]:

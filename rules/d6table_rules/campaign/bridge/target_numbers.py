@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta
 from msgspec.structs import replace
 
-from d6table_rules.campaign.bridge.shared import SHARED, Someone
+from d6table_rules.campaign.bridge.shared import SHARED, Someone, known_dice
 from d6table_rules.characters.actions import rehearse
 from d6table_rules.characters.points import adjusted
 from d6table_rules.characters.pools import bare_pool, can_try, pool_for, situations, skill_id
@@ -111,7 +111,7 @@ def tn_against(pool: Pool) -> int:
 
 def prepared(game: Game, character: Character | None, pool: Pool, tn: int, *, chosen: bool) -> Test:
     pool = ready(game, character, pool, chosen=chosen)
-    if chosen and pool.dice < 1:
+    if chosen and known_dice(pool) < 1:
         raise AgainstRules(f"That leaves no dice to roll for {pool.name or 'the test'}, and a test takes at least one.")
     test = Test(pool, tn and max(tn + sum(each.difficulty for each in pool.modifiers), LOWEST))
     return TESTING.apply(game, test, character) if character else test

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from d6table_rules.campaign.bridge.entries import Entry, load, names
 from d6table_rules.campaign.bridge.missions import Organisation
 from d6table_rules.campaign.bridge.particulars import tags
-from d6table_rules.campaign.bridge.shared import Someone
+from d6table_rules.campaign.bridge.shared import SECRET_SOURCES, Someone
 from d6table_rules.campaign.bridge.target_numbers import make_test, skill_dice
 from d6table_rules.campaign.fame.world import FAME, MANY, World, organisation_name
 from d6table_rules.catalog import look_up
@@ -34,7 +34,8 @@ class Title(Entry, kw_only=True):
     group: str
 
 
-TITLES = load("titles", Title)
+TITLES, UNNAMED = load("titles", Title), "Reputation"
+SECRET_SOURCES.update(names(TITLES).values(), (UNNAMED,))
 
 
 class Sighting(Value):
@@ -110,7 +111,7 @@ def _titles(game: Game, character: Character, tags: set[str]) -> Iterable[Source
     local = page.known_as.get(faction, {})
     general = [TITLES[id] for group, id in page.titles.items() if group not in local]
     # The player does not know their titles with one organisation, so those go unnamed.
-    return [*general, *(Effect("Reputation", TITLES[id].modifiers) for id in local.values())]
+    return [*general, *(Effect(UNNAMED, TITLES[id].modifiers) for id in local.values())]
 
 
 @LEAVES.add

@@ -9,6 +9,7 @@ from d6table_rules.campaign.bridge.declarations import Declaration, declare, dec
 from d6table_rules.campaign.bridge.entries import held_name
 from d6table_rules.campaign.bridge.particulars import Particulars
 from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
+from d6table_rules.campaign.bridge.shared import known_dice
 from d6table_rules.campaign.bridge.target_numbers import TESTING, Test, skill_dice
 from d6table_rules.campaign.tricks.learning import LISTED, TRICKS, Use, has, using
 from d6table_rules.characters.pools import SOURCES
@@ -56,8 +57,8 @@ def give_up(pool: Pool, id: str, dice: int) -> Pool:
     name = LISTED[id].name
     if pool.sure is not None:
         raise AgainstRules(f"Successes that are bought leave no dice for {name}. Take back one or the other.")
-    if pool.dice - dice < 1:
-        raise AgainstRules(f"Giving up {dice}D of {pool.dice}D for {name} leaves none. Take back the declaration.")
+    if (had := known_dice(pool)) <= dice:
+        raise AgainstRules(f"Giving up {dice}D of {had}D for {name} leaves none. Take back the declaration.")
     return pool.with_modifiers(Modifier(name, dice=-dice))
 
 
