@@ -57,7 +57,7 @@ RADIOS = {f"has-{id}" for id in ("portable-phone", "secure-communicator", "comm-
 def others(game: Game, character: Character, ids: tuple[str, ...], what: str) -> list[Character]:
     found = [game.find(Character, id) for id in dict.fromkeys(ids) if id != character.id]
     if not found:
-        raise Invalid(f"{what} takes someone else, as targets.")
+        raise Invalid(f"{what} takes someone else as its target.")
     return found
 
 
