@@ -5,6 +5,8 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from browser.campaign import furnish
+
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 FITS = """input => {
@@ -56,3 +58,19 @@ async def test_the_logs_hints_fit_their_boxes(visit, links, width):
     for box in (gm.page.get_by_role("searchbox", name="Search the log"), gm.line):
         await expect(box).to_be_visible()
         assert await box.evaluate(FITS), await box.get_attribute("placeholder")
+
+
+async def test_a_forms_button_says_what_it_does(gm, player, links):
+    await furnish(links["gm"])
+    button = gm.dialog.locator("footer button")
+    for panel, opener, verb in [
+        ("Team base", "Grant points", "Grant points"),
+        ("Player factions", "New faction", "Add"),
+    ]:
+        await gm.open_panel(panel)
+        await gm.act(opener)
+        await expect(button).to_have_text(verb)
+        await gm.press("Close")
+
+    await gm.enter("/weapon rel")
+    await expect(button).to_have_text("Weapon reload")

@@ -22,7 +22,7 @@ async def test_a_player_plays_a_panel_and_the_gm_is_called_to_a_petition(gm, min
     await mina.press("Team base", mina.panel)
     await mina.press("Pay in", mina.panel)
     await mina.panel.get_by_label("Money").fill("700")
-    await mina.press("Send", mina.panel.get_by_role("dialog"))
+    await mina.press("Pay in", mina.panel.get_by_role("dialog"))
     await expect(mina.panel.get_by_role("group", name="Fund")).to_contain_text("$700")
     assert table.state["modules"]["base"]["fund"] == 700
 

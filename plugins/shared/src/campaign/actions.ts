@@ -13,7 +13,7 @@ export class PanelElement extends TableElement {
     </button>`;
   }
 
-  private perform({ op, args = {}, form, places }: Action, heading: string, note?: string): void {
+  private perform({ text, op, args = {}, form, places }: Action, heading: string, note?: string): void {
     const { table } = this;
     if (op === "sidekick.build") {
       const content = html`<d6-builder .table=${table} .mentor=${args.character}></d6-builder>`;
@@ -21,7 +21,7 @@ export class PanelElement extends TableElement {
     } else if (form) {
       const start = Object.fromEntries(Object.entries(form).filter(([, value]) => value !== null));
       const content = html`<d6-form .table=${table} .op=${op} .given=${args} .start=${start}
-        .asked=${Object.keys(form)} .places=${places} .note=${note}></d6-form>`;
+        .asked=${Object.keys(form)} .places=${places} .note=${note} .opener=${text}></d6-form>`;
       this.request("d6-open", { heading, content });
     } else {
       this.send(op as Op, args);

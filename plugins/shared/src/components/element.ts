@@ -75,7 +75,8 @@ export class TableElement extends LitElement {
     given: Partial<Commands[Name]> = {},
     start: Partial<Commands[Name]> = {},
   ): void {
-    const content = html`<d6-form .table=${this.table} .op=${op} .given=${given} .start=${start}></d6-form>`;
+    const content = html`<d6-form .table=${this.table} .op=${op} .given=${given} .start=${start}
+      .opener=${heading}></d6-form>`;
     this.request("d6-open", { heading, content });
   }
 

@@ -6,7 +6,7 @@ import { control, type Field } from "../forms/controls.ts";
 import { placed } from "../forms/pickers.ts";
 import { fieldsFor, isMain, RECIPES } from "../forms/recipes.ts";
 import { type Op, prose } from "../forms/schema.ts";
-import { t } from "../words.ts";
+import { t, title } from "../words.ts";
 import { TableElement } from "./element.ts";
 import { Question } from "./question.ts";
 import { common } from "./styles.ts";
@@ -50,6 +50,8 @@ export class Form extends TableElement {
   @property({ attribute: false }) places?: Record<string, string[][]>;
   /** What the command is about, where its own description is too general. */
   @property() note?: string;
+  /** The words on the button that opened it. Its own button repeats them, unless its recipe has a verb. */
+  @property() opener?: string;
   @state() private edited?: Args;
   @state() private sending = false;
 
@@ -96,7 +98,7 @@ export class Form extends TableElement {
       });
     const more = fields.filter((field) => !main(field));
     const grid = (some: Field[]) => html`<div class="fields">${repeat(some, ({ name }) => name, control)}</div>`;
-    const verb = this.sending ? "Sending…" : (recipe?.verb ?? "Send");
+    const verb = recipe?.verb ? t(recipe.verb) : (this.opener ?? title(op));
     return html`<form class="stack ${recipe?.preview ? "terse" : ""}" @submit=${this.submit}>
       ${this.note ? html`<p>${this.note}</p>` : nothing}
       <p class="muted">${t(prose(table.schema.commands[op].description))}</p>
@@ -104,7 +106,7 @@ export class Form extends TableElement {
       ${more.length ? html`<details><summary>${t("More")}</summary>${grid(more)}</details>` : nothing}
       ${recipe?.preview?.(table, args)}
       <footer>
-        <button class="primary" ?disabled=${this.sending}>${t(verb)}</button>
+        <button class="primary" ?disabled=${this.sending}>${this.sending ? t("Sending…") : verb}</button>
       </footer>
     </form>`;
   }

@@ -93,6 +93,11 @@ export const RECIPES: Partial<Record<Op, Recipe>> = {
   "seat.revoke": { verb: "Revoke" },
   "session.end": { verb: "End the session" },
   "shop.buy": { verb: "Buy" },
+  "condition.add": { verb: "Add" },
+  "downtime.set": { verb: "Set downtime" },
+  "faction.create": { verb: "Add" },
+  "faction.member": { verb: "Save" },
+  "magic.use": { verb: "Roll" },
 };
 
 export const isMain = (op: Op, { name, required }: Field): boolean =>
