@@ -66,3 +66,14 @@ async def test_the_log_pages_back_filters_and_is_exported_whole(server, links, v
     await gm.press("Sessions and files")
     export = (await gm.download("Export the table")).read_text()
     assert export == cli("table", "export", "--store", server.store, await gm.page.locator("h1").text_content()).stdout
+
+
+async def test_a_new_table_offers_nothing_earlier(links, visit):
+    async with Client(links["gm"]) as table:
+        await table.command("roll", dice="2D", visibility="gm")
+        await table.command("chat", text="Welcome")
+
+    for who in ("gm", "spectator"):
+        seat = await visit(links[who])
+        await expect(seat.log).to_contain_text("The campaign starts here")
+        await expect(seat.log.get_by_role("button", name="Earlier")).to_have_count(0)

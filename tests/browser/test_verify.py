@@ -58,6 +58,7 @@ async def test_a_session_is_checked_against_the_hash_seen_before_a_reload(visit,
         await verdict(player, "Verified")
         await expect(player.dialog).to_contain_text("Rolls checked: 3. Entropy from Mina.")
         await expect(player.dialog).not_to_contain_text("secret dice")
+        await expect(player.dialog.get_by_role("button", name="Earlier session")).to_have_count(0)
         await player.dialog.locator("summary").click()
         await expect(player.dialog.locator(".findings .tag")).to_have_text(["Typed in", "Undone"])
         luck = player.dialog.get_by_role("list", name="Luck")

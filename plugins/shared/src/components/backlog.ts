@@ -2,6 +2,7 @@ import { pagesBefore } from "../chronicle.ts";
 import type { Entry } from "../client/messages.ts";
 import { undoneIn } from "../story.ts";
 import type { TableElement } from "./element.ts";
+import { Question } from "./question.ts";
 
 const A_SCREENFUL = 60;
 
@@ -12,11 +13,20 @@ export class Backlog {
   undone = new Set<number>();
   /** Once the reader has turned back: what was found, from the change `before` to the change `until`. */
   private found?: { entries: Entry[]; before: number; until: number };
+  /** A short log may be whole though it starts late, since a seat does not see every change. */
+  private readonly pageBefore: Question<"history">;
 
   constructor(
     private readonly host: TableElement,
     private readonly wanted: (entry: Entry) => boolean,
-  ) {}
+  ) {
+    const args = () => {
+      const { log } = host.table.client;
+      const before = log[0]?.seq ?? 0;
+      return before > 1 && log.length < A_SCREENFUL ? { before } : undefined;
+    };
+    this.pageBefore = new Question(host, "history", args, { once: true });
+  }
 
   get entries(): Entry[] {
     const { log } = this.host.table.client;
@@ -30,7 +40,11 @@ export class Backlog {
   }
 
   get atTheStart(): boolean {
-    return this.found?.before === 0;
+    if (this.found) return this.found.before === 0;
+    const { log } = this.host.table.client;
+    const { answer } = this.pageBefore;
+    const whole = log[0]?.seq === 1 || (answer?.before === 0 && !answer.log.length);
+    return whole && this.entries[0] === log.find(this.wanted);
   }
 
   get turnedBack(): boolean {

@@ -16,6 +16,8 @@ interface Checked extends Audit {
   luck: Luck[];
 }
 
+const isEmpty = ({ start, seeds, faults, luck }: Checked) => !start && !seeds.length && !faults.length && !luck.length;
+
 function findingList(findings: Finding[]) {
   const headings = {
     altered: t("Altered"),
@@ -67,7 +69,8 @@ export class Verify extends TableElement {
   ];
 
   @state() private checked?: Checked;
-  @state() private reading = true;
+  /** Read ahead, so that it is offered only if there is something in it. */
+  @state() private earlier?: Checked;
   private sessions?: ReturnType<typeof diceBySession>;
   /** The table when the reading began. A session that ends while this is open is read again. */
   private began: { seq: number; hash?: string } = { seq: 0 };
@@ -77,19 +80,25 @@ export class Verify extends TableElement {
     if (this.sessions && this.began.hash === client.state.dice?.hash) return;
     this.began = { seq: client.seq, hash: client.state.dice?.hash };
     this.sessions = diceBySession(client);
-    this.attempt(this.turnBack(Infinity));
+    this.earlier = undefined;
+    this.attempt(this.readUpTo(Infinity).then((latest) => latest && this.show(latest)));
   }
 
-  private async turnBack(end: number): Promise<void> {
+  private async show(checked: Checked): Promise<void> {
+    this.checked = checked;
+    this.earlier = undefined;
+    const earlier = await this.readUpTo(checked.start);
+    if (earlier && !isEmpty(earlier)) this.earlier = earlier;
+  }
+
+  private async readUpTo(end: number): Promise<Checked | undefined> {
     const { sessions } = this;
-    this.reading = true;
     const next = await sessions?.next();
-    if (sessions !== this.sessions || !next || next.done) return;
+    if (sessions !== this.sessions || !next || next.done) return undefined;
     const record = next.value;
     const { start, luck } = record;
     const result = audit(record, { start, end }, this.table.client.witness, this.began);
-    this.checked = { ...result, start, luck: luck.filter(({ seq }) => seq < end) };
-    this.reading = false;
+    return { ...result, start, luck: luck.filter(({ seq }) => seq < end) };
   }
 
   private sighting({ publicHash }: Ledger) {
@@ -134,12 +143,9 @@ export class Verify extends TableElement {
   }
 
   override render() {
-    const { checked, reading } = this;
+    const { checked, earlier } = this;
     if (!checked) return html`<p role="status">${t("Reading the log…")}</p>`;
     const [tone, heading, words] = this.verdict(checked);
-    const earlier = html`<button ?disabled=${reading} @click=${() => this.attempt(this.turnBack(checked.start))}>
-      ${t("Earlier session")}
-    </button>`;
     return html`<div class="stack">
       <p class="verdict ${tone}" role="status"><b>${heading}</b> ${words}</p>
       ${findingList(checked.faults)}
@@ -147,7 +153,7 @@ export class Verify extends TableElement {
       ${luckChart(checked.luck)}
       <div class="row">
         <small class="grow">${t("Whoever runs the server can read the seed, and so foresee rolls.")}</small>
-        ${checked.start ? earlier : nothing}
+        ${earlier && html`<button @click=${() => this.attempt(this.show(earlier))}>${t("Earlier session")}</button>`}
       </div>
     </div>`;
   }
