@@ -30,7 +30,7 @@ async def test_a_player_plays_a_panel_and_the_gm_is_called_to_a_petition(gm, min
     await mina.press("Sidekicks and cohorts", mina.panel)
     await mina.press("Look for one", mina.panel)
     await mina.panel.get_by_label("Waive").check()
-    await mina.press("Send", mina.panel.get_by_role("dialog"))
+    await mina.press("Look for one", mina.panel.get_by_role("dialog"))
     await gm.press("Approve: Kestrel", gm.prompts)
     await expect(gm.prompts).to_be_hidden()
     await expect(mina.panel.get_by_role("button", name="Build the sidekick")).to_be_visible()
@@ -50,6 +50,17 @@ async def test_a_target_number_roll_is_thrown_and_takes_karma_on_its_card(gm, mi
     await expect(mina.panel.get_by_role("option", name="at TN 4")).to_be_visible()
     await mina.page.keyboard.press("Enter")
     await expect(gm.card("Kestrel rolls Search (4D) at TN 4")).to_be_visible()
+
+
+async def test_the_chat_command_takes_a_target_number_while_a_module_is_on(gm, mina, table):
+    await mina.say("/d6 4D tn 5")
+    await expect(mina.notices).to_contain_text("module")
+
+    await table.command("module.set", module="harmony")
+    await mina.say("/d6 Search tn 4 # Locker #2")
+    await expect(gm.card("Locker #2")).to_contain_text("Kestrel rolls Search (4D) at TN 4")
+    await mina.say("/d6 3D tn # Open")
+    await until(lambda: any(entry.get("label") == "Open" and entry["tn"] == 0 for entry in table.log))
 
 
 async def test_an_actors_sheet_leads_to_the_build_points(gm, mina, table):

@@ -1,10 +1,8 @@
 import { metresBetween } from "./aim.ts";
 import type { Board } from "./ports.ts";
 import type { Seating } from "./seating.ts";
-import { type Args, type Commands, type Queries, type State, t } from "./shared.ts";
+import { type Args, type Commands, type Queries, readRoll, type State, t } from "./shared.ts";
 import type { Windows } from "./ui/windows.ts";
-
-const ROLL = /^(?<pool>.*?)(?:\s+vs\.?\s*(?<difficulty>\d+))?\s*(?:#\s*(?<label>.*))?$/is;
 
 /** What macros and other modules may call, and what the chat command and the scene controls are made of. */
 export class Macros {
@@ -23,19 +21,22 @@ export class Macros {
     return this.#seating.table?.state;
   }
 
-  /** Rolls `4D`, `4D vs 3` or `firearms vs 3 # a label`. A skill is the selected token's, or else the user's character's. */
-  async roll(text: string, more: Commands["roll"] = {}): Promise<Args | undefined> {
-    const { pool = "", difficulty, label } = ROLL.exec(text.trim())?.groups ?? {};
-    const skill = /^\d/.test(pool) ? undefined : pool.toLowerCase().replace(/\s+/g, "-");
+  /** Rolls `4D`, `4D tn 5` or `firearms vs 3 # a label`. A skill is the selected token's, or else the user's character's. */
+  async roll(text: string, more: Commands["roll"] & Commands["roll.tn"] = {}): Promise<Args | undefined> {
+    const [line = "", ...label] = text.split("#");
+    const { subject, kind, against } = readRoll(line.trim());
+    const skill = /^\d/.test(subject) ? undefined : subject.toLowerCase().replace(/\s+/g, "-");
     const character = skill === undefined ? undefined : (more.character ?? this.#acting());
     if (skill !== undefined && !character) return undefined;
-    return this.#seating.send("roll", {
-      ...(character ? { character, skill } : { dice: pool }),
-      difficulty: difficulty ? Number(difficulty) : undefined,
-      label: label || undefined,
+    const args = {
+      ...(character ? { character, skill } : { dice: subject }),
+      label: label.join("#").trim() || undefined,
       visibility: this.#seating.host.visibility(),
       ...more,
-    });
+    };
+    return kind === "tn"
+      ? this.#seating.send("roll.tn", { tn: against, ...args })
+      : this.#seating.send("roll", { difficulty: against, ...args });
   }
 
   /** Attacks the targeted token at its distance on the map. With no arguments, it opens the form to do so. */

@@ -12,6 +12,7 @@ export { mishap, modifierList, pointsOf, score, stateOf, tag } from "../../share
 export { common } from "../../shared/src/components/styles.ts";
 export { RECIPES } from "../../shared/src/forms/recipes.ts";
 export type { Commands, Queries } from "../../shared/src/generated/schema.ts";
+export { readRoll } from "../../shared/src/notation.ts";
 export { chainsIn, undoneIn } from "../../shared/src/story.ts";
 export { Table } from "../../shared/src/table.ts";
 export { t, title, translateWith } from "../../shared/src/words.ts";

@@ -2,6 +2,7 @@
 import type { SheetPool } from "./client/messages.ts";
 import type { Op } from "./forms/schema.ts";
 import type { Commands } from "./generated/schema.ts";
+import { type Notation, readRoll } from "./notation.ts";
 import type { Table } from "./table.ts";
 import { matches } from "./wares.ts";
 import { t, title } from "./words.ts";
@@ -22,6 +23,8 @@ export interface Speaker {
   visibility: Commands["roll"]["visibility"];
 }
 
+type Rolled = Pick<Commands["roll"], "dice" | "character" | "skill" | "visibility">;
+
 const MOST = 6;
 /** Fewer letters than this are more often a word of talk than the start of a skill. */
 const TELLING = 3;
@@ -32,53 +35,34 @@ export function intentsOf(table: Table, speaker: Speaker, typed: string): Intent
   if (line.startsWith("@")) return whispers(table, line.slice(1)).slice(0, MOST);
   if (line.startsWith("/")) return forms(table, line.slice(1)).slice(0, MOST);
 
-  const { subject, ending, rolling } = (table.isOn() && asTest(line, speaker)) || asCheck(line, speaker);
+  const { character, pools, visibility } = speaker;
+  const roll = readRoll(line, { tests: table.isOn() });
+  const { subject, kind, against } = roll;
   const say =
-    speaker.visibility === "public"
+    visibility === "public"
       ? { name: t("Say “{line}”", { line }), chat: { text: line } }
       : { name: t("Whisper to the GM: “{line}”", { line }), chat: { text: line, to: ["gm"] } };
   // The server reads the code, and says what is wrong with a bad one.
-  if (/^\d+d\S*$/i.test(subject)) return [rolling(subject.toUpperCase(), { dice: subject }), say];
+  if (/^\d+d\S*$/i.test(subject)) return [rolling(roll, subject.toUpperCase(), { dice: subject, visibility }), say];
 
-  const rolls = skillsLike(speaker.pools, subject)
+  const ending = kind === "vs" && against === undefined ? "" : `${kind} ${against ?? ""}`;
+  const rolls = skillsLike(pools, subject)
     .slice(0, MOST - 1)
     .map(([skill, { name, dice }]) => ({
-      ...rolling(`${name} (${dice}D)`, { character: speaker.character, skill }),
+      ...rolling(roll, `${name} (${dice}D)`, { character, skill, visibility }),
       completion: `${name} ${ending}`,
     }));
   return subject.length < TELLING ? [say, ...rolls] : [...rolls, say];
 }
 
-/** A line as a roll: what is rolled, the words after that, and the intent for any pool that the subject may mean. */
-interface Reading {
-  subject: string;
-  ending: string;
-  rolling(pool: string, args: Pick<Commands["roll"], "dice" | "character" | "skill">): Intent;
-}
-
-function asCheck(line: string, { visibility }: Speaker): Reading {
-  const [, subject = "", against] = /^(.*?)(?:\s+vs?\.?\s*(\d*))?$/is.exec(line) ?? [];
-  return {
-    subject,
-    ending: against ? `vs ${against}` : "",
-    rolling: (pool, args) => ({
-      name: against ? t("Roll {pool} against {against}", { pool, against }) : t("Roll {pool}", { pool }),
-      roll: { ...args, difficulty: against ? Number(against) : undefined, visibility },
-    }),
-  };
-}
-
-function asTest(line: string, { visibility }: Speaker): Reading | undefined {
-  const [, subject, tn = ""] = /^(.*?)\s+tn\s*(\d*)$/is.exec(line) ?? [];
-  if (!subject) return undefined;
-  return {
-    subject,
-    ending: `tn ${tn}`,
-    rolling: (pool, args) => ({
-      name: tn ? t("Roll {pool} at TN {tn}", { pool, tn }) : t("Roll {pool} as an open test", { pool }),
-      test: { ...args, tn: tn ? Number(tn) : undefined, visibility },
-    }),
-  };
+function rolling({ kind, against }: Notation, pool: string, args: Rolled): Intent {
+  const open = against === undefined;
+  if (kind === "tn") {
+    const name = open ? t("Roll {pool} as an open test", { pool }) : t("Roll {pool} at TN {tn}", { pool, tn: against });
+    return { name, test: { ...args, tn: against } };
+  }
+  const name = open ? t("Roll {pool}", { pool }) : t("Roll {pool} against {against}", { pool, against });
+  return { name, roll: { ...args, difficulty: against } };
 }
 
 function skillsLike(pools: Speaker["pools"], start: string): [string, SheetPool][] {
