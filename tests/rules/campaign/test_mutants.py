@@ -150,18 +150,6 @@ class TestInnate:
 
         assert (essence(play), play["kim"].body_points) == ((8, 8), 21)
 
-    def test_it_waits_while_the_module_is_off_and_then_goes_on(self, play):
-        build(play, "regeneration")
-        lost(play, 20)
-        play.do("module.set", module="mutants", on=False)
-        play.do("clock.advance", minutes=1)
-        assert play["kim"].body_points == 22
-
-        play.do("module.set", module="mutants")
-        play.do("clock.advance", minutes=1)
-
-        assert play["kim"].body_points == 42
-
     def test_it_stops_at_full_and_leaves_stun_and_the_dead(self, play):
         build(play, "regeneration")
         play.do("stun.deal", character="kim", boxes=1, resist=False)

@@ -15,7 +15,6 @@ from d6table_rules.dice.sources import Dice
 from d6table_rules.game import Game
 from d6table_rules.lives.advancement import A_SPECIALISATION_DIE, ADVANCEMENT_PRICE
 from d6table_rules.modifiers import Effect, Modifier, Source
-from d6table_rules.modules import SWITCHED
 from d6table_rules.pending import Blow
 from d6table_rules.records import Character, Thing
 from d6table_rules.refusal import AgainstRules
@@ -101,13 +100,6 @@ def _boxes_a_round(game: Game, character: Character) -> int:
 def start_regenerating(game: Game, character: Character, before: Character) -> None:
     if "regenerate" not in character.due and _boxes_a_round(game, character):
         set_due(game, character, "regenerate", ROUND)
-
-
-@MUTANTS.on(SWITCHED)
-def _regenerate_again(game: Game) -> None:
-    """Wounds taken while the module was off set nothing going."""
-    for character in game.all(Character):
-        start_regenerating(game, character, character)
 
 
 @when_due("regenerate")
