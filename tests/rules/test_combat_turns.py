@@ -371,6 +371,44 @@ def test_a_member_who_cannot_attack_keeps_their_turn_and_one_holding_keeps_the_h
     assert play["s-1"].tally.holding
 
 
+@pytest.mark.parametrize(
+    ("trouble", "reason"),
+    [
+        ({"weapons__handgun__ammo": 0}, "Reload"),
+        ({"weapons__handgun__drawn": False}, "has not drawn"),
+        ({"body_points": 0}, "is dying"),
+    ],
+)
+def test_the_log_tells_who_was_passed_over_and_the_next_member_takes_their_target(play, squad, trouble, reason):
+    ana = play.join()
+    play.set("s-2", **trouble)
+
+    play.do("squad.attack", targets=["x", "y"], rolls="2222" * 2, **squad)
+
+    assert [(each["actor"], each["target"]) for each in play.log("attack")] == [("s-1", "x"), ("s-3", "y")]
+    (for_the_gm,), (for_a_player,) = play.log("turn"), play.log("turn", ana)
+    assert reason in for_the_gm["outcome"]
+    assert (for_a_player["text"], for_a_player.get("outcome")) == ("Gunman 2 cannot attack, and is passed over.", None)
+
+
+def test_a_member_with_no_actions_left_is_not_said_to_be_passed_over(play, squad):
+    play.do("combat.declare", character="s-1", actions=2)
+    play.do("squad.attack", targets=["x"], rolls="222" + "2222" * 2, **squad)
+    play.do("combat.next")
+
+    result = play.do("squad.attack", targets=["x"], rolls="222", **squad)
+
+    assert (result, play.log("turn")) == ({"attacked": ["s-1"], "passed_over": []}, [])
+
+
+def test_each_shot_of_a_squad_that_waits_on_a_player_is_in_the_log(play, squad):
+    play.set("x", owners=[play.join()], reactions="ask")
+
+    play.do("squad.attack", targets=["x"], rolls="", **squad)
+
+    assert [each["actor"] for each in play.log("attack")] == ["s-1", "s-2", "s-3"]
+
+
 def test_one_dodge_and_its_points_answer_a_whole_squad(play, squad):
     play.set("x", owners=[play.join()], reactions="ask", skills__dodge=0)
     play.do("squad.attack", targets=["x"], rolls="", **squad)

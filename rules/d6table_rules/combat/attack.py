@@ -244,6 +244,7 @@ def attack(game: Game, args: Attack) -> Result:
 
     The result's `waiting` says whether a prompt holds up the outcome, which the log tells.
     """
+    logged = len(game.entries)
     exchange = plan(game, args)
     if args.faces is not None:
         # Tried now, so that wrong faces refuse the attack and not the answer to a prompt.
@@ -251,7 +252,7 @@ def attack(game: Game, args: Attack) -> Result:
     waiting = len(game.all(Prompt))
     take_reactions(game, exchange)
     waits = len(game.all(Prompt)) > waiting
-    if waits and not game.entries:
+    if waits and len(game.entries) == logged:
         game.log(
             "attack", game.thing(exchange.attacker), "attacks", game.thing(args.target), f" with {exchange.weapon}"
         )

@@ -1,16 +1,16 @@
 """A squad takes its turn in one go."""
 
-from collections.abc import Iterator
-from itertools import cycle
+from collections import deque
 from typing import Annotated
 
 from msgspec import Meta
 
 from d6table_rules.characters.actions import actions_left, note
 from d6table_rules.combat.attack import Attack, attack
-from d6table_rules.combat.turns import end_turn, fight, fighters
+from d6table_rules.combat.turns import end_turn, fight, fighters, has_a_turn_to_come
 from d6table_rules.combat.wielding import Mode
 from d6table_rules.game import Game
+from d6table_rules.log import Facts
 from d6table_rules.prompts import holding_up
 from d6table_rules.records import Character, Thing
 from d6table_rules.refusal import AgainstRules
@@ -29,14 +29,14 @@ class SquadAttack(Args, kw_only=True):
     situation: Refs = ()
 
 
-def _take_turn(game: Game, member: Character, targets: Iterator[Thing], args: SquadAttack) -> str | None:
+def _take_turn(game: Game, member: Character, targets: deque[Thing], args: SquadAttack) -> str | None:
     """One attack in the first segment, and all they have left in the second. Returns what stopped them short."""
     combat = game.update(fight(game), turn=member.id)
     while True:
         restore = game.savepoint()
         order = Attack(
             attacker=member.id,
-            target=next(targets).id,
+            target=targets[0].id,
             weapon=args.weapon,
             distance=args.distance,
             mode=args.mode,
@@ -48,6 +48,7 @@ def _take_turn(game: Game, member: Character, targets: Iterator[Thing], args: Sq
         except AgainstRules as excuse:
             restore()
             return str(excuse)
+        targets.rotate(-1)
         tally = game.latest(member).tally
         if combat.segment == 1 or not tally or not actions_left(tally):
             note(game, member, segment=combat.segment)
@@ -65,15 +66,19 @@ def squad_attack(game: Game, args: SquadAttack) -> Result:
     leader = next((each for each in members if each.id == combat.turn), None)
     if not leader:
         raise AgainstRules(f"It is not the turn of anyone in the squad {args.squad!r}.")
-    targets = cycle([game.find(Thing, id) for id in args.targets])
+    targets = deque(game.find(Thing, id) for id in args.targets)
     attacked, excuses = [], {}
     for member in members:
-        if not (tally := member.tally) or tally.segment >= combat.segment or tally.holding:
+        if not (tally := member.tally) or not has_a_turn_to_come(combat, tally):
             continue
-        if excuse := _take_turn(game, member, targets, args):
-            excuses[member.id] = excuse
-        if (game.latest(member).tally or tally).acted > tally.acted:
+        excuse = _take_turn(game, member, targets, args)
+        if acted := (game.latest(member).tally or tally).acted > tally.acted:
             attacked.append(member.id)
+        if excuse:
+            excuses[member.id] = excuse
+            # The reason has their real name in it, and figures from their sheet.
+            verb = "cannot attack again" if acted else "cannot attack, and is passed over"
+            game.log("turn", member, verb, secret=Facts(outcome=excuse))
     if not attacked:
         raise AgainstRules(next(iter(excuses.values()), "The squad has had its turn in this segment."))
     game.update(combat, turn=leader.id)

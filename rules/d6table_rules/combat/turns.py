@@ -38,15 +38,21 @@ def combatant(game: Game, id: str) -> tuple[Character, Tally]:
     return character, character.tally
 
 
+def has_a_turn_to_come(combat: Combat, tally: Tally) -> bool:
+    """In this segment, whether or not they are in a state to take it."""
+    if tally.segment >= combat.segment or tally.holding:
+        return False
+    return combat.segment == 1 or not (tally.finished or (tally.segment and not actions_left(tally)))
+
+
 def _waiting(game: Game, combat: Combat, start: int) -> str | None:
     """The next to have a turn in this segment. Going round again finds any who were moved up or act last."""
     order, last = combat.order, None
     for index in chain(range(start, len(order)), range(start)):
         character = game.get(Character, order[index])
-        if not character or not (tally := character.tally) or tally.segment >= combat.segment or tally.holding:
+        if not character or not (tally := character.tally) or not has_a_turn_to_come(combat, tally):
             continue
-        spent = combat.segment == 2 and (tally.finished or (tally.segment and not actions_left(tally)))
-        if spent or hindrance(game, character, "acts"):
+        if hindrance(game, character, "acts"):
             continue
         if not tally.last:
             return character.id
