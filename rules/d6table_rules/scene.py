@@ -16,7 +16,6 @@ from d6table_rules.limits import MAX_NAME
 from d6table_rules.lives import creation
 from d6table_rules.lives.traits import start_routines
 from d6table_rules.pages import packed, pages_of, unpack
-from d6table_rules.prompts import skip_all
 from d6table_rules.records import Character, Cover, Encounter, Landmate, LastCheck, Prompt, Seat, Thing, Timer
 from d6table_rules.refusal import NotFound
 from d6table_rules.rule import Args, Result, rule
@@ -75,7 +74,7 @@ def create_squad(game: Game, args: CreateSquad) -> Result:
 
 
 def clear_away(game: Game, thing: Thing) -> None:
-    skip_all(game, thing.id)
+    order.settle_before_leaving(game, thing)
     thing = game.latest(thing)
     game.log("scene", thing, "leaves the scene")
     if type(thing) is Landmate:

@@ -422,3 +422,49 @@ def test_one_dodge_and_its_points_answer_a_whole_squad(play, squad):
     answer("spend", "")
 
     assert (play.prompt, play["x"].body_points, play["x"].character_points) == (None, 1000, 4)
+
+
+@pytest.mark.parametrize(
+    ("op", "args"),
+    [
+        ("combat.remove", {"combatant": "s-1"}),
+        ("remove", {"target": "s-1"}),
+        ("encounter.save", {"name": "Later", "things": ["s-1"], "clear": True}),
+    ],
+)
+def test_the_gm_removes_whoever_has_the_turn_while_others_wait_on_prompts(play, squad, op, args):
+    play.set("x", owners=[play.join()], reactions="ask")
+    play.do("squad.attack", targets=["x"], **squad)
+
+    play.do(op, **args)
+
+    assert (play.prompt, now(play)) == (None, "1.1x")
+
+
+@pytest.fixture
+def tumblers(play):
+    """`a` has the turn, and both they and `b` are asked for points on a failed tumble."""
+    fight(play)
+    seats = {id: play.join(id) for id in "abc"}
+    for id, seat in seats.items():
+        play.set(id, owners=[seat])
+    for id in "ab":
+        play.do("combat.tumble", character=id, helps="dodge", rolls="222")
+    return seats
+
+
+@pytest.mark.usefixtures("tumblers")
+@pytest.mark.parametrize(("op", "args"), [("combat.next", {}), ("combat.end", {}), ("clock.advance", {"seconds": 1})])
+def test_two_open_tumbles_do_not_stall_the_gm(play, op, args):
+    play.do(op, **args)
+
+    assert play.prompt is None
+
+
+def test_a_tumble_is_settled_without_waiting_for_another_but_a_turn_does_not_end(play, tumblers):
+    play.do("prompt.skip", by=tumblers["a"], prompt=next(iter(play.state()["prompts"])))
+
+    assert now(play) == "1.1c"
+    for op, args in (("combat.next", {}), ("combat.hold", {"character": "c"})):
+        with pytest.raises(AgainstRules, match="Someone else has a prompt"):
+            play.do(op, by=tumblers["c"], **args)

@@ -12,14 +12,14 @@ from d6table_rules.characters.pools import effective, module_modifiers, pool_for
 from d6table_rules.characters.qualities import VETOES
 from d6table_rules.characters.sources import circumstances
 from d6table_rules.checks.rolling import check_aloud
-from d6table_rules.combat.turns import begin, combatant, fight, fighter, fighters, move_on
+from d6table_rules.combat.turns import begin, combatant, fight, fighter, fighters, move_on, settle_prompts
 from d6table_rules.copies import all_but
 from d6table_rules.game import Game
 from d6table_rules.hooks import Hook
 from d6table_rules.limits import MAX_DICE, MAX_THINGS
 from d6table_rules.modifiers import resolve
 from d6table_rules.prompts import skip_all
-from d6table_rules.records import Character, Combat, Tally
+from d6table_rules.records import Character, Combat, Tally, Thing
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import Args, rule
 from d6table_rules.values import Ref
@@ -152,6 +152,13 @@ def _stand_down(game: Game, character: Character) -> None:
     STOOD_DOWN(game, character)
 
 
+def settle_before_leaving(game: Game, thing: Thing) -> None:
+    """Whoever leaves on their own turn ends it, and then everyone's prompts are in the way."""
+    skip_all(game, thing.id)
+    if type(thing) is Character and (combat := game.combat) and combat.turn == thing.id:
+        settle_prompts(game, thing)
+
+
 def leave(game: Game, character: Character) -> None:
     combat = fight(game)
     place, order = combat.order.index(character.id), all_but(combat.order, character.id)
@@ -170,7 +177,7 @@ def remove(game: Game, args: Combatant) -> None:
     """Take someone out of the fight. Nobody else loses or repeats a turn."""
     character, _ = combatant(game, args.combatant)
     VETOES(game, character, "leave-the-fight")
-    skip_all(game, character.id)
+    settle_before_leaving(game, character)
     game.log("combat", character, "leaves the fight")
     leave(game, character)
 

@@ -63,8 +63,6 @@ def _waiting(game: Game, combat: Combat, start: int) -> str | None:
 def move_on(game: Game, start: int) -> None:
     """Give the turn to whoever is next from this place in the order, through segments and into a new round."""
     combat = fight(game)
-    if holding_up(game):
-        raise AgainstRules("An exchange is waiting on a prompt. Step in when it is over.")
     if combat.interrupted:
         game.update(combat, turn=combat.interrupted, interrupted=None)
         return
@@ -108,11 +106,13 @@ def end_turn(game: Game, character: Character) -> None:
 
 
 def settle_prompts(game: Game, character: Character) -> None:
-    """A turn cannot end while its attack waits. The GM's word settles what is open."""
+    """A turn cannot end while anything waits on a prompt. The GM's word settles what is open."""
     if game.is_gm:
         skip_all(game)
     elif holding_up(game, character.id):
         raise AgainstRules(f"{character.name} is waiting on a prompt. Answer it, or ask the GM to skip it.")
+    elif holding_up(game):
+        raise AgainstRules("Someone else has a prompt to answer first. The GM can skip it.")
 
 
 class Next(Args, kw_only=True):
