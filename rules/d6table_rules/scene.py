@@ -116,10 +116,11 @@ class Save(Args, kw_only=True):
 def _at_ease(game: Game, character: Character) -> Character:
     """Out of any fight, with what is due counted from the moment they are brought on."""
     lasting = {id: each for id, each in character.conditions.items() if each.until is None}
+    due = without(character.due, *order.DUE_IN_THE_FIGHT)
     return replace(
         character,
         conditions=without(lasting, *order.OVER_WITH_THE_FIGHT),
-        due={event: max(at - game.clock.now, 1) for event, at in without(character.due, "struggle").items()},
+        due={event: max(at - game.clock.now, 1) for event, at in due.items()},
         landmate=None,
         **order.OUT_OF_THE_FIGHT,
     )

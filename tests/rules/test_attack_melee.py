@@ -248,3 +248,32 @@ def test_it_takes_a_landmate_to_sweep_a_landmate(play, own, theirs, swept):
     strike(play, move="foot-sweep", faces=[3] * (7 if theirs == "car" else 5))
 
     assert ("prone" in play["lee"].conditions) is swept
+
+
+@pytest.mark.parametrize(
+    ("op", "args"),
+    [
+        ("combat.remove", {"combatant": "kim"}),
+        ("combat.remove", {"combatant": "lee"}),
+        ("remove", {"target": "kim"}),
+        ("combat.end", {}),
+    ],
+)
+def test_a_hold_ends_when_either_is_out_of_the_fight(play, op, args):
+    fight(play)
+    move(play, "hold-grapple", 3, "333, 222")
+
+    play.do(op, **args)
+
+    assert (play["lee"].conditions, play["lee"].held_by, play["lee"].due) == ({}, None, {})
+
+
+def test_an_instant_stand_in_one_fight_does_not_count_against_the_next(play):
+    for _ in range(2):
+        fight(play)
+        play.do("condition.add", character="kim", condition="prone")
+
+        play.do("combat.stand", character="kim", instant=True, rolls="33333")
+
+        assert "prone" not in play["kim"].conditions
+        play.do("combat.end")

@@ -119,18 +119,18 @@ def _struggle(game: Game, held: Character) -> None:
         if grip.successes >= effort.successes and held.tally:
             set_due(game, held, "struggle", ROUND)
             return
-    _let_go(game, held)
+    end_hold(game, held)
 
 
 def check_hold(game: Game, held: Character) -> Character:
     """A hold ends with its holder's ability to act."""
     holder = game.get(Character, held.held_by)
     if held.held_by and (not holder or hindrance(game, holder, "acts")):
-        _let_go(game, held)
+        end_hold(game, held)
     return game.latest(held)
 
 
-def _let_go(game: Game, held: Character) -> None:
+def end_hold(game: Game, held: Character) -> None:
     if "held" in held.conditions:
         game.log("condition", held, "is no longer held")
     game.update(lift(game, cancel(game, held, "struggle"), "held"), held_by=None)
@@ -146,4 +146,4 @@ def let_go(game: Game, args: Release) -> None:
     character, held = fighter(game, args.character), game.find(Character, args.target)
     if held.held_by != character.id:
         raise AgainstRules(f"{character.name} is not holding {game.name(held)}.")
-    _let_go(game, held)
+    end_hold(game, held)

@@ -12,6 +12,7 @@ from d6table_rules.characters.pools import effective, module_modifiers, pool_for
 from d6table_rules.characters.qualities import VETOES
 from d6table_rules.characters.sources import circumstances
 from d6table_rules.checks.rolling import check_aloud
+from d6table_rules.combat.manoeuvres import end_hold
 from d6table_rules.combat.turns import begin, combatant, fight, fighter, fighters, move_on, settle_prompts
 from d6table_rules.copies import all_but
 from d6table_rules.game import Game
@@ -22,6 +23,7 @@ from d6table_rules.prompts import skip_all
 from d6table_rules.records import Character, Combat, Tally, Thing
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import Args, rule
+from d6table_rules.timers import cancel
 from d6table_rules.values import Ref
 
 Ids = Annotated[tuple[Ref, ...], Meta(max_length=MAX_THINGS)]
@@ -45,6 +47,7 @@ OVER_WITH_THE_FIGHT = (
     "exposed",
     "dazed",
 )
+DUE_IN_THE_FIGHT = "struggle", "instant-stand"
 
 
 def _score(game: Game, character: Character) -> tuple[int, ...]:
@@ -149,7 +152,7 @@ def add(game: Game, args: Combatant) -> None:
 
 def _stand_down(game: Game, character: Character) -> None:
     character = lift(game, game.update(character, **OUT_OF_THE_FIGHT), *OVER_WITH_THE_FIGHT)
-    STOOD_DOWN(game, character)
+    STOOD_DOWN(game, cancel(game, character, *DUE_IN_THE_FIGHT))
 
 
 def settle_before_leaving(game: Game, thing: Thing) -> None:
@@ -162,6 +165,9 @@ def settle_before_leaving(game: Game, thing: Thing) -> None:
 def leave(game: Game, character: Character) -> None:
     combat = fight(game)
     place, order = combat.order.index(character.id), all_but(combat.order, character.id)
+    for other in fighters(game):
+        if other.held_by == character.id:
+            end_hold(game, other)
     _stand_down(game, character)
     if not order:
         game.remove(combat)
