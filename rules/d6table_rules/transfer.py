@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
+from d6table_rules.characters.inventory import set_disabled
 from d6table_rules.characters.references import check_owners, check_references
 from d6table_rules.characters.wounds import set_body_points
 from d6table_rules.combat.order import OUT_OF_THE_FIGHT
@@ -43,6 +44,9 @@ class _AnyVersion(msgspec.Struct):
 def export(game: Game, args: ForCharacter) -> Result:
     """The character as the `json` text of a file, without what ties them to this table and its clock."""
     character = game.own(Character, args.character)
+    # A stopgap stays behind with the clock that ends it, or it would hold for good.
+    for key in character.jury_rigged:
+        character = set_disabled(game, character, key, disabled=True)
     character = replace(character, gm_notes=character.gm_notes if game.is_gm else "", **LEFT_BEHIND)
     file = CharacterFile(FORMAT, character, packed(game, character))
     return {"json": msgspec.json.format(msgspec.json.encode(file)).decode() + "\n"}

@@ -355,6 +355,17 @@ def test_a_jury_rig_holds_an_hour_per_effect_and_a_second_does_not_prolong_it(pl
     assert play["ann"].parts["cyber-arm"].disabled
 
 
+@pytest.mark.parametrize(("field", "key"), [("parts", "cyber-arm"), ("implants", "standard-optic")])
+def test_a_stopgap_does_not_become_a_repair_by_way_of_a_file(play, field, key):
+    install(play, "combat-arm")
+    install(play, "standard-optic")
+    play.set("ann", jury_rigged=[key])
+
+    copy = play.do("character.import", json=play.ask("character.export", character="ann")["json"])["id"]
+
+    assert [getattr(play[id], field)[key].disabled for id in ("ann", copy)] == [False, True]
+
+
 def test_a_new_limb_does_not_give_out_with_the_stopgap_on_the_old(play):
     break_arm(play, 20)
     play.set("ann", jury_rigged=["cyber-arm"])

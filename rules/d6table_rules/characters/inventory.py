@@ -3,6 +3,8 @@
 from collections.abc import Container
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from d6table_rules.catalog import suggestion
 from d6table_rules.characters.conditions import hindrance
 from d6table_rules.copies import without
@@ -64,6 +66,16 @@ def use_up(game: Game, character: Character, id: str, count: int = 1) -> Charact
     if (held := game.latest(character).gear.get(id, 0)) < count:
         raise AgainstRules(f"That takes {count:,} of {title(id)}, and {character.name} has {held:,}.")
     return add_gear(game, character, id, -count)
+
+
+def set_disabled(game: Game, character: Character, key: str, *, disabled: bool) -> Character:
+    """For an implant or a limb, if they still have it."""
+    character = game.latest(character)
+    if implant := character.implants.get(key):
+        return game.update(character, implants=character.implants | {key: replace(implant, disabled=disabled)})
+    if part := character.parts.get(key):
+        return game.update(character, parts=character.parts | {key: replace(part, disabled=disabled)})
+    return character
 
 
 def pay(game: Game, character: Character, price: int) -> Character:

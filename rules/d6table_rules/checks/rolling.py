@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from d6table_rules.characters.conditions import afflict, lift
+from d6table_rules.characters.inventory import set_disabled
 from d6table_rules.dice.check import Check, roll_check, roll_wild, supplemented, verdict
 from d6table_rules.dice.sources import Dice, TypedDice
 from d6table_rules.dice.targets import Chains
@@ -137,14 +136,6 @@ def _has_struck(character: Character, what: str) -> bool:
     return fitted.disabled if fitted else what in character.conditions
 
 
-def _disable(game: Game, character: Character, key: str, disabled: bool) -> None:
-    character = game.latest(character)
-    if implant := character.implants.get(key):
-        game.update(character, implants=character.implants | {key: replace(implant, disabled=disabled)})
-    elif part := character.parts.get(key):
-        game.update(character, parts=character.parts | {key: replace(part, disabled=disabled)})
-
-
 def complicate(game: Game, character: Character, at_risk: tuple[str, ...]) -> None:
     for what in at_risk:
         if what == OLD_INJURY:
@@ -152,7 +143,7 @@ def complicate(game: Game, character: Character, at_risk: tuple[str, ...]) -> No
             afflict(game, character, OLD_INJURY, hours * HOUR)
             game.log("condition", character, f"feels an old injury for {hours} hours")
         else:
-            _disable(game, character, what, True)
+            set_disabled(game, character, what, disabled=True)
             game.log_privately("gear", character, f"has an implant fail: {title(what)}")
 
 
@@ -161,4 +152,4 @@ def uncomplicate(game: Game, character: Character, at_risk: tuple[str, ...]) -> 
         if what == OLD_INJURY:
             lift(game, character, OLD_INJURY)
         else:
-            _disable(game, character, what, False)
+            set_disabled(game, character, what, disabled=False)

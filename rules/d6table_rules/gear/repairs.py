@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from d6table_rules.characters.actions import act
-from d6table_rules.characters.inventory import between_fights, out_of_the_fight, pay, start_shift
+from d6table_rules.characters.inventory import between_fights, out_of_the_fight, pay, set_disabled, start_shift
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import own_dice, pool_for
 from d6table_rules.characters.sources import worn, worn_value
@@ -133,20 +133,13 @@ def repair_implant(game: Game, args: RepairImplant) -> None:
     attempt(game, character, pool_for(game, character, skill, chi=args.chi), trial, args.faces)
 
 
-def _switch(game: Game, patient: Character, key: str, *, disabled: bool, mended: bool = False) -> None:
-    patient = game.latest(patient)
-    if part := patient.parts.get(key):
-        part = replace(part, damage=0, armor_lost=0) if mended else part
-        game.update(patient, parts=patient.parts | {key: replace(part, disabled=disabled)})
-    elif implant := patient.implants.get(key):
-        game.update(patient, implants=patient.implants | {key: replace(implant, disabled=disabled)})
-
-
 @consequence("implant-repair")
 def _implant_repaired(game: Game, character: Character, trial: Trial) -> None:
     if (patient := game.get(Character, trial.subject)) and trial.about and trial.effect >= 0:
         game.update(patient, jury_rigged=all_but(patient.jury_rigged, trial.about))
-        _switch(game, patient, trial.about, disabled=False, mended=True)
+        patient = set_disabled(game, patient, trial.about, disabled=False)
+        if part := patient.parts.get(trial.about):
+            game.update(patient, parts=patient.parts | {trial.about: replace(part, damage=0, armor_lost=0)})
         game.log_privately("gear", patient, f"has the {title(trial.about).lower()} repaired")
 
 
@@ -158,13 +151,13 @@ def _jury_rigged(game: Game, character: Character, trial: Trial) -> None:
             # Stopgaps give out together, with the first to fail.
             seconds = min(seconds, patient.due["jury-rig"] - game.clock.now)
         game.update(patient, jury_rigged=tuple(dict.fromkeys((*patient.jury_rigged, trial.about))))
-        _switch(game, set_due(game, patient, "jury-rig", seconds), trial.about, disabled=False)
+        set_disabled(game, set_due(game, patient, "jury-rig", seconds), trial.about, disabled=False)
         game.log_privately("gear", patient, f"has the {title(trial.about).lower()} going for {duration(seconds)}")
 
 
 @when_due("jury-rig")
 def _gives_out(game: Game, patient: Character) -> None:
     for key in patient.jury_rigged:
-        _switch(game, patient, key, disabled=True)
+        set_disabled(game, patient, key, disabled=True)
         game.log_privately("gear", patient, f"has the jury-rigged {title(key).lower()} give out")
     game.update(patient, jury_rigged=())
