@@ -312,3 +312,10 @@ def test_what_a_flight_rig_cannot_do(play, op, args, rule):
     play.do("landmate.create", id="bare", model="guges-d")
     with pytest.raises(AgainstRules, match=rule):
         play.do(op, **args)
+
+
+@pytest.mark.parametrize(("skill", "specialisation"), [(6, 4), (4, 6)])
+def test_a_pilot_s_dexterity_is_the_higher_of_their_skill_and_its_specialisation(play, skill, specialisation):
+    board(play, "guges", skills={"pilot-landmate": skill, "pilot-landmate:guges": specialisation})
+
+    assert pool(play, "dexterity") == pool(play, "pilot-landmate:guges") == (6, 0)

@@ -67,6 +67,12 @@ def own_dice(game: Game, character: Character, id: str) -> int:
     return character.attributes[attribute_of(id, skill)] if dice is None else dice
 
 
+def best_dice(game: Game, character: Character, id: str) -> int:
+    """As `own_dice`, but a specialisation that its skill has since passed counts as the skill."""
+    skill = listing(game, id)
+    return max(own_dice(game, character, id), (skill and trained(character, id.partition(":")[0], skill)) or 0)
+
+
 class Machine(NamedTuple):
     name: str
     dice: int
@@ -82,7 +88,7 @@ def lent(game: Game, character: Character, attribute: str, limb: Part | None = N
         if attribute == "strength":
             return Machine(model.name, model.strength)
         piloting = f"{model.skill}:{suit.model}" if game.catalog.skills[model.skill].specialisations else model.skill
-        return Machine(model.name, own_dice(game, character, piloting) + model.dexterity)
+        return Machine(model.name, best_dice(game, character, piloting) + model.dexterity)
     armor = worn(game, character)
     if attribute == "strength" and armor and armor.strength > character.attributes["strength"]:
         return Machine(armor.name, armor.strength)
