@@ -150,3 +150,12 @@ def test_a_request_outlasts_turns_and_goes_with_its_character(play, seats):
 def test_asking_for_a_skill_nobody_can_try(play, seats):
     with pytest.raises(AgainstRules, match="No player has a character who can roll Medicine"):
         play.do("roll.request", skill="medicine")
+
+
+@pytest.mark.usefixtures("seats")
+@pytest.mark.parametrize(("op", "args"), [("roll", {}), ("roll.opposed", {"rival": "boss"})])
+def test_the_dead_begin_no_check(play, op, args):
+    play.set("kim", wound_state="dead")
+
+    with pytest.raises(AgainstRules, match="Kim is dead"):
+        play.do(op, character="kim", skill="bargain", **args)

@@ -319,3 +319,20 @@ def test_a_pilot_s_dexterity_is_the_higher_of_their_skill_and_its_specialisation
     board(play, "guges", skills={"pilot-landmate": skill, "pilot-landmate:guges": specialisation})
 
     assert pool(play, "dexterity") == pool(play, "pilot-landmate:guges") == (6, 0)
+
+
+@pytest.mark.usefixtures("rigged")
+@pytest.mark.parametrize(
+    ("op", "args", "rule"),
+    [
+        ("combat.start", {"combatants": ["kim"]}, "in a fight"),
+        ("override", {"target": "kim", "field": "body_points", "value": 0}, "is dying"),
+    ],
+)
+def test_a_player_refuels_only_between_fights_and_awake(play, op, args, rule):
+    ana = play.join()
+    play.set("kim", owners=[ana])
+    play.do(op, **args)
+
+    with pytest.raises(AgainstRules, match=rule):
+        play.do("landmate.rig", by=ana, character="kim", landmate="suit")

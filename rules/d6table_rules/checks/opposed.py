@@ -6,7 +6,7 @@ from d6table_rules.characters.actions import act
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import can_try, listing, pool_for, skill_id, skill_name
 from d6table_rules.checks.context import InContext, checked, manner, tags_of
-from d6table_rules.checks.plain import audience_for, compare, report
+from d6table_rules.checks.plain import audience_for, check_alive, compare, report
 from d6table_rules.checks.rolling import follow_up, kept, ready, roll_for
 from d6table_rules.game import Game
 from d6table_rules.pending import Context, Pool
@@ -52,6 +52,7 @@ def opposed(game: Game, args: Opposed) -> Result:
     character, rival = game.own(Character, args.character), game.find(Character, args.rival)
     if character.id == rival.id:
         raise Invalid("An opposed check takes two different characters.")
+    check_alive(character)
     character = spend_before(game, character, chi=args.chi, lucky=args.lucky)
     if args.rival_situation and not game.is_gm:
         raise Forbidden("Only the GM says what hinders the rival.")

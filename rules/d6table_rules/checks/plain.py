@@ -63,6 +63,11 @@ class Prepared(NamedTuple):
     context: Context | None = None
 
 
+def check_alive(character: Character) -> None:
+    if character.wound_state == "dead":
+        raise AgainstRules(f"{character.name} is dead.")
+
+
 def prepare(game: Game, args: Roll) -> Prepared:
     """Work out the pool and the difficulty, and pay for the roll."""
     character = game.own(Character, args.character) if args.character is not None else None
@@ -73,8 +78,7 @@ def prepare(game: Game, args: Roll) -> Prepared:
     tags = [*checked(game, args.context), *manner(opposed=base is None, unseen=args.visibility != "public")]
     extra = adjusted(game, args.bonus, args.boosts, free=not character)
     if character:
-        if character.wound_state == "dead":
-            raise AgainstRules(f"{character.name} is dead.")
+        check_alive(character)
         character = spend_before(game, character, chi=args.chi, lucky=args.lucky)
         if args.action or args.actions:
             time = "action" if args.skill is None else _time(game, character, skill)

@@ -7,7 +7,7 @@ from msgspec import Meta
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.conditions import hindrance, lift
-from d6table_rules.characters.inventory import use_up
+from d6table_rules.characters.inventory import between_fights, use_up
 from d6table_rules.characters.references import check_owners
 from d6table_rules.combat.distances import forget, share_place
 from d6table_rules.combat.turns import fighter
@@ -119,6 +119,7 @@ def rig(game: Game, args: Rig) -> None:
     character, suit = game.own(Character, args.character), game.own(Landmate, args.landmate)
     if not game.catalog.landmates[suit.model].flight_rig:
         raise AgainstRules(f"{suit.name} does not take a flight rig.")
+    between_fights(game, character, "work on a flight rig")
     if suit.fuel is None:
         use_up(game, character, "flight-rig")
     game.update(suit, fuel=RIG_FUEL)
