@@ -331,6 +331,24 @@ def test_mending_a_limb(play, damage, difficulty):
     assert (play.log("roll")[0]["difficulty"], arm.damage, arm.disabled) == (difficulty, 0, False)
 
 
+@pytest.mark.parametrize(
+    ("skills", "dice", "difficulty"),
+    [
+        pytest.param({"cybernetics": 3}, 3, 3, id="3D trained beats 4D unskilled"),
+        pytest.param({"cybernetics": 1}, 4, 4, id="4D unskilled beats 1D trained"),
+        pytest.param({"cybernetics": 3, "own-cybernetics": 0}, 4, 3, id="both trained"),
+        pytest.param({}, 4, 4, id="neither"),
+    ],
+)
+def test_ones_own_limb_is_mended_with_the_skill_likelier_to_succeed(play, skills, dice, difficulty):
+    break_arm(play, 5)
+    play.set("ann", attributes__knowledge=4, skills=skills)
+
+    play.do("implant.repair", character="ann", patient="ann", implant="cyber-arm", rolls="3" * dice)
+
+    assert play.log("roll")[0]["difficulty"] == difficulty
+
+
 def test_ones_own_limb_is_mended_with_the_better_skill_in_a_whole_round(play):
     break_arm(play, 5)
     play.set("ann", **{"skills__cybernetics": 1, "skills__own-cybernetics": 2})

@@ -5,10 +5,11 @@ from msgspec.structs import replace
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.inventory import between_fights, out_of_the_fight, pay, set_disabled, start_shift
 from d6table_rules.characters.points import spend_before
-from d6table_rules.characters.pools import own_dice, pool_for
+from d6table_rules.characters.pools import can_try, pool_for
 from d6table_rules.characters.sources import worn, worn_value
 from d6table_rules.checks.trials import attempt, consequence
 from d6table_rules.copies import all_but
+from d6table_rules.dice import odds
 from d6table_rules.game import Game
 from d6table_rules.gear.cybernetics import full_body, rung
 from d6table_rules.pending import Trial
@@ -108,6 +109,16 @@ def _how_bad(part: Part) -> int:
     return WRECK if left * 4 < durability else HEAVY if left * 2 <= durability else LIGHT
 
 
+def _skill_for_own_implants(game: Game, character: Character, difficulty: int) -> str:
+    """The likelier to succeed, which need not be the one with more dice if it is unskilled."""
+
+    def chance(skill: str) -> float:
+        pool = pool_for(game, character, skill)
+        return odds.at_least(pool.chances(), pool.difficulty(difficulty))
+
+    return max((each for each in ("cybernetics", "own-cybernetics") if can_try(game, character, each)), key=chance)
+
+
 @rule("implant.repair", "owner")
 def repair_implant(game: Game, args: RepairImplant) -> None:
     """Cybernetics against 3 for light damage, 4 with half the durability gone and 5 for a wreck. It takes a round."""
@@ -118,9 +129,7 @@ def repair_implant(game: Game, args: RepairImplant) -> None:
     if not ((part and (part.damage or part.disabled)) or (implant and implant.disabled)):
         raise NotFound(f"{game.name(patient)} has no damaged implant or limb {args.implant!r}.")
     difficulty = _how_bad(part) if part else LIGHT
-    skill = "cybernetics"
-    if patient.id == character.id and character.skills.get(skill, 0) < own_dice(game, character, "own-cybernetics"):
-        skill = "own-cybernetics"
+    skill = _skill_for_own_implants(game, character, difficulty) if patient.id == character.id else "cybernetics"
     if args.jury_rig:
         if part and not part.disabled:
             raise AgainstRules(f"The {title(part.model).lower()} still works, so a stopgap would add nothing.")
