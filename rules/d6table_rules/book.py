@@ -6,12 +6,12 @@ from d6table_rules.characters import conditions
 from d6table_rules.checks import opposed, plain, requests
 from d6table_rules.combat import attack, attack_odds, blasts, damage, distances, manoeuvres, order, squads, turns
 from d6table_rules.gear import armor, cybernetics, landmates, repairs, trade, weapons
-from d6table_rules.lives import advancement, creation, healing, players, sheet, traits
+from d6table_rules.lives import advancement, creation, dying, healing, players, sheet, traits
 from d6table_rules.rule import COMMANDS, QUERIES
 
 CHAPTERS = {
     "Checks": (plain, opposed, requests, prompts),
-    "Characters": (creation, players, sheet, advancement, conditions, traits, healing, transfer),
+    "Characters": (creation, players, sheet, advancement, conditions, traits, healing, dying, transfer),
     "Combat": (order, turns, attack, attack_odds, damage, manoeuvres, squads, blasts, distances),
     "Gear": (weapons, armor, landmates, repairs, trade, cybernetics),
     "The GM's table": (override, scene, clock, sessions, house, modules),
