@@ -8,7 +8,7 @@ export { diceOf } from "../../shared/src/components/dice.ts";
 export { once, TableElement } from "../../shared/src/components/element.ts";
 export { Form } from "../../shared/src/components/form.ts";
 export { type Offer, offersIn } from "../../shared/src/components/offers.ts";
-export { mishap, modifierList, pointsOf, score, stateOf, tag } from "../../shared/src/components/readouts.ts";
+export { marksOn, modifierList, pointsOf, score, stateOf, tag } from "../../shared/src/components/readouts.ts";
 export { common } from "../../shared/src/components/styles.ts";
 export { RECIPES } from "../../shared/src/forms/recipes.ts";
 export type { Commands, Queries } from "../../shared/src/generated/schema.ts";

@@ -1,7 +1,17 @@
 /** What the log says about its own entries. */
 import type { Entry } from "./client/messages.ts";
 
-export const undoneIn = (log: readonly Entry[]): Set<number> => new Set(log.flatMap((entry) => entry.undone ?? []));
+/** Foundry's chat holds many cards, and each update would have every one of them read the whole log. */
+function oncePerLog<Reading>(read: (log: readonly Entry[]) => Reading): typeof read {
+  const readings = new WeakMap<readonly Entry[], Reading>();
+  return (log) => {
+    const reading = readings.get(log) ?? read(log);
+    readings.set(log, reading);
+    return reading;
+  };
+}
+
+export const undoneIn = oncePerLog((log): ReadonlySet<number> => new Set(log.flatMap((entry) => entry.undone ?? [])));
 
 export const lastTarget = (log: readonly Entry[], attacker: string): string | undefined =>
   log.findLast(({ kind, actor }) => kind === "attack" && actor === attacker)?.target;
@@ -17,17 +27,17 @@ export function chainsIn(faces: readonly number[]): number[][] {
 }
 
 /** The last roll of each character who has one that stands, the newest first. */
-export function latestRolls(log: readonly Entry[]): Entry[] {
+export const latestRolls = oncePerLog((log): readonly Entry[] => {
   const undone = undoneIn(log);
   const latest = new Map<string, Entry>();
   for (const entry of log) {
     if (entry.actor && entry.successes !== undefined && !undone.has(entry.seq)) latest.set(entry.actor, entry);
   }
   return [...latest.values()].sort((one, other) => other.seq - one.seq);
-}
+});
 
 /** By character, the entry of the check that they can still spend Character Points on. */
-export function openChecks(log: readonly Entry[]): Map<string, Entry> {
+export const openChecks = oncePerLog((log): ReadonlyMap<string, Entry> => {
   const undone = undoneIn(log);
   const open = new Map<string, Entry>();
   for (const entry of log) {
@@ -36,4 +46,4 @@ export function openChecks(log: readonly Entry[]): Map<string, Entry> {
     else open.delete(entry.actor);
   }
   return open;
-}
+});

@@ -5,7 +5,7 @@ import {
   common,
   diceOf,
   type Entry,
-  mishap,
+  marksOn,
   modifierList,
   type Offer,
   offersIn,
@@ -18,14 +18,6 @@ import {
 import { SeatedElement } from "./seated.ts";
 
 const UNDOABLE = new Set(["override", "damage"]);
-
-/** Chat holds many cards, and each update would have every one of them read the whole log. */
-const undoings = new WeakMap<readonly Entry[], Set<number>>();
-function undoneOf(log: readonly Entry[]) {
-  const undone = undoings.get(log) ?? undoneIn(log);
-  undoings.set(log, undone);
-  return undone;
-}
 
 function verdict(entry: Entry) {
   const { effect } = entry;
@@ -75,7 +67,7 @@ export class ChatCard extends SeatedElement {
     const log = table?.client.log ?? [];
     const { seq = 0, at } = this.entries[0] ?? {};
     const own = log.filter((entry) => entry.seq === seq && entry.at === at);
-    const [undone, offers] = [undoneOf(log), table && offersIn(table)];
+    const [undone, offers] = [undoneIn(log), table && offersIn(table)];
     return (own.length ? own : this.entries).map((entry, place, all) => {
       const offer = offers?.get(entry);
       const latest = entry === log.at(-1) && all.some(({ kind }) => UNDOABLE.has(kind));
@@ -87,17 +79,13 @@ export class ChatCard extends SeatedElement {
   }
 
   private entry(entry: Entry, undone: boolean, undoable: boolean, offer?: Offer) {
-    const { seq, label, text, faces, outcome, lost, actor: character = "", check = "" } = entry;
+    const { seq, label, text, faces, outcome, actor: character = "", check = "" } = entry;
     const { points, chances } = offer ?? {};
     const { seating } = this;
     const button = (words: string, action: () => unknown) =>
       html`<button class="small" @click=${once(action)}>${words}</button>`;
     const marks = [
-      lost && tag(t("{lost} lost", { lost }), "warn"),
-      mishap(entry),
-      entry.typed && tag(t("Typed in")),
-      entry.private && tag(t("Private"), "secret"),
-      undone && tag(t("Undone")),
+      ...marksOn(entry, undone),
       points &&
         button(t("Spend CP ({points} left)", { points }), () => this.seating.send("roll.spend", { character, check })),
       chances &&

@@ -10,7 +10,7 @@ import { Backlog } from "./backlog.ts";
 import { diceOf } from "./dice.ts";
 import { TableElement } from "./element.ts";
 import { type Offer, offersIn } from "./offers.ts";
-import { mishap, modifierList, score, searchBox, tag } from "./readouts.ts";
+import { marksOn, modifierList, score, searchBox } from "./readouts.ts";
 import { common } from "./styles.ts";
 
 const ASIDES = new Set(["turn", "seat", "declare", "scene"]);
@@ -251,11 +251,7 @@ export class Log extends TableElement {
       ${modifierList(entry.modifiers)}
       <div class="row marks">
         ${[
-          entry.lost && tag(t("{lost} lost", { lost: entry.lost }), "warn"),
-          mishap(entry),
-          entry.typed && tag(t("Typed in")),
-          entry.private && tag(t("Private"), "secret"),
-          undone && tag(t("Undone")),
+          ...marksOn(entry, undone),
           points &&
             this.commandButton(t("Spend CP ({points} left)", { points }), "roll.spend", { character, check }, "small"),
           chances && html`<d6-second-chances .table=${this.table} .character=${character}></d6-second-chances>`,

@@ -13,22 +13,17 @@ export interface Offer {
   chances?: boolean;
 }
 
-/** Foundry's chat holds many cards, and each update would have every one of them read the whole log. */
-const stories = new WeakMap<readonly Entry[], { open: Entry[]; latest: Entry[] }>();
-
 export function offersIn(table: Table): Map<Entry, Offer> {
   const { log } = table.client;
-  const story = stories.get(log) ?? { open: [...openChecks(log).values()], latest: latestRolls(log) };
-  stories.set(log, story);
   const mine = ({ actor }: Entry) => table.commands(table.thing(actor));
   const offers = new Map<Entry, Offer>();
-  for (const entry of story.open.filter(mine))
+  for (const entry of [...openChecks(log).values()].filter(mine))
     offers.set(entry, { points: table.thing(entry.actor)?.character_points });
   if (!table.isOn()) return offers;
 
   // A prompt on a roll has the same choices.
   const prompted = Object.values(table.state.prompts).map(({ character }) => character);
-  const unprompted = story.latest.filter((entry) => mine(entry) && !prompted.includes(entry.actor ?? ""));
+  const unprompted = latestRolls(log).filter((entry) => mine(entry) && !prompted.includes(entry.actor ?? ""));
   for (const entry of unprompted.slice(0, ASKED_ABOUT)) offers.set(entry, { ...offers.get(entry), chances: true });
   return offers;
 }

@@ -90,8 +90,13 @@ export function score({ successes, difficulty, tn, amount }: Entry) {
   return html`${result}${against ? html`<small> ${against}</small>` : nothing}`;
 }
 
-export const mishap = ({ complication, tn }: Entry) =>
-  complication && tag(t(tn === undefined ? "Complication" : "Botch"), "warn");
+export const marksOn = ({ lost, complication, tn, typed, private: secret }: Entry, undone: boolean) => [
+  lost && tag(t("{lost} lost", { lost }), "warn"),
+  complication && tag(t(tn === undefined ? "Complication" : "Botch"), "warn"),
+  typed && tag(t("Typed in")),
+  secret && tag(t("Private"), "secret"),
+  undone && tag(t("Undone")),
+];
 
 export const boostMark = (boosts: number) =>
   boosts ? html`<abbr class="tag accent" title=${t("Boosts: {boosts}", { boosts })}>▲${boosts}</abbr>` : nothing;
