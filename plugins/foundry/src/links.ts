@@ -1,10 +1,6 @@
 /** Reading a pasted link, and saying in plain words why a server is out of reach. */
 import type { Pass } from "./ports.ts";
-import { t } from "./shared.ts";
-
-const isLoopback = ({ hostname }: { hostname: string }) => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
-
-export const tableOf = (key: string): string => key.replace(/\..*/, "");
+import { isLoopback, t } from "./shared.ts";
 
 export function readLink(link: string): Pass | undefined {
   const [, address, key] = /^(https?:\/\/[^\s#]+)#(\w+\.[\w.-]+)$/.exec(link.trim()) ?? [];

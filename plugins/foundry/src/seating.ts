@@ -1,7 +1,7 @@
-import { obstacle, readLink, silence, tableOf, versionMismatch } from "./links.ts";
+import { obstacle, readLink, silence, versionMismatch } from "./links.ts";
 import { Pairing } from "./pairing.ts";
 import type { Host, Place } from "./ports.ts";
-import { type Args, Client, type Commands, Refusal, Table, type Ticket, t } from "./shared.ts";
+import { type Args, Client, type Commands, isInvitation, Refusal, Table, type Ticket, t, tableOf } from "./shared.ts";
 
 export type Light = "unlinked" | "waiting" | "connecting" | "online" | "offline";
 
@@ -53,7 +53,7 @@ export class Seating {
     if (!pass) this.leave(t("That is not a d6table link. One looks like http://host:8766/#KEY."));
     else if (here?.table !== tableOf(pass.key)) this.leave(t("That link is not for this world's table."));
     else if (obstacle(pass.address)) this.leave(obstacle(pass.address));
-    else this.connect(here, { ...pass, name: pass.key.includes(".invite.") ? user.name : undefined });
+    else this.connect(here, { ...pass, name: isInvitation(pass.key) ? user.name : undefined });
   }
 
   leave(problem?: string): void {

@@ -2,8 +2,10 @@
 import "../../shared/src/components/index.ts";
 
 export { Client, Refusal, type Ticket } from "../../shared/src/client/client.ts";
+export { isInvitation, isLoopback, tableOf } from "../../shared/src/client/links.ts";
 export type { Args, Entry, State, Thing } from "../../shared/src/client/messages.ts";
 export { randomId } from "../../shared/src/client/random.ts";
+export { drawnWeapon, thingIn } from "../../shared/src/client/things.ts";
 export { diceOf } from "../../shared/src/components/dice.ts";
 export { once, TableElement } from "../../shared/src/components/element.ts";
 export { Form } from "../../shared/src/components/form.ts";

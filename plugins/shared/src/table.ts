@@ -1,6 +1,7 @@
 import type { Client } from "./client/client.ts";
 import { type SeenCharacter, SHARED, type State, type Thing } from "./client/messages.ts";
 import { patched } from "./client/patch.ts";
+import { thingIn } from "./client/things.ts";
 import { type Op, type Schema, shapeAt } from "./forms/schema.ts";
 import type { Catalog } from "./generated/schema.ts";
 import { title } from "./words.ts";
@@ -59,8 +60,8 @@ export class Table {
     return [characters, landmates, cover].flatMap((each) => Object.values<Thing>(each));
   }
 
-  thing(id = ""): Thing | undefined {
-    return this.state.characters[id] ?? this.state.landmates[id] ?? this.state.cover[id];
+  thing(id?: string): Thing | undefined {
+    return thingIn(this.state, id);
   }
 
   /** Whether this seat acts for it. The server has the last word; this only decides what to offer. */

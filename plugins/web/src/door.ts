@@ -2,6 +2,7 @@ import { css, html, LitElement, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import { Client, type Ticket } from "../../shared/src/client/client.ts";
+import { isInvitation, tableOf } from "../../shared/src/client/links.ts";
 import { randomId } from "../../shared/src/client/random.ts";
 import { common } from "../../shared/src/components/styles.ts";
 import { Table } from "../../shared/src/table.ts";
@@ -10,11 +11,10 @@ import { recall, remember } from "./memory.ts";
 
 const RETRY = 2000;
 
-/** A key is `table.seat.proof`. */
 function link() {
   const key = location.hash.slice(1);
-  const [table, seat] = key.split(".");
-  return { key, invitation: seat === "invite", savedKey: `seat.${table}`, savedClaim: `claim.${table}` };
+  const table = tableOf(key);
+  return { key, invitation: isInvitation(key), savedKey: `seat.${table}`, savedClaim: `claim.${table}` };
 }
 
 /** Turns the link in the address bar into a seat at a table, asking for a name if it is an invitation. */

@@ -1,5 +1,7 @@
 /** Commands that outlive the page. The server applies an id once, so sending one again is always safe. */
+
 import { type Client, Refusal } from "../../shared/src/client/client.ts";
+import { tableOf } from "../../shared/src/client/links.ts";
 import type { Args } from "../../shared/src/client/messages.ts";
 import type { Op } from "../../shared/src/forms/schema.ts";
 import { t, title } from "../../shared/src/words.ts";
@@ -17,7 +19,7 @@ interface Letter {
 
 /** Stores this seat's unanswered commands from now on, and gives the fate of those that an earlier page left. */
 export function openOutbox(client: Client): Promise<unknown>[] {
-  const name = `outbox.${client.key.split(".")[0]}.${client.seat}`;
+  const name = `outbox.${tableOf(client.key)}.${client.seat}`;
   // Read afresh each time, since another tab may share the seat.
   const letters = (): Letter[] => JSON.parse(recall(name) ?? "[]");
   const store = (all: Letter[]) => remember(name, all.length ? JSON.stringify(all) : undefined);

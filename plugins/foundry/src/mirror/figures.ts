@@ -1,12 +1,9 @@
 /** Actors and tokens: their names, bars, players and status icons. */
 import { documentId } from "../digest.ts";
 import type { Figure, FigureChange, NewActor, World } from "../ports.ts";
-import { pointsOf, type State, stateOf, type Thing } from "../shared.ts";
+import { pointsOf, type State, stateOf, type Thing, thingIn } from "../shared.ts";
 import { ICONS } from "../states.ts";
 import { batch, type Step } from "./step.ts";
-
-const thingIn = (state: State, id: string): Thing | undefined =>
-  state.characters[id] ?? state.landmates[id] ?? state.cover[id];
 
 /** A landmate's token is moved by whoever plays its pilot. */
 function playersOf(state: State, thing: Thing): string[] {

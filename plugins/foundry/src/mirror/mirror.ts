@@ -1,6 +1,5 @@
-import { tableOf } from "../links.ts";
 import type { World } from "../ports.ts";
-import { Client, Refusal, randomId } from "../shared.ts";
+import { Client, Refusal, randomId, tableOf } from "../shared.ts";
 import { cards } from "./cards.ts";
 import { FIGURES } from "./figures.ts";
 import type { View, Write } from "./step.ts";

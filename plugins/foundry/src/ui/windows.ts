@@ -3,7 +3,7 @@ import "./binding.ts";
 import "./panel.ts";
 import type { Bindable, Board, Frame } from "../ports.ts";
 import type { Seating } from "../seating.ts";
-import { type Entry, type Table, t } from "../shared.ts";
+import { drawnWeapon, type Entry, type Table, t } from "../shared.ts";
 import { ChatCard } from "./card.ts";
 import { ConnectionLight } from "./light.ts";
 import { mount } from "./seated.ts";
@@ -35,8 +35,7 @@ export class Windows {
   }
 
   attack(attacker: string): void {
-    const { weapons = {} } = this.seating.table?.thing(attacker) ?? {};
-    const start = { attacker, weapon: Object.keys(weapons).find((id) => weapons[id]?.drawn) };
+    const start = { attacker, weapon: drawnWeapon(this.seating.table?.thing(attacker)) };
     const form = (table: Table) => html`<d6-form .table=${table} op="attack" .start=${start}></d6-form>`;
     this.ask({ id: "attack", title: t("Attack"), width: 560 }, form);
   }

@@ -1,6 +1,7 @@
 import type { Commands, Queries } from "../generated/schema.ts";
 import { t } from "../words.ts";
 import { Connection, type Frame, frame, type Timing } from "./connection.ts";
+import { tableOf } from "./links.ts";
 import type { Answer, Args, Entry, Message, Presence, Role, State, Update, Welcome } from "./messages.ts";
 import { patched } from "./patch.ts";
 import { randomId } from "./random.ts";
@@ -84,7 +85,7 @@ export class Client {
   ) {
     this.address = new URL(".", address).href;
     this.key = key;
-    this.witness = new Witness(key.split(".")[0] ?? "");
+    this.witness = new Witness(tableOf(key));
     this.connection = new Connection(`${this.address.replace(/^http/, "ws")}ws`, timing, {
       opened: () => this.hello(this.key === key && name !== undefined ? { name, claim } : {}),
       received: (message) => this.receive(message),

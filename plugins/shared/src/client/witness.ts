@@ -1,5 +1,7 @@
 /** The hashes and rolls that this browser saw at a table. They are kept here, where the server cannot change them. */
+
 import type { Entry, Seal, State } from "./messages.ts";
+import { thingIn } from "./things.ts";
 
 const KEPT_HASHES = 100;
 const KEPT_ROLLS = 1000;
@@ -46,10 +48,6 @@ class Kept<Item> {
   }
 }
 
-function isHidden({ characters, landmates, cover }: State, id = ""): boolean {
-  return Boolean((characters[id] ?? landmates[id] ?? cover[id])?.hidden);
-}
-
 export class Witness {
   private readonly hashes: Kept<Sighting>;
   private readonly faces: Kept<SeenRoll>;
@@ -79,7 +77,7 @@ export class Witness {
   /** Notes the rolls of one change that spectators see too, which the record must go on showing. */
   watched(seq: number, log: Entry[], before: State, after: State): void {
     const isOpen = ({ actor, target, source }: Entry) =>
-      ![actor, target, source].some((id) => isHidden(before, id) || isHidden(after, id));
+      ![actor, target, source].some((id) => thingIn(before, id)?.hidden || thingIn(after, id)?.hidden);
     const shown = log.filter((entry) => entry.faces?.length && !entry.private && isOpen(entry));
     if (!before.dice || !shown.length) return;
     const [{ rolls }, seal] = [this, sealOf(before.dice.hash)];

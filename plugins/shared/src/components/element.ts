@@ -1,6 +1,7 @@
 import { html, LitElement, type PropertyValues, type TemplateResult } from "lit";
 import { property } from "lit/decorators.js";
 import { reasonFor } from "../client/client.ts";
+import { drawnWeapon } from "../client/things.ts";
 import { valueAt } from "../forms/overrides.ts";
 import { type Op, resolved } from "../forms/schema.ts";
 import type { Commands } from "../generated/schema.ts";
@@ -89,8 +90,8 @@ export class TableElement extends LitElement {
   }
 
   protected openAttack(attacker: string, start: Partial<Commands["attack"]> = {}): void {
-    const { name = "", weapons = {} } = this.table.thing(attacker) ?? {};
-    const weapon = Object.keys(weapons).find((id) => weapons[id]?.drawn);
+    const thing = this.table.thing(attacker);
+    const [name, weapon] = [thing?.name ?? "", drawnWeapon(thing)];
     const target = this.table.thing(lastTarget(this.table.client.log, attacker))?.id;
     this.openForm("attack", t("{name} attacks", { name }), { attacker }, { weapon, target, ...start });
   }

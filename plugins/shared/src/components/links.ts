@@ -1,14 +1,14 @@
 import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { encode } from "uqr";
+import { isLoopback } from "../client/links.ts";
 import { t } from "../words.ts";
 import { TableElement } from "./element.ts";
 import { Question } from "./question.ts";
 import { tag } from "./readouts.ts";
 import { common } from "./styles.ts";
 
-const SHARED: Record<string, string> = { invite: "Players", spectator: "Spectators" };
-const THIS_MACHINE = /^(localhost|127\.[\d.]+|\[::1\])$/;
+const GROUPS: Record<string, string> = { invite: "Players", spectator: "Spectators" };
 
 /** Black on white in either theme, since not every camera reads the reverse. */
 function qrCode(link: string, label: string) {
@@ -60,7 +60,7 @@ export class Links extends TableElement {
     const local = t("These links work on this machine only. Open the table by its network address to share them.");
     return html`<div class="stack">
       <p class="muted">${t("Send everyone the players' link. A player's own opens their seat anywhere.")}</p>
-      ${THIS_MACHINE.test(new URL(address).hostname) ? html`<p class="refusal">${local}</p>` : nothing}
+      ${isLoopback(new URL(address)) ? html`<p class="refusal">${local}</p>` : nothing}
       ${seats.map((seat) => this.seat(seat, `${address}#${keys[seat]}`))}
       ${keys.spectator && this.link(t("Overlay for OBS"), `${address}?overlay#${keys.spectator}`)}
       ${keys.gm && this.link(t("GM (keep it to yourself)"), `${address}#${keys.gm}`, { secret: true })}
@@ -69,11 +69,11 @@ export class Links extends TableElement {
 
   private seat(seat: string, link: string) {
     const { seats } = this.table.state;
-    const name = SHARED[seat] ? t(SHARED[seat]) : (seats[seat]?.name ?? seat);
+    const name = GROUPS[seat] ? t(GROUPS[seat]) : (seats[seat]?.name ?? seat);
     const online = this.table.client.presence.seats.includes(seat);
     const ask = (label: string, op: "seat.revoke" | "seat.remove") =>
       html`<button class="small" @click=${() => this.openForm(op, `${label}: ${name}`, { seat })}>${label}</button>`;
-    const extras = SHARED[seat]
+    const extras = GROUPS[seat]
       ? [ask(t("Revoke"), "seat.revoke")]
       : [
           tag(t(online ? "Online" : "Away"), online ? "good" : "plain"),
