@@ -92,4 +92,9 @@ export class Table {
   listedName(section: Section, id: string): string {
     return this.catalog[section][id]?.name || title(id);
   }
+
+  /** A character's gear includes their ammunition. */
+  gearName(id: string): string {
+    return this.listedName(id in this.catalog.ammunition ? "ammunition" : "gear", id);
+  }
 }

@@ -2,9 +2,9 @@ import { html } from "lit";
 import { customElement } from "lit/decorators.js";
 import { type ModuleListing, SHARED } from "../client/messages.ts";
 import { TableElement } from "../components/element.ts";
-import { switchStyles } from "../components/options.ts";
 import { Question } from "../components/question.ts";
 import { common } from "../components/styles.ts";
+import { switchFor, switchStyles } from "../components/switch.ts";
 import { t } from "../words.ts";
 
 /** The GM's switch for each module. It takes effect as it is ticked. */
@@ -15,16 +15,8 @@ export class ModuleSwitches extends TableElement {
   private readonly listing = new Question(this, "modules", () => ({}), { once: true });
 
   override render() {
-    const option = ({ id: module, name, text }: ModuleListing) => {
-      const flip = async (event: Event) => {
-        const box = event.target as HTMLInputElement;
-        if (!(await this.send("module.set", { module, on: box.checked }))) box.checked = this.table.isOn(module);
-      };
-      return html`<label class="tick">
-        <input type="checkbox" .checked=${this.table.isOn(module)} @change=${flip} />
-        <span>${name} <small>${text}</small></span>
-      </label>`;
-    };
+    const option = ({ id: module, name, text }: ModuleListing) =>
+      switchFor(name, text, this.table.isOn(module), (on) => this.send("module.set", { module, on }));
     return html`<div class="stack">
       <small>${t("Each one that is on has a panel under Campaign. Switching one off loses nothing.")}</small>
       ${this.listing.answer?.modules.filter(({ id }) => id !== SHARED).map(option)}

@@ -5,8 +5,8 @@ import type { Commands } from "../generated/schema.ts";
 import { describe, matches, type Ware } from "../wares.ts";
 import { t, title } from "../words.ts";
 import { TableElement } from "./element.ts";
-import { Question } from "./question.ts";
-import { charged, line, lines, reasonsIn, searchBox, tag } from "./readouts.ts";
+import { charged, reasonsIn, termsFor } from "./prices.ts";
+import { line, lines, searchBox, tag } from "./readouts.ts";
 import { common } from "./styles.ts";
 
 const ratingsIn = (ratings: Record<string, number> = {}) =>
@@ -20,12 +20,7 @@ export class Cybernetics extends TableElement {
 
   @property({ attribute: false }) character!: SeenCharacter;
   @state() private search = "";
-  private readonly terms = new Question(
-    this,
-    "shop.prices",
-    () => (this.table.isOn() ? { character: this.character.id } : undefined),
-    { paced: true },
-  );
+  private readonly terms = termsFor(this);
 
   override render() {
     const { table } = this;

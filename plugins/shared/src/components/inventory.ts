@@ -4,7 +4,8 @@ import type { SeenCharacter, Sheet } from "../client/messages.ts";
 import { describe } from "../wares.ts";
 import { dollars, t, title } from "../words.ts";
 import { TableElement } from "./element.ts";
-import { line, lines, price } from "./readouts.ts";
+import { price } from "./prices.ts";
+import { line, lines } from "./readouts.ts";
 import { common } from "./styles.ts";
 
 /** All that a character owns, and what they earn and owe. */
@@ -81,7 +82,7 @@ export class Inventory extends TableElement {
     const { id, gear = {} } = this.character;
     return Object.entries(gear).map(([item, count]) =>
       line(
-        table.listedName(item in table.catalog.ammunition ? "ammunition" : "gear", item),
+        table.gearName(item),
         describe(table.catalog.gear[item]),
         this.value(id, `gear.${item}`, `×${count}`),
         this.give(item),

@@ -58,12 +58,13 @@ export class Kit extends TableElement {
       notes,
       gm_notes,
     } = this.character;
-    const gearName = (item: string) => table.listedName(item in table.catalog.ammunition ? "ammunition" : "gear", item);
     const lines: [string, unknown[]][] = [
       [t("Armour"), armor ? [this.value(id, "armor", table.listedName("armor", armor))] : []],
       [
         t("Gear"),
-        Object.entries(gear).map(([item, count]) => this.value(id, `gear.${item}`, `${gearName(item)} ×${count}`)),
+        Object.entries(gear).map(([item, count]) =>
+          this.value(id, `gear.${item}`, `${table.gearName(item)} ×${count}`),
+        ),
       ],
       [t("Traits"), Object.keys(traits).map((trait) => this.value(id, "traits", table.listedName("traits", trait)))],
       [t("Moves"), moves.map((move) => this.value(id, "moves", table.listedName("moves", move)))],

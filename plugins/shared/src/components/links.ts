@@ -5,7 +5,7 @@ import { isLoopback } from "../client/links.ts";
 import { t } from "../words.ts";
 import { TableElement } from "./element.ts";
 import { Question } from "./question.ts";
-import { tag } from "./readouts.ts";
+import { presenceTag } from "./readouts.ts";
 import { common } from "./styles.ts";
 
 const GROUPS: Record<string, string> = { invite: "Players", spectator: "Spectators" };
@@ -75,11 +75,7 @@ export class Links extends TableElement {
       html`<button class="small" @click=${() => this.openForm(op, `${label}: ${name}`, { seat })}>${label}</button>`;
     const extras = GROUPS[seat]
       ? [ask(t("Revoke"), "seat.revoke")]
-      : [
-          tag(t(online ? "Online" : "Away"), online ? "good" : "plain"),
-          ask(t("Revoke"), "seat.revoke"),
-          ask(t("Remove"), "seat.remove"),
-        ];
+      : [presenceTag(online), ask(t("Revoke"), "seat.revoke"), ask(t("Remove"), "seat.remove")];
     return this.link(name, link, { extras });
   }
 

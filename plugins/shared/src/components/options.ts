@@ -1,10 +1,11 @@
-import { css, html } from "lit";
+import { html } from "lit";
 import { customElement } from "lit/decorators.js";
 import { resolved } from "../forms/schema.ts";
 import type { Options } from "../generated/schema.ts";
 import { t, title } from "../words.ts";
 import { TableElement } from "./element.ts";
 import { common } from "./styles.ts";
+import { switchFor, switchStyles } from "./switch.ts";
 
 const MEANINGS: Record<string, string> = {
   harder_checks: "Every difficulty is 1 higher.",
@@ -17,19 +18,6 @@ const MEANINGS: Record<string, string> = {
   players_type_faces: "Players may roll real dice and type in the faces.",
 };
 
-export const switchStyles = css`
-  .stack {
-    gap: 4px;
-  }
-  .tick {
-    gap: 12px;
-    padding: 6px 12px;
-  }
-  small {
-    display: block;
-  }
-`;
-
 /** The table's optional rules. Each takes effect as it is ticked. */
 @customElement("d6-options")
 export class TableOptions extends TableElement {
@@ -40,14 +28,10 @@ export class TableOptions extends TableElement {
     const { properties = {} } = resolved(schema, schema.records.Options ?? {});
     const option = (field: string) => {
       const on = state.options?.[field as keyof Options] === true;
-      const flip = async (event: Event) => {
-        const box = event.target as HTMLInputElement;
-        if (!(await this.send("override", { target: "options", field, value: box.checked }))) box.checked = on;
-      };
-      return html`<label class="tick">
-        <input type="checkbox" .checked=${on} @change=${flip} />
-        <span>${title(field)} <small>${t(MEANINGS[field] ?? properties[field]?.description ?? "")}</small></span>
-      </label>`;
+      const meaning = t(MEANINGS[field] ?? properties[field]?.description ?? "");
+      return switchFor(title(field), meaning, on, (value) =>
+        this.send("override", { target: "options", field, value }),
+      );
     };
     return html`<div class="stack">
       ${Object.keys(properties)

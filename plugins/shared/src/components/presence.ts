@@ -2,7 +2,7 @@ import { html } from "lit";
 import { customElement } from "lit/decorators.js";
 import { t } from "../words.ts";
 import { TableElement } from "./element.ts";
-import { line, tag } from "./readouts.ts";
+import { line, presenceTag, tag } from "./readouts.ts";
 import { common } from "./styles.ts";
 
 /** Every seat, who it plays, and whether it is online. */
@@ -15,7 +15,7 @@ export class Presence extends TableElement {
     const seat = ({ id, name }: { id: string; name: string }) => {
       const online = client.presence.seats.includes(id);
       const played = characters.filter(({ owners }) => owners?.includes(id)).map((each) => each.name);
-      return line(name, played.join(", "), tag(t(online ? "Online" : "Away"), online ? "good" : "plain"));
+      return line(name, played.join(", "), presenceTag(online));
     };
     const seats = Object.values(state.seats).filter(({ role }) => role !== "spectator");
     return html`<ul class="lines">

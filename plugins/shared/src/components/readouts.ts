@@ -1,8 +1,8 @@
 /** Small drawings that several components share. */
 import { html, nothing, svg } from "lit";
-import type { Entry, Terms, Thing } from "../client/messages.ts";
+import type { Entry, Thing } from "../client/messages.ts";
 import type { Modifier } from "../generated/schema.ts";
-import { dollars, effectOf, t, title } from "../words.ts";
+import { effectOf, t, title } from "../words.ts";
 
 /** Wound states and landmate statuses, each from best to worst. */
 const TONES: Record<string, string> = {
@@ -101,16 +101,7 @@ export const marksOn = ({ lost, complication, tn, typed, private: secret }: Entr
 export const boostMark = (boosts: number) =>
   boosts ? html`<abbr class="tag accent" title=${t("Boosts: {boosts}", { boosts })}>▲${boosts}</abbr>` : nothing;
 
-export const price = (amount = 0) => html`<span class="figure">${dollars(amount)}</span>`;
-
-/** The price that will be charged, after the list price if that differs. */
-export function charged(listed = 0, { price: asked = listed, refused }: Terms = {}) {
-  if (refused) return tag(t("Not to be had"), "warn");
-  return html`${asked === listed ? nothing : html`<small><s class="figure">${dollars(listed)}</s></small>`}${price(asked)}`;
-}
-
-export const reasonsIn = ({ reasons = [], refused }: Terms = {}): string =>
-  refused ?? reasons.map(({ source }) => source).join(", ");
+export const presenceTag = (online: boolean) => tag(t(online ? "Online" : "Away"), online ? "good" : "plain");
 
 export const searchBox = (label: string, search: (text: string) => void, placeholder = label) =>
   html`<input type="search" class="grow" aria-label=${label} placeholder=${placeholder}

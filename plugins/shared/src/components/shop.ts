@@ -4,8 +4,8 @@ import type { SeenCharacter } from "../client/messages.ts";
 import { describe, matches, type Ware } from "../wares.ts";
 import { t, title } from "../words.ts";
 import { once, TableElement } from "./element.ts";
-import { Question } from "./question.ts";
-import { charged, line, lines, reasonsIn, searchBox } from "./readouts.ts";
+import { charged, reasonsIn, termsFor } from "./prices.ts";
+import { line, lines, searchBox } from "./readouts.ts";
 import { common } from "./styles.ts";
 
 const SHELVES = ["weapons", "ammunition", "armor", "gear", "landmates"] as const;
@@ -18,12 +18,7 @@ export class Shop extends TableElement {
 
   @property({ attribute: false }) character!: SeenCharacter;
   @state() private search = "";
-  private readonly terms = new Question(
-    this,
-    "shop.prices",
-    () => (this.table.isOn() ? { character: this.character.id } : undefined),
-    { paced: true },
-  );
+  private readonly terms = termsFor(this);
 
   override render() {
     const search = (text: string) => {
