@@ -1,6 +1,6 @@
 import { wordKey } from "../src/text.ts";
 
-export const COMPANION = "d6table-system";
+const COMPANION = "d6table-system";
 
 export const isCompanion = (): boolean => game.system.id === COMPANION;
 

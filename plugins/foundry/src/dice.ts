@@ -1,4 +1,4 @@
-import { chainsIn, type Entry } from "./shared.ts";
+import { chainsIn, type Entry, sum } from "./shared.ts";
 
 export const WILD_DIE = "d6table-wild";
 
@@ -25,7 +25,7 @@ export function rollData({ faces = [], regular = faces.length, supplement = 0, s
     class: "Roll",
     formula: dice.map(({ number }) => `${number}d6`).join(" + "),
     terms: dice.flatMap((each, place) => (place ? [plus, each] : [each])),
-    total: (tn === 0 ? amount : successes) ?? faces.reduce((sum, face) => sum + face, 0),
+    total: (tn === 0 ? amount : successes) ?? sum(faces),
     evaluated: true,
   };
 }

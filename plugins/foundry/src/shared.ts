@@ -16,5 +16,6 @@ export { RECIPES } from "../../shared/src/forms/recipes.ts";
 export type { Commands, Queries } from "../../shared/src/generated/schema.ts";
 export { readRoll } from "../../shared/src/notation.ts";
 export { chainsIn, undoneIn } from "../../shared/src/story.ts";
+export { sum } from "../../shared/src/sum.ts";
 export { Table } from "../../shared/src/table.ts";
 export { t, title, translateWith } from "../../shared/src/words.ts";

@@ -4,8 +4,7 @@ import type { Op } from "./forms/schema.ts";
 import type { Commands } from "./generated/schema.ts";
 import { type Notation, readRoll } from "./notation.ts";
 import type { Table } from "./table.ts";
-import { matches } from "./wares.ts";
-import { t, title } from "./words.ts";
+import { matches, t, title } from "./words.ts";
 
 export interface Intent {
   name: string;

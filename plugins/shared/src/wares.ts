@@ -1,6 +1,6 @@
 /** Catalogue entries in a few words, as a price list would put them. */
 import type { Catalog, Modifier } from "./generated/schema.ts";
-import { effectOf, t, title } from "./words.ts";
+import { dotted, effectOf, t, title } from "./words.ts";
 
 type Listing<Name extends keyof Catalog> = NonNullable<Catalog[Name]>[string];
 export type Ware = Partial<
@@ -22,7 +22,7 @@ function applied(modifier: Modifier): string {
 
 export function describe(ware: Ware = {}): string {
   const { damage, ranges, ammo, armor_value, hit_points, box, blast, slots, takes, implants } = ware;
-  return [
+  return dotted(
     damage && t("{damage} damage", { damage }),
     ...(blast ?? []).map((band) => t("{damage} within {metres} m", { ...band })),
     ranges && `${ranges.slice(1).join("/")} m`,
@@ -35,14 +35,5 @@ export function describe(ware: Ware = {}): string {
     implants?.map(title).join(", "),
     ...(ware.modifiers ?? []).map(applied),
     ware.text,
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  );
 }
-
-/** Whether the text has every word of the search. */
-export const matches = (text: string, search: string): boolean =>
-  search
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => text.toLowerCase().includes(word));

@@ -47,3 +47,13 @@ export function gameTime(seconds: number): string {
   const time = new Date((seconds % 86_400) * 1000).toISOString().slice(11, 19);
   return t("Day {day}, {time}", { day: Math.floor(seconds / 86_400) + 1, time });
 }
+
+/** Leaves out the notes that are empty. */
+export const dotted = (...notes: unknown[]): string => notes.filter(Boolean).join(" · ");
+
+/** Whether the text has every word of the search. */
+export const matches = (text: string, search: string): boolean =>
+  search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.toLowerCase().includes(word));

@@ -3,7 +3,7 @@ import { customElement, state } from "lit/decorators.js";
 import { type Request, TableElement } from "../../shared/src/components/element.ts";
 import { tabs, tag } from "../../shared/src/components/readouts.ts";
 import { common } from "../../shared/src/components/styles.ts";
-import { gameTime, t, title } from "../../shared/src/words.ts";
+import { dotted, gameTime, t, title } from "../../shared/src/words.ts";
 import { openOutbox } from "./outbox.ts";
 import { layout } from "./screen.styles.ts";
 import { switchTheme } from "./theme.ts";
@@ -54,7 +54,7 @@ export class Screen extends TableElement {
     const asked = prompted || (table.isGm && table.petitions.length);
     const acting = !table.isGm && table.commands(table.thing(table.state.combat?.turn));
     const call = asked ? t("● Answer needed") : acting && t("▶ Your turn");
-    document.title = [call, table.client.tableName, "d6table"].filter(Boolean).join(" · ");
+    document.title = dotted(call, table.client.tableName, "d6table");
   }
 
   private readonly select = ({ detail }: Request<"d6-select">) => {

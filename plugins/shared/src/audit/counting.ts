@@ -1,5 +1,7 @@
 /** Whether what an entry says of a check follows from its faces. A check on the server cannot ask the server. */
+
 import type { Entry } from "../client/messages.ts";
+import { sum } from "../sum.ts";
 
 const SUCCESS = 3;
 
@@ -17,7 +19,7 @@ export function addsUp(entry: Entry): boolean {
   const { kind, text, faces = [], scores, regular = 0, successes = 0, complication = false, difficulty } = entry;
   // The campaign's own kinds of roll are counted in other ways.
   if (!scores || kind === "karma" || "tn" in entry || "supplement" in entry) return true;
-  const total = scores.reduce((sum, score) => sum + score, 0);
+  const total = sum(scores);
   const said = [...text.matchAll(/(\d+) success/g)].map(([, number]) => Number(number));
   return (
     scoresFit(faces, scores, regular) &&

@@ -1,5 +1,7 @@
 /** A character in the making. The counts here only guide the player: `character.review` gives the verdict. */
+
 import type { Commands } from "../generated/schema.ts";
+import { sum } from "../sum.ts";
 import type { Table } from "../table.ts";
 
 export type Draft = Commands["character.create"] &
@@ -11,8 +13,6 @@ export interface Budget {
   left: number;
   of: number;
 }
-
-const sum = (numbers: number[]) => numbers.reduce((total, each) => total + each, 0);
 
 export function draftFrom(catalog: Catalog, attributes: string[], name: string, template?: string): Draft {
   const {

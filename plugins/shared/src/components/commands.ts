@@ -1,8 +1,7 @@
 import { css, html, nothing } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { type Op, prose } from "../forms/schema.ts";
-import { matches } from "../wares.ts";
-import { t, title } from "../words.ts";
+import { matches, t, title } from "../words.ts";
 import { TableElement } from "./element.ts";
 import { common } from "./styles.ts";
 

@@ -2,8 +2,8 @@ import { html, nothing } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { SeenCharacter } from "../client/messages.ts";
 import type { Commands } from "../generated/schema.ts";
-import { describe, matches, type Ware } from "../wares.ts";
-import { t, title } from "../words.ts";
+import { describe, type Ware } from "../wares.ts";
+import { dotted, matches, t, title } from "../words.ts";
 import { TableElement } from "./element.ts";
 import { charged, reasonsIn, termsFor } from "./prices.ts";
 import { line, lines, searchBox, tag } from "./readouts.ts";
@@ -11,7 +11,6 @@ import { common } from "./styles.ts";
 
 const ratingsIn = (ratings: Record<string, number> = {}) =>
   Object.entries(ratings).map(([rating, value]) => `${title(rating)} ${value}`);
-const listed = (...notes: unknown[]) => notes.filter(Boolean).join(" · ");
 
 /** A character's implants and limbs, and the clinic's price list. */
 @customElement("d6-cybernetics")
@@ -37,7 +36,7 @@ export class Cybernetics extends TableElement {
     const bundles = Object.entries(packages)
       .filter(([id, { for_sale = true }]) => for_sale && matches(table.listedName("packages", id), this.search))
       .map(([id, { ratings, ...bundle }]) =>
-        this.offer(id, table.listedName("packages", id), listed(...ratingsIn(ratings), describe(bundle)), bundle),
+        this.offer(id, table.listedName("packages", id), dotted(...ratingsIn(ratings), describe(bundle)), bundle),
       );
     const order = html`<d6-part-order .table=${table} .character=${this.character.id}></d6-part-order>`;
     return html`<div class="stack">
@@ -65,14 +64,14 @@ export class Cybernetics extends TableElement {
       ...Object.entries(parts).map(([key, { ratings, damage, disabled }]) =>
         line(
           title(key),
-          listed(...ratingsIn(ratings), damage && t("{damage} damage", { damage })),
+          dotted(...ratingsIn(ratings), damage && t("{damage} damage", { damage })),
           care(key, damage || disabled, disabled),
         ),
       ),
       ...Object.entries(implants).map(([key, { model, rating, housing, disabled }]) =>
         line(
           this.table.listedName("implants", model),
-          listed(rating && `${rating}D`, housing && title(housing), describe(this.table.catalog.implants[model])),
+          dotted(rating && `${rating}D`, housing && title(housing), describe(this.table.catalog.implants[model])),
           care(key, disabled, disabled),
         ),
       ),
@@ -91,7 +90,7 @@ export class Cybernetics extends TableElement {
     const terms = this.terms.answer?.prices[implant];
     return line(
       name,
-      listed(note, reasonsIn(terms)),
+      dotted(note, reasonsIn(terms)),
       charged(cost, terms),
       html`<button class="small" aria-label=${label} @click=${open}>${t("Install")}</button>`,
     );

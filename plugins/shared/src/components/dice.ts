@@ -2,14 +2,13 @@ import { css, html, LitElement, nothing, svg } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import type { Entry } from "../client/messages.ts";
 import { chainsIn } from "../story.ts";
+import { sum } from "../sum.ts";
 import { t } from "../words.ts";
 
 /** Each face's pips, as places in a grid of nine. */
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 const SQUARE = "M4 1h16q3 0 3 3v16q0 3-3 3H4q-3 0-3-3V4q0-3 3-3z";
 const CUT_CORNERS = "M5 .5h14l4.5 4.5v14l-4.5 4.5H5L.5 19V5z";
-
-const sum = (faces: number[]) => faces.reduce((total, face) => total + face, 0);
 
 const pip = (place: number) =>
   svg`<circle cx=${7 + (place % 3) * 5} cy=${7 + Math.floor(place / 3) * 5} r="1.9"></circle>`;

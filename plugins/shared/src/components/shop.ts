@@ -1,8 +1,8 @@
 import { html, nothing } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { SeenCharacter } from "../client/messages.ts";
-import { describe, matches, type Ware } from "../wares.ts";
-import { t, title } from "../words.ts";
+import { describe, type Ware } from "../wares.ts";
+import { dotted, matches, t, title } from "../words.ts";
 import { once, TableElement } from "./element.ts";
 import { charged, reasonsIn, termsFor } from "./prices.ts";
 import { line, lines, searchBox } from "./readouts.ts";
@@ -49,9 +49,7 @@ export class Shop extends TableElement {
     const carried = Object.values(weapons).filter(({ model }) => model === item).length;
     const count = gear?.[item] ?? (carried || Number(armor === item || item in stowed_armor));
     const terms = this.terms.answer?.prices[item];
-    const note = [count && t("Owned: {count}", { count }), describe(ware), reasonsIn(terms)]
-      .filter(Boolean)
-      .join(" · ");
+    const note = dotted(count && t("Owned: {count}", { count }), describe(ware), reasonsIn(terms));
     const look = terms?.refused || (terms?.price ?? ware.cost ?? 0) > money ? "muted" : "primary";
     return line(
       name,

@@ -3,7 +3,7 @@ import { customElement, property, state } from "lit/decorators.js";
 import type { Args, SheetPool } from "../client/messages.ts";
 import { control } from "../forms/controls.ts";
 import { fieldsFor } from "../forms/recipes.ts";
-import { effectOf, percent, t } from "../words.ts";
+import { dotted, effectOf, percent, t } from "../words.ts";
 import { Chances } from "./chances.ts";
 import { once, TableElement } from "./element.ts";
 import { boostMark, modifierList } from "./readouts.ts";
@@ -196,8 +196,6 @@ export class Skills extends TableElement {
     const name = this.pools[this.pointedAt ?? ""]?.name ?? "";
     const odds =
       difficulty && chance !== null && t("{chance} against {difficulty}", { chance: percent(chance), difficulty });
-    return [`${name} ${dice}D`, odds, ...modifiers.map((each) => `${each.source} ${effectOf(each)}`)]
-      .filter(Boolean)
-      .join(" · ");
+    return dotted(`${name} ${dice}D`, odds, ...modifiers.map((each) => `${each.source} ${effectOf(each)}`));
   }
 }

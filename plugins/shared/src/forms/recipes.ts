@@ -103,7 +103,7 @@ export const RECIPES: Partial<Record<Op, Recipe>> = {
 export const isMain = (op: Op, { name, required }: Field): boolean =>
   required || (RECIPES[op]?.main?.includes(name) ?? !RARE.includes(name));
 
-export const labelOf = (name: string): string => (LABELS[name] ? t(LABELS[name]) : title(name));
+const labelOf = (name: string): string => (LABELS[name] ? t(LABELS[name]) : title(name));
 
 /** The fields of a command that are worth showing, given its arguments so far. */
 export function fieldsFor(table: Table, op: Op, args: Args, change: (args: Args) => void, lists: Lists = {}): Field[] {
