@@ -4,9 +4,9 @@ import type { Args, SheetPool } from "../client/messages.ts";
 import { control } from "../forms/controls.ts";
 import { fieldsFor } from "../forms/recipes.ts";
 import { dotted, effectOf, percent, t } from "../words.ts";
-import { Chances } from "./chances.ts";
 import { once, TableElement } from "./element.ts";
 import { boostMark, modifierList } from "./readouts.ts";
+import { SkillOdds } from "./skill-odds.ts";
 import { common } from "./styles.ts";
 
 /** Until a difficulty is set, chances are shown against this one. */
@@ -118,7 +118,7 @@ export class Skills extends TableElement {
   @state() private everySkill = false;
   @state() private pointedAt?: string;
 
-  private readonly chances = new Chances(this, () => [{ ...this.args, difficulty: this.difficulty }, this.shown]);
+  private readonly odds = new SkillOdds(this, () => [{ ...this.args, difficulty: this.difficulty }, this.shown]);
 
   private get shown(): [string, SheetPool][] {
     return Object.entries(this.pools).filter(([, { trained }]) => trained || this.everySkill);
@@ -154,7 +154,7 @@ export class Skills extends TableElement {
     };
     const settings = fieldsFor(this.table, "roll", this.args, keep).filter(({ name }) => SETTINGS.includes(name));
     const pools = this.shown;
-    const modifiers = pools.flatMap(([id]) => this.chances.of(id)?.modifiers ?? []);
+    const modifiers = pools.flatMap(([id]) => this.odds.of(id)?.modifiers ?? []);
     const distinct = new Map(modifiers.map((each) => [each.source + effectOf(each), each]));
     const start = { ...this.settings, skill: this.pointedAt };
     const under = (attribute: string) =>
@@ -178,7 +178,7 @@ export class Skills extends TableElement {
     const point = () => {
       this.pointedAt = id;
     };
-    const odds = this.chances.of(id);
+    const odds = this.odds.of(id);
     const rolled = odds?.dice ?? dice;
     return html`<button class=${trained ? "" : "untrained"} @click=${once(() => this.roll(id))}
       @pointerenter=${point} @focus=${point}>
@@ -189,9 +189,9 @@ export class Skills extends TableElement {
   }
 
   private preview(): string {
-    const answer = this.chances.of(this.pointedAt ?? "");
+    const answer = this.odds.of(this.pointedAt ?? "");
     const hint = t("Tap to roll. Chances are against difficulty {difficulty}.", { difficulty: this.difficulty });
-    if (!answer) return this.chances.refusal ?? hint;
+    if (!answer) return this.odds.refusal ?? hint;
     const { dice, difficulty, chance, modifiers } = answer;
     const name = this.pools[this.pointedAt ?? ""]?.name ?? "";
     const odds =

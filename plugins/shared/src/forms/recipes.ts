@@ -4,7 +4,7 @@ import type { Args, Lists } from "../client/messages.ts";
 import type { Table } from "../table.ts";
 import { t, title } from "../words.ts";
 import { type Field, isUseful } from "./controls.ts";
-import { moduleOf, offered } from "./offers.ts";
+import { moduleOf, offered } from "./module-pickers.ts";
 import { shapeOf, valueAt } from "./overrides.ts";
 import { pickerFor } from "./pickers.ts";
 import { type Op, resolved, type Shape } from "./schema.ts";

@@ -6,7 +6,7 @@ import type { TableElement } from "./element.ts";
 type Roll = Queries["odds.check"];
 
 /** Keeps the odds of many skills current. It asks again only about those whose pool or settings have changed. */
-export class Chances {
+export class SkillOdds {
   refusal?: string;
   private readonly known = new Map<string, { asked: string; odds?: CheckOdds }>();
   private waiting = false;
