@@ -154,7 +154,7 @@ def _capped(game: Game, price: int, character: Character, id: str) -> int:
     raises_a_skill = id in character.skills or ":" in id
     if mentor and raises_a_skill and Settings.of(game).sidekick_cap:
         command = own_dice(game, HELD_DOWN.apply(game, mentor), "command")
-        if own_dice(game, character, id) >= command:
+        if own_dice(game, HELD_DOWN.apply(game, character), id) >= command:
             raise AgainstRules(f"A sidekick's skills go no higher than their mentor's Command, here {command}D.")
     return price
 

@@ -323,3 +323,86 @@ def test_prerequisites_go_by_the_presence_that_a_robot_rolls(play, op, args, nee
     play.do("robot.perk", character="bot", perk="human-look")
 
     play.do(op, character="bot", **args)
+
+
+class TestThePresenceThatCounts:
+    @pytest.fixture(autouse=True, params=[((), 1), (("human-look",), 3)], ids=["a machine", "a human look"])
+    def presence(self, request, play, ana):
+        """Bot's sheet has Presence 3D either way, and Command 5D above it."""
+        perks, dice = request.param
+        build(play, *perks)
+        for module in ("tricks", "alignment", "sidekicks"):
+            play.do("module.set", module=module)
+        play.set("bot", skills={"command": 5}, attributes__strength=5)
+        return dice
+
+    @pytest.mark.parametrize(("first", "second"), [("bot", "kim"), ("kim", "bot")])
+    def test_a_rivals_target_number(self, play, presence, first, second):
+        play.set("kim", skills={"command": 1})
+        play.do("roll.tn", character=first, rival=second, skill="command")
+
+        assert {each["actor"]: each["tn"] for each in play.log("roll")} == {"kim": presence + 5, "bot": 4}
+
+    def test_the_target_number_to_ignore_a_taunt(self, play, presence):
+        play.set("kim", skills={"willpower": 1})
+        play.set("tricks", bot__known=["giant-target"])
+        play.do("sustain.set", character="bot", effect="giant-target", targets=["kim"])
+
+        assert play.log("roll")[0]["tn"] == presence + 5
+
+    def test_what_chi_doubles(self, play, presence):
+        play.set("bot", chi=1)
+        play.do("roll", character="bot", skill="command", difficulty=2, chi=True, rolls="3" * 2 * (presence + 5))
+
+        assert play.modifiers("roll")["Chi"] == presence + 5
+
+    def test_charm_that_was_learnt_beforehand_is_no_help_without_it(self, play, presence):
+        play.set("bot", attributes__presence=4)
+        play.set("tricks", bot__known=["charming-chatter"])
+        play.do("tag.set", character="kim", tag="receptive")
+        play.do("roll", character="bot", skill="command", difficulty=2, context={"target": "kim"})
+
+        assert play.modifiers("roll", "supplement") == ({} if presence == 1 else {"Charming Chatter": 4})
+
+    def test_the_most_that_a_blessing_heals(self, play, presence):
+        play.set("alignment", bot__saint=100, bot__powers=["blessing-of-the-holy"])
+        play.set("particulars", bot__magic={"sorcery": 5})
+        play.set("kim", body_points=10)
+        play.do(
+            "power.use", character="bot", power="blessing-of-the-holy", target="kim", option="sorcery", rolls="55555"
+        )
+
+        assert play["kim"].body_points == 10 + 4 * presence
+
+    def test_how_long_a_roar_lasts(self, play, presence):
+        play.set("tricks", bot__known=["angry-roar"])
+        play.do("trick.use", character="bot", trick="angry-roar", targets=["kim"], rolls="5" * (presence + 5 + 5))
+
+        play.do("clock.advance", seconds=5 * (presence + 5) - 1)
+        assert "angry-roar" in play["kim"].conditions
+        play.do("clock.advance", seconds=1)
+        assert "angry-roar" not in play["kim"].conditions
+
+    @pytest.fixture
+    def kid(self, play):
+        play.set("settings", sidekick_cap=True)
+        play.set("bot", character_points=10)
+        play.do("sidekick.seek", character="bot", waive=True)
+        id = play.do("sidekick.build", character="bot", name="Kid")["id"]
+        play.set(id, character_points=100)
+        return id
+
+    def test_the_cap_on_its_sidekick(self, play, presence, kid):
+        play.set(kid, attributes__dexterity=3, skills={"dodge": presence + 1})
+
+        assert play.do("character.advance", character=kid, skill="dodge")["dice"] == presence + 5
+        with pytest.raises(AgainstRules, match=f"Command, here {presence + 5}D"):
+            play.do("character.advance", character=kid, skill="dodge")
+
+    def test_the_cap_on_a_sidekick_that_is_a_machine_itself(self, play, presence, kid):
+        play.set("robots", **{f"{kid}__built": True})
+        play.set(kid, attributes__presence=3, skills={"con": presence + 3})
+
+        play.do("character.advance", character=kid, skill="con")
+        with pytest.raises(AgainstRules, match="mentor's Command"):
+            play.do("character.advance", character=kid, skill="con")

@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta
 from msgspec.structs import replace
 
+from d6table_rules.campaign.bridge.particulars import unmodified_dice
 from d6table_rules.campaign.bridge.shared import SHARED, Someone, known_dice
 from d6table_rules.characters.actions import rehearse
 from d6table_rules.characters.points import adjusted
@@ -104,9 +105,9 @@ def gms_tn(game: Game, named: int | None) -> int:
     return named or USUAL_TN
 
 
-def tn_against(pool: Pool) -> int:
+def tn_against(game: Game, character: Character | None, pool: Pool) -> int:
     """For the other side of an opposed test. It is raised to the lowest there is only after their modifiers."""
-    return max(pool.base, 1)
+    return max(unmodified_dice(game, character, pool) if character else pool.base, 1)
 
 
 def prepared(game: Game, character: Character | None, pool: Pool, tn: int, *, chosen: bool) -> Test:
@@ -197,9 +198,9 @@ def attempt_against(
     if their_faces is not None and not game.is_gm:
         raise Forbidden("Only the GM types in the other side's faces. Leave them out and the server rolls.")
     # Whatever could refuse it comes before any die is thrown.
-    test = prepared(game, character, pool, tn_against(theirs), chosen=True)
+    test = prepared(game, character, pool, tn_against(game, None, theirs), chosen=True)
     audience = character.owners if trial.private or character.hidden else None
-    against = make_test(game, None, theirs, tn_against(pool), faces=their_faces, audience=audience)
+    against = make_test(game, None, theirs, tn_against(game, character, pool), faces=their_faces, audience=audience)
     _attempt(game, character, test, replace(trial, difficulty=against.result + 1), faces)
 
 
@@ -280,8 +281,8 @@ def _opposed(game: Game, args: RollTest, rival: Character) -> Result:
     audience = audience_for(game, args.visibility)
     id, checks = game.chance.new_id(), list[LastCheck]()
     for roller, other, own, tn, rolls, faces, about in (
-        (character, rival, pool, tn_against(theirs), args.skill, args.faces, context),
-        (rival, character, theirs, tn_against(pool), skill, args.rival_faces, Context(character.id)),
+        (character, rival, pool, tn_against(game, rival, theirs), args.skill, args.faces, context),
+        (rival, character, theirs, tn_against(game, character, pool), skill, args.rival_faces, Context(character.id)),
     ):
         tested = thrown(game, roller, prepared(game, roller, own, tn, chosen=not checks), faces, audience)
         checks.append(

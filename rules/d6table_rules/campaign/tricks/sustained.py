@@ -9,7 +9,7 @@ from d6table_rules.campaign.bridge.boxes import soak
 from d6table_rules.campaign.bridge.missions import team
 from d6table_rules.campaign.bridge.shared import influence, name_for, present
 from d6table_rules.campaign.bridge.sustaining import SUSTAINABLE, Sustain, Sustainable, Sustained, let_go, sustains
-from d6table_rules.campaign.bridge.target_numbers import USUAL_TN, attempt_test, make_test, skill_dice
+from d6table_rules.campaign.bridge.target_numbers import USUAL_TN, attempt_test, make_test, skill_dice, tn_against
 from d6table_rules.campaign.tricks.learning import TRICKS, Sway, check_has, has, known, release, sway
 from d6table_rules.campaign.tricks.performed import hardest_will, ids_of, others, successes_against
 from d6table_rules.characters.actions import act
@@ -72,9 +72,9 @@ def _taunt(game: Game, character: Character, args: Sustain) -> None:
     if TAUNT in character.due:
         raise AgainstRules(f"{character.name} has tried that this round already.")
     targets, pool = others(game, character, args.targets, "Giant Target"), skill_dice(game, character, "command", TAUNT)
+    tn = max(tn_against(game, character, pool), LOWEST)
     held = tuple(
-        make_test(game, each, skill_dice(game, each, "willpower"), max(pool.base, LOWEST), " to keep their head").result
-        for each in targets
+        make_test(game, each, skill_dice(game, each, "willpower"), tn, " to keep their head").result for each in targets
     )
     trial = Trial("a-taunt", 1, amount=hardest_will(game, targets), others=ids_of(targets), scores=held, graded=True)
     attempt_test(game, set_due(game, character, TAUNT, ROUND), pool, trial.amount, trial, args.faces)
