@@ -406,3 +406,44 @@ class TestThePresenceThatCounts:
         play.do("character.advance", character=kid, skill="con")
         with pytest.raises(AgainstRules, match="mentor's Command"):
             play.do("character.advance", character=kid, skill="con")
+
+
+def housed_in_a_base(play):
+    play.do("module.set", module="base")
+    play.set("bot", money=100_000)
+    play.do("base.pay", character="bot", money=100_000)
+    play.do("base.propose", lifestyle="high", stats={"living-space": 1})
+    play.do("base.agree")
+    play.do("base.move_in", character="bot")
+
+
+def housed_by_a_faction(play):
+    play.do("module.set", module="factions")
+    play.do("faction.create", id="crows", name="The Crows", leaders=["bot"])
+    play.do("faction.set", faction="crows", ratings={"resources": 7})
+    assert play.do("faction.ask", character="bot", faction="crows", advantage="lifestyle") == {"lifestyle": "low"}
+
+
+def housed_in_a_safehouse(play):
+    play.do("module.set", module="factions")
+    play.do("faction.create", id="crows", name="The Crows", leaders=["bot"])
+    play.do("faction.set", faction="crows", ratings={"area": 6})
+    play.do("faction.ask", character="bot", faction="crows", advantage="safehouse", rolls="444444")
+
+
+def housed_by_friends(play):
+    play.do("module.set", module="backgrounds")
+    play.do("background.take", character="bot", background="socialite", rolls="5")
+
+
+@pytest.mark.parametrize("house", [housed_in_a_base, housed_by_a_faction, housed_in_a_safehouse, housed_by_friends])
+def test_a_free_lifestyle_goes_above_low_only_as_far_as_the_gm_approves(play, ana, house):
+    build(play)
+    house(play)
+    assert play.do("lifestyle.set", by=ana, character="bot", lifestyle="middle") == {"waiting": True}
+    assert figure(play, "Lifestyle")["value"] == "Low"
+
+    (petition,) = play.state()["modules"]["petitions"]
+
+    assert play.do("petition.approve", petition=petition) == {"rent": 0}
+    assert figure(play, "Lifestyle")["value"] == "Middle"

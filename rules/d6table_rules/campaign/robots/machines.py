@@ -9,7 +9,7 @@ from d6table_rules.campaign.bridge import boxes
 from d6table_rules.campaign.bridge.boxes import PLATING, STUN_TAKEN, ArmorKind, Plating
 from d6table_rules.campaign.bridge.entries import NATURES, Entry, choices_of, held_name, load
 from d6table_rules.campaign.bridge.karma import POINTS_A_KARMA
-from d6table_rules.campaign.bridge.living import NEEDS_APPROVAL, RENT, Lifestyle, level
+from d6table_rules.campaign.bridge.living import CEILING, NEEDS_APPROVAL, RENT, Lifestyle, Living, level
 from d6table_rules.campaign.bridge.particulars import ESSENCE, HELD_DOWN, TAGS, unmodified_dice
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.pools import SOURCES
@@ -159,6 +159,15 @@ def _cheap_to_keep(game: Game, rent: int, character: Character) -> int:
 @ROBOTS.on(NEEDS_APPROVAL)
 def _above_low(game: Game, character: Character, lifestyle: Lifestyle) -> bool:
     return bool(robot(game, character)) and level(lifestyle) > level("low")
+
+
+@ROBOTS.on(CEILING)
+def _as_approved(game: Game, lifestyle: Lifestyle, character: Character) -> Lifestyle:
+    """A lifestyle that they have chosen above low is one that the GM approved."""
+    if not robot(game, character):
+        return lifestyle
+    approved: tuple[Lifestyle, ...] = "low", Living.of(game, character).lifestyle
+    return min(lifestyle, max(approved, key=level), key=level)
 
 
 @ROBOTS.on(VETOED_GOODS)
