@@ -89,6 +89,34 @@ class TestDeclared:
         assert play.do(rescue, character="kim", rolls=rolls, **which)["successes"] == 3
         assert play.state()["modules"]["bodies"]["kim"]["stun"] == 1
 
+    @pytest.mark.parametrize(("op", "args"), [("roll", {}), ("roll.tn", {"tn": 4})], ids=["a check", "a test"])
+    @pytest.mark.parametrize(
+        ("trick", "first", "tn"),
+        [
+            pytest.param(None, "roll.tn", {}, id="an open test"),
+            pytest.param("buying-successes", "roll", {}, id="a check bought"),
+            pytest.param("buying-successes", "roll.tn", {"tn": 3}, id="a test bought"),
+            pytest.param("taking-20", "roll", {}, id="a check at leisure"),
+            pytest.param("taking-20", "roll.tn", {"tn": 3}, id="a test at leisure"),
+            pytest.param("taking-20", "roll.tn", {}, id="an open test at leisure"),
+        ],
+    )
+    def test_a_supplement_waits_for_a_roll_that_takes_one(self, play, trick, first, tn, op, args):
+        kim(play, "sprinter", "buying-successes:running", "taking-20:running", running=6)
+        play.character("lee", skills={"running": 6})
+        play.set("tricks", lee__known=["aid-another:running"])
+        play.do("trick.use", character="lee", trick="aid-another", target="kim", dice=2)
+        for each in filter(None, ("sprinter", trick)):
+            use(play, each)
+
+        play.do(first, character="kim", skill="running", **tn)
+        assert not play.modifiers("roll", "supplement")
+
+        play.do(op, character="kim", skill="running", rolls="322222, 22222", **args)
+        assert play.modifiers("roll", "supplement") == {"Aided": 2, "Sprinter": 3}
+        roll(play, "running", rolls="322222")
+        assert not play.modifiers("roll", "supplement")
+
     @pytest.mark.parametrize(("trick", "successes"), [("buying-successes", 2), ("taking-20", 3)])
     def test_seven_dice_buy(self, play, trick, successes):
         kim(play, "buying-successes:search", "taking-20:search", search=7)

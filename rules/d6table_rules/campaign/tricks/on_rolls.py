@@ -110,21 +110,28 @@ def _dice_a_success(usual: int, slowly: bool) -> int:
     return usual - 1 if slowly else usual
 
 
+def _supplemented(game: Game, character: Character, pool: Pool) -> Pool:
+    """Only for a roll that takes a supplement. Through an open test or bought successes, these go on waiting."""
+    if aid := take_for(game, character, AIDED, pool):
+        pool = pool.with_modifiers(Modifier("Aided", supplement=aid.dice))
+    if "athletics" in pool.tags and take(game, character, "sprinter"):
+        pool = pool.with_modifiers(Modifier("Sprinter", supplement=character.attributes["constitution"]))
+    return pool
+
+
 @TRICKS.on(ROLLING)
 def _declared(game: Game, pool: Pool, character: Character, chosen: bool) -> Pool:
     if not declared(game, character):
         return pool
-    if aid := take_for(game, character, AIDED, pool):
-        pool = pool.with_modifiers(Modifier("Aided", supplement=aid.dice))
     if given := take_for(game, character, "aid-another", pool):
         pool = pool.with_modifiers(Modifier("Aid Another", dice=-min(given.dice, max(pool.dice - 1, 0))))
-    if "athletics" in pool.tags and take(game, character, "sprinter"):
-        pool = pool.with_modifiers(Modifier("Sprinter", supplement=character.attributes["constitution"]))
-    if "tn" not in pool.tags and (bought := _bought(game, character, pool)):
+    if "tn" in pool.tags:
+        return pool
+    if bought := _bought(game, character, pool):
         name, slowly = bought
         sure = pool.dice // _dice_a_success(DICE_A_BOUGHT_SUCCESS, slowly)
-        pool = replace(pool.with_modifiers(Modifier(f"{name}: no roll")), sure=sure)
-    return pool
+        return replace(pool.with_modifiers(Modifier(f"{name}: no roll")), sure=sure)
+    return _supplemented(game, character, pool)
 
 
 @TRICKS.on(TESTING)
@@ -140,6 +147,8 @@ def _declared_for_a_test(game: Game, test: Test, character: Character) -> Test:
             pool.with_modifiers(Modifier(f"{name}: +{gained}", dice=still_rolled - pool.dice)),
             bonus + gained,
         )
+    if tn and pool.dice:
+        pool = _supplemented(game, character, pool)
     return test._replace(pool=pool, bonus=bonus)
 
 
