@@ -18,7 +18,7 @@ RESERVED = frozenset(kind.collection for kind in (Combat, Options, Clock, House)
 
 
 class Game(Draft):
-    __slots__ = ("chance", "entries", "is_gm", "modules", "named_in_secret", "rehearsal", "seat")
+    __slots__ = ("chance", "entries", "is_gm", "modules", "named_in_secret", "rehearsal", "seat", "secret_dice")
 
     def __init__(self, state: State, seat: Seat, chance: Chance) -> None:
         Draft.__init__(self, state)
@@ -28,6 +28,8 @@ class Game(Draft):
         self.modules = state.modules
         self.rehearsal = False
         """The roll is only being worked out for its odds."""
+        self.secret_dice = False
+        """How many dice the sender rolls may depend on what only the GM knows."""
         self.entries: list[Entry] = []
         self.named_in_secret: tuple[Thing, ...] = ()
 
@@ -109,6 +111,11 @@ class Game(Draft):
     def typed(self, faces: Sequence[int]) -> TypedDice:
         if not self.is_gm and not self.options.players_type_faces:
             raise Forbidden("Only the GM may type in faces at this table. Leave them out and the server rolls.")
+        if not self.is_gm and self.secret_dice:
+            # Or a wrong number of faces, which is refused and leaves no trace, would tell the secret for free.
+            raise Forbidden(
+                "What only the GM knows may change this roll's dice. Leave the faces out and the server rolls."
+            )
         return TypedDice(faces)
 
     @contextmanager

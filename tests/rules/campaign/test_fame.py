@@ -438,3 +438,84 @@ def test_a_title_that_takes_the_last_die_fails_the_test_and_does_not_refuse_it(p
     asked = {"character": "kim", "skill": "command", "context": check(purposes="ask-help")["context"]}
 
     assert play.do("roll.tn", by=ana, tn=4, bonus=-3, rolls="", **asked)["successes"] == 0
+
+
+class TestTypedFaces:
+    @pytest.fixture(autouse=True)
+    def typing(self, play):
+        play.set("options", players_type_faces=True)
+        for module in ("tricks", "backgrounds"):
+            play.do("module.set", module=module)
+
+    def answers(self, play, ana, op, **args):
+        """What Ana is told for each number of faces, and how the roll goes if it is made."""
+        told = []
+        for count in range(1, 11):
+            try:
+                play.do(op, by=ana, faces=[3] * count, **args)
+                told.append(play.modifiers("roll"))
+            except (Forbidden, Invalid) as refusal:
+                told.append(str(refusal))
+        return told
+
+    @pytest.mark.parametrize("faction", [None, "fbi"])
+    @pytest.mark.parametrize(
+        ("title", "skill", "purposes", "op", "args"),
+        [
+            ("kind", "command", "ask-help", "roll", {"difficulty": 3}),
+            ("cruel", "command", "ask-help", "roll.tn", {"tn": 4}),
+            ("motivated", "bargain", "", "roll.tn", {}),
+            ("careless", "bargain", "", "roll.tn", {"rival": "spy"}),
+            ("gossip", "streetwise", "crowd-info", "roll", {"difficulty": 3}),
+            ("malicious", "command", "intimidate", "roll", {}),
+            ("incompetent", "command", "employer", "roll", {}),
+        ],
+    )
+    def test_they_do_not_tell_who_has_recognised_them(self, play, ana, faction, title, skill, purposes, op, args):
+        asked = {"character": "kim", "skill": skill, "context": check(skill, purposes)["context"]} | args
+        before = self.answers(play, ana, op, **asked)
+        play.do("title.set", character="kim", title=title, faction=faction)
+        recognised(play)
+
+        assert self.answers(play, ana, op, **asked) == before
+
+    def test_nor_in_answer_to_the_gms_request(self, play, ana):
+        asked = check("bargain")
+        play.do("roll.request", characters=[asked.pop("character")], **asked)
+
+        with pytest.raises(Forbidden, match="the server rolls"):
+            play.answer("roll", by=ana, faces=[3] * 9)
+        play.answer("roll", by=ana, rolls="3333")
+
+    @pytest.mark.parametrize(
+        ("trick", "attitude"), [("charming-chatter", "receptive"), ("awkward-moment", "unreceptive")]
+    )
+    def test_nor_how_the_target_takes_to_charm(self, play, ana, trick, attitude):
+        play.set("kim", attributes__presence=4)
+        play.set("tricks", kim__known=[trick])
+        before = self.answers(play, ana, "roll", **check("con"))
+        play.do("tag.set", character="spy", tag=attitude)
+
+        assert self.answers(play, ana, "roll", **check("con")) == before
+
+    def test_nor_who_is_an_assassin(self, play, ana):
+        asked = check("streetwise", "spot-arms") | {"difficulty": None}
+        before = self.answers(play, ana, "roll", **asked)
+        play.set("backgrounds", spy__current=["assassin"])
+
+        assert self.answers(play, ana, "roll", **asked) == before
+
+    @pytest.mark.parametrize(
+        "asked",
+        [check("bargain", target=None), check("streetwise"), check("command", "intimidate")],
+        ids=["no target", "no title could count", "a title changes only the difficulty"],
+    )
+    def test_they_are_taken_where_no_secret_could_change_the_dice(self, play, ana, asked):
+        recognised(play, "motivated", "malicious")
+
+        assert play.do("roll", by=ana, faces=[3] * 4, **asked)["successes"] == 4
+
+    def test_the_gm_still_types_them(self, play):
+        recognised(play, "motivated")
+
+        assert play.do("roll", faces=[3] * 5, **check("bargain"))["successes"] == 5

@@ -1,7 +1,7 @@
 """What backgrounds do to rolls, prices, income and lifestyle."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 
 from d6table_rules.campaign.backgrounds.listings import BACKGROUNDS, LISTED, Benefits, Past, is_now
 from d6table_rules.campaign.bridge.declarations import POOLS, PoolKind
@@ -20,6 +20,7 @@ from d6table_rules.campaign.bridge.living import (
 )
 from d6table_rules.campaign.bridge.missions import PAY
 from d6table_rules.campaign.bridge.particulars import TAGS
+from d6table_rules.campaign.bridge.shared import SECRET_DICE
 from d6table_rules.characters.pools import SOURCES
 from d6table_rules.checks.context import named
 from d6table_rules.game import Game
@@ -56,6 +57,11 @@ def _modifiers(game: Game, character: Character, tags: set[str]) -> Iterable[Sou
             dice = 2 if "private-eye" in page.current else 1
             sources.append(Effect("Hometown", (Modifier(when=("streetwise", "lore"), dice=dice),)))
     return sources
+
+
+@BACKGROUNDS.on(SECRET_DICE)
+def _might_hide_arms(game: Game, character: Character, tags: Set[str]) -> bool:
+    return tags >= {"spot-arms", "opposed"}
 
 
 @BACKGROUNDS.on(TAGS)

@@ -1,12 +1,13 @@
 """The part of the campaign that is on with any module, and the figures that the GM may set for it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import Annotated
 
 from msgspec import Meta
 from msgspec.structs import replace
 
 from d6table_rules.characters.conditions import impose
+from d6table_rules.checks.rolling import ROLLING
 from d6table_rules.game import Game
 from d6table_rules.hooks import Hook
 from d6table_rules.limits import MAX_ITEMS
@@ -30,6 +31,8 @@ FOLLOWERS: Hook[[Character], bool] = Hook()
 """Whether a player runs the character only as another's helper."""
 SECRET_SOURCES: set[str] = set()
 """The names of modifiers whose dice depend on what only the GM knows."""
+SECRET_DICE: Hook[[Character, Set[str]], bool] = Hook()
+"""Whether a secret about its target could change a roll's dice. The answer must not depend on the secret."""
 
 
 class Settings(Single, kw_only=True):
@@ -71,6 +74,13 @@ def behind_the_screen(game: Game, pool: Pool) -> bool:
 def known_dice(pool: Pool) -> int:
     """As the odds gave them. A refusal leaves no trace, so it must not tell of any others."""
     return replace(pool, modifiers=tuple(each for each in pool.modifiers if each.source not in SECRET_SOURCES)).dice
+
+
+@SHARED.on(ROLLING)
+def _mind_secret_dice(game: Game, pool: Pool, character: Character, chosen: bool) -> Pool:
+    if "target" in pool.tags and game.commands(character) and any(SECRET_DICE(game, character, pool.tags)):
+        game.secret_dice = True
+    return pool
 
 
 def present(game: Game, ids: tuple[str, ...]) -> list[Character]:

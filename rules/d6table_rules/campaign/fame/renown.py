@@ -1,6 +1,6 @@
 """A character's fame and titles, and who has recognised them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from typing import Annotated, Self
 
 from msgspec.structs import replace
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from d6table_rules.campaign.bridge.entries import Entry, load, names
 from d6table_rules.campaign.bridge.missions import Organisation
 from d6table_rules.campaign.bridge.particulars import tags
-from d6table_rules.campaign.bridge.shared import SECRET_SOURCES, Someone
+from d6table_rules.campaign.bridge.shared import SECRET_DICE, SECRET_SOURCES, Someone
 from d6table_rules.campaign.bridge.target_numbers import make_test, skill_dice
 from d6table_rules.campaign.fame.world import FAME, MANY, World, organisation_name
 from d6table_rules.catalog import look_up
@@ -112,6 +112,13 @@ def _titles(game: Game, character: Character, tags: set[str]) -> Iterable[Source
     general = [TITLES[id] for group, id in page.titles.items() if group not in local]
     # The player does not know their titles with one organisation, so those go unnamed.
     return [*general, *(Effect(UNNAMED, TITLES[id].modifiers) for id in local.values())]
+
+
+@FAME.on(SECRET_DICE)
+def _any_title_might_count(game: Game, character: Character, tags: Set[str]) -> bool:
+    """Only a condition's first tag is looked for, as a later one may be an organisation's secret."""
+    modifiers = (each for listed in TITLES.values() for each in listed.modifiers if each.dice or "opposed" in tags)
+    return any(when.partition("+")[0] in tags for each in modifiers for when in each.when)
 
 
 @LEAVES.add

@@ -1,6 +1,6 @@
 """Tricks that change a roll: those declared before it, and those that need no declaring."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from msgspec.structs import replace
 
@@ -9,7 +9,7 @@ from d6table_rules.campaign.bridge.declarations import Declaration, declare, dec
 from d6table_rules.campaign.bridge.entries import held_name
 from d6table_rules.campaign.bridge.particulars import Particulars
 from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
-from d6table_rules.campaign.bridge.shared import known_dice
+from d6table_rules.campaign.bridge.shared import SECRET_DICE, known_dice
 from d6table_rules.campaign.bridge.target_numbers import TESTING, Test, skill_dice
 from d6table_rules.campaign.tricks.learning import LISTED, TRICKS, Use, has, using
 from d6table_rules.characters.pools import SOURCES
@@ -170,6 +170,12 @@ def _charm(game: Game, tags: set[str]) -> str | None:
     if target.attitude == "receptive":
         return "charming-chatter"
     return "awkward-moment" if target.attitude == "unreceptive" and "con" in tags else None
+
+
+@TRICKS.on(SECRET_DICE)
+def _might_charm(game: Game, character: Character, tags: Set[str]) -> bool:
+    chatters = "social" in tags and has(game, character, "charming-chatter")
+    return chatters or ("con" in tags and has(game, character, "awkward-moment"))
 
 
 @TRICKS.on(SOURCES)
