@@ -10,8 +10,8 @@ from d6table_rules.campaign.bridge.shared import SHARED, behind_the_screen
 from d6table_rules.campaign.bridge.target_numbers import shown
 from d6table_rules.characters.points import SECOND_CHANCES
 from d6table_rules.checks.open_rolls import OpenRoll, accept, accept_check
-from d6table_rules.checks.plain import open_roll
 from d6table_rules.checks.rolling import ROLLING, complicate, uncomplicate
+from d6table_rules.checks.second_chances import open_roll
 from d6table_rules.dice.check import SUCCESS, read_wild, roll_on, roll_wild, score, verdict
 from d6table_rules.dice.sources import Dice
 from d6table_rules.dice.targets import Chains, faces_of

@@ -10,7 +10,7 @@ from d6table_rules.catalog import look_up
 from d6table_rules.characters.pools import SOURCES, pool_for
 from d6table_rules.checks.context import CONTEXT_NAMED, InContext, checked, manner, tags_of
 from d6table_rules.checks.open_rolls import open_check
-from d6table_rules.checks.plain import revise
+from d6table_rules.checks.second_chances import revise
 from d6table_rules.dice.check import score
 from d6table_rules.dice.sources import Dice
 from d6table_rules.dice.targets import LOWEST, Chains, faces_of, roll_chains
