@@ -5,19 +5,17 @@ from functools import partial
 
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.body_points import LACING, roll_body_points
-from d6table_rules.characters.inventory import Quote, between_fights, free_key, pay, quote
+from d6table_rules.characters.inventory import between_fights, free_key
 from d6table_rules.copies import all_but, without
 from d6table_rules.game import Game
-from d6table_rules.hooks import Hook
+from d6table_rules.gear.purchases import Priced, charge
 from d6table_rules.listings import CharacterType, ImplantModel, Package, PartModel, Rating, Step
 from d6table_rules.records import Character, Implant, Part
-from d6table_rules.refusal import AgainstRules, Forbidden, Invalid, NotFound
+from d6table_rules.refusal import AgainstRules, Invalid, NotFound
 from d6table_rules.rule import ForCharacter, rule
 from d6table_rules.timers import cancel, set_due, when_due
-from d6table_rules.values import DAY, PHYSICAL, DiceCount, Faces, Money, Ref, Refs, Shift, title
+from d6table_rules.values import DAY, PHYSICAL, DiceCount, Faces, Ref, Refs, Shift, title
 
-VETOED_GOODS: Hook[[Character, str], None] = Hook()
-"""A handler refuses what a character cannot have at any price."""
 SENSE_ORGANS = 2
 LIMB_SLOTS, FULL_BODY_SLOTS = 2, 8
 LACING_LIMIT, LACING_IN_A_PACKAGE, LACING_LASTS = 6, 2, 5 * 360 * DAY
@@ -196,20 +194,6 @@ def start_with(
             yield partial(unpack, game, character, limb)
         else:
             yield partial(fit, game, character, Implant(id))
-
-
-class Priced(ForCharacter, kw_only=True):
-    price: Money | None = None
-    """The GM's own price, as after a bargain, or 0 for a gift."""
-
-
-def charge(game: Game, character: Character, args: Priced, item: str, listed: int, what: str) -> None:
-    if args.price is not None and not game.is_gm:
-        raise Forbidden("Only the GM sets a price.")
-    between_fights(game, character, "shopping")
-    VETOED_GOODS(game, character, item)
-    price, reasons = quote(game, character, item, listed) if args.price is None else Quote(args.price)
-    game.log_privately("gear", pay(game, character, price), f"gets {what} for ${price:,}", modifiers=reasons)
 
 
 class Install(Priced, kw_only=True):

@@ -14,7 +14,8 @@ from d6table_rules.copies import without
 from d6table_rules.game import Game
 from d6table_rules.gear import landmates
 from d6table_rules.gear.armor import owned_value, receive
-from d6table_rules.gear.cybernetics import VETOED_GOODS, Priced, charge, upkeep
+from d6table_rules.gear.cybernetics import upkeep
+from d6table_rules.gear.purchases import VETOED_GOODS, Priced, charge
 from d6table_rules.hooks import Amend, Gather, Hook
 from d6table_rules.listings import Ware
 from d6table_rules.records import CarriedWeapon, Character

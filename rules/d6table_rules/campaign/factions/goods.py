@@ -6,7 +6,7 @@ from d6table_rules.campaign.factions.roster import FACTIONS, Faction, InFaction,
 from d6table_rules.characters.inventory import between_fights, credit, pay
 from d6table_rules.game import Game
 from d6table_rules.gear.armor import owned_value
-from d6table_rules.gear.cybernetics import VETOED_GOODS
+from d6table_rules.gear.purchases import VETOED_GOODS
 from d6table_rules.gear.trade import Give, check_wanted, deliver, give, ware
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Forbidden

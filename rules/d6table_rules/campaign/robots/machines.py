@@ -18,7 +18,7 @@ from d6table_rules.checks.rolling import ROLLING
 from d6table_rules.combat.damage import INCOMING
 from d6table_rules.dice.sources import Dice
 from d6table_rules.game import Game
-from d6table_rules.gear.cybernetics import VETOED_GOODS
+from d6table_rules.gear.purchases import VETOED_GOODS
 from d6table_rules.lives.advancement import ADVANCEMENT_PRICE
 from d6table_rules.modifiers import Effect, Modifier, Source
 from d6table_rules.modules import LISTS, Module
