@@ -246,6 +246,12 @@ class TestSustained:
     def test_a_blade_supplements_a_dodge(self, play, deflector):
         assert self.dodge(play) == ({}, {"Bullet Deflection": 6})
 
+    @pytest.mark.parametrize(("over_dexterity", "dice"), [(1, 6), (4, 8)])
+    def test_by_the_better_of_the_skill_and_its_specialisation(self, play, deflector, over_dexterity, dice):
+        play.set("kim", skills=play["kim"].skills | {"melee-weapons:sword": over_dexterity})
+
+        assert self.dodge(play) == ({}, {"Bullet Deflection": dice})
+
     def test_sustained_it_is_rolled_in_its_place(self, play, deflector):
         sustain(play, "bullet-deflection")
 

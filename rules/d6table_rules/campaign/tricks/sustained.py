@@ -15,7 +15,7 @@ from d6table_rules.campaign.tricks.performed import hardest_will, ids_of, others
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.conditions import lift
 from d6table_rules.characters.inventory import start_shift
-from d6table_rules.characters.pools import SOURCES, own_dice
+from d6table_rules.characters.pools import SOURCES, best_dice, own_dice
 from d6table_rules.characters.qualities import QUALITIES, VETOES, Deed, Quality
 from d6table_rules.checks.trials import consequence
 from d6table_rules.combat.attack import AIMING, Aim
@@ -191,7 +191,7 @@ def _deflection(game: Game, character: Character) -> list[Source]:
     blade = next((each for each in blades if each.specialisation in ("knife", "sword")), None)
     if not blade or not has(game, character, DEFLECTION):
         return []
-    dice = own_dice(game, character, blade.rolls)
+    dice = best_dice(game, character, blade.rolls)
     if not sustains(game, character, DEFLECTION):
         return [Effect("Bullet Deflection", (Modifier(supplement=dice),))]
     # Rolled in its place, so the die that an unskilled Dodge loses comes back too.
