@@ -77,6 +77,19 @@ def test_a_late_arrival_who_ties_rolls_off_too(play, rolls, order):
     assert play.state()["combat"]["order"] == list(order)
 
 
+@pytest.mark.parametrize("there", [[], ["s-2"]])
+def test_a_squad_or_the_rest_of_it_arrives_late(play, there):
+    play.character("a")
+    play.do("squad.create", id="s", name="Gunman", count=3)
+    play.do("combat.start", combatants=["a", *there])
+
+    play.do("combat.add", combatant="s")
+
+    assert sorted(play.state()["combat"]["order"]) == ["a", "s-1", "s-2", "s-3"]
+    with pytest.raises(AgainstRules, match="already in this fight"):
+        play.do("combat.add", combatant="s")
+
+
 def test_first_actions_then_all_the_rest_each_a_die_down_per_extra_action(play):
     fight(play)
     shoot(play, "a", 3, actions=3)

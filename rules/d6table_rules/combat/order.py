@@ -146,8 +146,10 @@ def join(game: Game, character: Character) -> None:
 
 @rule("combat.add", "gm")
 def add(game: Game, args: Combatant) -> None:
-    """Bring in a late arrival. One who ranks above the current turn first acts next round."""
-    join(game, fighter(game, args.combatant))
+    """Bring in a late arrival, or the rest of a squad. One who ranks above the current turn first acts next round."""
+    named = list(_fighters(game, (args.combatant,)))
+    for character in [each for each in named if not each.tally] or named:
+        join(game, character)
 
 
 def _stand_down(game: Game, character: Character) -> None:
