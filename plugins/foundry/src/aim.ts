@@ -1,6 +1,6 @@
 /** An attack takes its target and its distance from the map. */
 import type { Board } from "./ports.ts";
-import { type Args, Form, RECIPES, type Table, TableElement } from "./shared.ts";
+import type { Battlemap, Table } from "./shared.ts";
 
 const METRES: [RegExp, number][] = [
   [/^(m|met(er|re)s?)$/, 1],
@@ -19,44 +19,7 @@ export function metresBetween(board: Board, table: Table, from: string, to: stri
   return measured && scale ? Math.round(measured.length * scale * 10) / 10 : undefined;
 }
 
-/** Fills in every attack form, wherever it is opened, and measures again when its attacker or target is changed. */
-export function aimAttackForms(board: Board): void {
-  const measured = (table: Table, args: Args): Args => ({
-    ...args,
-    distance: metresBetween(board, table, String(args.attacker), String(args.target)),
-  });
-
-  const { follow } = RECIPES.attack ?? {};
-  RECIPES.attack = {
-    ...RECIPES.attack,
-    follow(table, args, changed) {
-      const followed = follow?.(table, args, changed) ?? args;
-      return changed === "attacker" || changed === "target" ? measured(table, followed) : followed;
-    },
-  };
-
-  // Unless a target was picked, as on the roster, a sheet guesses the attacker's last. Foundry's is a better guess.
-  // biome-ignore-start lint/complexity/useLiteralKeys: brackets keep the type of a protected method
-  const open = TableElement.prototype["openAttack"];
-  TableElement.prototype["openAttack"] = function (attacker, start) {
-    const target = this.table.thing(board.targeted())?.id;
-    open.call(this, attacker, { ...(target && { target }), ...start });
-  };
-  // biome-ignore-end lint/complexity/useLiteralKeys: as above
-
-  const aimed = ({ table, start, given }: Form): Args => {
-    const args = { ...start, ...given };
-    return measured(table, { ...args, target: args.target || table.thing(board.targeted())?.id });
-  };
-  Form.addInitializer((element) => {
-    const form = element as Form;
-    let start: Args | undefined;
-    form.addController({
-      hostUpdate() {
-        if (form.op !== "attack") return;
-        start ??= aimed(form);
-        form.start = start;
-      },
-    });
-  });
-}
+export const battlemap = (board: Board, table: Table): Battlemap => ({
+  targeted: () => table.thing(board.targeted())?.id,
+  metresBetween: (from, to) => metresBetween(board, table, from, to),
+});

@@ -1,4 +1,4 @@
-import { aimAttackForms } from "./aim.ts";
+import { battlemap } from "./aim.ts";
 import { announcePrivateEntries, popUpPrompts } from "./alerts.ts";
 import { Edits } from "./edits.ts";
 import { Macros } from "./macros.ts";
@@ -30,7 +30,6 @@ export class App {
 
   start(): void {
     const { seating, windows } = this;
-    aimAttackForms(this.board);
     popUpPrompts(seating, windows);
     announcePrivateEntries(seating);
     seating.watch(() => this.followSeat());
@@ -55,6 +54,7 @@ export class App {
     const { table } = this.seating;
     if (table === this.table) return;
     this.table = table;
+    if (table) table.map = battlemap(this.board, table);
     this.mirror?.stop();
     this.mirror = table && this.host.user.isGm ? new Mirror(table.client, this.world) : undefined;
     this.takeAssignedCharacter();

@@ -7,15 +7,13 @@ export type { Args, Entry, State, Thing } from "../../shared/src/client/messages
 export { randomId } from "../../shared/src/client/random.ts";
 export { drawnWeapon, thingIn } from "../../shared/src/client/things.ts";
 export { diceOf } from "../../shared/src/components/dice.ts";
-export { once, TableElement } from "../../shared/src/components/element.ts";
-export { Form } from "../../shared/src/components/form.ts";
+export { once } from "../../shared/src/components/element.ts";
 export { type Offer, offersIn } from "../../shared/src/components/offers.ts";
 export { marksOn, modifierList, pointsOf, score, stateOf, tag } from "../../shared/src/components/readouts.ts";
 export { common } from "../../shared/src/components/styles.ts";
-export { RECIPES } from "../../shared/src/forms/recipes.ts";
 export type { Commands, Queries } from "../../shared/src/generated/schema.ts";
 export { readRoll } from "../../shared/src/notation.ts";
 export { chainsIn, undoneIn } from "../../shared/src/story.ts";
 export { sum } from "../../shared/src/sum.ts";
-export { Table } from "../../shared/src/table.ts";
+export { type Battlemap, Table } from "../../shared/src/table.ts";
 export { t, title, translateWith } from "../../shared/src/words.ts";

@@ -9,8 +9,15 @@ import { title } from "./words.ts";
 export type Section = keyof Catalog;
 type FullCatalog = Required<Catalog>;
 
+/** A map that the table is played on, as in Foundry. */
+export interface Battlemap {
+  targeted(): string | undefined;
+  metresBetween(from: string, to: string): number | undefined;
+}
+
 /** What a component is given: a client, with the server's catalogue and schema to read its state by. */
 export class Table {
+  map?: Battlemap;
   private overlaid?: { house?: Catalog; catalog: FullCatalog };
 
   constructor(

@@ -92,7 +92,7 @@ export class TableElement extends LitElement {
   protected openAttack(attacker: string, start: Partial<Commands["attack"]> = {}): void {
     const thing = this.table.thing(attacker);
     const [name, weapon] = [thing?.name ?? "", drawnWeapon(thing)];
-    const target = this.table.thing(lastTarget(this.table.client.log, attacker))?.id;
+    const target = this.table.map?.targeted() ?? this.table.thing(lastTarget(this.table.client.log, attacker))?.id;
     this.openForm("attack", t("{name} attacks", { name }), { attacker }, { weapon, target, ...start });
   }
 

@@ -1,4 +1,4 @@
-import { css, html, nothing } from "lit";
+import { css, html, nothing, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import type { Args } from "../client/messages.ts";
@@ -64,6 +64,11 @@ export class Form extends TableElement {
 
   private get args(): Args {
     return { ...(this.edited ?? this.start), ...this.given };
+  }
+
+  protected override update(changed: PropertyValues): void {
+    this.edited ??= RECIPES[this.op]?.begin?.(this.table, this.args);
+    super.update(changed);
   }
 
   protected override firstUpdated(): void {

@@ -13,6 +13,8 @@ interface Recipe {
   /** The fields shown first, in order. The rest fold away. */
   main?: string[];
   verb?: string;
+  /** The arguments it opens with, given those it was opened for. */
+  begin?(table: Table, args: Args): Args;
   /** What a change to one argument does to the others. */
   follow?(table: Table, args: Args, changed: string): Args;
   preview?(table: Table, args: Args): TemplateResult;
@@ -36,6 +38,9 @@ const NEWCOMER = ["template", "name", "npc", "hidden", "mask"];
 const rearm = (_: Table, args: Args, changed: string) =>
   changed === "weapon" ? { ...args, mode: undefined, move: undefined, nearby: undefined } : args;
 
+const measured = ({ map }: Table, args: Args): Args =>
+  map ? { ...args, distance: map.metresBetween(String(args.attacker), String(args.target)) } : args;
+
 /** A newcomer goes by their template's name until they are given one. */
 function christen(table: Table, args: Args, changed: string): Args {
   const unnamed = !args.name || Object.values(table.catalog.templates).some(({ name }) => name === args.name);
@@ -57,7 +62,9 @@ export const RECIPES: Partial<Record<Op, Recipe>> = {
   attack: {
     main: ["attacker", "target", "weapon", "mode", "move", "distance", "actions", "chi", "also", "nearby", "situation"],
     verb: "Attack",
-    follow: rearm,
+    begin: (table, args) => measured(table, { ...args, target: args.target || table.map?.targeted() }),
+    follow: (table, args, changed) =>
+      changed === "attacker" || changed === "target" ? measured(table, args) : rearm(table, args, changed),
     preview: (table, args) => html`<d6-attack-odds .table=${table} .args=${args}></d6-attack-odds>`,
   },
   "squad.attack": { verb: "Attack", follow: rearm },
