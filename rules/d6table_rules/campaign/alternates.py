@@ -16,7 +16,7 @@ from d6table_rules.campaign.bridge.shared import (
 )
 from d6table_rules.characters.qualities import QUALITIES, VETOES, Deed, Quality
 from d6table_rules.checks.rolling import ROLLING
-from d6table_rules.combat.order import leave
+from d6table_rules.combat.order import leave, settle_before_leaving
 from d6table_rules.game import Game
 from d6table_rules.gear.trade import HANDED_OVER
 from d6table_rules.lives.players import RELEASING, TAKEN
@@ -24,7 +24,7 @@ from d6table_rules.modules import SWITCHED, Module
 from d6table_rules.pages import Page
 from d6table_rules.panels import Block, Row, button, form
 from d6table_rules.pending import Pool
-from d6table_rules.prompts import has_player, skip_all
+from d6table_rules.prompts import has_player
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Forbidden
 from d6table_rules.rule import ForCharacter
@@ -165,7 +165,7 @@ def _activate(game: Game, character: Character) -> None:
     for other in others:
         if other.tally:
             VETOES(game, other, "leave-the-fight")
-            skip_all(game, other.id)
+            settle_before_leaving(game, other)
             leave(game, game.latest(other))
         Alternate.write(game, other, busy=True)
     _put_in_play(game, character)

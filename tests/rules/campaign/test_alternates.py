@@ -149,6 +149,17 @@ def test_the_busy_one_neither_rolls_nor_fights(play, ana, op, args):
         play.do(op, rolls="", **args)
 
 
+def test_a_swap_on_their_turn_settles_everyones_prompts_first(play, ana):
+    play.character("bo", owners=[play.join("Bo")], attributes={"instincts": 1})
+    play.do("combat.start", combatants=["kim", "bo"])
+    play.do("combat.tumble", character="bo", helps="dodge", rolls="222")
+    assert (play.prompt.character, play.state()["combat"]["turn"]) == ("bo", "kim")
+
+    play.do("alt.swap", character="lee")
+
+    assert (play.prompt, play.state()["combat"]["order"]) == (None, ["bo"])
+
+
 def test_a_request_for_everyone_passes_them_over(play, ana):
     play.do("roll.request", skill="strength")
 
