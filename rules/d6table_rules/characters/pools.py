@@ -67,10 +67,16 @@ def own_dice(game: Game, character: Character, id: str) -> int:
     return character.attributes[attribute_of(id, skill)] if dice is None else dice
 
 
+def _best_trained(character: Character, id: str, skill: Skill) -> int | None:
+    """A specialisation that its skill has since passed is no reason to roll less."""
+    dice, base = trained(character, id, skill), id.partition(":")[0]
+    return dice if dice is None or base == id else max(dice, trained(character, base, skill) or 0)
+
+
 def best_dice(game: Game, character: Character, id: str) -> int:
-    """As `own_dice`, but a specialisation that its skill has since passed counts as the skill."""
+    """Those they would roll, where `own_dice` are those they have paid for."""
     skill = listing(game, id)
-    return max(own_dice(game, character, id), (skill and trained(character, id.partition(":")[0], skill)) or 0)
+    return (skill and _best_trained(character, id, skill)) or own_dice(game, character, id)
 
 
 class Machine(NamedTuple):
@@ -147,9 +153,8 @@ def pool_for(
     own = character.attributes[attribute]
     if skill:
         matched.update(("skill",), skill.tags)
-        if (dice := trained(character, id, skill)) is not None:
-            # A specialisation that its skill has since passed is no reason to roll less.
-            own = max(dice, trained(character, base, skill) or 0) if base != id else dice
+        if (dice := _best_trained(character, id, skill)) is not None:
+            own = dice
         elif skill.advanced:
             raise AgainstRules(f"{skill.name} is an advanced skill, so it cannot be tried unskilled.")
         else:

@@ -13,7 +13,7 @@ from d6table_rules.characters.points import adjusted
 from d6table_rules.characters.pools import bare_pool, can_try, pool_for, situations, skill_id
 from d6table_rules.characters.sources import circumstances
 from d6table_rules.checks.context import InContext, checked, manner, tags_of
-from d6table_rules.checks.plain import audience_for, compare, report
+from d6table_rules.checks.plain import audience_for, check_alive, compare, report
 from d6table_rules.checks.rolling import ROLLED, ready
 from d6table_rules.checks.trials import audience_of, settle
 from d6table_rules.dice import odds, targets
@@ -229,8 +229,8 @@ def _pool(game: Game, args: RollTest, context: Context | None) -> tuple[Characte
     character = game.own(Character, args.character) if args.character is not None else None
     if (args.dice is None) == (args.skill is None) or (args.skill is not None and not character):
         raise Invalid("A test needs either dice, as in 4D, or a character and a skill.")
-    if character and character.wound_state == "dead":
-        raise AgainstRules(f"{character.name} is dead.")
+    if character:
+        check_alive(character)
     if args.supplement and character and not game.is_gm:
         raise Forbidden("Only the GM adds a supplement to a character's roll.")
     if args.supplement and args.tn is None and args.rival is None:
