@@ -11,7 +11,7 @@ from d6table_rules.dice.targets import Chains, is_botch, reaching
 from d6table_rules.limits import MAX_DICE
 from d6table_rules.listings import Band
 from d6table_rules.modifiers import Modifier
-from d6table_rules.values import Label, Points, Ref, Value, Visibility, offering
+from d6table_rules.values import Attribute, Label, Points, Ref, Value, Visibility, offering
 
 
 class Context(Value):
@@ -27,7 +27,7 @@ class Pool(Value):
     name: str
     base: int
     modifiers: tuple[Modifier, ...] = ()
-    attribute: str | None = None
+    attribute: Attribute | None = None
     lucky: bool = False
     clumsy: bool = False
     implants: tuple[str, ...] = ()

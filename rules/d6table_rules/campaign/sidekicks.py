@@ -7,7 +7,6 @@ from msgspec.structs import asdict, replace
 
 from d6table_rules.campaign.bridge.karma import PAYER, Karma
 from d6table_rules.campaign.bridge.missions import PAY, TEAM
-from d6table_rules.campaign.bridge.particulars import HELD_DOWN
 from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
 from d6table_rules.campaign.bridge.shared import (
     FOLLOWERS,
@@ -21,7 +20,7 @@ from d6table_rules.campaign.bridge.shared import (
 )
 from d6table_rules.characters.inventory import awake, between_fights
 from d6table_rules.characters.points import ON_A_CHECK
-from d6table_rules.characters.pools import own_dice, pool_for
+from d6table_rules.characters.pools import HELD_DOWN, own_dice, pool_for
 from d6table_rules.checks.open_rolls import accept
 from d6table_rules.checks.trials import attempt, consequence
 from d6table_rules.copies import all_but, without

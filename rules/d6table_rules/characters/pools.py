@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from d6table_rules.catalog import look_up, suggestion
 from d6table_rules.characters.sources import circumstances, suit_model, worn
 from d6table_rules.game import Game
-from d6table_rules.hooks import Gather
+from d6table_rules.hooks import Amend, Gather
 from d6table_rules.listings import Situation, Skill
 from d6table_rules.modifiers import Effect, Modifier, Source, resolve
 from d6table_rules.pending import Pool
@@ -19,6 +19,8 @@ from d6table_rules.values import ATTRIBUTES, Attribute, title
 UNSKILLED = Effect("Unskilled", (Modifier(unless=("opposed",), difficulty=1), Modifier(when=("opposed",), dice=-1)))
 SOURCES: Gather[[Character, set[str]], Source] = Gather()
 """What modules have to say about a roll with these tags, which they may add to. It must change nothing else."""
+HELD_DOWN: Amend[Character, []] = Amend()
+"""With the attributes that count, where those are lower than on the sheet. It is read, and never stored."""
 
 
 def skill_id(text: str) -> str:
@@ -77,6 +79,10 @@ def best_dice(game: Game, character: Character, id: str) -> int:
     """Those they would roll, where `own_dice` are those they have paid for."""
     skill = listing(game, id)
     return (skill and _best_trained(character, id, skill)) or own_dice(game, character, id)
+
+
+def dice_held_down(game: Game, character: Character, attribute: Attribute) -> int:
+    return character.attributes[attribute] - HELD_DOWN.apply(game, character).attributes[attribute]
 
 
 class Machine(NamedTuple):
@@ -167,7 +173,7 @@ def pool_for(
 
     # Before the rest are resolved, since a module may add to the tags.
     from_modules = module_modifiers(game, character, matched) if game.modules else ()
-    modifiers = [Modifier("Chi", dice=own)] if chi else []
+    modifiers = [Modifier("Chi", dice=own - dice_held_down(game, character, attribute))] if chi else []
     if "own-body" not in matched and (machine := lent(game, character, attribute, working_limb(character, limb))):
         # A limb takes the attribute's place under the skill. A suit only ever lifts a skill to its own dice.
         lifts = skill and not machine.is_limb

@@ -16,11 +16,12 @@ from d6table_rules.campaign.bridge import boxes
 from d6table_rules.campaign.bridge.declarations import PoolKind, check_pool, draw, lend
 from d6table_rules.campaign.bridge.karma import PAYER, Karma, unspent
 from d6table_rules.campaign.bridge.magic import post
-from d6table_rules.campaign.bridge.particulars import HELD_DOWN, Particulars, essence
+from d6table_rules.campaign.bridge.particulars import Particulars, essence
 from d6table_rules.campaign.bridge.shared import Someone, influence, present
 from d6table_rules.campaign.bridge.target_numbers import attempt_test, own_dice_of, skill_dice
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.inventory import awake
+from d6table_rules.characters.pools import HELD_DOWN
 from d6table_rules.checks.trials import consequence
 from d6table_rules.copies import plus
 from d6table_rules.dice.targets import LOWEST

@@ -8,10 +8,10 @@ from typing import TypeVar
 
 import msgspec
 
-from d6table_rules.campaign.bridge.particulars import HELD_DOWN, tags
+from d6table_rules.campaign.bridge.particulars import tags
 from d6table_rules.campaign.bridge.shared import SHARED, Settings
 from d6table_rules.characters.body_points import add_body_die
-from d6table_rules.characters.pools import attribute_of, listing, own_dice, skill_name, trained
+from d6table_rules.characters.pools import HELD_DOWN, attribute_of, listing, own_dice, skill_name, trained
 from d6table_rules.copies import plus
 from d6table_rules.game import Game
 from d6table_rules.hooks import Gather

@@ -12,7 +12,6 @@ from d6table_rules.hooks import Amend, Gather
 from d6table_rules.modules import LISTS
 from d6table_rules.pages import Page
 from d6table_rules.panels import Block, Figure, Row, button, form, stored
-from d6table_rules.pending import Pool
 from d6table_rules.records import FEW, Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ForCharacter
@@ -31,8 +30,6 @@ TAGS: Gather[[Character], str] = Gather()
 """Those that come with a module's entries."""
 ESSENCE_GAINS: Gather[[Character], int] = Gather()
 ESSENCE: Amend[int, [Character]] = Amend()
-HELD_DOWN: Amend[Character, []] = Amend()
-"""With the attributes that count, where those are lower than on the sheet. It is read, and never stored."""
 
 
 class Particulars(Page, kw_only=True):
@@ -52,12 +49,6 @@ def tags(game: Game, character: Character) -> Counter[str]:
 
 def has_tag(game: Game, character: Character, tag: str) -> bool:
     return tag in tags(game, character)
-
-
-def unmodified_dice(game: Game, character: Character, pool: Pool) -> int:
-    """What a pool starts from, less any dice of its attribute that are held down."""
-    held = HELD_DOWN.apply(game, character).attributes
-    return pool.base - sum(dice - held[id] for id, dice in character.attributes.items() if id == pool.attribute)
 
 
 def total_essence(game: Game, character: Character) -> int:

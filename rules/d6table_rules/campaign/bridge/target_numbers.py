@@ -6,11 +6,10 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta
 from msgspec.structs import replace
 
-from d6table_rules.campaign.bridge.particulars import unmodified_dice
 from d6table_rules.campaign.bridge.shared import SHARED, Someone, known_dice
 from d6table_rules.characters.actions import rehearse
 from d6table_rules.characters.points import adjusted
-from d6table_rules.characters.pools import bare_pool, can_try, pool_for, situations, skill_id
+from d6table_rules.characters.pools import bare_pool, can_try, dice_held_down, pool_for, situations, skill_id
 from d6table_rules.characters.sources import circumstances
 from d6table_rules.checks.context import InContext, checked, manner, tags_of
 from d6table_rules.checks.plain import audience_for, check_alive, compare, report
@@ -107,7 +106,8 @@ def gms_tn(game: Game, named: int | None) -> int:
 
 def tn_against(game: Game, character: Character | None, pool: Pool) -> int:
     """For the other side of an opposed test. It is raised to the lowest there is only after their modifiers."""
-    return max(unmodified_dice(game, character, pool) if character else pool.base, 1)
+    held = dice_held_down(game, character, pool.attribute) if character and pool.attribute else 0
+    return max(pool.base - held, 1)
 
 
 def prepared(game: Game, character: Character | None, pool: Pool, tn: int, *, chosen: bool) -> Test:

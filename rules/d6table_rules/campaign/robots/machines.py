@@ -10,11 +10,10 @@ from d6table_rules.campaign.bridge.boxes import PLATING, STUN_TAKEN, ArmorKind, 
 from d6table_rules.campaign.bridge.entries import NATURES, Entry, choices_of, held_name, load
 from d6table_rules.campaign.bridge.karma import POINTS_A_KARMA
 from d6table_rules.campaign.bridge.living import CEILING, NEEDS_APPROVAL, RENT, Lifestyle, Living, level
-from d6table_rules.campaign.bridge.particulars import ESSENCE, HELD_DOWN, TAGS, unmodified_dice
+from d6table_rules.campaign.bridge.particulars import ESSENCE, TAGS
 from d6table_rules.catalog import look_up
-from d6table_rules.characters.pools import SOURCES
+from d6table_rules.characters.pools import HELD_DOWN, SOURCES
 from d6table_rules.characters.qualities import QUALITIES, Quality
-from d6table_rules.checks.rolling import ROLLING
 from d6table_rules.combat.damage import INCOMING
 from d6table_rules.dice.sources import Dice
 from d6table_rules.game import Game
@@ -23,7 +22,7 @@ from d6table_rules.lives.advancement import ADVANCEMENT_PRICE
 from d6table_rules.modifiers import Effect, Modifier, Source
 from d6table_rules.modules import LISTS, Module
 from d6table_rules.pages import Page
-from d6table_rules.pending import Blow, Pool
+from d6table_rules.pending import Blow
 from d6table_rules.records import FEW, Character, Thing
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.values import DiceCount, Label
@@ -108,16 +107,6 @@ def _little_presence(game: Game, character: Character) -> Character:
     if not _looks_like_a_machine(game, character):
         return character
     return replace(character, attributes=character.attributes | {"presence": 1})
-
-
-@ROBOTS.on(ROLLING)
-def _little_to_double(game: Game, pool: Pool, character: Character, chosen: bool) -> Pool:
-    """Chi doubles the dice that count, and not those on the sheet."""
-    if pool.attribute != "presence" or not _looks_like_a_machine(game, character):
-        return pool
-    dice = unmodified_dice(game, character, pool)
-    modifiers = (replace(each, dice=dice) if each.source == "Chi" else each for each in pool.modifiers)
-    return replace(pool, modifiers=tuple(modifiers))
 
 
 @ROBOTS.on(ADVANCEMENT_PRICE)

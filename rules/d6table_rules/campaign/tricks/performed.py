@@ -8,7 +8,6 @@ from d6table_rules.campaign.bridge.boxes import DROPS
 from d6table_rules.campaign.bridge.declarations import lend
 from d6table_rules.campaign.bridge.magic import for_a_ruling, post, posts
 from d6table_rules.campaign.bridge.missions import team
-from d6table_rules.campaign.bridge.particulars import HELD_DOWN
 from d6table_rules.campaign.bridge.shared import influence, present
 from d6table_rules.campaign.bridge.target_numbers import (
     USUAL_TN,
@@ -33,7 +32,7 @@ from d6table_rules.campaign.tricks.learning import (
 )
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.conditions import hindrance, impose, lift
-from d6table_rules.characters.pools import own_dice
+from d6table_rules.characters.pools import HELD_DOWN, own_dice
 from d6table_rules.characters.qualities import VETOES, Deed, qualities
 from d6table_rules.characters.sources import circumstances
 from d6table_rules.checks.rolling import ROLLING
