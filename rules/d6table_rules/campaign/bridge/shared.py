@@ -78,7 +78,8 @@ def known_dice(pool: Pool) -> int:
 
 @SHARED.on(ROLLING)
 def _mind_secret_dice(game: Game, pool: Pool, character: Character, chosen: bool) -> Pool:
-    if "target" in pool.tags and game.commands(character) and any(SECRET_DICE(game, character, pool.tags)):
+    matters = "target" in pool.tags and game.options.players_type_faces and game.commands(character)
+    if matters and any(SECRET_DICE(game, character, pool.tags)):
         game.secret_dice = True
     return pool
 
