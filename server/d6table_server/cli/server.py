@@ -26,7 +26,8 @@ def _address(host: str, port: int, *, secure: bool) -> str:
     if host in ("0.0.0.0", "::"):
         # A certificate is made out to a name, but a phone can seldom look one up on a home network.
         host = socket.gethostname() if secure or host == "::" else _address_on_the_network()
-    return f"http{'s' * secure}://{f'[{host}]' if ':' in host else host}:{port}"
+    scheme, name = "https" if secure else "http", f"[{host}]" if ":" in host else host
+    return f"{scheme}://{name}:{port}"
 
 
 def _address_on_the_network() -> str:
