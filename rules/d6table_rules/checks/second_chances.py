@@ -13,6 +13,10 @@ from d6table_rules.rule import ForCharacter, Result, query, rule
 from d6table_rules.values import Faces, Ref
 
 
+def _may_see(game: Game, check: LastCheck) -> bool:
+    return game.is_gm or check.audience is None or game.seat.id in check.audience
+
+
 class Spend(ForCharacter, kw_only=True):
     check: Ref
     """From the roll's result or log entry."""
@@ -30,7 +34,7 @@ def spend(game: Game, args: Spend) -> Result:
         raise AgainstRules("A roll against a target number takes no Character Points.")
     if check.points >= ON_A_CHECK:
         raise AgainstRules(f"At most {ON_A_CHECK} Character Points may be spent on a check.")
-    if not game.is_gm and check.audience is not None and game.seat.id not in check.audience:
+    if not _may_see(game, check):
         raise Forbidden("That roll is not yours to see.")
     with game.rolling(args.faces, character, secret=check.audience is not None) as dice:
         faces = buy_die(game, character, dice)
@@ -52,7 +56,7 @@ def open_roll(game: Game, character: Character, prompt_id: str | None = None) ->
     if prompt := prompt_on_a_roll(game, character, prompt_id):
         return reopened(game, character, prompt)
     check = open_check(game, character) if prompt_id is None else None
-    if not check or not (game.is_gm or check.audience is None or game.seat.id in check.audience):
+    if not check or not _may_see(game, check):
         return None
 
     def amend(throw: Throw) -> Result:
