@@ -8,7 +8,9 @@ VERSION: Literal[1] = 1
 MAX_BYTES = 64 * 1024
 MAX_DEPTH = 32
 
-Code = Literal["invalid", "forbidden", "not-found", "against-rules", "rate-limited", "unavailable"]
+Code = Literal[
+    "invalid", "forbidden", "not-found", "against-rules", "stale", "unconfirmed", "rate-limited", "unavailable"
+]
 Role = Literal["gm", "player", "spectator"]
 Text = Annotated[str, Meta(max_length=200)]
 RequestId = Annotated[str, Meta(min_length=1, max_length=200)]
@@ -37,6 +39,10 @@ class Command(FromClient):
     op: Text
     args: Raw = Raw(b"\x80")
     """Left encoded, an empty map unless given, until the op says what they should be."""
+    seen: Seq | None = None
+    """The last `seq` that the sender had seen. The command is refused if the turn has moved on since."""
+    agreed: list[str] | None = None
+    """The warnings that the sender has accepted. If it is given, any other warning refuses the command."""
 
 
 class Query(Command):
@@ -91,6 +97,7 @@ class Refused(FromServer):
     code: Code
     message: str
     id: str | None = None
+    warnings: list[str] | None = None
 
 
 class Presence(FromServer):

@@ -18,7 +18,18 @@ RESERVED = frozenset(kind.collection for kind in (Combat, Options, Clock, House)
 
 
 class Game(Draft):
-    __slots__ = ("chance", "entries", "is_gm", "modules", "named_in_secret", "rehearsal", "seat", "secret_dice")
+    __slots__ = (
+        "chance",
+        "confirm",
+        "entries",
+        "is_gm",
+        "modules",
+        "named_in_secret",
+        "rehearsal",
+        "seat",
+        "secret_dice",
+        "warnings",
+    )
 
     def __init__(self, state: State, seat: Seat, chance: Chance) -> None:
         Draft.__init__(self, state)
@@ -32,6 +43,9 @@ class Game(Draft):
         """How many dice the sender rolls may depend on what only the GM knows."""
         self.entries: list[Entry] = []
         self.named_in_secret: tuple[Thing, ...] = ()
+        self.warnings: tuple[str, ...] = ()
+        self.confirm: Callable[[list[str]], None] | None = None
+        """Is given the warnings once, and may raise to stop the command."""
 
     @property
     def catalog(self) -> Catalog:
@@ -61,8 +75,10 @@ class Game(Draft):
             len(self.entries),
         )
 
+        warnings = self.warnings
+
         def restore() -> None:
-            self.puts, self.touched, self.index = puts, touched, None
+            self.puts, self.touched, self.index, self.warnings = puts, touched, None, warnings
             del self.entries[logged:]
 
         return restore
@@ -105,7 +121,18 @@ class Game(Draft):
             raise Invalid(f"The id {chosen!r} is taken. Choose another, or leave it out.")
         return chosen
 
+    def warn(self, sentence: str) -> None:
+        """Tell the sender of a price or a loss before it happens. It must come before the command's first roll."""
+        self.warnings += (sentence,)
+
+    def confirm_warnings(self) -> None:
+        """Called before the first roll, or else at the end, so that declining never shows how the dice would fall."""
+        if confirm := self.confirm:
+            self.confirm = None
+            confirm(list(dict.fromkeys(self.warnings)))
+
     def dice(self, about: Thing | None = None, *, secret: bool = False) -> Dice:
+        self.confirm_warnings()
         return self.chance.secret if secret or (about and about.hidden) else self.chance.public
 
     def typed(self, faces: Sequence[int]) -> TypedDice:
@@ -116,6 +143,7 @@ class Game(Draft):
             raise Forbidden(
                 "What only the GM knows may change this roll's dice. Leave the faces out and the server rolls."
             )
+        self.confirm_warnings()
         return TypedDice(faces)
 
     @contextmanager

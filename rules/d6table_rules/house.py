@@ -84,7 +84,7 @@ def _parse(game: Game, text: str) -> Catalog:
     return Catalog(**parsed)
 
 
-@rule("content.load", "gm")
+@rule("content.load", "gm", timeless=True)
 def load(game: Game, args: Load) -> Result:
     """Add to or change this table's catalogue. A mistake names its entry and field, and nothing is loaded."""
     if holding_up(game):

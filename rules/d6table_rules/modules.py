@@ -55,7 +55,7 @@ class Switch(Args, kw_only=True):
     on: bool = True
 
 
-@rule("module.set", "gm")
+@rule("module.set", "gm", timeless=True)
 def switch(game: Game, args: Switch) -> None:
     """Switch a module on or off. Off, its commands are refused and its effects wait, and nothing is lost."""
     module = look_up({id: each for id, each in MODULES.items() if id != ANY_MODULE}, args.module, "module")

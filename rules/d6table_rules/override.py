@@ -175,7 +175,7 @@ def _module_record(game: Game, kind: type[ModuleRecord], args: Override) -> None
     game.log("override", None, "overrides", character, detail, audience=readers, before=old, after=new)
 
 
-@rule("override", "gm")
+@rule("override", "gm", timeless=True)
 def override(game: Game, args: Override) -> None:
     """Set any stored field. Wound states follow Body Points and the other way round, with no dice rolled."""
     singles: dict[str, Record | None] = {"combat": game.combat, "options": game.options, "clock": game.clock}

@@ -90,7 +90,7 @@ def close(game: Game, prompt: Prompt, answer: Answer | None) -> None:
         RESUMES[prompt.kind](game, character, prompt.pending, answer)
 
 
-@rule("prompt.answer", "owner")
+@rule("prompt.answer", "owner", timeless=True)
 def answer(game: Game, args: Answer) -> None:
     """Answer a prompt with the id of one of its choices."""
     prompt = _open_prompt(game, args.prompt)
@@ -108,7 +108,7 @@ def answer(game: Game, args: Answer) -> None:
     perform(game, op, given)
 
 
-@rule("prompt.skip", "owner")
+@rule("prompt.skip", "owner", timeless=True)
 def skip(game: Game, args: Skip) -> None:
     """Settle a prompt as an NPC would: react if that helps on average, and spend nothing."""
     close(game, _open_prompt(game, args.prompt), None)

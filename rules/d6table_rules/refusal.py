@@ -6,7 +6,7 @@ from typing import ClassVar, Literal
 class Refusal(Exception):
     """Its message is for a person: the cause, and what to do."""
 
-    code: ClassVar[Literal["invalid", "forbidden", "not-found", "against-rules"]]
+    code: ClassVar[Literal["invalid", "forbidden", "not-found", "against-rules", "stale", "unconfirmed"]]
 
 
 class Invalid(Refusal):
@@ -23,3 +23,19 @@ class NotFound(Refusal):
 
 class AgainstRules(Refusal):
     code = "against-rules"
+
+
+class Stale(Refusal):
+    """The moment that the command was meant for has passed."""
+
+    code = "stale"
+
+
+class Unconfirmed(Refusal):
+    """The command has consequences that its sender has not agreed to yet."""
+
+    code = "unconfirmed"
+
+    def __init__(self, warnings: list[str]) -> None:
+        super().__init__(" ".join(warnings))
+        self.warnings = warnings

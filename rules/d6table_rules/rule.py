@@ -34,6 +34,8 @@ class Rule(NamedTuple):
     undo: Undo
     module: str | None
     """The module that must be on."""
+    timeless: bool
+    """It means the same whenever it arrives. Any other command is refused once the turn it was sent in has passed."""
 
     def authorise(self, game: Game) -> None:
         if game.seat.role == "spectator" and self.who != "anyone":
@@ -50,12 +52,18 @@ QUERIES: dict[str, Rule] = {}
 
 
 def rule(
-    op: str, who: Who, *, undo: Undo = "reverts", book: dict[str, Rule] = COMMANDS, module: str | None = None
+    op: str,
+    who: Who,
+    *,
+    undo: Undo = "reverts",
+    book: dict[str, Rule] = COMMANDS,
+    module: str | None = None,
+    timeless: bool = False,
 ) -> Callable[[Handler], Handler]:
     """The handler's `args` annotation is the op's schema, and its docstring the op's reference."""
 
     def register(handler: Handler) -> Handler:
-        book[op] = Rule(op, who, get_type_hints(handler)["args"], handler, undo, module)
+        book[op] = Rule(op, who, get_type_hints(handler)["args"], handler, undo, module, timeless or undo == "passes")
         return handler
 
     return register

@@ -126,7 +126,7 @@ def _at_ease(game: Game, character: Character) -> Character:
     )
 
 
-@rule("encounter.save", "gm")
+@rule("encounter.save", "gm", timeless=True)
 def save(game: Game, args: Save) -> Result:
     """Keep an encounter for later. Only the GM sees it."""
     things = {id: game.find(Thing, id) for id in args.things}
@@ -196,7 +196,7 @@ def deploy(game: Game, args: Deploy) -> Result:
     return {"ids": {saved: copy.id for saved, copy in copies.items()}}
 
 
-@rule("encounter.remove", "gm")
+@rule("encounter.remove", "gm", timeless=True)
 def discard(game: Game, args: WithEncounter) -> None:
     """Throw away a saved encounter."""
     encounter = _saved(game, args.encounter)

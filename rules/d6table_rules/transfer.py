@@ -58,7 +58,7 @@ class Import(Args, kw_only=True):
     owners: Refs = ()
 
 
-@rule("character.import", "gm")
+@rule("character.import", "gm", timeless=True)
 def bring_in(game: Game, args: Import) -> Result:
     """Bring in a character from a file. House content that they use must be loaded first."""
     try:

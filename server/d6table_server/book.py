@@ -2,8 +2,8 @@
 
 from d6table_rules import book
 from d6table_rules.book import COMMANDS, QUERIES
-from d6table_server import archive, seals, seats, talk, undo
+from d6table_server import archive, preview, seals, seats, talk, undo
 
-CHAPTERS = book.CHAPTERS | {"The table itself": (undo, talk, seats, seals, archive)}
+CHAPTERS = book.CHAPTERS | {"The table itself": (preview, undo, talk, seats, seals, archive)}
 
 __all__ = ["CHAPTERS", "COMMANDS", "QUERIES"]

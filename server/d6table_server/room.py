@@ -17,7 +17,7 @@ from msgspec import Struct
 from d6table_protocol.codec import encode
 from d6table_protocol.messages import Code, Command, Hello, Presence, Query, Refused
 from d6table_rules.records import SPECTATOR, Seat
-from d6table_rules.refusal import Forbidden, Invalid, Refusal
+from d6table_rules.refusal import Forbidden, Invalid, Refusal, Unconfirmed
 from d6table_server.frames import frame
 from d6table_server.history import Change
 from d6table_server.keys import REVOKED
@@ -72,8 +72,8 @@ class Batch(Struct, gc=False):
     """To go out if the store agrees."""
 
 
-def refusal(code: Code, message: str, id: str | None) -> bytes:
-    return encode(Refused(code, message, id))
+def refusal(code: Code, message: str, id: str | None, warnings: list[str] | None = None) -> bytes:
+    return encode(Refused(code, message, id, warnings))
 
 
 class Room:
@@ -126,6 +126,8 @@ class Room:
             if type(request) is Query:
                 return self.table.query(seat, request)
             return self.table.command(seat, request, time())
+        except Unconfirmed as refused:
+            return refusal(refused.code, str(refused), request.id, refused.warnings)
         except Refusal as refused:
             return refusal(refused.code, str(refused), request.id)
         except Exception:

@@ -1,6 +1,7 @@
 """A table: commands in, changes out. It has no sockets and never waits."""
 
 from collections import defaultdict
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -16,6 +17,7 @@ from d6table_rules.state import Draft, State
 from d6table_server import edits
 from d6table_server.book import COMMANDS, QUERIES
 from d6table_server.chance import Seal, Streams
+from d6table_server.guards import refuse_if_stale, require_agreement
 from d6table_server.history import KEPT, Change, History, read_change
 from d6table_server.keys import GRANTED, WRONG_KEY, Keys, parts_of
 from d6table_server.seals import seal_again
@@ -161,9 +163,14 @@ class Table:
             self._follow_seal(at)
         game = self._game(seat)
         rule, args = _read(COMMANDS, game, command)
+        if command.seen is not None and command.seen != self.seq and not rule.timeless:
+            refuse_if_stale(self.history.last(self.seq - command.seen), seat.id, args)
+        if command.agreed is not None and not (game.is_gm and rule.undo == "reverts"):
+            game.confirm = partial(require_agreement, command.agreed)
         drawn = chance.public.drawn, chance.secret.drawn
         try:
             done = encode(Done(command.id, self.seq + 1, rule.handler(game, args) or {}))
+            game.confirm_warnings()
             self._record(game, at, rule.op, rule.undo, drawn, command.id, done, args.label)
         except BaseException as error:
             if isinstance(error, Invalid) and chance.seal and drawn != (chance.public.drawn, chance.secret.drawn):

@@ -51,8 +51,8 @@ class Play:
         self.table.chance = ScriptedChance(seed)
         self.ids = itertools.count()
 
-    def _request(self, op, args):
-        return Command(str(next(self.ids)), op, Raw(msgpack.packb(args)))
+    def _request(self, op, args, seen=None, agreed=None):
+        return Command(str(next(self.ids)), op, Raw(msgpack.packb(args)), seen, agreed)
 
     def seat(self, id):
         return self.table.state.get(Seat, id)
@@ -60,11 +60,12 @@ class Play:
     def join(self, name="Player"):
         return self.table.admit(Hello(1, self.table.keys.of(self.seat("invite")), name), 0)[0].id
 
-    def do(self, op, /, *, by="gm", rolls=None, **args):
+    def do(self, op, /, *, by="gm", rolls=None, seen=None, agreed=None, **args):
         """`rolls` are exactly the faces the server will draw, as in "2 5 3, 6 6 1". Commas are only for the eye."""
         dice = self.table.chance.public
         dice.script, dice.strict = [int(face) for face in (rolls or "") if face.isdigit()], rolls is not None
-        result = msgpack.unpackb(self.table.command(self.seat(by), self._request(op, args), 0))["result"]
+        request = self._request(op, args, seen, agreed)
+        result = msgpack.unpackb(self.table.command(self.seat(by), request, 0))["result"]
         assert not dice.script, f"{dice.script} were never rolled"
         return result
 
@@ -72,6 +73,10 @@ class Play:
         """None for a query that needs a store."""
         answer = self.table.query(self.seat(by), self._request(op, args))
         return None if callable(answer) else msgpack.unpackb(answer)["result"]
+
+    def warnings(self, op, /, *, by="gm", **args):
+        """What a form would show before the command is sent."""
+        return self.ask("preview", by=by, op=op, args=args)["warnings"]
 
     def welcome(self, seat="gm"):
         return msgpack.unpackb(self.table.welcome(self.seat(seat), Hello(1, "")))

@@ -7,7 +7,6 @@ export type { Args, Entry, State, Thing } from "../../shared/src/client/messages
 export { randomId } from "../../shared/src/client/random.ts";
 export { drawnWeapon, thingIn } from "../../shared/src/client/things.ts";
 export { diceOf } from "../../shared/src/components/dice.ts";
-export { once } from "../../shared/src/components/element.ts";
 export { type Offer, offersIn } from "../../shared/src/components/offers.ts";
 export { marksOn, modifierList, pointsOf, score, stateOf, tag } from "../../shared/src/components/readouts.ts";
 export { common } from "../../shared/src/components/styles.ts";

@@ -23,7 +23,7 @@ class Spend(ForCharacter, kw_only=True):
     faces: Faces | None = None
 
 
-@rule("roll.spend", "owner")
+@rule("roll.spend", "owner", timeless=True)
 def spend(game: Game, args: Spend) -> Result:
     """Spend a Character Point on a character's latest check, up to three."""
     character = game.own(Character, args.character)

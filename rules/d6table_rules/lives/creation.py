@@ -202,7 +202,7 @@ def _fund(game: Game, character: Character) -> None:
         game.update(character, debt=min(character.debt + drawn(trait.debt), MAX_MONEY))
 
 
-@rule("character.create", "player")
+@rule("character.create", "player", timeless=True)
 def create(game: Game, args: Create) -> Result:
     """The GM may make anyone. A player's character keeps to the creation rules, and is theirs."""
     id = (character := make(game, args)).id

@@ -17,7 +17,7 @@ RELEASING: Hook[[Character], None] = Hook()
 """A handler may refuse it."""
 
 
-@rule("character.take", "player")
+@rule("character.take", "player", timeless=True)
 def take(game: Game, args: ForCharacter) -> None:
     """Play a player character that nobody plays yet."""
     character = game.find(Character, args.character)
@@ -29,7 +29,7 @@ def take(game: Game, args: ForCharacter) -> None:
     TAKEN(game, game.latest(character))
 
 
-@rule("character.release", "owner")
+@rule("character.release", "owner", timeless=True)
 def release(game: Game, args: ForCharacter) -> None:
     """Stop playing a character. From the GM, it frees the character of all its players."""
     character = game.own(Character, args.character)
@@ -48,7 +48,7 @@ class Settings(ForCharacter, kw_only=True):
     """How they spend the days while hurt."""
 
 
-@rule("character.update", "owner")
+@rule("character.update", "owner", timeless=True)
 def update(game: Game, args: Settings) -> None:
     """Change a character's name, notes or standing answers."""
     before = game.own(Character, args.character)

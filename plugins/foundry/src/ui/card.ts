@@ -9,7 +9,6 @@ import {
   modifierList,
   type Offer,
   offersIn,
-  once,
   score,
   t,
   tag,
@@ -83,7 +82,7 @@ export class ChatCard extends SeatedElement {
     const { points, chances } = offer ?? {};
     const { seating } = this;
     const button = (words: string, action: () => unknown) =>
-      html`<button class="small" @click=${once(action)}>${words}</button>`;
+      html`<button class="small" @click=${action}>${words}</button>`;
     const marks = [
       ...marksOn(entry, undone),
       points &&

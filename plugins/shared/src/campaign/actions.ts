@@ -1,5 +1,5 @@
 import { html, type TemplateResult } from "lit";
-import { once, TableElement } from "../components/element.ts";
+import { TableElement } from "../components/element.ts";
 import type { Op } from "../forms/schema.ts";
 import type { Action, Row } from "../generated/schema.ts";
 
@@ -8,7 +8,7 @@ export class PanelElement extends TableElement {
   /** The row that it stands in tells it from the same button in the next, and explains its form. */
   protected actionButton(action: Action, row?: Row): TemplateResult {
     const name = row ? `${action.text}: ${row.cells[0]}` : action.text;
-    return html`<button class="small" aria-label=${name} @click=${once(() => this.perform(action, name, row?.note))}>
+    return html`<button class="small" aria-label=${name} @click=${() => this.perform(action, name, row?.note)}>
       ${action.text}
     </button>`;
   }

@@ -1,6 +1,6 @@
 import { css, html } from "lit";
 import { customElement, property } from "lit/decorators.js";
-import { once, TableElement } from "../components/element.ts";
+import { TableElement } from "../components/element.ts";
 import { Question } from "../components/question.ts";
 import { common } from "../components/styles.ts";
 import type { Op } from "../forms/schema.ts";
@@ -26,7 +26,7 @@ export class SecondChances extends TableElement {
   override render() {
     const button = ({ text, op, args }: Choice) => {
       const choose = () => this.sender(op as Op, { ...args, character: this.character });
-      return html`<button class="small" @click=${once(choose)}>${text}</button>`;
+      return html`<button class="small" @click=${choose}>${text}</button>`;
     };
     return this.chances.answer?.choices.filter(({ op }) => op).map(button);
   }

@@ -185,7 +185,7 @@ export type Message =
   | ({ type: "update" } & Update)
   | ({ type: "presence" } & Presence)
   | { type: "done" | "answer"; id: string; result: Args }
-  | { type: "refused"; id?: string; code: string; message: string };
+  | { type: "refused"; id?: string; code: string; message: string; warnings?: string[] };
 
 export interface Pool {
   dice: number;
@@ -237,6 +237,7 @@ export interface AttackOdds extends Pool {
 }
 
 interface Answers {
+  preview: { warnings: string[] };
   sheet: Sheet;
   "odds.check": CheckOdds;
   "odds.attack": AttackOdds;

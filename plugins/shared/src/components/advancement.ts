@@ -2,7 +2,7 @@ import { html, nothing } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import type { SeenCharacter, Sheet } from "../client/messages.ts";
 import { t } from "../words.ts";
-import { once, TableElement } from "./element.ts";
+import { TableElement } from "./element.ts";
 import { line, lines } from "./readouts.ts";
 import { common } from "./styles.ts";
 
@@ -38,7 +38,7 @@ export class Advancement extends TableElement {
     const pool = this.sheet?.pools[skill];
     const name = pool?.name ?? this.table.listedName("skills", skill);
     const offer = t(unknown ? "Learn for {cost} CP" : "Raise for {cost} CP", { cost });
-    const advance = once(() => this.send("character.advance", { character, skill }));
+    const advance = () => this.send("character.advance", { character, skill });
     return line(
       name,
       pool?.rank,

@@ -108,9 +108,9 @@ export class TableElement extends LitElement {
     return html`<button class="bare value" title=${this.overriding(target, field)} @click=${open}>${shown}</button>`;
   }
 
-  /** A button that sends a command. A double click counts once, or it would end two turns. */
+  /** A button that sends a command. */
   protected commandButton<Name extends Op>(label: string, op: Name, args: Commands[Name], look = ""): TemplateResult {
-    return html`<button class=${look} @click=${once(() => this.send(op, args))}>${label}</button>`;
+    return html`<button class=${look} @click=${() => this.send(op, args)}>${label}</button>`;
   }
 
   protected formButton<Name extends Op>(
@@ -135,7 +135,3 @@ export class TableElement extends LitElement {
     return t("Override {name}: {field}", { name, field: title(field).toLowerCase() });
   }
 }
-
-export const once = (action: () => unknown) => (event: MouseEvent) => {
-  if (event.detail < 2) action();
-};

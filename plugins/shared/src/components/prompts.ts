@@ -6,7 +6,7 @@ import { control } from "../forms/controls.ts";
 import { fieldsFor } from "../forms/recipes.ts";
 import type { Choice } from "../generated/schema.ts";
 import { percent, t } from "../words.ts";
-import { once, TableElement } from "./element.ts";
+import { TableElement } from "./element.ts";
 import { common } from "./styles.ts";
 
 const EXTRAS: Record<string, string[]> = { reaction: ["chi", "actions", "faces"], request: ["chi", "faces"] };
@@ -95,7 +95,7 @@ export class Prompts extends TableElement {
     const fields = fieldsFor(table, "prompt.answer", { ...this.extras.get(id), character: prompt.character }, keep);
     const extras = fields.filter((field) => (EXTRAS[kind] ?? ["faces"]).includes(field.name));
     const meaning = kind === "reaction" ? "{chance} to be hit" : "{chance} to succeed";
-    const option = ({ id: choice, text, chance }: Choice) => html`<button @click=${once(() => this.answer(id, choice))}>
+    const option = ({ id: choice, text, chance }: Choice) => html`<button @click=${() => this.answer(id, choice)}>
       ${text}
       <small class="figure">${typeof chance === "number" ? t(meaning, { chance: percent(chance) }) : nothing}</small>
     </button>`;

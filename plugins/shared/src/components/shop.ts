@@ -3,7 +3,7 @@ import { customElement, property, state } from "lit/decorators.js";
 import type { SeenCharacter } from "../client/messages.ts";
 import { describe, type Ware } from "../wares.ts";
 import { dotted, matches, t, title } from "../words.ts";
-import { once, TableElement } from "./element.ts";
+import { TableElement } from "./element.ts";
 import { charged, reasonsIn, termsFor } from "./prices.ts";
 import { line, lines, searchBox } from "./readouts.ts";
 import { common } from "./styles.ts";
@@ -55,7 +55,7 @@ export class Shop extends TableElement {
       name,
       note,
       charged(ware.cost, terms),
-      html`<button class="small ${look}" aria-label=${label} @click=${once(buy)}>${t("Buy")}</button>`,
+      html`<button class="small ${look}" aria-label=${label} @click=${buy}>${t("Buy")}</button>`,
     );
   }
 }

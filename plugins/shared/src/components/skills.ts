@@ -4,7 +4,7 @@ import type { Args, SheetPool } from "../client/messages.ts";
 import { control } from "../forms/controls.ts";
 import { fieldsFor } from "../forms/recipes.ts";
 import { dotted, effectOf, percent, t } from "../words.ts";
-import { once, TableElement } from "./element.ts";
+import { TableElement } from "./element.ts";
 import { boostMark, modifierList } from "./readouts.ts";
 import { SkillOdds } from "./skill-odds.ts";
 import { common } from "./styles.ts";
@@ -180,7 +180,7 @@ export class Skills extends TableElement {
     };
     const odds = this.odds.of(id);
     const rolled = odds?.dice ?? dice;
-    return html`<button class=${trained ? "" : "untrained"} @click=${once(() => this.roll(id))}
+    return html`<button class=${trained ? "" : "untrained"} @click=${() => this.roll(id)}
       @pointerenter=${point} @focus=${point}>
       <span class="unseen">${t("Roll")}</span> <span class="grow">${name}</span>${boostMark(odds?.boosts ?? boosts)}
       ${rolled === base ? nothing : html`<s aria-hidden="true">${base}D</s>`}<span class="figure">${rolled}D</span>
