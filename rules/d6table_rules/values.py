@@ -67,6 +67,10 @@ def counted(count: int, noun: str, plural: str = "s") -> str:
     return f"{count:,} {noun}{'' if count == 1 else plural}"
 
 
+def dollars(amount: int) -> str:
+    return f"{'−' if amount < 0 else ''}${abs(amount):,}"
+
+
 def duration(seconds: int) -> str:
     parts = []
     for unit, length in (("day", DAY), ("hour", HOUR), ("minute", MINUTE), ("second", 1)):
