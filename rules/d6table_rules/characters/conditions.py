@@ -1,6 +1,8 @@
 """Conditions: prone, dazed, aiming, and any the GM makes up."""
 
-from d6table_rules.characters.qualities import qualities
+from collections.abc import Set
+
+from d6table_rules.characters.qualities import Quality, qualities
 from d6table_rules.copies import without
 from d6table_rules.game import Game
 from d6table_rules.hooks import Hook
@@ -43,16 +45,29 @@ def lift(game: Game, character: Character, *ids: str) -> Character:
     return game.update(character, conditions=without(character.conditions, *ids))
 
 
-def hindrance(game: Game, character: Character, ability: str) -> str | None:
-    """What, if anything, takes away an ability of `ConditionModel`: `acts`, `reacts` or `attacks`."""
-    exceptions = qualities(game, character)
+def incapacity(character: Character, exceptions: Set[Quality]) -> str | None:
+    """`dead`, `dying` or `unconscious`, if they are."""
     unstoppable = "unstoppable" in exceptions
     if character.wound_state == "dead" or (character.wound_state == "dying" and not unstoppable):
         return character.wound_state
-    if "helpless" in exceptions:
+    if "helpless" in exceptions or ("unconscious" in character.conditions and not unstoppable):
         return "unconscious"
+    return None
+
+
+def require_conscious(game: Game, character: Character) -> None:
+    """For anything that a character chooses to do. The GM may still do it for them."""
+    if not game.is_gm and (reason := incapacity(character, qualities(game, character))):
+        raise AgainstRules(f"{character.name} is {reason} and cannot do that.")
+
+
+def hindrance(game: Game, character: Character, ability: str) -> str | None:
+    """What, if anything, takes away an ability of `ConditionModel`: `acts`, `reacts` or `attacks`."""
+    exceptions = qualities(game, character)
+    if reason := incapacity(character, exceptions):
+        return reason
     for id, condition in character.conditions.items():
-        shrugged_off = (id == "unconscious" and unstoppable) or (id == "surprised" and "alert" in exceptions)
+        shrugged_off = id == "unconscious" or (id == "surprised" and "alert" in exceptions)
         if not shrugged_off and not getattr(game.catalog.conditions.get(id), ability, True):
             return condition.name.lower()
     return None
