@@ -1,13 +1,13 @@
 """Questions the table waits on. The GM can answer or skip any of them, so nobody can stall a game."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from d6table_rules.game import Game
-from d6table_rules.hooks import Registry
+from d6table_rules.hooks import Hook, Registry
 from d6table_rules.pending import Pending
 from d6table_rules.records import Character, Choice, Prompt
-from d6table_rules.refusal import Invalid, NotFound
+from d6table_rules.refusal import AgainstRules, Invalid, NotFound
 from d6table_rules.rule import COMMANDS, Args, perform, rule
 from d6table_rules.values import DiceCount, Faces, Ref
 
@@ -31,6 +31,8 @@ Resume = Callable[[Game, Character, Any, Answer | None], None]
 
 RESUMES: Registry[Resume] = Registry()
 on_answer = RESUMES.under
+VITAL: Hook[[Prompt], bool] = Hook()
+"""Whether a character's life hangs on the answer."""
 
 
 def has_player(character: Character) -> bool:
@@ -62,8 +64,21 @@ def ask(
 
 def skip_all(game: Game, involving: str | None = None) -> None:
     """Settle what holds up play, and whatever follows from it, as an NPC would."""
-    while waiting := holding_up(game, involving):
+    refuse_if_vital(game, holding_up(game, involving))
+    while waiting := [each for each in holding_up(game, involving) if not is_vital(game, each)]:
         close(game, waiting[0], None)
+
+
+def is_vital(game: Game, prompt: Prompt) -> bool:
+    return any(VITAL(game, prompt))
+
+
+def refuse_if_vital(game: Game, prompts: Iterable[Prompt]) -> None:
+    """A prompt that a life hangs on is never settled in passing: only by its answer, or by skipping that very one."""
+    for prompt in prompts:
+        if is_vital(game, prompt) and (character := game.get(Character, prompt.character)):
+            whose = f"{game.name(character)}'s" if game.sees(character) else "A"
+            raise AgainstRules(f"{whose} life hangs on an open prompt. It must be answered or skipped first.")
 
 
 def holding_up(game: Game, involving: str | None = None) -> list[Prompt]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from d6table_rules.game import Game
 from d6table_rules.hooks import Registry
 from d6table_rules.pending import Throw
-from d6table_rules.prompts import close
+from d6table_rules.prompts import close, refuse_if_vital
 from d6table_rules.records import Character, LastCheck, Prompt
 from d6table_rules.rule import Result
 
@@ -54,5 +54,6 @@ def accept_check(game: Game, character: Character) -> None:
 def accept(game: Game, character: Character) -> None:
     """Let a character's open rolls stand, with their consequences."""
     while prompt := prompt_on_a_roll(game, character):
+        refuse_if_vital(game, [prompt])
         close(game, prompt, None)
     accept_check(game, character)
