@@ -39,6 +39,8 @@ class Listing(Value, kw_only=True):
 
 class Ware(Listing, kw_only=True):
     cost: Money = 0
+    restricted: bool = False
+    """A player's purchase needs the GM's approval."""
 
 
 class CharacterType(Listing, kw_only=True):
@@ -52,6 +54,8 @@ class CharacterType(Listing, kw_only=True):
     non_combat_dice: DiceCount = 0
     treatment_days: Points = 0
     implants_for_advantages: bool = False
+    starting_implants: Refs = ()
+    """The implants and limb packages that it may start with. With none listed, any will do."""
     body: Ref | None = None
     """The full-body package it starts with."""
     options: dict[Literal["optic", "aural"], DiceCount] = {}

@@ -15,7 +15,7 @@ from d6table_rules.modifiers import Modifier
 from d6table_rules.records import CarriedWeapon, Character
 from d6table_rules.refusal import AgainstRules, NotFound
 from d6table_rules.timers import set_due
-from d6table_rules.values import HOUR, duration, title
+from d6table_rules.values import HOUR, dollars, duration, title
 
 SHIFT = 8 * HOUR
 
@@ -78,16 +78,25 @@ def set_disabled(game: Game, character: Character, key: str, *, disabled: bool) 
     return character
 
 
-def pay(game: Game, character: Character, price: int) -> Character:
+def withdraw(game: Game, character: Character, amount: int) -> Character:
+    """With no warning, as for a stake in a game. It is refused if they lack the money."""
     character = game.latest(character)
-    if price > max(character.money, 0):
-        raise AgainstRules(f"That costs ${price:,}, and {character.name} has ${character.money:,}.")
-    return game.update(character, money=character.money - price)
+    if amount > max(character.money, 0):
+        raise AgainstRules(f"That costs {dollars(amount)}, and {character.name} has {dollars(character.money)}.")
+    return game.update(character, money=character.money - amount)
 
 
-def credit(game: Game, character: Character, dollars: int) -> Character:
+def pay(game: Game, character: Character, price: int, what: str = "That") -> Character:
+    """Take the price, and warn the sender of it."""
+    character = withdraw(game, character, price)
+    if price and game.commands(character):
+        game.warn(f"{what} costs {dollars(price)}, and leaves {character.name} {dollars(character.money)}.")
+    return character
+
+
+def credit(game: Game, character: Character, amount: int) -> Character:
     """Income, or a bill that falls due whether or not there is money for it. It is never refused."""
-    return game.update(character, money=max(min(game.latest(character).money + dollars, MAX_MONEY), -MAX_MONEY))
+    return game.update(character, money=max(min(game.latest(character).money + amount, MAX_MONEY), -MAX_MONEY))
 
 
 def awake(game: Game, character: Character, doing: str) -> None:

@@ -71,11 +71,16 @@ def points_to_spare(game: Game, character: Character, price: int) -> int:
 def spend_points(game: Game, character: Character, points: int, on: str) -> Character:
     between_fights(game, character, "training")
     character, owed = game.latest(character), POINTS_OWED.apply(game, points, character)
-    if owed > character.character_points:
-        has = character.character_points + points - owed
-        raise AgainstRules(f"{on} costs {counted(points, 'Character Point')}, and {character.name} has {has}.")
+    costs, left = (
+        f"{on[:1].upper()}{on[1:]} costs {counted(points, 'Character Point')}",
+        character.character_points - owed,
+    )
+    if left < 0:
+        raise AgainstRules(f"{costs}, and {character.name} has {left + points}.")
+    if points:
+        game.warn(f"{costs}, and leaves {character.name} {left}." if owed == points else f"{costs}.")
     game.log_privately("advance", character, f"spends {counted(points, 'Character Point')} on {on}")
-    return game.update(character, character_points=character.character_points - owed)
+    return game.update(character, character_points=left)
 
 
 class Advance(ForCharacter, kw_only=True):

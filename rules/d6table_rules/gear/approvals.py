@@ -1,0 +1,1 @@
+"""The GM's answer to a purchase that needs approval."""

@@ -1,0 +1,1 @@
+"""Buying implants, limbs and bodies, and having them taken out."""

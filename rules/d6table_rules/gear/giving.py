@@ -1,0 +1,1 @@
+"""Parting with things: giving, discarding and selling."""

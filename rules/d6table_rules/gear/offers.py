@@ -1,0 +1,1 @@
+"""The shop's and the clinic's prices for one character."""
