@@ -65,12 +65,16 @@ def typescript(whole: Schema) -> Iterator[str]:
         for field, of in definition["properties"].items():
             if "description" in of:
                 yield f"  /** {of['description']} */"
-            yield f"  {field}{'' if field in definition['required'] else '?'}: {_without_null(of)};"
+            yield f"  {field}: {_type(of)};" if field in definition["required"] else f"  {field}?: {_without_null(of)};"
         yield "}"
     for book in ("commands", "queries"):
         yield f"export interface {book.title()} {{"
         yield from (f"  {json.dumps(op)}: {_type(rule['args'])};" for op, rule in whole[book].items())
         yield "}"
+    yield "export interface Results {"
+    ops = whole["commands"] | whole["queries"]
+    yield from (f"  {json.dumps(op)}: {_type(rule['result'])};" for op, rule in ops.items() if "result" in rule)
+    yield "}"
 
 
 def reference(whole: Schema) -> Iterator[str]:

@@ -6,7 +6,7 @@ from typing import TypeVar, Unpack
 
 from d6table_rules.catalog import Catalog
 from d6table_rules.dice.sources import Chance, Dice, TypedDice
-from d6table_rules.limits import MAX_THINGS
+from d6table_rules.limits import KEPT_FOR_THE_GM, MAX_THINGS
 from d6table_rules.log import Entry, Facts
 from d6table_rules.records import GM, Clock, Combat, House, Options, Record, Seat, Thing
 from d6table_rules.refusal import Forbidden, Invalid, NotFound
@@ -111,7 +111,10 @@ class Game(Draft):
         return thing
 
     def new_id(self, kind: type[Record], chosen: str | None = None) -> str:
-        if self.count(kind) >= MAX_THINGS:
+        room = MAX_THINGS - self.count(kind)
+        if room <= KEPT_FOR_THE_GM and not self.is_gm:
+            raise Forbidden(f"The room that is left for {kind.collection} is the GM's. Ask the GM to remove some.")
+        if room <= 0:
             raise Invalid(f"A table holds at most {MAX_THINGS:,} {kind.collection}. Remove some first.")
         if chosen is None:
             return self.chance.new_id()

@@ -235,6 +235,8 @@ class Clock(Record, kw_only=True):
     now: Seconds = 0
     session: Points = 0
     in_session: bool = False
+    to_go: Seconds | None = None
+    """What is left of an advance that waits on a prompt."""
 
 
 class House(Record, kw_only=True):

@@ -10,7 +10,7 @@ from d6table_rules.refusal import AgainstRules, Forbidden, Invalid
 from d6table_rules.values import Label, Ref, Value
 
 Result = dict[str, Any] | None
-Handler = TypeVar("Handler", bound=Callable[[Any, Any], Result])
+Handler = TypeVar("Handler", bound=Callable[[Any, Any], Result | Value])
 Who = Literal["anyone", "player", "owner", "gm"]
 """A handler for `owner` checks the ownership itself, by finding its subject with `Game.own`."""
 Undo = Literal["reverts", "passes", "stops"]
@@ -30,7 +30,9 @@ class Rule(NamedTuple):
     op: str
     who: Who
     args: type[Args]
-    handler: Callable[[Any, Any], Result]
+    handler: Callable[[Any, Any], Any]
+    result: type[Value] | None
+    """The struct that the handler returns, if it returns one."""
     undo: Undo
     module: str | None
     """The module that must be on."""
@@ -63,13 +65,15 @@ def rule(
     """The handler's `args` annotation is the op's schema, and its docstring the op's reference."""
 
     def register(handler: Handler) -> Handler:
-        book[op] = Rule(op, who, get_type_hints(handler)["args"], handler, undo, module, timeless or undo == "passes")
+        hints = get_type_hints(handler)
+        result = hints["return"] if isinstance(hints["return"], type) and issubclass(hints["return"], Value) else None
+        book[op] = Rule(op, who, hints["args"], handler, result, undo, module, timeless or undo == "passes")
         return handler
 
     return register
 
 
-def perform(game: Game, op: str, args: dict[str, Any]) -> Result:
+def perform(game: Game, op: str, args: dict[str, Any]) -> Any:
     """Run one command as part of another."""
     found = COMMANDS[op]
     found.authorise(game)

@@ -42,7 +42,8 @@ def _describe(kind: type, properties: dict[str, Any]) -> None:
 def schema() -> dict[str, Any]:
     chapters = {module.__name__: title for title, modules in CHAPTERS.items() for module in modules}
     shown = *RECORDS, Block, *module_kinds().values()
-    kinds: list[Any] = list(dict.fromkeys((*shown, *(rule.args for rule in (*COMMANDS.values(), *QUERIES.values())))))
+    of_ops = (kind for rule in (*COMMANDS.values(), *QUERIES.values()) for kind in (rule.args, rule.result) if kind)
+    kinds: list[Any] = list(dict.fromkeys((*shown, *of_ops)))
     refs, definitions = msgspec.json.schema_components(kinds)
     references = dict(zip(kinds, refs, strict=True))
     for kind, reference in references.items():
@@ -55,6 +56,7 @@ def schema() -> dict[str, Any]:
                 "chapter": chapters[rule.handler.__module__],
                 "description": inspect.getdoc(rule.handler),
                 "args": references[rule.args],
+                **({"result": references[rule.result]} if rule.result else {}),
             }
             for rule in sorted(book.values(), key=lambda rule: list(chapters).index(rule.handler.__module__))
         }

@@ -5,6 +5,7 @@ import pytest
 from playwright.async_api import async_playwright, expect
 from pytest_asyncio import fixture
 
+from browser.link import Link
 from browser.seat import LAN, PATIENCE, Seat
 from support.server import Server
 
@@ -21,6 +22,12 @@ def server(tmp_path):
 def links(server):
     keys = server.keys()
     return {who: server.link(keys[f"{who}_key"]) for who in ("gm", "invite", "spectator")}
+
+
+@fixture(loop_scope="module")
+async def link(server):
+    async with Link(server.port) as link:
+        yield link
 
 
 @fixture(scope="module", loop_scope="module")

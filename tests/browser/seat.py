@@ -17,6 +17,7 @@ class Seat:
         page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: self.frames.append(frame)))
 
         self.dialog = page.get_by_role("dialog")
+        self.question = page.get_by_role("alertdialog")
         self.log = page.get_by_role("log")
         self.sheet = page.get_by_role("region", name="Sheet")
         self.campaign = page.get_by_role("region", name="Campaign", exact=True)
@@ -40,6 +41,11 @@ class Seat:
 
     async def press(self, name, within=None):
         await (within or self.page).get_by_role("button", name=name, exact=isinstance(name, str)).click()
+
+    async def go_ahead(self, warning=""):
+        """Answers the question that the last press led to."""
+        await expect(self.question).to_contain_text(warning)
+        await self.press("Go ahead", self.question)
 
     async def join(self, name):
         await self.page.get_by_label("Your name").fill(name)

@@ -2,68 +2,26 @@
 
 import asyncio
 import re
-from contextlib import suppress
 from datetime import datetime, timedelta
 
 import pytest
 from playwright.async_api import expect
-from pytest_asyncio import fixture
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
-class Proxy:
-    """Serves the table under a path of its own, over a line that can be cut."""
-
-    PATH = b"/games/raid/"
-
-    def __init__(self, port):
-        self.port, self.up, self.writers = port, True, []
-
-    async def relay(self, reader, writer):
-        self.writers.append(writer)
-        with suppress(OSError, asyncio.IncompleteReadError):
-            request = await reader.readuntil(b"\r\n\r\n")
-            if self.up and request.startswith(b"GET " + self.PATH):
-                answers, upstream = await asyncio.open_connection("127.0.0.1", self.port)
-                upstream.write(request.replace(self.PATH, b"/", 1))
-                await asyncio.gather(self.pour(reader, upstream), self.pour(answers, writer))
-        writer.close()
-
-    async def pour(self, reader, writer):
-        with suppress(OSError):
-            while data := await reader.read(65536):
-                writer.write(data)
-        writer.close()
-
-    def cut(self):
-        self.up = False
-        for writer in self.writers:
-            writer.close()
-
-
-@fixture(loop_scope="module")
-async def proxy(server):
-    proxy = Proxy(server.port)
-    listener = await asyncio.start_server(proxy.relay, "127.0.0.1", 0)
-    proxy.url = f"http://127.0.0.1:{listener.sockets[0].getsockname()[1]}{Proxy.PATH.decode()}"
-    yield proxy
-    proxy.cut()
-    listener.close()
-
-
-async def test_a_spectator_behind_a_proxy_drops_and_catches_up(proxy, visit, gm, server):
-    spectator = await visit(f"{proxy.url}#{server.keys()['spectator_key']}")
+async def test_a_spectator_behind_a_proxy_drops_and_catches_up(link, links, visit, gm):
+    spectator = await visit(link.to(links["spectator"]))
     await gm.enter("2D")
     await expect(spectator.entry("rolls 2D")).to_be_visible()
 
-    proxy.cut()
+    link.cut()
     await expect(spectator.offline).to_be_visible()
     await gm.select("GUGES-D")
     await gm.press("Damage")
     await gm.submit({"Amount": 50})
     await expect(spectator.card("GUGES-D")).to_contain_text("75/75")
-    proxy.up = True
+    link.restore()
 
     await expect(spectator.card("GUGES-D")).to_contain_text("65/75")
     await expect(spectator.offline).to_be_hidden()

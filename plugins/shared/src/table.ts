@@ -1,3 +1,4 @@
+import { Sender } from "./base/sender.ts";
 import type { Client } from "./client/client.ts";
 import { type SeenCharacter, SHARED, type State, type Thing } from "./client/messages.ts";
 import { patched } from "./client/patch.ts";
@@ -18,13 +19,16 @@ export interface Battlemap {
 /** What a component is given: a client, with the server's catalogue and schema to read its state by. */
 export class Table {
   map?: Battlemap;
+  readonly sender: Sender;
   private overlaid?: { house?: Catalog; catalog: FullCatalog };
 
   constructor(
     readonly client: Client,
     private readonly rulebook: Catalog,
     readonly schema: Schema,
-  ) {}
+  ) {
+    this.sender = new Sender(client);
+  }
 
   static async of(client: Client): Promise<Table> {
     const read = async (name: string) => (await fetch(client.address + name)).json();

@@ -5,7 +5,7 @@ import { decode, encode } from "@msgpack/msgpack";
 import { Client } from "../src/client/client.ts";
 import type { Args } from "../src/client/messages.ts";
 
-const TIMING = { quiet: 1000, firstRetry: 100, longestRetry: 400 };
+const TIMING = { quiet: 1000, slow: 200, firstRetry: 100, longestRetry: 400 };
 const WELCOME = { type: "welcome", role: "gm", seat: "gm", table: "Raid", epoch: "e", seq: 7 };
 
 class FakeSocket {
@@ -52,14 +52,35 @@ test("the socket is beside the link's path", (t) => {
   assert.equal(latest().url, "wss://example.test/games/d6/ws");
 });
 
-test("a silent link is pinged, given up and resumed, with its unanswered command", (t) => {
+test("a silent link is pinged, and then given up", (t) => {
+  const client = welcomed(t);
+
+  t.mock.timers.tick(TIMING.quiet);
+  assert.deepEqual(latest().sent.at(-1), { type: "ping" });
+  t.mock.timers.tick(TIMING.quiet);
+
+  assert.equal(client.status, "offline");
+});
+
+test("only a command that has not left can be withdrawn", async (t) => {
+  const client = welcomed(t);
+  client.command("undo", {}).catch(() => {});
+  const queued = client.command("roll", { dice: "4D" });
+
+  client.withdrawUnsent();
+
+  await assert.rejects(queued, { code: "withdrawn" });
+  assert.deepEqual([client.unanswered, client.unsent, latest().sent.flatMap(({ op }) => op ?? [])], [1, 0, ["undo"]]);
+});
+
+test("a link that leaves a command unanswered is called slow, given up and resumed with it", (t) => {
   const client = welcomed(t);
   const dead = latest();
   client.command("roll", { dice: "4D" });
 
-  t.mock.timers.tick(TIMING.quiet);
-  assert.deepEqual(dead.sent.at(-1), { type: "ping" });
-  t.mock.timers.tick(TIMING.quiet);
+  t.mock.timers.tick(TIMING.slow);
+  assert.deepEqual([client.status, client.slow], ["online", true]);
+  t.mock.timers.tick(TIMING.quiet / 2);
   assert.equal(client.status, "offline");
   t.mock.timers.tick(TIMING.firstRetry);
   latest().onopen?.();

@@ -8,7 +8,7 @@ import type { TestContext } from "node:test";
 import { Client, type Ticket } from "../src/client/client.ts";
 
 const D6TABLE = "../.venv/bin/d6table";
-const BRISK = { quiet: 5000, firstRetry: 20, longestRetry: 100 };
+const BRISK = { quiet: 5000, slow: 5000, firstRetry: 20, longestRetry: 100 };
 
 export function until(client: Client, condition: () => unknown): Promise<void> {
   return new Promise((resolve) => {

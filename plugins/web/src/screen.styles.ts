@@ -42,13 +42,6 @@ export const layout = css`
     font-size: 12.5px;
     text-align: right;
   }
-  .offline {
-    padding: 8px 12px;
-    background: var(--d6-bad);
-    color: var(--d6-ground);
-    font-weight: 600;
-    text-align: center;
-  }
   d6-gm-tools {
     padding: 6px 12px;
     border-bottom: 1px solid var(--d6-line);

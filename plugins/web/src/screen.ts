@@ -33,7 +33,7 @@ export class Screen extends TableElement {
   }
 
   protected override firstUpdated(): void {
-    for (const left of openOutbox(this.table.client)) this.attempt(left);
+    for (const left of openOutbox(this.table)) this.attempt(left);
   }
 
   /** The sheet follows the turn, for whoever acts on it. */
@@ -82,7 +82,7 @@ export class Screen extends TableElement {
     const tab = (pane: Pane) =>
       html`<button aria-pressed=${pane === this.pane} @click=${() => this.show(pane)}>${title(pane)}</button>`;
     const commandLine = html`<d6-command-line .table=${table} .character=${this.character}></d6-command-line>`;
-    return html`${this.header(watching)} ${this.offline()}
+    return html`${this.header(watching)} <d6-connection-status .table=${table}></d6-connection-status>
       ${table.isGm ? html`<d6-gm-tools role="region" aria-label=${t("GM's tools")} class=${shown("roster")} .table=${table}></d6-gm-tools>` : nothing}
       <main class=${middle ? "" : "watching"} @d6-select=${this.select} @d6-campaign=${this.toCampaign}>
         <div class="action"><d6-fight .table=${table}></d6-fight><d6-prompts .table=${table}></d6-prompts></div>
@@ -138,15 +138,6 @@ export class Screen extends TableElement {
   private clock() {
     const time = gameTime(this.table.state.clock?.now ?? 0);
     return html`<span class="clock figure">${this.value("clock", "now", time)}</span>`;
-  }
-
-  private offline() {
-    const { status, unanswered } = this.table.client;
-    if (status === "online") return nothing;
-    return html`<p class="offline" role="alert">
-      ${t("Offline. Reconnecting… What you see may be out of date.")}
-      ${unanswered ? t("Commands waiting to be sent: {unanswered}.", { unanswered }) : nothing}
-    </p>`;
   }
 
   private builder(label: string, look = "") {

@@ -10,12 +10,14 @@ import { Witness } from "./witness.ts";
 const MAX_MESSAGE = 64 * 1024;
 const KEPT_ENTRIES = 500;
 const PASSING = new Set(["unavailable", "rate-limited"]);
-const TIMING: Timing = { quiet: 8000, firstRetry: 400, longestRetry: 8000 };
+const TIMING: Timing = { quiet: 8000, slow: 1000, firstRetry: 400, longestRetry: 8000 };
 
 export class Refusal extends Error {
   constructor(
     readonly code: string,
     message: string,
+    /** With `unconfirmed`: what the sender has yet to agree to. */
+    readonly warnings: string[] = [],
   ) {
     super(message);
   }
@@ -36,15 +38,23 @@ export interface Ticket {
   claim?: string;
 }
 
+/** What ties a command to the screen it was sent from. docs/protocol.md describes both. */
+export interface Guards {
+  seen?: number;
+  agreed?: string[];
+}
+
 /** Keeps commands until the server answers them, for a host that would send them again after a reload. */
 export interface Outbox {
-  keep(id: string, op: keyof Commands, args: Args): void;
+  keep(id: string, op: keyof Commands, args: Args, guards: Guards): void;
   drop(id: string): void;
 }
 
 interface Request {
   type: "command" | "query";
   bytes: Frame;
+  /** The server may have it already. */
+  sent: boolean;
   retry?: ReturnType<typeof setTimeout>;
   resolve(result: Args): void;
   reject(refusal: Refusal): void;
@@ -56,6 +66,8 @@ interface Request {
  */
 export class Client {
   status: "connecting" | "online" | "offline" | "ended" = "connecting";
+  /** It is online as far as it knows, but the server has not answered a command for a while. */
+  slow = false;
   /** Why it has ended. */
   ending?: Refusal;
   role: Role = "spectator";
@@ -89,6 +101,7 @@ export class Client {
     this.connection = new Connection(`${this.address.replace(/^http/, "ws")}ws`, timing, {
       opened: () => this.hello(this.key === key && name !== undefined ? { name, claim } : {}),
       received: (message) => this.receive(message),
+      slow: () => this.setSlow(true),
       lost: () => this.lose(),
     });
   }
@@ -98,6 +111,17 @@ export class Client {
     return this.commands.length;
   }
 
+  /** How many of those have not left this client, and so can still be withdrawn. */
+  get unsent(): number {
+    return this.commands.filter(({ sent }) => !sent).length;
+  }
+
+  withdrawUnsent(): void {
+    const unsent = [...this.requests].filter(([, { type, sent }]) => type === "command" && !sent);
+    for (const [id] of unsent.reverse()) this.settle(id)?.reject(new Refusal("withdrawn", t("That was not sent.")));
+    this.announce();
+  }
+
   /** Calls the watcher after every change, until the function it returns is called. */
   watch(watcher: () => void): () => void {
     this.watchers.add(watcher);
@@ -105,8 +129,8 @@ export class Client {
   }
 
   /** Resolves once the command's update is in `state`. Rejects with a `Refusal`. An `id` is applied only once. */
-  command<Op extends keyof Commands>(op: Op, args: Commands[Op], id = randomId()): Promise<Args> {
-    return this.request("command", id, op, args);
+  command<Op extends keyof Commands>(op: Op, args: Commands[Op], id?: string, guards?: Guards): Promise<Args> {
+    return this.request("command", id ?? randomId(), op, args, guards, id !== undefined);
   }
 
   query<Op extends keyof Queries>(op: Op, args: Queries[Op]): Promise<Answer<Op>> {
@@ -129,24 +153,40 @@ export class Client {
     return [...this.requests.values()].filter(({ type }) => type === "command");
   }
 
-  private async request(type: Request["type"], id: string, op: string, args: object): Promise<Args> {
+  private async request(
+    type: Request["type"],
+    id: string,
+    op: string,
+    args: object,
+    guards: Guards = {},
+    sent = false,
+  ): Promise<Args> {
     if (this.ending) throw this.ending;
-    const bytes = frame({ type, id, op, args });
+    const bytes = frame({ type, id, op, args, ...guards });
     // The server would hang up on it, and it would be sent again for ever.
     if (bytes.length > MAX_MESSAGE) throw new Refusal("invalid", t("That is too much to send: the limit is 64 KiB."));
-    if (type === "command") this.outbox?.keep(id, op as keyof Commands, args as Args);
+    if (type === "command") this.outbox?.keep(id, op as keyof Commands, args as Args, guards);
     return new Promise((resolve, reject) => {
-      const request = { type, bytes, resolve, reject };
+      const request = { type, bytes, sent, resolve, reject };
       this.requests.set(id, request);
       this.transmit(request);
-      if (this.status !== "online" && type === "command") this.announce();
+      if ((this.slow || this.status !== "online") && type === "command") this.announce();
     });
   }
 
   private transmit(request?: Request): void {
     if (!request || this.status !== "online") return;
     clearTimeout(request.retry);
-    if (request.type === "query" || request === this.commands[0]) this.connection.send(request.bytes);
+    if (request.type === "command" && request !== this.commands[0]) return;
+    request.sent = true;
+    this.connection.send(request.bytes);
+    if (request.type === "command") this.connection.expectAnswer();
+  }
+
+  private setSlow(slow: boolean): void {
+    if (this.slow === slow) return;
+    this.slow = slow;
+    this.announce();
   }
 
   private hello(invited: object): void {
@@ -156,6 +196,7 @@ export class Client {
 
   private receive(message: Message): void {
     this.lastWord = undefined;
+    this.setSlow(false);
     switch (message.type) {
       case "welcome":
         this.welcome(message);
@@ -171,7 +212,7 @@ export class Client {
         this.settle(message.id)?.resolve(message.result);
         return;
       case "refused":
-        this.refuse(message.id, new Refusal(message.code, message.message));
+        this.refuse(message.id, new Refusal(message.code, message.message, message.warnings));
         return;
       default:
         return;

@@ -5,6 +5,8 @@ import type { Message } from "./messages.ts";
 export interface Timing {
   /** How long the server may be silent before it is pinged, and again before it is given up for dead. */
   quiet: number;
+  /** How long it may be silent after a command, before that is shown. */
+  slow: number;
   firstRetry: number;
   longestRetry: number;
 }
@@ -12,6 +14,8 @@ export interface Timing {
 export interface Listener {
   opened(): void;
   received(message: Message): void;
+  /** Something was sent, and nothing has come back for a while. */
+  slow(): void;
   lost(): void;
 }
 
@@ -23,6 +27,7 @@ export class Connection {
   private socket?: WebSocket;
   private timer?: ReturnType<typeof setTimeout>;
   private failures = 0;
+  private expecting = false;
   private readonly closing = new AbortController();
 
   constructor(
@@ -40,6 +45,16 @@ export class Connection {
     if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(bytes);
   }
 
+  /** Notices sooner than a ping would that the link has died. */
+  expectAnswer(): void {
+    if (this.expecting) return;
+    this.expecting = true;
+    this.after(this.timing.slow, () => {
+      this.after(this.timing.quiet / 2, () => this.redial());
+      this.listener.slow();
+    });
+  }
+
   close(): void {
     this.closing.abort();
     this.hangUp();
@@ -54,6 +69,7 @@ export class Connection {
     socket.onmessage = ({ data }) => {
       const message = decode(data) as Message;
       if (message.type === "welcome") this.failures = 0;
+      this.expecting = false;
       this.after(this.timing.quiet, () => this.ping());
       this.listener.received(message);
     };
@@ -81,6 +97,7 @@ export class Connection {
 
   private hangUp(): void {
     clearTimeout(this.timer);
+    this.expecting = false;
     const socket = this.socket;
     if (!socket) return;
     this.socket = undefined;

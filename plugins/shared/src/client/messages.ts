@@ -10,6 +10,7 @@ import type {
   Modifier,
   Options,
   Queries,
+  Results,
 } from "../generated/schema.ts";
 
 export type Role = "gm" | "player" | "spectator";
@@ -256,4 +257,8 @@ interface Answers {
   "shop.prices": { prices: Record<string, Terms> };
 }
 
-export type Answer<Op extends keyof Queries> = Op extends keyof Answers ? Answers[Op] : Args;
+export type Answer<Op extends keyof Queries> = Op extends keyof Results
+  ? Results[Op]
+  : Op extends keyof Answers
+    ? Answers[Op]
+    : Args;

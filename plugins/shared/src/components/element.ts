@@ -1,6 +1,8 @@
 import { html, LitElement, type PropertyValues, type TemplateResult } from "lit";
 import { property } from "lit/decorators.js";
+import type { Sending } from "../base/sender.ts";
 import { reasonFor } from "../client/client.ts";
+import type { Args } from "../client/messages.ts";
 import { drawnWeapon } from "../client/things.ts";
 import { valueAt } from "../forms/overrides.ts";
 import { type Op, resolved } from "../forms/schema.ts";
@@ -58,8 +60,14 @@ export class TableElement extends LitElement {
   }
 
   /** Sends a command and says whether it took. A refusal is shown in the server's words. */
-  protected send<Name extends Op>(op: Name, args: Commands[Name]): Promise<boolean> {
-    return this.attempt(this.table.client.command(op, args));
+  protected async send<Name extends Op>(op: Name, args: Commands[Name], how?: Sending): Promise<boolean> {
+    return (await this.resultOf(op, args, how)) !== undefined;
+  }
+
+  /** As `send`, but gives the command's result if it took. */
+  protected async resultOf<Name extends Op>(op: Name, args: Commands[Name], how?: Sending): Promise<Args | undefined> {
+    const sent = this.table.sender.send(op, args, how);
+    return (await this.attempt(sent)) ? sent : undefined;
   }
 
   /** Waits for anything asked of the server, and says whether it took. */

@@ -1,8 +1,11 @@
 import { css, html, LitElement, nothing } from "lit";
 import { customElement, query, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
+import "../base/connection-status.ts";
+import { currentPress } from "../base/press.ts";
+import type { Table } from "../table.ts";
 import { t } from "../words.ts";
-import type { Dialog, Request } from "./element.ts";
+import type { Dialog, Request, TableElement } from "./element.ts";
 import { common } from "./styles.ts";
 
 /**
@@ -81,12 +84,14 @@ export class Stage extends LitElement {
   @state() private dialog?: Dialog;
   /** They stay until the next command, since one sent while offline is refused when nobody is looking. */
   @state() private refusals: string[] = [];
+  /** The open dialog's. */
+  private table?: Table;
   @query("dialog") private frame!: HTMLDialogElement;
 
   constructor() {
     super();
-    this.addEventListener("d6-open", (event) => this.open((event as Request<"d6-open">).detail));
-    this.addEventListener("d6-close", () => this.frame.close());
+    this.addEventListener("d6-open", (event) => this.open(event as Request<"d6-open">));
+    this.addEventListener("d6-close", () => this.close());
     this.addEventListener("d6-sent", async (event) => {
       this.dismiss();
       const refusal = await (event as Request<"d6-sent">).detail;
@@ -94,11 +99,19 @@ export class Stage extends LitElement {
     });
   }
 
-  private async open(dialog: Dialog): Promise<void> {
-    this.dialog = dialog;
+  private async open(request: Request<"d6-open">): Promise<void> {
+    const press = currentPress();
+    this.dialog = request.detail;
+    this.table = (request.composedPath()[0] as Partial<TableElement>).table;
     this.dismiss();
     await this.updateComplete;
     if (!this.frame.open) this.frame.showModal();
+    press?.shield(this.frame);
+  }
+
+  private close(): void {
+    currentPress()?.shield();
+    this.frame.close();
   }
 
   private dismiss(): void {
@@ -121,8 +134,9 @@ export class Stage extends LitElement {
       <dialog class=${this.dialog?.wide ? "wide" : ""} aria-labelledby="heading" @close=${this.closed}>
         <div class="heading row">
           <h2 id="heading" class="grow">${this.dialog?.heading}</h2>
-          <button class="small" @click=${() => this.frame.close()}>${t("Close")}</button>
+          <button class="small" @click=${this.close}>${t("Close")}</button>
         </div>
+        ${this.dialog && this.table && html`<d6-connection-status .table=${this.table}></d6-connection-status>`}
         <div class="content">
           ${this.dialog && html`<slot name="urgent"></slot>${keyed(this.dialog, this.dialog.content)}`}
         </div>

@@ -155,6 +155,17 @@ export const common = css`
     cursor: default;
     opacity: 0.5;
   }
+  /* The delay keeps a quick answer from flashing. */
+  [aria-busy="true"] {
+    cursor: progress;
+    animation: waiting 0s 0.15s forwards;
+  }
+  @keyframes waiting {
+    to {
+      opacity: 0.6;
+      background-image: repeating-linear-gradient(135deg, #8886 0 6px, transparent 6px 12px);
+    }
+  }
   button.primary {
     border-color: transparent;
     background: var(--d6-accent);
