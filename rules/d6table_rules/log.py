@@ -27,7 +27,9 @@ class Facts(TypedDict, total=False):
     effect: int
     outcome: str
     check: str
-    """The id to spend Character Points on, while more may be spent."""
+    """The id of the roll, while Character Points or karma may change it."""
+    revision: int
+    """With `check`: how many times that roll has been changed."""
     amount: int
     lost: int
     """Body Points or Hit Points."""
@@ -55,3 +57,5 @@ class Entry(Struct, gc=False):
     """Who did this to the actor."""
     secret: Facts | None
     """For the GM alone."""
+    prompt: str | None = None
+    """The prompt whose settling wrote it."""

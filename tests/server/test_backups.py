@@ -1,14 +1,25 @@
 import asyncio
 import json
 import shutil
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from d6table_rules.records import Prompt
+from d6table_server.cli.common import table_named
+from d6table_server.stores.sqlite import SqliteStore
+from support.play import Play
 from support.server import Server, cli
 from support.wire import Switchboard
 
 FIXTURES = Path(__file__).parent / "format-1"
+WAITING = json.loads((FIXTURES / "waiting.json").read_text())
+"""What the GM saw in 0.2.0 at each table of `waiting.sqlite`. Each has a prompt open, and `squad` has petitions too."""
+
+
+def holds(now, then):
+    return all(holds(now.get(key), then[key]) for key in then) if isinstance(then, dict) else now == then
 
 
 async def played(server):
@@ -119,9 +130,6 @@ async def test_what_format_1_wrote_still_opens_whole(tmp_path, kind):
         cli("table", "import", FIXTURES / "export.jsonl", "--store", server.store)
     cli("character", "import", "ESWAT raid", FIXTURES / "character.json", "--store", server.store)
 
-    def holds(now, then):
-        return all(holds(now.get(key), then[key]) for key in then) if isinstance(then, dict) else now == then
-
     with server:
         async with Switchboard(server.port) as board:
             gm, then = await board.join(server.keys()["gm_key"]), json.loads((FIXTURES / "seen.json").read_text())
@@ -130,3 +138,46 @@ async def test_what_format_1_wrote_still_opens_whole(tmp_path, kind):
             for _ in range(2):
                 await gm.do("undo")
             await gm.do("prompt.skip", prompt=next(iter(gm.state["prompts"])))
+
+
+def left_waiting(tmp_path, name):
+    play = Play()
+    with closing(SqliteStore(Path(shutil.copy(FIXTURES / "waiting.sqlite", tmp_path)))) as store:
+        play.table, play.table.chance = table_named(store, name), play.table.chance
+    play.ids, play.table.chance.ids = (f"new{id}" for id in play.ids), iter(range(1000, 2000))
+    return play
+
+
+@pytest.mark.parametrize("name", WAITING)
+def test_a_table_left_waiting_in_format_1_opens_unchanged_and_takes_every_answer(tmp_path, name):
+    assert holds(left_waiting(tmp_path, name).state(), WAITING[name])
+    assert WAITING[name]["prompts"]
+    for id, prompt in WAITING[name]["prompts"].items():
+        for choice in (None, *prompt["choices"]):
+            play = left_waiting(tmp_path, name)
+            (owner,) = play[prompt["character"]].owners
+            if choice:
+                play.do("prompt.answer", by=owner, prompt=id, choice=choice["id"])
+            else:
+                play.do("prompt.skip", prompt=id)
+            assert not play.table.state.get(Prompt, id)
+
+
+def test_petitions_conditions_and_encounters_from_format_1_play_on(tmp_path):
+    play = left_waiting(tmp_path, "squad")
+    petitions = WAITING["squad"]["modules"]["petitions"]
+    assert len(petitions) == 2
+    for petition in petitions:
+        play.do("petition.approve", petition=petition)
+        play.do("undo")
+        play.do("petition.decline", petition=petition)
+    for id in play.state()["characters"]:
+        play.ask("sheet", character=id)
+    assert play[play.do("encounter.deploy", encounter="ambush")["ids"]["sniper"]].hidden
+    assert "afraid" in play["kim"].conditions
+    assert "dazzled" in play["thug"].conditions
+
+    play.do("combat.end")
+    play.do("clock.advance", minutes=2)
+
+    assert (play["kim"].conditions, play["thug"].conditions) == ({}, {})
