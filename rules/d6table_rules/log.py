@@ -27,9 +27,11 @@ class Facts(TypedDict, total=False):
     effect: int
     outcome: str
     check: str
-    """The id of the roll, while Character Points or karma may change it."""
+    """The id to spend Character Points on, while more may be spent."""
+    roll: str
+    """The id of the check that the entry is about, whether or not anything can still change it."""
     revision: int
-    """With `check`: how many times that roll has been changed."""
+    """With `roll`: how many times its result had been changed."""
     amount: int
     lost: int
     """Body Points or Hit Points."""

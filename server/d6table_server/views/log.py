@@ -12,7 +12,7 @@ from d6table_server.views.viewer import Viewer
 OPEN = frozenset(
     {"faces", "scores", "regular", "typed", "successes", "complication", "difficulty", "effect", "outcome", "check"}
     | {"amount", "wound_state", "status", "field", "before", "after", "undone", "said", "tn", "totals", "supplement"}
-    | {"revision"}
+    | {"roll", "revision"}
 )
 OF_THE_ROLL = ("faces", "scores", "regular", "typed", "totals", "supplement")
 

@@ -43,7 +43,7 @@ FOR_OWNERS = (
         *("mask", "hidden", "notes", "type", "scale", "attributes", "skills", "traits", "moves", "used", "due"),
         *("character_points", "chi", "chi_spent", "rest", "reactions", "points_prompt", "tally", "stuns", "two_guns"),
         *("armor", "armor_value", "body_armor", "stowed_armor", "weapons", "gear", "implants", "parts", "jury_rigged"),
-        *("money", "debt", "job", "landmate", "model", "concealed", "fuel"),
+        *("money", "debt", "job", "landmate", "model", "concealed", "fuel", "spare_armor", "purchases"),
     }
 )
 
