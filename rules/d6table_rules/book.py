@@ -5,7 +5,7 @@ from d6table_rules.campaign import CAMPAIGN
 from d6table_rules.characters import conditions
 from d6table_rules.checks import opposed, plain, requests, second_chances
 from d6table_rules.combat import attack, attack_odds, blasts, damage, distances, manoeuvres, order, squads, turns
-from d6table_rules.gear import armor, cybernetics, landmates, repairs, trade, weapons
+from d6table_rules.gear import approvals, armor, clinic, cybernetics, giving, landmates, offers, repairs, trade, weapons
 from d6table_rules.lives import advancement, creation, dying, healing, players, sheet, traits
 from d6table_rules.rule import COMMANDS, QUERIES
 
@@ -13,7 +13,7 @@ CHAPTERS = {
     "Checks": (plain, second_chances, opposed, requests, prompts),
     "Characters": (creation, players, sheet, advancement, conditions, traits, healing, dying, transfer),
     "Combat": (order, turns, attack, attack_odds, damage, manoeuvres, squads, blasts, distances),
-    "Gear": (weapons, armor, landmates, repairs, trade, cybernetics),
+    "Gear": (weapons, armor, landmates, repairs, trade, giving, cybernetics, clinic, approvals, offers),
     "The GM's table": (override, scene, clock, sessions, house, modules),
     **CAMPAIGN,
 }

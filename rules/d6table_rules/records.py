@@ -100,6 +100,8 @@ class Implant(Value, omit_defaults=False):
     """The limb or goggles it sits in, if not the head."""
     included: bool = False
     """It came with a full body, whose upkeep covers it."""
+    covered: Money = 0
+    """How much of its upkeep a maintenance contract pays."""
 
 
 class Part(Value, omit_defaults=False):
@@ -110,6 +112,18 @@ class Part(Value, omit_defaults=False):
     armor_lost: Points = 0
     damage: Points = 0
     disabled: bool = False
+    covered: Money = 0
+    """How much of its upkeep a maintenance contract pays."""
+
+
+class Purchase(Value):
+    """One that waits for the GM's approval."""
+
+    what: Note
+    price: Money
+    op: Literal["shop.buy", "implant.install", "part.install"]
+    args: Note
+    """The command's arguments, as JSON."""
 
 
 class Tally(Value, omit_defaults=False):
@@ -162,6 +176,8 @@ class Character(Thing, kw_only=True):
     body_armor: Points = 0
     """The part of `armor_value` that is their own body, beneath what they wear."""
     stowed_armor: Annotated[dict[Id, Points], FEW] = {}
+    spare_armor: Annotated[dict[Id, Annotated[tuple[Points, ...], FEW]], FEW] = {}
+    """Further pieces of a model in `stowed_armor`, each as its Armor Value."""
     weapons: Annotated[dict[Id, CarriedWeapon], FEW] = {}
     gear: Annotated[dict[Id, MaxPoints], FEW] = {}
     implants: Annotated[dict[Id, Implant], FEW] = {}
@@ -169,11 +185,13 @@ class Character(Thing, kw_only=True):
     jury_rigged: Refs = ()
     money: Balance = 0
     debt: Money = 0
+    purchases: Annotated[dict[Id, Purchase], FEW] = {}
+    """Those that wait for the GM's approval."""
     job: Ref | None = None
     landmate: Ref | None = None
 
     rest: Literal["resting", "active", "twice-as-long"] = "resting"
-    reactions: Literal["ask", "auto", "never"] = "ask"
+    reactions: Literal["when-it-helps", "ask", "auto", "never"] = "when-it-helps"
     points_prompt: Literal["when-losing", "always", "never"] = "when-losing"
     initiative: Annotated[tuple[Shift, ...], FEW] = ()
     """The score, Dexterity, then any roll-offs."""
@@ -252,6 +270,8 @@ class Choice(Value):
     text: str
     chance: float | None = None
     """Of being hit, for a defence; otherwise of succeeding."""
+    note: str | None = None
+    """What it costs, in a sentence or two."""
     op: str | None = None
     args: dict[str, int] = {}
     """A choice with an `op` stands for sending that command for the character, with these arguments."""
@@ -289,6 +309,12 @@ class LastCheck(Record, kw_only=True):
     context: Context | None = None
     accepted: bool = False
     """It takes nothing more, and is kept only for a rival's check to be compared with."""
+    revision: int = 0
+    """How many times its result has been changed."""
+    rival_score: int | None = None
+    """What the rival's side came to, for when they have moved on to another check."""
+    earlier: tuple["LastCheck", ...] = ()
+    """Those that were still open when someone else made them roll this one."""
 
 
 class Timer(Record, kw_only=True):

@@ -73,7 +73,7 @@ def rule(
     return register
 
 
-def perform(game: Game, op: str, args: dict[str, Any]) -> Any:
+def perform(game: Game, op: str, args: dict[str, Any]) -> Result:
     """Run one command as part of another."""
     found = COMMANDS[op]
     found.authorise(game)
@@ -81,7 +81,8 @@ def perform(game: Game, op: str, args: dict[str, Any]) -> Any:
         read = msgspec.convert(args, found.args)
     except msgspec.ValidationError as error:
         raise Invalid(f"The args of {op} are wrong: {error}.") from None
-    return found.handler(game, read)
+    result: Result | Value = found.handler(game, read)
+    return msgspec.structs.asdict(result) if isinstance(result, Value) else result
 
 
 def query(op: str, who: Who) -> Callable[[Handler], Handler]:

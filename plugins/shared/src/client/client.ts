@@ -278,11 +278,10 @@ export class Client {
   private settle(id: string): Request | undefined {
     const request = this.requests.get(id);
     clearTimeout(request?.retry);
+    const wasFirst = request === this.commands[0];
     this.requests.delete(id);
-    if (request?.type === "command") {
-      this.outbox?.drop(id);
-      this.transmit(this.commands[0]);
-    }
+    if (request?.type === "command") this.outbox?.drop(id);
+    if (wasFirst) this.transmit(this.commands[0]);
     return request;
   }
 

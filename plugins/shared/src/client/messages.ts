@@ -114,6 +114,9 @@ export interface Entry {
   complication?: boolean;
   outcome?: string;
   check?: string;
+  /** The check that the entry is about, and how often that had been changed. */
+  roll?: string;
+  revision?: number;
   lost?: number;
   undone?: number;
   said?: string;
