@@ -27,6 +27,7 @@ from d6table_rules.copies import all_but, without
 from d6table_rules.game import Game
 from d6table_rules.lives import creation
 from d6table_rules.lives.advancement import ADVANCEMENT_PRICE, POINTS_OWED, points_to_spare
+from d6table_rules.lives.review import Review
 from d6table_rules.modules import Module
 from d6table_rules.pages import Page, Single
 from d6table_rules.panels import Block, Figure, Row, button, form, stored
@@ -198,6 +199,7 @@ def seek(game: Game, args: Seek) -> Result:
     between_fights(game, character, "recruiting")
     if reason := _cannot_seek(game, character):
         raise AgainstRules(reason)
+    game.warn(f"Finding a sidekick costs {PRICE} Character Points, and there is one try a game session.")
     if args.waive and petitioned(game, character, "sidekick.seek", args, "a sidekick, with no roll"):
         return WAITING
     page = Mentor.write(game, character, sought_in=game.clock.session, sidekick=None, deaths=_deaths(game, page))
@@ -248,9 +250,10 @@ def _problems(game: Game, order: creation.Create) -> list[str]:
 
 
 @SIDEKICKS.query("sidekick.review", "owner")
-def review(game: Game, args: Build) -> Result:
-    """Every creation rule that `sidekick.build` with these arguments would break."""
-    return {"problems": _problems(game, _order(game, args))}
+def review(game: Game, args: Build) -> Review:
+    """Check a sidekick without making them: the rules they break, what is left to spend, and on what."""
+    order = _order(game, args)
+    return creation.review_of(game, order, _problems(game, order), Settings.of(game).sidekick_gap, lead=False)
 
 
 @SIDEKICKS.rule("sidekick.build", "owner")
@@ -261,7 +264,7 @@ def build(game: Game, args: Build) -> Result:
         raise AgainstRules(f"{mentor.name} has found no sidekick to build. Look for one first.")
     if problems := _problems(game, order):
         raise AgainstRules(f"That is not a legal sidekick: {'; '.join(problems)}.")
-    sidekick = game.update(creation.make(game, order), owners=mentor.owners)
+    sidekick = game.update(creation.make(game, order, Settings.of(game).sidekick_gap), owners=mentor.owners)
     Sidekick.write(game, sidekick, mentor=mentor.id)
     Mentor.write(game, mentor, sidekick=sidekick.id, found=False, earned=0, share=0)
     game.log("sidekick", sidekick, "is the sidekick of", mentor)

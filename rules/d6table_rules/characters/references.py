@@ -5,13 +5,13 @@ from d6table_rules.characters.pools import listing
 from d6table_rules.game import Game
 from d6table_rules.records import Character, Landmate, Seat, Thing
 from d6table_rules.refusal import Invalid, NotFound
-from d6table_rules.values import ATTRIBUTES
+from d6table_rules.values import ATTRIBUTES, title
 
 
 def check_owners(game: Game, owners: tuple[str, ...]) -> None:
     for id in owners:
         if not ((seat := game.get(Seat, id)) and seat.role in ("player", "gm")):
-            raise NotFound(f"There is no player's seat {id!r} at this table.")
+            raise NotFound("One of those players has no seat at this table.")
 
 
 def check_references(game: Game, thing: Thing) -> None:
@@ -21,10 +21,10 @@ def check_references(game: Game, thing: Thing) -> None:
     if type(thing) is not Character:
         return
     if missing := set(ATTRIBUTES) - thing.attributes.keys():
-        raise Invalid(f"A character needs every attribute, and {', '.join(sorted(missing))} is missing.")
+        raise Invalid(f"A character needs every attribute, and {', '.join(map(title, sorted(missing)))} is missing.")
     for id in thing.skills:
         if not listing(game, id):
-            raise Invalid(f"{id!r} is an attribute, not a skill.")
+            raise Invalid(f"{title(id)} is an attribute, not a skill.")
     for what, section, ids in (
         ("character type", catalog.types, [thing.type]),
         ("scale", catalog.scales, [thing.scale]),

@@ -33,17 +33,35 @@ def take(game: Game, args: ForCharacter) -> None:
 def release(game: Game, args: ForCharacter) -> None:
     """Stop playing a character. From the GM, it frees the character of all its players."""
     character = game.own(Character, args.character)
+    if not character.owners:
+        raise AgainstRules(f"Nobody plays {character.name}.")
     RELEASING(game, character)
+    if game.is_gm:
+        game.warn(f"Whoever plays {character.name} loses them, and any player may then take them.")
+    elif character.npc or all_but(character.owners, game.seat.id):
+        game.warn(f"You stop playing {character.name}, and only the GM can give them back to you.")
+    else:
+        game.warn(f"You stop playing {character.name}, and any player may then take them.")
     game.log("seat", None, "releases", character)
     game.update(character, owners=() if game.is_gm else all_but(character.owners, game.seat.id))
+
+
+SETTINGS = {
+    "name": "name",
+    "notes": "notes",
+    "reactions": "way of reacting",
+    "points_prompt": "Character Points prompt",
+    "rest": "way of resting",
+}
 
 
 class Settings(ForCharacter, kw_only=True):
     name: Name | None = None
     notes: Note | None = None
     reactions: Literal["ask", "auto", "never"] | None = None
-    """`auto` reacts as an NPC would."""
+    """Whether they are asked before a Dodge or a parry, react as an NPC would, or never react."""
     points_prompt: Literal["when-losing", "always", "never"] | None = None
+    """When they are asked about spending Character Points on an attack or a defence."""
     rest: Literal["resting", "active", "twice-as-long"] | None = None
     """How they spend the days while hurt."""
 
@@ -52,16 +70,14 @@ class Settings(ForCharacter, kw_only=True):
 def update(game: Game, args: Settings) -> None:
     """Change a character's name, notes or standing answers."""
     before = game.own(Character, args.character)
-    fields = {
-        field: value
-        for field in ("name", "notes", "reactions", "points_prompt", "rest")
-        if (value := getattr(args, field)) is not None
-    }
+    given = {field: value for field in SETTINGS if (value := getattr(args, field)) is not None}
     if args.name:
-        fields["name"] = args.name.strip()
-    if not fields:
-        raise Invalid("Nothing to change: give a name, notes, reactions, points_prompt or rest.")
-    character = game.update(before, **fields)
-    if character.rest != before.rest and "rest" in character.due:
+        given["name"] = args.name.strip()
+    if not given:
+        raise Invalid("Nothing to change: give a name, notes or a standing answer.")
+    if not (changed := {field: value for field, value in given.items() if value != getattr(before, field)}):
+        return
+    character = game.update(before, **changed)
+    if "rest" in changed and "rest" in character.due:
         start_rest(game, character)
-    game.log_privately("sheet", character, f"has new {', '.join(fields).replace('_', ' ')}")
+    game.log_privately("sheet", character, f"changes their {' and '.join(SETTINGS[field] for field in changed)}")

@@ -18,7 +18,7 @@ from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ForCharacter, rule
 from d6table_rules.timers import cancel, set_due, when_due
-from d6table_rules.values import DAY, HOUR, Faces, Ref
+from d6table_rules.values import DAY, HOUR, Faces, Ref, title
 
 BEATEN_AT, ONCE_BEATEN = 7, 2
 
@@ -55,7 +55,7 @@ def use(game: Game, args: WithTrait) -> None:
 
 class Resist(WithTrait, kw_only=True):
     trigger: Ref = "common"
-    """`common`, or for a phobia `rare`."""
+    """How often one meets it. Only a phobia has a rare trigger."""
     chi: bool = False
     faces: Faces | None = None
 
@@ -66,7 +66,7 @@ def resist(game: Game, args: Resist) -> None:
     character = game.own(Character, args.character)
     level = character.traits.get(args.trait)
     if not level or not (triggers := game.catalog.traits[args.trait].at(level).willpower):
-        raise AgainstRules(f"{character.name} has no trait {args.trait!r} to resist.")
+        raise AgainstRules(f"{character.name} has no {title(args.trait)} to resist.")
     if args.trait == "phobia" and "afraid" in character.conditions and not game.is_gm:
         raise AgainstRules(
             f"{character.name} is afraid for as long as the trigger is there, or until the GM allows a roll."
@@ -115,7 +115,7 @@ def _craved(game: Game, character: Character, trial: Trial) -> None:
 
 @rule("character.treat", "owner")
 def treat(game: Game, args: ForCharacter) -> None:
-    """Give a bioroid their longevity treatment now. They get it by themselves unless they are `cut-off`."""
+    """Give a bioroid their longevity treatment now. They get it by themselves unless they are cut off."""
     character = game.own(Character, args.character)
     if "treatment" not in character.due:
         raise AgainstRules(f"{character.name} needs no longevity treatment.")

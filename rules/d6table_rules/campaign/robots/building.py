@@ -65,7 +65,7 @@ def _fit(game: Game, character: Character, wanted: str) -> None:
 
 class Build(ForCharacter, kw_only=True):
     perks: Annotated[Refs, offering("perks")] = ()
-    """Armour is of a kind, as in `armor:ballistic`. Name a repeatable perk again for more of it."""
+    """Armour is ballistic or impact. Name a repeatable perk again for more of it."""
     attributes: dict[Attribute, Difficulty] = {}
     """The same dice in all, shared out anew with no maximum. Body Points are then rolled again."""
 

@@ -103,5 +103,5 @@ def hijack(game: Game, args: Seize) -> None:
 
 @ROBOTS.rule("robot.hack", "gm")
 def hack(game: Game, args: Seize) -> None:
-    """As `robot.hijack`, with Computer Ops, for someone who is plugged in."""
+    """As a hijack, with Computer Ops, for someone who is plugged in."""
     _seize(game, args, ("computer-ops",), "hack")

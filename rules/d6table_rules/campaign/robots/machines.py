@@ -48,7 +48,7 @@ def perk_of(key: str) -> Perk:
     id, colon, kind = key.partition(":")
     perk = look_up(PERKS, id, "perk")
     if kind not in get_args(ArmorKind) if id in ARMORS else colon:
-        raise Invalid("Armour is of one kind, as in armor:ballistic or hardened-armor:impact. No other perk has one.")
+        raise Invalid("Armour is of one kind, ballistic or impact. No other perk has a kind.")
     return perk
 
 

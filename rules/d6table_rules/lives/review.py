@@ -1,0 +1,124 @@
+"""What a builder shows of a character in the making: the choices so far, and those still open."""
+
+from msgspec.structs import replace
+
+from d6table_rules.characters.pools import skill_name
+from d6table_rules.game import Game
+from d6table_rules.listings import Build, Template
+from d6table_rules.lives.budgets import Budget, implant_problems, least_spent, skill_floor, type_of
+from d6table_rules.lives.starting_kit import Kit, kit_price, kit_problems
+from d6table_rules.values import Attribute, Value
+
+
+class Choices(Value, kw_only=True):
+    """Everything that was chosen or that the template gives, as arguments that would make the same character."""
+
+    type: str
+    attributes: dict[str, int]
+    skill_dice: dict[str, int]
+    traits: dict[str, int]
+    moves: tuple[str, ...]
+    implants: tuple[str, ...]
+    weapons: tuple[str, ...]
+    armor: str | None = None
+    no_armor: bool
+
+
+class SkillOffer(Value, kw_only=True):
+    id: str
+    name: str
+    attribute: Attribute
+    floor: int
+    """Its dice before any are put into it."""
+    least: int
+    """The fewest that can be put into it."""
+
+
+class KitOffer(Value, kw_only=True):
+    id: str
+    name: str
+    price: int
+    allowed: bool
+
+
+class Offers(Value, kw_only=True):
+    skills: list[SkillOffer]
+    weapons: list[KitOffer]
+    """Each as one more weapon."""
+    armor: list[KitOffer]
+    """Each in place of the chosen one."""
+    implants: list[str]
+    """The implants and packages that could be added."""
+
+
+class Finances(Value, kw_only=True):
+    debt: int
+    monthly: dict[str, int]
+
+
+class Review(Value, kw_only=True):
+    problems: list[str]
+    warnings: list[str]
+    """What is legal, and still worth a second thought."""
+    budgets: list[Budget]
+    money: Budget
+    finances: Finances | None = None
+    """Once there are no problems. A sum that will be rolled counts as its least."""
+    choices: Choices
+    offers: Offers
+
+
+def choices(game: Game, build: Build, kit: Kit) -> Choices:
+    return Choices(
+        type=build.type or "human",
+        attributes={str(id): dice for id, dice in build.attributes.items()},
+        skill_dice={id: max(dice - skill_floor(game, build, id), 0) for id, dice in build.skills.items()},
+        traits={id: max(level, game.catalog.traits[id].level) for id, level in build.traits.items()},
+        moves=build.moves,
+        implants=build.implants,
+        weapons=kit.weapons,
+        armor=kit.armor,
+        no_armor=kit.armor is None,
+    )
+
+
+def offers(game: Game, template: Template, build: Build, kit: Kit) -> Offers:
+    def offer(id: str, name: str, before: Kit, after: Kit) -> KitOffer:
+        price = kit_price(game, template, after) - kit_price(game, template, before)
+        return KitOffer(id=id, name=name, price=price, allowed=not price or not any(kit_problems(game, template, after)))
+
+    catalog, unarmored = game.catalog, kit._replace(armor=None)
+    return Offers(
+        skills=_skills(game, build),
+        weapons=[
+            offer(id, each.name, kit, kit._replace(weapons=(*kit.weapons, id))) for id, each in catalog.weapons.items()
+        ],
+        armor=[offer(id, each.name, unarmored, kit._replace(armor=id)) for id, each in catalog.armor.items()],
+        implants=_implants(game, build),
+    )
+
+
+def _skills(game: Game, build: Build) -> list[SkillOffer]:
+    """Every skill, each followed by its specialisations once it is known."""
+    found = []
+    for base, skill in game.catalog.skills.items():
+        suggested = [f"{base}:{each}" for each in skill.specialisations if base in build.skills]
+        chosen = [id for id in build.skills if id.startswith(f"{base}:")]
+        for id in dict.fromkeys((base, *suggested, *chosen)):
+            floor, least = skill_floor(game, build, id), least_spent(id, skill)
+            found.append(
+                SkillOffer(id=id, name=skill_name(id, skill), attribute=skill.attribute, floor=floor, least=least)
+            )
+    return found
+
+
+def _implants(game: Game, build: Build) -> list[str]:
+    kind = type_of(game, build)
+    if not kind.implants_for_advantages and not kind.options:
+        return []
+    already = set(implant_problems(game, kind, build))
+    return [
+        id
+        for id in (*game.catalog.packages, *game.catalog.implants)
+        if already.issuperset(implant_problems(game, kind, replace(build, implants=(*build.implants, id))))
+    ]

@@ -1,0 +1,43 @@
+"""The weapons and armour that a new character starts with, and what a player pays for them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from d6table_rules.catalog import look_up
+from d6table_rules.characters.inventory import add_gear, add_weapon
+from d6table_rules.game import Game
+from d6table_rules.gear.armor import put_on
+from d6table_rules.listings import Template
+from d6table_rules.records import CarriedWeapon, Character
+from d6table_rules.values import Refs, dollars
+
+SPARE_CLIPS = 4
+
+
+class Kit(NamedTuple):
+    weapons: Refs
+    armor: str | None
+
+
+def kit_price(game: Game, template: Template, kit: Kit) -> int:
+    """What the template gives is free, and leaving it out brings no refund."""
+    extra = Counter(kit.weapons) - Counter(template.weapons)
+    price = sum(look_up(game.catalog.weapons, id, "weapon").cost for id in extra.elements())
+    if kit.armor and kit.armor != template.armor:
+        price += look_up(game.catalog.armor, kit.armor, "armour").cost
+    return price
+
+
+def kit_problems(game: Game, template: Template, kit: Kit) -> Iterator[str]:
+    if (price := kit_price(game, template, kit)) > template.money:
+        yield f"the weapons and armour cost {dollars(price)}, and there is {dollars(template.money)} to spend"
+
+
+def equip(game: Game, character: Character, kit: Kit) -> Character:
+    for id in kit.weapons:
+        clip = look_up(game.catalog.weapons, id, "weapon").ammo
+        add_gear(game, add_weapon(game, character, CarriedWeapon(id, ammo=clip)), "standard-rounds", clip * SPARE_CLIPS)
+    if kit.armor:
+        put_on(game, character, kit.armor, look_up(game.catalog.armor, kit.armor, "armour").armor_value)
+    return game.latest(character)
