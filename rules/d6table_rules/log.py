@@ -61,3 +61,4 @@ class Entry(Struct, gc=False):
     """For the GM alone."""
     prompt: str | None = None
     """The prompt whose settling wrote it."""
+    label: str | None = None

@@ -15,6 +15,7 @@ from d6table_rules.hooks import Hook
 from d6table_rules.limits import MAX_NAME
 from d6table_rules.lives import creation
 from d6table_rules.lives.traits import start_routines
+from d6table_rules.names import tell_apart, unnumbered
 from d6table_rules.pages import packed, pages_of, unpack
 from d6table_rules.records import Character, Cover, Encounter, Landmate, LastCheck, Prompt, Seat, Thing, Timer
 from d6table_rules.refusal import NotFound
@@ -35,7 +36,7 @@ class CreateCover(Args, kw_only=True):
 
 @rule("cover.create", "gm")
 def create_cover(game: Game, args: CreateCover) -> Result:
-    """Put a door or the like in the scene, to shoot at or hide `behind`."""
+    """Put a door or the like in the scene, to shoot at or hide behind."""
     model = look_up(game.catalog.cover, args.model, "cover")
     points = model.body_points
     cover = Cover(
@@ -45,29 +46,33 @@ def create_cover(game: Game, args: CreateCover) -> Result:
         body_points=points,
         max_body_points=points,
     )
-    game.log("scene", game.put(cover), "is in the scene")
+    game.log("scene", tell_apart(game, game.put(cover))[0], "is in the scene")
     return {"id": cover.id}
 
 
 class CreateSquad(creation.Create, kw_only=True):
+    id: Id | None = None
+    """The squad's. Its members take it with a hyphen and their number."""
     count: Annotated[int, Meta(ge=1, le=MAX_SQUAD)]
 
 
 @rule("squad.create", "gm")
 def create_squad(game: Game, args: CreateSquad) -> Result:
-    """Make identical NPCs, numbered from 1, who can all attack at once.
-
-    `id` names the squad, and its members are `id-1` and on.
-    """
+    """Make identical NPCs, numbered from 1, who can all attack at once."""
     squad = args.id or game.chance.new_id()
-    ids = [game.new_id(Character, f"{squad[:60]}-{number}") for number in range(1, args.count + 1)]
+    # Players read the id of whoever is revealed, and a number in it would tell them of the rest.
+    numbered = args.id or not args.hidden
+    ids = [game.new_id(Character, f"{squad[:60]}-{n}" if numbered else None) for n in range(1, args.count + 1)]
     fields: dict[str, Any] = asdict(args)
     name = args.name.strip()[: MAX_NAME - 3]
     fields |= {"id": ids[0], "npc": True, "name": f"{name} 1"}
     del fields["count"]
     first = game.update(creation.make(game, creation.Create(**fields)), squad=squad)
-    for number, id in enumerate(ids[1:], 2):
-        member = game.put(replace(first, id=game.new_id(Character, id), name=f"{name} {number}"))
+    others = [
+        game.put(replace(first, id=game.new_id(Character, id), name=f"{name} {number}"))
+        for number, id in enumerate(ids[1:], 2)
+    ]
+    for member in tell_apart(game, *others) if first.mask else others:
         wind(game, member)
         game.log("scene", member, "enters the scene")
     return {"id": squad, "members": ids}
@@ -160,26 +165,38 @@ class WithEncounter(Args, kw_only=True):
 def _saved(game: Game, id: str) -> Encounter:
     if encounter := game.get(Encounter, id):
         return encounter
-    raise NotFound(f"There is no saved encounter {id!r}.")
+    raise NotFound("There is no such saved encounter. It may have been discarded.")
 
 
 class Deploy(WithEncounter, kw_only=True):
     hidden: bool | None = None
-    """As each was saved, unless given."""
+    """Yes hides them all, and No shows them all. Left alone, each arrives as it was saved."""
     join: bool = False
     """Adds its characters to the fight that is going on."""
+
+
+def _fresh_copy(game: Game, saved: Thing, hidden: bool | None) -> Thing:
+    return replace(
+        saved,
+        id=game.new_id(type(saved)),
+        name=unnumbered(saved.name),
+        mask=saved.mask and unnumbered(saved.mask),
+        hidden=saved.hidden if hidden is None else hidden,
+        owners=tuple(seat for seat in saved.owners if game.get(Seat, seat)),
+    )
 
 
 @rule("encounter.deploy", "gm")
 def deploy(game: Game, args: Deploy) -> Result:
     """Bring on fresh copies of a saved encounter, as often as wanted."""
     encounter = _saved(game, args.encounter)
-    copies: dict[str, Thing] = {}
     squads = {each.squad: game.chance.new_id() for each in encounter.characters if each.squad}
-    for saved in (*encounter.characters, *encounter.landmates, *encounter.cover):
-        owners = tuple(seat for seat in saved.owners if game.get(Seat, seat))
-        hidden = saved.hidden if args.hidden is None else args.hidden
-        copies[saved.id] = copy = game.put(replace(saved, id=game.new_id(type(saved)), hidden=hidden, owners=owners))
+    originals: tuple[Thing, ...] = (*encounter.characters, *encounter.landmates, *encounter.cover)
+    if args.hidden is False and (exposed := [each.name for each in originals if each.hidden]):
+        game.warn(f"Saved as hidden, but everyone will see: {', '.join(exposed)}.")
+    arrivals = tell_apart(game, *(game.put(_fresh_copy(game, each, args.hidden)) for each in originals))
+    copies = {saved.id: copy for saved, copy in zip(originals, arrivals, strict=True)}
+    for saved, copy in zip(originals, arrivals, strict=True):
         if type(copy) is Character:
             due = {event: game.clock.now + seconds for event, seconds in copy.due.items()}
             wind(game, start_routines(game, game.update(copy, squad=squads.get(copy.squad or ""), due=due)))

@@ -55,6 +55,7 @@ def start(game: Game, args: Args) -> None:
     """Start a game session: once-a-session traits are ready again. Undo goes no further back than this."""
     if game.clock.in_session:
         raise AgainstRules("A game session is going on. End it first.")
+    game.warn("Once the session starts, nothing before it can be undone.")
     clock = game.update(game.clock, session=game.clock.session + 1, in_session=True)
     for character in game.all(Character):
         if spent := character.used.keys() & character.traits.keys():
@@ -70,6 +71,9 @@ def end(game: Game, args: End) -> None:
         raise AgainstRules("No game session is going on. Start one first.")
     for id in (*args.awards, *args.chi, *args.grant_chi):
         game.find(Character, id)
+    game.warn("Ending the session cannot be undone, and nor can anything that happened in it.")
+    if not args.points and not any(args.awards.values()):
+        game.warn("You are giving out no Character Points.")
     game.announce("session", f"Game session {game.update(game.clock, in_session=False).session} ends")
     awards = shared_out(game, args.points, args.awards)
     for character in game.all(Character):
@@ -84,5 +88,7 @@ def end(game: Game, args: End) -> None:
         )
         if points or character.chi_spent or chi != character.chi:
             game.update(character, character_points=character.character_points + points, chi=chi, chi_spent=0)
-            game.log_privately("session", character, f"earns {counted(points, 'Character Point')} and has {chi} Chi")
+            earnings = f"earns {counted(points, 'Character Point')} and has {chi} Chi"
+            game.warn(f"{character.name} {earnings}.")
+            game.log_privately("session", character, earnings)
     SESSION_ENDS(game)

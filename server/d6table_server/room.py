@@ -15,7 +15,7 @@ import structlog
 from msgspec import Struct
 
 from d6table_protocol.codec import encode
-from d6table_protocol.messages import Code, Command, Hello, Presence, Query, Refused
+from d6table_protocol.messages import Code, Command, Done, Hello, Presence, Query, Refused
 from d6table_rules.records import SPECTATOR, Seat
 from d6table_rules.refusal import Forbidden, Invalid, Refusal, Unconfirmed
 from d6table_server.frames import frame
@@ -125,7 +125,8 @@ class Room:
                 return refusal("forbidden", REVOKED, request.id)
             if type(request) is Query:
                 return self.table.query(seat, request)
-            return self.table.command(seat, request, time())
+            done = self.table.command(seat, request, time())
+            return done if self._seat(member) else self._with_new_key(member, request)
         except Unconfirmed as refused:
             return refusal(refused.code, str(refused), request.id, refused.warnings)
         except Refusal as refused:
@@ -133,6 +134,11 @@ class Room:
         except Exception:
             log.exception("a rule failed", table=self.table.listing.name, op=request.op)
             return refusal("invalid", FAULT, request.id)
+
+    def _with_new_key(self, member: Member, revocation: Command) -> bytes:
+        """The answer to revoking one's own link. The stored answer is exported and can be asked for, so has no key."""
+        table = self.table
+        return encode(Done(revocation.id, table.seq, {"key": table.keys.of(table.state.maps[Seat][member.seat])}))
 
     def _admit(self, member: Member, hello: Hello) -> Arrival:
         try:

@@ -1,12 +1,12 @@
 """Taking a seat with the players' link, and the GM's say over seats and links."""
 
 from hashlib import sha256
-from itertools import chain, count
 from typing import Annotated
 
 from msgspec import Meta
 
-from d6table_rules.limits import MAX_NAME, MAX_SEATS
+from d6table_rules.limits import MAX_SEATS
+from d6table_rules.names import distinct, likeness, plain_name
 from d6table_rules.records import GM, INVITE, SPECTATOR, Character, Cover, Landmate, Seat
 from d6table_rules.refusal import Forbidden, Invalid, NotFound
 from d6table_rules.rule import Args, Result, query, rule
@@ -14,13 +14,20 @@ from d6table_rules.values import Name, Ref
 from d6table_server.chance import Digest
 from d6table_server.sitting import Sitting
 
+STANDING_LINKS = {
+    GM: ("the GM's link", "This screen moves to the new one: bookmark it. Any other screen of the GM's is shut out"),
+    INVITE: ("the players' link", "Seated players stay, and a new player needs the new one"),
+    SPECTATOR: ("the spectators' link", "Every spectator and overlay is shut out until they have the new one"),
+}
+"""The links that are no one player's: what each is called, and what revoking it costs."""
+
 
 def take_seat(game: Sitting, name: str | None, claim: str | None) -> Seat:
     """A claim that was made before gets the same seat back, so a lost welcome leaves no ghost."""
     digest = _digest(claim) if claim else None
     if seat := next((seat for seat in game.all(Seat) if digest and seat.claim == digest and not seat.user), None):
         return seat
-    if not (name := " ".join((name or "").split())):
+    if not name or name.isspace():
         raise Invalid("The players' link needs a name to go with it.")
     game.seat = _new_seat(game, name, digest)
     game.log("seat", None, "joins the table")
@@ -31,17 +38,16 @@ def _digest(claim: str) -> str:
     return sha256(claim.encode()).hexdigest()
 
 
-def _new_seat(game: Sitting, name: str, claim: str | None) -> Seat:
-    if sum(seat.role == "player" for seat in game.all(Seat)) >= MAX_SEATS:
+def _new_seat(game: Sitting, name: str, claim: str | None, *, granted: bool = False) -> Seat:
+    """Granted seats are counted apart, so that whoever has the players' link cannot use them up."""
+    if sum(seat.role == "player" and bool(seat.user) == granted for seat in game.all(Seat)) >= MAX_SEATS:
         raise Forbidden(f"This table is full: it has {MAX_SEATS} seats. The GM can remove one.")
     return game.put(Seat(id=game.chance.new_id(), name=_distinct(game, name), role="player", claim=claim))
 
 
 def _distinct(game: Sitting, name: str, besides: str | None = None) -> str:
     """The log names a seat, so nobody may pass for the GM or for another player."""
-    taken = {seat.name.casefold() for seat in game.all(Seat) if seat.id != besides}
-    numbered = (f"{name[: MAX_NAME - 6]} ({number})" for number in count(2))
-    return next(each for each in chain([name], numbered) if each.casefold() not in taken)
+    return distinct(plain_name(name), {likeness(seat.name) for seat in game.all(Seat) if seat.id != besides})
 
 
 def granted_seat(game: Sitting, claim: str | None) -> Seat:
@@ -65,8 +71,8 @@ def grant(game: Sitting, args: Grant) -> Result:
     """Seat a user of another program, such as Foundry, with no key passing through it. A user keeps their `seat`."""
     seat = next((seat for seat in game.all(Seat) if seat.user == args.user), None)
     if not seat:
-        seat = _new_seat(game, args.name, None)
-        game.log("seat", None, f"seats {args.name} at the table")
+        seat = _new_seat(game, args.name, None, granted=True)
+        game.log("seat", None, f"seats {seat.name} at the table")
     return {"seat": game.update(seat, name=_distinct(game, args.name, seat.id), user=args.user, claim=args.digest).id}
 
 
@@ -92,29 +98,44 @@ class WithSeat(Args, kw_only=True):
 def _seat(game: Sitting, id: str) -> Seat:
     if seat := game.get(Seat, id):
         return seat
-    raise NotFound(f"There is no seat {id!r} at this table.")
+    raise NotFound("There is no such seat at this table. It may have been removed already.")
+
+
+def _replace_link(game: Sitting, seat: Seat) -> None:
+    link, loss = STANDING_LINKS.get(seat.id, (f"{seat.name}'s link", "They are shut out until you send them the new one"))
+    game.warn(f"This revokes {link} for good. {loss}.")
+    game.update(seat, generation=seat.generation + 1, claim=None)
+    game.log("seat", None, f"revokes {link}", audience=())
 
 
 @rule("seat.revoke", "gm", undo="passes")
 def revoke(game: Sitting, args: WithSeat) -> None:
-    """Make a seat's link useless and close its connections. The `links` query has the new one."""
-    seat = _seat(game, args.seat)
-    game.update(seat, generation=seat.generation + 1, claim=None)
-    game.log("seat", None, f"revokes the link for {seat.name}", audience=())
+    """Replace a link with a new one, which Links then shows. Whoever is using the old one is shut out."""
+    _replace_link(game, _seat(game, args.seat))
+
+
+class RemoveSeat(WithSeat, kw_only=True):
+    replace_players_link: bool = False
+    """Or they can join again under any name. The other players keep their seats."""
 
 
 @rule("seat.remove", "gm", undo="passes")
-def remove(game: Sitting, args: WithSeat) -> None:
+def remove(game: Sitting, args: RemoveSeat) -> None:
     """Remove a player. Their characters stay, free for someone else to take."""
     seat = _seat(game, args.seat)
-    if seat.id in (GM, INVITE, SPECTATOR):
+    if seat.id in STANDING_LINKS:
         raise Invalid("Only a player's seat can be removed. Any link can be revoked.")
-    for kind in (Character, Landmate, Cover):
-        for thing in game.all(kind):
-            if seat.id in thing.owners:
-                game.update(thing, owners=tuple(each for each in thing.owners if each != seat.id))
+    theirs = [thing for kind in (Character, Landmate, Cover) for thing in game.all(kind) if seat.id in thing.owners]
+    losing = f", and with it {', '.join(thing.name for thing in theirs)}" if theirs else ""
+    game.warn(f"{seat.name} loses their seat{losing}. Undo does not bring it back.")
+    for thing in theirs:
+        game.update(thing, owners=tuple(each for each in thing.owners if each != seat.id))
     game.remove(seat)
     game.log("seat", None, f"removes {seat.name} from the table")
+    if args.replace_players_link:
+        _replace_link(game, _seat(game, INVITE))
+    else:
+        game.warn("The players' link stays as it is, so if they have it they can join again.")
 
 
 @query("links", "gm")

@@ -20,7 +20,8 @@ log = structlog.get_logger()
 
 CLOSING_SECONDS = 5
 MAX_BEHIND = 4 << 20
-SWEEP_SECONDS, QUIET_SWEEPS = 30, 3
+SWEEP_SECONDS, QUIET_SWEEPS = 15, 6
+"""A quiet link is pinged at its second sweep, well before a proxy's usual 60 seconds are up."""
 SLICE_BYTES, SLICE_SECONDS = 2048, 0.001
 NEWCOMERS_A_TURN = 6
 BINARY = Opcode.BINARY

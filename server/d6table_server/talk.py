@@ -8,7 +8,7 @@ from msgspec import Meta
 from d6table_protocol.messages import Map, Seq
 from d6table_rules.characters.references import check_owners
 from d6table_rules.limits import MAX_NOTE
-from d6table_rules.records import GM, Seat
+from d6table_rules.records import GM, SPECTATOR, Seat
 from d6table_rules.rule import Args, query, rule
 from d6table_rules.values import Refs
 from d6table_server.history import Change, read_change
@@ -26,7 +26,7 @@ class Say(Args, kw_only=True):
 
 @rule("chat", "player", undo="passes")
 def chat(game: Sitting, args: Say) -> None:
-    """Say something. The entry's `said` holds the words alone."""
+    """Say something to the table, or whisper it."""
     check_owners(game, args.to)
     names = ", ".join(seat.name for id in dict.fromkeys(args.to) if (seat := game.get(Seat, id)))
     verb, audience = (f"whispers to {names}:", (game.seat.id, GM, *args.to)) if args.to else ("says:", None)
@@ -38,10 +38,15 @@ class Earlier(Args, kw_only=True):
     """The `seq` of the oldest entry in hand."""
 
 
+class ReadBack(Earlier, kw_only=True):
+    public: bool = False
+    """The spectators' log, in place of this seat's."""
+
+
 @query("history", "anyone")
-def history(game: Sitting, args: Earlier) -> None:
+def history(game: Sitting, args: ReadBack) -> None:
     """This seat's `log` for the 200 changes before a point, and the `before` to ask with next, or 0 at the start."""
-    seat = game.seat.id
+    seat = SPECTATOR if args.public else game.seat.id
     read_back(game, args.before, lambda changes: {"log": [entry for each in changes for entry in each.log_for(seat)]})
 
 

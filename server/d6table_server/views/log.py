@@ -42,8 +42,8 @@ def entry_for(viewer: Viewer, entry: Entry, game: Game) -> Map | None:
         shown["lost"] = facts["lost"]
     if entry.secret and viewer.among(()):
         shown |= entry.secret
-    if entry.audience is not None:
-        shown["private"] = True
+    if entry.label is not None and all(viewer.knows_of(thing, game) for thing in game.named_in_secret):
+        shown["label"] = entry.label
 
     text = f"{viewer.name_of(actor, game) if actor else game.seat.name} {entry.verb}" if entry.verb else ""
     if actor:
@@ -56,6 +56,14 @@ def entry_for(viewer: Viewer, entry: Entry, game: Game) -> Map | None:
         f"{text} {facts['said']}" if "said" in facts else f"{text}{entry.detail}.",
     )
     return shown
+
+
+def mark_if_private(shown: Map, public: Map | None) -> None:
+    """`public` is the same entry as spectators read it, if they do."""
+    if not public or public["text"] != shown["text"]:
+        shown["private"] = True
+        if public:
+            shown["seen_as"] = public["text"]
 
 
 def _is_open_book(viewer: Viewer, thing: Thing | None, game: Game) -> bool:

@@ -9,7 +9,7 @@ from d6table_rules.game import Game
 from d6table_rules.records import GM
 from d6table_server.chance import Streams
 from d6table_server.views.draws import public_draw, seal_view, secret_draw
-from d6table_server.views.log import entry_for
+from d6table_server.views.log import entry_for, mark_if_private
 from d6table_server.views.records import Patcher
 from d6table_server.views.viewer import Viewer
 
@@ -35,10 +35,14 @@ def updates(
     `drawn` is where the dice stood before the change.
     """
 
+    anyone = Viewer(None)
+    public_entries = [entry_for(anyone, entry, game) for entry in game.entries]
+
     def told(viewer: Viewer) -> tuple[list[Map], Draw | None]:
         log, rolled = [], False
-        for entry in game.entries:
-            if shown := entry_for(viewer, entry, game):
+        for entry, public_entry in zip(game.entries, public_entries, strict=True):
+            if shown := public_entry if viewer is anyone else entry_for(viewer, entry, game):
+                mark_if_private(shown, public_entry)
                 shown["seq"], shown["at"], shown["by"] = seq, at, game.seat.name
                 # A label describes the command, so it is for those who see its first entry and all that it names.
                 if label is not None and entry is game.entries[0] and _knows_all(viewer, game):
@@ -59,7 +63,6 @@ def updates(
             update.seal = {key: value for key, value in seal_news.items() if key != "secret_seed" or viewer.among(())}
         return encode(update) if log or update.patch or draw or update.secret_draw else b""
 
-    anyone = Viewer(None)
     to_anyone = told(anyone)
     # Often only the patch differs from seat to seat.
     told_alike = not anyone.asked
