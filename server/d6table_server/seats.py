@@ -102,7 +102,9 @@ def _seat(game: Sitting, id: str) -> Seat:
 
 
 def _replace_link(game: Sitting, seat: Seat) -> None:
-    link, loss = STANDING_LINKS.get(seat.id, (f"{seat.name}'s link", "They are shut out until you send them the new one"))
+    link, loss = STANDING_LINKS.get(
+        seat.id, (f"{seat.name}'s link", "They are shut out until you send them the new one")
+    )
     game.warn(f"This revokes {link} for good. {loss}.")
     game.update(seat, generation=seat.generation + 1, claim=None)
     game.log("seat", None, f"revokes {link}", audience=())

@@ -85,8 +85,8 @@ def test_dots_reach_inside_and_initiative_reorders_the_fight(play):
         ("hero", "body_points", None, "body_points"),
         ("hero", "wound_state", "poorly", "poorly"),
         ("hero", "armor", "mithril", "no armour"),
-        ("hero", "owners", ["nobody"], "no player's seat"),
-        ("hero", "attributes.strength", None, "strength is missing"),
+        ("hero", "owners", ["nobody"], "has no seat"),
+        ("hero", "attributes.strength", None, "Strength is missing"),
         ("hero", "name.first", "x", "no fields inside"),
         ("hero", "tally", {}, "comes and goes with the fight"),
         ("suit", "pilot", "suit", "no character"),
@@ -131,7 +131,12 @@ def test_undo_passes_over_joins_and_rolls_and_names_what_it_reverted(play):
     play.do("damage", target="hero", amount=16)
     seq, seat = play.table.seq, play.join()
     play.do("roll", character="hero", skill="dodge")
-    assert play.ask("undo.next") == {"seq": seq, "text": "Hero is hit for 16 damage and is wounded."}
+    assert play.ask("undo.next") == {
+        "seq": seq,
+        "text": "Hero is hit for 16 damage and is wounded.",
+        "more": 0,
+        "as_of": 8,
+    }
     with pytest.raises(AgainstRules, match=f"is {seq}, not"):
         play.do("undo", seq=seq + 2)
 

@@ -10,15 +10,15 @@ from d6table_rules.characters.inventory import credit
 from d6table_rules.characters.pools import listing
 from d6table_rules.characters.references import check_owners, check_references
 from d6table_rules.game import Game
-from d6table_rules.gear.trade import monthly
 from d6table_rules.gear.cybernetics import start_with
+from d6table_rules.gear.trade import monthly
 from d6table_rules.hooks import Hook
 from d6table_rules.limits import MAX_MONEY
 from d6table_rules.listings import Build, Purse, Rating, Template
 from d6table_rules.lives.budgets import Budget, broken_rules, budgets, strike_unknown, type_of, unspent, with_skill_dice
+from d6table_rules.lives.players import TAKEN
 from d6table_rules.lives.review import Finances, Review, choices, offers
 from d6table_rules.lives.starting_kit import Kit, equip, kit_price, kit_problems
-from d6table_rules.lives.players import TAKEN
 from d6table_rules.lives.traits import start_routines
 from d6table_rules.records import FEW, Character
 from d6table_rules.refusal import AgainstRules, Forbidden, Invalid

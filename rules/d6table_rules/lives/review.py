@@ -85,7 +85,9 @@ def choices(game: Game, build: Build, kit: Kit) -> Choices:
 def offers(game: Game, template: Template, build: Build, kit: Kit) -> Offers:
     def offer(id: str, name: str, before: Kit, after: Kit) -> KitOffer:
         price = kit_price(game, template, after) - kit_price(game, template, before)
-        return KitOffer(id=id, name=name, price=price, allowed=not price or not any(kit_problems(game, template, after)))
+        return KitOffer(
+            id=id, name=name, price=price, allowed=not price or not any(kit_problems(game, template, after))
+        )
 
     catalog, unarmored = game.catalog, kit._replace(armor=None)
     return Offers(
