@@ -37,9 +37,11 @@ LOG_KEPT = 1_000
 
 
 class Refusal(Exception):
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: str, message: str, field: str | None = None) -> None:
         super().__init__(message)
         self.code = code
+        self.field = field
+        """The argument at fault, if one did not fit its type."""
 
 
 class Client:
@@ -198,6 +200,6 @@ class Client:
         if message.id not in self._waiting or (reply := self._waiting[message.id][1]).done():
             return
         if isinstance(message, Refused):
-            reply.set_exception(Refusal(message.code, message.message))
+            reply.set_exception(Refusal(message.code, message.message, message.field))
         else:
             reply.set_result(message.result)

@@ -1,6 +1,5 @@
 """Messages to bytes and back."""
 
-import re
 from typing import Any, get_args
 
 from msgspec import DecodeError, Struct, msgpack
@@ -8,10 +7,6 @@ from msgspec import DecodeError, Struct, msgpack
 from d6table_protocol.messages import MAX_DEPTH, VERSION, ClientMessage, ServerMessage
 
 UNREADABLE = (DecodeError, UnicodeDecodeError, RecursionError)
-PATTERNS = {
-    r"`str` matching regex '\^\[a-z0-9\]\S*'": "an id of up to 64 small letters, digits, - and _",
-    r"`str` matching regex '\\+S'": "some text that is not blank",
-}
 
 encode = msgpack.Encoder().encode
 _decode_client = msgpack.Decoder(ClientMessage).decode
@@ -47,14 +42,14 @@ def from_server(data: bytes) -> ServerMessage | None:
     return message
 
 
-def explain(data: Any, error: Exception) -> str:
-    """Why some msgpack was turned away. No message type nests deeply, so depth only needs measuring after a failure."""
+def unreadable(data: Any) -> str | None:
+    """Why some msgpack fits no type at all. No message type nests deeply, so depth only needs measuring after a failure."""
     try:
         level = [msgpack.decode(data)]
     except RecursionError:
         level = None
-    except (*UNREADABLE, TypeError, ValueError) as unreadable:
-        return f"it is not readable as msgpack ({unreadable})"
+    except (*UNREADABLE, TypeError, ValueError) as error:
+        return f"it is not readable as msgpack ({error})"
     for _ in range(MAX_DEPTH):
         level = level and [
             item
@@ -64,10 +59,7 @@ def explain(data: Any, error: Exception) -> str:
         ]
     if level is None or any(isinstance(each, dict | list) for each in level):
         return f"it nests more than {MAX_DEPTH} levels deep"
-    cause = str(error)[:400].replace("`$.", "`")
-    for pattern, meaning in PATTERNS.items():
-        cause = re.sub(pattern, meaning, cause)
-    return cause
+    return None
 
 
 def _malformed(data: bytes, error: Exception) -> Malformed:
@@ -80,4 +72,6 @@ def _malformed(data: bytes, error: Exception) -> Malformed:
             f"This server speaks version {VERSION} of the protocol, not {envelope.version}. Update the older."
         )
     id = envelope.id[:200] if isinstance(envelope.id, str) else None
-    return Malformed(f"That message is malformed: {explain(data, error)}.", id)
+    # Only a program can get the envelope wrong, so msgspec's own words will do.
+    cause = unreadable(data) or str(error)[:400].replace("`$.", "`")
+    return Malformed(f"That message is malformed: {cause}.", id)

@@ -98,6 +98,8 @@ class Refused(FromServer):
     message: str
     id: str | None = None
     warnings: list[str] | None = None
+    field: str | None = None
+    """The argument at fault, with dots reaching inside it."""
 
 
 class Presence(FromServer):

@@ -9,6 +9,7 @@ from d6table_rules.catalog import SECTIONS, Catalog, look_up, rulebook
 from d6table_rules.characters.pools import listing
 from d6table_rules.dice.codes import damage_code
 from d6table_rules.game import Game
+from d6table_rules.labels import label
 from d6table_rules.limits import MAX_DICE
 from d6table_rules.lives.budgets import misfits
 from d6table_rules.records import Character, Encounter
@@ -20,13 +21,17 @@ SOLD = ("weapons", "ammunition", "armor", "landmates", "gear", "implants", "pack
 UNARMED = ("brawling", "martial-arts")
 
 
+def entry_name(section: str, id: str) -> str:
+    return f"{label(id)} (under {label(section)})"
+
+
 @contextmanager
 def _at(step: str) -> Iterator[None]:
-    """Puts a step in front of a mistake's path, as in `weapons.handgun.damage: ...`."""
+    """Puts a step in front of a mistake's place, as in `Handgun (under Weapons), Damage: ...`."""
     try:
         yield
     except Mistake as mistake:
-        raise Mistake(f"{step}.{mistake}") from None
+        raise Mistake(f"{step}, {mistake}") from None
     except Refusal as refusal:
         raise Mistake(f"{step}: {refusal}") from None
 
@@ -37,11 +42,11 @@ class Mistake(Invalid):
 
 def _require(field: str, holds: object, rule: str) -> None:
     if not holds:
-        raise Mistake(f"{field}: {rule}.")
+        raise Mistake(f"{label(field)}: {rule}.")
 
 
 def _known(field: str, ids: Iterable[str | None], section: Mapping[str, object], what: str) -> None:
-    with _at(field):
+    with _at(label(field)):
         for id in ids:
             if id is not None:
                 look_up(section, id, what)
@@ -54,7 +59,7 @@ def _rising(values: Iterable[float]) -> bool:
 
 def _check_tags(field: str, used: Iterable[str], tags: tuple[str, ...]) -> None:
     if cause := misspelt(used, tags):
-        raise Mistake(f"{field}: {cause}")
+        raise Mistake(f"{label(field)}: {cause}")
 
 
 def _check_shared(catalog: Catalog, section: str, id: str, entry: Any) -> None:
@@ -62,14 +67,16 @@ def _check_shared(catalog: Catalog, section: str, id: str, entry: Any) -> None:
     _require("name", entry.name.strip(), "a name cannot be blank")
     if section in SOLD:
         for other in SOLD:
-            _require("id", other == section or id not in getattr(catalog, other), f"{other} has that id already")
+            _require(
+                "heading", other == section or id not in getattr(catalog, other), f"it is under {label(other)} already"
+            )
     for field in ("damage", "burst", "auto", "slug"):
         if code := getattr(entry, field, None):
-            with _at(field):
+            with _at(label(field)):
                 damage_code(code)
     bands = getattr(entry, "blast", ())
     _require("blast", _rising(band.metres for band in bands), "the bands run outwards")
-    with _at("blast"):
+    with _at("Blast"):
         for band in bands:
             damage_code(band.damage)
     ranges = getattr(entry, "ranges", None) or ()
@@ -82,16 +89,16 @@ def _check_shared(catalog: Catalog, section: str, id: str, entry: Any) -> None:
 
 
 def _check_weapon(game: Game, id: str, weapon: listings.Weapon) -> None:
-    _require("id", id not in UNARMED, "that is the name of an unarmed attack")
+    _require("heading", id not in UNARMED, "that is the name of an unarmed attack")
     _require("damage", weapon.damage, "a weapon needs damage, as in 4D")
     _require("ranges", weapon.ranges or weapon.difficulty, "a gun needs ranges, and a melee weapon a difficulty")
     _require("falloff", not 0 < weapon.falloff < 1, "it is at least 1 metre, or 0 for none")
-    with _at("specialisation"):
+    with _at("Specialisation"):
         listing(game, weapon.rolls)
 
 
 def _check_skill(game: Game, id: str, skill: listings.Skill, tags: tuple[str, ...]) -> None:
-    _require("id", id not in ATTRIBUTES, "a skill cannot have an attribute's name")
+    _require("heading", id not in ATTRIBUTES, "a skill cannot have an attribute's name")
     _known("prerequisites", skill.prerequisites, game.catalog.skills, "skill")
     _known("opposed_by", [skill.opposed_by], game.catalog.skills, "skill")
     _check_tags("adds_to", (tag for each in skill.adds_to for tag in each.split("+")), tags)
@@ -115,11 +122,11 @@ def _check_template(game: Game, template: listings.Template) -> None:
     _known("armor", [template.armor], catalog.armor, "armour")
     _known("gear", template.gear, catalog.gear | catalog.ammunition, "gear")
     _known("job", [template.job], catalog.jobs, "job")
-    with _at("skills"):
+    with _at("Skills"):
         for id in template.skills:
             if not listing(game, id):
                 raise Invalid(f"{id!r} is an attribute, not a skill.")
-    with _at("implants"):
+    with _at("Implants"):
         problems = misfits(game, catalog.types[template.type or "human"], template)
     _require("implants", not problems, "; ".join(problems))
 
@@ -149,8 +156,8 @@ def proofread(game: Game, house: Catalog) -> None:
     tags = all_tags(game.catalog)
     for section in SECTIONS:
         for id, entry in getattr(house, section).items():
-            with _at(f"{section}.{id}"):
+            with _at(entry_name(section, id)):
                 _check(game, section, id, entry, tags)
     for id, template in game.catalog.templates.items():
-        with _at(f"templates.{id}"):
+        with _at(entry_name("templates", id)):
             _check_template(game, template)

@@ -11,14 +11,17 @@ from d6table_rules.characters.references import check_owners, check_references
 from d6table_rules.characters.wounds import set_body_points
 from d6table_rules.combat.order import OUT_OF_THE_FIGHT
 from d6table_rules.game import Game
+from d6table_rules.labels import label
 from d6table_rules.lives.traits import start_routines
-from d6table_rules.pages import packed, unpack
+from d6table_rules.pages import packed, page_kinds, unpack
 from d6table_rules.records import Character
 from d6table_rules.refusal import Invalid
 from d6table_rules.rule import Args, ForCharacter, Result, query, rule
+from d6table_rules.validation import checked
 from d6table_rules.values import Refs, Value
 
 FORMAT = 1
+MISTAKE = "That character file has a mistake. "
 LEFT_BEHIND: dict[str, Any] = {
     "owners": (),
     "squad": None,
@@ -36,10 +39,6 @@ class CharacterFile(Value):
     pages: dict[str, dict[str, Any]] = {}
 
 
-class _AnyVersion(msgspec.Struct):
-    d6table_character: int
-
-
 @query("character.export", "owner")
 def export(game: Game, args: ForCharacter) -> Result:
     """The character as the `json` text of a file, without what ties them to this table and its clock."""
@@ -54,30 +53,40 @@ def export(game: Game, args: ForCharacter) -> Result:
 
 class Import(Args, kw_only=True):
     json: Annotated[str, Meta(max_length=60_000)]
-    """The text of the file."""
     owners: Refs = ()
+
+
+def _read(text: str) -> CharacterFile:
+    try:
+        content = msgspec.json.decode(text.removeprefix("\ufeff"))
+    except (msgspec.DecodeError, RecursionError):
+        raise Invalid("That is not a character file, or it is damaged. Export the character again.") from None
+    version = content.get("d6table_character") if isinstance(content, dict) else None
+    if type(version) is not int:
+        raise Invalid("That is not a character file. Choose one that was exported from a character's sheet.")
+    if version > FORMAT:
+        raise Invalid("That character file is from a newer d6table. Upgrade to import it.")
+    return checked(content, CharacterFile, MISTAKE)
+
+
+def _check_pages(character: Character, pages: dict[str, dict[str, Any]]) -> None:
+    for collection, kind in page_kinds().items():
+        if collection in pages:
+            checked(pages[collection] | {"id": character.id}, kind, f"{MISTAKE}On the page {label(collection)}: ")
 
 
 @rule("character.import", "gm", timeless=True)
 def bring_in(game: Game, args: Import) -> Result:
     """Bring in a character from a file. House content that they use must be loaded first."""
-    try:
-        text = args.json.removeprefix("\ufeff")
-        if msgspec.json.decode(text, type=_AnyVersion).d6table_character > FORMAT:
-            raise Invalid("That character file is from a newer d6table. Upgrade to import it.")
-        file = msgspec.json.decode(text, type=CharacterFile)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise Invalid(f"That is not a character file: {error}.") from None
+    file = _read(args.json)
     check_owners(game, args.owners)
     character = replace(file.character, id=game.new_id(Character), **LEFT_BEHIND | {"owners": args.owners})
     check_references(game, character)
     if character.body_points > character.max_body_points or character.body_armor > character.armor_value:
-        raise Invalid("In that file body_points is above max_body_points, or body_armor above armor_value.")
+        raise Invalid(f"{MISTAKE}Body Points are above their maximum, or body armour is above the Armour Value.")
     # From unhurt, so that the clock is set for whatever state they are really in.
     game.put(replace(character, wound_state="dead" if character.wound_state == "dead" else "unhurt"))
-    try:
-        unpack(game, character, file.pages)
-    except msgspec.ValidationError as error:
-        raise Invalid(f"A page in that character file is wrong: {error}.") from None
+    _check_pages(character, file.pages)
+    unpack(game, character, file.pages)
     game.log("scene", start_routines(game, set_body_points(game, character, character.body_points)), "enters the scene")
     return {"id": character.id}

@@ -1,7 +1,9 @@
 """Bounded types for everything a user can send. Both bounds on each number keep out NaN and infinity."""
 
+import re
 from functools import lru_cache
 from typing import Annotated, Literal, dataclass_transform, get_args
+from unicodedata import category, normalize
 
 from msgspec import Meta, Struct, ValidationError, convert
 
@@ -45,6 +47,11 @@ HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 MONTH = 30 * DAY
 
+PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th", "'": "", "\u2019": ""}
+)
+"""Those that Unicode does not take apart into a letter and an accent."""
+
 
 @dataclass_transform(frozen_default=True)
 class Value(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
@@ -56,11 +63,17 @@ def offering(list_: str, *, open: bool = False) -> Meta:
     return Meta(extra_json_schema={"offers": list_} | ({"open": True} if open else {}))
 
 
+def plain_id(text: str) -> str:
+    """An id as people type it: `São Paulo` is `sao-paulo`. Letters with no plain form are left as they are."""
+    letters = (each for each in normalize("NFKD", text.casefold()) if category(each) not in ("Mn", "Cf"))
+    return "-".join(re.findall(r"[^\s_.,/()]+", "".join(letters).translate(PLAIN_LETTERS)))
+
+
 def as_id(text: str, what: str) -> str:
     try:
-        return str(convert(text, Id))
+        return str(convert(plain_id(text), Id))
     except ValidationError:
-        raise Invalid(f"A {what} is named with up to 64 letters a to z, digits and hyphens, unlike {text!r}.") from None
+        raise Invalid(f"Write the {what} with up to 64 Latin letters and digits, unlike “{text}”.") from None
 
 
 def counted(count: int, noun: str, plural: str = "s") -> str:

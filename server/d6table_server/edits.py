@@ -11,6 +11,7 @@ from d6table_protocol.codec import encode
 from d6table_rules.records import KINDS, Record
 from d6table_rules.refusal import Invalid
 from d6table_rules.state import Draft
+from d6table_rules.validation import wrong_value
 
 Fields = dict[str, Any]
 Difference = tuple[Record | None, Record | None, Fields]
@@ -18,12 +19,15 @@ Difference = tuple[Record | None, Record | None, Fields]
 
 
 @cache
-def reader(collection: str) -> Callable[[Raw], Fields | None]:
+def _some_fields(collection: str) -> Any:
     kind = KINDS[collection]
     make: Any = TypedDict
-    return msgpack.Decoder(
-        make(kind.__name__, {each.name: each.type for each in fields(kind)}, total=False) | None
-    ).decode
+    return make(kind.__name__, {each.name: each.type for each in fields(kind)}, total=False) | None
+
+
+@cache
+def reader(collection: str) -> Callable[[Raw], Fields | None]:
+    return msgpack.Decoder(_some_fields(collection)).decode
 
 
 class Edit(Struct, array_like=True, gc=False):
@@ -57,8 +61,10 @@ def edit(difference: Difference) -> Edit:
     # Reading it back holds every rule to the records' bounds, so nothing is ever stored that would not load.
     try:
         reader(made.collection)(made.after)
-    except ValidationError as error:
-        raise Invalid(f"That would go past a limit: {error}.") from None
+    except ValidationError:
+        shape = _some_fields(made.collection)
+        refusal = wrong_value(msgpack.decode(made.after), shape, "That would go past a limit. ", name_keys=False)
+        raise Invalid(str(refusal)) from None
     return made
 
 

@@ -7,13 +7,14 @@ from typing import Any
 
 from msgspec import DecodeError, Raw, Struct, msgpack
 
-from d6table_protocol.codec import UNREADABLE, encode, explain
+from d6table_protocol.codec import UNREADABLE, encode, unreadable
 from d6table_protocol.messages import Answer, Command, Done, Hello, Role, Welcome
 from d6table_rules.catalog import suggestion
 from d6table_rules.records import GM, INVITE, KINDS, Seat
 from d6table_rules.refusal import Forbidden, Invalid
 from d6table_rules.rule import Args, Rule, Undo
 from d6table_rules.state import Draft, State
+from d6table_rules.validation import wrong_value
 from d6table_server import edits
 from d6table_server.book import COMMANDS, QUERIES
 from d6table_server.chance import Seal, Streams
@@ -296,5 +297,7 @@ def _read(book: dict[str, Rule], game: Sitting, request: Command) -> tuple[Rule,
     rule.authorise(game)
     try:
         return rule, READ_ARGS[rule.args](request.args)
-    except UNREADABLE as error:
-        raise Invalid(f"The args of {rule.op} are wrong: {explain(request.args, error)}.") from None
+    except UNREADABLE:
+        if cause := unreadable(request.args):
+            raise Invalid(f"That cannot be read: {cause}.") from None
+        raise wrong_value(msgpack.decode(request.args), rule.args) from None
