@@ -6,8 +6,9 @@ from typing import Any, Literal, NamedTuple, TypeVar, get_type_hints
 import msgspec
 
 from d6table_rules.game import Game
-from d6table_rules.refusal import AgainstRules, Forbidden, Invalid
-from d6table_rules.values import Label, Ref, Value
+from d6table_rules.refusal import AgainstRules, Forbidden
+from d6table_rules.validation import checked
+from d6table_rules.values import Label, Ref, Value, title
 
 Result = dict[str, Any] | None
 Handler = TypeVar("Handler", bound=Callable[[Any, Any], Result | Value])
@@ -19,7 +20,7 @@ ANY_MODULE = "any"
 
 class Args(Value, kw_only=True):
     label: Label | None = None
-    """Shown with the command's entry in the log."""
+    """Shown with this in the log."""
 
 
 class ForCharacter(Args, kw_only=True):
@@ -43,10 +44,10 @@ class Rule(NamedTuple):
         if game.seat.role == "spectator" and self.who != "anyone":
             raise Forbidden("Spectators only watch. Ask the GM for the players' link to take part.")
         if self.who == "gm" and not game.is_gm:
-            raise Forbidden(f"Only the GM may send {self.op}.")
+            raise Forbidden("Only the GM may do that.")
         if self.module and not (self.module in game.modules or (self.module == ANY_MODULE and game.modules)):
-            needed = "a campaign module" if self.module == ANY_MODULE else f"the module {self.module!r}"
-            raise AgainstRules(f"{self.op} needs {needed}, which the GM can switch on.")
+            needed = "a campaign module" if self.module == ANY_MODULE else f"the module {title(self.module)}"
+            raise AgainstRules(f"That needs {needed}, which the GM can switch on.")
 
 
 COMMANDS: dict[str, Rule] = {}
@@ -77,11 +78,7 @@ def perform(game: Game, op: str, args: dict[str, Any]) -> Result:
     """Run one command as part of another."""
     found = COMMANDS[op]
     found.authorise(game)
-    try:
-        read = msgspec.convert(args, found.args)
-    except msgspec.ValidationError as error:
-        raise Invalid(f"The args of {op} are wrong: {error}.") from None
-    result: Result | Value = found.handler(game, read)
+    result: Result | Value = found.handler(game, checked(args, found.args))
     return msgspec.structs.asdict(result) if isinstance(result, Value) else result
 
 

@@ -28,6 +28,7 @@ LEFT_BEHIND: dict[str, Any] = {
     "landmate": None,
     "conditions": {},
     "due": {},
+    "purchases": {},
     "jury_rigged": (),
     **OUT_OF_THE_FIGHT,
 }

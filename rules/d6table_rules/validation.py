@@ -14,6 +14,7 @@ from msgspec import inspect
 
 from d6table_rules.labels import label
 from d6table_rules.refusal import Invalid
+from d6table_rules.values import MINUS
 
 T = TypeVar("T")
 LONGEST_QUOTE = 40
@@ -173,8 +174,8 @@ def _wanted(shape: inspect.Type) -> str:
 def _bounds(least: float | None, most: float | None) -> str:
     low, high = (f"{each or 0:,.10g}" if isinstance(each, float) else f"{each or 0:,}" for each in (least, most))
     if least is None:
-        return "" if most is None else f" up to {high}".replace("-", "−")
-    return (f" from {low} up" if most is None else f" from {low} to {high}").replace("-", "−")
+        return "" if most is None else f" up to {high}".replace("-", MINUS)
+    return (f" from {low} up" if most is None else f" from {low} to {high}").replace("-", MINUS)
 
 
 def _text_wanted(shape: inspect.StrType) -> str:

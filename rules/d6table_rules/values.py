@@ -47,6 +47,7 @@ HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 MONTH = 30 * DAY
 
+MINUS = "\N{MINUS SIGN}"
 PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th", "'": "", "\u2019": ""}
 )
@@ -81,7 +82,7 @@ def counted(count: int, noun: str, plural: str = "s") -> str:
 
 
 def dollars(amount: int) -> str:
-    return f"{'−' if amount < 0 else ''}${abs(amount):,}"
+    return f"{MINUS if amount < 0 else ''}${abs(amount):,}"
 
 
 def duration(seconds: int) -> str:

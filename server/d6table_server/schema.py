@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from d6table_rules.catalog import Catalog
+from d6table_rules.labels import label
 from d6table_rules.pages import module_kinds
 from d6table_rules.panels import Block
 from d6table_rules.records import Character, Choice, Clock, Cover, Landmate, Options
@@ -48,6 +49,9 @@ def schema() -> dict[str, Any]:
     references = dict(zip(kinds, refs, strict=True))
     for kind, reference in references.items():
         _describe(kind, definitions[reference["$ref"].rpartition("/")[2]]["properties"])
+    for definition in definitions.values():
+        for field, described in definition.get("properties", {}).items():
+            described["label"] = label(field)
     books = {
         name: {
             rule.op: {
