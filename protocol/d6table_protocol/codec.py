@@ -43,7 +43,7 @@ def from_server(data: bytes) -> ServerMessage | None:
 
 
 def unreadable(data: Any) -> str | None:
-    """Why some msgpack fits no type at all. No message type nests deeply, so depth only needs measuring after a failure."""
+    """Why some msgpack fits no type at all. No type nests deeply, so depth only needs measuring after a failure."""
     try:
         level = [msgpack.decode(data)]
     except RecursionError:
