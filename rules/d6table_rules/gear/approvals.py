@@ -1,1 +1,47 @@
 """The GM's answer to a purchase that needs approval."""
+
+from msgspec import json
+
+from d6table_rules.copies import without
+from d6table_rules.game import Game
+from d6table_rules.gear.purchases import Priced
+from d6table_rules.records import Character, Purchase
+from d6table_rules.refusal import AgainstRules, NotFound
+from d6table_rules.rule import ForCharacter, perform, rule
+from d6table_rules.values import Ref, dollars
+
+
+def _take(game: Game, character: Character, id: str) -> Purchase:
+    if id not in character.purchases:
+        raise NotFound(f"{character.name} is not waiting for that purchase. It may have been answered already.")
+    game.update(character, purchases=without(character.purchases, id))
+    return character.purchases[id]
+
+
+class Approve(Priced, kw_only=True):
+    purchase: Ref
+
+
+@rule("shop.approve", "gm", timeless=True)
+def approve(game: Game, args: Approve) -> None:
+    """Let a player have what they asked to buy. It is paid for and delivered now."""
+    character = game.find(Character, args.character)
+    purchase = _take(game, character, args.purchase)
+    perform(game, purchase.op, json.decode(purchase.args) | {"character": character.id, "price": args.price})
+    if args.price is None and (paid := character.money - game.latest(character).money) > purchase.price:
+        raise AgainstRules(
+            f"It cost {dollars(purchase.price)} when {character.name} asked, and costs {dollars(paid)} now. "
+            "Name a price, or decline."
+        )
+
+
+class Decline(ForCharacter, kw_only=True):
+    purchase: Ref
+
+
+@rule("shop.decline", "owner", timeless=True)
+def decline(game: Game, args: Decline) -> None:
+    """The GM declines a purchase that waits for approval, or its player withdraws it."""
+    character = game.own(Character, args.character)
+    what = _take(game, character, args.purchase).what
+    game.log_privately("gear", character, f"may not buy {what}" if game.is_gm else f"no longer asks to buy {what}")

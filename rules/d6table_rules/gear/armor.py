@@ -22,25 +22,45 @@ def put_on(game: Game, character: Character, id: str | None, armor_value: int) -
     return character
 
 
+def stowed(character: Character, id: str) -> list[int]:
+    """The Armor Value of each piece of this model that they carry, best first."""
+    best = [character.stowed_armor[id]] if id in character.stowed_armor else []
+    return sorted([*best, *character.spare_armor.get(id, ())], reverse=True)
+
+
+def set_stowed(game: Game, character: Character, id: str, pieces: list[int]) -> Character:
+    character, pieces = game.latest(character), sorted(pieces, reverse=True)
+    return game.update(
+        character,
+        stowed_armor=character.stowed_armor | {id: pieces[0]} if pieces else without(character.stowed_armor, id),
+        spare_armor=character.spare_armor | {id: tuple(pieces[1:])} if pieces[1:] else without(character.spare_armor, id),
+    )
+
+
+def stow(game: Game, character: Character, id: str, armor_value: int) -> Character:
+    return set_stowed(game, character, id, [*stowed(game.latest(character), id), armor_value])
+
+
 def take_off(game: Game, character: Character) -> Character:
     """It keeps its wear."""
+    character = game.latest(character)
     if character.armor:
-        game.update(character, stowed_armor=character.stowed_armor | {character.armor: worn_value(character)})
+        stow(game, character, character.armor, worn_value(character))
     return put_on(game, character, None, 0)
 
 
 def owned_value(character: Character, id: str) -> int | None:
-    return worn_value(character) if id == character.armor else character.stowed_armor.get(id)
+    """That of the best piece of this model that they have, worn or not."""
+    return max([*stowed(character, id), *[worn_value(character)] * (id == character.armor)], default=None)
 
 
 def receive(game: Game, character: Character, id: str, armor_value: int) -> None:
-    """Nobody keeps two of a model: the more worn is thrown away. A refusal would tell a giver what they own."""
+    """A better piece of the model they wear goes on at once, and the old one is carried."""
     character = game.latest(character)
-    best = max(armor_value, owned_value(character, id) or 0)
-    if id == character.armor:
-        game.update(character, armor_value=character.body_armor + best)
+    if id == character.armor and armor_value > worn_value(character):
+        game.update(stow(game, character, id, worn_value(character)), armor_value=character.body_armor + armor_value)
     else:
-        game.update(character, stowed_armor=character.stowed_armor | {id: best})
+        stow(game, character, id, armor_value)
 
 
 class Wear(ForCharacter, kw_only=True):
@@ -52,15 +72,16 @@ class Wear(ForCharacter, kw_only=True):
 def wear(game: Game, args: Wear) -> None:
     """Change armour. In a fight it takes the whole round."""
     character = game.own(Character, args.character)
-    if args.armor == character.armor:
+    pieces = stowed(character, args.armor) if args.armor is not None else []
+    if args.armor == character.armor and not pieces:
         raise AgainstRules(f"That is what {character.name} has on already.")
-    if args.armor is not None and args.armor not in character.stowed_armor:
-        raise AgainstRules(f"{character.name} does not own {args.armor!r}.")
+    if args.armor is not None and not pieces:
+        raise AgainstRules(f"{character.name} does not own that armour.")
     act(game, character, whole_round=True, getting_out=True)
-    character = take_off(game, character)
-    if args.armor is not None:
-        game.update(character, stowed_armor=without(character.stowed_armor, args.armor))
-        put_on(game, character, args.armor, character.stowed_armor[args.armor])
+    if args.armor is None:
+        take_off(game, character)
+    else:
+        put_on(game, take_off(game, set_stowed(game, character, args.armor, pieces[1:])), args.armor, pieces[0])
     game.log("gear", character, "takes off their armour" if args.armor is None else "changes armour")
 
 

@@ -1,1 +1,289 @@
 """Buying implants, limbs and bodies, and having them taken out."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from typing import Literal
+
+from msgspec.structs import replace
+
+from d6table_rules.catalog import look_up
+from d6table_rules.characters.body_points import LACING, add_body_die, roll_body_points
+from d6table_rules.characters.inventory import between_fights
+from d6table_rules.copies import all_but, without
+from d6table_rules.game import Game
+from d6table_rules.gear.cybernetics import (
+    LACING_IN_A_PACKAGE,
+    LADDERS,
+    attach,
+    everything_fitted,
+    fit,
+    fitted_name,
+    full_body,
+    lace,
+    lacing_price,
+    list_price,
+    rating_name,
+    rating_text,
+    rung,
+    set_contract,
+    slots,
+    unlace,
+    unpack,
+    upkeep,
+)
+from d6table_rules.gear.purchases import WAITING, Bill, Priced, charge, charge_or_ask, warn_of_upkeep
+from d6table_rules.gear.surgery import operate
+from d6table_rules.listings import ImplantModel, Package, PartModel, Rating
+from d6table_rules.records import Character, Implant, Part
+from d6table_rules.refusal import AgainstRules, Invalid, NotFound
+from d6table_rules.rule import ForCharacter, Result, rule
+from d6table_rules.values import DiceCount, Faces, Ref, Shift, dollars, title
+
+OPTIONAL_ON_A_LIMB: tuple[Rating, ...] = ("armor", "durability", "jump")
+
+
+class Fitting(Priced, kw_only=True):
+    surgeon: Ref | None = None
+    """A character who operates, with Cybernetics and Medicine. With none, a clinic does it without a roll."""
+    faces: Faces | None = None
+    """The Body Points roll for a full body, or the surgeon's Cybernetics roll."""
+
+
+def _newly_fitted(game: Game, before: Character) -> dict[str, Implant | Part]:
+    had = everything_fitted(before)
+    return {key: each for key, each in everything_fitted(game.latest(before)).items() if each is not had.get(key)}
+
+
+def _contents(game: Game, package: Package) -> Counter[str]:
+    contents = Counter(package.implants)
+    for id in package.packages:
+        contents |= _contents(game, game.catalog.packages[id])
+    return contents
+
+
+def _supply(game: Game, character: Character, package: Package) -> int:
+    """Install a package, and return its price, less the list price of whatever in it is not needed."""
+    before = game.latest(character)
+    after = unpack(game, before, package)
+    unneeded = _contents(game, package) - Counter(each.model for each in _newly_fitted(game, before).values())
+    saved = sum(game.catalog.implants[id].cost for id in unneeded.elements())
+    if package.lacing:
+        whole = lacing_price(game, package.lacing - LACING_IN_A_PACKAGE, package.lacing)
+        saved += whole - lacing_price(game, before.attributes["strength"], after.attributes["strength"])
+    return package.cost - saved
+
+
+def _order_package(game: Game, character: Character, id: str, package: Package) -> Bill:
+    price = _supply(game, character, package)
+    if not _newly_fitted(game, character):
+        raise AgainstRules(f"{character.name} has everything in {package.name} already.")
+    return Bill(id, price, package.name + " (less what is not needed)" * (price < package.cost), package.restricted)
+
+
+class Install(Fitting, kw_only=True):
+    implant: Ref
+    """An implant or a package."""
+    rating: DiceCount | None = None
+    """A decrypter's dice, or the Strength that muscle lacing is to reach. One step up, unless given."""
+    housing: Ref | None = None
+    """A cyber-limb or goggles, for an option that does not go in the head."""
+
+
+def _order_rated(game: Game, character: Character, args: Install, model: ImplantModel) -> Bill:
+    """Install or upgrade an implant that comes in ratings."""
+    held, ratings = character.implants.get(args.implant), sorted(map(int, model.ratings))
+    had = (held.rating or ratings[0]) if held else 0
+    rating = args.rating or next((each for each in ratings if each > had), had)
+    if rating not in ratings or rating <= had:
+        offered = ", ".join(f"{each}D" for each in ratings)
+        raise AgainstRules(f"The {model.name} comes at {offered}, and is only ever upgraded.")
+    character = game.update(character, implants=without(character.implants, args.implant))
+    fit(game, character, replace(held, rating=rating) if held else Implant(args.implant, rating, housing=args.housing))
+    price = max(model.ratings[str(rating)] - model.ratings.get(str(had), 0), 0)
+    return Bill(args.implant, price, f"{model.name} {rating}D", model.restricted)
+
+
+def order_implant(game: Game, character: Character, args: Install) -> Bill:
+    """Fit it, and give the bill. Nothing is paid or rolled, so a price list can try it out."""
+    id = args.implant
+    if (package := game.catalog.packages.get(id)) and package.for_sale:
+        return _order_package(game, character, id, package)
+    model = look_up(game.catalog.implants, id, "implant or package")
+    if id == LACING:
+        strength = args.rating or character.attributes["strength"] + 1
+        return Bill(id, lace(game, character, strength), f"{model.name} to Strength {strength}D", model.restricted)
+    if model.ratings:
+        return _order_rated(game, character, args, model)
+    fit(game, character, implant := Implant(id, housing=args.housing))
+    where = f" in the {title(args.housing).lower()}" if args.housing else ""
+    return Bill(id, list_price(game, implant), model.name + where, model.restricted)
+
+
+def _warn_of_a_new_body(game: Game, before: Character) -> None:
+    kept = everything_fitted(game.latest(before))
+    lost = [fitted_name(game, before, key) for key, each in everything_fitted(before).items() if kept.get(key) is not each]
+    if lost:
+        game.warn(f"{before.name} loses these for good, with no refund: {', '.join(lost)}.")
+    game.warn(
+        f"{before.name} becomes a full cyborg, with the new body's Strength, Dexterity and Constitution, "
+        "and rolls Body Points anew."
+    )
+
+
+def _buy_and_fit(
+    game: Game, character: Character, op: Literal["implant.install", "part.install"], args: Fitting, order: Callable[[], Bill]
+) -> Result:
+    surgeon = game.find(Character, args.surgeon) if args.surgeon is not None else None
+
+    def has_a_new_body() -> bool:
+        return "full-body" in _newly_fitted(game, character)
+
+    def checked_order() -> Bill:
+        bill = order()
+        if has_a_new_body():
+            _warn_of_a_new_body(game, character)
+        if not surgeon:
+            return bill
+        new = _newly_fitted(game, character)
+        if has_a_new_body() or LACING in new:
+            raise AgainstRules("Only a clinic can fit a full body or muscle lacing.")
+        if any(isinstance(each, Implant) and each.housing == "goggles" for each in new.values()):
+            raise AgainstRules("An option in goggles needs no surgeon.")
+        game.warn("If the operation fails, it is paid for all the same, and does not work until it is repaired.")
+        # Someone else's character is not the sender's to roll for, so the GM is asked.
+        return bill._replace(restricted=bill.restricted or not game.commands(surgeon))
+
+    if not charge_or_ask(game, character, op, args, checked_order):
+        return WAITING
+    if surgeon:
+        operate(game, surgeon, character, tuple(_newly_fitted(game, character)), args.faces)
+    elif has_a_new_body():
+        roll_body_points(game, character, args.faces)
+    return None
+
+
+@rule("implant.install", "owner")
+def install(game: Game, args: Install) -> Result:
+    """Buy an implant or a package and have it installed. Options need free slots."""
+    character = game.own(Character, args.character)
+    return _buy_and_fit(game, character, "implant.install", args, partial(order_implant, game, character, args))
+
+
+class Attach(Fitting, kw_only=True):
+    part: PartModel
+    ratings: dict[Rating, Shift]
+    """One from each of the part's price lists. A limb's armour, durability and jump are the lowest unless given."""
+
+
+def _check_on_sale(game: Game, part: PartModel, rating: Rating, value: int) -> None:
+    if rung(game, part, rating, value).value != value:
+        values = ", ".join(rating_text(rating, step.value) for step in game.catalog.ladders[LADDERS[part][rating]].steps)
+        raise AgainstRules(f"A {title(part).lower()}'s {rating_name(rating)} is one of {values}.")
+
+
+def _order_part(game: Game, character: Character, args: Attach) -> Bill:
+    model, ladders = args.part, LADDERS[args.part]
+    optional = () if model == "full-body" else OPTIONAL_ON_A_LIMB
+    lowest = {each: game.catalog.ladders[id].steps[0].value for each, id in ladders.items() if each in optional}
+    ratings = lowest | args.ratings
+    if ratings.keys() != ladders.keys():
+        raise Invalid(f"A {title(model).lower()} has exactly these ratings: {', '.join(map(rating_name, ladders))}.")
+    ratings = {each: ratings[each] for each in ladders}
+    for rating, value in ratings.items():
+        _check_on_sale(game, model, rating, value)
+    attach(game, character, model, ratings)
+    price = list_price(game, Part(model, ratings))
+    if model == "full-body":
+        price += _supply(game, character, game.catalog.packages["full-body-fittings"])
+    figures = ", ".join(f"{rating_name(each)} {rating_text(each, value)}" for each, value in ratings.items())
+    return Bill(model, price, f"{title(model)} ({figures})", restricted=model == "full-body")
+
+
+@rule("part.install", "owner")
+def install_part(game: Game, args: Attach) -> Result:
+    """Buy a cyber-limb or a full body built to order. A player's full body needs the GM's approval."""
+    character = game.own(Character, args.character)
+    return _buy_and_fit(game, character, "part.install", args, partial(_order_part, game, character, args))
+
+
+class Upgrade(Priced, kw_only=True):
+    attribute: Literal["strength", "dexterity", "constitution"]
+    dice: DiceCount | None = None
+    """What it is to reach. One more than now, unless given."""
+    faces: Faces | None = None
+    """A Body Points die for each die of Strength or Constitution gained."""
+
+
+def order_upgrade(game: Game, character: Character, args: Upgrade) -> Bill:
+    """Make the change, and give the bill. Nothing is paid or rolled."""
+    if not (body := full_body(character)):
+        raise AgainstRules(f"{character.name} has no full body.")
+    attribute, now = args.attribute, character.attributes[args.attribute]
+    dice = now + 1 if args.dice is None else args.dice
+    if dice <= now:
+        raise AgainstRules(f"{character.name} has {title(attribute)} {now}D already.")
+    _check_on_sale(game, "full-body", attribute, dice)
+    parts = character.parts | {"full-body": replace(body, ratings=body.ratings | {attribute: dice})}
+    game.update(character, attributes=character.attributes | {attribute: dice}, parts=parts)
+    return Bill("full-body", rung(game, "full-body", attribute, dice).cost, f"{title(attribute)} {dice}D")
+
+
+@rule("body.upgrade", "owner")
+def upgrade(game: Game, args: Upgrade) -> None:
+    """Buy a full body more Strength, Dexterity or Constitution, at the price of the new rating."""
+    character = game.own(Character, args.character)
+    charge(game, character, args, order_upgrade(game, character, args))
+    gained = game.latest(character).attributes[args.attribute] - character.attributes[args.attribute]
+    body_dice = 0 if args.attribute == "dexterity" else gained
+    if args.faces is not None and len(args.faces) != body_dice:
+        raise Invalid(f"That brings {body_dice}D of Body Points, so type in as many faces.")
+    for die in range(body_dice):
+        add_body_die(game, character, args.faces[die : die + 1] if args.faces else None)
+
+
+class Extract(ForCharacter, kw_only=True):
+    implant: Ref
+
+
+@rule("implant.remove", "owner")
+def extract(game: Game, args: Extract) -> None:
+    """Have an implant or a limb taken out, once it holds no options. It is gone for good."""
+    before, key = game.own(Character, args.character), args.implant
+    if key == "full-body" or key not in everything_fitted(before):
+        raise NotFound(f"{before.name} has no such implant or limb that can be removed.")
+    between_fights(game, before, "surgery")
+    name = fitted_name(game, before, key)
+    if key == LACING:
+        unlace(game, before)
+    else:
+        character = game.update(
+            before,
+            implants=without(before.implants, key),
+            parts=without(before.parts, key),
+            jury_rigged=all_but(before.jury_rigged, key),
+        )
+        for implant in character.implants.values():
+            filled, total = slots(game, character, game.catalog.implants[implant.model].kind, implant.housing)
+            if filled > total and implant.housing != "goggles":
+                raise AgainstRules(f"Options still sit in the {name}. Remove them first.")
+        game.log_privately("gear", character, f"has the {name} removed")
+    game.warn(f"{before.name} loses the {name} for good, with no refund.")
+    warn_of_upkeep(game, before)
+
+
+class Contract(ForCharacter, kw_only=True):
+    covered: bool
+    """Whether a contract pays for the cybernetics that they have now."""
+
+
+@rule("upkeep.contract", "gm", timeless=True)
+def contract(game: Game, args: Contract) -> None:
+    """Start or end a maintenance contract. It pays the upkeep of what is fitted now, and of nothing added later."""
+    before = game.find(Character, args.character)
+    if (character := set_contract(game, before, covered=args.covered)) == before:
+        lacks = "no upkeep to cover" if args.covered else "no maintenance contract"
+        raise AgainstRules(f"{before.name} has {lacks}.")
+    warn_of_upkeep(game, before)
+    ended = f"loses their maintenance contract, and now pays {dollars(upkeep(game, character))} a month in upkeep"
+    game.log_privately("money", character, "gets a maintenance contract" if args.covered else ended)

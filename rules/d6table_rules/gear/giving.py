@@ -1,1 +1,194 @@
 """Parting with things: giving, discarding and selling."""
+
+from msgspec.structs import replace
+
+from d6table_rules.characters.actions import act
+from d6table_rules.characters.inventory import (
+    add_gear,
+    add_weapon,
+    between_fights,
+    credit,
+    out_of_the_fight,
+    quote,
+    use_up,
+    withdraw,
+)
+from d6table_rules.combat.distances import forget
+from d6table_rules.copies import without
+from d6table_rules.game import Game
+from d6table_rules.gear.armor import receive, set_stowed, stowed
+from d6table_rules.gear.purchases import Priced, named_price
+from d6table_rules.gear.trade import HANDED_OVER, so_many, sold_as, ware, wares
+from d6table_rules.hooks import Hook
+from d6table_rules.records import CarriedWeapon, Character, Landmate
+from d6table_rules.refusal import AgainstRules, Invalid
+from d6table_rules.rule import ForCharacter, rule
+from d6table_rules.values import MaxPoints, Money, Ref, Value, dollars, title
+
+SELLING: Hook[[Character, str, int], None] = Hook()
+"""So many of a model are about to be sold. A handler may refuse it."""
+
+
+class Lot(Value):
+    """Things of one model, taken out of a character's hands."""
+
+    model: str
+    count: int
+    weapons: tuple[CarriedWeapon, ...] = ()
+    armor_values: tuple[int, ...] = ()
+
+
+def model_of(character: Character, item: str) -> str:
+    """A second handgun is carried as `handgun-2`."""
+    return character.weapons[item].model if item in character.weapons else item
+
+
+def _weapon_keys(character: Character, item: str) -> list[str]:
+    """The one that is named, then the others of its model."""
+    model = model_of(character, item)
+    return sorted((key for key, each in character.weapons.items() if each.model == model), key=lambda key: key != item)
+
+
+def to_hand(character: Character, item: str) -> int:
+    """How many they could part with. Armour that is worn does not count."""
+    return len(_weapon_keys(character, item)) + len(stowed(character, item)) + character.gear.get(item, 0)
+
+
+def item_name(game: Game, model: str) -> str:
+    listed = wares(game).get(model)
+    return listed.name if listed else title(model)
+
+
+def check_to_hand(game: Game, character: Character, item: str, count: int) -> None:
+    if (held := to_hand(character, item)) < count:
+        name = item_name(game, model_of(character, item))
+        advice = " Take off the armour first." * (item == character.armor)
+        raise AgainstRules(f"That takes {count:,} of {name}, and {character.name} has {held:,} to hand.{advice}")
+
+
+def take_away(game: Game, character: Character, item: str, count: int = 1) -> Lot:
+    """Of several pieces of armour, the most worn go first."""
+    character = game.latest(character)
+    check_to_hand(game, character, item, count)
+    if keys := _weapon_keys(character, item)[:count]:
+        game.update(character, weapons=without(character.weapons, *keys), two_guns=False)
+        return Lot(model_of(character, item), count, weapons=tuple(character.weapons[key] for key in keys))
+    if pieces := stowed(character, item):
+        set_stowed(game, character, item, pieces[:-count])
+        return Lot(item, count, armor_values=tuple(pieces[-count:]))
+    if character.gear[item] == count and any(each.housing == item for each in character.implants.values()):
+        raise AgainstRules("Options still sit in the goggles. Remove them first.")
+    use_up(game, character, item, count)
+    return Lot(item, count)
+
+
+def _hand_to(game: Game, taker: Character, lot: Lot) -> None:
+    for weapon in lot.weapons:
+        add_weapon(game, taker, replace(weapon, drawn=False))
+    for armor_value in lot.armor_values:
+        out_of_the_fight(game, taker)
+        receive(game, taker, lot.model, armor_value)
+    if not (lot.weapons or lot.armor_values):
+        add_gear(game, taker, lot.model, lot.count)
+
+
+def _described(game: Game, lot: Lot) -> str:
+    return so_many(lot.count, item_name(game, lot.model))
+
+
+class Give(ForCharacter, kw_only=True):
+    to: Ref | None = None
+    """Who gets it."""
+    item: Ref | None = None
+    """A weapon, armour not being worn, rounds or gear."""
+    count: MaxPoints = 1
+    money: Money | None = None
+
+
+@rule("gear.give", "owner")
+def give(game: Game, args: Give) -> None:
+    """Hand over an item or money. For a player in a fight it is an action."""
+    giver = game.own(Character, args.character)
+    taker = game.find(Character, args.to) if args.to is not None else None
+    if (args.item is None) == (args.money is None) or (taker and taker.id == giver.id):
+        raise Invalid("Give either an item or money, and to someone else.")
+    if taker:
+        HANDED_OVER(game, giver, taker)
+    if not game.is_gm:
+        act(game, giver, getting_out=True)
+    if args.money is not None:
+        withdraw(game, giver, args.money)
+        what = dollars(args.money)
+        if taker:
+            credit(game, taker, args.money)
+    else:
+        what = _described(game, lot := take_away(game, giver, args.item or "", args.count))
+        if taker:
+            _hand_to(game, taker, lot)
+    if taker:
+        game.warn(f"{giver.name} gives {what} to {game.name(taker)}, and cannot take it back.")
+    else:
+        game.warn(f"{giver.name} loses {what} for good, and nobody gets it.")
+    audience = giver.owners + (taker.owners if taker else ())
+    game.log("gear", giver, f"gives {what} to" if taker else f"parts with {what}", taker, audience=audience)
+
+
+class Discard(ForCharacter, kw_only=True):
+    item: Ref
+    """A weapon, armour not being worn, rounds or gear."""
+    count: MaxPoints = 1
+
+
+@rule("gear.discard", "owner")
+def discard(game: Game, args: Discard) -> None:
+    """Use something up or throw it away. For a player in a fight it is an action."""
+    give(game, Give(character=args.character, item=args.item, count=args.count))
+
+
+def resale_price(game: Game, character: Character, model: str, count: int = 1) -> int:
+    """Half the list price, or half of what they would pay where that is less, so that trading never makes money."""
+    listed = ware(game, model).cost
+    return min(listed, quote(game, character, model, listed, bill=True).price) * count // (2 * sold_as(game, model))
+
+
+def owns_landmate(character: Character, suit: Landmate) -> bool:
+    """A landmate belongs to players, and merely piloting one is not enough."""
+    return not set(suit.owners).isdisjoint(character.owners)
+
+
+class Sell(Priced, kw_only=True):
+    item: Ref | None = None
+    """A weapon, armour not being worn, rounds or gear."""
+    count: MaxPoints = 1
+    landmate: Ref | None = None
+
+
+def _take_landmate(game: Game, character: Character, suit: Landmate) -> Lot:
+    if not game.is_gm and not (owns_landmate(character, suit) and game.seat.id in suit.owners):
+        raise AgainstRules(f"{game.name(suit)} is not {character.name}'s to sell.")
+    if suit.pilot or suit.status == "exploding" or (suit.status != "operational" and not game.is_gm):
+        raise AgainstRules(f"To be sold, {suit.name} must be empty and operational. The GM can name a price for a wreck.")
+    SELLING(game, character, suit.model, 1)
+    game.log("scene", suit, "leaves the scene")
+    forget(game, suit)
+    game.remove(suit)
+    return Lot(suit.model, 1)
+
+
+@rule("shop.sell", "owner")
+def sell(game: Game, args: Sell) -> None:
+    """Sell an item or a landmate for half its price, or for what the GM names."""
+    character, price = game.own(Character, args.character), named_price(game, args)
+    between_fights(game, character, "shopping")
+    if args.item is not None and args.landmate is None:
+        SELLING(game, character, model_of(character, args.item), args.count)
+        lot = take_away(game, character, args.item, args.count)
+    elif args.landmate is not None and args.item is None:
+        lot = _take_landmate(game, character, game.find(Landmate, args.landmate))
+    else:
+        raise Invalid("Sell either an item or a landmate.")
+    if price is None:
+        price = resale_price(game, character, lot.model, lot.count)
+    what = _described(game, lot)
+    game.warn(f"{character.name} sells {what} for {dollars(price)}.")
+    game.log_privately("gear", credit(game, character, price), f"sells {what} for {dollars(price)}")

@@ -1,1 +1,190 @@
-"""The shop's and the clinic's prices for one character."""
+"""The shop's and the clinic's prices for one character, each found by trying the purchase and taking it back."""
+
+from collections.abc import Callable
+from functools import partial
+
+from d6table_rules.game import Game
+from d6table_rules.gear.clinic import Install, Upgrade, order_implant, order_upgrade
+from d6table_rules.gear.cybernetics import (
+    LADDERS,
+    everything_fitted,
+    fitted_name,
+    full_body,
+    own_upkeep,
+    listed_upkeep,
+    rating_name,
+    rating_text,
+    share,
+    slots,
+    upkeep,
+)
+from d6table_rules.gear.purchases import Bill, price_of
+from d6table_rules.gear.trade import order_ware, wares
+from d6table_rules.listings import PartModel, Rating
+from d6table_rules.records import Character, Implant, Part
+from d6table_rules.refusal import AgainstRules
+from d6table_rules.rule import ForCharacter, query
+from d6table_rules.values import PHYSICAL, Value, dollars, title
+
+
+class Offer(Value, kw_only=True):
+    what: str
+    listed: int
+    price: int
+    """What they would pay. For something refused, the list price."""
+    upkeep: int = 0
+    """The change in what they pay each month."""
+    reasons: tuple[str, ...] = ()
+    restricted: bool = False
+    refused: str | None = None
+    housing: str | None = None
+    """Where an option would go, if the head has no slot for it."""
+
+
+def _offer(
+    game: Game, character: Character, name: str, cost: int, order: Callable[[], Bill], housing: str | None = None
+) -> Offer:
+    restore = game.savepoint()
+    try:
+        bill = order()
+        price, reasons = price_of(game, character, bill)
+        return Offer(
+            what=bill.what,
+            listed=bill.listed,
+            price=price,
+            upkeep=upkeep(game, game.latest(character)) - upkeep(game, character),
+            reasons=tuple(each.source for each in reasons),
+            restricted=bill.restricted,
+            housing=housing,
+        )
+    except AgainstRules as refusal:
+        return Offer(what=name, listed=cost, price=cost, refused=str(refusal))
+    finally:
+        restore()
+
+
+class ShopOffers(Value):
+    offers: dict[str, Offer]
+
+
+@query("shop.offers", "owner")
+def shop_offers(game: Game, args: ForCharacter) -> ShopOffers:
+    """What one of each ware would cost this character, or why they cannot have it."""
+    character = game.own(Character, args.character)
+    return ShopOffers(
+        {
+            id: _offer(game, character, each.name, each.cost, partial(order_ware, game, character, id))
+            for id, each in wares(game).items()
+        }
+    )
+
+
+class Fitted(Value, kw_only=True):
+    name: str
+    figures: tuple[str, ...]
+    upkeep: int
+    """What the character pays for it each month."""
+    covered: int
+    """What a maintenance contract pays."""
+
+
+class Slots(Value):
+    name: str
+    filled: int
+    total: int
+
+
+class RatingChoice(Value):
+    value: int
+    text: str
+
+
+class RatingChoices(Value):
+    rating: Rating
+    name: str
+    choices: tuple[RatingChoice, ...]
+
+
+class PartChoices(Value):
+    part: PartModel
+    name: str
+    ratings: tuple[RatingChoices, ...]
+
+
+class ClinicOffers(Value, kw_only=True):
+    fitted: dict[str, Fitted]
+    slots: tuple[Slots, ...]
+    offers: dict[str, Offer]
+    upgrades: dict[str, Offer]
+    """For a full body: the next die of each physical attribute."""
+    parts: tuple[PartChoices, ...]
+    """What can be built to order."""
+
+
+def _fitted(game: Game, character: Character, key: str, fitted: Implant | Part) -> Fitted:
+    if isinstance(fitted, Part):
+        # A body's attributes are the character's, which the GM or an earlier version may have raised.
+        own: dict[Rating, int] = {each: character.attributes[each] for each in PHYSICAL if key == "full-body"}
+        figures = [f"{rating_name(each)} {rating_text(each, value)}" for each, value in (fitted.ratings | own).items()]
+        figures += [f"{fitted.damage} damage"] * bool(fitted.damage)
+    else:
+        figures = [f"{fitted.rating}D"] * bool(fitted.rating)
+        figures += [f"In the {title(fitted.housing).lower()}"] if fitted.housing else []
+    paid = own_upkeep(game, fitted)
+    name, covered = fitted_name(game, character, key), listed_upkeep(game, fitted) - paid
+    return Fitted(name=name, figures=tuple(figures), upkeep=paid, covered=covered)
+
+
+def _housings(character: Character) -> list[str]:
+    return [*(key for key in character.parts if key != "full-body"), *["goggles"] * ("goggles" in character.gear)]
+
+
+def _slots(game: Game, character: Character) -> tuple[Slots, ...]:
+    head = [Slots(title(kind), *slots(game, character, kind, None)) for kind in ("optic", "aural")]
+    others = [Slots(title(each), *slots(game, character, "optic", each)) for each in _housings(character)]
+    return tuple(each for each in head + others if each.total)
+
+
+def _implant_offer(game: Game, character: Character, id: str, name: str, cost: int) -> Offer:
+    """In the head if it fits, or else in the first limb or goggles with room."""
+    offers = []
+    for housing in (None, *_housings(character)):
+        order = partial(order_implant, game, character, Install(character=character.id, implant=id, housing=housing))
+        offers.append(_offer(game, character, name, cost, order, housing))
+        if not offers[-1].refused:
+            return offers[-1]
+    return offers[0]
+
+
+def _part_choices(game: Game, character: Character, part: PartModel) -> PartChoices:
+    def choice(rating: Rating, value: int, cost: int) -> RatingChoice:
+        offer = _offer(game, character, "", cost, lambda: Bill(part, cost, ""))
+        return RatingChoice(value, f"{rating_text(rating, value)} · {dollars(offer.price)}")
+
+    ratings = (
+        RatingChoices(
+            rating,
+            rating_name(rating),
+            tuple(choice(rating, step.value, share(part, step.cost)) for step in game.catalog.ladders[ladder].steps),
+        )
+        for rating, ladder in LADDERS[part].items()
+    )
+    return PartChoices(part, title(part), tuple(ratings))
+
+
+@query("clinic.offers", "owner")
+def clinic_offers(game: Game, args: ForCharacter) -> ClinicOffers:
+    """What a character has fitted, their slots, and what each implant, package and rating would cost them."""
+    character, catalog = game.own(Character, args.character), game.catalog
+    on_sale = {**catalog.implants, **{id: each for id, each in catalog.packages.items() if each.for_sale}}
+    upgrades = (Upgrade(character=character.id, attribute=each) for each in PHYSICAL if full_body(character))
+    return ClinicOffers(
+        fitted={key: _fitted(game, character, key, each) for key, each in everything_fitted(character).items()},
+        slots=_slots(game, character),
+        offers={id: _implant_offer(game, character, id, each.name, each.cost) for id, each in on_sale.items()},
+        upgrades={
+            each.attribute: _offer(game, character, title(each.attribute), 0, partial(order_upgrade, game, character, each))
+            for each in upgrades
+        },
+        parts=tuple(_part_choices(game, character, part) for part in LADDERS),
+    )

@@ -1,13 +1,22 @@
 """Paying for goods, whether they are carried or implanted."""
 
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from msgspec import json
+from msgspec.structs import asdict
+
 from d6table_rules.characters.inventory import Quote, between_fights, pay, quote
 from d6table_rules.game import Game
+from d6table_rules.gear.cybernetics import upkeep
 from d6table_rules.hooks import Hook
-from d6table_rules.records import Character
-from d6table_rules.refusal import Forbidden
+from d6table_rules.records import Character, Purchase
+from d6table_rules.refusal import AgainstRules, Forbidden
 from d6table_rules.rule import ForCharacter
-from d6table_rules.values import Money
+from d6table_rules.values import Money, dollars
 
+MOST_WAITING = 10
+WAITING = {"waiting": True}
 VETOED_GOODS: Hook[[Character, str], None] = Hook()
 """A handler refuses what a character cannot have at any price."""
 
@@ -17,10 +26,66 @@ class Priced(ForCharacter, kw_only=True):
     """The GM's own price, as after a bargain, or 0 for a gift."""
 
 
-def charge(game: Game, character: Character, args: Priced, item: str, listed: int, what: str) -> None:
+class Bill(NamedTuple):
+    item: str
+    """What modules know it as."""
+    listed: int
+    what: str
+    restricted: bool = False
+
+
+def named_price(game: Game, args: Priced) -> int | None:
     if args.price is not None and not game.is_gm:
         raise Forbidden("Only the GM sets a price.")
-    between_fights(game, character, "shopping")
-    VETOED_GOODS(game, character, item)
-    price, reasons = quote(game, character, item, listed) if args.price is None else Quote(args.price)
-    game.log_privately("gear", pay(game, character, price), f"gets {what} for ${price:,}", modifiers=reasons)
+    return args.price
+
+
+def price_of(game: Game, character: Character, bill: Bill, named: int | None = None) -> Quote:
+    VETOED_GOODS(game, character, bill.item)
+    return quote(game, character, bill.item, bill.listed) if named is None else Quote(named)
+
+
+def warn_of_upkeep(game: Game, before: Character) -> None:
+    was, now = upkeep(game, before), upkeep(game, game.latest(before))
+    if now != was:
+        change = f"{'rises' if now > was else 'falls'} by {dollars(abs(now - was))}"
+        game.warn(f"Upkeep {change}, to {dollars(now)} a month.")
+
+
+def charge(game: Game, before: Character, args: Priced, bill: Bill) -> int:
+    """Take the price, and warn of it and of the upkeep. `before` is the buyer with nothing yet fitted."""
+    named = named_price(game, args)
+    between_fights(game, before, "shopping")
+    price, reasons = price_of(game, before, bill, named)
+    character = pay(game, before, price, bill.what)
+    warn_of_upkeep(game, before)
+    game.log_privately("gear", character, f"gets {bill.what} for {dollars(price)}", modifiers=reasons)
+    return price
+
+
+def charge_or_ask(
+    game: Game,
+    character: Character,
+    op: Literal["shop.buy", "implant.install", "part.install"],
+    args: Priced,
+    order: Callable[[], Bill],
+) -> bool:
+    """Whether the sale went through. A player's order for restricted goods is taken back, and put to the GM."""
+    restore = game.savepoint()
+    bill = order()
+    price = charge(game, character, args, bill)
+    if game.is_gm or not bill.restricted:
+        return True
+    warnings = game.warnings
+    restore()
+    game.warnings = (*warnings, "This needs the GM's approval. Nothing is paid until the GM gives it.")
+    # The GM's seat sends it again, and may type faces where the player may not.
+    kept = {name: value for name, value in asdict(args).items() if name not in ("character", "price", "faces", "label")}
+    purchase = Purchase(bill.what, price, op, json.encode(kept).decode())
+    if purchase in character.purchases.values():
+        raise AgainstRules(f"{character.name} has asked for that already, and is waiting for the GM.")
+    if len(character.purchases) >= MOST_WAITING:
+        raise AgainstRules(f"{character.name} has {MOST_WAITING} purchases waiting for the GM. Withdraw one first.")
+    character = game.update(character, purchases=character.purchases | {game.chance.new_id(): purchase})
+    game.log_privately("gear", character, f"asks the GM's approval to buy {bill.what} for {dollars(price)}")
+    return False

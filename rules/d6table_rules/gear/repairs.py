@@ -1,27 +1,26 @@
 """Mending landmates, armour and cybernetics."""
 
-from msgspec.structs import replace
-
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.inventory import between_fights, out_of_the_fight, pay, set_disabled, start_shift
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import can_try, pool_for
 from d6table_rules.characters.sources import worn, worn_value
 from d6table_rules.checks.trials import attempt, consequence
-from d6table_rules.copies import all_but
 from d6table_rules.dice import odds
 from d6table_rules.game import Game
-from d6table_rules.gear.cybernetics import full_body, rung
+from d6table_rules.gear.cybernetics import everything_fitted, fitted_name, full_body, list_price, rung
+from d6table_rules.gear.surgery import mend, operate
 from d6table_rules.pending import Trial
-from d6table_rules.records import Character, Landmate, Part
+from d6table_rules.records import Character, Implant, Landmate, Part
 from d6table_rules.refusal import AgainstRules, Forbidden, NotFound
 from d6table_rules.rule import ForCharacter, rule
 from d6table_rules.timers import set_due, when_due
-from d6table_rules.values import HOUR, Faces, Ref, duration, title
+from d6table_rules.values import HOUR, Faces, Ref, dollars, duration
 
 MECHANICS = 3
 HIT_POINTS_A_SHIFT = 5
 LIGHT, HEAVY, WRECK, WRECK_BY_JURY_RIG = 3, 4, 5, 7
+CLINIC_PERCENT = 10
 
 
 class Repair(ForCharacter, kw_only=True):
@@ -91,8 +90,32 @@ def repair_body(game: Game, args: ForCharacter) -> None:
         raise AgainstRules(f"{character.name} has no damaged full body.")
     between_fights(game, character, "repairs")
     price = rung(game, "full-body", "armor", rating).cost // 100 * points
-    game.update(pay(game, character, price), body_armor=rating, armor_value=character.armor_value + points)
-    game.log_privately("gear", character, f"pays ${price:,} to restore {points} AV")
+    character = pay(game, character, price, f"Restoring {points} Armor Value")
+    game.update(character, body_armor=rating, armor_value=character.armor_value + points)
+    game.log_privately("gear", character, f"pays {dollars(price)} to restore {points} AV")
+
+
+def _damaged(patient: Character, key: str) -> Implant | Part:
+    fitted = everything_fitted(patient).get(key)
+    if not (fitted and (fitted.disabled or (isinstance(fitted, Part) and fitted.damage))):
+        raise NotFound(f"{patient.name} has no such implant or limb that is damaged.")
+    return fitted
+
+
+class Service(ForCharacter, kw_only=True):
+    implant: Ref
+    """An implant or a limb."""
+
+
+@rule("clinic.repair", "owner")
+def repair_at_a_clinic(game: Game, args: Service) -> None:
+    """Have a clinic repair an implant or a limb, without a roll, for a tenth of its price."""
+    character = game.own(Character, args.character)
+    price = list_price(game, _damaged(character, args.implant)) * CLINIC_PERCENT // 100
+    between_fights(game, character, "repairs")
+    name = fitted_name(game, character, args.implant)
+    mend(game, pay(game, character, price, f"Repairing the {name}"), args.implant)
+    game.log_privately("gear", character, f"pays {dollars(price)} to have the {name} repaired")
 
 
 class RepairImplant(Repair, kw_only=True):
@@ -121,18 +144,23 @@ def _skill_for_own_implants(game: Game, character: Character, difficulty: int) -
 
 @rule("implant.repair", "owner")
 def repair_implant(game: Game, args: RepairImplant) -> None:
-    """Cybernetics against 3 for light damage, 4 with half the durability gone and 5 for a wreck. It takes a round."""
+    """Cybernetics against 3 for light damage, 4 with half the durability gone and 5 for a wreck. It takes a round.
+
+    An organ takes surgery by someone else: Cybernetics against 3, then Medicine against 5.
+    """
     character, patient = game.own(Character, args.character), game.find(Character, args.patient)
     if not game.commands(patient):
         raise Forbidden(f"What is inside {game.name(patient)} is not yours to see. Ask the GM to make this repair.")
-    part, implant = patient.parts.get(args.implant), patient.implants.get(args.implant)
-    if not ((part and (part.damage or part.disabled)) or (implant and implant.disabled)):
-        raise NotFound(f"{game.name(patient)} has no damaged implant or limb {args.implant!r}.")
+    fitted, part = _damaged(patient, args.implant), patient.parts.get(args.implant)
+    if not part and game.catalog.implants[fitted.model].kind == "organ" and not args.jury_rig:
+        surgeon = spend_before(game, character, chi=args.chi)
+        operate(game, surgeon, patient, (args.implant,), args.faces, chi=args.chi)
+        return
     difficulty = _how_bad(part) if part else LIGHT
     skill = _skill_for_own_implants(game, character, difficulty) if patient.id == character.id else "cybernetics"
     if args.jury_rig:
         if part and not part.disabled:
-            raise AgainstRules(f"The {title(part.model).lower()} still works, so a stopgap would add nothing.")
+            raise AgainstRules(f"The {fitted_name(game, patient, args.implant)} still works, so a stopgap would add nothing.")
         skill, difficulty = "jury-rig", WRECK_BY_JURY_RIG if difficulty == WRECK else difficulty
     act(game, character, whole_round=True)
     character = spend_before(game, character, chi=args.chi)
@@ -145,11 +173,8 @@ def repair_implant(game: Game, args: RepairImplant) -> None:
 @consequence("implant-repair")
 def _implant_repaired(game: Game, character: Character, trial: Trial) -> None:
     if (patient := game.get(Character, trial.subject)) and trial.about and trial.effect >= 0:
-        game.update(patient, jury_rigged=all_but(patient.jury_rigged, trial.about))
-        patient = set_disabled(game, patient, trial.about, disabled=False)
-        if part := patient.parts.get(trial.about):
-            game.update(patient, parts=patient.parts | {trial.about: replace(part, damage=0, armor_lost=0)})
-        game.log_privately("gear", patient, f"has the {title(trial.about).lower()} repaired")
+        mend(game, patient, trial.about)
+        game.log_privately("gear", patient, f"has the {fitted_name(game, patient, trial.about)} repaired")
 
 
 @consequence("jury-rigging")
@@ -161,12 +186,12 @@ def _jury_rigged(game: Game, character: Character, trial: Trial) -> None:
             seconds = min(seconds, patient.due["jury-rig"] - game.clock.now)
         game.update(patient, jury_rigged=tuple(dict.fromkeys((*patient.jury_rigged, trial.about))))
         set_disabled(game, set_due(game, patient, "jury-rig", seconds), trial.about, disabled=False)
-        game.log_privately("gear", patient, f"has the {title(trial.about).lower()} going for {duration(seconds)}")
+        game.log_privately("gear", patient, f"has the {fitted_name(game, patient, trial.about)} going for {duration(seconds)}")
 
 
 @when_due("jury-rig")
 def _gives_out(game: Game, patient: Character) -> None:
     for key in patient.jury_rigged:
         set_disabled(game, patient, key, disabled=True)
-        game.log_privately("gear", patient, f"has the jury-rigged {title(key).lower()} give out")
+        game.log_privately("gear", patient, f"has the jury-rigged {fitted_name(game, patient, key)} give out")
     game.update(patient, jury_rigged=())

@@ -1,7 +1,8 @@
-"""Money and goods: buying, handing over, and the month's accounts."""
+"""Money and goods: buying, debt, and the month's accounts."""
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import partial
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -9,20 +10,20 @@ from msgspec.structs import replace
 
 from d6table_rules.catalog import suggestion
 from d6table_rules.characters.actions import act
-from d6table_rules.characters.inventory import add_gear, add_weapon, credit, out_of_the_fight, pay, quote, use_up
+from d6table_rules.characters.inventory import add_gear, add_weapon, between_fights, credit, out_of_the_fight, pay, quote, use_up
 from d6table_rules.copies import without
 from d6table_rules.game import Game
 from d6table_rules.gear import landmates
 from d6table_rules.gear.armor import owned_value, receive
 from d6table_rules.gear.cybernetics import upkeep
-from d6table_rules.gear.purchases import VETOED_GOODS, Priced, charge
+from d6table_rules.gear.purchases import VETOED_GOODS, WAITING, Bill, Priced, charge_or_ask
 from d6table_rules.hooks import Amend, Gather, Hook
 from d6table_rules.listings import Ware
 from d6table_rules.records import CarriedWeapon, Character
 from d6table_rules.refusal import AgainstRules, Invalid, NotFound
 from d6table_rules.rule import ForCharacter, Result, query, rule
 from d6table_rules.timers import MONTH_ENDS
-from d6table_rules.values import MaxPoints, Money, Ref, title
+from d6table_rules.values import Money, Ref, dollars
 
 REPAYMENT = 1_000
 HANDED_OVER: Hook[[Character, Character], None] = Hook()
@@ -40,13 +41,33 @@ class Buy(Priced, kw_only=True):
 
 
 @rule("shop.buy", "owner")
-def buy(game: Game, args: Buy) -> None:
-    """Buy from the catalogue. A gun comes loaded and holstered, and armour is carried until it is worn."""
-    character, id = game.own(Character, args.character), args.item
+def buy(game: Game, args: Buy) -> Result:
+    """Buy from the catalogue. A gun comes loaded and holstered, and armour is carried until it is worn.
+
+    A player's purchase of black-market or military goods waits for the GM's approval.
+    """
+    character = game.own(Character, args.character)
+    if not charge_or_ask(game, character, "shop.buy", args, partial(order_ware, game, character, args.item, args.count)):
+        return WAITING
+    deliver(game, character, args.item, args.count)
+    return None
+
+
+def order_ware(game: Game, character: Character, id: str, count: int = 1) -> Bill:
     found = ware(game, id)
-    check_wanted(game, character, id, args.count)
-    charge(game, character, args, id, found.cost * args.count, f"{args.count} x {found.name}")
-    deliver(game, character, id, args.count)
+    check_wanted(game, character, id, count)
+    return Bill(id, found.cost * count, so_many(count, found.name), found.restricted)
+
+
+def so_many(count: int, name: str) -> str:
+    return name if count == 1 else f"{count:,} x {name}"
+
+
+def sold_as(game: Game, id: str) -> int:
+    """How many rounds or uses one purchase comes to."""
+    if id in game.catalog.ammunition:
+        return game.catalog.ammunition[id].box
+    return game.catalog.gear[id].uses if id in game.catalog.gear else 1
 
 
 def check_wanted(game: Game, character: Character, id: str, count: int = 1) -> None:
@@ -71,10 +92,8 @@ def deliver(game: Game, character: Character, id: str, count: int = 1) -> None:
     for _ in range(count):
         if id in catalog.landmates:
             landmates.build(game, landmates.Create(model=id, owners=character.owners, hidden=character.hidden))
-        elif id in catalog.gear:
-            add_gear(game, character, id, catalog.gear[id].uses)
-        elif id in catalog.ammunition:
-            add_gear(game, character, id, catalog.ammunition[id].box)
+        elif id in catalog.gear or id in catalog.ammunition:
+            add_gear(game, character, id, sold_as(game, id))
         elif id in catalog.armor:
             receive(game, character, id, catalog.armor[id].armor_value)
         else:
@@ -98,52 +117,24 @@ def prices(game: Game, args: ForCharacter) -> Result:
     return {"prices": found}
 
 
-class Give(ForCharacter, kw_only=True):
-    to: Ref | None = None
-    """Who gets it. With nobody, it is simply gone: spent, eaten or thrown away."""
-    item: Ref | None = None
-    """A weapon, armour not being worn, rounds or gear."""
-    count: MaxPoints = 1
+class Repay(ForCharacter, kw_only=True):
     money: Money | None = None
+    """The whole debt, or as much of it as they can pay, unless given."""
 
 
-@rule("gear.give", "owner")
-def give(game: Game, args: Give) -> None:
-    """Hand over an item or money. For a player in a fight it is an action."""
-    giver = game.own(Character, args.character)
-    taker = game.find(Character, args.to) if args.to is not None else None
-    if (args.item is None) == (args.money is None) or (taker and taker.id == giver.id):
-        raise Invalid("Give either an item or money, and to someone else.")
-    if taker:
-        HANDED_OVER(game, giver, taker)
-    if not game.is_gm:
-        act(game, giver, getting_out=True)
-        giver = game.latest(giver)
-    id = args.item or ""
-    what = title(id)
-    if args.money is not None:
-        pay(game, giver, args.money)
-        what = f"${args.money:,}"
-        if taker:
-            credit(game, taker, args.money)
-    elif id in giver.weapons:
-        game.update(giver, weapons=without(giver.weapons, id), two_guns=False)
-        if taker:
-            add_weapon(game, taker, replace(giver.weapons[id], drawn=False))
-    elif id in giver.stowed_armor:
-        game.update(giver, stowed_armor=without(giver.stowed_armor, id))
-        if taker:
-            out_of_the_fight(game, taker)
-            receive(game, taker, id, giver.stowed_armor[id])
-    else:
-        if giver.gear.get(id) == args.count and any(each.housing == id for each in giver.implants.values()):
-            raise AgainstRules("Options still sit in the goggles. Remove them first.")
-        use_up(game, giver, id, args.count)
-        what = f"{args.count:,} x {what}"
-        if taker:
-            add_gear(game, taker, id, args.count)
-    audience = giver.owners + (taker.owners if taker else ())
-    game.log("gear", giver, f"gives {what} to" if taker else f"parts with {what}", taker, audience=audience)
+@rule("debt.pay", "owner")
+def repay(game: Game, args: Repay) -> None:
+    """Pay off debt early."""
+    character = game.own(Character, args.character)
+    between_fights(game, character, "business")
+    amount = min(character.debt, max(character.money, 0)) if args.money is None else args.money
+    if amount > character.debt or not character.debt:
+        raise AgainstRules(f"{character.name} owes {f'only {dollars(character.debt)}' if character.debt else 'nothing'}.")
+    if not amount:
+        raise AgainstRules(f"That pays nothing. {character.name} has {dollars(character.money)}.")
+    character = game.update(pay(game, character, amount, "The repayment"), debt=character.debt - amount)
+    game.warn(f"The debt falls to {dollars(character.debt)}.")
+    game.log_privately("money", character, f"pays off {dollars(amount)} of debt, and owes {dollars(character.debt)}")
 
 
 def monthly(game: Game, character: Character) -> dict[str, int]:
@@ -167,5 +158,5 @@ def _settle_month(game: Game) -> None:
             money = credit(game, character, sum(lines.values())).money
             game.update(character, debt=max(character.debt - REPAYMENT, 0))
             if character.owners:
-                statement = ", ".join(f"{name} {amount:+,}" for name, amount in lines.items())
-                game.log_privately("money", character, f"ends the month with ${money:,}: {statement}")
+                statement = ", ".join(f"{name} {'+' * (amount > 0)}{dollars(amount)}" for name, amount in lines.items())
+                game.log_privately("money", character, f"ends the month with {dollars(money)}: {statement}")

@@ -8,7 +8,7 @@ from d6table_rules.characters.inventory import between_fights
 from d6table_rules.characters.pools import attribute_of, listing, own_dice, skill_id, skill_name, trained
 from d6table_rules.characters.qualities import qualities
 from d6table_rules.game import Game
-from d6table_rules.gear.cybernetics import is_cyborg
+from d6table_rules.gear.cybernetics import full_body, is_cyborg
 from d6table_rules.hooks import Amend
 from d6table_rules.limits import MAX_DICE
 from d6table_rules.listings import Skill
@@ -16,7 +16,7 @@ from d6table_rules.lives.budgets import attribute_limit
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter, Result, rule
-from d6table_rules.values import Attribute, Faces, Label, Ref, SkillId, counted, title
+from d6table_rules.values import PHYSICAL, Attribute, Faces, Label, Ref, SkillId, counted, title
 
 A_SKILL_DIE, A_SPECIALISATION_DIE, AN_ADVANCED_DIE, AN_ATTRIBUTE_DIE, A_MOVE = 3, 2, 4, 15, 6
 ADVANCEMENT_PRICE: Amend[int, [Character, str]] = Amend()
@@ -26,6 +26,8 @@ POINTS_OWED: Amend[int, [Character]] = Amend()
 
 
 def _attribute_price(game: Game, character: Character, attribute: Attribute) -> int:
+    if attribute in PHYSICAL and full_body(character):
+        raise AgainstRules(f"A full body's {title(attribute)} is bought at a clinic, and not with Character Points.")
     natural: dict[Attribute, int] = character.attributes | {"strength": unlaced_strength(character)}
     kind = game.catalog.types[character.type]
     limit = MAX_DICE if "limitless" in qualities(game, character) else attribute_limit(kind, attribute, natural)
@@ -85,7 +87,7 @@ def spend_points(game: Game, character: Character, points: int, on: str) -> Char
 
 class Advance(ForCharacter, kw_only=True):
     skill: Label
-    """An attribute, a skill or `skill:specialisation`."""
+    """An attribute, a skill or a specialisation, as in Firearms: Handgun."""
     faces: Faces | None = None
     """The Body Points die that Strength, Constitution and Resistance bring."""
 

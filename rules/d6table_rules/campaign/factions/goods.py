@@ -7,37 +7,38 @@ from d6table_rules.characters.inventory import between_fights, credit, pay
 from d6table_rules.game import Game
 from d6table_rules.gear.armor import owned_value
 from d6table_rules.gear.purchases import VETOED_GOODS
-from d6table_rules.gear.trade import Give, check_wanted, deliver, give, ware
-from d6table_rules.records import Character
+from d6table_rules.gear.trade import check_wanted, deliver, so_many, ware
+from d6table_rules.gear.trade import sold_as as sold_as
+from d6table_rules.gear.giving import SELLING, check_to_hand, item_name, model_of, owns_landmate, take_away, to_hand
+from d6table_rules.characters.actions import act
+from d6table_rules.records import Character, Landmate
 from d6table_rules.refusal import AgainstRules, Forbidden
-from d6table_rules.values import title
+from d6table_rules.values import dollars
 
 
-def _keys_for(character: Character, item: str) -> list[str]:
-    """A second handgun is carried as `handgun-2`."""
-    return [key for key, weapon in character.weapons.items() if item in (key, weapon.model)]
-
-
-def _to_hand(character: Character, item: str) -> int:
-    return len(_keys_for(character, item)) + (item in character.stowed_armor) + character.gear.get(item, 0)
+def _check_not_lent(game: Game, character: Character, model: str, held: int, count: int) -> None:
+    lent = sum(each.loans.count((character.id, model)) for each in game.all(Faction))
+    if lent and held - lent < count:
+        raise AgainstRules(f"{character.name} has {item_name(game, model)} only on loan.")
 
 
 def check_theirs(game: Game, character: Character, item: str, count: int) -> None:
     """What a faction has lent is not theirs to sell or give, to it or to another."""
-    if (held := _to_hand(character, item)) < count:
-        raise AgainstRules(f"That takes {count:,} of {title(item)}, and {character.name} has {held:,} to hand.")
-    model = character.weapons[item].model if item in character.weapons else item
-    lent = sum(each.loans.count((character.id, model)) for each in game.all(Faction))
-    if _to_hand(character, model) - lent < count:
-        raise AgainstRules(f"{character.name} has {title(model)} only on loan.")
+    check_to_hand(game, character, item, count)
+    _check_not_lent(game, character, model_of(character, item), to_hand(character, item), count)
+
+
+@FACTIONS.on(SELLING)
+def _keep_loans(game: Game, character: Character, model: str, count: int) -> None:
+    suits = sum(each.model == model and owns_landmate(character, each) for each in game.all(Landmate))
+    _check_not_lent(game, character, model, to_hand(character, model) + suits, count)
 
 
 def part_with(game: Game, character: Character, item: str, count: int = 1) -> None:
-    if keys := _keys_for(game.latest(character), item):
-        for key in keys[-count:]:
-            give(game, Give(character=character.id, item=key))
-    else:
-        give(game, Give(character=character.id, item=item, count=count))
+    if not game.is_gm:
+        act(game, character, getting_out=True)
+    lot = take_away(game, character, item, count)
+    game.warn(f"{character.name} parts with {so_many(count, item_name(game, lot.model))}.")
 
 
 def buy(game: Game, character: Character, faction: Faction, item: str) -> None:
@@ -46,20 +47,15 @@ def buy(game: Game, character: Character, faction: Faction, item: str) -> None:
     between_fights(game, character, "shopping")
     VETOED_GOODS(game, character, item)
     check_wanted(game, character, item)
+    if listed.restricted and not game.is_gm:
+        raise AgainstRules(f"{listed.name} needs the GM's approval. Ask for it in the shop.")
     if availability > reach and not game.is_gm:
         raise AgainstRules(
             f"{listed.name} has availability {availability}, and {faction.name} trades in goods up to {reach}. "
             "Rarer ones that it has found are in the shop, at street price."
         )
-    deliver(game, pay(game, character, listed.cost), item)
-    tell(game, faction, character, f"buys {listed.name} for ${listed.cost:,} through {faction.name}")
-
-
-def sold_as(game: Game, item: str) -> int:
-    """How many rounds or uses one purchase comes to."""
-    if item in game.catalog.ammunition:
-        return game.catalog.ammunition[item].box
-    return game.catalog.gear[item].uses if item in game.catalog.gear else 1
+    deliver(game, pay(game, character, listed.cost, listed.name), item)
+    tell(game, faction, character, f"buys {listed.name} for {dollars(listed.cost)} through {faction.name}")
 
 
 def sale_price(game: Game, character: Character, item: str) -> int:
@@ -72,7 +68,7 @@ def sell(game: Game, character: Character, faction: Faction, item: str) -> None:
     price = sale_price(game, character, item)
     part_with(game, character, item, sold_as(game, item))
     credit(game, character, price)
-    tell(game, faction, character, f"sells {ware(game, item).name} for ${price:,} through {faction.name}")
+    tell(game, faction, character, f"sells {ware(game, item).name} for {dollars(price)} through {faction.name}")
 
 
 def check_lendable(game: Game, character: Character, item: str) -> None:
@@ -83,7 +79,7 @@ def check_lendable(game: Game, character: Character, item: str) -> None:
         raise AgainstRules("A faction lends neither consumables nor implants.")
     listed = ware(game, item)
     if owned_value(character, item) is not None:
-        raise AgainstRules(f"{character.name} has {listed.name} already, and nobody keeps two.")
+        raise AgainstRules(f"{character.name} has {listed.name} already.")
 
 
 def lend(game: Game, character: Character, faction: Faction, item: str) -> None:
@@ -93,7 +89,7 @@ def lend(game: Game, character: Character, faction: Faction, item: str) -> None:
 
 
 def can_return(game: Game, character: Character, item: str) -> bool:
-    return game.commands(character) and (game.is_gm or _to_hand(character, item) > 0)
+    return game.commands(character) and (game.is_gm or to_hand(character, item) > 0)
 
 
 class GiveBack(InFaction, kw_only=True):
@@ -109,8 +105,8 @@ def give_back(game: Game, args: GiveBack) -> None:
         raise AgainstRules(f"{faction.name} has not lent {character.name} that.")
     if not can_return(game, character, args.item):
         raise Forbidden(f"{character.name} does not have it to hand. Take it off first, or ask the GM.")
-    if _to_hand(character, args.item):
+    if to_hand(character, args.item):
         part_with(game, character, args.item)
     loans.remove((character.id, args.item))
     game.update(faction, loans=tuple(loans))
-    tell(game, faction, character, f"returns {title(args.item)} to {faction.name}")
+    tell(game, faction, character, f"returns {item_name(game, args.item)} to {faction.name}")

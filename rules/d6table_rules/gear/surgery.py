@@ -1,0 +1,62 @@
+"""A character's work on cybernetics: a Cybernetics roll, and after it a Medicine roll if it takes surgery."""
+
+from msgspec.structs import replace
+
+from d6table_rules.characters.inventory import out_of_the_fight, set_disabled, start_shift
+from d6table_rules.characters.pools import can_try, pool_for
+from d6table_rules.checks.trials import attempt, consequence
+from d6table_rules.copies import all_but
+from d6table_rules.game import Game
+from d6table_rules.gear.cybernetics import everything_fitted, fitted_name
+from d6table_rules.pending import Trial
+from d6table_rules.records import Character
+from d6table_rules.refusal import AgainstRules
+from d6table_rules.values import Faces
+
+CYBERNETICS, MEDICINE = 3, 5
+
+
+def mend(game: Game, patient: Character, key: str) -> None:
+    game.update(patient, jury_rigged=all_but(game.latest(patient).jury_rigged, key))
+    patient = set_disabled(game, patient, key, disabled=False)
+    if part := patient.parts.get(key):
+        game.update(patient, parts=patient.parts | {key: replace(part, damage=0, armor_lost=0)})
+
+
+def operate(
+    game: Game, surgeon: Character, patient: Character, keys: tuple[str, ...], faces: Faces | None, *, chi: bool = False
+) -> None:
+    """The implants or limbs are in place, and work only once both rolls have succeeded."""
+    if surgeon.id == patient.id:
+        raise AgainstRules("Nobody can operate on themselves. That takes another surgeon, or a clinic.")
+    if not all(can_try(game, surgeon, skill) for skill in ("cybernetics", "medicine")):
+        raise AgainstRules(f"To operate, {surgeon.name} needs both Cybernetics and Medicine.")
+    out_of_the_fight(game, patient)
+    surgeon = start_shift(game, surgeon, "surgery")
+    for key in keys:
+        set_disabled(game, patient, key, disabled=True)
+    trial = Trial("implant-work", CYBERNETICS, subject=patient.id, others=keys)
+    attempt(game, surgeon, pool_for(game, surgeon, "cybernetics", chi=chi), trial, faces)
+
+
+def _report(game: Game, trial: Trial, outcome: str) -> None:
+    if patient := game.get(Character, trial.subject):
+        names = (fitted_name(game, patient, key) for key in trial.others if key in everything_fitted(patient))
+        game.log_privately("gear", patient, f"comes out of surgery with {', '.join(names) or 'nothing'} {outcome}")
+
+
+@consequence("implant-work")
+def _go_on_to_medicine(game: Game, surgeon: Character, trial: Trial) -> None:
+    if trial.effect < 0 or not can_try(game, surgeon, "medicine"):
+        _report(game, trial, "in need of repair")
+        return
+    surgery = Trial("surgery", MEDICINE, subject=trial.subject, others=trial.others)
+    attempt(game, surgeon, pool_for(game, surgeon, "medicine:cybernetic"), surgery, chosen=False)
+
+
+@consequence("surgery")
+def _finish(game: Game, surgeon: Character, trial: Trial) -> None:
+    if trial.effect >= 0 and (patient := game.get(Character, trial.subject)):
+        for key in trial.others:
+            mend(game, patient, key)
+    _report(game, trial, "working" if trial.effect >= 0 else "in need of repair")
