@@ -74,4 +74,4 @@ def test_everyone_has_a_native_tongue_at_3d_and_pays_only_for_more(play):
     skills = {"dodge": 6, "firearms": 6, "search": 6, "language:native": 5}
 
     assert play.ask("odds.check", character="ann", skill="language:native")["dice"] == 3
-    assert play.ask("character.review", name="Bob", attributes=attributes, skills=skills) == {"problems": []}
+    assert play.ask("character.review", name="Bob", attributes=attributes, skills=skills)["problems"] == []

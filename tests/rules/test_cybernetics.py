@@ -240,8 +240,8 @@ def test_limb_and_body_packages(play, package, price, ratings):
         ("cyber-arm", "strength", DICE, "5 10 20 40 100 300 750 1500", "50 100 150 200 400 600 1000 5000"),
         ("cyber-arm", "dexterity", DICE, "1 5 10 25 50 150 500 1000", "50 100 150 200 400 600 1000 5000"),
         ("cyber-arm", "armor", POINTS, ".5 .75 1.2 2 5 10 25 75", "0 25 50 75 100 125 150 200"),
-        ("cyber-arm", "durability", range(10, 46, 5), "1 2 3 5 10 50 100 500", "25 50 75 100 150 300 700 1500"),
-        ("full-body", "jump", range(-1, 6), "2 5 10 25 50 100 500", "100 200 500 1000 3000 7500 15000"),
+        ("cyber-arm", "durability", range(10, 46, 5), "0 2 3 5 10 50 100 500", "0 50 75 100 150 300 700 1500"),
+        ("full-body", "jump", range(-1, 6), "0 5 10 25 50 100 500", "0 200 500 1000 3000 7500 15000"),
         ("full-body", "strength", DICE, "0 25 75 150 500 1000 5000 10000", "0 250 750 1200 2000 5000 10000 20000"),
         ("full-body", "dexterity", DICE, "0 50 100 250 750 1500 7000 15000", "0 500 1000 3000 5000 10000 20000 40000"),
         ("full-body", "constitution", DICE, "0 25 50 100 250 500 1000 5000", "0 250 500 1000 2500 5000 10000 50000"),
@@ -250,7 +250,7 @@ def test_limb_and_body_packages(play, package, price, ratings):
     ],
 )
 def test_a_part_costs_the_sum_of_its_rungs(play, part, rating, values, thousands, upkeeps):
-    lowest, (price, upkeep) = (ARM, (7_500, 125)) if part == "cyber-arm" else (BODY, (5_500, 135))
+    lowest, (price, upkeep) = (ARM, (6_500, 100)) if part == "cyber-arm" else (BODY, (133_500, 35))
     rungs = [(float(cost) * 1000, int(each)) for cost, each in zip(thousands.split(), upkeeps.split(), strict=True)]
 
     for value, rung in zip(values, rungs, strict=True):
@@ -261,15 +261,15 @@ def test_a_part_costs_the_sum_of_its_rungs(play, part, rating, values, thousands
 
 def test_a_part_is_built_only_from_its_ladders(play):
     with pytest.raises(Invalid, match="exactly these ratings"):
-        play.do("part.install", character="ann", part="cyber-legs", ratings=ARM)
-    with pytest.raises(AgainstRules, match="one of 5, 10"):
+        play.do("part.install", character="ann", part="cyber-legs", ratings={"strength": 1})
+    with pytest.raises(AgainstRules, match="one of 0, 5, 10"):
         play.do("part.install", character="ann", part="cyber-arm", ratings=ARM | {"armor": 7})
     with pytest.raises(AgainstRules, match="no limb left"):
         install(play, "civilian-arm", "combat-arm", "civilian-arm")
 
 
 def test_a_lone_leg_is_half_a_pair_and_a_hindrance(play):
-    assert paid(play, "part.install", part="cyber-leg", ratings=ARM | {"jump": 0}) == (6_250, 162)
+    assert paid(play, "part.install", part="cyber-leg", ratings=ARM | {"jump": 0}) == (5_750, 150)
     assert pool(play, "dodge") == (2, 0)
 
 

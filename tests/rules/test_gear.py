@@ -37,7 +37,7 @@ def ana(play):
 
 @pytest.mark.parametrize(("item", "price"), figures(PRICES).items())
 def test_prices(play, ana, item, price):
-    play.do("shop.buy", by=ana, character="ann", item=item)
+    play.do("shop.buy", character="ann", item=item)
 
     assert play["ann"].money == 200_000 - price
     assert item in play["ann"].gear | play["ann"].stowed_armor
@@ -118,15 +118,15 @@ def test_nobody_gives_what_they_lack(play, ana, what):
         play.do("gear.give", by=ana, character="ann", to=play.character("bob"), **what)
 
 
-@pytest.mark.parametrize(("theirs", "kept"), [(2, 4), (5, 5)])
-def test_a_gift_of_armour_tells_the_giver_nothing_of_what_the_taker_has(play, ana, theirs, kept):
+@pytest.mark.parametrize(("theirs", "worn", "carried"), [(2, 4, 2), (5, 5, 4)])
+def test_a_gift_of_armour_tells_the_giver_nothing_of_what_the_taker_has(play, ana, theirs, worn, carried):
     play.character("spy", npc=True, armor="leather", armor_value=theirs, money=10**12)
     play.set("ann", stowed_armor__leather=4)
 
     play.do("gear.give", by=ana, character="ann", to="spy", item="leather")
     play.do("gear.give", by=ana, character="ann", to="spy", money=1)
 
-    assert (play["spy"].armor_value, play["spy"].stowed_armor) == (kept, {})
+    assert (play["spy"].armor_value, play["spy"].stowed_armor) == (worn, {"leather": carried})
 
 
 def test_new_armour_replaces_worn_armour_but_not_whole_armour(play):
@@ -243,7 +243,7 @@ def test_the_months_statement_is_private_and_the_dead_have_none(play, ana):
 
     play.do("clock.advance", months=1)
 
-    assert play.log("money", ana)[0]["text"] == "Ann ends the month with $202,100: salary +2,500, repayment -400."
+    assert play.log("money", ana)[0]["text"] == "Ann ends the month with $202,100: salary +$2,500, repayment −$400."
     assert (play.log("money", ben), play["bob"].money, play["ann"].debt) == ([], 0, 0)
 
 

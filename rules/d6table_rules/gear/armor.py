@@ -33,7 +33,9 @@ def set_stowed(game: Game, character: Character, id: str, pieces: list[int]) -> 
     return game.update(
         character,
         stowed_armor=character.stowed_armor | {id: pieces[0]} if pieces else without(character.stowed_armor, id),
-        spare_armor=character.spare_armor | {id: tuple(pieces[1:])} if pieces[1:] else without(character.spare_armor, id),
+        spare_armor=character.spare_armor | {id: tuple(pieces[1:])}
+        if pieces[1:]
+        else without(character.spare_armor, id),
     )
 
 

@@ -122,7 +122,9 @@ def order_implant(game: Game, character: Character, args: Install) -> Bill:
 
 def _warn_of_a_new_body(game: Game, before: Character) -> None:
     kept = everything_fitted(game.latest(before))
-    lost = [fitted_name(game, before, key) for key, each in everything_fitted(before).items() if kept.get(key) is not each]
+    lost = [
+        fitted_name(game, before, key) for key, each in everything_fitted(before).items() if kept.get(key) is not each
+    ]
     if lost:
         game.warn(f"{before.name} loses these for good, with no refund: {', '.join(lost)}.")
     game.warn(
@@ -132,7 +134,11 @@ def _warn_of_a_new_body(game: Game, before: Character) -> None:
 
 
 def _buy_and_fit(
-    game: Game, character: Character, op: Literal["implant.install", "part.install"], args: Fitting, order: Callable[[], Bill]
+    game: Game,
+    character: Character,
+    op: Literal["implant.install", "part.install"],
+    args: Fitting,
+    order: Callable[[], Bill],
 ) -> Result:
     surgeon = game.find(Character, args.surgeon) if args.surgeon is not None else None
 
@@ -178,7 +184,9 @@ class Attach(Fitting, kw_only=True):
 
 def _check_on_sale(game: Game, part: PartModel, rating: Rating, value: int) -> None:
     if rung(game, part, rating, value).value != value:
-        values = ", ".join(rating_text(rating, step.value) for step in game.catalog.ladders[LADDERS[part][rating]].steps)
+        values = ", ".join(
+            rating_text(rating, step.value) for step in game.catalog.ladders[LADDERS[part][rating]].steps
+        )
         raise AgainstRules(f"A {title(part).lower()}'s {rating_name(rating)} is one of {values}.")
 
 

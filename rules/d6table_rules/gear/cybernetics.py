@@ -42,7 +42,7 @@ def rating_name(rating: Rating) -> str:
 
 def rating_text(rating: Rating, value: int) -> str:
     if rating == "jump":
-        return f"{value:+}D".replace("-", "−")
+        return f"{value:+}D"
     return f"{value}D" if rating in PHYSICAL else str(value)
 
 
@@ -107,7 +107,9 @@ def upkeep(game: Game, character: Character) -> int:
 def set_contract(game: Game, character: Character, *, covered: bool = True) -> Character:
     """A maintenance contract pays for what is fitted now, as it is now, and for nothing added later."""
     character = game.latest(character)
-    implants = {key: replace(each, covered=listed_upkeep(game, each) * covered) for key, each in character.implants.items()}
+    implants = {
+        key: replace(each, covered=listed_upkeep(game, each) * covered) for key, each in character.implants.items()
+    }
     parts = {key: replace(each, covered=listed_upkeep(game, each) * covered) for key, each in character.parts.items()}
     return game.update(character, implants=implants, parts=parts)
 

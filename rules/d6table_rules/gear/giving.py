@@ -167,7 +167,9 @@ def _take_landmate(game: Game, character: Character, suit: Landmate) -> Lot:
     if not game.is_gm and not (owns_landmate(character, suit) and game.seat.id in suit.owners):
         raise AgainstRules(f"{game.name(suit)} is not {character.name}'s to sell.")
     if suit.pilot or suit.status == "exploding" or (suit.status != "operational" and not game.is_gm):
-        raise AgainstRules(f"To be sold, {suit.name} must be empty and operational. The GM can name a price for a wreck.")
+        raise AgainstRules(
+            f"To be sold, {suit.name} must be empty and operational. The GM can name a price for a wreck."
+        )
     SELLING(game, character, suit.model, 1)
     game.log("scene", suit, "leaves the scene")
     forget(game, suit)

@@ -10,8 +10,8 @@ from d6table_rules.gear.cybernetics import (
     everything_fitted,
     fitted_name,
     full_body,
-    own_upkeep,
     listed_upkeep,
+    own_upkeep,
     rating_name,
     rating_text,
     share,
@@ -183,7 +183,9 @@ def clinic_offers(game: Game, args: ForCharacter) -> ClinicOffers:
         slots=_slots(game, character),
         offers={id: _implant_offer(game, character, id, each.name, each.cost) for id, each in on_sale.items()},
         upgrades={
-            each.attribute: _offer(game, character, title(each.attribute), 0, partial(order_upgrade, game, character, each))
+            each.attribute: _offer(
+                game, character, title(each.attribute), 0, partial(order_upgrade, game, character, each)
+            )
             for each in upgrades
         },
         parts=tuple(_part_choices(game, character, part) for part in LADDERS),

@@ -160,7 +160,9 @@ def repair_implant(game: Game, args: RepairImplant) -> None:
     skill = _skill_for_own_implants(game, character, difficulty) if patient.id == character.id else "cybernetics"
     if args.jury_rig:
         if part and not part.disabled:
-            raise AgainstRules(f"The {fitted_name(game, patient, args.implant)} still works, so a stopgap would add nothing.")
+            raise AgainstRules(
+                f"The {fitted_name(game, patient, args.implant)} still works, so a stopgap would add nothing."
+            )
         skill, difficulty = "jury-rig", WRECK_BY_JURY_RIG if difficulty == WRECK else difficulty
     act(game, character, whole_round=True)
     character = spend_before(game, character, chi=args.chi)
@@ -186,7 +188,9 @@ def _jury_rigged(game: Game, character: Character, trial: Trial) -> None:
             seconds = min(seconds, patient.due["jury-rig"] - game.clock.now)
         game.update(patient, jury_rigged=tuple(dict.fromkeys((*patient.jury_rigged, trial.about))))
         set_disabled(game, set_due(game, patient, "jury-rig", seconds), trial.about, disabled=False)
-        game.log_privately("gear", patient, f"has the {fitted_name(game, patient, trial.about)} going for {duration(seconds)}")
+        game.log_privately(
+            "gear", patient, f"has the {fitted_name(game, patient, trial.about)} going for {duration(seconds)}"
+        )
 
 
 @when_due("jury-rig")

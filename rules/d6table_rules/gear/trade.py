@@ -6,12 +6,16 @@ from functools import partial
 from typing import Annotated, Any
 
 from msgspec import Meta
-from msgspec.structs import replace
 
 from d6table_rules.catalog import suggestion
-from d6table_rules.characters.actions import act
-from d6table_rules.characters.inventory import add_gear, add_weapon, between_fights, credit, out_of_the_fight, pay, quote, use_up
-from d6table_rules.copies import without
+from d6table_rules.characters.inventory import (
+    add_gear,
+    add_weapon,
+    between_fights,
+    credit,
+    pay,
+    quote,
+)
 from d6table_rules.game import Game
 from d6table_rules.gear import landmates
 from d6table_rules.gear.armor import owned_value, receive
@@ -20,7 +24,7 @@ from d6table_rules.gear.purchases import VETOED_GOODS, WAITING, Bill, Priced, ch
 from d6table_rules.hooks import Amend, Gather, Hook
 from d6table_rules.listings import Ware
 from d6table_rules.records import CarriedWeapon, Character
-from d6table_rules.refusal import AgainstRules, Invalid, NotFound
+from d6table_rules.refusal import AgainstRules, NotFound
 from d6table_rules.rule import ForCharacter, Result, query, rule
 from d6table_rules.timers import MONTH_ENDS
 from d6table_rules.values import Money, Ref, dollars
@@ -47,7 +51,9 @@ def buy(game: Game, args: Buy) -> Result:
     A player's purchase of black-market or military goods waits for the GM's approval.
     """
     character = game.own(Character, args.character)
-    if not charge_or_ask(game, character, "shop.buy", args, partial(order_ware, game, character, args.item, args.count)):
+    if not charge_or_ask(
+        game, character, "shop.buy", args, partial(order_ware, game, character, args.item, args.count)
+    ):
         return WAITING
     deliver(game, character, args.item, args.count)
     return None
@@ -129,7 +135,9 @@ def repay(game: Game, args: Repay) -> None:
     between_fights(game, character, "business")
     amount = min(character.debt, max(character.money, 0)) if args.money is None else args.money
     if amount > character.debt or not character.debt:
-        raise AgainstRules(f"{character.name} owes {f'only {dollars(character.debt)}' if character.debt else 'nothing'}.")
+        raise AgainstRules(
+            f"{character.name} owes {f'only {dollars(character.debt)}' if character.debt else 'nothing'}."
+        )
     if not amount:
         raise AgainstRules(f"That pays nothing. {character.name} has {dollars(character.money)}.")
     character = game.update(pay(game, character, amount, "The repayment"), debt=character.debt - amount)
