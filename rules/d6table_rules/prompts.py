@@ -94,7 +94,7 @@ def _open_prompt(game: Game, id: str) -> Prompt:
     prompt = game.get(Prompt, id)
     character = game.get(Character, prompt.character) if prompt else None
     if not prompt or not character or not game.sees(character):
-        raise NotFound(f"There is no open prompt {id!r}. It may have been answered already.")
+        raise NotFound("There is no open prompt like that. It may have been answered already.")
     game.own(Character, character.id)
     return prompt
 
@@ -107,11 +107,12 @@ def close(game: Game, prompt: Prompt, answer: Answer | None) -> None:
 
 @rule("prompt.answer", "owner", timeless=True)
 def answer(game: Game, args: Answer) -> None:
-    """Answer a prompt with the id of one of its choices."""
+    """Answer a prompt with one of its choices."""
     prompt = _open_prompt(game, args.prompt)
     choices = {choice.id: choice for choice in prompt.choices}
     if args.choice not in choices:
-        raise Invalid(f"{args.choice!r} is not one of this prompt's choices: {', '.join(choices)}.")
+        offered = "; ".join(choice.text for choice in prompt.choices)
+        raise Invalid(f"That is not one of this prompt's choices: {offered}.")
     if not (op := choices[args.choice].op):
         close(game, prompt, args)
         return

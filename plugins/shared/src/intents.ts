@@ -56,12 +56,14 @@ export function intentsOf(table: Table, speaker: Speaker, typed: string): Intent
 
 function rolling({ kind, against }: Notation, pool: string, args: Rolled): Intent {
   const open = against === undefined;
+  const seen = (name: string) =>
+    args.visibility === "public" ? name : t(args.visibility === "gm" ? "Private: {name}" : "Blind: {name}", { name });
   if (kind === "tn") {
     const name = open ? t("Roll {pool} as an open test", { pool }) : t("Roll {pool} at TN {tn}", { pool, tn: against });
-    return { name, test: { ...args, tn: against } };
+    return { name: seen(name), test: { ...args, tn: against } };
   }
   const name = open ? t("Roll {pool}", { pool }) : t("Roll {pool} against {against}", { pool, against });
-  return { name, roll: { ...args, difficulty: against } };
+  return { name: seen(name), roll: { ...args, difficulty: against } };
 }
 
 function skillsLike(pools: Speaker["pools"], start: string): [string, SheetPool][] {

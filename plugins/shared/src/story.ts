@@ -26,17 +26,7 @@ export function chainsIn(faces: readonly number[]): number[][] {
   return chains;
 }
 
-/** The last roll of each character who has one that stands, the newest first. */
-export const latestRolls = oncePerLog((log): readonly Entry[] => {
-  const undone = undoneIn(log);
-  const latest = new Map<string, Entry>();
-  for (const entry of log) {
-    if (entry.actor && entry.successes !== undefined && !undone.has(entry.seq)) latest.set(entry.actor, entry);
-  }
-  return [...latest.values()].sort((one, other) => other.seq - one.seq);
-});
-
-/** By character, the entry of the check that they can still spend Character Points on. */
+/** By character, the entry of their latest check, for a form to offer. The server says whether it is still open. */
 export const openChecks = oncePerLog((log): ReadonlyMap<string, Entry> => {
   const undone = undoneIn(log);
   const open = new Map<string, Entry>();

@@ -13,7 +13,7 @@ from d6table_rules.pending import Throw
 from d6table_rules.prompts import has_player
 from d6table_rules.records import Character, Choice
 from d6table_rules.refusal import AgainstRules, Forbidden
-from d6table_rules.values import counted
+from d6table_rules.values import counted, title
 
 ON_A_CHECK, ON_A_DEFENCE = 3, 5
 CHI_A_ROUND = 2
@@ -42,7 +42,7 @@ def spend_before(game: Game, character: Character, *, chi: bool, lucky: bool = F
 
 def use_trait(game: Game, character: Character, id: str) -> Character:
     if id not in character.traits:
-        raise AgainstRules(f"{character.name} does not have the trait {id!r}.")
+        raise AgainstRules(f"{character.name} does not have the trait {title(id)}.")
     trait, used = game.catalog.traits[id], character.used.get(id, 0)
     if used >= trait.at(character.traits[id]).uses:
         raise AgainstRules(f"{trait.name} has no uses left this game session.")

@@ -22,6 +22,18 @@ SOURCES: Gather[[Character, set[str]], Source] = Gather()
 HELD_DOWN: Amend[Character, []] = Amend()
 """With the attributes that count, where those are lower than on the sheet. It is read, and never stored."""
 
+READ_BY_THE_CORE = frozenset({"unseen", "reaction", "enduring"})
+"""The tags that a pool keeps even with every module off."""
+
+
+def is_enduring(id: str) -> bool:
+    """The rolls that the book gives the dying."""
+    return id in ("constitution", "endurance")
+
+
+def _kept(game: Game, tags: set[str]) -> frozenset[str]:
+    return frozenset(tags) if game.modules else READ_BY_THE_CORE & tags
+
 
 def skill_id(text: str) -> str:
     """`Pilot Landmate` and `pilot_landmate` mean `pilot-landmate`."""
@@ -121,7 +133,7 @@ def working_limb(character: Character, id: str | None) -> Part | None:
         return None
     part = character.parts.get(id)
     if not part or part.model == "full-body":
-        raise NotFound(f"There is no cyber-limb {id!r} on this character.")
+        raise NotFound(f"{character.name} has no such cyber-limb.")
     if part.disabled:
         raise AgainstRules(f"The {title(part.model).lower()} has failed and must be repaired first.")
     return part
@@ -153,6 +165,8 @@ def pool_for(
     sources, matched = circumstances(game, character)
     base = id.partition(":")[0]
     matched.update(("roll", id, base, attribute), tags, situation)
+    if is_enduring(id):
+        matched.add("enduring")
     if "has-thermal-optics" in matched and "cold-target" not in matched:
         matched.add("heat-sight")
 
@@ -191,8 +205,7 @@ def pool_for(
         )
     clumsy = attribute == "dexterity" and "clumsy" in character.traits
     shown = id if id in character.skills or (skill and skill.innate) else base
-    kept = frozenset(matched if game.modules else ())
-    return Pool(skill_name(shown, skill), own, tuple(modifiers), attribute, lucky, clumsy, implants, kept)
+    return Pool(skill_name(shown, skill), own, tuple(modifiers), attribute, lucky, clumsy, implants, _kept(game, matched))
 
 
 def bare_pool(
@@ -201,8 +214,7 @@ def bare_pool(
     """So many dice, whatever the character's skills. Only what holds for any roll of theirs comes from modules."""
     matched = {"roll", *tags}
     from_modules = module_modifiers(game, character, matched) if character and game.modules else ()
-    kept = frozenset(matched if game.modules else ())
-    return Pool(name, dice, (*resolve(extra, matched), *from_modules), tags=kept)
+    return Pool(name, dice, (*resolve(extra, matched), *from_modules), tags=_kept(game, matched))
 
 
 def module_modifiers(game: Game, character: Character, tags: set[str]) -> list[Modifier]:

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from d6table_rules.checks.open_checks import close_checks
 from d6table_rules.game import Game
 from d6table_rules.hooks import Registry
 from d6table_rules.pending import Throw
 from d6table_rules.prompts import close, refuse_if_vital
-from d6table_rules.records import Character, LastCheck, Prompt
+from d6table_rules.records import Character, Prompt
 from d6table_rules.rule import Result
 
 
@@ -16,6 +17,8 @@ class OpenRoll(NamedTuple):
     audience: tuple[str, ...] | None
     amend: Callable[[Throw], Result]
     """Goes on from here with these dice in their place."""
+    accept: Callable[[], None] = lambda: None
+    """Lets it stand."""
 
 
 Reopen = Callable[[Game, Character, Any], OpenRoll]
@@ -30,11 +33,6 @@ def prompt_on_a_roll(game: Game, character: Character, id: str | None = None) ->
     return next((each for each in waiting if id in (None, each.id)), None)
 
 
-def open_check(game: Game, character: Character) -> LastCheck | None:
-    check = game.get(LastCheck, character.id)
-    return None if check and check.accepted else check
-
-
 def reopened(game: Game, character: Character, prompt: Prompt) -> OpenRoll:
     roll = REOPENERS[prompt.kind](game, character, prompt.pending)
 
@@ -43,12 +41,7 @@ def reopened(game: Game, character: Character, prompt: Prompt) -> OpenRoll:
         roll.amend(throw)
         return {"successes": throw.successes}
 
-    return roll._replace(amend=amend)
-
-
-def accept_check(game: Game, character: Character) -> None:
-    if (check := open_check(game, character)) and check.throw:
-        game.update(check, accepted=True)
+    return roll._replace(amend=amend, accept=lambda: close(game, prompt, None))
 
 
 def accept(game: Game, character: Character) -> None:
@@ -56,4 +49,4 @@ def accept(game: Game, character: Character) -> None:
     while prompt := prompt_on_a_roll(game, character):
         refuse_if_vital(game, [prompt])
         close(game, prompt, None)
-    accept_check(game, character)
+    close_checks(game, character)

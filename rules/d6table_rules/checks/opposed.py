@@ -5,8 +5,9 @@ from msgspec.structs import replace
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import can_try, listing, pool_for, skill_id, skill_name
+from d6table_rules.checks.ability import why_unresponsive
 from d6table_rules.checks.context import InContext, checked, manner, tags_of
-from d6table_rules.checks.plain import audience_for, check_alive, compare, report
+from d6table_rules.checks.plain import audience_for, conclude, report
 from d6table_rules.checks.rolling import follow_up, kept, ready, roll_for
 from d6table_rules.game import Game
 from d6table_rules.pending import Context, Pool
@@ -32,27 +33,26 @@ class Opposed(ForCharacter, kw_only=True):
     chi: bool = False
     lucky: bool = False
     price: Money | None = None
-    """In a bargain, the asking price. `character` is the buyer."""
+    """In a bargain, the asking price. Whoever starts the check is the buyer."""
     faces: Faces | None = None
     rival_faces: Faces | None = None
     secret: bool = False
-    """Seen by the sender and the GM alone."""
+    """Seen by the roller and the GM alone."""
 
 
 def _rival_pool(game: Game, rival: Character, skill: str, situation: Refs, tags: Refs) -> Pool:
-    """Without an advanced skill they roll nothing. A refusal would let a player read their sheet unseen."""
-    if can_try(game, rival, skill):
+    """Unconscious, or without an advanced skill, they roll nothing. A refusal would let a player read their sheet unseen."""
+    if can_try(game, rival, skill) and not why_unresponsive(game, rival, skill):
         return pool_for(game, rival, skill, *tags, situation=situation)
     return Pool(skill_name(skill, listing(game, skill)), 0)
 
 
 @rule("roll.opposed", "owner")
 def opposed(game: Game, args: Opposed) -> Result:
-    """Both roll, and more successes wins. Either side may then spend Character Points with `roll.spend`."""
+    """Both roll, and more successes wins. Either side may then spend Character Points."""
     character, rival = game.own(Character, args.character), game.find(Character, args.rival)
     if character.id == rival.id:
         raise Invalid("An opposed check takes two different characters.")
-    check_alive(character)
     character = spend_before(game, character, chi=args.chi, lucky=args.lucky)
     if args.rival_situation and not game.is_gm:
         raise Forbidden("Only the GM says what hinders the rival.")
@@ -97,4 +97,4 @@ def opposed(game: Game, args: Opposed) -> Result:
         if game.commands(roller):
             follow_up(game, roller, rolled, check.throw, audience)
         checks.append(check)
-    return compare(game, *checks)
+    return conclude(game, *checks)

@@ -10,6 +10,7 @@ from d6table_rules.characters.points import ON_A_CHECK, adjusted, spend_before
 from d6table_rules.characters.pools import bare_pool, listing, pool_for, situations, skill_id
 from d6table_rules.characters.sources import HARDER_CHECKS, circumstances
 from d6table_rules.checks.context import InContext, checked, manner
+from d6table_rules.checks.open_checks import checks_of, close_checks, keep_check
 from d6table_rules.checks.outcomes import Lift, bargain, lifting_difficulty, outcome
 from d6table_rules.checks.rolling import against, follow_up, kept, ready, roll_for
 from d6table_rules.dice import odds
@@ -22,20 +23,20 @@ from d6table_rules.pending import Context, Pool
 from d6table_rules.records import GM, Character, LastCheck
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import Args, Result, query, rule
-from d6table_rules.values import DiceCode, DiceCount, Difficulty, Faces, Label, MaxPoints, Ref, Refs, Shift, Visibility
+from d6table_rules.values import DiceCode, DiceCount, Difficulty, Faces, Label, MaxPoints, Ref, Refs, Shift, Visibility, title
 
 
 class Roll(Args, kw_only=True):
     dice: DiceCode | None = None
-    """A pool such as `4D`, in place of a skill."""
+    """A pool such as 4D, in place of a skill."""
     character: Ref | None = None
     skill: Label | None = None
-    """An attribute, a skill or `skill:specialisation`."""
+    """An attribute, a skill or a specialisation."""
     difficulty: Difficulty | None = None
     task: Ref | None = None
-    """Takes the difficulty from the skill's table, or from `gear`'s. `repair` adds a weapon's or suit's complexity."""
+    """Takes the difficulty from the skill's table, or the gear's. A repair adds a weapon's or suit's complexity."""
     gear: Ref | None = None
-    """The gear or implant whose `task` this is, or which rolls with dice of its own."""
+    """The gear or implant whose task this is, or which rolls with dice of its own."""
     pounds: MaxPoints | None = None
     """Takes the difficulty from the lifting table."""
     lift: Lift = "overhead"
@@ -77,7 +78,6 @@ def prepare(game: Game, args: Roll) -> Prepared:
     tags = [*checked(game, args.context), *manner(opposed=base is None, unseen=args.visibility != "public")]
     extra = adjusted(game, args.bonus, args.boosts, free=not character)
     if character:
-        check_alive(character)
         character = spend_before(game, character, chi=args.chi, lucky=args.lucky)
         if args.action or args.actions:
             time = "action" if args.skill is None else _time(game, character, skill)
@@ -121,7 +121,7 @@ def _time(game: Game, character: Character, id: str) -> str:
 
 def stated_difficulty(game: Game, args: Roll, skill: str) -> int | None:
     if sum(each is not None for each in (args.difficulty, args.task, args.pounds)) > 1:
-        raise Invalid("Give only one of difficulty, task and pounds.")
+        raise Invalid("Set only one of a difficulty, a task and a weight to lift.")
     if args.pounds:
         return lifting_difficulty(args.pounds, args.lift)
     if args.task is None:
@@ -137,13 +137,13 @@ def stated_difficulty(game: Game, args: Roll, skill: str) -> int | None:
 def _device(game: Game, character: Character | None, id: str | None, skill: str) -> tuple[str, int]:
     implant = character.implants.get(id or "") if character else None
     if not character or not id or not (id in character.gear or (implant and not implant.disabled)):
-        raise AgainstRules(f"That takes a working {id!r}, which this character does not have.")
+        raise AgainstRules(f"That takes a working {title(id or 'device')}, which this character does not have.")
     device = game.catalog.implants[implant.model] if implant else look_up(game.catalog.gear, id, "gear")
     if getattr(device, "needs_computer", False) and "personal-computer" not in character.gear:
         raise AgainstRules(f"The {device.name} needs a personal computer.")
     dice = device.dice.get(skill) or device.dice.get(skill.partition(":")[0])
     if not dice:
-        raise AgainstRules(f"The {device.name} has no dice of its own for {skill!r}.")
+        raise AgainstRules(f"The {device.name} has no dice of its own for {title(skill)}.")
     return device.name, (implant and implant.rating) or dice
 
 
@@ -173,9 +173,23 @@ def make(
         context=context,
     )
     result = report(game, character, check, "roll", f"rolls {rolled.subject()}", rolled.facts())
+    acknowledge_blind(game, character, pool, audience)
     if character:
         follow_up(game, character, rolled, check.throw, audience)
     return result
+
+
+def acknowledge_blind(game: Game, character: Character | None, pool: Pool, audience: tuple[str, ...] | None) -> None:
+    """Tell a player that their blind roll was made. Not even its dice are counted, since a secret may change them."""
+    if audience == (GM,) and not game.is_gm:
+        verb = f"makes a blind roll{f' of {pool.name}' if pool.name else ''}: only the GM sees the result"
+        game.log("blind", character, verb, audience=(game.seat.id,))
+        if character:
+            close_checks(game, character)
+
+
+def takes_points(check: LastCheck) -> bool:
+    return check.points < ON_A_CHECK and not (check.throw and check.throw.tn)
 
 
 def report(game: Game, character: Character | None, check: LastCheck, kind: str, verb: str, facts: Facts) -> Result:
@@ -193,15 +207,11 @@ def report(game: Game, character: Character | None, check: LastCheck, kind: str,
             facts["outcome"] = text
         # A roll its players know nothing of must not close the one they can still spend points on.
         if check.audience is None or not character.owners or not set(character.owners).isdisjoint(check.audience):
-            game.put(check)
-        # Everyone reads this, so for an NPC it must not tell whether they have points.
-        if (
-            game.get(LastCheck, character.id) is check
-            and check.points < ON_A_CHECK
-            and not is_test
-            and (character.npc or game.latest(character).character_points)
-        ):
-            facts["check"] = check.check
+            keep_check(game, check)
+            facts["roll"], facts["revision"] = check.check, check.revision
+            # Everyone reads this, so for an NPC it must not tell whether they have points.
+            if takes_points(check) and (character.npc or game.latest(character).character_points):
+                facts["check"] = check.check
     secret = against(check.successes, check.difficulty) if check.secret_difficulty else None
     game.log(kind, character, verb, audience=check.audience, secret=secret, **facts)
     result: dict[str, Any] = {} if blind else dict(facts)
@@ -227,9 +237,17 @@ def compare(game: Game, first: LastCheck, second: LastCheck) -> dict[str, Any]:
     return {"margin": margin, "winner": winner.id if winner and margin else None, "outcome": facts.get("outcome")}
 
 
+def conclude(game: Game, first: LastCheck, second: LastCheck) -> dict[str, Any]:
+    """As `compare`, and each side notes what it has to beat, since the other may move on before it is bettered."""
+    for side, other in ((first, second), (second, first)):
+        if any(each.check == side.check for each in checks_of(game, side.id)):
+            keep_check(game, replace(side, rival_score=other.successes - other.handicap))
+    return compare(game, first, second)
+
+
 @rule("roll", "player")
 def roll(game: Game, args: Roll) -> Result:
-    """Make a check. A `gm` roll is seen by the sender and the GM, a `blind` one by the GM alone."""
+    """Make a check. A roll for the GM is seen by the roller and the GM, and a blind one by the GM alone."""
     return make(game, prepare(game, args), args.faces, audience_for(game, args.visibility))
 
 

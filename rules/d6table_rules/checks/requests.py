@@ -3,6 +3,7 @@
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import can_try, listing, pool_for, skill_id, skill_name
 from d6table_rules.characters.qualities import qualities
+from d6table_rules.checks.ability import why_unresponsive
 from d6table_rules.checks.context import InContext, checked, manner, tags_of
 from d6table_rules.checks.plain import Prepared, Roll, make, stated_difficulty
 from d6table_rules.checks.rolling import ready
@@ -18,11 +19,11 @@ from d6table_rules.values import Difficulty, Label, MaxPoints, Ref, Refs, Visibi
 
 class Ask(Args, kw_only=True):
     characters: Refs = ()
-    """Every living character with a player, unless given."""
+    """Every conscious character with a player, unless given."""
     skill: Label
     difficulty: Difficulty | None = None
     task: Ref | None = None
-    """With `gear` and `pounds`, other ways to give the difficulty, as in `roll`."""
+    """Takes the difficulty from the skill's table, or the gear's."""
     gear: Ref | None = None
     pounds: MaxPoints | None = None
     secret_difficulty: bool = False
@@ -40,10 +41,12 @@ def request(game: Game, args: Ask) -> None:
     for each in asked:
         if "absent" in qualities(game, each):
             raise AgainstRules(f"{each.name} is busy elsewhere, and cannot be asked to roll.")
+        if reason := why_unresponsive(game, each, skill):
+            raise AgainstRules(f"{each.name} is {reason}, and cannot be asked to roll {name}.")
     asked = asked or [
         each
         for each in game.all(Character)
-        if has_player(each) and each.wound_state != "dead" and can_try(game, each, skill)
+        if has_player(each) and not why_unresponsive(game, each, skill) and can_try(game, each, skill)
         if "absent" not in qualities(game, each)
     ]
     if not asked:
@@ -78,6 +81,9 @@ def _pool(
 @on_answer("request")
 def _roll(game: Game, character: Character, wanted: Request, answer: Answer | None) -> None:
     if not can_try(game, character, wanted.skill):
+        return
+    if reason := why_unresponsive(game, character, wanted.skill):
+        game.log_privately("request", character, f"is {reason}, and cannot make the roll that was asked for")
         return
     chi, lucky = (answer.chi, answer.lucky) if answer else (False, False)
     pool = _pool(game, spend_before(game, character, chi=chi, lucky=lucky), wanted, chi=chi, lucky=lucky)

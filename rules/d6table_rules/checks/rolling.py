@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from d6table_rules.characters.conditions import afflict, lift
 from d6table_rules.characters.inventory import set_disabled
+from d6table_rules.checks.ability import require_able
+from d6table_rules.checks.open_checks import close_checks
 from d6table_rules.dice.check import Check, roll_check, roll_wild, supplemented, verdict
 from d6table_rules.dice.sources import Dice, TypedDice
 from d6table_rules.dice.targets import Chains
@@ -53,9 +55,20 @@ def roll_pool(pool: Pool, dice: Dice) -> Rolled:
     return Rolled(pool, check, dice.typed)
 
 
+def behind_the_screen(game: Game, pool: Pool) -> bool:
+    """The GM's secret roll for a character must leave no trace that its player could notice."""
+    return game.is_gm and "unseen" in pool.tags
+
+
 def ready(game: Game, character: Character | None, pool: Pool, *, chosen: bool) -> Pool:
     """The pool as it is about to be rolled. A roll is `chosen` unless the rules or someone else make them roll it."""
-    return ROLLING.apply(game, pool, character, chosen) if character and game.modules else pool
+    if not character:
+        return pool
+    if chosen:
+        require_able(game, character, pool)
+    if (chosen or "reaction" in pool.tags) and not behind_the_screen(game, pool) and not game.rehearsal:
+        close_checks(game, character)
+    return ROLLING.apply(game, pool, character, chosen) if game.modules else pool
 
 
 def kept(game: Game, character: Character | None, rolled: Rolled, *, secret: bool = False) -> Throw | None:

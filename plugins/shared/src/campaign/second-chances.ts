@@ -1,12 +1,13 @@
 import { css, html } from "lit";
 import { customElement, property } from "lit/decorators.js";
+import { repeat } from "lit/directives/repeat.js";
 import { TableElement } from "../components/element.ts";
-import { Question } from "../components/question.ts";
+import type { Offer } from "../components/offers.ts";
 import { common } from "../components/styles.ts";
 import type { Op } from "../forms/schema.ts";
 import type { Choice } from "../generated/schema.ts";
 
-/** A button for each thing that a module offers to do about a character's open roll. */
+/** A button for each way to better one roll. Each names that roll as it stood, so a late press cannot reach another. */
 @customElement("d6-second-chances")
 export class SecondChances extends TableElement {
   static override styles = [
@@ -15,19 +16,20 @@ export class SecondChances extends TableElement {
       :host {
         display: contents;
       }
+      button {
+        flex: none;
+      }
     `,
   ];
 
-  @property() character!: string;
+  @property({ attribute: false }) offer!: Offer;
   /** For a host with no `d6-stage` round it to show a refusal. */
   @property({ attribute: false }) sender = (op: Op, args: object): unknown => this.send(op, args);
-  private readonly chances = new Question(this, "roll.chances", () => ({ character: this.character }), { paced: true });
 
   override render() {
-    const button = ({ text, op, args }: Choice) => {
-      const choose = () => this.sender(op as Op, { ...args, character: this.character });
-      return html`<button class="small" @click=${choose}>${text}</button>`;
-    };
-    return this.chances.answer?.choices.filter(({ op }) => op).map(button);
+    const { choices, ...roll } = this.offer;
+    const button = ({ text, op, args }: Choice) =>
+      html`<button class="small" @click=${() => this.sender(op as Op, { ...args, ...roll })}>${text}</button>`;
+    return repeat(choices, ({ id }) => id, button);
   }
 }

@@ -9,6 +9,8 @@ const A_SCREENFUL = 60;
 /** The entries that a log shows: the latest that pass its filter, and as many before them as its reader asks for. */
 export class Backlog {
   reading = false;
+  /** While it is set, later changes push no entry off the top, which would move what the reader is looking at. */
+  heldAt?: number;
   /** Of those that the client no longer holds. */
   undone = new Set<number>();
   /** Once the reader has turned back: what was found, from the change `before` to the change `until`. */
@@ -35,7 +37,8 @@ export class Backlog {
     const { entries, until } = this.found ?? {};
     if (entries && until) return [...entries, ...log.filter((entry) => entry.seq > until && this.wanted(entry))];
     const latest = log.filter(this.wanted);
-    const oldest = latest.at(-A_SCREENFUL)?.seq ?? 0;
+    const { heldAt = Infinity } = this;
+    const oldest = latest.filter(({ seq }) => seq <= heldAt).at(-A_SCREENFUL)?.seq ?? 0;
     return latest.filter(({ seq }) => seq >= oldest);
   }
 

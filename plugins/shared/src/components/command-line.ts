@@ -1,7 +1,9 @@
 import { css, html, nothing } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
-import { type Intent, intentsOf, type Speaker } from "../intents.ts";
+import { type Intent, intentsOf } from "../intents.ts";
+import { followVisibility, visibilityOf } from "../log/visibility.ts";
+import { visibilityMenu, visibilityStyles } from "../log/visibility-menu.ts";
 import { t } from "../words.ts";
 import { TableElement } from "./element.ts";
 import { Question } from "./question.ts";
@@ -14,6 +16,7 @@ const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 export class CommandLine extends TableElement {
   static override styles = [
     common,
+    visibilityStyles,
     css`
       form.row {
         position: relative;
@@ -59,8 +62,10 @@ export class CommandLine extends TableElement {
   /** Whose skills the line knows. */
   @property() character?: string;
   @state() private line = "";
-  @state() private chosen = 0;
-  @state() private visibility: Speaker["visibility"] = "public";
+  /** By name, so that the choice stays put when the menu changes under it. */
+  @state() private chosenName?: string;
+  /** As last drawn. Enter does one of these, and nothing worked out since. */
+  private intents: Intent[] = [];
   /** For the up arrow. */
   private previous = "";
 
@@ -68,14 +73,27 @@ export class CommandLine extends TableElement {
     this.character ? { character: this.character } : undefined,
   );
 
-  private get intents(): Intent[] {
-    const { table, character, visibility } = this;
-    return intentsOf(table, { character, visibility, pools: this.sheet.answer?.pools ?? {} }, this.line);
+  constructor() {
+    super();
+    followVisibility(this);
+  }
+
+  private get chosen(): number {
+    return Math.max(
+      this.intents.findIndex(({ name }) => name === this.chosenName),
+      0,
+    );
+  }
+
+  private meanings(): Intent[] {
+    const { table, character, sheet } = this;
+    const pools = (sheet.answered?.character === character && sheet.answer?.pools) || {};
+    return intentsOf(table, { character, visibility: visibilityOf(table), pools }, this.line);
   }
 
   private type(line: string): void {
     this.line = line;
-    this.chosen = 0;
+    this.chosenName = undefined;
   }
 
   private async act(intent?: Intent): Promise<void> {
@@ -86,8 +104,8 @@ export class CommandLine extends TableElement {
     this.previous = line;
     this.type("");
     if (form) return this.openCommand(form, this.character);
-    const sent = chat ? this.send("chat", chat) : test ? this.send("roll.tn", test) : this.send("roll", { ...roll });
-    const took = await sent;
+    const [op, args] = chat ? (["chat", chat] as const) : test ? (["roll.tn", test] as const) : (["roll", { ...roll }] as const);
+    const took = await this.send(op, args, { repeatable: true });
     if (!took && !this.line) this.type(line);
   }
 
@@ -96,7 +114,7 @@ export class CommandLine extends TableElement {
     const step = STEPS[event.key];
     const completion = intents.slice(chosen).find((each) => each.completion)?.completion;
     if (event.key === "ArrowUp" && !line) this.type(this.previous);
-    else if (step && intents.length) this.chosen = (chosen + step + intents.length) % intents.length;
+    else if (step && intents.length) this.chosenName = intents.at((chosen + step) % intents.length)?.name;
     else if (event.key === "Tab" && !event.shiftKey && completion && completion !== line) this.type(completion);
     else if (event.key === "Escape" && line) this.type("");
     else return;
@@ -104,13 +122,11 @@ export class CommandLine extends TableElement {
   }
 
   override render() {
+    this.intents = this.meanings();
     const { intents, chosen } = this;
     const submit = (event: Event) => {
       event.preventDefault();
       this.act(this.intents[this.chosen]);
-    };
-    const choose = ({ target }: Event) => {
-      this.visibility = (target as HTMLSelectElement).value as Speaker["visibility"];
     };
     return html`<form class="row" @submit=${submit}>
       <input class="grow" role="combobox" aria-label=${t("Roll or say")} placeholder=${t("dodge, 4D, @, /")}
@@ -118,11 +134,7 @@ export class CommandLine extends TableElement {
         aria-activedescendant=${intents[chosen] ? `intent-${chosen}` : nothing}
         autocomplete="off" enterkeyhint="send" .value=${live(this.line)} @keydown=${this.press}
         @input=${({ target }: Event) => this.type((target as HTMLInputElement).value)} />
-      <select aria-label=${t("Who sees it")} @change=${choose}>
-        <option value="public">${t("Public")}</option>
-        <option value="gm">${t("GM")}</option>
-        <option value="blind">${t("Blind")}</option>
-      </select>
+      ${visibilityMenu(this.table, t("Who sees it"))}
       <button class="primary">${t("Send")}</button>
       ${this.line.trim() ? this.menu(intents) : nothing}
     </form>`;

@@ -3,6 +3,7 @@ import { customElement, property, query, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import type { Entry } from "../client/messages.ts";
+import { Following } from "../log/following.ts";
 import { undoneIn } from "../story.ts";
 import { matches, t } from "../words.ts";
 import { Backlog } from "./backlog.ts";
@@ -13,7 +14,6 @@ import { marksOn, modifierList, score, searchBox } from "./readouts.ts";
 import { common } from "./styles.ts";
 
 const ASIDES = new Set(["turn", "seat", "declare", "scene"]);
-const NEAR_THE_END = 60;
 const FIGHTING = new Set(["attack", "miss", "damage", "soak", "blast", "death", "combat", "round", "trance"]);
 const CAMPAIGNING = new Set(
   `alert alignment alternate base cohort downtime faction gamble harmony karma market mission module money petition
@@ -23,7 +23,7 @@ const CAMPAIGNING = new Set(
 const CALLS = new Set(["alert", "botch", "petition", "ruling"]);
 const FILTERS: Record<string, (entry: Entry) => boolean> = {
   All: () => true,
-  Rolls: ({ kind, successes, tn }) => successes !== undefined || tn !== undefined || kind === "botch",
+  Rolls: ({ kind, successes, tn }) => successes !== undefined || tn !== undefined || kind === "botch" || kind === "blind",
   Fighting: ({ kind }) => FIGHTING.has(kind),
   Campaign: ({ kind }) => CAMPAIGNING.has(kind),
   Talk: ({ kind }) => kind === "chat",
@@ -33,9 +33,11 @@ const FILTERS: Record<string, (entry: Entry) => boolean> = {
 
 function toneOf({ kind, effect, lost }: Entry): string {
   if (effect !== undefined) return effect < 0 ? "bad" : "good";
-  if (kind === "override" || kind === "undo") return "secret";
+  if (kind === "override" || kind === "undo" || kind === "blind") return "secret";
   return lost || CALLS.has(kind) || kind === "blast" || kind === "death" ? "warn" : "";
 }
+
+const marks = (entry: Entry, undone = false) => marksOn(entry, undone).filter(Boolean);
 
 function verdict(entry: Entry) {
   const { effect } = entry;
@@ -53,12 +55,37 @@ export class Log extends TableElement {
     common,
     css`
       :host {
+        position: relative;
         display: grid;
         grid-template-columns: minmax(0, 1fr);
         min-height: 0;
       }
       :host([filtered]) {
         grid-template-rows: auto minmax(0, 1fr);
+      }
+      :host([latest]) {
+        --d6-die-size: 20px;
+        grid-template-rows: minmax(0, 1fr) auto;
+      }
+      article.brief {
+        gap: 2px;
+        padding: 3px 10px;
+        border-top: 0;
+        font-size: 13px;
+        line-height: 1.3;
+      }
+      .row.offers {
+        flex-wrap: nowrap;
+        overflow-x: auto;
+        padding: 2px 10px 4px;
+        scrollbar-width: thin;
+        white-space: nowrap;
+      }
+      .news {
+        position: absolute;
+        bottom: 8px;
+        justify-self: center;
+        box-shadow: 0 2px 10px #0006;
       }
       .filters {
         flex-wrap: nowrap;
@@ -145,38 +172,34 @@ export class Log extends TableElement {
   @state() private search = "";
   private readonly backlog = new Backlog(
     this,
-    (entry) => (FILTERS[this.filter]?.(entry) ?? true) && matches(`${entry.label ?? ""} ${entry.text}`, this.search),
+    (entry) => this.isNews(entry) && (FILTERS[this.filter]?.(entry) ?? true) && matches(`${entry.label ?? ""} ${entry.text}`, this.search),
   );
   @query(".scroll") private scroller!: HTMLElement;
-  private following = true;
-  private lastTop = 0;
-  private readonly resizes = new ResizeObserver(() => this.follow());
+  private readonly following = new Following(this, () => this.table.client.seq);
+  private topmost?: Element | null;
+
+  /** The GM has the blind roll itself, and needs no word that it was made. */
+  private isNews({ kind }: Entry): boolean {
+    return kind !== "blind" || !this.table.isGm;
+  }
 
   protected override firstUpdated(): void {
-    for (const box of [this.scroller, ...this.scroller.children]) this.resizes.observe(box);
+    if (!this.latest) this.following.watch(this.scroller);
   }
 
+  /** The latest change is shown from its roll on, and whatever does not fit is cut from its end. */
   protected override updated(): void {
-    requestAnimationFrame(() => this.follow());
-  }
-
-  private follow(): void {
-    if (this.following) this.scroller.scrollTop = this.scroller.scrollHeight;
-  }
-
-  /** Only scrolling up lets go of the end: the log may also grow between a scroll and its event. */
-  private scrolled(): void {
-    const { scrollTop, scrollHeight, clientHeight } = this.scroller;
-    if (scrollHeight - scrollTop - clientHeight < NEAR_THE_END) this.following = true;
-    else if (scrollTop < this.lastTop) this.following = this.latest;
-    this.lastTop = scrollTop;
+    if (!this.latest) return;
+    const first = this.scroller.querySelector<HTMLElement>("article.rolled") ?? this.scroller.querySelector("article");
+    if (first !== this.topmost) this.scroller.scrollTop = first?.offsetTop ?? 0;
+    this.topmost = first;
   }
 
   /** What the reader was looking at stays where it was, with the earlier entries above it. */
   private async turnBack(): Promise<void> {
     if (this.backlog.reading) return;
     const fromTheEnd = this.scroller.scrollHeight - this.scroller.scrollTop;
-    this.following = false;
+    this.following.leave();
     await this.attempt(this.backlog.turnBack());
     await this.updateComplete;
     this.scroller.scrollTop = this.scroller.scrollHeight - fromTheEnd;
@@ -185,7 +208,7 @@ export class Log extends TableElement {
   private toThePresent(filter = this.filter, search = this.search): void {
     this.filter = filter;
     this.search = search;
-    this.following = true;
+    this.following.resume();
     this.backlog.forget();
   }
 
@@ -214,29 +237,64 @@ export class Log extends TableElement {
   }
 
   override render() {
+    return this.latest ? this.latestChange() : this.wholeLog();
+  }
+
+  private latestChange() {
     const { log } = this.table.client;
-    const shown = this.latest ? log.filter(({ seq }) => seq === log.at(-1)?.seq) : this.backlog.entries;
+    const shown = log.filter((entry) => entry.seq === log.at(-1)?.seq && this.isNews(entry));
+    const offers = offersIn(this.table, this);
+    const rolled = shown.find(({ faces }) => faces?.length);
+    const brief = (entry: Entry) => html`<article class="brief ${toneOf(entry)} ${entry === rolled ? "rolled" : ""}">
+      <p>${entry.text}${entry.outcome && html` <i>${entry.outcome}</i>`} ${entry === rolled ? nothing : marks(entry)}</p>
+      ${entry === rolled ? html`<div class="row roll-line">${diceOf(entry)}${marks(entry)}${verdict(entry)}</div>` : nothing}
+    </article>`;
+    const offered = shown.flatMap((entry) => offers.get(entry) ?? []);
+    const named = (offer: Offer) => [
+      new Set(shown.map(({ actor, roll }) => roll && actor).filter(Boolean)).size > 1
+        ? html`<small>${this.table.thing(offer.character)?.name}</small>`
+        : nothing,
+      this.buttons(offer),
+    ];
+    return html`<div class="scroll" role="status" aria-label=${t("Log")} tabindex="0">
+        ${repeat(shown, (entry) => entry, brief)}
+      </div>
+      ${offered.length ? html`<div class="row offers">${repeat(offered, ({ character, check }) => character + check, named)}</div>` : nothing}`;
+  }
+
+  private wholeLog() {
+    const { log } = this.table.client;
+    const { leftAt } = this.following;
+    this.backlog.heldAt = leftAt;
+    const shown = this.backlog.entries;
     const empty = log.length ? t("Nothing recent matches.") : t("Nothing has happened yet.");
-    const [undone, offers] = [undoneIn(log), offersIn(this.table)];
+    const [undone, offers] = [undoneIn(log), offersIn(this.table, this)];
     const draw = (entry: Entry, index: number) => {
       const offer = offers.get(entry);
       const struck = undone.has(entry.seq) || this.backlog.undone.has(entry.seq);
       const follows = shown[index - 1]?.seq === entry.seq;
-      return guard([entry, struck, offer?.points, offer?.chances], () => this.entry(entry, struck, follows, offer));
+      return guard([entry, struck, offer], () => this.entry(entry, struck, follows, offer));
     };
-    return html`${this.filtered ? this.filters() : nothing}<div class="scroll" role=${this.latest ? "status" : "log"} aria-label=${t("Log")} tabindex="0"
-      aria-live=${this.backlog.turnedBack ? "off" : "polite"} @scroll=${this.scrolled}>
+    const count = leftAt === undefined ? 0 : shown.filter(({ seq }) => seq > leftAt).length;
+    const news = html`<button class="small primary news" @click=${() => this.toThePresent()}>
+      ${count === 1 ? t("1 new entry") : t("{count} new entries", { count })} <span aria-hidden="true">↓</span>
+    </button>`;
+    return html`${this.filtered ? this.filters() : nothing}<div class="scroll" role="log" aria-label=${t("Log")} tabindex="0"
+      aria-live=${this.backlog.turnedBack ? "off" : "polite"}>
       <div>
-        ${log.length && !this.latest ? this.paging() : nothing}
+        ${log.length ? this.paging() : nothing}
         ${repeat(shown, (entry) => entry, draw)}
-        ${shown.length || this.latest ? nothing : html`<p class="empty muted">${empty}</p>`}
+        ${shown.length ? nothing : html`<p class="empty muted">${empty}</p>`}
       </div>
-    </div>`;
+    </div>${count ? news : nothing}`;
+  }
+
+  private buttons(offer: Offer) {
+    return html`<d6-second-chances .table=${this.table} .offer=${offer}></d6-second-chances>`;
   }
 
   private entry(entry: Entry, undone: boolean, follows: boolean, offer?: Offer) {
-    const { kind, text, faces, actor: character = "", check = "" } = entry;
-    const { points, chances } = offer ?? {};
+    const { kind, text, faces } = entry;
     const look = [toneOf(entry), ASIDES.has(kind) && "aside", undone && "undone", follows && "follows"];
     const time = new Date(entry.at * 1000).toLocaleTimeString();
     const dice = html`<div class="row roll-line">
@@ -248,14 +306,7 @@ export class Log extends TableElement {
       ${faces?.length ? dice : nothing}
       ${entry.outcome && html`<p><i>${entry.outcome}</i></p>`}
       ${modifierList(entry.modifiers)}
-      <div class="row marks">
-        ${[
-          ...marksOn(entry, undone),
-          points &&
-            this.commandButton(t("Spend CP ({points} left)", { points }), "roll.spend", { character, check }, "small"),
-          chances && html`<d6-second-chances .table=${this.table} .character=${character}></d6-second-chances>`,
-        ].filter(Boolean)}
-      </div>
+      <div class="row marks">${marks(entry, undone)}${offer && this.buttons(offer)}</div>
     </article>`;
   }
 }

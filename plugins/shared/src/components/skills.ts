@@ -3,6 +3,8 @@ import { customElement, property, state } from "lit/decorators.js";
 import type { Args, SheetPool } from "../client/messages.ts";
 import { control } from "../forms/controls.ts";
 import { fieldsFor } from "../forms/recipes.ts";
+import { followVisibility, visibilityOf } from "../log/visibility.ts";
+import { visibilityMenu, visibilityStyles } from "../log/visibility-menu.ts";
 import { dotted, effectOf, percent, t } from "../words.ts";
 import { TableElement } from "./element.ts";
 import { boostMark, modifierList } from "./readouts.ts";
@@ -11,13 +13,14 @@ import { common } from "./styles.ts";
 
 /** Until a difficulty is set, chances are shown against this one. */
 const YARDSTICK = 3;
-const SETTINGS = ["difficulty", "visibility", "chi", "lucky", "situation"];
+const SETTINGS = ["difficulty", "chi", "lucky", "situation"];
 
 /** A character's attributes and skills. One tap rolls any of them, with the settings above. */
 @customElement("d6-skills")
 export class Skills extends TableElement {
   static override styles = [
     common,
+    visibilityStyles,
     css`
       .settings {
         align-items: start;
@@ -99,6 +102,10 @@ export class Skills extends TableElement {
       section .untrained .figure {
         color: var(--d6-muted);
       }
+      p.private {
+        padding: 2px 8px;
+        font-size: 12.5px;
+      }
       .preview {
         height: 20px;
         overflow: hidden;
@@ -120,6 +127,11 @@ export class Skills extends TableElement {
 
   private readonly odds = new SkillOdds(this, () => [{ ...this.args, difficulty: this.difficulty }, this.shown]);
 
+  constructor() {
+    super();
+    followVisibility(this);
+  }
+
   private get shown(): [string, SheetPool][] {
     return Object.entries(this.pools).filter(([, { trained }]) => trained || this.everySkill);
   }
@@ -129,7 +141,7 @@ export class Skills extends TableElement {
   }
 
   private get args(): Args {
-    return { ...this.settings, character: this.character };
+    return { ...this.settings, character: this.character, visibility: visibilityOf(this.table) };
   }
 
   protected override willUpdate(changed: PropertyValues): void {
@@ -138,15 +150,15 @@ export class Skills extends TableElement {
     this.pointedAt = undefined;
   }
 
-  private async roll(skill: string): Promise<void> {
-    if (await this.send("roll", { ...this.args, skill })) {
-      // These are spent, so they must not ride along on the next tap.
-      this.settings = { ...this.settings, chi: false, lucky: false };
-    }
+  /** The arguments for one roll. Chi and luck go with it at once, since the next tap may come before its answer. */
+  private take(): Args {
+    const { args } = this;
+    this.settings = { ...this.settings, chi: undefined, lucky: undefined };
+    return args;
   }
 
   override render() {
-    const keep = (settings: Args) => {
+    const keep = ({ visibility: _, character: __, ...settings }: Args) => {
       this.settings = settings;
     };
     const toggle = () => {
@@ -156,12 +168,19 @@ export class Skills extends TableElement {
     const pools = this.shown;
     const modifiers = pools.flatMap(([id]) => this.odds.of(id)?.modifiers ?? []);
     const distinct = new Map(modifiers.map((each) => [each.source + effectOf(each), each]));
-    const start = { ...this.settings, skill: this.pointedAt };
+    const more = () => {
+      const start = this.take();
+      this.openForm("roll", t("Odds and more options"), { character: this.character }, { ...start, skill: this.pointedAt });
+    };
     const under = (attribute: string) =>
       pools.filter(([, pool]) => pool.attribute === attribute).map(([id, pool]) => this.skill(id, pool));
     const attributes = new Set(pools.map(([, { attribute }]) => attribute));
     return html`<div class="stack">
-      <div class="row settings">${settings.map(control)}</div>
+      <div class="row settings">
+        <div class="field"><label><span>${t("Visibility")}</span>${visibilityMenu(this.table, t("Visibility"))}</label></div>
+        ${settings.map(control)}
+      </div>
+      ${this.privacy()}
       <p class="preview muted">${this.preview()}</p>
       <div class="columns">${[...attributes].map((each) => html`<section>${under(each)}</section>`)}</div>
       ${modifierList([...distinct.values()])}
@@ -169,7 +188,7 @@ export class Skills extends TableElement {
         <button class="small" @click=${toggle}>
           ${t(this.everySkill ? "Hide untrained skills" : "Show untrained skills")}
         </button>
-        ${this.formButton(t("Odds and more options"), "roll", { character: this.character }, start, "small")}
+        <button class="small" @click=${more}>${t("Odds and more options")}</button>
       </div>
     </div>`;
   }
@@ -180,12 +199,21 @@ export class Skills extends TableElement {
     };
     const odds = this.odds.of(id);
     const rolled = odds?.dice ?? dice;
-    return html`<button class=${trained ? "" : "untrained"} @click=${() => this.roll(id)}
+    return html`<button class=${trained ? "" : "untrained"} @click=${() => this.send("roll", { ...this.take(), skill: id })}
       @pointerenter=${point} @focus=${point}>
       <span class="unseen">${t("Roll")}</span> <span class="grow">${name}</span>${boostMark(odds?.boosts ?? boosts)}
       ${rolled === base ? nothing : html`<s aria-hidden="true">${base}D</s>`}<span class="figure">${rolled}D</span>
       <small>${odds ? percent(odds.chance ?? 0) : nothing}</small>
     </button>`;
+  }
+
+  private privacy() {
+    const visibility = visibilityOf(this.table);
+    if (visibility === "public") return nothing;
+    const words = this.table.isGm
+      ? t("Only you see these rolls.")
+      : t(visibility === "gm" ? "Only you and the GM see these rolls." : "Only the GM sees these rolls. You do not.");
+    return html`<p class="private">${words}</p>`;
   }
 
   private preview(): string {

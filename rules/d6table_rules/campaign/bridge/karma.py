@@ -6,12 +6,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from d6table_rules.campaign.bridge.purposes import correctable
-from d6table_rules.campaign.bridge.shared import SHARED, behind_the_screen
+from d6table_rules.campaign.bridge.shared import SHARED
 from d6table_rules.campaign.bridge.target_numbers import shown
 from d6table_rules.characters.points import SECOND_CHANCES
-from d6table_rules.checks.open_rolls import OpenRoll, accept, accept_check
-from d6table_rules.checks.rolling import ROLLING, complicate, uncomplicate
-from d6table_rules.checks.second_chances import open_roll
+from d6table_rules.checks.open_rolls import OpenRoll, accept
+from d6table_rules.checks.rolling import ROLLING, behind_the_screen, complicate, uncomplicate
+from d6table_rules.checks.second_chances import ForRoll, open_roll
 from d6table_rules.dice.check import SUCCESS, read_wild, roll_on, roll_wild, score, verdict
 from d6table_rules.dice.sources import Dice
 from d6table_rules.dice.targets import Chains, faces_of
@@ -19,13 +19,13 @@ from d6table_rules.game import Game
 from d6table_rules.hooks import Amend, Gather, Hook
 from d6table_rules.log import Facts
 from d6table_rules.pages import Page
-from d6table_rules.panels import Block, Figure, form, stored
+from d6table_rules.panels import Action, Block, Figure, form, stored
 from d6table_rules.pending import Pool, Throw
 from d6table_rules.records import Character, Choice
 from d6table_rules.refusal import AgainstRules
-from d6table_rules.rule import ForCharacter, Result
+from d6table_rules.rule import ANY_MODULE, ForCharacter, Result, rule
 from d6table_rules.sessions import AWARDED, SESSION_STARTS
-from d6table_rules.values import Faces, Points, Ref, counted
+from d6table_rules.values import Faces, Points, counted
 
 HARMONY_A_BURN = 5
 BURNS = ("burn", "Burn 1 KP for good", 0), ("burn-harmony", f"Spend {HARMONY_A_BURN} Harmony", HARMONY_A_BURN)
@@ -108,6 +108,8 @@ def pay_karma(
     paid, payer = payment(game, character, points, harmony, burn=burn), PAYER.apply(game, character)
     karma = Karma.of(game, payer)
     if burn:
+        if paid.karma:
+            game.warn(f"{game.name(payer)}'s karma pool loses {counted(paid.karma, 'point')} for good.")
         Karma.write(game, payer, burned=karma.burned + paid.karma)
     else:
         borrowed = min(paid.karma, karma.lent)
@@ -135,13 +137,9 @@ def _count_awards(game: Game, awards: dict[str, int]) -> None:
 
 @SHARED.on(ROLLING)
 def _move_on(game: Game, pool: Pool, character: Character, chosen: bool) -> Pool:
-    """Rolling again lets the last roll stand. A reaction is forced on them, so it answers none of their prompts."""
-    if game.rehearsal or behind_the_screen(game, pool):
-        return pool
-    if chosen:
+    """Rolling again by choice lets stand any roll that a prompt waits on."""
+    if chosen and not game.rehearsal and not behind_the_screen(game, pool):
         accept(game, character)
-    elif "reaction" in pool.tags:
-        accept_check(game, character)
     return pool
 
 
@@ -181,9 +179,9 @@ class Pay(ForCharacter, kw_only=True):
     """Harmony Points to pay with. Unless given, only what karma cannot cover."""
 
 
-class Better(Pay, kw_only=True):
-    prompt: Ref | None = None
-    """The one that waits on the roll, if the character has several."""
+class Better(ForRoll, kw_only=True):
+    harmony: Points | None = None
+    """Harmony Points to pay with. Unless given, only what karma cannot cover."""
 
 
 class Reroll(Better, kw_only=True):
@@ -193,7 +191,7 @@ class Reroll(Better, kw_only=True):
 
 def _open(game: Game, args: Better, *, averting: bool = False) -> tuple[Character, OpenRoll, Throw]:
     character = game.own(Character, args.character)
-    roll = open_roll(game, character, args.prompt)
+    roll = open_roll(game, character, args)
     if not roll or not (throw := roll.throw):
         raise AgainstRules(f"{character.name} has no open roll. Damage and open tests never take karma.")
     if averting and not throw.complication:
@@ -235,7 +233,7 @@ def _amended(game: Game, character: Character, roll: OpenRoll, throw: Throw, did
     return (roll.amend(throw) or {}) | {"complication": throw.complication}
 
 
-@SHARED.rule("karma.reroll", "owner")
+@rule("karma.reroll", "owner", module=ANY_MODULE, timeless=True)
 def reroll(game: Game, args: Reroll) -> Result:
     """Throw the failed dice of an open roll again. The first time costs 1 KP, the second 2, and so on."""
     character, roll, throw = _open(game, args)
@@ -248,7 +246,7 @@ def reroll(game: Game, args: Reroll) -> Result:
     return _amended(game, character, roll, throw, f"spends {paid} to reroll", facts)
 
 
-@SHARED.rule("karma.avert", "owner")
+@rule("karma.avert", "owner", module=ANY_MODULE, timeless=True)
 def avert(game: Game, args: Better) -> Result:
     """Cancel an open roll's botch or Complication for 1 KP. Its successes stay as they are."""
     character, roll, throw = _open(game, args, averting=True)
@@ -258,7 +256,7 @@ def avert(game: Game, args: Better) -> Result:
     return _amended(game, character, roll, replace(throw, averted=True), did, Facts())
 
 
-@SHARED.rule("karma.burn", "owner")
+@rule("karma.burn", "owner", module=ANY_MODULE, timeless=True)
 def burn(game: Game, args: Better) -> Result:
     """Lose a point of the karma pool for good, for one more success on an open roll that has any."""
     character, roll, throw = _open(game, args)
@@ -268,14 +266,16 @@ def burn(game: Game, args: Better) -> Result:
     return _amended(game, character, roll, replace(throw, added=throw.added + 1), f"burns {paid}", Facts())
 
 
-@SHARED.rule("roll.accept", "owner")
-def accept_roll(game: Game, args: ForCharacter) -> None:
+@rule("roll.accept", "owner", module=ANY_MODULE, timeless=True)
+def accept_roll(game: Game, args: ForRoll) -> None:
     """Let an open roll stand, so that its consequences apply."""
     character = game.own(Character, args.character)
-    if not ((roll := open_roll(game, character)) and roll.throw):
+    if not ((roll := open_roll(game, character, args)) and roll.throw):
         raise AgainstRules(f"{character.name} has no open roll.")
     game.log("result", character, "lets the roll stand", audience=roll.audience)
-    accept(game, character)
+    roll.accept()
+    if args.check is None and args.prompt is None:
+        accept(game, character)
 
 
 def _figures(game: Game, character: Character) -> tuple[Figure, ...]:
@@ -297,6 +297,7 @@ def _panel(game: Game, character: Character | None) -> Iterator[Block]:
     payer = PAYER.apply(game, character)
     text = "It refills when a game session starts." if payer.id == character.id else f"Spends {game.name(payer)}'s."
     actions = [form(test.text, "roll.tn", "skill", "tn", "rival", "context", character=character.id)]
-    if correctable(game, character):
-        actions.append(form("Correct the open roll", "roll.correct", "context", character=character.id))
+    if check := correctable(game, character):
+        meant = {"character": character.id, "check": check.check, "revision": check.revision}
+        actions.append(Action("Correct the open roll", "roll.correct", meant, {"context": None}))
     yield Block("Karma", text, _figures(game, payer) if game.commands(payer) else (), actions=tuple(actions))

@@ -52,7 +52,7 @@ def use(game: Game, args: UseMagic) -> None:
     """Roll a magic skill at the GM's target number, 4 unless given, and post the result."""
     character = game.own(Character, args.character)
     if args.magic == GRADE or not (dice := Particulars.of(game, character).magic.get(args.magic)):
-        raise AgainstRules(f"{character.name} has no magic skill {args.magic!r}.")
+        raise AgainstRules(f"{character.name} has no magic skill called {title(args.magic)}.")
     awake(game, character, "magic")
     pool = own_dice_of(game, character, title(args.magic), dice, "spell")
     attempt_test(game, character, pool, gms_tn(game, args.tn), for_a_ruling("magic", pool.name), args.faces)

@@ -9,8 +9,7 @@ from d6table_rules.campaign.bridge.target_numbers import shown
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.pools import SOURCES, pool_for
 from d6table_rules.checks.context import CONTEXT_NAMED, InContext, checked, manner, tags_of
-from d6table_rules.checks.open_rolls import open_check
-from d6table_rules.checks.second_chances import revise
+from d6table_rules.checks.second_chances import ForCheck, meant_check, revise
 from d6table_rules.dice.check import score
 from d6table_rules.dice.sources import Dice
 from d6table_rules.dice.targets import LOWEST, Chains, faces_of, roll_chains
@@ -21,7 +20,7 @@ from d6table_rules.modules import LISTS
 from d6table_rules.pending import Context, Pool
 from d6table_rules.records import Character, LastCheck
 from d6table_rules.refusal import AgainstRules, Forbidden
-from d6table_rules.rule import ForCharacter, Result
+from d6table_rules.rule import ANY_MODULE, Result, rule
 from d6table_rules.values import title
 
 ATHLETICS = frozenset({"running", "acrobatics", "climbing", "jumping", "swimming"})
@@ -49,7 +48,7 @@ def _known(game: Game, context: Context) -> None:
     for purpose in context.purposes:
         look_up(PURPOSES, purpose, "purpose")
         if purpose in FOR_THE_GM and not game.is_gm:
-            raise Forbidden(f"Only the GM marks a roll as {purpose!r}, by asking for it or by correcting it.")
+            raise Forbidden(f"Only the GM marks a roll as {title(purpose)}, by asking for it or by correcting it.")
 
 
 @SHARED.on(SOURCES)
@@ -65,12 +64,14 @@ def _families(game: Game, character: Character, tags: set[str]) -> Iterable[Sour
     return ()
 
 
-class Correct(ForCharacter, kw_only=True):
+class Correct(ForCheck, kw_only=True):
     context: InContext
 
 
-def correctable(game: Game, character: Character) -> LastCheck | None:
-    check = open_check(game, character)
+def correctable(
+    game: Game, character: Character, id: str | None = None, revision: int | None = None
+) -> LastCheck | None:
+    check = meant_check(game, character, id, revision)
     return check if check and check.throw and check.skill else None
 
 
@@ -86,11 +87,11 @@ def _hardness(pool: Pool) -> int:
     return sum(each.difficulty for each in pool.modifiers)
 
 
-@SHARED.rule("roll.correct", "gm")
+@rule("roll.correct", "gm", module=ANY_MODULE, timeless=True)
 def correct(game: Game, args: Correct) -> Result:
     """Give an open check the context it should have had. Dice it gains are rolled, and those it loses are the last."""
     character = game.find(Character, args.character)
-    check = correctable(game, character)
+    check = correctable(game, character, args.check, args.revision)
     if not check or not (throw := check.throw):
         raise AgainstRules(f"{character.name} has no open check of a skill or an attribute to correct.")
     checked(game, args.context)
@@ -105,7 +106,7 @@ def correct(game: Game, args: Correct) -> Result:
     supplement, helping = _resized(throw.supplement, new.supplement - old.supplement, dice, throw.tn)
     throw = replace(throw, regular=regular, supplement=supplement, tn=throw.tn and max(throw.tn + harder, LOWEST))
     difficulty = check.difficulty and max(check.difficulty + harder, 1)
-    check = game.update(check, throw=throw, successes=throw.successes, difficulty=difficulty, context=context)
+    check = replace(check, throw=throw, successes=throw.successes, difficulty=difficulty, context=context)
 
     faces = faces_of(gained + helping)
     if throw.tn:

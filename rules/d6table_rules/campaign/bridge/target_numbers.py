@@ -11,8 +11,9 @@ from d6table_rules.characters.actions import rehearse
 from d6table_rules.characters.points import adjusted
 from d6table_rules.characters.pools import bare_pool, can_try, dice_held_down, pool_for, situations, skill_id
 from d6table_rules.characters.sources import circumstances
+from d6table_rules.checks.ability import why_unresponsive
 from d6table_rules.checks.context import InContext, checked, manner, tags_of
-from d6table_rules.checks.plain import audience_for, check_alive, compare, report
+from d6table_rules.checks.plain import acknowledge_blind, audience_for, conclude, report
 from d6table_rules.checks.rolling import ROLLED, ready
 from d6table_rules.checks.trials import audience_of, settle
 from d6table_rules.dice import odds, targets
@@ -206,7 +207,7 @@ def attempt_against(
 
 class RollTest(Args, kw_only=True):
     dice: DiceCode | None = None
-    """A pool such as `4D`, in place of a skill."""
+    """A pool such as 4D, in place of a skill."""
     character: Ref | None = None
     skill: Label | None = None
     tn: TargetNumber | None = None
@@ -229,8 +230,6 @@ def _pool(game: Game, args: RollTest, context: Context | None) -> tuple[Characte
     character = game.own(Character, args.character) if args.character is not None else None
     if (args.dice is None) == (args.skill is None) or (args.skill is not None and not character):
         raise Invalid("A test needs either dice, as in 4D, or a character and a skill.")
-    if character:
-        check_alive(character)
     if args.supplement and character and not game.is_gm:
         raise Forbidden("Only the GM adds a supplement to a character's roll.")
     if args.supplement and args.tn is None and args.rival is None:
@@ -275,7 +274,7 @@ def _opposed(game: Game, args: RollTest, rival: Character) -> Result:
         raise Forbidden("Only the GM types in a rival's faces. Leave them out and the server rolls.")
     skill = skill_id(rival_skill)
     theirs = Pool(title(skill), 0)
-    if can_try(game, rival, skill):
+    if can_try(game, rival, skill) and not why_unresponsive(game, rival, skill):
         tags = *tags_of(Context(character.id)), *manner(unseen=args.visibility != "public")
         theirs = skill_dice(game, rival, skill, *tags)
     audience = audience_for(game, args.visibility)
@@ -289,7 +288,8 @@ def _opposed(game: Game, args: RollTest, rival: Character) -> Result:
             replace(_check(roller, id, rolls, tested, audience), rival=other.id, leads=not checks, context=about)
         )
         _reported(game, roller, tested, checks[-1])
-    result = compare(game, *checks)
+    result = conclude(game, *checks)
+    acknowledge_blind(game, character, pool, audience)
     return {} if audience == (GM,) and not game.is_gm else result
 
 
@@ -297,17 +297,20 @@ def _opposed(game: Game, args: RollTest, rival: Character) -> Result:
 def roll_test(game: Game, args: RollTest) -> Result:
     """Roll against a target number: each 6 is rolled again and added.
 
-    An open test gives its `result`.
+    With no target number and no rival, it is an open test, whose result is its highest die.
     """
     if args.rival is not None:
         return _opposed(game, args, game.find(Character, args.rival))
     (character, pool), audience = _pool(game, args, args.context), audience_for(game, args.visibility)
     if args.tn is None:
         tested = make_test(game, character, pool, OPEN, faces=args.faces, audience=audience, chosen=True)
+        acknowledge_blind(game, character, pool, audience)
         return {} if args.visibility == "blind" and not game.is_gm else {"result": tested.result}
     tested = thrown(game, character, prepared(game, character, pool, args.tn, chosen=True), args.faces, audience)
     check = replace(_check(character, game.chance.new_id(), args.skill, tested, audience), context=args.context)
-    return _reported(game, character, tested, check)
+    result = _reported(game, character, tested, check)
+    acknowledge_blind(game, character, pool, audience)
+    return result
 
 
 @SHARED.query("odds.tn", "player")
