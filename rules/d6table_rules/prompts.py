@@ -102,7 +102,10 @@ def _open_prompt(game: Game, id: str) -> Prompt:
 def close(game: Game, prompt: Prompt, answer: Answer | None) -> None:
     game.remove(prompt)
     if character := game.get(Character, prompt.character):
+        logged = len(game.entries)
         RESUMES[prompt.kind](game, character, prompt.pending, answer)
+        for entry in game.entries[logged:]:
+            entry.prompt = entry.prompt or prompt.id
 
 
 @rule("prompt.answer", "owner", timeless=True)

@@ -99,7 +99,7 @@ def test_points_go_only_on_the_latest_check_and_only_while_there_are_any(play):
     play.set("kim", character_points=1)
     old, new = (roll(play, "strength")["check"] for _ in range(2))
 
-    with pytest.raises(NotFound, match="only the latest"):
+    with pytest.raises(NotFound, match="not an open check"):
         play.do("roll.spend", character="kim", check=old)
     play.do("roll.spend", character="kim", check=new)
     with pytest.raises(AgainstRules, match="no Character Points"):
@@ -258,7 +258,7 @@ def test_who_reads_a_roll(play, visibility, readers):
 
     result = roll(play, "strength", by=ana, visibility=visibility)
 
-    assert [seat for seat in ("gm", ana, ben) if play.log(seat=seat)] == ["gm", ana, ben][:readers]
+    assert [seat for seat in ("gm", ana, ben) if play.log("roll", seat)] == ["gm", ana, ben][:readers]
     assert bool(result) == (visibility != "blind")
 
 

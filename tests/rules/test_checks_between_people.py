@@ -121,12 +121,12 @@ def test_a_secret_difficulty_reaches_only_the_gm(play, seats):
 
 
 @pytest.mark.parametrize("op", ["prompt.answer", "prompt.skip"])
-def test_a_blind_request_tells_the_player_nothing(play, seats, op):
+def test_a_blind_request_tells_the_player_only_that_it_was_rolled(play, seats, op):
     play.do("roll.request", characters=["kim"], skill="search", visibility="blind")
 
     result = play.do(op, by=seats[0], prompt=play.prompt.id, **({"choice": "roll"} if op == "prompt.answer" else {}))
 
-    assert (result, play.log(seat=seats[0])) == ({}, [])
+    assert (result, [each["kind"] for each in play.log(seat=seats[0])]) == ({}, ["blind"])
     assert play.log("roll")
 
 

@@ -205,7 +205,9 @@ def pool_for(
         )
     clumsy = attribute == "dexterity" and "clumsy" in character.traits
     shown = id if id in character.skills or (skill and skill.innate) else base
-    return Pool(skill_name(shown, skill), own, tuple(modifiers), attribute, lucky, clumsy, implants, _kept(game, matched))
+    return Pool(
+        skill_name(shown, skill), own, tuple(modifiers), attribute, lucky, clumsy, implants, _kept(game, matched)
+    )
 
 
 def bare_pool(

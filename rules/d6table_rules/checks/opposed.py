@@ -41,7 +41,7 @@ class Opposed(ForCharacter, kw_only=True):
 
 
 def _rival_pool(game: Game, rival: Character, skill: str, situation: Refs, tags: Refs) -> Pool:
-    """Unconscious, or without an advanced skill, they roll nothing. A refusal would let a player read their sheet unseen."""
+    """One who cannot try rolls nothing. A refusal would let a player read their sheet unseen."""
     if can_try(game, rival, skill) and not why_unresponsive(game, rival, skill):
         return pool_for(game, rival, skill, *tags, situation=situation)
     return Pool(skill_name(skill, listing(game, skill)), 0)

@@ -23,7 +23,19 @@ from d6table_rules.pending import Context, Pool
 from d6table_rules.records import GM, Character, LastCheck
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import Args, Result, query, rule
-from d6table_rules.values import DiceCode, DiceCount, Difficulty, Faces, Label, MaxPoints, Ref, Refs, Shift, Visibility, title
+from d6table_rules.values import (
+    DiceCode,
+    DiceCount,
+    Difficulty,
+    Faces,
+    Label,
+    MaxPoints,
+    Ref,
+    Refs,
+    Shift,
+    Visibility,
+    title,
+)
 
 
 class Roll(Args, kw_only=True):

@@ -104,7 +104,11 @@ export class CommandLine extends TableElement {
     this.previous = line;
     this.type("");
     if (form) return this.openCommand(form, this.character);
-    const [op, args] = chat ? (["chat", chat] as const) : test ? (["roll.tn", test] as const) : (["roll", { ...roll }] as const);
+    const [op, args] = chat
+      ? (["chat", chat] as const)
+      : test
+        ? (["roll.tn", test] as const)
+        : (["roll", { ...roll }] as const);
     const took = await this.send(op, args, { repeatable: true });
     if (!took && !this.line) this.type(line);
   }

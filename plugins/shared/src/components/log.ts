@@ -23,7 +23,8 @@ const CAMPAIGNING = new Set(
 const CALLS = new Set(["alert", "botch", "petition", "ruling"]);
 const FILTERS: Record<string, (entry: Entry) => boolean> = {
   All: () => true,
-  Rolls: ({ kind, successes, tn }) => successes !== undefined || tn !== undefined || kind === "botch" || kind === "blind",
+  Rolls: ({ kind, successes, tn }) =>
+    successes !== undefined || tn !== undefined || kind === "botch" || kind === "blind",
   Fighting: ({ kind }) => FIGHTING.has(kind),
   Campaign: ({ kind }) => CAMPAIGNING.has(kind),
   Talk: ({ kind }) => kind === "chat",
@@ -172,7 +173,10 @@ export class Log extends TableElement {
   @state() private search = "";
   private readonly backlog = new Backlog(
     this,
-    (entry) => this.isNews(entry) && (FILTERS[this.filter]?.(entry) ?? true) && matches(`${entry.label ?? ""} ${entry.text}`, this.search),
+    (entry) =>
+      this.isNews(entry) &&
+      (FILTERS[this.filter]?.(entry) ?? true) &&
+      matches(`${entry.label ?? ""} ${entry.text}`, this.search),
   );
   @query(".scroll") private scroller!: HTMLElement;
   private readonly following = new Following(this, () => this.table.client.seq);

@@ -170,7 +170,12 @@ export class Skills extends TableElement {
     const distinct = new Map(modifiers.map((each) => [each.source + effectOf(each), each]));
     const more = () => {
       const start = this.take();
-      this.openForm("roll", t("Odds and more options"), { character: this.character }, { ...start, skill: this.pointedAt });
+      this.openForm(
+        "roll",
+        t("Odds and more options"),
+        { character: this.character },
+        { ...start, skill: this.pointedAt },
+      );
     };
     const under = (attribute: string) =>
       pools.filter(([, pool]) => pool.attribute === attribute).map(([id, pool]) => this.skill(id, pool));
