@@ -139,8 +139,16 @@ export const layout = css`
     }
     main,
     main.watching {
-      grid-template: "action" auto "pane" minmax(0, 1fr) / minmax(0, 1fr);
-      padding: 8px;
+      grid-template: "action" auto "pane" minmax(0, 1fr) "latest" auto / minmax(0, 1fr);
+      padding: 8px 8px 0;
+    }
+    /* What must be answered comes first, since the rest may be out of sight. */
+    .action {
+      display: flex;
+      flex-direction: column;
+    }
+    d6-fight {
+      order: 1;
     }
     .roster,
     .middle,
@@ -150,7 +158,7 @@ export const layout = css`
     .sheet {
       padding: 12px 10px;
     }
-    main > :not(.action, .shown) {
+    main > :not(.action, .shown, .latest) {
       display: none;
     }
     .roster .clock {
@@ -161,8 +169,9 @@ export const layout = css`
     }
     .latest {
       display: grid;
-      flex: none;
+      grid-area: latest;
       max-height: 21dvh;
+      margin: 6px -8px 0;
       border-top: 1px solid var(--d6-line);
       background: var(--d6-raised);
     }
@@ -184,6 +193,63 @@ export const layout = css`
       box-shadow: inset 0 3px var(--d6-accent);
       color: var(--d6-ink);
       font-weight: 700;
+    }
+  }
+
+  @media (max-width: 1039px) and (max-height: 640px) {
+    header.row,
+    d6-gm-tools {
+      padding-block: 2px;
+    }
+    main,
+    main.watching {
+      padding-top: 4px;
+    }
+    .sheet {
+      padding-block: 6px;
+    }
+    .latest {
+      max-height: 84px;
+      margin-top: 0;
+    }
+    nav button {
+      min-height: 40px;
+    }
+  }
+
+  /* A phone on its side: the fight and the latest roll stand beside the pane, and the tabs down the edge. */
+  @media (min-width: 560px) and (max-width: 1039px) and (max-height: 480px) {
+    :host {
+      padding-right: 72px;
+    }
+    nav {
+      position: fixed;
+      inset: 0 0 0 auto;
+      flex-direction: column;
+      width: 72px;
+      border-top: 0;
+      border-left: 1px solid var(--d6-line);
+    }
+    nav button {
+      padding-inline: 0;
+      font-size: 12.5px;
+    }
+    nav button[aria-pressed="true"] {
+      box-shadow: inset 3px 0 var(--d6-accent);
+    }
+    main,
+    main.watching {
+      grid-template: "action pane" minmax(0, auto) "latest pane" minmax(56px, 1fr) / minmax(0, 46fr) minmax(0, 54fr);
+      column-gap: 8px;
+      padding: 4px 6px;
+    }
+    .action {
+      max-height: none;
+    }
+    .latest {
+      align-self: end;
+      max-height: 100%;
+      margin: 0;
     }
   }
 `;

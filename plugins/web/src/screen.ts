@@ -85,7 +85,9 @@ export class Screen extends TableElement {
     return html`${this.header(watching)} <d6-connection-status .table=${table}></d6-connection-status>
       ${table.isGm ? html`<d6-gm-tools role="region" aria-label=${t("GM's tools")} class=${shown("roster")} .table=${table}></d6-gm-tools>` : nothing}
       <main class=${middle ? "" : "watching"} @d6-select=${this.select} @d6-campaign=${this.toCampaign}>
-        <div class="action"><d6-fight .table=${table}></d6-fight><d6-prompts .table=${table}></d6-prompts></div>
+        <div class="action">
+          <d6-fight .table=${table}></d6-fight><d6-prompts .table=${table}></d6-prompts>
+        </div>
         <section class="roster stack ${shown("roster")} ${selected ? "" : "unseated"}" aria-label=${t("Roster")} tabindex="0">
           <d6-roster .table=${table} .selected=${selected}></d6-roster>
           ${table.client.role === "player" ? this.builder(t("New character")) : nothing}
@@ -95,8 +97,8 @@ export class Screen extends TableElement {
         <div class="log ${shown("log")}">
           <d6-log filtered .table=${table}></d6-log>${watching ? nothing : commandLine}
         </div>
+        ${this.pane === "log" ? nothing : html`<d6-log class="latest" latest .table=${table}></d6-log>`}
       </main>
-      ${this.pane === "log" ? nothing : html`<d6-log class="latest" latest .table=${table}></d6-log>`}
       <nav aria-label=${t("Panes")}>${panes.map(tab)}</nav>`;
   }
 

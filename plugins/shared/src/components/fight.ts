@@ -26,6 +26,19 @@ export class Fight extends TableElement {
         letter-spacing: 0.04em;
         text-transform: uppercase;
       }
+      .heading.row {
+        flex-wrap: nowrap;
+        overflow-x: auto;
+        white-space: nowrap;
+        scrollbar-width: thin;
+      }
+      .heading > * {
+        flex-shrink: 0;
+        outline-offset: -2px;
+      }
+      .heading > .grow {
+        flex: 1 0 auto;
+      }
       .turn {
         gap: 6px 14px;
         padding: 8px 12px;
@@ -37,6 +50,36 @@ export class Fight extends TableElement {
       }
       .turn strong {
         font-size: 16px;
+      }
+      @media (max-height: 640px) {
+        :host > * {
+          margin-bottom: 6px;
+        }
+        section {
+          gap: 4px;
+        }
+        h2 {
+          margin: 0;
+          font-size: 13px;
+          letter-spacing: 0;
+        }
+        .heading .caption {
+          letter-spacing: 0;
+        }
+        .heading button.small {
+          padding-inline: 4px;
+        }
+        .turn {
+          gap: 4px 8px;
+          padding: 4px 8px;
+        }
+        .turn strong {
+          font-size: 14px;
+        }
+        .turn button {
+          min-height: 34px;
+          padding-inline: 8px;
+        }
       }
     `,
   ];
@@ -65,7 +108,7 @@ export class Fight extends TableElement {
     const stepIn = ({ id, name }: SeenCharacter) =>
       this.commandButton(t("Step in: {name}", { name }), "combat.step_in", { character: id }, "small primary");
     return html`<section aria-label=${t("Fight")}>
-      <div class="row">
+      <div class="row heading">
         <h2>${this.value("combat", "round", t("Round {round}", { round }))}</h2>
         <span class="caption grow">${this.value("combat", "segment", t("Segment {segment}", { segment }))}</span>
         ${characters.filter(({ tally }) => tally?.holding).map(stepIn)}

@@ -20,9 +20,16 @@ export class Order extends TableElement {
         position: relative;
         display: flex;
         gap: 3px;
-        overflow-x: auto;
+        overflow: auto;
         scrollbar-width: thin;
         contain: content;
+      }
+      /* A small screen has room for one row, which scrolls to whoever has the turn. */
+      @media (min-width: 1040px) {
+        ol {
+          flex-wrap: wrap;
+          max-height: 156px;
+        }
       }
       li {
         flex: none;
@@ -90,8 +97,12 @@ export class Order extends TableElement {
 
   private showTurn(): void {
     const current = this.renderRoot.querySelector<HTMLElement>('[aria-current="true"]');
-    const list = current?.parentElement;
-    if (list) list.scrollLeft = current.offsetLeft + current.offsetWidth + GLIMPSE_OF_NEXT - list.clientWidth;
+    if (!current) return;
+    const list = current.parentElement;
+    list?.scrollTo(
+      Math.min(current.offsetLeft, current.offsetLeft + current.offsetWidth + GLIMPSE_OF_NEXT - list.clientWidth),
+      current.offsetTop - current.offsetHeight,
+    );
   }
 
   private async move(combatant: string, place: number): Promise<void> {

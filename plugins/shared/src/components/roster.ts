@@ -24,12 +24,13 @@ export class Roster extends TableElement {
       }
       ul {
         display: grid;
-        grid-template-columns: repeat(auto-fill, minmax(250px, 1fr));
+        grid-template-columns: repeat(auto-fill, minmax(min(250px, 100%), 1fr));
         gap: 4px;
       }
       li {
         position: relative;
         display: grid;
+        grid-template-columns: minmax(0, 1fr);
         gap: 3px;
         align-content: start;
         padding: 5px 10px 8px;
@@ -59,7 +60,9 @@ export class Roster extends TableElement {
       }
       li > .row:first-child > .name {
         flex: 1;
+        min-width: 0;
         line-height: 1.2;
+        overflow-wrap: anywhere;
       }
       .name,
       button.name {

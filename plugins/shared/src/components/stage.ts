@@ -58,10 +58,13 @@ export class Stage extends LitElement {
         flex-wrap: nowrap;
         margin: 0 16px 16px;
       }
+      /* At the top, since the command line and the tabs are at the bottom. */
       :host > .refusal {
         position: fixed;
         z-index: 10;
-        inset: auto 8px 72px;
+        inset: 4px 8px auto;
+        max-height: 30dvh;
+        overflow-y: auto;
         width: fit-content;
         max-width: min(560px, 100vw - 16px);
         margin: auto;
@@ -72,10 +75,20 @@ export class Stage extends LitElement {
         background: var(--d6-raised);
         box-shadow: 0 8px 32px #0007;
       }
-      /* Here the command line and the tabs are at the bottom. */
-      @media (max-width: 1039px) {
-        :host > .refusal {
-          inset: 4px 8px auto;
+      @media (max-height: 600px) {
+        dialog,
+        dialog.wide {
+          max-height: calc(100dvh - 8px);
+          margin-top: 4px;
+        }
+        dialog.wide {
+          height: 100dvh;
+        }
+        .heading {
+          padding-block: 6px 4px;
+        }
+        dialog > .refusal {
+          margin-bottom: 6px;
         }
       }
     `,
