@@ -137,7 +137,7 @@ def test_undo_passes_over_joins_and_rolls_and_names_what_it_reverted(play):
         "more": 0,
         "as_of": 8,
     }
-    with pytest.raises(AgainstRules, match=f"is {seq}, not"):
+    with pytest.raises(AgainstRules, match="The latest is: Hero is hit"):
         play.do("undo", seq=seq + 2)
 
     assert play.do("undo", seq=seq) == {"undone": seq}
