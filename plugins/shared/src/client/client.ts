@@ -85,6 +85,8 @@ export class Client {
 
   private epoch?: Welcome["epoch"];
   private lastWord?: Refusal;
+  /** The key that the current connection stands on. */
+  private connectedKey?: string;
   /** The hash that this client last offered entropy for. */
   private offered?: string;
   private readonly requests = new Map<string, Request>();
@@ -190,6 +192,7 @@ export class Client {
   }
 
   private hello(invited: object): void {
+    this.connectedKey = this.key;
     const resume = this.epoch === undefined ? {} : { epoch: this.epoch, seq: this.seq };
     this.connection.send(frame({ type: "hello", version: 1, key: this.key, ...invited, ...resume }));
   }
@@ -208,6 +211,10 @@ export class Client {
         this.presence = message;
         break;
       case "done":
+        // Only the answer to revoking this client's own link has a key.
+        if (typeof message.result.key === "string") this.key = message.result.key;
+        this.settle(message.id)?.resolve(message.result);
+        return;
       case "answer":
         this.settle(message.id)?.resolve(message.result);
         return;
@@ -246,7 +253,7 @@ export class Client {
     this.tableName = table;
     this.epoch = epoch;
     this.seq = seq;
-    this.key = key ?? this.key;
+    this.key = this.connectedKey = key ?? this.key;
     this.status = "online";
     for (const request of this.requests.values()) this.transmit(request);
   }
@@ -264,7 +271,8 @@ export class Client {
   }
 
   private refuse(id: string | undefined, refusal: Refusal): void {
-    const passing = PASSING.has(refusal.code);
+    // What is refused under a key that has since been replaced is tried again under the new one.
+    const passing = PASSING.has(refusal.code) || this.key !== this.connectedKey;
     if (!id) this.lastWord = passing ? undefined : refusal;
     else if (!passing) this.settle(id)?.reject(refusal);
     else this.retry(this.requests.get(id));

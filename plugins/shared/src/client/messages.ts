@@ -121,6 +121,8 @@ export interface Entry {
   undone?: number;
   said?: string;
   private?: boolean;
+  /** The text that spectators read, where a mask makes it differ. */
+  seen_as?: string;
 }
 
 /** The position of the first face drawn, how many were, and the place of each log entry that has faces. */
@@ -245,7 +247,6 @@ interface Answers {
   sheet: Sheet;
   "odds.check": CheckOdds;
   "odds.attack": AttackOdds;
-  "undo.next": { seq: number; text: string };
   links: { keys: Record<string, string> };
   history: Page & { log: Entry[] };
   "dice.record": Page & DiceRecord;

@@ -78,7 +78,7 @@ export class Witness {
   watched(seq: number, log: Entry[], before: State, after: State): void {
     const isOpen = ({ actor, target, source }: Entry) =>
       ![actor, target, source].some((id) => thingIn(before, id)?.hidden || thingIn(after, id)?.hidden);
-    const shown = log.filter((entry) => entry.faces?.length && !entry.private && isOpen(entry));
+    const shown = log.filter((entry) => entry.faces?.length && (!entry.private || entry.seen_as) && isOpen(entry));
     if (!before.dice || !shown.length) return;
     const [{ rolls }, seal] = [this, sealOf(before.dice.hash)];
     if (rolls.some((each) => each[0] === seq && each[2] === seal)) return;

@@ -90,11 +90,11 @@ export function score({ successes, difficulty, tn, amount }: Entry) {
   return html`${result}${against ? html`<small> ${against}</small>` : nothing}`;
 }
 
-export const marksOn = ({ lost, complication, tn, typed, private: secret }: Entry, undone: boolean) => [
+export const marksOn = ({ lost, complication, tn, typed, private: secret, seen_as }: Entry, undone: boolean) => [
   lost && tag(t("{lost} lost", { lost }), "warn"),
   complication && tag(t(tn === undefined ? "Complication" : "Botch"), "warn"),
   typed && tag(t("Typed in")),
-  secret && tag(t("Private"), "secret"),
+  secret && tag(t(seen_as ? "Private: true name" : "Private"), "secret"),
   undone && tag(t("Undone")),
 ];
 
