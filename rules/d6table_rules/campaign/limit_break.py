@@ -12,7 +12,7 @@ from d6table_rules.characters.actions import note
 from d6table_rules.characters.conditions import afflict, lift
 from d6table_rules.characters.pools import SOURCES
 from d6table_rules.characters.qualities import QUALITIES, VETOES, Deed, Quality
-from d6table_rules.characters.wounds import LAST_STANDS, PULPED, die, knock_down, pulp, set_body_points
+from d6table_rules.characters.wounds import LAST_STANDS, is_pulped, die, knock_down, pulp, set_body_points
 from d6table_rules.checks.rolling import ROLLING
 from d6table_rules.combat.damage import PROTECTION, Protection
 from d6table_rules.combat.order import STOOD_DOWN
@@ -22,7 +22,7 @@ from d6table_rules.modules import SWITCHED, Module
 from d6table_rules.pages import Page
 from d6table_rules.panels import Block, Figure, button
 from d6table_rules.pending import Blow, Pool, Throw, Trial
-from d6table_rules.prompts import Answer, ask, has_player, on_answer
+from d6table_rules.prompts import VITAL, Answer, ask, has_player, on_answer
 from d6table_rules.records import Character, Choice, Prompt, Thing
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ForCharacter, Result
@@ -126,13 +126,19 @@ def _offer(game: Game, character: Character, was: WoundState) -> bool:
     """Once as they fall, and again before they would be pulped."""
     if _offered(game, character):
         return True
-    matters = was != "dying" or (game.options.pulping and character.body_points <= PULPED)
+    matters = was != "dying" or is_pulped(game, character)
     if not (matters and has_player(character) and (paid := _price(game, character))):
         return False
     choices = Choice("break", f"Limit Break (burn {paid})", op="limit.break"), Choice("keep", "Fall")
     text = "You are down. In a trance you fight on, and die when it ends."
     ask(game, "limit-break", character, text, choices, Trial("limit-break", 0))
     return True
+
+
+@LIMIT_BREAK.on(VITAL)
+def _would_be_pulped(game: Game, prompt: Prompt) -> bool:
+    character = game.get(Character, prompt.character)
+    return prompt.kind == "limit-break" and character is not None and is_pulped(game, character)
 
 
 @on_answer("limit-break")

@@ -12,7 +12,7 @@ from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter, rule
 from d6table_rules.tags import all_tags, misspelt, tags_in
 from d6table_rules.timers import wind
-from d6table_rules.values import ROUND, Id, MaxPoints, Name, Seconds, duration, title
+from d6table_rules.values import ROUND, Id, MaxPoints, Name, Seconds, counted, duration, title
 
 IMPOSED: Hook[[Character, str], None] = Hook()
 
@@ -31,6 +31,23 @@ def afflict(game: Game, character: Character, id: str, seconds: int | None = Non
     )
 
 
+def lasting(game: Game, character: Character, rounds: int) -> int:
+    """The seconds that cover so many of their turns. A round they have had their turn in does not count."""
+    return (rounds + _has_had_their_turn(game, game.latest(character))) * ROUND
+
+
+def _has_had_their_turn(game: Game, character: Character) -> bool:
+    tally, combat = character.tally, game.combat
+    if not tally or not combat or tally.holding:
+        return False
+    if tally.segment or tally.acted:
+        return True
+    # One who cannot act is passed over with no mark on their tally. The surprised act in the second segment.
+    place = combat.order.index
+    passed_over = combat.segment == 2 or place(character.id) < place(combat.interrupted or combat.turn)
+    return passed_over and hindrance(game, character, "acts") not in (None, "surprised")
+
+
 def impose(game: Game, character: Character, id: str, condition: Condition) -> Character:
     character = game.update(character, conditions=game.latest(character).conditions | {id: condition})
     wind(game, character)
@@ -43,6 +60,14 @@ def lift(game: Game, character: Character, *ids: str) -> Character:
     if character.conditions.keys().isdisjoint(ids):
         return character
     return game.update(character, conditions=without(character.conditions, *ids))
+
+
+def get_up(game: Game, character: Character) -> Character:
+    """Outside a fight, one who is prone gets up with no roll, if they can act at all."""
+    character = game.latest(character)
+    if "prone" in character.conditions and not character.tally and not hindrance(game, character, "acts"):
+        game.log("condition", character := lift(game, character, "prone", "thrown"), "stands up")
+    return character
 
 
 def incapacity(character: Character, exceptions: Set[Quality]) -> str | None:
@@ -75,11 +100,11 @@ def hindrance(game: Game, character: Character, ability: str) -> str | None:
 
 class Add(ForCharacter, kw_only=True):
     condition: Id
-    """One from the catalogue, such as `prone`, or any id of the GM's own."""
+    """One from the catalogue, such as prone, or one of the GM's own."""
     name: Name | None = None
     modifiers: Modifiers = ()
     rounds: MaxPoints | None = None
-    """Counting this one."""
+    """In a fight, it lasts for this many of their turns."""
     seconds: Seconds | None = None
 
 
@@ -89,16 +114,19 @@ def add(game: Game, args: Add) -> None:
     character = game.own(Character, args.character)
     if not game.is_gm and (args.condition != "prone" or args.modifiers or args.name or args.rounds or args.seconds):
         raise AgainstRules("A player may only drop prone. Other conditions are for the GM to give.")
+    require_conscious(game, character)
     if not game.is_gm and "prone" in character.conditions:
         raise AgainstRules(f"{character.name} is prone already.")
     if args.modifiers and (cause := misspelt(tags_in(args), all_tags(game.catalog))):
         raise Invalid(f"In the modifiers, {cause}")
     model = game.catalog.conditions.get(args.condition)
-    seconds = args.seconds or ROUND * (args.rounds or (model and model.rounds) or 0)
+    rounds = args.rounds or (model and model.rounds) or 0
+    seconds = args.seconds or (rounds and lasting(game, character, rounds))
     name = args.name or (model.name if model else title(args.condition))
     until = game.clock.now + seconds if seconds else None
     impose(game, character, args.condition, Condition(name, None, until, args.modifiers))
-    game.log("condition", character, f"gains the condition {name}" + (f" for {duration(seconds)}" if seconds else ""))
+    time = duration(args.seconds) if args.seconds else counted(rounds, "round")
+    game.log("condition", character, f"gains the condition {name}" + (f" for {time}" if seconds else ""))
 
 
 class Remove(ForCharacter, kw_only=True):
@@ -110,6 +138,6 @@ def remove(game: Game, args: Remove) -> None:
     """End a condition."""
     character = game.find(Character, args.character)
     if args.condition not in character.conditions:
-        raise AgainstRules(f"{character.name} does not have the condition {args.condition!r}.")
+        raise AgainstRules(f"{character.name} does not have the condition {title(args.condition)}.")
     lift(game, character, args.condition, *["thrown"] * (args.condition == "prone"))
     game.log("condition", character, f"loses the condition {character.conditions[args.condition].name}")

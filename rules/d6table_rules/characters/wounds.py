@@ -114,6 +114,10 @@ def hurt(game: Game, character: Character, lost: int, *, pulled: bool = False) -
     return game.latest(character) if any(LAST_STANDS(game, character, was)) else pulp(game, character)
 
 
-def pulp(game: Game, character: Character) -> Character:
+def is_pulped(game: Game, character: Character) -> bool:
     pulped = character.body_points <= PULPED and character.wound_state != "dead" and game.options.pulping
-    return die(game, character) if pulped and "deathless" not in qualities(game, character) else character
+    return pulped and "deathless" not in qualities(game, character)
+
+
+def pulp(game: Game, character: Character) -> Character:
+    return die(game, character) if is_pulped(game, character) else character

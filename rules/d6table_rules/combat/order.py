@@ -7,11 +7,12 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from d6table_rules.characters.actions import note
-from d6table_rules.characters.conditions import afflict, hindrance, lift
+from d6table_rules.characters.conditions import afflict, get_up, lift
 from d6table_rules.characters.pools import effective, module_modifiers, pool_for
 from d6table_rules.characters.qualities import VETOES
 from d6table_rules.characters.sources import circumstances
 from d6table_rules.checks.rolling import check_aloud
+from d6table_rules.clock import drop_time_to_go
 from d6table_rules.combat.manoeuvres import end_hold
 from d6table_rules.combat.turns import begin, combatant, fight, fighter, fighters, move_on, settle_prompts
 from d6table_rules.copies import all_but
@@ -51,7 +52,6 @@ DUE_IN_THE_FIGHT = "struggle", "instant-stand"
 
 
 def _score(game: Game, character: Character) -> tuple[int, ...]:
-    VETOES(game, character, "fight")
     from_modules = module_modifiers(game, character, {"initiative"})
     bonuses = resolve(circumstances(game, character).sources, {"initiative"}) + from_modules
     score = character.attributes["instincts"] + sum(each.dice for each in bonuses)
@@ -95,7 +95,11 @@ def start(game: Game, args: Start) -> None:
         {each.id: each for each in _fighters(game, ids)} for ids in (args.combatants, args.surprised, args.ambushers)
     )
     if outsiders := (surprised | ambushers).keys() - joined.keys():
-        raise Invalid(f"Not among the combatants: {', '.join(sorted(outsiders))}.")
+        names = sorted((surprised | ambushers)[id].name for id in outsiders)
+        raise Invalid(f"Not among the combatants: {', '.join(names)}.")
+    for character in joined.values():
+        VETOES(game, character, "fight")
+    drop_time_to_go(game)
     game.announce("combat", "A fight begins")
     if ambushers:
         surprised |= _ambush(game, ambushers, joined)
@@ -130,6 +134,7 @@ def join(game: Game, character: Character) -> None:
     combat = fight(game)
     if character.tally:
         raise AgainstRules(f"{character.name} is already in this fight.")
+    VETOES(game, character, "fight")
     score, dice = _score(game, character), game.dice(secret=True)
     for other in fighters(game):
         while other.initiative[: len(score)] == score:
@@ -148,7 +153,10 @@ def join(game: Game, character: Character) -> None:
 def add(game: Game, args: Combatant) -> None:
     """Bring in a late arrival, or the rest of a squad. One who ranks above the current turn first acts next round."""
     named = list(_fighters(game, (args.combatant,)))
-    for character in [each for each in named if not each.tally] or named:
+    joining = [each for each in named if not each.tally] or named
+    for character in joining:
+        VETOES(game, character, "fight")
+    for character in joining:
         join(game, character)
 
 
@@ -218,5 +226,5 @@ def end(game: Game, args: Args) -> None:
     game.remove(combat)
     game.announce("combat", "The fight is over")
     for id in combat.order:
-        if (fallen := game.get(Character, id)) and "prone" in fallen.conditions and not hindrance(game, fallen, "acts"):
-            game.log("condition", lift(game, fallen, "prone", "thrown"), "stands up")
+        if fallen := game.get(Character, id):
+            get_up(game, fallen)

@@ -1,9 +1,10 @@
 """Whose turn it is: two segments a round, holding, and stepping in."""
 
 from itertools import chain
+from typing import Literal
 
 from d6table_rules.characters.actions import actions_left, declare, note
-from d6table_rules.characters.conditions import hindrance, lift
+from d6table_rules.characters.conditions import hindrance, lift, require_conscious
 from d6table_rules.game import Game
 from d6table_rules.prompts import holding_up, skip_all
 from d6table_rules.records import Character, Combat, Landmate, Tally
@@ -117,19 +118,36 @@ def settle_prompts(game: Game, character: Character) -> None:
 
 class Next(Args, kw_only=True):
     turn: Ref | None = None
-    """With `round`, guards against two people ending the same turn: it is refused if the turn has moved on."""
+    """With the round and the segment, the turn that is meant. It is refused if that turn is over."""
     round: MaxPoints | None = None
+    segment: Literal[1, 2] | None = None
+
+
+def _warn_of_unused_actions(game: Game, combat: Combat, character: Character) -> None:
+    tally = character.tally
+    if not tally or tally.finished or hindrance(game, character, "acts"):
+        return
+    left = actions_left(tally)
+    if combat.segment == 2 and left:
+        game.warn(f"{character.name} gives up {counted(left, 'declared action')} left in round {combat.round}.")
+    elif not tally.acted and (left or not tally.declared):
+        game.warn(f"{character.name} has not acted in round {combat.round}, and gives up an action.")
 
 
 @rule("combat.next", "player")
 def next_turn(game: Game, args: Next) -> None:
-    """End the current turn. For the GM, or the player whose turn it is. The GM's also skips open prompts."""
+    """End the current turn. For the GM, or the player whose turn it is. The GM's also skips open prompts.
+
+    It is refused while a life hangs on one.
+    """
     combat = fight(game)
     character = game.get(Character, combat.turn)
     if not character or not game.commands(character):
         raise Forbidden("Only the GM, or the player whose turn it is, may end the turn.")
-    if args.turn not in (None, combat.turn) or args.round not in (None, combat.round):
+    meant = (args.turn, combat.turn), (args.round, combat.round), (args.segment, combat.segment)
+    if any(given not in (None, current) for given, current in meant):
         raise AgainstRules("That turn is already over.")
+    _warn_of_unused_actions(game, combat, character)
     settle_prompts(game, character)
     game.log("turn", character, "ends their turn")
     end_turn(game, character)
@@ -143,6 +161,7 @@ class Declare(ForCharacter, kw_only=True):
 def declare_actions(game: Game, args: Declare) -> None:
     """Declare this round's actions, counting reactions kept ready. An action's own `actions` does the same."""
     character, _ = combatant(game, args.character)
+    require_conscious(game, character)
     note(game, character, declared=declare(game, character, args.actions))
     game.log("declare", character, f"declares {counted(args.actions, 'action')}")
 
@@ -153,6 +172,7 @@ def hold(game: Game, args: ForCharacter) -> None:
     character, tally = combatant(game, args.character)
     if fight(game).turn != character.id:
         raise AgainstRules(f"It is not {character.name}'s turn, so there is nothing to hold.")
+    require_conscious(game, character)
     if fight(game).segment == 1 and tally.acted:
         raise AgainstRules(f"{character.name} has already acted in this segment.")
     settle_prompts(game, character)

@@ -8,8 +8,8 @@ from d6table_rules.checks.trials import attempt, consequence
 from d6table_rules.game import Game
 from d6table_rules.limits import MAX_POINTS
 from d6table_rules.pending import Trial
-from d6table_rules.prompts import Answer, ask, has_player, on_answer
-from d6table_rules.records import Character, Choice
+from d6table_rules.prompts import VITAL, Answer, ask, has_player, on_answer
+from d6table_rules.records import Character, Choice, Prompt
 from d6table_rules.timers import set_due, when_due
 from d6table_rules.values import MINUTE
 
@@ -24,6 +24,11 @@ def _is_safe(game: Game, character: Character) -> bool:
     if in_bay := "in-medical-bay" in character.conditions:
         set_due(game, character, "death-check", DEATH_CHECK_EVERY)
     return in_bay
+
+
+@VITAL.add
+def _decides_a_death(game: Game, prompt: Prompt) -> bool:
+    return type(prompt.pending) is Trial and prompt.pending.kind in ("staying-alive", "death")
 
 
 @when_due("death-check")

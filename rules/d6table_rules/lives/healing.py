@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from d6table_rules.characters.actions import act
-from d6table_rules.characters.conditions import afflict, hindrance, lift
+from d6table_rules.characters.conditions import afflict, get_up, hindrance, lift
 from d6table_rules.characters.inventory import awake, between_fights, credit, out_of_the_fight, quote, use_up
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import pool_for, skill_id
@@ -21,7 +21,7 @@ from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ForCharacter, rule
 from d6table_rules.timers import set_due, when_due
-from d6table_rules.values import DAY, HOUR, Faces, Ref, WoundState, duration
+from d6table_rules.values import DAY, HOUR, Faces, Ref, WoundState, dollars, duration
 
 HEALED_A_SUCCESS, HEALED_AT_MOST, RELAPSE = 5, 25, 10
 MANNERS = {
@@ -65,6 +65,7 @@ def _rest(game: Game, character: Character) -> None:
     if "in-medical-bay" in character.conditions:
         start_rest(game, character)
         return
+    character = get_up(game, character)
     extra = [MANNERS[character.rest]] if character.rest in MANNERS else []
     check = check_aloud(
         game,
@@ -149,6 +150,14 @@ def medical_bay(game: Game, args: Treat) -> None:
     if not game.commands(patient) and not hindrance(game, patient, "acts"):
         raise AgainstRules(f"{game.name(patient)} can speak for themselves, and pays. Ask the GM to admit them.")
     trial = Trial("a-medical-bay", CARE[patient.wound_state].bay, subject=patient.id, about=patient.wound_state)
+    care = CARE[patient.wound_state]
+    least = care.stay_dice * care.stay_unit // HOUR * BAY_DOLLARS_AN_HOUR
+    # Another's discounts are not the doctor's to know.
+    low, high = (
+        quote(game, patient, "medical-bay", listed, bill=True).price if game.commands(patient) else listed
+        for listed in (least, 6 * least)
+    )
+    game.warn(f"If admitted, {game.name(patient)} pays from {dollars(low)} to {dollars(high)}, by the length of the stay.")
     _treat(game, doctor, "medicine", trial, patient, args)
 
 
@@ -166,7 +175,7 @@ def _admitted(game: Game, doctor: Character, trial: Trial) -> None:
     game.log(
         "healing",
         patient,
-        f"goes into a medical bay for {duration(stay)}, at ${bill:,}",
+        f"goes into a medical bay for {duration(stay)}, at {dollars(bill)}",
         faces=tuple(faces),
         modifiers=reasons,
     )
