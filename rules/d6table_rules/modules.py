@@ -1,17 +1,18 @@
 """Optional modules, which the GM switches on table by table. The core knows them only through its hooks."""
 
 from collections.abc import Callable, Iterable
+from functools import wraps
 from typing import Annotated, Concatenate, ParamSpec, TypeVar
 
 from d6table_rules.catalog import look_up
 from d6table_rules.game import Game
 from d6table_rules.hooks import Hook
 from d6table_rules.panels import Block, for_seat
-from d6table_rules.prompts import skip_all
+from d6table_rules.prompts import holding_up, skip_all
 from d6table_rules.records import Character, Modules
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ANY_MODULE, COMMANDS, QUERIES, Args, Handler, Result, Who, query, rule
-from d6table_rules.values import Ref, offering
+from d6table_rules.values import Ref, Value, offering
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -20,6 +21,8 @@ Panel = Callable[[Game, Character | None], Iterable[Block]]
 MODULES: dict[str, "Module"] = {}
 SWITCHED: Hook[[], None] = Hook()
 """A module has just gone on or off."""
+COMMANDING: Hook[[str, Args], None] = Hook()
+"""A module's command is about to run. A handler may refuse it."""
 LISTS: Hook[[], dict[str, dict[str, str]]] = Hook()
 """Names by id, for the arguments whose schema says that it `offers` that list."""
 
@@ -35,8 +38,17 @@ class Module:
     def is_on(self, on: tuple[str, ...]) -> bool:
         return bool(on) if self.id == ANY_MODULE else self.id in on
 
-    def rule(self, op: str, who: Who) -> Callable[[Handler], Handler]:
-        return rule(op, who, book=COMMANDS, module=self.id)
+    def rule(self, op: str, who: Who, *, timeless: bool = False) -> Callable[[Handler], Handler]:
+        def register(handler: Handler) -> Handler:
+            @wraps(handler)
+            def checked(game: Game, args: Args) -> Result | Value:
+                COMMANDING(game, op, args)
+                return handler(game, args)
+
+            rule(op, who, book=COMMANDS, module=self.id, timeless=timeless)(checked)
+            return handler
+
+        return register
 
     def query(self, op: str, who: Who) -> Callable[[Handler], Handler]:
         return rule(op, who, book=QUERIES, module=self.id)
@@ -62,6 +74,8 @@ def switch(game: Game, args: Switch) -> None:
     word = "on" if args.on else "off"
     if module.is_on(game.modules) == args.on:
         raise AgainstRules(f"The module {module.name} is {word} already.")
+    if not args.on and holding_up(game):
+        game.warn("Open prompts are skipped.")
     game.log("module", None, f"switches {word} the module {module.name}")
     if not args.on:
         skip_all(game)
@@ -87,11 +101,15 @@ class Show(Args, kw_only=True):
     character: Ref | None = None
 
 
+class ModulePanel(Value):
+    blocks: list[Block]
+
+
 @query("module.panel", "anyone")
-def panel(game: Game, args: Show) -> Result:
+def panel(game: Game, args: Show) -> ModulePanel:
     """A module as the sender may see it, in `blocks` to draw: for the table, and for one of their characters."""
     module = look_up(MODULES, args.module, "module")
     if not module.is_on(game.modules):
         raise AgainstRules(f"The module {module.name} is off at this table.")
     character = None if args.character is None else game.own(Character, args.character)
-    return {"blocks": [for_seat(game, block) for draw in module.panels for block in draw(game, character)]}
+    return ModulePanel([for_seat(game, block) for draw in module.panels for block in draw(game, character)])

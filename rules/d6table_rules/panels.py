@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from d6table_rules.game import Game
+from d6table_rules.previews import refusal_of
 from d6table_rules.records import Record
 from d6table_rules.refusal import Refusal
 from d6table_rules.rule import COMMANDS
@@ -21,7 +22,9 @@ class Action(Value):
     form: dict[str, Any] | None = None
     """The arguments to ask for, each with its suggested value or nil."""
     places: dict[str, list[list[str]]] = {}
-    """For a list in the form that has a fixed length: the ids to choose from at each place, or none for any text."""
+    """For an argument of the form: the ids to choose from at each of its places, or none for any text."""
+    refused: str | None = None
+    """Why it cannot be pressed just now."""
 
 
 class Figure(Value):
@@ -78,7 +81,7 @@ def stored(name: str, record: Record, field: str, of: int | None = None) -> Figu
 
 
 def for_seat(game: Game, block: Block) -> Block:
-    """Without the buttons that the sender could not press."""
+    """Without the buttons that are not for the sender, and with the reason on any that its rule would refuse."""
 
     def may_send(action: Action) -> bool:
         try:
@@ -87,5 +90,11 @@ def for_seat(game: Game, block: Block) -> Block:
             return False
         return True
 
-    rows = tuple(replace(row, actions=tuple(filter(may_send, row.actions))) for row in block.rows)
-    return replace(block, rows=rows, actions=tuple(filter(may_send, block.actions)))
+    def tried(actions: tuple[Action, ...]) -> tuple[Action, ...]:
+        return tuple(
+            replace(each, refused=refusal_of(game, each.op, each.args, frozenset(each.form or ())))
+            for each in filter(may_send, actions)
+        )
+
+    rows = tuple(replace(row, actions=tried(row.actions)) for row in block.rows)
+    return replace(block, rows=rows, actions=tried(block.actions))

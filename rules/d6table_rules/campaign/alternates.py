@@ -162,6 +162,8 @@ def _activate(game: Game, character: Character) -> None:
     alone_in_play = not is_busy(game, character) and all(is_busy(game, each) for each in others)
     if alone_in_play or not is_lead(game, character):
         raise AgainstRules(f"{character.name} is not waiting as any player's living alternate.")
+    if activity := Alternate.of(game, character).activity:
+        game.warn(f"{character.name} loses all progress on this: {activity}.")
     for other in others:
         if other.tally:
             VETOES(game, other, "leave-the-fight")
@@ -232,6 +234,7 @@ def cancel_downtime(game: Game, args: ForCharacter) -> None:
     character = game.own(Character, args.character)
     if not (activity := Alternate.of(game, character).activity):
         raise AgainstRules(f"{character.name} has no downtime activity.")
+    game.warn(f"{character.name} loses all progress on this: {activity}.")
     _drop_activity(game, character)
     game.log_privately("downtime", character, f"gives up: {activity}")
 
@@ -257,7 +260,7 @@ def _row(game: Game, character: Character) -> Row:
         doing += f", {duration(max(page.until - game.clock.now, 0))} to go"
     if game.is_gm:
         actions.append(button("Swap in", "alt.swap", character=id))
-    elif not _obstacle(game, character):
+    else:
         actions.append(button("Pick", "alt.pick", character=id))
     return Row((character.name, "Busy", doing), tuple(actions))
 

@@ -8,7 +8,7 @@ from msgspec import Meta
 from d6table_rules.campaign.bridge.particulars import has_tag
 from d6table_rules.campaign.bridge.shared import Settings, Several, month, present, settings_block
 from d6table_rules.campaign.bridge.target_numbers import attempt_against, skill_dice
-from d6table_rules.characters.inventory import awake, between_fights, credit, pay
+from d6table_rules.characters.inventory import awake, between_fights, credit, withdraw
 from d6table_rules.characters.pools import pool_for
 from d6table_rules.characters.qualities import qualities
 from d6table_rules.checks.trials import attempt, consequence
@@ -22,7 +22,7 @@ from d6table_rules.prompts import Answer, ask, has_player, on_answer
 from d6table_rules.records import FEW, Character, Choice, Prompt
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import Args, ForCharacter
-from d6table_rules.values import Faces, Money, Points, Ref, Refs
+from d6table_rules.values import dollars, Faces, Money, Points, Ref, Refs
 
 GAMBLING = Module("gambling", "Gambling", "A monthly game against the house, and games among the characters.")
 
@@ -68,7 +68,7 @@ def _check_able(game: Game, character: Character, stake: int) -> None:
     if "absent" in qualities(game, character):
         raise AgainstRules(f"{character.name} is busy elsewhere, and cannot gamble.")
     if character.money < stake:
-        raise AgainstRules(f"The stake is ${stake:,}, and {character.name} has ${character.money:,}.")
+        raise AgainstRules(f"The stake is {dollars(stake)}, and {character.name} has {dollars(character.money)}.")
 
 
 def _has_played(game: Game, character: Character) -> bool:
@@ -92,9 +92,10 @@ def gamble(game: Game, args: Gamble) -> None:
     """Play the house, once a month. A win returns the stake and 20%, and 10% more for each further net success."""
     character, stake = game.own(Character, args.character), stake_at(args.rating)
     _check_admitted(game, character, args.rating)
-    character = pay(game, character, stake)
+    game.warn(f"{character.name} stakes {dollars(stake)}, and cannot play the house again this month.")
+    character = withdraw(game, character, stake)
     Gambler.write(game, character, played_in=month(game))
-    game.log("gamble", character, f"stakes ${stake:,} against the house")
+    game.log("gamble", character, f"stakes {dollars(stake)} against the house")
     aptitude = [APTITUDE] if has_tag(game, character, "aptitude-gambling") else []
     pool = skill_dice(game, character, "gambling", extra=aptitude)
     trial = Trial("gambling", 1, amount=stake, graded=True)
@@ -105,10 +106,10 @@ def gamble(game: Game, args: Gamble) -> None:
 def _paid_out(game: Game, character: Character, trial: Trial) -> None:
     net, stake = trial.effect + 1, trial.amount
     if net < 0 or trial.complication:
-        game.log("gamble", character, f"loses ${stake:,}")
+        game.log("gamble", character, f"loses {dollars(stake)}")
         return
     back = stake + (stake * (FOR_A_WIN + A_FURTHER_SUCCESS * (net - 1)) // 100 if net else 0)
-    game.log("gamble", credit(game, character, back), f"{'wins' if net else 'ties'}, and gets ${back:,} back")
+    game.log("gamble", credit(game, character, back), f"{'wins' if net else 'ties'}, and gets {dollars(back)} back")
 
 
 class Deal(Args, kw_only=True):
@@ -127,9 +128,9 @@ def deal(game: Game, args: Deal) -> None:
     for each in invited:
         _check_able(game, each, args.stake)
     game.put(Pot(id="pot", stake=args.stake, players=tuple(each.id for each in invited if not has_player(each))))
-    game.announce("gamble", f"A game begins, for ${args.stake:,} each")
+    game.announce("gamble", f"A game begins, for {dollars(args.stake)} each")
     for each in filter(has_player, invited):
-        choices = Choice("join", f"Stake ${args.stake:,}"), Choice("keep", "Sit it out")
+        choices = Choice("join", f"Stake {dollars(args.stake)}"), Choice("keep", "Sit it out")
         ask(game, "stake", each, "A game of chance is starting.", choices, Trial("the-pot", 0))
     _play_if_seated(game)
 
@@ -159,7 +160,7 @@ def _play_if_seated(game: Game) -> None:
         return
     Pot.write(game, players=tuple(each.id for each in players))
     for each in players:
-        character = pay(game, each, stake)
+        character = withdraw(game, each, stake)
         pool = pool_for(game, character, "gambling", "opposed")
         attempt(game, character, pool, Trial("the-pot", 0, graded=True), chosen=False)
 
@@ -175,17 +176,13 @@ def _shown(game: Game, character: Character, trial: Trial) -> None:
     for place, winner in enumerate(winners):
         share, odd = divmod(pot.stake * len(pot.players), len(winners))
         won = share + (place < odd)
-        game.log("gamble", credit(game, winner, won), f"takes ${won:,} from the pot")
+        game.log("gamble", credit(game, winner, won), f"takes {dollars(won)} from the pot")
 
 
 def _row(game: Game, character: Character | None, rating: int) -> Row:
-    cells = f"{rating}D", f"${stake_at(rating):,}", str(availability_of(rating))
-    if not character:
-        return Row(cells)
-    try:
-        _check_admitted(game, character, rating)
-    except AgainstRules as refusal:
-        return Row(cells, note="" if _has_played(game, character) else str(refusal), faint=True)
+    cells = f"{rating}D", f"{dollars(stake_at(rating))}", str(availability_of(rating))
+    if not character or _has_played(game, character):
+        return Row(cells, faint=character is not None)
     return Row(cells, (button("Play", "gamble", character=character.id, rating=rating),))
 
 

@@ -14,7 +14,7 @@ from d6table_rules.panels import Block, Figure, Row, button, form, stored
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ForCharacter
-from d6table_rules.values import DiceCount, Difficulty, Points, Refs, counted, title
+from d6table_rules.values import DiceCount, Difficulty, Points, Refs, counted, dollars, title
 
 HARMONY = Module("harmony", "Harmony Points", "Awards for good play, which pay for anything that karma does.")
 
@@ -71,7 +71,7 @@ def award(game: Game, args: Award) -> None:
     character = game.find(Character, args.character)
     page = Harmony.of(game, character)
     if args.reason in page.earned:
-        raise AgainstRules(f"{character.name} has had Harmony for {args.reason!r}, which counts only once.")
+        raise AgainstRules(f"{character.name} has had Harmony for {title(args.reason)}, which counts only once.")
     earned = (*page.earned, args.reason) if args.reason in ONCE else page.earned
     Harmony.write(game, character, points=page.points + args.points, earned=earned)
     game.log_privately("harmony", character, f"earns {counted(args.points, 'Harmony Point')}: {title(args.reason)}")
@@ -88,7 +88,7 @@ def cash(game: Game, args: Cash) -> None:
     character = game.own(Character, args.character)
     page = Harmony.of(game, character)
     if not Settings.of(game).harmony_cash:
-        raise AgainstRules("Harmony Points cannot be cashed in unless the GM switches on harmony_cash.")
+        raise AgainstRules("Harmony Points cannot be cashed in unless the GM allows it.")
     if args.points > page.points:
         raise AgainstRules(f"{character.name} has {counted(page.points, 'Harmony Point')}, not {args.points}.")
     if args.into == "price" and page.price + args.points > MOST_OFF:
@@ -96,10 +96,11 @@ def cash(game: Game, args: Cash) -> None:
     _spend(game, character, args.points)
     if args.into == "money":
         credit(game, character, args.points * DOLLARS_A_POINT)
-        gain = f"${args.points * DOLLARS_A_POINT:,}"
+        gain = dollars(args.points * DOLLARS_A_POINT)
     else:
         Harmony.write(game, character, **{args.into: getattr(page, args.into) + args.points})
         gain = f"a better {args.into} on their next purchase"
+    game.warn(f"{character.name} gives {counted(args.points, 'Harmony Point')} of {page.points} for {gain}.")
     game.log_privately("harmony", character, f"cashes in {counted(args.points, 'Harmony Point')} for {gain}")
 
 

@@ -153,7 +153,8 @@ def limit_break(game: Game, args: Pay) -> Result:
     character = game.own(Character, args.character)
     if obstacle := _obstacle(game, character):
         raise AgainstRules(obstacle)
-    payment(game, character, BURNS, args.harmony, burn=True)
+    price = payment(game, character, BURNS, args.harmony, burn=True)
+    game.warn(f"{character.name} burns {price} for good, and dies if the trance ends at 0 Body Points or less.")
     if character.body_points > 0 and petitioned(game, character, "limit.break", args, "a Limit Break"):
         return WAITING
     if prompt := _offered(game, character):

@@ -33,7 +33,7 @@ def _power(game: Game, character: Character, page: Alignment, id: str) -> Row:
         return Row((power.name, "can be learnt"), (button(f"Learn ({PRICE} CP)", "power.learn", **which),), power.text)
     if not page.can_use(id):
         return Row((power.name, "dormant"), note=power.text, faint=True)
-    if id not in USES or id in declared(game, character) or not can_pay(game, character, power.karma, burn=power.burns):
+    if id not in USES or id in declared(game, character):
         return Row((power.name, "ready"), note=power.text)
     use = button_or_form("Use", "power.use", power.asks, **which)
     return Row((power.name, "ready"), (use,), power.text)

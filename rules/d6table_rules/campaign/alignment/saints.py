@@ -33,7 +33,7 @@ from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter
 from d6table_rules.sessions import SESSION_STARTS
 from d6table_rules.timers import set_due, when_due
-from d6table_rules.values import DAY, ROUND, DiceCount, Points, Ref
+from d6table_rules.values import DAY, ROUND, DiceCount, Points, Ref, counted
 
 WISH, BLESSED = "moon-granted-wish", "blessed"
 BLESSING_TN = 10
@@ -142,6 +142,7 @@ def lend_to(game: Game, args: Lend) -> None:
         if not _is_mendable(game, saint):
             raise AgainstRules(f"{game.name(saint)} is unhurt, or past such help.")
         check_can_spare(ally, args.boxes)
+        game.warn(f"{ally.name} loses {counted(args.boxes * boxes.box(ally), 'Body Point')}.")
         boxes.bleed(game, ally, args.boxes)
         boxes.mend(game, saint, args.boxes)
 
@@ -150,6 +151,7 @@ def _lend_karma(game: Game, ally: Character, saint: Character, points: int) -> N
     lender, borrower = PAYER.apply(game, ally), PAYER.apply(game, saint)
     if points > unspent(game, lender):
         raise AgainstRules(f"{ally.name} has {unspent(game, lender)} KP of their own to lend.")
+    game.warn(f"{ally.name} lends {points} KP, and gets back only what is not spent this round.")
     Karma.write(game, lender, spent=Karma.of(game, lender).spent + points)
     Karma.write(game, borrower, lent=Karma.of(game, borrower).lent + points)
     lenders = Wish.of(game, saint).lenders

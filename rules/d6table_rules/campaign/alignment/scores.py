@@ -141,6 +141,8 @@ def check_ready(game: Game, holder: Character, id: str) -> None:
 def pay_for(game: Game, character: Character, args: Use) -> None:
     power = POWERS[args.power]
     paid = pay_karma(game, character, power.karma, args.harmony, burn=power.burns)
+    if any(paid):
+        game.warn(f"{power.name} burns {paid} for good." if power.burns else f"{power.name} costs {paid}.")
     game.log("power", character, f"calls on {power.name}, for {paid}" if any(paid) else f"calls on {power.name}")
 
 

@@ -18,7 +18,7 @@ from d6table_rules.modifiers import Modifier, Source
 from d6table_rules.pending import Exchange
 from d6table_rules.records import Character, Thing
 from d6table_rules.refusal import AgainstRules, Invalid
-from d6table_rules.values import ROUND
+from d6table_rules.values import ROUND, counted
 
 CURVE, HEADSHOT, HEART, BLACKGUARD = "bullet-curve", "headshot", "heart-of-evil", "blackguard"
 HEADSHOT_DICE, HEADSHOT_ADDS = 3, 4
@@ -36,7 +36,7 @@ def _harden(game: Game, character: Character, args: Use) -> None:
             raise AgainstRules(f"{character.name} has no stun to resist.")
         boxes.set_stun(game, character, boxes.resisted(game, character, taken, "constitution", args.faces))
     else:
-        raise Invalid("Heart of Evil takes the option resist-stun or painless.")
+        raise Invalid("Choose whether Heart of Evil resists stun or makes them painless.")
 
 
 @ALIGNMENT.on(QUALITIES)
@@ -70,6 +70,7 @@ def _pledge_blood(game: Game, character: Character, args: Use) -> None:
         raise Invalid("Blackguard takes the number of boxes to give up.")
     _declare(game, character, args, Declaration(args.boxes))
     check_can_spare(character, args.boxes)
+    game.warn(f"{character.name} loses {counted(args.boxes * boxes.box(character), 'Body Point')} with the attack.")
 
 
 def _is_waiting(game: Game, character: Character, id: str) -> bool:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Annotated, Self
 
+from msgspec.structs import replace
+
 from d6table_rules.campaign.bridge.declarations import PoolKind
 from d6table_rules.campaign.bridge.entries import Entry, load, names
 from d6table_rules.campaign.bridge.goods import Kind
@@ -82,13 +84,15 @@ LISTED = load("backgrounds", Background)
 
 class Past(Page, kw_only=True):
     collection = "backgrounds"
-    shown = "current", "abandoned", "left", "hometown", "tags", "pools", "host", "on_top"
+    shown = "current", "abandoned", "left", "hometown", "hometown_name", "tags", "pools", "host", "on_top"
     current: Refs = ()
     abandoned: Refs = ()
     """From the start."""
     left: Refs = ()
     """Abandoned since."""
     hometown: Ref | None = None
+    hometown_name: Label | None = None
+    """As it was typed."""
     tags: Refs = ()
     """Those that were chosen."""
     pools: dict[PoolKind, DiceCount] = {}
@@ -100,7 +104,13 @@ class Past(Page, kw_only=True):
     def checked(self, game: Game) -> Self:
         for id in (*self.current, *self.abandoned, *self.left):
             look_up(LISTED, id, "background")
-        return self
+        before = game.get(Past, self.id)
+        moved = before and before.hometown != self.hometown and before.hometown_name == self.hometown_name
+        return replace(self, hometown_name=None) if moved else self
+
+    @property
+    def town(self) -> str:
+        return self.hometown_name or title(self.hometown or "")
 
     def has(self, id: str) -> bool:
         return id in (*self.current, *self.abandoned, *self.left)
@@ -118,5 +128,5 @@ def is_now(game: Game, id: str | None, background: str) -> bool:
 
 @BACKGROUNDS.on(LISTS)
 def _lists(game: Game) -> dict[str, dict[str, str]]:
-    towns = (each.hometown for each in game.all(Past) if each.is_known(game))
-    return {"backgrounds": names(LISTED), "places": {town: title(town) for town in towns if town}}
+    towns = {each.hometown: each.town for each in game.all(Past) if each.hometown and each.is_known(game)}
+    return {"backgrounds": names(LISTED), "places": towns}

@@ -11,7 +11,6 @@ from d6table_rules.campaign.bridge.entries import catalogue, creation_block, is_
 from d6table_rules.game import Game
 from d6table_rules.panels import Action, Block, Figure, Row, button, form
 from d6table_rules.records import Character
-from d6table_rules.values import title
 
 
 def _offer(game: Game, character: Character, id: str, background: Background) -> Action | str:
@@ -38,7 +37,7 @@ def _row(character: Character, id: str, *, current: bool) -> Row:
     background = LISTED[id]
     if not current:
         return Row((background.name, "abandoned"), note=background.text, faint=True)
-    abandon = form("Abandon", "background.abandon", character=character.id, background=id)
+    abandon = button("Abandon", "background.abandon", character=character.id, background=id)
     cells = background.name, "current" if background.slot else ""
     return Row(cells, (abandon,) if background.can_be_abandoned else (), background.text)
 
@@ -55,7 +54,7 @@ def _panel(game: Game, character: Character | None) -> Iterator[Block]:
     yield Block(
         "Backgrounds",
         "" if rows else "None yet. One current and one abandoned are free, at creation.",
-        (Figure("Hometown", title(page.hometown)),) if page.hometown else (),
+        (Figure("Hometown", page.town),) if page.hometown else (),
         rows=rows,
         actions=(joining,) if may_roll_to_join(game, character) else (),
     )

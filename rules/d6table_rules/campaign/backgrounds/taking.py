@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from d6table_rules.campaign.backgrounds.effects import find_a_host, move_down
 from d6table_rules.campaign.backgrounds.listings import BACKGROUNDS, LISTED, Background, Past, Pick
 from d6table_rules.campaign.bridge.declarations import PoolKind
-from d6table_rules.campaign.bridge.entries import NATURES, at_creation, grant, lacks
+from d6table_rules.campaign.bridge.entries import NATURES, at_creation, grant, lacks, too_dear
 from d6table_rules.campaign.bridge.magic import GRADE
 from d6table_rules.campaign.bridge.particulars import Particulars, has_tag
 from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
@@ -45,19 +45,29 @@ def options(game: Game, pick: Pick) -> list[str] | None:
     }.get(pick.among)
 
 
+def _place_id(name: str) -> str:
+    return as_id(skill_id(name), "hometown")
+
+
 def _picked(game: Game, background: Background, choices: Refs) -> list[tuple[Pick, str]]:
     wanted = [pick for pick in background.picks for _ in range(pick.count)]
     if choices and not wanted:
         raise Invalid(f"{background.name} takes no choices.")
     if len(choices) != len(wanted):
-        kinds = (f"{pick.count} of {', '.join(options(game, pick) or [pick.among])}" for pick in background.picks)
+        kinds = (f"{pick.count} of {', '.join(map(title, options(game, pick) or [pick.among]))}" for pick in background.picks)
         raise Invalid(f"{background.name} takes {counted(len(wanted), 'choice')}: {', then '.join(kinds)}.")
-    picked = [(pick, as_id(skill_id(choice), "choice")) for pick, choice in zip(wanted, choices, strict=True)]
+    picked = [
+        (pick, choice.strip() if pick.among == "places" else as_id(skill_id(choice), "choice"))
+        for pick, choice in zip(wanted, choices, strict=True)
+    ]
     for pick, choice in picked:
+        if pick.among == "places":
+            _place_id(choice)
         if (allowed := options(game, pick)) is not None and choice not in allowed:
-            raise Invalid(f"{choice!r} is not among {background.name}'s choices there: {', '.join(allowed)}.")
+            names = ", ".join(map(title, allowed))
+            raise Invalid(f"{title(choice)} is not among {background.name}'s choices there: {names}.")
         if pick.apart and picked.count((pick, choice)) > 1:
-            raise Invalid(f"{background.name} takes {pick.count} different ones, and {choice!r} is there twice.")
+            raise Invalid(f"{background.name} takes {pick.count} different ones, and {title(choice)} is there twice.")
         if pick.among == "magic" and choice == GRADE:
             raise Invalid("A grade of initiation is not a magic skill.")
     return picked
@@ -121,7 +131,7 @@ def _give_choice(game: Game, character: Character, pick: Pick, choice: str, *, c
         case "pools":
             _give_pool(game, character, cast(PoolKind, choice))
         case "places":
-            Past.write(game, character, hometown=choice)
+            Past.write(game, character, hometown=_place_id(choice), hometown_name=choice)
         case "tags":
             Past.write(game, character, tags=(*Past.of(game, character).tags, choice))
         case _:
@@ -164,7 +174,7 @@ def obstacle(game: Game, character: Character, id: str, *, abandoned: bool) -> s
     if not abandoned and background.rules_out and background.rules_out in page.current:
         return f"Nobody is a current {background.name} and {title(background.rules_out)} at once."
     if background.never_tag and has_tag(game, character, background.never_tag):
-        return f"{background.name} is not for someone with the tag {background.never_tag!r}."
+        return f"{background.name} is not for someone with the tag {title(background.never_tag)}."
     if "awakened" in background.needs_tags and "a robot" in NATURES.all(game, character):
         return "A robot has no magic."
     judged = _before_current(game, character) if abandoned else character
@@ -200,7 +210,12 @@ def take(game: Game, args: Take) -> Result:
         raise AgainstRules(reason)
     picked = _picked(game, background, args.choices)
     text = f"{'an abandoned' if args.abandoned else 'the'} background {background.name}"
+    if reason := too_dear(game, character, background):
+        raise AgainstRules(f"{background.name} costs {counted(background.cost, 'Character Point')}. {reason}")
+    game.warn(f"{character.name} takes {text} for good.")
     if _needs_approval(game, character, background) and petitioned(game, character, "background.take", args, text):
+        if background.cost:
+            game.warn(f"Once the GM approves, it costs {counted(background.cost, 'Character Point')}.")
         return WAITING
     game.log_privately("advance", character, f"takes {text}")
     if background.cost:
@@ -228,6 +243,7 @@ def abandon(game: Game, args: WithBackground) -> None:
         raise AgainstRules(f"{background.name} is never abandoned.")
     if args.background not in page.current:
         raise AgainstRules(f"{background.name} is not a current background of {character.name}'s.")
+    game.warn(f"{character.name} leaves {background.name} for good, with its job and its duty, and takes up no other.")
     current = all_but(page.current, args.background)
     game.update(page, current=current, left=(*page.left, args.background))
     game.log_privately("advance", character, f"abandons the background {background.name}")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import get_args
 
+from msgspec import to_builtins
 from msgspec.structs import asdict, replace
 
 from d6table_rules.campaign.base.premises import (
@@ -17,12 +18,11 @@ from d6table_rules.campaign.base.premises import (
     living_residents,
 )
 from d6table_rules.campaign.base.running import could_move_in, described, has_a_say, voters
-from d6table_rules.campaign.bridge.living import dollars
 from d6table_rules.campaign.bridge.target_numbers import USUAL_TN
 from d6table_rules.game import Game
 from d6table_rules.panels import Block, Figure, Row, button, form, stored
 from d6table_rules.records import Character, Seat
-from d6table_rules.values import title
+from d6table_rules.values import dollars, title
 
 
 def _benefit(stat: Stat, dice: int) -> str:
@@ -43,9 +43,11 @@ def _stat_row(stat: Stat, dice: int) -> Row:
 def _proposal_block(game: Game, base: Base, plan: Plan) -> Block:
     seats = filter(None, (game.get(Seat, id) for id in voters(game)))
     votes = tuple(Row((seat.name, "agrees" if seat.id in base.agreed else "has not said")) for seat in seats)
-    actions = []
-    if has_a_say(game) and game.seat.id not in base.agreed:
-        actions.append(button("Agree for everyone" if game.is_gm else "Agree", "base.agree"))
+    actions, meant = [], to_builtins(plan)
+    if has_a_say(game):
+        if game.seat.id not in base.agreed:
+            actions.append(button("Agree for everyone" if game.is_gm else "Agree", "base.agree", proposal=meant))
+        actions.append(button("Decline", "base.decline", proposal=meant))
     return Block("Proposed", described(plan).capitalize(), rows=votes, actions=tuple(actions))
 
 
@@ -102,7 +104,7 @@ def _panel(game: Game, character: Character | None) -> Iterator[Block]:
         yield _plan_block(game, base, base.plan)
     else:
         text = "Low has 2 points to share out, middle 4, high 6 and luxury 8. The fund pays the first month at once."
-        founding = form("Propose a base", "base.propose", "lifestyle", "stats", "bought")
+        founding = form("Propose a base", "base.propose", "lifestyle", "stats", "bought", suggest={"lifestyle": "low"})
         yield Block("No base yet", text, actions=(founding,) if has_a_say(game) else ())
     paying = (form("Pay in", "base.pay", "money", character=character.id),) if character else ()
     yield Block("Fund", figures=(replace(stored("Fund", base, "fund"), value=dollars(base.fund)),), actions=paying)

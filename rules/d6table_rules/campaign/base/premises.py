@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from math import ceil
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal, Self, get_args
+
+from msgspec.structs import replace
 
 from d6table_rules.campaign.bridge.living import FREE_LIFESTYLES, RENTS, Free, Lifestyle, at_level, level
 from d6table_rules.campaign.bridge.shared import present
@@ -19,7 +21,7 @@ from d6table_rules.pending import Pool
 from d6table_rules.records import FEW, Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.timers import MONTH_ENDS
-from d6table_rules.values import HOUR, DiceCount, Money, Name, Refs, Value
+from d6table_rules.values import dollars, HOUR, DiceCount, Money, Name, Refs, Value
 
 BASE = Module("base", "Team base", "One base for the team, with computers, storage, rooms, security and a lodge.")
 
@@ -72,6 +74,14 @@ class Base(Single, kw_only=True):
     def points(self, plan: Plan) -> int:
         return POINTS.get(plan.lifestyle, 0) + plan.bought + self.story_points
 
+    def checked(self, game: Game) -> Self:
+        return self.paid_up(game) if Base.of(game).in_arrears and self.in_arrears and self.fund >= self.owed else self
+
+    def paid_up(self, game: Game) -> Self:
+        left = self.fund - self.owed
+        game.announce("base", f"The base's fund pays {dollars(self.owed)}, and has {dollars(left)} left")
+        return replace(self, fund=left, paid=self.paid + self.owed, in_arrears=False)
+
 
 def living_residents(game: Game) -> list[Character]:
     return [each for each in present(game, Base.of(game).residents) if each.wound_state != "dead"]
@@ -93,17 +103,16 @@ def founded(base: Base) -> Plan:
 
 def check_running(base: Base) -> None:
     if founded(base) and base.in_arrears:
-        raise AgainstRules(f"The base is shut until its fund can pay ${base.owed:,}.")
+        raise AgainstRules(f"The base is shut until its fund can pay {dollars(base.owed)}.")
 
 
 def pay_upkeep(game: Game) -> None:
     base = Base.of(game)
     if base.owed > base.fund:
         Base.write(game, in_arrears=True)
-        game.announce("base", f"The base is shut until its fund of ${base.fund:,} can pay ${base.owed:,}")
+        game.announce("base", f"The base is shut until its fund of {dollars(base.fund)} can pay {dollars(base.owed)}")
     elif base.owed or base.in_arrears:
-        left = Base.write(game, fund=base.fund - base.owed, paid=base.paid + base.owed, in_arrears=False).fund
-        game.announce("base", f"The base's fund pays ${base.owed:,}, and has ${left:,} left")
+        game.put(base.paid_up(game))
 
 
 @BASE.on(MONTH_ENDS)

@@ -31,7 +31,7 @@ from d6table_rules.records import Character, Thing
 from d6table_rules.refusal import AgainstRules, Forbidden, NotFound
 from d6table_rules.rule import Args, ForCharacter, Result
 from d6table_rules.scene import LEAVES
-from d6table_rules.values import DiceCount, Difficulty, Faces, Money, Name, counted, title
+from d6table_rules.values import dollars, DiceCount, Difficulty, Faces, Money, Name, counted, title
 
 
 @LEAVES.add
@@ -59,11 +59,20 @@ def _check_plan(base: Base, plan: Plan) -> None:
     if plan.points_used > base.points(plan):
         raise AgainstRules(
             f"That takes {plan.points_used} points, and the base would have {base.points(plan)}. "
-            f"Each more is ${A_BOUGHT_POINT:,} a month."
+            f"Each more is {dollars(A_BOUGHT_POINT)} a month."
         )
     for name, size in base.contents.items():
         if SIZES.index(size) > plan.stats.get("storage", 0):
             raise AgainstRules(f"With less storage there would be no room for {name}. Take it out first.")
+
+
+def _warn_of_upkeep(game: Game, plan: Plan) -> None:
+    base = Base.of(game)
+    due = replace(base, plan=plan).owed
+    game.warn(
+        f"The upkeep is {dollars(plan.upkeep)} a month. Once all agree, {dollars(due)} is due at once "
+        f"from a fund of {dollars(base.fund)}" + (", and the base is shut until it is paid." if due > base.fund else ".")
+    )
 
 
 def _count_votes(game: Game, plan: Plan, seats: list[str]) -> Result:
@@ -90,17 +99,42 @@ def propose(game: Game, args: Propose) -> Result:
     """Propose to found or change the base. It takes effect when every player with a character has agreed."""
     _check_has_a_say(game)
     plan = Plan(args.lifestyle, {stat: dice for stat, dice in args.stats.items() if dice}, args.bought)
+    if earlier := Base.of(game).proposal:
+        game.warn(f"This takes the place of the proposal that is waiting: {described(earlier)}.")
     _check_plan(Base.write(game, proposal=plan, agreed=()), plan)
+    _warn_of_upkeep(game, plan)
     game.log("base", None, f"proposes a base: {described(plan)}")
     return _count_votes(game, plan, [] if game.is_gm else [game.seat.id])
 
 
-@BASE.rule("base.agree", "player")
-def agree(game: Game, args: Args) -> Result:
-    """Agree to the proposal. The GM agrees for everyone who has not."""
+class Vote(Args, kw_only=True):
+    proposal: Plan | None = None
+    """The one that is meant. The vote is refused if another has taken its place."""
+
+
+def _proposed(game: Game, args: Vote) -> Plan:
     _check_has_a_say(game)
     if not (plan := Base.of(game).proposal):
         raise AgainstRules("Nothing is proposed for the base.")
+    if args.proposal not in (None, plan):
+        raise AgainstRules("Another proposal has taken the place of that one. Read it first.")
+    return plan
+
+
+@BASE.rule("base.decline", "player")
+def decline(game: Game, args: Vote) -> None:
+    """Turn the proposal down, or take it back. The base stays as it is."""
+    plan = _proposed(game, args)
+    game.warn("The proposal is dropped for everyone.")
+    Base.write(game, proposal=None, agreed=())
+    game.log("base", None, f"declines the proposed base: {described(plan)}")
+
+
+@BASE.rule("base.agree", "player")
+def agree(game: Game, args: Vote) -> Result:
+    """Agree to the proposal. The GM agrees for everyone who has not."""
+    plan = _proposed(game, args)
+    _warn_of_upkeep(game, plan)
     game.log("base", None, "agrees to the base for everyone" if game.is_gm else "agrees to the base")
     return _count_votes(game, plan, voters(game) if game.is_gm else [game.seat.id])
 
@@ -112,9 +146,9 @@ class PayIn(ForCharacter, kw_only=True):
 @BASE.rule("base.pay", "owner")
 def pay_in(game: Game, args: PayIn) -> None:
     """Pay into the base's fund. A base that is shut opens as soon as the fund covers what it owes."""
-    character = pay(game, game.own(Character, args.character), args.money)
+    character = pay(game, game.own(Character, args.character), args.money, "Paying into the fund")
     base = Base.write(game, fund=Base.of(game).fund + args.money)
-    game.log("base", character, f"pays ${args.money:,} into the base's fund")
+    game.log("base", character, f"pays {dollars(args.money)} into the base's fund")
     if base.in_arrears and base.fund >= base.owed:
         pay_upkeep(game)
 
@@ -142,6 +176,8 @@ def move_out(game: Game, args: ForCharacter) -> None:
     character = game.own(Character, args.character)
     if character.id not in Base.of(game).residents:
         raise AgainstRules(f"{character.name} does not live at the base.")
+    if (lifestyle := free_lifestyle(game)) != "street":
+        game.warn(f"{character.name} gives up the base's free {lifestyle} lifestyle.")
     _gone(game, character)
     game.log("base", character, "moves out of the base")
 
@@ -160,13 +196,13 @@ def store(game: Game, args: Store) -> None:
     base, name = Base.of(game), args.thing.strip()
     if args.take_out:
         if name not in base.contents:
-            raise NotFound(f"The base holds nothing called {name!r}.")
+            raise NotFound(f"The base holds nothing called {name}.")
         Base.write(game, contents=without(base.contents, name))
         game.log("base", None, f"takes {name} out of the base")
         return
     check_running(base)
     if name in base.contents:
-        raise AgainstRules(f"The base holds something called {name!r} already. Give this one another name.")
+        raise AgainstRules(f"The base holds something called {name} already. Give this one another name.")
     if (needed := SIZES.index(args.size)) > base.stat("storage"):
         raise AgainstRules(f"That takes storage {needed}, and the base has {base.stat('storage')}.")
     Base.write(game, contents=base.contents | {name: args.size})
@@ -218,4 +254,4 @@ def defend(game: Game, args: Defend) -> Result:
 
 def described(plan: Plan) -> str:
     stats = (f"{title(stat).lower()} {dice}" for stat, dice in plan.stats.items())
-    return ", ".join((plan.lifestyle, *stats, f"${plan.upkeep:,} a month"))
+    return ", ".join((plan.lifestyle, *stats, f"{dollars(plan.upkeep)} a month"))

@@ -125,9 +125,11 @@ def withdraw(game: Game, args: Withdraw) -> None:
     """Take back what was declared for a roll not yet made. Karma that it cost is not returned."""
     character = game.own(Character, args.character)
     if not (withdrawn := take(game, character, args.declaration)):
-        raise AgainstRules(f"{character.name} has not declared {args.declaration!r}.")
+        raise AgainstRules(f"{character.name} has not declared {_name(args.declaration)}.")
     if withdrawn.binding and not game.is_gm:
         raise Forbidden("Those dice have been given away. Only the GM can take that back.")
+    if not args.declaration.startswith("pool:"):
+        game.warn(f"Any karma that {_name(args.declaration)} cost is not returned.")
     game.log("declare", character, f"takes back {_name(args.declaration)}")
 
 

@@ -73,7 +73,7 @@ def lacks(game: Game, character: Character, needs: Mapping[str, int], needs_tags
         skill = listing(game, id)
         if ((trained(character, id, skill) or 0) if skill else own_dice(game, character, id)) < least:
             found.append(f"{skill_name(id, skill)} {least}D")
-    return found + [f"the tag {tag!r}" for tag in needs_tags if tag not in tags(game, character)]
+    return found + [f"the tag {title(tag)}" for tag in needs_tags if tag not in tags(game, character)]
 
 
 def needing(missing: list[str]) -> str:
@@ -183,6 +183,8 @@ def _finish(game: Game, character: Character) -> None:
 def _finish_all(game: Game) -> None:
     for creation in game.all(Creation):
         if creation.open and (character := game.get(Character, creation.id)):
+            if creation.points:
+                game.warn(f"{character.name} gives up {counted(creation.points, 'unspent build point')}.")
             _finish(game, character)
 
 
@@ -192,12 +194,15 @@ def finish(game: Game, args: ForCharacter) -> None:
     character = game.own(Character, args.character)
     if not is_new(game, character):
         raise AgainstRules(f"{character.name} is complete already.")
+    lapsing = Creation.of(game, character).points
+    loss = f"gives up {counted(lapsing, 'unspent build point')}, and " if lapsing else ""
+    game.warn(f"{character.name} {loss}can take nothing more that is only for new characters.")
     _finish(game, character)
 
 
 class Reopen(ForCharacter, kw_only=True):
     points: Points | None = None
-    """The table's `build_cp`, unless given."""
+    """The table's usual build points, unless given."""
 
 
 @SHARED.rule("creation.open", "gm")

@@ -13,7 +13,7 @@ from d6table_rules.pages import Page
 from d6table_rules.panels import Block, Figure, Row, form
 from d6table_rules.records import FEW, Character
 from d6table_rules.rule import ForCharacter, Result
-from d6table_rules.values import DAY, MONTH, Balance, Label, Points, counted, title
+from d6table_rules.values import DAY, MONTH, Balance, Label, Points, counted, dollars, title
 
 Lifestyle = Literal["street", "squatter", "low", "middle", "high", "luxury"]
 LIFESTYLES: tuple[Lifestyle, ...] = get_args(Lifestyle)
@@ -67,7 +67,7 @@ def _pay_the_rent(game: Game, lines: dict[str, int], character: Character) -> di
     lifestyle, balance = Living.of(game, character).lifestyle, character.money + sum(lines.values())
     if (rent := _rent(game, character, lifestyle)) > max(balance, 0):
         game.log_privately(
-            "money", character, f"cannot pay ${rent:,} for a {lifestyle} lifestyle, and is on the street"
+            "money", character, f"cannot pay {dollars(rent)} for a {lifestyle} lifestyle, and is on the street"
         )
         lifestyle = "street"
     elif rent:
@@ -87,21 +87,17 @@ def choose(game: Game, args: Choose) -> Result:
     """Choose how to live. It is paid at each month's end, and one who cannot pay is on the street."""
     character, text = game.own(Character, args.character), f"a {args.lifestyle} lifestyle"
     needs_approval = any(NEEDS_APPROVAL(game, character, args.lifestyle))
+    if rent := _rent(game, character, args.lifestyle):
+        game.warn(f"That costs {dollars(rent)} at each month's end, and {character.name} has {dollars(character.money)}.")
     if needs_approval and petitioned(game, character, "lifestyle.set", args, text):
         return WAITING
     Living.write(game, character, lifestyle=args.lifestyle)
-    rent = _rent(game, character, args.lifestyle)
-    game.log_privately("money", character, f"takes up {text}, at ${rent:,} a month")
+    game.log_privately("money", character, f"takes up {text}, at {dollars(rent)} a month")
     return {"rent": rent}
 
 
-def dollars(amount: int, *, signed: bool = False) -> str:
-    sign = "-" if amount < 0 else "+" if signed else ""
-    return f"{sign}${abs(amount):,}"
-
-
 def _rows(lines: dict[str, int]) -> tuple[Row, ...]:
-    return tuple(Row((name.capitalize(), dollars(amount, signed=True))) for name, amount in lines.items())
+    return tuple(Row((name.capitalize(), f"{'+' * (amount >= 0)}{dollars(amount)}")) for name, amount in lines.items())
 
 
 @SHARED.panel

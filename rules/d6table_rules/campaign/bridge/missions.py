@@ -15,7 +15,7 @@ from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import Args, Result
 from d6table_rules.sessions import shared_out
-from d6table_rules.values import Money, Points, Ref, counted, offering
+from d6table_rules.values import dollars, Money, Points, Ref, counted, offering
 
 Organisation = Annotated[Ref, offering("organisations")]
 FOR_FAME = "fame", "tier", "employer", "target", "betrayal"
@@ -30,7 +30,7 @@ class Mission(Args, kw_only=True):
     absent: Several = ()
     """Those who were not on it."""
     fame: Annotated[int, Meta(ge=-2, le=2)] | None = None
-    """0 to 2 for a success, -1 or -2 for a failure. This and those below are for the module `fame`."""
+    """0 to 2 for a success, -1 or -2 for a failure. This and those below are for the module Fame."""
     tier: Literal[0, 1, 2] = 0
     employer: Organisation | None = None
     target: Organisation | None = None
@@ -51,7 +51,7 @@ def team(game: Game) -> list[Character]:
 def end(game: Game, args: Mission) -> Result:
     """End a mission, with its pay and Character Points. The team is every player's character who was not away."""
     if "fame" not in game.modules and any(getattr(args, field) for field in FOR_FAME):
-        raise AgainstRules("Fame, tiers, employers and targets need the module 'fame', which is off.")
+        raise AgainstRules("Fame, tiers, employers and targets need the module Fame, which is off.")
     # A roll to join that is still open decides this mission's team, and not the next one's.
     for lead in leads(game):
         accept(game, lead)
@@ -63,10 +63,10 @@ def end(game: Game, args: Mission) -> Result:
     dead = {each.id for each in game.all(Character) if each.wound_state == "dead"}
     awards = shared_out(game, args.points, {}, but=absent | dead)
     for id in dict.fromkeys((*pay, *awards)):
-        character, dollars, points = game.find(Character, id), pay.get(id, 0), awards.get(id, 0)
-        if dollars or points:
-            game.update(credit(game, character, dollars), character_points=character.character_points + points)
-            game.log_privately("mission", character, f"earns ${dollars:,} and {counted(points, 'Character Point')}")
+        character, money, points = game.find(Character, id), pay.get(id, 0), awards.get(id, 0)
+        if money or points:
+            game.update(credit(game, character, money), character_points=character.character_points + points)
+            game.log_privately("mission", character, f"earns {dollars(money)} and {counted(points, 'Character Point')}")
     MISSION_ENDS(game, args, [game.latest(each) for each in members])
     return {"pay": pay, "points": awards}
 

@@ -78,11 +78,11 @@ class Tag(ForCharacter, kw_only=True):
 
 @SHARED.rule("tag.set", "gm")
 def set_tag(game: Game, args: Tag) -> None:
-    """Give or take an edge, a flaw or a legal identity (`sin`). Only the GM sees `receptive` and `unreceptive`."""
+    """Give or take an edge, a flaw or a legal identity (SIN). Only the GM sees Receptive and Unreceptive."""
     character, tag = game.find(Character, args.character), as_id(skill_id(args.tag), "tag")
     page = Particulars.of(game, character)
     if (tag in page.tags or tag == page.attitude) == args.on:
-        raise AgainstRules(f"{character.name} {'has' if args.on else 'was not given'} the tag {tag!r}.")
+        raise AgainstRules(f"{character.name} {'has' if args.on else 'was not given'} the tag {title(tag)}.")
     if tag in ATTITUDES:
         Particulars.write(game, character, attitude=tag if args.on else None)
     else:

@@ -13,13 +13,14 @@ from d6table_rules.modules import MODULES
 from d6table_rules.pages import ModuleRecord
 from d6table_rules.panels import Block, Row, button, form
 from d6table_rules.records import Character, Thing
-from d6table_rules.refusal import Invalid, NotFound
+from d6table_rules.refusal import AgainstRules, Invalid, NotFound
 from d6table_rules.rule import COMMANDS, Args, Result, perform
 from d6table_rules.scene import LEAVES
 from d6table_rules.state import Records
 from d6table_rules.values import Note, Ref
 
 WAITING: Result = {"waiting": True}
+MOST_WAITING = 10
 
 
 class Petition(ModuleRecord, kw_only=True):
@@ -48,12 +49,15 @@ def _is_the_players_to_say(field: str) -> bool:
 
 
 def petitioned(game: Game, character: Character, op: str, args: Args, text: str) -> bool:
-    """Whether it must wait. It replaces one of its kind under a new id, so the GM approves only what they read."""
+    """Whether it must wait. One that reads the same is replaced under a new id, and any others wait beside it."""
     if game.is_gm:
         return False
-    for earlier in game.all(Petition):
-        if (earlier.character, earlier.op) == (character.id, op):
-            game.remove(earlier)
+    theirs = [each for each in game.all(Petition) if each.character == character.id]
+    if same := next((each for each in theirs if (each.op, each.text) == (op, text)), None):
+        game.warn(f"{character.name} has asked for {text} already, and this takes the place of that request.")
+        game.remove(same)
+    elif len(theirs) >= MOST_WAITING:
+        raise AgainstRules(f"{character.name} has {MOST_WAITING} requests waiting for the GM. Take one back first.")
     sent = {field: value for field, value in msgspec.to_builtins(args).items() if _is_the_players_to_say(field)}
     json = msgspec.json.encode(sent).decode()
     game.put(Petition(id=game.new_id(Petition), character=character.id, op=op, text=text, args=json))
@@ -80,7 +84,7 @@ class Approve(Decide, kw_only=True):
 def _decided(game: Game, id: str, verdict: str) -> Petition:
     petition = game.get(Petition, id)
     if not petition or not (character := game.get(Character, petition.character)) or not game.commands(character):
-        raise NotFound(f"There is no petition {id!r}. It may have been decided already.")
+        raise NotFound("That request is not waiting any more. It may have been decided already.")
     game.remove(petition)
     game.log(
         "petition", None, f"{verdict} the request of", character, f" for {petition.text}", audience=character.owners
@@ -88,14 +92,14 @@ def _decided(game: Game, id: str, verdict: str) -> Petition:
     return petition
 
 
-@SHARED.rule("petition.approve", "gm")
+@SHARED.rule("petition.approve", "gm", timeless=True)
 def approve(game: Game, args: Approve) -> Result:
     """Carry out the command that a player's petition holds."""
     petition = _decided(game, args.petition, "approves")
     return perform(game, petition.op, msgspec.json.decode(petition.args) | ({"tn": args.tn} if args.tn else {}))
 
 
-@SHARED.rule("petition.decline", "player")
+@SHARED.rule("petition.decline", "player", timeless=True)
 def decline(game: Game, args: Decide) -> None:
     """Turn a petition down, or take back one's own."""
     _decided(game, args.petition, "declines" if game.is_gm else "takes back")

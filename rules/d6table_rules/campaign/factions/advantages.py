@@ -15,7 +15,7 @@ from d6table_rules.gear.trade import ware
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Forbidden, Invalid
 from d6table_rules.rule import Result
-from d6table_rules.values import Faces, counted, title
+from d6table_rules.values import dollars, Faces, counted, title
 
 Advantage = Literal[
     "group-initiation",
@@ -36,7 +36,7 @@ TN_FROM_THE_GM = "bail-out", "find-work", "answer-questions"
 class Ask(InFaction, kw_only=True):
     advantage: Advantage
     tn: TargetNumber | None = None
-    """For bail-out, find-work and answer-questions, and for backup by specialists. The GM has the last word."""
+    """For a bail-out, finding work and answering questions, and for backup by specialists. The GM has the last word."""
     item: Item | None = None
     sell: bool = False
     rival_gang: bool = False
@@ -46,9 +46,9 @@ class Ask(InFaction, kw_only=True):
 
 def _check_asked(game: Game, character: Character, faction: Faction, args: Ask) -> None:
     if (args.item is None) == (args.advantage in ("buy-sell", "requisition")):
-        raise Invalid("Name an item for buy-sell and requisition, and for nothing else.")
+        raise Invalid("Choose an item to buy, sell or requisition, and for nothing else.")
     if args.tn and not game.is_gm and args.advantage not in (*TN_FROM_THE_GM, "backup"):
-        raise Forbidden(f"Only the GM names a target number for {args.advantage}.")
+        raise Forbidden(f"Only the GM names a target number for {title(args.advantage)}.")
     if args.item is not None and args.advantage == "requisition":
         goods.check_lendable(game, character, args.item)
     elif args.item is not None and args.sell:
@@ -66,7 +66,7 @@ def _for_the_gm(game: Game, character: Character, faction: Faction, args: Ask) -
     match args.advantage, args.item:
         case "buy-sell", str(item):
             price = goods.sale_price(game, character, item)
-            return f"the sale of {ware(game, item).name} through {faction.name}, for ${price:,}"
+            return f"the sale of {ware(game, item).name} through {faction.name}, for {dollars(price)}"
         case "requisition", str(item):
             wanted = f"the loan of {ware(game, item).name}"
         case "safehouse", _:
@@ -101,7 +101,7 @@ def _safehouse(game: Game, character: Character, faction: Faction, args: Ask) ->
 
 def _ruled_test(game: Game, character: Character, faction: Faction, args: Ask) -> int:
     if args.tn is None and args.advantage in TN_FROM_THE_GM:
-        raise Invalid(f"The GM sets the target number for {args.advantage}. Give it as tn.")
+        raise Invalid(f"The GM sets the target number for {title(args.advantage)}. Fill in a target number.")
     rating: Rating = "personnel"
     if args.advantage == "bail-out":
         rating = "strength" if args.rival_gang else "clout"
@@ -125,6 +125,8 @@ def ask(game: Game, args: Ask) -> Result:
     if args.item is not None and args.advantage == "buy-sell" and not args.sell:
         goods.buy(game, character, faction, args.item)
         return None
+    if args.sell and args.advantage == "buy-sell":
+        game.warn(f"Once the GM approves, {_for_the_gm(game, character, faction, args)}, is final.")
     if petitioned(game, character, "faction.ask", args, _for_the_gm(game, character, faction, args)):
         return WAITING
     match args.advantage, args.item:

@@ -26,7 +26,7 @@ from d6table_rules.lives.advancement import spend_points
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import Result
-from d6table_rules.values import Faces, MaxPoints, Money, title
+from d6table_rules.values import dollars, Faces, MaxPoints, Money, title
 
 Action = Literal["create-income", "find-goods", "increase-attribute", "increase-magic"]
 EARNED_A_SUCCESS, CREDIT_A_SUCCESS = 1_000, 2
@@ -65,12 +65,13 @@ class Donate(InFaction, kw_only=True):
 def donate(game: Game, args: Donate) -> Result:
     """Give money or goods. Whenever the fund holds $20,000 x (1 + Income), that buys a die of Income."""
     character, faction = as_member(game, args)
-    gift = f"${args.money:,}"
+    gift = dollars(args.money)
     if args.item is None:
-        pay(game, character, args.money)
+        pay(game, character, args.money, f"The gift to {faction.name}")
     else:
         check_theirs(game, character, args.item, args.count)
         gift = f"{args.count:,} x {title(args.item)}, worth {gift}"
+        game.warn(f"Once the GM approves, {character.name} parts with {gift}.")
         if petitioned(game, character, "faction.donate", args, f"leave to give {faction.name} {gift}"):
             return WAITING
         part_with(game, character, args.item, args.count)
@@ -122,7 +123,7 @@ def _create_income(game: Game, faction: Faction, leader: Character, faces: Faces
     share, rest = divmod(successes * EARNED_A_SUCCESS, len(leaders))
     for each in leaders:
         credit(game, each, share)
-    tell(game, faction, leader, f"earns each leader of {faction.name} ${share:,}")
+    tell(game, faction, leader, f"earns each leader of {faction.name} {dollars(share)}")
     _add_to_fund(game, faction, leader, rest)
     return successes
 
@@ -152,7 +153,8 @@ def act(game: Game, args: Act) -> Result:
     if not faction.actions:
         raise AgainstRules(f"{faction.name} has no actions left this month.")
     if (args.attribute is None) == (args.action == "increase-attribute"):
-        raise Invalid("Name an attribute for increase-attribute, and for no other action.")
+        raise Invalid("Choose an attribute for Increase Attribute, and for no other action.")
+    game.warn(f"That spends one of {faction.name}'s actions, and leaves {faction.actions - 1} this month.")
     faction = game.update(faction, actions=faction.actions - 1)
     if args.attribute:
         return {"result": _increase(game, faction, character, args.attribute, args.faces)}

@@ -65,7 +65,7 @@ class Faction(ModuleRecord, kw_only=True):
         for rating in get_args(Rating):
             least = 1 if rating in RAISED_BY else 0
             if self.ratings.get(rating, -1) < least:
-                raise Invalid(f"A faction's {rating} is at least {least}.")
+                raise Invalid(f"A faction's {title(rating)} is at least {least}.")
         if not set(self.leaders) <= {game.find(Character, id).id for id in self.members}:
             raise Invalid("A faction's leaders are among its members.")
         return replace(self, members=tuple(dict.fromkeys(self.members)), leaders=tuple(dict.fromkeys(self.leaders)))

@@ -14,7 +14,7 @@ from d6table_rules.campaign.fame.world import FAME, MANY, World, organisation_na
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.pools import SOURCES
 from d6table_rules.checks.context import named
-from d6table_rules.checks.plain import check_alive
+from d6table_rules.characters.inventory import awake
 from d6table_rules.copies import without
 from d6table_rules.game import Game
 from d6table_rules.limits import MAX_DICE
@@ -178,7 +178,7 @@ def recognise(game: Game, args: Recognise) -> Result:
     seen = page.seen_by.get(observer.id, Sighting())
     if observer.id == character.id:
         raise Invalid("The observer is someone other than the one to be recognised.")
-    check_alive(observer)
+    awake(game, observer, "recognising anyone")
     if fame in seen.at_fames:
         raise AgainstRules(f"{observer.name} has had their chance to recognise {character.name} at fame {fame}.")
     # As a modifier, so that the target number meets its floor only after the observer's penalties are in.

@@ -109,7 +109,7 @@ def found(game: Game, args: Found) -> Result:
     """Add an organisation to the setting's. Everyone knows its name."""
     world, id = World.of(game), args.id or game.chance.new_id()
     if id in world.names():
-        raise Invalid(f"There is an organisation {id!r} already.")
+        raise Invalid(f"There is an organisation called {args.name.strip()} already.")
     World.write(game, added=world.added | {id: args.name.strip()})
     game.log("standing", None, f"adds the organisation {args.name.strip()}")
     return {"id": id}

@@ -29,7 +29,7 @@ from d6table_rules.pending import Trial
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ForCharacter
-from d6table_rules.values import Faces, Label, offering
+from d6table_rules.values import Faces, Label, counted, offering
 
 PRICE, POINTS_AN_ESSENCE = 25, 2
 CASTING = "sorcery", "casting", "spellcasting", "conjuring", "summoning"
@@ -54,6 +54,7 @@ def _take(game: Game, character: Character, wanted: str) -> None:
         raise AgainstRules(f"{character.name} can have no more of {held_name(MUTATIONS, key)}.")
     if (cost := mutation.price(choice)) > page.points:
         raise AgainstRules(f"{mutation.name} costs {cost} mutation points, and {character.name} has {page.points}.")
+    game.warn(f"{held_name(MUTATIONS, key)} costs {counted(cost, 'mutation point')}, and leaves {page.points - cost}.")
     Mutant.write(game, character, points=page.points - cost, powers=plus(page.powers, key))
     game.log_privately("advance", character, f"spends {cost} mutation points on {held_name(MUTATIONS, key)}")
     if id == "improved-attribute":
@@ -63,7 +64,7 @@ def _take(game: Game, character: Character, wanted: str) -> None:
 
 class Build(ForCharacter, kw_only=True):
     powers: Annotated[tuple[Label, ...], Meta(max_length=POINTS), offering("mutations", open=True)] = ()
-    """One with a choice is written as in `thick-skin:ballistic` or `skillful:stealth`."""
+    """More can be taken afterwards, while the mutant is still being created."""
 
 
 @MUTANTS.rule("mutation.build", "owner")
@@ -78,14 +79,19 @@ def build(game: Game, args: Build) -> None:
         _take(game, character, power)
 
 
+class Take(WithPower, kw_only=True):
+    choice: Label | None = None
+    """For a power that is taken for one skill, sense, attribute or the like."""
+
+
 @MUTANTS.rule("mutation.take", "owner")
-def take(game: Game, args: WithPower) -> None:
+def take(game: Game, args: Take) -> None:
     """Spend mutation points on another power, while the mutant is still being created."""
     character = game.own(Character, args.character)
     if not Mutant.of(game, character).built:
         raise AgainstRules(f"{character.name} is not a mutant. Make them one first.")
     at_creation(game, character, "A new power")
-    _take(game, character, args.power)
+    _take(game, character, f"{args.power}:{args.choice.strip()}" if args.choice else args.power)
 
 
 class Grow(ForCharacter, kw_only=True):
@@ -115,11 +121,10 @@ def grow(game: Game, args: Grow) -> None:
     between_fights(game, character, "growing")
     if reason := why_not_grow(game, character):
         raise AgainstRules(reason)
+    price = price_of_growing(game, character)
+    game.warn(f"Growing costs {counted(price, 'Character Point')} if it succeeds, and can be tried once a month.")
     Mutant.write(game, character, tried_in=month(game))
-    pool, trial = (
-        essence_dice(game, character, "Essence"),
-        Trial("growing", 1, amount=price_of_growing(game, character)),
-    )
+    pool, trial = essence_dice(game, character, "Essence"), Trial("growing", 1, amount=price)
     attempt_test(game, character, pool, total_essence(game, character) + 1, trial, args.faces)
 
 

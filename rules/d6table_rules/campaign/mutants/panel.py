@@ -8,7 +8,7 @@ from d6table_rules.campaign.bridge.entries import NATURES, catalogue, creation_b
 from d6table_rules.campaign.bridge.particulars import essence, total_essence
 from d6table_rules.campaign.bridge.sustaining import sustains
 from d6table_rules.campaign.mutants.building import PRICE, has_room_for, price_of_growing, why_not_grow
-from d6table_rules.campaign.mutants.powers import MUTANTS, MUTATIONS, POINTS, Mutant, Mutation, mutation_of
+from d6table_rules.campaign.mutants.powers import MUTANTS, MUTATIONS, POINTS, Mutant, Mutation, choices_for, mutation_of
 from d6table_rules.campaign.mutants.telepathy import listens_for
 from d6table_rules.campaign.mutants.wielding import USES
 from d6table_rules.game import Game
@@ -29,15 +29,19 @@ def _held(game: Game, character: Character, key: str, count: int) -> Row:
     return Row((held_name(MUTATIONS, key, count),), tuple(actions), mutation.text)
 
 
-def _offer(page: Mutant, id: str, mutation: Mutation) -> Action | str:
+def _offer(game: Game, page: Mutant, id: str, mutation: Mutation) -> Action | str:
     if not has_room_for(page, id):
         return "No more of it can be had."
     if mutation.cost > page.points:
         return needing([counted(mutation.cost - page.points, "more mutation point")])
     if not mutation.choices and not mutation.names:
         return button("Take", "mutation.take", character=page.id, power=id)
-    open_to_them = (each for each in mutation.choices if mutation.stacks or f"{id}:{each}" not in page.powers)
-    return form("Take", "mutation.take", suggest={"power": f"{id}:{next(open_to_them, '')}"}, character=page.id)
+    listed = choices_for(game, mutation)
+    left = [each for each in listed if mutation.stacks or f"{id}:{each}" not in page.powers]
+    if listed and not left:
+        return "No more of it can be had."
+    args = {"character": page.id, "power": id}
+    return Action("Take", "mutation.take", args, {"choice": next(iter(left), None)}, {"choice": [left]})
 
 
 def _replies(game: Game, character: Character) -> Iterator[Action]:
@@ -67,4 +71,4 @@ def _panel(game: Game, character: Character | None) -> Iterator[Block]:
     rows = tuple(_held(game, character, key, count) for key, count in page.powers.items())
     yield Block("Mutant", reason or "", tuple(figures), rows=rows, actions=tuple(actions))
     if new:
-        yield catalogue("Powers", MUTATIONS, "MP", partial(_offer, page))
+        yield catalogue("Powers", MUTATIONS, "MP", partial(_offer, game, page))

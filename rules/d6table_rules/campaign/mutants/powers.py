@@ -17,7 +17,7 @@ from d6table_rules.pending import Pool
 from d6table_rules.records import FEW, Character, Thing
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter
-from d6table_rules.values import DiceCount, Label, Points, Refs, as_id, offering
+from d6table_rules.values import DiceCount, Label, Points, Refs, as_id, offering, title
 
 MUTANTS = Module("mutants", "Mutants", "Powers bought at creation, which grow with essence.")
 
@@ -56,18 +56,25 @@ class WithPower(ForCharacter, kw_only=True):
     power: Power
 
 
+def choices_for(game: Game, mutation: Mutation) -> tuple[str, ...]:
+    """None for a power that takes no choice, or any name at all."""
+    return tuple(game.catalog.skills) if mutation.names == "skill" else mutation.choices
+
+
 def mutation_of(key: str) -> Mutation:
     """One with a choice is held as `power:choice`."""
     id, colon, choice = key.partition(":")
     mutation = look_up(MUTATIONS, id, "power")
+    if mutation.names and not choice:
+        raise Invalid(f"{mutation.name} needs a choice: which {mutation.names}?")
     if mutation.names:
         as_id(choice, mutation.names)
     elif mutation.choices and choice not in mutation.choices:
-        raise Invalid(f"{mutation.name} takes, after a colon, one of {', '.join(mutation.choices)}.")
+        raise Invalid(f"{mutation.name} takes one of {', '.join(map(title, mutation.choices))}.")
     elif colon and not mutation.choices:
         raise Invalid(f"{mutation.name} takes no choice.")
     if id == "immunity" and choice in TOO_BROAD:
-        raise AgainstRules("Immunity is to one drug, poison or disease by its name, as in immunity:cyanide, or to all.")
+        raise AgainstRules("Immunity is to one drug, poison or disease by its name, such as cyanide, or to all.")
     return mutation
 
 
@@ -111,6 +118,7 @@ def _nature(game: Game, character: Character) -> Iterator[str]:
 
 @MUTANTS.on(LISTS)
 def _lists(game: Game) -> dict[str, dict[str, str]]:
-    keys = [id for id, each in MUTATIONS.items() if not each.choices]
-    keys += [f"{id}:{choice}" for id, each in MUTATIONS.items() for choice in each.choices]
+    listed = {id: choices_for(game, each) for id, each in MUTATIONS.items()}
+    keys = [id for id, choices in listed.items() if not choices]
+    keys += [f"{id}:{choice}" for id, choices in listed.items() for choice in choices]
     return {"mutations": {key: held_name(MUTATIONS, key) for key in sorted(keys)}}

@@ -31,7 +31,7 @@ def _is_receiving(game: Game, character: Character) -> bool:
 
 def send(game: Game, sender: Character, target: Character, text: str, metres: float | None) -> None:
     if between(game, sender, target, metres) is None:
-        raise Invalid(f"Say how far away {game.name(target)} is, as distance.")
+        raise Invalid(f"Say how far away {game.name(target)} is.")
     if not _in_reach(game, sender, target):
         raise AgainstRules(f"{sender.name}'s telepathy reaches {reach(game, sender)} m.")
     if _is_receiving(game, sender):

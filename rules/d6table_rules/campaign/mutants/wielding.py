@@ -58,7 +58,7 @@ def _held_as(game: Game, character: Character, wanted: str) -> str:
     if not keys:
         raise AgainstRules(f"{character.name} has no power {held_name(MUTATIONS, wanted)}.")
     if len(keys) > 1:
-        raise Invalid(f"Say which {mutation.name}: {', '.join(keys)}.")
+        raise Invalid(f"Say which {mutation.name}: {', '.join(held_name(MUTATIONS, key) for key in keys)}.")
     return keys[0]
 
 

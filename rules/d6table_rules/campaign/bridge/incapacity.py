@@ -1,0 +1,25 @@
+"""What the dead, the dying and the unconscious cannot do under any module."""
+
+from d6table_rules.campaign.bridge.shared import SHARED
+from d6table_rules.characters.conditions import require_conscious
+from d6table_rules.game import Game
+from d6table_rules.modules import COMMANDING
+from d6table_rules.records import Character
+from d6table_rules.rule import Args
+
+EXEMPT = frozenset(
+    {
+        # These better a roll that was forced on them, or get them back on their feet.
+        *("karma.reroll", "karma.avert", "karma.burn", "roll.accept", "limit.break"),
+        # These are the player's bookkeeping, and not the character's doing.
+        *("alt.pick", "creation.finish", "declaration.withdraw", "downtime.cancel", "stun.deal"),
+        # These judge for themselves: a fallen saint may wish, and anyone may let go of an effect.
+        *("power.use", "sustain.set"),
+    }
+)
+
+
+@SHARED.on(COMMANDING)
+def _must_be_conscious(game: Game, op: str, args: Args) -> None:
+    if not game.is_gm and op not in EXEMPT and (id := getattr(args, "character", None)) is not None:
+        require_conscious(game, game.own(Character, id))
