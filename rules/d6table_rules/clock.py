@@ -3,18 +3,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from d6table_rules.characters.conditions import get_up
 from d6table_rules.game import Game
 from d6table_rules.limits import MAX_SECONDS
 from d6table_rules.prompts import holding_up, skip_all
-from d6table_rules.records import GM, Character, Seat
+from d6table_rules.records import GM, Seat
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import Args, rule
 from d6table_rules.timers import run_until
 from d6table_rules.values import DAY, HOUR, MINUTE, MONTH, Points, Seconds, Value, duration
 
 LONGEST_STEP = 366 * DAY
-LONGEST_SPENT_PRONE = 8 * HOUR
 
 
 class Advance(Args, kw_only=True):
@@ -37,9 +35,6 @@ def _let_pass(game: Game, seconds: int) -> int:
     """Returns how many are left when a prompt stops the clock."""
     start = game.clock.now
     run_until(game, start + seconds, pause=holding_up)
-    if game.clock.now - start >= LONGEST_SPENT_PRONE:
-        for character in game.all(Character):
-            get_up(game, character)
     return start + seconds - game.clock.now
 
 

@@ -22,7 +22,7 @@ from d6table_rules.prompts import Answer, ask, has_player, on_answer
 from d6table_rules.records import FEW, Character, Choice, Prompt
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import Args, ForCharacter
-from d6table_rules.values import dollars, Faces, Money, Points, Ref, Refs
+from d6table_rules.values import Faces, Money, Points, Ref, Refs, dollars
 
 GAMBLING = Module("gambling", "Gambling", "A monthly game against the house, and games among the characters.")
 

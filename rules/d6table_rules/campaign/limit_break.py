@@ -12,7 +12,7 @@ from d6table_rules.characters.actions import note
 from d6table_rules.characters.conditions import afflict, lift
 from d6table_rules.characters.pools import SOURCES
 from d6table_rules.characters.qualities import QUALITIES, VETOES, Deed, Quality
-from d6table_rules.characters.wounds import LAST_STANDS, is_pulped, die, knock_down, pulp, set_body_points
+from d6table_rules.characters.wounds import LAST_STANDS, die, is_pulped, knock_down, pulp, set_body_points
 from d6table_rules.checks.rolling import ROLLING
 from d6table_rules.combat.damage import PROTECTION, Protection
 from d6table_rules.combat.order import STOOD_DOWN

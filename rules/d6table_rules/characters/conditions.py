@@ -11,8 +11,8 @@ from d6table_rules.records import Character, Condition
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter, rule
 from d6table_rules.tags import all_tags, misspelt, tags_in
-from d6table_rules.timers import wind
-from d6table_rules.values import ROUND, Id, MaxPoints, Name, Seconds, counted, duration, title
+from d6table_rules.timers import cancel, set_due, when_due, wind
+from d6table_rules.values import DAY, ROUND, Id, MaxPoints, Name, Seconds, counted, duration, title
 
 IMPOSED: Hook[[Character, str], None] = Hook()
 
@@ -51,6 +51,8 @@ def _has_had_their_turn(game: Game, character: Character) -> bool:
 def impose(game: Game, character: Character, id: str, condition: Condition) -> Character:
     character = game.update(character, conditions=game.latest(character).conditions | {id: condition})
     wind(game, character)
+    if id == "prone":
+        get_up_later(game, character)
     IMPOSED(game, character, id)
     return game.latest(character)
 
@@ -66,8 +68,20 @@ def get_up(game: Game, character: Character) -> Character:
     """Outside a fight, one who is prone gets up with no roll, if they can act at all."""
     character = game.latest(character)
     if "prone" in character.conditions and not character.tally and not hindrance(game, character, "acts"):
-        game.log("condition", character := lift(game, character, "prone", "thrown"), "stands up")
-    return character
+        game.log("condition", lift(game, cancel(game, character, "get-up"), "prone", "thrown"), "stands up")
+    return game.latest(character)
+
+
+def get_up_later(game: Game, character: Character) -> None:
+    """Nobody who can get up stays prone for more than a day. A fight's end sees to those who are in one."""
+    character = game.latest(character)
+    if "prone" in character.conditions and not character.tally and character.wound_state != "dead":
+        set_due(game, character, "get-up", DAY)
+
+
+@when_due("get-up")
+def _lain_for_a_day(game: Game, character: Character) -> None:
+    get_up_later(game, get_up(game, character))
 
 
 def incapacity(character: Character, exceptions: Set[Quality]) -> str | None:

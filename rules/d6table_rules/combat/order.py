@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from d6table_rules.characters.actions import note
-from d6table_rules.characters.conditions import afflict, get_up, lift
+from d6table_rules.characters.conditions import afflict, get_up, get_up_later, lift
 from d6table_rules.characters.pools import effective, module_modifiers, pool_for
 from d6table_rules.characters.qualities import VETOES
 from d6table_rules.characters.sources import circumstances
@@ -163,6 +163,7 @@ def add(game: Game, args: Combatant) -> None:
 def _stand_down(game: Game, character: Character) -> None:
     character = lift(game, game.update(character, **OUT_OF_THE_FIGHT), *OVER_WITH_THE_FIGHT)
     STOOD_DOWN(game, cancel(game, character, *DUE_IN_THE_FIGHT))
+    get_up_later(game, character)
 
 
 def settle_before_leaving(game: Game, thing: Thing) -> None:

@@ -157,7 +157,9 @@ def medical_bay(game: Game, args: Treat) -> None:
         quote(game, patient, "medical-bay", listed, bill=True).price if game.commands(patient) else listed
         for listed in (least, 6 * least)
     )
-    game.warn(f"If admitted, {game.name(patient)} pays from {dollars(low)} to {dollars(high)}, by the length of the stay.")
+    game.warn(
+        f"If admitted, {game.name(patient)} pays from {dollars(low)} to {dollars(high)}, by the length of the stay."
+    )
     _treat(game, doctor, "medicine", trial, patient, args)
 
 

@@ -350,13 +350,13 @@ def test_a_second_slot_is_bought_and_there_is_no_third(play, extra, abandoned, l
     ("background", "choices", "words"),
     [
         ("doctor", "law", "takes no choices"),
-        ("student", "law", "3 choices: 3 of .*business"),
-        ("student", "law law news", "'law' is there twice"),
-        ("student", "law news dodge", "'dodge' is not among"),
-        ("banker", "law law medicine", "'medicine' is not among"),
-        ("cop", "firearms", "'firearms' is not among"),
-        ("pilot", "pilot-landmate " * 3, "'pilot-landmate' is not among"),
-        ("criminal", "firearms sin", "hunted, criminal-sin"),
+        ("student", "law", "3 choices: 3 of .*Business"),
+        ("student", "law law news", "Law is there twice"),
+        ("student", "law news dodge", "Dodge is not among"),
+        ("banker", "law law medicine", "Medicine is not among"),
+        ("cop", "firearms", "Firearms is not among"),
+        ("pilot", "pilot-landmate " * 3, "Pilot Landmate is not among"),
+        ("criminal", "firearms sin", "Hunted, Criminal SIN"),
         ("professional-mage", "sorcery grade", "not a magic skill"),
         ("hometown", "", "1 choice"),
     ],
@@ -375,7 +375,7 @@ def test_a_wrong_choice_is_named(play, background, choices, words):
 )
 def test_a_tag_that_is_missing_or_in_the_way_is_named(play, background, tag):
     play.do("tag.set", character="ann", tag=tag, on=tag not in ("sin", "awakened"))
-    refused(play, f"the tag '{tag}'", lambda: take(play, background))
+    refused(play, f"(?i)the tag {tag}", lambda: take(play, background))
 
 
 @pytest.mark.parametrize("background", [*FOR_LIFE.split(), "hometown"])

@@ -187,6 +187,6 @@ def test_a_player_without_a_character_has_no_say(play, ann):
     guest = play.join("Guest")
     play.do("base.propose", lifestyle="low")
 
-    assert (buttons(play, guest), buttons(play, ann)) == (set(), {"base.agree", "base.propose", "base.store"})
+    assert (buttons(play, guest), buttons(play, ann)) == (set(), {"base.agree", "base.decline", "base.propose", "base.store"})
     with pytest.raises(Forbidden):
         play.do("base.agree", by=guest)

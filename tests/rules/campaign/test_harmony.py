@@ -97,7 +97,7 @@ def test_they_pay_for_nothing_while_off(play, ana):
 
 def test_cashing_in_is_the_gms_option(play, ana):
     award(play, 2)
-    with pytest.raises(AgainstRules, match="harmony_cash"):
+    with pytest.raises(AgainstRules, match="unless the GM allows it"):
         cash(play, 1, "money", by=ana)
     play.set("settings", harmony_cash=True)
     with pytest.raises(AgainstRules, match="has 2 Harmony Points"):

@@ -1,16 +1,26 @@
-import { html, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import { TableElement } from "../components/element.ts";
 import type { Op } from "../forms/schema.ts";
 import type { Action, Row } from "../generated/schema.ts";
+
+export const refusals = (actions: Action[] = []) => [...new Set(actions.flatMap(({ refused }) => refused ?? []))];
 
 /** A component that draws the buttons that the server puts on a panel. */
 export class PanelElement extends TableElement {
   /** The row that it stands in tells it from the same button in the next, and explains its form. */
   protected actionButton(action: Action, row?: Row): TemplateResult {
     const name = row ? `${action.text}: ${row.cells[0]}` : action.text;
-    return html`<button class="small" aria-label=${name} @click=${() => this.perform(action, name, row?.note)}>
+    return html`<button class="small" aria-label=${name} ?disabled=${Boolean(action.refused)} title=${action.refused ?? nothing}
+      @click=${() => this.perform(action, name, row?.note)}>
       ${action.text}
     </button>`;
+  }
+
+  /** Why some of these buttons cannot be pressed, in words that a touch screen shows too. */
+  protected reasons(actions: Action[] = [], told: string[] = []): TemplateResult[] {
+    return refusals(actions)
+      .filter((reason) => !told.includes(reason))
+      .map((reason) => html`<small class="refused">${reason}</small>`);
   }
 
   private perform({ text, op, args = {}, form, places }: Action, heading: string, note?: string): void {

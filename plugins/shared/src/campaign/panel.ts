@@ -8,7 +8,7 @@ import { common } from "../components/styles.ts";
 import { valueAt } from "../forms/overrides.ts";
 import type { Block, Figure, Row } from "../generated/schema.ts";
 import { t } from "../words.ts";
-import { PanelElement } from "./actions.ts";
+import { PanelElement, refusals } from "./actions.ts";
 import { panelStyles } from "./panel.styles.ts";
 
 const AMOUNT = /^[+−-]?\$?[\d,.]+(D|%| [A-Z]{2})?$/;
@@ -30,6 +30,9 @@ function byName<Item>(items: Item[], nameOf: (item: Item) => string, draw: (item
     (item, index) => draw(item, keys[index] ?? ""),
   );
 }
+
+/** A reason that holds for several rows is given once, above them. */
+const repeated = (reasons: string[]) => [...new Set(reasons.filter((each, place) => reasons.indexOf(each) < place))];
 
 const toneOf = (cell: string) => (AMOUNT.test(cell) && { "+": "good", "−": "bad", "-": "bad" }[cell.charAt(0)]) || "";
 
@@ -86,9 +89,11 @@ export class ModulePanel extends PanelElement {
     const lines = rows.length + rows.filter(({ note }) => note).length;
     const tags = !columns.length && rows.every(isTag);
     const broad = columns.length > 2 || (lines > SHORT_TABLE && !tags) || rows.some((row) => row.bar !== undefined);
+    const shared = repeated(rows.flatMap((row) => refusals(row.actions)));
     const content = html`${figures.length ? html`<dl>${figures.map((each) => this.figure(each))}</dl>` : nothing}
       ${text ? html`<p class="muted text">${text}</p>` : nothing}
-      ${rows.length ? (tags ? tagList(rows) : this.rows(columns, rows)) : nothing}
+      ${shared.map((reason) => html`<small class="refused">${reason}</small>`)}
+      ${rows.length ? (tags ? tagList(rows) : this.rows(columns, rows, shared)) : nothing}
       ${
         actions.length
           ? html`<div class="row actions">${byName(
@@ -97,7 +102,8 @@ export class ModulePanel extends PanelElement {
               (each) => this.actionButton(each),
             )}</div>`
           : nothing
-      }`;
+      }
+      ${this.reasons(actions, [...shared, text ?? ""])}`;
     const heading = html`<h3>${title}</h3>`;
     const look = folded || (broad && rows.length) || figures.length > FEW_FIGURES ? "broad" : "";
     return html`<section class=${look} role="group" aria-label=${title}>
@@ -126,7 +132,7 @@ export class ModulePanel extends PanelElement {
     </div>`;
   }
 
-  private rows(columns: string[], rows: Row[]) {
+  private rows(columns: string[], rows: Row[], told: string[]) {
     const width = Math.max(columns.length, ...rows.map(({ cells }) => cells.length));
     const places = Array.from({ length: width }, (_, place) => place);
     const amounts = places.map((place) => place > 0 && rows.some(({ cells }) => AMOUNT.test(cells[place] ?? "")));
@@ -139,6 +145,7 @@ export class ModulePanel extends PanelElement {
       const cell = (place: number) =>
         html`<td class="${look(place)} ${toneOf(cells[place] ?? "")}">${cells[place]}</td>`;
       const buttons = actions.map((each) => this.actionButton(each, row));
+      const reasons = this.reasons(actions, told);
       return html`<tbody class="${faint ? "faint" : ""} ${total ? "total" : ""}">
         <tr>
           <th scope="row">${cells[0]}</th>
@@ -146,7 +153,7 @@ export class ModulePanel extends PanelElement {
           ${places.slice(1).map(cell)}
           ${acting ? html`<td class="buttons"><div class="row">${buttons}</div></td>` : nothing}
         </tr>
-        ${note ? html`<tr class="note"><td colspan=${width + Number(charted) + Number(acting)}>${note}</td></tr>` : nothing}
+        ${note || reasons.length ? html`<tr class="note"><td colspan=${width + Number(charted) + Number(acting)}>${note} ${reasons}</td></tr>` : nothing}
       </tbody>`;
     };
     const head = (place: number) => html`<th scope="col" class="caption ${look(place)}">${columns[place]}</th>`;

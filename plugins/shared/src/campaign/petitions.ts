@@ -31,6 +31,9 @@ export class Petitions extends PanelElement {
       li {
         padding-block: 3px;
       }
+      .refused {
+        flex-basis: 100%;
+      }
       li p.grow {
         flex-basis: 180px;
       }
@@ -48,7 +51,7 @@ export class Petitions extends PanelElement {
     const heading = t(isGm ? "For your approval" : "Waiting for the GM");
     const petition = (row: Row) => html`<li class="row">
       <p class="grow"><b>${row.cells[0]}:</b> ${row.cells.slice(1).join(" ")}</p>
-      ${row.actions?.map((each) => this.actionButton(each, row))}
+      ${row.actions?.map((each) => this.actionButton(each, row))} ${this.reasons(row.actions)}
     </li>`;
     return html`<section class=${isGm ? "asked" : ""} aria-label=${heading}>
       <h2 class="caption">${heading}</h2>

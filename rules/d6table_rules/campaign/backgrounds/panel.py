@@ -9,7 +9,7 @@ from d6table_rules.campaign.backgrounds.listings import BACKGROUNDS, LISTED, Bac
 from d6table_rules.campaign.backgrounds.taking import obstacle, options
 from d6table_rules.campaign.bridge.entries import catalogue, creation_block, is_new, too_dear
 from d6table_rules.game import Game
-from d6table_rules.panels import Action, Block, Figure, Row, button, form
+from d6table_rules.panels import Action, Block, Figure, Row, button
 from d6table_rules.records import Character
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from d6table_rules.campaign.backgrounds.effects import find_a_host, move_down
 from d6table_rules.campaign.backgrounds.listings import BACKGROUNDS, LISTED, Background, Past, Pick
 from d6table_rules.campaign.bridge.declarations import PoolKind
-from d6table_rules.campaign.bridge.entries import NATURES, at_creation, grant, lacks, too_dear
+from d6table_rules.campaign.bridge.entries import NATURES, at_creation, grant, lacks
 from d6table_rules.campaign.bridge.magic import GRADE
 from d6table_rules.campaign.bridge.particulars import Particulars, has_tag
 from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
@@ -21,7 +21,7 @@ from d6table_rules.characters.qualities import qualities
 from d6table_rules.copies import all_but, plus
 from d6table_rules.game import Game
 from d6table_rules.limits import MAX_DICE
-from d6table_rules.lives.advancement import spend_points
+from d6table_rules.lives.advancement import points_to_spare, spend_points
 from d6table_rules.lives.budgets import SKILL_LIMIT, SPECIALISATION_LIMIT, attribute_limit
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Invalid
@@ -54,7 +54,9 @@ def _picked(game: Game, background: Background, choices: Refs) -> list[tuple[Pic
     if choices and not wanted:
         raise Invalid(f"{background.name} takes no choices.")
     if len(choices) != len(wanted):
-        kinds = (f"{pick.count} of {', '.join(map(title, options(game, pick) or [pick.among]))}" for pick in background.picks)
+        kinds = (
+            f"{pick.count} of {', '.join(map(title, options(game, pick) or [pick.among]))}" for pick in background.picks
+        )
         raise Invalid(f"{background.name} takes {counted(len(wanted), 'choice')}: {', then '.join(kinds)}.")
     picked = [
         (pick, choice.strip() if pick.among == "places" else as_id(skill_id(choice), "choice"))
@@ -210,8 +212,9 @@ def take(game: Game, args: Take) -> Result:
         raise AgainstRules(reason)
     picked = _picked(game, background, args.choices)
     text = f"{'an abandoned' if args.abandoned else 'the'} background {background.name}"
-    if reason := too_dear(game, character, background):
-        raise AgainstRules(f"{background.name} costs {counted(background.cost, 'Character Point')}. {reason}")
+    if (left := points_to_spare(game, character, background.cost)) < 0:
+        price = counted(background.cost, "Character Point")
+        raise AgainstRules(f"{background.name} costs {price}, and {character.name} has {left + background.cost}.")
     game.warn(f"{character.name} takes {text} for good.")
     if _needs_approval(game, character, background) and petitioned(game, character, "background.take", args, text):
         if background.cost:

@@ -21,7 +21,7 @@ from d6table_rules.pending import Pool
 from d6table_rules.records import FEW, Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.timers import MONTH_ENDS
-from d6table_rules.values import dollars, HOUR, DiceCount, Money, Name, Refs, Value
+from d6table_rules.values import HOUR, DiceCount, Money, Name, Refs, Value, dollars
 
 BASE = Module("base", "Team base", "One base for the team, with computers, storage, rooms, security and a lodge.")
 

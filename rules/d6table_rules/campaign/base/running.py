@@ -31,7 +31,7 @@ from d6table_rules.records import Character, Thing
 from d6table_rules.refusal import AgainstRules, Forbidden, NotFound
 from d6table_rules.rule import Args, ForCharacter, Result
 from d6table_rules.scene import LEAVES
-from d6table_rules.values import dollars, DiceCount, Difficulty, Faces, Money, Name, counted, title
+from d6table_rules.values import DiceCount, Difficulty, Faces, Money, Name, counted, dollars, title
 
 
 @LEAVES.add
@@ -71,7 +71,8 @@ def _warn_of_upkeep(game: Game, plan: Plan) -> None:
     due = replace(base, plan=plan).owed
     game.warn(
         f"The upkeep is {dollars(plan.upkeep)} a month. Once all agree, {dollars(due)} is due at once "
-        f"from a fund of {dollars(base.fund)}" + (", and the base is shut until it is paid." if due > base.fund else ".")
+        f"from a fund of {dollars(base.fund)}"
+        + (", and the base is shut until it is paid." if due > base.fund else ".")
     )
 
 

@@ -87,8 +87,15 @@ def choose(game: Game, args: Choose) -> Result:
     """Choose how to live. It is paid at each month's end, and one who cannot pay is on the street."""
     character, text = game.own(Character, args.character), f"a {args.lifestyle} lifestyle"
     needs_approval = any(NEEDS_APPROVAL(game, character, args.lifestyle))
-    if rent := _rent(game, character, args.lifestyle):
-        game.warn(f"That costs {dollars(rent)} at each month's end, and {character.name} has {dollars(character.money)}.")
+    restore = game.savepoint()
+    # What is free to them can depend on the lifestyle that they have been allowed.
+    Living.write(game, character, lifestyle=args.lifestyle)
+    rent = _rent(game, character, args.lifestyle)
+    restore()
+    if rent:
+        game.warn(
+            f"That costs {dollars(rent)} at each month's end, and {character.name} has {dollars(character.money)}."
+        )
     if needs_approval and petitioned(game, character, "lifestyle.set", args, text):
         return WAITING
     Living.write(game, character, lifestyle=args.lifestyle)

@@ -15,7 +15,7 @@ from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import Args, Result
 from d6table_rules.sessions import shared_out
-from d6table_rules.values import dollars, Money, Points, Ref, counted, offering
+from d6table_rules.values import Money, Points, Ref, counted, dollars, offering
 
 Organisation = Annotated[Ref, offering("organisations")]
 FOR_FAME = "fame", "tier", "employer", "target", "betrayal"

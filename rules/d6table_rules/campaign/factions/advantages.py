@@ -15,7 +15,7 @@ from d6table_rules.gear.trade import ware
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Forbidden, Invalid
 from d6table_rules.rule import Result
-from d6table_rules.values import dollars, Faces, counted, title
+from d6table_rules.values import Faces, counted, dollars, title
 
 Advantage = Literal[
     "group-initiation",

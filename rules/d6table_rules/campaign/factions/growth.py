@@ -26,7 +26,7 @@ from d6table_rules.lives.advancement import spend_points
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import Result
-from d6table_rules.values import dollars, Faces, MaxPoints, Money, title
+from d6table_rules.values import Faces, MaxPoints, Money, dollars, title
 
 Action = Literal["create-income", "find-goods", "increase-attribute", "increase-magic"]
 EARNED_A_SUCCESS, CREDIT_A_SUCCESS = 1_000, 2

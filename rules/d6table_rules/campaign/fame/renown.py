@@ -12,9 +12,9 @@ from d6table_rules.campaign.bridge.shared import SECRET_DICE, SECRET_SOURCES, So
 from d6table_rules.campaign.bridge.target_numbers import make_test, skill_dice
 from d6table_rules.campaign.fame.world import FAME, MANY, World, organisation_name
 from d6table_rules.catalog import look_up
+from d6table_rules.characters.inventory import awake
 from d6table_rules.characters.pools import SOURCES
 from d6table_rules.checks.context import named
-from d6table_rules.characters.inventory import awake
 from d6table_rules.copies import without
 from d6table_rules.game import Game
 from d6table_rules.limits import MAX_DICE
