@@ -481,3 +481,37 @@ def test_a_tumble_is_settled_without_waiting_for_another_but_a_turn_does_not_end
     for op, args in (("combat.next", {}), ("combat.hold", {"character": "c"})):
         with pytest.raises(AgainstRules, match="Someone else has a prompt"):
             play.do(op, by=tumblers["c"], **args)
+
+
+class TestEndingATurnTwice:
+    @pytest.fixture
+    def ana(self, play):
+        """Alone in the fight, so that each turn that she ends is followed by her next."""
+        ana = play.join("Ana")
+        play.character("kim", owners=[ana])
+        play.do("combat.start", combatants=["kim"])
+        return ana
+
+    def act(self, play, ana, actions):
+        play.do("roll", by=ana, character="kim", skill="running", action=True, actions=actions)
+
+    def test_it_names_its_segment(self, play, ana):
+        self.act(play, ana, 2)
+        play.do("combat.next", by=ana, turn="kim", round=1, segment=1)
+
+        with pytest.raises(AgainstRules, match="already over"):
+            play.do("combat.next", by=ana, turn="kim", round=1, segment=1)
+
+    @pytest.mark.parametrize(
+        ("actions", "warning"),
+        [
+            (3, "Kim gives up 2 declared actions left in round 1."),
+            (1, "Kim has not acted in round 2, and gives up an action."),
+        ],
+    )
+    def test_a_second_tap_asks_before_it_gives_anything_up(self, play, ana, actions, warning):
+        self.act(play, ana, actions)
+        play.do("combat.next", by=ana, agreed=[])
+
+        assert play.warnings("combat.next", by=ana) == [warning]
+        play.do("combat.next", agreed=[])

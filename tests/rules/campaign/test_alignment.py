@@ -320,7 +320,7 @@ class TestSinners:
         grant(play, "heart-of-evil")
         with pytest.raises(AgainstRules, match="no stun"):
             use(play, "heart-of-evil", option="resist-stun")
-        with pytest.raises(Invalid, match="option"):
+        with pytest.raises(Invalid, match="resists stun"):
             use(play, "heart-of-evil")
         play.do("stun.deal", character="kim", boxes=2, resist=False)
         use(play, "heart-of-evil", option="resist-stun", rolls="4 3")

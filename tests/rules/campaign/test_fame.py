@@ -150,7 +150,7 @@ def test_titles_and_a_rank_add_up_and_wait_while_the_module_is_off(play, ana):
     assert rolled(play, "command", "intimidate") == {}
     play.do("mission.end", success=False)
     for op, args in (("fame.add", {"character": "kim", "points": 1}), ("mission.end", {"tier": 1})):
-        with pytest.raises(AgainstRules, match="module Fame"):
+        with pytest.raises(AgainstRules, match="(?i)module .?fame"):
             play.do(op, **args)
     play.do("module.set", module="fame")
     assert rolled(play, "command", "intimidate") == {"Malicious": (0, -1), "Strong": (0, -1), "Standing": (0, 2)}

@@ -24,7 +24,7 @@ def gamble(play, rating, rolls=None, **args):
 
 def on_offer(play, seat):
     rows = play.ask("module.panel", by=seat, module="gambling", character="kim")["blocks"][0]["rows"]
-    return [action["args"]["rating"] for row in rows for action in row.get("actions", ())]
+    return [action["args"]["rating"] for row in rows for action in row.get("actions", ()) if "refused" not in action]
 
 
 def test_a_win_by_one_pays_a_fifth(play, ana):
@@ -191,4 +191,4 @@ def test_a_game_that_is_out_of_reach_says_why(play, ana):
     play.set("kim", money=150)
     rows = play.ask("module.panel", by=ana, module="gambling", character="kim")["blocks"][0]["rows"]
 
-    assert [row.get("note") for row in rows[:2]] == [None, "The stake is $200, and Kim has $150."]
+    assert [row["actions"][0].get("refused") for row in rows[:2]] == [None, "The stake is $200, and Kim has $150."]

@@ -90,7 +90,7 @@ def test_a_free_lifestyle_covers_any_up_to_its_level_and_the_statement_adds_up(p
     assert [row["cells"] for row in block(play, "Statement for month 1")["rows"]] == [
         ["Brought forward", "$500"],
         ["Nightlife host", "+$1,000"],
-        ["Low lifestyle", "-$1,000"],
+        ["Low lifestyle", "\N{MINUS SIGN}$1,000"],
         ["Carried forward", "$500"],
     ]
 

@@ -185,6 +185,10 @@ export const panelStyles = css`
     padding: 2px 8px;
     font-size: 12px;
   }
+  .refused {
+    display: block;
+    color: var(--d6-warn);
+  }
   .lean {
     display: block;
     width: 100%;
