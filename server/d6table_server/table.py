@@ -10,6 +10,7 @@ from msgspec import DecodeError, Raw, Struct, msgpack
 from d6table_protocol.codec import UNREADABLE, encode, unreadable
 from d6table_protocol.messages import Answer, Command, Done, Hello, Role, Welcome
 from d6table_rules.catalog import suggestion
+from d6table_rules.clock import go_on
 from d6table_rules.records import GM, INVITE, KINDS, Seat
 from d6table_rules.refusal import Forbidden, Invalid
 from d6table_rules.rule import Args, Rule, Undo
@@ -172,6 +173,7 @@ class Table:
         try:
             done = encode(Done(command.id, self.seq + 1, rule.handler(game, args) or {}))
             game.confirm_warnings()
+            go_on(game)
             self._record(game, at, rule.op, rule.undo, drawn, command.id, done, args.label)
         except BaseException as error:
             if isinstance(error, Invalid) and chance.seal and drawn != (chance.public.drawn, chance.secret.drawn):

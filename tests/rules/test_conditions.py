@@ -52,7 +52,10 @@ def test_one_who_was_passed_over_has_had_their_turn(play, fight):
         pytest.param([("damage", {"amount": 25})], id="wounded"),
         pytest.param([("condition.add", {"condition": "prone"})], id="unhurt"),
         pytest.param(
-            [("condition.add", {"condition": "prone"}), ("condition.add", {"condition": "unconscious", "seconds": 10**6})],
+            [
+                ("condition.add", {"condition": "prone"}),
+                ("condition.add", {"condition": "unconscious", "seconds": 10**6}),
+            ],
             id="asleep for days",
         ),
     ],

@@ -59,7 +59,7 @@ def panel(play, seat, character="kim"):
 
 def buttons(play, seat, character="kim"):
     parts = [part for block in panel(play, seat, character) for part in (block, *block.get("rows", ()))]
-    return [action["text"] for part in parts for action in part.get("actions", ())]
+    return [action["text"] for part in parts for action in part.get("actions", ()) if "refused" not in action]
 
 
 def karma(play, id="kim"):

@@ -25,7 +25,7 @@ def active(play):
 
 
 def buttons(play, seat):
-    return [action["op"] for row in rows(play, seat) for action in row.get("actions", ())]
+    return [action["op"] for row in rows(play, seat) for action in row.get("actions", ()) if "refused" not in action]
 
 
 def roll(play, character="kim", **args):

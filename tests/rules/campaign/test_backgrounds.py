@@ -417,3 +417,21 @@ def test_the_family_waits_for_the_gm_and_so_does_cash_for_a_second_character(pla
         assert (play["ann"].skills, play["ann"].money) == ({}, 0)
         play.do("petition.approve", **blocks(play)["Waiting for the GM"]["rows"][0]["actions"][0]["args"])
     assert blocks(play, "backgrounds", ana)["Backgrounds"]["rows"][0]["cells"][1] == "current"
+
+
+@pytest.mark.parametrize("town", ["São Paulo", "St. John's", "東京"])
+def test_a_hometown_is_kept_as_it_was_typed(play, town):
+    play.do("background.take", character="ann", background="hometown", choices=[town])
+    (listed,) = (id for id, name in play.ask("modules")["lists"]["places"].items() if name == town)
+
+    assert blocks(play, "backgrounds")["Backgrounds"]["figures"][0]["value"] == town
+    for place in (listed, town):
+        assert rolled(play, "streetwise", place=place) == {"Hometown": (1, 0)}
+
+
+def test_abandoning_warns_first(play, ana):
+    take(play, "student")
+
+    (warning,) = play.warnings("background.abandon", by=ana, character="ann", background="student")
+
+    assert warning.startswith("Ann leaves Student for good")

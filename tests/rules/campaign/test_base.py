@@ -187,6 +187,41 @@ def test_a_player_without_a_character_has_no_say(play, ann):
     guest = play.join("Guest")
     play.do("base.propose", lifestyle="low")
 
-    assert (buttons(play, guest), buttons(play, ann)) == (set(), {"base.agree", "base.decline", "base.propose", "base.store"})
+    assert (buttons(play, guest), buttons(play, ann)) == (
+        set(),
+        {"base.agree", "base.decline", "base.propose", "base.store"},
+    )
     with pytest.raises(Forbidden):
         play.do("base.agree", by=guest)
+
+
+@pytest.mark.parametrize("who", ["ann", "bob", "gm"])
+def test_anyone_with_a_say_can_decline_a_proposal(play, ann, who):
+    seats = {"ann": ann, "bob": play.join("Bob"), "gm": "gm"}
+    play.character("bob", owners=[seats["bob"]])
+    play.do("base.propose", by=ann, lifestyle="low")
+
+    play.do("base.decline", by=seats[who])
+
+    with pytest.raises(AgainstRules, match="Nothing is proposed"):
+        play.do("base.agree")
+
+
+@pytest.mark.parametrize("op", ["base.agree", "base.decline"])
+def test_a_vote_is_for_the_proposal_that_was_on_screen(play, ann, op):
+    play.do("base.propose", lifestyle="low")
+    (button,) = (each for each in panel(play, ann)[0]["actions"] if each["op"] == op)
+    assert "takes the place" in play.warnings("base.propose", lifestyle="luxury")[0]
+    play.do("base.propose", lifestyle="luxury")
+
+    with pytest.raises(AgainstRules, match="Another proposal"):
+        play.do(op, by=ann, **button["args"])
+
+
+@pytest.mark.parametrize(("fund", "left", "shut"), [(9_999, 9_999, True), (10_000, 0, False), (25_000, 15_000, False)])
+def test_a_shut_base_opens_when_the_gm_sets_its_fund_high_enough(play, ann, fund, left, shut):
+    found(play, fund=1)
+
+    play.set("base", fund=fund)
+
+    assert (base(play)["fund"], base(play)["in_arrears"]) == (left, shut)

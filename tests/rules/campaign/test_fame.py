@@ -150,7 +150,7 @@ def test_titles_and_a_rank_add_up_and_wait_while_the_module_is_off(play, ana):
     assert rolled(play, "command", "intimidate") == {}
     play.do("mission.end", success=False)
     for op, args in (("fame.add", {"character": "kim", "points": 1}), ("mission.end", {"tier": 1})):
-        with pytest.raises(AgainstRules, match="(?i)module .?fame"):
+        with pytest.raises(AgainstRules, match=r"(?i)module .?fame"):
             play.do(op, **args)
     play.do("module.set", module="fame")
     assert rolled(play, "command", "intimidate") == {"Malicious": (0, -1), "Strong": (0, -1), "Standing": (0, 2)}
@@ -321,7 +321,7 @@ def test_refusals(play, op, args, refusal, words):
     play.do("title.set", character="kim", title="kind")
     play.set(play.character("corpse"), wound_state="dead")
     play.set(play.character("dazed", attributes={"knowledge": 1}), wound_state="wounded")
-    with pytest.raises(refusal, match=words):
+    with pytest.raises(refusal, match=f"(?i){words}"):
         play.do(op, **args)
 
 

@@ -334,3 +334,15 @@ class TestTelepathy:
         self.think(play, rolls=faces)
 
         assert [each["said"] for each in play.log(seat=cy)] == heard
+
+
+def test_a_power_is_taken_with_its_choice_from_a_list_or_by_name(play, ana):
+    play.do("mutation.build", character="kim")
+    play.do("mutation.take", by=ana, character="kim", power="skillful", choice="stealth")
+    play.do("mutation.take", by=ana, character="kim", power="immunity", choice="Mustard gas")
+
+    blocks = play.ask("module.panel", by=ana, module="mutants", character="kim")["blocks"]
+    assert [row["cells"][0] for row in blocks[-2]["rows"]] == ["Skillful (Stealth)", "Immunity (Mustard Gas)"]
+    (savant,) = (row for row in blocks[-1]["rows"] if row["cells"][0] == "Savant")
+    assert "dodge" in savant["actions"][0]["places"]["choice"][0]
+    assert play.ask("modules")["lists"]["mutations"]["savant:dodge"] == "Savant (Dodge)"

@@ -113,7 +113,7 @@ def test_a_form_is_greyed_only_if_nothing_filled_in_would_do():
     ("op", "args", "words"),
     [
         ("creation.finish", {}, "gives up 5 unspent build points"),
-        ("background.abandon", {"background": "military"}, "leaves Military for good"),
+        ("background.take", {"background": "citizen", "abandoned": True}, "for good"),
         ("base.move_out", {}, "gives up the base's free high lifestyle"),
         ("base.pay", {"money": 700}, "costs $700"),
         ("lifestyle.set", {"lifestyle": "luxury"}, "$100,000 at each month's end"),

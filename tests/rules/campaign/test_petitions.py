@@ -2,6 +2,7 @@
 
 import pytest
 
+from d6table_rules.refusal import AgainstRules
 from support.campaign import switch_all_on
 
 ASK = "faction.ask"
@@ -46,3 +47,21 @@ def test_a_petition_and_its_answer_are_sentences(play, op, args, wanted):
     (id,) = play.state()["modules"]["petitions"]
     play.do("petition.decline", petition=id)
     assert play.log("petition", ana)[0]["text"].endswith(f"declines the request of Kim for {wanted}.")
+
+
+def test_a_second_petition_waits_beside_the_first_unless_it_reads_the_same(play):
+    switch_all_on(play)
+    ana = play.join("Ana")
+    play.character("kim", owners=[ana])
+    play.do("faction.create", id="crows", name="The Crows", members=["kim"])
+    asking = {"by": ana, "character": "kim", "faction": "crows"}
+    for advantage in ("backup", "safehouse"):
+        play.do(ASK, advantage=advantage, agreed=[], **asking)
+    assert "takes the place" in play.warnings(ASK, advantage="backup", **asking)[0]
+    play.do(ASK, advantage="backup", **asking)
+    assert len(play.state()["modules"]["petitions"]) == 2
+
+    for tn in range(2, 10):
+        play.do(ASK, advantage="backup", tn=tn, **asking)
+    with pytest.raises(AgainstRules, match="10 requests waiting"):
+        play.do(ASK, advantage="bail-out", **asking)

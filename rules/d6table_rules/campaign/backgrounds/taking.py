@@ -16,7 +16,7 @@ from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
 from d6table_rules.campaign.fame.renown import TITLES, add_fame, entitle
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.inventory import credit
-from d6table_rules.characters.pools import attribute_of, listing, own_dice, skill_id
+from d6table_rules.characters.pools import attribute_of, listing, own_dice
 from d6table_rules.characters.qualities import qualities
 from d6table_rules.copies import all_but, plus
 from d6table_rules.game import Game
@@ -45,10 +45,6 @@ def options(game: Game, pick: Pick) -> list[str] | None:
     }.get(pick.among)
 
 
-def _place_id(name: str) -> str:
-    return as_id(skill_id(name), "hometown")
-
-
 def _picked(game: Game, background: Background, choices: Refs) -> list[tuple[Pick, str]]:
     wanted = [pick for pick in background.picks for _ in range(pick.count)]
     if choices and not wanted:
@@ -59,12 +55,12 @@ def _picked(game: Game, background: Background, choices: Refs) -> list[tuple[Pic
         )
         raise Invalid(f"{background.name} takes {counted(len(wanted), 'choice')}: {', then '.join(kinds)}.")
     picked = [
-        (pick, choice.strip() if pick.among == "places" else as_id(skill_id(choice), "choice"))
+        (pick, choice.strip() if pick.among == "places" else as_id(choice, "choice"))
         for pick, choice in zip(wanted, choices, strict=True)
     ]
     for pick, choice in picked:
         if pick.among == "places":
-            _place_id(choice)
+            as_id(choice, "hometown")
         if (allowed := options(game, pick)) is not None and choice not in allowed:
             names = ", ".join(map(title, allowed))
             raise Invalid(f"{title(choice)} is not among {background.name}'s choices there: {names}.")
@@ -133,7 +129,7 @@ def _give_choice(game: Game, character: Character, pick: Pick, choice: str, *, c
         case "pools":
             _give_pool(game, character, cast(PoolKind, choice))
         case "places":
-            Past.write(game, character, hometown=_place_id(choice), hometown_name=choice)
+            Past.write(game, character, hometown=as_id(choice, "hometown"), hometown_name=choice)
         case "tags":
             Past.write(game, character, tags=(*Past.of(game, character).tags, choice))
         case _:

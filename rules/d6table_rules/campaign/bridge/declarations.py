@@ -12,13 +12,14 @@ from d6table_rules.copies import plus, without
 from d6table_rules.game import Game
 from d6table_rules.hooks import Gather
 from d6table_rules.modifiers import Modifier
+from d6table_rules.modules import LISTS
 from d6table_rules.pages import Page
 from d6table_rules.panels import Block, Figure, Row, button, form
 from d6table_rules.pending import Pool
 from d6table_rules.records import FEW, Character
 from d6table_rules.refusal import AgainstRules, Forbidden
 from d6table_rules.rule import ForCharacter
-from d6table_rules.values import DiceCount, Difficulty, Label, Ref, Seconds, Value, title
+from d6table_rules.values import DiceCount, Difficulty, Label, Ref, Seconds, Value, offering, title
 
 PoolKind = Literal["combat", "computer-ops", "spell"]
 POOLS: Gather[[Character], tuple[PoolKind, int]] = Gather()
@@ -116,8 +117,14 @@ def use_pool(game: Game, args: UsePool) -> None:
     game.log("declare", character, f"readies {args.dice}D from their {title(args.pool)} pool")
 
 
+@SHARED.on(LISTS)
+def _lists(game: Game) -> dict[str, dict[str, str]]:
+    known = (page for page in game.all(Declared) if page.is_known(game))
+    return {"declarations": {key: _name(key) for page in known for key in page.waiting}}
+
+
 class Withdraw(ForCharacter, kw_only=True):
-    declaration: Label
+    declaration: Annotated[Label, offering("declarations")]
 
 
 @SHARED.rule("declaration.withdraw", "owner")

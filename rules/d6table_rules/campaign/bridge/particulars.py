@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from d6table_rules.campaign.bridge.shared import SHARED
-from d6table_rules.characters.pools import skill_id
 from d6table_rules.copies import without
 from d6table_rules.game import Game
 from d6table_rules.hooks import Amend, Gather
@@ -79,7 +78,7 @@ class Tag(ForCharacter, kw_only=True):
 @SHARED.rule("tag.set", "gm")
 def set_tag(game: Game, args: Tag) -> None:
     """Give or take an edge, a flaw or a legal identity (SIN). Only the GM sees Receptive and Unreceptive."""
-    character, tag = game.find(Character, args.character), as_id(skill_id(args.tag), "tag")
+    character, tag = game.find(Character, args.character), as_id(args.tag, "tag")
     page = Particulars.of(game, character)
     if (tag in page.tags or tag == page.attitude) == args.on:
         raise AgainstRules(f"{character.name} {'has' if args.on else 'was not given'} the tag {title(tag)}.")

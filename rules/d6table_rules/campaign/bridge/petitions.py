@@ -9,7 +9,7 @@ from msgspec import Meta
 from d6table_rules.campaign.bridge.shared import SHARED, name_for
 from d6table_rules.campaign.bridge.target_numbers import TargetNumber
 from d6table_rules.game import Game
-from d6table_rules.modules import MODULES
+from d6table_rules.modules import LISTS, MODULES
 from d6table_rules.pages import ModuleRecord
 from d6table_rules.panels import Block, Row, button, form
 from d6table_rules.records import Character, Thing
@@ -17,7 +17,7 @@ from d6table_rules.refusal import AgainstRules, Invalid, NotFound
 from d6table_rules.rule import COMMANDS, Args, Result, perform
 from d6table_rules.scene import LEAVES
 from d6table_rules.state import Records
-from d6table_rules.values import Note, Ref
+from d6table_rules.values import Note, Ref, offering
 
 WAITING: Result = {"waiting": True}
 MOST_WAITING = 10
@@ -72,8 +72,14 @@ def _withdraw(game: Game, thing: Thing) -> None:
             game.remove(petition)
 
 
+@SHARED.on(LISTS)
+def _lists(game: Game) -> dict[str, dict[str, str]]:
+    known = (each for each in game.all(Petition) if each.is_known(game))
+    return {"petitions": {each.id: f"{name_for(game, each.character)}: {each.text}" for each in known}}
+
+
 class Decide(Args, kw_only=True):
-    petition: Ref
+    petition: Annotated[Ref, offering("petitions")]
 
 
 class Approve(Decide, kw_only=True):

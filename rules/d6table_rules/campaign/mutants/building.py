@@ -20,7 +20,6 @@ from d6table_rules.campaign.mutants.powers import (
 )
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.inventory import awake, between_fights
-from d6table_rules.characters.pools import skill_id
 from d6table_rules.checks.trials import consequence
 from d6table_rules.copies import plus
 from d6table_rules.game import Game
@@ -29,7 +28,7 @@ from d6table_rules.pending import Trial
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ForCharacter
-from d6table_rules.values import Faces, Label, counted, offering
+from d6table_rules.values import Faces, Label, counted, offering, plain_id
 
 PRICE, POINTS_AN_ESSENCE = 25, 2
 CASTING = "sorcery", "casting", "spellcasting", "conjuring", "summoning"
@@ -42,7 +41,7 @@ def has_room_for(page: Mutant, id: str) -> bool:
 
 
 def _take(game: Game, character: Character, wanted: str) -> None:
-    key, page = skill_id(wanted), Mutant.of(game, character)
+    key, page = ":".join(map(plain_id, wanted.split(":", 1))), Mutant.of(game, character)
     mutation, (id, _, choice) = mutation_of(key), key.partition(":")
     if mutation.names == "skill":
         look_up(game.catalog.skills, choice, "skill")
@@ -63,7 +62,7 @@ def _take(game: Game, character: Character, wanted: str) -> None:
 
 
 class Build(ForCharacter, kw_only=True):
-    powers: Annotated[tuple[Label, ...], Meta(max_length=POINTS), offering("mutations", open=True)] = ()
+    powers: Annotated[tuple[Label, ...], Meta(max_length=POINTS), offering("mutations")] = ()
     """More can be taken afterwards, while the mutant is still being created."""
 
 

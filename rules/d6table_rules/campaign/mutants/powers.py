@@ -49,7 +49,7 @@ class Mutation(Entry, kw_only=True):
 
 
 MUTATIONS = load("mutations", Mutation)
-Power = Annotated[Label, offering("mutations", open=True)]
+Power = Annotated[Label, offering("mutations")]
 
 
 class WithPower(ForCharacter, kw_only=True):
