@@ -189,7 +189,7 @@ def test_the_dying_roll_every_five_minutes_and_die_five_after_a_failure(play, sk
 
 def test_the_dying_spend_any_number_of_character_points(play):
     patient(play, 0, owners=[play.join()])
-    assert play.do("clock.advance", hours=1, rolls=hits(2, 3)) == {"now": 300, "left": 3300}
+    assert play.do("clock.advance", hours=1, go_on=False, rolls=hits(2, 3)) == {"now": 300, "left": 3300}
 
     for face in "11113":
         play.answer("spend", rolls=face)
@@ -200,7 +200,7 @@ def test_the_dying_spend_any_number_of_character_points(play):
 def test_chi_buys_ten_minutes(play):
     patient(play, 0, owners=[play.join()])
     play.set("pat", character_points=0)
-    play.do("clock.advance", hours=1, rolls=hits(0, 3))
+    play.do("clock.advance", hours=1, go_on=False, rolls=hits(0, 3))
 
     play.answer("spend")
 

@@ -32,7 +32,9 @@ def attempts(play, seats, seat):
     for op, rule in COMMANDS.items():
         if rule.who != "gm" and (fields := {"character", "attacker"} & {*rule.args.__struct_fields__}):
             for _ in range(40):
-                yield op, chaos.struct(SHAPES[op]) | dict.fromkeys(fields, "adept")
+                args = chaos.struct(SHAPES[op]) | dict.fromkeys(fields, "adept")
+                # The fallen may roll to endure.
+                yield op, args | ({"skill": "search"} if op.startswith("roll") and "skill" in args else {})
 
 
 @pytest.mark.parametrize("in_a_fight", [False, True], ids=["at ease", "in a fight"])

@@ -8,14 +8,13 @@ from d6table_rules.campaign.bridge.particulars import has_tag
 from d6table_rules.campaign.bridge.shared import (
     FOLLOWERS,
     Settings,
-    behind_the_screen,
     is_lead,
     leads,
     present,
     settings_block,
 )
 from d6table_rules.characters.qualities import QUALITIES, VETOES, Deed, Quality
-from d6table_rules.checks.rolling import ROLLING
+from d6table_rules.checks.rolling import ROLLING, behind_the_screen
 from d6table_rules.combat.order import leave, settle_before_leaving
 from d6table_rules.game import Game
 from d6table_rules.gear.trade import HANDED_OVER

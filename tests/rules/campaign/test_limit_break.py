@@ -176,7 +176,7 @@ def test_an_approved_trigger_ends_in_a_days_sleep(play, ana):
 
     play.do("clock.advance", hours=23)
     with pytest.raises(AgainstRules, match="Nothing wakes Kim for 1 hour"):
-        play.do("roll", by=ana, character="kim", skill="running")
+        play.do("roll", character="kim", skill="running")
     play.do("clock.advance", hours=1)
 
     assert buttons(play, ana) == ["limit.break"]

@@ -26,7 +26,7 @@ from d6table_rules.lives.budgets import SKILL_LIMIT, SPECIALISATION_LIMIT, attri
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter, Result
-from d6table_rules.values import Ref, Refs, as_id, counted, offering, title
+from d6table_rules.values import Ref, Refs, as_id, counted, offering, plain_id, title
 
 
 def options(game: Game, pick: Pick) -> list[str] | None:
@@ -59,8 +59,8 @@ def _picked(game: Game, background: Background, choices: Refs) -> list[tuple[Pic
         for pick, choice in zip(wanted, choices, strict=True)
     ]
     for pick, choice in picked:
-        if pick.among == "places":
-            as_id(choice, "hometown")
+        if pick.among == "places" and not 0 < len(plain_id(choice)) <= 64:
+            raise Invalid("Give the hometown a name of up to 64 letters.")
         if (allowed := options(game, pick)) is not None and choice not in allowed:
             names = ", ".join(map(title, allowed))
             raise Invalid(f"{title(choice)} is not among {background.name}'s choices there: {names}.")
@@ -129,7 +129,7 @@ def _give_choice(game: Game, character: Character, pick: Pick, choice: str, *, c
         case "pools":
             _give_pool(game, character, cast(PoolKind, choice))
         case "places":
-            Past.write(game, character, hometown=as_id(choice, "hometown"), hometown_name=choice)
+            Past.write(game, character, hometown=plain_id(choice), hometown_name=choice)
         case "tags":
             Past.write(game, character, tags=(*Past.of(game, character).tags, choice))
         case _:

@@ -9,12 +9,12 @@ from d6table_rules.rule import Args
 
 EXEMPT = frozenset(
     {
-        # These better a roll that was forced on them, or get them back on their feet.
-        *("karma.reroll", "karma.avert", "karma.burn", "roll.accept", "limit.break"),
+        # This gets them back on their feet.
+        "limit.break",
         # These are the player's bookkeeping, and not the character's doing.
         *("alt.pick", "creation.finish", "declaration.withdraw", "downtime.cancel", "stun.deal"),
-        # These judge for themselves: a fallen saint may wish, and anyone may let go of an effect.
-        *("power.use", "sustain.set"),
+        # These judge for themselves: the dying may roll to endure, a fallen saint may wish, and anyone may let go.
+        *("roll.tn", "power.use", "sustain.set"),
     }
 )
 

@@ -66,11 +66,6 @@ def leads(game: Game) -> list[Character]:
     return [each for each in game.all(Character) if is_lead(game, each)]
 
 
-def behind_the_screen(game: Game, pool: Pool) -> bool:
-    """The GM's secret roll for a character must leave no trace that its player could notice."""
-    return game.is_gm and "unseen" in pool.tags
-
-
 def known_dice(pool: Pool) -> int:
     """As the odds gave them. A refusal leaves no trace, so it must not tell of any others."""
     return replace(pool, modifiers=tuple(each for each in pool.modifiers if each.source not in SECRET_SOURCES)).dice
