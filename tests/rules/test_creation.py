@@ -44,8 +44,11 @@ def test_a_template_is_a_legal_character_with_nothing_left_to_spend(play, ana, t
     made = create(play, ana, template=template)
 
     assert (made.type, sum(made.attributes.values()), sum(made.skills.values())) == (kind, attribute_dice, skill_dice)
-    good = [id for id in made.traits if rulebook().traits[id].advantage]
-    assert len(good) == advantages + (len(good) < len(made.traits))
+    good, bad = (
+        sum(level for id, level in made.traits.items() if rulebook().traits[id].advantage == wanted)
+        for wanted in (True, False)
+    )
+    assert good == advantages + bad
     assert len(made.moves) == rulebook().templates[template].skills.get("martial-arts", 0)
     assert (made.owners, made.character_points, made.chi, made.wound_state) == ((ana,), 5, 1, "unhurt")
     play.character("target")
@@ -61,19 +64,25 @@ def test_a_template_is_a_legal_character_with_nothing_left_to_spend(play, ana, t
         pytest.param({"skills": {"dodge": 6, "firearms": 6, "firearms:rifle": 7, "law:torts": 6}}, id="half dice"),
         pytest.param({"skills": {"law": 3, "news": 3, "value": 3, "dodge": 3}}, id="3 known under each attribute"),
         pytest.param({"traits": traits("lucky", "wily", "stout", "grouch")}, id="an advantage for a disadvantage"),
-        pytest.param({"traits": {"egghead": 2, "gearhead": 2, "contacts": 2, "naive": 1, "dumb": 1}}, id="1 + 1 = 2"),
+        pytest.param({"traits": {"egghead": 2, "contacts": 2, "naive": 1, "dumb": 1}}, id="1 + 1 = 2"),
+        pytest.param({"traits": {"egghead": 2, "lucky": 1, "naive": 1}}, id="the cheaper advantage is the bought one"),
+        pytest.param({"traits": {"lucky": 1, "wily": 1, "egghead": 2, "clumsy": 2}}, id="or else the dearer"),
         pytest.param({"skills": {"martial-arts": 3}, "moves": ["flip", "disarm", "headbutt"]}, id="a move a die"),
         pytest.param(DOCTOR, id="an advanced skill"),
         pytest.param(BIOROID | {"skills": {"dodge": 6, "firearms": 6, "brawling": 6, "law": 6}}, id="bioroid"),
         pytest.param({"type": "mutant", "attributes": dice("555111"), "traits": traits("lucky", "wily", "stout")}),
-        pytest.param(LIGHT | {"implants": ["nerve-amp"], "traits": traits("lucky")}, id="an implant for an advantage"),
+        pytest.param(
+            LIGHT | {"implants": ["artificial-organ"], "traits": traits("lucky")}, id="an implant for an advantage"
+        ),
         pytest.param(LIGHT | {"implants": ["light-amp", "standard-optic"]}, id="an option named before its eye"),
         pytest.param(LIGHT | {"implants": ["civilian-arm"], "skills": {"own-cybernetics": 4}}, id="a limb"),
+        pytest.param(LIGHT | {"implants": ["civilian-arm"] * 2}, id="two of a kind"),
+        pytest.param(LIGHT | {"implants": ["civilian-optics", "civilian-audio"]}, id="a package is one implant"),
         pytest.param(BORG | {"skills": {"brawling": 7}}, id="a skill known at a 7D attribute"),
     ],
 )
 def test_a_legal_character_is_made(play, ana, build):
-    assert play.ask("character.review", by=ana, name="New", **build) == {"problems": []}
+    assert play.ask("character.review", by=ana, name="New", **build)["problems"] == []
     assert create(play, ana, **build).owners == (ana,)
 
 
@@ -95,22 +104,29 @@ def test_a_legal_character_is_made(play, ana, build):
         (DOCTOR | {"skills": DOCTOR["skills"] | {"first-aid": 4}}, "Medicine needs First Aid 5D"),
         ({"skills": {"own-cybernetics": 4}}, "needs an implant"),
         ({"traits": traits("lucky", "wily", "stout")}, "takes disadvantages of its level"),
-        ({"traits": {"egghead": 1, "gearhead": 1, "contacts": 2, "naive": 1}}, "takes disadvantages of its level"),
+        ({"traits": {"egghead": 1, "contacts": 2, "naive": 1}}, "takes disadvantages of its level"),
+        ({"traits": {"egghead": 2, "intuitive": 1}}, "beyond the 2 free places"),
+        ({"traits": {"egghead": 2, "gearhead": 2, "lucky": 1, "clumsy": 2, "dumb": 1}}, "fill 5 places"),
         ({"traits": traits("lucky", "wily", "stout", "appeal", "naive", "dumb")}, "may buy one more"),
         ({"traits": {"lucky": 2}}, "Lucky has no level 2"),
         ({"moves": ["flip"]}, "gives 0 moves"),
-        ({"implants": ["nerve-amp"]}, "0 organ options"),
-        ({"implants": ["combat-arm"]}, "0 limb options"),
+        ({"implants": ["nerve-amp"]}, "human cannot start with Nerve Amp"),
+        ({"implants": ["combat-arm"]}, "human cannot start with Combat Arm"),
         ({"weapons": ["automatic-rifle"] * 2, "armor": "kevlar-vest", "template": "cop"}, r"cost \$4,000"),
         ({"armor": "full-body-armor"}, r"\$5,000 to spend"),
         (BIOROID | {"attributes": dice("633322")}, "Strength must be 1D to 5D"),
         (BIOROID | {"skills": {"dodge": 6, "firearms": 6, "throwing": 5}}, "at least 3"),
-        (BIOROID | {"traits": traits("lucky")}, "beyond the 0 free ones"),
+        (BIOROID | {"traits": traits("lucky")}, "beyond the 0 free places"),
         ({"type": "mutant", "skills": {"dodge": 6, "firearms": 6, "search": 5}}, "7 skill dice"),
-        (LIGHT | {"implants": ["nerve-amp", "brain-box", "brain-plug"]}, "at most 2 implants"),
-        (LIGHT | {"implants": ["nerve-amp"], "traits": traits("lucky", "wily")}, "beyond the 1 free"),
+        (LIGHT | {"implants": ["artificial-organ"] * 3}, "at most 2 implants"),
+        (LIGHT | {"implants": ["artificial-organ"], "traits": traits("lucky", "wily")}, "beyond the 1 free"),
+        (LIGHT | {"implants": ["artificial-organ"], "traits": {"egghead": 2}}, "beyond the 1 free"),
         (LIGHT | {"implants": ["light-amp"]}, "0 are free"),
-        (LIGHT | {"implants": ["nerve-amp", "nerve-amp"]}, "already"),
+        (LIGHT | {"implants": ["civilian-legs"] * 2}, "no limb left"),
+        (LIGHT | {"implants": ["civilian-optics"] * 2}, "would add nothing"),
+        (LIGHT | {"implants": ["civilian-optics", "camera"]}, "already"),
+        *((LIGHT | {"implants": [id]}, "cannot start with") for id in ("combat-legs", "nerve-amp", "muscle-lacing")),
+        (BORG | {"implants": ["nerve-amp"]}, "cannot start with"),
         (BORG | {"attributes": dice("733521")}, "Knowledge must be 1D to 4D"),
         (BORG | {"implants": ["light-amp", "radar", "camera", "magnification", "weapons-link"]}, "4 optic options"),
         (BORG | {"implants": ["comm-link", "recorder", "decrypter"]}, "2 aural options"),
@@ -178,8 +194,8 @@ def test_a_new_full_cyborg_has_a_body_and_the_debt_for_it(play, ana):
     assert play.modifiers() == {"Full Cyborg": -1}
 
 
-def test_each_starting_muscle_lacing_is_a_die_of_strength(play, ana):
-    assert create(play, ana, **LIGHT, implants=["muscle-lacing"] * 2).attributes["strength"] == 5
+def test_each_starting_muscle_lacing_is_a_die_of_strength(play):
+    assert create(play, "gm", **LIGHT, implants=["muscle-lacing"] * 2).attributes["strength"] == 5
 
 
 @pytest.mark.parametrize(

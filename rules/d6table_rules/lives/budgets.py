@@ -88,7 +88,7 @@ def budgets(game: Game, kind: CharacterType, build: Build) -> list[Budget]:
         Budget("Skill dice", kind.skill_dice - _skill_cost(game, build, build.skills), kind.skill_dice),
         Budget("Free advantages", _places_left(game, kind, build), kind.advantages),
     ]
-    if (moves := _most_moves(build)) or build.moves:
+    if (moves := most_moves(build)) or build.moves:
         found.append(Budget("Moves", moves - len(set(build.moves)), moves))
     chosen = _implant_kinds(game, build)
     return found + [Budget(f"{title(each)} options", most - chosen[each], most) for each, most in kind.options.items()]
@@ -96,7 +96,7 @@ def budgets(game: Game, kind: CharacterType, build: Build) -> list[Budget]:
 
 def unspent(game: Game, kind: CharacterType, build: Build) -> list[str]:
     return [
-        f"{each.name}: {each.left:g} of {each.of} not spent, and lost once the character is made."
+        f"{each.name}: {each.left:g} of {each.of} unspent, which will be lost."
         for each in budgets(game, kind, build)
         if each.left > 0
     ]
@@ -192,13 +192,13 @@ def _traits(game: Game, kind: CharacterType, build: Build) -> Iterator[str]:
         yield f"an advantage beyond the {counted(free, 'free place')} takes disadvantages of its level"
 
 
-def _most_moves(build: Build) -> int:
+def most_moves(build: Build) -> int:
     return build.skills.get("martial-arts", 0)
 
 
 def _moves(game: Game, build: Build) -> Iterator[str]:
     moves = {id: look_up(game.catalog.moves, id, "move") for id in build.moves}
-    if len(moves) > (dice := _most_moves(build)):
+    if len(moves) > (dice := most_moves(build)):
         yield f"Martial Arts {dice}D gives {counted(dice, 'move')}, not {len(moves)}"
 
 
@@ -222,6 +222,8 @@ def _implant_choices(game: Game, kind: CharacterType, build: Build) -> Iterator[
         name = (catalog.packages.get(id) or look_up(catalog.implants, id, "implant")).name
         if not _may_start_with(game, kind, id):
             yield f"{who} cannot start with {name}"
+        elif id in catalog.packages and not catalog.packages[id].part and build.implants.count(id) > 1:
+            yield f"a second {name} would add nothing"
     if _free_places(kind, build) < 0:
         yield f"{who} starts with at most {counted(kind.advantages, 'implant')}, not {len(build.implants)}"
     chosen = _implant_kinds(game, build)

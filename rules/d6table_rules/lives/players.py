@@ -58,8 +58,8 @@ SETTINGS = {
 class Settings(ForCharacter, kw_only=True):
     name: Name | None = None
     notes: Note | None = None
-    reactions: Literal["ask", "auto", "never"] | None = None
-    """Whether they are asked before a Dodge or a parry, react as an NPC would, or never react."""
+    reactions: Literal["when-it-helps", "ask", "auto", "never"] | None = None
+    """When attacked: ask only when a reaction beats standing still, always ask, react as an NPC would, or never."""
     points_prompt: Literal["when-losing", "always", "never"] | None = None
     """When they are asked about spending Character Points on an attack or a defence."""
     rest: Literal["resting", "active", "twice-as-long"] | None = None

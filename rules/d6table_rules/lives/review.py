@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from d6table_rules.characters.pools import skill_name
 from d6table_rules.game import Game
 from d6table_rules.listings import Build, Template
-from d6table_rules.lives.budgets import Budget, implant_problems, least_spent, skill_floor, type_of
+from d6table_rules.lives.budgets import Budget, implant_problems, least_spent, most_moves, skill_floor, type_of
 from d6table_rules.lives.starting_kit import Kit, kit_price, kit_problems
 from d6table_rules.values import Attribute, Value
 
@@ -49,6 +49,7 @@ class Offers(Value, kw_only=True):
     """Each in place of the chosen one."""
     implants: list[str]
     """The implants and packages that could be added."""
+    moves: list[str]
 
 
 class Finances(Value, kw_only=True):
@@ -85,9 +86,8 @@ def choices(game: Game, build: Build, kit: Kit) -> Choices:
 def offers(game: Game, template: Template, build: Build, kit: Kit) -> Offers:
     def offer(id: str, name: str, before: Kit, after: Kit) -> KitOffer:
         price = kit_price(game, template, after) - kit_price(game, template, before)
-        return KitOffer(
-            id=id, name=name, price=price, allowed=not price or not any(kit_problems(game, template, after))
-        )
+        allowed = set(kit_problems(game, template, after)) <= set(kit_problems(game, template, before))
+        return KitOffer(id=id, name=name, price=price, allowed=allowed)
 
     catalog, unarmored = game.catalog, kit._replace(armor=None)
     return Offers(
@@ -97,6 +97,7 @@ def offers(game: Game, template: Template, build: Build, kit: Kit) -> Offers:
         ],
         armor=[offer(id, each.name, unarmored, kit._replace(armor=id)) for id, each in catalog.armor.items()],
         implants=_implants(game, build),
+        moves=[id for id in catalog.moves if id not in build.moves and len(set(build.moves)) < most_moves(build)],
     )
 
 
@@ -118,9 +119,8 @@ def _implants(game: Game, build: Build) -> list[str]:
     kind = type_of(game, build)
     if not kind.implants_for_advantages and not kind.options:
         return []
-    already = set(implant_problems(game, kind, build))
     return [
         id
         for id in (*game.catalog.packages, *game.catalog.implants)
-        if already.issuperset(implant_problems(game, kind, replace(build, implants=(*build.implants, id))))
+        if not any(implant_problems(game, kind, replace(build, implants=(*build.implants, id))))
     ]

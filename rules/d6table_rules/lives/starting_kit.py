@@ -8,7 +8,7 @@ from d6table_rules.catalog import look_up
 from d6table_rules.characters.inventory import add_gear, add_weapon
 from d6table_rules.game import Game
 from d6table_rules.gear.armor import put_on
-from d6table_rules.listings import Template
+from d6table_rules.listings import Template, Ware
 from d6table_rules.records import CarriedWeapon, Character
 from d6table_rules.values import Refs, dollars
 
@@ -20,18 +20,24 @@ class Kit(NamedTuple):
     armor: str | None
 
 
-def kit_price(game: Game, template: Template, kit: Kit) -> int:
+def _bought(game: Game, template: Template, kit: Kit) -> list[Ware]:
     """What the template gives is free, and leaving it out brings no refund."""
     extra = Counter(kit.weapons) - Counter(template.weapons)
-    price = sum(look_up(game.catalog.weapons, id, "weapon").cost for id in extra.elements())
+    wares: list[Ware] = [look_up(game.catalog.weapons, id, "weapon") for id in extra.elements()]
     if kit.armor and kit.armor != template.armor:
-        price += look_up(game.catalog.armor, kit.armor, "armour").cost
-    return price
+        wares.append(look_up(game.catalog.armor, kit.armor, "armour"))
+    return wares
+
+
+def kit_price(game: Game, template: Template, kit: Kit) -> int:
+    return sum(each.cost for each in _bought(game, template, kit))
 
 
 def kit_problems(game: Game, template: Template, kit: Kit) -> Iterator[str]:
     if (price := kit_price(game, template, kit)) > template.money:
         yield f"the weapons and armour cost {dollars(price)}, and there is {dollars(template.money)} to spend"
+    for name in dict.fromkeys(each.name for each in _bought(game, template, kit) if each.restricted):
+        yield f"only the GM can give a new character {name}"
 
 
 def equip(game: Game, character: Character, kit: Kit) -> Character:

@@ -1,25 +1,24 @@
 import { css, html, nothing } from "lit";
-import { customElement, property, state } from "lit/decorators.js";
+import { customElement, property } from "lit/decorators.js";
 import { TableElement } from "../components/element.ts";
 import { Question } from "../components/question.ts";
-import { bar, fraction, tabs } from "../components/readouts.ts";
+import { bar, tabs } from "../components/readouts.ts";
 import { common } from "../components/styles.ts";
-import { valueAt } from "../forms/overrides.ts";
-import type { Table } from "../table.ts";
-import { t, title } from "../words.ts";
-import { type Budget, budgetsOf, type Draft, draftFrom } from "./draft.ts";
-import { STEPS, type Step } from "./steps.ts";
+import type { Budget, Choices, Review } from "../generated/schema.ts";
+import { dollars, t } from "../words.ts";
+import { argsOf, type Draft, draftAt, keepDraft } from "./draft.ts";
+import { origin, STEPS, type Step } from "./steps.ts";
 
 const ORDER = Object.keys(STEPS) as Step[];
 
-/** By mentor, if any, so that closing the dialog by mistake loses nothing. */
-const unfinished = new WeakMap<Table, Record<string, Draft | undefined>>();
+const budget = ({ name, left, of }: Budget, shown: unknown = html`${left}<span class="muted">/${of}</span>`) =>
+  html`<div aria-label=${t(name)} role="group" class=${left < 0 ? "over" : ""}>
+    <p class="caption">${t(name)}</p>
+    <p class="figure">${shown}</p>
+    ${bar(t(name), left < 0 ? 1 : left, left < 0 ? 1 : of || 1, left < 0 ? "warn" : "accent")}
+  </div>`;
 
-const budget = ({ name, left, of }: Budget) => html`<div aria-label=${t(name)} role="group">
-  <p class="caption">${t(name)}</p>
-  <p>${fraction(left, of)} <small>${t(left < 0 ? "over" : "left")}</small></p>
-  ${bar(t(name), left < 0 ? 1 : left, left < 0 ? 1 : of || 1, left < 0 ? "warn" : "accent")}
-</div>`;
+const sentence = (problem: string) => `${problem.charAt(0).toUpperCase()}${problem.slice(1)}.`;
 
 /** Makes a player's character step by step, with the budgets and the server's verdict always in view. */
 @customElement("d6-builder")
@@ -29,23 +28,42 @@ export class Builder extends TableElement {
     css`
       :host {
         display: grid;
-        grid-template: auto auto minmax(0, 1fr) auto / minmax(0, 1fr);
+        grid-template: "tabs" auto "budgets" auto "page" minmax(0, 1fr) "footer" auto / minmax(0, 1fr);
         gap: 8px;
         height: calc(100% - 16px);
       }
+      .tabs {
+        grid-area: tabs;
+      }
       .budgets {
-        display: grid;
-        grid-template-columns: repeat(3, auto);
-        gap: 12px;
+        grid-area: budgets;
+        display: flex;
+        gap: 4px 12px;
+        min-height: 50px;
+        overflow-x: auto;
+        scrollbar-width: thin;
+      }
+      .budgets > div {
+        flex: 1 0 auto;
       }
       .budgets .caption {
+        font: 500 11px / 1.5 var(--d6-font);
         letter-spacing: 0;
+        text-transform: none;
+        white-space: nowrap;
       }
       .budgets .figure {
-        font-size: 18px;
+        font-size: 16px;
         font-weight: 700;
       }
+      .budgets .over .figure {
+        color: var(--d6-warn);
+      }
+      .budgets .bar {
+        height: 4px;
+      }
       .page {
+        grid-area: page;
         padding: 4px;
         overflow-y: auto;
         scrollbar-width: thin;
@@ -82,6 +100,10 @@ export class Builder extends TableElement {
       .columns h3 {
         break-after: avoid;
       }
+      .columns select {
+        width: 100%;
+        margin-top: 4px;
+      }
       .stepper {
         display: grid;
         grid-template-columns: 36px 38px 36px;
@@ -89,6 +111,7 @@ export class Builder extends TableElement {
         text-align: center;
       }
       footer.row {
+        grid-area: footer;
         flex-wrap: nowrap;
         padding-top: 8px;
         border-top: 1px solid var(--d6-line);
@@ -103,85 +126,122 @@ export class Builder extends TableElement {
       footer button {
         flex: none;
       }
+      /* A phone on its side has no height to spare, so the budgets and the buttons go beside the page. */
+      @media (max-height: 460px) and (min-width: 560px) {
+        :host {
+          grid-template: "tabs budgets" auto "page budgets" minmax(0, 1fr) "page footer" auto / minmax(0, 1fr) 230px;
+          gap: 4px 12px;
+        }
+        .budgets {
+          flex-wrap: wrap;
+          align-content: start;
+          overflow-y: auto;
+        }
+        .budgets > div {
+          flex-basis: 40%;
+        }
+        footer.row {
+          flex-wrap: wrap;
+          justify-content: space-between;
+          padding-top: 4px;
+        }
+        output.grow {
+          flex-basis: 100%;
+        }
+      }
     `,
   ];
 
   /** The character whose sidekick this is to be, if it is one. */
   @property() mentor = "";
-  @state() private step: Step = "concept";
-  @state() private sending = false;
   private readonly ownReview = new Question(this, "character.review", () => (this.mentor ? undefined : this.unnamed));
   private readonly sidekickReview = new Question(this, "sidekick.review", () =>
     this.mentor ? { ...this.unnamed, character: this.mentor } : undefined,
   );
 
-  private get review() {
+  private get question() {
     return this.mentor ? this.sidekickReview : this.ownReview;
   }
 
-  private get unnamed(): Draft {
-    return { ...this.draft, name: "?", notes: "" };
+  private get unnamed() {
+    return { ...argsOf(this.table, this.draft), name: "?" };
   }
 
-  private keep(draft?: Draft): void {
-    unfinished.set(this.table, { ...unfinished.get(this.table), [this.mentor]: draft });
+  /** Whether the review is of the draft as it now stands. */
+  private get reviewed(): boolean {
+    const asked = { ...this.unnamed, character: this.mentor || undefined };
+    return JSON.stringify(asked) === JSON.stringify(this.question.answered);
   }
 
   private get draft(): Draft {
-    const { table } = this;
-    return unfinished.get(table)?.[this.mentor] ?? draftFrom(table.catalog, table.attributes, "");
+    return draftAt(this.table, this.mentor);
   }
 
+  private readonly write = (changed: Partial<Draft>): void => {
+    keepDraft(this.table, this.mentor, { ...this.draft, ...changed });
+    this.requestUpdate();
+  };
+
   private turnTo(step: Step): void {
-    this.step = step;
+    this.write({ step });
     this.renderRoot.querySelector(".page")?.scrollTo(0, 0);
   }
 
   private async create(): Promise<void> {
-    if (!this.draft.name) {
+    const { table, draft, mentor: character } = this;
+    const { name = "", notes } = draft;
+    if (!name.trim()) {
+      this.write({ name: "" });
       this.turnTo("concept");
       await this.updateComplete;
       this.renderRoot.querySelector("input")?.reportValidity();
       return;
     }
-    this.sending = true;
-    const { draft, mentor: character } = this;
-    const { client } = this.table;
-    const made = character
-      ? client.command("sidekick.build", { ...draft, character })
-      : client.command("character.create", draft);
-    if (await this.attempt(made)) {
-      this.keep();
-      this.request("d6-select", String((await made).id));
-      this.request("d6-close", null);
-    }
-    this.sending = false;
+    const args = { ...argsOf(table, draft), name, notes };
+    const made = await (character
+      ? this.resultOf("sidekick.build", { ...args, character })
+      : this.resultOf("character.create", args));
+    if (!made) return;
+    keepDraft(table, character);
+    this.request("d6-select", String(made.id));
+    this.request("d6-close", null);
   }
 
+  /** Next and Create each keep one place on every page, so that a repeated tap never lands on the other. */
   override render() {
-    const { table, draft, step } = this;
-    const change = (next: Draft) => {
-      this.keep(next);
-      this.requestUpdate();
-    };
+    const { table, draft, write } = this;
+    const step = ORDER.find((each) => each === draft.step) ?? "concept";
     const next = ORDER[ORDER.indexOf(step) + 1];
-    const fewer = this.mentor ? Number(valueAt(table, "settings", "sidekick_gap")) : 0;
-    const legal = this.review.answer?.problems.length === 0;
-    const create = html`<button class="primary" ?disabled=${this.sending} @click=${this.create}>${t("Create")}</button>`;
+    const review = this.question.answer;
+    const ready = review && !review.problems.length && !review.warnings.length;
     return html`${tabs(t("Steps"), ORDER, step, (each) => this.turnTo(each))}
-      <div class="budgets">${budgetsOf(table.catalog, draft, fewer).map(budget)}</div>
-      <div class="page stack">${STEPS[step]({ table, draft, change })}</div>
+      <div class="budgets" role="group" aria-label=${t("Left to spend")} tabindex="0">
+        ${review?.budgets.map((each) => budget(each))}${review && budget(review.money, dollars(review.money.left))}
+      </div>
+      <div class="page stack">
+        ${step === "concept" ? origin({ table, draft, write }) : nothing}${review && this.page(step, review)}
+      </div>
       <footer class="row">
-        <output class="grow ${legal ? "good" : "warn"}" tabindex="0">${this.verdict()}</output>
-        ${next ? html`<button @click=${() => this.turnTo(next)}>${t("Next")}</button>` : nothing}
-        ${legal || !next ? create : nothing}
+        <output class="grow ${ready ? "good" : "warn"}" tabindex="0">${this.verdict()}</output>
+        <button class=${ready || !next ? "primary" : ""} @click=${this.create}>${t("Create")}</button>
+        <button ?disabled=${!next} @click=${() => next && this.turnTo(next)}>${t("Next")}</button>
       </footer>`;
   }
 
+  /** Until a new template's choices have come, the last one's hold their place and cannot be changed. */
+  private page(step: Step, review: Review) {
+    const { table, draft, write } = this;
+    const choices = draft.choices ?? review.choices;
+    const choose = (changed: Partial<Choices>) => write({ choices: { ...choices, ...changed } });
+    return html`<div class="stack" ?inert=${!draft.choices && !this.reviewed}>
+      ${STEPS[step]({ table, draft, choices, review, choose, write })}
+    </div>`;
+  }
+
   private verdict() {
-    const { answer, refusal } = this.review;
+    const { answer, refusal } = this.question;
     if (!answer) return refusal;
-    if (!answer.problems.length) return `✓ ${t("A legal character.")}`;
-    return answer.problems.map((problem) => html`<p>✗ ${problem.replace(/^./, title)}.</p>`);
+    if (answer.problems.length) return answer.problems.map((problem) => html`<p>✗ ${sentence(problem)}</p>`);
+    return html`<p>✓ ${t("A legal character.")}</p>${answer.warnings.map((warning) => html`<p>${warning}</p>`)}`;
   }
 }

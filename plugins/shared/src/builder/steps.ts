@@ -1,20 +1,13 @@
-/** The pages of the character builder. Each draws a draft, and hands back a changed one. */
-import { html, nothing } from "lit";
+/** The pages of the character builder. Each draws the choices, and hands back a change to them. */
+import { html } from "lit";
 import { live } from "lit/directives/live.js";
-import type { Args } from "../client/messages.ts";
+import { repeat } from "lit/directives/repeat.js";
 import { line, lines } from "../components/readouts.ts";
-import { control } from "../forms/controls.ts";
-import { fieldsFor } from "../forms/recipes.ts";
-import type { Table } from "../table.ts";
+import type { SkillOffer } from "../generated/schema.ts";
 import { describe } from "../wares.ts";
-import { dollars, t, title } from "../words.ts";
-import { carried, type Draft, draftFrom, floorOf } from "./draft.ts";
-
-interface Bench {
-  table: Table;
-  draft: Draft;
-  change(draft: Draft): void;
-}
+import { dotted, t, title } from "../words.ts";
+import { kit } from "./kit-step.ts";
+import { type Page, textOf } from "./page.ts";
 
 const withEntry = (map: Record<string, number>, id: string, value?: number) =>
   value === undefined ? Object.fromEntries(Object.entries(map).filter(([key]) => key !== id)) : { ...map, [id]: value };
@@ -27,114 +20,96 @@ const stepper = (name: string, shown: string, lower: () => void, raise: () => vo
     <button type="button" aria-label=${t("Raise {name}", { name })} @click=${raise}>+</button>
   </span>`;
 
-/** Some fields of the plain form for `character.create`. */
-function fields({ table, draft, change }: Bench, ...names: string[]) {
-  const all = fieldsFor(table, "character.create", { ...draft }, (args: Args) => change({ ...draft, ...args }));
-  const wanted = names.flatMap((name) => all.find((field) => field.name === name) ?? []);
-  return wanted.map((field) => {
-    const options = field.picker?.options.map((option) => {
-      const cost = (table.catalog.weapons[option.id] ?? table.catalog.armor[option.id])?.cost;
-      return cost ? { ...option, name: `${option.name} (${dollars(cost)})` } : option;
-    });
-    return control({ ...field, picker: options && { options } });
+const card = (group: string, name: string, note: string, chosen: boolean, choose: () => void) =>
+  html`<label class="tick">
+    <input type="radio" name=${group} .checked=${live(chosen)} @change=${choose} />
+    <span>${name} <small>${note}</small></span>
+  </label>`;
+
+/** The top of the first page. It needs no review, so that a draft which the server cannot read can be replaced. */
+export function origin({ table, draft, write }: Pick<Page, "table" | "draft" | "write">) {
+  const start = (template?: string) => async () => {
+    const loss = t("This replaces the dice, traits and kit that you have chosen.");
+    const agreed = !draft.choices || (await table.sender.ask([loss]));
+    // Declining writes too, which puts the tick back.
+    write(agreed ? { template, choices: undefined } : {});
+  };
+  const templates = Object.entries(table.catalog.templates).map(([id, { type }]) => {
+    const [name, note] = [table.listedName("templates", id), table.listedName("types", type ?? "human")];
+    return card("template", name, note, draft.template === id, start(id));
   });
+  const scratch = card("template", t("Scratch"), t("Spend every die yourself"), !draft.template, start());
+  return html`<div class="field"><label>
+      <span>${t("Name")}</span>
+      <input required autocomplete="off" .value=${live(draft.name ?? "")}
+        @input=${(event: Event) => write({ name: textOf(event) })} />
+    </label></div>
+    <fieldset><legend>${t("Start from")}</legend><div class="cards">${scratch}${templates}</div></fieldset>
+    <p><button class="small" ?disabled=${!draft.choices} @click=${start(draft.template)}>${t("Start over")}</button></p>`;
 }
 
-function concept(bench: Bench) {
-  const { table, draft, change } = bench;
-  const { catalog } = table;
-  const card = (group: string, name: string, note: string, chosen: boolean, choose: () => void) =>
-    html`<label class="tick">
-      <input type="radio" name=${group} .checked=${live(chosen)} @change=${choose} />
-      <span>${name} <small>${note}</small></span>
-    </label>`;
-  const start = (id?: string) => () => change(draftFrom(catalog, Object.keys(draft.attributes), draft.name, id));
-  const templates = Object.entries(catalog.templates).map(([id, { type = "human" }]) =>
-    card(
-      "template",
-      table.listedName("templates", id),
-      table.listedName("types", type),
-      draft.template === id,
-      start(id),
-    ),
-  );
-  const types = Object.entries(catalog.types).map(([type, { attribute_dice, skill_dice, text = "" }]) => {
+function concept({ table, choices, choose }: Page) {
+  const types = Object.entries(table.catalog.types).map(([type, { attribute_dice, skill_dice, text = "" }]) => {
     const dice = t("{attribute_dice} attribute and {skill_dice} skill dice.", { attribute_dice, skill_dice });
-    return card("type", table.listedName("types", type), `${dice} ${text}`, draft.type === type, () =>
-      change({ ...draft, type }),
+    return card("type", table.listedName("types", type), `${dice} ${text}`, choices.type === type, () =>
+      choose({ type }),
     );
   });
-  return html`${fields(bench, "name")}
-    <fieldset>
-      <legend>${t("Start from")}</legend>
-      <div class="cards">${card("template", t("Scratch"), t("Spend every die yourself"), !draft.template, start())}${templates}</div>
-    </fieldset>
-    <fieldset><legend>${t("Type")}</legend><div class="cards types">${types}</div></fieldset>`;
+  return html`<fieldset><legend>${t("Type")}</legend><div class="cards types">${types}</div></fieldset>`;
 }
 
-function attributes({ table: { catalog }, draft, change }: Bench) {
+function attributes({ table: { catalog }, choices, choose }: Page) {
   const attribute = ([id, dice]: [string, number]) => {
-    const set = (to: number) => () =>
-      change(carried(catalog, draft, { ...draft, attributes: withEntry(draft.attributes, id, Math.max(to, 1)) }));
+    const set = (to: number) => () => choose({ attributes: withEntry(choices.attributes, id, Math.max(to, 1)) });
     const under = Object.values(catalog.skills).filter((skill) => skill.attribute === id && !skill.advanced);
     const examples = under.slice(0, 5).map(({ name }) => name);
     return line(title(id), examples.join(", "), stepper(title(id), `${dice}D`, set(dice - 1), set(dice + 1)));
   };
-  return lines(t("Attributes"), Object.entries(draft.attributes).map(attribute));
+  return lines(t("Attributes"), Object.entries(choices.attributes).map(attribute));
 }
 
-function skills({ table, draft, change }: Bench) {
-  const { catalog } = table;
-  const skill = (id: string) => {
-    const [dice, floor] = [draft.skills[id], floorOf(catalog, draft, id)];
-    const name = id.includes(":") ? title(id) : table.listedName("skills", id);
-    const least = id.includes(":") || !floor ? floor + 1 : floor;
-    // The server adds a template's skills to whatever it is sent, so those can be lowered but not dropped.
-    const lowest = catalog.templates[draft.template ?? ""]?.skills?.[id] ? least : undefined;
-    const set = (to?: number) => () =>
-      change(carried(catalog, draft, { ...draft, skills: withEntry(draft.skills, id, to) }));
-    const lower = set(dice !== undefined && dice > least ? dice - 1 : lowest);
-    const note = dice === undefined ? "" : dice > floor ? `+${dice - floor}D` : t("Known");
-    return line(
-      name,
-      note,
-      stepper(name, dice === undefined ? "" : `${dice}D`, lower, set(dice === undefined ? least : dice + 1)),
-    );
+function skills({ choices, review, choose }: Page) {
+  const skill = ({ id, name, floor, least }: SkillOffer) => {
+    const spent = choices.skill_dice[id];
+    const set = (to?: number) => () => choose({ skill_dice: withEntry(choices.skill_dice, id, to) });
+    if (spent === undefined)
+      return line(
+        name,
+        "",
+        stepper(name, "", () => {}, set(least)),
+      );
+    const lower = set(spent > least ? spent - 1 : undefined);
+    return line(name, spent ? `+${spent}D` : t("Known"), stepper(name, `${floor + spent}D`, lower, set(spent + 1)));
   };
-  const under = (attribute: string) =>
-    Object.entries(catalog.skills)
-      .filter(([, listing]) => listing.attribute === attribute)
-      .flatMap(([id, { specialisations = [] }]) => [
-        id,
-        ...(id in draft.skills ? specialisations.map((each) => `${id}:${each}`) : []),
-        ...Object.keys(draft.skills).filter((each) => each.startsWith(`${id}:`)),
-      ]);
-  const group = ([id, dice]: [string, number]) => lines(`${title(id)} ${dice}D`, [...new Set(under(id))].map(skill));
+  const group = ([id, dice]: [string, number]) => {
+    const under = review.offers.skills.filter(({ attribute }) => attribute === id);
+    // Keyed, so that a button stays with its skill when specialisations come in above it.
+    return lines(`${title(id)} ${dice}D`, [repeat(under, (each) => each.id, skill)]);
+  };
   return html`<p class="muted">${t("The first step learns a skill at its attribute, and shows its specialisations.")}</p>
-    <div class="columns">${Object.entries(draft.attributes).map(group)}</div>`;
+    <div class="columns">${Object.entries(choices.attributes).map(group)}</div>`;
 }
 
-function traits({ table, draft, change }: Bench) {
+function traits({ table, choices, choose }: Page) {
   const group = (heading: string, wanted: boolean) =>
     lines(
       heading,
       Object.entries(table.catalog.traits)
         .filter(([, { advantage }]) => advantage === wanted)
         .map(([id, { level: first = 1, level_2, text, modifiers }]) => {
-          const [name, level] = [table.listedName("traits", id), draft.traits[id]];
-          const set = (to?: number) => () => change({ ...draft, traits: withEntry(draft.traits, id, to) });
-          const note = describe(level === 2 && level_2 ? level_2 : { text, modifiers });
+          const [name, level] = [table.listedName("traits", id), choices.traits[id]];
+          const set = (to?: number) => () => choose({ traits: withEntry(choices.traits, id, to) });
+          const note = dotted(
+            first > 1 && t("Level {first}", { first }),
+            describe(level === 2 && level_2 ? level_2 : { text, modifiers }),
+          );
           const [lower, raise] = [set(level && level > first ? first : undefined), set(level && level_2 ? 2 : first)];
           return line(name, note, stepper(name, String(level ?? ""), lower, raise));
         }),
     );
-  return html`<div class="columns">${group(t("Advantages"), true)}${group(t("Disadvantages"), false)}</div>`;
+  return html`<p class="muted">${t("An advantage fills a free place for each level. Disadvantages can buy one more.")}</p>
+    <div class="columns">${group(t("Advantages"), true)}${group(t("Disadvantages"), false)}</div>`;
 }
-
-const kit = (bench: Bench) =>
-  html`${fields(bench, "weapons", "armor", "implants")}
-    ${"martial-arts" in bench.draft.skills || bench.draft.moves.length ? fields(bench, "moves") : nothing}
-    ${fields(bench, "notes")}`;
 
 export const STEPS = { concept, attributes, skills, traits, kit };
 export type Step = keyof typeof STEPS;
