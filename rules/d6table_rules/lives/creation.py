@@ -20,6 +20,7 @@ from d6table_rules.lives.players import TAKEN
 from d6table_rules.lives.review import Finances, Review, choices, offers
 from d6table_rules.lives.starting_kit import Kit, equip, kit_price, kit_problems
 from d6table_rules.lives.traits import start_routines
+from d6table_rules.names import plain_name, tell_apart
 from d6table_rules.records import FEW, Character
 from d6table_rules.refusal import AgainstRules, Forbidden, Invalid
 from d6table_rules.rule import Args, Result, query, rule
@@ -187,7 +188,7 @@ def _assemble(game: Game, args: Create, chosen: Chosen) -> Character:
     money = template.money - (0 if game.is_gm else kit_price(game, template, kit))
     character = Character(
         id=game.new_id(Character, args.id),
-        name=args.name.strip(),
+        name=plain_name(args.name),
         mask=args.mask,
         hidden=args.hidden,
         npc=args.npc,
@@ -209,6 +210,8 @@ def _assemble(game: Game, args: Create, chosen: Chosen) -> Character:
     check_owners(game, character.owners)
     check_references(game, character)
     game.put(character)
+    if args.mask or not game.is_gm:
+        (character,) = tell_apart(game, character)
     game.log("scene", character, "enters the scene")
     for install in start_with(game, character, kind, build.implants, args.body or {}):
         install()

@@ -6,6 +6,7 @@ from d6table_rules.characters.wounds import start_rest
 from d6table_rules.copies import all_but
 from d6table_rules.game import Game
 from d6table_rules.hooks import Hook
+from d6table_rules.names import plain_name, tell_apart
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Forbidden, Invalid
 from d6table_rules.rule import ForCharacter, rule
@@ -72,12 +73,14 @@ def update(game: Game, args: Settings) -> None:
     before = game.own(Character, args.character)
     given = {field: value for field in SETTINGS if (value := getattr(args, field)) is not None}
     if args.name:
-        given["name"] = args.name.strip()
+        given["name"] = plain_name(args.name)
     if not given:
         raise Invalid("Nothing to change: give a name, notes or a standing answer.")
     if not (changed := {field: value for field, value in given.items() if value != getattr(before, field)}):
         return
     character = game.update(before, **changed)
+    if "name" in changed and not game.is_gm:
+        (character,) = tell_apart(game, character)
     if "rest" in changed and "rest" in character.due:
         start_rest(game, character)
     game.log_privately("sheet", character, f"changes their {' and '.join(SETTINGS[field] for field in changed)}")

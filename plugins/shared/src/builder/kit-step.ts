@@ -3,7 +3,7 @@ import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { line, lines } from "../components/readouts.ts";
 import type { Choices, KitOffer } from "../generated/schema.ts";
-import { describe } from "../wares.ts";
+import { describe, type Ware } from "../wares.ts";
 import { dollars, dotted, t, title } from "../words.ts";
 import { type Page, textOf } from "./page.ts";
 
@@ -19,7 +19,10 @@ function list(page: Page, label: string, field: keyof Choices & ("weapons" | "im
   const { catalog } = page.table;
   const chosen = page.choices[field];
   if (!chosen.length && !offers.length) return nothing;
-  const listings = { ...catalog[field], ...(field === "implants" && catalog.packages) };
+  const listings: Record<string, Omit<Ware, "effect">> = {
+    ...catalog[field],
+    ...(field === "implants" && catalog.packages),
+  };
   const add = (event: Event) => {
     const id = textOf(event);
     (event.target as HTMLSelectElement).value = "";

@@ -1,10 +1,11 @@
 import { css, html, nothing } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import type { SeenCharacter } from "../client/messages.ts";
-import type { CarriedWeapon } from "../generated/schema.ts";
-import { t } from "../words.ts";
+import type { CarriedWeapon, Implant, Sheet } from "../generated/schema.ts";
+import { actionButton } from "../sheet/action-button.ts";
+import { dollars, dotted, t, title } from "../words.ts";
 import { TableElement } from "./element.ts";
-import { fraction } from "./readouts.ts";
+import { fraction, tag } from "./readouts.ts";
 import { common } from "./styles.ts";
 
 /** What a character carries and has: weapons first, with what can be done with each. */
@@ -44,58 +45,68 @@ export class Kit extends TableElement {
   ];
 
   @property({ attribute: false }) character!: SeenCharacter;
+  @property({ attribute: false }) sheet?: Sheet;
 
   override render() {
-    const { table } = this;
-    const {
-      id,
-      weapons = {},
-      gear = {},
-      traits = {},
-      moves = [],
-      implants = {},
-      armor,
-      notes,
-      gm_notes,
-    } = this.character;
-    const lines: [string, unknown[]][] = [
-      [t("Armour"), armor ? [this.value(id, "armor", table.listedName("armor", armor))] : []],
-      [
-        t("Gear"),
-        Object.entries(gear).map(([item, count]) =>
-          this.value(id, `gear.${item}`, `${table.gearName(item)} ×${count}`),
-        ),
-      ],
-      [t("Traits"), Object.keys(traits).map((trait) => this.value(id, "traits", table.listedName("traits", trait)))],
-      [t("Moves"), moves.map((move) => this.value(id, "moves", table.listedName("moves", move)))],
-      [
-        t("Implants"),
-        Object.values(implants).map(({ model }) => html`<span>${table.listedName("implants", model)}</span>`),
-      ],
-      [t("Notes"), notes ? [this.value(id, "notes", notes)] : []],
-      [t("GM's notes"), gm_notes ? [this.value(id, "gm_notes", gm_notes)] : []],
-    ];
-    const filled = lines.filter(([, items]) => items.length);
+    const { weapons = {} } = this.character;
+    const lines = this.lines();
+    for (const { heading, text } of this.sheet?.details ?? []) {
+      lines.set(t(heading), [...(lines.get(t(heading)) ?? []), html`<span>${text}</span>`]);
+    }
+    const filled = [...lines].filter(([, items]) => items.length);
     return html`<div class="stack">
       <ul>${Object.entries(weapons).map(([key, carried]) => this.weapon(key, carried))}</ul>
       <dl>${filled.map(([name, items]) => html`<dt>${name}</dt><dd class="row">${items}</dd>`)}</dl>
     </div>`;
   }
 
-  private weapon(weapon: string, { model, drawn, ammo }: CarriedWeapon) {
+  private lines(): Map<string, unknown[]> {
+    const { table } = this;
+    const { id, gear = {}, traits = {}, moves = [], implants = {}, parts = {} } = this.character;
+    const { armor, job, debt, notes, gm_notes } = this.character;
+    const trait = ([trait, level]: [string, number]) => {
+      const name = table.listedName("traits", trait);
+      return this.value(id, "traits", level > 1 || table.catalog.traits[trait]?.level_2 ? `${name} ${level}` : name);
+    };
+    const item = ([item, count]: [string, number]) =>
+      this.value(id, `gear.${item}`, `${table.gearName(item)} ×${count}`);
+    const fitted = (name: string, { rating, disabled }: Partial<Implant>) =>
+      html`<span>${name}${rating ? ` ${rating}D` : ""}${disabled ? ` (${t("disabled")})` : ""}</span>`;
+    const cybernetics = [
+      ...Object.values(parts).map(({ model, disabled }) => fitted(title(model), { disabled })),
+      ...Object.values(implants).map((implant) => fitted(table.listedName("implants", implant.model), implant)),
+    ];
+    return new Map([
+      [t("Armour"), armor ? [this.value(id, "armor", table.listedName("armor", armor))] : []],
+      [t("Gear"), Object.entries(gear).map(item)],
+      [t("Traits"), Object.entries(traits).map(trait)],
+      [t("Moves"), moves.map((move) => this.value(id, "moves", table.listedName("moves", move)))],
+      [t("Implants"), cybernetics],
+      [t("Job"), job ? [this.value(id, "job", table.listedName("jobs", job))] : []],
+      [t("Debt"), debt ? [this.value(id, "debt", dollars(debt))] : []],
+      [t("Notes"), notes ? [this.value(id, "notes", notes)] : []],
+      [t("GM's notes"), gm_notes ? [this.value(id, "gm_notes", gm_notes)] : []],
+    ]);
+  }
+
+  private weapon(weapon: string, { model, drawn, ammo, loaded, modified }: CarriedWeapon) {
+    const { table } = this;
     const character = this.character.id;
-    const name = this.table.listedName("weapons", model);
-    const { damage, ranges, ammo: clip } = this.table.catalog.weapons[model] ?? {};
-    const args = { character, weapon };
-    const attack = () => this.openAttack(character, { weapon });
+    const name = table.listedName("weapons", model);
+    const { damage, ranges, ammo: clip } = table.catalog.weapons[model] ?? {};
+    const { refused, refused_for_weapons } = this.sheet?.buttons ?? {};
+    const command = (label: string, op: "weapon.reload" | "weapon.drop" | "weapon.draw") =>
+      actionButton(label, refused_for_weapons?.[weapon]?.[op], () => this.send(op, { character, weapon }));
+    const special = clip && loaded && loaded !== "standard-rounds";
     return html`<li class="row" aria-label=${name}>
       <b class=${drawn ? "" : "muted"}>${name}</b>
-      <span class="figure muted">${damage}${ranges && ` · ${ranges.slice(1).join("/")} m`}</span>
+      <span class="figure muted">${dotted(damage, ranges && `${ranges.slice(1).join("/")} m`)}</span>
       ${clip ? fraction(this.value(character, `weapons.${weapon}.ammo`, ammo), clip) : nothing}
+      ${special ? tag(table.gearName(loaded), "accent") : nothing}${modified ? tag(t("Modified")) : nothing}
       <span class="row">
-        ${clip ? this.commandButton(t("Reload"), "weapon.reload", args, "small") : nothing}
-        ${this.commandButton(t(drawn ? "Drop" : "Draw"), drawn ? "weapon.drop" : "weapon.draw", args, "small")}
-        ${drawn ? html`<button class="small" @click=${attack}>${t("Attack")}</button>` : nothing}
+        ${clip ? command(t("Reload"), "weapon.reload") : nothing}
+        ${drawn ? command(t("Drop"), "weapon.drop") : command(t("Draw"), "weapon.draw")}
+        ${drawn ? actionButton(t("Attack"), refused?.attack, () => this.openAttack(character, { weapon })) : nothing}
       </span>
     </li>`;
   }

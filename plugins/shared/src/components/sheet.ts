@@ -1,6 +1,9 @@
 import { css, html, nothing, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { SeenCharacter, Thing } from "../client/messages.ts";
+import type { Op } from "../forms/schema.ts";
+import type { Commands, Sheet } from "../generated/schema.ts";
+import { actionButton } from "../sheet/action-button.ts";
 import { dollars, t, title } from "../words.ts";
 import { download } from "./download.ts";
 import { TableElement } from "./element.ts";
@@ -44,6 +47,12 @@ export class SheetView extends TableElement {
         flex: 1;
         width: 0;
         height: 10px;
+      }
+      .suit {
+        display: grid;
+        gap: 2px;
+        padding: 4px 10px;
+        border-left: 3px solid var(--d6-edge);
       }
       .unspent {
         padding: 6px 10px;
@@ -96,6 +105,11 @@ export class SheetView extends TableElement {
     return this.table.state.characters[this.subject];
   }
 
+  /** The server's figures, unless they are still those of the last character. */
+  private get figures(): Sheet | undefined {
+    return this.sheet.answered?.character === this.subject ? this.sheet.answer : undefined;
+  }
+
   protected override willUpdate(changed: PropertyValues): void {
     if (changed.has("subject")) this.page = "play";
   }
@@ -105,7 +119,7 @@ export class SheetView extends TableElement {
     const thing = table.thing(this.subject);
     if (!thing) return nothing;
     return html`<section class="stack" aria-label=${t("Sheet")}>
-      ${this.heading(thing)} ${this.vitals(thing)} ${this.buildPoints(thing)}
+      ${this.heading(thing)} ${this.vitals(thing)} ${this.suit(table.thing(thing.landmate))} ${this.buildPoints(thing)}
       <div class="row actions">
         ${character && this.actions(character)}
         ${this.formButton(t("Damage"), "damage", { target: thing.id }, {}, "small")}
@@ -113,6 +127,25 @@ export class SheetView extends TableElement {
       ${table.isGm ? this.gmActions(thing) : nothing}
       ${character && this.pages(character)}
     </section>`;
+  }
+
+  /** Hits go to the suit, so its pilot needs its figures as much as their own. */
+  private suit(suit?: Thing) {
+    if (!suit) return nothing;
+    return html`<div class="suit" role="group" aria-label=${t("Landmate")}>
+      <p class="row"><b class="grow">${t("In {name}", { name: suit.name })}</b>${this.fuse(suit)}${this.health(suit)}</p>
+      ${this.vitals(suit, true)}
+    </div>`;
+  }
+
+  private fuse({ explodes_at }: Thing) {
+    if (explodes_at === undefined) return nothing;
+    return tag(t("Explodes in {seconds} s", { seconds: explodes_at - (this.table.state.clock?.now ?? 0) }), "bad");
+  }
+
+  private health(thing: Thing) {
+    const health = stateOf(thing);
+    return health && this.value(thing.id, thing.status ? "status" : "wound_state", tag(title(health), toneOf(health)));
   }
 
   private buildPoints({ id }: Thing) {
@@ -127,13 +160,13 @@ export class SheetView extends TableElement {
   private pages(character: SeenCharacter) {
     const { table } = this;
     const { answer, answered: { character: known = character.id } = {} } = this.sheet;
-    const sheet = known === character.id ? answer : undefined;
+    const sheet = this.figures;
     // The last character's skills hold their place for the moment an answer takes, so that the page does not jump.
     const pools = (table.client.status === "online" ? answer : sheet)?.pools ?? {};
     const pages = {
       play: () => html`<d6-skills .table=${table} .character=${known} .pools=${pools} ?inert=${!sheet}></d6-skills>
         <h3 class="ruled">${t("Weapons and gear")}</h3>
-        <d6-kit .table=${table} .character=${character}></d6-kit>`,
+        <d6-kit .table=${table} .character=${character} .sheet=${sheet}></d6-kit>`,
       inventory: () => html`<d6-inventory .table=${table} .character=${character} .sheet=${sheet}></d6-inventory>`,
       shop: () => html`<d6-shop .table=${table} .character=${character}></d6-shop>`,
       cybernetics: () => html`<d6-cybernetics .table=${table} .character=${character}></d6-cybernetics>`,
@@ -147,8 +180,7 @@ export class SheetView extends TableElement {
 
   private heading(thing: Thing) {
     const { table } = this;
-    const { id, type, model, conditions = {} } = thing;
-    const [health, suit] = [stateOf(thing), table.thing(thing.landmate)];
+    const { id, type, model, mask, hidden, conditions = {} } = thing;
     const condition = ([condition, { name }]: [string, { name: string }]) =>
       table.isGm
         ? this.commandButton(`${name} ×`, "condition.remove", { character: id, condition }, "small")
@@ -156,23 +188,24 @@ export class SheetView extends TableElement {
     return html`<div class="heading row">
       <h2>${this.value(id, "name", thing.name)}</h2>
       <span class="muted grow">
-        ${type && table.listedName("types", type)}${model && table.listedName("landmates", model)}
-        ${suit && t("in {name}", { name: suit.name })}
+        ${type && (this.figures?.kind ?? table.listedName("types", type))}${model && table.listedName("landmates", model)}
       </span>
-      ${Object.entries(conditions).map(condition)}
-      ${health && this.value(id, thing.status ? "status" : "wound_state", tag(title(health), toneOf(health)))}
+      ${hidden ? tag(t("Hidden"), "secret") : nothing}${mask && tag(t("Seen as {mask}", { mask }), "secret")}
+      ${Object.entries(conditions).map(condition)} ${this.fuse(thing)} ${this.health(thing)}
     </div>`;
   }
 
-  private vitals(thing: Thing) {
-    const { id } = thing;
+  private vitals(thing: Thing, onPilotsSheet = false) {
+    const { id, fuel } = thing;
     const points = pointsOf(thing);
     const figures = {
       armor_value: [t("Armour"), thing.armor_value],
       character_points: [t("CP"), thing.character_points],
       chi: [t("Chi"), thing.chi],
       money: [t("Money"), thing.money === undefined ? undefined : dollars(thing.money)],
-      pilot: [t("Pilot"), thing.status && (this.table.thing(thing.pilot)?.name ?? "—")],
+      thresholds: [t("Thresholds"), thing.thresholds?.join(" / ")],
+      fuel: [t("Fuel"), fuel === undefined ? undefined : t("{minutes} min", { minutes: Math.floor(fuel / 60) })],
+      pilot: [t("Pilot"), thing.status && !onPilotsSheet ? (this.table.thing(thing.pilot)?.name ?? "—") : undefined],
     };
     return html`<dl class="vitals">
       ${points && this.points(thing, points)}
@@ -195,19 +228,22 @@ export class SheetView extends TableElement {
   }
 
   private actions({ id: character, conditions = {}, landmate, owners = [], ...settings }: SeenCharacter) {
-    const empty = Object.values(this.table.state.landmates).find(({ pilot }) => !pilot);
     const { name, notes, reactions, points_prompt, rest } = settings;
+    const { refused = {}, landmate: free } = this.figures?.buttons ?? {};
+    const command = <Name extends Op>(label: string, op: Name, args: Commands[Name]) =>
+      actionButton(label, refused[op], () => this.send(op, args));
+    const form = <Name extends Op>(label: string, op: Name, given: Partial<Commands[Name]>, start = {}) =>
+      actionButton(label, refused[op], () => this.openForm(op, label, given, start));
     return [
-      html`<button class="small primary" @click=${() => this.openAttack(character)}>${t("Attack")}</button>`,
-      this.commandButton(t("Aim"), "combat.aim", { character }, "small"),
+      actionButton(t("Attack"), refused.attack, () => this.openAttack(character), "small primary"),
+      command(t("Aim"), "combat.aim", { character }),
       conditions.prone
-        ? this.commandButton(t("Stand up"), "combat.stand", { character }, "small")
-        : this.commandButton(t("Drop prone"), "condition.add", { character, condition: "prone" }, "small"),
+        ? command(t("Stand up"), "combat.stand", { character })
+        : command(t("Drop prone"), "condition.add", { character, condition: "prone" }),
       landmate
-        ? this.commandButton(t("Leave landmate"), "landmate.leave", { character }, "small")
-        : empty &&
-          this.formButton(t("Board a landmate"), "landmate.board", { character }, { landmate: empty.id }, "small"),
-      this.formButton(t("First aid"), "heal.first_aid", { character }, {}, "small"),
+        ? command(t("Leave landmate"), "landmate.leave", { character })
+        : free && form(t("Board a landmate"), "landmate.board", { character }, { landmate: free }),
+      form(t("First aid"), "heal.first_aid", { character }),
       this.formButton(
         t("Settings"),
         "character.update",
@@ -216,7 +252,7 @@ export class SheetView extends TableElement {
         "small",
       ),
       html`<button class="small" @click=${() => this.attempt(this.export(character, name))}>${t("Export")}</button>`,
-      owners.length ? this.commandButton(t("Release"), "character.release", { character }, "small") : nothing,
+      owners.length ? command(t("Release"), "character.release", { character }) : nothing,
     ];
   }
 
@@ -235,8 +271,9 @@ export class SheetView extends TableElement {
       override(t("Attributes"), "attributes"),
       override(t("Skills"), "skills"),
       this.formButton(t("Condition"), "condition.add", { character: target }, {}, "small"),
-      squad &&
-        this.formButton(t("Squad attack"), "squad.attack", { squad }, { weapon: Object.keys(weapons)[0] }, "small"),
+      squad && fighting
+        ? this.formButton(t("Squad attack"), "squad.attack", { squad }, { weapon: Object.keys(weapons)[0] }, "small")
+        : nothing,
       combat &&
         this.commandButton(
           t(fighting ? "Leave fight" : "Join fight"),
