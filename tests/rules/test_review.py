@@ -146,7 +146,7 @@ def test_a_light_cyborg_is_offered_only_civilian_implants_that_fit(play, ana):
 
 
 def test_money_does_not_buy_a_new_character_what_needs_the_gms_approval(play, ana):
-    play.do("house.load", toml="[templates.heir]\nmoney = 100_000")
+    play.do("content.load", toml="[templates.heir]\nmoney = 100_000")
 
     seen = review(play, ana, template="heir", armor="orc")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from d6table_rules.characters.actions import FINISHED, actions_left, most_actions
-from d6table_rules.characters.pools import listing, own_dice, pool_for, trained
+from d6table_rules.characters.pools import attribute_of, listing, own_dice, pool_for, trained
 from d6table_rules.characters.wounds import QUARTERS, threshold
 from d6table_rules.game import Game
 from d6table_rules.gear.trade import monthly
@@ -78,7 +78,7 @@ def _line(game: Game, character: Character, id: str) -> SheetPool | None:
     ranks = skill.ranks[:dice] if skill and known and dice > 0 else ()
     return SheetPool(
         name=pool.name,
-        attribute=pool.attribute,
+        attribute=attribute_of(id, skill),
         trained=known,
         base=dice,
         dice=pool.dice,

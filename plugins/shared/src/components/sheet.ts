@@ -67,7 +67,7 @@ export class SheetView extends TableElement {
         color: var(--d6-secret);
       }
       /* On a phone the skills must not start below the fold. */
-      @media (max-width: 600px) {
+      @media (max-width: 600px), (max-height: 480px) {
         section.stack {
           gap: 8px;
         }
