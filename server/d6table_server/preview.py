@@ -1,8 +1,8 @@
 """Tries a command without doing it, so that a form shows what the rule itself would say."""
 
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Iterator
 from copy import copy
-from itertools import chain, zip_longest
 from time import thread_time
 from typing import Annotated, Any
 
@@ -21,6 +21,9 @@ MOST_FIELDS = 20
 BUDGET_SECONDS = 0.025
 """Of processor time, for all the options of one query."""
 
+Outcome = tuple[str, str, Refusal | None]
+"""An argument, the value tried in it, and what came of that."""
+
 
 class Preview(Args, kw_only=True):
     op: Ref
@@ -32,7 +35,7 @@ class PreviewOptions(Preview, kw_only=True):
         dict[Ref, Annotated[tuple[Annotated[str, Meta(max_length=200)], ...], Meta(max_length=MAX_ITEMS)]],
         Meta(max_length=MOST_FIELDS),
     ]
-    """For each argument, the values to try, the most urgent first. Each is tried alone if the argument is a list."""
+    """For each argument, the values to try, the most urgent first. In a list, each is tried beside those chosen."""
 
 
 class Previewed(Value):
@@ -75,6 +78,35 @@ def preview(game: Sitting, args: Preview) -> Previewed:
     return Previewed(_try(game, _rule(game, args.op).op, args.args))
 
 
+def _refusal(game: Sitting, op: str, args: dict[str, Any]) -> Refusal | None:
+    try:
+        _try(game, op, args)
+    except Refusal as refusal:
+        return refusal
+    return None
+
+
+def _try_in_place(game: Sitting, args: PreviewOptions, field: str) -> Iterator[Outcome]:
+    for option in args.options[field]:
+        yield field, option, _refusal(game, args.op, args.args | {field: option})
+
+
+def _try_in_list(game: Sitting, args: PreviewOptions, field: str) -> Iterator[Outcome]:
+    """One entry may need another, so none is tried alone. A list that is refused is built up again, to find why."""
+    chosen = given if isinstance(given := args.args.get(field), list) else []
+    kept = list(chosen) if chosen and not _refusal(game, args.op, args.args) else []
+    for option in args.options[field]:
+        refusal = None if option in kept else _refusal(game, args.op, args.args | {field: [*kept, option]})
+        if option in chosen and option not in kept and not _is_ruling(refusal):
+            kept.append(option)
+        yield field, option, refusal
+
+
+def _is_ruling(refusal: Refusal | None) -> bool:
+    """A command that is merely invalid may be waiting for the rest of its form."""
+    return refusal is not None and not isinstance(refusal, Invalid)
+
+
 def _is_list(shape: inspect.Type) -> bool:
     if isinstance(shape, inspect.Metadata):
         return _is_list(shape.type)
@@ -85,8 +117,7 @@ def _is_list(shape: inspect.Type) -> bool:
 
 def _blamed(outcomes: dict[str, Refusal | None]) -> dict[str, str]:
     """The refusals that choosing another option could avoid."""
-    # An invalid command is waiting for the rest of its form.
-    reasons = {option: str(each) for option, each in outcomes.items() if each and not isinstance(each, Invalid)}
+    reasons = {option: str(each) for option, each in outcomes.items() if _is_ruling(each)}
     if len(reasons) == len(outcomes) > 1:
         common, count = Counter(reasons.values()).most_common(1)[0]
         if count > 1:
@@ -106,14 +137,11 @@ def preview_options(game: Sitting, args: PreviewOptions) -> RefusedOptions:
     lists = {field.name for field in shape.fields if _is_list(field.type)}
     outcomes: dict[str, dict[str, Refusal | None]] = {field: {} for field in args.options}
     # The fields take turns, so that one long list does not use up the time of the others.
-    queues = ([(field, option) for option in options] for field, options in args.options.items())
+    trials = deque((_try_in_list if field in lists else _try_in_place)(game, args, field) for field in args.options)
     deadline = thread_time() + BUDGET_SECONDS
-    for field, option in filter(None, chain.from_iterable(zip_longest(*queues))):
-        try:
-            _try(game, args.op, args.args | {field: [option] if field in lists else option})
-            outcomes[field][option] = None
-        except Refusal as refusal:
+    while trials and thread_time() < deadline:
+        if outcome := next(trial := trials.popleft(), None):
+            field, option, refusal = outcome
             outcomes[field][option] = refusal
-        if thread_time() > deadline:
-            break
+            trials.append(trial)
     return RefusedOptions({field: _blamed(each) for field, each in outcomes.items()})

@@ -42,7 +42,9 @@ export class CommandList extends TableElement {
 
   override render() {
     const { commands } = this.table.schema;
-    const found = this.table.ops.filter((op) => matches(`${title(op)} ${commands[op].description}`, this.search));
+    const found = this.table.ops.filter((op) =>
+      matches(`${title(op)} ${prose(commands[op].description)}`, this.search),
+    );
     const chapter = (name: string) => html`<section>
       <h3 class="ruled">${t(name)}</h3>
       ${found.filter((op) => commands[op].chapter === name).map((op) => this.command(op))}

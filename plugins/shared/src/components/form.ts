@@ -1,17 +1,20 @@
-import { css, html, nothing, type PropertyValues } from "lit";
+import { css, html, nothing } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import type { Args } from "../client/messages.ts";
 import { control, type Field } from "../forms/controls.ts";
 import { placed } from "../forms/pickers.ts";
-import { fieldsFor, isMain, RECIPES } from "../forms/recipes.ts";
+import { type Notice, noticeBoard, Preview } from "../forms/preview.ts";
+import { allFields, isMain, RECIPES, worthShowing } from "../forms/recipes.ts";
+import { optionsToTry, withoutRefused } from "../forms/refused-options.ts";
 import { type Op, prose } from "../forms/schema.ts";
+import { isEmpty, meanTheSame, onOffer } from "../forms/values.ts";
 import { t, title } from "../words.ts";
 import { TableElement } from "./element.ts";
 import { Question } from "./question.ts";
 import { common } from "./styles.ts";
 
-/** The form for one command. It stays open if the command is refused. */
+/** The form for one command. It shows what the server would say, and stays open if the command is refused. */
 @customElement("d6-form")
 export class Form extends TableElement {
   static override styles = [
@@ -34,6 +37,10 @@ export class Form extends TableElement {
       .terse > .fields small {
         display: none;
       }
+      .tick:has(:disabled) {
+        flex-wrap: wrap;
+        color: var(--d6-muted);
+      }
       details .fields {
         padding-top: 8px;
       }
@@ -46,14 +53,26 @@ export class Form extends TableElement {
   @property({ attribute: false }) given: Args = {};
   /** If given, it asks for only these arguments. */
   @property({ attribute: false }) asked?: string[];
-  /** For a list of fixed length, the ids to choose from at each place. */
+  /** The ids to choose from: at each place of a list of fixed length, or for a single value. */
   @property({ attribute: false }) places?: Record<string, string[][]>;
   /** What the command is about, where its own description is too general. */
   @property() note?: string;
   /** The words on the button that opened it. Its own button repeats them, unless its recipe has a verb. */
   @property() opener?: string;
+  /** What has been entered, which may include choices that are no longer on offer. */
   @state() private edited?: Args;
-  @state() private sending = false;
+  /** The browser's own complaint about an input. */
+  @state() private complaint?: string;
+  /** Its button was pressed with these arguments, and they did not take. */
+  @state() private failed?: string;
+  /** A refusal that its odds show already. */
+  @state() private echoed?: string;
+  /** What it opened with. */
+  private initial?: Args;
+  private hasDroppedRefused = false;
+  private fields: Field[] = [];
+  /** What it would send now. */
+  private args: Args = {};
 
   private readonly modules = new Question(
     this,
@@ -62,13 +81,83 @@ export class Form extends TableElement {
     { once: true },
   );
 
-  private get args(): Args {
-    return { ...(this.edited ?? this.start), ...this.given };
+  private readonly preview = new Preview(this, () =>
+    this.missing.length ? undefined : { op: this.op, args: this.args },
+  );
+
+  private readonly verdicts = new Question(
+    this,
+    "preview.options",
+    () => {
+      const options = this.op === "override" ? {} : optionsToTry(this.fields);
+      return isEmpty(options) ? undefined : { op: this.op, args: this.args, options };
+    },
+    { throttled: true },
+  );
+
+  /** Whether all that it shows is for what it now holds. */
+  get isSettled(): boolean {
+    return !this.isUpdatePending && this.modules.isCurrent && this.preview.isCurrent && this.verdicts.isCurrent;
   }
 
-  protected override update(changed: PropertyValues): void {
-    this.edited ??= RECIPES[this.op]?.begin?.(this.table, this.args);
-    super.update(changed);
+  private get missing(): Field[] {
+    return this.fields.filter(({ required, value }) => required && isEmpty(value));
+  }
+
+  protected override willUpdate(): void {
+    const opened = { ...this.start, ...this.given };
+    this.initial ??= RECIPES[this.op]?.begin?.(this.table, opened, this.op) ?? opened;
+    const refused = this.verdicts.answer?.refused;
+    if (refused && !this.hasDroppedRefused) {
+      this.hasDroppedRefused = true;
+      this.initial = withoutRefused(this.initial, this.fields, refused);
+      this.edited &&= withoutRefused(this.edited, this.fields, refused);
+    }
+    this.resolve(this.initial);
+  }
+
+  /** Works out its fields and its arguments, so that it sends what it shows and nothing else. */
+  private resolve(initial: Args): void {
+    const { table, op, asked, given } = this;
+    const entered = { ...(this.edited ?? initial), ...given };
+    const all = this.fieldsWith(entered).filter(({ name }) => !(name in given));
+    const shown = (field: Field) => !asked || this.isMain(field) || field.name.endsWith("faces");
+    const visible = new Set(
+      worthShowing(table, op, entered, all)
+        .filter(shown)
+        .map(({ name }) => name),
+    );
+    // Until its lists arrive, a field seems to offer nothing.
+    const offersKnown = op !== "override" && (!table.isOn() || this.modules.answer);
+    const args = { ...entered };
+    for (const { schema, name, shape, value, picker } of all) {
+      const held = visible.has(name) ? value : initial[name];
+      const offered = offersKnown ? onOffer(held, picker) : held;
+      // An override's value changes its meaning with its field.
+      const comparable = op !== "override" || name !== "value" || entered.field === initial.field;
+      const isAsOpened = comparable && meanTheSame(schema, shape, offered, initial[name]);
+      args[name] = isAsOpened ? initial[name] : offered;
+    }
+    this.args = Object.fromEntries(Object.entries(args).filter(([, value]) => value !== undefined));
+    this.fields = all
+      .filter(({ name }) => visible.has(name))
+      .map((field) => ({ ...field, value: offersKnown ? onOffer(field.value, field.picker) : field.value }));
+  }
+
+  private fieldsWith(args: Args): Field[] {
+    const change = (next: Args) => {
+      this.edited = next;
+    };
+    return allFields(this.table, this.op, args, change, this.modules.answer?.lists ?? {}).map((field) => {
+      const places = this.places?.[field.name];
+      if (!places) return field;
+      const isList = field.shape.type === "array";
+      return { ...field, picker: placed(this.table, places, isList), required: field.required || !isList };
+    });
+  }
+
+  private isMain(field: Field): boolean {
+    return this.asked ? field.required || this.asked.includes(field.name) : isMain(this.op, field);
   }
 
   protected override firstUpdated(): void {
@@ -81,38 +170,56 @@ export class Form extends TableElement {
     });
   }
 
+  protected override updated(): void {
+    const input = this.renderRoot.querySelector<HTMLInputElement>("input:invalid, select:invalid");
+    const label = input?.labels?.[0]?.querySelector("span")?.textContent ?? "";
+    const complaint = input?.validity.valueMissing ? t("Still needed: {fields}.", { fields: label }) : undefined;
+    this.complaint = input ? (complaint ?? `${label}: ${input.validationMessage}`) : undefined;
+  }
+
   private async submit(event: Event): Promise<void> {
     event.preventDefault();
-    this.sending = true;
-    if (await this.send(this.op, this.args)) this.request("d6-close", null);
-    this.sending = false;
+    const { op, args, missing } = this;
+    if (missing[0]) {
+      this.renderRoot.querySelector<HTMLElement>(`[name="${missing[0].name}"] :is(input, select):enabled`)?.focus();
+    } else if (await this.send(op, args, { agreed: this.preview.warnings })) {
+      return this.request("d6-close", null);
+    }
+    this.failed = JSON.stringify(args);
+  }
+
+  private get notices(): Notice[] {
+    const hasFailed = this.failed === JSON.stringify(this.args);
+    const fields = this.missing.map(({ label }) => label).join(", ");
+    const own = fields ? t("Still needed: {fields}.", { fields }) : this.complaint;
+    if (own) return [{ text: own, tone: hasFailed ? "refusal" : "hint" }];
+    // Once it has been sent, the stage shows the refusal.
+    return this.preview.notices.filter(({ text, tone }) => tone === "warning" || !(hasFailed || text === this.echoed));
   }
 
   override render() {
-    const { table, op, args, asked } = this;
+    const { table, op, args } = this;
     const recipe = RECIPES[op];
-    const change = (next: Args) => {
-      this.edited = next;
-    };
-    const main = (field: Field) => (asked ? field.required || asked.includes(field.name) : isMain(op, field));
-    const fields = fieldsFor(table, op, args, change, this.modules.answer?.lists)
-      .filter((field) => !(field.name in this.given) && (!asked || main(field) || field.name.endsWith("faces")))
-      .map((field) => {
-        const places = this.places?.[field.name];
-        return places ? { ...field, picker: placed(table, places) } : field;
-      });
-    const more = fields.filter((field) => !main(field));
+    const refused = this.verdicts.answer?.refused;
+    const fields = this.fields.map((field) => ({ ...field, refused: refused?.[field.name] }));
+    const [main, more] = [fields.filter((field) => this.isMain(field)), fields.filter((field) => !this.isMain(field))];
     const grid = (some: Field[]) => html`<div class="fields">${repeat(some, ({ name }) => name, control)}</div>`;
     const verb = recipe?.verb ? t(recipe.verb) : (this.opener ?? title(op));
-    return html`<form class="stack ${recipe?.preview ? "terse" : ""}" @submit=${this.submit}>
+    const echo = ({ detail }: CustomEvent<string | undefined>) => {
+      this.echoed = detail;
+    };
+    // The browser cannot point at an input that is folded away.
+    const unfold = {
+      handleEvent: (event: Event) => (event.currentTarget as HTMLElement).setAttribute("open", ""),
+      capture: true,
+    };
+    return html`<form class="stack ${recipe?.preview ? "terse" : ""}" @submit=${this.submit} @d6-answered=${echo}>
       ${this.note ? html`<p>${this.note}</p>` : nothing}
       <p class="muted">${t(prose(table.schema.commands[op].description))}</p>
-      ${grid(fields.filter(main))}
-      ${more.length ? html`<details><summary>${t("More")}</summary>${grid(more)}</details>` : nothing}
+      ${grid(main)}
+      ${more.length ? html`<details @invalid=${unfold}><summary>${t("More")}</summary>${grid(more)}</details>` : nothing}
       ${recipe?.preview?.(table, args)}
-      <footer>
-        <button class="primary" ?disabled=${this.sending}>${this.sending ? t("Sending…") : verb}</button>
-      </footer>
+      <footer>${noticeBoard(this.notices)}<button class="primary">${verb}</button></footer>
     </form>`;
   }
 }

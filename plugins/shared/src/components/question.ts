@@ -1,4 +1,4 @@
-import { reasonFor } from "../client/client.ts";
+import { Refusal, reasonFor } from "../client/client.ts";
 import type { Answer } from "../client/messages.ts";
 import type { Queries } from "../generated/schema.ts";
 import type { TableElement } from "./element.ts";
@@ -10,6 +10,8 @@ interface Manner {
   once?: boolean;
   /** However fast the table changes, the same question is asked only a few times a second. */
   paced?: boolean;
+  /** As `paced`, however fast the arguments change too. */
+  throttled?: boolean;
 }
 
 /** Keeps the answer to a query current as its arguments and the table change, with one request out at a time. */
@@ -18,6 +20,7 @@ export class Question<Op extends keyof Queries> {
   /** The arguments that `answer` is for, which lag behind the host's. */
   answered?: Queries[Op];
   refusal?: string;
+  code?: string;
   private asked?: string;
   private askedAt = 0;
   private waiting = false;
@@ -33,11 +36,16 @@ export class Question<Op extends keyof Queries> {
     host.addController(this);
   }
 
+  /** Whether the answer or refusal is for the host's present arguments. */
+  get isCurrent(): boolean {
+    return !this.waiting && this.asked === JSON.stringify(this.args());
+  }
+
   hostUpdate(): void {
     const args = this.args();
     const [asking, { seq }] = [JSON.stringify(args), this.host.table.client];
     if (!args) this.answer = this.refusal = undefined;
-    if (this.waiting) return;
+    if (this.waiting || (args && this.manner.throttled && this.resting)) return;
     if (asking === this.asked && (seq === this.askedAt || this.manner.once || this.resting)) return;
     this.asked = asking;
     this.askedAt = seq;
@@ -46,7 +54,7 @@ export class Question<Op extends keyof Queries> {
 
   private async ask(args: Queries[Op]): Promise<void> {
     this.waiting = true;
-    if (this.manner.paced) this.rest();
+    if (this.manner.paced || this.manner.throttled) this.rest();
     try {
       this.answer = await this.host.table.client.query(this.op, args);
       this.answered = args;
@@ -54,9 +62,12 @@ export class Question<Op extends keyof Queries> {
     } catch (error) {
       this.answer = undefined;
       this.refusal = reasonFor(error);
+      this.code = error instanceof Refusal ? error.code : undefined;
     } finally {
       this.waiting = false;
       this.host.requestUpdate();
+      // A form need not repeat a refusal that the odds inside it already show.
+      this.host.dispatchEvent(new CustomEvent("d6-answered", { detail: this.refusal, bubbles: true }));
     }
   }
 

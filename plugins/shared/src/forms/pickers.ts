@@ -1,5 +1,5 @@
 /** What each argument may name, so that nobody types an id. */
-import type { Args, SeenCharacter, Thing } from "../client/messages.ts";
+import type { Args, Entry, SeenCharacter, Thing } from "../client/messages.ts";
 import { openChecks } from "../story.ts";
 import type { Section, Table } from "../table.ts";
 import { t, title } from "../words.ts";
@@ -73,6 +73,36 @@ const landmates: Source = ({ table }) => ticked(Object.values(table.state.landma
 const players: Source = ({ table }) => ticked(Object.values(table.state.seats).filter(({ role }) => role === "player"));
 const fitted = (character?: Thing) => plain([...keys(character?.implants), ...keys(character?.parts)]);
 
+const carried: Source = ({ table, who }) =>
+  named(table, [who?.weapons, who?.stowed_armor, who?.gear].flatMap(keys), "weapons", "armor", "ammunition", "gear");
+const purchases: Source = ({ who }) => ({
+  options: Object.entries(who?.purchases ?? {}).map(([id, { what }]) => ({ id, name: what })),
+});
+const openRoll =
+  (idOf: (entry: Entry) => string | undefined): Source =>
+  ({ table, who }) => {
+    const entry = openChecks(table.client.log).get(who?.id ?? "");
+    const id = entry && idOf(entry);
+    return { options: id ? [{ id, name: entry.text }] : [] };
+  };
+const anyOf =
+  (source: Source): Source =>
+  (context) => ({ ...source(context), open: true });
+
+const specialisations =
+  (skill: string): Source =>
+  ({ table, who }) => {
+    const own = keys(who?.skills).flatMap((id) => (id.startsWith(`${skill}:`) ? id.slice(skill.length + 1) : []));
+    return plain([...new Set([...(table.catalog.skills[skill]?.specialisations ?? []), ...own])]);
+  };
+
+/** The commoner of the words that a modifier can depend on. */
+const tags: Source = ({ table }) => {
+  const { skills, situations } = table.catalog;
+  const ids = ["attack", "melee", "ranged", "reaction", ...table.attributes, ...keys(skills), ...keys(situations)];
+  return { ...named(table, ids, "skills", "situations"), open: true };
+};
+
 const skills: Source = ({ table, who }) => {
   const listings = Object.entries(table.catalog.skills).flatMap(([id, { specialisations = [] }]) => [
     id,
@@ -118,7 +148,8 @@ const SOURCES: Record<string, Source> = {
   awards: characters(),
   grant_chi: characters(),
   "session.end chi": characters(),
-  "gear.give to": characters(),
+  "gear.give to": characters((each, { who }) => each !== who),
+  surgeon: characters(),
   rival: characters((each, { who }) => each !== who),
   combatant: fighting,
   "combat.add combatant": characters(({ id }, { table }) => !table.state.combat?.order.includes(id)),
@@ -135,10 +166,18 @@ const SOURCES: Record<string, Source> = {
   "damage target": things((each, { table }) => table.commands(each)),
   also: sprayed,
   bystanders: sprayed,
-  nearby: things((_, { table, args }) => table.catalog.gear[String(args.weapon)]?.blast),
+  nearby: things(
+    ({ id }, { table, args }) =>
+      table.catalog.gear[String(args.weapon)]?.blast && id !== args.target && id !== args.attacker,
+  ),
   landmate: landmates,
   carrying: landmates,
-  behind: ({ table }) => ticked(Object.values(table.state.cover)),
+  behind: ({ table: { state, catalog }, args }) => {
+    const standing = Object.values(state.cover).filter(
+      ({ id, body_points }) => body_points !== 0 && id !== args.target,
+    );
+    return ticked(catalog.gear[String(args.weapon)]?.blast ? [] : standing);
+  },
   encounter: ({ table }) => ticked(Object.values(table.state.encounters)),
   squad: ({ table }) => ({
     options: [...new Map(table.characters.map(({ squad, name }) => [squad, name.replace(/ \d+$/, "")]))].flatMap(
@@ -157,14 +196,18 @@ const SOURCES: Record<string, Source> = {
   choice: ({ table, args }) => ({
     options: (table.state.prompts[String(args.prompt)]?.choices ?? []).map(({ id, text }) => ({ id, name: text })),
   }),
-  check: ({ table, who }) => {
-    const entry = openChecks(table.client.log).get(who?.id ?? "");
-    return { options: entry?.check ? [{ id: entry.check, name: entry.text }] : [] };
-  },
+  check: openRoll((entry) => entry.roll ?? entry.check),
+  "roll.spend check": openRoll((entry) => entry.check),
 
   skill: skills,
   skills,
   rival_skill: skills,
+  "background.take choices": anyOf(skills),
+  "mutation.take choice": anyOf(skills),
+  "heal.first_aid specialisation": specialisations("first-aid"),
+  "heal.medical_bay specialisation": specialisations("medicine"),
+  when: tags,
+  unless: tags,
   task: ({ table: { catalog }, args }) => {
     const gear = catalog.gear[String(args.gear)] ?? catalog.implants[String(args.gear)];
     return plain(keys((gear ?? catalog.skills[String(args.skill).replace(/:.*/, "")])?.tasks));
@@ -191,13 +234,15 @@ const SOURCES: Record<string, Source> = {
   trait: ({ table, who }) => named(table, keys(who?.traits), "traits"),
   trigger: () => plain(["common", "rare"]),
   condition: ({ who }) => ({ options: Object.entries(who?.conditions ?? {}).map(([id, { name }]) => ({ id, name })) }),
-  "condition.add condition": (context) => ({ ...listed("conditions")(context), open: true }),
+  "condition.add condition": anyOf(listed("conditions")),
 
   "roll gear": ({ table, who }) => named(table, [...keys(who?.gear), ...keys(who?.implants)], "gear", "implants"),
   gear: listed("gear", "ammunition"),
   item: listed("weapons", "armor", "ammunition", "gear", "landmates"),
-  "gear.give item": ({ table, who }) =>
-    named(table, [who?.weapons, who?.stowed_armor, who?.gear].flatMap(keys), "weapons", "armor", "ammunition", "gear"),
+  "gear.give item": carried,
+  "gear.discard item": carried,
+  "shop.sell item": carried,
+  purchase: purchases,
   explosive: ({ table }) =>
     named(
       table,
@@ -229,10 +274,12 @@ const SOURCES: Record<string, Source> = {
   "override field": ({ table, args }) => plain(fieldsOf(table, String(args.target))),
 };
 
-export const placed = (table: Table, places: string[][]): Picker => ({
-  options: [],
-  places: places.map((ids) => named(table, ids, "skills").options),
-});
+/** The choices that a panel gives for a field: one list for each place in it. An empty one takes any text. */
+export function placed(table: Table, places: string[][], isList: boolean): Picker | undefined {
+  const offers = places.map((ids) => named(table, ids, "skills").options);
+  if (isList) return { options: [], places: offers };
+  return offers[0]?.length ? { options: offers[0] } : undefined;
+}
 
 export function pickerFor(table: Table, op: string, field: string, args: Args): Picker | undefined {
   const { characters } = table.state;

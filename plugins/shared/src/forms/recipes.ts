@@ -1,9 +1,10 @@
 /** Any command gets a form from its schema. A recipe makes a better one for a command that is used often. */
 import { html, type TemplateResult } from "lit";
 import type { Args, Lists } from "../client/messages.ts";
+import { visibilityOf } from "../log/visibility.ts";
 import type { Table } from "../table.ts";
-import { t, title } from "../words.ts";
-import { type Field, isUseful } from "./controls.ts";
+import { t } from "../words.ts";
+import { type Field, isUseful, labelOf } from "./controls.ts";
 import { moduleOf, offered } from "./module-pickers.ts";
 import { shapeOf, valueAt } from "./overrides.ts";
 import { pickerFor } from "./pickers.ts";
@@ -13,30 +14,25 @@ interface Recipe {
   /** The fields shown first, in order. The rest fold away. */
   main?: string[];
   verb?: string;
+  /** Fields that a program may leave out, but a person should not. */
+  needs?: string[];
+  /** What to call leaving a menu empty, by field. */
+  unsaid?: Record<string, string>;
   /** The arguments it opens with, given those it was opened for. */
-  begin?(table: Table, args: Args): Args;
+  begin?(table: Table, args: Args, op: Op): Args;
   /** What a change to one argument does to the others. */
   follow?(table: Table, args: Args, changed: string): Args;
   preview?(table: Table, args: Args): TemplateResult;
 }
 
-const RARE = ["label", "id", "faces", "rival_faces", "house_faces", "robot_faces"];
-const FOR_THE_GM = ["id", "npc", "hidden", "mask", "owners"];
-const LABELS: Record<string, string> = {
-  actions: "Actions this round",
-  armor: "Armour",
-  distance: "Distance (m)",
-  faces: "Typed faces",
-  lucky: "Luck",
-  nearby: "Nearby (m from the target)",
-  tn: "Target number",
-  toml: "House content file",
-  json: "Character file",
-};
+const RARE = ["label", "faces", "rival_faces", "house_faces", "robot_faces", "surgeon"];
+const FOR_THE_GM = ["npc", "hidden", "mask", "owners"];
+/** By `op field`, or by the field alone. */
+const FOR_PROGRAMS = [
+  ...["id", "revision", "seq", "go_on"],
+  ...["combat.next turn", "combat.next round", "combat.next segment"],
+];
 const NEWCOMER = ["template", "name", "npc", "hidden", "mask"];
-
-const rearm = (_: Table, args: Args, changed: string) =>
-  changed === "weapon" ? { ...args, mode: undefined, move: undefined, nearby: undefined } : args;
 
 const measured = ({ map }: Table, args: Args): Args =>
   map ? { ...args, distance: map.metresBetween(String(args.attacker), String(args.target)) } : args;
@@ -44,19 +40,29 @@ const measured = ({ map }: Table, args: Args): Args =>
 /** A newcomer goes by their template's name until they are given one. */
 function christen(table: Table, args: Args, changed: string): Args {
   const unnamed = !args.name || Object.values(table.catalog.templates).some(({ name }) => name === args.name);
-  const christened = changed === "template" && args.template && unnamed;
-  return christened ? { ...args, name: table.listedName("templates", String(args.template)) } : args;
+  if (changed !== "template" || !unnamed) return args;
+  return { ...args, name: args.template ? table.listedName("templates", String(args.template)) : undefined };
 }
 
-export const RECIPES: Partial<Record<Op, Recipe>> = {
+const asLastSet = (table: Table, args: Args): Args => ({ ...args, visibility: args.visibility ?? visibilityOf(table) });
+
+/** A character has at most one roll open. */
+const latestRoll = (table: Table, args: Args, op: Op): Args => ({
+  ...args,
+  check: args.check ?? pickerFor(table, op, "check", args)?.options[0]?.id,
+});
+
+export const RECIPES: Partial<Record<string, Recipe>> = {
   roll: {
     main: ["character", "skill", "dice", "difficulty", "task", "visibility", "chi", "lucky", "situation", "context"],
     verb: "Roll",
+    begin: asLastSet,
     preview: (table, args) => html`<d6-check-odds .table=${table} .args=${args}></d6-check-odds>`,
   },
   "roll.tn": {
     main: ["character", "skill", "dice", "tn", "rival", "visibility", "context"],
     verb: "Roll",
+    begin: asLastSet,
     preview: (table, args) => html`<d6-test-odds .table=${table} .args=${args}></d6-test-odds>`,
   },
   attack: {
@@ -64,10 +70,21 @@ export const RECIPES: Partial<Record<Op, Recipe>> = {
     verb: "Attack",
     begin: (table, args) => measured(table, { ...args, target: args.target || table.map?.targeted() }),
     follow: (table, args, changed) =>
-      changed === "attacker" || changed === "target" ? measured(table, args) : rearm(table, args, changed),
+      changed === "attacker" || changed === "target" ? measured(table, { ...args, nearby: undefined }) : args,
     preview: (table, args) => html`<d6-attack-odds .table=${table} .args=${args}></d6-attack-odds>`,
   },
-  "squad.attack": { verb: "Attack", follow: rearm },
+  "squad.attack": { verb: "Attack" },
+  "roll.opposed": {
+    verb: "Roll",
+    begin: (table, args) => ({ ...args, secret: args.secret ?? (visibilityOf(table) !== "public" || undefined) }),
+  },
+  "roll.spend": { begin: latestRoll },
+  "roll.accept": { begin: latestRoll },
+  "roll.correct": { begin: latestRoll },
+  "karma.reroll": { begin: latestRoll },
+  "karma.avert": { begin: latestRoll },
+  "karma.burn": { begin: latestRoll },
+  "combat.full_dodge": { verb: "Dodge" },
   "roll.request": { verb: "Ask" },
   damage: { main: ["target", "amount", "dice", "faces"], verb: "Deal damage" },
   override: {
@@ -91,10 +108,18 @@ export const RECIPES: Partial<Record<Op, Recipe>> = {
   "character.update": { verb: "Save" },
   "combat.move": { verb: "Move" },
   "encounter.save": { verb: "Save" },
-  "encounter.deploy": { verb: "Deploy" },
-  "gear.give": { verb: "Give" },
+  "encounter.deploy": { verb: "Deploy", unsaid: { hidden: "As each was saved" } },
+  "gear.give": { verb: "Give", needs: ["to"] },
+  "gear.discard": { verb: "Discard" },
+  "shop.sell": { verb: "Sell" },
+  "shop.approve": { verb: "Approve" },
+  "shop.decline": { verb: "Decline" },
+  "debt.pay": { verb: "Pay" },
+  "body.upgrade": { verb: "Buy" },
+  "upkeep.contract": { verb: "Save" },
   "heal.first_aid": { verb: "Treat" },
-  "implant.install": { verb: "Install" },
+  "implant.install": { verb: "Install", unsaid: { surgeon: "The clinic" } },
+  "part.install": { verb: "Install", unsaid: { surgeon: "The clinic" } },
   "implant.remove": { verb: "Remove" },
   "seat.remove": { verb: "Remove" },
   "seat.revoke": { verb: "Revoke" },
@@ -110,35 +135,40 @@ export const RECIPES: Partial<Record<Op, Recipe>> = {
 export const isMain = (op: Op, { name, required }: Field): boolean =>
   required || (RECIPES[op]?.main?.includes(name) ?? !RARE.includes(name));
 
-const labelOf = (name: string): string => (LABELS[name] ? t(LABELS[name]) : title(name));
-
-/** The fields of a command that are worth showing, given its arguments so far. */
-export function fieldsFor(table: Table, op: Op, args: Args, change: (args: Args) => void, lists: Lists = {}): Field[] {
+/** Every field of a command, given its arguments so far. */
+export function allFields(table: Table, op: Op, args: Args, change: (args: Args) => void, lists: Lists): Field[] {
   const { schema } = table;
   const { properties = {}, required = [] } = resolved(schema, schema.commands[op].args);
-  const { main = [], follow } = RECIPES[op] ?? {};
+  const { main = [], needs = [], unsaid = {}, follow } = RECIPES[op] ?? {};
 
   const { module } = schema.commands[op];
   const shapeFor = (name: string) => resolved(schema, properties[name] ?? {});
   const offer = (shape: Shape) => offered(table, lists, shape);
+
+  const inner = (name: string, { type = "" }: Shape) =>
+    ["string", "array", "object"].includes(type) ? pickerFor(table, "", name, {}) : undefined;
 
   const field = (name: string): Field => {
     const set = (value: unknown) => {
       const next = { ...args, [name]: value };
       change(follow?.(table, next, name) ?? next);
     };
-    const common = { schema, name, label: labelOf(name), value: args[name], set, required: required.includes(name) };
+    const shape = shapeFor(name);
+    const common = {
+      schema,
+      name,
+      label: labelOf(name, shape),
+      value: args[name],
+      set,
+      required: required.includes(name) || needs.includes(name),
+      inner,
+      ...(unsaid[name] && { unsaid: t(unsaid[name]) }),
+    };
     if (op === "override" && name === "value") {
       const path = String(args.field);
-      const picker = pickerFor(table, "", path.replace(/.*\./, ""), {});
-      const shape = { ...shapeOf(table, String(args.target), path), default: undefined };
-      return {
-        ...common,
-        shape,
-        picker: ["string", "array", "object"].includes(shape.type ?? "") ? picker : undefined,
-      };
+      const stored = { ...shapeOf(table, String(args.target), path), default: undefined };
+      return { ...common, shape: stored, picker: inner(path.replace(/.*\./, ""), stored) };
     }
-    const shape = shapeFor(name);
     const usual = pickerFor(table, op, name, args);
     if (!module && !moduleOf(schema, shape) && !shape.offers) return { ...common, shape, picker: usual };
     // A module's argument may share its name with one of the core's, and mean something else.
@@ -146,23 +176,32 @@ export function fieldsFor(table: Table, op: Op, args: Args, change: (args: Args)
     return { ...common, shape, offer, picker: offer(shape) ?? (named ? usual : undefined) };
   };
 
+  return [...new Set([...main, ...Object.keys(properties)])].filter((name) => name in properties).map(field);
+}
+
+export function worthShowing(table: Table, op: Op, args: Args, fields: Field[]): Field[] {
   const who = table.thing(String(args.character ?? args.attacker));
   const mayType = table.isGm || table.state.options?.players_type_faces;
   const pointless: Record<string, unknown> = {
     ...Object.fromEntries(FOR_THE_GM.map((name) => [name, !table.isGm])),
     price: !table.isGm && op !== "roll.opposed",
-    ...Object.fromEntries(
-      Object.keys(properties).flatMap((name) => (name.endsWith("faces") ? [[name, !mayType]] : [])),
-    ),
     actions: who?.tally?.declared,
     lucky: who && !who.traits?.lucky,
   };
-  return [...new Set([...main, ...Object.keys(properties)])]
-    .filter((name) => required.includes(name) || !pointless[name])
-    .map(field)
+  const isPointless = (name: string) =>
+    pointless[name] ||
+    (name.endsWith("faces") && !mayType) ||
+    FOR_PROGRAMS.includes(name) ||
+    FOR_PROGRAMS.includes(`${op} ${name}`);
+  return fields
+    .filter(({ name, required }) => required || !isPointless(name))
     .filter(({ shape }) => {
-      const needed = moduleOf(schema, shape);
+      const needed = moduleOf(table.schema, shape);
       return !needed || table.isOn(needed);
     })
     .filter(isUseful);
 }
+
+/** The fields of a command that are worth showing, given its arguments so far. */
+export const fieldsFor = (table: Table, op: Op, args: Args, change: (args: Args) => void, lists: Lists = {}): Field[] =>
+  worthShowing(table, op, args, allFields(table, op, args, change, lists));

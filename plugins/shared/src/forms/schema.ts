@@ -8,6 +8,8 @@ export interface Shape {
   anyOf?: Shape[];
   type?: string;
   enum?: (string | number)[];
+  /** What a person calls the field. */
+  label?: string;
   description?: string;
   default?: unknown;
   minimum?: number;
@@ -46,10 +48,15 @@ export function shapeAt(schema: Schema, root: Shape, path: string[]): Shape {
   );
 }
 
-/** Descriptions are Markdown only in marking names as code. A later paragraph that does so is for writers of clients. */
+const DICE_CODE = /`(\d+D[+\d]*)`/g;
+
+/** A description for people. A sentence that marks a name as code is for programmers, and so is a later paragraph. */
 export const prose = (description = ""): string =>
   description
+    .replace(DICE_CODE, "$1")
     .split("\n\n")
     .filter((paragraph, index) => !index || !paragraph.includes("`"))
-    .join(" ")
-    .replaceAll("`", "");
+    .flatMap((paragraph) => paragraph.match(/.+?(\.(?=\s)|$)/gs) ?? [])
+    .filter((sentence) => !sentence.includes("`"))
+    .map((sentence) => sentence.trim())
+    .join(" ");
