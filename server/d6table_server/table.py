@@ -22,6 +22,7 @@ from d6table_server.chance import Seal, Streams
 from d6table_server.guards import refuse_if_stale, require_agreement
 from d6table_server.history import KEPT, Change, History, read_change
 from d6table_server.keys import GRANTED, WRONG_KEY, Keys, parts_of
+from d6table_server.labels import attach_label
 from d6table_server.seals import seal_again
 from d6table_server.seats import granted_seat, take_seat
 from d6table_server.sitting import Errand, Sitting
@@ -174,7 +175,8 @@ class Table:
             done = encode(Done(command.id, self.seq + 1, rule.handler(game, args) or {}))
             game.confirm_warnings()
             go_on(game)
-            self._record(game, at, rule.op, rule.undo, drawn, command.id, done, args.label)
+            attach_label(game, args)
+            self._record(game, at, rule.op, rule.undo, drawn, command.id, done)
         except BaseException as error:
             if isinstance(error, Invalid) and chance.seal and drawn != (chance.public.drawn, chance.secret.drawn):
                 self._discard_faces(seat, at, drawn)
@@ -250,15 +252,12 @@ class Table:
         drawn_before: tuple[int, int],
         id: str | None = None,
         done: bytes = b"",
-        label: str | None = None,
     ) -> None:
-        if label is not None and not game.entries:
-            game.log("note", None, "adds a note", audience=(game.seat.id,))
         seq, differences = self.seq + 1, edits.differences(game)
         patcher = Patcher(game, differences)
         stored = list(map(edits.edit, differences))
         chance, news = self.chance, game.seal_news
-        public, private = updates(game, patcher, seq, at, label, chance, drawn_before, news)
+        public, private = updates(game, patcher, seq, at, chance, drawn_before, news)
         if news and "hash" in news:
             chance.public.drawn = chance.secret.drawn = 0
         drawn = chance.public.drawn, chance.secret.drawn

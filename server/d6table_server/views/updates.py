@@ -16,16 +16,11 @@ from d6table_server.views.viewer import Viewer
 Private = list[tuple[list[str], bytes]]
 
 
-def _knows_all(viewer: Viewer, game: Game) -> bool:
-    return not game.named_in_secret or all(viewer.knows_of(thing, game) for thing in game.named_in_secret)
-
-
 def updates(
     game: Game,
     patcher: Patcher,
     seq: int,
     at: float,
-    label: str | None,
     chance: Streams,
     drawn: tuple[int, int],
     seal_news: Map | None,
@@ -44,9 +39,6 @@ def updates(
             if shown := public_entry if viewer is anyone else entry_for(viewer, entry, game):
                 mark_if_private(shown, public_entry)
                 shown["seq"], shown["at"], shown["by"] = seq, at, game.seat.name
-                # A label describes the command, so it is for those who see its first entry and all that it names.
-                if label is not None and entry is game.entries[0] and _knows_all(viewer, game):
-                    shown["label"] = label
                 log.append(shown)
                 rolled = rolled or "faces" in shown
         # News of the seal says how far the dice have got, or the roll before it could be dropped unnoticed.

@@ -108,7 +108,7 @@ export const RECIPES: Partial<Record<string, Recipe>> = {
   "character.update": { verb: "Save" },
   "combat.move": { verb: "Move" },
   "encounter.save": { verb: "Save" },
-  "encounter.deploy": { verb: "Deploy", unsaid: { hidden: "As each was saved" } },
+  "encounter.deploy": { verb: "Deploy", unsaid: { hidden: "As saved" } },
   "gear.give": { verb: "Give", needs: ["to"] },
   "gear.discard": { verb: "Discard" },
   "shop.sell": { verb: "Sell" },
