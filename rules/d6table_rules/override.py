@@ -1,40 +1,40 @@
 """The GM's word: any stored field takes any value it could hold, and what derives from it follows."""
 
-from textwrap import shorten
+from difflib import get_close_matches
 from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
-from d6table_rules.catalog import suggestion
 from d6table_rules.characters.actions import note
 from d6table_rules.characters.references import check_owners, check_references
 from d6table_rules.characters.wounds import die, set_body_points, threshold
 from d6table_rules.combat.damage import FUSE_DICE
 from d6table_rules.combat.turns import fighters
+from d6table_rules.field_words import field_words, value_words
 from d6table_rules.game import Game
 from d6table_rules.gear.armor import put_on
 from d6table_rules.gear.landmates import seat_pilot
+from d6table_rules.labels import label
 from d6table_rules.lives.traits import start_routines
+from d6table_rules.names import tell_apart
 from d6table_rules.pages import ModuleRecord, Page, module_kinds
 from d6table_rules.records import Character, Clock, Combat, Cover, Landmate, Options, Record, Thing
 from d6table_rules.refusal import Invalid, NotFound
 from d6table_rules.rule import Args, rule
 from d6table_rules.timers import run_until, wind
-from d6table_rules.values import Ref
+from d6table_rules.validation import checked, quoted
+from d6table_rules.values import Ref, title
 
 R = TypeVar("R", bound=Record)
 
 
 class Override(Args, kw_only=True):
     target: Ref
-    """A character, landmate or piece of cover, or `combat`, `options` or `clock`, or a module's collection."""
+    """A character, landmate or piece of cover, the combat, the options, the clock, or what a module keeps."""
     field: Annotated[str, Meta(max_length=200)]
-    """Dots reach inside, as in `weapons.handgun.ammo`. `skills.dodge` is the dice above its attribute.
-
-    In a module's collection the record's id comes first, as in `kestrel.awarded`.
-    """
+    """A skill is the dice above its attribute."""
     value: Any = None
     """Leave it out to clear the field."""
 
@@ -46,37 +46,35 @@ def _read(record: Record, path: list[str]) -> Any:
     return value
 
 
-def _briefly(value: Any) -> str:
-    return (
-        shorten(value if isinstance(value, str) else msgspec.json.encode(value).decode(), 80)
-        if value not in (None, "")
-        else "nothing"
-    )
+def _from_and_to(game: Game, path: list[str], old: Any, new: Any) -> str:
+    return f"{field_words(game, path)} from {value_words(game, path, old)} to {value_words(game, path, new)}"
 
 
 def _written(record: R, path: list[str], value: Any) -> R:
     fields = [field for field in record.__struct_fields__ if field != "id"]
     if path[0] not in fields:
-        raise Invalid(f"There is no field {path[0]!r} to override.{suggestion(path[0], tuple(fields))}")
+        nearest = "".join(f" The nearest is {label(each)}." for each in get_close_matches(path[0], fields, n=1))
+        raise Invalid(f"There is no field {quoted(label(path[0]))} to override.{nearest}")
     whole = inner = msgspec.to_builtins(record)
     for step in path[:-1]:
         inner = inner.setdefault(step, {})
         if not isinstance(inner, dict):
-            raise Invalid(f"{step!r} has no fields inside it.")
+            raise Invalid(f"{label(step)} has no fields inside it.")
     inner[path[-1]] = value
     if value is None:
         del inner[path[-1]]
-    try:
-        return msgspec.convert(whole, type(record))
-    except msgspec.ValidationError as error:
-        raise Invalid(f"{'.'.join(path)} cannot be set to that: {error}.") from None
+    return checked(whole, type(record))
+
+
+def _above_the_most(thing: Thing, most: int, points: str) -> Invalid:
+    return Invalid(f"{thing.name} has at most {most:,} {points}. Raise their maximum first.")
 
 
 def _character(game: Game, before: Character, after: Character, field: str) -> None:
     if field == "body_points" and after.body_points > after.max_body_points:
-        raise Invalid(f"{after.name} has at most {after.max_body_points} Body Points. Raise max_body_points first.")
+        raise _above_the_most(after, after.max_body_points, "Body Points")
     if (before.tally is None) != (after.tally is None):
-        raise Invalid("A tally comes and goes with the fight. Have them join or leave it.")
+        raise Invalid("A round's actions are counted only in a fight. Have them join or leave it.")
     if after.tally and after.tally.dodge and after.tally.dodge.move:
         raise Invalid("A Dodge is not a martial-arts move.")
     if field == "landmate":
@@ -92,9 +90,7 @@ def _character(game: Game, before: Character, after: Character, field: str) -> N
             set_body_points(game, after, threshold(after.max_body_points, after.wound_state), revive=True).wound_state
             != after.wound_state
         ):
-            raise Invalid(
-                f"With {after.max_body_points} Body Points in all there is no such state as {after.wound_state}."
-            )
+            raise Invalid(f"With {after.max_body_points} Body Points in all nobody can be {title(after.wound_state)}.")
     elif field in ("body_points", "max_body_points"):
         unhurt = field == "max_body_points" and before.wound_state == "unhurt"
         set_body_points(
@@ -120,7 +116,7 @@ def _landmate(game: Game, before: Landmate, after: Landmate, field: str) -> None
         seat_pilot(game, before, game.find(Character, after.pilot) if after.pilot else None)
         return
     if field == "hit_points" and after.hit_points > after.max_hit_points:
-        raise Invalid(f"{after.name} has at most {after.max_hit_points} Hit Points. Raise max_hit_points first.")
+        raise _above_the_most(after, after.max_hit_points, "Hit Points")
     if field == "max_hit_points":
         whole = before.hit_points == before.max_hit_points
         scaled = tuple(-(-each * after.max_hit_points // before.max_hit_points) for each in before.thresholds)
@@ -145,7 +141,7 @@ def _landmate(game: Game, before: Landmate, after: Landmate, field: str) -> None
 
 def _cover(game: Game, after: Cover, field: str) -> None:
     if field == "body_points" and after.body_points > after.max_body_points:
-        raise Invalid(f"{after.name} has at most {after.max_body_points} Body Points. Raise max_body_points first.")
+        raise _above_the_most(after, after.max_body_points, "Body Points")
     game.put(replace(after, body_points=min(after.body_points, after.max_body_points)))
 
 
@@ -164,14 +160,16 @@ def _module_record(game: Game, kind: type[ModuleRecord], args: Override) -> None
     character = game.find(Character, id) if issubclass(kind, Page) else None
     before = game.get(kind, id) or (kind(id=id) if character or kind.single else None)
     if not before:
-        raise NotFound(f"There is no {id!r} among this table's {kind.collection}.")
+        raise NotFound(f"There is no {quoted(id)} among this table's {label(kind.collection).lower()}.")
     path = field.split(".")
     after = game.put(_written(before, path, args.value).checked(game))
     old, new = _read(before, path), _read(after, path)
     # Told to those who read that field, and who read it before.
     readers = after.readers(game) if path[0] in kind.shown and before.readers(game) == after.readers(game) else ()
-    what = "" if character or kind.single else f" {id}"
-    detail = f": {kind.collection}{what} {' '.join(path)} from {_briefly(old)} to {_briefly(new)}".replace("_", " ")
+    which = "" if character or kind.single else f" ({getattr(before, 'name', None) or title(id)})"
+    detail = f": {field_words(game, [kind.collection])}{which} {_from_and_to(game, path, old, new)}"
+    if any(each is not character for each in game.named_in_secret):
+        readers = ()
     game.log("override", None, "overrides", character, detail, audience=readers, before=old, after=new)
 
 
@@ -205,8 +203,11 @@ def override(game: Game, args: Override) -> None:
             run_until(game, game.put(after).now)
         case _, Options():
             game.put(after)
+    if isinstance(after, Thing) and path[0] in ("hidden", "mask"):
+        tell_apart(game, after)
     after = game.latest(after)
     old, new = _read(before, path), _read(after, path)
-    detail = f": {' '.join(path).replace('_', ' ')} from {_briefly(old)} to {_briefly(new)}"
-    game.log("override", None, "overrides", after, detail, field=args.field, before=old, after=new)
+    detail = f": {_from_and_to(game, path, old, new)}"
+    audience = () if any(each.id != after.id for each in game.named_in_secret) else None
+    game.log("override", None, "overrides", after, detail, audience=audience, field=args.field, before=old, after=new)
     game.entries.insert(0, game.entries.pop())

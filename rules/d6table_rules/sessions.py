@@ -55,7 +55,6 @@ def start(game: Game, args: Args) -> None:
     """Start a game session: once-a-session traits are ready again. Undo goes no further back than this."""
     if game.clock.in_session:
         raise AgainstRules("A game session is going on. End it first.")
-    game.warn("Once the session starts, nothing before it can be undone.")
     clock = game.update(game.clock, session=game.clock.session + 1, in_session=True)
     for character in game.all(Character):
         if spent := character.used.keys() & character.traits.keys():

@@ -18,6 +18,7 @@ from d6table_protocol.codec import encode
 from d6table_protocol.messages import Code, Command, Done, Hello, Presence, Query, Refused
 from d6table_rules.records import SPECTATOR, Seat
 from d6table_rules.refusal import Forbidden, Invalid, Refusal, Unconfirmed
+from d6table_rules.validation import WrongValue
 from d6table_server.frames import frame
 from d6table_server.history import Change
 from d6table_server.keys import REVOKED
@@ -129,6 +130,8 @@ class Room:
             return done if self._seat(member) else self._with_new_key(member, request)
         except Unconfirmed as refused:
             return refusal(refused.code, str(refused), request.id, refused.warnings)
+        except WrongValue as refused:
+            return encode(Refused(refused.code, str(refused), request.id, field=refused.field))
         except Refusal as refused:
             return refusal(refused.code, str(refused), request.id)
         except Exception:

@@ -9,6 +9,7 @@ import pytest
 from d6table_rules.records import Prompt
 from d6table_server.cli.common import table_named
 from d6table_server.stores.sqlite import SqliteStore
+from support.formats import holds
 from support.play import Play
 from support.server import Server, cli
 from support.wire import Switchboard
@@ -16,10 +17,6 @@ from support.wire import Switchboard
 FIXTURES = Path(__file__).parent / "format-1"
 WAITING = json.loads((FIXTURES / "waiting.json").read_text())
 """What the GM saw in 0.2.0 at each table of `waiting.sqlite`. Each has a prompt open, and `squad` has petitions too."""
-
-
-def holds(now, then):
-    return all(holds(now.get(key), then[key]) for key in then) if isinstance(then, dict) else now == then
 
 
 async def played(server):

@@ -15,6 +15,7 @@ from d6table_server.archive.importing import Importer
 from d6table_server.book import COMMANDS
 from support.campaign import SECRETS, THIRTEEN, buttons
 from support.chaos import staged
+from support.formats import holds
 from support.play import Play
 
 
@@ -190,6 +191,6 @@ def test_what_the_modules_stored_in_format_1_still_opens_whole():
     stored = [each for each in map(json.loads, lines) if each["type"] == "record"]
     for line in stored:
         now = json.loads(msgspec.json.encode(state.get(KINDS[line["collection"]], line["record"]["id"])))
-        assert line["record"].items() <= now.items()
+        assert holds(now, line["record"])
     play.do("karma.reroll", character="adept")
     play.do("clock.advance", months=1)

@@ -9,12 +9,20 @@ import resource
 import signal
 import ssl
 import urllib.request
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 import trustme
+from websockets.frames import Opcode
 
 from d6table_protocol.client import Client
+from d6table_server import sockets
+from d6table_server.cli.common import keys_of
+from d6table_server.serve import Settings, serving
+from d6table_server.stores import Listing
+from d6table_server.stores.sqlite import SqliteStore
+from d6table_server.table import Table
 from support.programs import free_port, nginx
 from support.server import Server, cli
 from support.wire import Switchboard
@@ -79,19 +87,41 @@ async def test_a_crowd_that_reconnects_at_once_all_catches_up(tmp_path):
             assert {lost(await each.settle()) for each in crowd} == {1}
 
 
-async def test_behind_nginx_under_a_sub_path_with_a_short_idle_timeout(tmp_path):
+def documented_location(port, timeout):
     manual = (Path(__file__).parents[2] / "docs/operations.md").read_text()
     (location,) = re.findall(r"```nginx\n(.*?)```", manual, re.DOTALL)
-    with (
-        Server(tmp_path) as server,
-        nginx(tmp_path, location.replace("8766", str(server.port)).replace("120s", "300ms")) as port,
-    ):
+    return location.replace("8766", str(port)).replace("}", f"proxy_read_timeout {timeout}; }}")
+
+
+async def test_behind_nginx_under_a_sub_path_with_a_short_idle_timeout(tmp_path):
+    with Server(tmp_path) as server, nginx(tmp_path, documented_location(server.port, "300ms")) as port:
         base, keys = f"http://127.0.0.1:{port}/d6/", server.keys()
         assert LOOPBACK.open(f"{base}healthz").status == 200
         async with Client(f"{base}#{keys['spectator_key']}") as watcher, Client(server.link(keys["gm_key"])) as gm:
             await asyncio.wait_for(watcher.until(lambda: not watcher.online), 60)
             await gm.command("character.create", **DUMMY)
             await asyncio.wait_for(watcher.until(lambda: "dummy" in watcher.state["characters"]), 60)
+
+
+async def test_nginx_does_not_cut_off_a_client_that_sends_no_pings(tmp_path, monkeypatch):
+    """Time runs 15 times as fast for both, and nginx waits 50 seconds where its default is 60."""
+    monkeypatch.setattr(sockets, "SWEEP_SECONDS", sockets.SWEEP_SECONDS / 15)
+    table, pings = Table(Listing.new("test")), asyncio.Queue()
+    with closing(SqliteStore(tmp_path / "store.db")) as store:
+        store.create([(table.listing, 0, table.snapshot())])
+        async with serving(store, Settings()) as port:
+            location = documented_location(port, f"{50_000 // 15}ms").replace("/d6/", "/")
+            with nginx(tmp_path, location) as proxied:
+                async with Switchboard(proxied) as board:
+                    wire = await board.open(ping_interval=None)
+                    wire.socket.process_event = lambda frame, process=wire.socket.process_event: (
+                        pings.put_nowait(True) if frame.opcode is Opcode.PING else process(frame)
+                    )
+                    wire.socket.connection_lost_waiter.add_done_callback(lambda _: pings.put_nowait(False))
+                    await wire.send(type="hello", version=1, key=keys_of(table)["spectator_key"])
+                    await wire.receive()
+                    assert [await pings.get(), await pings.get()] == [True, True]
+                    await wire.settle()
 
 
 async def test_direct_tls(tmp_path):

@@ -1,6 +1,6 @@
 import pytest
 
-from d6table_rules.refusal import AgainstRules, Invalid, Refusal
+from d6table_rules.refusal import AgainstRules, Invalid, Refusal, Unconfirmed
 
 
 @pytest.fixture(autouse=True)
@@ -78,17 +78,17 @@ def test_dots_reach_inside_and_initiative_reorders_the_fight(play):
 @pytest.mark.parametrize(
     ("target", "field", "value", "cause"),
     [
-        ("hero", "body_point", 1, "Did you mean 'body_points'"),
+        ("hero", "body_point", 1, "The nearest is Body points"),
         ("hero", "id", "x", "no field"),
-        ("hero", "body_points", "many", "Expected `int`"),
+        ("hero", "body_points", "many", "whole number"),
         ("hero", "body_points", 41, "at most 40"),
-        ("hero", "body_points", None, "body_points"),
-        ("hero", "wound_state", "poorly", "poorly"),
+        ("hero", "body_points", None, "Body points is missing"),
+        ("hero", "wound_state", "poorly", "unhurt or wounded"),
         ("hero", "armor", "mithril", "no armour"),
         ("hero", "owners", ["nobody"], "has no seat"),
         ("hero", "attributes.strength", None, "Strength is missing"),
         ("hero", "name.first", "x", "no fields inside"),
-        ("hero", "tally", {}, "comes and goes with the fight"),
+        ("hero", "tally", {}, "only in a fight"),
         ("suit", "pilot", "suit", "no character"),
         ("combat", "round", 2, "no fight"),
     ],
@@ -103,7 +103,7 @@ def test_a_value_the_field_cannot_hold_is_refused(play, target, field, value, ca
 def test_a_rule_cannot_push_a_record_past_its_limits(play):
     play.set("hero", character_points=1_000_000)
     play.do("session.start")
-    with pytest.raises(Invalid, match="character_points"):
+    with pytest.raises(Invalid, match="Character points"):
         play.do("session.end", awards={"hero": 1})
 
 
@@ -187,3 +187,58 @@ def test_undo_takes_the_latest_command_even_if_it_changed_nothing(play, op, args
     play.do(op, target="hero", **args)
     play.do("undo")
     assert play["hero"].body_points == 30
+
+
+@pytest.mark.parametrize(
+    ("target", "field", "value", "words"),
+    [
+        ("clock", "now", 86_405, "the clock: time from Day 1, 00:00:00 to Day 2, 00:00:05"),
+        ("options", "harder_checks", True, "the options: harder checks from no to yes"),
+        ("combat", "turn", "thug", "the combat: turn from Hero to Stranger"),
+        ("combat", "order", ["thug", "hero"], "the combat: order from Hero, Stranger to Stranger, Hero"),
+        ("hero", "max_body_points", 1500, "Hero: maximum body points from 40 to 1,500"),
+        ("hero", "money", -11_675, "Hero: money from $0 to \u2212$11,675"),
+        ("hero", "attributes.strength", 5, "Hero: attributes, strength from 3D to 5D"),
+        ("hero", "skills.first-aid", 2, "Hero: skills, first aid from nothing to +2D"),
+        ("hero", "gear", {"first-aid-kit": 2}, "to (first aid kit 2)"),
+        ("hero", "wound_state", "seriously-wounded", "Hero: wound state from unhurt to seriously wounded"),
+        ("hero", "notes", "my_diary", "Hero: notes from nothing to “my_diary”"),
+        ("hero", "owners", ["id1"], "Hero: players from nothing to Ana"),
+        ("suit", "fuel", 3660, "fuel from nothing to 1 hour, 1 minute"),
+    ],
+)
+def test_an_override_is_logged_in_the_games_words(play, target, field, value, words):
+    play.join("Ana")
+    play.set("thug", mask="Stranger")
+    play.do("combat.start", combatants=["hero", "thug"])
+    play.do("override", target=target, field=field, value=value)
+    assert play.log()[0]["text"].endswith(f"{words}.")
+
+
+def test_undo_warns_of_all_that_it_will_revert(play):
+    members = play.do("squad.create", name="Guard", count=8, hidden=True)["members"]
+    play.do("encounter.save", id="watch", name="Watch", things=members, clear=True)
+    play.do("encounter.deploy", encounter="watch")
+
+    assert play.warnings("undo")[1:] == [f"Guard {number} enters the scene." for number in range(1, 9)]
+    assert play.ask("undo.next")["more"] == 7
+
+
+@pytest.mark.parametrize(
+    ("op", "args"),
+    [
+        ("undo", {}),
+        ("session.end", {"points": 3}),
+        ("seat.remove", {"seat": "id1"}),
+        *(("seat.revoke", {"seat": seat}) for seat in ("id1", "gm", "invite", "spectator")),
+    ],
+)
+def test_what_undo_cannot_revert_waits_for_the_gms_agreement(play, op, args):
+    play.join("Ana")
+    play.do("session.start")
+    play.set("hero", owners=["id1"])
+    seq = play.table.seq
+    with pytest.raises(Unconfirmed) as asked:
+        play.do(op, agreed=[], **args)
+    assert play.table.seq == seq
+    play.do(op, agreed=asked.value.warnings, **args)

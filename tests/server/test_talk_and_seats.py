@@ -5,6 +5,8 @@ from hashlib import sha256
 import pytest
 
 from d6table_rules.combat import damage
+from d6table_rules.limits import MAX_SEATS
+from d6table_rules.refusal import Forbidden
 from d6table_server import hub
 from support.programs import wait_for
 
@@ -95,3 +97,22 @@ async def test_a_table_is_not_unloaded_under_someone_who_is_arriving(live, store
     for _ in range(3):
         await (wire := await live.join(live.gm_key)).do("roll", dice=1)
         await wire.socket.close()
+
+
+@pytest.mark.parametrize("replace", [False, True])
+def test_removing_a_player_can_replace_the_players_link_and_leave_the_others_seated(play, replace):
+    table, stays, goes = play.table, play.join("Stays"), play.join("Goes")
+    invitation, own = (table.keys.of(play.seat(seat)) for seat in ("invite", stays))
+    assert ("join again" in str(play.warnings("seat.remove", seat=goes, replace_players_link=replace))) != replace
+
+    play.do("seat.remove", seat=goes, replace_players_link=replace)
+
+    assert [bool(table.keys.opens(key, table.state)) for key in (invitation, own)] == [not replace, True]
+
+
+def test_the_players_link_cannot_use_up_the_seats_that_the_gm_grants(play):
+    for _ in range(MAX_SEATS):
+        play.join()
+    with pytest.raises(Forbidden, match="full"):
+        play.join()
+    assert play.seat(play.do("seat.grant", user="u", name="Ana", digest="0" * 64)["seat"]).name == "Ana"

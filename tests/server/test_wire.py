@@ -122,11 +122,11 @@ def command(op, **args):
         pytest.param(command("attack", attacker="cop", target="cop", distance=float("nan")), "distance", id="NaN"),
         pytest.param(command("attack", attacker="cop", target="cop", distance=float("inf")), "distance", id="inf"),
         pytest.param(
-            command("override", target="cop", field="body_points", value=float("nan")), "body_points", id="NaN value"
+            command("override", target="cop", field="body_points", value=float("nan")), "body points", id="NaN value"
         ),
         pytest.param(command("roll", dice=msgpack.ExtType(1, b"4")), "dice", id="ext type"),
         pytest.param(command("roll", dice="4D", label="x" * 201), "200", id="long label"),
-        pytest.param(command("damage", target="cop", amount=1_000_001), "1000000", id="too much damage"),
+        pytest.param(command("damage", target="cop", amount=1_000_001), "1,000,000", id="too much damage"),
         pytest.param(command("damage", target="cop", amount=True), "amount", id="a boolean amount"),
         pytest.param(command("character.create", id="Cop!", name="x"), "small letters", id="bad id"),
         pytest.param(command("character.create", name=" "), "not blank", id="blank name"),
@@ -140,8 +140,26 @@ async def test_bad_input_is_refused_with_its_cause_and_disturbs_nobody(live, dat
 
     refused = await live.gm.receive()
     assert (refused["type"], refused["code"]) == ("refused", "invalid")
-    assert cause in refused["message"]
+    assert cause.lower() in refused["message"].lower()
     assert (await spectator.settle()).seq == (await live.gm.settle()).seq == 1
+
+
+async def test_a_refusal_tells_a_program_which_argument_is_at_fault(live):
+    assert (await live.gm.attempt("character.create", {"name": "X", "skills": {"dodge": -1}}))["field"] == "skills.dodge"
+
+
+async def test_only_the_connection_that_revokes_its_own_link_is_given_the_new_one(live):
+    other = await live.join(live.gm_key)
+
+    key = (await live.gm.attempt("seat.revoke", {"seat": "gm"}, id="once"))["result"]["key"]
+
+    assert [(await each.reply())["code"] for each in (live.gm, other)] == ["forbidden"] * 2
+    assert [await each.closed() for each in (live.gm, other)] == [1008] * 2
+    gm = await live.join(key)
+    assert (await gm.ask("links"))["keys"]["gm"] == key
+    assert (await gm.attempt("seat.revoke", {"seat": "gm"}, id="once"))["result"] == {}
+    assert await gm.do("seat.revoke", seat="spectator") == {}
+    assert key.encode() not in other.heard + (await gm.ask("export"))["text"].encode()
 
 
 async def test_a_fragmented_message_is_joined(live):

@@ -44,7 +44,7 @@ CHARACTER_FIELDS = (
     "grant_chi",
 )
 THING_FIELDS = ("target", "targets", "also", "bystanders", "nearby", "first", "second", "things")
-SECRETS = b"zz-hidden", b"ZzMasked", b"ZzNote", *campaign.SECRETS
+SECRETS = b"zz-hidden", b"Zz-Hidden", b"Zz Hidden", b"ZzMasked", b"ZzNote", *campaign.SECRETS
 
 
 def staged(seed, *, modules=False):
@@ -73,7 +73,7 @@ def staged(seed, *, modules=False):
 def would_reveal(state, op, args):
     """The GM may give a secret away on purpose, which would spoil the search for leaks."""
     target = state.thing(args.get("target"))
-    is_secret = target and (target.id in ("zz-hidden", "boss") or target.name == "ZzMasked")
+    is_secret = target and (target.id in ("zz-hidden", "boss") or target.name.startswith("Zz"))
     on_purpose = op == "override" and bool(is_secret) and args["field"] in ("hidden", "mask", "owners", "npc")
     on_purpose |= op != "faction.act" and "zz" in (args.get("faction"), args.get("field", "").partition(".")[0])
     return on_purpose or (op == "encounter.deploy" and args.get("hidden") is False) or args.get("seat") == "spectator"

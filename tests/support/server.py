@@ -10,8 +10,8 @@ from pathlib import Path
 D6TABLE = str(Path(sys.executable).with_name("d6table"))
 
 
-def cli(*args, check=True, **options):
-    done = subprocess.run([D6TABLE, *map(str, args)], capture_output=True, text=True, timeout=120, **options)
+def cli(*args, check=True, program=(D6TABLE,), **options):
+    done = subprocess.run([*program, *map(str, args)], capture_output=True, text=True, timeout=120, **options)
     assert not check or done.returncode == 0, done.stderr
     return done
 
@@ -19,13 +19,13 @@ def cli(*args, check=True, **options):
 class Server:
     """It keeps its port and its store across restarts. An empty store gets the starter table."""
 
-    def __init__(self, folder, *options, store=None):
-        self.folder, self.options = Path(folder), options
+    def __init__(self, folder, *options, store=None, program=(D6TABLE,)):
+        self.folder, self.options, self.program = Path(folder), options, program
         self.store, self.port, self.process = store or self.folder / "store.db", 0, None
         self.folder.mkdir(exist_ok=True)
 
     def start(self, **popen):
-        command = [D6TABLE, "serve", "--store", self.store, "--port", str(self.port), *self.options]
+        command = [*self.program, "serve", "--store", self.store, "--port", str(self.port), *self.options]
         with (self.folder / "out").open("w") as out, (self.folder / "err").open("w") as err:
             self.process = subprocess.Popen(command, stdout=out, stderr=err, **popen)
         while not (

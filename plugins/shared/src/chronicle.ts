@@ -1,20 +1,24 @@
 /** Reading the log back to the table's first change. */
+
+import type { Queries } from "./generated/schema.ts";
 import type { Client } from "./client/client.ts";
 import type { Answer, DiceRecord, Entry } from "./client/messages.ts";
 
-/** Pages of this seat's log from before a change, newest page first. */
-export async function* pagesBefore(client: Client, seq: number): AsyncGenerator<Answer<"history">> {
+type Whose = Pick<Queries["history"], "public">;
+
+/** Pages of this seat's log from before a change, newest page first. With `public`, of the spectators' log. */
+export async function* pagesBefore(client: Client, seq: number, whose: Whose = {}): AsyncGenerator<Answer<"history">> {
   for (let before = seq; before > 0; ) {
-    const page: Answer<"history"> = await client.query("history", { before });
+    const page: Answer<"history"> = await client.query("history", { before, ...whose });
     yield page;
     before = page.before;
   }
 }
 
 /** The log since the latest game session began, or all of it if none has. */
-export async function latestSession(client: Client): Promise<Entry[]> {
+export async function latestSession(client: Client, whose: Whose = {}): Promise<Entry[]> {
   const pages: Entry[][] = [];
-  for await (const { log, starts } of pagesBefore(client, client.seq + 1)) {
+  for await (const { log, starts } of pagesBefore(client, client.seq + 1, whose)) {
     pages.unshift(log.filter(({ seq }) => seq >= (starts.at(-1) ?? 0)));
     if (starts.length) break;
   }

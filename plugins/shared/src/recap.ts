@@ -20,12 +20,10 @@ function told({ kind, text, label, outcome, actor }: Entry): string {
   return `- ${parts.filter(Boolean).join(" ")}`;
 }
 
-/** It leaves out bookkeeping, whatever was undone, and unless asked for them, private entries. */
-export function recap(table: string, log: readonly Entry[], { secrets = false } = {}): string {
+/** It leaves out bookkeeping and whatever was undone. */
+export function recap(table: string, log: readonly Entry[]): string {
   const undone = undoneIn(log);
-  const story = log.filter(
-    (entry) => !BOOKKEEPING.has(entry.kind) && !undone.has(entry.seq) && (secrets || !entry.private),
-  );
+  const story = log.filter((entry) => !BOOKKEEPING.has(entry.kind) && !undone.has(entry.seq));
   const body = story.length ? story.map(told) : [t("Nothing has happened yet.")];
   return `${[`# ${escaped(table)}\n`, ...body]
     .join("\n")

@@ -12,17 +12,15 @@ test("nothing a user writes becomes markup", () => {
   assert.equal(escaped("- @everyone `x` www.a.test"), "\\- \\@everyone \\`x\\` www\\.a.test");
 });
 
-test("a recap tells the story under headings, without what was undone or private", () => {
+test("a recap tells the story under headings, without what was undone", () => {
   const log = logOf(
     { kind: "combat", text: "A fight begins." },
     { text: "Wren rolls Search.", label: "The *door*" },
     { kind: "turn", text: "Wren ends their turn." },
     { kind: "damage", text: "Wren is hit." },
     { kind: "undo", text: "GM undoes it.", undone: 4 },
-    { kind: "chat", text: "Mina whispers.", private: true },
   );
   const story = "# Raid \\#2\n\n## A fight begins\n\n- **The \\*door\\*** Wren rolls Search.\n";
 
   assert.equal(recap("Raid #2", log), story);
-  assert.equal(recap("Raid #2", log, { secrets: true }), `${story}- Mina whispers.\n`);
 });

@@ -12,9 +12,11 @@ import { recall, remember } from "./memory.ts";
 const RETRY = 2000;
 
 function link() {
-  const key = location.hash.slice(1);
+  // Whoever adds `?overlay` by hand is as likely to put it after the key.
+  const [key = "", afterKey] = location.hash.slice(1).split("?");
+  const overlay = [location.search, afterKey].some((query) => new URLSearchParams(query).has("overlay"));
   const table = tableOf(key);
-  return { key, invitation: isInvitation(key), savedKey: `seat.${table}`, savedClaim: `claim.${table}` };
+  return { key, overlay, invitation: isInvitation(key), savedKey: `seat.${table}`, savedClaim: `claim.${table}` };
 }
 
 /** Turns the link in the address bar into a seat at a table, asking for a name if it is an invitation. */
@@ -37,6 +39,14 @@ export class Door extends LitElement {
       h1 {
         font: 700 26px / 1.1 var(--d6-mono);
       }
+      .corner {
+        width: fit-content;
+        margin: 16px;
+        padding: 4px 10px;
+        color: #fff;
+        background: rgb(0 0 0 / 70%);
+        font-size: 13px;
+      }
       d6-dice {
         --d6-die-size: 38px;
       }
@@ -46,6 +56,7 @@ export class Door extends LitElement {
   @state() private client?: Client;
   @state() private table?: Table;
   @state() private refusal?: string;
+  @state() private overlay = false;
 
   constructor() {
     super();
@@ -54,10 +65,14 @@ export class Door extends LitElement {
   }
 
   private arrive(): void {
-    const { key, invitation, savedKey } = link();
+    const { key, overlay, invitation, savedKey } = link();
     const own = invitation ? recall(savedKey) : key;
-    this.leave();
-    if (own) this.enter({ key: own });
+    this.overlay = overlay;
+    document.documentElement.toggleAttribute("data-overlay", overlay);
+    // Only a spectator's key is even sent for an overlay, so that no secret can reach a stream.
+    const unfit = overlay && key.split(".")[1] !== "spectator";
+    this.leave(unfit ? t("An overlay needs its own link: in Links, copy Overlay for OBS.") : undefined);
+    if (own && !unfit) this.enter({ key: own });
   }
 
   private leave(refusal?: string): void {
@@ -79,6 +94,8 @@ export class Door extends LitElement {
         if (invitation) for (const name of [savedKey, savedClaim]) remember(name, undefined);
         this.leave(client.ending.message);
       } else if (!this.table) this.requestUpdate();
+      // The GM has revoked this very link, and was given the next one.
+      else if (!invitation && client.key !== link().key) history.replaceState(null, "", `#${client.key}`);
     });
     const unwatch = client.watch(() => {
       if (client.status !== "online") return;
@@ -102,17 +119,8 @@ export class Door extends LitElement {
     this.enter({ key, name, claim });
   }
 
-  /** Only a spectator's link makes an overlay, so that no secret can reach a stream. */
-  private get overlaid(): boolean {
-    return this.table?.client.role === "spectator" && new URLSearchParams(location.search).has("overlay");
-  }
-
-  protected override updated(): void {
-    document.documentElement.toggleAttribute("data-overlay", this.overlaid);
-  }
-
   override render() {
-    if (this.overlaid) return html`<d6-overlay .table=${this.table}></d6-overlay>`;
+    if (this.overlay) return this.overlaid();
     if (this.table) return keyed(this.table, seated(this.table));
     return html`<main class="stack">
       <d6-dice aria-hidden="true" .faces=${[3, 5, 4, 6, 6]} .regular=${3}></d6-dice>
@@ -120,6 +128,13 @@ export class Door extends LitElement {
       ${this.refusal && !this.client ? html`<p class="refusal" role="alert">${this.refusal}</p>` : nothing}
       ${this.way()}
     </main>`;
+  }
+
+  /** It is on a stream, so whatever goes wrong it stays clear, with at most a line in the corner. */
+  private overlaid() {
+    if (this.table) return html`<d6-overlay .table=${this.table}></d6-overlay>`;
+    const trouble = this.client?.status === "offline" ? t("Offline") : this.refusal;
+    return trouble ? html`<p class="corner" role="alert">${trouble}</p>` : nothing;
   }
 
   private way(): TemplateResult {

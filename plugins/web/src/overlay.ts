@@ -16,7 +16,6 @@ export class Overlay extends TableElement {
     css`
       main {
         color: var(--d6-ink);
-        color-scheme: dark;
         display: grid;
         grid-template: auto minmax(0, 1fr) auto / minmax(0, 1fr);
         gap: 12px;
@@ -39,18 +38,31 @@ export class Overlay extends TableElement {
         font: 700 15px var(--d6-mono);
         text-transform: uppercase;
       }
+      /* What does not fit in one column starts another, and the columns narrow before they would leave the screen. */
       ul {
         display: grid;
         grid-row: 2;
-        align-content: start;
+        grid-auto-columns: minmax(0, 300px);
+        grid-auto-flow: column;
+        grid-template-rows: repeat(auto-fill, 50px);
         gap: 4px;
-        width: min(300px, 100%);
-        overflow: hidden;
+        height: 100%;
       }
       li {
         display: grid;
+        grid-template-columns: minmax(0, 1fr);
+        align-content: center;
         gap: 4px;
         border-left: 3px solid var(--tone);
+        white-space: nowrap;
+      }
+      li .row {
+        flex-wrap: nowrap;
+      }
+      li b {
+        min-width: 0;
+        overflow: hidden;
+        text-overflow: ellipsis;
       }
       .roll {
         --d6-die-size: 38px;

@@ -21,7 +21,7 @@ export class GmTools extends TableElement {
         margin-left: auto;
         white-space: nowrap;
       }
-      @media (max-width: 600px) {
+      @media (max-width: 1039px) {
         .row {
           flex-wrap: nowrap;
           overflow-x: auto;
@@ -50,6 +50,9 @@ export class GmTools extends TableElement {
     const { answer } = this.next;
     // Sending the `seq` shown means that a change arriving meanwhile is never undone unseen.
     const undo = () => this.send("undo", { seq: answer?.seq });
+    const current = answer && answer.as_of >= table.client.seq;
+    const more = answer?.more ? t("{count} things: ", { count: answer.more + 1 }) : "";
+    const text = answer ? more + answer.text : t("Nothing to undo");
     return html`<div class="row">
       ${this.formButton(t("Add NPC"), "character.create", {}, { npc: true }, "small")}
       ${this.formButton(t("Add squad"), "squad.create", { npc: true }, { count: 3 }, "small")}
@@ -62,8 +65,8 @@ export class GmTools extends TableElement {
       ${this.dialogButton(t("Modules"), html`<d6-module-switches .table=${table}></d6-module-switches>`, "small")}
       ${this.dialogButton(t("Sessions and files"), html`<d6-sessions .table=${table}></d6-sessions>`, "small")}
       ${this.dialogButton(t("Links"), html`<d6-links .table=${table}></d6-links>`, "small")}
-      <button class="small undo" ?disabled=${!answer} title=${answer?.text ?? this.next.refusal ?? ""} @click=${undo}>
-        ${t("Undo")} <small>${answer?.text ?? t("Nothing to undo")}</small>
+      <button class="small undo" ?disabled=${!current} title=${this.next.refusal ?? text} @click=${undo}>
+        ${t("Undo")} <small>${text}</small>
       </button>
     </div>`;
   }

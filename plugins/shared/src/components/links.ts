@@ -63,7 +63,7 @@ export class Links extends TableElement {
       ${isLoopback(new URL(address)) ? html`<p class="refusal">${local}</p>` : nothing}
       ${seats.map((seat) => this.seat(seat, `${address}#${keys[seat]}`))}
       ${keys.spectator && this.link(t("Overlay for OBS"), `${address}?overlay#${keys.spectator}`)}
-      ${keys.gm && this.link(t("GM (keep it to yourself)"), `${address}#${keys.gm}`, { secret: true })}
+      ${keys.gm && this.link(t("GM (keep it to yourself)"), `${address}#${keys.gm}`, { secret: true, extras: [this.revoker("gm")] })}
     </div>`;
   }
 
@@ -71,12 +71,15 @@ export class Links extends TableElement {
     const { seats } = this.table.state;
     const name = GROUPS[seat] ? t(GROUPS[seat]) : (seats[seat]?.name ?? seat);
     const online = this.table.client.presence.seats.includes(seat);
-    const ask = (label: string, op: "seat.revoke" | "seat.remove") =>
-      html`<button class="small" @click=${() => this.openForm(op, `${label}: ${name}`, { seat })}>${label}</button>`;
-    const extras = GROUPS[seat]
-      ? [ask(t("Revoke"), "seat.revoke")]
-      : [presenceTag(online), ask(t("Revoke"), "seat.revoke"), ask(t("Remove"), "seat.remove")];
+    const remove = () =>
+      this.openForm("seat.remove", t("Remove {name}", { name }), { seat }, { replace_players_link: true });
+    const remover = html`<button class="small" @click=${remove}>${t("Remove")}</button>`;
+    const extras = GROUPS[seat] ? [this.revoker(seat)] : [presenceTag(online), this.revoker(seat), remover];
     return this.link(name, link, { extras });
+  }
+
+  private revoker(seat: string) {
+    return this.commandButton(t("Revoke"), "seat.revoke", { seat }, "small");
   }
 
   private link(name: string, link: string, { extras = [] as unknown[], secret = false } = {}) {

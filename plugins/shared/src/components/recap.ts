@@ -1,4 +1,4 @@
-import { css, html } from "lit";
+import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { latestSession } from "../chronicle.ts";
 import type { Entry } from "../client/messages.ts";
@@ -21,30 +21,41 @@ export class Recap extends TableElement {
     `,
   ];
 
-  @state() private log?: Entry[];
+  /** The spectators' log, and this seat's own once it is asked for. */
+  @state() private logs: { public?: Entry[]; own?: Entry[] } = {};
   @state() private secrets = false;
 
   protected override firstUpdated(): void {
-    const read = async () => {
-      this.log = await latestSession(this.table.client);
-    };
-    this.attempt(read());
+    this.attempt(this.read("public"));
+  }
+
+  private async read(whose: "public" | "own"): Promise<void> {
+    const log = this.logs[whose] ?? (await latestSession(this.table.client, { public: whose === "public" }));
+    this.logs = { ...this.logs, [whose]: log };
   }
 
   override render() {
-    const { log, secrets } = this;
-    if (!log) return html`<p role="status">${t("Reading the log…")}</p>`;
-    const { tableName } = this.table.client;
-    const text = recap(tableName, log, { secrets });
+    const { logs, secrets } = this;
+    const log = secrets ? logs.own : logs.public;
+    const { tableName, role } = this.table.client;
+    const text = log ? recap(tableName, log) : t("Reading the log…");
     const toggle = () => {
       this.secrets = !secrets;
+      if (this.secrets) this.attempt(this.read("own"));
     };
+    const save = () => download(`${tableName}${secrets ? t(" (private)") : ""}.md`, [text]);
+    const choice = html`<label class="tick">
+      <input type="checkbox" @change=${toggle} />${t("With private entries")}
+    </label>`;
     return html`<div class="stack">
-      <textarea readonly aria-label=${t("Markdown")} .value=${text}></textarea>
+      <p class=${secrets ? "refusal" : "muted"}>
+        ${t(secrets ? "This is your own log, secrets and all." : "This is what spectators saw, so it is safe to share.")}
+      </p>
+      <textarea readonly aria-label=${t("Markdown")} aria-busy=${!log} .value=${text}></textarea>
       <div class="row">
-        <label class="tick"><input type="checkbox" @change=${toggle} />${t("With private entries")}</label>
+        ${role === "spectator" ? nothing : choice}
         <span class="grow"></span>
-        <button class="primary" @click=${() => download(`${tableName}.md`, [text])}>${t("Download")}</button>
+        <button class="primary" ?disabled=${!log} @click=${save}>${t("Download")}</button>
       </div>
     </div>`;
   }
