@@ -32,7 +32,9 @@ def program(tmp_path_factory):
     python = (folder := tmp_path_factory.mktemp("lowest")) / "bin/python"
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
     pins = map(at_its_lowest, PROJECT["project"]["dependencies"])
-    subprocess.run([sys.executable, "-m", "pip", "--python", python, "install", "-q", "--no-compile", *pins], check=True)
+    subprocess.run(
+        [sys.executable, "-m", "pip", "--python", python, "install", "-q", "--no-compile", *pins], check=True
+    )
     sources = [str((ROOT / each).parent) for each in PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]]
     return python, "-I", "-c", f"import sys; sys.path += {sources}; from d6table_server.cli import main; main()"
 

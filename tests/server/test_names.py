@@ -6,7 +6,15 @@ from d6table_rules.refusal import Invalid
 
 LIKE_THE_GM = [
     *("gm", "G M", "G.M.", "[GM]", "GM\u200b", "G\u200dM", "\ufeffGM", "GM\u3164", "GM\u2800", "GM\ufe0f", "G\u00adM"),
-    *("GM\U000e0020", "\uff27\uff2d", "\U0001d406\U0001d40c", "G\u041c", "\u050c\u039c", "\u13c0\u13b7", "\u0262\u1d0d"),
+    *(
+        "GM\U000e0020",
+        "\uff27\uff2d",
+        "\U0001d406\U0001d40c",
+        "G\u041c",
+        "\u050c\u039c",
+        "\u13c0\u13b7",
+        "\u0262\u1d0d",
+    ),
     *("G\u0301M", "Grn", "GM\0"),
 ]
 

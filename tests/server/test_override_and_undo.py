@@ -197,7 +197,7 @@ def test_undo_takes_the_latest_command_even_if_it_changed_nothing(play, op, args
         ("combat", "turn", "thug", "the combat: turn from Hero to Stranger"),
         ("combat", "order", ["thug", "hero"], "the combat: order from Hero, Stranger to Stranger, Hero"),
         ("hero", "max_body_points", 1500, "Hero: maximum body points from 40 to 1,500"),
-        ("hero", "money", -11_675, "Hero: money from $0 to \u2212$11,675"),
+        ("hero", "money", -11_675, "Hero: money from $5,000 to \u2212$11,675"),
         ("hero", "attributes.strength", 5, "Hero: attributes, strength from 3D to 5D"),
         ("hero", "skills.first-aid", 2, "Hero: skills, first aid from nothing to +2D"),
         ("hero", "gear", {"first-aid-kit": 2}, "to (first aid kit 2)"),

@@ -145,7 +145,9 @@ async def test_bad_input_is_refused_with_its_cause_and_disturbs_nobody(live, dat
 
 
 async def test_a_refusal_tells_a_program_which_argument_is_at_fault(live):
-    assert (await live.gm.attempt("character.create", {"name": "X", "skills": {"dodge": -1}}))["field"] == "skills.dodge"
+    assert (await live.gm.attempt("character.create", {"name": "X", "skills": {"dodge": -1}}))[
+        "field"
+    ] == "skills.dodge"
 
 
 async def test_only_the_connection_that_revokes_its_own_link_is_given_the_new_one(live):

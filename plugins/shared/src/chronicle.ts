@@ -1,8 +1,8 @@
 /** Reading the log back to the table's first change. */
 
-import type { Queries } from "./generated/schema.ts";
 import type { Client } from "./client/client.ts";
 import type { Answer, DiceRecord, Entry } from "./client/messages.ts";
+import type { Queries } from "./generated/schema.ts";
 
 type Whose = Pick<Queries["history"], "public">;
 
