@@ -1,4 +1,5 @@
 /** Catalogue entries in a few words, as a price list would put them. */
+import type { SeenCharacter } from "./client/messages.ts";
 import type { Catalog, Modifier } from "./generated/schema.ts";
 import { dotted, effectOf, t, title } from "./words.ts";
 
@@ -36,4 +37,14 @@ export function describe(ware: Ware = {}): string {
     ...(ware.modifiers ?? []).map(applied),
     ware.text,
   );
+}
+
+/** The Armor Value of each piece of this model that a character carries, best first. */
+export const piecesOf = ({ stowed_armor = {}, spare_armor = {} }: SeenCharacter, model: string): number[] =>
+  [stowed_armor[model] ?? [], spare_armor[model] ?? []].flat();
+
+/** How many of a model a character carries, not counting the armour they wear. */
+export function carried(character: SeenCharacter, model: string): number {
+  const weapons = Object.values(character.weapons ?? {}).filter((each) => each.model === model);
+  return weapons.length + piecesOf(character, model).length + (character.gear?.[model] ?? 0);
 }

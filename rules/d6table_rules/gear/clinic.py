@@ -17,6 +17,7 @@ from d6table_rules.gear.cybernetics import (
     LADDERS,
     attach,
     everything_fitted,
+    figures_of,
     fit,
     fitted_name,
     full_body,
@@ -204,7 +205,7 @@ def _order_part(game: Game, character: Character, args: Attach) -> Bill:
     price = list_price(game, Part(model, ratings))
     if model == "full-body":
         price += _supply(game, character, game.catalog.packages["full-body-fittings"])
-    figures = ", ".join(f"{rating_name(each)} {rating_text(each, value)}" for each, value in ratings.items())
+    figures = ", ".join(figures_of(ratings))
     return Bill(model, price, f"{title(model)} ({figures})", restricted=model == "full-body")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import get_args
 
 from msgspec.structs import replace
 
@@ -44,6 +45,10 @@ def rating_text(rating: Rating, value: int) -> str:
     if rating == "jump":
         return f"{value:+}D"
     return f"{value}D" if rating in PHYSICAL else str(value)
+
+
+def figures_of(ratings: dict[Rating, int]) -> list[str]:
+    return [f"{rating_name(each)} {rating_text(each, ratings[each])}" for each in get_args(Rating) if each in ratings]
 
 
 def fitted_name(game: Game, character: Character, key: str) -> str:

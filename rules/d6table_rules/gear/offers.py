@@ -3,11 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
+from msgspec.structs import replace
+
+from d6table_rules.characters.body_points import LACING
 from d6table_rules.game import Game
 from d6table_rules.gear.clinic import Install, Upgrade, order_implant, order_upgrade
 from d6table_rules.gear.cybernetics import (
     LADDERS,
     everything_fitted,
+    figures_of,
     fitted_name,
     full_body,
     listed_upkeep,
@@ -20,7 +24,7 @@ from d6table_rules.gear.cybernetics import (
 )
 from d6table_rules.gear.purchases import Bill, price_of
 from d6table_rules.gear.trade import order_ware, wares
-from d6table_rules.listings import PartModel, Rating
+from d6table_rules.listings import ImplantModel, Package, PartModel, Rating
 from d6table_rules.records import Character, Implant, Part
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ForCharacter, query
@@ -39,10 +43,14 @@ class Offer(Value, kw_only=True):
     refused: str | None = None
     housing: str | None = None
     """Where an option would go, if the head has no slot for it."""
+    rated: bool = False
+    """An implant that is bought at a rating. The price is for the next one up."""
+    figures: tuple[str, ...] = ()
+    """The ratings of the limb or body in a package."""
 
 
 def _offer(
-    game: Game, character: Character, name: str, cost: int, order: Callable[[], Bill], housing: str | None = None
+    game: Game, character: Character, name: str, cost: int, order: Callable[[], Bill]
 ) -> Offer:
     restore = game.savepoint()
     try:
@@ -55,7 +63,6 @@ def _offer(
             upkeep=upkeep(game, game.latest(character)) - upkeep(game, character),
             reasons=tuple(each.source for each in reasons),
             restricted=bill.restricted,
-            housing=housing,
         )
     except AgainstRules as refusal:
         return Offer(what=name, listed=cost, price=cost, refused=str(refusal))
@@ -125,7 +132,7 @@ def _fitted(game: Game, character: Character, key: str, fitted: Implant | Part) 
     if isinstance(fitted, Part):
         # A body's attributes are the character's, which the GM or an earlier version may have raised.
         own: dict[Rating, int] = {each: character.attributes[each] for each in PHYSICAL if key == "full-body"}
-        figures = [f"{rating_name(each)} {rating_text(each, value)}" for each, value in (fitted.ratings | own).items()]
+        figures = figures_of(fitted.ratings | own)
         figures += [f"{fitted.damage} damage"] * bool(fitted.damage)
     else:
         figures = [f"{fitted.rating}D"] * bool(fitted.rating)
@@ -145,15 +152,17 @@ def _slots(game: Game, character: Character) -> tuple[Slots, ...]:
     return tuple(each for each in head + others if each.total)
 
 
-def _implant_offer(game: Game, character: Character, id: str, name: str, cost: int) -> Offer:
-    """In the head if it fits, or else in the first limb or goggles with room."""
-    offers = []
-    for housing in (None, *_housings(character)):
+def _implant_offer(game: Game, character: Character, id: str, ware: ImplantModel | Package) -> Offer:
+    def placed(housing: str | None) -> Offer:
         order = partial(order_implant, game, character, Install(character=character.id, implant=id, housing=housing))
-        offers.append(_offer(game, character, name, cost, order, housing))
-        if not offers[-1].refused:
-            return offers[-1]
-    return offers[0]
+        return replace(_offer(game, character, ware.name, ware.cost, order), housing=housing)
+
+    offer = placed(None)
+    if isinstance(ware, Package):
+        return replace(offer, figures=tuple(figures_of(ware.ratings)))
+    if offer.refused and ware.takes:
+        offer = next((each for each in map(placed, _housings(character)) if not each.refused), offer)
+    return replace(offer, rated=bool(ware.ratings) or id == LACING)
 
 
 def _part_choices(game: Game, character: Character, part: PartModel) -> PartChoices:
@@ -176,12 +185,12 @@ def _part_choices(game: Game, character: Character, part: PartModel) -> PartChoi
 def clinic_offers(game: Game, args: ForCharacter) -> ClinicOffers:
     """What a character has fitted, their slots, and what each implant, package and rating would cost them."""
     character, catalog = game.own(Character, args.character), game.catalog
-    on_sale = {**catalog.implants, **{id: each for id, each in catalog.packages.items() if each.for_sale}}
+    on_sale: dict[str, ImplantModel | Package] = {**catalog.implants, **{id: each for id, each in catalog.packages.items() if each.for_sale}}
     upgrades = (Upgrade(character=character.id, attribute=each) for each in PHYSICAL if full_body(character))
     return ClinicOffers(
         fitted={key: _fitted(game, character, key, each) for key, each in everything_fitted(character).items()},
         slots=_slots(game, character),
-        offers={id: _implant_offer(game, character, id, each.name, each.cost) for id, each in on_sale.items()},
+        offers={id: _implant_offer(game, character, id, each) for id, each in on_sale.items()},
         upgrades={
             each.attribute: _offer(
                 game, character, title(each.attribute), 0, partial(order_upgrade, game, character, each)

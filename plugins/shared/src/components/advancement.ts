@@ -15,7 +15,7 @@ export class Advancement extends TableElement {
   @property({ attribute: false }) sheet?: Sheet;
 
   override render() {
-    const { id: character, character_points: points = 0, skills = {} } = this.character;
+    const { id: character, character_points: points = 0, skills = {}, parts } = this.character;
     const prices = Object.entries(this.sheet?.advance ?? {});
     const group = (id: string) =>
       id in skills ? "known" : this.sheet?.pools[id]?.attribute === id ? "attribute" : "new";
@@ -28,6 +28,7 @@ export class Advancement extends TableElement {
         ${this.formButton(t("Specialise"), "character.advance", { character }, {}, "small")}
         ${"martial-arts" in skills ? learn : nothing}
       </div>
+      ${parts?.["full-body"] ? html`<p class="muted">${t("A full body's Strength, Dexterity and Constitution are bought under Cybernetics.")}</p>` : nothing}
       ${lines(t("Skills"), offers("known"))} ${lines(t("Attributes"), offers("attribute"))}
       ${lines(t("New skills"), offers("new"))}
     </div>`;

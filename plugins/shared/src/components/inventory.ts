@@ -1,17 +1,17 @@
 import { html, nothing } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import type { SeenCharacter, Sheet } from "../client/messages.ts";
-import { describe } from "../wares.ts";
-import { dollars, t, title } from "../words.ts";
+import { carried, describe, piecesOf } from "../wares.ts";
+import { dollars, dotted, t, title } from "../words.ts";
 import { TableElement } from "./element.ts";
-import { price } from "./prices.ts";
+import { price, wrappingLines } from "./prices.ts";
 import { line, lines } from "./readouts.ts";
 import { common } from "./styles.ts";
 
 /** All that a character owns, and what they earn and owe. */
 @customElement("d6-inventory")
 export class Inventory extends TableElement {
-  static override styles = common;
+  static override styles = [common, wrappingLines];
 
   @property({ attribute: false }) character!: SeenCharacter;
   @property({ attribute: false }) sheet?: Sheet;
@@ -19,7 +19,7 @@ export class Inventory extends TableElement {
   override render() {
     return html`<div class="stack">
       ${lines(t("Weapons"), this.weapons())} ${lines(t("Armour"), this.armor())} ${lines(t("Gear"), this.gear())}
-      ${lines(t("Money"), this.money())}
+      ${lines(t("Landmates and vehicles"), this.landmates())} ${lines(t("Money"), this.money())}
       ${lines(
         t("Each month"),
         Object.entries(this.sheet?.monthly ?? {}).map(([name, amount]) => line(title(name), "", price(amount))),
@@ -27,14 +27,15 @@ export class Inventory extends TableElement {
     </div>`;
   }
 
-  private give(item: string) {
-    return this.formButton(
-      t("Give"),
-      "gear.give",
-      { character: this.character.id, item, money: undefined },
-      {},
-      "small",
-    );
+  /** The item's own buttons, then the three ways to part with it. */
+  private buttons(item: string, model: string, ...own: unknown[]) {
+    const one = carried(this.character, model) === 1 ? { count: undefined } : {};
+    const given = { character: this.character.id, item, ...one };
+    return html`<span class="row">
+      ${own} ${this.formButton(t("Give"), "gear.give", { ...given, money: undefined }, {}, "small")}
+      ${this.formButton(t("Sell"), "shop.sell", { ...given, landmate: undefined }, {}, "small")}
+      ${this.formButton(t("Discard"), "gear.discard", given, {}, "small")}
+    </span>`;
   }
 
   private weapons() {
@@ -46,8 +47,7 @@ export class Inventory extends TableElement {
       return line(
         table.listedName("weapons", model),
         describe(listing),
-        listing?.ammo ? load : nothing,
-        this.give(weapon),
+        this.buttons(weapon, model, listing?.ammo ? load : nothing),
       );
     });
   }
@@ -55,14 +55,14 @@ export class Inventory extends TableElement {
   private armor() {
     const { table } = this;
     const { id: character, armor: worn, stowed_armor = {} } = this.character;
-    const stowed = Object.entries(stowed_armor).map(([armor, armor_value]) =>
-      line(
+    const stowed = Object.entries(stowed_armor).map(([armor, armor_value]) => {
+      const spares = piecesOf(this.character, armor).slice(1).join(", ");
+      return line(
         table.listedName("armor", armor),
-        describe({ ...table.catalog.armor[armor], armor_value }),
-        this.commandButton(t("Wear"), "armor.wear", { character, armor }, "small"),
-        this.give(armor),
-      ),
-    );
+        dotted(describe({ ...table.catalog.armor[armor], armor_value }), spares && t("Spares, with Armour {spares}", { spares })),
+        this.buttons(armor, armor, this.commandButton(t("Wear"), "armor.wear", { character, armor }, "small")),
+      );
+    });
     if (!worn) return stowed;
     const recharge = this.commandButton(t("Recharge"), "armor.recharge", { character }, "small");
     return [
@@ -85,22 +85,34 @@ export class Inventory extends TableElement {
         table.gearName(item),
         describe(table.catalog.gear[item]),
         this.value(id, `gear.${item}`, `×${count}`),
-        this.give(item),
+        this.buttons(item, item),
       ),
     );
+  }
+
+  private landmates() {
+    const { id: character, owners = [] } = this.character;
+    return Object.values(this.table.state.landmates ?? {})
+      .filter((suit) => suit.owners?.some((seat) => owners.includes(seat)))
+      .map(({ id: landmate, name, model = "" }) => {
+        const given = { character, landmate, item: undefined, count: undefined };
+        const sell = this.formButton(t("Sell"), "shop.sell", given, {}, "small");
+        return line(name, describe(this.table.catalog.landmates[model]), sell);
+      });
   }
 
   private money() {
     const { id: character, money = 0, debt, job } = this.character;
     const cash = { character, item: undefined, count: undefined };
+    const repay = this.formButton(t("Pay off"), "debt.pay", { character }, {}, "small");
     return [
       line(
         t("In hand"),
         job && this.table.listedName("jobs", job),
         this.value(character, "money", price(money)),
-        this.formButton(t("Pay"), "gear.give", cash, {}, "small"),
+        this.formButton(t("Give"), "gear.give", cash, {}, "small"),
       ),
-      debt ? line(t("Debt"), "", this.value(character, "debt", dollars(debt))) : nothing,
+      debt ? line(t("Debt"), "", this.value(character, "debt", dollars(debt)), repay) : nothing,
     ];
   }
 }

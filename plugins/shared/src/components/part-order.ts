@@ -1,69 +1,65 @@
-import { html } from "lit";
+import { html, nothing } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
+import type { Args } from "../client/messages.ts";
 import { control } from "../forms/controls.ts";
-import type { Part } from "../generated/schema.ts";
-import { dollars, t, title } from "../words.ts";
+import { Preview } from "../forms/preview.ts";
+import { fieldsFor } from "../forms/recipes.ts";
+import type { Commands, PartChoices, RatingChoices } from "../generated/schema.ts";
+import { t } from "../words.ts";
 import { TableElement } from "./element.ts";
 import { common } from "./styles.ts";
 
-const ARM = {
-  strength: "limb-strength",
-  dexterity: "limb-dexterity",
-  armor: "limb-armor",
-  durability: "limb-durability",
-};
-const LEG = { ...ARM, jump: "limb-jump" };
-/** Where the catalogue lists the prices of each rating. */
-const LADDERS: Record<Part["model"], Record<string, string>> = {
-  "cyber-arm": ARM,
-  "cyber-leg": LEG,
-  "cyber-legs": LEG,
-  "full-body": {
-    strength: "body-strength",
-    dexterity: "body-dexterity",
-    constitution: "body-constitution",
-    armor: "body-armor",
-    body_points: "body-base-hp",
-    jump: "limb-jump",
-  },
-};
+const EXTRAS = ["surgeon", "price", "faces"];
 
-/** The order form for a cyber-limb or a full body: one step from each of its price ladders. */
+/** The order form for a cyber-limb or a full body: one choice for each of its ratings, and the total so far. */
 @customElement("d6-part-order")
 export class PartOrder extends TableElement {
   static override styles = common;
 
   @property() character!: string;
-  @state() private model: Part["model"] = "cyber-arm";
+  @property({ attribute: false }) parts: PartChoices[] = [];
+  @state() private model?: string;
   @state() private ratings: Record<string, number> = {};
+  @state() private extras: Args = {};
+  private readonly preview = new Preview(this, () => ({ op: "part.install", args: this.args }));
+
+  private get part(): PartChoices {
+    return (this.parts.find(({ part }) => part === this.model) ?? this.parts[0]) as PartChoices;
+  }
+
+  private get args() {
+    const ratings = this.part.ratings.map(({ rating, choices }) => [rating, this.ratings[rating] ?? choices[0]?.value]);
+    const order = { character: this.character, part: this.part.part, ratings: Object.fromEntries(ratings) };
+    return { ...this.extras, ...order } satisfies Commands["part.install"];
+  }
 
   private async submit(event: Event): Promise<void> {
     event.preventDefault();
-    const { character, model: part, ratings } = this;
-    if (await this.send("part.install", { character, part, ratings })) this.request("d6-close", null);
+    if (await this.send("part.install", this.args, { agreed: this.preview.warnings })) this.request("d6-close", null);
   }
 
   override render() {
-    const { schema, catalog } = this.table;
-    const menu = (name: string, value: unknown, options: { id: string; name: string }[], set: (id: unknown) => void) =>
-      control({ schema, name, label: title(name), shape: {}, value, set, picker: { options }, required: true });
-    const parts = Object.keys(LADDERS).map((id) => ({ id, name: title(id) }));
+    const { table, args } = this;
+    const menu = (label: string, value: unknown, options: { id: string; name: string }[], set: (id: unknown) => void) =>
+      control({ schema: table.schema, name: "", label, shape: {}, value, set, picker: { options }, required: true });
+    const parts = this.parts.map(({ part, name }) => ({ id: part, name }));
     const choosePart = (part: unknown) => {
-      this.model = (part ?? this.model) as Part["model"];
+      this.model = part as string | undefined;
       this.ratings = {};
     };
-    const rating = ([name, ladder]: [string, string]) => {
-      const steps = catalog.ladders[ladder]?.steps ?? [];
-      const options = steps.map(({ value, cost }) => ({ id: String(value), name: `${value} · ${dollars(cost)}` }));
-      return menu(name, this.ratings[name], options, (value) => {
-        this.ratings = { ...this.ratings, [name]: Number(value) };
+    const rating = ({ rating, name, choices }: RatingChoices) => {
+      const options = choices.map(({ value, text }) => ({ id: String(value), name: text }));
+      return menu(name, args.ratings[rating], options, (value) => {
+        if (value !== undefined) this.ratings = { ...this.ratings, [rating]: Number(value) };
       });
     };
+    const extras = fieldsFor(table, "part.install", args, (next) => {
+      this.extras = next;
+    }).filter(({ name }) => EXTRAS.includes(name));
+    const more = html`<details><summary>${t("More")}</summary><div class="fields">${extras.map(control)}</div></details>`;
     return html`<form class="stack" @submit=${this.submit}>
-      <p class="muted">${t("Each rating has its list price. Legs are listed by the pair.")}</p>
-      <div class="fields">
-        ${menu("part", this.model, parts, choosePart)}${Object.entries(LADDERS[this.model]).map(rating)}
-      </div>
+      <div class="fields">${menu(t("Part"), args.part, parts, choosePart)}${this.part.ratings.map(rating)}</div>
+      ${extras.length ? more : nothing} ${this.preview.render()}
       <footer class="row"><span class="grow"></span><button class="primary">${t("Buy and install")}</button></footer>
     </form>`;
   }

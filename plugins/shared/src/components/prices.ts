@@ -1,24 +1,56 @@
 /** What the shop and the clinic charge. */
-import { html, nothing } from "lit";
-import type { Terms } from "../client/messages.ts";
-import { dollars, t } from "../words.ts";
-import type { TableElement } from "./element.ts";
-import { Question } from "./question.ts";
-import { tag } from "./readouts.ts";
+import { css, html, nothing } from "lit";
+import type { Offer } from "../generated/schema.ts";
+import { dollars, dotted, t } from "../words.ts";
+import { line } from "./readouts.ts";
 
-/** Only a campaign module changes a list price. */
-export const termsFor = (host: TableElement & { character: { id: string } }): Question<"shop.prices"> =>
-  new Question(host, "shop.prices", () => (host.table.isOn() ? { character: host.character.id } : undefined), {
-    paced: true,
-  });
+/** On a narrow screen a line's buttons go below its name, so as not to squeeze it. */
+export const wrappingLines = css`
+  .lines li {
+    flex-wrap: wrap;
+    justify-content: end;
+    row-gap: 2px;
+  }
+  .lines .grow {
+    flex-basis: 140px;
+  }
+`;
 
 export const price = (amount = 0) => html`<span class="figure">${dollars(amount)}</span>`;
 
+export const monthly = (amount = 0) => amount && t("Upkeep {amount} a month", { amount: dollars(amount) });
+
 /** The price that will be charged, after the list price if that differs. */
-export function charged(listed = 0, { price: asked = listed, refused }: Terms = {}) {
-  if (refused) return tag(t("Not to be had"), "warn");
+function charged({ listed, price: asked, refused }: Offer) {
+  if (refused) return asked ? html`<span class="muted">${price(asked)}</span>` : nothing;
   return html`${asked === listed ? nothing : html`<small><s class="figure">${dollars(listed)}</s></small>`}${price(asked)}`;
 }
 
-export const reasonsIn = ({ reasons = [], refused }: Terms = {}): string =>
-  refused ?? reasons.map(({ source }) => source).join(", ");
+export interface Buying {
+  verb: string;
+  /** What the buyer has. */
+  money: number;
+  isGm: boolean;
+  buy(label: string): unknown;
+}
+
+/** One line of a price list. */
+export function offerLine(name: string, about: string, offer: Offer, { verb, money, isGm, buy }: Buying) {
+  const { what, refused, restricted, upkeep, reasons = [] } = offer;
+  const label = `${verb} ${name}`;
+  const note = dotted(
+    what !== name && what,
+    about,
+    monthly(upkeep),
+    ...reasons,
+    restricted && t(isGm ? "Players need your approval" : "Needs the GM's approval"),
+    refused,
+  );
+  const look = refused || offer.price > money ? "muted" : "primary";
+  const button = html`<button class="small ${look}" aria-label=${label} ?disabled=${Boolean(refused)}
+    @click=${() => buy(label)}>${verb}</button>`;
+  return line(name, note, charged(offer), button);
+}
+
+/** What to show until a price list has come. */
+export const awaited = (refusal?: string) => html`<p class="muted">${refusal ?? t("Fetching prices…")}</p>`;

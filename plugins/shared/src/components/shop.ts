@@ -1,26 +1,32 @@
 import { html, nothing } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { SeenCharacter } from "../client/messages.ts";
-import { describe, type Ware } from "../wares.ts";
+import type { Offer } from "../generated/schema.ts";
+import "../gm/purchases.ts";
+import { carried, describe, type Ware } from "../wares.ts";
 import { dotted, matches, t, title } from "../words.ts";
 import { TableElement } from "./element.ts";
-import { charged, reasonsIn, termsFor } from "./prices.ts";
-import { line, lines, searchBox } from "./readouts.ts";
+import { awaited, offerLine } from "./prices.ts";
+import { Question } from "./question.ts";
+import { lines, searchBox } from "./readouts.ts";
 import { common } from "./styles.ts";
 
 const SHELVES = ["weapons", "ammunition", "armor", "gear", "landmates"] as const;
 type Shelf = (typeof SHELVES)[number];
 
-/** The catalogue with its prices. A player buys with one tap, and the GM may name a price first. */
+/** The catalogue with its prices. A player is asked to confirm, and the GM may name a price first. */
 @customElement("d6-shop")
 export class Shop extends TableElement {
   static override styles = common;
 
   @property({ attribute: false }) character!: SeenCharacter;
   @state() private search = "";
-  private readonly terms = termsFor(this);
+  private readonly shop = new Question(this, "shop.offers", () => ({ character: this.character.id }), { paced: true });
 
   override render() {
+    const { table } = this;
+    const { answer, answered, refusal } = this.shop;
+    if (!answer || answered?.character !== this.character.id) return awaited(refusal);
     const search = (text: string) => {
       this.search = text;
     };
@@ -29,33 +35,23 @@ export class Shop extends TableElement {
         shelf === "armor" ? t("Armour") : title(shelf),
         Object.entries<Ware>(this.table.catalog[shelf])
           .filter(([id]) => matches(`${this.table.listedName(shelf, id)} ${shelf}`, this.search))
-          .map(([id, ware]) => this.ware(shelf, id, ware)),
+          .flatMap(([id, ware]) => (answer.offers[id] ? [this.ware(shelf, id, ware, answer.offers[id])] : [])),
       ),
     );
     return html`<div class="stack">
+      ${table.isGm ? nothing : html`<d6-purchases .table=${table} .character=${this.character.id}></d6-purchases>`}
       ${searchBox(t("Search the shop"), search)} ${shelves}
       ${shelves.every((shelf) => shelf === nothing) ? html`<p class="muted">${t("Nothing matches.")}</p>` : nothing}
     </div>`;
   }
 
-  private ware(shelf: Shelf, item: string, ware: Ware) {
-    const { id: character, money = 0, gear, weapons = {}, armor, stowed_armor = {} } = this.character;
-    const name = this.table.listedName(shelf, item);
-    const label = t("Buy {name}", { name });
-    const buy = () =>
-      this.table.isGm
-        ? this.openForm("shop.buy", label, { character, item })
-        : this.send("shop.buy", { character, item });
-    const carried = Object.values(weapons).filter(({ model }) => model === item).length;
-    const count = gear?.[item] ?? (carried || Number(armor === item || item in stowed_armor));
-    const terms = this.terms.answer?.prices[item];
-    const note = dotted(count && t("Owned: {count}", { count }), describe(ware), reasonsIn(terms));
-    const look = terms?.refused || (terms?.price ?? ware.cost ?? 0) > money ? "muted" : "primary";
-    return line(
-      name,
-      note,
-      charged(ware.cost, terms),
-      html`<button class="small ${look}" aria-label=${label} @click=${buy}>${t("Buy")}</button>`,
-    );
+  private ware(shelf: Shelf, item: string, ware: Ware, offer: Offer) {
+    const { isGm } = this.table;
+    const { id: character, money = 0 } = this.character;
+    const buy = (label: string) =>
+      isGm ? this.openForm("shop.buy", label, { character, item }) : this.send("shop.buy", { character, item });
+    const count = carried(this.character, item) + Number(this.character.armor === item);
+    const about = dotted(count && t("Owned: {count}", { count }), describe(ware));
+    return offerLine(this.table.listedName(shelf, item), about, offer, { verb: t("Buy"), money, isGm, buy });
   }
 }
