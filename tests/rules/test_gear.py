@@ -243,7 +243,8 @@ def test_the_months_statement_is_private_and_the_dead_have_none(play, ana):
 
     play.do("clock.advance", months=1)
 
-    assert play.log("money", ana)[0]["text"] == "Ann ends the month with $202,100: salary +$2,500, repayment −$400."
+    statement = "Ann ends the month with $202,100: salary +$2,500, repayment \N{MINUS SIGN}$400."
+    assert play.log("money", ana)[0]["text"] == statement
     assert (play.log("money", ben), play["bob"].money, play["ann"].debt) == ([], 0, 0)
 
 

@@ -233,11 +233,6 @@ def unpack(game: Game, character: Character, package: Package, ratings: dict[Rat
     return game.latest(character)
 
 
-def starting_limb(game: Game, id: str) -> Package | None:
-    package = game.catalog.packages.get(id)
-    return package if package and package.part not in (None, "full-body") else None
-
-
 def start_with(
     game: Game, character: Character, kind: CharacterType, implants: Refs, body: dict[Rating, int]
 ) -> Iterator[Callable[[], object]]:

@@ -49,9 +49,7 @@ class Offer(Value, kw_only=True):
     """The ratings of the limb or body in a package."""
 
 
-def _offer(
-    game: Game, character: Character, name: str, cost: int, order: Callable[[], Bill]
-) -> Offer:
+def _offer(game: Game, character: Character, name: str, cost: int, order: Callable[[], Bill]) -> Offer:
     restore = game.savepoint()
     try:
         bill = order()
@@ -185,7 +183,10 @@ def _part_choices(game: Game, character: Character, part: PartModel) -> PartChoi
 def clinic_offers(game: Game, args: ForCharacter) -> ClinicOffers:
     """What a character has fitted, their slots, and what each implant, package and rating would cost them."""
     character, catalog = game.own(Character, args.character), game.catalog
-    on_sale: dict[str, ImplantModel | Package] = {**catalog.implants, **{id: each for id, each in catalog.packages.items() if each.for_sale}}
+    on_sale: dict[str, ImplantModel | Package] = {
+        **catalog.implants,
+        **{id: each for id, each in catalog.packages.items() if each.for_sale},
+    }
     upgrades = (Upgrade(character=character.id, attribute=each) for each in PHYSICAL if full_body(character))
     return ClinicOffers(
         fitted={key: _fitted(game, character, key, each) for key, each in everything_fitted(character).items()},

@@ -59,7 +59,10 @@ export class Inventory extends TableElement {
       const spares = piecesOf(this.character, armor).slice(1).join(", ");
       return line(
         table.listedName("armor", armor),
-        dotted(describe({ ...table.catalog.armor[armor], armor_value }), spares && t("Spares, with Armour {spares}", { spares })),
+        dotted(
+          describe({ ...table.catalog.armor[armor], armor_value }),
+          spares && t("Spares, with Armour {spares}", { spares }),
+        ),
         this.buttons(armor, armor, this.commandButton(t("Wear"), "armor.wear", { character, armor }, "small")),
       );
     });

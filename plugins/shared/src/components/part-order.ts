@@ -23,13 +23,13 @@ export class PartOrder extends TableElement {
   @state() private extras: Args = {};
   private readonly preview = new Preview(this, () => ({ op: "part.install", args: this.args }));
 
-  private get part(): PartChoices {
+  private get chosen(): PartChoices {
     return (this.parts.find(({ part }) => part === this.model) ?? this.parts[0]) as PartChoices;
   }
 
   private get args() {
-    const ratings = this.part.ratings.map(({ rating, choices }) => [rating, this.ratings[rating] ?? choices[0]?.value]);
-    const order = { character: this.character, part: this.part.part, ratings: Object.fromEntries(ratings) };
+    const ratings = this.chosen.ratings.map(({ rating, choices }) => [rating, this.ratings[rating] ?? choices[0]?.value]);
+    const order = { character: this.character, part: this.chosen.part, ratings: Object.fromEntries(ratings) };
     return { ...this.extras, ...order } satisfies Commands["part.install"];
   }
 
@@ -58,7 +58,7 @@ export class PartOrder extends TableElement {
     }).filter(({ name }) => EXTRAS.includes(name));
     const more = html`<details><summary>${t("More")}</summary><div class="fields">${extras.map(control)}</div></details>`;
     return html`<form class="stack" @submit=${this.submit}>
-      <div class="fields">${menu(t("Part"), args.part, parts, choosePart)}${this.part.ratings.map(rating)}</div>
+      <div class="fields">${menu(t("Part"), args.part, parts, choosePart)}${this.chosen.ratings.map(rating)}</div>
       ${extras.length ? more : nothing} ${this.preview.render()}
       <footer class="row"><span class="grow"></span><button class="primary">${t("Buy and install")}</button></footer>
     </form>`;

@@ -1,0 +1,130 @@
+"""Giving, discarding and selling."""
+
+import contextlib
+import random
+from collections import Counter
+
+import pytest
+
+from d6table_rules.catalog import rulebook
+from d6table_rules.records import Landmate
+from d6table_rules.refusal import AgainstRules, Forbidden, Unconfirmed
+
+NAMES = ("ann", "bob", "cat")
+
+
+@pytest.fixture
+def ana(play):
+    seat = play.join("Ana")
+    play.character("ann", owners=[seat], money=10**7)
+    return seat
+
+
+def things(character):
+    """Each with its wear or its rounds, whether it is worn, carried or spare."""
+    found = Counter(character.gear) + Counter(money=character.money)
+    found.update((each.model, each.ammo) for each in character.weapons.values())
+    found.update(character.stowed_armor.items())
+    found.update((id, value) for id, values in character.spare_armor.items() for value in values)
+    found.update([(character.armor, character.armor_value)] if character.armor else [])
+    return found
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_giving_and_changing_armour_conserve_things(play, seed):
+    chance, moved = random.Random(seed), Counter()
+    for wear, id in enumerate(NAMES):
+        play.character(id, weapons=["handgun", "handgun", "knife"], armor="kevlar-vest", armor_value=18 - wear)
+        play.set(id, stowed_armor__leather=wear + 1, weapons__handgun__ammo=wear)
+    everything = sum((things(play[id]) for id in NAMES), Counter())
+
+    for _ in range(150):
+        giver, taker = chance.sample(NAMES, 2)
+        item = chance.choice([*play[giver].weapons, *play[giver].gear, "leather", "kevlar-vest"])
+        count, had = chance.choice([1, 1, 2, 3]), things(play[giver]).total()
+        with contextlib.suppress(AgainstRules):
+            play.do("armor.wear", character=taker, armor=chance.choice([None, "leather", "kevlar-vest"]))
+        with contextlib.suppress(AgainstRules):
+            play.do("gear.give", character=giver, to=taker, item=item, count=count)
+            assert things(play[giver]).total() == had - count
+            moved[item.split("-")[0], count > 1] += 1
+        assert sum((things(play[id]) for id in NAMES), Counter()) == everything
+
+    assert moved["handgun", True] and moved["kevlar", False] and moved["leather", False]
+
+
+@pytest.mark.parametrize(
+    ("op", "args", "warning"),
+    [
+        ("gear.give", {"item": "tent", "to": "spy"}, "Ann gives Tent to A stranger, and cannot take it back."),
+        ("gear.give", {"money": 5, "to": "spy"}, "Ann gives $5 to A stranger, and cannot take it back."),
+        ("gear.give", {"item": "tent"}, "Ann loses Tent for good, and nobody gets it."),
+        ("gear.discard", {"item": "tent", "count": 2}, "Ann loses 2 x Tent for good, and nobody gets it."),
+        ("shop.sell", {"item": "tent", "count": 2}, "Ann sells 2 x Tent for $150."),
+    ],
+)
+def test_parting_with_anything_asks_first(play, ana, op, args, warning):
+    play.character("spy", npc=True, mask="A stranger")
+    play.set("ann", gear__tent=2)
+
+    with pytest.raises(Unconfirmed) as asked:
+        play.do(op, by=ana, agreed=[], character="ann", **args)
+
+    assert asked.value.warnings == [warning]
+
+
+def test_everything_sells_for_half_its_price(play, ana):
+    catalog = rulebook()
+    for id, ware in (catalog.weapons | catalog.armor | catalog.ammunition | catalog.gear | catalog.landmates).items():
+        before = things(play["ann"])
+        play.do("shop.buy", character="ann", item=id, price=0)
+        suits = play.table.state.all(Landmate)
+        what = {"landmate": suits[0].id} if suits else {"item": id, "count": play["ann"].gear.get(id, 1)}
+
+        play.do("shop.sell", by=ana, character="ann", **what)
+
+        assert (things(play["ann"]), play.table.state.all(Landmate)) == (before + Counter(money=ware.cost // 2), []), id
+
+
+def test_only_the_gm_names_a_price(play, ana):
+    play.set("ann", gear__tent=1, money=0)
+
+    with pytest.raises(Forbidden, match="Only the GM"):
+        play.do("shop.sell", by=ana, character="ann", item="tent", price=999)
+    play.do("shop.sell", character="ann", item="tent", price=999)
+
+    assert play["ann"].money == 999
+
+
+def test_cheap_goods_cannot_be_bought_and_sold_at_a_profit(play, ana):
+    play.do("module.set", module="harmony")
+    play.do("goods.set", item="handgun", index=0.1)
+
+    play.do("shop.buy", by=ana, character="ann", item="handgun")
+    play.do("shop.sell", by=ana, character="ann", item="handgun")
+
+    assert play["ann"].money == 10**7 - 40 + 20
+
+
+@pytest.mark.parametrize(
+    ("owned", "changes", "why"),
+    [(False, {}, "not Ann's to sell"), (True, {"pilot": "ann"}, "empty"), (True, {"hit_points": 0}, "operational")],
+)
+def test_a_landmate_is_sold_only_by_its_owner_and_in_working_order(play, ana, owned, changes, why):
+    play.do("landmate.create", id="suit", model="guges", owners=[ana] * owned)
+    play.set("suit", **changes)
+
+    with pytest.raises(AgainstRules, match=why):
+        play.do("shop.sell", by=ana, character="ann", landmate="suit")
+
+
+@pytest.mark.parametrize("item", ["handgun", "guges"])
+def test_what_a_faction_has_lent_is_not_for_sale(play, ana, item):
+    play.do("module.set", module="factions")
+    faction = play.do("faction.create", name="Crew")["id"]
+    play.do("shop.buy", character="ann", item=item)
+    play.set(faction, loans=[["ann", item]])
+    what = {"item": item} if item == "handgun" else {"landmate": play.table.state.all(Landmate)[0].id}
+
+    with pytest.raises(AgainstRules, match="only on loan"):
+        play.do("shop.sell", by=ana, character="ann", **what)
