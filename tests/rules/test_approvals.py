@@ -78,8 +78,7 @@ def test_approval_charges_no_more_than_was_agreed_unless_the_gm_names_it(play, a
 
 def test_a_faction_is_no_way_round_the_gm(play, ana):
     play.do("module.set", module="factions")
-    faction = play.do("faction.create", name="Crew")["id"]
-    play.set(faction, members=["ann"], advantages=["buy-sell"])
+    play.do("faction.create", id="crows", name="The Crows", leaders=["ann"])
 
     with pytest.raises(AgainstRules, match="needs the GM's approval"):
-        play.do("faction.ask", by=ana, character="ann", faction=faction, advantage="buy-sell", item="orc")
+        play.do("faction.ask", by=ana, character="ann", faction="crows", advantage="buy-sell", item="orc")

@@ -121,9 +121,9 @@ def test_a_landmate_is_sold_only_by_its_owner_and_in_working_order(play, ana, ow
 @pytest.mark.parametrize("item", ["handgun", "guges"])
 def test_what_a_faction_has_lent_is_not_for_sale(play, ana, item):
     play.do("module.set", module="factions")
-    faction = play.do("faction.create", name="Crew")["id"]
-    play.do("shop.buy", character="ann", item=item)
-    play.set(faction, loans=[["ann", item]])
+    play.do("faction.create", id="crows", name="The Crows", leaders=["ann"])
+    play.do("faction.set", faction="crows", ratings={"resources": 1})
+    play.do("faction.ask", character="ann", faction="crows", advantage="requisition", item=item, rolls="5")
     what = {"item": item} if item == "handgun" else {"landmate": play.table.state.all(Landmate)[0].id}
 
     with pytest.raises(AgainstRules, match="only on loan"):
