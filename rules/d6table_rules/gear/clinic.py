@@ -203,10 +203,11 @@ def _order_part(game: Game, character: Character, args: Attach) -> Bill:
         _check_on_sale(game, model, rating, value)
     attach(game, character, model, ratings)
     price = list_price(game, Part(model, ratings))
-    if model == "full-body":
-        price += _supply(game, character, game.catalog.packages["full-body-fittings"])
-    figures = ", ".join(figures_of(ratings))
-    return Bill(model, price, f"{title(model)} ({figures})", restricted=model == "full-body")
+    what = f"{title(model)} ({', '.join(figures_of(ratings))})"
+    if model != "full-body":
+        return Bill(model, price, what)
+    fittings = _supply(game, character, game.catalog.packages["full-body-fittings"])
+    return Bill(model, price + fittings, what + " with its fittings" * bool(fittings), restricted=True)
 
 
 @rule("part.install", "owner")

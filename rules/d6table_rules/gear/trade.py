@@ -20,14 +20,15 @@ from d6table_rules.game import Game
 from d6table_rules.gear import landmates
 from d6table_rules.gear.armor import owned_value, receive
 from d6table_rules.gear.cybernetics import upkeep
-from d6table_rules.gear.purchases import VETOED_GOODS, WAITING, Bill, Priced, charge_or_ask
+from d6table_rules.gear.purchases import VETOED_GOODS, WAITING, Bill, Priced, charge_or_ask, price_of
 from d6table_rules.hooks import Amend, Gather, Hook
 from d6table_rules.listings import Ware
+from d6table_rules.modifiers import Modifier
 from d6table_rules.records import CarriedWeapon, Character
 from d6table_rules.refusal import AgainstRules, NotFound
 from d6table_rules.rule import ForCharacter, Result, query, rule
 from d6table_rules.timers import MONTH_ENDS
-from d6table_rules.values import Money, Ref, dollars
+from d6table_rules.values import Money, Ref, Value, dollars
 
 REPAYMENT = 1_000
 HANDED_OVER: Hook[[Character, Character], None] = Hook()
@@ -106,21 +107,30 @@ def deliver(game: Game, character: Character, id: str, count: int = 1) -> None:
             add_weapon(game, character, CarriedWeapon(id, drawn=False, ammo=catalog.weapons[id].ammo))
 
 
+class ChangedTerms(Value):
+    price: int | None = None
+    reasons: tuple[Modifier, ...] = ()
+    refused: str | None = None
+
+
+class ChangedPrices(Value):
+    prices: dict[str, ChangedTerms]
+
+
 @query("shop.prices", "owner")
-def prices(game: Game, args: ForCharacter) -> Result:
-    """For each item whose terms a module changes for them: its `price` and `reasons`, or why it is `refused`."""
+def prices(game: Game, args: ForCharacter) -> ChangedPrices:
+    """For each item whose list price a module changes for them: its `price` and `reasons`, or why it is `refused`."""
     character, catalog = game.own(Character, args.character), game.catalog
-    found: dict[str, Any] = {}
+    found: dict[str, ChangedTerms] = {}
     for id, each in {**wares(game), **catalog.implants, **catalog.packages}.items():
         restore = game.savepoint()
         try:
-            VETOED_GOODS(game, character, id)
-            if (terms := quote(game, character, id, each.cost)).reasons:
-                found[id] = terms._asdict()
+            if (terms := price_of(game, character, Bill(id, each.cost, each.name))).reasons:
+                found[id] = ChangedTerms(terms.price, terms.reasons)
         except AgainstRules as refusal:
-            found[id] = {"refused": str(refusal)}
+            found[id] = ChangedTerms(refused=str(refusal))
         restore()
-    return {"prices": found}
+    return ChangedPrices(found)
 
 
 class Repay(ForCharacter, kw_only=True):

@@ -1,7 +1,5 @@
 """Spending Character Points to get better."""
 
-import msgspec
-
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.body_points import add_body_die, unlaced_strength
 from d6table_rules.characters.inventory import between_fights
@@ -16,7 +14,7 @@ from d6table_rules.lives.budgets import attribute_limit
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter, Result, rule
-from d6table_rules.values import PHYSICAL, Attribute, Faces, Label, Ref, SkillId, counted, title
+from d6table_rules.values import PHYSICAL, Attribute, Faces, Label, Ref, as_id, counted, title
 
 A_SKILL_DIE, A_SPECIALISATION_DIE, AN_ADVANCED_DIE, AN_ATTRIBUTE_DIE, A_MOVE = 3, 2, 4, 15, 6
 ADVANCEMENT_PRICE: Amend[int, [Character, str]] = Amend()
@@ -96,11 +94,10 @@ class Advance(ForCharacter, kw_only=True):
 def advance(game: Game, args: Advance) -> Result:
     """Raise something by 1D, or learn a skill at its attribute."""
     character, id = game.own(Character, args.character), skill_id(args.skill)
+    if ":" in id:
+        base, specialisation = id.split(":", 1)
+        id = f"{base}:{as_id(specialisation, 'specialisation')}"
     skill, cost = listing(game, id), price(game, character, id)
-    try:
-        msgspec.convert(id, SkillId)
-    except msgspec.ValidationError:
-        raise Invalid("A specialisation is named with up to 64 letters a to z, digits and hyphens.") from None
     attribute = attribute_of(id, skill)
     new = bool(skill and ":" not in id and id not in character.skills)
     dice = 1 if skill and skill.advanced and new else own_dice(game, character, id) + (not new)
