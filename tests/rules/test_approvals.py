@@ -51,7 +51,9 @@ def test_asking_changes_nothing_until_the_gm_approves(play, ana, op, args):
     assert play["ann"].stowed_armor or play["ann"].parts or play.table.state.all(Landmate)[0].owners == (ana,)
 
 
-@pytest.mark.parametrize(("by_the_gm", "told"), [(True, "Ann may not buy ORC."), (False, "Ann no longer asks to buy ORC.")])
+@pytest.mark.parametrize(
+    ("by_the_gm", "told"), [(True, "Ann may not buy ORC."), (False, "Ann no longer asks to buy ORC.")]
+)
 def test_a_purchase_is_declined_or_withdrawn_alone_and_once(play, ana, by_the_gm, told):
     orc, suit = ask_for(play, ana, "orc"), ask_for(play, ana, "guges-p")
     with pytest.raises(AgainstRules, match="already"):

@@ -50,7 +50,7 @@ def test_giving_and_changing_armour_conserve_things(play, seed):
             moved[item.split("-")[0], count > 1] += 1
         assert sum((things(play[id]) for id in NAMES), Counter()) == everything
 
-    assert moved["handgun", True] and moved["kevlar", False] and moved["leather", False]
+    assert {("handgun", True), ("kevlar", False), ("leather", False)} <= moved.keys()
 
 
 @pytest.mark.parametrize(

@@ -142,7 +142,10 @@ def test_a_bodys_fittings_are_charged_at_their_list_price():
 
 @pytest.mark.parametrize(
     ("op", "args"),
-    [("implant.install", {"implant": "standard-combat-borg"}), ("part.install", {"part": "full-body", "ratings": BODY})],
+    [
+        ("implant.install", {"implant": "standard-combat-borg"}),
+        ("part.install", {"part": "full-body", "ratings": BODY}),
+    ],
 )
 def test_a_full_body_names_all_that_it_replaces(play, op, args):
     seat = ann(play, "combat-arm", "muscle-lacing", "brain-plug")
@@ -214,7 +217,9 @@ def test_repairs_that_cost_money_warn_of_it(play):
     assert not play["ann"].implants["nerve-amp"].disabled
 
 
-@pytest.mark.parametrize(("money", "given", "left"), [(9_000, None, (1_000, 0)), (500, None, (0, 7_500)), (900, 100, (800, 7_900))])
+@pytest.mark.parametrize(
+    ("money", "given", "left"), [(9_000, None, (1_000, 0)), (500, None, (0, 7_500)), (900, 100, (800, 7_900))]
+)
 def test_debt_is_paid_early(play, money, given, left):
     seat = ann(play)
     play.set("ann", money=money, debt=8_000)
@@ -226,7 +231,12 @@ def test_debt_is_paid_early(play, money, given, left):
 
 @pytest.mark.parametrize(
     ("money", "debt", "given", "why"),
-    [(900, 0, None, "owes nothing"), (900, 50, 51, r"only \$50"), (10, 50, 20, r"has \$10"), (-5, 50, None, "pays nothing")],
+    [
+        (900, 0, None, "owes nothing"),
+        (900, 50, 51, r"only \$50"),
+        (10, 50, 20, r"has \$10"),
+        (-5, 50, None, "pays nothing"),
+    ],
 )
 def test_nobody_repays_more_than_they_owe_or_have(play, money, debt, given, why):
     seat = ann(play)

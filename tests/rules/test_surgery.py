@@ -22,13 +22,18 @@ def operate(play, implant="nerve-amp", **args):
 
 
 @pytest.mark.parametrize(("rolls", "difficulties", "works"), OUTCOMES)
-@pytest.mark.parametrize(("implant", "price"), [("nerve-amp", 25_000), ("civilian-arm", 31_500), ("crook-optics", 20_000)])
+@pytest.mark.parametrize(
+    ("implant", "price"), [("nerve-amp", 25_000), ("civilian-arm", 31_500), ("crook-optics", 20_000)]
+)
 def test_fitting(play, implant, price, rolls, difficulties, works):
     operate(play, implant, rolls=rolls)
 
     ann = play["ann"]
     assert [entry["difficulty"] for entry in play.log("roll")] == difficulties
-    assert ({each.disabled for each in (ann.implants | ann.parts).values()}, ann.money) == ({not works}, 100_000 - price)
+    assert ({each.disabled for each in (ann.implants | ann.parts).values()}, ann.money) == (
+        {not works},
+        100_000 - price,
+    )
 
 
 @pytest.mark.parametrize(("rolls", "difficulties", "works"), OUTCOMES)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta
 
@@ -14,13 +14,12 @@ from d6table_rules.characters.inventory import (
     between_fights,
     credit,
     pay,
-    quote,
 )
 from d6table_rules.game import Game
 from d6table_rules.gear import landmates
 from d6table_rules.gear.armor import owned_value, receive
 from d6table_rules.gear.cybernetics import upkeep
-from d6table_rules.gear.purchases import VETOED_GOODS, WAITING, Bill, Priced, charge_or_ask, price_of
+from d6table_rules.gear.purchases import WAITING, Bill, Priced, charge_or_ask, price_of
 from d6table_rules.hooks import Amend, Gather, Hook
 from d6table_rules.listings import Ware
 from d6table_rules.modifiers import Modifier
