@@ -28,7 +28,10 @@ export class PartOrder extends TableElement {
   }
 
   private get args() {
-    const ratings = this.chosen.ratings.map(({ rating, choices }) => [rating, this.ratings[rating] ?? choices[0]?.value]);
+    const ratings = this.chosen.ratings.map(({ rating, choices }) => [
+      rating,
+      this.ratings[rating] ?? choices[0]?.value,
+    ]);
     const order = { character: this.character, part: this.chosen.part, ratings: Object.fromEntries(ratings) };
     return { ...this.extras, ...order } satisfies Commands["part.install"];
   }
