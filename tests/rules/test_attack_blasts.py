@@ -2,7 +2,7 @@
 
 import pytest
 
-from d6table_rules.refusal import AgainstRules, Invalid
+from d6table_rules.refusal import AgainstRules, Invalid, Unconfirmed
 
 
 @pytest.fixture(autouse=True)
@@ -52,6 +52,76 @@ def test_a_miss_lands_two_metres_off_for_each_success_short(play, to_hit, dice):
     throw(play, nearby={"y": 3}, rolls=to_hit + "1" * sum(dice))
 
     assert lost(play) == dice
+
+
+@pytest.mark.parametrize("by_player", [False, True])
+@pytest.mark.parametrize(("remembered", "typed", "dice"), [(1, 20, 0), (20, 1, 7), (1, 6, 3)])
+@pytest.mark.parametrize("named", ["y", "suit"])
+def test_a_typed_distance_wins_over_a_remembered_one(play, by_player, remembered, typed, dice, named):
+    ana = play.join()
+    play.set("kim", owners=[ana])
+    if named == "suit":
+        play.do("landmate.create", id="suit", model="domestic-landmate")
+        play.do("landmate.board", character="y", landmate="suit")
+    play.do("distance.set", first="x", second="y", metres=remembered)
+    play.do("distance.set", first="x", second="kim", metres=1)
+
+    throw(play, by=ana if by_player else "gm", nearby={named: typed}, rolls="33333" + "1" * (7 + dice))
+
+    assert [entry["amount"] for entry in play.log("damage")] == [7, dice][: 1 + bool(dice)]
+    assert len(play.log("distance")) == by_player, "a player's word on two others is told, and not remembered"
+    play.set("kim", gear__grenade=1)
+    risks = play.ask("odds.attack", attacker="kim", target="x", weapon="grenade")["at_risk"]
+    assert [each["metres"] for each in risks[1:]] == [each for each in [remembered if by_player else typed] if each < 9]
+
+
+def test_a_thrower_listed_as_nearby_has_given_the_distance(play):
+    with pytest.raises(Invalid, match="both 3 m and 20 m"):
+        throw(play, nearby={"kim": 3})
+    play.do("distance.set", first="x", second="kim", metres=1)
+
+    throw(play, distance=None, nearby={"kim": 20}, rolls="33333" + "1" * 7)
+
+    assert play.log("attack")[0]["difficulty"] == 4
+
+
+@pytest.mark.parametrize(
+    ("args", "warnings"),
+    [
+        ({"distance": 9, "nearby": {"z": 1, "y": 9}}, []),
+        ({"distance": 8}, ["The blast can catch Kim at 8 m."]),
+        ({"distance": 3, "nearby": {"y": 1.5}}, ["The blast can catch Kim at 3 m, Y at 1.5 m."]),
+        ({"distance": 20, "target": "y"}, ["The blast can catch Y."]),
+    ],
+)
+def test_a_throw_that_can_catch_the_thrower_or_a_player_character_warns(play, args, warnings):
+    play.set("x", npc=True)
+    play.set("z", npc=True)
+
+    assert play.warnings("attack", **{"attacker": "kim", "target": "x", "weapon": "grenade"} | args) == warnings
+
+
+def test_no_grenade_is_thrown_or_charge_set_until_its_warning_is_agreed_to(play):
+    ana = play.join()
+    play.set("kim", owners=[ana])
+    play.do("distance.set", first="kim", second="y", metres=4)
+
+    with pytest.raises(Unconfirmed, match="Kim at 5 m"):
+        throw(play, by=ana, distance=5, agreed=[], rolls="")
+    with pytest.raises(Unconfirmed, match="goes off and catches Kim, Y at 4 m"):
+        play.do("explosive.set", by=ana, character="kim", explosive="plastic-explosive", agreed=[], rolls="")
+
+
+@pytest.mark.parametrize(("metres", "gain"), [(1, "to take 5D in place of 7D"), (7, "to get clear")])
+def test_the_prompts_say_what_a_dive_would_gain(play, metres, gain):
+    play.set("y", owners=[play.join()], reactions="when-it-helps", skills__dodge=2)
+    throw(play, nearby={"y": metres})
+    assert gain in play.prompt.text
+    assert (min(each.chance for each in play.prompt.choices) > 0.5) is (metres == 1)
+
+    play.answer("dodge", rolls="33222, 33333")
+
+    assert play.prompt.text == f"The blast is about to catch you. Your Dodge needs 1 more success {gain}."
 
 
 def test_the_thrower_is_not_spared(play):

@@ -120,8 +120,8 @@ def test_two_bursts_a_round(play):
 @pytest.mark.parametrize(
     ("fields", "args", "refusal", "rule"),
     [
-        ({}, {"weapon": "handgun", "mode": "burst"}, AgainstRules, "no burst mode"),
-        ({}, {"weapon": "handgun", "mode": "spray"}, AgainstRules, "no spray mode"),
+        ({}, {"weapon": "handgun", "mode": "burst"}, AgainstRules, "cannot fire a burst"),
+        ({}, {"weapon": "handgun", "mode": "spray"}, AgainstRules, "cannot spray"),
         ({"weapons__handgun__ammo": 0}, {"weapon": "handgun"}, AgainstRules, "0 rounds left"),
         ({"weapons__machine-pistol__ammo": 2}, {"mode": "burst"}, AgainstRules, "that takes 3"),
         ({"weapons__handgun__drawn": False}, {"weapon": "handgun"}, AgainstRules, "has not drawn"),

@@ -99,7 +99,7 @@ def test_each_blow_needs_its_own_parry_each_dearer_and_past_the_dexterity_cap(pl
     kim_acts(play)
     for penalty in (2, 3, 4):
         attack(play, "brawling", actions=3)
-        assert choices(play) == ["brawling", "none"]
+        assert set(choices(play)) == {"brawling", "none"}
         play.answer("brawling", rolls="2" * (5 - penalty) + "2")
         assert play.modifiers("roll") == {"Undeclared reaction": -penalty}
         if penalty == 2:
@@ -195,7 +195,7 @@ def test_bare_hands_parry_no_weapon_without_the_move(play, ana, weapon, fields, 
 
     attack(play, weapon)
 
-    assert [id for id in (choices(play) if play.prompt else []) if id != "none" and "full-" not in id] == parries
+    assert {id for id in (choices(play) if play.prompt else []) if id != "none" and "full-" not in id} == set(parries)
 
 
 @pytest.mark.parametrize(("rolls", "expected"), [("3333", 4), ("3332", 2)])
@@ -230,6 +230,96 @@ def test_without_a_player_to_ask_they_react_when_the_average_beats_the_base(play
     attack(play, distance=distance, rolls="2222" * reacts + "22222")
 
     assert bool(play.log("roll")) is reacts
+
+
+@pytest.mark.parametrize("distance", [1, 5, 20, 50])
+@pytest.mark.parametrize("dodge", [0, 2, 7])
+@pytest.mark.parametrize("acted", [False, True])
+def test_by_default_a_player_is_asked_only_if_something_beats_standing_still(play, ana, distance, dodge, acted):
+    play.set("kim", skills__dodge=dodge)
+    if acted:
+        kim_acts(play)
+    attack(play, distance=distance)
+    offered = play.prompt.choices
+    percents = {each.id: round(100 * each.chance) for each in offered}
+    assert list(percents.values()) == sorted(percents.values()), "the safest comes first"
+    play.do("undo")
+    play.set("kim", reactions=play[play.do("character.create", name="New")["id"]].reactions)
+
+    attack(play, distance=distance)
+
+    helps = min(percents.values()) < percents["none"]
+    assert (play.prompt.choices if play.prompt else None) == (offered if helps else None)
+    assert helps or (play.log("attack") and not play.log("roll"))
+
+
+@pytest.mark.parametrize(
+    ("declared", "acted", "price", "left"),
+    [
+        (None, False, "Takes 1 action, and leaves 1 at -1D.", 1),
+        (3, True, "Takes 1 action, and leaves 1 at -2D.", 1),
+        (2, True, "Takes your last action this round.", 0),
+        (1, True, "Takes no action.", 0),
+    ],
+)
+def test_each_choice_states_its_price_in_actions(play, ana, declared, acted, price, left):
+    if acted:
+        kim_acts(play, actions=declared)
+    attack(play)
+    full = {} if acted else {"full-dodge": "Takes all your actions this round."}
+    assert {each.id: each.note for each in play.prompt.choices} == {"dodge": price, "none": "Takes no action."} | full
+
+    play.answer("dodge")
+
+    assert play.ask("sheet", character="kim")["actions_left"] == left
+
+
+@pytest.mark.parametrize("own_turn", [False, True])
+def test_a_full_dodge_can_be_taken_before_any_shot(play, ana, own_turn):
+    if own_turn:
+        play.do("combat.next")
+
+    play.do("combat.full_dodge", by=ana, character="kim", rolls="33322")
+
+    assert play.state()["combat"]["turn"] == ("last" if own_turn else "first")
+    attack(play, rolls="33333")
+    assert (difficulty(play), play["kim"].tally.finished) == (6, "full-reaction")
+
+
+@pytest.mark.parametrize(
+    ("before", "reason"),
+    [
+        (kim_acts, "already acted"),
+        (attack, "prompt is open"),
+        (lambda play: play.do("combat.full_dodge", character="kim"), "already acted"),
+        (lambda play: play.do("condition.add", character="kim", condition="surprised"), "cannot dodge"),
+        (lambda play: play.do("combat.end"), "no fight"),
+    ],
+)
+def test_a_full_dodge_comes_first_in_a_round_or_not_at_all(play, ana, before, reason):
+    before(play)
+
+    with pytest.raises(AgainstRules, match=reason):
+        play.warnings("combat.full_dodge", by=ana, character="kim")
+
+
+def test_the_prompts_of_a_squad_s_blows_stay_true_as_each_is_answered(play, ana):
+    play.do("combat.end")
+    play.do("squad.create", id="gang", name="Thug", count=3, npc=True, attributes={"instincts": 6})
+    gang = [id for id, each in play.state()["characters"].items() if each.get("squad") == "gang"]
+    play.do("combat.start", combatants=[*gang, "kim"])
+    play.do("squad.attack", squad="gang", targets=["kim"])
+
+    def waiting():
+        return list(play.state(ana)["prompts"].values())
+
+    play.do("prompt.answer", prompt=waiting()[0]["id"], choice="brawling", rolls="3333, 222")
+    assert [{each["text"] for each in prompt["choices"]} for prompt in waiting()] == [
+        {"Brawling (3D)", "Do not react"}
+    ] * 2
+    play.do("condition.add", character="kim", condition="dazed")
+    play.do("prompt.answer", prompt=waiting()[0]["id"], choice="none", rolls="222, 222")
+    assert not waiting()
 
 
 def test_the_standing_answer_never(play, ana):
@@ -301,7 +391,7 @@ def test_a_prompt_is_answered_once_by_its_player_with_one_of_its_choices(play, a
     id = play.prompt.id
     with pytest.raises(Forbidden):
         play.answer("none", by=play.join("Ben"))
-    with pytest.raises(Invalid, match="dodge, full-dodge, none"):
+    with pytest.raises(Invalid, match="not one of this prompt's choices"):
         play.answer("brawling", by=ana)
 
     play.answer("none", by=ana)

@@ -312,3 +312,13 @@ def test_whoever_fell_in_a_fight_gets_up_at_its_end_if_they_can(play):
 
     play.do("combat.end")
     assert [id for id in everyone if "prone" not in play[id].conditions] == ["wounded"]
+
+
+def test_a_player_is_warned_before_hurting_their_own_character(play):
+    ana = play.join()
+    play.character("own", owners=[ana])
+
+    assert play.warnings("damage", by=ana, target="own", amount=40) == [
+        "This hurts Own, and only the GM can take it back."
+    ]
+    assert play.warnings("damage", target="own", amount=40) == []

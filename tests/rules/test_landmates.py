@@ -42,6 +42,45 @@ def test_the_pilot_has_the_suit_s_strength_and_their_piloting_for_dexterity(play
     assert pool(play, "knowledge") == (3, 0)
 
 
+@pytest.mark.parametrize("concealed", [False, True])
+@pytest.mark.parametrize(("lost", "told"), [(14, None), (15, "first"), (31, "second"), (59, "last"), (60, None)])
+def test_passing_a_threshold_is_told_to_those_who_see_the_hit_points(play, concealed, lost, told):
+    ana = play.join()
+    board(play, owners=[ana])
+    play.set("suit", concealed=concealed)
+
+    hit(play, 30 + lost)
+
+    for seat, sees in [(ana, True), ("spectator", not concealed)]:
+        lines = [entry["text"] for entry in play.log(seat=seat) if "threshold" in entry["text"]]
+        assert [f"its {told} threshold" in line for line in lines] == [True] * bool(told and sees)
+
+
+def test_powered_armour_passing_a_threshold_is_told_to_its_wearer(play):
+    ana = play.join()
+    play.character("kim", owners=[ana], armor="orc")
+    play.set("kim", armor_value=24)
+
+    play.do("damage", target="kim", amount=25)
+
+    assert "first threshold: rolls made in it are at -1D" in play.log("armor", ana)[0]["text"]
+    assert not play.log("armor", "spectator")
+
+
+@pytest.mark.parametrize("op", ["landmate.board", "landmate.rig"])
+@pytest.mark.parametrize("status", ["exploding", "destroyed"])
+def test_a_form_learns_beforehand_that_a_wreck_is_of_no_use(play, op, status):
+    play.character("kim")
+    play.set("kim", **{"gear__flight-rig": 1})
+    play.do("landmate.create", id="suit", model="guges-d")
+    play.do("damage", target="suit", amount=200, rolls="1, 11111")
+    if status == "destroyed":
+        play.do("clock.advance", seconds=5)
+
+    with pytest.raises(AgainstRules, match=status):
+        play.warnings(op, character="kim", landmate="suit")
+
+
 @pytest.mark.parametrize("model", MODELS)
 def test_from_the_first_dent_to_the_explosion(play, model):
     armor, points, thresholds = MODELS[model][1]

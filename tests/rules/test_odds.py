@@ -1,6 +1,8 @@
 """The odds hold against the real roller, and tell a player nothing they may not see."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import product
+from statistics import fmean, pstdev
 
 import pytest
 
@@ -24,17 +26,34 @@ def assert_near(count, chance):
     assert abs(count - TRIALS * chance) <= 4 * max(TRIALS * chance * (1 - chance), 0) ** 0.5 + 1
 
 
+def assert_average(values, expected):
+    """Within four standard errors."""
+    assert abs(fmean(values) - expected) <= 4 * pstdev(values) / len(values) ** 0.5 + 0.01
+
+
 @pytest.fixture
 def ana(play):
     seat = play.join("Ana")
-    skills = {"firearms": 5, "brawling": 5, "throwing": 3}
+    skills = {"firearms": 5, "brawling": 5, "throwing": 3, "martial-arts": 4}
     play.character("kim", owners=[seat], skills=skills, weapons=["submachine-gun"], traits={"lucky": 1, "clumsy": 2})
-    play.set("kim", points_prompt="never", gear__grenade=1)
+    play.set("kim", points_prompt="never", gear__grenade=1, moves=["multiple-strikes"])
     play.character("lee", npc=True, armor_value=8, body_points=30, skills={"dodge": 6, "brawling": 4})
     return seat
 
 
 SHOT = {"attacker": "kim", "target": "lee", "weapon": "submachine-gun"}
+
+
+STRIKES = {"weapon": "martial-arts", "move": "multiple-strikes", "bonus": 3}
+
+
+def points(thing):
+    return thing.hit_points if hasattr(thing, "hit_points") else thing.body_points
+
+
+def a_door(play, body_points):
+    play.do("cover.create", id="door", model="metal-door")
+    play.set("door", max_body_points=40, body_points=body_points, armor_value=10)
 
 
 def in_a_suit(play, **fields):
@@ -82,6 +101,20 @@ SCENES = {
         lambda play: play.set("options", strength_soak=True, pulping=True),
     ),
     "a failing landmate": ({"mode": "auto"}, lambda play: in_a_suit(play, hit_points=5, armor_value=12)),
+    "a sound landmate": ({}, lambda play: in_a_suit(play, armor_value=15)),
+    "cover itself": ({"target": "door"}, lambda play: a_door(play, 9)),
+    "through holed cover": ({"behind": "door", "mode": "auto"}, lambda play: a_door(play, 30)),
+    "through cover that breaks": (
+        {"behind": "door", "mode": "auto"},
+        lambda play: (a_door(play, 8), play.set("options", strength_soak=True), play.set("lee", armor_value=1)),
+    ),
+    "two strikes": (STRIKES, lambda play: play.set("lee", armor_value=9, body_points=24)),
+    "two soaked strikes": (
+        STRIKES,
+        lambda play: (play.set("options", strength_soak=True), play.set("lee", armor_value=1)),
+    ),
+    "two strikes at a landmate": (STRIKES, lambda play: in_a_suit(play, armor_value=10)),
+    "HESH": ({}, lambda play: play.set("kim", **{"weapons__submachine-gun__loaded": "hesh"})),
 }
 
 
@@ -91,29 +124,97 @@ def test_an_attack_s_odds_match_the_roller(play, ana, scene):
     stage(play)
     odds = play.ask("odds.attack", **SHOT | args)
 
+    struck = "suit" if play["suit"] else args.get("target", "lee")
+    had, pilot_had, losses = points(play[struck]), play["lee"].body_points, []
+
     def attack():
         play.do("attack", **SHOT | args)
+        losses.append(had - max(points(play[struck]), 0))
+        happened = {
+            "hit": play.log("damage"),
+            "through": losses[-1] or play["lee"].body_points < pilot_had,
+            "cover_destroyed": "behind" in args and not play["door"].body_points,
+            play["lee"].wound_state: struck != "door",
+        }
         suit = [play["suit"].status.replace("exploding", "disabled")] if play["suit"] else []
-        return [play["lee"].wound_state, *suit, *["hit"] * bool(play.log("damage"))]
+        return [*suit, *(key for key in happened if happened[key])]
 
     counts = trials(play, attack)
-    expected = {"hit": odds["hit"]} | odds["wound_states"] | odds.get("statuses", {})
-    assert sum(odds["wound_states"].values()) == pytest.approx(1)
+    expected = {key: odds.get(key, 0) for key in ("hit", "through", "cover_destroyed")}
+    expected |= odds.get("wound_states", {}) | odds.get("statuses", {})
+    assert struck == "door" or sum(odds["wound_states"].values()) == pytest.approx(1)
     for key in counts.keys() | expected.keys():
         assert_near(counts[key], expected.get(key, 0))
+    assert_average(losses, odds["lost"])
 
 
-@pytest.mark.parametrize("choice", ["dodge", "full-dodge", "none"])
-def test_a_reaction_prompt_s_chances_match_the_roller(play, ana, choice):
+def test_two_strikes_wear_the_armour_between_them(play, ana):
+    """Each of 2D against Armor Value 7, enumerated: too fine a difference for trials to show."""
+    play.set("kim", traits={}, attributes__strength=3)
+    play.set("lee", armor_value=7)
+    play.set("options", half_effect_dice=True)
+    odds = play.ask("odds.attack", **SHOT | STRIKES | {"bonus": -3})
+    hits = play.ask("odds.check", dice="1D", difficulty=4)["at_least"]
+
+    def lost(dice):
+        rolls = [sum(faces) for faces in product(range(1, 7), repeat=dice)]
+        return fmean(max(a - 7, 0) + max(b - 7 + (a > 7), 0) for a in rolls for b in rolls)
+
+    by_dice = {2: hits["4"] - hits["6"], 3: hits["6"] - hits["8"]}
+    assert odds["lost"] == pytest.approx(sum(p * lost(dice) for dice, p in by_dice.items()), rel=0.02)
+
+
+CROWDS = {
+    "a grenade": {"weapon": "grenade", "distance": 7, "nearby": {"near": 3, "far": 7}},
+    "a spray": {"mode": "spray", "distance": 7, "also": ["near"], "bystanders": ["far"]},
+}
+
+
+@pytest.mark.parametrize("crowd", CROWDS)
+def test_everyone_s_risk_matches_the_roller(play, ana, crowd):
+    play.character("near", npc=True, skills={"dodge": 6}, reactions="auto")
+    play.character("far", npc=True, scale="car")
+    args, amounts = SHOT | CROWDS[crowd], defaultdict(list)
+    risks = play.ask("odds.attack", **args)["at_risk"]
+
+    def attack():
+        play.do("attack", **args)
+        for entry in play.log("damage"):
+            amounts[entry["actor"]].append(entry["amount"])
+        return []
+
+    trials(play, attack)
+    assert amounts.keys() == {each["target"] for each in risks}
+    for each in risks:
+        assert_near(len(amounts[each["target"]]), each["hit"])
+        assert_average(amounts[each["target"]], each["damage"])
+
+
+@pytest.mark.parametrize(
+    ("args", "choice"),
+    [
+        *(({"situation": ["light-smoke"]}, choice) for choice in ("dodge", "full-dodge", "none")),
+        *(({"weapon": "brawling"}, choice) for choice in ("brawling", "full-brawling")),
+        *(({"weapon": "grenade", "distance": 40}, choice) for choice in ("dodge", "none")),
+        ({"weapon": "grenade", "distance": 20, "target": "dummy", "nearby": {"lee": 4}}, "dodge"),
+    ],
+    ids=str,
+)
+def test_a_reaction_prompt_s_chances_match_the_roller(play, ana, args, choice):
+    play.character("dummy", npc=True)
     play.set("lee", npc=False, owners=[ana], reactions="ask", points_prompt="never", skills__dodge=0)
-    play.do("attack", situation=["light-smoke"], **SHOT)
-    chance = next(each.chance for each in play.prompt.choices if each.id == choice)
+    play.do("attack", **SHOT | args)
+    shown, amounts = next(each for each in play.prompt.choices if each.id == choice), []
 
     def answer():
         play.answer(choice)
-        return [entry["kind"] for entry in play.log("damage")]
+        hits = [entry["amount"] for entry in play.log("damage") if entry["actor"] == "lee"]
+        amounts.append(sum(hits))
+        return ["hit"] * len(hits)
 
-    assert_near(trials(play, answer)["damage"], chance)
+    assert_near(trials(play, answer)["hit"], shown.chance)
+    if args.get("weapon") == "grenade":
+        assert int(shown.note.split()[0]) == pytest.approx(fmean(amounts), abs=1.5)
 
 
 def test_a_poor_dodge_is_worse_than_none(play, ana):
@@ -178,6 +279,48 @@ def test_a_player_s_odds_do_not_tell_of_a_hidden_pilot_or_suit(play, ana, hidden
     play.do("landmate.board", character="lee", landmate="suit")
 
     assert play.ask("odds.attack", by=ana, **SHOT | {"target": target}) == before
+
+
+@pytest.mark.parametrize("crowd", CROWDS)
+@pytest.mark.parametrize("secret", [{"reactions": "auto"}, {"armor_value": 30}, {"body_points": 39}], ids=str)
+def test_a_player_s_odds_ignore_the_secrets_of_others_at_risk(play, ana, crowd, secret):
+    for id in ("near", "far"):
+        play.character(id, npc=True, skills={"dodge": 6})
+    before = play.ask("odds.attack", by=ana, **SHOT | CROWDS[crowd])
+
+    play.set("near", **secret)
+
+    assert play.ask("odds.attack", by=ana, **SHOT | CROWDS[crowd]) == before
+
+
+@pytest.mark.parametrize(("hidden", "seen"), [("near", "suit"), ("suit", "near"), ("near", None)])
+def test_a_player_s_odds_and_warnings_tell_of_nobody_hidden_in_a_blast(play, ana, hidden, seen):
+    throw = SHOT | {"weapon": "grenade", "distance": 5}
+    play.character("near", npc=hidden != "near")
+    play.do("landmate.create", id="suit", model="car")
+    play.set(hidden, hidden=True)
+    if seen:
+        play.do("distance.set", first="lee", second=seen, metres=3)
+    before = play.ask("odds.attack", by=ana, **throw), play.warnings("attack", by=ana, **throw)
+
+    if seen:
+        play.do("landmate.board", character="near", landmate="suit")
+    else:
+        play.do("distance.set", first="lee", second=hidden, metres=3)
+
+    assert (play.ask("odds.attack", by=ana, **throw), play.warnings("attack", by=ana, **throw)) == before
+    assert {each["target"] for each in before[0]["at_risk"]} == {"lee", "kim", seen} - {None}
+
+
+def test_a_player_guesses_at_the_armour_of_cover(play, ana):
+    a_door(play, 20)
+    guesses = {"armor_value": 8, "max_points": 30, "behind": "door"}
+    blind = play.ask("odds.attack", by=ana, **SHOT | guesses)
+    right = play.ask("odds.attack", by=ana, cover_armor_value=10, **SHOT | guesses)
+
+    assert right | {"guessed": {}} == play.ask("odds.attack", behind="door", **SHOT)
+    play.set("door", armor_value=25)
+    assert play.ask("odds.attack", by=ana, **SHOT | guesses) == blind
 
 
 def test_the_right_guesses_give_a_player_the_gm_s_odds(play, ana):

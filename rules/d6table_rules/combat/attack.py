@@ -11,9 +11,9 @@ from d6table_rules.characters.pools import pool_for, working_limb
 from d6table_rules.characters.sources import circumstances, is_driving
 from d6table_rules.checks.context import InContext, checked
 from d6table_rules.checks.rolling import ready, roll_for
-from d6table_rules.combat.blasts import Nearby
+from d6table_rules.combat.blasts import Nearby, in_reach, warn_of_blast
 from d6table_rules.combat.damage import exposed, occupant, rank_of
-from d6table_rules.combat.distances import around, between
+from d6table_rules.combat.distances import between
 from d6table_rules.combat.exchange import take_reactions
 from d6table_rules.combat.manoeuvres import check_hold
 from d6table_rules.combat.turns import combatant, fighter
@@ -39,7 +39,7 @@ class Attack(Args, kw_only=True):
     attacker: Ref
     target: Ref
     weapon: Ref = "brawling"
-    """A weapon or grenade the attacker carries, `brawling` or `martial-arts`."""
+    """A weapon or grenade that the attacker carries, or else Brawling or Martial Arts."""
     distance: Metres | None = None
     """Metres. Unless given, the last distance between the two, or else short range."""
     actions: DiceCount | None = None
@@ -60,7 +60,7 @@ class Attack(Args, kw_only=True):
     bystanders: Refs = ()
     """Others in a spray's arc."""
     nearby: Nearby = {}
-    """For a grenade: others, with their metres from the target. Remembered distances count too."""
+    """For a grenade: others, with their metres from the target. Anyone left out is where they were last said to be."""
     behind: Ref | None = None
     """The cover that hides the target fully."""
     limb: Ref | None = None
@@ -162,13 +162,13 @@ def _is_second_gun(game: Game, attacker: Character, key: str) -> bool:
 
 def _check_allowed(game: Game, attacker: Character, target: Thing, args: Attack) -> None:
     if not {attacker.id, attacker.landmate}.isdisjoint((target.id, *args.also, *args.bystanders)):
-        raise AgainstRules("Nobody attacks themselves. Use damage for that.")
+        raise AgainstRules("Nobody attacks themselves. To hurt them, deal damage.")
     if reason := hindrance(game, check_hold(game, attacker), "attacks"):
         raise AgainstRules(f"{attacker.name} is {reason} and cannot attack.")
     if (args.also or args.bystanders) and args.mode != "spray":
-        raise Invalid("Only a spray has further targets or bystanders. Set mode to spray.")
+        raise Invalid("Only a spray has further targets or bystanders. Choose to spray, or leave them out.")
     if args.behind == target.id:
-        raise Invalid("Nothing is behind itself. To hit the cover, leave behind out.")
+        raise Invalid("Nothing is behind itself. To hit the cover, make it the target and name no other cover.")
 
 
 def _check_fits(game: Game, attacker: Character, wielded: Wielded, target: Thing, args: Attack) -> None:
@@ -179,7 +179,7 @@ def _check_fits(game: Game, attacker: Character, wielded: Wielded, target: Thing
     if args.nearby and not wielded.harm.blast:
         raise Invalid("Only a grenade catches those nearby.")
     if args.behind is not None and wielded.harm.blast:
-        raise Invalid("A grenade is thrown at a spot, not through cover. Aim it at the cover, or leave behind out.")
+        raise Invalid("A grenade is thrown at a spot, not through cover. Aim it at the cover, or name no cover.")
     if wielded.melee and (args.distance or 0) > WALK:
         raise AgainstRules(f"{args.distance:g} m is too far for melee: a round's walk is {WALK} m. Run first.")
     if args.at_limb and not any(each.startswith("called-shot") for each in args.situation):
@@ -201,8 +201,18 @@ def _new_target(game: Game, attacker: Character, target: Thing, args: Attack) ->
     return [Effect("Another target", (Modifier(dice=-earlier),))] if earlier else []
 
 
+def _typed_distance(attacker: Character, args: Attack) -> float | None:
+    """A thrower who is listed among those nearby has given the distance there."""
+    given = {metres for id, metres in args.nearby.items() if id in (attacker.id, attacker.landmate)}
+    if args.distance is not None:
+        given.add(args.distance)
+    if len(given) > 1:
+        raise Invalid(f"{attacker.name} cannot be both {min(given):g} m and {max(given):g} m from the target.")
+    return given.pop() if given else None
+
+
 def marks_for(game: Game, attacker: Character, target: Thing, wielded: Wielded, args: Attack) -> tuple[Mark, ...]:
-    metres = between(game, attacker, target, ARMS_LENGTH if wielded.melee else args.distance)
+    metres = between(game, attacker, target, ARMS_LENGTH if wielded.melee else _typed_distance(attacker, args))
     cover = game.find(Cover, args.behind) if args.behind is not None else None
     rank = game.catalog.scales[wielded.scale or attacker.scale].rank
 
@@ -217,20 +227,14 @@ def marks_for(game: Game, attacker: Character, target: Thing, wielded: Wielded, 
 
     first = mark(target, metres)
     if wielded.harm.blast:
-        reach = wielded.harm.blast[-1].metres
-        near = {thing.id: each for thing, each in around(game, target)}
-        said = {game.find(Thing, id).id: each for id, each in args.nearby.items()}
-        near = near | said if game.is_gm else said | near
-        marks = [
-            Mark(target.id, first.base, metres=0),
-            *(Mark(id, first.base, metres=each) for id, each in near.items() if each <= reach),
-        ]
-    else:
-        others = [(game.find(Thing, id), id in args.bystanders) for id in (*args.also, *args.bystanders)]
-        marks = [first]
-        for thing, bystander in others:
-            known = between(game, attacker, thing)
-            marks.append(mark(thing, metres if known is None else known, bystander=bystander))
+        caught = in_reach(game, target, wielded.harm.blast, args.nearby)
+        warn_of_blast(game, "The blast can catch", attacker, caught)
+        return tuple(Mark(thing.id, first.base, metres=each) for thing, each in caught)
+    marks = [first]
+    for id in (*args.also, *args.bystanders):
+        thing = game.find(Thing, id)
+        known = between(game, attacker, thing)
+        marks.append(mark(thing, metres if known is None else known, bystander=id in args.bystanders))
     # A pilot and their suit are one target, however each was named.
     unique: dict[str, Mark] = {}
     for each in marks:
@@ -238,12 +242,17 @@ def marks_for(game: Game, attacker: Character, target: Thing, wielded: Wielded, 
     return tuple(unique.values())
 
 
+def _tell_of_other_distances(game: Game, args: Attack) -> None:
+    """A player's word on how far apart two others are holds for one throw, so the table is told where it differs."""
+    for id, metres in args.nearby.items():
+        target, thing = game.thing(args.target), game.thing(id)
+        if target and thing and between(game, target, thing) not in (None, metres):
+            game.log("distance", thing, f"is taken to be {metres:g} m from", target, " for this throw")
+
+
 @rule("attack", "owner")
 def attack(game: Game, args: Attack) -> Result:
-    """Attack with a weapon, a grenade or bare hands.
-
-    The result's `waiting` says whether a prompt holds up the outcome, which the log tells.
-    """
+    """Attack with a weapon, a grenade or bare hands. The result says whether a prompt holds up the outcome."""
     logged = len(game.entries)
     exchange = plan(game, args)
     if args.faces is not None:
@@ -256,4 +265,5 @@ def attack(game: Game, args: Attack) -> Result:
         game.log(
             "attack", game.thing(exchange.attacker), "attacks", game.thing(args.target), f" with {exchange.weapon}"
         )
+    _tell_of_other_distances(game, args)
     return {"waiting": waits}

@@ -1,9 +1,10 @@
 """Explosions: grenades, charges, and a landmate going up."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.actions import act
@@ -11,8 +12,8 @@ from d6table_rules.characters.inventory import use_up
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import pool_for
 from d6table_rules.checks.trials import attempt, consequence
-from d6table_rules.combat.damage import exposed, rank_of, strike
-from d6table_rules.combat.distances import around
+from d6table_rules.combat.damage import exposed, occupant, rank_of, strike
+from d6table_rules.combat.distances import around, between
 from d6table_rules.combat.turns import fighter
 from d6table_rules.dice.codes import damage_code
 from d6table_rules.game import Game
@@ -38,31 +39,65 @@ def band_dice(game: Game, band: Band, target: Thing) -> tuple[int, int, int]:
     return count + max(larger, 0), add, max(-larger, 0)
 
 
+def band_at(bands: Sequence[Band], metres: float, *, dodged: bool = False) -> Band | None:
+    """The band someone is in, or the next one out if they dived. None if they are clear."""
+    index = sum(metres > each.metres for each in bands) + dodged
+    return bands[index] if index < len(bands) else None
+
+
+def blast_blow(amount: int, source: str | None) -> Blow:
+    return Blow(max(amount, 0), source=source, kinds=("blast",))
+
+
+def in_reach(game: Game, centre: Thing, bands: Sequence[Band], nearby: Nearby) -> list[tuple[Thing, float]]:
+    """The centre, then all others whom a blast there reaches, with their metres from it.
+
+    A distance in `nearby` replaces the remembered one. It is remembered in turn if the sender could have set it.
+    """
+    # A pilot and their suit are one target, however each was named.
+    near = {exposed(game, thing).id: (thing, metres) for thing, metres in around(game, centre)}
+    middle = exposed(game, centre).id
+    for id, metres in nearby.items():
+        thing = game.find(Thing, id)
+        if (key := exposed(game, thing).id) == middle:
+            continue
+        if game.commands(thing) or game.commands(centre):
+            between(game, centre, thing, metres)
+        near[key] = thing, metres
+    near.pop(middle, None)
+    return [(centre, 0), *(each for each in near.values() if band_at(bands, each[1]))]
+
+
+def warn_of_blast(game: Game, lead_in: str, user: Character, caught: Iterable[tuple[Thing, float]]) -> None:
+    """Name those at risk who are the explosive's user or a player character, if the sender can see them."""
+    people = ((occupant(game, thing), metres) for thing, metres in caught)
+    names = [
+        f"{game.name(each)} at {metres:g} m" if metres else game.name(each)
+        for each, metres in people
+        if each and game.sees(each) and (each.id == user.id or not each.npc)
+    ]
+    if names:
+        game.warn(f"{lead_in} {', '.join(names)}.")
+
+
+def warn_of_handling(game: Game, character: Character, gear: Gear) -> None:
+    lead_in = f"If the roll fails, the {gear.name.lower()} goes off and catches"
+    warn_of_blast(game, lead_in, character, in_reach(game, character, gear.blast, {}))
+
+
 def blast(
     game: Game, target: Thing, bands: Sequence[Band], metres: float, source: Thing | None, *, dodged: bool = False
 ) -> None:
-    """Damage by the band the target is in, or the next one out if they dived."""
-    band = sum(metres > each.metres for each in bands) + dodged
-    if band >= len(bands):
+    if not (band := band_at(bands, metres, dodged=dodged)):
         audience = source.owners if source and source.hidden else None
         game.log("blast", target, "is clear of the blast", source=source, audience=audience)
         return
-    count, add, off = band_dice(game, bands[band], target)
+    count, add, off = band_dice(game, band, target)
     dice = game.dice(target, secret=bool(source and source.hidden))
     faces, taken_off = dice.roll(count), sum(dice.roll(off))
     scale = (Modifier(f"Scale: {off}D take off {taken_off}"),) if off else ()
-    strike(
-        game,
-        game.latest(target),
-        Blow(
-            max(sum(faces) + add - taken_off, 0),
-            tuple(faces),
-            source=source.id if source else None,
-            modifiers=scale,
-            kinds=("blast",),
-        ),
-        dice,
-    )
+    blow = blast_blow(sum(faces) + add - taken_off, source.id if source else None)
+    strike(game, game.latest(target), replace(blow, faces=tuple(faces), modifiers=scale), dice)
 
 
 def explosive(game: Game, id: str) -> Gear:
@@ -77,7 +112,7 @@ def explode(game: Game, suit: Landmate) -> None:
     dice, pilot = game.dice(suit), game.get(Character, suit.pilot)
     near = {exposed(game, thing).id: thing for thing, metres in around(game, suit) if metres <= EXPLOSION_METRES}
     faces = dice.roll(EXPLOSION_DICE)
-    blow = Blow(sum(faces) * EXPLOSION_TIMES, source=suit.id, kinds=("blast",))
+    blow = blast_blow(sum(faces) * EXPLOSION_TIMES, suit.id)
     game.update(suit, status="destroyed", explodes_at=None, armor_value=0, hit_points=0, pilot=None)
     game.log(
         "landmate",
@@ -123,6 +158,7 @@ def set_explosive(game: Game, args: Set) -> None:
     if "set" not in gear.tasks:
         raise AgainstRules(f"{gear.name} is thrown, not set.")
     act(game, character, whole_round=True)
+    warn_of_handling(game, character, gear)
     character = spend_before(game, use_up(game, character, args.explosive), chi=args.chi)
     pool = pool_for(game, character, f"demolitions:{args.explosive}", chi=args.chi)
     attempt(game, character, pool, Trial("setting-a-charge", gear.tasks["set"], about=args.explosive), args.faces)
@@ -137,7 +173,5 @@ def _placed(game: Game, character: Character, trial: Trial) -> None:
 
 
 def go_off_in_hand(game: Game, character: Character, gear: Gear) -> None:
-    blast(game, character, gear.blast, 0, None)
-    for thing, metres in around(game, character):
-        if metres <= gear.blast[-1].metres:
-            blast(game, thing, gear.blast, metres, character)
+    for thing, metres in in_reach(game, character, gear.blast, {}):
+        blast(game, thing, gear.blast, metres, None if thing is character else character)

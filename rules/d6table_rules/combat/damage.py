@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from d6table_rules.characters.conditions import hindrance
 from d6table_rules.characters.points import ON_A_DEFENCE, buy_die, offer
 from d6table_rules.characters.pools import effective, pool_for, skill_id
-from d6table_rules.characters.sources import is_driving
+from d6table_rules.characters.sources import is_driving, steps_down, worn, worn_value
 from d6table_rules.characters.wounds import hurt
 from d6table_rules.checks.context import ForModules
 from d6table_rules.dice.codes import damage_code
@@ -27,6 +27,7 @@ from d6table_rules.values import DiceCode, Faces, Points, Ref, offering, title
 
 EXPLODES_ON = 1
 FUSE_DICE = 5
+ORDINALS = "first", "second", "last"
 Kinds = Annotated[tuple[Ref, ...], Meta(max_length=10), offering("harms", open=True), ForModules]
 
 
@@ -60,6 +61,13 @@ def occupant(game: Game, target: Thing | None) -> Character | None:
     if type(target) is Landmate:
         return game.get(Character, target.pilot)
     return target if type(target) is Character else None
+
+
+def points_of(thing: Thing) -> int:
+    """Its Hit Points or Body Points."""
+    if type(thing) is Landmate:
+        return thing.hit_points
+    return thing.body_points if isinstance(thing, Character | Cover) else 0
 
 
 def rank_of(game: Game, thing: Thing) -> int:
@@ -147,8 +155,21 @@ def wear(game: Game, target: Thing, points: int = 1) -> None:
     if left := target.armor_value:
         left = max(left - points, 0)
         game.update(target, armor_value=left)
-        if type(target) is Character and target.body_armor > left:
+        if type(target) is not Character:
+            return
+        if target.body_armor > left:
             game.update(target, body_armor=left)
+        if (armor := worn(game, target)) and armor.thresholds:
+            before, after = worn_value(target), worn_value(game.latest(target))
+            if passed := _threshold_passed(before, after, armor.thresholds):
+                game.log_privately("armor", target, f"wears powered armour that {passed}")
+
+
+def _threshold_passed(before: int, after: int, thresholds: tuple[int, ...]) -> str | None:
+    steps = steps_down(after, thresholds)
+    if steps == steps_down(before, thresholds):
+        return None
+    return f"is down to its {ORDINALS[steps - 1]} threshold: rolls made in it are at -{steps}D"
 
 
 def land(game: Game, target: Thing, blow: Blow, dice: Dice) -> int:
@@ -237,6 +258,12 @@ def _land_on_landmate(game: Game, suit: Landmate, blow: Blow, dice: Dice) -> Non
         game.update(suit, hit_points=suit.hit_points - lost, status="disabled" if stops else suit.status)
     result = " and stops" if stops else "" if through else ", and none gets through"
     _tell(game, suit, blow, Facts(lost=lost, status=game.latest(suit).status), result)
+    if lost < suit.hit_points and (
+        passed := _threshold_passed(suit.hit_points, suit.hit_points - lost, suit.thresholds)
+    ):
+        if suit.hit_points - lost <= suit.thresholds[-1]:
+            passed += ", and up to 1D6 of each further hit reaches whoever is inside"
+        game.log("landmate", suit, passed, audience=game.owners(suit) if suit.concealed else None)
     if pilot and leaked:
         _wound(game, pilot, Blow(leaked, tuple(leak), leak_typed, blow.source, pulled=blow.pulled), leaked)
     if pilot and (beyond := through - leaked - lost):
@@ -261,13 +288,13 @@ class Damage(Args, kw_only=True):
     target: Ref
     amount: Points | None = None
     dice: DiceCode | None = None
-    """Summed, as in `5D+2`."""
+    """Summed, as in 5D+2."""
     faces: Faces | None = None
     """The damage dice. Any more are taken for the rolls that follow, such as a landmate's explosion."""
     fall: bool = False
     """Lets them break it with Acrobatics."""
     kinds: Kinds = ()
-    """What sort of harm it is, such as `ballistic`, `electric`, `magic` or `poison`."""
+    """What sort of harm it is, such as ballistic, electric, magic or poison."""
 
 
 def _break_fall(game: Game, target: Thing, blow: Blow, dice: Dice) -> Blow:
@@ -287,6 +314,8 @@ def _break_fall(game: Game, target: Thing, blow: Blow, dice: Dice) -> Blow:
 def damage(game: Game, args: Damage) -> Result:
     """Deal damage, before armour. A pilot's goes to the suit."""
     target = game.own(Thing, args.target)
+    if not game.is_gm:
+        game.warn(f"This hurts {target.name}, and only the GM can take it back.")
     typed = None if args.faces is None else game.typed(args.faces)
     dice = typed or game.dice(target)
     if args.dice is not None and args.amount is None:

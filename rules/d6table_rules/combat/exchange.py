@@ -10,15 +10,18 @@ from d6table_rules.characters.points import ON_A_CHECK, ON_A_DEFENCE, buy_succes
 from d6table_rules.checks.open_rolls import OpenRoll, waits_on_a_roll
 from d6table_rules.checks.rolling import follow_up, kept, roll_pool
 from d6table_rules.combat import reactions
+from d6table_rules.combat.blasts import band_at
 from d6table_rules.combat.hits import metres_off, resolve_attack
-from d6table_rules.combat.reactions import DIVE_CLEAR, defender_of, difficulty, is_hit, standing_dodge
+from d6table_rules.combat.reaction_prompt import STAND_STILL, gain_from_diving, reaction_choices, reaction_question
+from d6table_rules.combat.reactions import Extras, defender_of, difficulty, is_hit, standing_dodge
 from d6table_rules.dice.check import verdict
 from d6table_rules.dice.sources import TypedDice
 from d6table_rules.game import Game
-from d6table_rules.pending import Exchange, Mark, Reaction, Throw
+from d6table_rules.pending import Exchange, Reaction, Throw
 from d6table_rules.prompts import Answer, ask, close, has_player, holding_up, on_answer
 from d6table_rules.records import Character, Prompt
 from d6table_rules.refusal import AgainstRules
+from d6table_rules.values import counted
 
 HITS = "a hit", "a miss"
 
@@ -43,19 +46,12 @@ def take_reactions(game: Game, exchange: Exchange) -> None:
         if isinstance(stance, Reaction):
             exchange = _with_reaction(exchange, stance)
         elif defender and isinstance(stance, reactions.Option):
-            exchange = _with_reaction(exchange, reactions.react(game, defender, mark, stance, None))
-        elif defender and stance == "ask":
-            choices = reactions.choices(game, defender, exchange, mark)
-            ask(game, "reaction", defender, _warning(game, exchange, mark), choices, exchange, attacker.id)
+            exchange = _with_reaction(exchange, reactions.react(game, defender, mark, stance, Extras()))
+        elif defender and stance == "ask" and (choices := reaction_choices(game, defender, exchange, mark)):
+            ask(game, "reaction", defender, reaction_question(game, exchange, mark), choices, exchange, attacker.id)
             return
         exchange = _next_mark(exchange)
     _roll_attack(game, attacker, replace(exchange, mark=0))
-
-
-def _warning(game: Game, exchange: Exchange, mark: Mark) -> str:
-    if exchange.harm.blast:
-        return f"{exchange.weapon} incoming. A Dodge of {DIVE_CLEAR} or more moves you one blast band out."
-    return f"Attacked with {exchange.weapon}: difficulty {difficulty(game, exchange, mark, None)} if you do not react."
 
 
 @on_answer("reaction")
@@ -66,18 +62,28 @@ def _decide_reaction(game: Game, defender: Character, exchange: Exchange, answer
         return
     if answer:
         option = next((each for each in reactions.options(game, defender, exchange) if each.id == answer.choice), None)
-        if not option and answer.choice != "none":
+        if not option and answer.choice != STAND_STILL:
             raise AgainstRules(f"{defender.name} can no longer react that way. Choose again.")
     else:
         option = reactions.instinct(game, defender, exchange, mark)
-    reaction = reactions.react(game, defender, mark, option, answer) if option else None
+    extras = Extras(answer.chi, answer.lucky, answer.actions, answer.faces) if answer else Extras()
+    reaction = reactions.react(game, defender, mark, option, extras) if option else None
     take_reactions(game, _next_mark(_with_reaction(exchange, reaction)))
-    # A squad's other shots need no second answer once a Dodge stands.
-    for prompt in holding_up(game, defender.id):
-        shot = prompt.pending
-        asks_them = prompt.kind == "reaction" and prompt.character == defender.id and game.get(Prompt, prompt.id)
-        if asks_them and type(shot) is Exchange and standing_dodge(game, defender, shot):
+    _review_reactions(game, defender)
+
+
+def _review_reactions(game: Game, defender: Character) -> None:
+    """Keep true the prompts of a squad's other attacks, after a reaction or a wound. Some need no answer any more."""
+    for id in [each.id for each in holding_up(game, defender.id) if each.kind == "reaction"]:
+        prompt, defender = game.get(Prompt, id), game.latest(defender)
+        if not prompt or prompt.character != defender.id or type(shot := prompt.pending) is not Exchange:
+            continue
+        if standing_dodge(game, defender, shot):
             close(game, prompt, None)
+        elif len(choices := reaction_choices(game, defender, shot, shot.marks[shot.mark])) > 1:
+            game.update(prompt, choices=tuple(choices))
+        else:
+            close(game, prompt, Answer(prompt=id, choice=STAND_STILL))
 
 
 def _roll_attack(game: Game, attacker: Character, exchange: Exchange) -> None:
@@ -141,7 +147,7 @@ def _shortfall(game: Game, exchange: Exchange) -> int:
     mark, bands = exchange.marks[exchange.mark], exchange.harm.blast
     if not (reaction := mark.reaction):
         return 0
-    if bands and (mark.metres or 0) + metres_off(game, exchange, exchange.successes) > bands[-1].metres:
+    if bands and not band_at(bands, (mark.metres or 0) + metres_off(game, exchange, exchange.successes)):
         return 0
     short = 0
     while is_hit(game, exchange, mark, replace(reaction, successes=reaction.successes + short)):
@@ -156,10 +162,19 @@ def _asks_defender(game: Game, defender: Character, exchange: Exchange, reaction
         return False
     may_spend = short > 0 and reaction.points < ON_A_DEFENCE
     if choices := offer(game, defender, short, may_spend=may_spend, losing=True, throw=reaction.throw):
-        hit = f"You are about to be hit. Your reaction needs {short} more to stop it."
-        text = hit if short else "Your reaction has a Complication."
+        text = _defence_question(game, exchange, short)
         ask(game, "defence-points", defender, text, choices, exchange, exchange.attacker)
     return bool(choices)
+
+
+def _defence_question(game: Game, exchange: Exchange, short: int) -> str:
+    if not short:
+        return "Your reaction has a Complication."
+    more = counted(short, "more success", "es")
+    if not (bands := exchange.harm.blast):
+        return f"You are about to be hit. Your reaction needs {more} to stop it."
+    metres = (exchange.marks[exchange.mark].metres or 0) + metres_off(game, exchange, exchange.successes)
+    return f"The blast is about to catch you. Your Dodge needs {more} {gain_from_diving(bands, metres)}."
 
 
 def _is_complicated(reaction: Reaction) -> bool:
@@ -178,6 +193,9 @@ def _offer_defenders(game: Game, exchange: Exchange) -> None:
         stopped = resolve_attack(game, attacker, exchange)
         if exchange.then and not stopped:
             take_reactions(game, exchange.then)
+        for mark in exchange.marks:
+            if defender := defender_of(game, mark):
+                _review_reactions(game, defender)
 
 
 @on_answer("defence-points")

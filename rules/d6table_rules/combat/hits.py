@@ -11,7 +11,7 @@ from d6table_rules.characters.sources import is_driving
 from d6table_rules.characters.wounds import knock_down
 from d6table_rules.checks.rolling import check_aloud, roll_pool
 from d6table_rules.combat.blasts import blast
-from d6table_rules.combat.damage import dents, dice_for, exposed, land, occupant, strike, wear
+from d6table_rules.combat.damage import dents, dice_for, exposed, land, occupant, points_of, strike, wear
 from d6table_rules.combat.reactions import difficulty, is_hit
 from d6table_rules.dice.sources import Dice
 from d6table_rules.game import Game
@@ -29,8 +29,8 @@ METRES_OFF_A_SUCCESS = 2
 BATON = Pool("Baton round", 6)
 DAZED_ROUNDS_AN_EFFECT = 2
 HESH_PENALTY = 2
-THROUGH_COVER = (-1, -2, -4)
-"""By the quarter of its Body Points the cover is in, from the last. The top quarter stops everything."""
+THROUGH_COVER = (1, 2, 4)
+"""Dice lost, by the quarter of its Body Points the cover is in, from the last. The top quarter stops everything."""
 
 
 class DamagePool(NamedTuple):
@@ -55,6 +55,13 @@ HITS: Hook[[Character, Exchange, Hit], None] = Hook()
 
 def strips_armor(game: Game, exchange: Exchange, target: Thing) -> bool:
     return exchange.harm.rounds == "hesh" and exposed(game, target).armor_value > 0
+
+
+def does_damage(game: Game, exchange: Exchange, target: Thing) -> bool:
+    """Whether a hit can cost Body Points or Hit Points."""
+    harm = exchange.harm
+    harmless = harm.move and game.catalog.moves[harm.move].harmless
+    return not (harmless or harm.rounds == "baton" or strips_armor(game, exchange, target))
 
 
 def damage_pool(game: Game, exchange: Exchange, mark: Mark, target: Thing, effect: int) -> DamagePool:
@@ -132,7 +139,7 @@ def _is_soaking(game: Game, victim: Character | None) -> bool:
 def _points(game: Game, target: Thing) -> list[int]:
     """Of the suit and of whoever is in it."""
     things = exposed(game, game.latest(target)), occupant(game, game.latest(target))
-    return [getattr(each, field, 0) for each in things for field in ("body_points", "hit_points")]
+    return [points_of(each) for each in things if each]
 
 
 def _miss(game: Game, attacker: Character, exchange: Exchange, mark: Mark, target: Thing, move: Move | None) -> None:
@@ -155,7 +162,7 @@ def _hit(
     harmless, cover = bool(move and move.harmless), game.get(Cover, mark.behind)
     dice = game.dice(target, secret=attacker.hidden or bool(cover and cover.body_points and cover.hidden))
     if cover and cover.body_points:
-        if not (harmless or exchange.harm.rounds == "baton" or strips_armor(game, exchange, cover)):
+        if does_damage(game, exchange, cover):
             _through_cover(game, exchange, damage_pool(game, exchange, mark, cover, effect), cover, target, dice)
             return
         target = cover
@@ -181,23 +188,25 @@ def _within_reach(game: Game, attacker: Character, victim: Character) -> bool:
     return not victim.landmate or bool(attacker.landmate and not is_driving(game, victim))
 
 
-def _through_cover(game: Game, exchange: Exchange, pool: DamagePool, cover: Cover, target: Thing, dice: Dice) -> None:
-    blow = _roll_blow(exchange, pool, dice)
+def land_on_cover(game: Game, cover: Cover, blow: Blow, dice: Dice) -> tuple[int, int]:
+    """What goes on to the target: the excess of a blow that destroys it, or a fresh roll with so many dice fewer."""
     excess = land(game, cover, blow, dice)
     left = game.latest(cover).body_points
     quarter = (left - 1) * 4 // cover.max_body_points
-    if not left:
-        if excess:
-            strike(game, target, blow_of(exchange, excess), dice)
-    elif dents(cover, blow) and quarter < len(THROUGH_COVER):
-        penalty = Modifier("Through cover", damage=THROUGH_COVER[quarter])
-        if (count := pool.dice + penalty.damage) > 0:
-            strike(
-                game,
-                target,
-                _roll_blow(exchange, pool._replace(dice=count, modifiers=(*pool.modifiers, penalty)), dice),
-                dice,
-            )
+    holed = left and dents(cover, blow) and quarter < len(THROUGH_COVER)
+    return excess, THROUGH_COVER[quarter] if holed else 0
+
+
+def _through_cover(game: Game, exchange: Exchange, pool: DamagePool, cover: Cover, target: Thing, dice: Dice) -> None:
+    blow = _roll_blow(exchange, pool, dice)
+    excess, fewer = land_on_cover(game, cover, blow, dice)
+    if excess:
+        strike(game, target, blow_of(exchange, excess), dice)
+    elif 0 < fewer < pool.dice:
+        modifiers = (*pool.modifiers, Modifier("Through cover", damage=-fewer))
+        strike(
+            game, target, _roll_blow(exchange, pool._replace(dice=pool.dice - fewer, modifiers=modifiers), dice), dice
+        )
 
 
 def _baton(game: Game, attacker: Character, victim: Character, dice: Dice) -> None:

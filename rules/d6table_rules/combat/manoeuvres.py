@@ -1,4 +1,4 @@
-"""What a combatant does besides attacking: stand up, aim, tumble, keep a hold."""
+"""What a combatant does besides attacking: stand up, aim, tumble, dodge, keep a hold."""
 
 from typing import Literal
 
@@ -8,9 +8,11 @@ from d6table_rules.characters.pools import pool_for
 from d6table_rules.characters.qualities import VETOES
 from d6table_rules.checks.rolling import check_aloud
 from d6table_rules.checks.trials import attempt, consequence
-from d6table_rules.combat.turns import combatant, fight, fighter, yield_turn
+from d6table_rules.combat.reactions import Extras, dodge, react
+from d6table_rules.combat.turns import combatant, end_turn, fight, fighter, yield_turn
 from d6table_rules.game import Game
-from d6table_rules.pending import Trial
+from d6table_rules.pending import Mark, Trial
+from d6table_rules.prompts import holding_up
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ForCharacter, rule
@@ -71,6 +73,30 @@ def aim(game: Game, args: ForCharacter) -> None:
     VETOES(game, character, "aim")
     act(game, character, whole_round=True)
     game.log("condition", afflict(game, character, "aiming"), "takes aim")
+
+
+class FullDodge(ForCharacter, kw_only=True):
+    chi: bool = False
+    lucky: bool = False
+    faces: Faces | None = None
+
+
+@rule("combat.full_dodge", "owner")
+def full_dodge(game: Game, args: FullDodge) -> None:
+    """Give up the round to roll Dodge now. Its successes add to the difficulty of every shot at them this round."""
+    character, tally = combatant(game, args.character)
+    if reason := hindrance(game, character, "reacts") or stuck(game, character):
+        raise AgainstRules(f"{character.name} is {reason} and cannot dodge.")
+    if tally.taken:
+        raise AgainstRules(f"A Full Dodge takes the whole round, and {character.name} has already acted or reacted.")
+    if holding_up(game):
+        raise AgainstRules("A prompt is open. It must be answered or skipped first.")
+    option = dodge(game, character)._replace(full=True)
+    react(game, character, Mark(character.id, 0), option, Extras(args.chi, args.lucky, faces=args.faces))
+    note(game, character, holding=False)
+    game.log("turn", character, "spends the round on a Full Dodge")
+    if fight(game).turn == character.id:
+        end_turn(game, character)
 
 
 class Tumble(ForCharacter, kw_only=True):

@@ -16,8 +16,8 @@ from d6table_rules.dice import odds
 from d6table_rules.game import Game
 from d6table_rules.modifiers import Effect, Modifier
 from d6table_rules.pending import Exchange, Mark, Pool, Reaction
-from d6table_rules.prompts import Answer, has_player
-from d6table_rules.records import Character, Choice, Landmate
+from d6table_rules.prompts import has_player
+from d6table_rules.records import Character, Landmate
 
 DIVE_CLEAR = 3
 SPARES_BYSTANDERS = 3
@@ -28,6 +28,15 @@ class Option(NamedTuple):
     skill: str
     move: str | None = None
     full: bool = False
+
+
+class Extras(NamedTuple):
+    """What a player may add to a reaction."""
+
+    chi: bool = False
+    lucky: bool = False
+    actions: int | None = None
+    faces: tuple[int, ...] | None = None
 
 
 def difficulty(game: Game, exchange: Exchange, mark: Mark, reaction: Reaction | None) -> int:
@@ -42,10 +51,14 @@ def difficulty(game: Game, exchange: Exchange, mark: Mark, reaction: Reaction | 
     return exchange.pool.difficulty(defence + sum(modifier.difficulty for modifier in mark.modifiers))
 
 
+def dives(reaction: Reaction | None) -> bool:
+    return reaction is not None and reaction.successes >= DIVE_CLEAR
+
+
 def hits(game: Game, exchange: Exchange, mark: Mark, reaction: Reaction | None) -> slice:
     """The attack rolls that hit. A good spray spares a bystander, and a blast spares only those who dive."""
     if exchange.harm.blast:
-        return slice(0, 0 if reaction and reaction.successes >= DIVE_CLEAR else None)
+        return slice(0, 0 if dives(reaction) else None)
     needed = difficulty(game, exchange, mark, reaction)
     return slice(needed, needed + SPARES_BYSTANDERS if mark.bystander else None)
 
@@ -73,13 +86,13 @@ def options(game: Game, defender: Character, exchange: Exchange) -> list[Option]
         return []
     if tally and tally.finished == "full-reaction":
         return []
-    found = _parries(game, defender, exchange.armed) if exchange.melee else [_dodge(game, defender)]
+    found = _parries(game, defender, exchange.armed) if exchange.melee else [dodge(game, defender)]
     if not exchange.harm.blast and not (tally and tally.taken):
         found += [each._replace(id=f"full-{each.id}", full=True) for each in found]
     return found
 
 
-def _dodge(game: Game, defender: Character) -> Option:
+def dodge(game: Game, defender: Character) -> Option:
     """A driver swerves with the vehicle's skill."""
     suit = game.get(Landmate, defender.landmate)
     model = game.catalog.landmates[suit.model] if suit else None
@@ -142,37 +155,20 @@ def stance(game: Game, exchange: Exchange, mark: Mark) -> Reaction | Option | Li
         return None
     if standing := standing_dodge(game, defender, exchange):
         return standing
-    if defender.reactions == "ask" and has_player(defender):
+    if defender.reactions in ("when-it-helps", "ask") and has_player(defender):
         return "ask" if options(game, defender, exchange) else None
     return None if defender.reactions == "never" else instinct(game, defender, exchange, mark)
 
 
-def choices(game: Game, defender: Character, exchange: Exchange, mark: Mark) -> list[Choice]:
-    """Each with the chance of being hit, since a poor reaction is worse than none."""
-    attack = exchange.pool.chances()
-
-    def hit(reaction: Reaction | None) -> float:
-        return sum(attack[hits(game, exchange, mark, reaction)])
-
-    found = []
-    for option in options(game, defender, exchange):
-        pool = planned(game, defender, mark, option)
-        rolls = enumerate(pool.chances())
-        chance = sum(p * hit(Reaction(option.skill, n, option.full, option.move)) for n, p in rolls if p > 1e-12)
-        name = game.catalog.moves[option.move].name if option.move else pool.name
-        found.append(Choice(option.id, f"{'Full ' * option.full}{name} ({pool.dice}D)", chance))
-    return [*found, Choice("none", "Do not react", hit(None))]
-
-
-def react(game: Game, defender: Character, mark: Mark, option: Option, answer: Answer | None) -> Reaction:
-    chi, lucky = (answer.chi, answer.lucky) if answer else (False, False)
+def react(game: Game, defender: Character, mark: Mark, option: Option, extras: Extras) -> Reaction:
+    chi, lucky = extras.chi, extras.lucky
     defender = spend_before(game, defender, chi=chi, lucky=lucky)
-    cost = reaction_cost(game, defender, answer.actions if answer else None, full=option.full)
+    cost = reaction_cost(game, defender, extras.actions, full=option.full)
     pool = replace(_pool(game, defender, mark, option, cost.penalty, chi), lucky=lucky)
     if cost.tally:
         game.update(defender, tally=cost.tally)
     purpose = " as a full reaction" if option.full else " as a reaction"
-    check = check_aloud(game, lift(game, defender, "exposed"), pool, None, answer.faces if answer else None, purpose)
+    check = check_aloud(game, lift(game, defender, "exposed"), pool, None, extras.faces, purpose)
     reaction = Reaction(option.skill, check.successes, option.full, option.move, 0, max(mark.scale, 0), check.throw)
     if option.id.endswith("dodge"):
         note(game, defender, dodge=reaction)

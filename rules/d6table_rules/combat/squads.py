@@ -65,7 +65,7 @@ def squad_attack(game: Game, args: SquadAttack) -> Result:
     members = [each for each in fighters(game) if each.squad == args.squad]
     leader = next((each for each in members if each.id == combat.turn), None)
     if not leader:
-        raise AgainstRules(f"It is not the turn of anyone in the squad {args.squad!r}.")
+        raise AgainstRules("It is not the turn of anyone in that squad.")
     targets = deque(game.find(Thing, id) for id in args.targets)
     attacked, excuses = [], {}
     for member in members:

@@ -27,6 +27,13 @@ MODES: dict[Mode, Effect] = {
     "auto": Effect("Full auto", (Modifier(dice=1),)),
     "spray": Effect("Spraying", (Modifier(dice=1, damage=-1),)),
 }
+WAYS: dict[Mode, str] = {
+    "single": "fire single shots",
+    "burst": "fire a burst",
+    "auto": "fire on full auto",
+    "spray": "spray",
+    "thrown": "be thrown",
+}
 
 
 class Wielded(NamedTuple):
@@ -58,7 +65,7 @@ def wield(
     catalog = game.catalog
     if id in ("brawling", "martial-arts") or move:
         if mode != "single" or off_hand or id not in ("brawling", "martial-arts"):
-            raise Invalid("An unarmed attack or a move takes no weapon, no mode and no second gun.")
+            raise Invalid("An unarmed attack or a move takes no weapon, no way of firing and no second gun.")
         return _unarmed(game, attacker, id, move, limb, chi)
     if id not in attacker.weapons and (gear := catalog.gear.get(id)) and gear.blast and gear.ranges:
         if off_hand or mode not in ("single", "thrown"):
@@ -128,7 +135,7 @@ def _gun(
     single = weapon.slug if rounds.effect == "slug" else weapon.damage
     code = {"single": single, "burst": weapon.burst, "auto": weapon.auto, "spray": weapon.auto and single}.get(mode)
     if not code:
-        raise AgainstRules(f"The {weapon.name} has no {mode} mode.")
+        raise AgainstRules(f"The {weapon.name} cannot {WAYS[mode]}.")
     needs = 1 if mode == "single" else BURST_BULLETS
     if weapon.ammo and held.ammo < needs:
         raise AgainstRules(f"The {weapon.name} has {counted(held.ammo, 'round')} left, and that takes {needs}. Reload.")

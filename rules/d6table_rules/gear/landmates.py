@@ -12,6 +12,7 @@ from d6table_rules.characters.references import check_owners
 from d6table_rules.combat.distances import forget, share_place
 from d6table_rules.combat.turns import fighter
 from d6table_rules.game import Game
+from d6table_rules.names import tell_apart
 from d6table_rules.records import Character, Landmate
 from d6table_rules.refusal import AgainstRules, Forbidden
 from d6table_rules.rule import Args, ForCharacter, Result, rule
@@ -27,7 +28,7 @@ class Create(Args, kw_only=True):
     name: Name | None = None
     mask: Name | None = None
     owners: Refs = ()
-    """Only these seats' characters may board it. With none, anyone's may."""
+    """Only these players' characters may board it. With none, anyone's may."""
     hidden: bool = False
     concealed: bool = False
 
@@ -56,6 +57,8 @@ def build(game: Game, args: Create) -> Landmate:
 def create(game: Game, args: Create) -> Result:
     """Bring a landmate or a vehicle into the scene."""
     suit = build(game, args)
+    if args.mask:
+        (suit,) = tell_apart(game, suit)
     game.log("scene", suit, "enters the scene")
     return {"id": suit.id}
 
@@ -89,10 +92,10 @@ def board(game: Game, args: Board) -> None:
         raise Forbidden(f"{game.name(suit)} is someone else's.")
     if character.landmate:
         raise AgainstRules(f"{character.name} is in a landmate already.")
+    if suit.status != "operational":
+        raise AgainstRules(f"{game.name(suit)} is {suit.status}, and cannot be boarded.")
     if suit.pilot:
         raise AgainstRules(f"{game.name(suit)} cannot be boarded: there is room for one.")
-    if suit.status != "operational":
-        raise AgainstRules(f"{game.name(suit)} is {suit.status}.")
     act(game, character, args.actions)
     seat_pilot(game, suit, character)
     game.log("landmate", character, "boards", suit)
@@ -119,9 +122,12 @@ def rig(game: Game, args: Rig) -> None:
     character, suit = game.own(Character, args.character), game.own(Landmate, args.landmate)
     if not game.catalog.landmates[suit.model].flight_rig:
         raise AgainstRules(f"{suit.name} does not take a flight rig.")
+    if suit.status in ("exploding", "destroyed"):
+        raise AgainstRules(f"{suit.name} is {suit.status}, and past flying.")
     between_fights(game, character, "work on a flight rig")
     if suit.fuel is None:
         use_up(game, character, "flight-rig")
+        game.warn(f"The flight rig stays on {suit.name}, and cannot be moved to another landmate.")
     game.update(suit, fuel=RIG_FUEL)
     game.log("landmate", character, "fits a flight rig to" if suit.fuel is None else "refuels", suit)
 

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from d6table_rules.catalog import look_up
 from d6table_rules.characters.actions import act, actions_left
+from d6table_rules.characters.conditions import require_conscious
 from d6table_rules.characters.inventory import add_gear, carried, start_shift, use_up
 from d6table_rules.characters.pools import pool_for
 from d6table_rules.checks.trials import attempt, consequence
@@ -49,6 +50,7 @@ def draw(game: Game, args: Handling) -> None:
 def drop(game: Game, args: WithWeapon) -> None:
     """Let go of a drawn weapon, which frees the hand at no cost. It stays on the sheet."""
     character = fighter(game, args.character)
+    require_conscious(game, character)
     key, held = carried(game, character, args.weapon)
     name = game.catalog.weapons[held.model].name
     if not held.drawn:

@@ -110,7 +110,7 @@ class TestBlasts:
     def test_an_expert_adds_to_the_next_blast_at_one_structure(self, play, option, more, amount):
         kim(play, "explosive-expert", demolitions=6)
         play.do("cover.create", id="door", model=next(iter(play.table.state.in_force.cover)))
-        with pytest.raises(Invalid, match="cover as target"):
+        with pytest.raises(Invalid, match="cover as its target"):
             use(play, "explosive-expert", target="x")
         use(play, "explosive-expert", target="door", option=option, rolls="61 61 61 61 5 2")
 

@@ -26,7 +26,7 @@ from d6table_rules.pages import Page
 from d6table_rules.records import FEW, Character
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter, Result
-from d6table_rules.values import DiceCount, Difficulty, Faces, Label, Ref, Refs, offering
+from d6table_rules.values import DiceCount, Difficulty, Faces, Label, Ref, Refs, offering, title
 
 TRICKS = Module("tricks", "Skill tricks", "Thirty things to do with a skill, for a Character Point each.")
 
@@ -89,7 +89,7 @@ def missing(game: Game, character: Character, key: str) -> list[str]:
     id, colon, skill = key.partition(":")
     trick = LISTED[id]
     if skill and skill not in game.catalog.skills:
-        return [f"the skill {skill!r}, which this table no longer has"]
+        return [f"the skill {title(skill)}, which this table no longer has"]
     needs = {skill: trick.needs_chosen} if skill and trick.needs_chosen else {}
     found = lacks(game, character, trick.needs | needs, trick.needs_tags)
     if trick.after and (skill or not trick.per) and trick.after + colon + skill not in known(game, character):
@@ -151,7 +151,7 @@ def _key(game: Game, id: str, skill: str | None) -> str:
         return id
     if skill_id(skill) not in skills_for(game, trick):
         kind = "skill" if trick.per == "skill" else "Fire Weapons skill"
-        raise Invalid(f"{trick.name} is for a {kind}, which {skill!r} is not.")
+        raise Invalid(f"{trick.name} is for a {kind}, which {title(skill or '')} is not.")
     return f"{id}:{skill_id(skill)}"
 
 
@@ -179,7 +179,7 @@ class Use(Learn, kw_only=True):
     target: Ref | None = None
     targets: Several = ()
     option: Literal["armor", "dodge", "power", "dice", "forget", "stop"] | None = None
-    """`armor` or `dodge` for a trick shot, `power` or `dice` for a charge, `forget` a page, or `stop` distracting."""
+    """What a trick shot beats, what a charge gains, or whether to forget a page or stop distracting."""
     fearsome: bool = False
     """The roarer's gear is."""
     rating: Difficulty | None = None

@@ -40,7 +40,7 @@ def announce(game: Game, character: Character, key: str, declaration: Declaratio
 def dice_to_give(key: str, args: Use, least: int) -> int:
     """Chi and modifiers may yet add to the roll, so whether a die is left is settled when it is made."""
     if args.dice < least:
-        raise Invalid(f"{held_name(LISTED, key)} takes at least {least}D given up, as dice.")
+        raise Invalid(f"{held_name(LISTED, key)} takes at least {least}D given up. Say how many dice.")
     return args.dice
 
 
@@ -87,7 +87,7 @@ def _take_time(game: Game, character: Character, key: str, args: Use) -> Result:
 def _aid(game: Game, character: Character, key: str, args: Use) -> None:
     skill, dice = key.partition(":")[2], dice_to_give(key, args, 1)
     if args.target is None or args.target == character.id:
-        raise Invalid("Aid Another takes an ally, as target.")
+        raise Invalid("Aid Another needs an ally as its target.")
     ally, own = game.find(Character, args.target), skill_dice(game, character, skill).dice
     if dice >= own:
         raise AgainstRules(f"{character.name} has {own}D, and must keep one.")

@@ -10,7 +10,7 @@ from d6table_rules.campaign.tricks.on_rolls import announce, dice_to_give, give_
 from d6table_rules.characters.inventory import use_up
 from d6table_rules.checks.trials import consequence
 from d6table_rules.combat.attack import AIMING, Aim
-from d6table_rules.combat.blasts import explode, go_off_in_hand
+from d6table_rules.combat.blasts import explode, go_off_in_hand, warn_of_handling
 from d6table_rules.combat.damage import INCOMING, exposed
 from d6table_rules.combat.hits import HITS, Hit
 from d6table_rules.dice.sources import Dice
@@ -70,7 +70,7 @@ def rate(game: Game, args: Rate) -> None:
 @using("trick-shot")
 def _trick_shot(game: Game, character: Character, key: str, args: Use) -> None:
     if args.option not in (None, "armor", "dodge"):
-        raise Invalid("Trick Shot takes the option armor or dodge.")
+        raise Invalid("A Trick Shot beats either armour or a Dodge. Choose one of those.")
     announce(game, character, key, Declaration(dice_to_give(key, args, 2), args.option or "armor"))
 
 
@@ -83,6 +83,7 @@ def _fuel_tank(game: Game, character: Character, key: str, args: Use) -> None:
 def _cook(game: Game, character: Character, key: str, args: Use) -> None:
     if GRENADE not in character.gear or key in declared(game, character):
         raise AgainstRules(f"{character.name} has no grenade to cook, or is holding one that is ready.")
+    warn_of_handling(game, character, game.catalog.gear[GRENADE])
     pool = skill_dice(game, character, "throwing:grenades")
     attempt_test(game, character, pool, USUAL_TN, Trial("cooking-a-grenade", 1), args.faces)
 
@@ -165,7 +166,7 @@ def _tank_hit(game: Game, attacker: Character, exchange: Exchange, hit: Hit) -> 
 def _study(game: Game, character: Character, key: str, args: Use) -> None:
     target = None if args.target is None else game.find(Thing, args.target)
     if not target or type(target) is Character or args.option not in (None, "power", "dice"):
-        raise Invalid("Explosive Expert takes a vehicle or a piece of cover as target, and the option power or dice.")
+        raise Invalid("Explosive Expert needs a vehicle or a piece of cover as its target, and adds power or dice.")
     if key in character.due:
         raise AgainstRules(f"{character.name} has just studied a structure. Another look must wait for the next round.")
     character, pool = set_due(game, character, key, ROUND), skill_dice(game, character, "demolitions")

@@ -56,7 +56,7 @@ RADIOS = {f"has-{id}" for id in ("portable-phone", "secure-communicator", "comm-
 def others(game: Game, character: Character, ids: tuple[str, ...], what: str) -> list[Character]:
     found = [game.find(Character, id) for id in dict.fromkeys(ids) if id != character.id]
     if not found:
-        raise Invalid(f"{what} takes someone else as its target.")
+        raise Invalid(f"{what} needs someone else as its target.")
     return found
 
 
@@ -222,7 +222,7 @@ def _radio_goes_dead(game: Game, character: Character) -> None:
 @using("ultrasilent")
 def _sneak(game: Game, character: Character, key: str, args: Use) -> None:
     if not args.rating:
-        raise Invalid("Ultrasilent takes the sensor's rating.")
+        raise Invalid("Ultrasilent needs the sensor's rating.")
     pool, sensor = skill_dice(game, character, "stealth"), Pool("The sensor", args.rating)
     attempt_against(game, character, pool, sensor, Trial("slipping-past", 1), args.faces, args.rival_faces)
 
@@ -272,12 +272,12 @@ def _memorise(game: Game, character: Character, key: str, args: Use) -> None:
     stored, page = Tricks.of(game, character).stored, args.text.strip()
     if args.option == "forget":
         if page not in stored:
-            raise AgainstRules(f"{character.name} has stored no page called {page!r}.")
+            raise AgainstRules(f"{character.name} has stored no page called “{page}”.")
         Tricks.write(game, character, stored=all_but(stored, page))
         game.log_privately("trick", character, f"forgets a page: {page}")
         return
     if not page or page in stored:
-        raise Invalid("Say what the page is, as text, in other words than those stored.")
+        raise Invalid("Say what the page is, in other words than those stored.")
     if len(stored) >= character.attributes["knowledge"]:
         raise AgainstRules(
             f"{character.name} holds {counted(len(stored), 'page')}, as many as their Knowledge. Forget one first."

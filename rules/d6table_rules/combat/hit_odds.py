@@ -1,0 +1,86 @@
+"""The chance that an attack hits one of its targets, and with which damage dice."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from d6table_rules.combat import reactions
+from d6table_rules.combat.blasts import band_at, band_dice
+from d6table_rules.combat.hits import damage_pool, metres_off
+from d6table_rules.dice import odds
+from d6table_rules.game import Game
+from d6table_rules.pending import Exchange, Mark, Reaction
+from d6table_rules.records import Character, Thing
+
+NEGLIGIBLE = 1e-12
+Defences = list[tuple[Reaction | None, float]]
+"""Each way that a defence may fall, with its chance."""
+NO_DEFENCE: Defences = [(None, 1.0)]
+
+
+class DamageRoll(NamedTuple):
+    dice: int
+    add: int
+    off: int
+    """Dice rolled and taken off."""
+
+
+Rolls = dict[DamageRoll, float]
+"""The chance of each. They add up to the chance of a hit."""
+
+
+def defences_of(game: Game, defender: Character, mark: Mark, option: reactions.Option) -> Defences:
+    rolls = enumerate(reactions.planned(game, defender, mark, option).chances())
+    return [(Reaction(option.skill, count, option.full, option.move), p) for count, p in rolls if p > NEGLIGIBLE]
+
+
+def damage_rolls(game: Game, exchange: Exchange, mark: Mark, struck: Thing, defences: Defences) -> Rolls:
+    """`struck` is what a hit meets first, which may be the target's cover."""
+    if exchange.harm.blast:
+        return _blast_rolls(game, exchange, mark, struck, defences)
+    attack = exchange.pool.chances()
+    effects: dict[int, float] = defaultdict(float)
+    for defence, p in defences:
+        needed = reactions.difficulty(game, exchange, mark, defence)
+        for successes in range(len(attack))[reactions.hits(game, exchange, mark, defence)]:
+            effects[successes - needed] += p * attack[successes]
+    rolls: Rolls = defaultdict(float)
+    for effect, p in effects.items():
+        if p > NEGLIGIBLE:
+            rolls[DamageRoll(*damage_pool(game, exchange, mark, struck, effect)[:3])] += p
+    return rolls
+
+
+def _blast_rolls(game: Game, exchange: Exchange, mark: Mark, struck: Thing, defences: Defences) -> Rolls:
+    dives = sum(p for defence, p in defences if reactions.dives(defence))
+    misses: dict[int, float] = defaultdict(float)
+    for successes, p in enumerate(exchange.pool.chances()):
+        misses[metres_off(game, exchange, successes)] += p
+    rolls: Rolls = defaultdict(float)
+    for off, p in misses.items():
+        for dodged, q in ((True, dives), (False, 1 - dives)):
+            if p * q > NEGLIGIBLE and (band := band_at(exchange.harm.blast, (mark.metres or 0) + off, dodged=dodged)):
+                rolls[DamageRoll(*band_dice(game, band, struck))] += p * q
+    return rolls
+
+
+def add_chances(into: list[float], start: int, chances: Sequence[float], weight: float) -> None:
+    end = start + len(chances)
+    into += [0.0] * (end - len(into))
+    into[start:end] = [had + weight * p for had, p in zip(into[start:end], chances, strict=True)]
+
+
+def amounts_of(rolls: Rolls) -> list[float]:
+    """The chance of each amount of damage."""
+    amounts = [0.0]
+    for (dice, add, off), weight in rolls.items():
+        # A die taken off is a die added, less 7.
+        totals, shift = odds.totals(dice + off), add - 7 * off
+        amounts[0] += weight * sum(totals[: max(-shift, 0)])
+        add_chances(amounts, max(shift, 0), totals[max(-shift, 0) :], weight)
+    return amounts
+
+
+def mean_damage(rolls: Rolls) -> float:
+    """Before armour, with a miss counted as none."""
+    return sum(amount * p for amount, p in enumerate(amounts_of(rolls)))
