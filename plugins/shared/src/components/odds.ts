@@ -1,20 +1,14 @@
 import { css, html, nothing } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
-import type { AttackOdds, Pool } from "../client/messages.ts";
-import type { Commands } from "../generated/schema.ts";
+import type { Pool } from "../client/messages.ts";
+import type { AttackOdds, Commands, Risk } from "../generated/schema.ts";
 import { percent, t, title } from "../words.ts";
 import { chart, chartStyles } from "./chart.ts";
 import { TableElement } from "./element.ts";
 import { Question } from "./question.ts";
-import { bar, boostMark, modifierList, STATES, toneOf } from "./readouts.ts";
+import { bar, boostMark, modifierList, STATES, tag, toneOf } from "./readouts.ts";
 import { common } from "./styles.ts";
-
-const GUESSES: Record<string, string> = {
-  armor_value: "Guess their armour",
-  max_points: "Guess their points",
-  strength: "Guess their Strength",
-};
 
 const readout = css`
   output {
@@ -107,18 +101,79 @@ export class TestChances extends TableElement {
   }
 }
 
-function assumptions({ reaction }: AttackOdds): string {
+/** The arguments that take a guess: each one's label, and the figures of an answer that it stands for. */
+const GUESSES = {
+  armor_value: { label: "Guess their Armor Value", figures: ["armor_value"] },
+  max_points: { label: "Guess their full points", figures: ["max_hit_points", "max_body_points"] },
+  strength: { label: "Guess their Strength", figures: ["strength"] },
+  cover_armor_value: { label: "Guess the cover's Armor Value", figures: ["cover_armor_value"] },
+};
+
+function assumptions({ reaction, blast, distance, guessed, rough }: AttackOdds): string {
   const defences: Record<string, string> = {
     none: t("If they do not react."),
     standing: t("Against their standing Dodge."),
   };
-  return defences[reaction] ?? t("If they react with {reaction}.", { reaction: title(reaction) });
+  const armor = guessed.armor_value;
+  return [
+    defences[reaction] ?? t("If they react with {reaction}.", { reaction: title(reaction) }),
+    blast && distance === null && t("With no distance given, it is short range and the thrower is out of reach."),
+    armor !== undefined && t("You cannot see their Armor Value, so it is taken to be {armor}.", { armor }),
+    rough && t("What reaches the pilot is a rough figure."),
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
-/** The chance that an attack hits, and of each state it could leave the target in. */
+/** What gets through, and the state that it leaves them in. */
+function harm({ through, lost, wound_states, statuses, cover_destroyed }: AttackOdds) {
+  if (typeof through !== "number") return html`<small>${t("The harm it may do cannot be worked out ahead.")}</small>`;
+  const wounds = STATES.filter((state) => wound_states?.[state]);
+  const wound = (state: string) => {
+    const name = statuses ? t("Pilot {state}", { state: title(state).toLowerCase() }) : title(state);
+    return outcome(name, wound_states?.[state] ?? 0, toneOf(state));
+  };
+  const taken = { count: Math.round((lost ?? 0) / through), points: t(statuses ? "Hit Points" : "Body Points") };
+  return html`<p>
+      <b class="figure">${percent(through)}</b>
+      ${taken.count ? t("to get through, and then {points} fall by about {count}.", taken) : t("to get through.")}
+    </p>
+    <div class="outcomes">
+      ${cover_destroyed ? outcome(t("Cover destroyed"), cover_destroyed, "plain") : nothing}
+      ${statuses?.disabled ? outcome(t("Disabled"), statuses.disabled, toneOf("disabled")) : nothing}
+      ${statuses && wounds.length < 2 ? nothing : wounds.map(wound)}
+    </div>`;
+}
+
+/** The chance that an attack hits, what it may do, and who else it may hit. */
 @customElement("d6-attack-odds")
 export class AttackChances extends TableElement {
-  static override styles = [common, readout];
+  static override styles = [
+    common,
+    readout,
+    css`
+      table {
+        width: 100%;
+        border-collapse: collapse;
+        font-size: 12.5px;
+        text-align: right;
+      }
+      th {
+        font-weight: 400;
+      }
+      thead {
+        color: var(--d6-muted);
+      }
+      tr > :first-child {
+        text-align: left;
+        overflow-wrap: anywhere;
+      }
+      tr > :not(:first-child) {
+        padding-left: 8px;
+        white-space: nowrap;
+      }
+    `,
+  ];
 
   @property({ attribute: false }) args: Partial<Commands["attack"]> = {};
   /** In place of figures that this seat may not see. */
@@ -129,42 +184,71 @@ export class AttackChances extends TableElement {
     return { ...this.args, ...this.guesses, attacker, target, faces: undefined, label: undefined };
   });
 
-  private guess(field: string, assumed?: number) {
+  private guess(field: string, label: string, assumed?: number) {
     const onInput = ({ target }: Event) => {
       const { value } = target as HTMLInputElement;
       this.guesses = { ...this.guesses, [field]: value ? Number(value) : undefined };
     };
     return html`<div class="field"><label>
-      <span>${t(GUESSES[field] ?? field)}</span>
+      <span>${t(label)}</span>
       <input type="number" min="0" placeholder=${assumed ?? ""} @input=${onInput} />
     </label></div>`;
   }
 
-  /** A guess that was refused keeps its field, or it could not be put right. */
+  /** A guess that has been typed keeps its field: it is still being sent, and may be why there is no answer. */
   override render() {
-    const { answer } = this.odds;
-    const guessed = answer?.guessed ?? this.guesses;
-    const fields = Object.keys(GUESSES).filter((field) => field in guessed);
-    const inputs = repeat(fields, String, (field) => this.guess(field, guessed[field]));
+    const guessed = this.odds.answer?.guessed ?? {};
+    const fields = Object.entries(GUESSES)
+      .map(([field, { label, figures }]) => ({ field, label, figure: figures.find((each) => each in guessed) }))
+      .filter(({ field, figure }) => figure || field in this.guesses);
+    const inputs = repeat(
+      fields,
+      ({ field }) => field,
+      ({ field, label, figure }) => this.guess(field, label, guessed[figure ?? ""]),
+    );
     return html`${this.chances()}<div class="fields">${inputs}</div>`;
   }
 
   private chances() {
     const { answer, refusal } = this.odds;
     if (!answer) return html`<output class="muted">${refusal ?? t("Choose a target to see the odds.")}</output>`;
-    const chances = { ...answer.wound_states, ...answer.statuses };
+    const { hit, blast, distance, cover_destroyed } = answer;
+    const aim = typeof cover_destroyed === "number" ? "to hit their cover" : "to hit";
     return html`<output>
       <p class="row">
-        <strong class="figure">${percent(answer.hit)}</strong>
-        <span class="grow">${t(answer.blast ? "to catch them in the blast" : "to hit")}</span>
-        ${pool(answer, answer.difficulty)}
-        ${answer.distance === null ? nothing : html`<span class="figure muted">${answer.distance} m</span>`}
+        <strong class="figure">${percent(hit)}</strong>
+        <span class="grow">${t(blast ? "to catch them in the blast" : aim)}</span>
+        <span>
+          ${pool(answer, answer.difficulty)}
+          ${distance === null ? nothing : html`<span class="muted">${t("at a range of {distance} m", { distance })}</span>`}
+        </span>
       </p>
-      ${modifierList(answer.modifiers)}
-      <div class="outcomes">
-        ${STATES.map((state) => (chances[state] ? outcome(title(state), chances[state], toneOf(state)) : nothing))}
-      </div>
+      ${modifierList(answer.modifiers)} ${this.risks(answer)} ${harm(answer)}
       <small>${assumptions(answer)}</small>
     </output>`;
+  }
+
+  private risks({ at_risk, blast }: AttackOdds) {
+    if (!at_risk.length) return nothing;
+    const row = ({ target, metres, hit, damage }: Risk) => {
+      const thing = this.table.thing(target);
+      const thrower = [target, thing?.pilot].includes(this.args.attacker);
+      const friend = thing?.npc === false && !thrower;
+      return html`<tr>
+        <th scope="row">
+          ${thing?.name} ${thrower ? tag(t("Thrower"), "bad") : nothing}
+          ${friend ? tag(t("Player character"), "warn") : nothing}
+        </th>
+        <td class="figure">${metres === null ? nothing : t("{metres} m", { metres })}</td>
+        <td class="figure">${percent(hit)}</td>
+        <td class="figure">${Math.round(damage) || nothing}</td>
+      </tr>`;
+    };
+    const headings = blast ? ["In reach", "From target", "Caught", "Damage"] : ["In the arc", "Range", "Hit", "Damage"];
+    return html`<table>
+      <thead><tr>${headings.map((heading) => html`<th scope="col">${t(heading)}</th>`)}</tr></thead>
+      <tbody>${at_risk.map(row)}</tbody>
+    </table>
+    <small>${t("Damage is the average before armour. What follows is for the target alone.")}</small>`;
   }
 }
