@@ -5,6 +5,8 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from d6table_protocol.client import Client
+
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
@@ -33,10 +35,9 @@ async def test_a_revoked_link_shuts_its_player_out_and_the_new_one_lets_them_bac
     await gm.press("QR code", mina)
     old_code = await mina.get_by_role("img").locator("path").get_attribute("d")
     await gm.press("Revoke", mina)
-    await gm.submit()
+    await gm.go_ahead("Mina's link")
     await expect(player.page.get_by_role("alert")).to_contain_text("revoked")
 
-    await gm.press("Links")
     await expect(mina).to_contain_text("Away")
     await gm.press("QR code", mina)
     await expect(mina.get_by_role("img").locator("path")).not_to_have_attribute("d", old_code)
@@ -59,9 +60,93 @@ async def test_the_overlay_is_clear_and_shows_only_what_spectators_may_see(gm, v
     await expect(stream.page.get_by_role("listitem", name="Kestrel").get_by_role("meter")).to_be_visible()
     await expect(stream.page.locator("body")).to_have_css("background-color", "rgba(0, 0, 0, 0)")
 
-    await stream.page.goto(links["gm"].replace("#", "?overlay#"))
-    await expect(stream.card("Sniper")).to_be_visible()
-    await expect(stream.page.locator("d6-overlay")).to_have_count(0)
+
+async def test_an_overlay_fits_a_crowd_and_stays_clear_whatever_goes_wrong(visit, links):
+    async def stays_clear(saying):
+        await expect(stream.page.get_by_role("alert")).to_contain_text(saying)
+        await expect(stream.page.locator("main, input, d6-screen")).to_have_count(0)
+        await expect(stream.page.locator("body")).to_have_css("background-image", "none")
+        await expect(stream.page.locator("body")).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+
+    stream = await visit(links["spectator"].replace("#", "?overlay#"), width=1280, height=720)
+    async with Client(links["gm"]) as gm:
+        for number in range(25):
+            await gm.command("character.create", name=f"Officer {number} of the Olympus Police", template="cop")
+        await gm.command("roll", dice="4D")
+        await expect(stream.page.get_by_role("status")).to_contain_text("rolls 4D")
+        bars = stream.page.get_by_role("listitem")
+        await expect(bars).to_have_count(31)
+        for bar in await bars.all():
+            await expect(bar).to_be_in_viewport(ratio=0.99)
+        await gm.command("seat.revoke", seat="spectator")
+    await stays_clear("revoked")
+    await stream.page.reload()
+    await stays_clear("does not open")
+
+    for link in (links["gm"].replace("#", "?overlay#"), f"{links['gm']}?overlay", f"{links['invite']}?overlay"):
+        await stream.page.goto("about:blank")
+        await stream.page.goto(link)
+        await stays_clear("its own link")
+    assert not any(b"Sniper" in frame for frame in stream.frames)
+
+
+async def test_the_gm_who_revokes_their_own_link_plays_on_with_the_new_one(gm, visit, links, server):
+    elsewhere = await visit(links["gm"])
+    await expect(elsewhere.card("Sniper")).to_be_visible()
+    await gm.press("Links")
+    await gm.press("Revoke", gm.dialog.get_by_role("region", name="GM (keep"))
+    await gm.go_ahead("bookmark")
+
+    await expect(elsewhere.page.get_by_role("alert")).to_contain_text("revoked")
+    await expect(gm.page).to_have_url(server.link(server.keys()["gm_key"]))
+    await gm.press("Close")
+    await gm.enter("3D")
+    await gm.page.reload()
+    await expect(gm.entry("rolls 3D")).to_be_visible()
+
+
+async def test_a_removed_player_cannot_type_a_name_and_come_back(gm, player):
+    await gm.press("Links")
+    await gm.press("Remove", gm.dialog.get_by_role("region", name="Mina"))
+    await expect(gm.dialog).to_contain_text("Mina loses their seat, and with it Kestrel")
+    await gm.submit()
+
+    await player.join("Mina again")
+    await expect(player.page.get_by_role("alert")).to_contain_text("does not open")
+
+
+async def test_the_recap_is_the_spectators_log_until_private_entries_are_asked_for(gm, links):
+    async with Client(links["gm"]) as table:
+        await table.command("override", target="leader", field="mask", value="Dock worker")
+        for character in ("lookout", "leader", "kestrel"):
+            await table.command("roll", character=character, skill="search")
+    for name in ("Sniper", "Cell Leader"):
+        await expect(gm.entry(f"{name} rolls")).to_contain_text("Private")
+    await expect(gm.entry("Kestrel rolls")).not_to_contain_text("Private")
+
+    await gm.press("Recap")
+    public = (await gm.download("Download")).read_text()
+    assert [name in public for name in ("Dock worker rolls", "Cell Leader", "Sniper")] == [True, False, False]
+    await gm.dialog.get_by_label("With private entries").check()
+    await expect(gm.dialog.get_by_label("Markdown")).to_have_value(re.compile("Sniper rolls.*Cell Leader", re.DOTALL))
+
+
+async def test_undo_lists_what_it_reverts_and_waits_until_it_knows_the_latest_change(gm, links):
+    undo = gm.page.get_by_role("button", name="Undo")
+    async with Client(links["gm"]) as table:
+        await table.command("squad.create", name="Guard", count=3, body_points=20)
+        await expect(undo).to_contain_text("3 things")
+        await undo.click()
+        await gm.go_ahead(re.compile("Guard 1.*Guard 2.*Guard 3", re.DOTALL))
+        await expect(gm.card("Guard 1")).to_be_hidden()
+
+        await table.command("damage", target="kestrel", amount=1)
+        await expect(undo).to_be_enabled()
+        # The page hears of the next change, and its question about it goes unanswered.
+        await gm.page.evaluate("() => { WebSocket.prototype.send = () => {}; }")
+        await table.command("damage", target="anvil", amount=1)
+        await expect(gm.entry("Anvil is hit")).to_be_visible()
+        await expect(undo).to_be_disabled()
 
 
 async def test_a_character_leaves_as_a_file_and_comes_back(gm, player):

@@ -93,11 +93,12 @@ def test_a_label_goes_on_its_own_roll_and_not_on_the_attack_that_the_roll_settle
     play.character("hero", owners=[ana])
     play.character("thug", npc=True)
     play.set("hero", points_prompt="always")
-    play.do("attack", by=ana, attacker="hero", target="thug")
+    play.do("attack", by=ana, attacker="hero", target="thug", rolls="5 5 5")
     assert play.prompt.kind == "attack-points"
 
     play.do("roll", by=ana, character="hero", skill="stealth", visibility=visibility, label="mark")
 
+    assert play.log(seat="spectator")[0]["text"].startswith("Thug is hit")
     (labelled,) = (entry for entry in play.log() if "label" in entry)
     assert labelled["text"].startswith("Hero rolls Stealth")
     assert ("mark" in str(play.log(seat="spectator"))) == (visibility == "public")
