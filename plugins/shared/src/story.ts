@@ -32,7 +32,7 @@ export const openChecks = oncePerLog((log): ReadonlyMap<string, Entry> => {
   const open = new Map<string, Entry>();
   for (const entry of log) {
     if (!entry.actor || entry.successes === undefined) continue;
-    if (entry.check && !undone.has(entry.seq)) open.set(entry.actor, entry);
+    if ((entry.roll ?? entry.check) && !undone.has(entry.seq)) open.set(entry.actor, entry);
     else open.delete(entry.actor);
   }
   return open;

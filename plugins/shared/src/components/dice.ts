@@ -33,7 +33,7 @@ export class Dice extends LitElement {
   static override styles = css`
     div {
       display: flex;
-      flex-wrap: wrap;
+      flex-wrap: var(--d6-dice-wrap, wrap);
       align-items: center;
       gap: 3px;
       color: var(--d6-muted);
@@ -63,6 +63,7 @@ export class Dice extends LitElement {
     }
     svg {
       width: var(--d6-die-size, 26px);
+      min-width: 0;
     }
     path {
       fill: var(--d6-raised);

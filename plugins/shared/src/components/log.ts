@@ -65,21 +65,39 @@ export class Log extends TableElement {
         grid-template-rows: auto minmax(0, 1fr);
       }
       :host([latest]) {
-        --d6-die-size: 20px;
-        grid-template-rows: minmax(0, 1fr) auto;
+        --d6-die-size: 18px;
+        --d6-dice-wrap: nowrap;
+        grid-template-rows: minmax(auto, 1fr) auto;
+        overflow-y: auto;
+      }
+      /* With too little room for both, the roll comes before its buttons. */
+      .scroll:has(+ .offers) {
+        min-height: 46px;
       }
       article.brief {
-        gap: 2px;
-        padding: 3px 10px;
+        grid-template-columns: minmax(0, 1fr);
+        gap: 0;
+        padding: 2px 10px;
         border-top: 0;
         font-size: 13px;
         line-height: 1.3;
       }
+      .brief .roll-line > * {
+        line-height: 1.2;
+        white-space: nowrap;
+      }
+      @media (max-height: 640px) {
+        .rolled p {
+          overflow: hidden;
+          text-overflow: ellipsis;
+          white-space: nowrap;
+        }
+      }
       .row.offers {
         flex-wrap: nowrap;
         overflow-x: auto;
-        padding: 2px 10px 4px;
-        scrollbar-width: thin;
+        padding: 1px 10px 2px;
+        scrollbar-width: none;
         white-space: nowrap;
       }
       .news {
@@ -254,10 +272,9 @@ export class Log extends TableElement {
       ${entry === rolled ? html`<div class="row roll-line">${diceOf(entry)}${marks(entry)}${verdict(entry)}</div>` : nothing}
     </article>`;
     const offered = shown.flatMap((entry) => offers.get(entry) ?? []);
+    const opposed = shown.some(({ kind }) => kind === "opposed");
     const named = (offer: Offer) => [
-      new Set(shown.map(({ actor, roll }) => roll && actor).filter(Boolean)).size > 1
-        ? html`<small>${this.table.thing(offer.character)?.name}</small>`
-        : nothing,
+      opposed ? html`<small>${this.table.thing(offer.character)?.name}</small>` : nothing,
       this.buttons(offer),
     ];
     return html`<div class="scroll" role="status" aria-label=${t("Log")} tabindex="0">
