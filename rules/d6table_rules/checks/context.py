@@ -5,12 +5,12 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from d6table_rules.characters.pools import skill_id
 from d6table_rules.game import Game
 from d6table_rules.hooks import Hook
 from d6table_rules.pending import Context
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules
+from d6table_rules.values import plain_id
 
 ForModules = Meta(extra_json_schema={"module": "any"})
 InContext = Annotated[Context, ForModules]
@@ -33,7 +33,7 @@ def checked(game: Game, context: Context | None) -> tuple[str, ...]:
 def tags_of(context: Context | None) -> tuple[str, ...]:
     if not context:
         return ()
-    parts = {"target": context.target, "faction": context.faction, "place": skill_id(context.place or "")}
+    parts = {"target": context.target, "faction": context.faction, "place": plain_id(context.place or "")}
     return *context.purposes, *(tag for part, id in parts.items() if id for tag in (part, f"{part}={id}"))
 
 

@@ -75,11 +75,6 @@ class Prepared(NamedTuple):
     context: Context | None = None
 
 
-def check_alive(character: Character) -> None:
-    if character.wound_state == "dead":
-        raise AgainstRules(f"{character.name} is dead.")
-
-
 def prepare(game: Game, args: Roll) -> Prepared:
     """Work out the pool and the difficulty, and pay for the roll."""
     character = game.own(Character, args.character) if args.character is not None else None

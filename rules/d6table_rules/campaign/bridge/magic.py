@@ -1,6 +1,7 @@
 """Magic and the Matrix have no engine. The server rolls the stated dice, and the GM says what comes of it."""
 
 from collections.abc import Iterator
+from typing import Annotated
 
 from d6table_rules.campaign.bridge.particulars import Particulars
 from d6table_rules.campaign.bridge.shared import SHARED
@@ -8,12 +9,13 @@ from d6table_rules.campaign.bridge.target_numbers import TargetNumber, attempt_t
 from d6table_rules.characters.inventory import awake
 from d6table_rules.checks.trials import consequence
 from d6table_rules.game import Game
+from d6table_rules.modules import LISTS
 from d6table_rules.panels import Block, form
 from d6table_rules.pending import Trial
 from d6table_rules.records import Character
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.rule import ForCharacter
-from d6table_rules.values import Faces, Ref, counted, title
+from d6table_rules.values import Faces, Ref, counted, offering, title
 
 GRADE = "grade"
 
@@ -40,8 +42,18 @@ def _post_result(game: Game, character: Character, trial: Trial) -> None:
 posts("magic")
 
 
+def _skills_of(game: Game, character: Character) -> list[str]:
+    return [id for id, dice in Particulars.of(game, character).magic.items() if dice and id != GRADE]
+
+
+@SHARED.on(LISTS)
+def _lists(game: Game) -> dict[str, dict[str, str]]:
+    theirs = filter(game.commands, game.all(Character))
+    return {"magic": {id: title(id) for character in theirs for id in _skills_of(game, character)}}
+
+
 class UseMagic(ForCharacter, kw_only=True):
-    magic: Ref
+    magic: Annotated[Ref, offering("magic")]
     """One of the character's magic skills."""
     tn: TargetNumber | None = None
     faces: Faces | None = None
@@ -60,9 +72,7 @@ def use(game: Game, args: UseMagic) -> None:
 
 @SHARED.panel
 def _panel(game: Game, character: Character | None) -> Iterator[Block]:
-    if character and (
-        skills := [id for id, dice in Particulars.of(game, character).magic.items() if dice and id != GRADE]
-    ):
+    if character and (skills := _skills_of(game, character)):
         asked = ("tn",) if game.is_gm else ()
         actions = (form(title(id), "magic.use", *asked, character=character.id, magic=id) for id in skills)
         yield Block("Magic", "The server rolls, and the GM rules.", actions=tuple(actions))
