@@ -128,10 +128,7 @@ def _warn_of_a_new_body(game: Game, before: Character) -> None:
     ]
     if lost:
         game.warn(f"{before.name} loses these for good, with no refund: {', '.join(lost)}.")
-    game.warn(
-        f"{before.name} becomes a full cyborg, with the new body's Strength, Dexterity and Constitution, "
-        "and rolls Body Points anew."
-    )
+    game.warn(f"{before.name} becomes a full cyborg, and rolls Body Points anew.")
 
 
 def _buy_and_fit(

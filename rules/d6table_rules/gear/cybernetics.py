@@ -15,7 +15,7 @@ from d6table_rules.listings import CharacterType, ImplantModel, Package, PartMod
 from d6table_rules.records import Character, Implant, Part
 from d6table_rules.refusal import AgainstRules
 from d6table_rules.timers import cancel, set_due, when_due
-from d6table_rules.values import DAY, PHYSICAL, Refs, title
+from d6table_rules.values import DAY, MINUS, PHYSICAL, Refs, title
 
 SENSE_ORGANS = 2
 LIMB_SLOTS, FULL_BODY_SLOTS = 2, 8
@@ -43,7 +43,7 @@ def rating_name(rating: Rating) -> str:
 
 def rating_text(rating: Rating, value: int) -> str:
     if rating == "jump":
-        return f"{value:+}D"
+        return f"{value:+}D".replace("-", MINUS)
     return f"{value}D" if rating in PHYSICAL else str(value)
 
 

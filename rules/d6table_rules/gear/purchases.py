@@ -78,7 +78,7 @@ def charge_or_ask(
         return True
     warnings = game.warnings
     restore()
-    game.warnings = (*warnings, "This needs the GM's approval. Nothing is paid until the GM gives it.")
+    game.warnings = (*warnings, "It needs the GM's approval, and nothing is paid until then.")
     # The GM's seat sends it again, and may type faces where the player may not.
     kept = {name: value for name, value in asdict(args).items() if name not in ("character", "price", "faces", "label")}
     purchase = Purchase(bill.what, price, op, json.encode(kept).decode())

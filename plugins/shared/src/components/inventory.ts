@@ -28,13 +28,16 @@ export class Inventory extends TableElement {
   }
 
   /** The item's own buttons, then the three ways to part with it. */
-  private buttons(item: string, model: string, ...own: unknown[]) {
+  private buttons(name: string, item: string, model: string, ...own: unknown[]) {
     const one = carried(this.character, model) === 1 ? { count: undefined } : {};
     const given = { character: this.character.id, item, ...one };
+    const button = (verb: string, op: "gear.give" | "shop.sell" | "gear.discard", unasked = {}) => {
+      const open = () => this.openForm(op, `${verb} ${name}`, { ...given, ...unasked });
+      return html`<button class="small" @click=${open}>${verb}</button>`;
+    };
     return html`<span class="row">
-      ${own} ${this.formButton(t("Give"), "gear.give", { ...given, money: undefined }, {}, "small")}
-      ${this.formButton(t("Sell"), "shop.sell", { ...given, landmate: undefined }, {}, "small")}
-      ${this.formButton(t("Discard"), "gear.discard", given, {}, "small")}
+      ${own} ${button(t("Give"), "gear.give", { money: undefined })}
+      ${button(t("Sell"), "shop.sell", { landmate: undefined })} ${button(t("Discard"), "gear.discard")}
     </span>`;
   }
 
@@ -42,12 +45,12 @@ export class Inventory extends TableElement {
     const { table } = this;
     const { id: character, weapons = {} } = this.character;
     return Object.entries(weapons).map(([weapon, { model, loaded }]) => {
-      const listing = table.catalog.weapons[model];
+      const [name, listing] = [table.listedName("weapons", model), table.catalog.weapons[model]];
       const load = this.formButton(t("Load"), "weapon.reload", { character, weapon }, { ammunition: loaded }, "small");
       return line(
-        table.listedName("weapons", model),
+        name,
         describe(listing),
-        this.buttons(weapon, model, listing?.ammo ? load : nothing),
+        this.buttons(name, weapon, model, listing?.ammo ? load : nothing),
       );
     });
   }
@@ -56,14 +59,15 @@ export class Inventory extends TableElement {
     const { table } = this;
     const { id: character, armor: worn, stowed_armor = {} } = this.character;
     const stowed = Object.entries(stowed_armor).map(([armor, armor_value]) => {
+      const name = table.listedName("armor", armor);
       const spares = piecesOf(this.character, armor).slice(1).join(", ");
       return line(
-        table.listedName("armor", armor),
+        name,
         dotted(
           describe({ ...table.catalog.armor[armor], armor_value }),
           spares && t("Spares, with Armour {spares}", { spares }),
         ),
-        this.buttons(armor, armor, this.commandButton(t("Wear"), "armor.wear", { character, armor }, "small")),
+        this.buttons(name, armor, armor, this.commandButton(t("Wear"), "armor.wear", { character, armor }, "small")),
       );
     });
     if (!worn) return stowed;
@@ -88,7 +92,7 @@ export class Inventory extends TableElement {
         table.gearName(item),
         describe(table.catalog.gear[item]),
         this.value(id, `gear.${item}`, `×${count}`),
-        this.buttons(item, item),
+        this.buttons(table.gearName(item), item, item),
       ),
     );
   }
