@@ -1,6 +1,8 @@
 """The GM's answer to a purchase that needs approval."""
 
-from msgspec import json
+from typing import Any
+
+from msgspec import DecodeError, json
 
 from d6table_rules.copies import without
 from d6table_rules.game import Game
@@ -27,7 +29,11 @@ def approve(game: Game, args: Approve) -> None:
     """Let a player have what they asked to buy. It is paid for and delivered now."""
     character = game.find(Character, args.character)
     purchase = _take(game, character, args.purchase)
-    perform(game, purchase.op, json.decode(purchase.args) | {"character": character.id, "price": args.price})
+    try:
+        order = json.decode(purchase.args, type=dict[str, Any])
+    except DecodeError:
+        raise AgainstRules("That order cannot be read. Decline it, and have the player ask again.") from None
+    perform(game, purchase.op, order | {"character": character.id, "price": args.price})
     if args.price is None and (paid := character.money - game.latest(character).money) > purchase.price:
         raise AgainstRules(
             f"It cost {dollars(purchase.price)} when {character.name} asked, and costs {dollars(paid)} now. "

@@ -155,8 +155,10 @@ def _buy_and_fit(
         if any(isinstance(each, Implant) and each.housing == "goggles" for each in new.values()):
             raise AgainstRules("An option in goggles needs no surgeon.")
         game.warn("If the operation fails, it is paid for all the same, and does not work until it is repaired.")
+        if game.commands(surgeon):
+            return bill
         # Someone else's character is not the sender's to roll for, so the GM is asked.
-        return bill._replace(restricted=bill.restricted or not game.commands(surgeon))
+        return bill._replace(what=f"{bill.what} (surgeon: {game.name(surgeon)})", restricted=True)
 
     if not charge_or_ask(game, character, op, args, checked_order):
         return WAITING

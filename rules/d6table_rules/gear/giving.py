@@ -27,6 +27,8 @@ from d6table_rules.values import MaxPoints, Money, Ref, Value, dollars, title
 
 SELLING: Hook[[Character, str, int], None] = Hook()
 """So many of a model are about to be sold. A handler may refuse it."""
+LANDMATE_SOLD: Hook[[Landmate], None] = Hook()
+"""The scene takes it off the table."""
 
 
 class Lot(Value):
@@ -171,6 +173,8 @@ def _take_landmate(game: Game, character: Character, suit: Landmate) -> Lot:
             f"To be sold, {suit.name} must be empty and operational. The GM can name a price for a wreck."
         )
     SELLING(game, character, suit.model, 1)
+    if suit.fuel is not None:
+        game.warn("Its flight rig goes with it.")
     game.log("scene", suit, "leaves the scene")
     forget(game, suit)
     game.remove(suit)

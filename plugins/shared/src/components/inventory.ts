@@ -47,11 +47,7 @@ export class Inventory extends TableElement {
     return Object.entries(weapons).map(([weapon, { model, loaded }]) => {
       const [name, listing] = [table.listedName("weapons", model), table.catalog.weapons[model]];
       const load = this.formButton(t("Load"), "weapon.reload", { character, weapon }, { ammunition: loaded }, "small");
-      return line(
-        name,
-        describe(listing),
-        this.buttons(name, weapon, model, listing?.ammo ? load : nothing),
-      );
+      return line(name, describe(listing), this.buttons(name, weapon, model, listing?.ammo ? load : nothing));
     });
   }
 
