@@ -1,7 +1,6 @@
-"""Trying a command without doing it, to learn whether it would be refused."""
+"""Trying a panel's command without doing it, to learn whether it would be refused."""
 
 from contextlib import suppress
-from functools import cache
 from typing import Any
 
 from d6table_rules.game import Game
@@ -17,27 +16,33 @@ def _stop(warnings: list[str]) -> None:
     raise _Undecided
 
 
-@cache
-def _unfilled(kind: type[Args], asked: frozenset[str]) -> Any:
-    """The same arguments, but reading one that is `asked` for stops the command."""
+class _Unfilled:
+    """Stands in for a form's arguments. Reading one that is still to be asked for stops the command."""
 
-    def read(args: Args, name: str) -> Any:
-        if name in asked:
+    def __init__(self, args: Args, asked: frozenset[str]) -> None:
+        self._args, self._asked = args, asked
+
+    def __getattr__(self, name: str) -> Any:
+        if name in self._asked:
             raise _Undecided
-        return kind.__getattribute__(args, name)
-
-    return type(kind.__name__, (kind,), {"__getattribute__": read})
+        return getattr(self._args, name)
 
 
-def refusal_of(game: Game, op: str, args: dict[str, Any], asked: frozenset[str] = frozenset()) -> str | None:
+def _try_form(game: Game, op: str, args: dict[str, Any], asked: frozenset[str]) -> None:
+    rule = COMMANDS[op]
+    # msgspec raises TypeError when a rule copies the stand-in whole, which is to read all of it.
+    with suppress(TypeError):
+        rule.handler(game, _Unfilled(rule.args(**args | dict.fromkeys(asked)), asked))
+
+
+def refusal_of(game: Game, op: str, args: dict[str, Any], asked: frozenset[str]) -> str | None:
     """Why the real rule would turn this down, however the `asked` arguments were filled in. It rolls nothing."""
-    rule, restore = COMMANDS[op], game.savepoint()
-    before = game.confirm, game.secret_dice, game.named_in_secret
+    restore, before = game.savepoint(), (game.confirm, game.secret_dice, game.named_in_secret)
     game.confirm = _stop
     try:
         with suppress(_Undecided):
             if asked:
-                rule.handler(game, _unfilled(rule.args, asked)(**args | dict.fromkeys(asked)))
+                _try_form(game, op, args, asked)
             else:
                 perform(game, op, args)
     except Refusal as refusal:

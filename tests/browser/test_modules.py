@@ -128,11 +128,41 @@ async def test_the_shop_and_the_clinic_show_what_will_be_charged(player, links):
     await player.turn_to("Cybernetics")
     await expect(player.sheet.get_by_role("listitem", name="Standard Optic")).to_contain_text("$15,000")
     await player.turn_to("Shop")
-    await expect(player.sheet.get_by_role("listitem", name="Leather", exact=True)).to_contain_text("Not to be had")
+    await expect(player.sheet.get_by_role("listitem", name="Leather", exact=True)).to_contain_text("availability 30")
     handgun = player.sheet.get_by_role("listitem", name="Handgun", exact=True)
     await expect(handgun).to_contain_text(re.compile(rf"Street index 2.*\${price:,}", re.DOTALL))
     await player.press("Buy Handgun")
+    await player.go_ahead("costs")
     await expect(player.sheet).to_contain_text(f"${50_000 - price:,}")
+
+
+async def test_a_button_says_why_it_is_greyed_and_a_loss_asks_first(player, links):
+    await furnish(links["gm"])
+    await player.open_panel("Gambling")
+    await expect(player.campaign.get_by_role("button", name="Play: 12D")).to_be_disabled()
+    await expect(player.block("The house")).to_contain_text("The stake is $1,200,000")
+
+    await player.open_panel("Mutants")
+    await player.act("Take: Skillful", {"Choice": "Stealth"})
+    await expect(player.block("Mutant")).to_contain_text("Skillful (Stealth)")
+    await player.act("Finish creation")
+    await player.go_ahead("unspent build points")
+    await expect(player.block("Creation")).to_be_hidden()
+
+
+async def test_the_clock_waits_for_the_dying_and_then_goes_on(gm, player, links):
+    async with Client(links["gm"]) as table:
+        for field, value in (("body_points", 0), ("character_points", 0), ("chi", 3), ("due", {"death": 60})):
+            await table.command("override", target="kestrel", field=field, value=value)
+        await table.command("clock.advance", hours=1)
+    waiting = [seat.page.get_by_role("region", name="Time to go") for seat in (gm, player)]
+    await expect(waiting[1]).to_have_text("The clock waits for an answer, with 59 minutes to go.")
+
+    await player.press(re.compile("^Spend a Chi point"), player.prompt)
+    await expect(waiting[0]).to_contain_text("49 minutes")
+    await gm.press("Stop the clock here")
+    await expect(waiting[1]).to_be_hidden()
+    await expect(player.prompt).to_contain_text("Time has run out")
 
 
 async def test_a_spectator_reads_the_tables_panels_and_has_no_buttons(player, spectator, links):

@@ -29,6 +29,11 @@ async def approve(gm, text):
     await expect(waiting).to_be_hidden()
 
 
+async def agree_to(seat, button, warning):
+    await seat.act(button)
+    await seat.go_ahead(warning)
+
+
 async def create(seat, name):
     await seat.press("New character")
     await seat.dialog.get_by_role("radio", name=re.compile("^Cop")).check()
@@ -54,21 +59,21 @@ async def make_a_robot(theo):
     await expect(theo.figure("Creation", "Build points")).to_have_text("30")
     await theo.open_panel("Robots")
     await theo.act("Build as a robot (20 CP)", {})
-    await theo.act(re.compile(": Small$"))
+    await agree_to(theo, re.compile(": Small$"), "1 Character Point")
     await expect(theo.figure("Creation", "Build points")).to_have_text("9")
     await theo.open_panel("Skill tricks")
     await theo.block("To learn").get_by_role("heading").click()
     await theo.act("Learn: Focused Skill", {"Skill": "Search"})
     await expect(theo.block("Tricks")).to_contain_text("Focused Skill (Search)")
-    await theo.act("Finish creation")
+    await agree_to(theo, "Finish creation", "gives up 8 unspent build points")
     await expect(theo.block("Creation")).to_be_hidden()
 
 
 async def make_a_mutant_alternate(theo):
     await create(theo, "Moth")
     await theo.open_panel("Mutants")
-    await theo.act("Make a mutant (25 CP)")
-    await theo.act("Take: Pure")
+    await agree_to(theo, "Make a mutant (25 CP)", "25 Character Points")
+    await agree_to(theo, "Take: Pure", "5 mutation points")
     await expect(theo.figure("Mutant", "Essence (E)")).to_have_text("7/7")
     await theo.open_panel("Backgrounds")
     await theo.act("Take: Drifter", {"Choices 1": "Friendly face"})
@@ -87,7 +92,7 @@ async def found_a_base(gm, mina, theo):
     await mina.act("Pay in", {"Money": 20_000})
     await mina.act("Propose a base", {"Lifestyle": "Middle", "Living space": 1, "Computers": 3})
     await theo.open_panel("Team base", "Bolt")
-    await theo.act("Agree")
+    await agree_to(theo, "Agree", "$5,000 a month")
     await expect(mina.figure("The base", "Points")).to_have_text("4/4")
     await expect(mina.figure("Fund", "Fund")).to_have_text("$15,000")
     await theo.act("Move in")
@@ -99,7 +104,11 @@ async def found_a_base(gm, mina, theo):
 async def read_the_statement(mina, month, opening):
     await mina.open_panel("General")
     statement = mina.block(f"Statement for month {month}")
-    for line, amount in [("Brought forward", opening), ("Salary", "+$3,333"), ("Low Lifestyle", "-$1,000")]:
+    for line, amount in [
+        ("Brought forward", opening),
+        ("Salary", "+$3,333"),
+        ("Low Lifestyle", "\N{MINUS SIGN}$1,000"),
+    ]:
         await expect(statement.get_by_role("row", name=line).get_by_role("cell")).to_have_text(amount)
 
 
@@ -110,7 +119,7 @@ async def lead_a_faction(gm, mina, theo):
     await override(gm, "Night Shift: skills", "Brass", 3)
     await mina.open_panel("Player factions")
     await expect(mina.figure("Night Shift: skills", "Brass")).to_have_text("3")
-    await mina.act("Find Goods")
+    await agree_to(mina, "Find Goods", "leaves 1 this month")
     await expect(mina.figure("Night Shift", "Actions left")).to_have_text("1/2")
     await mina.act("Donate", {"Money": 500})
     await expect(gm.figure("Night Shift", "Fund")).to_contain_text("$500")
@@ -150,14 +159,14 @@ async def fall_from_grace(gm, mina):
     await gm.act("Shift", {"Side": "Sinner", "Points": SINNER})
     await expect(gm.figure("Scores", "Sinner")).to_have_text(f"{SINNER}/100")
     await mina.open_panel("Alignment")
-    await mina.act("Learn (5 CP): Headshot")
+    await agree_to(mina, "Learn (5 CP): Headshot", "5 Character Points")
     await expect(mina.block("Powers").get_by_role("row", name="Headshot")).to_contain_text("ready")
     await expect(mina.campaign).not_to_contain_text(str(SINNER))
 
 
 async def gamble(mina):
     await mina.open_panel("Gambling")
-    await mina.act("Play: 1D")
+    await agree_to(mina, "Play: 1D", "stakes $100")
     await expect(mina.entry("stakes $100 against the house")).to_be_visible()
     await expect(mina.campaign.get_by_role("button", name="Play: 1D", exact=True)).to_be_hidden()
 
@@ -177,6 +186,7 @@ async def find_a_sidekick(gm, mina):
     for skill in ("Dodge", "Search", "Stealth", "Firearms", "Running"):
         await mina.press(f"Raise {skill}")
     await mina.press("Create", mina.dialog)
+    await mina.go_ahead("unspent")
     await expect(mina.figure("Sidekick", "Sidekick")).to_have_text("Pip")
 
 
@@ -185,7 +195,7 @@ async def break_a_limit(gm, mina):
     await override(gm, "Karma", "Lifetime Character Points", 100)
     await gm.start_fight("Kestrel", "Gunman 1")
     await mina.open_panel("Limit Break")
-    await mina.act("Limit Break (burn 3 KP)")
+    await agree_to(mina, "Limit Break (burn 3 KP)", "burns 3 KP for good")
     await approve(gm, "a Limit Break")
     await expect(mina.figure("Limit Break", "State")).to_have_text("In a trance")
     await gm.open_panel("Limit Break")

@@ -2,14 +2,23 @@
 
 # isort: off
 from d6table_rules.campaign.bridge import purposes, petitions, karma, entries, declarations, living, missions
-from d6table_rules.campaign.bridge import boxes, goods, magic, particulars, sustaining, target_numbers, incapacity
+from d6table_rules.campaign.bridge import (
+    boxes,
+    goods,
+    magic,
+    particulars,
+    sheet,
+    sustaining,
+    target_numbers,
+    incapacity,
+)
 from d6table_rules.campaign import alternates, harmony, limit_break, gambling, base, factions, alignment
 from d6table_rules.campaign import robots, mutants, fame, backgrounds, sidekicks, tricks
 # isort: on
 
 SHARED = target_numbers, karma, purposes, particulars, boxes, entries, declarations, sustaining, magic, petitions
 CAMPAIGN = {
-    "Campaign": (*SHARED, living, goods, missions, incapacity),
+    "Campaign": (*SHARED, living, goods, missions, incapacity, sheet),
     "Campaign modules": (
         *(alternates, harmony, limit_break, gambling, base.running, sidekicks),
         *(factions.roster, factions.growth, factions.advantages, factions.goods),

@@ -343,6 +343,7 @@ def test_a_power_is_taken_with_its_choice_from_a_list_or_by_name(play, ana):
 
     blocks = play.ask("module.panel", by=ana, module="mutants", character="kim")["blocks"]
     assert [row["cells"][0] for row in blocks[-2]["rows"]] == ["Skillful (Stealth)", "Immunity (Mustard Gas)"]
+    assert "Skillful (Stealth)" in str(play.ask("sheet", by=ana, character="kim"))
     (savant,) = (row for row in blocks[-1]["rows"] if row["cells"][0] == "Savant")
     assert "dodge" in savant["actions"][0]["places"]["choice"][0]
     assert play.ask("modules")["lists"]["mutations"]["savant:dodge"] == "Savant (Dodge)"

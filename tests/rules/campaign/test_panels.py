@@ -31,6 +31,7 @@ def staged():
     play.character("boss", npc=True)
     stage(play, seats)
     play.character("fresh", owners=[seats[0]], money=50_000)
+    play.do("sidekick.seek", character="adept", waive=True)
     play.do("base.move_in", character="adept")
     return play
 
@@ -66,7 +67,7 @@ def test_a_button_is_accepted_at_its_price_or_says_why_not(scene, id, as_gm):
 
     for action, words in list(offered(play, seat, id)):
         op, args = action["op"], action.get("args", {})
-        if "form" in action or op == "sidekick.build":
+        if "form" in action:
             continue
         if reason := action.get("refused"):
             with pytest.raises(Refusal, match=re.escape(reason)):

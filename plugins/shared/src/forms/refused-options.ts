@@ -42,7 +42,9 @@ export function withoutRefused(args: Args, fields: Field[], refused: Refused): A
   const kept = fields.flatMap((field) => {
     const accepted = (id: string) => !Object.hasOwn(refused[field.name] ?? {}, id);
     const hasBetter = field.required && optionsOf(field)?.some(({ id }) => accepted(id));
-    return field.name in refused && (isList(field) || hasBetter) ? [[field.name, only(args[field.name], accepted)]] : [];
+    return field.name in refused && (isList(field) || hasBetter)
+      ? [[field.name, only(args[field.name], accepted)]]
+      : [];
   });
   return { ...args, ...Object.fromEntries(kept) };
 }

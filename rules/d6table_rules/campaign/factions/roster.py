@@ -96,7 +96,7 @@ def find_faction(game: Game, id: str) -> Faction:
     """One that the sender has no part in is refused exactly like one that is not there."""
     faction = game.get(Faction, id)
     if not faction or not faction.is_known(game):
-        raise NotFound(f"There is no faction {id!r} that you belong to.")
+        raise NotFound("You belong to no such faction.")
     return faction
 
 
