@@ -125,6 +125,7 @@ export class Builder extends TableElement {
       }
       footer button {
         flex: none;
+        min-width: 76px;
       }
       /* A phone on its side has no height to spare, so the budgets and the buttons go beside the page. */
       @media (max-height: 460px) and (min-width: 560px) {
