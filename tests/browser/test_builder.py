@@ -41,7 +41,8 @@ async def test_next_keeps_its_place_and_create_asks_about_unspent_dice(visit, li
         assert (await mina.dialog.locator(".page").bounding_box())["height"] > height / 2 - 30
         await mina.page.touchscreen.tap(places[0]["x"] + 20, places[0]["y"] + 15)
     await expect(onward).to_be_disabled()
-    await expect(create).to_be_in_viewport(ratio=1)
+    for each in (create, budget(mina, "Attribute dice"), budget(mina, "Money")):
+        await expect(each).to_be_in_viewport(ratio=1)
 
     await create.tap()
     await mina.go_ahead("Skill dice: 8 of 8 unspent")

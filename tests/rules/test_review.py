@@ -25,7 +25,7 @@ def review(play, by, **args):
 
 
 def left(seen):
-    return {each["name"]: each["left"] for each in seen["budgets"]}
+    return {each["name"]: each["left"] for each in seen["budgets"] + seen["kit_budgets"]}
 
 
 def balanced(play, by, start, dice=None):
@@ -72,8 +72,10 @@ def assert_made_as_shown(play, by, draft, seen):
     assert list(made.moves) == draft["moves"]
     fitted = [each.model for each in made.implants.values()]
     assert all(fitted.count(id) >= draft["implants"].count(id) for id in draft["implants"] if id in rulebook().implants)
-    assert made.money == seen["money"]["left"] or "resources" in made.traits
-    assert made.debt == seen["finances"]["debt"] or made.traits.keys() & {"debt", "disorganized"}
+    for field in ("money", "debt"):
+        has, shown = getattr(made, field), seen["finances"][field]
+        assert has >= shown if seen["finances"][f"rolled_{field}"] else has == shown
+    assert made.money == seen["money"]["left"] or seen["finances"]["rolled_money"]
     assert play.ask("sheet", by=by, character=made.id)["monthly"] == seen["finances"]["monthly"]
     play.do("remove", target=made.id)
 

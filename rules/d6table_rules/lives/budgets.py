@@ -83,11 +83,16 @@ def broken_rules(game: Game, kind: CharacterType, build: Build) -> list[str]:
 
 
 def budgets(game: Game, kind: CharacterType, build: Build) -> list[Budget]:
-    found = [
+    return [
         Budget("Attribute dice", kind.attribute_dice - sum(build.attributes.values()), kind.attribute_dice),
         Budget("Skill dice", kind.skill_dice - _skill_cost(game, build, build.skills), kind.skill_dice),
         Budget("Free advantages", _places_left(game, kind, build), kind.advantages),
     ]
+
+
+def kit_budgets(game: Game, kind: CharacterType, build: Build) -> list[Budget]:
+    """Those that only some characters have."""
+    found = []
     if (moves := most_moves(build)) or build.moves:
         found.append(Budget("Moves", moves - len(set(build.moves)), moves))
     chosen = _implant_kinds(game, build)
@@ -97,7 +102,7 @@ def budgets(game: Game, kind: CharacterType, build: Build) -> list[Budget]:
 def unspent(game: Game, kind: CharacterType, build: Build) -> list[str]:
     return [
         f"{each.name}: {each.left:g} of {each.of} unspent, which will be lost."
-        for each in budgets(game, kind, build)
+        for each in budgets(game, kind, build) + kit_budgets(game, kind, build)
         if each.left > 0
     ]
 

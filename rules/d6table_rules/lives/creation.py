@@ -15,7 +15,16 @@ from d6table_rules.gear.trade import monthly
 from d6table_rules.hooks import Hook
 from d6table_rules.limits import MAX_MONEY
 from d6table_rules.listings import Build, Purse, Rating, Template
-from d6table_rules.lives.budgets import Budget, broken_rules, budgets, strike_unknown, type_of, unspent, with_skill_dice
+from d6table_rules.lives.budgets import (
+    Budget,
+    broken_rules,
+    budgets,
+    kit_budgets,
+    strike_unknown,
+    type_of,
+    unspent,
+    with_skill_dice,
+)
 from d6table_rules.lives.players import TAKEN
 from d6table_rules.lives.review import Finances, Review, choices, offers
 from d6table_rules.lives.starting_kit import Kit, equip, kit_price, kit_problems
@@ -278,7 +287,13 @@ def review_of(game: Game, args: Create, problems: list[str], fewer_skill_dice: i
                 _check_rights(game, args)
             character = _assemble(game, args, chosen)
             funded, overdraft = _least_funded(game, character), _overdraft(game, character)
-            finances = Finances(debt=funded.debt, monthly=monthly(game, funded))
+            finances = Finances(
+                money=funded.money,
+                rolled_money=funded.money != character.money,
+                debt=funded.debt,
+                rolled_debt=funded.debt != character.debt,
+                monthly=monthly(game, funded),
+            )
             if lead:
                 _welcome(game, character)
         except (AgainstRules, Forbidden) as refusal:
@@ -288,6 +303,7 @@ def review_of(game: Game, args: Create, problems: list[str], fewer_skill_dice: i
         problems=problems,
         warnings=unspent(game, kind, build) + overdraft,
         budgets=budgets(game, kind, build),
+        kit_budgets=kit_budgets(game, kind, build),
         money=Budget("Money", template.money - kit_price(game, template, kit), template.money),
         finances=finances,
         choices=choices(game, build, kit),

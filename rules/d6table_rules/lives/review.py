@@ -53,7 +53,10 @@ class Offers(Value, kw_only=True):
 
 
 class Finances(Value, kw_only=True):
+    money: int
+    rolled_money: bool
     debt: int
+    rolled_debt: bool
     monthly: dict[str, int]
 
 
@@ -62,6 +65,8 @@ class Review(Value, kw_only=True):
     warnings: list[str]
     """What is legal, and still worth a second thought."""
     budgets: list[Budget]
+    kit_budgets: list[Budget]
+    """For moves and implant options, if the character gets any."""
     money: Budget
     finances: Finances | None = None
     """Once there are no problems. A sum that will be rolled counts as its least."""

@@ -2,7 +2,7 @@ import { css, html, nothing } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { TableElement } from "../components/element.ts";
 import { Question } from "../components/question.ts";
-import { bar, tabs } from "../components/readouts.ts";
+import { bar, fraction, tabs } from "../components/readouts.ts";
 import { common } from "../components/styles.ts";
 import type { Budget, Choices, Review } from "../generated/schema.ts";
 import { dollars, t } from "../words.ts";
@@ -11,10 +11,13 @@ import { origin, STEPS, type Step } from "./steps.ts";
 
 const ORDER = Object.keys(STEPS) as Step[];
 
-const budget = ({ name, left, of }: Budget, shown: unknown = html`${left}<span class="muted">/${of}</span>`) =>
+const standing = (left: number, of: number) =>
+  html`${fraction(left, of)} <small>${t(left < 0 ? "over" : "left")}</small>`;
+
+const budget = ({ name, left, of }: Budget, shown: unknown = standing(left, of)) =>
   html`<div aria-label=${t(name)} role="group" class=${left < 0 ? "over" : ""}>
     <p class="caption">${t(name)}</p>
-    <p class="figure">${shown}</p>
+    <p>${shown}</p>
     ${bar(t(name), left < 0 ? 1 : left, left < 0 ? 1 : of || 1, left < 0 ? "warn" : "accent")}
   </div>`;
 
@@ -35,31 +38,36 @@ export class Builder extends TableElement {
       .tabs {
         grid-area: tabs;
       }
-      .budgets {
+      :host > .budgets {
         grid-area: budgets;
+      }
+      .budgets {
         display: flex;
-        gap: 4px 12px;
-        min-height: 50px;
+        gap: 4px 8px;
+        min-height: 42px;
         overflow-x: auto;
         scrollbar-width: thin;
       }
       .budgets > div {
         flex: 1 0 auto;
+        white-space: nowrap;
       }
       .budgets .caption {
         font: 500 11px / 1.5 var(--d6-font);
         letter-spacing: 0;
         text-transform: none;
-        white-space: nowrap;
       }
       .budgets .figure {
-        font-size: 16px;
+        font-size: 14px;
         font-weight: 700;
       }
       .budgets .over .figure {
         color: var(--d6-warn);
       }
+      /* Or its own width would set the column's. */
       .budgets .bar {
+        width: 0;
+        min-width: 100%;
         height: 4px;
       }
       .page {
@@ -133,12 +141,12 @@ export class Builder extends TableElement {
           grid-template: "tabs budgets" auto "page budgets" minmax(0, 1fr) "page footer" auto / minmax(0, 1fr) 230px;
           gap: 4px 12px;
         }
-        .budgets {
+        :host > .budgets {
           flex-wrap: wrap;
           align-content: start;
           overflow-y: auto;
         }
-        .budgets > div {
+        :host > .budgets > div {
           flex-basis: 40%;
         }
         footer.row {
@@ -217,7 +225,7 @@ export class Builder extends TableElement {
     const ready = review && !review.problems.length && !review.warnings.length;
     return html`${tabs(t("Steps"), ORDER, step, (each) => this.turnTo(each))}
       <div class="budgets" role="group" aria-label=${t("Left to spend")} tabindex="0">
-        ${review?.budgets.map((each) => budget(each))}${review && budget(review.money, dollars(review.money.left))}
+        ${review?.budgets.map((each) => budget(each))}${review && budget(review.money, html`<span class="figure">${dollars(review.money.left)}</span>`)}
       </div>
       <div class="page stack">
         ${step === "concept" ? origin({ table, draft, write }) : nothing}${review && this.page(step, review)}
@@ -235,6 +243,7 @@ export class Builder extends TableElement {
     const choices = draft.choices ?? review.choices;
     const choose = (changed: Partial<Choices>) => write({ choices: { ...choices, ...changed } });
     return html`<div class="stack" ?inert=${!draft.choices && !this.reviewed}>
+      ${step === "kit" && review.kit_budgets.length ? html`<div class="budgets">${review.kit_budgets.map((each) => budget(each))}</div>` : nothing}
       ${STEPS[step]({ table, draft, choices, review, choose, write })}
     </div>`;
   }

@@ -61,8 +61,15 @@ function finances({ table, draft, review: { money, finances } }: Page) {
     line(name, note, html`<span class="figure">${dollars(sum)}</span>`);
   const carried = Object.entries(gear).map(([id, count]) => `${table.gearName(id)} ×${count}`);
   return lines(t("They start with"), [
-    amount(t("In hand"), job && table.listedName("jobs", job), money.left),
-    finances?.debt ? amount(t("Debt"), t("A sum that is rolled may come to more"), finances.debt) : nothing,
+    amount(
+      t("In hand"),
+      finances?.rolled_money ? t("At least: savings are rolled") : "",
+      finances?.money ?? money.left,
+    ),
+    job ? line(t("Job"), table.listedName("jobs", job)) : nothing,
+    finances?.debt
+      ? amount(t("Debt"), finances.rolled_debt ? t("At least: it is rolled") : "", finances.debt)
+      : nothing,
     ...Object.entries(finances?.monthly ?? {}).map(([name, sum]) => amount(title(name), t("Each month"), sum)),
     carried.length ? line(t("Gear"), dotted(...carried)) : nothing,
   ]);

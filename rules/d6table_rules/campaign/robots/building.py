@@ -80,6 +80,7 @@ def build(game: Game, args: Build) -> None:
     attributes = character.attributes | args.attributes
     if (dice := sum(attributes.values())) != (had := sum(character.attributes.values())):
         raise AgainstRules(f"{character.name} has {had} attribute dice to share out, not {dice}.")
+    game.warn(f"{character.name} becomes a robot for good, and only repair will mend them.")
     Robot.write(game, spend_points(game, character, PRICE, "Being a robot"), built=True)
     for implant in character.implants.values():
         check_goods(game, character, implant.model)
@@ -87,9 +88,11 @@ def build(game: Game, args: Build) -> None:
     for perk in args.perks:
         _fit(game, rebuilt, perk)
     if level(Living.of(game, character).lifestyle) > level("low"):
+        game.warn("A robot's lifestyle drops to Low, until the GM approves of better.")
         Living.write(game, character, lifestyle="low")
         game.log_privately("money", character, "lives low, until the GM approves of better")
     if any(attributes[each] != character.attributes[each] for each in ("strength", "constitution")):
+        game.warn("Body Points are rolled again.")
         roll_body_points(game, rebuilt, None)
 
 
