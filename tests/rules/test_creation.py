@@ -251,3 +251,12 @@ def test_a_player_takes_a_free_character_and_gives_it_up(play, ana):
     play.do("character.release", by=ana, character="free")
 
     assert (play["free"].owners, play["free"].name) == ((), "Deunan")
+
+
+def test_a_file_from_before_the_creation_rules_changed_imports_as_it_is(play):
+    traits = {"egghead": 2, "intuitive": 1}
+    old = create(play, "gm", template="medtech", traits=traits, **LIGHT, implants=["combat-arm", "nerve-amp"])
+
+    brought = play[play.do("character.import", json=play.ask("character.export", character=old.id)["json"])["id"]]
+
+    assert (brought.traits, brought.parts, brought.implants) == (traits, old.parts, old.implants)

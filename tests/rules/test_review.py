@@ -7,6 +7,7 @@ import pytest
 from d6table_rules.catalog import rulebook
 from d6table_rules.characters.pools import trained
 from d6table_rules.refusal import AgainstRules, Forbidden, Invalid, Unconfirmed
+from d6table_server.starter import SCENE
 
 STARTS = [{"template": id} for id in rulebook().templates] + [{"type": id} for id in rulebook().types]
 
@@ -191,3 +192,15 @@ def test_players_leave_the_gm_room_however_many_seats_they_take(play, monkeypatc
 
     play.character("villain")
     play.do("landmate.create", model="guges")
+
+
+def test_the_starter_raids_team_is_legal_and_can_pay_its_way(play):
+    for op, args in SCENE:
+        play.do(op, **args)
+    team = [args for op, args in SCENE if op == "character.create" and not args.get("npc")]
+
+    play.do("clock.advance", months=1)
+
+    # Their weapons are issued by ESWAT, and not bought.
+    assert [review(play, "gm", template=each["template"])["problems"] for each in team] == [[]] * 4
+    assert all(play[each["id"]].money >= rulebook().templates[each["template"]].money for each in team)

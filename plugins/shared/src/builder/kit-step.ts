@@ -1,6 +1,7 @@
 /** The builder's page for weapons, armour, implants and moves. */
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
+import { currentPress } from "../base/press.ts";
 import { line, lines } from "../components/readouts.ts";
 import type { Choices, KitOffer } from "../generated/schema.ts";
 import { describe, type Ware } from "../wares.ts";
@@ -30,7 +31,11 @@ function list(page: Page, label: string, field: keyof Choices & ("weapons" | "im
   };
   const item = (id: string, index: number) => {
     const name = listings[id]?.name || title(id);
-    const remove = () => page.choose({ [field]: chosen.toSpliced(index, 1) });
+    const remove = () => {
+      // The next line's button moves to where this one was.
+      currentPress()?.shield();
+      page.choose({ [field]: chosen.toSpliced(index, 1) });
+    };
     const button = html`<button class="small" aria-label=${t("Remove {name}", { name })} @click=${remove}>×</button>`;
     return line(name, describe(listings[id]), button);
   };

@@ -93,14 +93,14 @@ export class Kit extends TableElement {
     const { table } = this;
     const character = this.character.id;
     const name = table.listedName("weapons", model);
-    const { damage, ranges, ammo: clip } = table.catalog.weapons[model] ?? {};
+    const { damage = "", difficulty, ranges, ammo: clip } = table.catalog.weapons[model] ?? {};
     const { refused, refused_for_weapons } = this.sheet?.buttons ?? {};
     const command = (label: string, op: "weapon.reload" | "weapon.drop" | "weapon.draw") =>
       actionButton(label, refused_for_weapons?.[weapon]?.[op], () => this.send(op, { character, weapon }));
     const special = clip && loaded && loaded !== "standard-rounds";
     return html`<li class="row" aria-label=${name}>
       <b class=${drawn ? "" : "muted"}>${name}</b>
-      <span class="figure muted">${dotted(damage, ranges && `${ranges.slice(1).join("/")} m`)}</span>
+      <span class="figure muted">${dotted(difficulty ? t("Strength + {damage}", { damage }) : damage, ranges && `${ranges.slice(1).join("/")} m`)}</span>
       ${clip ? fraction(this.value(character, `weapons.${weapon}.ammo`, ammo), clip) : nothing}
       ${special ? tag(table.gearName(loaded), "accent") : nothing}${modified ? tag(t("Modified")) : nothing}
       <span class="row">
