@@ -22,7 +22,7 @@ class SheetButtons(Value, kw_only=True):
 
 
 def _refused(game: Game, ops: list[str], **args: Any) -> dict[str, str]:
-    return {op: reason for op in ops if (reason := refusal_of(game, op, args))}
+    return {op: reason for op in ops if (reason := refusal_of(game, op, args, frozenset()))}
 
 
 def _refused_whoever_the_target(game: Game, character: Character) -> dict[str, str]:
