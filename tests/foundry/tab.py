@@ -71,7 +71,7 @@ class Tab:
         await self.page.wait_for_function("(name) => Boolean(fake.actor(name))", arg=actor or name, polling=30)
         await self.run(
             """const { id, prototypeToken } = fake.actor(it.actor);
-            const token = { actorId: id, actorLink: prototypeToken.actorLink, ...it.token };
+            const token = { actorId: id, ...prototypeToken, ...it.token };
             await game.scenes.contents[0].createEmbeddedDocuments("Token", [token]);""",
             {"actor": actor or name, "token": {"name": name, **token}},
         )

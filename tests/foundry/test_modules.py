@@ -41,7 +41,7 @@ async def test_a_target_number_roll_is_thrown_and_takes_karma_on_its_card(gm, mi
     await table.command("roll.tn", character="kestrel", dice="3D", tn=5, supplement=1, faces=[6, 6, 2, 1, 3, 5])
     card = mina.card("rolls 3D at TN 5")
     await expect(card.get_by_role("img")).to_have_accessible_name("14 1 3, Supplement 5")
-    await mina.shows("fake.thrown", [[[None, [6, 6, 2, 1, 3]], [None, [5]]]])
+    await mina.shows("fake.thrown", [[[None, [6, 1, 3], [6], [2]], [None, [5]]]])
     await mina.press(re.compile("^Burn 1 KP"), card)
     await expect(gm.card("has a new result: 2 successes")).to_be_visible()
 

@@ -3,6 +3,8 @@ import http.client
 import json
 import re
 from importlib.metadata import version
+from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
 from websockets.datastructures import Headers
@@ -57,6 +59,16 @@ def test_links_point_back_through_a_proxy(server):
     assert system["relationships"]["requires"][0]["manifest"] == "https://example.org:8443/d6/foundry/module.json"
 
 
+def test_a_forwarded_host_makes_the_links_of_that_answer_alone(server):
+    proxied = {"X-Forwarded-Host": "example.org:8443, inner.example", "X-Forwarded-Proto": "https"}
+    response, body = fetch(server, "/foundry/module.json", proxied)
+    packed, package = fetch(server, "/foundry/module.zip", proxied)
+    assert json.loads(body)["download"] == "https://example.org:8443/foundry/module.zip"
+    assert ZipFile(BytesIO(package)).read("module.json") == body
+    assert response.headers["Cache-Control"] == packed.headers["Cache-Control"] == "no-store"
+    assert json.loads(install(f"{server.url}foundry/module.json")["module.json"])["download"].startswith(server.url)
+
+
 def test_a_server_with_its_own_certificate_links_to_https():
     assert address_of(Headers({"Host": "[::1]:8766"}), secure=True) == "https://[::1]:8766"
 
@@ -67,6 +79,10 @@ def test_a_server_with_its_own_certificate_links_to_https():
         ("Host", "example.org/elsewhere"),
         ("Host", "user@example.org"),
         ("Host", 'example.org"'),
+        ("X-Forwarded-Host", "example.org/elsewhere"),
+        ("X-Forwarded-Host", "user@example.org"),
+        ("X-Forwarded-Host", '"><script>'),
+        ("X-Forwarded-Host", "example.org says hello"),
         ("X-Forwarded-Proto", "javascript"),
         ("X-Forwarded-Prefix", "//example.org"),
         ("X-Forwarded-Prefix", ".example.org"),

@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from foundry.tab import until
-from foundry.world import OTHER_SYSTEM, user_id
+from foundry.world import OTHER_SYSTEM
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 both = pytest.mark.parametrize("generation", [13, 14])
@@ -31,7 +31,7 @@ async def test_rolls(gm, mina, table, world, generation):
         spoken = f"{' '.join(map(str, regular))}, Wild Die {' '.join(map(str, wild))}"
         await expect(card.get_by_role("img")).to_have_accessible_name(spoken)
         await expect(card).to_contain_text("Success" if roll["effect"] >= 0 else "Failure")
-        assert await tab.read("fake.thrown") == [[[None, regular], ["d6table-wild", wild]]]
+        assert await tab.read("fake.thrown") == [[[None, regular], ["d6table-wild", *([face] for face in wild)]]]
     assert await mina.read("fake.colorsets") == ["d6table-wild"]
 
     await table.command("condition.add", character="kestrel", condition="stun")
@@ -48,7 +48,7 @@ async def test_rolls(gm, mina, table, world, generation):
     await mina.say("/d6 Stealth # Creeping")
     for tab in (gm, mina):
         await expect(tab.notices).to_contain_text("Stealth")
-        await tab.shows("fake.thrown.length", 4)
+        await tab.shows("fake.throwers", ["Mina", "Gail", "Mina", "Mina"])
     await mina.say("/d6 4Q")
     await expect(mina.notices).to_contain_text("4Q")
     await mina.say("/d66 is not ours")
@@ -68,6 +68,8 @@ async def test_an_attack_takes_its_target_and_distance_from_the_map(gm, mina, ta
     await gm.run("await game.scenes.contents[0].update({ grid: { distance: 5, units: 'ft' } })")
     await gm.place("Kestrel")
     await gm.place("Gunman 1", x=90_000)
+    await gm.run("await game.scenes.contents[0].update({ environment: { globalLight: { enabled: true } } })")
+    await mina.shows("fake.token('Gunman 1')?.isVisible", True)
     await mina.target("Gunman 1")
     await mina.run("await game.modules.get('d6table').api.attack({ weapon: 'handgun' })")
     await expect(mina.notices).to_contain_text(re.compile(r"1,?37[12]"))
@@ -78,12 +80,12 @@ async def test_an_attack_takes_its_target_and_distance_from_the_map(gm, mina, ta
     await mina.run("await fake.openSheet(fake.actor('Kestrel'))")
     await mina.window("Kestrel").get_by_role("button", name="Attack", exact=True).first.click()
     form = mina.page.get_by_role("dialog")
-    await expect(form.get_by_label("Distance (m)")).to_have_value("15.2")
+    await expect(form.get_by_label("Distance (m)")).to_have_value("16")
     await expect(form.get_by_label("Target", exact=True).locator(":checked")).to_contain_text("Cell Leader")
 
     # Wren has no token, but is in the landmate: 20 feet along and 15 up.
     await form.get_by_label("Target", exact=True).select_option("wren")
-    await expect(form.get_by_label("Distance (m)")).to_have_value("7.6")
+    await expect(form.get_by_label("Distance (m)")).to_have_value("8")
     await form.get_by_label("Distance (m)").press_sequentially("5")
     assert await mina.read("hotkeys") == []
 
@@ -210,7 +212,7 @@ async def test_bars_icons_overrides_and_undo(gm, mina, table, world):
         await gm.place(name)
     most = table.state["characters"]["kestrel"]["max_body_points"]
     await gm.shows_bar("Kestrel", f"{most}/{most}")
-    await mina.shows("fake.actor('Kestrel')?.ownership", {user_id("Mina"): 3})
+    await mina.shows("fake.actor('Kestrel')?.testUserPermission(game.user, 'OWNER')", True)
 
     await gm.run("await fake.actor('Kestrel').modifyTokenAttribute('points', -3, true)")
     await mina.shows_bar("Kestrel", f"{most - 3}/{most}")
@@ -291,6 +293,12 @@ async def test_under_another_system(log_in, links, table, world):
     assert (table.state["characters"]["kestrel"]["body_points"], world.all("Actor")[0]["name"]) == (5, "Renamed")
     await gm.run("await fake.token('Villain').actor.modifyTokenAttribute('attributes.hp', -1, true)")
     await expect(gm.notices).to_contain_text("This bar does not show Cell Leader's points")
+
+    names_on_hud = await gm.read("fake.statusesFor(fake.actor('Renamed')).map(({ name }) => name)")
+    assert len(set(names_on_hud)) == len(names_on_hud)
+
+    await table.command("override", target="anvil", field="body_points", value=-2)
+    await gm.shows_bar("Loose", f"0/{anvil}")
 
     await table.command("override", target="kestrel", field="wound_state", value="dead")
     await gm.shows_icons("Linked", "dead")

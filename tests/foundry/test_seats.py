@@ -31,7 +31,7 @@ async def test_a_player_is_seated_when_the_gm_connects_and_plays_on_without_one(
     await expect(mina.light).to_have_text("Watching")
 
     await gm.shows("Boolean(fake.actor('Anvil'))", True)
-    await gm.run("await game.users.get(it).update({ character: fake.actor('Anvil').id })", user_id("Mina"))
+    await gm.run("await fake.assign(it, 'Anvil')", user_id("Mina"))
     await expect(mina.light).to_have_text("Connected")
 
     await gm.page.close()
@@ -69,6 +69,12 @@ async def test_nobody_is_believed_about_who_they_are(mina, log_in, links, table,
     await omar.run("await ChatMessage.createDocuments([it])", card)
     await expect(mina.cards.last).to_contain_text("Just words")
 
+    # The card of his own roll is in his name, so Foundry lets him rewrite it.
+    await omar.say("/d6 2D # Honest")
+    await expect(omar.card("Honest")).to_be_visible()
+    await omar.run("await game.messages.contents.at(-1).update(it)", card)
+    await mina.shows("game.messages.contents.at(-1).renderHTML().lastChild.innerHTML", "Just words")
+
     await table.command("seat.revoke", seat=seats(table)[user_id("Omar")]["id"])
     await expect(omar.light).to_have_text("Not connected")
     await omar.open_panel()
@@ -81,10 +87,14 @@ async def test_https_loopback_and_version_mismatches_are_explained(log_in, links
     await secure.paste(links["gm"])
     await expect(secure.panel.get_by_role("alert")).to_contain_text("Foundry is open over https")
 
+    await asyncio.to_thread(server.stop)
+    await secure.paste(links["gm"].replace("d6.test", "127.0.0.1"))
+    await expect(secure.panel.get_by_role("alert")).to_contain_text("Safari")
+    await secure.page.close()
+
     world.module["version"] = "0.0.1"
     world.translations.append({"D6TABLE": {"Connected": "Verbunden", "Roster": "Besetzung"}})
     gm = await log_in("Gail")
-    await asyncio.to_thread(server.stop)
     await gm.paste(links["gm"].replace("d6.test", "127.0.0.1"))
     await expect(gm.panel.get_by_role("alert")).to_contain_text("means each person's own computer")
     await asyncio.to_thread(server.start)

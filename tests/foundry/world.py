@@ -16,7 +16,12 @@ from websockets.http11 import Response
 
 FAKE = Path(__file__).with_name("fake")
 ROLES = {"Gail": 4, "Gus": 3, "Mina": 1, "Omar": 1}
-OTHER_SYSTEM = {"id": "other", "primaryTokenAttribute": "attributes.hp", "documentTypes": {"Actor": {"character": {}}}}
+OTHER_SYSTEM = {
+    "id": "other",
+    "primaryTokenAttribute": "attributes.hp",
+    "grid": {"distance": 5, "units": "ft"},
+    "documentTypes": {"Actor": {"character": {}}},
+}
 
 
 def user_id(name):
@@ -93,7 +98,8 @@ class World:
     def _objection(self, message):
         uuids, creating = message.get("changes", {}), message.get("action") == "create"
         chatting = creating and all(each.get("author") == message["user"] for each in uuids.values())
-        if self.sources[f"User.{message['user']}"]["role"] < 3 and not chatting:
+        editing_own = uuids and all(self.sources.get(uuid, {}).get("author") == message["user"] for uuid in uuids)
+        if self.sources[f"User.{message['user']}"]["role"] < 3 and not (chatting or editing_own):
             return "You lack permission."
         # Whether Foundry refuses a repeated id or overwrites is not known, so each version does one.
         if creating and self.generation == 13 and uuids.keys() & self.sources.keys():
@@ -107,6 +113,10 @@ class World:
         for uuid, change in message["changes"].items():
             if message["action"] == "delete":
                 self.sources = {key: source for key, source in self.sources.items() if not key.startswith(uuid)}
-            else:
-                self.sources[uuid] = merged(self.sources.get(uuid), change)
+                continue
+            # Whatever the sender put there, `_stats` is the server's. Whoever creates an actor owns it.
+            stamped = {"_stats": {"lastModifiedBy": message["user"]}}
+            if message["action"] == "create" and uuid.split(".")[-2] == "Actor":
+                stamped["ownership"] = {message["user"]: 3}
+            self.sources[uuid] = merged(merged(self.sources.get(uuid), change), stamped)
         return message | {"sources": {uuid: self.sources.get(uuid) for uuid in message["changes"]}}

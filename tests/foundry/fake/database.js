@@ -70,8 +70,9 @@ export async function create(type, parent, data, options = {}) {
 export async function update(pairs, options = {}) {
   const allowed = pairs.flatMap(([document, data]) => {
     const changes = expandObject(wire(data));
-    if (!Hooks.call(`preUpdate${typeOf(document.uuid)}`, document, changes, options, game.user.id)) return [];
+    if (!options.noHook && !Hooks.call(`preUpdate${typeOf(document.uuid)}`, document, changes, options, game.user.id)) return [];
     classes[typeOf(document.uuid)].filled(merged(document._source, changes));
+    document.clean(changes);
     const differing = difference(document._source, changes);
     return differing ? [[document.uuid, differing]] : [];
   });

@@ -11,7 +11,7 @@ class Document {
     return this;
   }
   static filled(data) {
-    for (const key of Object.keys(data)) expect(key in this.fields || /^(_id|flags)$/.test(key), `${this.name} has no ${key}`);
+    for (const key of Object.keys(data)) expect(key in this.fields || /^(_id|_stats|flags)$/.test(key), `${this.name} has no ${key}`);
     return merged({ _id: null, flags: {}, ...this.fields }, data);
   }
   static make(source, parent) {
@@ -39,6 +39,7 @@ class Document {
   reset() {
     Object.assign(this, structuredClone(this._source));
   }
+  clean() {}
   updateSource(changes) {
     this.receive(merged(this._source, changes));
   }
@@ -75,12 +76,22 @@ class User extends Document {
   }
 }
 
+const TOKEN = { actorLink: false, disposition: -1, displayName: 0, displayBars: 0, sight: { enabled: false, range: 0 } };
+
 class Actor extends Document {
-  static fields = { name: "", type: "", system: {}, ownership: {}, prototypeToken: { actorLink: false } };
+  static fields = { name: "", type: "", system: {}, ownership: { default: 0 }, prototypeToken: TOKEN };
   static filled(data) {
     expect(game.system.documentTypes.Actor[data.type], `The system has no actor type ${data.type}`);
-    const initial = CONFIG.Actor.dataModels[data.type]?.initial() ?? { attributes: { hp: { value: 1, max: 1 } } };
+    const initial = CONFIG.Actor.dataModels[data.type]?.initial() ?? { attributes: { hp: { value: null, max: null } } };
     return super.filled(merged({ system: initial }, data));
+  }
+  // The other system's points are dnd5e's: stored as null until they are set, and never below 0.
+  clean({ system }) {
+    const hp = system?.attributes?.hp;
+    if (hp?.value < 0) hp.value = 0;
+  }
+  testUserPermission(user, level) {
+    return user.isGM || (this.ownership[user.id] ?? this.ownership.default) >= CONST.DOCUMENT_OWNERSHIP_LEVELS[level];
   }
   get token() {
     return this.parent;
@@ -97,6 +108,7 @@ class Actor extends Document {
     const Model = CONFIG.Actor.dataModels[this.type];
     if (Model) this.system = Object.assign(new Model(), this.system, { parent: this });
     if (Model) this.system.prepareDerivedData();
+    else for (const part of ["value", "max"]) this.system.attributes.hp[part] ??= 10;
     for (const token of this.getActiveTokens()) token.stale = true;
   }
   getActiveTokens() {
@@ -120,7 +132,7 @@ class ActiveEffect extends Document {
   static async fromStatusEffect(id) {
     const status = Object.values(CONFIG.statusEffects).find((each) => each.id === id);
     expect(status, `${id} is not in CONFIG.statusEffects`);
-    const { id: _, ...data } = status;
+    const { id: _, hud: __, ...data } = status;
     return ActiveEffect.make({ ...data, statuses: [id] }, null);
   }
   reset() {
@@ -130,14 +142,14 @@ class ActiveEffect extends Document {
 }
 
 class Scene extends Document {
-  static fields = { active: true, grid: { size: 100, distance: 1, units: "m" } };
+  static fields = { active: true, tokenVision: true, environment: { globalLight: { enabled: false } }, grid: { size: 100, distance: 1, units: "m" } };
   get tokens() {
     return collection("Token", this);
   }
 }
 
 class Token extends Document {
-  static fields = { name: "", actorId: null, actorLink: false, hidden: false, x: 0, y: 0, elevation: 0 };
+  static fields = { ...TOKEN, name: "", actorId: null, hidden: false, x: 0, y: 0, elevation: 0 };
   synthetic = null;
   get actor() {
     if (this.actorLink) return game.actors.get(this.actorId) ?? null;

@@ -1,8 +1,10 @@
 // client/game: Foundry's globals, and the order in which it starts a world. Comments name their sources in the types.
 import { classes, connect, documents, listeners, load, send, start } from "./database.js";
+import { colorsets, dice3d, throwers, thrown } from "./dice-so-nice.js";
 import { collection, Roll } from "./documents.js";
 import { Hooks } from "./hooks.js";
 import { ActorSheetV2, ApplicationV2, canvas, draw, showHud, tracker, ui } from "./screen.js";
+import { coreStatuses, otherStatuses, statusesFor } from "./statuses.js";
 import { expandObject, expect, getProperty, merged, strict } from "./strict.js";
 
 const userId = location.search.slice(1);
@@ -59,29 +61,15 @@ class TypeDataModel {
   }
 }
 
-// Dice So Nice throws a new message's rolls by itself.
-const thrown = [];
-const throwDice = (roll) => thrown.push(roll.dice.map(({ results, options }) => [options.appearance?.colorset ?? null, results.map(({ result }) => result)]));
-const colorsets = [];
-const dice3d = strict("dice3d", {
-  addColorset: ({ name }) => colorsets.push(name),
-  showForRoll(roll, _, synchronize) {
-    expect(!synchronize, "These dice would be sent to every browser");
-    throwDice(roll);
-  },
-});
-Hooks.on("createChatMessage", ({ rolls }) => rolls.forEach(throwDice));
-
 const words = translations.map(expandObject).reduce(merged);
 const unlisted = new Set();
 function has(key) {
-  const listed = typeof getProperty(words, key) === "string";
-  if (!listed) unlisted.add(key);
-  return listed;
+  const known = typeof getProperty(words, key) === "string";
+  if (!known) unlisted.add(key);
+  return known;
 }
 const sheets = {};
-// Some systems give their statuses fixed ids.
-const dead = { id: "dead", name: "Dead", img: "icons/svg/skull.svg", ...(system.id === "other" && { _id: "otherdead0000000" }) };
+const listed = (statuses) => (generation >= 14 ? Object.fromEntries(statuses.map((each) => [each.id, each])) : statuses);
 
 Object.assign(window, {
   ...classes,
@@ -90,11 +78,11 @@ Object.assign(window, {
   canvas,
   ui,
   CONST: strict("CONST", {
-    DOCUMENT_OWNERSHIP_LEVELS: { NONE: 0, OWNER: 3 },
+    DOCUMENT_OWNERSHIP_LEVELS: { NONE: 0, LIMITED: 1, OBSERVER: 2, OWNER: 3 },
     TOKEN_DISPLAY_MODES: { HOVER: 30, ALWAYS: 50 },
-    TOKEN_DISPOSITIONS: { HOSTILE: -1, FRIENDLY: 1 },
+    TOKEN_DISPOSITIONS: { HOSTILE: -1, NEUTRAL: 0, FRIENDLY: 1 },
   }),
-  CONFIG: strict("CONFIG", { Actor: { dataModels: {}, trackableAttributes: {} }, sounds: { dice: "sounds/dice.wav" }, statusEffects: [] }),
+  CONFIG: strict("CONFIG", { Actor: { dataModels: {}, trackableAttributes: {} }, sounds: { dice: "sounds/dice.wav" }, statusEffects: listed(coreStatuses) }),
   foundry: strict("foundry", {
     utils: strict("foundry.utils", { getProperty, expandObject }),
     abstract: { TypeDataModel },
@@ -102,7 +90,7 @@ Object.assign(window, {
     applications: {
       api: { ApplicationV2 },
       sheets: { ActorSheetV2 },
-      apps: { DocumentSheetConfig: { registerSheet: (_, __, Sheet, { types }) => types.forEach((type) => (sheets[type] = Sheet)) } },
+      apps: { DocumentSheetConfig: { registerSheet: (_, scope, Sheet, { types }) => types.forEach((type) => (sheets[type] = { id: `${scope}.${Sheet.name}`, Sheet })) } },
     },
   }),
   game: strict("game", {
@@ -126,13 +114,26 @@ Object.assign(window, {
   // For the tests' own use.
   fake: {
     thrown,
+    throwers,
+    sheets,
+    statusesFor,
     colorsets,
     showHud,
     tracker,
     unlisted,
     token: (name) => canvas.tokens.placeables.find(({ document }) => document.name === name),
     actor: (name) => game.actors.find((actor) => actor.name === name),
-    openSheet: (document) => new sheets[document.type]({ document }).render({ force: true }),
+    // client/applications/sheets/user-config: the picker lists only what that user may observe.
+    assignable: (user) => game.actors.filter((actor) => actor.testUserPermission(user, "OBSERVER")),
+    assign(userId, name) {
+      const user = game.users.get(userId);
+      const actor = fake.assignable(user).find((each) => each.name === name);
+      expect(actor, `${name} is not in the picker`);
+      return user.update({ character: actor.id });
+    },
+    // client/applications/apps/document-ownership: its write skips the `pre` hooks.
+    setOwnership: (name, ownership) => fake.actor(name).update({ ownership }, { noHook: true }),
+    openSheet: (document) => new sheets[document.type].Sheet({ document }).render({ force: true }),
   },
 });
 
@@ -140,7 +141,7 @@ for (const href of module.styles) document.head.append(Object.assign(document.cr
 for (const path of module.esmodules) await import(`/module/${path}`);
 Hooks.callAll("init");
 // As a system does when it brings its own conditions.
-CONFIG.statusEffects = generation >= 14 ? { dead } : [dead];
+if (system.id === "other") CONFIG.statusEffects = listed(otherStatuses);
 for (const [uuid, source] of Object.entries(sources)) {
   // An unlinked token's delta goes to the actor that came with the token.
   if (documents.has(uuid)) documents.get(uuid).receive(source);

@@ -1,4 +1,5 @@
 // client/applications and client/canvas: windows, the chat log, the token controls and the map.
+import { isVisible, measurePath } from "./grid.js";
 import { Hooks } from "./hooks.js";
 import { expect, getProperty, strict } from "./strict.js";
 
@@ -55,7 +56,7 @@ function placeable(document) {
       return document.actor;
     },
     get isVisible() {
-      return game.user.isGM || !document.hidden;
+      return isVisible(document);
     },
     get center() {
       return { x: document.x + 50, y: document.y + 50 };
@@ -90,7 +91,7 @@ export const canvas = strict("canvas", {
     get units() {
       return scene().grid.units;
     },
-    measurePath: ([from, to]) => ({ distance: (Math.hypot(to.x - from.x, to.y - from.y) / scene().grid.size) * scene().grid.distance }),
+    measurePath: (waypoints) => measurePath(waypoints, scene().grid),
   }),
 });
 
