@@ -21,7 +21,8 @@ const { outputFiles, metafile } = await build({
   bundle: true,
   minify: true,
   format: "esm",
-  target: "es2022",
+  // The first with `light-dark()`, which cannot be lowered here, as the colours follow Foundry's own `color-scheme`.
+  target: ["es2022", "chrome123", "firefox120", "safari17.5"],
   // Version 14 can move a window to another document, which drops constructed sheets. This has Lit use <style> instead.
   define: { "CSSStyleSheet.prototype": "{}" },
   logLevel: "warning",

@@ -13,9 +13,11 @@ from websockets.datastructures import Headers
 from d6table_server.schema import schema
 
 PATH = re.compile(r"/foundry/(module|system)\.(json|zip)")
-ADDRESS = {
+HOST = re.compile(r"([A-Za-z0-9_.-]{1,253}|\[[0-9A-Fa-f:.]{2,45}\])(:[0-9]{1,5})?")
+SHAPES = {
     "X-Forwarded-Proto": re.compile(r"https?"),
-    "Host": re.compile(r"([A-Za-z0-9_.-]{1,253}|\[[0-9A-Fa-f:.]{2,45}\])(:[0-9]{1,5})?"),
+    "X-Forwarded-Host": HOST,
+    "Host": HOST,
     "X-Forwarded-Prefix": re.compile(r"(/[A-Za-z0-9_~-][A-Za-z0-9_.~-]*)*/?"),
 }
 
@@ -24,19 +26,22 @@ class BadAddress(ValueError):
     pass
 
 
-def _parts(headers: Headers, secure: bool) -> Iterator[str]:
-    unless_given = {"X-Forwarded-Proto": "https" if secure else "http", "Host": "", "X-Forwarded-Prefix": ""}
-    for name, shape in ADDRESS.items():
-        # Each proxy on the way may add a value, and the first is the one the client used.
-        value = (headers.get_all(name) or [unless_given[name]])[0].partition(",")[0].strip()
-        if not shape.fullmatch(value):
-            raise BadAddress(f"The {name} header is not part of an address.")
-        yield value
+def _part(headers: Headers, name: str, unless_given: str = "") -> str:
+    # Each proxy on the way may add a value, and the first is the one the client used.
+    value = (headers.get_all(name) or [unless_given])[0].partition(",")[0].strip()
+    if not SHAPES[name].fullmatch(value):
+        raise BadAddress(f"The {name} header is not part of an address.")
+    return value
 
 
 def address_of(headers: Headers, secure: bool) -> str:
-    """The server's address as the client knows it, with no slash at the end."""
-    return "{}://{}{}".format(*_parts(headers, secure)).rstrip("/")
+    """The server's address as the client knows it, with no slash at the end.
+
+    Anyone can send these headers, so it may go only into the answer to that one request.
+    """
+    scheme = _part(headers, "X-Forwarded-Proto", "https" if secure else "http")
+    host = _part(headers, "X-Forwarded-Host" if "X-Forwarded-Host" in headers else "Host")
+    return f"{scheme}://{host}{_part(headers, 'X-Forwarded-Prefix')}".rstrip("/")
 
 
 def _linked(manifest: bytes, address: str) -> bytes:

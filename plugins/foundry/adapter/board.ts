@@ -1,5 +1,6 @@
 import type { Board } from "../src/ports.ts";
 import { thingOfActor, thingOfToken } from "./bindings.ts";
+import { handoverOf } from "./ownership.ts";
 
 const things = (tokens: Iterable<Token>) => [...tokens].flatMap((token) => thingOfToken(token.document) ?? []);
 
@@ -7,12 +8,16 @@ export const board: Board = {
   selected: () => things(canvas.tokens?.controlled ?? [])[0],
   targeted: () => things(game.user.targets).at(-1),
   assigned: () => (game.user.character ? thingOfActor(game.user.character) : undefined),
+  granted: () =>
+    game.actors
+      .filter((actor) => handoverOf(actor).granted.includes(game.user.id))
+      .flatMap((actor) => thingOfActor(actor) ?? []),
   distance(from, to) {
-    // A token that this user cannot see gives no range away.
-    const seen = canvas.tokens?.placeables.filter((token) => token.isVisible) ?? [];
+    // A token that a player cannot see gives no range away. The GM may be looking through the selected token's eyes.
+    const seen = canvas.tokens?.placeables.filter((token) => game.user.isGM || token.isVisible) ?? [];
     const [one, other] = [from, to].map((thing) => seen.find((token) => thingOfToken(token.document) === thing));
     if (!one || !other || !canvas.grid) return undefined;
-    const across = canvas.grid.measurePath([one.center, other.center], {}).distance;
-    return { length: Math.hypot(across, one.document.elevation - other.document.elevation), units: canvas.grid.units };
+    const path = [one, other].map(({ center: { x, y }, document: { elevation } }) => ({ x, y, elevation }));
+    return { length: canvas.grid.measurePath(path, {}).distance, units: canvas.grid.units };
   },
 };

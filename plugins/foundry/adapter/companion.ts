@@ -35,6 +35,9 @@ export function registerCompanion(app: App): void {
   }
 
   class Sheet extends foundry.applications.sheets.ActorSheetV2 {
+    /** Foundry stores the choice of sheet by its class's name, which minifying would change with each release. */
+    static readonly name = "D6TableSheet";
+
     static override DEFAULT_OPTIONS = {
       classes: ["d6table-window"],
       position: { width: 620, height: 700 },

@@ -1,4 +1,4 @@
-import type { Bookmark, Pass, Place } from "../src/ports.ts";
+import type { Bookmark, Pass, Place, Side } from "../src/ports.ts";
 import type { Entry } from "../src/shared.ts";
 import type { PointsSchema } from "./companion.ts";
 
@@ -23,7 +23,7 @@ declare module "fvtt-types/configuration" {
     Actor: { character: Points; landmate: Points };
   }
   interface FlagConfig {
-    Actor: { d6table: { thing?: string | null; players?: string[] } };
+    Actor: { d6table: { thing?: string | null; players?: string[]; side?: Side } };
     Token: { d6table: { thing?: string | null } };
     Combat: { d6table: { follows?: boolean } };
     Combatant: { d6table: { thing?: string } };

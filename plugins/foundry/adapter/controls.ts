@@ -1,21 +1,9 @@
 /** The module's places in Foundry's own interface. */
 import type { App } from "../src/app.ts";
 import { WILD_DIE } from "../src/dice.ts";
-import { t, title } from "../src/shared.ts";
-import { ICONS, statusId } from "../src/states.ts";
+import { t } from "../src/shared.ts";
 import { chatCommand } from "../src/text.ts";
 import { bindable } from "./bindings.ts";
-
-/** An array in version 13, and keyed by id in 14. */
-export function addStatusEffects(): void {
-  const effects = CONFIG.statusEffects;
-  for (const [state, icon] of Object.entries(ICONS)) {
-    const effect = { id: statusId(state), name: title(state), img: `icons/svg/${icon}.svg` };
-    if (Object.values(effects).some(({ id }) => id === effect.id)) continue;
-    if (game.release.generation >= 14) Object.assign(effects, { [effect.id]: effect });
-    else effects.push(effect);
-  }
-}
 
 export function joinChat({ macros, windows }: App): void {
   Hooks.on("chatMessage", (_, typed) => {
@@ -27,8 +15,9 @@ export function joinChat({ macros, windows }: App): void {
 
   Hooks.on("renderChatMessageHTML", (message, html) => {
     const entries = message.flags.d6table?.entries;
-    // A player can post a message with any flags, but only as themselves.
-    if (entries && message.author?.isGM) html.querySelector(".message-content")?.replaceChildren(windows.card(entries));
+    // A player can put any flags on a message in their name, but Foundry's server notes who wrote it last.
+    const writer = game.users.get(message._stats.lastModifiedBy ?? "");
+    if (entries && writer?.isGM) html.querySelector(".message-content")?.replaceChildren(windows.card(entries));
   });
 
   Hooks.once("diceSoNiceReady", (dice3d) => {

@@ -11,10 +11,8 @@ const person = ({ id, name, isGM }: User.Stored): Person => ({ id, name, isGm: i
 const slot = ({ address, table }: Place) => btoa([address, table, game.world.id, game.user.id].join(" "));
 
 /** Version 14 renamed the setting and its values. The published types know only 13's. */
-function messageMode(): string {
-  const name = game.release.generation >= 14 ? "messageMode" : "rollMode";
-  return String(game.settings.get("core", name as "rollMode"));
-}
+const isRenamed = () => game.release.generation >= 14;
+const modeSetting = () => (isRenamed() ? "messageMode" : "rollMode") as "rollMode";
 
 export const host: Host = {
   get user() {
@@ -41,12 +39,13 @@ export const host: Host = {
   notify: (level, text) => ui.notifications[level](escaped(text)),
   open: openWindow,
   close: closeWindow,
-  visibility() {
-    const mode = messageMode();
-    if (mode.startsWith("blind")) return "blind";
-    return /^(gm|self)/.test(mode) ? "gm" : "public";
+  rollMode() {
+    const mode = String(game.settings.get("core", modeSetting()));
+    return (["gm", "blind", "self"] as const).find((each) => mode.startsWith(each)) ?? "public";
   },
-  showDice(entry) {
-    if (entry.faces?.length) game.dice3d?.showForRoll(Roll.fromJSON(JSON.stringify(rollData(entry))), game.user, false);
+  setRollMode: (mode) => game.settings.set("core", modeSetting(), (isRenamed() ? mode : `${mode}roll`) as "gmroll"),
+  showDice(entry, userId = "") {
+    const user = game.users.get(userId) ?? game.user;
+    if (entry.faces?.length) game.dice3d?.showForRoll(Roll.fromJSON(JSON.stringify(rollData(entry))), user, false);
   },
 };

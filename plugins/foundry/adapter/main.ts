@@ -1,12 +1,13 @@
 import { App } from "../src/app.ts";
-import { translateWith } from "../src/shared.ts";
+import { translateWith, visibilityChanged } from "../src/shared.ts";
 import { wordKey } from "../src/text.ts";
 import { unbindCopies } from "./bindings.ts";
 import { board } from "./board.ts";
 import { redrawBars, registerCompanion } from "./companion.ts";
-import { addButtons, addStatusEffects, joinChat } from "./controls.ts";
+import { addButtons, joinChat } from "./controls.ts";
 import { host } from "./host.ts";
 import { isCompanion, registerSettings } from "./settings.ts";
+import { addStatuses, dropCoreStatuses } from "./statuses.ts";
 import { vetoFigureEdits, vetoTrackerEdits } from "./vetoes.ts";
 import { isMirrored, world } from "./world.ts";
 
@@ -17,7 +18,10 @@ Hooks.once("init", () => {
   translateWith((english) => (game.i18n.has(wordKey(english)) ? game.i18n.localize(wordKey(english)) : english));
   registerSettings({ place: () => app.seating.start(), bar: () => app.worldChanged() });
   Object.assign(game.modules.get("d6table") ?? {}, { api: app.macros });
-  if (isCompanion()) registerCompanion(app);
+  if (isCompanion()) {
+    registerCompanion(app);
+    dropCoreStatuses();
+  }
   joinChat(app);
   addButtons(app);
   unbindCopies();
@@ -25,7 +29,7 @@ Hooks.once("init", () => {
   vetoTrackerEdits(app.edits);
 
   // A system may replace the whole list during `init`.
-  Hooks.once("setup", addStatusEffects);
+  Hooks.once("setup", addStatuses);
 
   Hooks.once("ready", () => {
     const changed = (...details: unknown[]) => {
@@ -37,6 +41,7 @@ Hooks.once("init", () => {
       for (const verb of ["create", "update", "delete"] as const) Hooks.on(`${verb}${name}`, changed);
     }
     Hooks.on("updateUser", (user, changes) => user.isSelf && "character" in changes && app.takeAssignedCharacter());
+    Hooks.on("clientSettingChanged", visibilityChanged);
     if (isCompanion()) app.seating.watch(() => redrawBars(app));
     app.start();
   });

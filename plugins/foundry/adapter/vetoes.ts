@@ -2,6 +2,7 @@
 import type { Edits } from "../src/edits.ts";
 import { statesAmong } from "../src/states.ts";
 import { thingOfActor, thingOfToken } from "./bindings.ts";
+import { handoverOf } from "./ownership.ts";
 import { barPath } from "./settings.ts";
 import { barIn, followsTable, isMirrored, thingOfCombatant, trackerOf } from "./world.ts";
 
@@ -22,6 +23,13 @@ export function vetoFigureEdits(edits: Edits): void {
     edits.bar(thing, barIn(actor.system), barIn(getProperty(changed, "system") as object));
     delete bar.value;
     delete bar.max;
+  });
+
+  // The ownership dialog skips the `pre` hooks, so this edit is followed and not stopped.
+  Hooks.on("updateActor", (actor, _, options, user) => {
+    const thing = thingOfActor(actor);
+    const byThisGm = game.user.isGM && user === game.user.id && !isMirrored(options);
+    if (thing && !actor.token && byThisGm) edits.handOver(thing, handoverOf(actor));
   });
 
   Hooks.on("preUpdateToken", (token, { hidden }) => {

@@ -2,6 +2,9 @@ import type { Frame } from "../src/ports.ts";
 
 /** A Foundry window round one element, which keeps itself up to date. */
 class ElementWindow extends foundry.applications.api.ApplicationV2 {
+  /** Foundry names a window's hooks after its class, which minifying would rename. */
+  static readonly name = "D6TableWindow";
+
   shown?: HTMLElement;
 
   protected override async _renderHTML() {

@@ -3,7 +3,9 @@ import type { Bar, FigureChange, Seated, Tracker, World } from "../src/ports.ts"
 import { statesAmong, statusId } from "../src/states.ts";
 import { plainCard } from "../src/text.ts";
 import { boundActors, boundTokens, thingOfActor, thingOfToken } from "./bindings.ts";
+import { nonOwners } from "./ownership.ts";
 import { barPath, isCompanion } from "./settings.ts";
+import { levelOn, tokenOn } from "./sides.ts";
 
 const { getProperty, expandObject } = foundry.utils;
 
@@ -11,9 +13,10 @@ const { getProperty, expandObject } = foundry.utils;
 const mirrored = (keepId = false) => ({ d6table: true, render: true, keepId });
 export const isMirrored = (options: object): boolean => "d6table" in options;
 
-export function barIn(system: object | undefined): Bar {
+/** `unset` stands for a part that is null, as dnd5e stores a maximum that it works out by itself. */
+export function barIn(system: object | undefined, unset?: number): Bar {
   const bar = barPath() && system ? (getProperty(system, barPath()) as Record<string, unknown> | undefined) : undefined;
-  const number = (value: unknown) => (typeof value === "number" ? value : undefined);
+  const number = (value: unknown) => (typeof value === "number" ? value : value === null ? unset : undefined);
   return { value: number(bar?.value), max: number(bar?.max) };
 }
 
@@ -39,14 +42,15 @@ export const trackerOf = (combat: Combat): Tracker => ({
 
 const actorAt = (uuid: string) => boundActors().find((actor) => actor.uuid === uuid);
 
-function actorData({ name, bar, players }: FigureChange): Actor.UpdateData {
+function actorData({ uuid, name, bar, players }: FigureChange): Actor.UpdateData {
   const { NONE, OWNER } = CONST.DOCUMENT_OWNERSHIP_LEVELS;
+  const asAnyone = actorAt(uuid)?.ownership.default ?? NONE;
   const levels = (users: string[], level: number) => Object.fromEntries(users.map((user) => [user, level]));
   return {
     ...(name && { name, prototypeToken: { name } }),
     ...(bar && { system: expandObject({ [barPath()]: bar }) }),
     ...(players && {
-      ownership: { ...levels(players.before, NONE), ...levels(players.now, OWNER) },
+      ownership: { ...levels(players.before, asAnyone), ...levels(players.now, OWNER) },
       flags: { d6table: { players: players.now } },
     }),
   } as Actor.UpdateData;
@@ -71,9 +75,10 @@ export const world: World = {
       thing: thingOfActor(actor) ?? "",
       linked: !actor.token,
       name: actor.name,
-      bar: barIn(actor._source.system),
+      bar: barIn(actor._source.system, Number.NaN),
       states: actor.effects.contents.flatMap((effect) => statesAmong(effect.statuses)),
       players: actor.flags.d6table?.players ?? [],
+      side: actor.flags.d6table?.side,
     })),
   placement(thing) {
     const token = boundTokens().find((each) => thingOfToken(each) === thing);
@@ -92,16 +97,17 @@ export const world: World = {
 
   createActors: (actors) =>
     Actor.implementation.createDocuments(
-      actors.map(({ id, thing, name, type, hostile }) => ({
+      actors.map(({ id, thing, name, type, side }) => ({
         _id: id,
         name,
         type,
-        flags: { d6table: { thing } },
+        ownership: { default: levelOn(side) },
+        flags: { d6table: { thing, side } },
         prototypeToken: {
           actorLink: true,
           displayName: CONST.TOKEN_DISPLAY_MODES.HOVER,
           displayBars: CONST.TOKEN_DISPLAY_MODES.ALWAYS,
-          disposition: CONST.TOKEN_DISPOSITIONS[hostile ? "HOSTILE" : "FRIENDLY"],
+          ...tokenOn(side),
         },
       })),
       mirrored(true),
@@ -111,6 +117,14 @@ export const world: World = {
       changes.map((change) => ({ ...actorData(change), _id: actorAt(change.uuid)?.id })),
       mirrored(),
     ),
+  async setSide(uuid, side) {
+    const actor = actorAt(uuid);
+    if (!actor) return;
+    const placed = boundTokens().filter(({ actorLink, actorId }) => actorLink && actorId === actor.id);
+    for (const token of placed) await token.update(tokenOn(side), mirrored());
+    const ownership = Object.fromEntries(["default", ...nonOwners(actor)].map((user) => [user, levelOn(side)]));
+    await actor.update({ ownership, prototypeToken: tokenOn(side), flags: { d6table: { side } } }, mirrored());
+  },
   updateToken: async (change) => actorAt(change.uuid)?.update(actorData(change), mirrored()),
   async addState(uuid, _id, state) {
     const effect = await ActiveEffect.implementation.fromStatusEffect(statusId(state));
@@ -139,14 +153,14 @@ export const world: World = {
   setTurn: async (id, round, turn) => game.combats.get(id)?.update({ round, turn, active: true }, mirrored()),
   postCards: (cards) =>
     ChatMessage.implementation.createDocuments(
-      cards.map(({ id, entries, thrown }) => {
+      cards.map(({ id, entries, thrown, author = "", actorId }) => {
         const rolls = entries
           .filter(({ faces }) => thrown && faces?.length)
           .map((entry) => JSON.stringify(rollData(entry)));
         return {
           _id: id,
-          author: game.user.id,
-          speaker: { alias: entries[0]?.by },
+          author: game.users.has(author) ? author : game.user.id,
+          speaker: { alias: entries[0]?.by, actor: actorId },
           content: plainCard(entries),
           rolls,
           sound: rolls.length ? CONFIG.sounds.dice : null,

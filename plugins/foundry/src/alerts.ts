@@ -2,6 +2,7 @@
 import type { Seating } from "./seating.ts";
 import type { Table } from "./shared.ts";
 import type { Windows } from "./ui/windows.ts";
+import { userNamed } from "./users.ts";
 
 const PRIVATE_NOTICES = 3;
 
@@ -34,7 +35,7 @@ export function announcePrivateEntries(seating: Seating): void {
     heard = client?.seq;
     for (const entry of fresh.slice(-PRIVATE_NOTICES)) {
       seating.host.notify("info", entry.text);
-      seating.host.showDice(entry);
+      seating.host.showDice(entry, client && userNamed(client.state, entry.by));
     }
   });
 }

@@ -5,7 +5,9 @@ import { Macros } from "./macros.ts";
 import { Mirror } from "./mirror/mirror.ts";
 import type { Board, Host, World } from "./ports.ts";
 import { Seating } from "./seating.ts";
-import type { Table } from "./shared.ts";
+import { noticeFoundryPresses } from "./sender.ts";
+import { keepVisibilityIn, type Table } from "./shared.ts";
+import { keepQuestionKeysFromFoundry } from "./ui/hotkeys.ts";
 import { Windows } from "./ui/windows.ts";
 
 /** The module's parts, put together. */
@@ -30,6 +32,8 @@ export class App {
 
   start(): void {
     const { seating, windows } = this;
+    noticeFoundryPresses();
+    keepQuestionKeysFromFoundry();
     popUpPrompts(seating, windows);
     announcePrivateEntries(seating);
     seating.watch(() => this.followSeat());
@@ -42,21 +46,41 @@ export class App {
     this.mirror?.poke();
   }
 
-  /** The character that Foundry has assigned to a player is theirs at the table too, if it is free. */
+  /** The character that Foundry has just assigned to a player is theirs at the table too, or they are told why not. */
   takeAssignedCharacter(): void {
     const { table } = this;
     const character = table?.state.characters[this.board.assigned() ?? ""];
-    if (table?.client.role !== "player" || !character || character.npc || character.owners?.length) return;
+    if (table?.client.role !== "player" || !character || table.commands(character)) return;
     this.seating.send("character.take", { character: character.id });
+  }
+
+  /** On sitting down, a player takes whatever Foundry gave them beforehand, if it is still free. */
+  private takeWaitingCharacters({ client, state }: Table): void {
+    if (client.role !== "player") return;
+    for (const id of new Set([this.board.assigned() ?? "", ...this.board.granted()])) {
+      const { npc = true, owners = [] } = state.characters[id] ?? {};
+      if (!npc && !owners.length) this.seating.send("character.take", { character: id });
+    }
+  }
+
+  private followRollMode(table: Table): void {
+    const { host } = this;
+    const get = () => {
+      const mode = host.rollMode();
+      return mode === "self" ? "gm" : mode;
+    };
+    keepVisibilityIn(table, { get, set: host.setRollMode });
   }
 
   private followSeat(): void {
     const { table } = this.seating;
     if (table === this.table) return;
     this.table = table;
-    if (table) table.map = battlemap(this.board, table);
     this.mirror?.stop();
     this.mirror = table && this.host.user.isGm ? new Mirror(table.client, this.world) : undefined;
-    this.takeAssignedCharacter();
+    if (!table) return;
+    table.map = battlemap(this.board, table);
+    this.followRollMode(table);
+    this.takeWaitingCharacters(table);
   }
 }

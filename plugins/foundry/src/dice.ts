@@ -2,11 +2,12 @@ import { chainsIn, type Entry, sum } from "./shared.ts";
 
 export const WILD_DIE = "d6table-wild";
 
-/** Each die is its first face, and any that followed it. */
+/** Each die is its first face, and any that followed it. Foundry lists every first face, then every second, and so on. */
 function term(dice: number[][], wild = false) {
-  const results = dice.flatMap((faces) =>
-    faces.map((result, place) => ({ result, active: true, exploded: place < faces.length - 1 })),
-  );
+  const results = dice
+    .flatMap((faces) => faces.map((result, place) => ({ result, place, exploded: place < faces.length - 1 })))
+    .sort((one, other) => one.place - other.place)
+    .map(({ result, exploded }) => ({ result, active: true, exploded }));
   const options = wild ? { appearance: { colorset: WILD_DIE } } : {};
   return { class: "Die", number: dice.length, faces: 6, modifiers: [], results, options, evaluated: true };
 }

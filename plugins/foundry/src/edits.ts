@@ -1,6 +1,7 @@
-import type { Bar, Tracker } from "./ports.ts";
+import type { Bar, Handover, Tracker } from "./ports.ts";
 import type { Seating } from "./seating.ts";
 import { pointsOf, type Thing, t } from "./shared.ts";
+import { seatsOf } from "./users.ts";
 
 /** What an edit made with Foundry's own controls asks of the table. The server decides who may, and the mirror shows it. */
 export class Edits {
@@ -40,6 +41,16 @@ export class Edits {
     const thing = this.seating.table?.thing(id);
     if (!thing || thing.npc === false || thing.hidden === value) return;
     this.seating.send("override", { target: id, field: "hidden", value });
+  }
+
+  /** A user who has no seat yet takes the character when they get one. */
+  handOver(id: string, { granted, withdrawn }: Handover): void {
+    const state = this.seating.table?.state;
+    const { npc = true, owners = [] } = state?.characters[id] ?? {};
+    if (!state || npc) return;
+    const gone = seatsOf(state, withdrawn);
+    const value = [...new Set([...owners.filter((seat) => !gone.includes(seat)), ...seatsOf(state, granted)])];
+    if (value.join() !== owners.join()) this.seating.send("override", { target: id, field: "owners", value });
   }
 
   /** Says whether the fight began. */

@@ -18,7 +18,14 @@ export function obstacle(address: string): string | undefined {
 }
 
 export function silence(address: string): string {
-  return isLoopback(new URL(address)) && !isLoopback(location)
+  const server = new URL(address);
+  if (isLoopback(server) && location.protocol === "https:" && server.protocol === "http:") {
+    return t(
+      "{address} does not answer. It means each person's own computer, and Safari blocks it while Foundry is open over https. Put the d6table server behind https and use its https link.",
+      { address },
+    );
+  }
+  return isLoopback(server) && !isLoopback(location)
     ? t("{address} means each person's own computer. The GM needs to paste a link that others can reach.", { address })
     : t("The d6table server at {address} does not answer. Trying again…", { address });
 }

@@ -1,7 +1,7 @@
 import { metresBetween } from "./aim.ts";
 import type { Board } from "./ports.ts";
 import type { Seating } from "./seating.ts";
-import { type Args, type Commands, type Queries, readRoll, type State, t } from "./shared.ts";
+import { type Args, type Commands, type Queries, readRoll, type State, t, visibilityOf } from "./shared.ts";
 import type { Windows } from "./ui/windows.ts";
 
 /** What macros and other modules may call, and what the chat command and the scene controls are made of. */
@@ -9,6 +9,7 @@ export class Macros {
   readonly #seating: Seating;
   readonly #board: Board;
   readonly #windows: Windows;
+  #calling = false;
 
   constructor(seating: Seating, board: Board, windows: Windows) {
     this.#seating = seating;
@@ -23,6 +24,7 @@ export class Macros {
 
   /** Rolls `4D`, `4D tn 5` or `firearms vs 3 # a label`. A skill is the selected token's, or else the user's character's. */
   async roll(text: string, more: Commands["roll"] & Commands["roll.tn"] = {}): Promise<Args | undefined> {
+    const { table } = this.#seating;
     const [line = "", ...label] = text.split("#");
     const { subject, kind, against } = readRoll(line.trim());
     const skill = /^\d/.test(subject) ? undefined : subject.toLowerCase().replace(/\s+/g, "-");
@@ -31,12 +33,12 @@ export class Macros {
     const args = {
       ...(character ? { character, skill } : { dice: subject }),
       label: label.join("#").trim() || undefined,
-      visibility: this.#seating.host.visibility(),
+      visibility: table && visibilityOf(table),
       ...more,
     };
     return kind === "tn"
-      ? this.#seating.send("roll.tn", { tn: against, ...args })
-      : this.#seating.send("roll", { difficulty: against, ...args });
+      ? this.#send("roll.tn", { tn: against, ...args })
+      : this.#send("roll", { difficulty: against, ...args });
   }
 
   /** Attacks the targeted token at its distance on the map. With no arguments, it opens the form to do so. */
@@ -47,11 +49,11 @@ export class Macros {
     const target = args.target ?? this.#board.targeted();
     if (!target) return void this.#seating.host.notify("warn", t("Target a token first."));
     const distance = metresBetween(this.#board, this.#seating.seated(), attacker, target);
-    return this.#seating.send("attack", { attacker, target, distance, ...args });
+    return this.#send("attack", { attacker, target, distance, ...args });
   }
 
   async undo(): Promise<void> {
-    await this.#seating.send("undo", {});
+    await this.#send("undo", {});
   }
 
   open(): void {
@@ -65,6 +67,16 @@ export class Macros {
 
   async query<Op extends keyof Queries>(op: Op, args: Queries[Op]): Promise<unknown> {
     return this.#seating.seated().client.query(op, args);
+  }
+
+  /** A macro that is run again before it is answered counts once. One that asks for the same twice in one go means it. */
+  #send<Op extends keyof Commands>(op: Op, args: Commands[Op]): Promise<Args | undefined> {
+    const repeatable = this.#calling;
+    this.#calling = true;
+    queueMicrotask(() => {
+      this.#calling = false;
+    });
+    return this.#seating.send(op, args, { repeatable });
   }
 
   #acting(): string | undefined {

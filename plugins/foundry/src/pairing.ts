@@ -1,11 +1,11 @@
 import { digest } from "./digest.ts";
 import type { Call, Host, Place, User } from "./ports.ts";
-import { type Commands, randomId, type Table, type Ticket } from "./shared.ts";
+import { randomId, type Table, type Ticket } from "./shared.ts";
 
 interface Seated {
   readonly host: Host;
   readonly table?: Table;
-  send(op: "seat.grant", args: Commands["seat.grant"]): Promise<unknown>;
+  attempt(ask: (table: Table) => Promise<unknown>): Promise<unknown>;
 }
 
 /** Seats a player with no key passing through Foundry: only the digest of a claim does, and that opens nothing. */
@@ -46,6 +46,8 @@ export class Pairing {
   private async grant({ id: user, name }: User, digest: string): Promise<void> {
     const { host, table } = this.seating;
     if (!host.user.isGm || !table) return;
-    if (await this.seating.send("seat.grant", { user, name, digest })) host.call({ type: "granted", user });
+    // Nobody pressed anything, so there is no moment to name and nobody to ask.
+    const granted = await this.seating.attempt(({ client }) => client.command("seat.grant", { user, name, digest }));
+    if (granted) host.call({ type: "granted", user });
   }
 }

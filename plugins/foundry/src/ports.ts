@@ -1,5 +1,5 @@
 /** What the module needs of Foundry. Nothing under `src` can name a Foundry global: `adapter` supplies these. */
-import type { Commands, Entry } from "./shared.ts";
+import type { Entry, Visibility } from "./shared.ts";
 
 /** Where a world's table is. Every user can read it, so it holds no key. */
 export interface Place {
@@ -43,9 +43,10 @@ export interface Host {
   notify(level: "info" | "warn", text: string): void;
   open(frame: Frame, content: HTMLElement): void;
   close(id: string): void;
-  visibility(): Commands["roll"]["visibility"];
-  /** Animates dice on this screen only. */
-  showDice(entry: Entry): void;
+  rollMode(): Visibility | "self";
+  setRollMode(mode: Visibility): void;
+  /** Animates dice on this screen only, in a user's colours: with none named, this user's. */
+  showDice(entry: Entry, user?: string): void;
 }
 
 /** The scene this user is looking at. All its ids are of things at the table. */
@@ -54,6 +55,8 @@ export interface Board {
   targeted(): string | undefined;
   /** The user's own character, as set in Foundry. */
   assigned(): string | undefined;
+  /** Those whose actors this user has been made an owner of in Foundry, and not by the table. */
+  granted(): string[];
   /** In the scene's units, if both have a token. */
   distance(from: string, to: string): { length: number; units: string } | undefined;
 }
@@ -61,6 +64,15 @@ export interface Board {
 export interface Bar {
   value?: number;
   max?: number;
+}
+
+/** A player character, a landmate that one is in, an NPC or one's landmate, or an empty landmate. */
+export type Side = "player" | "ally" | "foe" | "none";
+
+/** The users that a GM has made owners of an actor in Foundry, and those who are so no longer. */
+export interface Handover {
+  granted: string[];
+  withdrawn: string[];
 }
 
 /** An actor or an unlinked token that stands for a thing at the table. */
@@ -74,6 +86,8 @@ export interface Figure {
   states: string[];
   /** The users it was last handed to. */
   players: string[];
+  /** The side it was last set up for. */
+  side?: Side;
 }
 
 export interface Placement {
@@ -105,6 +119,10 @@ export interface Card {
   entries: Entry[];
   /** Whether its dice are thrown on screen. */
   thrown: boolean;
+  /** The user who sent the command, whose dice they are. Unknown for the GM and for anyone outside Foundry. */
+  author?: string;
+  /** The actor that it is about. */
+  actorId: string | null;
 }
 
 /** The last change that chat has been told of. */
@@ -117,10 +135,10 @@ export interface FigureChange {
   players?: { now: string[]; before: string[] };
 }
 
-export type NewActor = { id: string; thing: string; name: string; type: "character" | "landmate"; hostile: boolean };
+export type NewActor = { id: string; thing: string; name: string; type: "character" | "landmate"; side: Side };
 export type Seated = Omit<Combatant, "tokenId" | "actorId"> & Partial<Placement>;
 
-/** The world's documents. Each method that returns a promise is one write, and every user can read what it writes. */
+/** The world's documents. Each method that returns a promise is one write unless it says otherwise, and every user can read what it writes. */
 export interface World {
   /** Whether the world runs the companion system, whose actors are ours to make and name. */
   readonly companion: boolean;
@@ -134,6 +152,8 @@ export interface World {
 
   createActors(actors: NewActor[]): Promise<unknown>;
   updateActors(changes: FigureChange[]): Promise<unknown>;
+  /** Writes the actor's linked tokens and then the actor, so that it is not marked as done before they are. */
+  setSide(uuid: string, side: Side): Promise<unknown>;
   updateToken(change: FigureChange): Promise<unknown>;
   addState(uuid: string, id: string, state: string): Promise<unknown>;
   removeStates(uuid: string, states: string[]): Promise<unknown>;

@@ -1,7 +1,19 @@
 import { obstacle, readLink, silence, versionMismatch } from "./links.ts";
 import { Pairing } from "./pairing.ts";
 import type { Host, Place } from "./ports.ts";
-import { type Args, Client, type Commands, isInvitation, Refusal, Table, type Ticket, t, tableOf } from "./shared.ts";
+import { FoundrySender } from "./sender.ts";
+import {
+  type Args,
+  Client,
+  type Commands,
+  isInvitation,
+  Refusal,
+  type Sending,
+  Table,
+  type Ticket,
+  t,
+  tableOf,
+} from "./shared.ts";
 
 export type Light = "unlinked" | "waiting" | "connecting" | "online" | "offline";
 
@@ -65,10 +77,15 @@ export class Seating {
     this.announce();
   }
 
-  /** Sends a command. A refusal is shown in the server's words, and gives no result. */
-  async send<Op extends keyof Commands>(op: Op, args: Commands[Op]): Promise<Args | undefined> {
+  /** Sends what a user asked for, through the table's sender. There is no result if it did not take. */
+  send<Op extends keyof Commands>(op: Op, args: Commands[Op], how?: Sending): Promise<Args | undefined> {
+    return this.attempt(({ sender }) => sender.send(op, args, how));
+  }
+
+  /** A refusal is shown in the server's words, and gives no result. */
+  async attempt<Result>(ask: (table: Table) => Promise<Result>): Promise<Result | undefined> {
     try {
-      return await this.seated().client.command(op, args);
+      return await ask(this.seated());
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       this.host.notify("warn", error.message);
@@ -118,7 +135,7 @@ export class Seating {
     ]);
     if (client !== this.client) return;
     if (!table) return this.leave(t("The server's catalogue could not be read from {address}.", { address }));
-    this.table = table;
+    this.table = Object.assign(table, { sender: new FoundrySender(client, host) });
     this.caution = caution;
     if (caution) host.notify("warn", caution);
     this.announce();

@@ -11,6 +11,8 @@ export const ICONS: Record<string, string> = {
   destroyed: "explosion",
 };
 
+export const isLandmateState = (state: string): boolean => ["disabled", "exploding", "destroyed"].includes(state);
+
 /** `dead` is Foundry's own, so that the tracker's skull and other modules agree with the table. */
 export const statusId = (state: string): string => (state === "dead" ? state : `d6table-${state}`);
 

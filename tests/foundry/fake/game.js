@@ -11,7 +11,8 @@ const userId = location.search.slice(1);
 const { generation, module, system, translations, settings: stored, sources } = await connect(userId);
 
 // client/helpers/client-settings: only the `client` scope stays in the browser.
-const registered = { [generation >= 14 ? "core.messageMode" : "core.rollMode"]: { scope: "client", default: generation >= 14 ? "public" : "publicroll" } };
+const modes = ["public", "gm", "blind", "self"].map((mode) => (generation >= 14 ? mode : `${mode}roll`));
+const registered = { [generation >= 14 ? "core.messageMode" : "core.rollMode"]: { scope: "client", default: modes[0], choices: modes } };
 function setting(key) {
   expect(registered[key], `${key} is not a registered setting`);
   return registered[key];
@@ -26,8 +27,10 @@ const settings = strict("game.settings", {
   },
   async set(namespace, name, value) {
     const key = `${namespace}.${name}`;
-    if (setting(key).scope === "client") localStorage.setItem(key, JSON.stringify(value));
-    else await send("setting", { key, value });
+    if (setting(key).scope !== "client") return send("setting", { key, value });
+    expect(setting(key).choices?.includes(value) ?? true, `${key} cannot be ${value}`);
+    localStorage.setItem(key, JSON.stringify(value));
+    Hooks.callAll("clientSettingChanged", key, value, {});
   },
 });
 listeners.setting = ({ key, value }) => {

@@ -2,7 +2,7 @@
 import { expect, strict } from "./strict.js";
 
 const DOCUMENT = /^(preCreate|preUpdate|preDelete|create|update|delete)(Actor|Token|ActiveEffect|Combat|Combatant|ChatMessage|User|Scene)$/;
-const OTHERS = /^(init|setup|ready|chatMessage|getSceneControlButtons|diceSoNiceReady|render(ChatMessageHTML|Players|TokenHUD))$/;
+const OTHERS = /^(init|setup|ready|chatMessage|clientSettingChanged|getSceneControlButtons|diceSoNiceReady|render(ChatMessageHTML|Players|TokenHUD))$/;
 const handlers = {};
 
 function on(name, handler) {

@@ -1,14 +1,21 @@
 /** Actors and tokens: their names, bars, players and status icons. */
 import { documentId } from "../digest.ts";
-import type { Figure, FigureChange, NewActor, World } from "../ports.ts";
+import type { Figure, FigureChange, NewActor, Side, World } from "../ports.ts";
 import { pointsOf, type State, stateOf, type Thing, thingIn } from "../shared.ts";
 import { ICONS } from "../states.ts";
+import { usersIn } from "../users.ts";
 import { batch, type Step } from "./step.ts";
 
 /** A landmate's token is moved by whoever plays its pilot. */
 function playersOf(state: State, thing: Thing): string[] {
-  const seats = thingIn(state, thing.pilot ?? thing.id)?.owners ?? [];
-  return seats.flatMap((id) => (state.seats[id] as { user?: string } | undefined)?.user ?? []).sort();
+  return usersIn(state, thingIn(state, thing.pilot ?? thing.id)?.owners ?? []).sort();
+}
+
+function sideOf(state: State, { id, pilot }: Thing): Side {
+  const character = state.characters[pilot ?? id];
+  if (!character) return "none";
+  if (character.npc) return "foe";
+  return pilot ? "ally" : "player";
 }
 
 function changeFor(state: State, world: World, figure: Figure): FigureChange[] {
@@ -17,9 +24,11 @@ function changeFor(state: State, world: World, figure: Figure): FigureChange[] {
   const change: Omit<FigureChange, "uuid"> = {};
   const points = pointsOf(thing);
   for (const part of ["value", "max"] as const) {
-    const wanted = part === "max" ? points?.most : points?.left;
-    if (wanted === undefined || figure.bar[part] === undefined || figure.bar[part] === wanted) continue;
-    change.bar = { ...change.bar, [part]: wanted };
+    const known = part === "max" ? points?.most : points?.left;
+    if (known === undefined || figure.bar[part] === undefined) continue;
+    // Other systems, such as dnd5e, store nothing below 0.
+    const wanted = world.companion ? known : Math.max(0, known);
+    if (figure.bar[part] !== wanted) change.bar = { ...change.bar, [part]: wanted };
   }
   if (figure.linked) {
     const now = playersOf(state, thing);
@@ -35,7 +44,13 @@ const newActors: Step = ({ table, state }, world) => {
   const unbound = (things: Record<string, Thing>, type: NewActor["type"]) =>
     Object.values(things)
       .filter(({ id }) => !bound.has(id))
-      .map(({ id, name, npc = false }) => ({ id: documentId(table, id), thing: id, name, type, hostile: npc }));
+      .map((thing) => ({
+        id: documentId(table, thing.id),
+        thing: thing.id,
+        name: thing.name,
+        type,
+        side: sideOf(state, thing),
+      }));
   const actors = [...unbound(state.characters, "character"), ...unbound(state.landmates, "landmate")];
   // An actor that the GM has bound to something else keeps its id, and is left alone.
   return batch(
@@ -43,6 +58,14 @@ const newActors: Step = ({ table, state }, world) => {
     world.createActors,
   );
 };
+
+/** Only when the side changes, so that the GM's own choice of sight or disposition stands until then. */
+const sides: Step = ({ state }, world) =>
+  world.figures().flatMap(({ uuid, thing: id, linked, side }) => {
+    const thing = thingIn(state, id);
+    const wanted = world.companion && linked && thing && sideOf(state, thing);
+    return wanted && wanted !== side ? [() => world.setSide(uuid, wanted)] : [];
+  });
 
 const linkedActors: Step = ({ state }, world) =>
   batch(
@@ -69,4 +92,4 @@ const icons: Step = ({ state }, world) =>
   });
 
 /** An unlinked token inherits from its actor, so it is compared only once the actor is right. */
-export const FIGURES = [newActors, linkedActors, unlinkedTokens, icons];
+export const FIGURES = [newActors, sides, linkedActors, unlinkedTokens, icons];

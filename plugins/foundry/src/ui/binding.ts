@@ -1,7 +1,7 @@
 import { html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
 import type { Bindable } from "../ports.ts";
-import { common, randomId, type Table, t } from "../shared.ts";
+import { common, currentPress, randomId, type Table, t } from "../shared.ts";
 import { SeatedElement } from "./seated.ts";
 
 /** Binds tokens or an actor to things at the table: to one that is there, or each to a new NPC of its own. */
@@ -31,7 +31,9 @@ export class Binding extends SeatedElement {
   private choice(label: string, verb: string, options: [string, string][], act: (id: string) => Promise<void>) {
     const submit = async (event: SubmitEvent) => {
       event.preventDefault();
-      await act(String(new FormData(event.target as HTMLFormElement).get("choice")));
+      const done = act(String(new FormData(event.target as HTMLFormElement).get("choice")));
+      // It takes several writes, and the button waits for them all.
+      await (currentPress()?.waitFor(done) ?? done);
       this.dispatchEvent(new CustomEvent("d6-close", { bubbles: true, composed: true }));
     };
     return html`<form @submit=${submit}>

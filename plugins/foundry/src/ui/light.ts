@@ -6,6 +6,7 @@ import { SeatedElement } from "./seated.ts";
 
 export function statusOf({ light, table }: Seating): string {
   const playing = table?.isGm || table?.things.some((thing) => table.commands(thing));
+  if (light === "online" && table?.client.slow) return t("Waiting for the server…");
   return {
     unlinked: t("Not connected"),
     waiting: t("Waiting for a GM"),
@@ -52,7 +53,7 @@ export class ConnectionLight extends SeatedElement {
   override render() {
     const { seating } = this;
     return html`<button title=${seating.problem ?? t("Open the table")} @click=${this.open}>
-      <i class=${seating.light}></i><b>d6table</b><span role="status">${statusOf(seating)}</span>
+      <i class=${seating.light === "online" && seating.table?.client.slow ? "" : seating.light}></i><b>d6table</b><span role="status">${statusOf(seating)}</span>
     </button>`;
   }
 }

@@ -1,5 +1,6 @@
 import { LitElement } from "lit";
 import type { Seating } from "../seating.ts";
+import { keepKeyFromFoundry } from "./hotkeys.ts";
 
 /** An element that is drawn again whenever the seat or its table changes. */
 export class SeatedElement extends LitElement {
@@ -23,5 +24,7 @@ export function mount<Element extends SeatedElement>(
   Kind: new () => Element,
   properties: Partial<Element> & { seating: Seating },
 ): Element {
-  return Object.assign(new Kind(), properties, { className: "d6-theme d6table" });
+  const element = Object.assign(new Kind(), properties, { className: "d6-theme d6table" });
+  element.addEventListener("keydown", keepKeyFromFoundry);
+  return element;
 }

@@ -5,9 +5,6 @@ import { common, type Table, t } from "../shared.ts";
 import { statusOf } from "./light.ts";
 import { SeatedElement } from "./seated.ts";
 
-/** In Foundry, Tab selects the next token and Space pauses the game. */
-const BUTTON_KEYS = new Set(["Tab", " ", "Enter"]);
-
 /** What is in each of our windows: its content once there is a table, and until then the way to one. */
 @customElement("d6-foundry-window")
 export class WindowContent extends SeatedElement {
@@ -35,15 +32,6 @@ export class WindowContent extends SeatedElement {
 
   content!: (table: Table) => unknown;
 
-  constructor() {
-    super();
-    // Foundry cannot see into a shadow root, so it would take typing for hotkeys, and Backspace would delete a token.
-    this.addEventListener("keydown", (event) => {
-      const typing = (each: EventTarget) => each instanceof Element && each.matches("input, select, textarea, dialog");
-      if (BUTTON_KEYS.has(event.key) || event.composedPath().some(typing)) event.stopPropagation();
-    });
-  }
-
   private paste(event: SubmitEvent): void {
     event.preventDefault();
     const form = event.target as HTMLFormElement;
@@ -55,6 +43,7 @@ export class WindowContent extends SeatedElement {
     const { table, problem, caution } = this.seating;
     const notice = problem ?? caution;
     return html`${notice ? html`<p class="refusal" role="alert">${notice}</p>` : nothing}
+    ${table && html`<d6-connection-status .table=${table}></d6-connection-status>`}
     ${table ? keyed(table, html`<d6-stage>${this.content(table)}</d6-stage>`) : this.door()}`;
   }
 

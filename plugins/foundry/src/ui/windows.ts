@@ -51,7 +51,12 @@ export class Windows {
       if (thing && table.commands(thing)) {
         return html`<d6-sheet .table=${table} .subject=${thing.id} @d6-campaign=${() => this.campaign(thing.id)}></d6-sheet>`;
       }
-      return table.isGm ? this.binding(table, [figure()]) : html`<p>${t("This is not one of your characters.")}</p>`;
+      if (table.isGm) return this.binding(table, [figure()]);
+      if (table.client.role !== "player" || thing?.npc !== false || thing.owners?.length) {
+        return html`<p>${t("This is not one of your characters.")}</p>`;
+      }
+      const take = () => this.seating.send("character.take", { character: thing.id });
+      return html`<button class="primary" @click=${take}>${t("Play {name}", { name: thing.name })}</button>`;
     };
     return mount(WindowContent, { seating: this.seating, content });
   }
