@@ -27,6 +27,7 @@ class Tab:
         self.notices = page.locator("#notifications")
         self.panel = self.window("d6table")
         self.prompts = self.window("Answer needed")
+        self.question = page.get_by_role("alertdialog")
 
     def _heard(self, message):
         if message.type in ("error", "warning") and not message.text.startswith(EXPECTED):
@@ -54,6 +55,10 @@ class Tab:
     async def press(self, name, within=None):
         await (within or self.page).get_by_role("button", name=name, exact=isinstance(name, str)).click()
 
+    async def go_ahead(self, warning):
+        await expect(self.question).to_contain_text(warning)
+        await self.press("Go ahead", self.question)
+
     async def paste(self, link):
         await self.panel.get_by_label("Link").fill(link)
         await self.press("Connect", self.panel)
@@ -61,6 +66,10 @@ class Tab:
     async def open_panel(self):
         await self.light.click()
         await expect(self.panel).to_be_visible()
+
+    async def set_roll_mode(self, mode):
+        setting = "game.release.generation >= 14 ? ['messageMode', it] : ['rollMode', `${it}roll`]"
+        await self.run(f"await game.settings.set('core', ...({setting}))", mode)
 
     async def say(self, text):
         await self.page.get_by_label("Chat message").fill(text)

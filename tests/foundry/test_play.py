@@ -21,7 +21,7 @@ def names(table):
 
 
 @both
-async def test_rolls(gm, mina, table, world, generation):
+async def test_rolls(gm, mina, table, world):
     await mina.say("/d6 4D vs 3 # Kick the door")
     await until(lambda: last(table, "roll"))
     roll = last(table, "roll")
@@ -43,8 +43,7 @@ async def test_rolls(gm, mina, table, world, generation):
     await mina.press(f"Spend CP ({points} left)", mina.card("Look"))
     await until(lambda: table.state["characters"]["kestrel"]["character_points"] == points - 1)
 
-    mode = {13: ["rollMode", "gmroll"], 14: ["messageMode", "gm"]}[generation]
-    await mina.run("await game.settings.set('core', ...it)", mode)
+    await mina.set_roll_mode("gm")
     await mina.say("/d6 Stealth # Creeping")
     for tab in (gm, mina):
         await expect(tab.notices).to_contain_text("Stealth")
@@ -55,6 +54,7 @@ async def test_rolls(gm, mina, table, world, generation):
     await expect(gm.card("/d66 is not ours")).to_be_visible()
     assert "Creeping" not in str(world.heard)
 
+    await mina.set_roll_mode("public")
     await mina.run("await fake.openSheet(fake.actor('Kestrel'))")
     await mina.press(re.compile("Tactics"), mina.window("Kestrel"))
     await expect(gm.card("Kestrel rolls Tactics")).to_be_visible()
@@ -175,7 +175,7 @@ async def test_the_tracker(gm, mina, table, world):
     await table.command("override", target="combat", field="turn", value="kestrel")
     await mina.shows_turn("Kestrel")
     await mina.run(f"{combat} combat.nextTurn(); combat.nextTurn()")
-    await expect(mina.notices.locator("li")).to_have_count(1)
+    await mina.go_ahead("Kestrel has not acted")
     await gm.shows_turn("Cell Leader")
     await gm.run(f"{combat} await combat.previousTurn()")
     await mina.shows_turn("Kestrel")
@@ -203,7 +203,7 @@ async def test_a_fight_begun_elsewhere_with_someone_hidden_and_no_tokens(gm, min
     await gm.shows("[fake.tracker.viewed.round, fake.tracker.viewed.turn]", [1, None])
     await gm.run("fake.tracker.viewed.nextRound(); fake.tracker.viewed.nextRound()")
     await mina.shows("[fake.tracker.viewed.round, fake.tracker.viewed.turn]", [2, 0])
-    await expect(gm.notices.locator("li").filter(has_text="already over")).to_have_count(1)
+    assert table.state["combat"]["round"] == 2
 
 
 @both
@@ -219,8 +219,10 @@ async def test_bars_icons_overrides_and_undo(gm, mina, table, world):
     await gm.run("await fake.actor('Kestrel').toggleStatusEffect('d6table-mortally-wounded')")
     await mina.shows_icons("Kestrel", "d6table-mortally-wounded")
     await gm.press("Undo", gm.card("wound state"))
+    await gm.go_ahead("wound state")
     await expect(mina.card("Undone")).to_contain_text("wound state")
     await gm.press("Undo at the table")
+    await gm.go_ahead("An undo cannot be taken back")
     await mina.shows_bar("Kestrel", f"{most}/{most}")
     await mina.shows_icons("Kestrel")
 

@@ -35,9 +35,6 @@ export function registerCompanion(app: App): void {
   }
 
   class Sheet extends foundry.applications.sheets.ActorSheetV2 {
-    /** Foundry stores the choice of sheet by its class's name, which minifying would change with each release. */
-    static readonly name = "D6TableSheet";
-
     static override DEFAULT_OPTIONS = {
       classes: ["d6table-window"],
       position: { width: 620, height: 700 },
@@ -57,6 +54,9 @@ export function registerCompanion(app: App): void {
       else content.replaceChildren(element);
     }
   }
+
+  // Foundry stores the choice of sheet by its class's name, which minifying would change with each release.
+  Object.defineProperty(Sheet, "name", { value: "D6TableSheet" });
 
   for (const type of TYPES) {
     CONFIG.Actor.dataModels[type] = Points;

@@ -35,6 +35,8 @@ declare module "fvtt-types/configuration" {
       getSceneControlButtons: (
         controls: Record<string, { tools: Record<string, foundry.applications.ui.SceneControls.Tool> }>,
       ) => void;
+      /** Called since version 13, but not yet in the published types. */
+      clientSettingChanged: (key: string) => void;
       diceSoNiceReady: (dice3d: Dice3d) => void;
     }
   }

@@ -2,9 +2,6 @@ import type { Frame } from "../src/ports.ts";
 
 /** A Foundry window round one element, which keeps itself up to date. */
 class ElementWindow extends foundry.applications.api.ApplicationV2 {
-  /** Foundry names a window's hooks after its class, which minifying would rename. */
-  static readonly name = "D6TableWindow";
-
   shown?: HTMLElement;
 
   protected override async _renderHTML() {
@@ -15,6 +12,9 @@ class ElementWindow extends foundry.applications.api.ApplicationV2 {
     content.replaceChildren(element);
   }
 }
+
+// Foundry names a window's hooks after its class, which minifying would rename.
+Object.defineProperty(ElementWindow, "name", { value: "D6TableWindow" });
 
 const windows = new Map<string, ElementWindow>();
 

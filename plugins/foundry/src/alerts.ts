@@ -1,6 +1,6 @@
 /** What the table brings to this user's notice without writing it in the world. */
 import type { Seating } from "./seating.ts";
-import type { Table } from "./shared.ts";
+import type { Entry, Table } from "./shared.ts";
 import type { Windows } from "./ui/windows.ts";
 import { userNamed } from "./users.ts";
 
@@ -26,16 +26,25 @@ export function popUpPrompts(seating: Seating, windows: Windows): void {
   });
 }
 
+/** What is done under a mask has a card, in the mask's name. The GM sees a blind roll itself, and needs no word of it. */
+const hasNoCard = ({ isGm }: Table, entry: Entry) =>
+  entry.private && !entry.seen_as && !(isGm && entry.kind === "blind");
+
 /** Foundry sends whispers to every browser, so a private roll gets a notice and its dice on this screen instead. */
 export function announcePrivateEntries(seating: Seating): void {
   let heard: number | undefined;
   seating.watch(() => {
-    const client = seating.table?.client;
-    const fresh = client?.log.filter((entry) => entry.private && entry.seq > (heard ?? client.seq)) ?? [];
-    heard = client?.seq;
+    const { table } = seating;
+    if (!table) {
+      heard = undefined;
+      return;
+    }
+    const { client } = table;
+    const fresh = client.log.filter((entry) => entry.seq > (heard ?? client.seq) && hasNoCard(table, entry));
+    heard = client.seq;
     for (const entry of fresh.slice(-PRIVATE_NOTICES)) {
       seating.host.notify("info", entry.text);
-      seating.host.showDice(entry, client && userNamed(client.state, entry.by));
+      seating.host.showDice(entry, userNamed(client.state, entry.by));
     }
   });
 }

@@ -103,14 +103,16 @@ export class Seating {
     const client = new Client(ticket);
     this.client = client;
     this.place = place;
-    let welcomed = false;
+    let keptKey: string | undefined;
     client.watch(() => {
       if (client !== this.client) return;
       if (client.status === "ended") return this.turnedAway(place, client);
       this.problem = client.status === "offline" ? silence(client.address) : undefined;
-      if (client.status === "online" && !welcomed) {
-        welcomed = true;
-        this.sit(place, client);
+      if (client.status === "online" && client.key !== keptKey) {
+        // A GM who revokes their own link is given the new key on the same connection.
+        if (keptKey) this.host.keepPass(place, { address: client.address, key: client.key });
+        else this.sit(place, client);
+        keptKey = client.key;
       }
       this.announce();
     });

@@ -128,6 +128,7 @@ export function draw() {
     expect(button, "A tool that is not a button would stay pressed");
     if (visible) document.querySelector("#controls").append(element("button", { textContent: title, onclick: onChange }));
   }
+  document.querySelector("#controls").append(element("button", { textContent: "Next Turn", onclick: () => tracker.viewed.nextTurn() }));
   Hooks.callAll("renderPlayers", {}, document.querySelector("#players"));
 
   // client/helpers/interaction/keyboard-manager: a key is a hotkey unless the document's active element is a field.

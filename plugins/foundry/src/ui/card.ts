@@ -66,30 +66,24 @@ export class ChatCard extends SeatedElement {
     const log = table?.client.log ?? [];
     const { seq = 0, at } = this.entries[0] ?? {};
     const own = log.filter((entry) => entry.seq === seq && entry.at === at);
-    const [undone, offers] = [undoneIn(log), table && offersIn(table)];
+    const [undone, offers] = [undoneIn(log), table && offersIn(table, this)];
     return (own.length ? own : this.entries).map((entry, place, all) => {
       const offer = offers?.get(entry);
       const latest = entry === log.at(-1) && all.some(({ kind }) => UNDOABLE.has(kind));
       const [struck, undoable] = [undone.has(seq), latest && table?.isGm === true];
-      return guard([entry, place, struck, offer?.points, offer?.chances, undoable], () =>
-        this.entry(entry, struck, undoable, offer),
-      );
+      return guard([entry, place, struck, offer, undoable], () => this.entry(entry, struck, undoable, offer));
     });
   }
 
   private entry(entry: Entry, undone: boolean, undoable: boolean, offer?: Offer) {
-    const { seq, label, text, faces, outcome, actor: character = "", check = "" } = entry;
-    const { points, chances } = offer ?? {};
+    const { seq, label, text, faces, outcome } = entry;
     const { seating } = this;
-    const button = (words: string, action: () => unknown) =>
-      html`<button class="small" @click=${action}>${words}</button>`;
+    const undo = () => seating.send("undo", { seq });
     const marks = [
       ...marksOn(entry, undone),
-      points &&
-        button(t("Spend CP ({points} left)", { points }), () => this.seating.send("roll.spend", { character, check })),
-      chances &&
-        html`<d6-second-chances .table=${seating.table} .character=${character} .sender=${seating.send.bind(seating)}></d6-second-chances>`,
-      undoable && button(t("Undo"), () => this.seating.send("undo", { seq })),
+      offer &&
+        html`<d6-second-chances .table=${seating.table} .offer=${offer} .sender=${seating.send.bind(seating)}></d6-second-chances>`,
+      undoable && html`<button class="small" @click=${undo}>${t("Undo")}</button>`,
     ];
     return html`<article class=${undone ? "undone" : ""}>
       ${label && html`<p class="caption">${label}</p>`}
