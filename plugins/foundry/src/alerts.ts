@@ -6,14 +6,15 @@ import { userNamed } from "./users.ts";
 
 const PRIVATE_NOTICES = 3;
 
-/** The GM may answer any prompt, but is only interrupted for those with no player here to do it, and for petitions. */
+/** The GM may answer any prompt, but is only interrupted for those with no player here to do it, and for approvals. */
 function promptsFor(table: Table): string[] {
   const { seats } = table.client.presence;
   const attended = (character: string) => table.thing(character)?.owners?.some((seat) => seats.includes(seat));
+  const purchases = table.characters.flatMap(({ purchases = {} }) => Object.keys(purchases));
   return Object.values(table.state.prompts)
     .filter(({ choices, character }) => choices && !(table.isGm && attended(character)))
     .map(({ id }) => id)
-    .concat(table.isGm ? table.petitions : []);
+    .concat(table.isGm ? [...table.petitions, ...purchases] : []);
 }
 
 export function popUpPrompts(seating: Seating, windows: Windows): void {

@@ -87,7 +87,7 @@ export class Panel extends SeatedElement {
       log: () => html`<d6-log class="page" filtered .table=${table}></d6-log>`,
     };
     return html`${table.isGm ? html`<d6-gm-tools .table=${table}></d6-gm-tools>` : nothing}
-      <div><d6-fight .table=${table}></d6-fight><d6-prompts .table=${table}></d6-prompts></div>
+      <div><d6-fight .table=${table}></d6-fight><d6-prompts .table=${table}></d6-prompts><d6-purchases .table=${table}></d6-purchases></div>
       <nav class="row">
         ${tab("roster", t("Roster"))} ${subject && tab("sheet", t("Sheet"))}
         ${table.isOn() ? tab("campaign", t("Campaign")) : nothing} ${tab("log", t("Log"))}
