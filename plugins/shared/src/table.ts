@@ -10,6 +10,9 @@ import { title } from "./words.ts";
 export type Section = keyof Catalog;
 type FullCatalog = Required<Catalog>;
 
+/** No person has anything to fill in for these. */
+const FOR_PROGRAMS = new Set(["dice.contribute", "seat.grant"]);
+
 /** A map that the table is played on, as in Foundry. */
 export interface Battlemap {
   targeted(): string | undefined;
@@ -93,11 +96,11 @@ export class Table {
     return this.isOn() ? Object.keys(this.state.modules?.petitions ?? {}) : [];
   }
 
-  /** The commands worth offering to this seat. The client contributes its entropy by itself. */
+  /** The commands worth offering to this seat. */
   get ops(): Op[] {
     return Object.entries(this.schema.commands)
       .filter(([, { who, module }]) => (this.isGm || who !== "gm") && (!module || this.isOn(module)))
-      .flatMap(([op]) => (op === "dice.contribute" ? [] : (op as Op)));
+      .flatMap(([op]) => (FOR_PROGRAMS.has(op) ? [] : (op as Op)));
   }
 
   listedName(section: Section, id: string): string {

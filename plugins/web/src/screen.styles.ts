@@ -170,7 +170,7 @@ export const layout = css`
     .latest {
       display: grid;
       grid-area: latest;
-      max-height: 21dvh;
+      max-height: max(21dvh, 105px);
       margin: 6px -8px 0;
       border-top: 1px solid var(--d6-line);
       background: var(--d6-raised);
@@ -209,7 +209,6 @@ export const layout = css`
       padding-block: 6px;
     }
     .latest {
-      max-height: 84px;
       margin-top: 0;
     }
     nav button {
@@ -239,7 +238,7 @@ export const layout = css`
     }
     main,
     main.watching {
-      grid-template: "action pane" minmax(0, auto) "latest pane" minmax(56px, 1fr) / minmax(0, 46fr) minmax(0, 54fr);
+      grid-template: "action pane" minmax(0, auto) "latest pane" minmax(105px, 1fr) / minmax(0, 46fr) minmax(0, 54fr);
       column-gap: 8px;
       padding: 4px 6px;
     }

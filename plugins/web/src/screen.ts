@@ -87,6 +87,7 @@ export class Screen extends TableElement {
       <main class=${middle ? "" : "watching"} @d6-select=${this.select} @d6-campaign=${this.toCampaign}>
         <div class="action">
           <d6-fight .table=${table}></d6-fight><d6-prompts .table=${table}></d6-prompts>
+          <d6-purchases .table=${table}></d6-purchases>
         </div>
         <section class="roster stack ${shown("roster")} ${selected ? "" : "unseated"}" aria-label=${t("Roster")} tabindex="0">
           <d6-roster .table=${table} .selected=${selected}></d6-roster>

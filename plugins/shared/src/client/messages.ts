@@ -24,7 +24,7 @@ export type Thing = Seen<Character & Landmate & Cover>;
 
 export interface Combat {
   round: number;
-  segment: number;
+  segment: 1 | 2;
   order: string[];
   turn?: string;
 }

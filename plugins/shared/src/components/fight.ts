@@ -1,10 +1,17 @@
 import { css, html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
 import type { Combat, SeenCharacter } from "../client/messages.ts";
+import { actionButton } from "../sheet/action-button.ts";
 import { t } from "../words.ts";
 import { TableElement } from "./element.ts";
 import { Question } from "./question.ts";
 import { common } from "./styles.ts";
+
+/** What a turn can be spent on at one press. */
+const CHOICES = [
+  ["Full Dodge", "combat.full_dodge"],
+  ["Hold", "combat.hold"],
+] as const;
 
 /** The initiative order, and what whoever has the turn can do with it. */
 @customElement("d6-fight")
@@ -86,6 +93,12 @@ export class Fight extends TableElement {
 
   private readonly sheet = new Question(this, "sheet", () => this.acting && { character: this.acting.id });
 
+  private readonly choices = CHOICES.map(([label, op]) => ({
+    label,
+    op,
+    preview: new Question(this, "preview", () => this.acting && { op, args: { character: this.acting.id } }),
+  }));
+
   /** Whose turn it is, if this seat acts for them. */
   private get acting(): SeenCharacter | undefined {
     const { characters, combat } = this.table.state;
@@ -120,7 +133,7 @@ export class Fight extends TableElement {
     </section>`;
   }
 
-  private turn({ id: character, name, tally }: SeenCharacter, { turn, round }: Combat) {
+  private turn({ id: character, name, tally }: SeenCharacter, { turn, round, segment }: Combat) {
     const { isGm } = this.table;
     const { most_actions = 0, actions_left = null, finished } = this.sheet.answer ?? {};
     const declare = (actions: number) =>
@@ -137,8 +150,8 @@ export class Fight extends TableElement {
       ${actions_left === null ? declaring : html`<span class=${finished ? "" : "caption"}>${finished ?? declared}</span>`}
       <div class="row">
         <button class=${spent ? "" : "primary"} @click=${() => this.openAttack(character)}>${t("Attack")}</button>
-        ${this.commandButton(t("Hold"), "combat.hold", { character })}
-        ${this.commandButton(next, "combat.next", { turn, round }, spent ? "primary" : "")}
+        ${this.choices.map(({ label, op, preview }) => actionButton(t(label), preview.refusal, () => this.send(op, { character }), ""))}
+        ${this.commandButton(next, "combat.next", { turn, round, segment }, spent ? "primary" : "")}
       </div>
     </div>`;
   }

@@ -1,0 +1,39 @@
+// Finds things as a person would, through every shadow root, for browsers that Playwright does not drive.
+(() => {
+  const errors = [];
+  addEventListener("error", ({ message }) => errors.push(message));
+  addEventListener("unhandledrejection", ({ reason }) => errors.push(String(reason)));
+  addEventListener("securitypolicyviolation", ({ violatedDirective }) => errors.push(violatedDirective));
+
+  const all = (selector, root = document) =>
+    [...root.querySelectorAll("*")].flatMap((each) => [
+      ...(each.matches(selector) && each.getClientRects().length ? [each] : []),
+      ...(each.shadowRoot ? all(selector, each.shadowRoot) : []),
+    ]);
+  const nameOf = (each) =>
+    (each.getAttribute("aria-label") ?? (each.labels?.[0] ?? each).textContent).replace(/\s+/g, " ").trim();
+
+  function topmostAt(x, y, root = document) {
+    const found = root.elementFromPoint(x, y);
+    return found?.shadowRoot && found.shadowRoot !== root ? topmostAt(x, y, found.shadowRoot) : found;
+  }
+
+  window.deep = {
+    errors,
+    all,
+    nameOf,
+    shows: (text) => all("p, h2, output, article, li").some((each) => each.textContent.includes(text)),
+
+    /** Where to press the control of this name, once it is in sight, enabled and covered by nothing. */
+    spot(name) {
+      for (const control of all("button, input, select").filter((each) => new RegExp(`^${name}$`).test(nameOf(each)))) {
+        if (control.matches(":disabled, [aria-disabled=true]")) continue;
+        control.scrollIntoView({ block: "center", inline: "nearest" });
+        const { left, top, width, height } = control.getBoundingClientRect();
+        const [x, y] = [Math.round(left + width / 2), Math.round(top + height / 2)];
+        if (control.contains(topmostAt(x, y))) return { x, y };
+      }
+      return null;
+    },
+  };
+})();

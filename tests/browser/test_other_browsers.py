@@ -1,0 +1,105 @@
+"""The main journeys in Firefox and WebKit, on a small phone and one on its side, with real presses, files and downloads."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from browser.drivers import Firefox, WebKit
+from support.programs import wait_for
+
+DEEP = Path(__file__).with_name("deep.js").read_text()
+HOUSE = '[weapons.rail-pistol]\nname = "{name}"\nskill = "firearms"\ndamage = "5D"\ncost = 900\n'
+OPAQUE = "deep.all('dialog[open]').every((each) => getComputedStyle(each).backgroundColor.startsWith('rgb('))"
+
+
+class Person:
+    def __init__(self, browser):
+        self.browser = browser
+
+    def open(self, link, width, height):
+        self.browser.open("about:blank")
+        self.browser.open(link)
+        self.browser.resize(width, height)
+        self.browser.evaluate(DEEP.partition("\n")[2].rstrip(";\n"))
+        self.until(f"innerWidth === {width} && innerHeight === {height}")
+
+    def until(self, expression):
+        return wait_for(lambda: self.browser.evaluate(expression), expression, 30)
+
+    def see(self, text):
+        self.until(f"deep.shows({json.dumps(text)})")
+
+    def press(self, *names, times=1):
+        """Each name is a regular expression."""
+        for name in names:
+            move = {"type": "pointerMove", **self.until(f"deep.spot({json.dumps(name)})")}
+            click = [{"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0}]
+            self.browser.perform({"type": "pointer", "id": "mouse", "actions": [move, *click * times]})
+            assert self.browser.evaluate(f"{OPAQUE} && document.documentElement.scrollWidth <= innerWidth"), name
+
+    def type(self, name, text):
+        self.press(name)
+        keys = [{"type": way, "value": key} for key in text for way in ("keyDown", "keyUp")]
+        self.browser.perform({"type": "key", "id": "keyboard", "actions": keys})
+
+    def choose_file(self, path):
+        self.until("deep.all('input[type=file]').length")
+        self.browser.choose_file("deep.all('input[type=file]')[0]", path)
+
+    def download(self, button, name):
+        path = self.browser.downloads / name
+        path.unlink(missing_ok=True)
+        self.press(button)
+        wait_for(lambda: path.exists() and path.stat().st_size, name, 30)
+        return path
+
+    def leave(self):
+        assert self.browser.evaluate("deep.errors") == []
+
+
+@pytest.fixture(scope="module", params=[Firefox, WebKit])
+def person(request, tmp_path_factory):
+    with request.param.started(tmp_path_factory.mktemp("browser")) as browser:
+        yield Person(browser)
+
+
+@pytest.mark.parametrize("size", [(740, 340), (360, 560)], ids=str)
+def test_a_player_and_a_gm_play_and_trade_files(person, links, size, tmp_path):
+    person.open(links["invite"], *size)
+    person.type("Your name", "Mina")
+    person.press("Join the table", "New character")
+    person.press("Cop.*", "Next", "Close", "Take Kestrel")
+    person.press("Roll Stealth.*", times=2)
+    person.press("Spend CP.*", times=2)
+    person.press("Log")
+    person.type("Roll or say", "3D vs 2")
+    person.press("Send")
+    person.see("Mina rolls 3D")
+    assert [person.browser.evaluate(f"deep.all('article[data-kind={kind}]').length") for kind in ("roll", "points")] == [2, 1]
+    person.press("Sheet")
+    character = person.download("Export", "Kestrel.json")
+    person.leave()
+
+    person.open(links["gm"], *size)
+    house = tmp_path / "house.toml"
+    for name in ("Rail Pistol", "Gauss Pistol"):
+        house.write_text(HOUSE.format(name=name))
+        person.press("House content")
+        person.choose_file(house)
+        person.press("Load")
+        person.until("!deep.all('dialog[open]').length")
+    person.press("Sessions and files")
+    table = person.download("Export the table", "ESWAT raid.jsonl")
+    assert "Gauss Pistol" in table.read_text()
+    person.press("Import a character")
+    person.choose_file(character)
+    person.press("Import")
+    person.until("deep.all('li[aria-label^=Kestrel]').length === 2")
+
+    person.press("Start a fight", "Start", "Roster", "Kestrel", "Roster", "Attack Gunman 1")
+    person.type("Distance \\(m\\)", "12")
+    person.see("to hit")
+    person.press("Close", "Next turn", "Undo.*", "Go ahead", "Log")
+    person.see("GM undoes")
+    person.leave()
