@@ -5,7 +5,7 @@ from typing import Literal
 from d6table_rules.characters.sources import suit_model, worn
 from d6table_rules.game import Game
 from d6table_rules.records import Character
-from d6table_rules.values import counted, title
+from d6table_rules.values import counted, dollars, title
 
 Lift = Literal["overhead", "bench-press", "dead-lift"]
 
@@ -36,7 +36,7 @@ def bargain(margin: int, price: int | None) -> str:
     factor = BARGAINS[min(abs(margin), len(BARGAINS) - 1)]
     if price is None:
         return f"the price moves by a factor of {factor:g} the winner's way" if margin else "the price stands"
-    return f"the price is ${round(price / factor if margin > 0 else price * factor):,}"
+    return f"the price is {dollars(round(price / factor if margin > 0 else price * factor))}"
 
 
 def outcome(game: Game, character: Character, skill: str, successes: int, difficulty: int | None) -> str | None:
