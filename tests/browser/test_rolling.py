@@ -88,8 +88,8 @@ async def test_presses_on_a_stalled_link_spend_once(link, links, visit, table):
 
 async def test_karma_is_offered_under_its_own_roll_and_the_log_keeps_following(player, table):
     await give_karma(table)
-    for number in range(30):
-        await table.command("chat", text=f"Line {number}")
+    for _ in range(60):
+        await table.command("roll", dice="30D")
     await search(table)
     await table.command("stun.deal", character="kestrel", boxes=1)
     await expect(player.entry("to resist stun")).to_be_visible()
@@ -100,14 +100,20 @@ async def test_karma_is_offered_under_its_own_roll_and_the_log_keeps_following(p
     await player.go_ahead("karma pool loses 1 point for good")
     await player.press(REROLL, player.entry("has a new result"))
     await expect(player.entry("to reroll")).to_be_visible()
-    for _ in range(8):
-        await table.command("roll", dice="2D")
+    # The log shrinks and grows again between two frames, as it does when buttons give way to dice.
+    await player.entry("to reroll").evaluate(
+        """entry => {
+            entry.style.display = "none";
+            entry.offsetHeight;
+            entry.style.cssText = "padding-top: 200px";
+        }"""
+    )
     await table.command("chat", text="Still here")
     await expect(player.entry("Still here")).to_be_in_viewport()
 
     await player.log.hover()
-    await player.page.mouse.wheel(0, -5000)
-    await expect(player.entry("Line 0")).to_be_in_viewport()
+    await player.page.mouse.wheel(0, -50_000)
+    await expect(player.log.get_by_role("button", name="Earlier")).to_be_in_viewport()
     await table.command("chat", text="One more")
     await player.press("1 new entry")
     await expect(player.entry("One more")).to_be_in_viewport()
