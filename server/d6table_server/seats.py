@@ -60,15 +60,15 @@ def granted_seat(game: Sitting, claim: str | None) -> Seat:
 
 class Grant(Args, kw_only=True):
     user: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,64}$(?!\n)")]
-    """Their id in the other program."""
+    """What the other program knows them by."""
     name: Name
     digest: Digest
-    """The SHA-256 of a claim that their browser keeps: `user`, a colon and something random."""
+    """The SHA-256 of a claim that their browser keeps: the user, a colon and something random."""
 
 
 @rule("seat.grant", "gm", undo="passes")
 def grant(game: Sitting, args: Grant) -> Result:
-    """Seat a user of another program, such as Foundry, with no key passing through it. A user keeps their `seat`."""
+    """Seat a user of another program, such as Foundry, with no key passing through it. A user keeps their seat."""
     seat = next((seat for seat in game.all(Seat) if seat.user == args.user), None)
     if not seat:
         seat = _new_seat(game, args.name, None, granted=True)
@@ -92,7 +92,7 @@ def lease(game: Sitting, args: Lease) -> None:
 
 class WithSeat(Args, kw_only=True):
     seat: Ref
-    """A player's, or `invite`, `spectator` or `gm`."""
+    """A player's, or that of the players' link (invite), the spectators (spectator) or the GM (gm)."""
 
 
 def _seat(game: Sitting, id: str) -> Seat:
@@ -118,7 +118,7 @@ def revoke(game: Sitting, args: WithSeat) -> None:
 
 class RemoveSeat(WithSeat, kw_only=True):
     replace_players_link: bool = False
-    """Or they can join again under any name. The other players keep their seats."""
+    """Without this, they can join again under any name."""
 
 
 @rule("seat.remove", "gm", undo="passes")

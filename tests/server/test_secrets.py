@@ -1,5 +1,6 @@
 """No hidden or masked name, secret label or GM's note reaches another seat, by any route."""
 
+import os
 from types import SimpleNamespace
 
 import msgpack
@@ -12,7 +13,7 @@ from d6table_rules.refusal import Refusal
 from d6table_server.book import COMMANDS, QUERIES
 from support.chaos import SECRETS, Chaos, staged
 
-SEEDS, STEPS = 6, 200
+SEEDS, STEPS = 40 if os.environ.get("D6TABLE_TEST_LONG") else 6, 200
 
 
 def read_back(play, seat, **args):
@@ -26,7 +27,7 @@ def read_back(play, seat, **args):
     return log
 
 
-def told(send, op, by, /, **args):
+def told(send, op, by, args):
     """All that comes back to the sender, be it a result or a refusal."""
     try:
         return msgpack.packb(send(op, by=by, **args))
@@ -63,10 +64,8 @@ def test_secrets_hold_in_any_game(seed, modules):
         elif step % 11 == 0:
             by, op, args = "gm", "undo", {}
         print(step, by, op, args)
-        answers = []
-        if op in COMMANDS:
-            answers += [told(lambda op, by: play.warnings(op, by=by, **args), op, seat) for seat in seated]  # noqa: B023
-        answer = told(play.ask if op in QUERIES else play.do, op, by, **args)
+        answers = [told(play.warnings, op, seat, args) for seat in seated if op in COMMANDS]
+        answer = told(play.ask if op in QUERIES else play.do, op, by, args)
         for heard in (*answers, *[answer] * (by != "gm")):
             assert not [secret for secret in SECRETS if secret in heard and secret not in msgpack.packb(args)], heard
 
