@@ -9,7 +9,7 @@ run: web
 
 test: lint web .venv/programs
 	cd plugins && npm test
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 faults: .venv/programs
 	D6TABLE_TEST_LONG=1 $(BIN)/pytest -q tests/server/test_faults.py tests/server/test_simulation.py tests/server/test_any_sequence.py
@@ -48,11 +48,13 @@ web: .venv/running plugins/node_modules
 	touch $@
 
 # Tests run their own copies of these on free loopback ports. Without Debian's Chromium, Playwright's serves.
-.venv/programs: .venv/testing
+.venv/programs: .venv/testing Makefile
 	command -v redis-server || $(APT_INSTALL) redis-server
 	command -v nginx || test -x /usr/sbin/nginx || $(APT_INSTALL) nginx
 	command -v chromium || { grep -q '^ID=debian' /etc/os-release && $(APT_INSTALL) chromium fonts-dejavu-core; } \
 		|| $(BIN)/playwright install --with-deps chromium
+	command -v firefox-esr && command -v WebKitWebDriver && command -v Xvfb \
+		|| ! grep -q '^ID=debian' /etc/os-release || $(APT_INSTALL) firefox-esr webkit2gtk-driver xvfb
 	touch $@
 
 %/node_modules: %/package.json %/package-lock.json

@@ -8,7 +8,7 @@ from d6table_rules.catalog import Catalog
 from d6table_rules.dice.sources import Chance, Dice, TypedDice
 from d6table_rules.limits import KEPT_FOR_THE_GM, MAX_THINGS
 from d6table_rules.log import Entry, Facts
-from d6table_rules.records import GM, Clock, Combat, House, Options, Record, Seat, Thing
+from d6table_rules.records import GM, Clock, Combat, Cover, House, Options, Record, Seat, Thing
 from d6table_rules.refusal import Forbidden, Invalid, NotFound
 from d6table_rules.state import Draft, State
 
@@ -101,7 +101,7 @@ class Game(Draft):
         if thing.hidden:
             self.named_in_secret += (thing,)
         if not isinstance(thing, kind):
-            raise NotFound(f"There is no {kind.__name__.lower()} {id!r}: that is {self.name(thing)}.")
+            raise NotFound(f"{self.name(thing)} is not {'cover' if kind is Cover else f'a {kind.__name__.lower()}'}.")
         return thing
 
     def own(self, kind: type[T], id: str) -> T:

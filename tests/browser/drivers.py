@@ -26,6 +26,8 @@ def _running(*command, **options):
 class Firefox:
     """Over WebDriver BiDi, which Firefox serves by itself."""
 
+    PROGRAM = "firefox-esr"
+
     def __init__(self, socket, downloads):
         self.socket, self.downloads, self.ids = socket, downloads, count()
         self._send("session.new", capabilities={})
@@ -40,7 +42,7 @@ class Firefox:
         (profile / "user.js").write_text(
             "".join(f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in settings.items())
         )
-        with _running("firefox-esr", "--headless", "--profile", profile, "--remote-debugging-port", str(port)):
+        with _running(cls.PROGRAM, "--headless", "--profile", profile, "--remote-debugging-port", str(port)):
             wait_for(lambda: accepts(port), "Firefox")
             with connect(f"ws://127.0.0.1:{port}/session", proxy=None) as socket:
                 yield cls(socket, folder)
@@ -75,9 +77,10 @@ class Firefox:
         self._send("input.setFiles", context=self.context, element=element, files=[str(path)])
 
 
-
 class WebKit:
     """WebKitGTK's own small browser, over classic WebDriver, on a virtual screen."""
+
+    PROGRAM = "WebKitWebDriver"
 
     def __init__(self, address, downloads):
         self.address, self.downloads = address, downloads
@@ -94,7 +97,7 @@ class WebKit:
             screen = "Xvfb", "-displayfd", "1", "-screen", "0", "1600x1200x24", "-nolisten", "tcp"
             display = stack.enter_context(_running(*screen, stdout=subprocess.PIPE, text=True)).stdout.readline()
             environment = os.environ | {"DISPLAY": f":{display.strip()}", "HOME": str(folder)}
-            stack.enter_context(_running("WebKitWebDriver", f"--port={port}", env=environment, cwd=folder))
+            stack.enter_context(_running(cls.PROGRAM, f"--port={port}", env=environment, cwd=folder))
             wait_for(lambda: accepts(port), "WebKit's driver")
             browser = cls(f"http://127.0.0.1:{port}/session", folder)
             stack.callback(browser._send, "", "DELETE")

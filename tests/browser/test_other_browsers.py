@@ -1,6 +1,8 @@
-"""The main journeys in Firefox and WebKit, on a small phone and one on its side, with real presses, files and downloads."""
+"""The main journeys in Firefox and WebKit, on a small phone and one on its side, with files and downloads."""
 
 import json
+import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -60,6 +62,8 @@ class Person:
 
 @pytest.fixture(scope="module", params=[Firefox, WebKit])
 def person(request, tmp_path_factory):
+    if not shutil.which(request.param.PROGRAM) and "CI" not in os.environ:
+        pytest.skip(f"{request.param.PROGRAM} is not installed. On Debian, make test installs it.")
     with request.param.started(tmp_path_factory.mktemp("browser")) as browser:
         yield Person(browser)
 
@@ -76,7 +80,9 @@ def test_a_player_and_a_gm_play_and_trade_files(person, links, size, tmp_path):
     person.type("Roll or say", "3D vs 2")
     person.press("Send")
     person.see("Mina rolls 3D")
-    assert [person.browser.evaluate(f"deep.all('article[data-kind={kind}]').length") for kind in ("roll", "points")] == [2, 1]
+    assert [
+        person.browser.evaluate(f"deep.all('article[data-kind={kind}]').length") for kind in ("roll", "points")
+    ] == [2, 1]
     person.press("Sheet")
     character = person.download("Export", "Kestrel.json")
     person.leave()

@@ -27,7 +27,10 @@ export class Windows {
 
   prompts(): void {
     const frame = { id: "prompts", title: t("Answer needed"), width: 480 };
-    this.open(frame, (table) => html`<d6-prompts .table=${table}></d6-prompts><d6-purchases .table=${table}></d6-purchases>`);
+    this.open(
+      frame,
+      (table) => html`<d6-prompts .table=${table}></d6-prompts><d6-purchases .table=${table}></d6-purchases>`,
+    );
   }
 
   closePrompts(): void {

@@ -1,6 +1,5 @@
 /** What the server sends, as docs/protocol.md describes it. */
 import type {
-  Block,
   Catalog,
   Character,
   Choice,
@@ -13,6 +12,7 @@ import type {
   Results,
 } from "../generated/schema.ts";
 
+export type { Sheet, SheetPool } from "../generated/schema.ts";
 export type Role = "gm" | "player" | "spectator";
 export type Args = Record<string, unknown>;
 
@@ -63,13 +63,6 @@ export interface Modules extends Args {
   on?: string[];
   petitions?: Record<string, Args>;
   creations?: Record<string, { open?: boolean; points?: number }>;
-}
-
-/** How a module changes the sale of an item. */
-export interface Terms {
-  price?: number;
-  reasons?: Modifier[];
-  refused?: string;
 }
 
 export interface State {
@@ -199,26 +192,6 @@ export interface Pool {
   modifiers: Modifier[];
 }
 
-export interface SheetPool extends Pool {
-  name: string;
-  attribute: string;
-  trained: boolean;
-  base: number;
-  rank?: string;
-}
-
-export interface Sheet {
-  pools: Record<string, SheetPool>;
-  /** In Character Points, for whatever can be raised. */
-  advance: Record<string, number>;
-  monthly: Record<string, number>;
-  thresholds: number[];
-  most_actions: number;
-  actions_left: number | null;
-  /** Why they can do no more this round, whatever they declared. */
-  finished: string | null;
-}
-
 export interface CheckOdds extends Pool {
   difficulty: number | null;
   chance: number | null;
@@ -231,34 +204,15 @@ export interface TestOdds extends Omit<Pool, "boosts"> {
   at_least: Record<string, number>;
 }
 
-export interface AttackOdds extends Pool {
-  difficulty: number;
-  distance: number | null;
-  blast: boolean;
-  reaction: string;
-  hit: number;
-  guessed: Record<string, number>;
-  wound_states?: Record<string, number>;
-  statuses?: Record<string, number>;
-}
-
 interface Answers {
-  preview: { warnings: string[] };
-  sheet: Sheet;
   "odds.check": CheckOdds;
-  "odds.attack": AttackOdds;
   links: { keys: Record<string, string> };
   history: Page & { log: Entry[] };
   "dice.record": Page & DiceRecord;
   export: { text: string; next: Queries["export"] | null };
   "character.export": { json: string };
-  "character.review": { problems: string[] };
-  "sidekick.review": { problems: string[] };
   modules: { modules: ModuleListing[]; lists: Lists };
-  "module.panel": { blocks: Block[] };
   "odds.tn": TestOdds;
-  "roll.chances": { choices: Choice[] };
-  "shop.prices": { prices: Record<string, Terms> };
 }
 
 export type Answer<Op extends keyof Queries> = Op extends keyof Results
