@@ -10,6 +10,7 @@ from d6table_rules.combat import order
 from d6table_rules.combat.distances import forget
 from d6table_rules.copies import without
 from d6table_rules.game import Game
+from d6table_rules.gear.giving import LANDMATE_SOLD
 from d6table_rules.gear.landmates import seat_pilot
 from d6table_rules.hooks import Hook
 from d6table_rules.limits import MAX_NAME
@@ -78,6 +79,7 @@ def create_squad(game: Game, args: CreateSquad) -> Result:
     return {"id": squad, "members": ids}
 
 
+@LANDMATE_SOLD.add
 def clear_away(game: Game, thing: Thing) -> None:
     order.settle_before_leaving(game, thing)
     thing = game.latest(thing)

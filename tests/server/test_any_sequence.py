@@ -9,7 +9,7 @@ from d6table_protocol.patches import apply
 from d6table_rules.characters.wounds import wound_state
 from d6table_rules.game import Game
 from d6table_rules.pages import page_kinds
-from d6table_rules.prompts import skip_all
+from d6table_rules.prompts import close, holding_up
 from d6table_rules.records import Character, Combat, Landmate, LastCheck, Prompt, Seat, Timer
 from d6table_rules.refusal import Refusal
 from d6table_server.archive import all_records, opening
@@ -87,7 +87,9 @@ def test_state_stays_valid_views_stay_true_secrets_hold_and_undo_is_exact(seed, 
             follow()
 
     assert applied > STEPS // 8
-    skip_all(Game(table.state, play.seat("gm"), table.chance))  # No prompt is stuck.
+    game = Game(table.state, play.seat("gm"), table.chance)
+    while waiting := holding_up(game):  # No prompt is stuck.
+        close(game, waiting[0], None)
     exported = opening("test", 0, all_records(table.state))
     assert Importer(exported.splitlines()).state.all(Character) == table.state.all(Character)
     for stored in (
