@@ -89,7 +89,7 @@ def range_difficulty(ranges: Ranges, metres: float | None, weapon: str) -> int:
         return POINT_BLANK
     ends = (*ranges[1:], ranges[3] * 1.5, ranges[3] * 2)
     if metres > ends[-1]:
-        raise AgainstRules(f"{metres:g} m is out of range: {weapon} reaches {ends[-1]:g} m at the very most.")
+        raise AgainstRules(f"{metres:,g} m is out of range: {weapon} reaches {ends[-1]:,g} m at the very most.")
     return SHORT + sum(metres > end for end in ends)
 
 
@@ -181,7 +181,7 @@ def _check_fits(game: Game, attacker: Character, wielded: Wielded, target: Thing
     if args.behind is not None and wielded.harm.blast:
         raise Invalid("A grenade is thrown at a spot, not through cover. Aim it at the cover, or name no cover.")
     if wielded.melee and (args.distance or 0) > WALK:
-        raise AgainstRules(f"{args.distance:g} m is too far for melee: a round's walk is {WALK} m. Run first.")
+        raise AgainstRules(f"{args.distance:,g} m is too far for melee: a round's walk is {WALK} m. Run first.")
     if args.at_limb and not any(each.startswith("called-shot") for each in args.situation):
         raise AgainstRules("Hitting one limb is a called shot. Add it to the situation.")
     if args.move and game.catalog.moves[args.move].grappling:
