@@ -38,7 +38,7 @@ async def test_a_round_of_shooting_dodging_and_brawling(gm, player, spectator, e
     await gm.sheet.get_by_title("Override Gunman 1: armor value").click()
     await gm.submit({"Value": 1000})
     await gm.press("Settings")
-    await gm.submit({"Reactions": "Never"})
+    await gm.submit({"Reactions": "Never react"})
     await gm.start_fight("Kestrel", "Sniper", "Gunman 1")
     await expect(gm.order).to_contain_text(["Kestrel", "Sniper", "Gunman 1"])
     await expect(spectator.order).to_have_text([re.compile("Kestrel"), re.compile("Gunman 1")])
@@ -121,7 +121,7 @@ async def test_a_landmate_is_shot_to_pieces_and_undo_puts_it_back(gm, spectator,
         ("Stolen Landmate is hit for 74", "45/60"),
         ("Stolen Landmate is hit for 45", "60/60"),
     ]:
-        await gm.press(re.compile(f"^Undo {change}"))
+        await gm.press(re.compile(f"^Undo .*{change}"))
         await suit_shows(shown)
         await expect(spectator.log.locator("s").filter(has_text=change)).to_be_visible()
     await expect(spectator.card("Rigger")).to_contain_text("Unhurt")

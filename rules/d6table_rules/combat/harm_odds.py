@@ -160,7 +160,8 @@ def prospects(game: Game, exchange: Exchange, target: Thing, rolls: Rolls, soak:
     blow = replace(blow, beyond=blow.beyond * strikes)
 
     chances: dict[Outcome, float] = defaultdict(float)
-    chances[_try(game, target, None)[0]] = max(1 - sum(amounts), 0)
+    if (misses := 1 - sum(amounts)) > RARE:
+        chances[_try(game, target, None)[0]] = misses
     leaks = type(target) is Landmate and target.pilot and target.hit_points <= target.thresholds[-1]
     faces, lost = range(1, 7) if leaks else [6], 0.0
     for face in faces:
