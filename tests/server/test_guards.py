@@ -14,7 +14,7 @@ def mina(play):
     for id, instincts in {"ann": 6, "shade": 5, "ghost": 4, "bob": 3}.items():
         play.character(id)
         play.set(id, attributes__instincts=instincts, hidden=instincts in (4, 5))
-    play.set("ann", owners=[seat])
+    play.set("ann", owners=[seat], points_prompt="never")
     play.do("combat.start", combatants=["ann", "shade", "ghost", "bob"])
     return seat
 
