@@ -39,6 +39,8 @@ async def test_a_round_of_shooting_dodging_and_brawling(gm, player, spectator, e
     await gm.submit({"Value": 1000})
     await gm.press("Settings")
     await gm.submit({"Reactions": "Never react"})
+    await player.press("Settings")
+    await player.submit({"Reactions": "Always ask"})
     await gm.start_fight("Kestrel", "Sniper", "Gunman 1")
     await expect(gm.order).to_contain_text(["Kestrel", "Sniper", "Gunman 1"])
     await expect(spectator.order).to_have_text([re.compile("Kestrel"), re.compile("Gunman 1")])
@@ -122,6 +124,7 @@ async def test_a_landmate_is_shot_to_pieces_and_undo_puts_it_back(gm, spectator,
         ("Stolen Landmate is hit for 45", "60/60"),
     ]:
         await gm.press(re.compile(f"^Undo .*{change}"))
+        await gm.go_ahead(change)
         await suit_shows(shown)
         await expect(spectator.log.locator("s").filter(has_text=change)).to_be_visible()
     await expect(spectator.card("Rigger")).to_contain_text("Unhurt")

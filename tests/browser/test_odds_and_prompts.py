@@ -47,7 +47,7 @@ async def test_the_attack_form_shows_who_a_grenade_reaches_and_what_gets_through
     await gm.press("Attack Stolen Landmate")
     odds = gm.dialog.get_by_role("status").filter(has_text="to hit")
     await expect(odds).to_contain_text(re.compile(r"\d%\s+to get through, and then Hit Points fall by about \d"))
-    await expect(odds).not_to_contain_text("Operational")
+    await expect(odds).not_to_contain_text(re.compile("Operational|Pilot"))
 
 
 async def test_a_prompt_prices_its_choices_and_takes_only_what_was_meant_for_it(links, player):

@@ -120,6 +120,19 @@ class TestBlasts:
             amounts.append(play.log("damage")[0]["amount"])
         assert amounts == [amount, 14]
 
+    @pytest.mark.parametrize(("option", "more"), [("power", 8), ("dice", 3 * 3.5)])
+    def test_the_gm_s_odds_count_an_expert_s_placing(self, play, option, more):
+        kim(play, "explosive-expert", demolitions=6)
+        play.set("kim", gear__grenade=1)
+        play.do("cover.create", id="door", model="metal-door")
+        play.set("door", max_body_points=500, body_points=500, armor_value=0)
+        throw = {"attacker": "kim", "target": "door", "weapon": "grenade"}
+        before = play.ask("odds.attack", **throw)
+
+        use(play, "explosive-expert", target="door", option=option, rolls="61 61 61 61 5 2")
+
+        assert play.ask("odds.attack", **throw)["lost"] == pytest.approx(before["lost"] + more * before["hit"])
+
     @pytest.fixture
     def cook(self, play):
         seat = kim(play, "master-cook", throwing=4, demolitions=4)

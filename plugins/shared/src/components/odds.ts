@@ -109,16 +109,17 @@ const GUESSES = {
   cover_armor_value: { label: "Guess the cover's Armor Value", figures: ["cover_armor_value"] },
 };
 
-function assumptions({ reaction, blast, distance, guessed, rough }: AttackOdds): string {
+/** Below this, a row about a suit or its pilot would only crowd out what matters. */
+const REMOTE = 0.005;
+
+function assumptions({ reaction, blast, distance, rough }: AttackOdds): string {
   const defences: Record<string, string> = {
     none: t("If they do not react."),
     standing: t("Against their standing Dodge."),
   };
-  const armor = guessed.armor_value;
   return [
     defences[reaction] ?? t("If they react with {reaction}.", { reaction: title(reaction) }),
     blast && distance === null && t("With no distance given, it is short range and the thrower is out of reach."),
-    armor !== undefined && t("You cannot see their Armor Value, so it is taken to be {armor}.", { armor }),
     rough && t("What reaches the pilot is a rough figure."),
   ]
     .filter(Boolean)
@@ -126,21 +127,26 @@ function assumptions({ reaction, blast, distance, guessed, rough }: AttackOdds):
 }
 
 /** What gets through, and the state that it leaves them in. */
-function harm({ through, lost, wound_states, statuses, cover_destroyed }: AttackOdds) {
+function harm({ through, lost, wound_states, statuses, cover_destroyed, guessed }: AttackOdds) {
   if (typeof through !== "number") return html`<small>${t("The harm it may do cannot be worked out ahead.")}</small>`;
-  const wounds = STATES.filter((state) => wound_states?.[state]);
+  const wounds = STATES.filter((state) => (wound_states?.[state] ?? 0) > (statuses ? REMOTE : 1e-9));
+  const [armor, disabled] = [guessed.armor_value, statuses?.disabled ?? 0];
   const wound = (state: string) => {
     const name = statuses ? t("Pilot {state}", { state: title(state).toLowerCase() }) : title(state);
     return outcome(name, wound_states?.[state] ?? 0, toneOf(state));
   };
-  const taken = { count: Math.round((lost ?? 0) / through), points: t(statuses ? "Hit Points" : "Body Points") };
+  const taken = {
+    count: through > REMOTE ? Math.round((lost ?? 0) / through) : 0,
+    points: t(statuses ? "Hit Points" : "Body Points"),
+  };
   return html`<p>
       <b class="figure">${percent(through)}</b>
       ${taken.count ? t("to get through, and then {points} fall by about {count}.", taken) : t("to get through.")}
+      ${armor === undefined ? nothing : t("That is for a guessed Armor Value of {armor}.", { armor })}
     </p>
     <div class="outcomes">
       ${cover_destroyed ? outcome(t("Cover destroyed"), cover_destroyed, "plain") : nothing}
-      ${statuses?.disabled ? outcome(t("Disabled"), statuses.disabled, toneOf("disabled")) : nothing}
+      ${disabled > REMOTE ? outcome(t("Disabled"), disabled, toneOf("disabled")) : nothing}
       ${statuses && wounds.length < 2 ? nothing : wounds.map(wound)}
     </div>`;
 }
@@ -237,7 +243,7 @@ export class AttackChances extends TableElement {
       return html`<tr>
         <th scope="row">
           ${thing?.name} ${thrower ? tag(t("Thrower"), "bad") : nothing}
-          ${friend ? tag(t("Player character"), "warn") : nothing}
+          ${friend ? tag(t("Player"), "warn") : nothing}
         </th>
         <td class="figure">${metres === null ? nothing : t("{metres} m", { metres })}</td>
         <td class="figure">${percent(hit)}</td>
