@@ -71,7 +71,7 @@ def _labels(shape: Any) -> Iterator[str]:
             if key in ("commands", "properties", "enum"):
                 yield from (_title(id) for id in inner if isinstance(id, str))
             yield from _labels(inner)
-        elif key in ("chapter", "description") and inner:
+        elif key in ("chapter", "description", "label") and inner:
             yield _prose(inner)
 
 

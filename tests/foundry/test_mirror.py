@@ -102,6 +102,7 @@ async def test_no_secret_reaches_foundry_and_no_name_becomes_markup(gm, mina, ta
     await table.command("combat.start", combatants=["lookout", "masked", "kestrel"])
     await table.command("override", target="combat", field="turn", value="lookout")
     await table.command("roll", character="lookout", skill="stealth")
+    await table.command("roll", character="masked", skill="stealth", label="Masked")
     await table.command("roll", dice="3D", visibility="blind", label="Behind the screen")
     await table.command("roll", character="kestrel", skill="search", visibility="gm")
     await table.command("roll", character="kestrel", skill="search", label=markup)
@@ -112,6 +113,10 @@ async def test_no_secret_reaches_foundry_and_no_name_becomes_markup(gm, mina, ta
     )
     await settled(table, world, "Done")
 
+    # The GM reads the true name on the card, which is drawn on that screen alone, and gets no notice besides.
+    await expect(gm.card("Masked")).to_contain_text("Hades")
+    await expect(mina.card("Masked")).to_contain_text("Stranger")
+    await expect(gm.notices).not_to_contain_text("Hades rolls Stealth")
     heard = str(world.heard)
     assert "Stranger" in heard
     secrets = ("Hades", "traitor", ": 7654,", ": 7654}", " 87654", "Sniper", "lookout", "Behind the screen")

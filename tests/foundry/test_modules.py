@@ -43,6 +43,7 @@ async def test_a_target_number_roll_is_thrown_and_takes_karma_on_its_card(gm, mi
     await expect(card.get_by_role("img")).to_have_accessible_name("14 1 3, Supplement 5")
     await mina.shows("fake.thrown", [[[None, [6, 1, 3], [6], [2]], [None, [5]]]])
     await mina.press(re.compile("^Burn 1 KP"), card)
+    await mina.go_ahead("for good")
     await expect(gm.card("has a new result: 2 successes")).to_be_visible()
 
     await mina.open_panel()
@@ -71,4 +72,5 @@ async def test_an_actors_sheet_leads_to_the_build_points(gm, mina, table):
     await mina.press("Spend them", mina.window("Kestrel"))
     await mina.press("Mutants", mina.window("Campaign"))
     await mina.press("Make a mutant (25 CP)", mina.window("Campaign"))
+    await mina.go_ahead("25")
     await until(lambda: table.state["modules"]["creations"]["kestrel"]["points"] == 5)

@@ -68,7 +68,7 @@ async def test_foundrys_controls_wait_and_count_once_on_a_stalled_link(log_in, l
         await gm.paste(link.to(links["gm"]).replace("127.0.0.1", "d6.test"))
         order = table.state["combat"]["order"]
         await gm.shows("fake.tracker.viewed?.turn", 0)
-        next_turn = gm.page.get_by_role("button", name="Next Turn")
+        next_turn = gm.page.get_by_role("button", name="Next Turn", exact=True)
 
         link.stall()
         await next_turn.click()

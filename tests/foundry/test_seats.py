@@ -82,6 +82,17 @@ async def test_nobody_is_believed_about_who_they_are(mina, log_in, links, table,
     await expect(omar.light).to_have_text("Watching")
 
 
+async def test_a_gm_who_revokes_their_own_link_is_still_seated_after_a_reload(log_in, server):
+    key = (await asyncio.to_thread(server.create, "Second"))["gm_key"]
+    gm = await log_in("Gail")
+    await gm.paste(f"http://d6.test:{server.port}/#{key}")
+    await expect(gm.light).to_have_text("Connected")
+    await gm.run("await game.modules.get('d6table').api.command('seat.revoke', { seat: 'gm' })")
+    await gm.shows(f"localStorage['d6table.passes'].includes({key!r})", False)
+    await gm.page.reload()
+    await expect(gm.light).to_have_text("Connected")
+
+
 async def test_https_loopback_and_version_mismatches_are_explained(log_in, links, server, world):
     secure = await log_in("Gail", "https")
     await secure.paste(links["gm"])

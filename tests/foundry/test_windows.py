@@ -44,7 +44,8 @@ async def test_the_labels_of_the_panel_and_every_form_are_in_the_language_file(g
     }""")
     # What the rulebook names is content: a skill's specialisation, or a kind of gear or weapon.
     content = re.compile(r"D6TABLE\.(.*: .*|(Gear|Weapons) .*|Brawling|Standard rounds)")
-    assert [key for key in await gm.read("[...fake.unlisted]") if not content.fullmatch(key)] == []
+    unlisted = [key for key in await gm.read("[...fake.unlisted]") if not content.fullmatch(key)]
+    assert not unlisted, "\n".join(unlisted)
 
 
 async def test_the_gms_browser_gives_entropy_and_verifies_a_session(gm, table):
