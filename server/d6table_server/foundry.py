@@ -60,8 +60,10 @@ def _title(id: str) -> str:
 
 def _prose(description: str) -> str:
     """What forms show of a description, as the components' `prose` makes it."""
-    first, *rest = description.split("\n\n")
-    return " ".join([first.replace("`", ""), *(paragraph for paragraph in rest if "`" not in paragraph)])
+    first, *rest = re.sub(r"`(\d+D[+\d]*)`", r"\1", description).split("\n\n")
+    paragraphs = [first, *(paragraph for paragraph in rest if "`" not in paragraph)]
+    sentences = (sentence for paragraph in paragraphs for sentence in re.split(r"(?<=\.)\s+", paragraph))
+    return " ".join(sentence.strip() for sentence in sentences if "`" not in sentence)
 
 
 def _labels(shape: Any) -> Iterator[str]:
@@ -76,7 +78,7 @@ def _labels(shape: Any) -> Iterator[str]:
 
 
 def _with_labels(language: bytes) -> bytes:
-    labels = {english.replace(".", "_"): english for english in _labels(schema())}
+    labels = {english.replace(".", "_"): english for english in _labels(schema()) if english}
     words = msgspec.json.decode(language)["D6TABLE"] | labels
     return msgspec.json.format(msgspec.json.encode({"D6TABLE": words}, order="sorted"))
 

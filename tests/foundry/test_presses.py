@@ -49,6 +49,8 @@ async def test_every_way_of_rolling_follows_the_roll_mode(gm, mina, table, world
         await mina.notices.evaluate("(list) => list.replaceChildren()")
         await way()
         await expect(shown.get_by_text("choose a roll mode other than Self")).to_be_visible()
+    refusal, window = await sheet.get_by_role("alert").bounding_box(), await sheet.bounding_box()
+    assert window["x"] <= refusal["x"] <= refusal["x"] + refusal["width"] <= window["x"] + window["width"]
 
     # The sheet's own menu sets Foundry's mode, and the GM has nobody to hide a roll from.
     await sheet.get_by_label("Visibility").first.select_option("public")

@@ -5,6 +5,8 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from d6table_rules.catalog import rulebook
+
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
@@ -44,7 +46,8 @@ async def test_the_labels_of_the_panel_and_every_form_are_in_the_language_file(g
     }""")
     # What the rulebook names is content: a skill's specialisation, or a kind of gear or weapon.
     content = re.compile(r"D6TABLE\.(.*: .*|(Gear|Weapons) .*|Brawling|Standard rounds)")
-    unlisted = [key for key in await gm.read("[...fake.unlisted]") if not content.fullmatch(key)]
+    named = {f"D6TABLE.{each.capitalize()}" for skill in rulebook().skills.values() for each in skill.specialisations}
+    unlisted = [key for key in await gm.read("[...fake.unlisted]") if key not in named and not content.fullmatch(key)]
     assert not unlisted, "\n".join(unlisted)
 
 

@@ -17,6 +17,8 @@ export class WindowContent extends SeatedElement {
         flex-direction: column;
         min-height: 0;
         background: var(--d6-panel);
+        /* A refusal is drawn in this window, and not at the screen's edge where another could cover it. */
+        contain: layout;
       }
       d6-stage {
         flex: 1;
