@@ -82,14 +82,14 @@ export class Form extends TableElement {
   );
 
   private readonly preview = new Preview(this, () =>
-    this.missing.length ? undefined : { op: this.op, args: this.args },
+    this.missing.length || !this.hasLists ? undefined : { op: this.op, args: this.args },
   );
 
   private readonly verdicts = new Question(
     this,
     "preview.options",
     () => {
-      const options = this.op === "override" ? {} : optionsToTry(this.fields);
+      const options = this.op === "override" || !this.hasLists ? {} : optionsToTry(this.fields);
       return isEmpty(options) ? undefined : { op: this.op, args: this.args, options };
     },
     { throttled: true },
@@ -98,6 +98,11 @@ export class Form extends TableElement {
   /** Whether all that it shows is for what it now holds. */
   get isSettled(): boolean {
     return !this.isUpdatePending && this.modules.isCurrent && this.preview.isCurrent && this.verdicts.isCurrent;
+  }
+
+  /** Until the modules' lists arrive, a field seems to offer nothing. */
+  private get hasLists(): boolean {
+    return this.modules.answer !== undefined || !(this.table.isOn() || this.op === "module.set");
   }
 
   private get missing(): Field[] {
@@ -127,8 +132,7 @@ export class Form extends TableElement {
         .filter(shown)
         .map(({ name }) => name),
     );
-    // Until its lists arrive, a field seems to offer nothing.
-    const offersKnown = op !== "override" && (!table.isOn() || this.modules.answer);
+    const offersKnown = op !== "override" && this.hasLists;
     const args = { ...entered };
     for (const { schema, name, shape, value, picker } of all) {
       const held = visible.has(name) ? value : initial[name];
