@@ -2,13 +2,13 @@
 
 from collections import Counter, deque
 from collections.abc import Iterator
-from copy import copy
 from time import thread_time
-from typing import Annotated, Any
+from typing import Annotated, Any, NoReturn
 
 from msgspec import Meta, inspect
 
-from d6table_rules.game import Game
+from d6table_rules.dice.sources import Dice
+from d6table_rules.records import Thing
 from d6table_rules.limits import MAX_ITEMS
 from d6table_rules.refusal import Invalid, Refusal, Unconfirmed
 from d6table_rules.rule import COMMANDS, Args, Rule, perform, query
@@ -54,15 +54,37 @@ def _rule(game: Sitting, op: str) -> Rule:
     return COMMANDS[op]
 
 
-def _stop(warnings: list[str]) -> None:
+class _Trial(Sitting):
+    """A draft to throw away. A rule may pick up its dice before it has checked everything, so only a roll ends it."""
+
+    __slots__ = ()
+
+    def __init__(self, game: Sitting) -> None:
+        super().__init__(game.state, game.seat, game.chance)
+        for name in Sitting.__slots__:
+            setattr(self, name, getattr(game, name))
+        self.confirm = _stop
+
+    def dice(self, about: Thing | None = None, *, secret: bool = False) -> Dice:
+        return _Unrolled(self)
+
+
+class _Unrolled:
+    typed = False
+
+    def __init__(self, trial: _Trial) -> None:
+        self.trial = trial
+
+    def roll(self, count: int) -> NoReturn:
+        _stop(list(dict.fromkeys(self.trial.warnings)))
+
+
+def _stop(warnings: list[str]) -> NoReturn:
     raise Unconfirmed(warnings)
 
 
 def _try(game: Sitting, op: str, args: dict[str, Any]) -> list[str]:
-    """Runs the rule on a draft of its own, which is thrown away."""
-    trial = copy(game)
-    Game.__init__(trial, game.state, game.seat, game.chance)
-    trial.confirm = _stop
+    trial = _Trial(game)
     try:
         perform(trial, op, args)
     except Unconfirmed as stopped:

@@ -17,9 +17,12 @@ async (character) => {
 
   let unanswered = 0;
   const query = client.query.bind(client);
-  client.query = (...asked) => {
+  // Every form asks for the same lists, which would use up the seat's queries.
+  const modules = await query("modules", {});
+  client.query = async (op, args) => {
+    if (op === "modules") return modules;
     unanswered++;
-    return query(...asked).finally(() => unanswered--);
+    return query(op, args).finally(() => unanswered--);
   };
   const quiet = () => until(() => !unanswered).then(tick);
 
@@ -48,6 +51,7 @@ async (character) => {
       else others.set(heading, event.detail);
     };
     addEventListener("d6-open", note, { capture: true });
+    addEventListener("d6-campaign", (event) => event.stopPropagation(), { capture: true });
     const isTab = (button) => button.closest('[role="group"][aria-label="Pages of the sheet"], [role="group"][aria-label="Panels"]');
     const pressAll = (root) => {
       for (const button of all(root, "button")) if (!isTab(button) && !/Export|Copy|Close|Campaign/.test(button.textContent)) button.click();
@@ -60,9 +64,9 @@ async (character) => {
         pressAll(host.shadowRoot);
       }
     };
+    for (const op of ops) sheet.openCommand(op, character);
     for (const each of all(document, "d6-gm-tools, d6-fight")) pressAll(each.shadowRoot);
     await pressOnEachPage(sheet);
-    for (const op of ops) sheet.openCommand(op, character);
     for (const dialog of [...others.values()].filter(({ content }) => /<d6-(sessions|links)/.test(content.strings[0]))) {
       await open(dialog);
       await quiet();

@@ -171,6 +171,8 @@ const SOURCES: Record<string, Source> = {
       table.catalog.gear[String(args.weapon)]?.blast && id !== args.target && id !== args.attacker,
   ),
   landmate: landmates,
+  "shop.sell landmate": ({ table }) =>
+    ticked(Object.values(table.state.landmates).filter((each) => table.commands(each))),
   carrying: landmates,
   behind: ({ table: { state, catalog }, args }) => {
     const standing = Object.values(state.cover).filter(
@@ -253,6 +255,7 @@ const SOURCES: Record<string, Source> = {
   "armor.wear armor": ({ table, who }) => named(table, keys(who?.stowed_armor), "armor"),
   implant: listed("implants", "packages"),
   "implant.remove implant": ({ who }) => fitted(who),
+  "clinic.repair implant": ({ who }) => fitted(who),
   "implant.repair implant": ({ table, args }) => ({ ...fitted(table.thing(String(args.patient))), open: true }),
   implants: listed("implants", "packages"),
   ammunition: listed("ammunition"),

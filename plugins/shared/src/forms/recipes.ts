@@ -116,7 +116,7 @@ export const RECIPES: Partial<Record<string, Recipe>> = {
   "shop.decline": { verb: "Decline" },
   "debt.pay": { verb: "Pay" },
   "body.upgrade": { verb: "Buy" },
-  "upkeep.contract": { verb: "Save" },
+  "clinic.repair": { verb: "Repair" },
   "heal.first_aid": { verb: "Treat" },
   "implant.install": { verb: "Install", unsaid: { surgeon: "The clinic" } },
   "part.install": { verb: "Install", unsaid: { surgeon: "The clinic" } },
