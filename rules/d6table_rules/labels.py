@@ -14,6 +14,7 @@ LABELS = {
     "args": "Arguments",
     "seq": "Change",
     "tn": "Target number",
+    "to": "Recipient",
     "toml": "House content file",
 }
 SPELLINGS = {"armor": "armour", "chi": "Chi", "gm": "GM", "max": "maximum", "npc": "NPC", "tn": "target number"}

@@ -8,8 +8,8 @@ from typing import Annotated, Any, NoReturn
 from msgspec import Meta, inspect
 
 from d6table_rules.dice.sources import Dice
-from d6table_rules.records import Thing
 from d6table_rules.limits import MAX_ITEMS
+from d6table_rules.records import Thing
 from d6table_rules.refusal import Invalid, Refusal, Unconfirmed
 from d6table_rules.rule import COMMANDS, Args, Rule, perform, query
 from d6table_rules.validation import quoted, shape_of

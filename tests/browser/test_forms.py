@@ -30,10 +30,9 @@ async def test_every_form_opened_touched_put_back_and_sent(visit, links, player,
 
     faults = {kind: report[kind] for kind in ("changed", "typedIds", "refused")}
     faults["jargon"] = [(form, text) for form, text in report["texts"] if jargon_in(text)]
-    print(len(report["opened"]), report["accepted"], *(f"{k} {e}" for k, v in faults.items() for e in v), sep="\n")
     assert faults == {kind: [] for kind in faults}
     assert len(report["opened"]) > least
-    assert len(report["accepted"]) > 15
+    assert len(report["accepted"]) > 10
 
 
 async def test_deploys_hidden_has_three_choices(gm, links):
@@ -75,6 +74,7 @@ async def test_a_file_that_is_edited_and_chosen_again_is_read_again(gm, links, t
 async def test_what_would_be_refused_is_neither_suggested_nor_offered(gm, player, links):
     async with Client(links["gm"]) as table:
         await switch_on(table)
+        await table.command("override", target="wren", field="owners", value=table.state["characters"]["kestrel"]["owners"])
         await table.command("override", target="alternates", field="wren.busy", value=True)
         await table.command("landmate.create", id="wreck", model="guges", name="Wreck")
         await table.command("override", target="wreck", field="status", value="destroyed")

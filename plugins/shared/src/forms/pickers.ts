@@ -215,6 +215,7 @@ const SOURCES: Record<string, Source> = {
     return plain(keys((gear ?? catalog.skills[String(args.skill).replace(/:.*/, "")])?.tasks));
   },
   situation: situations("attack"),
+  rival_situation: situations("attack"),
   "attack situation": situations("check"),
   "squad.attack situation": situations("check"),
   weapon: ({ table, who }) => named(table, keys(who?.weapons), "weapons"),

@@ -21,7 +21,7 @@ export class Notices extends LitElement {
       div {
         display: grid;
         gap: 4px;
-        max-height: 30dvh;
+        max-height: 45dvh;
         overflow-y: auto;
         overflow-wrap: anywhere;
       }
@@ -31,7 +31,7 @@ export class Notices extends LitElement {
       .hint {
         color: var(--d6-muted);
       }
-      .warning {
+      div:has(.warning) {
         padding: 8px 12px;
         border-left: 3px solid var(--d6-warn);
         background: color-mix(in srgb, var(--d6-warn) 12%, transparent);

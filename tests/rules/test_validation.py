@@ -1,0 +1,133 @@
+"""Whatever is wrong with a value, its sender gets a plain sentence, and a program gets the field."""
+
+import json
+import math
+from functools import partial
+
+import msgspec
+import pytest
+from msgspec import Raw, inspect
+
+from d6table_protocol.messages import Command
+from d6table_rules.labels import label
+from d6table_rules.refusal import Forbidden, Invalid
+from d6table_rules.validation import WrongValue
+from d6table_rules.values import as_id
+from d6table_server.book import QUERIES
+from support.chaos import BOOK, SHAPES, Chaos, staged
+from support.wording import jargon_in
+
+ODD = (
+    *(None, True, -(10**13), 10**13, 0.5, math.nan, math.inf, "", " ", "Not An Id!", "x" * 70_000, b"bytes"),
+    *([], [[]], [-1], ["Not An Id!"], ["x"] * 500, [{"odd": 1}], {"Not An Id!": 1}, {"strength": "x"}, {"target": 1}),
+)
+
+
+@pytest.fixture(scope="module")
+def chaos():
+    return Chaos(*staged(0, modules=True), 0)
+
+
+def fits(value, kind):
+    try:
+        msgspec.msgpack.decode(msgspec.msgpack.encode(value), type=kind)
+    except msgspec.ValidationError:
+        return False
+    return True
+
+
+def sound_args(chaos, op):
+    required = [field for field in SHAPES[op].fields if field.required]
+    args = {field.name: chaos.value(field.name, field.type) for field in required}
+    return args | {name: "0" * 64 for name in ("hash", "entropy") if name in args}
+
+
+@pytest.mark.parametrize("op", BOOK)
+def test_every_argument_wrong_missing_or_unknown(chaos, op):
+    sound, kind = sound_args(chaos, op), BOOK[op].args
+    assert fits(sound, kind)
+    table, seat = chaos.play.table, chaos.play.seat("gm")
+    send = table.query if op in QUERIES else partial(table.command, at=0)
+    spoilt = [(field.name, sound | {field.name: odd}) for field in SHAPES[op].fields for odd in ODD]
+    spoilt += [(name, {key: each for key, each in sound.items() if key != name}) for name in sound]
+    spoilt += [("no_such_thing", sound | {"no_such_thing": 1})]
+
+    for name, args in spoilt:
+        if not fits(args, kind):
+            with pytest.raises(WrongValue) as refused:
+                send(seat, Command("1", op, Raw(msgspec.msgpack.encode(args))))
+            message = str(refused.value)
+            assert refused.value.field.partition(".")[0] == name
+            assert label(name) in message
+            assert (jargon_in(message), len(message) < 250) == ([], True), message
+
+
+@pytest.mark.parametrize(
+    ("op", "args", "field", "message"),
+    [
+        ("roll", {"difficulty": 0}, "difficulty", "Difficulty must be a whole number from 1 to 100."),
+        ("roll", {"faces": [1, 7]}, "faces.1", "Entry 2 in Typed faces must be a whole number from 1 to 6."),
+        ("roll", {"visibility": "me"}, "visibility", "Visibility must be blind, gm or public."),
+        ("roll", {"dificulty": 2}, "dificulty", "Dificulty does not belong here. The nearest is Difficulty."),
+        ("encounter.save", {"name": "Later"}, "things", "Things is missing."),
+        ("chat", {"text": " "}, "text", "Text must be text of up to 4,000 characters, and not blank."),
+        (
+            "character.create",
+            {"name": "Ann", "skills": {"dodge": 101}},
+            "skills.dodge",
+            "Dodge in Skills must be a whole number from 0 to 100.",
+        ),
+    ],
+)
+def test_a_command_and_its_preview_are_refused_in_the_same_words(play, op, args, field, message):
+    for send in (play.do, play.warnings):
+        with pytest.raises(WrongValue) as refused:
+            send(op, **args)
+        assert (refused.value.field, str(refused.value)) == (field, message)
+
+
+def test_a_rule_that_would_pass_a_limit_says_which(play):
+    play.set(play.character("ann"), money=10**12)
+
+    for send in (play.do, play.warnings):
+        with pytest.raises(Invalid, match=r"^That would go past a limit\. Money must be a whole number from \S1,000,"):
+            send("gear.give", character=play.character(send.__name__, money=5), to="ann", money=5)
+
+
+def test_what_only_the_gm_may_do_is_not_named_by_its_op(play):
+    with pytest.raises(Forbidden, match=r"^Only the GM may do that\.$"):
+        play.do("combat.end", by=play.join())
+
+
+def test_a_character_file_with_any_field_spoilt_names_it(play):
+    play.character("ann", template="cyborg-mercenary")
+    file = json.loads(play.ask("character.export", character="ann")["json"])
+    kind = type(play["ann"])
+
+    for field in inspect.type_info(kind).fields:
+        for odd in (-(10**13), "Not An Id!" * 500, [[]], {"Not An Id!": 1}):
+            if not fits(character := file["character"] | {field.name: odd}, kind):
+                with pytest.raises(WrongValue) as refused:
+                    play.do("character.import", json=json.dumps(file | {"character": character}))
+                assert label(field.name) in str(refused.value)
+                assert jargon_in(str(refused.value)) == []
+
+
+@pytest.mark.parametrize("text", ["", "[]", "{}", '{"d6table_character": "1"}', '{"d6table_character": 1', "[" * 9000])
+def test_a_file_of_another_kind_is_called_that(play, text):
+    with pytest.raises(Invalid, match=r"^That is not a character file"):
+        play.do("character.import", json=text)
+
+
+@pytest.mark.parametrize(
+    ("text", "id"),
+    [("São Paulo", "sao-paulo"), (" Łódź ", "lodz"), ("St. John's", "st-johns"), ("Gießen", "giessen"), ("a_b", "a-b")],
+)
+def test_a_name_as_people_type_it_becomes_an_id(text, id):
+    assert as_id(text, "place") == id
+
+
+@pytest.mark.parametrize("text", ["", "東京", "East 東京", "x" * 65])
+def test_a_name_with_no_id_is_refused_rather_than_cut(text):
+    with pytest.raises(Invalid, match="Write the place with up to 64 Latin letters"):
+        as_id(text, "place")
