@@ -235,7 +235,7 @@ def test_only_members_know_of_it(play, ann):
     for seat in (bob, "spectator"):
         seen = play.update(seat), play.state(seat), play.ask("modules", by=seat)
         assert "crows" not in f"{seen} {play.ask('module.panel', by=seat, module='factions')}".lower()
-    with pytest.raises(NotFound, match="no faction 'crows'"):
+    with pytest.raises(NotFound, match="no such faction"):
         play.do("faction.donate", by=bob, character="bob", faction="crows", money=1)
 
 
