@@ -1,5 +1,6 @@
 """House content: a table's own weapons, suits, skills, traits and templates, from a TOML file."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from typing import Annotated, Any, get_args, get_type_hints
@@ -44,7 +45,7 @@ def _entry(section: str, id: str, fields: Any, known: Mapping[str, object]) -> o
 
 def _parse(game: Game, text: str) -> Catalog:
     try:
-        sections = tomllib.loads(text.removeprefix("\ufeff"))
+        sections = tomllib.loads(re.sub("\r\n?", "\n", text.removeprefix("\ufeff")).replace("\N{NO-BREAK SPACE}", " "))
     except tomllib.TOMLDecodeError as error:
         raise Invalid(f'That is not valid TOML: {error}. Text goes in straight quotes, as in "4D".') from None
     except (ValueError, RecursionError):

@@ -1,9 +1,10 @@
-"""Takes the names in a house file as people type them: `Laser Rifle` is `laser-rifle`."""
+"""Takes the names and numbers in a file as people type them: `Laser Rifle` is `laser-rifle`."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
-from msgspec import inspect
+from msgspec import ValidationError, convert, inspect
 
 from d6table_rules.refusal import Invalid
 from d6table_rules.validation import quoted, shape_of
@@ -38,6 +39,9 @@ def tidied(value: Any, shape: inspect.Type, where: str) -> Any:
         case inspect.StrType(), str() if shape in REFERENCES:
             # A colon starts a specialisation, and a plus joins tags.
             return re.sub(r"[^:+]+", lambda part: plain_id(part[0]), value)
+        case inspect.IntType() | inspect.FloatType(), str() | float():
+            with suppress(ValidationError):
+                return convert(value, int if isinstance(shape, inspect.IntType) else float, strict=False)
     return value
 
 

@@ -1,5 +1,6 @@
 """Moving a character from one table to another, as a JSON file."""
 
+import re
 from typing import Annotated, Any
 
 import msgspec
@@ -17,7 +18,8 @@ from d6table_rules.pages import packed, page_kinds, unpack
 from d6table_rules.records import Character
 from d6table_rules.refusal import Invalid
 from d6table_rules.rule import Args, ForCharacter, Result, query, rule
-from d6table_rules.validation import checked
+from d6table_rules.spelling import tidied
+from d6table_rules.validation import checked, shape_of
 from d6table_rules.values import Refs, Value
 
 FORMAT = 1
@@ -58,16 +60,19 @@ class Import(Args, kw_only=True):
 
 
 def _read(text: str) -> CharacterFile:
+    data = text.removeprefix("\ufeff").encode()
     try:
-        content = msgspec.json.decode(text.removeprefix("\ufeff"))
-    except (msgspec.DecodeError, RecursionError):
-        raise Invalid("That is not a character file, or it is damaged. Export the character again.") from None
+        content = msgspec.json.decode(data)
+    except (msgspec.DecodeError, RecursionError) as error:
+        byte = re.search(r"\(byte (\d+)\)", str(error))
+        where = f" at line {len(data[: int(byte[1]) + 1].splitlines())}" if byte else ""
+        raise Invalid(f"That is not a character file, or it is damaged{where}. Export the character again.") from None
     version = content.get("d6table_character") if isinstance(content, dict) else None
     if type(version) is not int:
         raise Invalid("That is not a character file. Choose one that was exported from a character's sheet.")
     if version > FORMAT:
         raise Invalid("That character file is from a newer d6table. Upgrade to import it.")
-    return checked(content, CharacterFile, MISTAKE)
+    return checked(tidied(content, shape_of(CharacterFile), "That character file"), CharacterFile, MISTAKE)
 
 
 def _check_pages(character: Character, pages: dict[str, dict[str, Any]]) -> None:

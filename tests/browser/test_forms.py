@@ -74,7 +74,9 @@ async def test_a_file_that_is_edited_and_chosen_again_is_read_again(gm, links, t
 async def test_what_would_be_refused_is_neither_suggested_nor_offered(gm, player, links):
     async with Client(links["gm"]) as table:
         await switch_on(table)
-        await table.command("override", target="wren", field="owners", value=table.state["characters"]["kestrel"]["owners"])
+        await table.command(
+            "override", target="wren", field="owners", value=table.state["characters"]["kestrel"]["owners"]
+        )
         await table.command("override", target="alternates", field="wren.busy", value=True)
         await table.command("landmate.create", id="wreck", model="guges", name="Wreck")
         await table.command("override", target="wreck", field="status", value="destroyed")

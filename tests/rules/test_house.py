@@ -63,6 +63,9 @@ def test_a_changed_type_or_armour_sets_the_clock_for_those_who_have_it(play):
         pytest.param(EXAMPLE.replace("\n", " \t\n  ").rstrip(), id="stray spaces"),
         pytest.param(EXAMPLE.replace("[weapons.laser-rifle]", '[ Weapons."Laser Rifle" ]'), id="a heading in words"),
         pytest.param(EXAMPLE.replace("armor_value", "Armor-Value"), id="a field in capitals"),
+        pytest.param(EXAMPLE.replace("\n", "\r"), id="CR"),
+        pytest.param(EXAMPLE.replace(" = ", "\N{NO-BREAK SPACE}= "), id="copied from a web page"),
+        pytest.param(re.sub(r"= (\d+)", r'= "\1"', EXAMPLE), id="numbers in quotes"),
         pytest.param(EXAMPLE.replace("armor", "armour"), id="British spelling"),
         pytest.param(
             re.sub(r'"[a-z+-]+"', lambda id: id[0].replace("-", " ").replace("+", " + ").title(), EXAMPLE),

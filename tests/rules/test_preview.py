@@ -41,7 +41,8 @@ def test_a_preview_agrees_with_its_command_in_a_random_game(seed):
         said = outcome(play.warnings, op, by, args)
         assert {kind: records for kind, records in play.table.state.maps.items() if records} == before
         assert play.table.chance.public.drawn == drawn
-        assert by == "gm" or not any(each.decode() in (said or "") and each.decode() not in str(args) for each in SECRETS)
+        told = [each for each in SECRETS if each in (said or "").encode() and each not in str(args).encode()]
+        assert by == "gm" or not told
 
         done = outcome(play.do, op, by, args)
         # Only a limit that depends on the dice, or on the clock going on afterwards, cannot be foreseen.
@@ -63,7 +64,9 @@ def test_a_menus_refused_options_come_with_their_reasons(play):
 
     reasons = refused(play, "landmate.board", {"landmate": ["sound", "wreck"]}, character="ann")
 
-    assert reasons == {"landmate": {"wreck": outcome(play.do, "landmate.board", "gm", {"character": "ann", "landmate": "wreck"})}}
+    assert reasons == {
+        "landmate": {"wreck": outcome(play.do, "landmate.board", "gm", {"character": "ann", "landmate": "wreck"})}
+    }
 
 
 @pytest.mark.parametrize("ticked", [[], ["ann"], ["ann", "bob", "cat"], ["bob", "ann", "cat"]])

@@ -18,8 +18,8 @@ from support.chaos import BOOK, SHAPES, Chaos, staged
 from support.wording import jargon_in
 
 ODD = (
-    *(None, True, -(10**13), 10**13, 0.5, math.nan, math.inf, "", " ", "Not An Id!", "x" * 70_000, b"bytes"),
-    *([], [[]], [-1], ["Not An Id!"], ["x"] * 500, [{"odd": 1}], {"Not An Id!": 1}, {"strength": "x"}, {"target": 1}),
+    *(None, True, -(10**13), 10**13, 0.5, math.nan, math.inf, "", " ", "Odd Name!", "x" * 70_000, b"bytes"),
+    *([], [[]], [-1], ["Odd Name!"], ["x"] * 500, [{"odd": 1}], {"Odd Name!": 1}, {"strength": "x"}, {"target": 1}),
 )
 
 
@@ -55,7 +55,7 @@ def test_every_argument_wrong_missing_or_unknown(chaos, op):
     for name, args in spoilt:
         if not fits(args, kind):
             with pytest.raises(WrongValue) as refused:
-                send(seat, Command("1", op, Raw(msgspec.msgpack.encode(args))))
+                send(seat, Command("spoilt", op, Raw(msgspec.msgpack.encode(args))))
             message = str(refused.value)
             assert refused.value.field.partition(".")[0] == name
             assert label(name) in message
@@ -87,11 +87,12 @@ def test_a_command_and_its_preview_are_refused_in_the_same_words(play, op, args,
 
 
 def test_a_rule_that_would_pass_a_limit_says_which(play):
-    play.set(play.character("ann"), money=10**12)
+    play.set(play.character("ann"), character_points=10**6)
+    play.do("session.start")
 
     for send in (play.do, play.warnings):
-        with pytest.raises(Invalid, match=r"^That would go past a limit\. Money must be a whole number from \S1,000,"):
-            send("gear.give", character=play.character(send.__name__, money=5), to="ann", money=5)
+        with pytest.raises(Invalid, match=r"past a limit\. Character points must be a whole number from 0 to 1,000,"):
+            send("session.end", awards={"ann": 5})
 
 
 def test_what_only_the_gm_may_do_is_not_named_by_its_op(play):
@@ -105,12 +106,25 @@ def test_a_character_file_with_any_field_spoilt_names_it(play):
     kind = type(play["ann"])
 
     for field in inspect.type_info(kind).fields:
-        for odd in (-(10**13), "Not An Id!" * 500, [[]], {"Not An Id!": 1}):
+        for odd in (-(10**13), "Odd Name!" * 500, [[]], {"Odd Name!": 1}):
             if not fits(character := file["character"] | {field.name: odd}, kind):
                 with pytest.raises(WrongValue) as refused:
                     play.do("character.import", json=json.dumps(file | {"character": character}))
                 assert label(field.name) in str(refused.value)
                 assert jargon_in(str(refused.value)) == []
+
+
+def test_a_character_file_edited_by_hand_means_the_same(play):
+    play.character("ann", template="cyborg-mercenary")
+    text = play.ask("character.export", character="ann")["json"]
+    edited = text.replace('"full-cyborg"', '" Full Cyborg"').replace('"body_points": 40', '"Body Points": "40"')
+    assert edited.count("Full Cyborg") == edited.count('"40"') == 1
+
+    clean, other = (play[play.do("character.import", json=each)["id"]] for each in (text, edited))
+
+    assert msgspec.structs.replace(other, id=clean.id) == clean
+    with pytest.raises(Invalid, match="damaged at line 3"):
+        play.do("character.import", json=text.replace('"character":', "character:"))
 
 
 @pytest.mark.parametrize("text", ["", "[]", "{}", '{"d6table_character": "1"}', '{"d6table_character": 1', "[" * 9000])

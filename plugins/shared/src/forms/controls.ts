@@ -30,7 +30,7 @@ export interface Field {
 }
 
 export const isUseful = ({ picker, required }: Field): boolean =>
-  Boolean(required || !picker || picker.open || picker.options.length);
+  Boolean(required || !picker || picker.open || picker.places || picker.options.length);
 
 const FILES: Record<string, string> = { toml: ".toml", json: ".json" };
 const LONG_TEXT = 1000;
