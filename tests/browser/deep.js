@@ -30,7 +30,8 @@
         if (control.matches(":disabled, [aria-disabled=true]")) continue;
         control.scrollIntoView({ block: "center", inline: "nearest" });
         const { left, top, width, height } = control.getBoundingClientRect();
-        const [x, y] = [Math.round(left + width / 2), Math.round(top + height / 2)];
+        // Near the top, since WebKitGTK lays a scroll bar over the lower half of a row that scrolls.
+        const [x, y] = [Math.round(left + width / 2), Math.round(top + Math.min(height / 2, 3))];
         if (control.contains(topmostAt(x, y))) return { x, y };
       }
       return null;

@@ -11,7 +11,7 @@ from browser.drivers import Firefox, WebKit
 from support.programs import wait_for
 
 DEEP = Path(__file__).with_name("deep.js").read_text()
-HOUSE = '[weapons.rail-pistol]\nname = "{name}"\nskill = "firearms"\ndamage = "5D"\ncost = 900\n'
+HOUSE = '[weapons.handgun]\nname = "{name}"\n'
 OPAQUE = "deep.all('dialog[open]').every((each) => getComputedStyle(each).backgroundColor.startsWith('rgb('))"
 
 

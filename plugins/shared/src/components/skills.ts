@@ -41,6 +41,10 @@ export class Skills extends TableElement {
         .settings > fieldset.field:not(.alone) {
           flex-basis: 78px;
         }
+        .settings .field > label > span {
+          letter-spacing: 0;
+          white-space: nowrap;
+        }
         .settings select,
         .settings .tick {
           padding-inline: 4px;
