@@ -13,21 +13,20 @@ from d6table_rules.characters.inventory import (
     use_up,
     withdraw,
 )
-from d6table_rules.combat.distances import forget
 from d6table_rules.copies import without
 from d6table_rules.game import Game
 from d6table_rules.gear.armor import receive, set_stowed, stowed
 from d6table_rules.gear.purchases import Priced, named_price
 from d6table_rules.gear.trade import HANDED_OVER, so_many, sold_as, ware, wares
 from d6table_rules.hooks import Hook
-from d6table_rules.records import CarriedWeapon, Character, Landmate
+from d6table_rules.records import CarriedWeapon, Character, Landmate, Thing
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter, rule
 from d6table_rules.values import MaxPoints, Money, Ref, Value, dollars, title
 
 SELLING: Hook[[Character, str, int], None] = Hook()
 """So many of a model are about to be sold. A handler may refuse it."""
-LANDMATE_SOLD: Hook[[Landmate], None] = Hook()
+LANDMATE_SOLD: Hook[[Thing], None] = Hook()
 """The scene takes it off the table."""
 
 
@@ -175,9 +174,7 @@ def _take_landmate(game: Game, character: Character, suit: Landmate) -> Lot:
     SELLING(game, character, suit.model, 1)
     if suit.fuel is not None:
         game.warn("Its flight rig goes with it.")
-    game.log("scene", suit, "leaves the scene")
-    forget(game, suit)
-    game.remove(suit)
+    LANDMATE_SOLD(game, suit)
     return Lot(suit.model, 1)
 
 
