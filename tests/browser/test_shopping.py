@@ -69,7 +69,7 @@ async def test_the_inventory_gives_only_to_someone_and_sells_discards_and_repays
     tent = row(player, "Tent")
     await player.press("Give", tent)
     await player.dialog.locator("footer button").click()
-    await expect(player.dialog.get_by_label("To", exact=True)).to_have_js_property("validity.valueMissing", True)
+    await expect(player.dialog.get_by_label("Recipient", exact=True)).to_have_js_property("validity.valueMissing", True)
     await player.press("Close")
     await player.press("Sell", tent)
     await expect(player.dialog).to_contain_text("sells Tent for $75")

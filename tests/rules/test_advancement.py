@@ -83,7 +83,7 @@ def test_refusals_give_the_rule(play, build, skill, rule):
 def test_malformed_training_names_the_cause(play, args):
     learner(play)
 
-    with pytest.raises(Invalid, match=r"specialisation is named|Too many faces"):
+    with pytest.raises(Invalid, match=r"Write the specialisation|Too many faces"):
         play.do("character.advance", character="ann", **args)
 
 
