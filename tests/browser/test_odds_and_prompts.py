@@ -26,7 +26,7 @@ async def test_the_attack_form_shows_who_a_grenade_reaches_and_what_gets_through
     async with Client(links["gm"]) as table:
         for near in ("patch", "lookout"):
             await table.command("distance.set", first="leader", second=near, metres=1)
-        await table.command("override", target="kestrel", field="gear.grenade", value=1)
+        await table.command("override", target="kestrel", field="points_prompt", value="never")
 
     await player.press("Attack Cell Leader")
     await player.fill({"Weapon": "Grenade", "Distance (m)": 5})
@@ -41,6 +41,7 @@ async def test_the_attack_form_shows_who_a_grenade_reaches_and_what_gets_through
     await expect(player.dialog).not_to_contain_text("can catch")
     await player.submit()
     await expect(gm.entry("Patch is taken to be 20 m from Cell Leader")).to_be_visible()
+    await expect(gm.entry(re.compile("Cell Leader is (hit|clear)"))).to_be_visible()
     await expect(gm.card("Patch")).to_contain_text("Unhurt")
 
     await gm.select("Anvil")
