@@ -45,7 +45,9 @@ async def test_deploys_hidden_has_three_choices(gm, links):
         await gm.fill({"Encounter": "Ambush", "Hidden": "Yes"})
         await gm.submit({"Hidden": "As saved"})
 
-        characters = (await table.settle()).state["characters"].values()
+
+    async with Client(links["gm"]) as table:
+        characters = table.state["characters"].values()
         assert [each.get("hidden") for each in characters if each["name"] == "Lurker"] == [True]
 
 
@@ -84,6 +86,11 @@ async def test_what_would_be_refused_is_neither_suggested_nor_offered(gm, player
     await gm.press("Start a fight")
     await expect(gm.dialog.get_by_role("checkbox", name="Wren")).to_be_disabled()
     await expect(gm.dialog.get_by_role("checkbox", name="Wren")).not_to_be_checked()
+    await gm.dialog.locator("summary").click()
+    for group in ("Surprised", "Combatants"):
+        await gm.dialog.get_by_role("group", name=group).get_by_label("Rigger").click()
+    sent = await gm.dialog.evaluate("dialog => dialog.querySelector('d6-form').args")
+    assert ("surprised" in sent, "kestrel" in sent["combatants"]) == (False, True), "a tick that went out of sight"
     await gm.press("Close")
 
     for command, field, refused in [("Landmate board", "Landmate", "Wreck"), ("Base propose", "Lifestyle", "Street")]:
@@ -106,4 +113,4 @@ async def test_a_form_says_what_is_missing_and_what_it_costs_and_asks_only_once(
     await player.fill({"Item": "Handgun"})
     await expect(player.dialog.locator("footer")).to_contain_text("$400")
     await player.submit()
-    await expect(player.entry("Handgun").last).to_contain_text("buys")
+    await expect(player.entry("Handgun").last).to_contain_text("for $400")

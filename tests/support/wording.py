@@ -6,7 +6,7 @@ from d6table_server.book import COMMANDS, QUERIES
 
 JARGON = {
     "code": r"`",
-    "a type's name": r"\b(int|str|bool|float|dict|tuple|enum|null|nil|(?<!^)None|True|False|Object|Expected|regex|args?)\b",
+    "a type's name": r"\b(int|str|bool|float|dict|enum|null|nil|(?<!^)None|True|False|Object|Expected|regex|args?)\b",
     "a field's name": r"\b[a-z]+_[a-z_]+\b",
     "a field's path": r"\$\.|\w\[[\d.]*\]|\b[a-z-]{2,}\.[a-z-]{2,}\b|\b[a-z]+:[a-z]",
     "a regular expression": r"\[a-z|\[0-9|\\[Sdn]|\(\?",

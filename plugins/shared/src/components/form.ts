@@ -39,6 +39,8 @@ export class Form extends TableElement {
       }
       .tick:has(:disabled) {
         flex-wrap: wrap;
+        row-gap: 0;
+        padding-block: 6px;
         color: var(--d6-muted);
       }
       details .fields {
