@@ -45,7 +45,6 @@ async def test_deploys_hidden_has_three_choices(gm, links):
         await gm.fill({"Encounter": "Ambush", "Hidden": "Yes"})
         await gm.submit({"Hidden": "As saved"})
 
-
     async with Client(links["gm"]) as table:
         characters = table.state["characters"].values()
         assert [each.get("hidden") for each in characters if each["name"] == "Lurker"] == [True]
