@@ -252,7 +252,10 @@ def _tell_of_other_distances(game: Game, args: Attack) -> None:
 
 @rule("attack", "owner")
 def attack(game: Game, args: Attack) -> Result:
-    """Attack with a weapon, a grenade or bare hands. The result says whether a prompt holds up the outcome."""
+    """Attack with a weapon, a grenade or bare hands.
+
+    The result's `waiting` says whether a prompt holds up the outcome, which the log tells.
+    """
     logged = len(game.entries)
     exchange = plan(game, args)
     if args.faces is not None:
