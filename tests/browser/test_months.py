@@ -142,6 +142,7 @@ async def run_a_mission(gm, mina):
     await expect(roll.get_by_role("img")).to_have_accessible_name("1 9 2 4")
     await expect(roll.get_by_role("button", name="Spend CP")).to_have_count(0)
     await mina.press("Burn 1 KP for good: +1 success", roll)
+    await mina.go_ahead("for good")
     await expect(mina.entry("has a new result: 2 successes")).to_be_visible()
     await expect(mina.figure("Karma", "Burned")).to_have_text("1")
 
