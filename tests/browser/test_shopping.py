@@ -77,7 +77,7 @@ async def test_the_inventory_gives_only_to_someone_and_sells_discards_and_repays
     await player.press("Discard", tent)
     await expect(player.dialog).to_contain_text("loses Tent for good")
     await player.submit()
-    await expect(tent).to_contain_text(re.compile(r"\N{MULTIPLICATION SIGN}1"))
+    await expect(tent).to_contain_text("\N{MULTIPLICATION SIGN}1")
     await player.press("Pay off")
     await expect(player.dialog).to_contain_text("costs $3,000")
     await player.submit()

@@ -128,3 +128,13 @@ def test_what_a_faction_has_lent_is_not_for_sale(play, ana, item):
 
     with pytest.raises(AgainstRules, match="only on loan"):
         play.do("shop.sell", by=ana, character="ann", **what)
+
+
+def test_a_landmate_is_not_sold_from_under_an_attack(play, ana):
+    ben = play.join("Ben")
+    play.character("bob", owners=[ben], weapons=["handgun"])
+    play.do("landmate.create", id="suit", model="guges", owners=[ana])
+    play.do("attack", by=ben, attacker="bob", target="suit", weapon="handgun", distance=5, rolls="222")
+
+    with pytest.raises(AgainstRules, match="must be settled first"):
+        play.do("shop.sell", by=ana, character="ann", landmate="suit")

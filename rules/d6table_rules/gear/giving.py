@@ -19,6 +19,7 @@ from d6table_rules.gear.armor import receive, set_stowed, stowed
 from d6table_rules.gear.purchases import Priced, named_price
 from d6table_rules.gear.trade import HANDED_OVER, so_many, sold_as, ware, wares
 from d6table_rules.hooks import Hook
+from d6table_rules.prompts import holding_up
 from d6table_rules.records import CarriedWeapon, Character, Landmate, Thing
 from d6table_rules.refusal import AgainstRules, Invalid
 from d6table_rules.rule import ForCharacter, rule
@@ -171,6 +172,8 @@ def _take_landmate(game: Game, character: Character, suit: Landmate) -> Lot:
         raise AgainstRules(
             f"To be sold, {suit.name} must be empty and operational. The GM can name a price for a wreck."
         )
+    if holding_up(game, suit.id):
+        raise AgainstRules(f"An attack on {suit.name} must be settled first.")
     SELLING(game, character, suit.model, 1)
     if suit.fuel is not None:
         game.warn("Its flight rig goes with it.")

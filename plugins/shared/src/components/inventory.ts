@@ -67,13 +67,15 @@ export class Inventory extends TableElement {
       );
     });
     if (!worn) return stowed;
+    const { armor_value = 0, body_armor = 0 } = this.character;
+    const damaged = armor_value - body_armor < (table.catalog.armor[worn]?.armor_value ?? 0);
     const recharge = this.commandButton(t("Recharge"), "armor.recharge", { character }, "small");
     return [
       line(
         table.listedName("armor", worn),
         t("Worn"),
         table.catalog.armor[worn]?.charge_hours ? recharge : nothing,
-        this.formButton(t("Repair"), "armor.repair", { character }, {}, "small"),
+        damaged ? this.formButton(t("Repair"), "armor.repair", { character }, {}, "small") : nothing,
         this.commandButton(t("Take off"), "armor.wear", { character }, "small"),
       ),
       ...stowed,
