@@ -28,9 +28,10 @@ async def test_every_form_opened_touched_put_back_and_sent(visit, links, player,
 
     report = await seat.page.evaluate(SWEEP, "kestrel")
 
-    faults = {kind: report[kind] for kind in ("changed", "typedIds", "refused")}
-    faults["jargon"] = [(form, text) for form, text in report["texts"] if jargon_in(text)]
-    assert faults == {kind: [] for kind in faults}
+    assert report["changed"] == []
+    assert report["refused"] == []
+    assert report["typedIds"] == []
+    assert [(form, text) for form, text in report["texts"] if jargon_in(text)] == []
     assert len(report["opened"]) > least
     assert len(report["accepted"]) > 10
 

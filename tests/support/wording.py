@@ -13,7 +13,7 @@ JARGON = {
     "a sign after the dollar": r"\$-",
     "a Python value": r"\(['\"]|\[['\"]|\{['\"]|<\w+ object",
     "an op": "|".join(rf"\b{re.escape(op)}\b" for op in COMMANDS | QUERIES if "." in op),
-    "an id": r"\bids?\b|\bop\b|\bquery\b",
+    "the wire's words": r"\bids?\b|\bop\b|\bquery\b|The result\b",
 }
 ECHO = re.compile(r"“[^”]*”|(?<![\w(\[{])'[^']*'(?!\w)")
 """What the sender typed may be quoted back to them."""

@@ -226,7 +226,7 @@ function places({ schema, label, value, set }: Field, offers: Option[][]) {
       label: `${label} ${place + 1}`,
       shape: { type: "string" },
       value: chosen[place],
-      set: (each) => set(chosen.with(place, each)),
+      set: (each) => set(chosen.with(place, each ?? "")),
       picker: options.length ? { options } : undefined,
       required: true,
     }),
