@@ -120,7 +120,8 @@ async def test_nginx_does_not_cut_off_a_client_that_sends_no_pings(tmp_path, mon
                     wire.socket.connection_lost_waiter.add_done_callback(lambda _: pings.put_nowait(False))
                     await wire.send(type="hello", version=1, key=keys_of(table)["spectator_key"])
                     await wire.receive()
-                    assert [await pings.get(), await pings.get()] == [True, True]
+                    for _ in range(2):
+                        assert await asyncio.wait_for(pings.get(), 30), "nginx hung up first"
                     await wire.settle()
 
 
