@@ -137,6 +137,14 @@ async def test_a_prompt_pops_up_for_its_player_alone_and_for_the_gm_when_they_le
     await expect(gm.prompts).to_be_hidden()
 
 
+async def test_the_gm_is_called_to_a_purchase_that_needs_approval(gm, mina, table):
+    await table.command("override", target="kestrel", field="money", value=9_000_000)
+    await mina.run("await game.modules.get('d6table').api.command('shop.buy', { character: 'kestrel', item: 'orc' })")
+    await gm.press("Decline", gm.prompts)
+    await expect(gm.prompts).to_be_hidden()
+    assert await mina.prompts.count() == 0
+
+
 async def test_the_tracker(gm, mina, table, world):
     for name in ("Kestrel", "Cell Leader", "Anvil"):
         await gm.place(name)
