@@ -79,7 +79,6 @@ def create_squad(game: Game, args: CreateSquad) -> Result:
     return {"id": squad, "members": ids}
 
 
-@LANDMATE_SOLD.add
 def clear_away(game: Game, thing: Thing) -> None:
     order.settle_before_leaving(game, thing)
     thing = game.latest(thing)
@@ -99,6 +98,9 @@ def clear_away(game: Game, thing: Thing) -> None:
             game.remove(record)
     forget(game, thing)
     game.remove(thing)
+
+
+LANDMATE_SOLD.add(clear_away)
 
 
 class Remove(Args, kw_only=True):
