@@ -76,3 +76,10 @@ def test_the_gm_is_told_whose_it_is_and_can_skip_it(play, ana, plight):
     play.do("prompt.skip", prompt=play.prompt.id)
 
     assert play["kim"].wound_state == "dead"
+
+
+@pytest.mark.parametrize("plight", [at_the_last_breath, about_to_be_pulped])
+def test_a_player_is_asked_before_one_tap_ends_a_life(play, ana, plight):
+    plight(play)
+
+    assert play.warnings("prompt.answer", by=ana, prompt=play.prompt.id, choice="keep") == ["Kim dies."]

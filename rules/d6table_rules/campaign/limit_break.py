@@ -144,6 +144,7 @@ def _would_be_pulped(game: Game, prompt: Prompt) -> bool:
 @on_answer("limit-break")
 def _declined(game: Game, character: Character, _: object, answer: Answer | None) -> None:
     if character.wound_state != "dead" and pulp(game, character).wound_state == "dead":
+        game.warn(f"{character.name} dies.")
         game.log("death", game.latest(character), "dies", wound_state="dead")
 
 

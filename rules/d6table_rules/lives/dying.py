@@ -55,8 +55,8 @@ def _at_deaths_door(game: Game, character: Character) -> None:
         choices = Choice("spend", f"Spend a Chi point ({character.chi} left)"), Choice("keep", "Let go")
         text = "Time has run out. A Chi point buys ten more minutes."
         ask(game, "last-breath", character, text, choices, Trial("death", 0))
-    else:
-        _last_breath(game, character, None, None)
+    elif not _is_safe(game, character):
+        _let_go(game, character)
 
 
 @on_answer("last-breath")
@@ -67,4 +67,9 @@ def _last_breath(game: Game, character: Character, _: object, answer: Answer | N
         set_due(game, spend_before(game, character, chi=True), "death", TIME_FOR_CHI)
         game.log("healing", character, "spends Chi to hold on for ten more minutes")
     else:
-        game.log("death", die(game, character), "dies", wound_state="dead")
+        game.warn(f"{character.name} dies.")
+        _let_go(game, character)
+
+
+def _let_go(game: Game, character: Character) -> None:
+    game.log("death", die(game, character), "dies", wound_state="dead")

@@ -7,6 +7,7 @@ import { common } from "../components/styles.ts";
 import type { Row } from "../generated/schema.ts";
 import { t } from "../words.ts";
 import { PanelElement } from "./actions.ts";
+import { waitingStyles } from "./waiting.styles.ts";
 
 const petitionOf = ({ actions }: Row) => actions?.[0]?.args?.petition;
 
@@ -15,12 +16,8 @@ const petitionOf = ({ actions }: Row) => actions?.[0]?.args?.petition;
 export class Petitions extends PanelElement {
   static override styles = [
     common,
+    waitingStyles,
     css`
-      section {
-        margin-bottom: 10px;
-        padding: 6px 12px;
-        border: 1px dashed var(--d6-warn);
-      }
       section.asked {
         border: 2px solid var(--d6-warn);
         background: color-mix(in srgb, var(--d6-warn) 10%, var(--d6-panel));
@@ -33,9 +30,6 @@ export class Petitions extends PanelElement {
       }
       .refused {
         flex-basis: 100%;
-      }
-      li p.grow {
-        flex-basis: 180px;
       }
     `,
   ];

@@ -1,8 +1,9 @@
-import { css, html, nothing } from "lit";
+import { html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
 import { TableElement } from "../components/element.ts";
 import { common } from "../components/styles.ts";
 import { t } from "../words.ts";
+import { waitingStyles } from "./waiting.styles.ts";
 
 const UNITS = [
   ["day", 86_400],
@@ -21,19 +22,7 @@ function inWords(seconds: number): string {
 /** What is left of an advance of the clock that waits for a player's choice. */
 @customElement("d6-time-to-go")
 export class TimeToGo extends TableElement {
-  static override styles = [
-    common,
-    css`
-      section {
-        margin-bottom: 10px;
-        padding: 6px 12px;
-        border: 1px dashed var(--d6-warn);
-      }
-      p.grow {
-        flex-basis: 180px;
-      }
-    `,
-  ];
+  static override styles = [common, waitingStyles];
 
   override render() {
     const seconds = this.table.state.clock?.to_go;
