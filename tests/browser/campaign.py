@@ -65,7 +65,7 @@ async def campaign_tour(visit, links, width, look):
     await player.open_panel("General")
     await dialog(player, "Roll against a target number", "Aegis")
     await player.open_panel("Sidekicks and cohorts")
-    await player.act("Look for one", {"Waive": True})
+    await read_and_send(player, "Look for one", {"Waive": True}, "10 Character Points")
     await expect(player.page.get_by_role("region", name="Waiting for the GM")).to_be_visible()
     await look("A petition", player.page)
 
@@ -81,3 +81,11 @@ async def campaign_tour(visit, links, width, look):
         await look(name, gm.page)
     await gm.open_panel("Player factions")
     await dialog(gm, "New faction", "Personnel")
+
+
+async def read_and_send(seat, button, fields, warning):
+    """A form that is sent before it has shown its warning asks about it instead."""
+    await seat.act(button)
+    await seat.fill(fields)
+    await expect(seat.dialog.locator("footer")).to_contain_text(warning)
+    await seat.submit()

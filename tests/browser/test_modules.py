@@ -6,7 +6,7 @@ import msgspec
 import pytest
 from playwright.async_api import expect
 
-from browser.campaign import furnish
+from browser.campaign import furnish, read_and_send
 from d6table_protocol.client import Client
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -143,7 +143,7 @@ async def test_a_button_says_why_it_is_greyed_and_a_loss_asks_first(player, link
     await expect(player.block("The house")).to_contain_text("The stake is $1,200,000")
 
     await player.open_panel("Mutants")
-    await player.act("Take: Skillful", {"Choice": "Stealth"})
+    await read_and_send(player, "Take: Skillful", {"Choice": "Stealth"}, "5 mutation points")
     await expect(player.block("Mutant")).to_contain_text("Skillful (Stealth)")
     await player.act("Finish creation")
     await player.go_ahead("unspent build points")

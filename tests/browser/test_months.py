@@ -6,6 +6,8 @@ import msgspec
 import pytest
 from playwright.async_api import expect
 
+from browser.campaign import read_and_send
+
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 SINNER = 57
@@ -58,12 +60,12 @@ async def make_a_robot(theo):
     await theo.press("Spend them")
     await expect(theo.figure("Creation", "Build points")).to_have_text("30")
     await theo.open_panel("Robots")
-    await theo.act("Build as a robot (20 CP)", {})
+    await read_and_send(theo, "Build as a robot (20 CP)", {}, "20 Character Points")
     await agree_to(theo, re.compile(": Small$"), "1 Character Point")
     await expect(theo.figure("Creation", "Build points")).to_have_text("9")
     await theo.open_panel("Skill tricks")
     await theo.block("To learn").get_by_role("heading").click()
-    await theo.act("Learn: Focused Skill", {"Skill": "Search"})
+    await read_and_send(theo, "Learn: Focused Skill", {"Skill": "Search"}, "1 Character Point")
     await expect(theo.block("Tricks")).to_contain_text("Focused Skill (Search)")
     await agree_to(theo, "Finish creation", "gives up 8 unspent build points")
     await expect(theo.block("Creation")).to_be_hidden()
@@ -76,7 +78,7 @@ async def make_a_mutant_alternate(theo):
     await agree_to(theo, "Take: Pure", "5 mutation points")
     await expect(theo.figure("Mutant", "Essence (E)")).to_have_text("7/7")
     await theo.open_panel("Backgrounds")
-    await theo.act("Take: Drifter", {"Choices 1": "Friendly face"})
+    await read_and_send(theo, "Take: Drifter", {"Choices 1": "Friendly face"}, "for good")
     await expect(theo.block("Backgrounds")).to_contain_text(re.compile(r"Drifter\s*current"))
     await theo.open_panel("Alternates")
     await theo.act("Downtime: Moth", {"Activity": "Lying low", "Days": 40})
@@ -89,8 +91,10 @@ async def found_a_base(gm, mina, theo):
         await gm.sheet.get_by_title(f"Override Kestrel: {figure.lower()}").click()
         await gm.submit({"Value": value})
     await mina.open_panel("Team base")
-    await mina.act("Pay in", {"Money": 20_000})
-    await mina.act("Propose a base", {"Lifestyle": "Middle", "Living space": 1, "Computers": 3})
+    await read_and_send(mina, "Pay in", {"Money": 20_000}, "$20,000")
+    await read_and_send(
+        mina, "Propose a base", {"Lifestyle": "Middle", "Living space": 1, "Computers": 3}, "$5,000 a month"
+    )
     await theo.open_panel("Team base", "Bolt")
     await agree_to(theo, "Agree", "$5,000 a month")
     await expect(mina.figure("The base", "Points")).to_have_text("4/4")
@@ -98,7 +102,7 @@ async def found_a_base(gm, mina, theo):
     await theo.act("Move in")
     await expect(mina.block("Residents")).to_contain_text("Bolt")
     await mina.open_panel("General")
-    await mina.act("Change lifestyle", {"Lifestyle": "Low"})
+    await read_and_send(mina, "Change lifestyle", {"Lifestyle": "Low"}, "$1,000")
 
 
 async def read_the_statement(mina, month, opening):
@@ -121,7 +125,7 @@ async def lead_a_faction(gm, mina, theo):
     await expect(mina.figure("Night Shift: skills", "Brass")).to_have_text("3")
     await agree_to(mina, "Find Goods", "leaves 1 this month")
     await expect(mina.figure("Night Shift", "Actions left")).to_have_text("1/2")
-    await mina.act("Donate", {"Money": 500})
+    await read_and_send(mina, "Donate", {"Money": 500}, "$500")
     await expect(gm.figure("Night Shift", "Fund")).to_contain_text("$500")
     await theo.open_panel("Player factions")
     await expect(theo.campaign).not_to_contain_text("Night Shift")
@@ -174,7 +178,7 @@ async def gamble(mina):
 
 async def find_a_sidekick(gm, mina):
     await mina.open_panel("Sidekicks and cohorts")
-    await mina.act("Look for one", {"Waive": True})
+    await read_and_send(mina, "Look for one", {"Waive": True}, "10 Character Points")
     await expect(mina.page.get_by_role("region", name="Waiting for the GM")).to_be_visible()
     await approve(gm, "a sidekick, with no roll")
     await mina.act("Build the sidekick")
