@@ -89,7 +89,7 @@ def test_dots_reach_inside_and_initiative_reorders_the_fight(play):
         ("hero", "attributes.strength", None, "Strength is missing"),
         ("hero", "name.first", "x", "no fields inside"),
         ("hero", "tally", {}, "only in a fight"),
-        ("suit", "pilot", "suit", "no character"),
+        ("suit", "pilot", "suit", "not a character"),
         ("combat", "round", 2, "no fight"),
     ],
 )

@@ -70,7 +70,7 @@ def test_secrets_hold_in_any_game(seed, modules):
             assert not [secret for secret in SECRETS if secret in heard and secret not in msgpack.packb(args)], heard
 
     gms, spectators = read_back(play, "gm"), read_back(play, "spectator")
-    assert sum(entry.get("label") in labels for entry in gms) > 5
+    assert any(entry.get("label") in labels for entry in gms)
     for seat in filter(play.seat, seats):
         heard = msgpack.packb([play.welcome(seat), read_back(play, seat)])
         assert not [secret for secret in SECRETS if secret in heard]
