@@ -165,7 +165,7 @@ async def test_a_limb_is_built_to_order(gm):
     await gm.submit({"Value": 900_000})
     await gm.turn_to("Cybernetics")
 
-    for part, ratings in [("Cyber arm", 4), ("Cyber leg", 5), ("Full body", 6)]:
+    for part, ratings in [("Cyber Arm", 4), ("Cyber Leg", 5), ("Full Body", 6)]:
         await gm.press("Build to order")
         await gm.fill({"Part": part})
         menus = gm.dialog.get_by_role("combobox")
