@@ -1,8 +1,10 @@
 """One person at the table, who can only do what the page lets them."""
 
+import os
+
 from playwright.async_api import expect
 
-PATIENCE = 30_000
+PATIENCE = int(os.environ.get("D6TABLE_TEST_PATIENCE", 30_000))
 # A name for the loopback that the browser does not count as secure, as it does not a LAN address.
 LAN = "table.test"
 

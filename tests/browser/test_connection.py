@@ -91,6 +91,7 @@ async def test_the_players_link_returns_to_the_seat_and_another_link_changes_it(
 
     await player.page.goto(links["invite"])
     await player.press("Release")
+    await player.go_ahead("You stop playing")
     await expect(player.page.get_by_text("Take a character")).to_be_visible()
 
 

@@ -56,6 +56,7 @@ async def build_a_character(mina):
     await mina.dialog.get_by_role("combobox", name="Weapons").select_option("handgun")
     await expect(verdict).to_contain_text("A legal character")
     await mina.press("Create")
+    await mina.go_ahead("unspent")
     await expect(mina.sheet.get_by_role("button", name="Roll Firearms 6D")).to_be_visible()
 
 
@@ -63,8 +64,10 @@ async def go_shopping(gm, mina):
     await mina.turn_to("Shop")
     await mina.page.get_by_label("Search the shop").fill("kit")
     await mina.press(re.compile("^Buy First.Aid Kit", re.IGNORECASE))
+    await mina.go_ahead("costs")
     await mina.page.get_by_label("Search the shop").fill("leather")
     await mina.press("Buy Leather")
+    await mina.go_ahead("costs")
     await mina.turn_to("Inventory")
     await mina.press("Wear")
     await expect(mina.sheet.get_by_role("listitem", name="Leather")).to_contain_text("Worn")
@@ -130,6 +133,7 @@ async def heal_and_advance(gm, mina):
     await gm.submit({"Points": 12})
     await mina.turn_to("Advance")
     await mina.press("Raise for 15 CP: Dodge")
+    await mina.go_ahead("15 Character Points")
     await expect(mina.sheet).to_contain_text("Character Points to spend: 2")
     await expect(mina.sheet.get_by_role("listitem", name="Dodge", exact=True)).to_contain_text("6D")
 
