@@ -12,7 +12,8 @@ test: lint web .venv/programs
 	$(BIN)/pytest -q -n auto --dist worksteal
 
 faults: .venv/programs
-	D6TABLE_TEST_LONG=1 $(BIN)/pytest -q tests/server/test_faults.py tests/server/test_simulation.py tests/server/test_any_sequence.py
+	D6TABLE_TEST_LONG=1 $(BIN)/pytest -q tests/server/test_faults.py tests/server/test_simulation.py tests/server/test_any_sequence.py \
+		tests/server/test_secrets.py
 
 lint: .venv/testing plugins/node_modules generate
 	$(BIN)/ruff check

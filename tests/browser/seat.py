@@ -8,6 +8,12 @@ PATIENCE = int(os.environ.get("D6TABLE_TEST_PATIENCE", 30_000))
 # A name for the loopback that the browser does not count as secure, as it does not a LAN address.
 LAN = "table.test"
 
+SETTLED = """async () => {
+    const { client } = document.querySelector("d6-door");
+    do await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
+    while (client.requests.size && client.status === "online" && !client.slow);
+}"""
+
 
 class Seat:
     def __init__(self, page):
@@ -44,6 +50,10 @@ class Seat:
     async def press(self, name, within=None):
         await (within or self.page).get_by_role("button", name=name, exact=isinstance(name, str)).click()
 
+    async def settled(self):
+        """Waits as a reader does, until the page has its answers: a form's price and warnings among them."""
+        await self.page.evaluate(SETTLED)
+
     async def go_ahead(self, warning=""):
         """Answers the question that the last press led to."""
         await expect(self.question).to_contain_text(warning)
@@ -76,6 +86,7 @@ class Seat:
 
     async def submit(self, fields=None):
         await self.fill(fields or {})
+        await self.settled()
         await self.dialog.locator("footer button").click()
         await expect(self.dialog).to_be_hidden()
 

@@ -88,7 +88,7 @@ async def go_shopping(gm, mina):
 
 async def fight(gm, mina):
     await gm.press("Add NPC")
-    await gm.submit({"Template": "Crook", "Name": "Thug", "Armor value": 1000})
+    await gm.submit({"Template": "Crook", "Name": "Thug", "Armour value": 1000})
     await gm.press("Add landmate")
     await gm.submit({"Model": "GUGES-D"})
     await gm.select("Thug")

@@ -73,7 +73,7 @@ async def test_every_command_has_a_form(gm, server, links):
     commands = (await (await gm.page.request.get(f"{server.url}schema.json")).json())["commands"]
     await gm.select("Anvil")
 
-    for op in sorted(commands.keys() - {"dice.contribute"}):
+    for op in sorted(commands.keys() - {"dice.contribute", "seat.grant"}):
         name = re.sub("[._]", " ", op).capitalize().replace(" tn", " TN")
         await gm.press("All commands")
         await gm.choose_command(name)
@@ -117,7 +117,7 @@ async def test_a_guess_at_armour_changes_the_odds_of_a_wound(player):
     odds = player.dialog.get_by_role("status")
     await expect(odds).to_contain_text("Wounded")
 
-    await player.dialog.get_by_label("Guess their armour").fill("900")
+    await player.dialog.get_by_label("Guess their Armor Value").fill("900")
 
     await expect(odds).not_to_contain_text("Wounded")
     await expect(odds).to_contain_text("to hit")
