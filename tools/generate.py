@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from d6table_server.schema import schema
+from d6table_server.table.schema import schema
 
 ROOT = Path(__file__).parent.parent
 TYPESCRIPT = ROOT / "plugins/shared/src/generated/schema.ts"

@@ -8,7 +8,7 @@ from load import DAMAGE, new_tables, play, seat_table
 from measuring import cpu_seconds, print_table, resident_kib
 from staging import SETUPS, key, resuming, scene, serving, stored
 
-from d6table_server.hub import ROUNDS_SECONDS
+from d6table_server.runtime.hub import ROUNDS_SECONDS
 
 TABLES, SIZE, SECONDS, OLD_TABLES = 200, 8, 2, 40
 

@@ -12,11 +12,11 @@ from lines import hang_up, join
 from measuring import figure, milliseconds, print_table
 from staging import SETUPS, extras, key, resuming, serving, stored
 
-from d6table_rules.catalog import rulebook
+from d6table_rules.catalog.rulebook import rulebook
+from d6table_rules.engine.state import State
 from d6table_rules.gear.cybernetics import LADDERS
-from d6table_rules.refusal import Refusal
-from d6table_rules.state import State
-from d6table_server.book import QUERIES
+from d6table_rules.values.refusal import Refusal
+from d6table_server.table.registry import QUERIES
 from support.chaos import BOOK, SHAPES, Chaos, staged
 
 SIZES = 50, 500

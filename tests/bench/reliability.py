@@ -14,12 +14,12 @@ from measuring import resident_kib
 
 from d6table_protocol.client import Client
 from d6table_protocol.messages import Command
-from d6table_rules.records import Seat
-from d6table_server.room import Room
-from d6table_server.starter import starter_table
+from d6table_rules.model.records import Seat
+from d6table_server.runtime.room import Room
 from d6table_server.stores.redis import RedisStore
 from d6table_server.stores.sqlite import SqliteStore
-from d6table_server.table import Table
+from d6table_server.table.starter import starter_table
+from d6table_server.table.table import Table
 from support.programs import RedisServer
 from support.server import Server
 

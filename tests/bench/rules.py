@@ -11,10 +11,10 @@ from measuring import print_table
 
 from d6table_protocol.codec import from_client
 from d6table_rules.dice import odds
-from d6table_rules.records import Seat
-from d6table_server.book import QUERIES
-from d6table_server.chance import Streams
+from d6table_rules.model.records import Seat
+from d6table_server.fair_dice.dice_streams import Streams
 from d6table_server.stores import Head
+from d6table_server.table.registry import QUERIES
 from support.play import Play
 
 SHOT = {"attacker": "cop", "target": "thug", "weapon": "handgun", "distance": 8}

@@ -9,10 +9,10 @@ import measuring  # noqa: F401
 from msgspec import Raw, msgpack
 
 from d6table_protocol.messages import Command
-from d6table_rules.records import Character, Seat
+from d6table_rules.model.records import Character, Seat
 from d6table_server.cli.common import opened
 from d6table_server.stores import Append, Listing, Store
-from d6table_server.table import Table
+from d6table_server.table.table import Table
 from support.play import Play
 from support.programs import RedisServer
 from support.server import Server

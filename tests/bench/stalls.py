@@ -12,7 +12,7 @@ from lines import crowd, hang_up, join
 from measuring import milliseconds, print_table
 from staging import GUN, HIT, SHOT, key, resuming, scene, serving, stored
 
-from d6table_rules.limits import MAX_THINGS
+from d6table_rules.values.limits import MAX_THINGS
 
 REPEATS, PAUSE_SECONDS = 3, 0.0005
 HOUSE = "\n".join(GUN.replace("endless-gun", f"gun-{number}") for number in range(400))

@@ -9,7 +9,7 @@ from zipfile import ZipFile
 import pytest
 from websockets.datastructures import Headers
 
-from d6table_server.foundry import address_of
+from d6table_server.http.foundry import address_of
 from foundry.world import install
 from support.server import Server
 

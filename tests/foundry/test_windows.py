@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from d6table_rules.catalog import rulebook
+from d6table_rules.catalog.rulebook import rulebook
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 

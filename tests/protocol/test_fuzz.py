@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from d6table_protocol.codec import Malformed, encode, from_client
 from d6table_protocol.messages import Command
 from d6table_rules.dice.codes import damage_code, pool_code
-from d6table_rules.refusal import Invalid, Refusal
-from d6table_server.book import COMMANDS
+from d6table_rules.values.refusal import Invalid, Refusal
+from d6table_server.table.registry import COMMANDS
 from support.play import Play
 
 leaves = (

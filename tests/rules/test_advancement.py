@@ -1,6 +1,6 @@
 import pytest
 
-from d6table_rules.refusal import AgainstRules, Forbidden, Invalid
+from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid
 
 STUDIED = {"sciences": 4, "first-aid": 5, "education": 4}
 

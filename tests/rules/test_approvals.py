@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from d6table_rules.records import Landmate
-from d6table_rules.refusal import AgainstRules, Forbidden, NotFound
+from d6table_rules.model.records import Landmate
+from d6table_rules.values.refusal import AgainstRules, Forbidden, NotFound
 
 RICH = 10**8
 BODY = {"strength": 1, "dexterity": 1, "constitution": 1, "armor": 5, "body_points": 5, "jump": -1}

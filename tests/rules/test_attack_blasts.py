@@ -2,7 +2,7 @@
 
 import pytest
 
-from d6table_rules.refusal import AgainstRules, Invalid, Unconfirmed
+from d6table_rules.values.refusal import AgainstRules, Invalid, Unconfirmed
 
 
 @pytest.fixture(autouse=True)

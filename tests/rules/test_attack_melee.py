@@ -2,7 +2,7 @@
 
 import pytest
 
-from d6table_rules.refusal import AgainstRules, NotFound
+from d6table_rules.values.refusal import AgainstRules, NotFound
 
 MOVES = "disarm elbow-smash flip flying-kick foot-sweep headbutt hold-grapple instant-knockdown instant-stand"
 MOVES += " instant-stun multiple-strikes power-block spinning-kick"

@@ -1,6 +1,6 @@
 import pytest
 
-from d6table_rules.catalog import rulebook
+from d6table_rules.catalog.rulebook import rulebook
 
 # Each skill with its default difficulty, 0 for none, and a * if it takes the whole round.
 SKILLS = {

@@ -2,7 +2,7 @@
 
 import pytest
 
-from d6table_rules.refusal import AgainstRules, Forbidden, Invalid, NotFound
+from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid, NotFound
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from d6table_rules.records import Character, Clock, Landmate
-from d6table_rules.refusal import Forbidden, Invalid
+from d6table_rules.model.records import Character, Clock, Landmate
+from d6table_rules.values.refusal import Forbidden, Invalid
 from support.play import Play
 
 

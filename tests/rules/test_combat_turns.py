@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from d6table_rules.refusal import AgainstRules, Forbidden
+from d6table_rules.values.refusal import AgainstRules, Forbidden
 from support.play import Play
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from d6table_rules.catalog import rulebook
-from d6table_rules.refusal import AgainstRules, Forbidden, Invalid, NotFound
+from d6table_rules.catalog.rulebook import rulebook
+from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid, NotFound
 
 ATTRIBUTES = ("strength", "dexterity", "constitution", "knowledge", "instincts", "presence")
 HUMAN, MUTANT, FULL_CYBORG = ("human", 18, 8, 2), ("mutant", 18, 7, 3), ("full-cyborg", 21, 6, 0)

@@ -1,6 +1,6 @@
 import pytest
 
-from d6table_rules.refusal import AgainstRules, Forbidden, Invalid
+from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid
 
 RICH, BOOST = 10**8, (0, 1)
 ARM = {"strength": 1, "dexterity": 1, "armor": 5, "durability": 10}

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from d6table_rules.characters.wounds import QUARTERS, threshold, wound_state
-from d6table_rules.refusal import AgainstRules, Forbidden, Invalid
+from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid
 from support.play import Play
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from d6table_rules.dice import odds
 from d6table_rules.dice.check import roll_check
 from d6table_rules.dice.codes import damage_code, pool_code
-from d6table_rules.refusal import Forbidden, Invalid
+from d6table_rules.values.refusal import Forbidden, Invalid
 from support.play import ScriptedDice
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from d6table_rules.records import Landmate
-from d6table_rules.refusal import AgainstRules, Forbidden, NotFound
+from d6table_rules.model.records import Landmate
+from d6table_rules.values.refusal import AgainstRules, Forbidden, NotFound
 
 PRICES = """
     portable-phone 100 secure-communicator 1000 portable-decrypter 5000 wide-range-scanner 500 scrambler 750

@@ -6,9 +6,9 @@ from collections import Counter
 
 import pytest
 
-from d6table_rules.catalog import rulebook
-from d6table_rules.records import Landmate
-from d6table_rules.refusal import AgainstRules, Forbidden, Unconfirmed
+from d6table_rules.catalog.rulebook import rulebook
+from d6table_rules.model.records import Landmate
+from d6table_rules.values.refusal import AgainstRules, Forbidden, Unconfirmed
 
 NAMES = ("ann", "bob", "cat")
 

@@ -1,6 +1,6 @@
 import pytest
 
-from d6table_rules.refusal import AgainstRules
+from d6table_rules.values.refusal import AgainstRules
 
 HOUR, DAY = 3600, 86_400
 

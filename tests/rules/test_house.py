@@ -7,11 +7,11 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from d6table_rules.catalog import rulebook
-from d6table_rules.house import ENTRY_TYPES, OPEN_SECTIONS
-from d6table_rules.refusal import AgainstRules, Forbidden, Invalid, Refusal
-from d6table_rules.tags import TAGS
-from d6table_server.book import QUERIES
+from d6table_rules.catalog.rulebook import rulebook
+from d6table_rules.catalog.tags import TAGS
+from d6table_rules.gm.house import ENTRY_TYPES, OPEN_SECTIONS
+from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid, Refusal
+from d6table_server.table.registry import QUERIES
 from support.chaos import Chaos
 from support.play import Play
 

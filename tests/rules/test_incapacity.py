@@ -4,8 +4,8 @@ from contextlib import suppress
 
 import pytest
 
-from d6table_rules.refusal import Refusal
-from d6table_server.book import COMMANDS
+from d6table_rules.values.refusal import Refusal
+from d6table_server.table.registry import COMMANDS
 from support.campaign import buttons
 from support.chaos import SHAPES, Chaos, staged
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from d6table_rules.refusal import AgainstRules, Forbidden
+from d6table_rules.values.refusal import AgainstRules, Forbidden
 
 
 def board(play, model="combat-landmate", **args):

@@ -6,7 +6,7 @@ from statistics import fmean, pstdev
 
 import pytest
 
-from d6table_rules.refusal import Forbidden, NotFound
+from d6table_rules.values.refusal import Forbidden, NotFound
 
 TRIALS = 1000
 

@@ -3,7 +3,7 @@
 import pytest
 
 from d6table_rules.checks.open_checks import MOST_EARLIER
-from d6table_rules.refusal import AgainstRules, NotFound, Stale, Unconfirmed
+from d6table_rules.values.refusal import AgainstRules, NotFound, Stale, Unconfirmed
 
 SECOND_CHANCES = {
     "roll.spend": ("3 3 2, 4", {}),

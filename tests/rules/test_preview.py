@@ -4,9 +4,9 @@ import itertools
 
 import pytest
 
-from d6table_rules.refusal import Forbidden, Invalid, Refusal
-from d6table_server import preview
-from d6table_server.book import QUERIES
+from d6table_rules.values.refusal import Forbidden, Invalid, Refusal
+from d6table_server.table.commands import preview
+from d6table_server.table.registry import QUERIES
 from support.chaos import SECRETS, Chaos, staged
 
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from d6table_rules.catalog import rulebook
-from d6table_rules.refusal import AgainstRules, Unconfirmed
+from d6table_rules.catalog.rulebook import rulebook
+from d6table_rules.values.refusal import AgainstRules, Unconfirmed
 
 RICH = 10**8
 BODY = {"strength": 1, "dexterity": 1, "constitution": 1, "armor": 5, "body_points": 5, "jump": -1}

@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from d6table_rules.catalog import rulebook
+from d6table_rules.catalog.rulebook import rulebook
 from d6table_rules.characters.pools import trained
-from d6table_rules.refusal import AgainstRules, Forbidden, Invalid, Unconfirmed
-from d6table_server.starter import SCENE
+from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid, Unconfirmed
+from d6table_server.table.starter import SCENE
 
 STARTS = [{"template": id} for id in rulebook().templates] + [{"type": id} for id in rulebook().types]
 
@@ -174,8 +174,8 @@ def test_the_review_tells_of_a_modules_limit(play, ana):
 
 
 def test_players_leave_the_gm_room_however_many_seats_they_take(play, monkeypatch):
-    monkeypatch.setattr("d6table_rules.game.MAX_THINGS", 5)
-    monkeypatch.setattr("d6table_rules.game.KEPT_FOR_THE_GM", 2)
+    monkeypatch.setattr("d6table_rules.engine.game.MAX_THINGS", 5)
+    monkeypatch.setattr("d6table_rules.engine.game.KEPT_FOR_THE_GM", 2)
     for _ in range(3):
         seat = play.join()
         play.do("character.create", by=seat, name="Junk")

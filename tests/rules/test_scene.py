@@ -1,7 +1,7 @@
 import pytest
 
-from d6table_rules.records import Character, Timer
-from d6table_rules.refusal import AgainstRules, Invalid, NotFound
+from d6table_rules.model.records import Character, Timer
+from d6table_rules.values.refusal import AgainstRules, Invalid, NotFound
 
 
 def test_a_squad_is_identical_npcs_each_with_their_own_clock(play):

@@ -1,6 +1,6 @@
 import pytest
 
-from d6table_rules.refusal import Refusal, Unconfirmed
+from d6table_rules.values.refusal import Refusal, Unconfirmed
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import pytest
 
-from d6table_rules.refusal import AgainstRules
+from d6table_rules.values.refusal import AgainstRules
 
 OUTCOMES = [
     pytest.param("333, 33333", [3, 5], True, id="both succeed"),

@@ -4,10 +4,10 @@ import msgpack
 import msgspec
 import pytest
 
-from d6table_rules.records import Clock, Prompt
-from d6table_rules.refusal import AgainstRules, Forbidden
-from d6table_rules.timers import MONTH_ENDS
-from d6table_rules.values import DAY, MONTH
+from d6table_rules.engine.timers import MONTH_ENDS
+from d6table_rules.model.records import Clock, Prompt
+from d6table_rules.values.bounded import DAY, MONTH
+from d6table_rules.values.refusal import AgainstRules, Forbidden
 
 
 def clock(play):

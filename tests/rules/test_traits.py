@@ -1,6 +1,6 @@
 import pytest
 
-from d6table_rules.refusal import AgainstRules
+from d6table_rules.values.refusal import AgainstRules
 
 BOOST, DAY = (0, 1), 86_400
 # A trait, a roll (the skill, then its situations), and the dice and Boosts that the trait adds.

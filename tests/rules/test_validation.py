@@ -9,11 +9,11 @@ import pytest
 from msgspec import Raw, inspect
 
 from d6table_protocol.messages import Command
-from d6table_rules.labels import label
-from d6table_rules.refusal import Forbidden, Invalid
-from d6table_rules.validation import WrongValue
-from d6table_rules.values import as_id
-from d6table_server.book import QUERIES
+from d6table_rules.values.bounded import as_id
+from d6table_rules.values.labels import label
+from d6table_rules.values.refusal import Forbidden, Invalid
+from d6table_rules.values.validation import WrongValue
+from d6table_server.table.registry import QUERIES
 from support.chaos import BOOK, SHAPES, Chaos, staged
 from support.wording import jargon_in
 

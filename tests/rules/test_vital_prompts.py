@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 
-from d6table_rules.refusal import AgainstRules, Refusal
+from d6table_rules.values.refusal import AgainstRules, Refusal
 
 IN_PASSING = [
     ("clock.advance", {"minutes": 30}),

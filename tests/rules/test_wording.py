@@ -8,9 +8,9 @@ import pytest
 
 import d6table_rules
 import d6table_server
-from d6table_rules.refusal import Refusal
-from d6table_server.book import QUERIES
-from d6table_server.schema import schema
+from d6table_rules.values.refusal import Refusal
+from d6table_server.table.registry import QUERIES
+from d6table_server.table.schema import schema
 from support.chaos import Chaos, staged
 from support.wording import jargon_in
 
@@ -44,7 +44,7 @@ def test_no_refusal_warning_or_log_entry_is_written_for_programmers():
 
 def test_sums_of_money_are_written_in_one_place():
     """`dollars` puts a minus sign before the dollar sign."""
-    assert [path.name for path in sources() if re.search(r"\$\{", path.read_text())] == ["values.py"]
+    assert [path.name for path in sources() if re.search(r"\$\{", path.read_text())] == ["bounded.py"]
 
 
 def help_shown(description):

@@ -4,11 +4,11 @@ from types import SimpleNamespace
 import pytest
 
 from d6table_server.cli.common import keys_of
-from d6table_server.serve import Settings, serving
+from d6table_server.net.serve import Settings, serving
 from d6table_server.stores import Listing
 from d6table_server.stores.redis import RedisStore
 from d6table_server.stores.sqlite import SqliteStore
-from d6table_server.table import Table
+from d6table_server.table.table import Table
 from support.programs import RedisServer
 from support.wire import Switchboard
 

@@ -7,16 +7,16 @@ import pytest
 
 from d6table_protocol.patches import apply
 from d6table_rules.characters.wounds import wound_state
-from d6table_rules.game import Game
-from d6table_rules.pages import page_kinds
-from d6table_rules.prompts import close, holding_up
-from d6table_rules.records import Character, Combat, Landmate, LastCheck, Prompt, Seat, Timer
-from d6table_rules.refusal import Refusal
-from d6table_server.archive import all_records, opening
-from d6table_server.archive.importing import Importer
-from d6table_server.book import COMMANDS, QUERIES
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.pages import page_kinds
+from d6table_rules.engine.prompts import close, holding_up
+from d6table_rules.model.records import Character, Combat, Landmate, LastCheck, Prompt, Seat, Timer
+from d6table_rules.values.refusal import Refusal
 from d6table_server.stores import Head, Stored
-from d6table_server.table import Table
+from d6table_server.table.commands.exporting import all_records, opening
+from d6table_server.table.importing import Importer
+from d6table_server.table.registry import COMMANDS, QUERIES
+from d6table_server.table.table import Table
 from support.chaos import SECRETS, Chaos, staged
 
 SEEDS, STEPS = 200 if os.environ.get("D6TABLE_TEST_LONG") else 12, 400

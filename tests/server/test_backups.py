@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from d6table_rules.records import Prompt
+from d6table_rules.model.records import Prompt
 from d6table_server.cli.common import table_named
 from d6table_server.stores.sqlite import SqliteStore
 from support.formats import holds

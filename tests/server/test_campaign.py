@@ -6,13 +6,13 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from d6table_rules.modules import MODULES
-from d6table_rules.pages import module_kinds
-from d6table_rules.records import KINDS
-from d6table_rules.refusal import AgainstRules, Forbidden, Invalid, NotFound
-from d6table_server.archive import all_records, opening
-from d6table_server.archive.importing import Importer
-from d6table_server.book import COMMANDS
+from d6table_rules.engine.modules import MODULES
+from d6table_rules.engine.pages import module_kinds
+from d6table_rules.model.records import KINDS
+from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid, NotFound
+from d6table_server.table.commands.exporting import all_records, opening
+from d6table_server.table.importing import Importer
+from d6table_server.table.registry import COMMANDS
 from support.campaign import SECRETS, THIRTEEN, buttons
 from support.chaos import staged
 from support.formats import holds

@@ -11,10 +11,10 @@ from contextlib import closing
 import msgpack
 import pytest
 
-from d6table_server import hub
-from d6table_server import table as tables
+from d6table_server.runtime import hub
 from d6table_server.stores import Append, Behind, Head, Listing, StoreError, sqlite
 from d6table_server.stores.sqlite import SqliteStore
+from d6table_server.table import table as tables
 from support.server import Server
 from support.wire import Switchboard
 

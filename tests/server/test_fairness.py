@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from d6table_server import crew, hub, mail, room, ticker
 from d6table_server.cli.common import keys_of
+from d6table_server.runtime import crew, hub, outbox, room, ticker
 from d6table_server.stores import Listing
 from d6table_server.stores.sqlite import SqliteStore
-from d6table_server.table import Table
+from d6table_server.table.table import Table
 
 pytestmark = pytest.mark.parametrize("address", ["sqlite"], indirect=True)
 
@@ -85,7 +85,7 @@ async def test_a_table_that_fails_is_loaded_again(live, monkeypatch):
 
 
 async def test_a_burst_and_a_crowd_served_in_slices_miss_nothing(live, store, monkeypatch):
-    monkeypatch.setattr(mail, "BYTES_A_TURN", 0)
+    monkeypatch.setattr(outbox, "BYTES_A_TURN", 0)
     monkeypatch.setattr(hub, "CROWD", 10)
     monkeypatch.setattr(room, "LARGEST_BATCH", 7)
     crowd = await asyncio.gather(*(live.join(live.spectator_key) for _ in range(20)))
@@ -98,8 +98,8 @@ async def test_a_burst_and_a_crowd_served_in_slices_miss_nothing(live, store, mo
 
 async def test_the_loop_turns_between_the_slices_of_a_crowd(address):
     happened, finished = [], asyncio.Event()
-    size = mail.BYTES_A_TURN // mail.WRITE_BYTES * 3
-    mail.Post().add({mail.Courier(happened.append): b"" for _ in range(size)}, finished.set)
+    size = outbox.BYTES_A_TURN // outbox.WRITE_BYTES * 3
+    outbox.Post().add({outbox.Courier(happened.append): b"" for _ in range(size)}, finished.set)
     asyncio.get_running_loop().call_soon(happened.append, "another table")
     await finished.wait()
     assert 0 < happened.index("another table") < size / 2

@@ -17,12 +17,12 @@ import trustme
 from websockets.frames import Opcode
 
 from d6table_protocol.client import Client
-from d6table_server import sockets
 from d6table_server.cli.common import keys_of
-from d6table_server.serve import Settings, serving
+from d6table_server.net import sockets
+from d6table_server.net.serve import Settings, serving
 from d6table_server.stores import Listing
 from d6table_server.stores.sqlite import SqliteStore
-from d6table_server.table import Table
+from d6table_server.table.table import Table
 from support.programs import free_port, nginx
 from support.server import Server, cli
 from support.wire import Switchboard

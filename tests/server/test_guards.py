@@ -2,9 +2,9 @@
 
 import pytest
 
-from d6table_rules.refusal import Stale, Unconfirmed
-from d6table_server.book import COMMANDS
-from d6table_server.history import KEPT
+from d6table_rules.values.refusal import Stale, Unconfirmed
+from d6table_server.table.history import KEPT
+from d6table_server.table.registry import COMMANDS
 
 
 @pytest.fixture

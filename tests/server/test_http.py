@@ -5,8 +5,8 @@ import json
 import jsonschema
 import pytest
 
-from d6table_server.book import COMMANDS, QUERIES
-from d6table_server.starter import SCENE
+from d6table_server.table.registry import COMMANDS, QUERIES
+from d6table_server.table.starter import SCENE
 from support.server import Server
 
 

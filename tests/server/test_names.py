@@ -2,7 +2,7 @@
 
 import pytest
 
-from d6table_rules.refusal import Invalid
+from d6table_rules.values.refusal import Invalid
 
 LIKE_THE_GM = [
     *("gm", "G M", "G.M.", "[GM]", "GM\u200b", "G\u200dM", "\ufeffGM", "GM\u3164", "GM\u2800", "GM\ufe0f", "G\u00adM"),

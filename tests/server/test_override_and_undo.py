@@ -1,6 +1,6 @@
 import pytest
 
-from d6table_rules.refusal import AgainstRules, Invalid, Refusal, Unconfirmed
+from d6table_rules.values.refusal import AgainstRules, Invalid, Refusal, Unconfirmed
 
 
 @pytest.fixture(autouse=True)

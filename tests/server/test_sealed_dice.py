@@ -16,11 +16,11 @@ import pytest
 from d6table_protocol.client import Client
 from d6table_rules.dice import odds
 from d6table_rules.dice.hindsight import expected_successes
-from d6table_rules.limits import MAX_SECONDS
-from d6table_rules.refusal import AgainstRules, Forbidden, Invalid, NotFound, Refusal
-from d6table_server.book import QUERIES
-from d6table_server.chance import Seal, Stream, seeds
+from d6table_rules.values.limits import MAX_SECONDS
+from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid, NotFound, Refusal
+from d6table_server.fair_dice.dice_streams import Seal, Stream, seeds
 from d6table_server.stores import Head
+from d6table_server.table.registry import QUERIES
 from support.chaos import Chaos, staged
 from support.play import Play
 from support.programs import RedisServer

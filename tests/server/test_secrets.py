@@ -8,9 +8,9 @@ import pytest
 from msgspec import Raw
 
 from d6table_protocol.messages import Command
-from d6table_rules.records import Character, Prompt
-from d6table_rules.refusal import Refusal
-from d6table_server.book import COMMANDS, QUERIES
+from d6table_rules.model.records import Character, Prompt
+from d6table_rules.values.refusal import Refusal
+from d6table_server.table.registry import COMMANDS, QUERIES
 from support.chaos import SECRETS, Chaos, staged
 
 SEEDS, STEPS = 40 if os.environ.get("D6TABLE_TEST_LONG") else 6, 200

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from d6table_server import room
+from d6table_server.runtime import room
 from support.simulation import World
 
 SEEDS, STEPS = 500 if os.environ.get("D6TABLE_TEST_LONG") else 6, 2000

@@ -5,9 +5,9 @@ from hashlib import sha256
 import pytest
 
 from d6table_rules.combat import damage
-from d6table_rules.limits import MAX_SEATS
-from d6table_rules.refusal import Forbidden
-from d6table_server import hub
+from d6table_rules.values.limits import MAX_SEATS
+from d6table_rules.values.refusal import Forbidden
+from d6table_server.runtime import hub
 from support.programs import wait_for
 
 

@@ -1,7 +1,7 @@
 import msgpack
 import pytest
 
-from d6table_rules.refusal import NotFound
+from d6table_rules.values.refusal import NotFound
 
 SEEN_BY_ALL = {"id", "name", "npc", "wound_state", "conditions"}
 

@@ -4,8 +4,8 @@ import msgpack
 import pytest
 from websockets.frames import Frame, Opcode
 
-from d6table_server import network, sockets
-from d6table_server.serve import Settings, serving
+from d6table_server.net import connection, sockets
+from d6table_server.net.serve import Settings, serving
 from support.wire import Switchboard
 
 COP = {"id": "cop", "name": "Cop", "template": "cop", "body_points": 1000, "armor_value": 0}
@@ -66,7 +66,7 @@ async def test_a_command_before_the_hello_is_refused(live):
 
 
 async def test_silence_instead_of_a_hello_is_closed(live, monkeypatch):
-    monkeypatch.setattr(network, "HELLO_SECONDS", 0.2)
+    monkeypatch.setattr(connection, "HELLO_SECONDS", 0.2)
     wire = await live.open()
     assert "No hello" in (await wire.receive())["message"]
     assert await wire.closed() == 1008

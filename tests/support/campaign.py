@@ -1,9 +1,9 @@
 """A table with all thirteen modules in use, and random commands drawn from their panels."""
 
-from d6table_rules.modules import MODULES
-from d6table_rules.records import Character
-from d6table_rules.refusal import Refusal
-from d6table_rules.rule import ANY_MODULE
+from d6table_rules.engine.modules import MODULES
+from d6table_rules.engine.rule import ANY_MODULE
+from d6table_rules.model.records import Character
+from d6table_rules.values.refusal import Refusal
 
 THIRTEEN = [id for id in MODULES if id != ANY_MODULE]
 EXPERT = dict.fromkeys(

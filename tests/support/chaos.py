@@ -4,12 +4,12 @@ import random
 
 from msgspec import inspect
 
-from d6table_rules.catalog import rulebook
-from d6table_rules.pages import Page, module_kinds
-from d6table_rules.records import Character, Combat, Cover, Encounter, Landmate, LastCheck, Prompt
-from d6table_rules.values import ATTRIBUTES
-from d6table_server.book import COMMANDS, QUERIES
-from d6table_server.starter import SCENE
+from d6table_rules.catalog.rulebook import rulebook
+from d6table_rules.engine.pages import Page, module_kinds
+from d6table_rules.model.records import Character, Combat, Cover, Encounter, Landmate, LastCheck, Prompt
+from d6table_rules.values.bounded import ATTRIBUTES
+from d6table_server.table.registry import COMMANDS, QUERIES
+from d6table_server.table.starter import SCENE
 from support import campaign
 from support.play import Play
 

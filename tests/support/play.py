@@ -7,9 +7,9 @@ import msgpack
 from msgspec import Raw
 
 from d6table_protocol.messages import Command, Hello
-from d6table_rules.records import Character, Landmate, Prompt, Seat
+from d6table_rules.model.records import Character, Landmate, Prompt, Seat
 from d6table_server.stores import Listing
-from d6table_server.table import Table
+from d6table_server.table.table import Table
 
 
 class ScriptedDice:

@@ -4,13 +4,14 @@ import json
 import random
 from types import SimpleNamespace
 
-from d6table_rules.refusal import Refusal
-from d6table_server import archive, seals, stores
-from d6table_server.audit.exports import Export
-from d6table_server.audit.sessions import audit
-from d6table_server.book import QUERIES
-from d6table_server.chance import Seal, Streams
-from d6table_server.history import read_change
+from d6table_rules.values.refusal import Refusal
+from d6table_server import stores
+from d6table_server.fair_dice.dice_streams import Seal, Streams
+from d6table_server.fair_dice.verify.exports import Export
+from d6table_server.fair_dice.verify.sessions import audit
+from d6table_server.table.commands import exporting, seals
+from d6table_server.table.history import read_change
+from d6table_server.table.registry import QUERIES
 from support.chaos import Chaos, staged
 
 
@@ -91,12 +92,12 @@ class Shelf:
 
 
 def export(table, *, public, store=None):
-    store, id, pages = store or Shelf(table), table.listing.id, range(0, table.seq, archive.PAGE)
+    store, id, pages = store or Shelf(table), table.listing.id, range(0, table.seq, exporting.PAGE)
     if public:
-        pieces = archive.public_export(store, id, "test", table.seq, pages)
+        pieces = exporting.public_export(store, id, "test", table.seq, pages)
     else:
-        opening = archive.opening("test", table.seq, archive.all_records(table.state))
-        pieces = [opening, *(archive.page(store, id, after, table.seq) for after in pages)]
+        opening = exporting.opening("test", table.seq, exporting.all_records(table.state))
+        pieces = [opening, *(exporting.page(store, id, after, table.seq) for after in pages)]
     return [json.loads(line) for line in "".join(pieces).split("\n") if line]
 
 

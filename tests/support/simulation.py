@@ -12,12 +12,12 @@ from websockets.protocol import Protocol, Side
 
 from d6table_protocol.messages import Command, Hello, Query
 from d6table_protocol.patches import apply
-from d6table_server.book import QUERIES
-from d6table_server.history import read_change
-from d6table_server.room import Room
+from d6table_server.runtime.room import Room
 from d6table_server.stores import Head, StoreError
 from d6table_server.stores.sqlite import SqliteStore
-from d6table_server.table import Table
+from d6table_server.table.history import read_change
+from d6table_server.table.registry import QUERIES
+from d6table_server.table.table import Table
 from support.chaos import SECRETS, Chaos, staged
 from support.play import ScriptedChance
 

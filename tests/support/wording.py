@@ -2,7 +2,7 @@
 
 import re
 
-from d6table_server.book import COMMANDS, QUERIES
+from d6table_server.table.registry import COMMANDS, QUERIES
 
 JARGON = {
     "code": r"`",

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Table } from "../src/table.ts";
+import { Table } from "../src/base/table.ts";
 import { Server, until } from "./server.ts";
 
 test("a command's update is in the state by the time it is done", async (t) => {

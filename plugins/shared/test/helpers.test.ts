@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { effectOf, gameTime, percent, t, translateWith } from "../src/base/words.ts";
 import type { Args, Entry } from "../src/client/messages.ts";
 import { patched } from "../src/client/patch.ts";
-import { openChecks } from "../src/story.ts";
-import { effectOf, gameTime, percent, t, translateWith } from "../src/words.ts";
+import { openChecks } from "../src/log/readings.ts";
 
 test("a patch merges maps, removes on nil and replaces lists, leaving the old state alone", () => {
   const before = { kept: { a: 1 }, map: { stays: 1, goes: 2 }, list: [1, 2] };

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { readRoll } from "../src/notation.ts";
+import { readRoll } from "../src/log/notation.ts";
 
 for (const [line, subject, kind, against] of [
   ["4D", "4D", "vs", undefined],

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Entry } from "../src/client/messages.ts";
-import { escaped, recap } from "../src/recap.ts";
+import { escaped, recap } from "../src/log/markdown.ts";
 
 const logOf = (...entries: Partial<Entry>[]): Entry[] =>
   entries.map((entry, index) => ({ seq: index + 1, at: 0, by: "GM", kind: "roll", text: "", ...entry }));

@@ -1,4 +1,4 @@
-import "../../shared/src/components/index.ts";
+import "../../shared/src/index.ts";
 import "./door.ts";
 import "./overlay.ts";
 import "./screen.ts";

@@ -1,12 +1,12 @@
 import { css, html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
+import { diceOf } from "../../shared/src/base/dice.ts";
+import { TableElement } from "../../shared/src/base/element.ts";
+import { bar, fraction, pointsOf, stateOf, tag, toneOf } from "../../shared/src/base/readouts.ts";
+import { common } from "../../shared/src/base/styles.ts";
+import { t, title } from "../../shared/src/base/words.ts";
 import type { Thing } from "../../shared/src/client/messages.ts";
-import { diceOf } from "../../shared/src/components/dice.ts";
-import { TableElement } from "../../shared/src/components/element.ts";
-import { bar, fraction, pointsOf, stateOf, tag, toneOf } from "../../shared/src/components/readouts.ts";
-import { common } from "../../shared/src/components/styles.ts";
-import { undoneIn } from "../../shared/src/story.ts";
-import { t, title } from "../../shared/src/words.ts";
+import { undoneIn } from "../../shared/src/log/readings.ts";
 
 /** The turn order, the bars and the last roll, on nothing, to lay over a stream. */
 @customElement("d6-overlay")

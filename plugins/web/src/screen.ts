@@ -1,9 +1,9 @@
 import { html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
-import { type Request, TableElement } from "../../shared/src/components/element.ts";
-import { tabs, tag } from "../../shared/src/components/readouts.ts";
-import { common } from "../../shared/src/components/styles.ts";
-import { dotted, gameTime, t, title } from "../../shared/src/words.ts";
+import { type Request, TableElement } from "../../shared/src/base/element.ts";
+import { tabs, tag } from "../../shared/src/base/readouts.ts";
+import { common } from "../../shared/src/base/styles.ts";
+import { dotted, gameTime, t, title } from "../../shared/src/base/words.ts";
 import { openOutbox } from "./outbox.ts";
 import { layout } from "./screen.styles.ts";
 import { switchTheme } from "./theme.ts";

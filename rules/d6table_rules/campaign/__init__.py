@@ -1,12 +1,12 @@
 """The campaign modules, adapted from house rules for Shadowrun 3rd edition. Hooks run in the order of these imports."""
 
 # isort: off
-from d6table_rules.campaign.bridge import purposes, petitions, karma, entries, declarations, living, missions
-from d6table_rules.campaign.bridge import (
+from d6table_rules.campaign.common import purposes, petitions, karma, entries, declarations, living, missions
+from d6table_rules.campaign.common import (
     boxes,
     goods,
     magic,
-    particulars,
+    edges_and_essence,
     sheet,
     sustaining,
     target_numbers,
@@ -16,7 +16,7 @@ from d6table_rules.campaign import alternates, harmony, limit_break, gambling, b
 from d6table_rules.campaign import robots, mutants, fame, backgrounds, sidekicks, tricks
 # isort: on
 
-SHARED = target_numbers, karma, purposes, particulars, boxes, entries, declarations, sustaining, magic, petitions
+SHARED = target_numbers, karma, purposes, edges_and_essence, boxes, entries, declarations, sustaining, magic, petitions
 CAMPAIGN = {
     "Campaign": (*SHARED, living, goods, missions, incapacity, sheet),
     "Campaign modules": (

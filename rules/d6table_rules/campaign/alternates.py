@@ -3,33 +3,26 @@
 from collections.abc import Iterator
 from typing import Self
 
-from d6table_rules.campaign.bridge.missions import TEAM
-from d6table_rules.campaign.bridge.particulars import has_tag
-from d6table_rules.campaign.bridge.shared import (
-    FOLLOWERS,
-    Settings,
-    is_lead,
-    leads,
-    present,
-    settings_block,
-)
+from d6table_rules.campaign.common.edges_and_essence import has_tag
+from d6table_rules.campaign.common.missions import TEAM
+from d6table_rules.campaign.common.shared import FOLLOWERS, Settings, is_lead, leads, present, settings_block
 from d6table_rules.characters.qualities import QUALITIES, VETOES, Deed, Quality
 from d6table_rules.checks.rolling import ROLLING, behind_the_screen
 from d6table_rules.combat.order import leave, settle_before_leaving
-from d6table_rules.game import Game
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.modules import SWITCHED, Module
+from d6table_rules.engine.pages import Page
+from d6table_rules.engine.panels import Block, Row, button, form
+from d6table_rules.engine.prompts import has_player
+from d6table_rules.engine.rule import ForCharacter
+from d6table_rules.engine.timers import cancel, set_due, when_due
 from d6table_rules.gear.trade import HANDED_OVER
-from d6table_rules.lives.players import RELEASING, TAKEN
-from d6table_rules.modules import SWITCHED, Module
-from d6table_rules.pages import Page
-from d6table_rules.panels import Block, Row, button, form
-from d6table_rules.pending import Pool
-from d6table_rules.prompts import has_player
-from d6table_rules.records import Character
-from d6table_rules.refusal import AgainstRules, Forbidden
-from d6table_rules.rule import ForCharacter
-from d6table_rules.sessions import AWARDS
-from d6table_rules.timers import cancel, set_due, when_due
-from d6table_rules.values import DAY, MaxPoints, Name, Points, Seconds, counted, duration
+from d6table_rules.gm.sessions import AWARDS
+from d6table_rules.lifecycle.players import RELEASING, TAKEN
+from d6table_rules.model.pending import Pool
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import DAY, MaxPoints, Name, Points, Seconds, counted, duration
+from d6table_rules.values.refusal import AgainstRules, Forbidden
 
 ALTERNATES = Module("alternates", "Alternates", "Each player may have two characters, one active and one in downtime.")
 

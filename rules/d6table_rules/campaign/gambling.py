@@ -5,24 +5,24 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from d6table_rules.campaign.bridge.particulars import has_tag
-from d6table_rules.campaign.bridge.shared import Settings, Several, month, present, settings_block
-from d6table_rules.campaign.bridge.target_numbers import attempt_against, skill_dice
+from d6table_rules.campaign.common.edges_and_essence import has_tag
+from d6table_rules.campaign.common.shared import Settings, Several, month, present, settings_block
+from d6table_rules.campaign.common.target_numbers import attempt_against, skill_dice
+from d6table_rules.catalog.modifiers import Effect, Modifier
 from d6table_rules.characters.inventory import awake, between_fights, credit, withdraw
 from d6table_rules.characters.pools import pool_for
 from d6table_rules.characters.qualities import qualities
 from d6table_rules.checks.trials import attempt, consequence
-from d6table_rules.game import Game
-from d6table_rules.modifiers import Effect, Modifier
-from d6table_rules.modules import Module
-from d6table_rules.pages import Page, Single
-from d6table_rules.panels import Block, Row, button, form
-from d6table_rules.pending import Pool, Trial
-from d6table_rules.prompts import Answer, ask, has_player, on_answer
-from d6table_rules.records import FEW, Character, Choice, Prompt
-from d6table_rules.refusal import AgainstRules, Invalid
-from d6table_rules.rule import Args, ForCharacter
-from d6table_rules.values import Faces, Money, Points, Ref, Refs, dollars
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.modules import Module
+from d6table_rules.engine.pages import Page, Single
+from d6table_rules.engine.panels import Block, Row, button, form
+from d6table_rules.engine.prompts import Answer, ask, has_player, on_answer
+from d6table_rules.engine.rule import Args, ForCharacter
+from d6table_rules.model.pending import Pool, Trial
+from d6table_rules.model.records import FEW, Character, Choice, Prompt
+from d6table_rules.values.bounded import Faces, Money, Points, Ref, Refs, dollars
+from d6table_rules.values.refusal import AgainstRules, Invalid
 
 GAMBLING = Module("gambling", "Gambling", "A monthly game against the house, and games among the characters.")
 

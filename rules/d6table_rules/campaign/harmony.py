@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from typing import Literal, get_args
 
-from d6table_rules.campaign.bridge.goods import BOUGHT, TERMS, Terms
-from d6table_rules.campaign.bridge.karma import HARMONY_HELD, HARMONY_SPENT
-from d6table_rules.campaign.bridge.shared import Settings, settings_block
+from d6table_rules.campaign.common.goods import BOUGHT, TERMS, Terms
+from d6table_rules.campaign.common.karma import HARMONY_HELD, HARMONY_SPENT
+from d6table_rules.campaign.common.shared import Settings, settings_block
 from d6table_rules.characters.inventory import credit
-from d6table_rules.game import Game
-from d6table_rules.modules import Module
-from d6table_rules.pages import Page
-from d6table_rules.panels import Block, Figure, Row, button, form, stored
-from d6table_rules.records import Character
-from d6table_rules.refusal import AgainstRules
-from d6table_rules.rule import ForCharacter
-from d6table_rules.values import DiceCount, Difficulty, Points, Refs, counted, dollars, title
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.modules import Module
+from d6table_rules.engine.pages import Page
+from d6table_rules.engine.panels import Block, Figure, Row, button, form, stored
+from d6table_rules.engine.rule import ForCharacter
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import DiceCount, Difficulty, Points, Refs, counted, dollars, title
+from d6table_rules.values.refusal import AgainstRules
 
 HARMONY = Module("harmony", "Harmony Points", "Awards for good play, which pay for anything that karma does.")
 

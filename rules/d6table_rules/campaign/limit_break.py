@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from d6table_rules.campaign.bridge.boxes import ARMOR_A_POINT
-from d6table_rules.campaign.bridge.karma import REROLL_COST, Pay, Payment, can_pay, pay_karma, payment
-from d6table_rules.campaign.bridge.magic import post
-from d6table_rules.campaign.bridge.particulars import essence, has_tag
-from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
-from d6table_rules.campaign.bridge.shared import influence
+from d6table_rules.campaign.common.boxes import ARMOR_A_POINT
+from d6table_rules.campaign.common.edges_and_essence import essence, has_tag
+from d6table_rules.campaign.common.karma import REROLL_COST, Pay, Payment, can_pay, pay_karma, payment
+from d6table_rules.campaign.common.magic import post
+from d6table_rules.campaign.common.petitions import WAITING, petitioned
+from d6table_rules.campaign.common.shared import influence
+from d6table_rules.catalog.modifiers import Effect, Modifier, Source
 from d6table_rules.characters.actions import note
 from d6table_rules.characters.conditions import afflict, lift
 from d6table_rules.characters.pools import SOURCES
@@ -16,17 +17,16 @@ from d6table_rules.characters.wounds import LAST_STANDS, die, is_pulped, knock_d
 from d6table_rules.checks.rolling import ROLLING
 from d6table_rules.combat.damage import PROTECTION, Protection
 from d6table_rules.combat.order import STOOD_DOWN
-from d6table_rules.game import Game
-from d6table_rules.modifiers import Effect, Modifier, Source
-from d6table_rules.modules import SWITCHED, Module
-from d6table_rules.pages import Page
-from d6table_rules.panels import Block, Figure, button
-from d6table_rules.pending import Blow, Pool, Throw, Trial
-from d6table_rules.prompts import VITAL, Answer, ask, has_player, on_answer
-from d6table_rules.records import Character, Choice, Prompt, Thing
-from d6table_rules.refusal import AgainstRules
-from d6table_rules.rule import ForCharacter, Result
-from d6table_rules.values import DAY, Seconds, WoundState, duration
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.modules import SWITCHED, Module
+from d6table_rules.engine.pages import Page
+from d6table_rules.engine.panels import Block, Figure, button
+from d6table_rules.engine.prompts import VITAL, Answer, ask, has_player, on_answer
+from d6table_rules.engine.rule import ForCharacter, Result
+from d6table_rules.model.pending import Blow, Pool, Throw, Trial
+from d6table_rules.model.records import Character, Choice, Prompt, Thing
+from d6table_rules.values.bounded import DAY, Seconds, WoundState, duration
+from d6table_rules.values.refusal import AgainstRules
 
 LIMIT_BREAK = Module("limit-break", "Limit Break", "At 0 Body Points, burn 3 KP to fight on in a trance.")
 

@@ -5,10 +5,10 @@ from typing import Literal, Self
 
 from msgspec.structs import asdict, replace
 
-from d6table_rules.campaign.bridge.karma import PAYER, Karma
-from d6table_rules.campaign.bridge.missions import PAY, TEAM
-from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
-from d6table_rules.campaign.bridge.shared import (
+from d6table_rules.campaign.common.karma import PAYER, Karma
+from d6table_rules.campaign.common.missions import PAY, TEAM
+from d6table_rules.campaign.common.petitions import WAITING, petitioned
+from d6table_rules.campaign.common.shared import (
     FOLLOWERS,
     Percent,
     Settings,
@@ -23,22 +23,22 @@ from d6table_rules.characters.points import ON_A_CHECK
 from d6table_rules.characters.pools import HELD_DOWN, own_dice, pool_for
 from d6table_rules.checks.open_rolls import accept
 from d6table_rules.checks.trials import attempt, consequence
-from d6table_rules.copies import all_but, without
-from d6table_rules.game import Game
-from d6table_rules.lives import creation
-from d6table_rules.lives.advancement import ADVANCEMENT_PRICE, POINTS_OWED, points_to_spare
-from d6table_rules.lives.review import Review
-from d6table_rules.modules import Module
-from d6table_rules.pages import Page, Single
-from d6table_rules.panels import Block, Figure, Row, button, form, stored
-from d6table_rules.pending import Trial
-from d6table_rules.prompts import has_player
-from d6table_rules.records import Character, Thing
-from d6table_rules.refusal import AgainstRules, Invalid
-from d6table_rules.rule import ForCharacter, Result
-from d6table_rules.scene import LEAVES
-from d6table_rules.sessions import AWARDS, EVERYONE
-from d6table_rules.values import DiceCount, Faces, Points, Ref, Refs
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.modules import Module
+from d6table_rules.engine.pages import Page, Single
+from d6table_rules.engine.panels import Block, Figure, Row, button, form, stored
+from d6table_rules.engine.prompts import has_player
+from d6table_rules.engine.rule import ForCharacter, Result
+from d6table_rules.gm.scene import LEAVES
+from d6table_rules.gm.sessions import AWARDS, EVERYONE
+from d6table_rules.lifecycle import creation
+from d6table_rules.lifecycle.advancement import ADVANCEMENT_PRICE, POINTS_OWED, points_to_spare
+from d6table_rules.lifecycle.review import Review
+from d6table_rules.model.pending import Trial
+from d6table_rules.model.records import Character, Thing
+from d6table_rules.values.bounded import DiceCount, Faces, Points, Ref, Refs
+from d6table_rules.values.copies import all_but, without
+from d6table_rules.values.refusal import AgainstRules, Invalid
 
 SIDEKICKS = Module("sidekicks", "Sidekicks and cohorts", "A helper for a character, and hired hands for the team.")
 

@@ -4,15 +4,15 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from d6table_rules.catalog.modifiers import Effect, Modifier
 from d6table_rules.characters.conditions import hindrance
 from d6table_rules.characters.pools import effective
 from d6table_rules.characters.sources import worn, worn_value
-from d6table_rules.game import Game
-from d6table_rules.modifiers import Effect, Modifier
-from d6table_rules.prompts import holding_up
-from d6table_rules.records import Character, Landmate, Tally
-from d6table_rules.refusal import AgainstRules
-from d6table_rules.values import counted
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.prompts import holding_up
+from d6table_rules.model.records import Character, Landmate, Tally
+from d6table_rules.values.bounded import counted
+from d6table_rules.values.refusal import AgainstRules
 
 FINISHED = {
     "wounded": "lost the rest of this round's actions to a wound",

@@ -3,9 +3,9 @@
 from d6table_rules.characters.pools import own_dice
 from d6table_rules.characters.wounds import resize
 from d6table_rules.dice.check import roll_on
-from d6table_rules.game import Game
-from d6table_rules.records import Character
-from d6table_rules.values import Faces
+from d6table_rules.engine.game import Game
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import Faces
 
 LACING = "muscle-lacing"
 FOR_EVERYONE = 10

@@ -2,17 +2,17 @@
 
 from collections.abc import Set
 
+from d6table_rules.catalog.entries import Modifiers
+from d6table_rules.catalog.tags import all_tags, misspelt, tags_in
 from d6table_rules.characters.qualities import Quality, qualities
-from d6table_rules.copies import without
-from d6table_rules.game import Game
-from d6table_rules.hooks import Hook
-from d6table_rules.listings import Modifiers
-from d6table_rules.records import Character, Condition
-from d6table_rules.refusal import AgainstRules, Invalid
-from d6table_rules.rule import ForCharacter, rule
-from d6table_rules.tags import all_tags, misspelt, tags_in
-from d6table_rules.timers import cancel, set_due, when_due, wind
-from d6table_rules.values import DAY, ROUND, Id, MaxPoints, Name, Seconds, counted, duration, title
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.hooks import Hook
+from d6table_rules.engine.rule import ForCharacter, rule
+from d6table_rules.engine.timers import cancel, set_due, when_due, wind
+from d6table_rules.model.records import Character, Condition
+from d6table_rules.values.bounded import DAY, ROUND, Id, MaxPoints, Name, Seconds, counted, duration, title
+from d6table_rules.values.copies import without
+from d6table_rules.values.refusal import AgainstRules, Invalid
 
 IMPOSED: Hook[[Character, str], None] = Hook()
 

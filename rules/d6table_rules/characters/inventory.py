@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from d6table_rules.catalog import suggestion
+from d6table_rules.catalog.modifiers import Modifier
+from d6table_rules.catalog.rulebook import suggestion
 from d6table_rules.characters.conditions import hindrance
-from d6table_rules.copies import without
-from d6table_rules.game import Game
-from d6table_rules.hooks import Amend
-from d6table_rules.limits import MAX_MONEY
-from d6table_rules.modifiers import Modifier
-from d6table_rules.records import CarriedWeapon, Character
-from d6table_rules.refusal import AgainstRules, NotFound
-from d6table_rules.timers import set_due
-from d6table_rules.values import HOUR, dollars, duration, title
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.hooks import Amend
+from d6table_rules.engine.timers import set_due
+from d6table_rules.model.records import CarriedWeapon, Character
+from d6table_rules.values.bounded import HOUR, dollars, duration, title
+from d6table_rules.values.copies import without
+from d6table_rules.values.limits import MAX_MONEY
+from d6table_rules.values.refusal import AgainstRules, NotFound
 
 SHIFT = 8 * HOUR
 

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from d6table_rules.catalog.modifiers import Effect, Modifier
 from d6table_rules.dice.check import roll_on, score
 from d6table_rules.dice.sources import Dice
-from d6table_rules.game import Game
-from d6table_rules.hooks import Gather
-from d6table_rules.modifiers import Effect, Modifier
-from d6table_rules.pending import Throw
-from d6table_rules.prompts import has_player
-from d6table_rules.records import Character, Choice
-from d6table_rules.refusal import AgainstRules, Forbidden
-from d6table_rules.values import counted, title
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.hooks import Gather
+from d6table_rules.engine.prompts import has_player
+from d6table_rules.model.pending import Throw
+from d6table_rules.model.records import Character, Choice
+from d6table_rules.values.bounded import counted, title
+from d6table_rules.values.refusal import AgainstRules, Forbidden
 
 ON_A_CHECK, ON_A_DEFENCE = 3, 5
 CHI_A_ROUND = 2

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from d6table_rules.catalog import look_up, suggestion
+from d6table_rules.catalog.entries import Situation, Skill
+from d6table_rules.catalog.modifiers import Effect, Modifier, Source, resolve
+from d6table_rules.catalog.rulebook import look_up, suggestion
 from d6table_rules.characters.sources import circumstances, suit_model, worn
-from d6table_rules.game import Game
-from d6table_rules.hooks import Amend, Gather
-from d6table_rules.listings import Situation, Skill
-from d6table_rules.modifiers import Effect, Modifier, Source, resolve
-from d6table_rules.pending import Pool
-from d6table_rules.records import Character, Landmate, Part
-from d6table_rules.refusal import AgainstRules, Invalid, NotFound
-from d6table_rules.values import ATTRIBUTES, Attribute, title
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.hooks import Amend, Gather
+from d6table_rules.model.pending import Pool
+from d6table_rules.model.records import Character, Landmate, Part
+from d6table_rules.values.bounded import ATTRIBUTES, Attribute, title
+from d6table_rules.values.refusal import AgainstRules, Invalid, NotFound
 
 UNSKILLED = Effect("Unskilled", (Modifier(unless=("opposed",), difficulty=1), Modifier(when=("opposed",), dice=-1)))
 SOURCES: Gather[[Character, set[str]], Source] = Gather()

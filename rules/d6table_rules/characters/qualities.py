@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from d6table_rules.game import Game
-from d6table_rules.hooks import Gather, Hook
-from d6table_rules.records import Character
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.hooks import Gather, Hook
+from d6table_rules.model.records import Character
 
 Quality = Literal[
     "painless",  # Wounds cost no dice and no actions, and do not knock them down.

@@ -1,11 +1,11 @@
 """A record may name only what exists: catalogue entries and players' seats."""
 
-from d6table_rules.catalog import look_up
+from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.pools import listing
-from d6table_rules.game import Game
-from d6table_rules.records import Character, Landmate, Seat, Thing
-from d6table_rules.refusal import Invalid, NotFound
-from d6table_rules.values import ATTRIBUTES, title
+from d6table_rules.engine.game import Game
+from d6table_rules.model.records import Character, Landmate, Seat, Thing
+from d6table_rules.values.bounded import ATTRIBUTES, title
+from d6table_rules.values.refusal import Invalid, NotFound
 
 
 def check_owners(game: Game, owners: tuple[str, ...]) -> None:

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from d6table_rules.catalog.entries import Armor, LandmateModel
+from d6table_rules.catalog.modifiers import Effect, Modifier, Source
 from d6table_rules.characters.qualities import qualities
-from d6table_rules.game import Game
-from d6table_rules.listings import Armor, LandmateModel
-from d6table_rules.modifiers import Effect, Modifier, Source
-from d6table_rules.records import Character, Landmate
-from d6table_rules.values import title
+from d6table_rules.engine.game import Game
+from d6table_rules.model.records import Character, Landmate
+from d6table_rules.values.bounded import title
 
 WOUND_PENALTY = {"wounded": 1, "seriously-wounded": 2, "mortally-wounded": 3, "dying": 3, "dead": 3}
 NO_PAIN = "ignores-wounds", "painless"

@@ -4,12 +4,12 @@ from msgspec.structs import replace
 
 from d6table_rules.characters.conditions import afflict, lift
 from d6table_rules.characters.qualities import qualities
-from d6table_rules.game import Game
-from d6table_rules.hooks import Hook
-from d6table_rules.limits import MAX_POINTS
-from d6table_rules.records import Character
-from d6table_rules.timers import cancel, set_due
-from d6table_rules.values import DAY, MINUTE, WoundState
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.hooks import Hook
+from d6table_rules.engine.timers import cancel, set_due
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import DAY, MINUTE, WoundState
+from d6table_rules.values.limits import MAX_POINTS
 
 PULPED = -10
 DEATH_CHECK_EVERY = 5 * MINUTE

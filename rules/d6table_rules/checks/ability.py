@@ -3,10 +3,10 @@
 from d6table_rules.characters.conditions import hindrance, incapacity
 from d6table_rules.characters.pools import is_enduring
 from d6table_rules.characters.qualities import qualities
-from d6table_rules.game import Game
-from d6table_rules.pending import Pool
-from d6table_rules.records import Character
-from d6table_rules.refusal import AgainstRules
+from d6table_rules.engine.game import Game
+from d6table_rules.model.pending import Pool
+from d6table_rules.model.records import Character
+from d6table_rules.values.refusal import AgainstRules
 
 
 def require_able(game: Game, character: Character, pool: Pool) -> None:

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from d6table_rules.game import Game
-from d6table_rules.hooks import Hook
-from d6table_rules.pending import Context
-from d6table_rules.records import Character
-from d6table_rules.refusal import AgainstRules
-from d6table_rules.values import plain_id
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.hooks import Hook
+from d6table_rules.model.pending import Context
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import plain_id
+from d6table_rules.values.refusal import AgainstRules
 
 ForModules = Meta(extra_json_schema={"module": "any"})
 InContext = Annotated[Context, ForModules]

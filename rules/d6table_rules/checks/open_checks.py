@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from d6table_rules.game import Game
-from d6table_rules.records import Character, LastCheck
+from d6table_rules.engine.game import Game
+from d6table_rules.model.records import Character, LastCheck
 
 MOST_EARLIER = 4
 

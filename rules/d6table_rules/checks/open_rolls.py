@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from d6table_rules.checks.open_checks import close_checks
-from d6table_rules.game import Game
-from d6table_rules.hooks import Registry
-from d6table_rules.pending import Throw
-from d6table_rules.prompts import close, refuse_if_vital
-from d6table_rules.records import Character, Prompt
-from d6table_rules.rule import Result
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.hooks import Registry
+from d6table_rules.engine.prompts import close, refuse_if_vital
+from d6table_rules.engine.rule import Result
+from d6table_rules.model.pending import Throw
+from d6table_rules.model.records import Character, Prompt
 
 
 class OpenRoll(NamedTuple):

@@ -9,12 +9,12 @@ from d6table_rules.checks.ability import why_unresponsive
 from d6table_rules.checks.context import InContext, checked, manner, tags_of
 from d6table_rules.checks.plain import audience_for, conclude, report
 from d6table_rules.checks.rolling import follow_up, kept, ready, roll_for
-from d6table_rules.game import Game
-from d6table_rules.pending import Context, Pool
-from d6table_rules.records import Character, LastCheck
-from d6table_rules.refusal import Forbidden, Invalid
-from d6table_rules.rule import ForCharacter, Result, rule
-from d6table_rules.values import DiceCount, Faces, Label, Money, Ref, Refs
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.rule import ForCharacter, Result, rule
+from d6table_rules.model.pending import Context, Pool
+from d6table_rules.model.records import Character, LastCheck
+from d6table_rules.values.bounded import DiceCount, Faces, Label, Money, Ref, Refs
+from d6table_rules.values.refusal import Forbidden, Invalid
 
 
 class Opposed(ForCharacter, kw_only=True):

@@ -3,9 +3,9 @@
 from typing import Literal
 
 from d6table_rules.characters.sources import suit_model, worn
-from d6table_rules.game import Game
-from d6table_rules.records import Character
-from d6table_rules.values import counted, dollars, title
+from d6table_rules.engine.game import Game
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import counted, dollars, title
 
 Lift = Literal["overhead", "bench-press", "dead-lift"]
 

@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from d6table_rules.catalog import look_up
+from d6table_rules.catalog.modifiers import Effect, Modifier
+from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.actions import act, rehearse
 from d6table_rules.characters.points import ON_A_CHECK, adjusted, spend_before
 from d6table_rules.characters.pools import bare_pool, listing, pool_for, situations, skill_id
@@ -16,14 +17,12 @@ from d6table_rules.checks.rolling import against, follow_up, kept, ready, roll_f
 from d6table_rules.dice import odds
 from d6table_rules.dice.check import verdict
 from d6table_rules.dice.codes import pool_code
-from d6table_rules.game import Game
-from d6table_rules.log import Facts
-from d6table_rules.modifiers import Effect, Modifier
-from d6table_rules.pending import Context, Pool
-from d6table_rules.records import GM, Character, LastCheck
-from d6table_rules.refusal import AgainstRules, Invalid
-from d6table_rules.rule import Args, Result, query, rule
-from d6table_rules.values import (
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.rule import Args, Result, query, rule
+from d6table_rules.model.log import Facts
+from d6table_rules.model.pending import Context, Pool
+from d6table_rules.model.records import GM, Character, LastCheck
+from d6table_rules.values.bounded import (
     DiceCode,
     DiceCount,
     Difficulty,
@@ -36,6 +35,7 @@ from d6table_rules.values import (
     Visibility,
     title,
 )
+from d6table_rules.values.refusal import AgainstRules, Invalid
 
 
 class Roll(Args, kw_only=True):

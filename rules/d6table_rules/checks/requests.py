@@ -8,13 +8,13 @@ from d6table_rules.checks.context import InContext, checked, manner, tags_of
 from d6table_rules.checks.plain import Prepared, Roll, make, stated_difficulty
 from d6table_rules.checks.rolling import ready
 from d6table_rules.dice import odds
-from d6table_rules.game import Game
-from d6table_rules.pending import Pool, Request
-from d6table_rules.prompts import Answer, ask, has_player, on_answer
-from d6table_rules.records import GM, Character, Choice
-from d6table_rules.refusal import AgainstRules
-from d6table_rules.rule import Args, rule
-from d6table_rules.values import Difficulty, Label, MaxPoints, Ref, Refs, Visibility
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.prompts import Answer, ask, has_player, on_answer
+from d6table_rules.engine.rule import Args, rule
+from d6table_rules.model.pending import Pool, Request
+from d6table_rules.model.records import GM, Character, Choice
+from d6table_rules.values.bounded import Difficulty, Label, MaxPoints, Ref, Refs, Visibility
+from d6table_rules.values.refusal import AgainstRules
 
 
 class Ask(Args, kw_only=True):

@@ -10,12 +10,12 @@ from d6table_rules.checks.open_checks import close_checks
 from d6table_rules.dice.check import Check, roll_check, roll_wild, supplemented, verdict
 from d6table_rules.dice.sources import Dice, TypedDice
 from d6table_rules.dice.targets import Chains
-from d6table_rules.game import Game
-from d6table_rules.hooks import Amend, Hook
-from d6table_rules.log import Facts
-from d6table_rules.pending import Pool, Throw
-from d6table_rules.records import Character
-from d6table_rules.values import HOUR, title
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.hooks import Amend, Hook
+from d6table_rules.model.log import Facts
+from d6table_rules.model.pending import Pool, Throw
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import HOUR, title
 
 OLD_INJURY = "old-injury"
 ROLLING: Amend[Pool, [Character, bool]] = Amend()

@@ -7,13 +7,13 @@ from d6table_rules.checks.open_checks import checks_of, keep_check, may_see, ope
 from d6table_rules.checks.open_rolls import OpenRoll, prompt_on_a_roll, reopened
 from d6table_rules.checks.plain import conclude, report, takes_points
 from d6table_rules.dice.check import score
-from d6table_rules.game import Game
-from d6table_rules.log import Facts
-from d6table_rules.pending import Throw
-from d6table_rules.records import Character, Choice, LastCheck
-from d6table_rules.refusal import AgainstRules, Forbidden, Invalid, NotFound, Stale
-from d6table_rules.rule import Args, ForCharacter, Result, query, rule
-from d6table_rules.values import Faces, Points, Ref, Value
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.rule import Args, ForCharacter, Result, query, rule
+from d6table_rules.model.log import Facts
+from d6table_rules.model.pending import Throw
+from d6table_rules.model.records import Character, Choice, LastCheck
+from d6table_rules.values.bounded import Faces, Points, Ref, Value
+from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid, NotFound, Stale
 
 
 class ForCheck(ForCharacter, kw_only=True):

@@ -8,12 +8,12 @@ from d6table_rules.characters.points import buy_successes, offer
 from d6table_rules.checks.open_rolls import OpenRoll, waits_on_a_roll
 from d6table_rules.checks.rolling import check_aloud
 from d6table_rules.dice.check import verdict
-from d6table_rules.game import Game
-from d6table_rules.hooks import Registry
-from d6table_rules.pending import Pool, Throw, Trial
-from d6table_rules.prompts import Answer, ask, on_answer
-from d6table_rules.records import Character
-from d6table_rules.values import title
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.hooks import Registry
+from d6table_rules.engine.prompts import Answer, ask, on_answer
+from d6table_rules.model.pending import Pool, Throw, Trial
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import title
 
 Consequence = Callable[[Game, Character, Trial], None]
 CONSEQUENCES: Registry[Consequence] = Registry()

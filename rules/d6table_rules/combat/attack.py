@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from d6table_rules.catalog.entries import Ranges
+from d6table_rules.catalog.modifiers import Effect, Modifier, resolve
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.conditions import hindrance, lift
 from d6table_rules.characters.points import adjusted, spend_before
@@ -18,15 +20,13 @@ from d6table_rules.combat.exchange import take_reactions
 from d6table_rules.combat.manoeuvres import check_hold
 from d6table_rules.combat.turns import combatant, fighter
 from d6table_rules.combat.wielding import Mode, Wielded, wield
-from d6table_rules.game import Game
-from d6table_rules.hooks import Amend
-from d6table_rules.listings import Ranges
-from d6table_rules.modifiers import Effect, Modifier, resolve
-from d6table_rules.pending import Exchange, Mark
-from d6table_rules.records import Character, Cover, Prompt, Thing
-from d6table_rules.refusal import AgainstRules, Invalid
-from d6table_rules.rule import Args, Result, rule
-from d6table_rules.values import DiceCount, Faces, Metres, Ref, Refs, Shift
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.hooks import Amend
+from d6table_rules.engine.rule import Args, Result, rule
+from d6table_rules.model.pending import Exchange, Mark
+from d6table_rules.model.records import Character, Cover, Prompt, Thing
+from d6table_rules.values.bounded import DiceCount, Faces, Metres, Ref, Refs, Shift
+from d6table_rules.values.refusal import AgainstRules, Invalid
 
 POINT_BLANK, SHORT = 2, 3
 HANDS = 2

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.characters.actions import rehearse
 from d6table_rules.characters.pools import effective
 from d6table_rules.characters.qualities import qualities
@@ -18,12 +19,11 @@ from d6table_rules.combat.harm_odds import past_cover, prospects
 from d6table_rules.combat.hit_odds import NO_DEFENCE, Defences, Rolls, damage_rolls, defences_of, mean_damage
 from d6table_rules.combat.hits import does_damage
 from d6table_rules.combat.turns import fighter
-from d6table_rules.game import Game
-from d6table_rules.modifiers import Modifier
-from d6table_rules.pending import Exchange, Mark, Reaction
-from d6table_rules.records import Cover, Landmate, Thing
-from d6table_rules.rule import query
-from d6table_rules.values import Value
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.rule import query
+from d6table_rules.model.pending import Exchange, Mark, Reaction
+from d6table_rules.model.records import Cover, Landmate, Thing
+from d6table_rules.values.bounded import Value
 
 MOST_STRIKES = 3
 """A house move with more would take too long to work out."""

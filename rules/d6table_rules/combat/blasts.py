@@ -6,7 +6,9 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from d6table_rules.catalog import look_up
+from d6table_rules.catalog.entries import Band, Gear
+from d6table_rules.catalog.modifiers import Modifier
+from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.inventory import use_up
 from d6table_rules.characters.points import spend_before
@@ -16,16 +18,14 @@ from d6table_rules.combat.damage import exposed, occupant, rank_of, strike
 from d6table_rules.combat.distances import around, between
 from d6table_rules.combat.turns import fighter
 from d6table_rules.dice.codes import damage_code
-from d6table_rules.game import Game
-from d6table_rules.limits import MAX_ITEMS
-from d6table_rules.listings import Band, Gear
-from d6table_rules.modifiers import Modifier
-from d6table_rules.pending import Blow, Trial
-from d6table_rules.records import Character, Landmate, Thing
-from d6table_rules.refusal import AgainstRules
-from d6table_rules.rule import Args, ForCharacter, rule
-from d6table_rules.timers import FUSE_ENDS
-from d6table_rules.values import Faces, Metres, Ref
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.rule import Args, ForCharacter, rule
+from d6table_rules.engine.timers import FUSE_ENDS
+from d6table_rules.model.pending import Blow, Trial
+from d6table_rules.model.records import Character, Landmate, Thing
+from d6table_rules.values.bounded import Faces, Metres, Ref
+from d6table_rules.values.limits import MAX_ITEMS
+from d6table_rules.values.refusal import AgainstRules
 
 Nearby = Annotated[dict[Ref, Metres], Meta(max_length=MAX_ITEMS)]
 

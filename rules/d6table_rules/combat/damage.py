@@ -5,6 +5,7 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta
 from msgspec.structs import replace
 
+from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.characters.conditions import hindrance
 from d6table_rules.characters.points import ON_A_DEFENCE, buy_die, offer
 from d6table_rules.characters.pools import effective, pool_for, skill_id
@@ -13,17 +14,16 @@ from d6table_rules.characters.wounds import hurt
 from d6table_rules.checks.context import ForModules
 from d6table_rules.dice.codes import damage_code
 from d6table_rules.dice.sources import Dice, TypedDice
-from d6table_rules.game import Game
-from d6table_rules.hooks import Amend, Hook
-from d6table_rules.log import Entry, Facts
-from d6table_rules.modifiers import Modifier
-from d6table_rules.pending import Blow
-from d6table_rules.prompts import Answer, ask, on_answer
-from d6table_rules.records import Character, Cover, Landmate, Thing
-from d6table_rules.refusal import Invalid
-from d6table_rules.rule import Args, Result, rule
-from d6table_rules.timers import wind
-from d6table_rules.values import DiceCode, Faces, Points, Ref, offering, title
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.hooks import Amend, Hook
+from d6table_rules.engine.prompts import Answer, ask, on_answer
+from d6table_rules.engine.rule import Args, Result, rule
+from d6table_rules.engine.timers import wind
+from d6table_rules.model.log import Entry, Facts
+from d6table_rules.model.pending import Blow
+from d6table_rules.model.records import Character, Cover, Landmate, Thing
+from d6table_rules.values.bounded import DiceCode, Faces, Points, Ref, offering, title
+from d6table_rules.values.refusal import Invalid
 
 EXPLODES_ON = 1
 FUSE_DICE = 5

@@ -1,10 +1,10 @@
 """How far apart two things are, remembered from the last time anyone said."""
 
-from d6table_rules.game import Game
-from d6table_rules.records import Distance, Landmate, Thing
-from d6table_rules.refusal import Forbidden, Invalid
-from d6table_rules.rule import Args, rule
-from d6table_rules.values import Metres, Ref
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.rule import Args, rule
+from d6table_rules.model.records import Distance, Landmate, Thing
+from d6table_rules.values.bounded import Metres, Ref
+from d6table_rules.values.refusal import Forbidden, Invalid
 
 
 def _spot(thing: Thing) -> str:

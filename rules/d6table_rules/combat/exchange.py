@@ -16,12 +16,12 @@ from d6table_rules.combat.reaction_prompt import STAND_STILL, gain_from_diving, 
 from d6table_rules.combat.reactions import Extras, defender_of, difficulty, is_hit, standing_dodge
 from d6table_rules.dice.check import verdict
 from d6table_rules.dice.sources import TypedDice
-from d6table_rules.game import Game
-from d6table_rules.pending import Exchange, Reaction, Throw
-from d6table_rules.prompts import Answer, ask, close, has_player, holding_up, on_answer
-from d6table_rules.records import Character, Prompt
-from d6table_rules.refusal import AgainstRules
-from d6table_rules.values import counted
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.prompts import Answer, ask, close, has_player, holding_up, on_answer
+from d6table_rules.model.pending import Exchange, Reaction, Throw
+from d6table_rules.model.records import Character, Prompt
+from d6table_rules.values.bounded import counted
+from d6table_rules.values.refusal import AgainstRules
 
 HITS = "a hit", "a miss"
 

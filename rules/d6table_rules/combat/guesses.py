@@ -6,10 +6,10 @@ from d6table_rules.characters.wounds import threshold
 from d6table_rules.combat.attack import Attack
 from d6table_rules.combat.damage import exposed, occupant
 from d6table_rules.combat.distances import around, share_place
-from d6table_rules.game import Game
-from d6table_rules.pages import pages_of
-from d6table_rules.records import Character, Cover, Landmate, Tally, Thing
-from d6table_rules.values import ATTRIBUTES, DiceCount, MaxPoints, Points
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.pages import pages_of
+from d6table_rules.model.records import Character, Cover, Landmate, Tally, Thing
+from d6table_rules.values.bounded import ATTRIBUTES, DiceCount, MaxPoints, Points
 
 TYPICAL_POINTS, TYPICAL_DICE = 40, 3
 

@@ -11,9 +11,9 @@ from d6table_rules.combat.blasts import blast_blow
 from d6table_rules.combat.damage import INCOMING, land, occupant, points_of
 from d6table_rules.combat.hit_odds import DamageRoll, Rolls, add_chances, amounts_of
 from d6table_rules.combat.hits import blow_of, land_on_cover
-from d6table_rules.game import Game
-from d6table_rules.pending import Blow, Exchange
-from d6table_rules.records import Cover, Landmate, Thing
+from d6table_rules.engine.game import Game
+from d6table_rules.model.pending import Blow, Exchange
+from d6table_rules.model.records import Cover, Landmate, Thing
 
 K = TypeVar("K")
 RARE = 1e-9

@@ -8,9 +8,9 @@ from d6table_rules.combat import reactions
 from d6table_rules.combat.blasts import band_at, band_dice
 from d6table_rules.combat.hits import damage_pool, metres_off
 from d6table_rules.dice import odds
-from d6table_rules.game import Game
-from d6table_rules.pending import Exchange, Mark, Reaction
-from d6table_rules.records import Character, Thing
+from d6table_rules.engine.game import Game
+from d6table_rules.model.pending import Exchange, Mark, Reaction
+from d6table_rules.model.records import Character, Thing
 
 NEGLIGIBLE = 1e-12
 Defences = list[tuple[Reaction | None, float]]

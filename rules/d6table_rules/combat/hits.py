@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from d6table_rules.catalog.entries import Move
+from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.characters.conditions import afflict
 from d6table_rules.characters.pools import effective, pool_for
 from d6table_rules.characters.qualities import qualities
@@ -14,16 +16,14 @@ from d6table_rules.combat.blasts import blast
 from d6table_rules.combat.damage import dents, dice_for, exposed, land, occupant, points_of, strike, wear
 from d6table_rules.combat.reactions import difficulty, is_hit
 from d6table_rules.dice.sources import Dice
-from d6table_rules.game import Game
-from d6table_rules.hooks import Hook
-from d6table_rules.limits import MAX_DICE
-from d6table_rules.listings import Move
-from d6table_rules.modifiers import Modifier
-from d6table_rules.pending import Blow, Exchange, Mark, Pool
-from d6table_rules.prompts import holding_up
-from d6table_rules.records import Character, Cover, Thing
-from d6table_rules.timers import set_due
-from d6table_rules.values import ROUND, counted
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.hooks import Hook
+from d6table_rules.engine.prompts import holding_up
+from d6table_rules.engine.timers import set_due
+from d6table_rules.model.pending import Blow, Exchange, Mark, Pool
+from d6table_rules.model.records import Character, Cover, Thing
+from d6table_rules.values.bounded import ROUND, counted
+from d6table_rules.values.limits import MAX_DICE
 
 METRES_OFF_A_SUCCESS = 2
 BATON = Pool("Baton round", 6)

@@ -10,14 +10,14 @@ from d6table_rules.checks.rolling import check_aloud
 from d6table_rules.checks.trials import attempt, consequence
 from d6table_rules.combat.reactions import Extras, dodge, react
 from d6table_rules.combat.turns import combatant, end_turn, fight, fighter, yield_turn
-from d6table_rules.game import Game
-from d6table_rules.pending import Mark, Trial
-from d6table_rules.prompts import holding_up
-from d6table_rules.records import Character
-from d6table_rules.refusal import AgainstRules
-from d6table_rules.rule import ForCharacter, rule
-from d6table_rules.timers import cancel, set_due, when_due
-from d6table_rules.values import ROUND, DiceCount, Faces, Ref
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.prompts import holding_up
+from d6table_rules.engine.rule import ForCharacter, rule
+from d6table_rules.engine.timers import cancel, set_due, when_due
+from d6table_rules.model.pending import Mark, Trial
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import ROUND, DiceCount, Faces, Ref
+from d6table_rules.values.refusal import AgainstRules
 
 RISING = 2
 TUMBLING = {"attack": 3, "dodge": 3, "both": 5}

@@ -6,26 +6,26 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
+from d6table_rules.catalog.modifiers import resolve
 from d6table_rules.characters.actions import note
 from d6table_rules.characters.conditions import afflict, get_up, get_up_later, lift
 from d6table_rules.characters.pools import effective, module_modifiers, pool_for
 from d6table_rules.characters.qualities import VETOES
 from d6table_rules.characters.sources import circumstances
 from d6table_rules.checks.rolling import check_aloud
-from d6table_rules.clock import drop_time_to_go
 from d6table_rules.combat.manoeuvres import end_hold
 from d6table_rules.combat.turns import begin, combatant, fight, fighter, fighters, move_on, settle_prompts
-from d6table_rules.copies import all_but
-from d6table_rules.game import Game
-from d6table_rules.hooks import Hook
-from d6table_rules.limits import MAX_DICE, MAX_THINGS
-from d6table_rules.modifiers import resolve
-from d6table_rules.prompts import skip_all
-from d6table_rules.records import Character, Combat, Tally, Thing
-from d6table_rules.refusal import AgainstRules, Invalid
-from d6table_rules.rule import Args, rule
-from d6table_rules.timers import cancel
-from d6table_rules.values import Ref
+from d6table_rules.engine.clock import drop_time_to_go
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.hooks import Hook
+from d6table_rules.engine.prompts import skip_all
+from d6table_rules.engine.rule import Args, rule
+from d6table_rules.engine.timers import cancel
+from d6table_rules.model.records import Character, Combat, Tally, Thing
+from d6table_rules.values.bounded import Ref
+from d6table_rules.values.copies import all_but
+from d6table_rules.values.limits import MAX_DICE, MAX_THINGS
+from d6table_rules.values.refusal import AgainstRules, Invalid
 
 Ids = Annotated[tuple[Ref, ...], Meta(max_length=MAX_THINGS)]
 STOOD_DOWN: Hook[[Character], None] = Hook()

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from d6table_rules.catalog.entries import Band
 from d6table_rules.characters.actions import actions_left, reaction_cost
 from d6table_rules.combat import reactions
 from d6table_rules.combat.blasts import band_at
 from d6table_rules.combat.hit_odds import NO_DEFENCE, Defences, damage_rolls, defences_of, mean_damage
-from d6table_rules.game import Game
-from d6table_rules.listings import Band
-from d6table_rules.pending import Exchange, Mark
-from d6table_rules.records import Character, Choice
+from d6table_rules.engine.game import Game
+from d6table_rules.model.pending import Exchange, Mark
+from d6table_rules.model.records import Character, Choice
 
 STAND_STILL = "none"
 

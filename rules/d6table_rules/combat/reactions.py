@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from d6table_rules.catalog.modifiers import Effect, Modifier
 from d6table_rules.characters.actions import note, reaction_cost, stuck
 from d6table_rules.characters.conditions import hindrance, lift
 from d6table_rules.characters.points import spend_before
@@ -13,11 +14,10 @@ from d6table_rules.characters.sources import is_driving
 from d6table_rules.checks.rolling import check_aloud
 from d6table_rules.combat.damage import occupant
 from d6table_rules.dice import odds
-from d6table_rules.game import Game
-from d6table_rules.modifiers import Effect, Modifier
-from d6table_rules.pending import Exchange, Mark, Pool, Reaction
-from d6table_rules.prompts import has_player
-from d6table_rules.records import Character, Landmate
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.prompts import has_player
+from d6table_rules.model.pending import Exchange, Mark, Pool, Reaction
+from d6table_rules.model.records import Character, Landmate
 
 DIVE_CLEAR = 3
 SPARES_BYSTANDERS = 3

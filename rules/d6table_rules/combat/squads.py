@@ -9,13 +9,13 @@ from d6table_rules.characters.actions import actions_left, note
 from d6table_rules.combat.attack import Attack, attack
 from d6table_rules.combat.turns import end_turn, fight, fighters, has_a_turn_to_come
 from d6table_rules.combat.wielding import Mode
-from d6table_rules.game import Game
-from d6table_rules.log import Facts
-from d6table_rules.prompts import holding_up
-from d6table_rules.records import Character, Thing
-from d6table_rules.refusal import AgainstRules
-from d6table_rules.rule import Args, Result, rule
-from d6table_rules.values import DiceCount, Metres, Ref, Refs
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.prompts import holding_up
+from d6table_rules.engine.rule import Args, Result, rule
+from d6table_rules.model.log import Facts
+from d6table_rules.model.records import Character, Thing
+from d6table_rules.values.bounded import DiceCount, Metres, Ref, Refs
+from d6table_rules.values.refusal import AgainstRules
 
 
 class SquadAttack(Args, kw_only=True):

@@ -5,13 +5,13 @@ from typing import Literal
 
 from d6table_rules.characters.actions import actions_left, declare, note
 from d6table_rules.characters.conditions import hindrance, lift, require_conscious
-from d6table_rules.game import Game
-from d6table_rules.prompts import holding_up, skip_all
-from d6table_rules.records import Character, Combat, Landmate, Tally
-from d6table_rules.refusal import AgainstRules, Forbidden
-from d6table_rules.rule import Args, ForCharacter, rule
-from d6table_rules.timers import run_until
-from d6table_rules.values import ROUND, DiceCount, MaxPoints, Ref, counted
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.prompts import holding_up, skip_all
+from d6table_rules.engine.rule import Args, ForCharacter, rule
+from d6table_rules.engine.timers import run_until
+from d6table_rules.model.records import Character, Combat, Landmate, Tally
+from d6table_rules.values.bounded import ROUND, DiceCount, MaxPoints, Ref, counted
+from d6table_rules.values.refusal import AgainstRules, Forbidden
 
 
 def fight(game: Game) -> Combat:

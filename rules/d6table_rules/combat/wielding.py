@@ -4,20 +4,20 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from d6table_rules.catalog import look_up
+from d6table_rules.catalog.entries import Ranges, Weapon
+from d6table_rules.catalog.modifiers import Effect, Modifier, Source, resolve
+from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.actions import note
 from d6table_rules.characters.inventory import carried, use_up
 from d6table_rules.characters.pools import effective, lent
 from d6table_rules.characters.sources import circumstances, is_driving
 from d6table_rules.combat.damage import rank_of
 from d6table_rules.dice.codes import damage_code
-from d6table_rules.game import Game
-from d6table_rules.listings import Ranges, Weapon
-from d6table_rules.modifiers import Effect, Modifier, Source, resolve
-from d6table_rules.pending import Harm
-from d6table_rules.records import CarriedWeapon, Character, Part
-from d6table_rules.refusal import AgainstRules, Invalid
-from d6table_rules.values import counted
+from d6table_rules.engine.game import Game
+from d6table_rules.model.pending import Harm
+from d6table_rules.model.records import CarriedWeapon, Character, Part
+from d6table_rules.values.bounded import counted
+from d6table_rules.values.refusal import AgainstRules, Invalid
 
 Mode = Literal["single", "burst", "auto", "spray", "thrown"]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from d6table_rules.dice.sources import Dice
-from d6table_rules.values import counted
+from d6table_rules.values.bounded import counted
 
 SUCCESS = 3
 

@@ -5,8 +5,8 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from d6table_rules.limits import MAX_DICE, MAX_POINTS
-from d6table_rules.refusal import Invalid
+from d6table_rules.values.limits import MAX_DICE, MAX_POINTS
+from d6table_rules.values.refusal import Invalid
 
 CODE = re.compile(r"(?P<dice>\d{1,30})? ?(?:(?P<d>d) ?(?P<sides>\d{1,30})?)? ?(?:(?P<sign>[+-]) ?(?P<add>\d{1,30}))?")
 PASTED = str.maketrans({"\ufeff": None, "\u200b": None, "\u2212": "-", "\u2013": "-"})

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from d6table_rules.refusal import Invalid
+from d6table_rules.values.refusal import Invalid
 
 
 class Dice(Protocol):

@@ -4,13 +4,13 @@ from typing import Any
 
 from msgspec import DecodeError, json
 
-from d6table_rules.copies import without
-from d6table_rules.game import Game
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.rule import ForCharacter, perform, rule
 from d6table_rules.gear.purchases import Priced
-from d6table_rules.records import Character, Purchase
-from d6table_rules.refusal import AgainstRules, NotFound
-from d6table_rules.rule import ForCharacter, perform, rule
-from d6table_rules.values import Ref, dollars
+from d6table_rules.model.records import Character, Purchase
+from d6table_rules.values.bounded import Ref, dollars
+from d6table_rules.values.copies import without
+from d6table_rules.values.refusal import AgainstRules, NotFound
 
 
 def _take(game: Game, character: Character, id: str) -> Purchase:

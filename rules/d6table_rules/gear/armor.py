@@ -3,13 +3,13 @@
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.conditions import afflict, lift
 from d6table_rules.characters.sources import worn, worn_value
-from d6table_rules.copies import without
-from d6table_rules.game import Game
-from d6table_rules.records import Character
-from d6table_rules.refusal import AgainstRules
-from d6table_rules.rule import ForCharacter, rule
-from d6table_rules.timers import cancel, set_due, when_due
-from d6table_rules.values import HOUR, MINUTE, Ref
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.rule import ForCharacter, rule
+from d6table_rules.engine.timers import cancel, set_due, when_due
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import HOUR, MINUTE, Ref
+from d6table_rules.values.copies import without
+from d6table_rules.values.refusal import AgainstRules
 
 RECHARGING = 5 * MINUTE
 

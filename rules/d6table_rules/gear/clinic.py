@@ -7,11 +7,12 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from d6table_rules.catalog import look_up
+from d6table_rules.catalog.entries import ImplantModel, Package, PartModel, Rating
+from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.body_points import LACING, add_body_die, roll_body_points
 from d6table_rules.characters.inventory import between_fights
-from d6table_rules.copies import all_but, without
-from d6table_rules.game import Game
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.rule import ForCharacter, Result, rule
 from d6table_rules.gear.cybernetics import (
     LACING_IN_A_PACKAGE,
     LADDERS,
@@ -35,11 +36,10 @@ from d6table_rules.gear.cybernetics import (
 )
 from d6table_rules.gear.purchases import WAITING, Bill, Priced, charge, charge_or_ask, warn_of_upkeep
 from d6table_rules.gear.surgery import operate
-from d6table_rules.listings import ImplantModel, Package, PartModel, Rating
-from d6table_rules.records import Character, Implant, Part
-from d6table_rules.refusal import AgainstRules, Invalid, NotFound
-from d6table_rules.rule import ForCharacter, Result, rule
-from d6table_rules.values import DiceCount, Faces, Ref, Shift, dollars, title
+from d6table_rules.model.records import Character, Implant, Part
+from d6table_rules.values.bounded import DiceCount, Faces, Ref, Shift, dollars, title
+from d6table_rules.values.copies import all_but, without
+from d6table_rules.values.refusal import AgainstRules, Invalid, NotFound
 
 OPTIONAL_ON_A_LIMB: tuple[Rating, ...] = ("armor", "durability", "jump")
 

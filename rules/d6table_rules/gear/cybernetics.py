@@ -6,16 +6,16 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from d6table_rules.catalog import look_up
+from d6table_rules.catalog.entries import CharacterType, ImplantModel, Package, PartModel, Rating, Step
+from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.body_points import LACING
 from d6table_rules.characters.inventory import free_key
-from d6table_rules.copies import without
-from d6table_rules.game import Game
-from d6table_rules.listings import CharacterType, ImplantModel, Package, PartModel, Rating, Step
-from d6table_rules.records import Character, Implant, Part
-from d6table_rules.refusal import AgainstRules
-from d6table_rules.timers import cancel, set_due, when_due
-from d6table_rules.values import DAY, MINUS, PHYSICAL, Refs, title
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.timers import cancel, set_due, when_due
+from d6table_rules.model.records import Character, Implant, Part
+from d6table_rules.values.bounded import DAY, MINUS, PHYSICAL, Refs, title
+from d6table_rules.values.copies import without
+from d6table_rules.values.refusal import AgainstRules
 
 SENSE_ORGANS = 2
 LIMB_SLOTS, FULL_BODY_SLOTS = 2, 8

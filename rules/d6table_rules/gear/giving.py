@@ -13,17 +13,17 @@ from d6table_rules.characters.inventory import (
     use_up,
     withdraw,
 )
-from d6table_rules.copies import without
-from d6table_rules.game import Game
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.hooks import Hook
+from d6table_rules.engine.prompts import holding_up
+from d6table_rules.engine.rule import ForCharacter, rule
 from d6table_rules.gear.armor import receive, set_stowed, stowed
 from d6table_rules.gear.purchases import Priced, named_price
 from d6table_rules.gear.trade import HANDED_OVER, so_many, sold_as, ware, wares
-from d6table_rules.hooks import Hook
-from d6table_rules.prompts import holding_up
-from d6table_rules.records import CarriedWeapon, Character, Landmate, Thing
-from d6table_rules.refusal import AgainstRules, Invalid
-from d6table_rules.rule import ForCharacter, rule
-from d6table_rules.values import MaxPoints, Money, Ref, Value, dollars, title
+from d6table_rules.model.records import CarriedWeapon, Character, Landmate, Thing
+from d6table_rules.values.bounded import MaxPoints, Money, Ref, Value, dollars, title
+from d6table_rules.values.copies import without
+from d6table_rules.values.refusal import AgainstRules, Invalid
 
 SELLING: Hook[[Character, str, int], None] = Hook()
 """So many of a model are about to be sold. A handler may refuse it."""

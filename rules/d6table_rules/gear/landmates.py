@@ -4,19 +4,19 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from d6table_rules.catalog import look_up
+from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.conditions import hindrance, lift
 from d6table_rules.characters.inventory import between_fights, use_up
 from d6table_rules.characters.references import check_owners
 from d6table_rules.combat.distances import forget, share_place
 from d6table_rules.combat.turns import fighter
-from d6table_rules.game import Game
-from d6table_rules.names import tell_apart
-from d6table_rules.records import Character, Landmate
-from d6table_rules.refusal import AgainstRules, Forbidden
-from d6table_rules.rule import Args, ForCharacter, Result, rule
-from d6table_rules.values import HOUR, MINUTE, DiceCount, Id, Name, Ref, Refs
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.names import tell_apart
+from d6table_rules.engine.rule import Args, ForCharacter, Result, rule
+from d6table_rules.model.records import Character, Landmate
+from d6table_rules.values.bounded import HOUR, MINUTE, DiceCount, Id, Name, Ref, Refs
+from d6table_rules.values.refusal import AgainstRules, Forbidden
 
 RIG_FUEL = 2 * HOUR
 CRUISING_MPH, TOP_MPH = 200, 250

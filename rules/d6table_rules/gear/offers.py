@@ -5,8 +5,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from d6table_rules.catalog.entries import ImplantModel, Package, PartModel, Rating
 from d6table_rules.characters.body_points import LACING
-from d6table_rules.game import Game
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.rule import ForCharacter, query
 from d6table_rules.gear.clinic import Install, Upgrade, order_implant, order_upgrade
 from d6table_rules.gear.cybernetics import (
     LADDERS,
@@ -24,11 +26,9 @@ from d6table_rules.gear.cybernetics import (
 )
 from d6table_rules.gear.purchases import Bill, price_of
 from d6table_rules.gear.trade import order_ware, wares
-from d6table_rules.listings import ImplantModel, Package, PartModel, Rating
-from d6table_rules.records import Character, Implant, Part
-from d6table_rules.refusal import AgainstRules
-from d6table_rules.rule import ForCharacter, query
-from d6table_rules.values import PHYSICAL, Value, dollars, title
+from d6table_rules.model.records import Character, Implant, Part
+from d6table_rules.values.bounded import PHYSICAL, Value, dollars, title
+from d6table_rules.values.refusal import AgainstRules
 
 
 class Offer(Value, kw_only=True):

@@ -7,13 +7,13 @@ from msgspec import json
 from msgspec.structs import asdict
 
 from d6table_rules.characters.inventory import Quote, between_fights, pay, quote
-from d6table_rules.game import Game
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.hooks import Hook
+from d6table_rules.engine.rule import ForCharacter
 from d6table_rules.gear.cybernetics import upkeep
-from d6table_rules.hooks import Hook
-from d6table_rules.records import Character, Purchase
-from d6table_rules.refusal import AgainstRules, Forbidden
-from d6table_rules.rule import ForCharacter
-from d6table_rules.values import Money, dollars
+from d6table_rules.model.records import Character, Purchase
+from d6table_rules.values.bounded import Money, dollars
+from d6table_rules.values.refusal import AgainstRules, Forbidden
 
 MOST_WAITING = 10
 WAITING = {"waiting": True}

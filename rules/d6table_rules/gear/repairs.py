@@ -7,15 +7,15 @@ from d6table_rules.characters.pools import can_try, pool_for
 from d6table_rules.characters.sources import worn, worn_value
 from d6table_rules.checks.trials import attempt, consequence
 from d6table_rules.dice import odds
-from d6table_rules.game import Game
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.rule import ForCharacter, rule
+from d6table_rules.engine.timers import set_due, when_due
 from d6table_rules.gear.cybernetics import everything_fitted, fitted_name, full_body, list_price, rung
 from d6table_rules.gear.surgery import mend, operate
-from d6table_rules.pending import Trial
-from d6table_rules.records import Character, Implant, Landmate, Part
-from d6table_rules.refusal import AgainstRules, Forbidden, NotFound
-from d6table_rules.rule import ForCharacter, rule
-from d6table_rules.timers import set_due, when_due
-from d6table_rules.values import HOUR, Faces, Ref, dollars, duration
+from d6table_rules.model.pending import Trial
+from d6table_rules.model.records import Character, Implant, Landmate, Part
+from d6table_rules.values.bounded import HOUR, Faces, Ref, dollars, duration
+from d6table_rules.values.refusal import AgainstRules, Forbidden, NotFound
 
 MECHANICS = 3
 HIT_POINTS_A_SHIFT = 5

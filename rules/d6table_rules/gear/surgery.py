@@ -5,13 +5,13 @@ from msgspec.structs import replace
 from d6table_rules.characters.inventory import out_of_the_fight, set_disabled, start_shift
 from d6table_rules.characters.pools import can_try, pool_for
 from d6table_rules.checks.trials import attempt, consequence
-from d6table_rules.copies import all_but
-from d6table_rules.game import Game
+from d6table_rules.engine.game import Game
 from d6table_rules.gear.cybernetics import everything_fitted, fitted_name
-from d6table_rules.pending import Trial
-from d6table_rules.records import Character
-from d6table_rules.refusal import AgainstRules
-from d6table_rules.values import Faces
+from d6table_rules.model.pending import Trial
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import Faces
+from d6table_rules.values.copies import all_but
+from d6table_rules.values.refusal import AgainstRules
 
 CYBERNETICS, MEDICINE = 3, 5
 

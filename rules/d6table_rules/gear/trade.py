@@ -7,7 +7,9 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from d6table_rules.catalog import suggestion
+from d6table_rules.catalog.entries import Ware
+from d6table_rules.catalog.modifiers import Modifier
+from d6table_rules.catalog.rulebook import suggestion
 from d6table_rules.characters.inventory import (
     add_gear,
     add_weapon,
@@ -15,19 +17,17 @@ from d6table_rules.characters.inventory import (
     credit,
     pay,
 )
-from d6table_rules.game import Game
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.hooks import Amend, Gather, Hook
+from d6table_rules.engine.rule import ForCharacter, Result, query, rule
+from d6table_rules.engine.timers import MONTH_ENDS
 from d6table_rules.gear import landmates
 from d6table_rules.gear.armor import owned_value, receive
 from d6table_rules.gear.cybernetics import upkeep
 from d6table_rules.gear.purchases import WAITING, Bill, Priced, charge_or_ask, price_of
-from d6table_rules.hooks import Amend, Gather, Hook
-from d6table_rules.listings import Ware
-from d6table_rules.modifiers import Modifier
-from d6table_rules.records import CarriedWeapon, Character
-from d6table_rules.refusal import AgainstRules, NotFound
-from d6table_rules.rule import ForCharacter, Result, query, rule
-from d6table_rules.timers import MONTH_ENDS
-from d6table_rules.values import Money, Ref, Value, dollars
+from d6table_rules.model.records import CarriedWeapon, Character
+from d6table_rules.values.bounded import Money, Ref, Value, dollars
+from d6table_rules.values.refusal import AgainstRules, NotFound
 
 REPAYMENT = 1_000
 HANDED_OVER: Hook[[Character, Character], None] = Hook()

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from d6table_rules.catalog import look_up
+from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.actions import act, actions_left
 from d6table_rules.characters.conditions import require_conscious
 from d6table_rules.characters.inventory import add_gear, carried, start_shift, use_up
@@ -10,12 +10,12 @@ from d6table_rules.characters.pools import pool_for
 from d6table_rules.checks.trials import attempt, consequence
 from d6table_rules.combat.turns import fighter
 from d6table_rules.combat.wielding import guns_drawn
-from d6table_rules.game import Game
-from d6table_rules.pending import Trial
-from d6table_rules.records import Character
-from d6table_rules.refusal import AgainstRules
-from d6table_rules.rule import ForCharacter, rule
-from d6table_rules.values import DiceCount, Faces, Ref
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.rule import ForCharacter, rule
+from d6table_rules.model.pending import Trial
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import DiceCount, Faces, Ref
+from d6table_rules.values.refusal import AgainstRules
 
 MODIFYING = 3
 

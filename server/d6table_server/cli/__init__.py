@@ -24,7 +24,7 @@ app.add_typer(characters.app, name="character")
 
 
 def main() -> None:
-    from d6table_rules.refusal import Refusal
+    from d6table_rules.values.refusal import Refusal
     from d6table_server.stores import StoreError
 
     if isinstance(sys.stdout, io.TextIOWrapper):

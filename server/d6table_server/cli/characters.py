@@ -17,7 +17,7 @@ def export(
     store: StoreOption = None,
 ) -> None:
     """Write a character to stdout."""
-    from d6table_rules.records import Character
+    from d6table_rules.model.records import Character
 
     with opened(store) as opened_store:
         state = table_named(opened_store, table).state

@@ -10,7 +10,7 @@ import typer
 
 if TYPE_CHECKING:
     from d6table_server.stores import Store
-    from d6table_server.table import Table
+    from d6table_server.table.table import Table
 
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8766
 
@@ -65,7 +65,7 @@ def _open(store: str | None, create: bool) -> "Store":
 
 
 def table_named(store: "Store", name: str) -> "Table":
-    from d6table_server.table import Table
+    from d6table_server.table.table import Table
 
     if table := Table.load(store, id_of(store, name)):
         return table
@@ -73,7 +73,7 @@ def table_named(store: "Store", name: str) -> "Table":
 
 
 def id_of(store: "Store", name: str) -> str:
-    from d6table_rules.catalog import suggestion
+    from d6table_rules.catalog.rulebook import suggestion
 
     ids = {each.casefold(): id for each, id in store.names().items()}
     if found := ids.get(name.strip().casefold()):
@@ -89,9 +89,9 @@ def as_gm(store: "Store", name: str, op: str, **args: object) -> dict[str, Any]:
     from msgspec import Raw, msgpack
 
     from d6table_protocol.messages import Command
-    from d6table_rules.records import GM, Seat
-    from d6table_server.book import QUERIES
+    from d6table_rules.model.records import GM, Seat
     from d6table_server.stores import Append, Behind, Head, StoreError
+    from d6table_server.table.registry import QUERIES
 
     table, command = table_named(store, name), Command(secrets.token_hex(), op, Raw(msgpack.encode(args)))
     while True:
@@ -118,7 +118,7 @@ def reading(file: Path) -> Iterator[TextIO]:
 
 
 def keys_of(table: "Table") -> dict[str, str]:
-    from d6table_rules.records import GM, INVITE, SPECTATOR, Seat
+    from d6table_rules.model.records import GM, INVITE, SPECTATOR, Seat
 
     return {f"{id}_key": table.keys.of(table.state.maps[Seat][id]) for id in (GM, INVITE, SPECTATOR)}
 

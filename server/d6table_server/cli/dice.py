@@ -71,7 +71,7 @@ def roll(
     from d6table_rules.dice.codes import pool_code
     from d6table_rules.dice.sources import TypedDice
     from d6table_rules.dice.targets import roll_chains
-    from d6table_server.chance import Stream
+    from d6table_server.fair_dice.dice_streams import Stream
 
     pool, typed = pool_code(dice), None if faces is None else TypedDice(_faces(faces))
     if tn:

@@ -57,9 +57,9 @@ def _tls(certificate: Path | None, key: Path | None) -> "ssl.SSLContext | None":
 
 def _greet(store: "Store", url: str, *, links: bool) -> None:
     """A store that has never had a table gets the starter, whose links are printed at every start."""
-    from d6table_server.starter import NAME, starter_table
     from d6table_server.stores import StoreError
-    from d6table_server.table import Table
+    from d6table_server.table.starter import NAME, starter_table
+    from d6table_server.table.table import Table
 
     if not store.note("used") and not store.names():
         starter = starter_table()
@@ -98,8 +98,8 @@ def serve(
     log_level: Annotated[Literal["debug", "info", "warning", "error"], _option("LOG_LEVEL")] = "info",
 ) -> None:
     """Run the server. Its first start makes a table with a scene ready to play."""
-    from d6table_server import logs
-    from d6table_server.serve import CannotListen, Settings, log, run, serving, until_stopped
+    from d6table_server.net.serve import CannotListen, Settings, log, run, serving, until_stopped
+    from d6table_server.runtime import logs
 
     metrics = (metrics_host, metrics_port) if metrics_port else None
     settings = Settings(host, port, rate_limit, accept_data_loss, _tls(tls_cert, tls_key), metrics)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from d6table_rules.limits import MAX_NAME
+from d6table_rules.values.limits import MAX_NAME
 from d6table_server.cli.common import (
     DEFAULT_HOST,
     DEFAULT_PORT,
@@ -28,7 +28,7 @@ from d6table_server.cli.common import (
 
 if TYPE_CHECKING:
     from d6table_server.stores import Store
-    from d6table_server.table import Table
+    from d6table_server.table.table import Table
 
 app = typer.Typer(help="Create, list, back up and delete tables, and print their links.", no_args_is_help=True)
 
@@ -55,7 +55,7 @@ def create(
 ) -> None:
     """Make empty tables and print their links."""
     from d6table_server.stores import Listing
-    from d6table_server.table import Table
+    from d6table_server.table.table import Table
 
     tables = [Table(Listing.new(_checked(name))) for name in names]
     with opened(store, create=True) as opened_store:
@@ -83,7 +83,7 @@ def links(
     as_json: AsJson = False,
 ) -> None:
     """Print the links of some tables, or of all."""
-    from d6table_server.table import Table
+    from d6table_server.table.table import Table
 
     with opened(store) as opened_store:
         for id in [id_of(opened_store, name) for name in names] if names else opened_store.names().values():
@@ -126,22 +126,22 @@ def export(
     public: Annotated[bool, typer.Option("--public", help="Only what spectators saw, for `d6table verify`.")] = False,
 ) -> None:
     """Write a table and its whole history to stdout, as JSON Lines. It holds the GM's secrets, but no keys."""
-    from d6table_server import archive
     from d6table_server.stores import Append
+    from d6table_server.table.commands import exporting
 
     with opened(store) as opened_store:
         table = table_named(opened_store, name)
-        id, seq, pages = table.listing.id, table.seq, range(0, table.seq, archive.PAGE)
+        id, seq, pages = table.listing.id, table.seq, range(0, table.seq, exporting.PAGE)
         with typer.progressbar(pages, label="Exporting", file=sys.stderr, hidden=not sys.stderr.isatty()) as progress:
             if public:
-                pieces = archive.public_export(opened_store, id, table.listing.name, seq, progress)
+                pieces = exporting.public_export(opened_store, id, table.listing.name, seq, progress)
             else:
-                opening = archive.opening(table.listing.name, seq, archive.all_records(table.state))
-                pieces = chain([opening], (archive.page(opened_store, id, after, seq) for after in progress))
+                opening = exporting.opening(table.listing.name, seq, exporting.all_records(table.state))
+                pieces = chain([opening], (exporting.page(opened_store, id, after, seq) for after in progress))
             sys.stdout.buffer.writelines(map(str.encode, pieces))
         sys.stdout.flush()
         if opened_store.append([Append(table.listing, table.head, [])])[0] in ("deleted", "rolled-back"):
-            raise Failure(archive.INTERRUPTED)
+            raise Failure(exporting.INTERRUPTED)
 
 
 @app.command("import")
@@ -154,10 +154,10 @@ def import_table(
 ) -> None:
     """Restore an export as a new table, all or nothing, and print its new links."""
     from d6table_protocol.codec import encode
-    from d6table_server import archive
-    from d6table_server.archive.importing import Importer
     from d6table_server.stores import Head, Listing
-    from d6table_server.table import Table
+    from d6table_server.table.commands import exporting
+    from d6table_server.table.importing import Importer
+    from d6table_server.table.table import Table
 
     with reading(file) as text:
         export = Importer(text)
@@ -171,7 +171,7 @@ def import_table(
                 with typer.progressbar(
                     length=export.seq, label="Importing", file=sys.stderr, hidden=not sys.stderr.isatty()
                 ) as progress:
-                    while some := list(islice(changes, archive.PAGE)):
+                    while some := list(islice(changes, exporting.PAGE)):
                         for change in some:
                             table.remember(change, encode(change))
                         opened_store.stage(table.listing.id, table.seq, table.unstored_bytes())

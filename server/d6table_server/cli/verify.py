@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from d6table_rules.values import counted
+from d6table_rules.values.bounded import counted
 from d6table_server.cli.common import AsJson, Failure, File, print_json, reading
 
 if TYPE_CHECKING:
-    from d6table_server.audit.ledger import Finding, Report
-    from d6table_server.audit.sessions import Audit
+    from d6table_server.fair_dice.verify.ledger import Finding, Report
+    from d6table_server.fair_dice.verify.sessions import Audit
 
 HEADINGS = {"typed": "Typed in", "undone": "Undone", "unchecked": "Not from this seed", "unlisted": "Unlisted faces"}
 STATUSES = {
@@ -31,9 +31,9 @@ def verify(
     """Check the dice in an export. Exit status 1 if a roll was altered, dropped or reordered."""
     from msgspec import to_builtins
 
-    from d6table_server.audit.exports import Export
-    from d6table_server.audit.ledger import Finding
-    from d6table_server.audit.sessions import audit
+    from d6table_server.fair_dice.verify.exports import Export
+    from d6table_server.fair_dice.verify.ledger import Finding
+    from d6table_server.fair_dice.verify.sessions import audit
 
     seen = [each.strip().lower() for each in hashes or ()]
     if any(len(each) != 64 or each.strip("0123456789abcdef") for each in seen):

@@ -6,8 +6,8 @@ It finds them by looking, so that no rule has to keep accounts.
 from collections.abc import Container
 
 from d6table_protocol.messages import Draw, Map, Place
-from d6table_rules.state import Records
-from d6table_server.chance import IN_HAND, Seal, Streams
+from d6table_rules.engine.state import Records
+from d6table_server.fair_dice.dice_streams import IN_HAND, Seal, Streams
 
 
 def seal_view(records: Records) -> Map | None:

@@ -3,9 +3,9 @@
 from msgspec import json
 
 from d6table_protocol.messages import Map
-from d6table_rules.game import Game
-from d6table_rules.log import Entry
-from d6table_rules.records import Character, Landmate, Record, Thing
+from d6table_rules.engine.game import Game
+from d6table_rules.model.log import Entry
+from d6table_rules.model.records import Character, Landmate, Record, Thing
 from d6table_server.views.records import allowed, plain, view
 from d6table_server.views.viewer import Viewer
 

@@ -8,10 +8,11 @@ from msgspec.structs import asdict
 
 from d6table_protocol.messages import Map
 from d6table_protocol.patches import diff
-from d6table_rules.game import Game
-from d6table_rules.pages import ModuleRecord, Page, Single, module_kinds, pages_of
-from d6table_rules.pending import Trial
-from d6table_rules.records import (
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.pages import ModuleRecord, Page, Single, module_kinds, pages_of
+from d6table_rules.engine.state import Difference, Records, State
+from d6table_rules.model.pending import Trial
+from d6table_rules.model.records import (
     Character,
     Clock,
     Combat,
@@ -27,8 +28,6 @@ from d6table_rules.records import (
     Tally,
     Thing,
 )
-from d6table_rules.state import Records, State
-from d6table_server.edits import Difference
 from d6table_server.views.viewer import Viewer
 
 NPC = frozenset({"id", "name", "npc", "wound_state", "conditions"})

@@ -5,9 +5,9 @@ from itertools import chain
 from d6table_protocol.codec import encode
 from d6table_protocol.messages import Draw, Map, Update
 from d6table_protocol.patches import diff
-from d6table_rules.game import Game
-from d6table_rules.records import GM
-from d6table_server.chance import Streams
+from d6table_rules.engine.game import Game
+from d6table_rules.model.records import GM
+from d6table_server.fair_dice.dice_streams import Streams
 from d6table_server.views.draws import public_draw, seal_view, secret_draw
 from d6table_server.views.log import entry_for, mark_if_private
 from d6table_server.views.records import Patcher

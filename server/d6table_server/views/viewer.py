@@ -1,7 +1,7 @@
 """A seat looking at the table, and the one question a view may ask about it."""
 
-from d6table_rules.records import GM, Thing
-from d6table_rules.state import Records
+from d6table_rules.engine.state import Records
+from d6table_rules.model.records import GM, Thing
 
 
 class Viewer:

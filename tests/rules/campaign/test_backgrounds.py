@@ -3,7 +3,7 @@
 import pytest
 
 from d6table_rules.campaign.fame.renown import Fame
-from d6table_rules.refusal import AgainstRules, Forbidden, Invalid
+from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid
 
 # By background: the choices made, the dice it gives, and the pay and the tags while it is current.
 TABLE = {

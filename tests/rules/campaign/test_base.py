@@ -1,6 +1,6 @@
 import pytest
 
-from d6table_rules.refusal import AgainstRules, Forbidden, NotFound
+from d6table_rules.values.refusal import AgainstRules, Forbidden, NotFound
 
 AT_THE_BASE = {"character": "ann", "skill": "computer-ops", "difficulty": 4, "context": {"place": "base"}}
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from d6table_rules.campaign.backgrounds.listings import LISTED as BACKGROUNDS
+from d6table_rules.campaign.backgrounds.entries import LISTED as BACKGROUNDS
 from d6table_rules.campaign.mutants.powers import MUTATIONS
 from d6table_rules.campaign.robots.machines import PERKS
 from d6table_rules.campaign.tricks.learning import LISTED as TRICKS
-from d6table_rules.refusal import AgainstRules, NotFound
+from d6table_rules.values.refusal import AgainstRules, NotFound
 
 
 @pytest.fixture

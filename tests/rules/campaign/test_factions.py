@@ -1,6 +1,6 @@
 import pytest
 
-from d6table_rules.refusal import AgainstRules, Forbidden, Invalid, NotFound
+from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid, NotFound
 
 ANN = {"character": "ann", "faction": "crows"}
 

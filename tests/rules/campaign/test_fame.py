@@ -6,7 +6,7 @@ from contextlib import nullcontext
 import pytest
 
 from d6table_rules.campaign.fame.world import World
-from d6table_rules.refusal import AgainstRules, Forbidden, Invalid, NotFound
+from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid, NotFound
 
 SKILLS = dict.fromkeys(("bargain", "command", "streetwise"), 4)
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from d6table_rules.records import LastCheck, Prompt
-from d6table_rules.refusal import AgainstRules, Forbidden, NotFound
+from d6table_rules.model.records import LastCheck, Prompt
+from d6table_rules.values.refusal import AgainstRules, Forbidden, NotFound
 
 
 @pytest.fixture

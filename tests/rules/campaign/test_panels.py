@@ -4,12 +4,12 @@ import re
 
 import pytest
 
-from d6table_rules.campaign.bridge.entries import Creation
-from d6table_rules.campaign.bridge.karma import Karma
+from d6table_rules.campaign.common.entries import Creation
+from d6table_rules.campaign.common.karma import Karma
 from d6table_rules.campaign.mutants.powers import Mutant
-from d6table_rules.modules import MODULES
-from d6table_rules.records import Character
-from d6table_rules.refusal import Refusal
+from d6table_rules.engine.modules import MODULES
+from d6table_rules.model.records import Character
+from d6table_rules.values.refusal import Refusal
 from support.campaign import stage
 from support.play import Play
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from d6table_rules.refusal import AgainstRules
+from d6table_rules.values.refusal import AgainstRules
 from support.campaign import switch_all_on
 
 ASK = "faction.ask"

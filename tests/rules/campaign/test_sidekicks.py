@@ -1,6 +1,6 @@
 import pytest
 
-from d6table_rules.refusal import AgainstRules, Invalid
+from d6table_rules.values.refusal import AgainstRules, Invalid
 
 FOUR_TRAITS = {"lucky": 1, "egghead": 2, "clumsy": 1, "injury": 1}
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from d6table_rules.refusal import AgainstRules, Invalid
+from d6table_rules.values.refusal import AgainstRules, Invalid
 
 ATTRIBUTES = "strength", "dexterity", "constitution", "knowledge", "instincts", "presence"
 NEEDS = {

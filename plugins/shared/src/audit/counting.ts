@@ -1,7 +1,7 @@
 /** Whether what an entry says of a check follows from its faces. A check on the server cannot ask the server. */
 
+import { sum } from "../base/sum.ts";
 import type { Entry } from "../client/messages.ts";
-import { sum } from "../sum.ts";
 
 const SUCCESS = 3;
 

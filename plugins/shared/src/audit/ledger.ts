@@ -1,6 +1,7 @@
 /** The account of one seed: every face drawn from it, in order, against what the log showed. */
+
+import { t } from "../base/words.ts";
 import type { Draw, Entry, SeenUpdate } from "../client/messages.ts";
-import { t } from "../words.ts";
 import { addsUp } from "./counting.ts";
 import { facesOf, hashOf, mixed } from "./faces.ts";
 

@@ -1,8 +1,9 @@
 /** One game session's dice as the server now tells them, against what this browser saw at the time. */
+
+import { t } from "../base/words.ts";
 import type { DiceRecord, SeenUpdate } from "../client/messages.ts";
 import { type Sighting, sealOf, type Witness } from "../client/witness.ts";
-import { undoneIn } from "../story.ts";
-import { t } from "../words.ts";
+import { undoneIn } from "../log/readings.ts";
 import { type Finding, isFault, Ledger, named, rollsIn, type Stream } from "./ledger.ts";
 
 export interface Audit {

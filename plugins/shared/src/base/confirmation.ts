@@ -1,8 +1,8 @@
 import { css, html, LitElement } from "lit";
 import { customElement, property, query } from "lit/decorators.js";
-import { common } from "../components/styles.ts";
-import { t } from "../words.ts";
 import { currentPress, type Press } from "./press.ts";
+import { common } from "./styles.ts";
+import { t } from "./words.ts";
 
 /** Puts what is about to happen over everything else, until the user goes ahead or cancels. */
 @customElement("d6-confirmation")

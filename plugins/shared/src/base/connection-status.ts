@@ -1,8 +1,8 @@
 import { css, html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
-import { TableElement } from "../components/element.ts";
-import { common } from "../components/styles.ts";
-import { t } from "../words.ts";
+import { TableElement } from "./element.ts";
+import { common } from "./styles.ts";
+import { t } from "./words.ts";
 
 /** Says when the server is out of reach, and lets the user take back what has not been sent yet. */
 @customElement("d6-connection-status")

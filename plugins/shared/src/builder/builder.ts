@@ -1,11 +1,11 @@
 import { css, html, nothing } from "lit";
 import { customElement, property } from "lit/decorators.js";
-import { TableElement } from "../components/element.ts";
-import { Question } from "../components/question.ts";
-import { bar, fraction, tabs } from "../components/readouts.ts";
-import { common } from "../components/styles.ts";
+import { TableElement } from "../base/element.ts";
+import { LiveQuery } from "../base/live-query.ts";
+import { bar, fraction, tabs } from "../base/readouts.ts";
+import { common } from "../base/styles.ts";
+import { dollars, t } from "../base/words.ts";
 import type { Budget, Choices, Review } from "../generated/schema.ts";
-import { dollars, t } from "../words.ts";
 import { argsOf, type Draft, draftAt, keepDraft } from "./draft.ts";
 import { origin, STEPS, type Step } from "./steps.ts";
 
@@ -163,8 +163,8 @@ export class Builder extends TableElement {
 
   /** The character whose sidekick this is to be, if it is one. */
   @property() mentor = "";
-  private readonly ownReview = new Question(this, "character.review", () => (this.mentor ? undefined : this.unnamed));
-  private readonly sidekickReview = new Question(this, "sidekick.review", () =>
+  private readonly ownReview = new LiveQuery(this, "character.review", () => (this.mentor ? undefined : this.unnamed));
+  private readonly sidekickReview = new LiveQuery(this, "sidekick.review", () =>
     this.mentor ? { ...this.unnamed, character: this.mentor } : undefined,
   );
 

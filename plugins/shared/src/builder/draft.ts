@@ -1,7 +1,7 @@
 /** A character in the making, kept in this browser until it is made. The server does all the counting. */
 
+import type { Table } from "../base/table.ts";
 import type { Choices, Commands } from "../generated/schema.ts";
-import type { Table } from "../table.ts";
 
 export interface Draft {
   step?: string;

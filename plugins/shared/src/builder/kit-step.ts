@@ -2,10 +2,10 @@
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { currentPress } from "../base/press.ts";
-import { line, lines } from "../components/readouts.ts";
+import { line, lines } from "../base/readouts.ts";
+import { dollars, dotted, t, title } from "../base/words.ts";
 import type { Choices, KitOffer } from "../generated/schema.ts";
-import { describe, type Ware } from "../wares.ts";
-import { dollars, dotted, t, title } from "../words.ts";
+import { describe, type Ware } from "../sheet/wares.ts";
 import { type Page, textOf } from "./page.ts";
 
 type Offer = Pick<KitOffer, "id" | "name"> & Partial<KitOffer>;

@@ -1,6 +1,7 @@
 /** What a page of the builder is given. */
+
+import type { Table } from "../base/table.ts";
 import type { Choices, Review } from "../generated/schema.ts";
-import type { Table } from "../table.ts";
 import type { Draft } from "./draft.ts";
 
 export interface Page {

@@ -2,10 +2,10 @@
 import { html } from "lit";
 import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
-import { line, lines } from "../components/readouts.ts";
+import { line, lines } from "../base/readouts.ts";
+import { dotted, t, title } from "../base/words.ts";
 import type { SkillOffer } from "../generated/schema.ts";
-import { describe } from "../wares.ts";
-import { dotted, t, title } from "../words.ts";
+import { describe } from "../sheet/wares.ts";
 import { kit } from "./kit-step.ts";
 import { type Page, textOf } from "./page.ts";
 

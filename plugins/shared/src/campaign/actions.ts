@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { TableElement } from "../components/element.ts";
+import { TableElement } from "../base/element.ts";
 import type { Op } from "../forms/schema.ts";
 import type { Action, Row } from "../generated/schema.ts";
 

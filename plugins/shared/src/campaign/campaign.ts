@@ -2,11 +2,11 @@ import { css, html, nothing, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
+import { TableElement } from "../base/element.ts";
+import { LiveQuery } from "../base/live-query.ts";
+import { common } from "../base/styles.ts";
+import { t } from "../base/words.ts";
 import { SHARED } from "../client/messages.ts";
-import { TableElement } from "../components/element.ts";
-import { Question } from "../components/question.ts";
-import { common } from "../components/styles.ts";
-import { t } from "../words.ts";
 
 /** The panels of the modules that are on, one at a time, for the table or for one of this seat's characters. */
 @customElement("d6-campaign")
@@ -65,7 +65,7 @@ export class Campaign extends TableElement {
   @property() character?: string;
   @state() private chosen?: string;
   @state() private module = SHARED;
-  private readonly listing = new Question(this, "modules", () => ({}), { once: true });
+  private readonly listing = new LiveQuery(this, "modules", () => ({}), { once: true });
 
   protected override willUpdate(changed: PropertyValues): void {
     if (changed.has("character")) this.chosen = this.character;

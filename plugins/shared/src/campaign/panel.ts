@@ -2,12 +2,12 @@ import { html, nothing } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import { repeat } from "lit/directives/repeat.js";
-import { Question } from "../components/question.ts";
-import { bar, fraction } from "../components/readouts.ts";
-import { common } from "../components/styles.ts";
+import { LiveQuery } from "../base/live-query.ts";
+import { bar, fraction } from "../base/readouts.ts";
+import { common } from "../base/styles.ts";
+import { t } from "../base/words.ts";
 import { valueAt } from "../forms/overrides.ts";
 import type { Block, Figure, Row } from "../generated/schema.ts";
-import { t } from "../words.ts";
 import { PanelElement, refusals } from "./actions.ts";
 import { panelStyles } from "./panel.styles.ts";
 
@@ -60,7 +60,7 @@ export class ModulePanel extends PanelElement {
   @property() character?: string;
   /** Whether each block was folded when first seen. After that it is for the reader to say. */
   private readonly folded = new Map<string, boolean>();
-  private readonly panel = new Question(
+  private readonly panel = new LiveQuery(
     this,
     "module.panel",
     () => ({ module: this.module, character: this.character }),

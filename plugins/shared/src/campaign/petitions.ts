@@ -1,11 +1,11 @@
 import { css, html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
+import { LiveQuery } from "../base/live-query.ts";
+import { common } from "../base/styles.ts";
+import { t } from "../base/words.ts";
 import { SHARED } from "../client/messages.ts";
-import { Question } from "../components/question.ts";
-import { common } from "../components/styles.ts";
 import type { Row } from "../generated/schema.ts";
-import { t } from "../words.ts";
 import { PanelElement } from "./actions.ts";
 import { waitingStyles } from "./waiting.styles.ts";
 
@@ -34,7 +34,7 @@ export class Petitions extends PanelElement {
     `,
   ];
 
-  private readonly panel = new Question(this, "module.panel", () => ({ module: SHARED }), { paced: true });
+  private readonly panel = new LiveQuery(this, "module.panel", () => ({ module: SHARED }), { paced: true });
 
   override render() {
     const { isGm, petitions } = this.table;

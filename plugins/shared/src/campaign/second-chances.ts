@@ -1,11 +1,11 @@
 import { css, html } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
-import { TableElement } from "../components/element.ts";
-import type { Offer } from "../components/offers.ts";
-import { common } from "../components/styles.ts";
+import { TableElement } from "../base/element.ts";
+import { common } from "../base/styles.ts";
 import type { Op } from "../forms/schema.ts";
 import type { Choice } from "../generated/schema.ts";
+import type { Offer } from "../log/offers.ts";
 
 /** A button for each way to better one roll. Each names that roll as it stood, so a late press cannot reach another. */
 @customElement("d6-second-chances")

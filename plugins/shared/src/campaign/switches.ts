@@ -1,18 +1,18 @@
 import { html } from "lit";
 import { customElement } from "lit/decorators.js";
+import { TableElement } from "../base/element.ts";
+import { LiveQuery } from "../base/live-query.ts";
+import { common } from "../base/styles.ts";
+import { switchFor, switchStyles } from "../base/switch.ts";
+import { t } from "../base/words.ts";
 import { type ModuleListing, SHARED } from "../client/messages.ts";
-import { TableElement } from "../components/element.ts";
-import { Question } from "../components/question.ts";
-import { common } from "../components/styles.ts";
-import { switchFor, switchStyles } from "../components/switch.ts";
-import { t } from "../words.ts";
 
 /** The GM's switch for each module. It takes effect as it is ticked. */
 @customElement("d6-module-switches")
 export class ModuleSwitches extends TableElement {
   static override styles = [common, switchStyles];
 
-  private readonly listing = new Question(this, "modules", () => ({}), { once: true });
+  private readonly listing = new LiveQuery(this, "modules", () => ({}), { once: true });
 
   override render() {
     const option = ({ id: module, name, text }: ModuleListing) =>

@@ -1,8 +1,8 @@
 import { html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
-import { TableElement } from "../components/element.ts";
-import { common } from "../components/styles.ts";
-import { t } from "../words.ts";
+import { TableElement } from "../base/element.ts";
+import { common } from "../base/styles.ts";
+import { t } from "../base/words.ts";
 import { waitingStyles } from "./waiting.styles.ts";
 
 const UNITS = [

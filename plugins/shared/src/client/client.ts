@@ -1,5 +1,5 @@
+import { t } from "../base/words.ts";
 import type { Commands, Queries } from "../generated/schema.ts";
-import { t } from "../words.ts";
 import { Connection, type Frame, frame, type Timing } from "./connection.ts";
 import { tableOf } from "./links.ts";
 import type { Answer, Args, Entry, Message, Presence, Role, State, Update, Welcome } from "./messages.ts";

@@ -1,7 +1,8 @@
 /** Pickers for the arguments that the campaign modules add, whose schema says what they may name. */
+
+import type { Table } from "../base/table.ts";
+import { title } from "../base/words.ts";
 import { type Lists, SHARED } from "../client/messages.ts";
-import type { Table } from "../table.ts";
-import { title } from "../words.ts";
 import type { Picker } from "./pickers.ts";
 import { resolved, type Schema, type Shape } from "./schema.ts";
 

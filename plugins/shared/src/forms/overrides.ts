@@ -1,6 +1,7 @@
 /** An override's field may be any path into its target, and its value takes that field's shape. */
+
+import type { Table } from "../base/table.ts";
 import { isMap } from "../client/patch.ts";
-import type { Table } from "../table.ts";
 import { type Shape, shapeAt } from "./schema.ts";
 
 const COMBAT: Shape = {

@@ -1,8 +1,9 @@
 /** What each argument may name, so that nobody types an id. */
+
+import type { Section, Table } from "../base/table.ts";
+import { t, title } from "../base/words.ts";
 import type { Args, Entry, SeenCharacter, Thing } from "../client/messages.ts";
-import { openChecks } from "../story.ts";
-import type { Section, Table } from "../table.ts";
-import { t, title } from "../words.ts";
+import { openChecks } from "../log/readings.ts";
 import { fieldsOf } from "./overrides.ts";
 
 export interface Option {

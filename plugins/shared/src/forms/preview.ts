@@ -1,10 +1,10 @@
 /** What the server would say to a command, shown before it is sent. */
 import { css, html, LitElement, nothing, type TemplateResult } from "lit";
 import { customElement, property } from "lit/decorators.js";
+import type { TableElement } from "../base/element.ts";
+import { LiveQuery } from "../base/live-query.ts";
+import { common } from "../base/styles.ts";
 import type { Args } from "../client/messages.ts";
-import type { TableElement } from "../components/element.ts";
-import { Question } from "../components/question.ts";
-import { common } from "../components/styles.ts";
 import type { Op } from "./schema.ts";
 
 export interface Notice {
@@ -51,12 +51,12 @@ export const noticeBoard = (notices: Notice[]): TemplateResult => html`<d6-notic
 
 /** Draw `render()` beside the button, and send `warnings` as `agreed`, so that nobody is asked about them again. */
 export class Preview {
-  private readonly question: Question<"preview">;
+  private readonly question: LiveQuery<"preview">;
 
   /** With no command there is nothing to show. */
   constructor(host: TableElement, command: () => { op: Op; args: object } | undefined) {
     const asked = () => command() as { op: Op; args: Args } | undefined;
-    this.question = new Question(host, "preview", asked, { throttled: true });
+    this.question = new LiveQuery(host, "preview", asked, { throttled: true });
   }
 
   get isCurrent(): boolean {

@@ -1,9 +1,9 @@
 /** Any command gets a form from its schema. A recipe makes a better one for a command that is used often. */
 import { html, type TemplateResult } from "lit";
+import type { Table } from "../base/table.ts";
+import { t } from "../base/words.ts";
 import type { Args, Lists } from "../client/messages.ts";
 import { visibilityOf } from "../log/visibility.ts";
-import type { Table } from "../table.ts";
-import { t } from "../words.ts";
 import { type Field, isUseful, labelOf } from "./controls.ts";
 import { moduleOf, offered } from "./module-pickers.ts";
 import { shapeOf, valueAt } from "./overrides.ts";

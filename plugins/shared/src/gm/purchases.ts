@@ -1,12 +1,12 @@
 import { css, html, nothing } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
-import { TableElement } from "../components/element.ts";
-import { price, wrappingLines } from "../components/prices.ts";
-import { line, lines } from "../components/readouts.ts";
-import { common } from "../components/styles.ts";
+import { TableElement } from "../base/element.ts";
+import { line, lines } from "../base/readouts.ts";
+import { common } from "../base/styles.ts";
+import { dollars, t } from "../base/words.ts";
 import type { Purchase } from "../generated/schema.ts";
-import { dollars, t } from "../words.ts";
+import { price, wrappingLines } from "../sheet/prices.ts";
 
 /** Purchases that wait for the GM's approval: one character's, or with none named all of them, for the GM. */
 @customElement("d6-purchases")

@@ -1,7 +1,7 @@
 import { css, html } from "lit";
 import { live } from "lit/directives/live.js";
-import type { Table } from "../table.ts";
-import { t } from "../words.ts";
+import type { Table } from "../base/table.ts";
+import { t } from "../base/words.ts";
 import { canSetVisibility, setVisibility, type Visibility, visibilityOf } from "./visibility.ts";
 
 const NAMES: Record<Visibility, string> = { public: "Public", gm: "GM", blind: "Blind" };

@@ -1,8 +1,8 @@
 /** Who sees this seat's rolls. There is one setting, which every way of rolling reads, and it outlives a reload. */
 import type { ReactiveControllerHost } from "lit";
+import type { Table } from "../base/table.ts";
 import { tableOf } from "../client/links.ts";
 import type { Commands } from "../generated/schema.ts";
-import type { Table } from "../table.ts";
 
 export type Visibility = NonNullable<Commands["roll"]["visibility"]>;
 

@@ -5,13 +5,13 @@ from typing import Any
 
 from d6table_rules.campaign.alignment.saints import WISH
 from d6table_rules.campaign.alignment.scores import ALIGNMENT, HIGHEST, OPPOSITE, POWERS, PRICE, USES, Alignment
-from d6table_rules.campaign.bridge.declarations import declared, declared_block
-from d6table_rules.campaign.bridge.karma import can_pay
-from d6table_rules.campaign.bridge.shared import is_lead
-from d6table_rules.game import Game
-from d6table_rules.panels import Action, Block, Row, button, button_or_form, form, stored
-from d6table_rules.records import Character
-from d6table_rules.values import title
+from d6table_rules.campaign.common.declarations import declared, declared_block
+from d6table_rules.campaign.common.karma import can_pay
+from d6table_rules.campaign.common.shared import is_lead
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.panels import Action, Block, Row, button, button_or_form, form, stored
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import title
 
 
 def _everyone(game: Game) -> Block:

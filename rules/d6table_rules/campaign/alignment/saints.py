@@ -12,28 +12,28 @@ from d6table_rules.campaign.alignment.scores import (
     pay_for,
     using,
 )
-from d6table_rules.campaign.bridge import boxes
-from d6table_rules.campaign.bridge.declarations import PoolKind, check_pool, draw, lend
-from d6table_rules.campaign.bridge.karma import PAYER, Karma, unspent
-from d6table_rules.campaign.bridge.magic import post
-from d6table_rules.campaign.bridge.particulars import Particulars, essence
-from d6table_rules.campaign.bridge.shared import Someone, influence, present
-from d6table_rules.campaign.bridge.target_numbers import attempt_test, own_dice_of, skill_dice
+from d6table_rules.campaign.common import boxes
+from d6table_rules.campaign.common.declarations import PoolKind, check_pool, draw, lend
+from d6table_rules.campaign.common.edges_and_essence import Particulars, essence
+from d6table_rules.campaign.common.karma import PAYER, Karma, unspent
+from d6table_rules.campaign.common.magic import post
+from d6table_rules.campaign.common.shared import Someone, influence, present
+from d6table_rules.campaign.common.target_numbers import attempt_test, own_dice_of, skill_dice
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.inventory import awake
 from d6table_rules.characters.pools import HELD_DOWN
 from d6table_rules.checks.trials import consequence
-from d6table_rules.copies import plus
 from d6table_rules.dice.targets import LOWEST
-from d6table_rules.game import Game
-from d6table_rules.pages import Page
-from d6table_rules.pending import Pool, Trial
-from d6table_rules.records import FEW, Character
-from d6table_rules.refusal import AgainstRules, Invalid
-from d6table_rules.rule import ForCharacter
-from d6table_rules.sessions import SESSION_STARTS
-from d6table_rules.timers import set_due, when_due
-from d6table_rules.values import DAY, ROUND, DiceCount, Points, Ref, counted
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.pages import Page
+from d6table_rules.engine.rule import ForCharacter
+from d6table_rules.engine.timers import set_due, when_due
+from d6table_rules.gm.sessions import SESSION_STARTS
+from d6table_rules.model.pending import Pool, Trial
+from d6table_rules.model.records import FEW, Character
+from d6table_rules.values.bounded import DAY, ROUND, DiceCount, Points, Ref, counted
+from d6table_rules.values.copies import plus
+from d6table_rules.values.refusal import AgainstRules, Invalid
 
 WISH, BLESSED = "moon-granted-wish", "blessed"
 BLESSING_TN = 10

@@ -6,22 +6,22 @@ from typing import Annotated, Literal, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from d6table_rules.campaign.bridge import boxes
-from d6table_rules.campaign.bridge.entries import Entry, load, names
-from d6table_rules.campaign.bridge.karma import Pay, pay_karma
-from d6table_rules.campaign.bridge.shared import Percent, Someone
-from d6table_rules.catalog import look_up
+from d6table_rules.campaign.common import boxes
+from d6table_rules.campaign.common.entries import Entry, load, names
+from d6table_rules.campaign.common.karma import Pay, pay_karma
+from d6table_rules.campaign.common.shared import Percent, Someone
+from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.inventory import awake
 from d6table_rules.characters.wounds import PULPED
-from d6table_rules.game import Game
-from d6table_rules.hooks import Registry
-from d6table_rules.lives.advancement import spend_points
-from d6table_rules.modules import LISTS, Module
-from d6table_rules.pages import Page
-from d6table_rules.records import Character
-from d6table_rules.refusal import AgainstRules
-from d6table_rules.rule import ForCharacter
-from d6table_rules.values import DiceCount, Difficulty, Faces, Ref, Refs, counted, offering
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.hooks import Registry
+from d6table_rules.engine.modules import LISTS, Module
+from d6table_rules.engine.pages import Page
+from d6table_rules.engine.rule import ForCharacter
+from d6table_rules.lifecycle.advancement import spend_points
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import DiceCount, Difficulty, Faces, Ref, Refs, counted, offering
+from d6table_rules.values.refusal import AgainstRules
 
 ALIGNMENT = Module("alignment", "Alignment", "Secret scores for saint and sinner, which open powers.")
 

@@ -5,20 +5,20 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from d6table_rules.campaign.alignment.scores import ALIGNMENT, POWERS, Alignment, Use, call_on, check_can_spare, using
-from d6table_rules.campaign.bridge import boxes
-from d6table_rules.campaign.bridge.declarations import Declaration, declare, declared, take
-from d6table_rules.campaign.bridge.shared import influence, known_dice
+from d6table_rules.campaign.common import boxes
+from d6table_rules.campaign.common.declarations import Declaration, declare, declared, take
+from d6table_rules.campaign.common.shared import influence, known_dice
+from d6table_rules.catalog.modifiers import Modifier, Source
 from d6table_rules.characters.pools import SOURCES
 from d6table_rules.characters.qualities import QUALITIES, Quality
 from d6table_rules.combat.attack import AIMING, Aim, marks_for
 from d6table_rules.combat.damage import exposed
-from d6table_rules.game import Game
-from d6table_rules.limits import MAX_POINTS
-from d6table_rules.modifiers import Modifier, Source
-from d6table_rules.pending import Exchange
-from d6table_rules.records import Character, Thing
-from d6table_rules.refusal import AgainstRules, Invalid
-from d6table_rules.values import ROUND, counted
+from d6table_rules.engine.game import Game
+from d6table_rules.model.pending import Exchange
+from d6table_rules.model.records import Character, Thing
+from d6table_rules.values.bounded import ROUND, counted
+from d6table_rules.values.limits import MAX_POINTS
+from d6table_rules.values.refusal import AgainstRules, Invalid
 
 CURVE, HEADSHOT, HEART, BLACKGUARD = "bullet-curve", "headshot", "heart-of-evil", "blackguard"
 HEADSHOT_DICE, HEADSHOT_ADDS = 3, 4

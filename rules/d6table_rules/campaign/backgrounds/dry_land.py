@@ -1,21 +1,21 @@
 """A marine biologist on a mission far from water."""
 
-from d6table_rules.campaign.backgrounds.listings import BACKGROUNDS, is_now
-from d6table_rules.campaign.bridge.missions import MISSION_ENDS, TEAM, Mission
-from d6table_rules.campaign.bridge.shared import influence
-from d6table_rules.campaign.bridge.target_numbers import attempt_test, skill_dice
+from d6table_rules.campaign.backgrounds.entries import BACKGROUNDS, is_now
+from d6table_rules.campaign.common.missions import MISSION_ENDS, TEAM, Mission
+from d6table_rules.campaign.common.shared import influence
+from d6table_rules.campaign.common.target_numbers import attempt_test, skill_dice
+from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.characters.conditions import lift
 from d6table_rules.checks.open_rolls import accept
 from d6table_rules.checks.trials import consequence
-from d6table_rules.copies import without
-from d6table_rules.game import Game
-from d6table_rules.modifiers import Modifier
-from d6table_rules.pending import Trial
-from d6table_rules.records import Character
-from d6table_rules.refusal import AgainstRules
-from d6table_rules.rule import ForCharacter
-from d6table_rules.sessions import EVERYONE
-from d6table_rules.values import Faces
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.rule import ForCharacter
+from d6table_rules.gm.sessions import EVERYONE
+from d6table_rules.model.pending import Trial
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import Faces
+from d6table_rules.values.copies import without
+from d6table_rules.values.refusal import AgainstRules
 
 DRY, STAYS_ASHORE = "dry-mission", "sits-out"
 JOINING_TN = 6

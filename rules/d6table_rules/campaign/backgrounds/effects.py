@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Set
 
-from d6table_rules.campaign.backgrounds.listings import BACKGROUNDS, LISTED, Benefits, Past, is_now
-from d6table_rules.campaign.bridge.declarations import POOLS, PoolKind
-from d6table_rules.campaign.bridge.goods import TERMS, Terms
-from d6table_rules.campaign.bridge.karma import KARMA_GRANTS
-from d6table_rules.campaign.bridge.living import (
+from d6table_rules.campaign.backgrounds.entries import BACKGROUNDS, LISTED, Benefits, Past, is_now
+from d6table_rules.campaign.common.declarations import POOLS, PoolKind
+from d6table_rules.campaign.common.edges_and_essence import TAGS
+from d6table_rules.campaign.common.goods import TERMS, Terms
+from d6table_rules.campaign.common.karma import KARMA_GRANTS
+from d6table_rules.campaign.common.living import (
     CEILING,
     DAY_JOBS,
     FREE_LIFESTYLES,
@@ -18,18 +19,17 @@ from d6table_rules.campaign.bridge.living import (
     at_level,
     level,
 )
-from d6table_rules.campaign.bridge.missions import PAY
-from d6table_rules.campaign.bridge.particulars import TAGS
-from d6table_rules.campaign.bridge.shared import SECRET_DICE
+from d6table_rules.campaign.common.missions import PAY
+from d6table_rules.campaign.common.shared import SECRET_DICE
+from d6table_rules.catalog.modifiers import Effect, Modifier, Source
 from d6table_rules.characters.pools import SOURCES
 from d6table_rules.checks.context import named
-from d6table_rules.game import Game
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.modules import SWITCHED
+from d6table_rules.engine.timers import MONTH_ENDS
 from d6table_rules.gear.trade import INCOMES
-from d6table_rules.modifiers import Effect, Modifier, Source
-from d6table_rules.modules import SWITCHED
-from d6table_rules.records import Character
-from d6table_rules.refusal import AgainstRules
-from d6table_rules.timers import MONTH_ENDS
+from d6table_rules.model.records import Character
+from d6table_rules.values.refusal import AgainstRules
 
 HIDDEN_ARMS = Effect("Well-hidden arms", (Modifier(difficulty=2),))
 BENEFITS = {(id, current): tuple(each.benefits(current)) for id, each in LISTED.items() for current in (True, False)}

@@ -5,12 +5,12 @@ from functools import partial
 from typing import Any
 
 from d6table_rules.campaign.backgrounds.dry_land import may_roll_to_join
-from d6table_rules.campaign.backgrounds.listings import BACKGROUNDS, LISTED, Background, Past
+from d6table_rules.campaign.backgrounds.entries import BACKGROUNDS, LISTED, Background, Past
 from d6table_rules.campaign.backgrounds.taking import obstacle, options
-from d6table_rules.campaign.bridge.entries import catalogue, creation_block, is_new, too_dear
-from d6table_rules.game import Game
-from d6table_rules.panels import Action, Block, Figure, Row, button
-from d6table_rules.records import Character
+from d6table_rules.campaign.common.entries import catalogue, creation_block, is_new, too_dear
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.panels import Action, Block, Figure, Row, button
+from d6table_rules.model.records import Character
 
 
 def _offer(game: Game, character: Character, id: str, background: Background) -> Action | str:

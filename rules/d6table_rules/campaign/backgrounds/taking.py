@@ -7,26 +7,26 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from d6table_rules.campaign.backgrounds.effects import find_a_host, move_down
-from d6table_rules.campaign.backgrounds.listings import BACKGROUNDS, LISTED, Background, Past, Pick
-from d6table_rules.campaign.bridge.declarations import PoolKind
-from d6table_rules.campaign.bridge.entries import NATURES, at_creation, grant, lacks
-from d6table_rules.campaign.bridge.magic import GRADE
-from d6table_rules.campaign.bridge.particulars import Particulars, has_tag
-from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
+from d6table_rules.campaign.backgrounds.entries import BACKGROUNDS, LISTED, Background, Past, Pick
+from d6table_rules.campaign.common.declarations import PoolKind
+from d6table_rules.campaign.common.edges_and_essence import Particulars, has_tag
+from d6table_rules.campaign.common.entries import NATURES, at_creation, grant, lacks
+from d6table_rules.campaign.common.magic import GRADE
+from d6table_rules.campaign.common.petitions import WAITING, petitioned
 from d6table_rules.campaign.fame.renown import TITLES, add_fame, entitle
-from d6table_rules.catalog import look_up
+from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.inventory import credit
 from d6table_rules.characters.pools import attribute_of, listing, own_dice
 from d6table_rules.characters.qualities import qualities
-from d6table_rules.copies import all_but, plus
-from d6table_rules.game import Game
-from d6table_rules.limits import MAX_DICE
-from d6table_rules.lives.advancement import points_to_spare, spend_points
-from d6table_rules.lives.budgets import SKILL_LIMIT, SPECIALISATION_LIMIT, attribute_limit
-from d6table_rules.records import Character
-from d6table_rules.refusal import AgainstRules, Invalid
-from d6table_rules.rule import ForCharacter, Result
-from d6table_rules.values import Ref, Refs, as_id, counted, offering, plain_id, title
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.rule import ForCharacter, Result
+from d6table_rules.lifecycle.advancement import points_to_spare, spend_points
+from d6table_rules.lifecycle.budgets import SKILL_LIMIT, SPECIALISATION_LIMIT, attribute_limit
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import Ref, Refs, as_id, counted, offering, plain_id, title
+from d6table_rules.values.copies import all_but, plus
+from d6table_rules.values.limits import MAX_DICE
+from d6table_rules.values.refusal import AgainstRules, Invalid
 
 
 def options(game: Game, pick: Pick) -> list[str] | None:

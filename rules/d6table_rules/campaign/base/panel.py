@@ -18,11 +18,11 @@ from d6table_rules.campaign.base.premises import (
     living_residents,
 )
 from d6table_rules.campaign.base.running import could_move_in, described, has_a_say, voters
-from d6table_rules.campaign.bridge.target_numbers import USUAL_TN
-from d6table_rules.game import Game
-from d6table_rules.panels import Block, Figure, Row, button, form, stored
-from d6table_rules.records import Character, Seat
-from d6table_rules.values import dollars, title
+from d6table_rules.campaign.common.target_numbers import USUAL_TN
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.panels import Block, Figure, Row, button, form, stored
+from d6table_rules.model.records import Character, Seat
+from d6table_rules.values.bounded import dollars, title
 
 
 def _benefit(stat: Stat, dice: int) -> str:

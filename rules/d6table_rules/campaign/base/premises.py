@@ -6,22 +6,22 @@ from typing import Annotated, Literal, Self, get_args
 
 from msgspec.structs import replace
 
-from d6table_rules.campaign.bridge.living import FREE_LIFESTYLES, RENTS, Free, Lifestyle, at_level, level
-from d6table_rules.campaign.bridge.shared import present
-from d6table_rules.campaign.bridge.target_numbers import make_test
+from d6table_rules.campaign.common.living import FREE_LIFESTYLES, RENTS, Free, Lifestyle, at_level, level
+from d6table_rules.campaign.common.shared import present
+from d6table_rules.campaign.common.target_numbers import make_test
+from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.characters.conditions import lift
 from d6table_rules.characters.pools import as_applied
 from d6table_rules.checks.rolling import ROLLING
 from d6table_rules.combat.order import STOOD_DOWN
-from d6table_rules.game import Game
-from d6table_rules.modifiers import Modifier
-from d6table_rules.modules import LISTS, Module
-from d6table_rules.pages import Single
-from d6table_rules.pending import Pool
-from d6table_rules.records import FEW, Character
-from d6table_rules.refusal import AgainstRules
-from d6table_rules.timers import MONTH_ENDS
-from d6table_rules.values import HOUR, DiceCount, Money, Name, Refs, Value, dollars
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.modules import LISTS, Module
+from d6table_rules.engine.pages import Single
+from d6table_rules.engine.timers import MONTH_ENDS
+from d6table_rules.model.pending import Pool
+from d6table_rules.model.records import FEW, Character
+from d6table_rules.values.bounded import HOUR, DiceCount, Money, Name, Refs, Value, dollars
+from d6table_rules.values.refusal import AgainstRules
 
 BASE = Module("base", "Team base", "One base for the team, with computers, storage, rooms, security and a lodge.")
 

@@ -18,20 +18,20 @@ from d6table_rules.campaign.base.premises import (
     free_lifestyle,
     pay_upkeep,
 )
-from d6table_rules.campaign.bridge.living import Lifestyle
-from d6table_rules.campaign.bridge.shared import Several, influence, leads
-from d6table_rules.campaign.bridge.target_numbers import USUAL_TN, make_test
+from d6table_rules.campaign.common.living import Lifestyle
+from d6table_rules.campaign.common.shared import Several, influence, leads
+from d6table_rules.campaign.common.target_numbers import USUAL_TN, make_test
+from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.characters.conditions import lift
 from d6table_rules.characters.inventory import pay
-from d6table_rules.copies import all_but, without
-from d6table_rules.game import Game
-from d6table_rules.modifiers import Modifier
-from d6table_rules.pending import Pool
-from d6table_rules.records import Character, Thing
-from d6table_rules.refusal import AgainstRules, Forbidden, NotFound
-from d6table_rules.rule import Args, ForCharacter, Result
-from d6table_rules.scene import LEAVES
-from d6table_rules.values import DiceCount, Difficulty, Faces, Money, Name, counted, dollars, title
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.rule import Args, ForCharacter, Result
+from d6table_rules.gm.scene import LEAVES
+from d6table_rules.model.pending import Pool
+from d6table_rules.model.records import Character, Thing
+from d6table_rules.values.bounded import DiceCount, Difficulty, Faces, Money, Name, counted, dollars, title
+from d6table_rules.values.copies import all_but, without
+from d6table_rules.values.refusal import AgainstRules, Forbidden, NotFound
 
 
 @LEAVES.add

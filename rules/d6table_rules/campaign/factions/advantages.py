@@ -2,20 +2,20 @@
 
 from typing import Literal
 
-from d6table_rules.campaign.bridge.goods import Item, rarity
-from d6table_rules.campaign.bridge.living import CEILING, at_level
-from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
-from d6table_rules.campaign.bridge.target_numbers import USUAL_TN, TargetNumber
+from d6table_rules.campaign.common.goods import Item, rarity
+from d6table_rules.campaign.common.living import CEILING, at_level
+from d6table_rules.campaign.common.petitions import WAITING, petitioned
+from d6table_rules.campaign.common.target_numbers import USUAL_TN, TargetNumber
 from d6table_rules.campaign.factions import goods
 from d6table_rules.campaign.factions.roster import FACTIONS, Faction, InFaction, Rating, as_member, roll_rating, tell
 from d6table_rules.characters.inventory import between_fights
 from d6table_rules.dice.targets import LOWEST
-from d6table_rules.game import Game
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.rule import Result
 from d6table_rules.gear.trade import ware
-from d6table_rules.records import Character
-from d6table_rules.refusal import AgainstRules, Forbidden, Invalid
-from d6table_rules.rule import Result
-from d6table_rules.values import Faces, counted, dollars, title
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import Faces, counted, dollars, title
+from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid
 
 Advantage = Literal[
     "group-initiation",

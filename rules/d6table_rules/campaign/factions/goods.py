@@ -1,19 +1,19 @@
 """Goods that pass between a faction and its members: sold, given or lent."""
 
-from d6table_rules.campaign.bridge.goods import Item, rarity, terms
-from d6table_rules.campaign.bridge.shared import Settings
+from d6table_rules.campaign.common.goods import Item, rarity, terms
+from d6table_rules.campaign.common.shared import Settings
 from d6table_rules.campaign.factions.roster import FACTIONS, Faction, InFaction, find_faction, tell
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.inventory import between_fights, credit, pay
-from d6table_rules.game import Game
+from d6table_rules.engine.game import Game
 from d6table_rules.gear.armor import owned_value
 from d6table_rules.gear.giving import SELLING, check_to_hand, item_name, model_of, owns_landmate, take_away, to_hand
 from d6table_rules.gear.purchases import VETOED_GOODS
 from d6table_rules.gear.trade import check_wanted, deliver, so_many, ware
 from d6table_rules.gear.trade import sold_as as sold_as
-from d6table_rules.records import Character, Landmate
-from d6table_rules.refusal import AgainstRules, Forbidden
-from d6table_rules.values import dollars
+from d6table_rules.model.records import Character, Landmate
+from d6table_rules.values.bounded import dollars
+from d6table_rules.values.refusal import AgainstRules, Forbidden
 
 
 def _check_not_lent(game: Game, character: Character, model: str, held: int, count: int) -> None:

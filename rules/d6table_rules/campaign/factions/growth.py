@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from d6table_rules.campaign.bridge.goods import Item
-from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
-from d6table_rules.campaign.bridge.shared import present
-from d6table_rules.campaign.bridge.target_numbers import OPEN, USUAL_TN
+from d6table_rules.campaign.common.goods import Item
+from d6table_rules.campaign.common.petitions import WAITING, petitioned
+from d6table_rules.campaign.common.shared import present
+from d6table_rules.campaign.common.target_numbers import OPEN, USUAL_TN
 from d6table_rules.campaign.factions.goods import check_theirs, part_with
 from d6table_rules.campaign.factions.roster import (
     FACTIONS,
@@ -20,13 +20,13 @@ from d6table_rules.campaign.factions.roster import (
     tell,
 )
 from d6table_rules.characters.inventory import credit, pay
-from d6table_rules.game import Game
-from d6table_rules.limits import MAX_DICE, MAX_MONEY
-from d6table_rules.lives.advancement import spend_points
-from d6table_rules.records import Character
-from d6table_rules.refusal import AgainstRules, Invalid
-from d6table_rules.rule import Result
-from d6table_rules.values import Faces, MaxPoints, Money, dollars, title
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.rule import Result
+from d6table_rules.lifecycle.advancement import spend_points
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import Faces, MaxPoints, Money, dollars, title
+from d6table_rules.values.limits import MAX_DICE, MAX_MONEY
+from d6table_rules.values.refusal import AgainstRules, Invalid
 
 Action = Literal["create-income", "find-goods", "increase-attribute", "increase-magic"]
 EARNED_A_SUCCESS, CREDIT_A_SUCCESS = 1_000, 2

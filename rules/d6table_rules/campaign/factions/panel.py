@@ -5,14 +5,14 @@ from typing import Any, get_args
 
 from msgspec.structs import replace
 
-from d6table_rules.campaign.bridge.shared import present
+from d6table_rules.campaign.common.shared import present
 from d6table_rules.campaign.factions.goods import can_return
 from d6table_rules.campaign.factions.growth import PLAIN_ACTIONS
 from d6table_rules.campaign.factions.roster import FACTIONS, Attribute, Faction, Skill, known_factions
-from d6table_rules.game import Game
-from d6table_rules.panels import Action, Block, Figure, Row, button, form, stored
-from d6table_rules.records import Character
-from d6table_rules.values import dollars, title
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.panels import Action, Block, Figure, Row, button, form, stored
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import dollars, title
 
 
 def _actions(faction: Faction, character: Character | None) -> Iterator[Action]:

@@ -5,22 +5,22 @@ from typing import Annotated, Literal, Self, get_args
 
 from msgspec.structs import replace
 
-from d6table_rules.campaign.bridge.goods import TERMS, Terms
-from d6table_rules.campaign.bridge.living import FREE_LIFESTYLES, Free, Lifestyle, at_level
-from d6table_rules.campaign.bridge.shared import Several
-from d6table_rules.campaign.bridge.target_numbers import make_test
-from d6table_rules.copies import all_but, without
-from d6table_rules.game import Game
-from d6table_rules.modules import LISTS, Module
-from d6table_rules.pages import ModuleRecord
-from d6table_rules.pending import Pool
-from d6table_rules.records import FEW, Character, Thing
-from d6table_rules.refusal import AgainstRules, Invalid, NotFound
-from d6table_rules.rule import Args, ForCharacter, Result
-from d6table_rules.scene import LEAVES
-from d6table_rules.state import Records
-from d6table_rules.timers import MONTH_ENDS
-from d6table_rules.values import DiceCount, Faces, Id, Money, Name, Points, Ref, Refs, offering, title
+from d6table_rules.campaign.common.goods import TERMS, Terms
+from d6table_rules.campaign.common.living import FREE_LIFESTYLES, Free, Lifestyle, at_level
+from d6table_rules.campaign.common.shared import Several
+from d6table_rules.campaign.common.target_numbers import make_test
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.modules import LISTS, Module
+from d6table_rules.engine.pages import ModuleRecord
+from d6table_rules.engine.rule import Args, ForCharacter, Result
+from d6table_rules.engine.state import Records
+from d6table_rules.engine.timers import MONTH_ENDS
+from d6table_rules.gm.scene import LEAVES
+from d6table_rules.model.pending import Pool
+from d6table_rules.model.records import FEW, Character, Thing
+from d6table_rules.values.bounded import DiceCount, Faces, Id, Money, Name, Points, Ref, Refs, offering, title
+from d6table_rules.values.copies import all_but, without
+from d6table_rules.values.refusal import AgainstRules, Invalid, NotFound
 
 FACTIONS = Module("factions", "Player factions", "Organisations that the players lead, fund and call on.")
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from d6table_rules.campaign.bridge.shared import leads, name_for
+from d6table_rules.campaign.common.shared import leads, name_for
 from d6table_rules.campaign.fame.renown import POINTS_A_RANK, TITLES, TOP_RANK, Fame, fame_of
 from d6table_rules.campaign.fame.standing import FAVOURS, HARDER
 from d6table_rules.campaign.fame.world import FAME, SETTING, STANCES, World
-from d6table_rules.game import Game
-from d6table_rules.panels import Block, Figure, Row, button, form, stored
-from d6table_rules.records import Character
-from d6table_rules.values import title
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.panels import Block, Figure, Row, button, form, stored
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import title
 
 
 def _what_it_brings(rank: int) -> str:

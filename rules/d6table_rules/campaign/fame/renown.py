@@ -5,27 +5,27 @@ from typing import Annotated, Self
 
 from msgspec.structs import replace
 
-from d6table_rules.campaign.bridge.entries import Entry, load, names
-from d6table_rules.campaign.bridge.missions import Organisation
-from d6table_rules.campaign.bridge.particulars import tags
-from d6table_rules.campaign.bridge.shared import SECRET_DICE, SECRET_SOURCES, Someone
-from d6table_rules.campaign.bridge.target_numbers import make_test, skill_dice
+from d6table_rules.campaign.common.edges_and_essence import tags
+from d6table_rules.campaign.common.entries import Entry, load, names
+from d6table_rules.campaign.common.missions import Organisation
+from d6table_rules.campaign.common.shared import SECRET_DICE, SECRET_SOURCES, Someone
+from d6table_rules.campaign.common.target_numbers import make_test, skill_dice
 from d6table_rules.campaign.fame.world import FAME, MANY, World, organisation_name
-from d6table_rules.catalog import look_up
+from d6table_rules.catalog.modifiers import Effect, Modifier, Source
+from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.inventory import awake
 from d6table_rules.characters.pools import SOURCES
 from d6table_rules.checks.context import named
-from d6table_rules.copies import without
-from d6table_rules.game import Game
-from d6table_rules.limits import MAX_DICE
-from d6table_rules.modifiers import Effect, Modifier, Source
-from d6table_rules.modules import LISTS
-from d6table_rules.pages import Page
-from d6table_rules.records import FEW, Character, Thing
-from d6table_rules.refusal import AgainstRules, Invalid
-from d6table_rules.rule import ForCharacter, Result
-from d6table_rules.scene import LEAVES
-from d6table_rules.values import BodyPoints, DiceCount, Faces, Id, Points, Ref, Shift, Value, counted, offering
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.modules import LISTS
+from d6table_rules.engine.pages import Page
+from d6table_rules.engine.rule import ForCharacter, Result
+from d6table_rules.gm.scene import LEAVES
+from d6table_rules.model.records import FEW, Character, Thing
+from d6table_rules.values.bounded import BodyPoints, DiceCount, Faces, Id, Points, Ref, Shift, Value, counted, offering
+from d6table_rules.values.copies import without
+from d6table_rules.values.limits import MAX_DICE
+from d6table_rules.values.refusal import AgainstRules, Invalid
 
 POINTS_A_RANK, TOP_RANK, TN_OF_A_NOBODY = 5, 4, 12
 NOTICEABLE = "distinctive-style", "distinctive-features"

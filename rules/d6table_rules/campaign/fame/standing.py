@@ -3,17 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from d6table_rules.campaign.bridge.missions import MISSION_ENDS, Mission, Organisation
+from d6table_rules.campaign.common.missions import MISSION_ENDS, Mission, Organisation
 from d6table_rules.campaign.fame.renown import TOP_RANK, Fame, add_fame, fame_of
 from d6table_rules.campaign.fame.world import FAME, World, organisation_name
+from d6table_rules.catalog.modifiers import Effect, Modifier, Source
 from d6table_rules.characters.pools import SOURCES
 from d6table_rules.checks.context import named
-from d6table_rules.game import Game
-from d6table_rules.modifiers import Effect, Modifier, Source
-from d6table_rules.records import Character
-from d6table_rules.refusal import AgainstRules
-from d6table_rules.rule import ForCharacter
-from d6table_rules.values import Shift
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.rule import ForCharacter
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import Shift
+from d6table_rules.values.refusal import AgainstRules
 
 HARDER = {-4: 4, -3: 4, -2: 2, -1: 1, 2: -1, 3: -2, 4: -2}
 FAVOURS = {

@@ -6,19 +6,19 @@ from typing import Annotated, Literal, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from d6table_rules.campaign.bridge.entries import Entry, load, names
-from d6table_rules.campaign.bridge.missions import Organisation
-from d6table_rules.catalog import look_up
+from d6table_rules.campaign.common.entries import Entry, load, names
+from d6table_rules.campaign.common.missions import Organisation
+from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.checks.context import CONTEXT_NAMED
-from d6table_rules.game import Game
-from d6table_rules.limits import MAX_THINGS
-from d6table_rules.modules import LISTS, Module
-from d6table_rules.pages import Single
-from d6table_rules.pending import Context
-from d6table_rules.records import FEW
-from d6table_rules.refusal import Invalid
-from d6table_rules.rule import Args, Result
-from d6table_rules.values import Id, Label, Name
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.modules import LISTS, Module
+from d6table_rules.engine.pages import Single
+from d6table_rules.engine.rule import Args, Result
+from d6table_rules.model.pending import Context
+from d6table_rules.model.records import FEW
+from d6table_rules.values.bounded import Id, Label, Name
+from d6table_rules.values.limits import MAX_THINGS
+from d6table_rules.values.refusal import Invalid
 
 FAME = Module("fame", "Fame and standing", "Fame, titles, and each character's rank with the world's organisations.")
 

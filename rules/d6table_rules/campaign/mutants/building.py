@@ -4,10 +4,10 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from d6table_rules.campaign.bridge.entries import NATURES, at_creation, choices_of, grant, held_name
-from d6table_rules.campaign.bridge.particulars import total_essence
-from d6table_rules.campaign.bridge.shared import month
-from d6table_rules.campaign.bridge.target_numbers import attempt_test
+from d6table_rules.campaign.common.edges_and_essence import total_essence
+from d6table_rules.campaign.common.entries import NATURES, at_creation, choices_of, grant, held_name
+from d6table_rules.campaign.common.shared import month
+from d6table_rules.campaign.common.target_numbers import attempt_test
 from d6table_rules.campaign.mutants.innate import start_regenerating
 from d6table_rules.campaign.mutants.powers import (
     MUTANTS,
@@ -18,17 +18,17 @@ from d6table_rules.campaign.mutants.powers import (
     essence_dice,
     mutation_of,
 )
-from d6table_rules.catalog import look_up
+from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.inventory import awake, between_fights
 from d6table_rules.checks.trials import consequence
-from d6table_rules.copies import plus
-from d6table_rules.game import Game
-from d6table_rules.lives.advancement import spend_points
-from d6table_rules.pending import Trial
-from d6table_rules.records import Character
-from d6table_rules.refusal import AgainstRules
-from d6table_rules.rule import ForCharacter
-from d6table_rules.values import Faces, Label, counted, offering, plain_id
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.rule import ForCharacter
+from d6table_rules.lifecycle.advancement import spend_points
+from d6table_rules.model.pending import Trial
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import Faces, Label, counted, offering, plain_id
+from d6table_rules.values.copies import plus
+from d6table_rules.values.refusal import AgainstRules
 
 PRICE, POINTS_AN_ESSENCE = 25, 2
 CASTING = "sorcery", "casting", "spellcasting", "conjuring", "summoning"

@@ -2,24 +2,24 @@
 
 from collections.abc import Iterator
 
-from d6table_rules.campaign.bridge import boxes
-from d6table_rules.campaign.bridge.boxes import PLATING, STUN_TAKEN, Plating
-from d6table_rules.campaign.bridge.entries import choices_of
-from d6table_rules.campaign.bridge.particulars import ESSENCE_GAINS, TAGS, essence
+from d6table_rules.campaign.common import boxes
+from d6table_rules.campaign.common.boxes import PLATING, STUN_TAKEN, Plating
+from d6table_rules.campaign.common.edges_and_essence import ESSENCE_GAINS, TAGS, essence
+from d6table_rules.campaign.common.entries import choices_of
 from d6table_rules.campaign.mutants.powers import MUTANTS, Mutant, essence_dice, powers
+from d6table_rules.catalog.modifiers import Effect, Modifier, Source
 from d6table_rules.characters.pools import SOURCES, own_dice
 from d6table_rules.characters.qualities import QUALITIES, Quality
 from d6table_rules.characters.wounds import BODY_POINTS_SET
 from d6table_rules.combat.damage import INCOMING
 from d6table_rules.dice.sources import Dice
-from d6table_rules.game import Game
-from d6table_rules.lives.advancement import A_SPECIALISATION_DIE, ADVANCEMENT_PRICE
-from d6table_rules.modifiers import Effect, Modifier, Source
-from d6table_rules.pending import Blow
-from d6table_rules.records import Character, Thing
-from d6table_rules.refusal import AgainstRules
-from d6table_rules.timers import set_due, when_due
-from d6table_rules.values import ROUND, title
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.timers import set_due, when_due
+from d6table_rules.lifecycle.advancement import A_SPECIALISATION_DIE, ADVANCEMENT_PRICE
+from d6table_rules.model.pending import Blow
+from d6table_rules.model.records import Character, Thing
+from d6table_rules.values.bounded import ROUND, title
+from d6table_rules.values.refusal import AgainstRules
 
 AILMENTS = frozenset({"drug", "poison", "disease"})
 NO_WEAPON = AILMENTS | {"magic", "mind-magic", "gas", "fall"}

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from d6table_rules.campaign.bridge.entries import NATURES, catalogue, creation_block, held_name, is_new, needing
-from d6table_rules.campaign.bridge.particulars import essence, total_essence
-from d6table_rules.campaign.bridge.sustaining import sustains
+from d6table_rules.campaign.common.edges_and_essence import essence, total_essence
+from d6table_rules.campaign.common.entries import NATURES, catalogue, creation_block, held_name, is_new, needing
+from d6table_rules.campaign.common.sustaining import sustains
 from d6table_rules.campaign.mutants.building import PRICE, has_room_for, price_of_growing, why_not_grow
 from d6table_rules.campaign.mutants.powers import MUTANTS, MUTATIONS, POINTS, Mutant, Mutation, choices_for, mutation_of
 from d6table_rules.campaign.mutants.telepathy import listens_for
 from d6table_rules.campaign.mutants.wielding import USES
-from d6table_rules.game import Game
-from d6table_rules.panels import Action, Block, Figure, Row, button, form, stored
-from d6table_rules.records import Character
-from d6table_rules.values import counted
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.panels import Action, Block, Figure, Row, button, form, stored
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import counted
 
 
 def _held(game: Game, character: Character, key: str, count: int) -> Row:

@@ -5,19 +5,19 @@ from typing import Annotated, Self
 
 from msgspec.structs import replace
 
-from d6table_rules.campaign.bridge.entries import NATURES, Entry, held_name, load
-from d6table_rules.campaign.bridge.particulars import essence
-from d6table_rules.campaign.bridge.purposes import HARMS
-from d6table_rules.campaign.bridge.target_numbers import own_dice_of
-from d6table_rules.catalog import look_up
-from d6table_rules.game import Game
-from d6table_rules.modules import LISTS, Module
-from d6table_rules.pages import Page
-from d6table_rules.pending import Pool
-from d6table_rules.records import FEW, Character, Thing
-from d6table_rules.refusal import AgainstRules, Invalid
-from d6table_rules.rule import ForCharacter
-from d6table_rules.values import DiceCount, Label, Points, Refs, as_id, offering, title
+from d6table_rules.campaign.common.edges_and_essence import essence
+from d6table_rules.campaign.common.entries import NATURES, Entry, held_name, load
+from d6table_rules.campaign.common.purposes import HARMS
+from d6table_rules.campaign.common.target_numbers import own_dice_of
+from d6table_rules.catalog.rulebook import look_up
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.modules import LISTS, Module
+from d6table_rules.engine.pages import Page
+from d6table_rules.engine.rule import ForCharacter
+from d6table_rules.model.pending import Pool
+from d6table_rules.model.records import FEW, Character, Thing
+from d6table_rules.values.bounded import DiceCount, Label, Points, Refs, as_id, offering, title
+from d6table_rules.values.refusal import AgainstRules, Invalid
 
 MUTANTS = Module("mutants", "Mutants", "Powers bought at creation, which grow with essence.")
 

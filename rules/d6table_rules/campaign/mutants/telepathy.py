@@ -4,18 +4,18 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from d6table_rules.campaign.bridge.shared import Someone
-from d6table_rules.campaign.bridge.target_numbers import USUAL_TN, make_test, skill_dice
+from d6table_rules.campaign.common.shared import Someone
+from d6table_rules.campaign.common.target_numbers import USUAL_TN, make_test, skill_dice
 from d6table_rules.campaign.mutants.powers import MUTANTS, Mutant, powers, reach
 from d6table_rules.characters.conditions import hindrance
 from d6table_rules.characters.inventory import awake
 from d6table_rules.combat.distances import between
-from d6table_rules.game import Game
-from d6table_rules.limits import MAX_ITEMS
-from d6table_rules.records import Character
-from d6table_rules.refusal import AgainstRules, Invalid
-from d6table_rules.rule import ForCharacter
-from d6table_rules.values import Note
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.rule import ForCharacter
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import Note
+from d6table_rules.values.limits import MAX_ITEMS
+from d6table_rules.values.refusal import AgainstRules, Invalid
 
 RECEIVER = "telepathic-receiver"
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from d6table_rules.campaign.bridge.entries import held_name
-from d6table_rules.campaign.bridge.magic import for_a_ruling, post, posts
-from d6table_rules.campaign.bridge.particulars import essence
-from d6table_rules.campaign.bridge.shared import Someone
-from d6table_rules.campaign.bridge.sustaining import SUSTAINABLE, Sustain, Sustainable, hold
-from d6table_rules.campaign.bridge.target_numbers import (
+from d6table_rules.campaign.common.edges_and_essence import essence
+from d6table_rules.campaign.common.entries import held_name
+from d6table_rules.campaign.common.magic import for_a_ruling, post, posts
+from d6table_rules.campaign.common.shared import Someone
+from d6table_rules.campaign.common.sustaining import SUSTAINABLE, Sustain, Sustainable, hold
+from d6table_rules.campaign.common.target_numbers import (
     TargetNumber,
     attempt_against,
     attempt_test,
@@ -26,15 +26,15 @@ from d6table_rules.campaign.mutants.powers import (
     powers,
     reach,
 )
-from d6table_rules.catalog import look_up
+from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.inventory import awake
 from d6table_rules.characters.pools import skill_id
 from d6table_rules.checks.trials import consequence
-from d6table_rules.game import Game
-from d6table_rules.pending import Pool, Trial
-from d6table_rules.records import Character
-from d6table_rules.refusal import AgainstRules, Invalid
-from d6table_rules.values import Difficulty, Faces, Metres, Note, counted
+from d6table_rules.engine.game import Game
+from d6table_rules.model.pending import Pool, Trial
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import Difficulty, Faces, Metres, Note, counted
+from d6table_rules.values.refusal import AgainstRules, Invalid
 
 
 class Use(WithPower, kw_only=True):

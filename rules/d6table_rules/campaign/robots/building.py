@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from d6table_rules.campaign.bridge.entries import NATURES, at_creation, held_name
-from d6table_rules.campaign.bridge.living import Living, level
-from d6table_rules.campaign.bridge.particulars import Particulars, tags
+from d6table_rules.campaign.common.edges_and_essence import Particulars, tags
+from d6table_rules.campaign.common.entries import NATURES, at_creation, held_name
+from d6table_rules.campaign.common.living import Living, level
 from d6table_rules.campaign.robots.machines import (
     ARMORS,
     LIMBS,
@@ -18,13 +18,13 @@ from d6table_rules.campaign.robots.machines import (
 )
 from d6table_rules.characters.body_points import roll_body_points
 from d6table_rules.characters.pools import skill_id
-from d6table_rules.copies import plus
-from d6table_rules.game import Game
-from d6table_rules.lives.advancement import spend_points
-from d6table_rules.records import Character
-from d6table_rules.refusal import AgainstRules
-from d6table_rules.rule import ForCharacter
-from d6table_rules.values import Attribute, Difficulty, Ref, Refs, offering
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.rule import ForCharacter
+from d6table_rules.lifecycle.advancement import spend_points
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import Attribute, Difficulty, Ref, Refs, offering
+from d6table_rules.values.copies import plus
+from d6table_rules.values.refusal import AgainstRules
 
 PRICE = 20
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from d6table_rules.campaign.bridge import boxes
-from d6table_rules.campaign.bridge.shared import Someone
-from d6table_rules.campaign.bridge.target_numbers import attempt_test, make_test, skill_dice
+from d6table_rules.campaign.common import boxes
+from d6table_rules.campaign.common.shared import Someone
+from d6table_rules.campaign.common.target_numbers import attempt_test, make_test, skill_dice
 from d6table_rules.campaign.robots.machines import ROBOTS, Robot, robot
 from d6table_rules.characters.inventory import awake, out_of_the_fight, start_shift
 from d6table_rules.characters.pools import own_dice
@@ -12,12 +12,12 @@ from d6table_rules.characters.qualities import qualities
 from d6table_rules.characters.wounds import die
 from d6table_rules.checks.trials import audience_of, consequence
 from d6table_rules.dice.targets import LOWEST
-from d6table_rules.game import Game
-from d6table_rules.pending import Trial
-from d6table_rules.records import Character
-from d6table_rules.refusal import AgainstRules, Invalid
-from d6table_rules.rule import ForCharacter
-from d6table_rules.values import HOUR, Faces, counted
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.rule import ForCharacter
+from d6table_rules.model.pending import Trial
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import HOUR, Faces, counted
+from d6table_rules.values.refusal import AgainstRules, Invalid
 
 
 class OnRobot(ForCharacter, kw_only=True):

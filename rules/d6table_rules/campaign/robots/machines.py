@@ -5,27 +5,27 @@ from typing import Annotated, Self, get_args
 
 from msgspec.structs import replace
 
-from d6table_rules.campaign.bridge import boxes
-from d6table_rules.campaign.bridge.boxes import PLATING, STUN_TAKEN, ArmorKind, Plating
-from d6table_rules.campaign.bridge.entries import NATURES, Entry, choices_of, held_name, load
-from d6table_rules.campaign.bridge.karma import POINTS_A_KARMA
-from d6table_rules.campaign.bridge.living import CEILING, NEEDS_APPROVAL, RENT, Lifestyle, Living, level
-from d6table_rules.campaign.bridge.particulars import ESSENCE, TAGS
-from d6table_rules.catalog import look_up
+from d6table_rules.campaign.common import boxes
+from d6table_rules.campaign.common.boxes import PLATING, STUN_TAKEN, ArmorKind, Plating
+from d6table_rules.campaign.common.edges_and_essence import ESSENCE, TAGS
+from d6table_rules.campaign.common.entries import NATURES, Entry, choices_of, held_name, load
+from d6table_rules.campaign.common.karma import POINTS_A_KARMA
+from d6table_rules.campaign.common.living import CEILING, NEEDS_APPROVAL, RENT, Lifestyle, Living, level
+from d6table_rules.catalog.modifiers import Effect, Modifier, Source
+from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.pools import HELD_DOWN, SOURCES
 from d6table_rules.characters.qualities import QUALITIES, Quality
 from d6table_rules.combat.damage import INCOMING
 from d6table_rules.dice.sources import Dice
-from d6table_rules.game import Game
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.modules import LISTS, Module
+from d6table_rules.engine.pages import Page
 from d6table_rules.gear.purchases import VETOED_GOODS
-from d6table_rules.lives.advancement import ADVANCEMENT_PRICE
-from d6table_rules.modifiers import Effect, Modifier, Source
-from d6table_rules.modules import LISTS, Module
-from d6table_rules.pages import Page
-from d6table_rules.pending import Blow
-from d6table_rules.records import FEW, Character, Thing
-from d6table_rules.refusal import AgainstRules, Invalid
-from d6table_rules.values import DiceCount, Label
+from d6table_rules.lifecycle.advancement import ADVANCEMENT_PRICE
+from d6table_rules.model.pending import Blow
+from d6table_rules.model.records import FEW, Character, Thing
+from d6table_rules.values.bounded import DiceCount, Label
+from d6table_rules.values.refusal import AgainstRules, Invalid
 
 ROBOTS = Module("robots", "Robots", "Characters who are machines, built from perks and mended by repair.")
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from functools import partial
 from typing import get_args
 
-from d6table_rules.campaign.bridge import boxes
-from d6table_rules.campaign.bridge.boxes import ArmorKind
-from d6table_rules.campaign.bridge.entries import catalogue, creation_block, held_name, is_new, too_dear
+from d6table_rules.campaign.common import boxes
+from d6table_rules.campaign.common.boxes import ArmorKind
+from d6table_rules.campaign.common.entries import catalogue, creation_block, held_name, is_new, too_dear
 from d6table_rules.campaign.robots.building import PRICE, why_not_a_robot, why_not_fitted
 from d6table_rules.campaign.robots.handling import needs_repair
 from d6table_rules.campaign.robots.machines import ARMORS, PERKS, ROBOTS, Perk, Robot, perk_of, robot
-from d6table_rules.game import Game
-from d6table_rules.panels import Action, Block, Figure, Row, button, form, stored
-from d6table_rules.records import Character
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.panels import Action, Block, Figure, Row, button, form, stored
+from d6table_rules.model.records import Character
 
 
 def _on_robots(game: Game, character: Character) -> Iterator[Action]:

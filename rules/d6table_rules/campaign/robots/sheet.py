@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from d6table_rules.campaign.bridge.entries import held_name
+from d6table_rules.campaign.common.entries import held_name
 from d6table_rules.campaign.robots.machines import PERKS, ROBOTS, robot
-from d6table_rules.game import Game
-from d6table_rules.lives.sheet import BUILT_AS, DETAILS, Detail
-from d6table_rules.records import Character
+from d6table_rules.engine.game import Game
+from d6table_rules.lifecycle.sheet import BUILT_AS, DETAILS, Detail
+from d6table_rules.model.records import Character
 
 
 @ROBOTS.on(BUILT_AS)

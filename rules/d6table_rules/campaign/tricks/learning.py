@@ -5,28 +5,28 @@ from typing import Annotated, Literal, Self
 
 from msgspec.structs import replace
 
-from d6table_rules.campaign.bridge.entries import Entry, held_name, lacks, load, names, require
-from d6table_rules.campaign.bridge.particulars import tags
-from d6table_rules.campaign.bridge.shared import Several
-from d6table_rules.campaign.bridge.sustaining import sustains
-from d6table_rules.campaign.bridge.target_numbers import TargetNumber
-from d6table_rules.catalog import look_up
+from d6table_rules.campaign.common.edges_and_essence import tags
+from d6table_rules.campaign.common.entries import Entry, held_name, lacks, load, names, require
+from d6table_rules.campaign.common.shared import Several
+from d6table_rules.campaign.common.sustaining import sustains
+from d6table_rules.campaign.common.target_numbers import TargetNumber
+from d6table_rules.catalog.modifiers import Effect, Modifier
+from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.conditions import lift
 from d6table_rules.characters.inventory import awake
 from d6table_rules.characters.pools import pool_for, skill_id
 from d6table_rules.checks.plain import Prepared, make
 from d6table_rules.checks.rolling import ready
-from d6table_rules.copies import without
-from d6table_rules.game import Game
-from d6table_rules.hooks import Registry
-from d6table_rules.lives.advancement import A_SKILL_DIE, spend_points
-from d6table_rules.modifiers import Effect, Modifier
-from d6table_rules.modules import LISTS, Module
-from d6table_rules.pages import Page
-from d6table_rules.records import FEW, Character
-from d6table_rules.refusal import AgainstRules, Invalid
-from d6table_rules.rule import ForCharacter, Result
-from d6table_rules.values import DiceCount, Difficulty, Faces, Label, Ref, Refs, offering, title
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.hooks import Registry
+from d6table_rules.engine.modules import LISTS, Module
+from d6table_rules.engine.pages import Page
+from d6table_rules.engine.rule import ForCharacter, Result
+from d6table_rules.lifecycle.advancement import A_SKILL_DIE, spend_points
+from d6table_rules.model.records import FEW, Character
+from d6table_rules.values.bounded import DiceCount, Difficulty, Faces, Label, Ref, Refs, offering, title
+from d6table_rules.values.copies import without
+from d6table_rules.values.refusal import AgainstRules, Invalid
 
 TRICKS = Module("tricks", "Skill tricks", "Thirty things to do with a skill, for a Character Point each.")
 

@@ -4,26 +4,26 @@ from collections.abc import Iterator, Set
 
 from msgspec.structs import replace
 
-from d6table_rules.campaign.bridge.boxes import stun
-from d6table_rules.campaign.bridge.declarations import Declaration, declare, declared, take
-from d6table_rules.campaign.bridge.entries import held_name
-from d6table_rules.campaign.bridge.particulars import Particulars
-from d6table_rules.campaign.bridge.petitions import WAITING, petitioned
-from d6table_rules.campaign.bridge.shared import SECRET_DICE, known_dice
-from d6table_rules.campaign.bridge.target_numbers import TESTING, Test, skill_dice
+from d6table_rules.campaign.common.boxes import stun
+from d6table_rules.campaign.common.declarations import Declaration, declare, declared, take
+from d6table_rules.campaign.common.edges_and_essence import Particulars
+from d6table_rules.campaign.common.entries import held_name
+from d6table_rules.campaign.common.petitions import WAITING, petitioned
+from d6table_rules.campaign.common.shared import SECRET_DICE, known_dice
+from d6table_rules.campaign.common.target_numbers import TESTING, Test, skill_dice
 from d6table_rules.campaign.tricks.learning import LISTED, TRICKS, Use, has, using
+from d6table_rules.catalog.modifiers import Effect, Modifier, Source
 from d6table_rules.characters.pools import SOURCES
 from d6table_rules.checks.context import named
 from d6table_rules.checks.rolling import ROLLED, ROLLING
 from d6table_rules.dice.check import SUCCESS
 from d6table_rules.dice.targets import reaching
-from d6table_rules.game import Game
-from d6table_rules.limits import MAX_DICE
-from d6table_rules.modifiers import Effect, Modifier, Source
-from d6table_rules.pending import Pool, Throw
-from d6table_rules.records import Character
-from d6table_rules.refusal import AgainstRules, Invalid
-from d6table_rules.rule import Result
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.rule import Result
+from d6table_rules.model.pending import Pool, Throw
+from d6table_rules.model.records import Character
+from d6table_rules.values.limits import MAX_DICE
+from d6table_rules.values.refusal import AgainstRules, Invalid
 
 DICE_A_BOUGHT_SUCCESS = 3
 AIDED = "aided"

@@ -2,11 +2,12 @@
 
 from msgspec.structs import replace
 
-from d6table_rules.campaign.bridge.boxes import ARMOR_A_POINT, DAMAGE_A_POWER
-from d6table_rules.campaign.bridge.declarations import Declaration, declare, declared, take
-from d6table_rules.campaign.bridge.target_numbers import USUAL_TN, attempt_test, make_test, skill_dice
+from d6table_rules.campaign.common.boxes import ARMOR_A_POINT, DAMAGE_A_POWER
+from d6table_rules.campaign.common.declarations import Declaration, declare, declared, take
+from d6table_rules.campaign.common.target_numbers import USUAL_TN, attempt_test, make_test, skill_dice
 from d6table_rules.campaign.tricks.learning import TRICKS, Use, has, using
 from d6table_rules.campaign.tricks.on_rolls import announce, dice_to_give, give_up, take_for
+from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.characters.inventory import use_up
 from d6table_rules.checks.trials import consequence
 from d6table_rules.combat.attack import AIMING, Aim
@@ -15,18 +16,17 @@ from d6table_rules.combat.damage import INCOMING, exposed
 from d6table_rules.combat.hits import HITS, Hit
 from d6table_rules.dice.sources import Dice
 from d6table_rules.dice.targets import LOWEST
-from d6table_rules.game import Game
-from d6table_rules.limits import MAX_DICE
-from d6table_rules.modifiers import Modifier
-from d6table_rules.pages import ModuleRecord
-from d6table_rules.pending import Blow, Exchange, Pool, Trial
-from d6table_rules.records import Character, Landmate, Thing
-from d6table_rules.refusal import AgainstRules, Invalid
-from d6table_rules.rule import Args
-from d6table_rules.scene import LEAVES
-from d6table_rules.state import Records
-from d6table_rules.timers import set_due, wind
-from d6table_rules.values import ROUND, DiceCount, Difficulty, Points, Ref, counted
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.pages import ModuleRecord
+from d6table_rules.engine.rule import Args
+from d6table_rules.engine.state import Records
+from d6table_rules.engine.timers import set_due, wind
+from d6table_rules.gm.scene import LEAVES
+from d6table_rules.model.pending import Blow, Exchange, Pool, Trial
+from d6table_rules.model.records import Character, Landmate, Thing
+from d6table_rules.values.bounded import ROUND, DiceCount, Difficulty, Points, Ref, counted
+from d6table_rules.values.limits import MAX_DICE
+from d6table_rules.values.refusal import AgainstRules, Invalid
 
 GRENADE, EXPERTS_TN = "grenade", 6
 

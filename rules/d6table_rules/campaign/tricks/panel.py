@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-from d6table_rules.campaign.bridge.declarations import declared, declared_block
-from d6table_rules.campaign.bridge.entries import catalogue, creation_block, held_name, needing, too_dear
-from d6table_rules.campaign.bridge.sustaining import sustains
+from d6table_rules.campaign.common.declarations import declared, declared_block
+from d6table_rules.campaign.common.entries import catalogue, creation_block, held_name, needing, too_dear
+from d6table_rules.campaign.common.sustaining import sustains
 from d6table_rules.campaign.tricks.learning import LISTED, TRICKS, Trick, Tricks, known, missing, skills_for
-from d6table_rules.game import Game
-from d6table_rules.panels import Action, Block, Row, button, button_or_form, form
-from d6table_rules.records import Character
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.panels import Action, Block, Row, button, button_or_form, form
+from d6table_rules.model.records import Character
 
 
 def _actions(game: Game, character: Character, key: str) -> Iterator[Action]:

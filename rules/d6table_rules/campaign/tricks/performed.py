@@ -4,12 +4,12 @@ from itertools import cycle, islice
 
 from msgspec.structs import replace
 
-from d6table_rules.campaign.bridge.boxes import DROPS
-from d6table_rules.campaign.bridge.declarations import lend
-from d6table_rules.campaign.bridge.magic import for_a_ruling, post, posts
-from d6table_rules.campaign.bridge.missions import team
-from d6table_rules.campaign.bridge.shared import influence, present
-from d6table_rules.campaign.bridge.target_numbers import (
+from d6table_rules.campaign.common.boxes import DROPS
+from d6table_rules.campaign.common.declarations import lend
+from d6table_rules.campaign.common.magic import for_a_ruling, post, posts
+from d6table_rules.campaign.common.missions import team
+from d6table_rules.campaign.common.shared import influence, present
+from d6table_rules.campaign.common.target_numbers import (
     USUAL_TN,
     attempt_against,
     attempt_test,
@@ -30,6 +30,7 @@ from d6table_rules.campaign.tricks.learning import (
     swayed,
     using,
 )
+from d6table_rules.catalog.modifiers import Effect, Modifier
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.conditions import hindrance, impose, lift
 from d6table_rules.characters.pools import HELD_DOWN, own_dice
@@ -39,15 +40,14 @@ from d6table_rules.checks.rolling import ROLLING
 from d6table_rules.checks.trials import consequence
 from d6table_rules.combat.distances import between
 from d6table_rules.combat.hits import HITS, Hit
-from d6table_rules.copies import all_but
 from d6table_rules.dice.targets import LOWEST
-from d6table_rules.game import Game
-from d6table_rules.modifiers import Effect, Modifier
-from d6table_rules.pending import Exchange, Pool, Trial
-from d6table_rules.records import Character
-from d6table_rules.refusal import AgainstRules, Forbidden, Invalid
-from d6table_rules.timers import set_due
-from d6table_rules.values import HOUR, ROUND, counted
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.timers import set_due
+from d6table_rules.model.pending import Exchange, Pool, Trial
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import HOUR, ROUND, counted
+from d6table_rules.values.copies import all_but
+from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid
 
 ROAR, DISTRACTED, EARSHOT = "angry-roar", "distracting", 20
 RADIOS = {f"has-{id}" for id in ("portable-phone", "secure-communicator", "comm-link", "secure-comm-link")}

@@ -5,13 +5,14 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from d6table_rules.campaign.bridge.boxes import soak
-from d6table_rules.campaign.bridge.missions import team
-from d6table_rules.campaign.bridge.shared import influence, name_for, present
-from d6table_rules.campaign.bridge.sustaining import SUSTAINABLE, Sustain, Sustainable, Sustained, let_go, sustains
-from d6table_rules.campaign.bridge.target_numbers import USUAL_TN, attempt_test, make_test, skill_dice, tn_against
+from d6table_rules.campaign.common.boxes import soak
+from d6table_rules.campaign.common.missions import team
+from d6table_rules.campaign.common.shared import influence, name_for, present
+from d6table_rules.campaign.common.sustaining import SUSTAINABLE, Sustain, Sustainable, Sustained, let_go, sustains
+from d6table_rules.campaign.common.target_numbers import USUAL_TN, attempt_test, make_test, skill_dice, tn_against
 from d6table_rules.campaign.tricks.learning import TRICKS, Sway, check_has, has, known, release, sway
 from d6table_rules.campaign.tricks.performed import hardest_will, ids_of, others, successes_against
+from d6table_rules.catalog.modifiers import Effect, Modifier, Source
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.conditions import lift
 from d6table_rules.characters.inventory import start_shift
@@ -23,14 +24,13 @@ from d6table_rules.combat.damage import INCOMING
 from d6table_rules.combat.reactions import defender_of
 from d6table_rules.dice.sources import Dice
 from d6table_rules.dice.targets import LOWEST
-from d6table_rules.game import Game
-from d6table_rules.modifiers import Effect, Modifier, Source
-from d6table_rules.pending import Blow, Exchange, Trial
-from d6table_rules.records import Character, Thing
-from d6table_rules.refusal import AgainstRules
-from d6table_rules.scene import LEAVES
-from d6table_rules.timers import set_due
-from d6table_rules.values import MINUTE, ROUND
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.timers import set_due
+from d6table_rules.gm.scene import LEAVES
+from d6table_rules.model.pending import Blow, Exchange, Trial
+from d6table_rules.model.records import Character, Thing
+from d6table_rules.values.bounded import MINUTE, ROUND
+from d6table_rules.values.refusal import AgainstRules
 
 PLAN, TAUNT, RAGE, DEFLECTION = "master-plan", "giant-target", "enrage", "bullet-deflection"
 SOAKING_TN, CALMING_TN = 3, 6

@@ -1,0 +1,145 @@
+import { html, LitElement, type PropertyValues, type TemplateResult } from "lit";
+import { property } from "lit/decorators.js";
+import { reasonFor } from "../client/client.ts";
+import type { Args } from "../client/messages.ts";
+import { drawnWeapon } from "../client/things.ts";
+import { valueAt } from "../forms/overrides.ts";
+import { type Op, resolved } from "../forms/schema.ts";
+import type { Commands } from "../generated/schema.ts";
+import { lastTarget } from "../log/readings.ts";
+import type { Sending } from "./sender.ts";
+import type { Table } from "./table.ts";
+import { t, title } from "./words.ts";
+
+export interface Dialog {
+  heading: string;
+  content: TemplateResult;
+  /** Takes most of the screen, and keeps its size as its content changes. */
+  wide?: boolean;
+}
+
+/** What components ask of whatever holds them. A `d6-stage` answers all but `d6-select` and `d6-campaign`. */
+interface Requests {
+  "d6-open": Dialog;
+  "d6-close": null;
+  /** A command is on its way. This gives the reason if it is refused, by when its sender may be off the screen. */
+  "d6-sent": Promise<string | undefined>;
+  "d6-select": string;
+  /** To show the campaign's panels for this character. */
+  "d6-campaign": string;
+}
+
+export type Request<Name extends keyof Requests> = CustomEvent<Requests[Name]>;
+
+/** A component that draws a table, and draws it again whenever it changes. */
+export class TableElement extends LitElement {
+  @property({ attribute: false }) table!: Table;
+  private unwatch?: () => void;
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.requestUpdate();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.unwatch?.();
+    this.unwatch = undefined;
+  }
+
+  protected override update(changed: PropertyValues): void {
+    if (this.isConnected && (changed.has("table") || !this.unwatch)) {
+      this.unwatch?.();
+      this.unwatch = this.table.client.watch(() => this.requestUpdate());
+    }
+    super.update(changed);
+  }
+
+  protected request<Name extends keyof Requests>(name: Name, detail: Requests[Name]): void {
+    this.dispatchEvent(new CustomEvent(name, { detail, bubbles: true, composed: true }));
+  }
+
+  /** Sends a command and says whether it took. A refusal is shown in the server's words. */
+  protected async send<Name extends Op>(op: Name, args: Commands[Name], how?: Sending): Promise<boolean> {
+    return (await this.resultOf(op, args, how)) !== undefined;
+  }
+
+  /** As `send`, but gives the command's result if it took. */
+  protected async resultOf<Name extends Op>(op: Name, args: Commands[Name], how?: Sending): Promise<Args | undefined> {
+    const sent = this.table.sender.send(op, args, how);
+    return (await this.attempt(sent)) ? sent : undefined;
+  }
+
+  /** Waits for anything asked of the server, and says whether it took. */
+  protected async attempt(asked: Promise<unknown>): Promise<boolean> {
+    const refusal = asked.then(() => undefined, reasonFor);
+    this.request("d6-sent", refusal);
+    return (await refusal) === undefined;
+  }
+
+  /** Opens a command's form. `given` arguments are settled, and `start` ones are suggestions. */
+  protected openForm<Name extends Op>(
+    op: Name,
+    heading: string,
+    given: Partial<Commands[Name]> = {},
+    start: Partial<Commands[Name]> = {},
+  ): void {
+    const content = html`<d6-form .table=${this.table} .op=${op} .given=${given} .start=${start}
+      .opener=${heading}></d6-form>`;
+    this.request("d6-open", { heading, content });
+  }
+
+  /** Opens the form of any command, for this character if it is one that names a character. */
+  protected openCommand(op: Op, character?: string): void {
+    const { schema } = this.table;
+    const { properties = {} } = resolved(schema, schema.commands[op].args);
+    const subject = ["character", "attacker"].find((name) => name in properties);
+    this.openForm(op, title(op), {}, subject ? { [subject]: character } : {});
+  }
+
+  protected openAttack(attacker: string, start: Partial<Commands["attack"]> = {}): void {
+    const thing = this.table.thing(attacker);
+    const [name, weapon] = [thing?.name ?? "", drawnWeapon(thing)];
+    const target = this.table.map?.targeted() ?? this.table.thing(lastTarget(this.table.client.log, attacker))?.id;
+    this.openForm("attack", t("{name} attacks", { name }), { attacker }, { weapon, target, ...start });
+  }
+
+  protected openOverride(target: string, field: string): void {
+    const value = valueAt(this.table, target, field);
+    this.openForm("override", this.overriding(target, field), { target, field }, { value });
+  }
+
+  /** A stored value, which the GM can click to override. */
+  protected value(target: string, field: string, shown: unknown): TemplateResult {
+    if (!this.table.isGm) return html`<span>${shown}</span>`;
+    const open = () => this.openOverride(target, field);
+    return html`<button class="bare value" title=${this.overriding(target, field)} @click=${open}>${shown}</button>`;
+  }
+
+  /** A button that sends a command. */
+  protected commandButton<Name extends Op>(label: string, op: Name, args: Commands[Name], look = ""): TemplateResult {
+    return html`<button class=${look} @click=${() => this.send(op, args)}>${label}</button>`;
+  }
+
+  protected formButton<Name extends Op>(
+    label: string,
+    op: Name,
+    given: Partial<Commands[Name]> = {},
+    start: Partial<Commands[Name]> = {},
+    look = "",
+  ): TemplateResult {
+    return html`<button class=${look} @click=${() => this.openForm(op, label, given, start)}>${label}</button>`;
+  }
+
+  /** A button that opens a dialog of the same name. */
+  protected dialogButton(heading: string, content: TemplateResult, look = "", wide = false): TemplateResult {
+    return html`<button class=${look} @click=${() => this.request("d6-open", { heading, content, wide })}>
+      ${heading}
+    </button>`;
+  }
+
+  private overriding(target: string, field: string): string {
+    const name = this.table.thing(target)?.name ?? title(target);
+    return t("Override {name}: {field}", { name, field: title(field).toLowerCase() });
+  }
+}

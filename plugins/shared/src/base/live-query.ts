@@ -1,0 +1,81 @@
+import { Refusal, reasonFor } from "../client/client.ts";
+import type { Answer } from "../client/messages.ts";
+import type { Queries } from "../generated/schema.ts";
+import type { TableElement } from "./element.ts";
+
+const PACE = 250;
+
+interface Manner {
+  /** The part of the answer that is wanted does not change with the table. */
+  once?: boolean;
+  /** However fast the table changes, the same question is asked only a few times a second. */
+  paced?: boolean;
+  /** As `paced`, however fast the arguments change too. */
+  throttled?: boolean;
+}
+
+/** Keeps the answer to a query current as its arguments and the table change, with one request out at a time. */
+export class LiveQuery<Op extends keyof Queries> {
+  answer?: Answer<Op>;
+  /** The arguments that `answer` is for, which lag behind the host's. */
+  answered?: Queries[Op];
+  refusal?: string;
+  code?: string;
+  private asked?: string;
+  private askedAt = 0;
+  private waiting = false;
+  private resting?: ReturnType<typeof setTimeout>;
+
+  constructor(
+    private readonly host: TableElement,
+    private readonly op: Op,
+    /** With no arguments there is nothing to ask. */
+    private readonly args: () => Queries[Op] | undefined,
+    private readonly manner: Manner = {},
+  ) {
+    host.addController(this);
+  }
+
+  /** Whether the answer or refusal is for the host's present arguments. */
+  get isCurrent(): boolean {
+    return !this.waiting && this.asked === JSON.stringify(this.args());
+  }
+
+  hostUpdate(): void {
+    const args = this.args();
+    const [asking, { seq }] = [JSON.stringify(args), this.host.table.client];
+    if (!args) this.answer = this.refusal = undefined;
+    if (this.waiting || (args && this.manner.throttled && this.resting)) return;
+    if (asking === this.asked && (seq === this.askedAt || this.manner.once || this.resting)) return;
+    this.asked = asking;
+    this.askedAt = seq;
+    if (args) this.ask(args);
+  }
+
+  private async ask(args: Queries[Op]): Promise<void> {
+    this.waiting = true;
+    if (this.manner.paced || this.manner.throttled) this.rest();
+    try {
+      this.answer = await this.host.table.client.query(this.op, args);
+      this.answered = args;
+      this.refusal = undefined;
+    } catch (error) {
+      this.answer = undefined;
+      this.refusal = reasonFor(error);
+      this.code = error instanceof Refusal ? error.code : undefined;
+    } finally {
+      this.waiting = false;
+      this.host.requestUpdate();
+      // A form need not repeat a refusal that the odds inside it already show.
+      this.host.dispatchEvent(new CustomEvent("d6-answered", { detail: this.refusal, bubbles: true }));
+    }
+  }
+
+  private rest(): void {
+    clearTimeout(this.resting);
+    this.resting = setTimeout(() => {
+      this.resting = undefined;
+      if (this.host.isConnected) this.hostUpdate();
+    }, PACE);
+  }
+}

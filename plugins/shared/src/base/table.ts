@@ -1,0 +1,114 @@
+import type { Client } from "../client/client.ts";
+import { type SeenCharacter, SHARED, type State, type Thing } from "../client/messages.ts";
+import { patched } from "../client/patch.ts";
+import { thingIn } from "../client/things.ts";
+import { type Op, type Schema, shapeAt } from "../forms/schema.ts";
+import type { Catalog } from "../generated/schema.ts";
+import { Sender } from "./sender.ts";
+import { title } from "./words.ts";
+
+export type Section = keyof Catalog;
+type FullCatalog = Required<Catalog>;
+
+/** No person has anything to fill in for these. */
+const FOR_PROGRAMS = new Set(["dice.contribute", "seat.grant"]);
+
+/** A map that the table is played on, as in Foundry. */
+export interface Battlemap {
+  targeted(): string | undefined;
+  metresBetween(from: string, to: string): number | undefined;
+}
+
+/** What a component is given: a client, with the server's catalogue and schema to read its state by. */
+export class Table {
+  map?: Battlemap;
+  readonly sender: Sender;
+  private overlaid?: { house?: Catalog; catalog: FullCatalog };
+
+  constructor(
+    readonly client: Client,
+    private readonly rulebook: Catalog,
+    readonly schema: Schema,
+  ) {
+    this.sender = new Sender(client);
+  }
+
+  static async of(client: Client): Promise<Table> {
+    const read = async (name: string) => (await fetch(client.address + name)).json();
+    const [rulebook, schema] = await Promise.all([read("catalog.json"), read("schema.json")]);
+    return new Table(client, rulebook, schema);
+  }
+
+  get state(): State {
+    return this.client.state;
+  }
+
+  get isGm(): boolean {
+    return this.client.role === "gm";
+  }
+
+  /** The rulebook's entries, with the table's own in place of any they share an id with. */
+  get catalog(): FullCatalog {
+    const house = this.state.house?.catalog;
+    if (!this.overlaid || this.overlaid.house !== house) {
+      const sections = Object.entries(this.rulebook).map(([name, entries]) => [
+        name,
+        { ...entries, ...house?.[name as Section] },
+      ]);
+      this.overlaid = { house, catalog: patched<FullCatalog>(undefined, Object.fromEntries(sections)) };
+    }
+    return this.overlaid.catalog;
+  }
+
+  get attributes(): string[] {
+    const { propertyNames } = shapeAt(this.schema, this.schema.records.Character ?? {}, ["attributes"]);
+    return (propertyNames?.enum ?? []).map(String);
+  }
+
+  get characters(): SeenCharacter[] {
+    return Object.values(this.state.characters);
+  }
+
+  get things(): Thing[] {
+    const { characters, landmates, cover } = this.state;
+    return [characters, landmates, cover].flatMap((each) => Object.values<Thing>(each));
+  }
+
+  thing(id?: string): Thing | undefined {
+    return thingIn(this.state, id);
+  }
+
+  /** Whether this seat acts for it. The server has the last word; this only decides what to offer. */
+  commands(thing?: Thing): boolean {
+    if (!thing) return false;
+    const mine = (each?: Thing) => each?.owners?.includes(this.client.seat) ?? false;
+    return this.isGm || mine(thing) || mine(this.thing(thing.pilot));
+  }
+
+  /** Whether a campaign module is on, or with none named, any. */
+  isOn(module = SHARED): boolean {
+    const { on = [] } = this.state.modules ?? {};
+    return module === SHARED ? on.length > 0 : on.includes(module);
+  }
+
+  /** The ids of whatever this seat knows to be waiting for the GM's approval. */
+  get petitions(): string[] {
+    return this.isOn() ? Object.keys(this.state.modules?.petitions ?? {}) : [];
+  }
+
+  /** The commands worth offering to this seat. */
+  get ops(): Op[] {
+    return Object.entries(this.schema.commands)
+      .filter(([, { who, module }]) => (this.isGm || who !== "gm") && (!module || this.isOn(module)))
+      .flatMap(([op]) => (FOR_PROGRAMS.has(op) ? [] : (op as Op)));
+  }
+
+  listedName(section: Section, id: string): string {
+    return this.catalog[section][id]?.name || title(id);
+  }
+
+  /** A character's gear includes their ammunition. */
+  gearName(id: string): string {
+    return this.listedName(id in this.catalog.ammunition ? "ammunition" : "gear", id);
+  }
+}

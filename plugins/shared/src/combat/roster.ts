@@ -1,0 +1,189 @@
+import { css, html, nothing } from "lit";
+import { customElement, property } from "lit/decorators.js";
+import { guard } from "lit/directives/guard.js";
+import { repeat } from "lit/directives/repeat.js";
+import { TableElement } from "../base/element.ts";
+import { bar, fraction, pointsOf, stateOf, tag, toneOf } from "../base/readouts.ts";
+import { common } from "../base/styles.ts";
+import { t, title } from "../base/words.ts";
+import type { Thing } from "../client/messages.ts";
+
+const CROSSHAIR = html`<svg viewBox="0 0 16 16" aria-hidden="true">
+  <circle cx="8" cy="8" r="4.5"></circle><path d="M8 0v6m0 4v6M0 8h6m4 0h6"></path>
+</svg>`;
+
+/** Everyone and everything in the scene, and the state each is in. */
+@customElement("d6-roster")
+export class Roster extends TableElement {
+  static override styles = [
+    common,
+    css`
+      section {
+        display: grid;
+        gap: 4px;
+      }
+      ul {
+        display: grid;
+        grid-template-columns: repeat(auto-fill, minmax(min(250px, 100%), 1fr));
+        gap: 4px;
+      }
+      li {
+        position: relative;
+        display: grid;
+        grid-template-columns: minmax(0, 1fr);
+        gap: 3px;
+        align-content: start;
+        padding: 5px 10px 8px;
+        background: var(--d6-panel);
+        border: 1px solid var(--d6-line);
+        border-left: 3px solid var(--tone);
+        /* A table may have hundreds, and only those in view are worth laying out. */
+        content-visibility: auto;
+        contain-intrinsic-size: auto 0 auto 36px;
+      }
+      li.hidden {
+        border-style: dashed dashed dashed solid;
+      }
+      li[aria-current="true"] {
+        border-color: var(--d6-accent);
+        border-left-color: var(--tone);
+        background: var(--d6-raised);
+      }
+      li > .row {
+        gap: 2px 6px;
+      }
+      li > .row:first-child {
+        flex-wrap: nowrap;
+      }
+      li > .row:first-child > :not(.name) {
+        flex: none;
+      }
+      li > .row:first-child > .name {
+        flex: 1;
+        min-width: 0;
+        line-height: 1.2;
+        overflow-wrap: anywhere;
+      }
+      .name,
+      button.name {
+        font-weight: 650;
+      }
+      /* The name selects, and reaches over the whole card beneath the other buttons. */
+      button.name::after {
+        content: "";
+        position: absolute;
+        inset: 0;
+      }
+      button:not(.name) {
+        position: relative;
+      }
+      .figure {
+        font-size: 12.5px;
+      }
+      .bar {
+        height: 6px;
+      }
+      .turn {
+        color: var(--d6-accent);
+      }
+      button.aim {
+        display: grid;
+        place-items: center;
+        width: 26px;
+        color: var(--d6-muted);
+      }
+      button.aim:hover {
+        color: var(--d6-bad);
+      }
+      .aim svg {
+        width: 16px;
+        fill: none;
+        stroke: currentColor;
+        stroke-width: 1.4;
+      }
+    `,
+  ];
+
+  @property() selected?: string;
+
+  override render() {
+    const { characters, state } = this.table;
+    const groups: [string, Thing[]][] = [
+      [t("Player characters"), characters.filter(({ npc }) => !npc)],
+      [t("NPCs"), characters.filter(({ npc }) => npc)],
+      [t("Landmates"), Object.values(state.landmates)],
+      [t("Cover"), Object.values(state.cover)],
+    ];
+    const filled = groups.filter(([, things]) => things.length);
+    const card = (thing: Thing) => guard(this.drawnFrom(thing), () => this.card(thing));
+    const group = ([name, things]: [string, Thing[]]) => html`<section>
+      <h3 class="ruled">${name}</h3>
+      <ul>${repeat(things, ({ id }) => id, card)}</ul>
+    </section>`;
+    return html`<div class="stack">
+      ${filled.map(group)}
+      ${filled.length ? nothing : html`<p class="muted">${t("Nobody is in the scene yet.")}</p>`}
+    </div>`;
+  }
+
+  /** All that a card depends on, so that an update redraws only the cards it touches. */
+  private drawnFrom(thing: Thing): unknown[] {
+    const { table } = this;
+    const { seats, clock, combat } = table.state;
+    const attacker = table.thing(this.selected);
+    const fuse = thing.explodes_at && clock;
+    const roles = [combat?.turn, attacker?.id, attacker?.landmate].map((id) => id === thing.id);
+    return [table, thing, seats, fuse, table.thing(thing.pilot), attacker?.wound_state === undefined, ...roles];
+  }
+
+  private card(thing: Thing) {
+    const { id, name } = thing;
+    const [state, points] = [stateOf(thing), pointsOf(thing)];
+    const select = () => this.request("d6-select", id);
+    const heading = this.table.commands(thing)
+      ? html`<button class="bare name" @click=${select}>${name}</button>`
+      : html`<span class="name">${name}</span>`;
+    const acting = this.table.state.combat?.turn === id;
+    return html`<li class="${toneOf(state)} ${thing.hidden ? "hidden" : ""}" aria-label=${name}
+      aria-current=${id === this.selected}>
+      <div class="row">
+        ${acting ? html`<span class="turn" role="img" aria-label=${t("Their turn")}>▶</span>` : nothing}
+        ${heading}
+        ${state && tag(title(state), toneOf(state))}
+        ${points && fraction(this.value(id, points.field, points.left), points.most)}
+        ${this.offer(thing)}
+      </div>
+      ${points && bar(points.label, points.left, points.most, points.tone, thing.thresholds)}
+      ${this.notes(thing)}
+    </li>`;
+  }
+
+  private notes({ owners = [], pilot, hidden, mask, explodes_at, conditions = {} }: Thing) {
+    const { seats, clock } = this.table.state;
+    const players = owners.flatMap((seat) => seats[seat]?.name ?? []).join(", ");
+    const notes = [
+      players && html`<small>${t("Played by {players}", { players })}</small>`,
+      pilot && html`<small>${t("Pilot: {name}", { name: this.table.thing(pilot)?.name ?? "" })}</small>`,
+      hidden && tag(t("Hidden"), "secret"),
+      mask && tag(t("Seen as {mask}", { mask }), "secret"),
+      explodes_at && tag(t("Explodes in {seconds} s", { seconds: explodes_at - (clock?.now ?? 0) }), "bad"),
+      ...Object.values(conditions).map(({ name }) => tag(name, "warn")),
+    ].filter(Boolean);
+    return notes.length ? html`<div class="row">${notes}</div>` : nothing;
+  }
+
+  /** A player may take a free character, and whoever has one selected may attack anything else. */
+  private offer({ id, name, npc, owners }: Thing) {
+    const { client, state } = this.table;
+    const attacker = state.characters[this.selected ?? ""];
+    if (client.role === "player" && state.characters[id] && !npc && !owners?.length) {
+      const take = async () => (await this.send("character.take", { character: id })) && this.request("d6-select", id);
+      return html`<button class="small ${attacker ? "" : "primary"}" aria-label=${t("Take {name}", { name })}
+        @click=${take}>${t("Take")}</button>`;
+    }
+    if (!attacker || id === attacker.id || id === attacker.landmate) return nothing;
+    const label = t("Attack {name}", { name });
+    const attack = () => this.openAttack(this.selected ?? "", { target: id });
+    return html`<button class="bare aim" aria-label=${label} title=${label} @click=${attack}>${CROSSHAIR}</button>`;
+  }
+}

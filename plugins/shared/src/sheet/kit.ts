@@ -1,0 +1,113 @@
+import { css, html, nothing } from "lit";
+import { customElement, property } from "lit/decorators.js";
+import { actionButton } from "../base/action-button.ts";
+import { TableElement } from "../base/element.ts";
+import { fraction, tag } from "../base/readouts.ts";
+import { common } from "../base/styles.ts";
+import { dollars, dotted, t, title } from "../base/words.ts";
+import type { SeenCharacter } from "../client/messages.ts";
+import type { CarriedWeapon, Implant, Sheet } from "../generated/schema.ts";
+
+/** What a character carries and has: weapons first, with what can be done with each. */
+@customElement("d6-kit")
+export class Kit extends TableElement {
+  static override styles = [
+    common,
+    css`
+      li {
+        padding: 4px 0;
+        gap: 2px 12px;
+        border-bottom: 1px solid var(--d6-line);
+      }
+      li > b {
+        flex: 1 1 130px;
+        font-weight: 600;
+      }
+      li .figure {
+        font-size: 12.5px;
+      }
+      li .row {
+        flex: 0 0 190px;
+        margin-left: auto;
+        justify-content: end;
+      }
+      dl {
+        display: grid;
+        grid-template-columns: auto 1fr;
+        align-items: baseline;
+        gap: 2px 12px;
+        font-size: 13px;
+      }
+      dd.row {
+        gap: 0 14px;
+      }
+    `,
+  ];
+
+  @property({ attribute: false }) character!: SeenCharacter;
+  @property({ attribute: false }) sheet?: Sheet;
+
+  override render() {
+    const { weapons = {} } = this.character;
+    const lines = this.lines();
+    for (const { heading, text } of this.sheet?.details ?? []) {
+      lines.set(t(heading), [...(lines.get(t(heading)) ?? []), html`<span>${text}</span>`]);
+    }
+    const filled = [...lines].filter(([, items]) => items.length);
+    return html`<div class="stack">
+      <ul>${Object.entries(weapons).map(([key, carried]) => this.weapon(key, carried))}</ul>
+      <dl>${filled.map(([name, items]) => html`<dt>${name}</dt><dd class="row">${items}</dd>`)}</dl>
+    </div>`;
+  }
+
+  private lines(): Map<string, unknown[]> {
+    const { table } = this;
+    const { id, gear = {}, traits = {}, moves = [], implants = {}, parts = {} } = this.character;
+    const { armor, job, debt, notes, gm_notes } = this.character;
+    const trait = ([trait, level]: [string, number]) => {
+      const name = table.listedName("traits", trait);
+      return this.value(id, "traits", level > 1 || table.catalog.traits[trait]?.level_2 ? `${name} ${level}` : name);
+    };
+    const item = ([item, count]: [string, number]) =>
+      this.value(id, `gear.${item}`, `${table.gearName(item)} ×${count}`);
+    const fitted = (name: string, { rating, disabled }: Partial<Implant>) =>
+      html`<span>${name}${rating ? ` ${rating}D` : ""}${disabled ? ` (${t("disabled")})` : ""}</span>`;
+    const cybernetics = [
+      ...Object.values(parts).map(({ model, disabled }) => fitted(title(model), { disabled })),
+      ...Object.values(implants).map((implant) => fitted(table.listedName("implants", implant.model), implant)),
+    ];
+    return new Map([
+      [t("Armour"), armor ? [this.value(id, "armor", table.listedName("armor", armor))] : []],
+      [t("Gear"), Object.entries(gear).map(item)],
+      [t("Traits"), Object.entries(traits).map(trait)],
+      [t("Moves"), moves.map((move) => this.value(id, "moves", table.listedName("moves", move)))],
+      [t("Implants"), cybernetics],
+      [t("Job"), job ? [this.value(id, "job", table.listedName("jobs", job))] : []],
+      [t("Debt"), debt ? [this.value(id, "debt", dollars(debt))] : []],
+      [t("Notes"), notes ? [this.value(id, "notes", notes)] : []],
+      [t("GM's notes"), gm_notes ? [this.value(id, "gm_notes", gm_notes)] : []],
+    ]);
+  }
+
+  private weapon(weapon: string, { model, drawn, ammo, loaded, modified }: CarriedWeapon) {
+    const { table } = this;
+    const character = this.character.id;
+    const name = table.listedName("weapons", model);
+    const { damage = "", difficulty, ranges, ammo: clip } = table.catalog.weapons[model] ?? {};
+    const { refused, refused_for_weapons } = this.sheet?.buttons ?? {};
+    const command = (label: string, op: "weapon.reload" | "weapon.drop" | "weapon.draw") =>
+      actionButton(label, refused_for_weapons?.[weapon]?.[op], () => this.send(op, { character, weapon }));
+    const special = clip && loaded && loaded !== "standard-rounds";
+    return html`<li class="row" aria-label=${name}>
+      <b class=${drawn ? "" : "muted"}>${name}</b>
+      <span class="figure muted">${dotted(difficulty ? t("Strength + {damage}", { damage }) : damage, ranges && `${ranges.slice(1).join("/")} m`)}</span>
+      ${clip ? fraction(this.value(character, `weapons.${weapon}.ammo`, ammo), clip) : nothing}
+      ${special ? tag(table.gearName(loaded), "accent") : nothing}${modified ? tag(t("Modified")) : nothing}
+      <span class="row">
+        ${clip ? command(t("Reload"), "weapon.reload") : nothing}
+        ${drawn ? command(t("Drop"), "weapon.drop") : command(t("Draw"), "weapon.draw")}
+        ${drawn ? actionButton(t("Attack"), refused?.attack, () => this.openAttack(character, { weapon })) : nothing}
+      </span>
+    </li>`;
+  }
+}

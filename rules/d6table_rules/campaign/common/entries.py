@@ -1,0 +1,225 @@
+"""What modules have in common in their lists of perks, powers, tricks and backgrounds: reading and acquiring them."""
+
+import tomllib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from importlib.resources import files
+from typing import TypeVar
+
+import msgspec
+
+from d6table_rules.campaign.common.edges_and_essence import tags
+from d6table_rules.campaign.common.shared import SHARED, Settings
+from d6table_rules.catalog.modifiers import Modifier
+from d6table_rules.characters.body_points import add_body_die
+from d6table_rules.characters.pools import HELD_DOWN, attribute_of, listing, own_dice, skill_name, trained
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.hooks import Gather
+from d6table_rules.engine.modules import MODULES
+from d6table_rules.engine.pages import Page
+from d6table_rules.engine.panels import Action, Block, Row, button, form, stored
+from d6table_rules.engine.rule import ForCharacter
+from d6table_rules.gm.sessions import SESSION_ENDS
+from d6table_rules.lifecycle.advancement import POINTS_OWED, points_to_spare
+from d6table_rules.lifecycle.creation import CREATED
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import Points, Value, counted, title
+from d6table_rules.values.copies import plus
+from d6table_rules.values.refusal import AgainstRules
+
+BUILT_WITH = frozenset({"robots", "mutants", "tricks", "backgrounds"})
+NATURES: Gather[[Character], str] = Gather()
+"""What a character has been built as, such as "a robot". Nobody has two, whichever modules are on."""
+
+
+class Entry(Value, kw_only=True):
+    name: str
+    text: str = ""
+    cost: int = 0
+    repeatable: bool = False
+    ruled: bool = False
+    """The GM narrates what comes of it."""
+    needs: dict[str, int] = {}
+    needs_tags: tuple[str, ...] = ()
+    modifiers: tuple[Modifier, ...] = ()
+
+
+E = TypeVar("E", bound=Entry)
+
+
+def load(name: str, kind: type[E]) -> dict[str, E]:
+    entries = tomllib.loads(files("d6table_rules.campaign").joinpath(f"data/{name}.toml").read_text("utf-8"))
+    return {id: msgspec.convert({"name": title(id), **entry}, kind) for id, entry in entries.items()}
+
+
+def names(entries: Mapping[str, Entry]) -> dict[str, str]:
+    return {id: entry.name for id, entry in entries.items()}
+
+
+def held_name(entries: Mapping[str, Entry], key: str, count: int = 1) -> str:
+    """An entry taken with a choice is held as `id:choice`."""
+    id, _, choice = key.partition(":")
+    name = f"{entries[id].name} ({title(choice).replace(':', ', ')})" if choice else entries[id].name
+    return f"{name} x{count}" if count > 1 else name
+
+
+def choices_of(held: Mapping[str, int], id: str) -> dict[str, int]:
+    return {key.partition(":")[2]: count for key, count in held.items() if key.partition(":")[0] == id}
+
+
+def lacks(game: Game, character: Character, needs: Mapping[str, int], needs_tags: Iterable[str] = ()) -> list[str]:
+    found, character = [], HELD_DOWN.apply(game, character)
+    for id, least in needs.items():
+        skill = listing(game, id)
+        if ((trained(character, id, skill) or 0) if skill else own_dice(game, character, id)) < least:
+            found.append(f"{skill_name(id, skill)} {least}D")
+    return found + [f"the tag {title(tag)}" for tag in needs_tags if tag not in tags(game, character)]
+
+
+def needing(missing: list[str]) -> str:
+    return f"Needs {' and '.join(missing)}."
+
+
+def too_dear(game: Game, character: Character, entry: Entry) -> str | None:
+    short = -points_to_spare(game, character, entry.cost)
+    return needing([counted(short, "more Character Point")]) if short > 0 else None
+
+
+def require(name: str, missing: list[str]) -> None:
+    if missing:
+        raise AgainstRules(f"{name} needs {' and '.join(missing)}.")
+
+
+def grant(game: Game, character: Character, id: str, dice: int) -> Character:
+    """For good. A new skill starts from its attribute, and a tougher body brings its Body Points as training does."""
+    character = game.latest(character)
+    if listing(game, id):
+        character = game.update(character, skills=plus(character.skills, id, dice))
+    else:
+        attribute = attribute_of(id, None)
+        raised = character.attributes | {attribute: character.attributes[attribute] + dice}
+        character = game.update(character, attributes=raised)
+    if id in ("strength", "constitution", "resistance"):
+        for _ in range(dice):
+            add_body_die(game, character, None)
+    return game.latest(character)
+
+
+def catalogue(
+    heading: str,
+    entries: Mapping[str, E],
+    unit: str,
+    offer: Callable[[str, E], Action | str] | None = None,
+    *,
+    folded: bool = False,
+) -> Block:
+    """The `offer` is a button, or else the reason why an entry cannot be had just now, which leaves it faint."""
+    rows = []
+    for id, entry in entries.items():
+        offered = offer(id, entry) if offer else None
+        cells = entry.name, f"{entry.cost} {unit}" if entry.cost else "free", "ruled" if entry.ruled else "auto"
+        if isinstance(offered, str):
+            rows.append(Row(cells, note=f"{entry.text} {offered}".strip(), faint=True))
+        else:
+            rows.append(Row(cells, (offered,) if offered else (), entry.text))
+    return Block(heading, columns=("Name", "Cost", "Mode"), rows=tuple(rows), folded=folded)
+
+
+class Creation(Page, kw_only=True):
+    collection, portable = "creations", False
+    shown = "open", "points"
+    open: bool = False
+    points: Points = 0
+
+
+def is_new(game: Game, character: Character) -> bool:
+    """An NPC is new until the GM says otherwise."""
+    creation = game.get(Creation, character.id)
+    return creation.open if creation else character.npc
+
+
+def at_creation(game: Game, character: Character, what: str) -> None:
+    if not is_new(game, character):
+        raise AgainstRules(f"{what} is for a new character. The GM can reopen creation.")
+    if not game.get(Creation, character.id):
+        _open(game, character)
+
+
+def _open(game: Game, character: Character, points: int | None = None) -> Creation:
+    return Creation.write(game, character, open=True, points=Settings.of(game).build_cp if points is None else points)
+
+
+def _open_aloud(game: Game, character: Character, points: int | None = None) -> None:
+    points = _open(game, character, points).points
+    game.log_privately("advance", character, f"has {counted(points, 'build point')} to spend")
+
+
+def _is_building(on: tuple[str, ...]) -> bool:
+    """With none of the modules that give build points on, they are neither spent nor lost."""
+    return not BUILT_WITH.isdisjoint(on)
+
+
+@partial(CREATED.add, needs=_is_building)
+def _created(game: Game, character: Character) -> None:
+    if not character.npc:
+        _open_aloud(game, character)
+
+
+@partial(POINTS_OWED.add, needs=_is_building)
+def _build_points_first(game: Game, owed: int, character: Character) -> int:
+    points = Creation.of(game, character).points
+    Creation.write(game, character, points=max(points - owed, 0))
+    return max(owed - points, 0)
+
+
+def _finish(game: Game, character: Character) -> None:
+    lapsed = Creation.of(game, character).points
+    game.put(Creation(id=character.id))
+    text = f"is complete, and gives up {counted(lapsed, 'build point')}" if lapsed else "is complete"
+    game.log_privately("advance", character, text)
+
+
+@partial(SESSION_ENDS.add, needs=_is_building)
+def _finish_all(game: Game) -> None:
+    for creation in game.all(Creation):
+        if creation.open and (character := game.get(Character, creation.id)):
+            if creation.points:
+                game.warn(f"{character.name} gives up {counted(creation.points, 'unspent build point')}.")
+            _finish(game, character)
+
+
+@SHARED.rule("creation.finish", "owner")
+def finish(game: Game, args: ForCharacter) -> None:
+    """Close a new character's creation, as the end of a game session does. Unspent build points lapse."""
+    character = game.own(Character, args.character)
+    if not is_new(game, character):
+        raise AgainstRules(f"{character.name} is complete already.")
+    lapsing = Creation.of(game, character).points
+    loss = f"gives up {counted(lapsing, 'unspent build point')}, and " if lapsing else ""
+    game.warn(f"{character.name} {loss}can take nothing more that is only for new characters.")
+    _finish(game, character)
+
+
+class Reopen(ForCharacter, kw_only=True):
+    points: Points | None = None
+    """The table's usual build points, unless given."""
+
+
+@SHARED.rule("creation.open", "gm")
+def reopen(game: Game, args: Reopen) -> None:
+    """Let a character take what is only for new ones, with build points to spend."""
+    _open_aloud(game, game.find(Character, args.character), args.points)
+
+
+@SHARED.panel
+def creation_block(game: Game, character: Character | None) -> Iterator[Block]:
+    if not character or not _is_building(game.modules):
+        return
+    if (creation := Creation.of(game, character)).open:
+        places = ", ".join(MODULES[id].name for id in sorted(BUILT_WITH.intersection(game.modules)))
+        text = f"They go before Character Points, on {places} or advancing, and lapse when the game session ends."
+        action = button("Finish creation", "creation.finish", character=character.id)
+        yield Block("Creation", text, (stored("Build points", creation, "points"),), actions=(action,))
+    elif game.is_gm and not is_new(game, character):
+        action = form("Reopen creation", "creation.open", "points", character=character.id)
+        yield Block("Creation", f"{character.name} is complete.", actions=(action,))

@@ -1,0 +1,78 @@
+"""Magic and the Matrix have no engine. The server rolls the stated dice, and the GM says what comes of it."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from d6table_rules.campaign.common.edges_and_essence import Particulars
+from d6table_rules.campaign.common.shared import SHARED
+from d6table_rules.campaign.common.target_numbers import TargetNumber, attempt_test, gms_tn, own_dice_of
+from d6table_rules.characters.inventory import awake
+from d6table_rules.checks.trials import consequence
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.modules import LISTS
+from d6table_rules.engine.panels import Block, form
+from d6table_rules.engine.rule import ForCharacter
+from d6table_rules.model.pending import Trial
+from d6table_rules.model.records import Character
+from d6table_rules.values.bounded import Faces, Ref, counted, offering, title
+from d6table_rules.values.refusal import AgainstRules
+
+GRADE = "grade"
+
+
+def post(game: Game, character: Character, text: str) -> None:
+    """The last word of the server on something that is ruled."""
+    game.log("ruling", character, f"{text}. The GM rules on it")
+
+
+def for_a_ruling(kind: str, about: str) -> Trial:
+    """Its `kind` must be one that `posts` has been told of."""
+    return Trial(kind, 1, about=about, graded=True)
+
+
+def posts(*kinds: str) -> None:
+    for kind in kinds:
+        consequence(kind)(_post_result)
+
+
+def _post_result(game: Game, character: Character, trial: Trial) -> None:
+    post(game, character, f"gets {counted(trial.successes, 'success', 'es')} with {trial.about}")
+
+
+posts("magic")
+
+
+def _skills_of(game: Game, character: Character) -> list[str]:
+    return [id for id, dice in Particulars.of(game, character).magic.items() if dice and id != GRADE]
+
+
+@SHARED.on(LISTS)
+def _lists(game: Game) -> dict[str, dict[str, str]]:
+    theirs = filter(game.commands, game.all(Character))
+    return {"magic": {id: title(id) for character in theirs for id in _skills_of(game, character)}}
+
+
+class UseMagic(ForCharacter, kw_only=True):
+    magic: Annotated[Ref, offering("magic")]
+    """One of the character's magic skills."""
+    tn: TargetNumber | None = None
+    faces: Faces | None = None
+
+
+@SHARED.rule("magic.use", "owner")
+def use(game: Game, args: UseMagic) -> None:
+    """Roll a magic skill at the GM's target number, 4 unless given, and post the result."""
+    character = game.own(Character, args.character)
+    if args.magic == GRADE or not (dice := Particulars.of(game, character).magic.get(args.magic)):
+        raise AgainstRules(f"{character.name} has no magic skill called {title(args.magic)}.")
+    awake(game, character, "magic")
+    pool = own_dice_of(game, character, title(args.magic), dice, "spell")
+    attempt_test(game, character, pool, gms_tn(game, args.tn), for_a_ruling("magic", pool.name), args.faces)
+
+
+@SHARED.panel
+def _panel(game: Game, character: Character | None) -> Iterator[Block]:
+    if character and (skills := _skills_of(game, character)):
+        asked = ("tn",) if game.is_gm else ()
+        actions = (form(title(id), "magic.use", *asked, character=character.id, magic=id) for id in skills)
+        yield Block("Magic", "The server rolls, and the GM rules.", actions=tuple(actions))

@@ -1,0 +1,1 @@
+"""How a command runs: state and drafts, rule declarations, hooks, prompts and timers."""

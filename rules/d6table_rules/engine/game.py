@@ -1,0 +1,182 @@
+"""One command in play: a draft of the state, the seat that sent it, and the log it writes."""
+
+from collections.abc import Callable, Iterator, Sequence, Set
+from contextlib import contextmanager
+from typing import TypeVar, Unpack
+
+from d6table_rules.catalog.rulebook import Catalog
+from d6table_rules.dice.sources import Chance, Dice, TypedDice
+from d6table_rules.engine.state import Draft, State
+from d6table_rules.model.log import Entry, Facts
+from d6table_rules.model.records import GM, Clock, Combat, Cover, House, Options, Record, Seat, Thing
+from d6table_rules.values.limits import KEPT_FOR_THE_GM, MAX_THINGS
+from d6table_rules.values.refusal import Forbidden, Invalid, NotFound
+
+T = TypeVar("T", bound=Thing)
+HOUSE = House, "house"
+RESERVED = frozenset(kind.collection for kind in (Combat, Options, Clock, House))
+
+
+class Game(Draft):
+    __slots__ = (
+        "chance",
+        "confirm",
+        "entries",
+        "is_gm",
+        "modules",
+        "named_in_secret",
+        "rehearsal",
+        "seat",
+        "secret_dice",
+        "warnings",
+    )
+
+    def __init__(self, state: State, seat: Seat, chance: Chance) -> None:
+        Draft.__init__(self, state)
+        self.seat = seat
+        self.is_gm = seat.id == GM
+        self.chance = chance
+        self.modules = state.modules
+        self.rehearsal = False
+        """The roll is only being worked out for its odds."""
+        self.secret_dice = False
+        """How many dice the sender rolls may depend on what only the GM knows."""
+        self.entries: list[Entry] = []
+        self.named_in_secret: tuple[Thing, ...] = ()
+        self.warnings: tuple[str, ...] = ()
+        self.confirm: Callable[[list[str]], None] | None = None
+        """Is given the warnings once, and may raise to stop the command."""
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.state.catalog(self.get(House, "house")) if HOUSE in self.puts else self.state.in_force
+
+    @property
+    def options(self) -> Options:
+        return self.get(Options, "options") or Options()
+
+    @property
+    def clock(self) -> Clock:
+        return self.get(Clock, "clock") or Clock()
+
+    @property
+    def combat(self) -> Combat | None:
+        return self.get(Combat, "combat")
+
+    def keeps_secrets(self, tags: Set[str]) -> bool:
+        """What the GM alone knows may change a player's roll, but not the odds that they ask for or are quoted."""
+        return (self.rehearsal and not self.is_gm) or "quoted" in tags
+
+    def savepoint(self) -> Callable[[], None]:
+        """Returns a way back to this moment, for trying something out."""
+        puts, touched, logged = (
+            dict(self.puts),
+            {key: dict(each) for key, each in self.touched.items()},
+            len(self.entries),
+        )
+
+        warnings = self.warnings
+
+        def restore() -> None:
+            self.puts, self.touched, self.index, self.warnings = puts, touched, None, warnings
+            del self.entries[logged:]
+
+        return restore
+
+    def commands(self, thing: Thing) -> bool:
+        return self.is_gm or self.seat.id in self.owners(thing)
+
+    def sees(self, thing: Thing) -> bool:
+        return not thing.hidden or self.commands(thing)
+
+    def name(self, thing: Thing) -> str:
+        """What the sender calls it, for use in a refusal."""
+        return thing.name if self.commands(thing) else thing.mask or thing.name
+
+    def find(self, kind: type[T], id: str) -> T:
+        """A hidden thing is refused exactly like a missing one."""
+        thing = self.thing(id)
+        if not thing or (thing.hidden and not self.commands(thing)):
+            raise NotFound(f"There is no character, landmate or cover {id!r} at this table.")
+        if thing.hidden:
+            self.named_in_secret += (thing,)
+        if not isinstance(thing, kind):
+            raise NotFound(f"{self.name(thing)} is not {'cover' if kind is Cover else f'a {kind.__name__.lower()}'}.")
+        return thing
+
+    def own(self, kind: type[T], id: str) -> T:
+        thing = self.find(kind, id)
+        if not self.is_gm and self.seat.id not in self.owners(thing):
+            raise Forbidden(f"{self.name(thing)} is not yours: only its own players and the GM act for it.")
+        return thing
+
+    def new_id(self, kind: type[Record], chosen: str | None = None) -> str:
+        room = MAX_THINGS - self.count(kind)
+        if room <= KEPT_FOR_THE_GM and not self.is_gm:
+            raise Forbidden(f"The room that is left for {kind.collection} is the GM's. Ask the GM to remove some.")
+        if room <= 0:
+            raise Invalid(f"A table holds at most {MAX_THINGS:,} {kind.collection}. Remove some first.")
+        if chosen is None:
+            return self.chance.new_id()
+        if not self.is_gm:
+            raise Forbidden("Only the GM may choose an id. Leave it out to be given one.")
+        if self.thing(chosen) or self.get(kind, chosen) or chosen in RESERVED:
+            raise Invalid(f"The id {chosen!r} is taken. Choose another, or leave it out.")
+        return chosen
+
+    def warn(self, sentence: str) -> None:
+        """Tell the sender of a price or a loss before it happens. It must come before the command's first roll."""
+        self.warnings += (sentence,)
+
+    def confirm_warnings(self) -> None:
+        """Called before the first roll, or else at the end, so that declining never shows how the dice would fall."""
+        if confirm := self.confirm:
+            self.confirm = None
+            confirm(list(dict.fromkeys(self.warnings)))
+
+    def dice(self, about: Thing | None = None, *, secret: bool = False) -> Dice:
+        self.confirm_warnings()
+        return self.chance.secret if secret or (about and about.hidden) else self.chance.public
+
+    def typed(self, faces: Sequence[int]) -> TypedDice:
+        if not self.is_gm and not self.options.players_type_faces:
+            raise Forbidden("Only the GM may type in faces at this table. Leave them out and the server rolls.")
+        if not self.is_gm and self.secret_dice:
+            # Or a wrong number of faces, which is refused and leaves no trace, would tell the secret for free.
+            raise Forbidden(
+                "What only the GM knows may change this roll's dice. Leave the faces out and the server rolls."
+            )
+        self.confirm_warnings()
+        return TypedDice(faces)
+
+    @contextmanager
+    def rolling(self, faces: Sequence[int] | None, about: Thing | None, *, secret: bool = False) -> Iterator[Dice]:
+        """Dice for one roll: the typed faces, which it must use up exactly, or else the server's."""
+        if faces is None:
+            yield self.dice(about, secret=secret)
+        else:
+            yield (typed := self.typed(faces))
+            typed.finish()
+
+    def log(
+        self,
+        kind: str,
+        actor: Thing | None,
+        verb: str,
+        target: Record | None = None,
+        detail: str = "",
+        *,
+        audience: tuple[str, ...] | None = None,
+        source: Thing | None = None,
+        secret: Facts | None = None,
+        **facts: Unpack[Facts],
+    ) -> None:
+        """Names go in as `actor` and `target`, never in the text, so that masks and hiding hold."""
+        self.entries.append(Entry(kind, actor, verb, target, detail, facts, audience, source, secret))
+
+    def announce(self, kind: str, text: str) -> None:
+        """News of the table as a whole, with nobody for a subject."""
+        self.log(kind, None, "", detail=text)
+
+    def log_privately(self, kind: str, actor: Thing, verb: str, **facts: Unpack[Facts]) -> None:
+        self.log(kind, actor, verb, audience=self.owners(actor), **facts)

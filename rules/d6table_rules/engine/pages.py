@@ -1,0 +1,101 @@
+"""Records that modules keep. Undo, overrides, views and exports treat them all alike."""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar, Self
+
+import msgspec
+from msgspec.structs import replace
+
+from d6table_rules.catalog.rulebook import look_up
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.state import Records
+from d6table_rules.model.records import KINDS, Character, Record
+
+
+class ModuleRecord(Record, kw_only=True):
+    shown: ClassVar[tuple[str, ...]] = ()
+    """The fields that its readers see. The rest are the GM's alone."""
+
+    def readers(self, records: Records) -> tuple[str, ...] | None:
+        """The seats that may know of it, or None for all."""
+        return None
+
+    def is_known(self, game: Game) -> bool:
+        """To the sender."""
+        return game.is_gm or (readers := self.readers(game)) is None or game.seat.id in readers
+
+    def checked(self, game: Game) -> Self:
+        """For one that comes from an override or a file: refuse what cannot be, and put right what is derived."""
+        return self
+
+
+class Single(ModuleRecord, kw_only=True):
+    """One for the whole table. Until it is first written, it reads as its defaults."""
+
+    single = True
+
+    @classmethod
+    def of(cls, records: Records) -> Self:
+        return records.get(cls, cls.collection) or cls(id=cls.collection)
+
+    @classmethod
+    def write(cls, game: Game, /, **fields: Any) -> Self:
+        return game.put(replace(cls.of(game), **fields))
+
+
+class Page(ModuleRecord, kw_only=True):
+    """What a module adds to a character's sheet, under their id. Until it is first written, it is blank."""
+
+    portable: ClassVar[bool] = True
+    """Whether it goes with them to another table, or into a saved encounter."""
+
+    @classmethod
+    def of(cls, records: Records, character: Character) -> Self:
+        return records.get(cls, character.id) or cls(id=character.id)
+
+    @classmethod
+    def write(cls, game: Game, character: Character, /, **fields: Any) -> Self:
+        before = cls.of(game, character)
+        after = replace(before, **fields)
+        return before if after == before else game.put(after)
+
+    def readers(self, records: Records) -> tuple[str, ...]:
+        character = records.get(Character, self.id)
+        return character.owners if character else ()
+
+
+def module_kinds() -> dict[str, type[ModuleRecord]]:
+    return {collection: kind for collection, kind in KINDS.items() if issubclass(kind, ModuleRecord)}
+
+
+def page_kinds() -> dict[str, type[Page]]:
+    return {collection: kind for collection, kind in KINDS.items() if issubclass(kind, Page)}
+
+
+def pages_of(records: Records, character: Character) -> Iterator[Page]:
+    return filter(None, (records.get(kind, character.id) for kind in page_kinds().values()))
+
+
+def packed(game: Game, character: Character) -> dict[str, dict[str, Any]]:
+    """The pages that travel, as far as the sender may read them."""
+    return {
+        page.collection: {
+            field: value
+            for field, value in msgspec.to_builtins(page).items()
+            if field != "id" and (game.is_gm or field in page.shown)
+        }
+        for page in pages_of(game, character)
+        if page.portable and (game.is_gm or _shows_anything(page))
+    }
+
+
+def _shows_anything(page: Page) -> bool:
+    """A blank one would tell that the GM had written something secret on it."""
+    blank = type(page)(id=page.id)
+    return any(getattr(page, field) != getattr(blank, field) for field in page.shown)
+
+
+def unpack(game: Game, character: Character, pages: dict[str, dict[str, Any]]) -> None:
+    kinds = {collection: kind for collection, kind in page_kinds().items() if kind.portable}
+    for collection, fields in pages.items():
+        game.put(msgspec.convert(fields | {"id": character.id}, look_up(kinds, collection, "page")).checked(game))

@@ -1,0 +1,89 @@
+"""Everything timed. Deadlines live on the things they concern, and a timer says when to look at them next."""
+
+from collections.abc import Callable
+from heapq import heapify, heappop, heappush
+
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.hooks import Hook, Registry
+from d6table_rules.model.records import Character, Landmate, Thing, Timer
+from d6table_rules.values.bounded import MONTH
+from d6table_rules.values.copies import without
+
+Event = Callable[[Game, Character], None]
+
+EVENTS: Registry[Event] = Registry()
+when_due = EVENTS.under
+FUSE_ENDS: Hook[[Landmate], None] = Hook()
+MONTH_ENDS: Hook[[], None] = Hook()
+NEW_MONTH = ""
+
+
+def set_due(game: Game, character: Character, event: str, seconds: int) -> Character:
+    due = game.latest(character).due | {event: game.clock.now + seconds}
+    character = game.update(character, due=due)
+    wind(game, character)
+    return character
+
+
+def cancel(game: Game, character: Character, *events: str) -> Character:
+    character = game.latest(character)
+    if character.due.keys().isdisjoint(events):
+        return character
+    return game.update(character, due=without(character.due, *events))
+
+
+def wind(game: Game, thing: Thing) -> None:
+    """Make sure the clock looks at a thing in time. Looking too early does no harm."""
+    deadlines: list[int | None] = []
+    if type(thing) is Character:
+        deadlines = [*thing.due.values(), *(condition.until for condition in thing.conditions.values())]
+    elif type(thing) is Landmate:
+        deadlines = [thing.explodes_at]
+    at = min((at for at in deadlines if at is not None), default=None)
+    timer = game.get(Timer, thing.id)
+    if at is not None and not (timer and timer.at <= at):
+        game.put(Timer(id=thing.id, at=at))
+
+
+def run_until(game: Game, end: int, *, pause: Callable[[Game], object] = lambda game: False) -> None:
+    """Move the clock, doing what falls due in order of time and then of id, so that step size never matters.
+
+    It stops short at the first moment after which `pause` holds.
+    """
+    queue = [(timer.at, timer.id) for timer in game.all(Timer) if timer.at <= end]
+    queue += ((at, NEW_MONTH) for at in range((game.clock.now // MONTH + 1) * MONTH, end + 1, MONTH))
+    heapify(queue)
+    while queue:
+        at, id = heappop(queue)
+        if at > game.clock.now:
+            if pause(game):
+                return
+            game.update(game.clock, now=at)
+        if id == NEW_MONTH:
+            MONTH_ENDS(game)
+        elif (timer := game.get(Timer, id)) and timer.at == at:
+            logged = len(game.entries)
+            _attend(game, timer)
+            # An event can set the clock for others, as an explosion does, and the log says who they are.
+            for touched in {id, *(entry.actor.id for entry in game.entries[logged:] if entry.actor)}:
+                if (timer := game.get(Timer, touched)) and timer.at <= end:
+                    heappush(queue, (timer.at, touched))
+    if not pause(game):
+        game.update(game.clock, now=end)
+
+
+def _attend(game: Game, timer: Timer) -> None:
+    game.remove(timer)
+    thing, now = game.thing(timer.id), game.clock.now
+    if type(thing) is Landmate and thing.explodes_at is not None and thing.explodes_at <= now:
+        FUSE_ENDS(game, thing)
+    if type(thing) is Character:
+        if over := [id for id, each in thing.conditions.items() if each.until is not None and each.until <= now]:
+            game.update(thing, conditions=without(thing.conditions, *over))
+        for event in sorted(thing.due):
+            if game.latest(thing).due.get(event, now + 1) <= now:
+                character = cancel(game, thing, event)
+                if event in EVENTS:
+                    EVENTS[event](game, character)
+    if thing:
+        wind(game, game.latest(thing))

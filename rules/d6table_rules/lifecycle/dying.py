@@ -1,0 +1,75 @@
+"""The clock running out on the dying: rolls to stay alive, and Chi for a few minutes more."""
+
+from d6table_rules.characters.points import spend_before
+from d6table_rules.characters.pools import own_dice, pool_for
+from d6table_rules.characters.qualities import qualities
+from d6table_rules.characters.wounds import DEATH_CHECK_EVERY, die
+from d6table_rules.checks.trials import attempt, consequence
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.prompts import VITAL, Answer, ask, has_player, on_answer
+from d6table_rules.engine.timers import set_due, when_due
+from d6table_rules.model.pending import Trial
+from d6table_rules.model.records import Character, Choice, Prompt
+from d6table_rules.values.bounded import MINUTE
+from d6table_rules.values.limits import MAX_POINTS
+
+STAYING_ALIVE = 3
+TIME_FOR_CHI = 10 * MINUTE
+
+
+def _is_safe(game: Game, character: Character) -> bool:
+    """A bay puts off every death check, so that they take up again if the patient is taken out early."""
+    if character.wound_state != "dying" or "deathless" in qualities(game, character):
+        return True
+    if in_bay := "in-medical-bay" in character.conditions:
+        set_due(game, character, "death-check", DEATH_CHECK_EVERY)
+    return in_bay
+
+
+@VITAL.add
+def _decides_a_death(game: Game, prompt: Prompt) -> bool:
+    return type(prompt.pending) is Trial and prompt.pending.kind in ("staying-alive", "death")
+
+
+@when_due("death-check")
+def _death_check(game: Game, character: Character) -> None:
+    if _is_safe(game, character):
+        return
+    constitution = character.attributes["constitution"]
+    hardy = "endurance" in character.skills and own_dice(game, character, "endurance") >= constitution
+    pool = pool_for(game, character, "endurance" if hardy else "constitution", "ignores-wounds")
+    attempt(game, character, pool, Trial("staying-alive", STAYING_ALIVE, limit=MAX_POINTS), chosen=False)
+
+
+@consequence("staying-alive")
+def _held_on(game: Game, character: Character, trial: Trial) -> None:
+    if not _is_safe(game, character):
+        set_due(game, character, "death" if trial.effect < 0 else "death-check", DEATH_CHECK_EVERY)
+        if trial.effect < 0:
+            game.log("healing", character, "has five minutes to live")
+
+
+@when_due("death")
+def _at_deaths_door(game: Game, character: Character) -> None:
+    if character.chi and has_player(character) and "in-medical-bay" not in character.conditions:
+        choices = Choice("spend", f"Spend a Chi point ({character.chi} left)"), Choice("keep", "Let go")
+        text = "Time has run out. A Chi point buys ten more minutes."
+        ask(game, "last-breath", character, text, choices, Trial("death", 0))
+    elif not _is_safe(game, character):
+        _let_go(game, character)
+
+
+@on_answer("last-breath")
+def _last_breath(game: Game, character: Character, _: object, answer: Answer | None) -> None:
+    if _is_safe(game, character):
+        return
+    if answer and answer.choice == "spend":
+        set_due(game, spend_before(game, character, chi=True), "death", TIME_FOR_CHI)
+        game.log("healing", character, "spends Chi to hold on for ten more minutes")
+    else:
+        game.warn(f"{character.name} dies.")
+        _let_go(game, character)
+
+
+def _let_go(game: Game, character: Character) -> None:
+    game.log("death", die(game, character), "dies", wound_state="dead")

@@ -1,0 +1,1 @@
+"""What a table stores: its records, and what waits on a prompt."""

@@ -1,0 +1,240 @@
+"""Business that waits on a prompt. It is stored with the prompt and never leaves the server."""
+
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from d6table_rules.catalog.entries import Band
+from d6table_rules.catalog.modifiers import Modifier
+from d6table_rules.dice import odds, targets
+from d6table_rules.dice.check import SUCCESS, read_wild, score
+from d6table_rules.dice.targets import Chains, is_botch, reaching
+from d6table_rules.values.bounded import Attribute, Label, Points, Ref, Value, Visibility, offering
+from d6table_rules.values.limits import MAX_DICE
+
+
+class Context(Value):
+    target: Annotated[Ref, offering("characters")] | None = None
+    faction: Annotated[Ref, offering("organisations")] | None = None
+    place: Annotated[Ref, offering("places", open=True)] | None = None
+    purposes: Annotated[tuple[Ref, ...], Meta(max_length=10), offering("purposes")] = ()
+
+
+class Pool(Value):
+    """A roll before it is made: the dice it starts from, and everything that changes them."""
+
+    name: str
+    base: int
+    modifiers: tuple[Modifier, ...] = ()
+    attribute: Attribute | None = None
+    lucky: bool = False
+    clumsy: bool = False
+    implants: tuple[str, ...] = ()
+    """The implants that have a hand in it."""
+    tags: frozenset[str] = frozenset()
+    """What kind of roll it is. Kept only while a module is on."""
+    sure: int | None = None
+    """Successes that are had without rolling."""
+
+    @property
+    def dice(self) -> int:
+        return max(0, min(self.base + sum([modifier.dice for modifier in self.modifiers]), MAX_DICE))
+
+    @property
+    def boosts(self) -> int:
+        return max(0, min(sum([modifier.boosts for modifier in self.modifiers]), MAX_DICE))
+
+    @property
+    def supplement(self) -> int:
+        return min(sum([modifier.supplement for modifier in self.modifiers]), MAX_DICE)
+
+    def difficulty(self, base: int) -> int:
+        return max(1, base + sum([modifier.difficulty for modifier in self.modifiers]))
+
+    def with_modifiers(self, *modifiers: Modifier) -> "Pool":
+        return replace(self, modifiers=(*self.modifiers, *modifiers))
+
+    def chances(self) -> odds.Distribution:
+        if self.sure is not None:
+            return (0.0,) * self.sure + (1.0,)
+        chances = odds.successes(self.dice, self.boosts, self.lucky, self.clumsy)
+        return odds.supplemented(chances, targets.successes(self.supplement, SUCCESS)) if self.supplement else chances
+
+
+class Throw(Value):
+    """A roll die by die, kept while a module might change it."""
+
+    regular: Chains
+    wild: Chains = ()
+    bought: Chains = ()
+    """With Character Points."""
+    supplement: Chains = ()
+    tn: int | None = None
+    boosts: int = 0
+    clumsy: bool = False
+    at_risk: tuple[str, ...] = ()
+    """What a Complication does by rule: the condition or the implant that it strikes."""
+    added: int = 0
+    rerolls: int = 0
+    averted: bool = False
+
+    @property
+    def own_successes(self) -> int:
+        if self.tn:
+            return reaching(self.regular, self.tn)
+        wild = sum([sum(read_wild(each, self.clumsy).scores) for each in self.wild])
+        return max(reaching(self.regular, SUCCESS) + wild, 0) + sum([sum(score(each)) for each in self.bought])
+
+    @property
+    def helped(self) -> int:
+        return reaching(self.supplement, self.tn or SUCCESS) // 2 if self.own_successes else 0
+
+    @property
+    def successes(self) -> int:
+        return self.own_successes + self.helped + self.added
+
+    @property
+    def complication(self) -> bool:
+        """Or a botch, which only a first throw can be."""
+        if self.averted:
+            return False
+        if self.tn:
+            return not self.rerolls and is_botch(self.regular)
+        return any(read_wild(each, self.clumsy).complication for each in self.wild)
+
+
+class Reaction(Value):
+    skill: Label
+    successes: Points
+    full: bool = False
+    move: Ref | None = None
+    points: Points = 0
+    """Character Points spent on it."""
+    scale: Points = 0
+    """The dice it gained from the attacker's size."""
+    throw: Throw | None = None
+
+
+class Mark(Value):
+    """One target of an attack, and how their defence stands."""
+
+    target: str
+    base: int
+    """The difficulty if they do not react."""
+    modifiers: tuple[Modifier, ...] = ()
+    metres: float | None = None
+    bystander: bool = False
+    behind: str | None = None
+    scale: int = 0
+    """By how many dice the attacker is the larger."""
+    reaction: Reaction | None = None
+    foiled: int = 0
+    """Successes taken off their reaction."""
+    tags: tuple[str, ...] = ()
+    """What their reaction is against, for its modifiers to match."""
+
+
+class Harm(Value):
+    """What a hit does."""
+
+    dice: int
+    add: int = 0
+    modifiers: tuple[Modifier, ...] = ()
+    rounds: str | None = None
+    """The special effect of the ammunition."""
+    falloff: float = 0
+    move: str | None = None
+    pulled: bool = False
+    limb: str | None = None
+    blast: tuple[Band, ...] = ()
+    kinds: tuple[str, ...] = ()
+    ignores: int = 0
+    beyond: int = 0
+    """These three go to the blow."""
+
+
+class Exchange(Value, tag="exchange", tag_field="business"):
+    """An attack on its way: reaction, attack roll, attacker's points, defender's points, damage."""
+
+    attacker: str
+    weapon: str
+    pool: Pool
+    harm: Harm
+    marks: tuple[Mark, ...]
+    melee: bool = False
+    armed: bool = False
+    faces: tuple[int, ...] | None = None
+    mark: int = 0
+    """Whose defence is being settled."""
+    successes: int = 0
+    points: int = 0
+    throw: Throw | None = None
+    sudden: bool = False
+    """It leaves no time to react."""
+    then: "Exchange | None" = None
+    """The same shot going on to another target, unless armour stops it at this one."""
+    notes: dict[str, int] = {}
+    """What modules want to remember until it hits."""
+
+
+class Blow(Value, tag="blow", tag_field="business"):
+    """Rolled damage, before armour."""
+
+    amount: int
+    faces: tuple[int, ...] = ()
+    typed: bool = False
+    source: str | None = None
+    modifiers: tuple[Modifier, ...] = ()
+    piercing: bool = False
+    pulled: bool = False
+    limb: str | None = None
+    soaked: int = 0
+    points: int = 0
+    kinds: tuple[str, ...] = ()
+    """What sort of harm it is, such as `ballistic`, `blast` or `fall`."""
+    ignores: int = 0
+    """Armor Value that does not count."""
+    beyond: int = 0
+    """Further damage, past all armour."""
+
+
+class Request(Value, tag="request", tag_field="business"):
+    """A roll the GM has asked for."""
+
+    skill: str
+    difficulty: int | None = None
+    secret_difficulty: bool = False
+    situation: tuple[str, ...] = ()
+    visibility: Visibility = "public"
+    context: Context | None = None
+
+
+class Trial(Value, tag="trial", tag_field="business"):
+    """A rolled check whose outcome is applied once the player has finished spending Character Points."""
+
+    kind: str
+    difficulty: int
+    successes: int = 0
+    complication: bool = False
+    points: int = 0
+    limit: int = 3
+    """How many Character Points may be spent on it."""
+    private: bool = False
+    """Seen only by the character's players, since it would give a trait away."""
+    subject: str | None = None
+    about: str | None = None
+    amount: int = 0
+    others: tuple[str, ...] = ()
+    scores: tuple[int, ...] = ()
+    """What each of the others rolled."""
+    graded: bool = False
+    """Every success counts, and not only those that reach the difficulty."""
+    throw: Throw | None = None
+
+    @property
+    def effect(self) -> int:
+        return self.successes - self.difficulty
+
+
+Pending = Exchange | Blow | Request | Trial

@@ -1,0 +1,351 @@
+"""What a table's state is made of: small frozen records, each in a collection."""
+
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
+
+from d6table_rules.catalog.entries import Modifiers, PartModel, Rating, Thresholds
+from d6table_rules.catalog.rulebook import Catalog
+from d6table_rules.model.pending import Context, Pending, Reaction, Throw
+from d6table_rules.values.bounded import (
+    Attribute,
+    Balance,
+    BodyPoints,
+    DiceCount,
+    Id,
+    Level,
+    MaxPoints,
+    Metres,
+    Money,
+    Name,
+    Note,
+    Points,
+    Ref,
+    Refs,
+    Seconds,
+    Shift,
+    SkillId,
+    Status,
+    Value,
+    WoundState,
+)
+from d6table_rules.values.limits import MAX_ITEMS, MAX_THINGS
+
+FEW = Meta(max_length=MAX_ITEMS)
+GM, INVITE, SPECTATOR = "gm", "invite", "spectator"
+KINDS: dict[str, type["Record"]] = {}
+"""Every class of record that names a collection."""
+
+
+class Record(Value, kw_only=True, omit_defaults=False):
+    collection: ClassVar[str]
+    single: ClassVar[bool] = False
+    """A table has at most one, and its id is the collection's name."""
+    id: Id
+
+    def __init_subclass__(cls) -> None:
+        if "collection" in vars(cls):
+            KINDS[cls.collection] = cls
+
+
+class Seat(Record, kw_only=True):
+    collection = "seats"
+    name: Name
+    role: Literal["gm", "player", "spectator", "invite"]
+    generation: int = 0
+    claim: str | None = None
+    """A digest of the claim that takes it."""
+    made: tuple[str, ...] = ()
+    """The characters its player has created."""
+    user: str | None = None
+    """Who the GM granted it to, as another program knows them."""
+
+
+class Thing(Record, kw_only=True):
+    """Something in the scene. All things share one space of ids."""
+
+    name: Name
+    mask: Name | None = None
+    """The name everyone but its owners sees."""
+    hidden: bool = False
+    owners: Refs = ()
+    gm_notes: Note = ""
+    armor_value: Points = 0
+
+
+class Condition(Value):
+    name: Name
+    since: Seconds | None = None
+    until: Seconds | None = None
+    modifiers: Modifiers = ()
+    """The GM's own, on top of any the catalogue gives this condition."""
+    module: Ref | None = None
+    """The module that gave it, without which it does nothing."""
+
+
+class CarriedWeapon(Value, omit_defaults=False):
+    model: Ref
+    drawn: bool = True
+    ammo: Points = 0
+    loaded: Ref = "standard-rounds"
+    modified: bool = False
+    """Takes baton rounds."""
+
+
+class Implant(Value, omit_defaults=False):
+    model: Ref
+    rating: DiceCount = 0
+    disabled: bool = False
+    housing: Ref | None = None
+    """The limb or goggles it sits in, if not the head."""
+    included: bool = False
+    """It came with a full body, whose upkeep covers it."""
+    covered: Money = 0
+    """How much of its upkeep a maintenance contract pays."""
+
+
+class Part(Value, omit_defaults=False):
+    """A cyber-arm, cyber-legs or a full body."""
+
+    model: PartModel
+    ratings: dict[Rating, Shift]
+    armor_lost: Points = 0
+    damage: Points = 0
+    disabled: bool = False
+    covered: Money = 0
+    """How much of its upkeep a maintenance contract pays."""
+
+
+class Purchase(Value):
+    """One that waits for the GM's approval."""
+
+    what: Note
+    price: Money
+    op: Literal["shop.buy", "implant.install", "part.install"]
+    args: Note
+    """The command's arguments, as JSON."""
+
+
+class Tally(Value, omit_defaults=False):
+    """What a combatant has done this round."""
+
+    declared: DiceCount = 0
+    spent: DiceCount = 0
+    """Declared actions used, on their own turn or to react."""
+    acted: DiceCount = 0
+    taken: Points = 0
+    """Actions and reactions, declared or not."""
+    segment: Annotated[int, Meta(ge=0, le=2)] = 0
+    """The last segment they have had their turn in."""
+    passed: bool = False
+    holding: bool = False
+    last: bool = False
+    finished: Literal["wounded", "full-reaction", "whole-round"] | None = None
+    dodge: Reaction | None = None
+    chi: DiceCount = 0
+    shots: Annotated[dict[Id, DiceCount], FEW] = {}
+    bursts: DiceCount = 0
+
+
+class Character(Thing, kw_only=True):
+    collection = "characters"
+    npc: bool = False
+    notes: Note = ""
+    type: Ref = "human"
+    scale: Ref = "character"
+    squad: Id | None = None
+    attributes: dict[Attribute, DiceCount]
+    skills: Annotated[dict[SkillId, Shift], FEW] = {}
+    """Dice above the attribute; plain dice for an advanced skill. A specialisation is `skill:name`."""
+    traits: Annotated[dict[Id, Level], FEW] = {}
+    moves: Refs = ()
+    character_points: Points = 5
+    chi: Points = 1
+    chi_spent: Points = 0
+    used: Annotated[dict[Id, Points], FEW] = {}
+    """Counts that traits and treatments keep."""
+
+    body_points: BodyPoints
+    max_body_points: MaxPoints
+    wound_state: WoundState = "unhurt"
+    conditions: Annotated[dict[Id, Condition], FEW] = {}
+    due: Annotated[dict[Id, Seconds], FEW] = {}
+    """What the clock has in store for them, and when."""
+
+    armor: Ref | None = None
+    body_armor: Points = 0
+    """The part of `armor_value` that is their own body, beneath what they wear."""
+    stowed_armor: Annotated[dict[Id, Points], FEW] = {}
+    spare_armor: Annotated[dict[Id, Annotated[tuple[Points, ...], FEW]], FEW] = {}
+    """Further pieces of a model in `stowed_armor`, each as its Armor Value."""
+    weapons: Annotated[dict[Id, CarriedWeapon], FEW] = {}
+    gear: Annotated[dict[Id, MaxPoints], FEW] = {}
+    implants: Annotated[dict[Id, Implant], FEW] = {}
+    parts: Annotated[dict[Id, Part], FEW] = {}
+    jury_rigged: Refs = ()
+    money: Balance = 0
+    debt: Money = 0
+    purchases: Annotated[dict[Id, Purchase], FEW] = {}
+    """Those that wait for the GM's approval."""
+    job: Ref | None = None
+    landmate: Ref | None = None
+
+    rest: Literal["resting", "active", "twice-as-long"] = "resting"
+    reactions: Literal["when-it-helps", "ask", "auto", "never"] = "when-it-helps"
+    points_prompt: Literal["when-losing", "always", "never"] = "when-losing"
+    initiative: Annotated[tuple[Shift, ...], FEW] = ()
+    """The score, Dexterity, then any roll-offs."""
+    tally: Tally | None = None
+    targets: Refs = ()
+    stuns: Points = 0
+    two_guns: bool = False
+    held_by: Ref | None = None
+
+
+class Landmate(Thing, kw_only=True):
+    collection = "landmates"
+    model: Ref
+    hit_points: Points
+    max_hit_points: MaxPoints
+    thresholds: Thresholds
+    concealed: bool = False
+    """Keeps its Hit Points from all but its owners."""
+    status: Status = "operational"
+    pilot: Ref | None = None
+    explodes_at: Seconds | None = None
+    fuel: Seconds | None = None
+    """Cruising time left in its flight rig, if it has one."""
+
+
+class Cover(Thing, kw_only=True):
+    collection = "cover"
+    body_points: Points
+    max_body_points: MaxPoints
+
+
+class Combat(Record, kw_only=True):
+    collection, single = "combat", True
+    id: Id = "combat"
+    round: MaxPoints = 1
+    segment: Literal[1, 2] = 1
+    order: Annotated[tuple[Ref, ...], Meta(min_length=1, max_length=MAX_THINGS)]
+    turn: Ref
+    interrupted: Ref | None = None
+    """Who gets the turn back when a held action is over."""
+
+
+class Options(Record, kw_only=True):
+    collection, single = "options", True
+    id: Id = "options"
+    harder_checks: bool = False
+    rolled_initiative: bool = False
+    safe_reactions: bool = False
+    half_effect_dice: bool = False
+    strength_soak: bool = False
+    pulping: bool = False
+    implant_failures: bool = False
+    players_type_faces: bool = False
+
+
+class Clock(Record, kw_only=True):
+    collection, single = "clock", True
+    id: Id = "clock"
+    now: Seconds = 0
+    session: Points = 0
+    in_session: bool = False
+    to_go: Seconds | None = None
+    """What is left of an advance that waits on a prompt."""
+
+
+class House(Record, kw_only=True):
+    """The table's own additions to the catalogue."""
+
+    collection, single = "house", True
+    id: Id = "house"
+    catalog: Catalog
+
+
+class Choice(Value):
+    id: str
+    text: str
+    chance: float | None = None
+    """Of being hit, for a defence; otherwise of succeeding."""
+    note: str | None = None
+    """What it costs, in a sentence or two."""
+    op: str | None = None
+    args: dict[str, int] = {}
+    """A choice with an `op` stands for sending that command for the character, with these arguments."""
+
+
+class Prompt(Record, kw_only=True):
+    """A question the table waits on. Each has an id of its own, so a late answer cannot land on the next."""
+
+    collection = "prompts"
+    kind: str
+    character: str
+    against: str | None = None
+    text: str
+    choices: tuple[Choice, ...]
+    pending: Pending
+
+
+class LastCheck(Record, kw_only=True):
+    """A character's latest check, under their id, for as long as Character Points can be added to it."""
+
+    collection = "checks"
+    check: str
+    skill: str
+    successes: int
+    difficulty: int | None = None
+    secret_difficulty: bool = False
+    audience: tuple[str, ...] | None = None
+    rival: str | None = None
+    leads: bool = False
+    handicap: int = 0
+    """What an opposed check's difficulty modifiers take off its successes."""
+    price: int | None = None
+    points: int = 0
+    throw: Throw | None = None
+    context: Context | None = None
+    accepted: bool = False
+    """It takes nothing more, and is kept only for a rival's check to be compared with."""
+    revision: int = 0
+    """How many times its result has been changed."""
+    rival_score: int | None = None
+    """What the rival's side came to, for when they have moved on to another check."""
+    earlier: tuple["LastCheck", ...] = ()
+    """Those that were still open when someone else made them roll this one."""
+
+
+class Timer(Record, kw_only=True):
+    """When the thing with this id next needs the clock's attention."""
+
+    collection = "timers"
+    at: int
+
+
+class Distance(Record, kw_only=True):
+    collection = "distances"
+    id: str
+    """Two ids in order, with a space between."""
+    metres: Metres
+
+
+class Encounter(Record, kw_only=True):
+    """Characters and landmates put aside, to be brought on as often as the GM likes."""
+
+    collection = "encounters"
+    name: Name
+    characters: tuple[Character, ...]
+    landmates: tuple[Landmate, ...]
+    cover: tuple[Cover, ...]
+    pages: dict[str, str] = {}
+    """For a character, their modules' pages as JSON."""
+
+
+class Modules(Record, kw_only=True):
+    """The optional modules that are switched on. A table that has never had one has no such record."""
+
+    collection, single = "modules", True
+    id: Id = "modules"
+    on: Refs = ()

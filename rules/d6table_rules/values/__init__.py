@@ -1,0 +1,1 @@
+"""Bounded values, the limits on them, and the refusals that name them."""

@@ -1,0 +1,116 @@
+"""The server's dice and ids. docs/dice.md gives the derivation of sealed dice."""
+
+import hmac
+import os
+import secrets
+from hashlib import sha256
+from typing import Annotated
+
+from msgspec import Meta
+
+from d6table_rules.model.records import Record
+from d6table_rules.values.bounded import Id, Points
+
+FACES = bytes(byte % 6 + 1 for byte in range(256))
+BIASED = bytes(range(252, 256))
+BLOCK = 50
+IN_HAND = 6 * BLOCK
+
+Digest = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$(?!\n)")]
+
+
+class Seal(Record, kw_only=True):
+    """The dice of a game session. It holds no seed, so nothing made from records can give one away."""
+
+    collection, single = "dice", True
+    id: Id = "dice"
+    session: Points
+    nonce: Digest
+    """The seeds are made from this and the table's secret, which never leaves the store."""
+    epoch: str
+    hash: Digest
+    secret_hash: Digest
+    mix: Digest
+    mixed_at: Annotated[int, Meta(ge=0)] = 0
+    """The public position from which `mix` holds."""
+    contributors: tuple[Id, ...] = ()
+
+
+def seeds(table_secret: bytes, nonce: str) -> tuple[bytes, bytes]:
+    """The public one and the secret one. No seat's id has a colon, so neither is ever a key's proof."""
+    public, secret = (hmac.digest(table_secret, f"dice:{each}:{nonce}".encode(), "sha256") for each in "ps")
+    return public, secret
+
+
+def mixed(mix: str, entropy: str) -> str:
+    return sha256(f"{mix}:{entropy}".encode()).hexdigest()
+
+
+def block(seed: bytes, mix: str, number: int) -> bytes:
+    faces, attempt = b"", 0
+    while len(faces) < BLOCK:
+        faces += hmac.digest(seed, f"{mix}:{number}:{attempt}".encode(), "sha512").translate(FACES, BIASED)
+        attempt += 1
+    return faces[:BLOCK]
+
+
+class Stream:
+    """Fair dice: from a seed if it has one, or else from the operating system. `drawn` is stored with each change."""
+
+    __slots__ = ("_faces", "_first", "_pot", "drawn", "mix", "seed", "typed")
+
+    def __init__(self, drawn: int) -> None:
+        self.drawn = drawn
+        self.typed = False
+        self._pot = b""
+        self.use(b"", "")
+
+    def use(self, seed: bytes, mix: str) -> None:
+        self.seed, self.mix = seed, mix
+        self._first, self._faces = 0, b""
+
+    def roll(self, count: int) -> list[int]:
+        start = self.drawn
+        self.drawn = end = start + count
+        if self.seed:
+            return list(self.between(start, end))
+        pot = self._pot
+        while len(pot) < count:
+            pot += os.urandom(IN_HAND).translate(FACES, BIASED)
+        self._pot = pot[count:]
+        return list(pot[:count])
+
+    def between(self, start: int, end: int) -> bytes:
+        """The seed's faces at these positions."""
+        first = self._first
+        if start < first or end - first > len(self._faces):
+            first = self._reach(start, end)
+        return self._faces[start - first : end - first]
+
+    def _reach(self, start: int, end: int) -> int:
+        """Have these in hand, and a few before them, since a command's faces are read again when it is recorded."""
+        first, faces = self._first, self._faces
+        if not first <= start <= first + len(faces):
+            first, faces = start - start % BLOCK, b""
+        while first + len(faces) < end:
+            faces += block(self.seed, self.mix, (first + len(faces)) // BLOCK)
+        spent = max(start - first - IN_HAND, 0)
+        self._first, self._faces = first + spent, faces[spent:]
+        return self._first
+
+
+class Streams:
+    __slots__ = ("public", "seal", "secret")
+
+    def __init__(self, public: int = 0, secret: int = 0) -> None:
+        self.public, self.secret = Stream(public), Stream(secret)
+        self.seal: Seal | None = None
+
+    def follow(self, seal: Seal | None, table_secret: bytes) -> None:
+        self.seal = seal
+        public, secret = seeds(table_secret, seal.nonce) if seal else (b"", b"")
+        self.public.use(public, seal.mix if seal else "")
+        self.secret.use(secret, seal.mix if seal else "")
+
+    def new_id(self) -> str:
+        return secrets.token_hex(6)

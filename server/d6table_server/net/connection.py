@@ -1,0 +1,173 @@
+"""A client's conversation with the server, from its hello to its last request."""
+
+import asyncio
+from typing import Any
+
+import structlog
+from websockets.frames import CloseCode
+from websockets.http11 import Request, Response
+
+from d6table_protocol.codec import Malformed, encode, from_client
+from d6table_protocol.messages import Code, Command, Hello, Ping, Pong
+from d6table_rules.model.records import INVITE
+from d6table_rules.values.refusal import Refusal
+from d6table_server.http.site import Site
+from d6table_server.net.rate_limits import Throttle
+from d6table_server.net.sockets import Socket, Sockets
+from d6table_server.runtime.frames import frame
+from d6table_server.runtime.hub import Hub
+from d6table_server.runtime.room import Room, refusal
+from d6table_server.stores import StoreError
+from d6table_server.table.keys import WRONG_KEY, parts_of
+
+log = structlog.get_logger()
+
+HELLO_SECONDS = 10
+FRAMES_A_COMMAND = 20
+"""How much faster than its seat's commands a connection is read, so that it is refused before it is slowed."""
+PONG = encode(Pong())
+TOO_MANY_FAILURES = "Too many wrong links from this address. Try again in a moment."
+
+
+class Network:
+    """What all connections share."""
+
+    def __init__(self, hub: Hub, site: Site, rate: int) -> None:
+        self.hub = hub
+        self.site = site
+        self.rate = rate
+        self.sockets = Sockets(rate and max(rate, 50) * FRAMES_A_COMMAND)
+        self.requests = Throttle(rate, rate)
+        self.new_seats = Throttle(rate and 1, 30)
+        self.failed_hellos = Throttle(rate and 1, 20)
+
+
+class Connection(Socket):
+    __slots__ = ("early", "generation", "network", "room", "seat")
+
+    def __init__(self, network: Network) -> None:
+        super().__init__(network.sockets)
+        self.network = network
+        self.room: Room | None = None
+        self.seat, self.generation = "", 0
+        self.early: list[bytes | None] | None = None
+        """Messages that came after the hello and before its welcome."""
+
+    def connection_made(self, transport: Any) -> None:
+        super().connection_made(transport)
+        self.deadline = self.sockets.loop.call_later(HELLO_SECONDS, self._too_slow)
+
+    def _too_slow(self) -> None:
+        if self.open:
+            self.dismiss("invalid", f"No hello came within {HELLO_SECONDS} seconds.")
+        else:
+            self.transport.abort()
+
+    def on_request(self, request: Request) -> asyncio.Future[Response] | None:
+        path, hub, site = request.path.partition("?")[0], self.network.hub, self.network.site
+        if path == "/ws":
+            return None
+        if path != "/healthz":
+            return self.sockets.loop.run_in_executor(site.thread, hub.ticker.during, site.respond, request)
+        answer = self.sockets.loop.create_future()
+        answer.set_result(site.respond(request, healthy=not hub.keeper.is_troubled()))
+        return answer
+
+    def on_message(self, data: bytes | None) -> None:
+        if not self.open:
+            return
+        if self.early is not None:
+            self.early.append(data)
+            self.transport.pause_reading()
+            return
+        try:
+            if data is None:
+                raise Malformed("Messages are msgpack in binary frames, not text.")
+            message = from_client(data)
+        except Malformed as error:
+            self._refuse(str(error), error.id)
+            return
+        room, network = self.room, self.network
+        if not room:
+            if isinstance(message, Hello):
+                self.cancel_deadline()
+                self.early = []
+                network.hub.spawn(self._join(message))
+            else:
+                self._refuse("The first message must be a hello.", getattr(message, "id", None))
+        elif isinstance(message, Command):
+            if not network.rate or network.requests.allows((room.table.listing.id, self.seat, type(message))):
+                room.take(self, message)
+            else:
+                room.take(
+                    self, refusal("rate-limited", f"Slow down: a seat may send {network.rate} a second.", message.id)
+                )
+        elif isinstance(message, Ping):
+            room.take(self, PONG)
+        elif isinstance(message, Hello):
+            self._refuse("This connection has said hello already.")
+
+    def _refuse(self, message: str, id: str | None = None) -> None:
+        if self.room:
+            self.room.take(self, refusal("invalid", message, id))
+        else:
+            self.dismiss("invalid", message, id)
+
+    async def _join(self, hello: Hello) -> None:
+        """An address that keeps failing can still join an open table, as a proxy's address is shared by everyone."""
+        network = self.network
+        try:
+            table, seat = parts_of(hello.key)
+            if table not in network.hub.rooms and network.failed_hellos.is_spent(self._address()):
+                self.dismiss("rate-limited", TOO_MANY_FAILURES)
+            elif not (room := await network.hub.open(table)):
+                self.turn_away("forbidden", WRONG_KEY)
+            elif (
+                seat == INVITE
+                and room.table.keys.opens(hello.key, room.table.state)
+                and not network.new_seats.allows(table)
+            ):
+                self.dismiss("rate-limited", "Too many new players at once. Try again in a moment.")
+            else:
+                room.take(self, hello)
+        except Refusal as refused:
+            self.turn_away(refused.code, str(refused))
+        except Exception as error:
+            if isinstance(error, StoreError):
+                network.hub.keeper.complain(error)
+            else:
+                log.exception("a table would not open")
+            self.dismiss("unavailable", "The server cannot open that table just now. Its log says why.")
+
+    def _address(self) -> str:
+        return str((self.transport.get_extra_info("peername") or "?")[0])
+
+    def turn_away(self, code: Code, message: str) -> None:
+        self.network.hub.tallies.failed_hellos += 1
+        allowed = self.network.failed_hellos.allows(self._address())
+        self.dismiss(*((code, message) if allowed else ("rate-limited", TOO_MANY_FAILURES)))
+
+    def welcome(self, room: Room, data: bytes) -> bool:
+        self.send(data)
+        if self.open:
+            early, self.early, self.room = self.early, None, room
+            self.network.hub.stir(room)
+            if early:
+                self.transport.resume_reading()
+                for message in early:
+                    self.on_message(message)
+        return self.open
+
+    def dismiss(self, code: Code, message: str, id: str | None = None) -> None:
+        if not self.transport.is_closing():
+            self.send(frame(refusal(code, message, id)))
+        self.close(CloseCode.TRY_AGAIN_LATER if code in ("unavailable", "rate-limited") else CloseCode.POLICY_VIOLATION)
+
+    def on_end(self, *, fell_behind: bool = False) -> None:
+        if fell_behind:
+            log.info("a client fell too far behind and was dropped", seat=self.seat)
+            self.network.hub.tallies.dropped += 1
+        room, self.room = self.room, None
+        if room:
+            room.members.pop(self, None)
+            self.network.hub.stir(room)

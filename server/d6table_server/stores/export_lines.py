@@ -1,0 +1,67 @@
+"""The lines of an export: a header, the records, a count of those, and then every change."""
+
+from collections.abc import Iterable, Iterator
+
+import msgspec
+from msgspec import Struct
+
+from d6table_protocol.messages import Done, Map, Seq, Update
+from d6table_rules.engine.rule import Undo
+from d6table_rules.values.bounded import Name
+from d6table_rules.values.refusal import Invalid
+from d6table_server.stores import FORMAT
+
+
+class Line(Struct, tag=lambda name: name.removesuffix("Line").lower(), forbid_unknown_fields=True):
+    pass
+
+
+class TableLine(Line, forbid_unknown_fields=False):
+    """Every later format starts with these fields too, so that this version can say it is too old."""
+
+    format: int
+    name: Name
+    seq: Seq
+
+
+class PublicLine(TableLine):
+    """Heads an export of what spectators saw: every update they were sent, and then a count of those."""
+
+
+class RecordLine(Line):
+    collection: str
+    record: Map
+
+
+class ChangeLine(Line):
+    seq: Seq
+    at: float
+    seat: str
+    id: str | None
+    op: str
+    done: Done | None
+    edits: list[tuple[str, str, Map | None, Map | None]]
+    public: Update | None
+    private: list[tuple[list[str], Update | None]]
+    rights_changed: bool
+    undo: Undo
+    undoes: Seq
+    drawn: tuple[Seq, Seq]
+
+
+class EndLine(Line):
+    records: int
+
+
+def headed(lines: Iterable[str]) -> tuple[TableLine, Iterator[tuple[int, str]]]:
+    """The header, and the other lines that are not blank, with their numbers."""
+    numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+    if not (first := next(numbered, None)):
+        raise Invalid("That is not a d6table export of a table: it is empty.")
+    try:
+        header: TableLine = msgspec.json.decode(first[1], type=TableLine | PublicLine)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Invalid(f"That is not a d6table export of a table: its first line is not a header ({error}).") from None
+    if header.format > FORMAT:
+        raise Invalid(f"That export is from a newer d6table (format {header.format}). Upgrade to read it.")
+    return header, numbered

@@ -1,0 +1,1 @@
+"""Commands in, changes out. Nothing here has a socket or waits."""

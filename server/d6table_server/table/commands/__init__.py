@@ -1,0 +1,1 @@
+"""The commands and queries that are about the table itself, not about the game."""

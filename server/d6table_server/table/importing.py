@@ -1,0 +1,92 @@
+"""Reading an export back into a state and its changes."""
+
+from collections.abc import Iterable, Iterator
+
+import msgspec
+from msgspec import Raw
+
+from d6table_protocol.codec import encode
+from d6table_protocol.messages import Done, Update
+from d6table_rules.characters.references import check_references
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.pages import ModuleRecord
+from d6table_rules.engine.state import EMPTY_TABLE, State
+from d6table_rules.model.records import GM, KINDS, Record, Seat, Thing
+from d6table_rules.values.refusal import Invalid, Refusal
+from d6table_server.fair_dice.dice_streams import Streams
+from d6table_server.stores.export_lines import ChangeLine, EndLine, Line, PublicLine, RecordLine, headed
+from d6table_server.table.commands.exporting import all_records
+from d6table_server.table.edits import Edit, reader
+from d6table_server.table.history import Change
+
+_read_line = msgspec.json.Decoder(RecordLine | ChangeLine | EndLine).decode
+
+
+def _as_change(line: ChangeLine) -> Change:
+    def packed(message: Done | Update | None) -> bytes:
+        return encode(message) if message else b""
+
+    fields = msgspec.structs.asdict(line)
+    fields["edits"] = [
+        Edit(kind, id, Raw(encode(before)), Raw(encode(after))) for kind, id, before, after in line.edits
+    ]
+    fields["private"] = [(seats, packed(update)) for seats, update in line.private]
+    for edit in fields["edits"]:
+        reader(edit.collection)(edit.before), reader(edit.collection)(edit.after)
+    fields["done"], fields["public"] = packed(line.done), packed(line.public)
+    return Change(**fields)
+
+
+class Importer:
+    """Takes in an export. Nothing in it is to be trusted until `changes` has run to its end."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        header, self._lines = headed(lines)
+        self._number = 0
+        if isinstance(header, PublicLine):
+            raise Invalid("That export holds only what spectators saw, so it cannot be imported. It is for verify.")
+        self.name, self.seq = header.name, header.seq
+        self.state = self._state()
+
+    def _next(self) -> Line | None:
+        self._number, text = next(self._lines, (self._number, ""))
+        try:
+            return _read_line(text) if text else None
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise self._wrong(str(error)) from None
+
+    def _wrong(self, cause: str) -> Invalid:
+        return Invalid(f"Line {self._number} of the export: {cause.rstrip('.')}. Nothing was imported.")
+
+    def _state(self) -> State:
+        records: list[Record] = []
+        while isinstance(line := self._next(), RecordLine):
+            try:
+                records.append(msgspec.convert(line.record, KINDS[line.collection]))
+            except (KeyError, msgspec.ValidationError) as error:
+                raise self._wrong(f"that is not a record of {line.collection}: {error}") from None
+        state = State(records)
+        whole = isinstance(line, EndLine) and line.records == len(records) == len(all_records(state))
+        if not whole or not all(state.get(type(each), each.id) for each in EMPTY_TABLE):
+            raise self._wrong("records are missing or repeated")
+        game = Game(state, state.maps[Seat][GM], Streams())
+        for record in records:
+            try:
+                if isinstance(record, Thing):
+                    check_references(game, record)
+                elif isinstance(record, ModuleRecord):
+                    record.checked(game)
+            except Refusal as refusal:
+                raise self._wrong(f"{record.id}: {refusal}") from None
+        return state
+
+    def changes(self) -> Iterator[Change]:
+        for seq in range(1, self.seq + 1):
+            if not isinstance(line := self._next(), ChangeLine) or line.seq != seq:
+                raise self._wrong(f"change {seq} of {self.seq} is missing, so the file is cut short or out of order")
+            try:
+                yield _as_change(line)
+            except (KeyError, OverflowError, msgspec.ValidationError) as error:
+                raise self._wrong(f"a change does not fit its record: {error}") from None
+        if next(self._lines, None):
+            raise self._wrong("there is more after the last change")

@@ -1,0 +1,76 @@
+"""The JSON Schema of every op's arguments, of the records and of the catalogue, read off the code that uses them."""
+
+import ast
+import inspect
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+import msgspec
+
+from d6table_rules.catalog.rulebook import Catalog
+from d6table_rules.engine.pages import module_kinds
+from d6table_rules.engine.panels import Block
+from d6table_rules.model.records import Character, Choice, Clock, Cover, Landmate, Options
+from d6table_rules.values.labels import label
+from d6table_server.table.registry import CHAPTERS, COMMANDS, QUERIES
+
+RECORDS = (Character, Landmate, Cover, Options, Clock, Choice, Catalog)
+
+
+@cache
+def _field_notes(module: Any) -> dict[tuple[str, str], str]:
+    """The string under each field of each class. Python keeps these only in the source."""
+    return {
+        (each.name, field.target.id): inspect.cleandoc(str(note.value.value))
+        for each in ast.parse(inspect.getsource(module)).body
+        if isinstance(each, ast.ClassDef)
+        for field, note in pairwise(each.body)
+        if isinstance(field, ast.AnnAssign) and isinstance(field.target, ast.Name)
+        if isinstance(note, ast.Expr) and isinstance(note.value, ast.Constant)
+    }
+
+
+def _describe(kind: type, properties: dict[str, Any]) -> None:
+    for base in kind.__mro__[::-1]:
+        if base.__module__.startswith("d6table"):
+            notes = _field_notes(inspect.getmodule(base))
+            for field, described in properties.items():
+                if note := notes.get((base.__name__, field)):
+                    described["description"] = note
+
+
+def schema() -> dict[str, Any]:
+    chapters = {module.__name__: title for title, modules in CHAPTERS.items() for module in modules}
+    shown = *RECORDS, Block, *module_kinds().values()
+    of_ops = (kind for rule in (*COMMANDS.values(), *QUERIES.values()) for kind in (rule.args, rule.result) if kind)
+    kinds: list[Any] = list(dict.fromkeys((*shown, *of_ops)))
+    refs, definitions = msgspec.json.schema_components(kinds)
+    references = dict(zip(kinds, refs, strict=True))
+    for kind, reference in references.items():
+        _describe(kind, definitions[reference["$ref"].rpartition("/")[2]]["properties"])
+    for definition in definitions.values():
+        for field, described in definition.get("properties", {}).items():
+            described["label"] = label(field)
+    books = {
+        name: {
+            rule.op: {
+                "who": rule.who,
+                **({"module": rule.module} if rule.module else {}),
+                "chapter": chapters[rule.handler.__module__],
+                "description": inspect.getdoc(rule.handler),
+                "args": references[rule.args],
+                **({"result": references[rule.result]} if rule.result else {}),
+            }
+            for rule in sorted(book.values(), key=lambda rule: list(chapters).index(rule.handler.__module__))
+        }
+        for name, book in (("commands", COMMANDS), ("queries", QUERIES))
+    }
+    records = {kind.__name__: references[kind] for kind in RECORDS}
+    records |= {collection: references[kind] for collection, kind in module_kinds().items()}
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        **books,
+        "records": records,
+        "$defs": definitions,
+    }
