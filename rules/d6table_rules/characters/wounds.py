@@ -39,7 +39,7 @@ def wound_state(body_points: int, max_body_points: int) -> WoundState:
 def set_body_points(game: Game, character: Character, body_points: int, *, revive: bool = False) -> Character:
     """Set them with all that follows by the clock. Falling and stuns belong to a hit: see `hurt`."""
     character = game.latest(character)
-    before = character
+    before = character.copy()
     was, body_points = character.wound_state, max(min(body_points, character.max_body_points), -MAX_POINTS)
     state = "dead" if was == "dead" and not revive else wound_state(body_points, character.max_body_points)
     if state == was:

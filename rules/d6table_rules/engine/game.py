@@ -13,7 +13,6 @@ from d6table_rules.values.limits import KEPT_FOR_THE_GM, MAX_THINGS
 from d6table_rules.values.refusal import Forbidden, Invalid, NotFound
 
 T = TypeVar("T", bound=Thing)
-HOUSE = House, "house"
 RESERVED = frozenset(kind.collection for kind in (Combat, Options, Clock, House))
 
 
@@ -49,15 +48,15 @@ class Game(Draft):
 
     @property
     def catalog(self) -> Catalog:
-        return self.state.catalog(self.get(House, "house")) if HOUSE in self.puts else self.state.in_force
+        return self.state.catalog(self.get(House, "house")) if House in self.copies else self.state.in_force
 
     @property
     def options(self) -> Options:
-        return self.get(Options, "options") or Options()
+        return self.get_or_blank(Options, "options")
 
     @property
     def clock(self) -> Clock:
-        return self.get(Clock, "clock") or Clock()
+        return self.get_or_blank(Clock, "clock")
 
     @property
     def combat(self) -> Combat | None:
@@ -68,18 +67,12 @@ class Game(Draft):
         return (self.rehearsal and not self.is_gm) or "quoted" in tags
 
     def savepoint(self) -> Callable[[], None]:
-        """Returns a way back to this moment, for trying something out."""
-        puts, touched, logged = (
-            dict(self.puts),
-            {key: dict(each) for key, each in self.touched.items()},
-            len(self.entries),
-        )
-
-        warnings = self.warnings
+        restore_records, logged, warnings = super().savepoint(), len(self.entries), self.warnings
 
         def restore() -> None:
-            self.puts, self.touched, self.index, self.warnings = puts, touched, None, warnings
+            restore_records()
             del self.entries[logged:]
+            self.warnings = warnings
 
         return restore
 
@@ -172,6 +165,8 @@ class Game(Draft):
         **facts: Unpack[Facts],
     ) -> None:
         """Names go in as `actor` and `target`, never in the text, so that masks and hiding hold."""
+        # The entry is read by those who could see these things now, whatever the rest of the command does to them.
+        actor, target, source = actor and actor.copy(), target and target.copy(), source and source.copy()
         self.entries.append(Entry(kind, actor, verb, target, detail, facts, audience, source, secret))
 
     def announce(self, kind: str, text: str) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any, ClassVar, Self
 
 import msgspec
-from msgspec.structs import replace
 
 from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.engine.game import Game
@@ -36,11 +35,11 @@ class Single(ModuleRecord, kw_only=True):
 
     @classmethod
     def of(cls, records: Records) -> Self:
-        return records.get(cls, cls.collection) or cls(id=cls.collection)
+        return records.get_or_blank(cls, cls.collection)
 
     @classmethod
     def write(cls, game: Game, /, **fields: Any) -> Self:
-        return game.put(replace(cls.of(game), **fields))
+        return game.update(cls.of(game), **fields)
 
 
 class Page(ModuleRecord, kw_only=True):
@@ -51,13 +50,11 @@ class Page(ModuleRecord, kw_only=True):
 
     @classmethod
     def of(cls, records: Records, character: Character) -> Self:
-        return records.get(cls, character.id) or cls(id=character.id)
+        return records.get_or_blank(cls, character.id)
 
     @classmethod
     def write(cls, game: Game, character: Character, /, **fields: Any) -> Self:
-        before = cls.of(game, character)
-        after = replace(before, **fields)
-        return before if after == before else game.put(after)
+        return game.update(cls.of(game, character), **fields)
 
     def readers(self, records: Records) -> tuple[str, ...]:
         character = records.get(Character, self.id)

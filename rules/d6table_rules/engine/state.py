@@ -2,11 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, astuple
 
 from d6table_rules.catalog.rulebook import Catalog, rulebook
 from d6table_rules.model.records import (
@@ -26,9 +25,7 @@ from d6table_rules.model.records import (
 )
 
 R = TypeVar("R", bound=Record)
-Key = tuple[type[Record], str]
-Difference = tuple[Record | None, Record | None, dict[str, Any]]
-"""A record before and after, and the new value of each field that changed."""
+Key = tuple[type[Record], Any]
 
 EMPTY_TABLE = (
     Seat(id=GM, name="GM", role="gm"),
@@ -50,6 +47,10 @@ class Records(ABC):
     @abstractmethod
     def all(self, kind: type[R]) -> list[R]: ...
 
+    def get_or_blank(self, kind: type[R], id: str) -> R:
+        """For a kind of record that reads as its defaults until it is first written."""
+        return self.get(kind, id) or kind(id=id)
+
     def thing(self, id: str | None) -> Thing | None:
         return self.get(Character, id) or self.get(Landmate, id) or self.get(Cover, id)
 
@@ -65,7 +66,7 @@ class State(Records):
 
     def __init__(self, records: Iterable[Record] = EMPTY_TABLE) -> None:
         self.maps: dict[type[Record], dict[str | None, Any]] = defaultdict(dict)
-        self._catalog: tuple[House | None, Catalog] = None, rulebook()
+        self._catalog: tuple[Catalog | None, Catalog] = None, rulebook()
         for record in records:
             self.maps[type(record)][record.id] = record
         self.in_force = self.catalog(self.get(House, "house"))
@@ -78,78 +79,142 @@ class State(Records):
         return list(self.maps[kind].values())
 
     def catalog(self, house: House | None) -> Catalog:
-        if house is not self._catalog[0]:
-            self._catalog = house, rulebook().with_house(house.catalog) if house else rulebook()
+        additions = house.catalog if house else None
+        if additions is not self._catalog[0]:
+            self._catalog = additions, rulebook().with_house(additions) if additions else rulebook()
         return self._catalog[1]
 
-    def apply(self, draft: "Draft") -> None:
-        for (kind, id), record in draft.puts.items():
-            if record:
-                self.maps[kind][id] = record
-            else:
-                self.maps[kind].pop(id, None)
-            if kind is House:
-                self.in_force = self.catalog(record)
-            elif kind is Modules:
-                self.modules = record.on if record else ()
+    def apply(self, differences: Iterable["Difference"]) -> None:
+        for before, after, _ in differences:
+            if after:
+                self.maps[type(after)][after.id] = after
+            elif before:
+                del self.maps[type(before)][before.id]
+            if type(after or before) is House:
+                self.in_force = self.catalog(self.get(House, "house"))
+            elif type(after or before) is Modules:
+                self.modules = (self.get(Modules, "modules") or Modules()).on
+
+
+Difference = tuple[Record | None, Record | None, dict[str, Any]]
+"""A record before and after, and the new value of each field that changed."""
 
 
 class Draft(Records):
-    """Writes collect here and leave the state beneath untouched, so a refusal has nothing to clean up."""
+    """One command's own copy of each record that it looks at.
 
-    __slots__ = ("index", "puts", "state", "touched")
+    A rule changes a record by assigning to its fields. There is only one copy of each, so no rule can hold an old
+    version, and the state beneath is untouched, so a refusal has nothing to clean up.
+    """
+
+    __slots__ = ("blanks", "copies", "state")
 
     def __init__(self, state: State) -> None:
         self.state = state
-        self.puts: dict[tuple[type[Record], Any], Any] = {}
-        self.touched: dict[Key, dict[str, Any]] = {}
-        """The fields written by `update`, which spares comparing whole records."""
-        self.index: tuple[int, dict[type[Record], list[str]]] | None = None
-        """The ids in `puts` by kind, as of when it held so many."""
+        self.copies: defaultdict[type[Record], dict[Any, Any]] = defaultdict(dict)
+        """By kind and id. None stands for a record that has been removed."""
+        self.blanks: dict[Key, Any] = {}
+        """Handed out in place of records that do not exist. One that is written to comes to exist."""
 
     def get(self, kind: type[R], id: str | None) -> R | None:
-        record: R | None = (
-            self.puts[kind, id] if self.puts and (kind, id) in self.puts else self.state.maps[kind].get(id)
-        )
+        if self.blanks and (kind, id) in self.blanks:
+            self._keep_if_written((kind, id))
+        copies = self.copies[kind]
+        record: R | None
+        if id in copies:
+            record = copies[id]
+        elif record := self.state.maps[kind].get(id):
+            record = copies[id] = record.copy()
         return record
 
+    def get_or_blank(self, kind: type[R], id: str) -> R:
+        if blank := self.blanks.get((kind, id)):
+            record: R = blank
+            return record
+        return self.get(kind, id) or self.blanks.setdefault((kind, id), kind(id=id))
+
     def all(self, kind: type[R]) -> list[R]:
-        return [record for record in (self.state.maps[kind] | self._written(kind)).values() if record]
+        self._keep_written_blanks(kind)
+        stored, copies = self.state.maps[kind], self.copies[kind]
+        for id in stored.keys() - copies.keys():
+            copies[id] = stored[id].copy()
+        return [record for record in (stored | copies).values() if record]
 
     def count(self, kind: type[Record]) -> int:
+        self._keep_written_blanks(kind)
         stored = self.state.maps[kind]
-        return len(stored) + sum((record is not None) - (id in stored) for id, record in self._written(kind).items())
-
-    def _written(self, kind: type[Record]) -> dict[Any, Any]:
-        """It costs nothing for records of other kinds, of which a month's end writes thousands."""
-        indexed, ids = self.index or (0, {})
-        for each, id in list(islice(reversed(self.puts), len(self.puts) - indexed))[::-1]:
-            ids.setdefault(each, []).append(id)
-        self.index = len(self.puts), ids
-        return {id: self.puts[kind, id] for id in ids.get(kind, ())}
-
-    def latest(self, record: R) -> R:
-        """The record as this draft now has it."""
-        return self.puts.get((type(record), record.id)) or record
+        return len(stored) + sum((record is not None) - (id in stored) for id, record in self.copies[kind].items())
 
     def put(self, record: R) -> R:
-        key = type(record), record.id
-        self.puts[key] = record
-        self.touched.pop(key, None)
+        """Add a record, or replace all of the one with its id. Go on with the one that this returns."""
+        kind = type(record)
+        held: R | None = self.blanks.pop((kind, record.id), None) or self.copies[kind].get(record.id)
+        self.copies[kind][record.id] = held = _overwrite(held, record) if held else record
+        return held
+
+    def remove(self, record: Record) -> None:
+        self.blanks.pop((type(record), record.id), None)
+        self.copies[type(record)][record.id] = None
+
+    def latest(self, record: R) -> R:
         return record
 
     def update(self, record: R, /, **fields: Any) -> R:
-        key = type(record), record.id
-        if key not in self.puts:
-            self.touched[key] = fields
-        else:
-            record = self.puts[key]
-            if key in self.touched:
-                self.touched[key] |= fields
-        self.puts[key] = record = replace(record, **fields)
+        for field, value in fields.items():
+            setattr(record, field, value)
         return record
 
-    def remove(self, record: Record) -> None:
-        key = type(record), record.id
-        self.puts[key] = None
-        self.touched.pop(key, None)
+    def differences(self) -> list[Difference]:
+        self._keep_written_blanks()
+        found: list[Difference] = []
+        for kind, copies in self.copies.items():
+            stored = self.state.maps[kind]
+            for id, after in copies.items():
+                if (before := stored.get(id)) == after:
+                    continue
+                if before and after:
+                    pairs = zip(kind.__struct_fields__, astuple(before), astuple(after), strict=True)
+                    found.append(
+                        (before, after, {field: new for field, old, new in pairs if old is not new and old != new})
+                    )
+                else:
+                    found.append((before, after, asdict(before or after)))
+        return found
+
+    def savepoint(self) -> Callable[[], None]:
+        """Returns a way back to this moment. The records in a rule's hands go back too."""
+        saved = {
+            kind: {id: (each, each and each.copy()) for id, each in some.items()} for kind, some in self.copies.items()
+        }
+        blanks = {key: (each, each.copy()) for key, each in self.blanks.items()}
+
+        def restore() -> None:
+            for kind, copies in self.copies.items():
+                then, stored = saved.get(kind, {}), self.state.maps[kind]
+                for id, now in list(copies.items()):
+                    record, was = then.get(id) or (now, stored.get(id))
+                    if record and was:
+                        copies[id] = _overwrite(record, was)
+                    elif id in then:
+                        copies[id] = None
+                    else:
+                        del copies[id]
+            self.blanks = {key: _overwrite(each, was) for key, (each, was) in blanks.items()}
+
+        return restore
+
+    def _keep_if_written(self, key: Key) -> None:
+        kind, id = key
+        if self.blanks[key] != kind(id=id):
+            self.copies[kind][id] = self.blanks.pop(key)
+
+    def _keep_written_blanks(self, kind: type[Record] | None = None) -> None:
+        for key in [key for key in self.blanks if kind in (None, key[0])]:
+            self._keep_if_written(key)
+
+
+def _overwrite(record: R, like: R) -> R:
+    if record != like:
+        for field, value in asdict(like.copy()).items():
+            setattr(record, field, value)
+    return record

@@ -80,17 +80,15 @@ def _character(game: Game, before: Character, after: Character, field: str) -> N
     if field == "landmate":
         suit = game.find(Landmate, after.landmate) if after.landmate else game.get(Landmate, before.landmate)
         if suit:
-            seat_pilot(game, suit, before if after.landmate else None)
+            seat_pilot(game, suit, game.get(Character, before.id) if after.landmate else None)
         return
-    game.put(replace(after, wound_state=before.wound_state))
-    if field == "wound_state" and after.wound_state == "dead":
+    state = after.wound_state
+    after = game.put(replace(after, wound_state=before.wound_state))
+    if field == "wound_state" and state == "dead":
         die(game, after)
-    elif field == "wound_state" and after.wound_state != before.wound_state:
-        if (
-            set_body_points(game, after, threshold(after.max_body_points, after.wound_state), revive=True).wound_state
-            != after.wound_state
-        ):
-            raise Invalid(f"With {after.max_body_points} Body Points in all nobody can be {title(after.wound_state)}.")
+    elif field == "wound_state" and state != before.wound_state:
+        if set_body_points(game, after, threshold(after.max_body_points, state), revive=True).wound_state != state:
+            raise Invalid(f"With {after.max_body_points} Body Points in all nobody can be {title(state)}.")
     elif field in ("body_points", "max_body_points"):
         unhurt = field == "max_body_points" and before.wound_state == "unhurt"
         set_body_points(
@@ -113,7 +111,7 @@ def _character(game: Game, before: Character, after: Character, field: str) -> N
 
 def _landmate(game: Game, before: Landmate, after: Landmate, field: str) -> None:
     if field == "pilot":
-        seat_pilot(game, before, game.find(Character, after.pilot) if after.pilot else None)
+        seat_pilot(game, game.find(Landmate, before.id), game.find(Character, after.pilot) if after.pilot else None)
         return
     if field == "hit_points" and after.hit_points > after.max_hit_points:
         raise _above_the_most(after, after.max_hit_points, "Hit Points")
@@ -158,10 +156,10 @@ def _combat(game: Game, before: Combat, after: Combat) -> None:
 def _module_record(game: Game, kind: type[ModuleRecord], args: Override) -> None:
     id, _, field = (kind.collection, "", args.field) if kind.single else args.field.partition(".")
     character = game.find(Character, id) if issubclass(kind, Page) else None
-    before = game.get(kind, id) or (kind(id=id) if character or kind.single else None)
-    if not before:
+    record = game.get_or_blank(kind, id) if character or kind.single else game.get(kind, id)
+    if not record:
         raise NotFound(f"There is no {quoted(id)} among this table's {label(kind.collection).lower()}.")
-    path = field.split(".")
+    before, path = record.copy(), field.split(".")
     after = game.put(_written(before, path, args.value).checked(game))
     old, new = _read(before, path), _read(after, path)
     # Told to those who read that field, and who read it before.
@@ -180,10 +178,10 @@ def override(game: Game, args: Override) -> None:
     if not game.thing(args.target) and (kind := module_kinds().get(args.target)):
         _module_record(game, kind, args)
         return
-    before = singles[args.target] if args.target in singles else game.find(Thing, args.target)
-    if not before:
+    record = singles[args.target] if args.target in singles else game.find(Thing, args.target)
+    if not record:
         raise NotFound("There is no fight going on.")
-    path = args.field.split(".")
+    before, path = record.copy(), args.field.split(".")
     # One number will do for initiative, though it is stored with its tie-breaks.
     value = [args.value] if args.field == "initiative" and isinstance(args.value, int) else args.value
     after = _written(before, path, value)
@@ -203,9 +201,9 @@ def override(game: Game, args: Override) -> None:
             run_until(game, game.put(after).now)
         case _, Options():
             game.put(after)
-    if isinstance(after, Thing) and path[0] in ("hidden", "mask"):
-        tell_apart(game, after)
-    after = game.latest(after)
+    if isinstance(record, Thing) and path[0] in ("hidden", "mask"):
+        tell_apart(game, record)
+    after = record
     old, new = _read(before, path), _read(after, path)
     detail = f": {_from_and_to(game, path, old, new)}"
     audience = () if any(each.id != after.id for each in game.named_in_secret) else None

@@ -70,7 +70,8 @@ class Settings(ForCharacter, kw_only=True):
 @rule("character.update", "owner", timeless=True)
 def update(game: Game, args: Settings) -> None:
     """Change a character's name, notes or standing answers."""
-    before = game.own(Character, args.character)
+    character = game.own(Character, args.character)
+    before = character.copy()
     given = {field: value for field in SETTINGS if (value := getattr(args, field)) is not None}
     if args.name:
         given["name"] = plain_name(args.name)
@@ -78,7 +79,7 @@ def update(game: Game, args: Settings) -> None:
         raise Invalid("Nothing to change: give a name, notes or a standing answer.")
     if not (changed := {field: value for field, value in given.items() if value != getattr(before, field)}):
         return
-    character = game.update(before, **changed)
+    character = game.update(character, **changed)
     if "name" in changed and not game.is_gm:
         (character,) = tell_apart(game, character)
     if "rest" in changed and "rest" in character.due:

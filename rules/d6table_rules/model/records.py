@@ -1,8 +1,9 @@
 """What a table's state is made of: small frozen records, each in a collection."""
 
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, Self, TypeVar
 
-from msgspec import Meta
+from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from d6table_rules.catalog.entries import Modifiers, PartModel, Rating, Thresholds
 from d6table_rules.catalog.rulebook import Catalog
@@ -37,7 +38,9 @@ KINDS: dict[str, type["Record"]] = {}
 """Every class of record that names a collection."""
 
 
-class Record(Value, kw_only=True, omit_defaults=False):
+class Record(Struct, kw_only=True, forbid_unknown_fields=True, gc=False):
+    """Only a draft's own copy of one is ever changed. What its fields hold is never changed, only replaced."""
+
     collection: ClassVar[str]
     single: ClassVar[bool] = False
     """A table has at most one, and its id is the collection's name."""
@@ -46,6 +49,16 @@ class Record(Value, kw_only=True, omit_defaults=False):
     def __init_subclass__(cls) -> None:
         if "collection" in vars(cls):
             KINDS[cls.collection] = cls
+
+    def copy(self) -> Self:
+        return replace(self)
+
+
+R = TypeVar("R", bound=Record)
+
+
+def _copies(records: tuple[R, ...]) -> tuple[R, ...]:
+    return tuple(each.copy() for each in records)
 
 
 class Seat(Record, kw_only=True):
@@ -316,6 +329,9 @@ class LastCheck(Record, kw_only=True):
     earlier: tuple["LastCheck", ...] = ()
     """Those that were still open when someone else made them roll this one."""
 
+    def copy(self) -> Self:
+        return replace(self, earlier=_copies(self.earlier))
+
 
 class Timer(Record, kw_only=True):
     """When the thing with this id next needs the clock's attention."""
@@ -341,6 +357,11 @@ class Encounter(Record, kw_only=True):
     cover: tuple[Cover, ...]
     pages: dict[str, str] = {}
     """For a character, their modules' pages as JSON."""
+
+    def copy(self) -> Self:
+        return replace(
+            self, characters=_copies(self.characters), landmates=_copies(self.landmates), cover=_copies(self.cover)
+        )
 
 
 class Modules(Record, kw_only=True):

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any, TypedDict
 
 from msgspec import Raw, Struct, ValidationError, msgpack
-from msgspec.structs import asdict, fields
+from msgspec.structs import fields
 
 from d6table_protocol.codec import encode
 from d6table_rules.engine.state import Difference, Draft
@@ -37,19 +37,6 @@ class Edit(Struct, array_like=True, gc=False):
     after: Raw
 
 
-def differences(draft: Draft) -> list[Difference]:
-    found: list[Difference] = []
-    for key, after in draft.puts.items():
-        before = draft.state.maps[key[0]].get(key[1])
-        if before and after:
-            written = draft.touched.get(key) or asdict(after)
-            if changed := {field: value for field, value in written.items() if getattr(before, field) != value}:
-                found.append((before, after, changed))
-        elif before or after:
-            found.append((before, after, asdict(before or after)))
-    return found
-
-
 def edit(difference: Difference) -> Edit:
     before, after, changed = difference
     record = after or before
@@ -74,6 +61,7 @@ def put(draft: Draft, edit: Edit, side: Raw) -> None:
         if record:
             draft.remove(record)
     elif record:
-        draft.update(record, **values)
+        for field, value in values.items():
+            setattr(record, field, value)
     elif "id" in values:
         draft.put(kind(**values))

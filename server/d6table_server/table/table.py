@@ -103,7 +103,7 @@ class Table:
             for edit in change.edits:
                 edits.put(draft, edit, edit.after)
             self.remember(change, data)
-        self.state.apply(draft)
+        self.state.apply(draft.differences())
         self.confirm(head)
         if self.snapshot_debt > SNAPSHOT_AFTER_BYTES:
             # A node that only follows another makes no snapshots of its own.
@@ -134,7 +134,7 @@ class Table:
                 edits.put(draft, edit, edit.before)
             self.history.changes.pop()
             self.answered[change.seat].pop(change.id or "", None)
-        self.state.apply(draft)
+        self.state.apply(draft.differences())
         self.seq = self.head.seq
         self.chance.public.drawn, self.chance.secret.drawn = self.drawn
 
@@ -222,7 +222,7 @@ class Table:
             return seat, None
         game = self._game(seat)
         seat = take_seat(game, hello.name, hello.claim)
-        if game.puts:
+        if game.differences():
             self._record(game, at, "join", "passes", (self.chance.public.drawn, self.chance.secret.drawn))
         return seat, self.keys.of(seat)
 
@@ -253,7 +253,7 @@ class Table:
         id: str | None = None,
         done: bytes = b"",
     ) -> None:
-        seq, differences = self.seq + 1, edits.differences(game)
+        seq, differences = self.seq + 1, game.differences()
         patcher = Patcher(game, differences)
         stored = list(map(edits.edit, differences))
         chance, news = self.chance, game.seal_news
@@ -277,7 +277,7 @@ class Table:
             drawn,
         )
         data = encode(change)
-        self.state.apply(game)
+        self.state.apply(differences)
         self.remember(change, data)
 
     def remember(self, change: Change, data: bytes) -> None:

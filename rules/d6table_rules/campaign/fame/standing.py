@@ -49,7 +49,7 @@ def _affiliation(world: World, mission: Mission) -> Counter[str]:
 
 
 def _shift(game: Game, character: Character, change: Counter[str]) -> None:
-    before, called = Fame.of(game, character), World.of(game).names()
+    before, called = Fame.of(game, character).copy(), World.of(game).names()
     points = before.points | {id: before.points.get(id, 0) + by for id, by in change.items() if by}
     if points == before.points:
         return

@@ -89,7 +89,7 @@ def _try(game: TableContext, op: str, args: dict[str, Any]) -> list[str]:
         perform(trial, op, args)
     except Unconfirmed as stopped:
         return stopped.warnings
-    for difference in edits.differences(trial):
+    for difference in trial.differences():
         edits.edit(difference)
     return list(dict.fromkeys(trial.warnings))
 

@@ -86,7 +86,7 @@ def undo(game: TableContext, args: Undo) -> Result:
             edits.put(game, edit, edit.before)
         elif check := game.get(LastCheck, edit.id):
             game.remove(check)
-    for thing in [each for each in game.puts.values() if isinstance(each, Thing)]:
+    for thing in [after for _, after, _ in game.differences() if isinstance(after, Thing)]:
         # Seats lie outside undo, so one that has since been removed does not get its things back.
         game.update(thing, owners=tuple(seat for seat in thing.owners if game.get(Seat, seat)))
     game.undoes = change.seq
