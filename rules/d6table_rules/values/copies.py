@@ -1,6 +1,12 @@
 """Changed copies of a record's maps and lists, which are never changed in place."""
 
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
+
+# mypy checks the fields and values of a call to the first, and only the second works on structs.
+if TYPE_CHECKING:
+    from dataclasses import replace as replace
+else:
+    from msgspec.structs import replace as replace
 
 K = TypeVar("K")
 V = TypeVar("V")
