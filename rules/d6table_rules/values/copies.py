@@ -1,5 +1,6 @@
 """Changed copies of a record's maps and lists, which are never changed in place."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, TypeVar
 
 # mypy checks the fields and values of a call to the first, and only the second works on structs.
@@ -12,12 +13,12 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 
-def without(mapping: dict[K, V], *keys: K) -> dict[K, V]:
+def without(mapping: Mapping[K, V], *keys: K) -> dict[K, V]:
     return {key: value for key, value in mapping.items() if key not in keys}
 
 
-def plus(counts: dict[K, int], key: K, more: int = 1) -> dict[K, int]:
-    return counts | {key: counts.get(key, 0) + more}
+def plus(counts: Mapping[K, int], key: K, more: int = 1) -> dict[K, int]:
+    return {**counts, key: counts.get(key, 0) + more}
 
 
 def all_but(items: tuple[V, ...], unwanted: V) -> tuple[V, ...]:
