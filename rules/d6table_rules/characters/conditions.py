@@ -153,5 +153,6 @@ def remove(game: Game, args: Remove) -> None:
     character = game.find(Character, args.character)
     if args.condition not in character.conditions:
         raise AgainstRules(f"{character.name} does not have the condition {title(args.condition)}.")
+    name = character.conditions[args.condition].name
     lift(game, character, args.condition, *["thrown"] * (args.condition == "prone"))
-    game.log("condition", character, f"loses the condition {character.conditions[args.condition].name}")
+    game.log("condition", character, f"loses the condition {name}")

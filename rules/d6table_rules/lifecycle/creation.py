@@ -30,7 +30,7 @@ from d6table_rules.lifecycle.players import TAKEN
 from d6table_rules.lifecycle.review import Finances, Review, choices, offers
 from d6table_rules.lifecycle.starting_kit import Kit, equip, kit_price, kit_problems
 from d6table_rules.lifecycle.traits import start_routines
-from d6table_rules.model.records import FEW, Character
+from d6table_rules.model.records import FEW, Character, Seat
 from d6table_rules.values.bounded import (
     ATTRIBUTES,
     PHYSICAL,
@@ -218,14 +218,14 @@ def _assemble(game: Game, args: Create, chosen: Chosen) -> Character:
     )
     check_owners(game, character.owners)
     check_references(game, character)
-    game.put(character)
+    character, chosen_type = game.put(character), character.type
     if args.mask or not game.is_gm:
         (character,) = tell_apart(game, character)
     game.log("scene", character, "enters the scene")
     for install in start_with(game, character, kind, build.implants, args.body or {}):
         install()
     # A full body makes a full cyborg, but a house type that starts with one stays what it is.
-    game.update(character, type=character.type)
+    character.type = chosen_type
     character = equip(game, character, kit)
     if args.armor_value is not None:
         game.update(character, armor_value=args.armor_value, body_armor=min(character.body_armor, args.armor_value))
@@ -265,8 +265,8 @@ def create(game: Game, args: Create) -> Result:
     """The GM may make anyone. A player's character keeps to the creation rules, and is theirs."""
     character = make(game, args)
     _welcome(game, character)
-    if not game.is_gm:
-        game.update(game.seat, made=(*_still_here(game), character.id))
+    if not game.is_gm and (seat := game.get(Seat, game.seat.id)):
+        seat.made = (*_still_here(game), character.id)
     return {"id": character.id}
 
 

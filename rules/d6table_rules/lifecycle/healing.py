@@ -65,7 +65,8 @@ def _rest(game: Game, character: Character) -> None:
     if "in-medical-bay" in character.conditions:
         start_rest(game, character)
         return
-    character = get_up(game, character)
+    get_up(game, character)
+    body_points = character.body_points
     extra = [MANNERS[character.rest]] if character.rest in MANNERS else []
     check = check_aloud(
         game,
@@ -74,9 +75,9 @@ def _rest(game: Game, character: Character) -> None:
         purpose=" to heal",
     )
     if check.complication:
-        _heal(game, character, max(character.body_points - RELAPSE, 1), "has a relapse")
+        _heal(game, character, max(body_points - RELAPSE, 1), "has a relapse")
     else:
-        _heal(game, character, character.body_points + min(check.successes * HEALED_A_SUCCESS, HEALED_AT_MOST), "rests")
+        _heal(game, character, body_points + min(check.successes * HEALED_A_SUCCESS, HEALED_AT_MOST), "rests")
 
 
 class Treat(ForCharacter, kw_only=True):

@@ -91,7 +91,7 @@ def bring_in(game: Game, args: Import) -> Result:
     if character.body_points > character.max_body_points or character.body_armor > character.armor_value:
         raise Invalid(f"{MISTAKE}Body Points are above their maximum, or body armour is above the Armour Value.")
     # From unhurt, so that the clock is set for whatever state they are really in.
-    game.put(replace(character, wound_state="dead" if character.wound_state == "dead" else "unhurt"))
+    character = game.put(replace(character, wound_state="dead" if character.wound_state == "dead" else "unhurt"))
     _check_pages(character, file.pages)
     unpack(game, character, file.pages)
     game.log("scene", start_routines(game, set_body_points(game, character, character.body_points)), "enters the scene")
