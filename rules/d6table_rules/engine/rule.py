@@ -1,11 +1,13 @@
 """How a rule is declared: its op, its arguments, who may send it and its handler, all in one place."""
 
-from collections.abc import Callable
-from typing import Any, Literal, NamedTuple, TypeVar, get_type_hints
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_type_hints
 
 import msgspec
 
 from d6table_rules.engine.game import Game
+from d6table_rules.model.records import Character, Landmate, Thing
 from d6table_rules.values.bounded import Label, Ref, Value, title
 from d6table_rules.values.refusal import AgainstRules, Forbidden
 from d6table_rules.values.validation import checked
@@ -13,9 +15,36 @@ from d6table_rules.values.validation import checked
 Result = dict[str, Any] | None
 Handler = TypeVar("Handler", bound=Callable[[Any, Any], Result | Value])
 Who = Literal["anyone", "player", "owner", "gm"]
-"""A handler for `owner` checks the ownership itself, by finding its subject with `Game.own`."""
+"""`owner` is any player who owns what the arguments name. Their types say which: see `Owned`."""
 Undo = Literal["reverts", "passes", "stops"]
 ANY_MODULE = "any"
+
+
+@dataclass(frozen=True)
+class Owned:
+    """Marks an argument as the id of something that the sender must own. It may be optional, or in a list."""
+
+    check: Callable[[Game, str], object]
+    """Raises a refusal unless the sender owns the thing with this id."""
+
+
+def own_fighter(game: Game, id: str) -> Character:
+    """The sender's character with this id, or the pilot of their landmate with this id."""
+    if game.get(Landmate, id):
+        suit = game.own(Landmate, id)
+        pilot = game.get(Character, suit.pilot)
+        if not pilot or not game.sees(pilot):
+            raise AgainstRules(f"{suit.name} has no pilot. Someone must board it first.")
+        id = pilot.id
+    return game.own(Character, id)
+
+
+OwnCharacter = Annotated[Ref, Owned(lambda game, id: game.own(Character, id))]
+OwnLandmate = Annotated[Ref, Owned(lambda game, id: game.own(Landmate, id))]
+OwnThing = Annotated[Ref, Owned(lambda game, id: game.own(Thing, id))]
+OwnFighter = Annotated[Ref, Owned(own_fighter)]
+AnyCharacter = Annotated[Ref, "anybody's"]
+"""For an argument named `character` that the sender need not own."""
 
 
 class Args(Value, kw_only=True):
@@ -24,7 +53,11 @@ class Args(Value, kw_only=True):
 
 
 class ForCharacter(Args, kw_only=True):
-    character: Ref
+    character: OwnCharacter
+
+
+class ForFighter(Args, kw_only=True):
+    character: OwnFighter
 
 
 class Rule(NamedTuple):
@@ -39,6 +72,18 @@ class Rule(NamedTuple):
     """The module that must be on."""
     timeless: bool
     """It means the same whenever it arrives. Any other command is refused once the turn it was sent in has passed."""
+    owned: tuple[tuple[str, Owned], ...]
+    """The arguments that name what the sender must own."""
+
+    def run(self, game: Game, args: Args) -> Any:
+        """Check that the sender owns what they must, then call the handler. Nothing else may call a handler."""
+        if not game.is_gm:
+            for field, owned in self.owned:
+                given = getattr(args, field)
+                for id in (given,) if isinstance(given, str) else given or ():
+                    if id is not None:
+                        owned.check(game, id)
+        return self.handler(game, args)
 
     def authorise(self, game: Game) -> None:
         if game.seat.role == "spectator" and self.who != "anyone":
@@ -52,6 +97,15 @@ class Rule(NamedTuple):
 
 COMMANDS: dict[str, Rule] = {}
 QUERIES: dict[str, Rule] = {}
+
+
+def _marks(annotation: object) -> Iterator[Owned]:
+    for part in get_args(annotation):
+        yield from (part,) if isinstance(part, Owned) else _marks(part)
+
+
+def _owned_arguments(args: type[Args]) -> tuple[tuple[str, Owned], ...]:
+    return tuple((field.name, mark) for field in msgspec.structs.fields(args) for mark in _marks(field.type))
 
 
 def rule(
@@ -68,7 +122,17 @@ def rule(
     def register(handler: Handler) -> Handler:
         hints = get_type_hints(handler)
         result = hints["return"] if isinstance(hints["return"], type) and issubclass(hints["return"], Value) else None
-        book[op] = Rule(op, who, hints["args"], handler, result, undo, module, timeless or undo == "passes")
+        book[op] = Rule(
+            op,
+            who,
+            hints["args"],
+            handler,
+            result,
+            undo,
+            module,
+            timeless or undo == "passes",
+            _owned_arguments(hints["args"]),
+        )
         return handler
 
     return register
@@ -78,7 +142,7 @@ def perform(game: Game, op: str, args: dict[str, Any]) -> Result:
     """Run one command as part of another."""
     found = COMMANDS[op]
     found.authorise(game)
-    result: Result | Value = found.handler(game, checked(args, found.args))
+    result: Result | Value = found.run(game, checked(args, found.args))
     return msgspec.structs.asdict(result) if isinstance(result, Value) else result
 
 
