@@ -32,7 +32,7 @@ class Advanced(Value):
 
 
 def _let_pass(game: Game, seconds: int) -> int:
-    """Returns how many are left when a prompt stops the clock."""
+    """Advance the clock, and return how many seconds are left if a prompt stops it early."""
     start = game.clock.now
     run_until(game, start + seconds, pause=holding_up)
     return start + seconds - game.clock.now
@@ -62,14 +62,14 @@ def advance(game: Game, args: Advance) -> Advanced:
     if left := _let_pass(game, seconds):
         _say_it_stops(game, left)
         if args.go_on:
-            game.update(game.clock, to_go=left)
+            game.clock.to_go = left
     return Advanced(game.clock.now, left)
 
 
 def drop_time_to_go(game: Game) -> None:
     if to_go := game.clock.to_go:
         game.warn(f"The {duration(to_go)} still to go on the clock will not pass.")
-        game.update(game.clock, to_go=None)
+        game.clock.to_go = None
         game.log("clock", None, f"calls off the {duration(to_go)} still to go on the clock")
 
 
@@ -83,7 +83,7 @@ def cancel(game: Game, args: Args) -> None:
 
 @contextmanager
 def _as_the_gm(game: Game) -> Iterator[None]:
-    """The time is the GM's to pass, whoever's answer it waited for. Its bills are not theirs to agree to."""
+    """Time passes in the GM's name, so the player whose answer it waited for is not asked to confirm its costs."""
     game.confirm_warnings()
     sender = game.seat
     game.seat, game.is_gm = game.get(Seat, GM) or sender, True
@@ -94,7 +94,7 @@ def _as_the_gm(game: Game) -> Iterator[None]:
 
 
 def go_on(game: Game) -> None:
-    """Run after each command, since a prompt can be settled in many ways."""
+    """Let the rest of a paused advance pass. It runs after each command, since many of them can close a prompt."""
     if not (to_go := game.clock.to_go) or holding_up(game):
         return
     with _as_the_gm(game):
@@ -102,4 +102,4 @@ def go_on(game: Game) -> None:
         # An override can have set either figure to anything.
         if left := _let_pass(game, min(to_go, LONGEST_STEP, MAX_SECONDS - game.clock.now)):
             _say_it_stops(game, left)
-        game.update(game.clock, to_go=left or None)
+        game.clock.to_go = left or None

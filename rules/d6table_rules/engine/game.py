@@ -32,7 +32,7 @@ class Game(Draft):
 
     def __init__(self, state: State, seat: Seat, chance: Chance) -> None:
         Draft.__init__(self, state)
-        self.seat = seat
+        self.seat = self.get(Seat, seat.id) or seat
         self.is_gm = seat.id == GM
         self.chance = chance
         self.modules = state.modules
@@ -75,6 +75,18 @@ class Game(Draft):
             self.warnings = warnings
 
         return restore
+
+    @contextmanager
+    def dry_run(self) -> Iterator[None]:
+        """Take back the block's changes, log entries and warnings when it ends, even by an exception.
+
+        Records go back too, so keep what you learn in plain values or in a `copy()`.
+        """
+        restore = self.savepoint()
+        try:
+            yield
+        finally:
+            restore()
 
     def commands(self, thing: Thing) -> bool:
         return self.is_gm or self.seat.id in self.owners(thing)

@@ -1,4 +1,4 @@
-"""Everything timed. Deadlines live on the things they concern, and a timer says when to look at them next."""
+"""Timed events. Deadlines are fields of characters and landmates, and a `Timer` holds the earliest of each one's."""
 
 from collections.abc import Callable
 from heapq import heapify, heappop, heappush
@@ -19,21 +19,19 @@ NEW_MONTH = ""
 
 
 def set_due(game: Game, character: Character, event: str, seconds: int) -> Character:
-    due = game.latest(character).due | {event: game.clock.now + seconds}
-    character = game.update(character, due=due)
+    character.due = {**character.due, event: game.clock.now + seconds}
     wind(game, character)
     return character
 
 
 def cancel(game: Game, character: Character, *events: str) -> Character:
-    character = game.latest(character)
-    if character.due.keys().isdisjoint(events):
-        return character
-    return game.update(character, due=without(character.due, *events))
+    if not character.due.keys().isdisjoint(events):
+        character.due = without(character.due, *events)
+    return character
 
 
 def wind(game: Game, thing: Thing) -> None:
-    """Make sure the clock looks at a thing in time. Looking too early does no harm."""
+    """Set a thing's timer to its earliest deadline, unless it is set earlier already, which does no harm."""
     deadlines: list[int | None] = []
     if type(thing) is Character:
         deadlines = [*thing.due.values(), *(condition.until for condition in thing.conditions.values())]
@@ -58,32 +56,32 @@ def run_until(game: Game, end: int, *, pause: Callable[[Game], object] = lambda 
         if at > game.clock.now:
             if pause(game):
                 return
-            game.update(game.clock, now=at)
+            game.clock.now = at
         if id == NEW_MONTH:
             MONTH_ENDS(game)
         elif (timer := game.get(Timer, id)) and timer.at == at:
             logged = len(game.entries)
-            _attend(game, timer)
-            # An event can set the clock for others, as an explosion does, and the log says who they are.
+            _run_timer(game, timer)
+            # An event can set timers for others, as an explosion does, and the log says who they are.
             for touched in {id, *(entry.actor.id for entry in game.entries[logged:] if entry.actor)}:
                 if (timer := game.get(Timer, touched)) and timer.at <= end:
                     heappush(queue, (timer.at, touched))
     if not pause(game):
-        game.update(game.clock, now=end)
+        game.clock.now = end
 
 
-def _attend(game: Game, timer: Timer) -> None:
+def _run_timer(game: Game, timer: Timer) -> None:
     game.remove(timer)
     thing, now = game.thing(timer.id), game.clock.now
     if type(thing) is Landmate and thing.explodes_at is not None and thing.explodes_at <= now:
         FUSE_ENDS(game, thing)
     if type(thing) is Character:
         if over := [id for id, each in thing.conditions.items() if each.until is not None and each.until <= now]:
-            game.update(thing, conditions=without(thing.conditions, *over))
+            thing.conditions = without(thing.conditions, *over)
         for event in sorted(thing.due):
-            if game.latest(thing).due.get(event, now + 1) <= now:
-                character = cancel(game, thing, event)
+            if thing.due.get(event, now + 1) <= now:
+                cancel(game, thing, event)
                 if event in EVENTS:
-                    EVENTS[event](game, character)
+                    EVENTS[event](game, thing)
     if thing:
-        wind(game, game.latest(thing))
+        wind(game, thing)

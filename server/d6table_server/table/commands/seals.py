@@ -71,8 +71,8 @@ def contribute(game: TableContext, args: Contribution) -> None:
     if game.seat.id in seal.contributors:
         raise AgainstRules("This seat has contributed to these dice already.")
     seated = tuple(seat for seat in seal.contributors if game.get(Seat, seat))
-    mix, position = mixed(seal.mix, args.entropy), game.table.chance.public.drawn
-    game.update(seal, mix=mix, mixed_at=position, contributors=(*seated, game.seat.id))
+    seal.mix, seal.mixed_at = mixed(seal.mix, args.entropy), game.table.chance.public.drawn
+    seal.contributors = (*seated, game.seat.id)
     game.seal_news = {"entropy": args.entropy, "by": game.seat.name}
 
 

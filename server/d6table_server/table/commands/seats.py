@@ -6,9 +6,9 @@ from typing import Annotated
 from msgspec import Meta
 
 from d6table_rules.engine.names import distinct, likeness, plain_name
-from d6table_rules.engine.rule import Args, Result, query, rule
+from d6table_rules.engine.rule import Args, query, rule
 from d6table_rules.model.records import GM, INVITE, SPECTATOR, Character, Cover, Landmate, Seat
-from d6table_rules.values.bounded import Name, Ref
+from d6table_rules.values.bounded import Name, Ref, Value
 from d6table_rules.values.limits import MAX_SEATS
 from d6table_rules.values.refusal import Forbidden, Invalid, NotFound
 from d6table_server.fair_dice.dice_streams import Digest
@@ -66,14 +66,19 @@ class Grant(Args, kw_only=True):
     """The SHA-256 of a claim that their browser keeps: the user, a colon and something random."""
 
 
+class SeatGranted(Value):
+    seat: str
+
+
 @rule("seat.grant", "gm", undo="passes")
-def grant(game: TableContext, args: Grant) -> Result:
+def grant(game: TableContext, args: Grant) -> SeatGranted:
     """Seat a user of another program, such as Foundry, with no key passing through it. A user keeps their seat."""
     seat = next((seat for seat in game.all(Seat) if seat.user == args.user), None)
     if not seat:
         seat = _new_seat(game, args.name, None, granted=True)
         game.log("seat", None, f"seats {seat.name} at the table")
-    return {"seat": game.update(seat, name=_distinct(game, args.name, seat.id), user=args.user, claim=args.digest).id}
+    seat.name, seat.user, seat.claim = _distinct(game, args.name, seat.id), args.user, args.digest
+    return SeatGranted(seat.id)
 
 
 class Lease(Args, kw_only=True):
@@ -106,7 +111,8 @@ def _replace_link(game: TableContext, seat: Seat) -> None:
         seat.id, (f"{seat.name}'s link", "They are shut out until you send them the new one")
     )
     game.warn(f"This revokes {link} for good. {loss}.")
-    game.update(seat, generation=seat.generation + 1, claim=None)
+    seat.generation += 1
+    seat.claim = None
     game.log("seat", None, f"revokes {link}", audience=())
 
 
@@ -131,7 +137,7 @@ def remove(game: TableContext, args: RemoveSeat) -> None:
     losing = f", and with it {', '.join(thing.name for thing in theirs)}" if theirs else ""
     game.warn(f"{seat.name} loses their seat{losing}. Undo does not bring it back.")
     for thing in theirs:
-        game.update(thing, owners=tuple(each for each in thing.owners if each != seat.id))
+        thing.owners = tuple(each for each in thing.owners if each != seat.id)
     game.remove(seat)
     game.log("seat", None, f"removes {seat.name} from the table")
     if args.replace_players_link:
@@ -140,7 +146,11 @@ def remove(game: TableContext, args: RemoveSeat) -> None:
         game.warn("The players' link stays as it is, so if they have it they can join again.")
 
 
+class SeatKeys(Value):
+    keys: dict[str, str]
+
+
 @query("links", "gm")
-def links(game: TableContext, args: Args) -> Result:
+def links(game: TableContext, args: Args) -> SeatKeys:
     """The current `keys`, by seat. A link is the table's address, `#` and a key."""
-    return {"keys": {seat.id: game.table.keys.of(seat) for seat in game.all(Seat)}}
+    return SeatKeys({seat.id: game.table.keys.of(seat) for seat in game.all(Seat)})

@@ -1,7 +1,7 @@
 """Undo appends a change that puts records back as an earlier one found them."""
 
 from d6table_protocol.messages import Map, Seq
-from d6table_rules.engine.rule import Args, Result, query, rule
+from d6table_rules.engine.rule import Args, query, rule
 from d6table_rules.model.records import GM, SPECTATOR, LastCheck, Seat, Thing
 from d6table_rules.values.bounded import Value, counted
 from d6table_rules.values.refusal import AgainstRules
@@ -73,8 +73,13 @@ class Undo(Args, kw_only=True):
     """Refuse unless this is the change that would be undone."""
 
 
+class Undone(Value):
+    undone: int
+    """The `seq` of the change that was reverted."""
+
+
 @rule("undo", "gm", undo="passes")
-def undo(game: TableContext, args: Undo) -> Result:
+def undo(game: TableContext, args: Undo) -> Undone:
     """Revert the latest change not yet undone, with all its knock-on effects. Joins and plain rolls are passed over."""
     change = _latest(game.table.history)
     lines = _lines(game, change)
@@ -88,10 +93,10 @@ def undo(game: TableContext, args: Undo) -> Result:
             game.remove(check)
     for thing in [after for _, after, _ in game.differences() if isinstance(after, Thing)]:
         # Seats lie outside undo, so one that has since been removed does not get its things back.
-        game.update(thing, owners=tuple(seat for seat in thing.owners if game.get(Seat, seat)))
+        thing.owners = tuple(seat for seat in thing.owners if game.get(Seat, seat))
     game.undoes = change.seq
     _announce(game, change)
-    return {"undone": change.seq}
+    return Undone(change.seq)
 
 
 class NextUndo(Value):
