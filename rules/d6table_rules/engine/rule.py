@@ -74,6 +74,8 @@ class Rule(NamedTuple):
     """It means the same whenever it arrives. Any other command is refused once the turn it was sent in has passed."""
     owned: tuple[tuple[str, Owned], ...]
     """The arguments that name what the sender must own."""
+    owns: Callable[[Game, Any], None] | None
+    """A check of ownership that takes several arguments together, and so cannot be the type of one."""
 
     def run(self, game: Game, args: Args) -> Any:
         """Check that the sender owns what they must, then call the handler. Nothing else may call a handler."""
@@ -83,6 +85,8 @@ class Rule(NamedTuple):
                 for id in (given,) if isinstance(given, str) else given or ():
                     if id is not None:
                         owned.check(game, id)
+            if self.owns:
+                self.owns(game, args)
         return self.handler(game, args)
 
     def authorise(self, game: Game) -> None:
@@ -116,6 +120,7 @@ def rule(
     book: dict[str, Rule] = COMMANDS,
     module: str | None = None,
     timeless: bool = False,
+    owns: Callable[[Game, Any], None] | None = None,
 ) -> Callable[[Handler], Handler]:
     """The handler's `args` annotation is the op's schema, and its docstring the op's reference."""
 
@@ -132,6 +137,7 @@ def rule(
             module,
             timeless or undo == "passes",
             _owned_arguments(hints["args"]),
+            owns,
         )
         return handler
 
