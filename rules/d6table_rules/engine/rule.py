@@ -44,7 +44,7 @@ OwnLandmate = Annotated[Ref, Owned(lambda game, id: game.own(Landmate, id))]
 OwnThing = Annotated[Ref, Owned(lambda game, id: game.own(Thing, id))]
 OwnFighter = Annotated[Ref, Owned(own_fighter)]
 AnyCharacter = Annotated[Ref, "anybody's"]
-"""For an argument named `character` that the sender need not own."""
+AnyLandmate = Annotated[Ref, "anybody's"]
 
 
 class Args(Value, kw_only=True):
