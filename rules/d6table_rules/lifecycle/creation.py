@@ -30,7 +30,7 @@ from d6table_rules.lifecycle.players import TAKEN
 from d6table_rules.lifecycle.review import Finances, Review, choices, offers
 from d6table_rules.lifecycle.starting_kit import Kit, equip, kit_price, kit_problems
 from d6table_rules.lifecycle.traits import start_routines
-from d6table_rules.model.records import FEW, Character, Seat
+from d6table_rules.model.records import FEW, Character
 from d6table_rules.values.bounded import (
     ATTRIBUTES,
     PHYSICAL,
@@ -265,8 +265,8 @@ def create(game: Game, args: Create) -> Result:
     """The GM may make anyone. A player's character keeps to the creation rules, and is theirs."""
     character = make(game, args)
     _welcome(game, character)
-    if not game.is_gm and (seat := game.get(Seat, game.seat.id)):
-        seat.made = (*_still_here(game), character.id)
+    if not game.is_gm:
+        game.seat.made = (*_still_here(game), character.id)
     return {"id": character.id}
 
 

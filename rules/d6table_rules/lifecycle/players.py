@@ -6,7 +6,7 @@ from d6table_rules.characters.wounds import start_rest
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Hook
 from d6table_rules.engine.names import plain_name, tell_apart
-from d6table_rules.engine.rule import ForCharacter, rule
+from d6table_rules.engine.rule import AnyCharacter, Args, ForCharacter, rule
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import Name, Note
 from d6table_rules.values.copies import all_but
@@ -18,8 +18,12 @@ RELEASING: Hook[[Character], None] = Hook()
 """A handler may refuse it."""
 
 
+class Take(Args, kw_only=True):
+    character: AnyCharacter
+
+
 @rule("character.take", "player", timeless=True)
-def take(game: Game, args: ForCharacter) -> None:
+def take(game: Game, args: Take) -> None:
     """Play a player character that nobody plays yet."""
     character = game.find(Character, args.character)
     if character.npc:

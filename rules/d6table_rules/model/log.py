@@ -1,4 +1,4 @@
-"""What a rule says happened. Who gets to read which part is for the server's views to decide."""
+"""What a rule says happened. Who gets to read which part is decided in `engine/log_projection.py`."""
 
 from typing import Any, TypedDict
 

@@ -1,1 +1,1 @@
-"""Who sees what. Nothing reaches a socket except through here, and what is not listed is not sent."""
+"""Turns what the rules let each seat know into patches and encoded updates."""

@@ -1,46 +1,47 @@
-"""A log entry as one viewer may read it. Who reads it, and under which names, is settled when it is written."""
+"""What a seat may read of a log entry. Who reads it, and under which names, is fixed when it is written."""
 
 from msgspec import json
 
-from d6table_protocol.messages import Map
 from d6table_rules.engine.game import Game
+from d6table_rules.engine.projection import View, plain, view, visible_fields
+from d6table_rules.engine.viewer import Viewer
 from d6table_rules.model.log import Entry
-from d6table_rules.model.records import Character, Landmate, Record, Thing
-from d6table_server.views.records import allowed, plain, view
-from d6table_server.views.viewer import Viewer
+from d6table_rules.model.records import Record, Thing
 
-OPEN = frozenset(
+PUBLIC_FACTS = frozenset(
     {"faces", "scores", "regular", "typed", "successes", "complication", "difficulty", "effect", "outcome", "check"}
     | {"amount", "wound_state", "status", "field", "before", "after", "undone", "said", "tn", "totals", "supplement"}
     | {"roll", "revision"}
 )
-OF_THE_ROLL = ("faces", "scores", "regular", "typed", "totals", "supplement")
+DICE_FACTS = ("faces", "scores", "regular", "typed", "totals", "supplement")
+"""Left out for a viewer who does not know of whoever rolled."""
 
 
-def entry_for(viewer: Viewer, entry: Entry, game: Game) -> Map | None:
+def entry_for(viewer: Viewer, entry: Entry, game: Game) -> View | None:
+    """None if the viewer may not read it at all."""
     actor, target, source, facts = entry.actor, entry.target, entry.source, entry.facts
     if (
         (entry.audience is not None and not viewer.among(entry.audience))
-        or (actor and actor.hidden and not viewer.owns(actor, game))
+        or (actor and not viewer.knows_of(actor, game))
         or (isinstance(target, Thing) and not viewer.knows_of(target, game))
         or (target and "field" in facts and not _sees_field(viewer, target, facts["field"], game))
     ):
         return None
-    shown: Map = {**facts}
+    shown: View = {**facts}
     for name in facts:
-        if name not in OPEN:
+        if name not in PUBLIC_FACTS:
             del shown[name]
     if source and not viewer.knows_of(source, game):
-        for name in OF_THE_ROLL:
+        for name in DICE_FACTS:
             shown.pop(name, None)
     else:
         if source:
             shown["source"] = source.id
-        if facts.get("modifiers") and _is_open_book(viewer, source or actor, game):
+        if facts.get("modifiers") and (not (roller := source or actor) or viewer.knows_figures(roller, game)):
             shown["modifiers"] = facts["modifiers"]
-    if "lost" in facts and _is_open_book(viewer, actor, game):
+    if "lost" in facts and (not actor or viewer.knows_figures(actor, game)):
         shown["lost"] = facts["lost"]
-    if entry.secret and viewer.among(()):
+    if entry.secret and viewer.is_gm():
         shown |= entry.secret
     if entry.label is not None and all(viewer.knows_of(thing, game) for thing in game.named_in_secret):
         shown["label"] = entry.label
@@ -58,7 +59,7 @@ def entry_for(viewer: Viewer, entry: Entry, game: Game) -> Map | None:
     return shown
 
 
-def mark_if_private(shown: Map, public: Map | None) -> None:
+def mark_if_private(shown: View, public: View | None) -> None:
     """`public` is the same entry as spectators read it, if they do."""
     if not public or public["text"] != shown["text"]:
         shown["private"] = True
@@ -66,19 +67,23 @@ def mark_if_private(shown: Map, public: Map | None) -> None:
             shown["seen_as"] = public["text"]
 
 
-def _is_open_book(viewer: Viewer, thing: Thing | None, game: Game) -> bool:
-    """Whether its numbers are the viewer's to see."""
-    guarded = (type(thing) is Character and thing.npc) or (type(thing) is Landmate and thing.concealed)
-    return not (thing and guarded) or viewer.owns(thing, game)
+def log_for(viewer: Viewer, game: Game) -> list[View]:
+    """The entries that this command wrote, as the viewer reads them."""
+    anyone, log = Viewer(None), []
+    for entry in game.entries:
+        if shown := entry_for(viewer, entry, game):
+            mark_if_private(shown, entry_for(anyone, entry, game))
+            log.append(shown)
+    return log
 
 
 def _sees_field(viewer: Viewer, record: Record, field: str, game: Game) -> bool:
-    """An override is told to those who saw the field's true value, before and after."""
+    """An override is shown only to those who see the field's true value, both before and after it."""
     field = field.partition(".")[0]
     for records in (game.state, game):
         version = records.get(type(record), record.id)
         shown = view(viewer, version, records) or {}
-        listed = allowed(viewer, version, records, {field}) if isinstance(version, Thing) else field in shown
+        listed = visible_fields(viewer, version, records, {field}) if isinstance(version, Thing) else field in shown
         if not listed or json.encode(shown.get(field)) != json.encode(plain(getattr(version, field))):
-            return viewer.among(())
+            return viewer.is_gm()
     return True

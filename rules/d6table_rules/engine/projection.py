@@ -1,0 +1,231 @@
+"""What a seat may know of each record. A field that is not listed here is shown to the GM alone."""
+
+from collections.abc import Set
+from typing import Any, TypeVar
+
+from msgspec import to_builtins
+
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.pages import ModuleRecord, Page, Single, module_kinds, pages_of
+from d6table_rules.engine.state import Records
+from d6table_rules.engine.viewer import Viewer
+from d6table_rules.model.pending import Trial
+from d6table_rules.model.records import (
+    Character,
+    Clock,
+    Combat,
+    Cover,
+    Encounter,
+    House,
+    Landmate,
+    Modules,
+    Options,
+    Prompt,
+    Record,
+    Seat,
+    Tally,
+    Thing,
+)
+from d6table_rules.values.bounded import ATTRIBUTES
+from d6table_rules.values.copies import replace
+
+T = TypeVar("T", bound=Thing)
+View = dict[str, Any]
+"""Plain data, as a client receives it."""
+
+NPC = frozenset({"id", "name", "npc", "wound_state", "conditions"})
+PLAYER_CHARACTER = NPC | {"body_points", "max_body_points", "owners"}
+CONCEALED_LANDMATE = frozenset({"id", "name", "status", "pilot", "explodes_at"})
+LANDMATE = CONCEALED_LANDMATE | {"hit_points", "max_hit_points", "thresholds"}
+COVER = frozenset({"id", "name", "body_points", "max_body_points"})
+FOR_OWNERS = (
+    PLAYER_CHARACTER
+    | LANDMATE
+    | {
+        *("mask", "hidden", "notes", "type", "scale", "attributes", "skills", "traits", "moves", "used", "due"),
+        *("character_points", "chi", "chi_spent", "rest", "reactions", "points_prompt", "tally", "stuns", "two_guns"),
+        *("armor", "armor_value", "body_armor", "stowed_armor", "weapons", "gear", "implants", "parts", "jury_rigged"),
+        *("money", "debt", "job", "landmate", "model", "concealed", "fuel", "spare_armor", "purchases"),
+    }
+)
+
+OBSERVABLE = frozenset({"scale", "landmate", "held_by", "model", "concealed"})
+"""Not sent to other players, but obvious to anyone in the scene, so their odds may depend on these."""
+PLACEHOLDERS = {
+    "attributes": dict.fromkeys(ATTRIBUTES, 1),
+    "thresholds": (0, 0, 0),
+    **dict.fromkeys(("body_points", "max_body_points", "hit_points", "max_hit_points"), 1),
+}
+"""What `as_known` puts in an unknown field that has no default."""
+
+ACCESS_FIELDS = frozenset({"hidden", "mask", "owners", "npc", "concealed"})
+"""A change to one of these changes who may see what."""
+SHOWN_DIFFERENTLY = ACCESS_FIELDS | {"name", "pilot", "landmate"}
+"""Any other field of a thing has the same value for all who see it, unless `has_secret_conditions`."""
+SHOWN_KINDS = (Character, Landmate, Cover, Prompt, Seat, Encounter, Combat, Options, Clock, House)
+
+
+def plain(value: Any) -> Any:
+    """As maps, lists and scalars. Keys whose value is None are left out, since in a patch None means removal."""
+    return _without_nil(to_builtins(value))
+
+
+def _without_nil(value: Any) -> Any:
+    if type(value) is dict:
+        return {key: _without_nil(each) for key, each in value.items() if each is not None}
+    return value
+
+
+def _public_fields(thing: Thing) -> Set[str]:
+    if type(thing) is Character:
+        return NPC if thing.npc else PLAYER_CHARACTER
+    if type(thing) is Landmate:
+        return CONCEALED_LANDMATE if thing.concealed else LANDMATE
+    return COVER
+
+
+def visible_fields(viewer: Viewer, thing: Thing, records: Records, fields: Set[str]) -> Set[str]:
+    """Which of these fields the viewer may see, on a thing they know of."""
+    public = _public_fields(thing)
+    if fields <= public or not viewer.owns(thing, records):
+        return fields & public
+    return fields if fields <= FOR_OWNERS or viewer.is_gm() else fields & FOR_OWNERS
+
+
+def view(viewer: Viewer, record: Record | None, records: Records) -> View | None:
+    """The record as the viewer is shown it, or None if they may not know of it."""
+    match record:
+        case Thing() if viewer.knows_of(record, records):
+            return _thing_view(viewer, record, records)
+        case Combat():
+            order = [id for id in record.order if viewer.knows_of(records.thing(id), records)]
+            turn = {"turn": record.turn} if record.turn in order else {}
+            return {"round": record.round, "segment": record.segment, "order": order, **turn}
+        case Prompt():
+            return _prompt_view(viewer, record, records)
+        case Seat(role="gm" | "player"):
+            return {"id": record.id, "name": record.name, "role": record.role} | (
+                {"user": record.user} if record.user else {}
+            )
+        case Encounter() if viewer.is_gm():
+            things = (*record.characters, *record.landmates, *record.cover)
+            return {"id": record.id, "name": record.name, "things": [each.name for each in things]}
+        case Options() | Clock() | House():
+            return {field: value for field, value in plain(record).items() if field != "id"}
+        case Modules():
+            return {"on": list(record.on)}
+        case ModuleRecord() if records.get(Modules, "modules"):
+            return _module_record_view(viewer, record, records)
+    return None
+
+
+def _module_record_view(viewer: Viewer, record: ModuleRecord, records: Records) -> View | None:
+    readers = record.readers(records)
+    if readers is not None and not viewer.among(readers):
+        return None
+    fields = [field for field in record.__struct_fields__ if field != "id"]
+    if len(fields) > len(record.shown) and not viewer.is_gm():
+        fields = list(record.shown)
+        # A page that looks blank is left out: its arrival would show that the GM had written a secret on it.
+        blank = type(record)(id=record.id) if isinstance(record, Page | Single) else None
+        if not fields or (blank and all(getattr(record, field) == getattr(blank, field) for field in fields)):
+            return None
+    shown: View = plain({field: getattr(record, field) for field in fields})
+    return shown
+
+
+def modules_for(viewer: Viewer, records: Records) -> View | None:
+    """The state's `modules`: which are on, and their records. It is None at a table that has never had a module."""
+    if not (shown := view(viewer, records.get(Modules, "modules"), records)):
+        return None
+    for kind in module_kinds().values():
+        shown |= {} if kind.single else {kind.collection: {}}
+        for record in records.all(kind):
+            if (value := view(viewer, record, records)) is not None:
+                place({"modules": shown}, record, value)
+    return shown
+
+
+def _thing_view(viewer: Viewer, thing: Thing, records: Records) -> View:
+    fields = visible_fields(viewer, thing, records, set(thing.__struct_fields__))
+    shown: View = plain({field: getattr(thing, field) for field in thing.__struct_fields__ if field in fields})
+    shown["name"] = viewer.name_of(thing, records)
+    if "pilot" in shown and not viewer.knows_of(records.thing(shown["pilot"]), records):
+        del shown["pilot"]
+    if has_secret_conditions(thing) and not viewer.owns(thing, records):
+        for condition in shown["conditions"].values():
+            condition.pop("modifiers", None)
+    return shown
+
+
+def has_secret_conditions(thing: Record | None) -> bool:
+    """Everyone sees an NPC's conditions, but only its owners see the modifiers that the GM put on them."""
+    return type(thing) is Character and thing.npc and any(each.modifiers for each in thing.conditions.values())
+
+
+def _prompt_view(viewer: Viewer, prompt: Prompt, records: Records) -> View | None:
+    """Everyone sees who the table is waiting for. Only their players see the question."""
+    character = records.thing(prompt.character)
+    if not character or not viewer.knows_of(character, records):
+        return None
+    shown: View = {"id": prompt.id, "kind": prompt.kind, "character": prompt.character}
+    if viewer.owns(character, records):
+        shown |= {"text": prompt.text, "choices": plain(prompt.choices)}
+    elif prompt.kind == "request" or (type(prompt.pending) is Trial and prompt.pending.private):
+        return None
+    if viewer.knows_of(records.thing(prompt.against), records):
+        shown["against"] = prompt.against
+    return shown
+
+
+def place(into: View, record: Record, value: View | None) -> None:
+    """Put a record's view, or a patch to it, where it belongs in a state."""
+    if isinstance(record, ModuleRecord):
+        into = into.setdefault("modules", {})
+    if record.single:
+        into[record.collection] = value
+    else:
+        into.setdefault(record.collection, {})[record.id] = value
+
+
+def state_for(viewer: Viewer, state: Records) -> View:
+    """The whole table as the viewer is shown it."""
+    shown: View = {kind.collection: {} for kind in SHOWN_KINDS if not kind.single}
+    for kind in SHOWN_KINDS:
+        for record in state.all(kind):
+            if (value := view(viewer, record, state)) is not None:
+                place(shown, record, value)
+    if modules := modules_for(viewer, state):
+        shown["modules"] = modules
+    return shown
+
+
+def as_known(game: Game, thing: T) -> T:
+    """A copy with only what the sender knows of it. Every other field has its default, or else a placeholder."""
+    viewer = Viewer(game.seat.id)
+    fields = set(thing.__struct_fields__)
+    known = visible_fields(viewer, thing, game, fields) | (fields & OBSERVABLE)
+    values: View = {field: value for field, value in PLACEHOLDERS.items() if field in fields}
+    values |= {field: getattr(thing, field) for field in known}
+    for field in known & {"pilot", "landmate"}:
+        if not viewer.knows_of(game.thing(getattr(thing, field)), game):
+            values[field] = None
+    copy: T = type(thing)(**values)
+    copy.name = viewer.name_of(thing, game)
+    if isinstance(copy, Character) and isinstance(thing, Character) and not viewer.owns(thing, game):
+        # A Dodge is rolled in the open.
+        copy.tally = thing.tally and Tally(dodge=thing.tally.dodge)
+        if has_secret_conditions(thing):
+            copy.conditions = {id: replace(each, modifiers=()) for id, each in thing.conditions.items()}
+    return copy
+
+
+def forget_unknown(game: Game, thing: Thing) -> None:
+    """Reduce a thing in the draft to what the sender knows of it, so that odds worked out from it reveal nothing.
+
+    Only a query may call this, since its draft is thrown away.
+    """
+    if isinstance(thing, Character) and not game.commands(thing):
+        for page in pages_of(game, thing):
+            game.remove(page)
+    game.put(as_known(game, thing))

@@ -1,0 +1,64 @@
+"""Who may know of a thing, and under what name.
+
+This file, `projection.py` and `log_projection.py` are the only ones that decide what a seat may know. A rule asks them,
+and never reads a thing's `hidden`, `mask` or `concealed` itself.
+"""
+
+from d6table_rules.engine.state import Records
+from d6table_rules.model.records import GM, Character, Landmate, Thing
+
+
+class Viewer:
+    """One seat's point of view. With no seat, it is that of a spectator: what everyone may know."""
+
+    __slots__ = ("seat",)
+
+    def __init__(self, seat: str | None) -> None:
+        self.seat = seat
+
+    def among(self, seats: tuple[str, ...]) -> bool:
+        """Whether this is one of the seats, or the GM's. Every other question is answered through this one."""
+        return self.seat == GM or self.seat in seats
+
+    def is_gm(self) -> bool:
+        return self.among(())
+
+    def owns(self, thing: Thing, records: Records) -> bool:
+        return self.among(records.owners(thing))
+
+    def knows_of(self, thing: Thing | None, records: Records) -> bool:
+        return thing is not None and (not thing.hidden or self.owns(thing, records))
+
+    def knows_figures(self, thing: Thing, records: Records) -> bool:
+        """Whether they may see its Body Points or Hit Points, what it loses, and the modifiers on its rolls."""
+        return not has_secret_figures(thing) or self.owns(thing, records)
+
+    def name_of(self, thing: Thing, records: Records) -> str:
+        return thing.mask if thing.mask and not self.owns(thing, records) else thing.name
+
+
+def is_secret(*things: Thing | None) -> bool:
+    """Whether any of them is hidden from the table, so that dice and log entries about it must be secret too."""
+    for thing in things:  # noqa: SIM110 (a generator takes three times as long, and every roll asks this)
+        if thing and thing.hidden:
+            return True
+    return False
+
+
+def owners_if_secret(actor: Thing | None, *others: Thing | None) -> tuple[str, ...] | None:
+    """An `audience` for a log entry or a roll: the actor's players if any of these is secret, or else None for all."""
+    return actor.owners if actor and is_secret(actor, *others) else None
+
+
+def has_secret_figures(thing: Thing) -> bool:
+    """Only the owners of an NPC or a concealed landmate see its numbers."""
+    return (type(thing) is Character and thing.npc) or (type(thing) is Landmate and thing.concealed)
+
+
+def is_masked(thing: Thing) -> bool:
+    return bool(thing.mask)
+
+
+def public_name(thing: Thing) -> str:
+    """The name that everyone but its owners sees."""
+    return thing.mask or thing.name
