@@ -14,7 +14,7 @@ from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import title
 
 
-def _everyone(game: Game) -> Block:
+def _scores_block(game: Game) -> Block:
     text = "Only the GM sees the scores."
     if not game.is_gm:
         return Block("Alignment", text)
@@ -26,21 +26,21 @@ def _everyone(game: Game) -> Block:
     return Block("Alignment", text, columns=("Character", "Saint", "Sinner"), rows=tuple(rows))
 
 
-def _power(game: Game, character: Character, page: Alignment, id: str) -> Row:
+def _power_row(game: Game, character: Character, page: Alignment, id: str) -> Row:
     power = POWERS[id]
-    which: dict[str, Any] = {"character": character.id, "power": id}
+    args: dict[str, Any] = {"character": character.id, "power": id}
     if id not in page.powers:
-        return Row((power.name, "can be learnt"), (button(f"Learn ({PRICE} CP)", "power.learn", **which),), power.text)
+        return Row((power.name, "can be learnt"), (button(f"Learn ({PRICE} CP)", "power.learn", **args),), power.text)
     if not page.can_use(id):
         return Row((power.name, "dormant"), note=power.text, faint=True)
     if id not in USES or id in declared(game, character):
         return Row((power.name, "ready"), note=power.text)
-    use = button_or_form("Use", "power.use", power.asks, **which)
+    use = button_or_form("Use", "power.use", power.asks, **args)
     return Row((power.name, "ready"), (use,), power.text)
 
 
-def _for_a_saint(game: Game, ally: Character) -> Iterator[Action]:
-    """Starting a wish is offered whether or not anyone is a saint, which is not an ally's to know."""
+def _wish_actions(game: Game, ally: Character) -> Iterator[Action]:
+    """Starting a wish is always offered, since hiding the button would reveal that nobody is a saint."""
     if can_pay(game, ally, POWERS[WISH].karma):
         yield form("Start a saint's wish", "power.use", "target", character=ally.id, power=WISH)
     for saint in game.all(Character):
@@ -52,15 +52,15 @@ def _for_a_saint(game: Game, ally: Character) -> Iterator[Action]:
 @ALIGNMENT.panel
 def _panel(game: Game, character: Character | None) -> Iterator[Block]:
     if not character:
-        yield _everyone(game)
+        yield _scores_block(game)
         return
     page = Alignment.of(game, character)
     if game.is_gm:
         figures = tuple(stored(title(side), page, side, HIGHEST) for side in OPPOSITE)
         shift = form("Shift", "alignment.add", "side", "points", "only", character=character.id)
         yield Block("Scores", "No player sees these.", figures, actions=(shift,))
-    rows = tuple(_power(game, character, page, id) for id in POWERS if id in page.powers or id in page.within_reach)
+    rows = tuple(_power_row(game, character, page, id) for id in POWERS if id in page.powers or id in page.within_reach)
     yield Block(
-        "Powers", "" if rows else "None is within reach.", rows=rows, actions=tuple(_for_a_saint(game, character))
+        "Powers", "" if rows else "None is within reach.", rows=rows, actions=tuple(_wish_actions(game, character))
     )
     yield from declared_block(game, character)

@@ -1,12 +1,13 @@
 """A saint's powers: luck, blessings, miracles and wishes."""
 
+from collections.abc import Mapping
 from typing import Annotated
 
 from d6table_rules.campaign.alignment.scores import (
     ALIGNMENT,
     Alignment,
     Use,
-    call_on,
+    activate,
     check_can_spare,
     check_ready,
     pay_for,
@@ -37,19 +38,18 @@ from d6table_rules.values.refusal import AgainstRules, Invalid
 
 WISH, BLESSED = "moon-granted-wish", "blessed"
 BLESSING_TN = 10
-"""Less the patient's essence."""
+"""The patient's essence is subtracted from this."""
 
 
 @ALIGNMENT.on(SESSION_STARTS)
-def _luck(game: Game) -> None:
+def _luck_of_the_faithful(game: Game) -> None:
     for page in game.all(Alignment):
         if page.can_use("luck-of-the-faithful") and (character := game.get(Character, page.id)):
-            payer = PAYER.apply(game, character)
-            Karma.write(game, payer, lent=Karma.of(game, payer).lent + 1)
+            Karma.of(game, PAYER.apply(game, character)).lent += 1
             game.log_privately("karma", character, "has the Luck of the Faithful: 1 more KP")
 
 
-def _is_mendable(game: Game, character: Character) -> bool:
+def _can_be_healed(game: Game, character: Character) -> bool:
     return character.wound_state != "unhurt" and boxes.can_heal(game, character)
 
 
@@ -64,30 +64,30 @@ def _healing_dice(game: Game, healer: Character, args: Use) -> Pool:
 
 @using("blessing-of-the-holy")
 def _bless(game: Game, healer: Character, args: Use) -> None:
-    call_on(game, healer, args)
+    activate(game, healer, args)
     patient = healer if args.target is None else game.find(Character, args.target)
-    if not _is_mendable(game, patient) or BLESSED in patient.due:
+    if not _can_be_healed(game, patient) or BLESSED in patient.due:
         raise AgainstRules(f"{game.name(patient)} is unhurt, past such help, or has been blessed within the day.")
     pool, tn = _healing_dice(game, healer, args), max(BLESSING_TN - essence(game, patient), LOWEST)
     set_due(game, patient, BLESSED, DAY)
     trial = Trial("a-blessing", 1, subject=patient.id, graded=True, private=patient.hidden)
-    attempt_test(game, game.latest(healer), pool, tn, trial, args.faces)
+    attempt_test(game, healer, pool, tn, trial, args.faces)
 
 
 @consequence("a-blessing")
 def _blessed(game: Game, healer: Character, trial: Trial) -> None:
     patient = game.get(Character, trial.subject)
-    if not patient or not _is_mendable(game, patient):
+    if not patient or not _can_be_healed(game, patient):
         return
     most = HELD_DOWN.apply(game, healer).attributes["presence"]
     if healed := min(trial.successes, most, boxes.boxes_taken(patient)):
         boxes.mend(game, patient, healed)
-        boxes.stun(game, game.latest(healer), healed, resist="presence")
+        boxes.stun(game, healer, healed, resist="presence")
 
 
 @using("left-hand-of-god")
 def _miracle(game: Game, character: Character, args: Use) -> None:
-    call_on(game, character, args)
+    activate(game, character, args)
     post(game, character, "asks for a small miracle")
 
 
@@ -95,13 +95,14 @@ class Wish(Page, kw_only=True):
     """Karma that is on loan to a saint for the round."""
 
     collection, portable = "wishes", False
-    lenders: Annotated[dict[Ref, Points], FEW] = {}
+    lenders: Annotated[Mapping[Ref, Points], FEW] = {}
     had: Points = 0
+    """The borrowed karma that the saint held before the wish, which is not paid back to these lenders."""
 
 
 @using(WISH)
 def _wish(game: Game, character: Character, args: Use) -> None:
-    """It is paid for first, so that someone with no karma cannot ask who is a saint."""
+    """Payment comes first, so that a player with no karma cannot learn from the refusal who is a saint."""
     saint = character if args.target is None else game.find(Character, args.target)
     if saint.id != character.id:
         awake(game, character, "a wish")
@@ -139,7 +140,7 @@ def lend_to(game: Game, args: Lend) -> None:
         draw(game, ally, args.pool, args.dice)
         lend(game, saint, args.pool, args.dice)
     if args.boxes:
-        if not _is_mendable(game, saint):
+        if not _can_be_healed(game, saint):
             raise AgainstRules(f"{game.name(saint)} is unhurt, or past such help.")
         check_can_spare(ally, args.boxes)
         game.warn(f"{ally.name} loses {counted(args.boxes * boxes.box(ally), 'Body Point')}.")
@@ -152,18 +153,18 @@ def _lend_karma(game: Game, ally: Character, saint: Character, points: int) -> N
     if points > unspent(game, lender):
         raise AgainstRules(f"{ally.name} has {unspent(game, lender)} KP of their own to lend.")
     game.warn(f"{ally.name} lends {points} KP, and gets back only what is not spent this round.")
-    Karma.write(game, lender, spent=Karma.of(game, lender).spent + points)
-    Karma.write(game, borrower, lent=Karma.of(game, borrower).lent + points)
-    lenders = Wish.of(game, saint).lenders
-    Wish.write(game, saint, lenders=plus(lenders, lender.id, points))
+    Karma.of(game, lender).spent += points
+    Karma.of(game, borrower).lent += points
+    wish = Wish.of(game, saint)
+    wish.lenders = plus(wish.lenders, lender.id, points)
 
 
 @when_due("wish")
-def _give_back(game: Game, saint: Character) -> None:
-    wish, borrower = Wish.of(game, saint), PAYER.apply(game, saint)
+def _return_unspent_karma(game: Game, saint: Character) -> None:
+    wish, saints_karma = Wish.of(game, saint), Karma.of(game, PAYER.apply(game, saint))
     for lender in present(game, tuple(wish.lenders)):
-        lent = Karma.of(game, borrower).lent
-        back = min(wish.lenders[lender.id], max(lent - wish.had, 0))
-        Karma.write(game, borrower, lent=lent - back)
-        Karma.write(game, lender, spent=max(Karma.of(game, lender).spent - back, 0))
+        repaid = min(wish.lenders[lender.id], max(saints_karma.lent - wish.had, 0))
+        saints_karma.lent -= repaid
+        lenders_karma = Karma.of(game, lender)
+        lenders_karma.spent = max(lenders_karma.spent - repaid, 0)
     game.remove(wish)

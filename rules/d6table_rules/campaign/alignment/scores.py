@@ -1,10 +1,9 @@
-"""The two scores, the powers that they open, and calling on one. What each does is registered by the other files."""
+"""The two scores, and the commands to learn and use a power. `saints` and `sinners` implement the powers."""
 
 from collections.abc import Callable
 from typing import Annotated, Literal, Self
 
 from msgspec import Meta
-from msgspec.structs import replace
 
 from d6table_rules.campaign.common import boxes
 from d6table_rules.campaign.common.entries import Entry, load, names
@@ -21,6 +20,7 @@ from d6table_rules.engine.rule import ForCharacter
 from d6table_rules.lifecycle.advancement import spend_points
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import DiceCount, Difficulty, Faces, Ref, Refs, counted, offering
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules
 
 ALIGNMENT = Module("alignment", "Alignment", "Secret scores for saint and sinner, which open powers.")
@@ -48,7 +48,7 @@ class Alignment(Page, kw_only=True):
     sinner: Percent = 0
     powers: Refs = ()
     within_reach: Refs = ()
-    """All that a player is told of the scores."""
+    """The powers whose threshold the scores reach. A player sees this, but not the scores."""
 
     def checked(self, game: Game) -> Self:
         for id in self.powers:
@@ -59,8 +59,12 @@ class Alignment(Page, kw_only=True):
     def score(self, side: Side) -> int:
         return self.saint if side == "saint" else self.sinner
 
-    def shifted(self, side: Side, points: int) -> Self:
-        return replace(self, **{side: min(max(self.score(side) + points, 0), HIGHEST)})
+    def shift(self, side: Side, points: int) -> None:
+        score = min(max(self.score(side) + points, 0), HIGHEST)
+        if side == "saint":
+            self.saint = score
+        else:
+            self.sinner = score
 
     def can_use(self, id: str) -> bool:
         return id in self.powers and id in self.within_reach
@@ -82,9 +86,10 @@ class Add(ForCharacter, kw_only=True):
 def add(game: Game, args: Add) -> None:
     """Raise one score and lower the other by as much, each within 0 to 100. No player is told."""
     character = game.find(Character, args.character)
-    page = Alignment.of(game, character).shifted(args.side, args.points)
+    page = Alignment.of(game, character)
+    page.shift(args.side, args.points)
     if not args.only:
-        page = page.shifted(OPPOSITE[args.side], -args.points)
+        page.shift(OPPOSITE[args.side], -args.points)
     game.put(page.checked(game))
     game.log("alignment", character, f"stands at saint {page.saint} and sinner {page.sinner}", audience=())
 
@@ -102,7 +107,8 @@ def learn(game: Game, args: Learn) -> None:
         raise AgainstRules(f"{character.name} knows {power.name} already.")
     if args.power not in page.within_reach:
         raise AgainstRules(f"{power.name} is not within {character.name}'s reach.")
-    Alignment.write(game, spend_points(game, character, PRICE, power.name), powers=(*page.powers, args.power))
+    spend_points(game, character, PRICE, power.name)
+    page.powers += (args.power,)
 
 
 class Use(Pay, kw_only=True):
@@ -118,9 +124,9 @@ class Use(Pay, kw_only=True):
     faces: Faces | None = None
 
 
-Doing = Callable[[Game, Character, Use], None]
-USES: Registry[Doing] = Registry()
-"""A power that is not here works by itself."""
+PowerHandler = Callable[[Game, Character, Use], None]
+USES: Registry[PowerHandler] = Registry()
+"""The handler of each active power, by id. A power without one is passive."""
 using = USES.under
 
 
@@ -146,13 +152,14 @@ def pay_for(game: Game, character: Character, args: Use) -> None:
     game.log("power", character, f"calls on {power.name}, for {paid}" if any(paid) else f"calls on {power.name}")
 
 
-def call_on(game: Game, character: Character, args: Use) -> None:
+def activate(game: Game, character: Character, args: Use) -> None:
     check_ready(game, character, args.power)
     awake(game, character, POWERS[args.power].name)
     pay_for(game, character, args)
 
 
 def check_can_spare(character: Character, count: int) -> None:
+    """Refuses if giving up `count` boxes would kill the character outright."""
     if character.body_points - count * boxes.box(character) <= PULPED:
         lost = counted(count, "box", "es")
         raise AgainstRules(f"Losing {lost} would leave {character.name} at {PULPED} Body Points or less.")

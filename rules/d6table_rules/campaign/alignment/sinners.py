@@ -1,10 +1,8 @@
-"""A sinner's powers. All but Heart of Evil are declared, and wait for an attack that they suit."""
+"""A sinner's powers. All but Heart of Evil are declared in advance, and apply to the next suitable attack."""
 
 from collections.abc import Iterable
 
-from msgspec.structs import replace
-
-from d6table_rules.campaign.alignment.scores import ALIGNMENT, POWERS, Alignment, Use, call_on, check_can_spare, using
+from d6table_rules.campaign.alignment.scores import ALIGNMENT, POWERS, Alignment, Use, activate, check_can_spare, using
 from d6table_rules.campaign.common import boxes
 from d6table_rules.campaign.common.declarations import Declaration, declare, declared, take
 from d6table_rules.campaign.common.shared import influence, known_dice
@@ -17,6 +15,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.model.pending import Exchange
 from d6table_rules.model.records import Character, Thing
 from d6table_rules.values.bounded import ROUND, counted
+from d6table_rules.values.copies import replace
 from d6table_rules.values.limits import MAX_POINTS
 from d6table_rules.values.refusal import AgainstRules, Invalid
 
@@ -25,8 +24,8 @@ HEADSHOT_DICE, HEADSHOT_ADDS = 3, 4
 
 
 @using(HEART)
-def _harden(game: Game, character: Character, args: Use) -> None:
-    call_on(game, character, args)
+def _heart_of_evil(game: Game, character: Character, args: Use) -> None:
+    activate(game, character, args)
     if args.option == "painless":
         if HEART in character.conditions:
             raise AgainstRules(f"{character.name} feels no pain this round already.")
@@ -47,17 +46,17 @@ def _painless(game: Game, character: Character) -> tuple[Quality, ...]:
 def _declare(game: Game, character: Character, args: Use, declaration: Declaration) -> None:
     if args.power in declared(game, character):
         raise AgainstRules(f"{POWERS[args.power].name} is waiting already.")
-    call_on(game, character, args)
+    activate(game, character, args)
     declare(game, character, args.power, declaration)
 
 
 @using(HEADSHOT)
-def _aim_high(game: Game, character: Character, args: Use) -> None:
+def _declare_headshot(game: Game, character: Character, args: Use) -> None:
     _declare(game, character, args, Declaration())
 
 
 @using(CURVE)
-def _curve(game: Game, character: Character, args: Use) -> None:
+def _declare_bullet_curve(game: Game, character: Character, args: Use) -> None:
     second = None if args.target is None else game.find(Thing, args.target)
     if second and second.hidden and not set(character.owners) <= set(second.owners):
         raise AgainstRules(f"{second.name} is hidden, and {character.name}'s players would read the declaration.")
@@ -65,7 +64,7 @@ def _curve(game: Game, character: Character, args: Use) -> None:
 
 
 @using(BLACKGUARD)
-def _pledge_blood(game: Game, character: Character, args: Use) -> None:
+def _declare_blackguard(game: Game, character: Character, args: Use) -> None:
     if not args.boxes:
         raise Invalid("Blackguard takes the number of boxes to give up.")
     _declare(game, character, args, Declaration(args.boxes))
@@ -74,16 +73,16 @@ def _pledge_blood(game: Game, character: Character, args: Use) -> None:
 
 
 def _is_waiting(game: Game, character: Character, id: str) -> bool:
-    """One that has gone dormant since it was declared does nothing."""
+    """False for a declared power whose threshold the score no longer reaches."""
     return id in declared(game, character) and Alignment.of(game, character).can_use(id)
 
 
-def _let_loose(game: Game, character: Character, id: str) -> Declaration | None:
+def _take_declared(game: Game, character: Character, id: str) -> Declaration | None:
     return take(game, character, id) if _is_waiting(game, character, id) else None
 
 
 @ALIGNMENT.on(SOURCES)
-def _no_pain_in_the_attack(game: Game, character: Character, tags: set[str]) -> Iterable[Source]:
+def _blackguard_ignores_wounds(game: Game, character: Character, tags: set[str]) -> Iterable[Source]:
     if "attack" in tags and _is_waiting(game, character, BLACKGUARD):
         tags.add("painless")
     return ()
@@ -91,41 +90,47 @@ def _no_pain_in_the_attack(game: Game, character: Character, tags: set[str]) -> 
 
 @ALIGNMENT.on(AIMING)
 def _declared_powers(game: Game, exchange: Exchange, aim: Aim) -> Exchange:
-    """A bullet is split first, so that the other powers are spent on its first target alone."""
+    """Bullet Curve is applied first, so that the other powers affect only the first of its two targets."""
     at_one_target = len(exchange.marks) == 1 and not exchange.harm.blast
     if at_one_target and "fire-weapons" in exchange.pool.tags:
-        if curve := _let_loose(game, aim.attacker, CURVE):
-            exchange = _round_cover(game, exchange) if curve.target is None else _split(game, exchange, aim, curve)
-        if _let_loose(game, aim.attacker, HEADSHOT):
-            exchange = _through_the_head(exchange)
-    if pledge := _let_loose(game, aim.attacker, BLACKGUARD):
+        if curve := _take_declared(game, aim.attacker, CURVE):
+            exchange = (
+                _ignoring_cover(game, exchange)
+                if curve.target is None
+                else _split_between_targets(game, exchange, aim, curve)
+            )
+        if _take_declared(game, aim.attacker, HEADSHOT):
+            exchange = _with_headshot(exchange)
+    if blackguard := _take_declared(game, aim.attacker, BLACKGUARD):
         if not at_one_target:
             raise AgainstRules("Blackguard is for a blow or a shot at one target. Take it back first.")
-        exchange = _with_blood(game, exchange, aim.attacker, pledge.dice)
+        exchange = _with_blackguard(game, exchange, aim.attacker, blackguard.dice)
     return exchange
 
 
-def _through_the_head(exchange: Exchange) -> Exchange:
+def _with_headshot(exchange: Exchange) -> Exchange:
     harm, noted = exchange.harm, Modifier(f"Headshot: +{HEADSHOT_ADDS}, and no armour", damage=HEADSHOT_DICE)
     harm = replace(harm, add=harm.add + HEADSHOT_ADDS, ignores=MAX_POINTS, modifiers=(*harm.modifiers, noted))
     return replace(exchange, harm=harm)
 
 
-def _with_blood(game: Game, exchange: Exchange, attacker: Character, count: int) -> Exchange:
+def _with_blackguard(game: Game, exchange: Exchange, attacker: Character, count: int) -> Exchange:
     check_can_spare(attacker, count)
-    lost = attacker.body_points - boxes.bleed(game, attacker, count).body_points
+    before = attacker.body_points
+    boxes.bleed(game, attacker, count)
+    lost = before - attacker.body_points
     modifiers = *exchange.harm.modifiers, Modifier(f"Blackguard: +{lost} past armour")
     return replace(exchange, harm=replace(exchange.harm, beyond=lost, modifiers=modifiers))
 
 
-def _round_cover(game: Game, exchange: Exchange) -> Exchange:
+def _ignoring_cover(game: Game, exchange: Exchange) -> Exchange:
     covers = {each.name for each in game.catalog.situations.values() if each.group == "cover"}
     others = (each for each in exchange.pool.modifiers if each.source not in covers)
     pool = replace(exchange.pool, modifiers=(*others, Modifier("Bullet Curve", difficulty=1)))
     return replace(exchange, pool=pool, marks=(replace(exchange.marks[0], behind=None),))
 
 
-def _split(game: Game, exchange: Exchange, aim: Aim, curve: Declaration) -> Exchange:
+def _split_between_targets(game: Game, exchange: Exchange, aim: Aim, curve: Declaration) -> Exchange:
     second, whole = game.find(Thing, curve.target or ""), known_dice(exchange.pool)
     dice = curve.dice or whole // 2
     if exchange.pool.sure is not None:
@@ -138,6 +143,6 @@ def _split(game: Game, exchange: Exchange, aim: Aim, curve: Declaration) -> Exch
             f"The bullet's {whole}D go to two targets, at least 1D each. Take it back, or aim elsewhere."
         )
     marks = marks_for(game, aim.attacker, second, aim.wielded, replace(aim.args, distance=None, behind=None))
-    onward = exchange.pool.with_modifiers(Modifier("Bullet Curve", dice=dice - exchange.pool.dice, difficulty=2))
-    then = replace(exchange, pool=onward, marks=marks, faces=None)
+    second_pool = exchange.pool.with_modifiers(Modifier("Bullet Curve", dice=dice - exchange.pool.dice, difficulty=2))
+    then = replace(exchange, pool=second_pool, marks=marks, faces=None)
     return replace(exchange, pool=exchange.pool.with_modifiers(Modifier("Bullet Curve", dice=-dice)), then=then)

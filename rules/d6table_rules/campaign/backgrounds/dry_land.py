@@ -1,6 +1,6 @@
 """A marine biologist on a mission far from water."""
 
-from d6table_rules.campaign.backgrounds.entries import BACKGROUNDS, is_now
+from d6table_rules.campaign.backgrounds.entries import BACKGROUNDS, has_current
 from d6table_rules.campaign.common.missions import MISSION_ENDS, TEAM, Mission
 from d6table_rules.campaign.common.shared import influence
 from d6table_rules.campaign.common.target_numbers import attempt_test, skill_dice
@@ -17,13 +17,13 @@ from d6table_rules.values.bounded import Faces
 from d6table_rules.values.copies import without
 from d6table_rules.values.refusal import AgainstRules
 
-DRY, STAYS_ASHORE = "dry-mission", "sits-out"
+DRY, SITS_OUT = "dry-mission", "sits-out"
 JOINING_TN = 6
 
 
 def may_roll_to_join(game: Game, character: Character) -> bool:
-    has_rolled = DRY in character.conditions or STAYS_ASHORE in character.conditions
-    return is_now(game, character.id, "marine-biologist") and not has_rolled and character.wound_state != "dead"
+    has_rolled = DRY in character.conditions or SITS_OUT in character.conditions
+    return has_current(game, character.id, "marine-biologist") and not has_rolled and character.wound_state != "dead"
 
 
 class Join(ForCharacter, kw_only=True):
@@ -34,9 +34,8 @@ class Join(ForCharacter, kw_only=True):
 def join_dry(game: Game, args: Join) -> None:
     """A marine biologist rolls Willpower at TN 6 to join a mission far from water. Either way it holds to its end."""
     character = game.own(Character, args.character)
-    # An earlier roll to join may still be open, and must stand first.
+    # An earlier roll to join may still be open to karma. Its result has to be applied first.
     accept(game, character)
-    character = game.latest(character)
     if not may_roll_to_join(game, character):
         raise AgainstRules(f"{character.name} is no living marine biologist, or has rolled for this mission.")
     willpower = skill_dice(game, character, "willpower")
@@ -46,7 +45,7 @@ def join_dry(game: Game, args: Join) -> None:
 @consequence("a-dry-mission")
 def _joined(game: Game, character: Character, trial: Trial) -> None:
     if trial.effect < 0:
-        influence(game, BACKGROUNDS, character, STAYS_ASHORE)
+        influence(game, BACKGROUNDS, character, SITS_OUT)
         game.log("mission", character, "sits this mission out")
     else:
         influence(game, BACKGROUNDS, character, DRY, Modifier(when=("social",), dice=-1))
@@ -54,16 +53,16 @@ def _joined(game: Game, character: Character, trial: Trial) -> None:
 
 
 @BACKGROUNDS.on(TEAM)
-def _those_who_came(game: Game, team: list[Character]) -> list[Character]:
-    return [each for each in team if STAYS_ASHORE not in each.conditions]
+def _without_absentees(game: Game, team: list[Character]) -> list[Character]:
+    return [each for each in team if SITS_OUT not in each.conditions]
 
 
 @BACKGROUNDS.on(EVERYONE)
-def _no_points_ashore(game: Game, awards: dict[str, int], each: int) -> dict[str, int]:
-    return without(awards, *(character.id for character in game.all(Character) if STAYS_ASHORE in character.conditions))
+def _no_points_for_absentees(game: Game, awards: dict[str, int], each: int) -> dict[str, int]:
+    return without(awards, *(character.id for character in game.all(Character) if SITS_OUT in character.conditions))
 
 
 @BACKGROUNDS.on(MISSION_ENDS)
-def _back_to_sea(game: Game, mission: Mission, team: list[Character]) -> None:
+def _clear_conditions(game: Game, mission: Mission, team: list[Character]) -> None:
     for character in game.all(Character):
-        lift(game, character, DRY, STAYS_ASHORE)
+        lift(game, character, DRY, SITS_OUT)

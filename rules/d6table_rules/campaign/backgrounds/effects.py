@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Set
 
-from d6table_rules.campaign.backgrounds.entries import BACKGROUNDS, LISTED, Benefits, Past, is_now
+from d6table_rules.campaign.backgrounds.entries import BACKGROUNDS, LISTED, Benefits, Past, has_current
 from d6table_rules.campaign.common.declarations import POOLS, PoolKind
 from d6table_rules.campaign.common.edges_and_essence import TAGS
 from d6table_rules.campaign.common.goods import TERMS, Terms
@@ -48,7 +48,7 @@ def _benefits(game: Game, character: Character) -> Iterator[tuple[str, Benefits]
 @BACKGROUNDS.on(SOURCES)
 def _modifiers(game: Game, character: Character, tags: set[str]) -> Iterable[Source]:
     sources = []
-    if "spot-arms" in tags and not game.keeps_secrets(tags) and is_now(game, named(tags, "target"), "assassin"):
+    if "spot-arms" in tags and not game.keeps_secrets(tags) and has_current(game, named(tags, "target"), "assassin"):
         sources.append(HIDDEN_ARMS)
     if page := game.get(Past, character.id):
         sources += [EFFECTS[key] for key in page.held()]
@@ -83,7 +83,7 @@ def _incomes(game: Game, character: Character) -> Iterator[tuple[str, int]]:
 
 
 @BACKGROUNDS.on(CEILING)
-def _at_most(game: Game, lifestyle: Lifestyle, character: Character) -> Lifestyle:
+def _capped(game: Game, lifestyle: Lifestyle, character: Character) -> Lifestyle:
     limits: list[Lifestyle] = [lifestyle, *(each.at_most for _, each in _benefits(game, character))]
     return min(limits, key=level)
 
@@ -91,25 +91,27 @@ def _at_most(game: Game, lifestyle: Lifestyle, character: Character) -> Lifestyl
 @BACKGROUNDS.on(FREE_LIFESTYLES)
 def _free(game: Game, character: Character) -> Iterator[Free]:
     yield from (Free(each.free, name) for name, each in _benefits(game, character) if each.free != "street")
-    if is_now(game, character.id, "socialite"):
+    if has_current(game, character.id, "socialite"):
         yield Free(Past.of(game, character).host, "friends")
 
 
-def move_down(game: Game, character: Character) -> None:
-    lifestyle = Living.of(game, character).lifestyle
-    if (allowed := _at_most(game, lifestyle, character)) != lifestyle:
-        Living.write(game, character, lifestyle=allowed)
+def cap_lifestyle(game: Game, character: Character) -> None:
+    """Lowers a lifestyle that is above what the character's backgrounds allow."""
+    living = Living.of(game, character)
+    lifestyle = living.lifestyle
+    if (allowed := _capped(game, lifestyle, character)) != lifestyle:
+        living.lifestyle = allowed
         game.log_privately("money", character, f"gives up a {lifestyle} lifestyle for a {allowed} one")
 
 
 @BACKGROUNDS.on(SWITCHED)
-def _limits_hold_again(game: Game) -> None:
+def _cap_all_lifestyles(game: Game) -> None:
     for character in game.all(Character):
-        move_down(game, character)
+        cap_lifestyle(game, character)
 
 
 @BACKGROUNDS.on(NEEDS_APPROVAL)
-def _not_for_them(game: Game, character: Character, lifestyle: Lifestyle) -> bool:
+def _refuse_above_the_cap(game: Game, character: Character, lifestyle: Lifestyle) -> bool:
     for name, each in _benefits(game, character):
         if level(lifestyle) > level(each.at_most):
             raise AgainstRules(f"A {name.lower()} lives no better than {each.at_most}.")
@@ -143,14 +145,14 @@ def _better_pay(game: Game, pay: dict[str, int]) -> dict[str, int]:
     return {id: cut + cut * more.get(id, 0) // 100 for id, cut in pay.items()}
 
 
-def find_a_host(game: Game, character: Character) -> None:
-    faces = tuple(game.dice(secret=True).roll(1))
-    host = Past.write(game, character, host=at_level(faces[0] - 1)).host
-    game.log_privately("money", character, f"lives {host} on friends this month", faces=faces)
+def roll_for_host(game: Game, character: Character) -> None:
+    faces, page = tuple(game.dice(secret=True).roll(1)), Past.of(game, character)
+    page.host = at_level(faces[0] - 1)
+    game.log_privately("money", character, f"lives {page.host} on friends this month", faces=faces)
 
 
 @BACKGROUNDS.on(MONTH_ENDS)
 def _new_hosts(game: Game) -> None:
     for character in sorted(game.all(Character), key=lambda each: each.id):
-        if is_now(game, character.id, "socialite") and character.wound_state != "dead":
-            find_a_host(game, character)
+        if has_current(game, character.id, "socialite") and character.wound_state != "dead":
+            roll_for_host(game, character)

@@ -1,9 +1,7 @@
-"""The backgrounds as they are listed, and the page that says which a character has."""
+"""The catalogue of backgrounds, and the record of a character's own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Self
-
-from msgspec.structs import replace
 
 from d6table_rules.campaign.common.declarations import PoolKind
 from d6table_rules.campaign.common.entries import Entry, load, names
@@ -16,11 +14,14 @@ from d6table_rules.engine.modules import LISTS, Module
 from d6table_rules.engine.pages import Page
 from d6table_rules.model.records import FEW
 from d6table_rules.values.bounded import DiceCount, Label, Ref, Refs, Value, title
+from d6table_rules.values.copies import replace
 
 BACKGROUNDS = Module("backgrounds", "Backgrounds", "A current and an abandoned walk of life for each new character.")
 
 
 class Pick(Value):
+    """A choice that the player makes when taking a background."""
+
     among: str = "tags"
     tags: tuple[str, ...] = ()
     count: int = 1
@@ -29,8 +30,10 @@ class Pick(Value):
 
 
 class Sourcing(Value):
+    """Better terms for buying some kinds of goods."""
+
     kinds: tuple[Kind, ...] = ()
-    """All goods, if there are none."""
+    """Empty means every kind of goods."""
     availability: int = 0
     index: int = 0
     no_index: bool = False
@@ -87,18 +90,18 @@ class Past(Page, kw_only=True):
     shown = "current", "abandoned", "left", "hometown", "hometown_name", "tags", "pools", "host", "on_top"
     current: Refs = ()
     abandoned: Refs = ()
-    """From the start."""
+    """Taken at creation as already abandoned."""
     left: Refs = ()
-    """Abandoned since."""
+    """Taken as current, and abandoned later."""
     hometown: Ref | None = None
     hometown_name: Label | None = None
-    """As it was typed."""
+    """The hometown as the player typed it."""
     tags: Refs = ()
-    """Those that were chosen."""
-    pools: dict[PoolKind, DiceCount] = {}
+    """The tags that the player picked."""
+    pools: Mapping[PoolKind, DiceCount] = {}
     host: Lifestyle = "street"
-    """How a socialite's friends keep them this month."""
-    on_top: Annotated[dict[Label, DiceCount], FEW] = {}
+    """The lifestyle that a socialite's friends provide this month."""
+    on_top: Annotated[Mapping[Label, DiceCount], FEW] = {}
     """Dice from current backgrounds, which do not count towards the starting maximums."""
 
     def checked(self, game: Game) -> Self:
@@ -116,12 +119,12 @@ class Past(Page, kw_only=True):
         return id in (*self.current, *self.abandoned, *self.left)
 
     def held(self) -> Iterator[tuple[str, bool]]:
-        """Each with whether it is current."""
+        """The id of each background, and whether it is current."""
         yield from ((id, True) for id in self.current)
         yield from ((id, False) for id in self.abandoned + self.left)
 
 
-def is_now(game: Game, id: str | None, background: str) -> bool:
+def has_current(game: Game, id: str | None, background: str) -> bool:
     page = game.get(Past, id)
     return page is not None and background in page.current
 

@@ -4,16 +4,15 @@ from collections import Counter
 from typing import Annotated, cast, get_args
 
 from msgspec import Meta
-from msgspec.structs import replace
 
-from d6table_rules.campaign.backgrounds.effects import find_a_host, move_down
+from d6table_rules.campaign.backgrounds.effects import cap_lifestyle, roll_for_host
 from d6table_rules.campaign.backgrounds.entries import BACKGROUNDS, LISTED, Background, Past, Pick
 from d6table_rules.campaign.common.declarations import PoolKind
 from d6table_rules.campaign.common.edges_and_essence import Particulars, has_tag
 from d6table_rules.campaign.common.entries import NATURES, at_creation, grant, lacks
 from d6table_rules.campaign.common.magic import GRADE
 from d6table_rules.campaign.common.petitions import WAITING, petitioned
-from d6table_rules.campaign.fame.renown import TITLES, add_fame, entitle
+from d6table_rules.campaign.fame.renown import TITLES, add_fame, give_title
 from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.inventory import credit
 from d6table_rules.characters.pools import attribute_of, listing, own_dice
@@ -24,13 +23,13 @@ from d6table_rules.lifecycle.advancement import points_to_spare, spend_points
 from d6table_rules.lifecycle.budgets import SKILL_LIMIT, SPECIALISATION_LIMIT, attribute_limit
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import Ref, Refs, as_id, counted, offering, plain_id, title
-from d6table_rules.values.copies import all_but, plus
+from d6table_rules.values.copies import all_but, plus, replace
 from d6table_rules.values.limits import MAX_DICE
 from d6table_rules.values.refusal import AgainstRules, Invalid
 
 
 def options(game: Game, pick: Pick) -> list[str] | None:
-    """None where any name will do."""
+    """The ids that the player may pick from, or None if any name is allowed."""
     skills = {id: each for id, each in game.catalog.skills.items() if not each.advanced}
     guns = [id for id, each in skills.items() if "fire-weapons" in each.tags]
     return {
@@ -71,8 +70,11 @@ def _picked(game: Game, background: Background, choices: Refs) -> list[tuple[Pic
     return picked
 
 
-def _before_current(game: Game, character: Character) -> Character:
-    """As an abandoned background finds them, since current ones apply last whichever was taken first."""
+def _without_current_dice(game: Game, character: Character) -> Character:
+    """A copy without the dice from current backgrounds.
+
+    Abandoned backgrounds are judged against this, so that the order of taking them does not matter.
+    """
     on_top = Counter(Past.of(game, character).on_top)
     attributes = {id: dice - on_top[id] for id, dice in character.attributes.items()}
     skills = {id: dice - on_top[id] for id, dice in character.skills.items()}
@@ -80,7 +82,7 @@ def _before_current(game: Game, character: Character) -> Character:
 
 
 def _room_below_the_maximum(game: Game, character: Character, id: str) -> int:
-    before = _before_current(game, character)
+    before = _without_current_dice(game, character)
     if listing(game, id):
         return max((SPECIALISATION_LIMIT if ":" in id else SKILL_LIMIT) - own_dice(game, before, id), 0)
     if "limitless" in qualities(game, character):
@@ -90,34 +92,33 @@ def _room_below_the_maximum(game: Game, character: Character, id: str) -> int:
     return max(limit - before.attributes[attribute], 0)
 
 
-def _hold_skills_back(game: Game, character: Character, attribute: str, dice: int) -> None:
-    """Skills rise with their attribute, so those without room for its new dice give up as many of their own."""
+def _cap_skills(game: Game, character: Character, attribute: str, dice: int) -> None:
+    """Raising an attribute raises its skills. Takes dice off any skill that would then pass its maximum."""
     skills = dict(character.skills)
-    for id, own in _before_current(game, character).skills.items():
+    for id, own in _without_current_dice(game, character).skills.items():
         if (skill := listing(game, id)) and skill.attribute == attribute and not skill.advanced:
             skills[id] -= max(min(dice - _room_below_the_maximum(game, character, id), own), 0)
-    game.update(character, skills=skills)
+    character.skills = skills
 
 
-def _give(game: Game, character: Character, id: str, dice: int, *, current: bool) -> None:
-    character = game.latest(character)
+def _give_dice(game: Game, character: Character, id: str, dice: int, *, current: bool) -> None:
     if current:
-        on_top = Past.of(game, character).on_top
-        Past.write(game, character, on_top=plus(on_top, id, dice))
+        page = Past.of(game, character)
+        page.on_top = plus(page.on_top, id, dice)
     else:
         dice = min(dice, _room_below_the_maximum(game, character, id))
-        _hold_skills_back(game, character, id, dice)
+        _cap_skills(game, character, id, dice)
     grant(game, character, id, dice)
 
 
 def _give_magic(game: Game, character: Character, id: str, dice: int) -> None:
-    magic = Particulars.of(game, character).magic
-    Particulars.write(game, character, magic=plus(magic, id, dice))
+    page = Particulars.of(game, character)
+    page.magic = plus(page.magic, id, dice)
 
 
 def _give_pool(game: Game, character: Character, kind: PoolKind) -> None:
-    pools = Past.of(game, character).pools
-    Past.write(game, character, pools=plus(pools, kind))
+    page = Past.of(game, character)
+    page.pools = plus(page.pools, kind)
 
 
 def _give_choice(game: Game, character: Character, pick: Pick, choice: str, *, current: bool) -> None:
@@ -125,22 +126,23 @@ def _give_choice(game: Game, character: Character, pick: Pick, choice: str, *, c
         case "magic":
             _give_magic(game, character, choice, pick.dice)
         case "titles":
-            entitle(game, character, choice)
+            give_title(game, character, choice)
         case "pools":
             _give_pool(game, character, cast(PoolKind, choice))
         case "places":
-            Past.write(game, character, hometown=plain_id(choice), hometown_name=choice)
+            page = Past.of(game, character)
+            page.hometown, page.hometown_name = plain_id(choice), choice
         case "tags":
-            Past.write(game, character, tags=(*Past.of(game, character).tags, choice))
+            Past.of(game, character).tags += (choice,)
         case _:
-            _give(game, character, choice, pick.dice, current=current)
+            _give_dice(game, character, choice, pick.dice, current=current)
 
 
 def _apply(
     game: Game, character: Character, background: Background, picked: list[tuple[Pick, str]], *, current: bool
 ) -> None:
     for id, dice in background.grants.items():
-        _give(game, character, id, dice, current=current)
+        _give_dice(game, character, id, dice, current=current)
     for id, dice in background.magic.items():
         _give_magic(game, character, id, dice)
     if background.pool:
@@ -149,17 +151,17 @@ def _apply(
         _give_choice(game, character, pick, choice, current=current)
     credit(game, character, background.money)
     add_fame(game, character, background.fame)
-    move_down(game, character)
+    cap_lifestyle(game, character)
 
 
 def obstacle(game: Game, character: Character, id: str, *, abandoned: bool) -> str | None:
-    """Why a new character cannot take it."""
+    """The reason why a new character cannot take this background, or None if they can."""
     page, background = Past.of(game, character), LISTED[id]
     if page.has(id):
         return f"{character.name} has {background.name} already."
     if abandoned and not background.can_be_abandoned:
         return f"{background.name} is never abandoned."
-    # One that was left since keeps its slot, or a character could go through them all.
+    # A background abandoned later keeps its slot. Otherwise a character could take every one in turn.
     kind, taken, extra = (
         ("abandoned", page.abandoned, "complicated-past")
         if abandoned
@@ -175,14 +177,14 @@ def obstacle(game: Game, character: Character, id: str, *, abandoned: bool) -> s
         return f"{background.name} is not for someone with the tag {title(background.never_tag)}."
     if "awakened" in background.needs_tags and "a robot" in NATURES.all(game, character):
         return "A robot has no magic."
-    judged = _before_current(game, character) if abandoned else character
+    judged = _without_current_dice(game, character) if abandoned else character
     if missing := lacks(game, judged, background.needs, background.needs_tags):
         return f"{background.name} needs {' and '.join(missing)}."
     return None
 
 
 def _needs_approval(game: Game, character: Character, background: Background) -> bool:
-    """A player can make characters at will, and must not make them for the cash that they bring."""
+    """One that grants money needs approval for a player's second character, or players could farm money."""
     if background.approval:
         return True
     theirs = (each for each in game.all(Character) if game.seat.id in each.owners or each.id in game.seat.made)
@@ -221,14 +223,14 @@ def take(game: Game, args: Take) -> Result:
         spend_points(game, character, background.cost, background.name)
     page = Past.of(game, character)
     if args.abandoned:
-        Past.write(game, character, abandoned=(*page.abandoned, args.background))
+        page.abandoned += (args.background,)
     else:
-        Past.write(game, character, current=(*page.current, args.background))
+        page.current += (args.background,)
     _apply(game, character, background, picked, current=not args.abandoned)
     if args.background == "socialite":
-        find_a_host(game, character)
+        roll_for_host(game, character)
     if args.background == "nightlife-host":
-        contacts = counted(game.latest(character).attributes["presence"] // 2, "contact")
+        contacts = counted(character.attributes["presence"] // 2, "contact")
         game.log_privately("ruling", character, f"has {contacts}. The GM rules on it")
     return None
 
@@ -243,6 +245,6 @@ def abandon(game: Game, args: WithBackground) -> None:
     if args.background not in page.current:
         raise AgainstRules(f"{background.name} is not a current background of {character.name}'s.")
     game.warn(f"{character.name} leaves {background.name} for good, with its job and its duty, and takes up no other.")
-    current = all_but(page.current, args.background)
-    game.update(page, current=current, left=(*page.left, args.background))
+    page.current = all_but(page.current, args.background)
+    page.left += (args.background,)
     game.log_privately("advance", character, f"abandons the background {background.name}")

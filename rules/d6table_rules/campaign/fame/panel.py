@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from d6table_rules.campaign.common.shared import leads, name_for
-from d6table_rules.campaign.fame.renown import POINTS_A_RANK, TITLES, TOP_RANK, Fame, fame_of
+from d6table_rules.campaign.fame.renown import POINTS_PER_RANK, TITLES, TOP_RANK, Fame, fame_of
 from d6table_rules.campaign.fame.standing import FAVOURS, HARDER
 from d6table_rules.campaign.fame.world import FAME, SETTING, STANCES, World
 from d6table_rules.engine.game import Game
@@ -12,7 +12,7 @@ from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import title
 
 
-def _what_it_brings(rank: int) -> str:
+def _describe_rank(rank: int) -> str:
     parts = []
     if rank in HARDER:
         parts.append(f"Social rolls are {abs(HARDER[rank])} {'harder' if rank < 0 else 'easier'}.")
@@ -24,15 +24,15 @@ def _what_it_brings(rank: int) -> str:
 
 
 def _standing_block(game: Game, character: Character) -> Block:
-    """A player's chart is drawn from ranks alone."""
-    page, called, rows = Fame.of(game, character), World.of(game).names(), []
-    known = page.points if game.is_gm else {id: rank * POINTS_A_RANK for id, rank in page.ranks.items()}
+    """A player may not know their exact points, so their bars are drawn from ranks."""
+    page, names, rows = Fame.of(game, character), World.of(game).names(), []
+    known = page.points if game.is_gm else {id: rank * POINTS_PER_RANK for id, rank in page.ranks.items()}
     columns = ("Organisation", "Rank", "Points") if game.is_gm else ("Organisation", "Rank")
     for id, points in sorted(known.items(), key=lambda each: (-each[1], each[0])):
         rank = page.ranks.get(id, 0)
-        cells = called.get(id, title(id)), f"{rank:+}" if rank else "0", f"{points:+}"
-        bar = max(min(points / (TOP_RANK * POINTS_A_RANK), 1), -1)
-        rows.append(Row(cells[: len(columns)], note=_what_it_brings(rank), bar=bar))
+        cells = names.get(id, title(id)), f"{rank:+}" if rank else "0", f"{points:+}"
+        bar = max(min(points / (TOP_RANK * POINTS_PER_RANK), 1), -1)
+        rows.append(Row(cells[: len(columns)], note=_describe_rank(rank), bar=bar))
     actions = (form("Change standing", "fame.add", "faction", "points", character=character.id),)
     if not rows:
         return Block("Standing", "Rank 0 with everyone.", actions=actions)
@@ -40,16 +40,16 @@ def _standing_block(game: Game, character: Character) -> Block:
 
 
 def _title_rows(game: Game, character: Character) -> Iterator[Row]:
-    page, called = Fame.of(game, character), World.of(game).names()
+    page, names = Fame.of(game, character), World.of(game).names()
     for id in page.titles.values():
         clear = button("Clear", "title.clear", character=character.id, title=id)
         yield Row((TITLES[id].name, ""), (clear,), TITLES[id].text)
     if not game.is_gm:
         return
-    for faction in filter(called.__contains__, page.known_as):
+    for faction in filter(names.__contains__, page.known_as):
         for id in page.known_as[faction].values():
             clear = button("Clear", "title.clear", character=character.id, title=id, faction=faction)
-            yield Row((TITLES[id].name, f"to {called[faction]}"), (clear,), TITLES[id].text)
+            yield Row((TITLES[id].name, f"to {names[faction]}"), (clear,), TITLES[id].text)
 
 
 def _fame_block(game: Game, character: Character) -> Block:
@@ -84,14 +84,14 @@ def _team_block(game: Game) -> Block:
 
 def _organisation_rows(game: Game) -> Iterator[Row]:
     world = World.of(game)
-    called = world.names()
-    for id, name in called.items():
+    names = world.names()
+    for id, name in names.items():
         notes = [SETTING[id].text] if id in SETTING else []
         if not game.is_gm:
             yield Row((name,), note=" ".join(notes))
             continue
         for stance in STANCES:
-            if others := [called[other] for other in called if world.relation(id, other) == stance]:
+            if others := [names[other] for other in names if world.relation(id, other) == stance]:
                 notes.append(f"{stance.capitalize()}: {', '.join(others)}.")
         yield Row((name, ", ".join(world.marks.get(id, ()))), note=" ".join(notes))
 

@@ -1,33 +1,27 @@
-"""A character's fame and titles, and who has recognised them."""
+"""A character's fame and titles, and what titles do to rolls."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Mapping, Set
 from typing import Annotated, Self
-
-from msgspec.structs import replace
 
 from d6table_rules.campaign.common.edges_and_essence import tags
 from d6table_rules.campaign.common.entries import Entry, load, names
 from d6table_rules.campaign.common.missions import Organisation
-from d6table_rules.campaign.common.shared import SECRET_DICE, SECRET_SOURCES, Someone
-from d6table_rules.campaign.common.target_numbers import make_test, skill_dice
+from d6table_rules.campaign.common.shared import SECRET_DICE, SECRET_SOURCES
 from d6table_rules.campaign.fame.world import FAME, MANY, World, organisation_name
-from d6table_rules.catalog.modifiers import Effect, Modifier, Source
+from d6table_rules.catalog.modifiers import Effect, Source
 from d6table_rules.catalog.rulebook import look_up
-from d6table_rules.characters.inventory import awake
 from d6table_rules.characters.pools import SOURCES
 from d6table_rules.checks.context import named
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.modules import LISTS
 from d6table_rules.engine.pages import Page
-from d6table_rules.engine.rule import ForCharacter, Result
-from d6table_rules.gm.scene import LEAVES
-from d6table_rules.model.records import FEW, Character, Thing
-from d6table_rules.values.bounded import BodyPoints, DiceCount, Faces, Id, Points, Ref, Shift, Value, counted, offering
-from d6table_rules.values.copies import without
-from d6table_rules.values.limits import MAX_DICE
+from d6table_rules.engine.rule import ForCharacter
+from d6table_rules.model.records import FEW, Character
+from d6table_rules.values.bounded import BodyPoints, DiceCount, Id, Points, Ref, Shift, Value, offering
+from d6table_rules.values.copies import replace, without
 from d6table_rules.values.refusal import AgainstRules, Invalid
 
-POINTS_A_RANK, TOP_RANK, TN_OF_A_NOBODY = 5, 4, 12
+POINTS_PER_RANK, TOP_RANK = 5, 4
 NOTICEABLE = "distinctive-style", "distinctive-features"
 
 
@@ -40,30 +34,34 @@ SECRET_SOURCES.update(names(TITLES).values(), (UNNAMED,))
 
 
 class Sighting(Value):
+    """One observer's attempts to recognise a character."""
+
     at_fames: Annotated[tuple[Points, ...], MANY] = ()
-    """Each fame at which the observer has had their roll."""
+    """Each value of fame at which the observer has rolled."""
     successes: DiceCount = 0
     """The best so far."""
 
 
 def rank_for(points: int) -> int:
-    return max(min(int(points / POINTS_A_RANK), TOP_RANK), -TOP_RANK)
+    return max(min(int(points / POINTS_PER_RANK), TOP_RANK), -TOP_RANK)
+
+
+def ranks_for(points: Mapping[str, int]) -> dict[str, int]:
+    """By organisation, leaving out rank 0."""
+    return {id: rank for id in points if (rank := rank_for(points[id]))}
 
 
 class Fame(Page, kw_only=True):
     collection = "fame"
     shown = "fame", "titles", "ranks"
     fame: Points = 0
-    titles: Annotated[dict[Id, Id], FEW] = {}
+    titles: Annotated[Mapping[Id, Id], FEW] = {}
     """By group."""
-    ranks: Annotated[dict[Id, Shift], MANY] = {}
-    points: Annotated[dict[Id, BodyPoints], MANY] = {}
-    known_as: Annotated[dict[Id, Annotated[dict[Id, Id], FEW]], MANY] = {}
+    ranks: Annotated[Mapping[Id, Shift], MANY] = {}
+    points: Annotated[Mapping[Id, BodyPoints], MANY] = {}
+    known_as: Annotated[Mapping[Id, Annotated[Mapping[Id, Id], FEW]], MANY] = {}
     """Titles that hold with one organisation, in place of the general ones."""
-    seen_by: Annotated[dict[Id, Sighting], MANY] = {}
-
-    def with_points(self, points: dict[str, int]) -> Self:
-        return replace(self, points=points, ranks={id: rank for id in points if (rank := rank_for(points[id]))})
+    seen_by: Annotated[Mapping[Id, Sighting], MANY] = {}
 
     def checked(self, game: Game) -> Self:
         """A rank that comes without its points, as in a player's export, gets the fewest that reach it."""
@@ -73,13 +71,13 @@ class Fame(Page, kw_only=True):
                     raise Invalid(f"{TITLES[id].name} is a title of {TITLES[id].group}, not of {group}.")
         before = game.get(Fame, self.id) or Fame(id=self.id)
         points = dict(self.points)
-        for id in before.ranks | self.ranks:
+        for id in {**before.ranks, **self.ranks}:
             rank = self.ranks.get(id, 0)
             if rank not in (before.ranks.get(id, 0), rank_for(points.get(id, 0))):
-                points[id] = rank * POINTS_A_RANK
-        # The id of an observer who is not here could later be given to a stranger.
+                points[id] = rank * POINTS_PER_RANK
+        # Observers who are not at this table are dropped, since another character could later get their id.
         seen_by = {id: sighting for id, sighting in self.seen_by.items() if game.get(Character, id)}
-        return replace(self, seen_by=seen_by).with_points(points)
+        return replace(self, seen_by=seen_by, points=points, ranks=ranks_for(points))
 
 
 def fame_of(game: Game, character: Character) -> int:
@@ -88,11 +86,13 @@ def fame_of(game: Game, character: Character) -> int:
 
 
 def add_fame(game: Game, character: Character, change: int) -> None:
-    Fame.write(game, character, fame=max(Fame.of(game, character).fame + change, 0))
+    page = Fame.of(game, character)
+    page.fame = max(page.fame + change, 0)
 
 
-def entitle(game: Game, character: Character, id: str) -> None:
-    Fame.write(game, character, titles=Fame.of(game, character).titles | {TITLES[id].group: id})
+def give_title(game: Game, character: Character, id: str) -> None:
+    page = Fame.of(game, character)
+    page.titles = {**page.titles, TITLES[id].group: id}
 
 
 @FAME.on(LISTS)
@@ -117,81 +117,40 @@ def _titles(game: Game, character: Character, tags: set[str]) -> Iterable[Source
 
 @FAME.on(SECRET_DICE)
 def _any_title_might_count(game: Game, character: Character, tags: Set[str]) -> bool:
-    """Only a condition's first tag is looked for, as a later one may be an organisation's secret."""
+    """Checks only the first tag of each `when`, since a later one may be an organisation's secret mark."""
     modifiers = (each for listed in TITLES.values() for each in listed.modifiers if each.dice or "opposed" in tags)
     return any(when.partition("+")[0] in tags for each in modifiers for when in each.when)
 
 
-@LEAVES.add
-def _forget(game: Game, thing: Thing) -> None:
-    for page in game.all(Fame):
-        if thing.id in page.seen_by and page.id != thing.id:
-            game.update(page, seen_by=without(page.seen_by, thing.id))
-
-
-class Entitle(ForCharacter, kw_only=True):
+class WithTitle(ForCharacter, kw_only=True):
     title: Annotated[Ref, offering("titles")]
     faction: Organisation | None = None
     """It holds only with them, and the player is not told."""
 
 
-def _retitle(game: Game, args: Entitle, *, on: bool) -> None:
+def _change_title(game: Game, args: WithTitle, *, on: bool) -> None:
     character, listed = game.find(Character, args.character), look_up(TITLES, args.title, "title")
-    page, where = (
-        Fame.of(game, character),
-        "" if args.faction is None else f" to {organisation_name(game, args.faction)}",
-    )
+    page = Fame.of(game, character)
+    where = "" if args.faction is None else f" to {organisation_name(game, args.faction)}"
     titles = page.titles if args.faction is None else page.known_as.get(args.faction, {})
     if (titles.get(listed.group) == args.title) == on:
         raise AgainstRules(f"{character.name} is {'already' if on else 'not'} known as {listed.name}{where}.")
-    titles = titles | {listed.group: args.title} if on else without(titles, listed.group)
+    titles = {**titles, listed.group: args.title} if on else without(titles, listed.group)
     if args.faction is None:
-        Fame.write(game, character, titles=titles)
+        page.titles = titles
     else:
-        Fame.write(game, character, known_as=page.known_as | {args.faction: titles})
+        page.known_as = {**page.known_as, args.faction: titles}
     text = f"is {'' if on else 'no longer '}known as {listed.name}{where}"
     game.log("standing", character, text, audience=() if where else character.owners)
 
 
 @FAME.rule("title.set", "gm")
-def set_title(game: Game, args: Entitle) -> None:
+def set_title(game: Game, args: WithTitle) -> None:
     """Give a title, in place of any other of its group."""
-    _retitle(game, args, on=True)
+    _change_title(game, args, on=True)
 
 
 @FAME.rule("title.clear", "gm")
-def clear_title(game: Game, args: Entitle) -> None:
+def clear_title(game: Game, args: WithTitle) -> None:
     """Take a title away."""
-    _retitle(game, args, on=False)
-
-
-class Recognise(ForCharacter, kw_only=True):
-    observer: Someone
-    faces: Faces | None = None
-
-
-@FAME.rule("fame.recognise", "gm")
-def recognise(game: Game, args: Recognise) -> Result:
-    """In secret, the observer rolls Streetwise at TN 12 - fame, once for each value of that fame."""
-    character, observer = game.find(Character, args.character), game.find(Character, args.observer)
-    page, fame = Fame.of(game, character), fame_of(game, character)
-    seen = page.seen_by.get(observer.id, Sighting())
-    if observer.id == character.id:
-        raise Invalid("The observer is someone other than the one to be recognised.")
-    awake(game, observer, "recognising anyone")
-    if fame in seen.at_fames:
-        raise AgainstRules(f"{observer.name} has had their chance to recognise {character.name} at fame {fame}.")
-    # As a modifier, so that the target number meets its floor only after the observer's penalties are in.
-    renown = Effect("Fame", (Modifier(difficulty=-min(fame, MAX_DICE)),))
-    pool = skill_dice(game, observer, "streetwise", extra=[renown])
-    successes = make_test(
-        game, observer, pool, TN_OF_A_NOBODY, " to place a face", faces=args.faces, audience=(), chosen=True, own=False
-    ).result
-    seen = Sighting((*seen.at_fames, fame), max(successes, seen.successes))
-    Fame.write(game, character, seen_by=page.seen_by | {observer.id: seen})
-    if successes:
-        knows = f": their name, titles and {counted(successes - 1, 'past job')}"
-        game.log("standing", observer, "recognises", character, knows, audience=())
-    else:
-        game.log("standing", observer, "does not recognise", character, audience=())
-    return {"successes": successes}
+    _change_title(game, args, on=False)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from d6table_rules.campaign.common.missions import MISSION_ENDS, Mission, Organisation
-from d6table_rules.campaign.fame.renown import TOP_RANK, Fame, add_fame, fame_of
+from d6table_rules.campaign.fame.renown import TOP_RANK, Fame, add_fame, fame_of, ranks_for
 from d6table_rules.campaign.fame.world import FAME, World, organisation_name
 from d6table_rules.catalog.modifiers import Effect, Modifier, Source
 from d6table_rules.characters.pools import SOURCES
@@ -36,7 +36,7 @@ def _rank(game: Game, character: Character, tags: set[str]) -> Iterator[Source]:
         yield Effect("Their full backing", (Modifier(dice=2),))
 
 
-def _affiliation(world: World, mission: Mission) -> Counter[str]:
+def _standing_changes(world: World, mission: Mission) -> Counter[str]:
     change = Counter[str]()
     if mission.success and mission.tier:
         if mission.employer:
@@ -48,16 +48,17 @@ def _affiliation(world: World, mission: Mission) -> Counter[str]:
     return change
 
 
-def _shift(game: Game, character: Character, change: Counter[str]) -> None:
-    before, called = Fame.of(game, character).copy(), World.of(game).names()
-    points = before.points | {id: before.points.get(id, 0) + by for id, by in change.items() if by}
-    if points == before.points:
+def _change_standing(game: Game, character: Character, change: Counter[str]) -> None:
+    if not (moves := {id: by for id, by in change.items() if by}):
         return
-    after = game.put(before.with_points(points))
-    for id, by in change.items():
-        if by and (rank := after.ranks.get(id, 0)) != before.ranks.get(id, 0):
-            game.log_privately("standing", character, f"now has rank {rank} with {called[id]}")
-    moved = ", ".join(f"{called[id]} {by:+}" for id, by in change.items() if by)
+    page, names = Fame.of(game, character), World.of(game).names()
+    old_ranks = page.ranks
+    page.points = {**page.points, **{id: page.points.get(id, 0) + by for id, by in moves.items()}}
+    page.ranks = ranks_for(page.points)
+    for id in moves:
+        if (rank := page.ranks.get(id, 0)) != old_ranks.get(id, 0):
+            game.log_privately("standing", character, f"now has rank {rank} with {names[id]}")
+    moved = ", ".join(f"{names[id]} {by:+}" for id, by in moves.items())
     game.log("standing", character, f"changes in standing: {moved}", audience=())
 
 
@@ -66,7 +67,7 @@ def _change_fame(game: Game, character: Character, change: int) -> None:
     game.log_privately("standing", character, f"has fame {fame_of(game, character)}")
 
 
-def _check_hired(game: Game, character: Character, employer: str, mission: Mission) -> None:
+def _check_would_hire(game: Game, character: Character, employer: str, mission: Mission) -> None:
     rank = Fame.of(game, character).ranks.get(employer, 0)
     if (rank == -4 and not mission.betrayal) or (rank == -3 and mission.tier == 2):
         raise AgainstRules(
@@ -76,7 +77,7 @@ def _check_hired(game: Game, character: Character, employer: str, mission: Missi
 
 
 @FAME.on(MISSION_ENDS)
-def _word_gets_round(game: Game, mission: Mission, team: list[Character]) -> None:
+def _apply_mission(game: Game, mission: Mission, team: list[Character]) -> None:
     least = 0 if mission.success else -1
     fame = least if mission.fame is None else mission.fame
     if (fame >= 0) != mission.success:
@@ -84,13 +85,13 @@ def _word_gets_round(game: Game, mission: Mission, team: list[Character]) -> Non
     for id in (mission.employer, mission.target):
         if id is not None:
             organisation_name(game, id)
-    change = _affiliation(World.of(game), mission)
+    change = _standing_changes(World.of(game), mission)
     for character in team:
         if mission.employer:
-            _check_hired(game, character, mission.employer, mission)
+            _check_would_hire(game, character, mission.employer, mission)
         if fame:
             _change_fame(game, character, fame)
-        _shift(game, character, change)
+        _change_standing(game, character, change)
 
 
 class Add(ForCharacter, kw_only=True):
@@ -107,4 +108,4 @@ def add(game: Game, args: Add) -> None:
         _change_fame(game, character, args.points)
     else:
         organisation_name(game, args.faction)
-        _shift(game, character, Counter({args.faction: args.points}))
+        _change_standing(game, character, Counter({args.faction: args.points}))

@@ -30,7 +30,7 @@ from d6table_rules.values.bounded import Faces, Label, counted, offering, plain_
 from d6table_rules.values.copies import plus
 from d6table_rules.values.refusal import AgainstRules
 
-PRICE, POINTS_AN_ESSENCE = 25, 2
+PRICE, POINTS_PER_ESSENCE = 25, 2
 CASTING = "sorcery", "casting", "spellcasting", "conjuring", "summoning"
 ASTRAL_SIGHT = "dual-natured", "astral-perception"
 
@@ -54,11 +54,12 @@ def _take(game: Game, character: Character, wanted: str) -> None:
     if (cost := mutation.price(choice)) > page.points:
         raise AgainstRules(f"{mutation.name} costs {cost} mutation points, and {character.name} has {page.points}.")
     game.warn(f"{held_name(MUTATIONS, key)} costs {counted(cost, 'mutation point')}, and leaves {page.points - cost}.")
-    Mutant.write(game, character, points=page.points - cost, powers=plus(page.powers, key))
+    page.points -= cost
+    page.powers = plus(page.powers, key)
     game.log_privately("advance", character, f"spends {cost} mutation points on {held_name(MUTATIONS, key)}")
     if id == "improved-attribute":
         grant(game, character, choice, 1)
-    start_regenerating(game, game.latest(character), character)
+    start_regenerating(game, character)
 
 
 class Build(ForCharacter, kw_only=True):
@@ -73,7 +74,9 @@ def build(game: Game, args: Build) -> None:
     at_creation(game, character, "Mutation")
     if natures := NATURES.all(game, character):
         raise AgainstRules(f"{character.name} is {natures[0]} already.")
-    Mutant.write(game, spend_points(game, character, PRICE, "Mutation"), built=True, points=POINTS)
+    spend_points(game, character, PRICE, "Mutation")
+    page = Mutant.of(game, character)
+    page.built, page.points = True, POINTS
     for power in args.powers:
         _take(game, character, power)
 
@@ -98,7 +101,7 @@ class Grow(ForCharacter, kw_only=True):
 
 
 def price_of_growing(game: Game, character: Character) -> int:
-    return POINTS_AN_ESSENCE * (total_essence(game, character) + 1)
+    return POINTS_PER_ESSENCE * (total_essence(game, character) + 1)
 
 
 def why_not_grow(game: Game, character: Character) -> str | None:
@@ -122,7 +125,7 @@ def grow(game: Game, args: Grow) -> None:
         raise AgainstRules(reason)
     price = price_of_growing(game, character)
     game.warn(f"Growing costs {counted(price, 'Character Point')} if it succeeds, and can be tried once a month.")
-    Mutant.write(game, character, tried_in=month(game))
+    Mutant.of(game, character).tried_in = month(game)
     pool, trial = essence_dice(game, character, "Essence"), Trial("growing", 1, amount=price)
     attempt_test(game, character, pool, total_essence(game, character) + 1, trial, args.faces)
 
@@ -134,8 +137,8 @@ def _grown(game: Game, character: Character, trial: Trial) -> None:
     if character.character_points < trial.amount:
         game.log_privately("advance", character, f"no longer has the {trial.amount} Character Points to grow")
         return
-    game.update(character, character_points=character.character_points - trial.amount)
-    Mutant.write(game, character, grown=Mutant.of(game, character).grown + 1)
+    character.character_points -= trial.amount
+    Mutant.of(game, character).grown += 1
     total = total_essence(game, character)
     game.log_privately(
         "advance", character, f"grows to a total essence of {total}, for {trial.amount} Character Points"

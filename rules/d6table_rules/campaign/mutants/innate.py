@@ -1,4 +1,4 @@
-"""Powers that work by themselves."""
+"""Passive powers, which apply without a command."""
 
 from collections.abc import Iterator
 
@@ -22,7 +22,7 @@ from d6table_rules.values.bounded import ROUND, title
 from d6table_rules.values.refusal import AgainstRules
 
 AILMENTS = frozenset({"drug", "poison", "disease"})
-NO_WEAPON = AILMENTS | {"magic", "mind-magic", "gas", "fall"}
+NOT_WEAPONS = AILMENTS | {"magic", "mind-magic", "gas", "fall"}
 
 
 @MUTANTS.on(TAGS)
@@ -55,7 +55,7 @@ def _modifiers(game: Game, character: Character, tags: set[str]) -> Iterator[Sou
 
 
 @MUTANTS.on(ADVANCEMENT_PRICE)
-def _gifted(game: Game, price: int, character: Character, id: str) -> int:
+def _discounted_price(game: Game, price: int, character: Character, id: str) -> int:
     held, (skill, _, specialisation) = powers(game, character), id.partition(":")
     if f"savant:{skill}" in held:
         if specialisation:
@@ -75,13 +75,13 @@ def _resistances(game: Game, blow: Blow, target: Thing, dice: Dice) -> Blow:
         return blow
     if _is_immune(game, target, blow.kinds):
         return boxes.shrug_off(game, target, blow, "Immunity")
-    if "damage-resistance" in powers(game, target) and NO_WEAPON.isdisjoint(blow.kinds):
+    if "damage-resistance" in powers(game, target) and NOT_WEAPONS.isdisjoint(blow.kinds):
         return boxes.soak(game, target, blow, "Damage Resistance", essence_dice(game, target, "Damage Resistance"))
     return blow
 
 
 @MUTANTS.on(STUN_TAKEN)
-def _no_stun_from_it(game: Game, count: int, character: Character, kinds: tuple[str, ...]) -> int:
+def _stun_immunity(game: Game, count: int, character: Character, kinds: tuple[str, ...]) -> int:
     return 0 if _is_immune(game, character, kinds) else count
 
 
@@ -90,19 +90,23 @@ def _soaks(game: Game, character: Character) -> tuple[Quality, ...]:
     return ("soaks",) if "damage-resistance" in powers(game, character) else ()
 
 
-def _boxes_a_round(game: Game, character: Character) -> int:
+def _boxes_per_round(game: Game, character: Character) -> int:
     if "regeneration" not in powers(game, character) or not boxes.can_heal(game, character):
         return 0
     return min(essence(game, character) // 2, boxes.boxes_taken(character))
 
 
-@MUTANTS.on(BODY_POINTS_SET)
-def start_regenerating(game: Game, character: Character, before: Character) -> None:
-    if "regenerate" not in character.due and _boxes_a_round(game, character):
+def start_regenerating(game: Game, character: Character) -> None:
+    if "regenerate" not in character.due and _boxes_per_round(game, character):
         set_due(game, character, "regenerate", ROUND)
+
+
+@MUTANTS.on(BODY_POINTS_SET)
+def _after_body_points_change(game: Game, character: Character, before: Character) -> None:
+    start_regenerating(game, character)
 
 
 @when_due("regenerate")
 def _regenerate(game: Game, character: Character) -> None:
-    if MUTANTS.is_on(game.modules) and (count := _boxes_a_round(game, character)):
+    if MUTANTS.is_on(game.modules) and (count := _boxes_per_round(game, character)):
         boxes.mend(game, character, count)

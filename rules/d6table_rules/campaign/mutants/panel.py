@@ -17,13 +17,13 @@ from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import counted
 
 
-def _held(game: Game, character: Character, key: str, count: int) -> Row:
+def _power_row(game: Game, character: Character, key: str, count: int) -> Row:
     id, mutation, actions = key.partition(":")[0], mutation_of(key), []
-    which: dict[str, Any] = {"character": character.id, "power": key}
+    args: dict[str, Any] = {"character": character.id, "power": key}
     if asked := [each for each in mutation.asks if game.is_gm or each != "tn"]:
-        actions.append(form("Use", "mutation.use", *asked, **which))
+        actions.append(form("Use", "mutation.use", *asked, **args))
     elif mutation.ruled or id in USES:
-        actions.append(button("Use", "mutation.use", **which))
+        actions.append(button("Use", "mutation.use", **args))
     if sustains(game, character, id):
         actions.append(button("Let go", "sustain.set", character=character.id, effect=id, on=False))
     return Row((held_name(MUTATIONS, key, count),), tuple(actions), mutation.text)
@@ -68,7 +68,7 @@ def _panel(game: Game, character: Character | None) -> Iterator[Block]:
     growing = f"Grow ({price_of_growing(game, character)} CP)"
     if not (reason := why_not_grow(game, character)):
         actions.append(button(growing, "mutation.grow", character=character.id))
-    rows = tuple(_held(game, character, key, count) for key, count in page.powers.items())
+    rows = tuple(_power_row(game, character, key, count) for key, count in page.powers.items())
     yield Block("Mutant", reason or "", tuple(figures), rows=rows, actions=tuple(actions))
     if new:
         yield catalogue("Powers", MUTATIONS, "MP", partial(_offer, game, page))

@@ -1,9 +1,7 @@
-"""The list of powers, and the page that says which a mutant has."""
+"""The catalogue of mutant powers, and the record of a mutant's own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Self
-
-from msgspec.structs import replace
 
 from d6table_rules.campaign.common.edges_and_essence import essence
 from d6table_rules.campaign.common.entries import NATURES, Entry, held_name, load
@@ -17,11 +15,12 @@ from d6table_rules.engine.rule import ForCharacter
 from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import FEW, Character, Thing
 from d6table_rules.values.bounded import DiceCount, Label, Points, Refs, as_id, offering, title
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules, Invalid
 
 MUTANTS = Module("mutants", "Mutants", "Powers bought at creation, which grow with essence.")
 
-POINTS, METRES_AN_ESSENCE = 25, 5
+POINTS, METRES_PER_ESSENCE = 25, 5
 TOO_BROAD = *HARMS, "blast", "fall"
 """An immunity is to one thing by name, and never to a whole sort of harm."""
 SPELL_DICE = {
@@ -36,7 +35,7 @@ SPELL_DICE = {
 class Mutation(Entry, kw_only=True):
     choices: tuple[str, ...] = ()
     names: str | None = None
-    """What its choice is, if that is not from a list."""
+    """What the player must name, such as "skill", if the choice is not one of `choices`."""
     dearer: dict[str, int] = {}
     """The price of choices that start with these words."""
     stacks: bool = False
@@ -57,12 +56,12 @@ class WithPower(ForCharacter, kw_only=True):
 
 
 def choices_for(game: Game, mutation: Mutation) -> tuple[str, ...]:
-    """None for a power that takes no choice, or any name at all."""
+    """Empty if the power takes no choice, or accepts any name."""
     return tuple(game.catalog.skills) if mutation.names == "skill" else mutation.choices
 
 
 def mutation_of(key: str) -> Mutation:
-    """One with a choice is held as `power:choice`."""
+    """Looks up a key, which is `power` or `power:choice`, and checks the choice."""
     id, colon, choice = key.partition(":")
     mutation = look_up(MUTATIONS, id, "power")
     if mutation.names and not choice:
@@ -83,7 +82,7 @@ class Mutant(Page, kw_only=True):
     shown = "built", "points", "powers", "grown", "tried_in"
     built: bool = False
     points: DiceCount = 0
-    powers: Annotated[dict[Label, DiceCount], FEW] = {}
+    powers: Annotated[Mapping[Label, DiceCount], FEW] = {}
     grown: DiceCount = 0
     tried_in: Points = 0
     """The month of the last try to grow."""
@@ -96,7 +95,7 @@ class Mutant(Page, kw_only=True):
         return replace(self, powers={key: count for key, count in self.powers.items() if count})
 
 
-def powers(game: Game, thing: Thing) -> dict[str, int]:
+def powers(game: Game, thing: Thing) -> Mapping[str, int]:
     page = game.get(Mutant, thing.id)
     return page.powers if page else {}
 
@@ -106,8 +105,8 @@ def essence_dice(game: Game, character: Character, name: str, *tags: str) -> Poo
 
 
 def reach(game: Game, mutant: Character) -> int:
-    """In metres."""
-    return METRES_AN_ESSENCE * essence(game, mutant)
+    """The range of their powers, in metres."""
+    return METRES_PER_ESSENCE * essence(game, mutant)
 
 
 @NATURES.add

@@ -1,4 +1,4 @@
-"""Thoughts sent, answered and overheard."""
+"""Sending, answering and overhearing telepathic messages."""
 
 from typing import Annotated
 
@@ -35,12 +35,12 @@ def send(game: Game, sender: Character, target: Character, text: str, metres: fl
     if not _in_reach(game, sender, target):
         raise AgainstRules(f"{sender.name}'s telepathy reaches {reach(game, sender)} m.")
     if _is_receiving(game, sender):
-        heard = dict.fromkeys((target.id, *Mutant.of(game, sender).heard))
-        Mutant.write(game, sender, heard=tuple(heard)[:MAX_ITEMS])
-    _think(game, sender, target, text)
+        page = Mutant.of(game, sender)
+        page.heard = tuple(dict.fromkeys((target.id, *page.heard)))[:MAX_ITEMS]
+    _deliver(game, sender, target, text)
 
 
-def _think(game: Game, sender: Character, target: Character, text: str) -> None:
+def _deliver(game: Game, sender: Character, target: Character, text: str) -> None:
     game.log("chat", sender, "thinks to", target, audience=sender.owners + target.owners, said=text)
     if sender.hidden:
         game.log_privately("chat", target, "hears a thought:", said=text)
@@ -50,7 +50,7 @@ def _think(game: Game, sender: Character, target: Character, text: str) -> None:
 
 
 def _overhears(game: Game, listener: Character, *ends: Character) -> bool:
-    """It uses up nothing they have declared, which would tell them that there had been something to hear."""
+    """The roll spends none of the listener's declarations, as that would reveal that a message was sent."""
     if not _is_receiving(game, listener) or not any(_in_reach(game, listener, end) for end in ends):
         return False
     pool = skill_dice(game, listener, "search")
@@ -74,4 +74,4 @@ def reply(game: Game, args: Reply) -> None:
     awake(game, character, "telepathy")
     if not listens_for(game, telepath, character):
         raise AgainstRules(f"{game.name(telepath)} is not listening for {character.name}'s thoughts.")
-    _think(game, character, telepath, args.text.strip())
+    _deliver(game, character, telepath, args.text.strip())

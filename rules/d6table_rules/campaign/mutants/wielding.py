@@ -39,9 +39,9 @@ from d6table_rules.values.refusal import AgainstRules, Invalid
 
 class Use(WithPower, kw_only=True):
     tn: TargetNumber | None = None
-    """The GM's, and 4 unless given."""
+    """Only the GM may set it. It is 4 unless given."""
     rating: Difficulty | None = None
-    """A device's, or the force of what is mimicked, unless that is allowed."""
+    """A device's rating, or the force of the magic to mimic. Leave it out if the mimicry is unopposed."""
     target: Someone | None = None
     text: Note = ""
     """A telepathic message."""
@@ -50,8 +50,8 @@ class Use(WithPower, kw_only=True):
     rival_faces: Faces | None = None
 
 
-def _held_as(game: Game, character: Character, wanted: str) -> str:
-    """The choice may be left out if they have only one."""
+def _held_key(game: Game, character: Character, wanted: str) -> str:
+    """The key under which they hold the power. `wanted` may omit the choice if they hold only one."""
     id = wanted.partition(":")[0]
     mutation, held = look_up(MUTATIONS, id, "power"), powers(game, character)
     keys = [key for key in held if wanted in (key, key.partition(":")[0])]
@@ -66,7 +66,7 @@ def _held_as(game: Game, character: Character, wanted: str) -> str:
 def use(game: Game, args: Use) -> None:
     """Use a power. For one that is ruled, the server rolls what there is to roll, and posts it for the GM."""
     character = game.own(Character, args.character)
-    key = _held_as(game, character, skill_id(args.power))
+    key = _held_key(game, character, skill_id(args.power))
     mutation, id = mutation_of(key), key.partition(":")[0]
     awake(game, character, mutation.name)
     if id in USES:
@@ -97,12 +97,12 @@ def _roll_for_a_ruling(game: Game, character: Character, pool: Pool, about: str,
     attempt_test(game, character, pool, gms_tn(game, args.tn), for_a_ruling("a-power", about), args.faces)
 
 
-def _work_magic(game: Game, character: Character, key: str, args: Use) -> None:
+def _use_magic_skill(game: Game, character: Character, key: str, args: Use) -> None:
     name = held_name(MUTATIONS, key)
     _roll_for_a_ruling(game, character, essence_dice(game, character, name), name, args)
 
 
-def _jack_in(game: Game, character: Character, key: str, args: Use) -> None:
+def _use_otaku(game: Game, character: Character, key: str, args: Use) -> None:
     _roll_for_a_ruling(game, character, essence_dice(game, character, "Otaku", "computer-ops"), "Otaku", args)
 
 
@@ -139,23 +139,23 @@ def _mimicked(game: Game, character: Character, trial: Trial) -> None:
     post(game, character, "copies the magic, and sustains it" if trial.effect >= 0 else "fails to copy the magic")
 
 
-def _by_using_it(game: Game, character: Character, args: Sustain) -> None:
+def _refuse_to_sustain_directly(game: Game, character: Character, args: Sustain) -> None:
     raise AgainstRules("Mimic is taken up by using the power.")
 
 
-def _send_a_thought(game: Game, character: Character, key: str, args: Use) -> None:
+def _use_telepathy(game: Game, character: Character, key: str, args: Use) -> None:
     if args.target is None or args.target == character.id or not args.text.strip():
         raise Invalid("Telepathy takes a target other than the sender, and a text.")
     telepathy.send(game, character, game.find(Character, args.target), args.text.strip(), args.distance)
 
 
-SUSTAINABLE["mimic"] = Sustainable(MUTANTS, _by_using_it, spares=lambda character, tags: "spell" in tags)
+SUSTAINABLE["mimic"] = Sustainable(MUTANTS, _refuse_to_sustain_directly, spares=lambda character, tags: "spell" in tags)
 USES: dict[str, Callable[[Game, Character, str, Use], None]] = {
     "supernatural-ability": _cast,
-    "magic-skill": _work_magic,
-    "otaku": _jack_in,
+    "magic-skill": _use_magic_skill,
+    "otaku": _use_otaku,
     "detection": _detect,
     "technopath": _command_a_device,
     "mimic": _mimic,
-    "telepathy": _send_a_thought,
+    "telepathy": _use_telepathy,
 }
