@@ -16,8 +16,9 @@ from d6table_rules.values.refusal import AgainstRules, NotFound
 def _take(game: Game, character: Character, id: str) -> Purchase:
     if id not in character.purchases:
         raise NotFound(f"{character.name} is not waiting for that purchase. It may have been answered already.")
-    game.update(character, purchases=without(character.purchases, id))
-    return character.purchases[id]
+    purchase = character.purchases[id]
+    character.purchases = without(character.purchases, id)
+    return purchase
 
 
 class Approve(Priced, kw_only=True):
@@ -33,8 +34,9 @@ def approve(game: Game, args: Approve) -> None:
         order = json.decode(purchase.args, type=dict[str, Any])
     except DecodeError:
         raise AgainstRules("That order cannot be read. Decline it, and have the player ask again.") from None
+    money_before = character.money
     perform(game, purchase.op, order | {"character": character.id, "price": args.price})
-    if args.price is None and (paid := character.money - game.latest(character).money) > purchase.price:
+    if args.price is None and (paid := money_before - character.money) > purchase.price:
         raise AgainstRules(
             f"It cost {dollars(purchase.price)} when {character.name} asked, and costs {dollars(paid)} now. "
             "Name a price, or decline."

@@ -15,10 +15,11 @@ RECHARGING = 5 * MINUTE
 
 
 def put_on(game: Game, character: Character, id: str | None, armor_value: int) -> Character:
-    character = game.update(character, armor=id, armor_value=game.latest(character).body_armor + armor_value)
-    character = lift(game, cancel(game, character, "charge", "recharged"), "unpowered")
+    character.armor, character.armor_value = id, character.body_armor + armor_value
+    cancel(game, character, "charge", "recharged")
+    lift(game, character, "unpowered")
     if (armor := worn(game, character)) and armor.charge_hours:
-        character = set_due(game, character, "charge", armor.charge_hours * HOUR)
+        set_due(game, character, "charge", armor.charge_hours * HOUR)
     return character
 
 
@@ -28,27 +29,22 @@ def stowed(character: Character, id: str) -> list[int]:
     return sorted([*best, *character.spare_armor.get(id, ())], reverse=True)
 
 
-def set_stowed(game: Game, character: Character, id: str, pieces: list[int]) -> Character:
-    character, pieces = game.latest(character), sorted(pieces, reverse=True)
-    return game.update(
-        character,
-        stowed_armor=character.stowed_armor | {id: pieces[0]} if pieces else without(character.stowed_armor, id),
-        spare_armor=character.spare_armor | {id: tuple(pieces[1:])}
-        if pieces[1:]
-        else without(character.spare_armor, id),
-    )
+def set_stowed(character: Character, id: str, pieces: list[int]) -> None:
+    pieces = sorted(pieces, reverse=True)
+    best, spares = character.stowed_armor, character.spare_armor
+    character.stowed_armor = {**best, id: pieces[0]} if pieces else without(best, id)
+    character.spare_armor = {**spares, id: tuple(pieces[1:])} if pieces[1:] else without(spares, id)
 
 
-def stow(game: Game, character: Character, id: str, armor_value: int) -> Character:
-    return set_stowed(game, character, id, [*stowed(game.latest(character), id), armor_value])
+def stow(character: Character, id: str, armor_value: int) -> None:
+    set_stowed(character, id, [*stowed(character, id), armor_value])
 
 
-def take_off(game: Game, character: Character) -> Character:
-    """It keeps its wear."""
-    character = game.latest(character)
+def take_off(game: Game, character: Character) -> None:
+    """Stow the worn armour, with the damage that it has taken."""
     if character.armor:
-        stow(game, character, character.armor, worn_value(character))
-    return put_on(game, character, None, 0)
+        stow(character, character.armor, worn_value(character))
+    put_on(game, character, None, 0)
 
 
 def owned_value(character: Character, id: str) -> int | None:
@@ -56,13 +52,13 @@ def owned_value(character: Character, id: str) -> int | None:
     return max([*stowed(character, id), *[worn_value(character)] * (id == character.armor)], default=None)
 
 
-def receive(game: Game, character: Character, id: str, armor_value: int) -> None:
+def receive(character: Character, id: str, armor_value: int) -> None:
     """A better piece of the model they wear goes on at once, and the old one is carried."""
-    character = game.latest(character)
     if id == character.armor and armor_value > worn_value(character):
-        game.update(stow(game, character, id, worn_value(character)), armor_value=character.body_armor + armor_value)
+        stow(character, id, worn_value(character))
+        character.armor_value = character.body_armor + armor_value
     else:
-        stow(game, character, id, armor_value)
+        stow(character, id, armor_value)
 
 
 class Wear(ForCharacter, kw_only=True):
@@ -83,7 +79,9 @@ def wear(game: Game, args: Wear) -> None:
     if args.armor is None:
         take_off(game, character)
     else:
-        put_on(game, take_off(game, set_stowed(game, character, args.armor, pieces[1:])), args.armor, pieces[0])
+        set_stowed(character, args.armor, pieces[1:])
+        take_off(game, character)
+        put_on(game, character, args.armor, pieces[0])
     game.log("gear", character, "takes off their armour" if args.armor is None else "changes armour")
 
 
@@ -93,16 +91,17 @@ def recharge(game: Game, args: ForCharacter) -> None:
     character = game.own(Character, args.character)
     if not ((armor := worn(game, character)) and armor.charge_hours):
         raise AgainstRules(f"{character.name} wears nothing that takes a charge.")
-    game.log_privately("gear", set_due(game, character, "recharged", RECHARGING), f"plugs in the {armor.name}")
+    set_due(game, character, "recharged", RECHARGING)
+    game.log_privately("gear", character, f"plugs in the {armor.name}")
 
 
 @when_due("charge")
 def _run_down(game: Game, character: Character) -> None:
-    game.log_privately("gear", afflict(game, character, "unpowered"), "has their armour run out of charge")
+    afflict(game, character, "unpowered")
+    game.log_privately("gear", character, "has their armour run out of charge")
 
 
 @when_due("recharged")
 def _recharged(game: Game, character: Character) -> None:
-    game.log_privately(
-        "gear", put_on(game, character, character.armor, worn_value(character)), "has their armour charged"
-    )
+    put_on(game, character, character.armor, worn_value(character))
+    game.log_privately("gear", character, "has their armour charged")

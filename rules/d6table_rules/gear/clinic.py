@@ -1,11 +1,9 @@
 """Buying implants, limbs and bodies, and having them taken out."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Literal
-
-from msgspec.structs import replace
 
 from d6table_rules.catalog.entries import ImplantModel, Package, PartModel, Rating
 from d6table_rules.catalog.rulebook import look_up
@@ -38,7 +36,7 @@ from d6table_rules.gear.purchases import WAITING, Bill, Priced, charge, charge_o
 from d6table_rules.gear.surgery import operate
 from d6table_rules.model.records import Character, Implant, Part
 from d6table_rules.values.bounded import DiceCount, Faces, Ref, Shift, dollars, title
-from d6table_rules.values.copies import all_but, without
+from d6table_rules.values.copies import all_but, replace, without
 from d6table_rules.values.refusal import AgainstRules, Invalid, NotFound
 
 OPTIONAL_ON_A_LIMB: tuple[Rating, ...] = ("armor", "durability", "jump")
@@ -51,9 +49,9 @@ class Fitting(Priced, kw_only=True):
     """The Body Points roll for a full body, or the surgeon's Cybernetics roll."""
 
 
-def _newly_fitted(game: Game, before: Character) -> dict[str, Implant | Part]:
-    had = everything_fitted(before)
-    return {key: each for key, each in everything_fitted(game.latest(before)).items() if each is not had.get(key)}
+def _newly_fitted(character: Character, had: Mapping[str, Implant | Part]) -> dict[str, Implant | Part]:
+    """Compares by identity, so that a full body counts as new even when it replaces an equal one."""
+    return {key: each for key, each in everything_fitted(character).items() if each is not had.get(key)}
 
 
 def _contents(game: Game, package: Package) -> Counter[str]:
@@ -65,19 +63,20 @@ def _contents(game: Game, package: Package) -> Counter[str]:
 
 def _supply(game: Game, character: Character, package: Package) -> int:
     """Install a package, and return its price, less the list price of whatever in it is not needed."""
-    before = game.latest(character)
-    after = unpack(game, before, package)
-    unneeded = _contents(game, package) - Counter(each.model for each in _newly_fitted(game, before).values())
+    had, strength_before = everything_fitted(character), character.attributes["strength"]
+    unpack(game, character, package)
+    unneeded = _contents(game, package) - Counter(each.model for each in _newly_fitted(character, had).values())
     saved = sum(game.catalog.implants[id].cost for id in unneeded.elements())
     if package.lacing:
         whole = lacing_price(game, package.lacing - LACING_IN_A_PACKAGE, package.lacing)
-        saved += whole - lacing_price(game, before.attributes["strength"], after.attributes["strength"])
+        saved += whole - lacing_price(game, strength_before, character.attributes["strength"])
     return package.cost - saved
 
 
 def _order_package(game: Game, character: Character, id: str, package: Package) -> Bill:
+    had = everything_fitted(character)
     price = _supply(game, character, package)
-    if not _newly_fitted(game, character):
+    if not _newly_fitted(character, had):
         raise AgainstRules(f"{character.name} has everything in {package.name} already.")
     return Bill(id, price, package.name + " (less what is not needed)" * (price < package.cost), package.restricted)
 
@@ -99,7 +98,7 @@ def _order_rated(game: Game, character: Character, args: Install, model: Implant
     if rating not in ratings or rating <= had:
         offered = ", ".join(f"{each}D" for each in ratings)
         raise AgainstRules(f"The {model.name} comes at {offered}, and is only ever upgraded.")
-    character = game.update(character, implants=without(character.implants, args.implant))
+    character.implants = without(character.implants, args.implant)
     fit(game, character, replace(held, rating=rating) if held else Implant(args.implant, rating, housing=args.housing))
     price = max(model.ratings[str(rating)] - model.ratings.get(str(had), 0), 0)
     return Bill(args.implant, price, f"{model.name} {rating}D", model.restricted)
@@ -121,8 +120,8 @@ def order_implant(game: Game, character: Character, args: Install) -> Bill:
     return Bill(id, list_price(game, implant), model.name + where, model.restricted)
 
 
-def _warn_of_a_new_body(game: Game, before: Character) -> None:
-    kept = everything_fitted(game.latest(before))
+def _warn_of_a_new_body(game: Game, character: Character, before: Character) -> None:
+    kept = everything_fitted(character)
     lost = [
         fitted_name(game, before, key) for key, each in everything_fitted(before).items() if kept.get(key) is not each
     ]
@@ -139,18 +138,17 @@ def _buy_and_fit(
     order: Callable[[], Bill],
 ) -> Result:
     surgeon = game.find(Character, args.surgeon) if args.surgeon is not None else None
-
-    def has_a_new_body() -> bool:
-        return "full-body" in _newly_fitted(game, character)
+    before = character.copy()
+    had = everything_fitted(before)
 
     def checked_order() -> Bill:
         bill = order()
-        if has_a_new_body():
-            _warn_of_a_new_body(game, character)
+        new = _newly_fitted(character, had)
+        if "full-body" in new:
+            _warn_of_a_new_body(game, character, before)
         if not surgeon:
             return bill
-        new = _newly_fitted(game, character)
-        if has_a_new_body() or LACING in new:
+        if "full-body" in new or LACING in new:
             raise AgainstRules("Only a clinic can fit a full body or muscle lacing.")
         if any(isinstance(each, Implant) and each.housing == "goggles" for each in new.values()):
             raise AgainstRules("An option in goggles needs no surgeon.")
@@ -162,9 +160,10 @@ def _buy_and_fit(
 
     if not charge_or_ask(game, character, op, args, checked_order):
         return WAITING
+    fitted = tuple(_newly_fitted(character, had))
     if surgeon:
-        operate(game, surgeon, character, tuple(_newly_fitted(game, character)), args.faces)
-    elif has_a_new_body():
+        operate(game, surgeon, character, fitted, args.faces)
+    elif "full-body" in fitted:
         roll_body_points(game, character, args.faces)
     return None
 
@@ -194,7 +193,7 @@ def _order_part(game: Game, character: Character, args: Attach) -> Bill:
     model, ladders = args.part, LADDERS[args.part]
     optional = () if model == "full-body" else OPTIONAL_ON_A_LIMB
     lowest = {each: game.catalog.ladders[id].steps[0].value for each, id in ladders.items() if each in optional}
-    ratings = lowest | args.ratings
+    ratings = {**lowest, **args.ratings}
     if ratings.keys() != ladders.keys():
         raise Invalid(f"A {title(model).lower()} has exactly these ratings: {', '.join(map(rating_name, ladders))}.")
     ratings = {each: ratings[each] for each in ladders}
@@ -233,8 +232,8 @@ def order_upgrade(game: Game, character: Character, args: Upgrade) -> Bill:
     if dice <= now:
         raise AgainstRules(f"{character.name} has {title(attribute)} {now}D already.")
     _check_on_sale(game, "full-body", attribute, dice)
-    parts = character.parts | {"full-body": replace(body, ratings=body.ratings | {attribute: dice})}
-    game.update(character, attributes=character.attributes | {attribute: dice}, parts=parts)
+    character.parts = {**character.parts, "full-body": replace(body, ratings={**body.ratings, attribute: dice})}
+    character.attributes = {**character.attributes, attribute: dice}
     return Bill("full-body", rung(game, "full-body", attribute, dice).cost, f"{title(attribute)} {dice}D")
 
 
@@ -242,8 +241,9 @@ def order_upgrade(game: Game, character: Character, args: Upgrade) -> Bill:
 def upgrade(game: Game, args: Upgrade) -> None:
     """Buy a full body more Strength, Dexterity or Constitution, at the price of the new rating."""
     character = game.own(Character, args.character)
-    charge(game, character, args, order_upgrade(game, character, args))
-    gained = game.latest(character).attributes[args.attribute] - character.attributes[args.attribute]
+    dice_before = character.attributes[args.attribute]
+    charge(game, character, args, partial(order_upgrade, game, character, args))
+    gained = character.attributes[args.attribute] - dice_before
     body_dice = 0 if args.attribute == "dexterity" else gained
     if args.faces is not None and len(args.faces) != body_dice:
         raise Invalid(f"That brings {body_dice}D of Body Points, so type in as many faces.")
@@ -258,27 +258,24 @@ class Extract(ForCharacter, kw_only=True):
 @rule("implant.remove", "owner")
 def extract(game: Game, args: Extract) -> None:
     """Have an implant or a limb taken out, once it holds no options. It is gone for good."""
-    before, key = game.own(Character, args.character), args.implant
-    if key == "full-body" or key not in everything_fitted(before):
-        raise NotFound(f"{before.name} has no such implant or limb that can be removed.")
-    between_fights(game, before, "surgery")
-    name = fitted_name(game, before, key)
+    character, key = game.own(Character, args.character), args.implant
+    if key == "full-body" or key not in everything_fitted(character):
+        raise NotFound(f"{character.name} has no such implant or limb that can be removed.")
+    between_fights(game, character, "surgery")
+    name, upkeep_before = fitted_name(game, character, key), upkeep(game, character)
     if key == LACING:
-        unlace(game, before)
+        unlace(game, character)
     else:
-        character = game.update(
-            before,
-            implants=without(before.implants, key),
-            parts=without(before.parts, key),
-            jury_rigged=all_but(before.jury_rigged, key),
-        )
+        character.implants = without(character.implants, key)
+        character.parts = without(character.parts, key)
+        character.jury_rigged = all_but(character.jury_rigged, key)
         for implant in character.implants.values():
             filled, total = slots(game, character, game.catalog.implants[implant.model].kind, implant.housing)
             if filled > total and implant.housing != "goggles":
                 raise AgainstRules(f"Options still sit in the {name}. Remove them first.")
         game.log_privately("gear", character, f"has the {name} removed")
-    game.warn(f"{before.name} loses the {name} for good, with no refund.")
-    warn_of_upkeep(game, before)
+    game.warn(f"{character.name} loses the {name} for good, with no refund.")
+    warn_of_upkeep(game, character, upkeep_before)
 
 
 class Contract(ForCharacter, kw_only=True):
@@ -289,10 +286,12 @@ class Contract(ForCharacter, kw_only=True):
 @rule("upkeep.contract", "gm", timeless=True)
 def contract(game: Game, args: Contract) -> None:
     """Start or end a maintenance contract. It pays the upkeep of what is fitted now, and of nothing added later."""
-    before = game.find(Character, args.character)
-    if (character := set_contract(game, before, covered=args.covered)) == before:
+    character = game.find(Character, args.character)
+    fitted_before, upkeep_before = everything_fitted(character), upkeep(game, character)
+    set_contract(game, character, covered=args.covered)
+    if everything_fitted(character) == fitted_before:
         lacks = "no upkeep to cover" if args.covered else "no maintenance contract"
-        raise AgainstRules(f"{before.name} has {lacks}.")
-    warn_of_upkeep(game, before)
+        raise AgainstRules(f"{character.name} has {lacks}.")
+    warn_of_upkeep(game, character, upkeep_before)
     ended = f"loses their maintenance contract, and now pays {dollars(upkeep(game, character))} a month in upkeep"
     game.log_privately("money", character, "gets a maintenance contract" if args.covered else ended)

@@ -1,10 +1,8 @@
 """Implants, limbs and full bodies: what fits where, and its upkeep."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import get_args
-
-from msgspec.structs import replace
 
 from d6table_rules.catalog.entries import CharacterType, ImplantModel, Package, PartModel, Rating, Step
 from d6table_rules.catalog.rulebook import look_up
@@ -14,7 +12,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.timers import cancel, set_due, when_due
 from d6table_rules.model.records import Character, Implant, Part
 from d6table_rules.values.bounded import DAY, MINUS, PHYSICAL, Refs, title
-from d6table_rules.values.copies import without
+from d6table_rules.values.copies import replace, without
 from d6table_rules.values.refusal import AgainstRules
 
 SENSE_ORGANS = 2
@@ -47,7 +45,7 @@ def rating_text(rating: Rating, value: int) -> str:
     return f"{value}D" if rating in PHYSICAL else str(value)
 
 
-def figures_of(ratings: dict[Rating, int]) -> list[str]:
+def figures_of(ratings: Mapping[Rating, int]) -> list[str]:
     return [f"{rating_name(each)} {rating_text(each, ratings[each])}" for each in get_args(Rating) if each in ratings]
 
 
@@ -109,14 +107,14 @@ def upkeep(game: Game, character: Character) -> int:
     return sum(own_upkeep(game, each) for each in everything_fitted(character).values())
 
 
-def set_contract(game: Game, character: Character, *, covered: bool = True) -> Character:
+def set_contract(game: Game, character: Character, *, covered: bool = True) -> None:
     """A maintenance contract pays for what is fitted now, as it is now, and for nothing added later."""
-    character = game.latest(character)
-    implants = {
+    character.implants = {
         key: replace(each, covered=listed_upkeep(game, each) * covered) for key, each in character.implants.items()
     }
-    parts = {key: replace(each, covered=listed_upkeep(game, each) * covered) for key, each in character.parts.items()}
-    return game.update(character, implants=implants, parts=parts)
+    character.parts = {
+        key: replace(each, covered=listed_upkeep(game, each) * covered) for key, each in character.parts.items()
+    }
 
 
 def is_cyborg(character: Character) -> bool:
@@ -136,8 +134,7 @@ def slots(game: Game, character: Character, kind: str, housing: str | None) -> t
     return sum(each.takes for each in inside), total
 
 
-def fit(game: Game, character: Character, implant: Implant) -> Character:
-    character = game.latest(character)
+def fit(game: Game, character: Character, implant: Implant) -> None:
     model = look_up(game.catalog.implants, implant.model, "implant")
     if not _has_room_for_another(character, implant.model, model):
         raise AgainstRules(f"{character.name} has {'two of those' if model.slots else f'the {model.name}'} already.")
@@ -150,7 +147,7 @@ def fit(game: Game, character: Character, implant: Implant) -> Character:
             f"The {model.name} takes {model.takes} of the slots in {character.name}'s {where}, "
             f"and {max(total - filled, 0)} are free."
         )
-    return game.update(character, implants=character.implants | {free_key(implant.model, character.implants): implant})
+    character.implants = {**character.implants, free_key(implant.model, character.implants): implant}
 
 
 def _has_room_for_another(character: Character, id: str, model: ImplantModel) -> bool:
@@ -164,15 +161,14 @@ def lacing_price(game: Game, natural: int, laced: int) -> int:
 
 def lace(game: Game, character: Character, strength: int) -> int:
     """Raise natural Strength, and return the price."""
-    character = game.latest(character)
     now, held = character.attributes["strength"], character.implants.get(LACING)
     if full_body(character):
         raise AgainstRules("Muscle lacing raises natural Strength, and a full body has none.")
     if not now < strength <= LACING_LIMIT:
         raise AgainstRules(f"Muscle lacing raises natural Strength, here {now}D, to at most {LACING_LIMIT}D.")
     lacing = replace(held, rating=held.rating + strength - now) if held else Implant(LACING, strength - now)
-    attributes = character.attributes | {"strength": strength}
-    game.update(character, attributes=attributes, implants=character.implants | {LACING: lacing})
+    character.attributes = {**character.attributes, "strength": strength}
+    character.implants = {**character.implants, LACING: lacing}
     if not held:
         set_due(game, character, "lacing", LACING_LASTS)
     return lacing_price(game, now, strength)
@@ -181,15 +177,14 @@ def lace(game: Game, character: Character, strength: int) -> int:
 @when_due("lacing")
 def unlace(game: Game, character: Character) -> None:
     if held := character.implants.get(LACING):
-        attributes = character.attributes | {"strength": max(character.attributes["strength"] - held.rating, 1)}
-        game.update(
-            cancel(game, character, "lacing"), attributes=attributes, implants=without(character.implants, LACING)
-        )
+        strength = max(character.attributes["strength"] - held.rating, 1)
+        character.attributes = {**character.attributes, "strength": strength}
+        character.implants = without(character.implants, LACING)
+        cancel(game, character, "lacing")
         game.log_privately("gear", character, "is without muscle lacing until it is rebuilt")
 
 
-def attach(game: Game, character: Character, model: PartModel, ratings: dict[Rating, int]) -> Character:
-    character = game.latest(character)
+def attach(game: Game, character: Character, model: PartModel, ratings: dict[Rating, int]) -> None:
     models = [part.model for part in character.parts.values()] + [model]
     if model != "full-body":
         if (
@@ -198,39 +193,35 @@ def attach(game: Game, character: Character, model: PartModel, ratings: dict[Rat
             or models.count("cyber-leg") + 2 * models.count("cyber-legs") > 2
         ):
             raise AgainstRules(f"{character.name} has no limb left to replace with that.")
-        return game.update(character, parts=character.parts | {free_key(model, character.parts): Part(model, ratings)})
+        character.parts = {**character.parts, free_key(model, character.parts): Part(model, ratings)}
+        return
 
-    attributes = character.attributes | {each: ratings[each] for each in PHYSICAL if each in ratings}
-    kept = {
+    character.type = "full-cyborg"
+    character.attributes = {**character.attributes, **{each: ratings[each] for each in PHYSICAL if each in ratings}}
+    character.parts = {"full-body": Part(model, ratings)}
+    character.implants = {
         key: each for key, each in character.implants.items() if key != LACING and each.housing in (None, "goggles")
     }
+    character.jury_rigged = tuple(key for key in character.jury_rigged if key in character.implants)
     armor = ratings.get("armor", 0)
-    return game.update(
-        cancel(game, character, "lacing", "treatment"),
-        used=without(character.used, "missed-treatments"),
-        jury_rigged=tuple(key for key in character.jury_rigged if key in kept),
-        type="full-cyborg",
-        attributes=attributes,
-        parts={"full-body": Part(model, ratings)},
-        implants=kept,
-        body_armor=armor,
-        armor_value=character.armor_value - character.body_armor + armor,
-    )
+    character.armor_value += armor - character.body_armor
+    character.body_armor = armor
+    character.used = without(character.used, "missed-treatments")
+    cancel(game, character, "lacing", "treatment")
 
 
-def unpack(game: Game, character: Character, package: Package, ratings: dict[Rating, int] | None = None) -> Character:
+def unpack(game: Game, character: Character, package: Package, ratings: dict[Rating, int] | None = None) -> None:
     """Install a package, passing over any implant that is there already."""
     if package.part:
         attach(game, character, package.part, package.ratings | (ratings or {}))
     for id in package.implants:
-        if _has_room_for_another(game.latest(character), id, game.catalog.implants[id]):
+        if _has_room_for_another(character, id, game.catalog.implants[id]):
             fit(game, character, Implant(id, included=not package.for_sale))
     for id in package.packages:
         unpack(game, character, game.catalog.packages[id])
-    strength = game.latest(character).attributes["strength"]
-    if package.lacing > strength and not full_body(game.latest(character)):
+    strength = character.attributes["strength"]
+    if package.lacing > strength and not full_body(character):
         lace(game, character, min(package.lacing, strength + LACING_IN_A_PACKAGE))
-    return game.latest(character)
 
 
 def start_with(
@@ -243,7 +234,7 @@ def start_with(
     models, packages = game.catalog.implants, game.catalog.packages
     for id in sorted(implants, key=lambda id: (id not in packages, id in models and models[id].takes > 0)):
         if id == LACING:
-            yield partial(lace, game, character, game.latest(character).attributes["strength"] + 1)
+            yield partial(lace, game, character, character.attributes["strength"] + 1)
         elif (package := packages.get(id)) and package.for_sale and package.part != "full-body":
             yield partial(unpack, game, character, package)
         else:

@@ -1,7 +1,5 @@
 """Parting with things: giving, discarding and selling."""
 
-from msgspec.structs import replace
-
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.inventory import (
     add_gear,
@@ -22,7 +20,7 @@ from d6table_rules.gear.purchases import Priced, named_price
 from d6table_rules.gear.trade import HANDED_OVER, so_many, sold_as, ware, wares
 from d6table_rules.model.records import CarriedWeapon, Character, Landmate, Thing
 from d6table_rules.values.bounded import MaxPoints, Money, Ref, Value, dollars, title
-from d6table_rules.values.copies import without
+from d6table_rules.values.copies import replace, without
 from d6table_rules.values.refusal import AgainstRules, Invalid
 
 SELLING: Hook[[Character, str, int], None] = Hook()
@@ -70,13 +68,13 @@ def check_to_hand(game: Game, character: Character, item: str, count: int) -> No
 
 def take_away(game: Game, character: Character, item: str, count: int = 1) -> Lot:
     """Of several pieces of armour, the most worn go first."""
-    character = game.latest(character)
     check_to_hand(game, character, item, count)
     if keys := _weapon_keys(character, item)[:count]:
-        game.update(character, weapons=without(character.weapons, *keys), two_guns=False)
-        return Lot(model_of(character, item), count, weapons=tuple(character.weapons[key] for key in keys))
+        lot = Lot(model_of(character, item), count, weapons=tuple(character.weapons[key] for key in keys))
+        character.weapons, character.two_guns = without(character.weapons, *keys), False
+        return lot
     if pieces := stowed(character, item):
-        set_stowed(game, character, item, pieces[:-count])
+        set_stowed(character, item, pieces[:-count])
         return Lot(item, count, armor_values=tuple(pieces[-count:]))
     if character.gear[item] == count and any(each.housing == item for each in character.implants.values()):
         raise AgainstRules("Options still sit in the goggles. Remove them first.")
@@ -89,7 +87,7 @@ def _hand_to(game: Game, taker: Character, lot: Lot) -> None:
         add_weapon(game, taker, replace(weapon, drawn=False))
     for armor_value in lot.armor_values:
         out_of_the_fight(game, taker)
-        receive(game, taker, lot.model, armor_value)
+        receive(taker, lot.model, armor_value)
     if not (lot.weapons or lot.armor_values):
         add_gear(game, taker, lot.model, lot.count)
 
@@ -197,4 +195,5 @@ def sell(game: Game, args: Sell) -> None:
         price = resale_price(game, character, lot.model, lot.count)
     what = _described(game, lot)
     game.warn(f"{character.name} sells {what} for {dollars(price)}.")
-    game.log_privately("gear", credit(game, character, price), f"sells {what} for {dollars(price)}")
+    credit(game, character, price)
+    game.log_privately("gear", character, f"sells {what} for {dollars(price)}")

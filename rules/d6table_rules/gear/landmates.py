@@ -58,22 +58,25 @@ def create(game: Game, args: Create) -> Result:
     """Bring a landmate or a vehicle into the scene."""
     suit = build(game, args)
     if args.mask:
-        (suit,) = tell_apart(game, suit)
+        tell_apart(game, suit)
     game.log("scene", suit, "enters the scene")
     return {"id": suit.id}
 
 
 def seat_pilot(game: Game, suit: Landmate, pilot: Character | None) -> None:
     """Keeps both ends of the link in step, whoever sat where before. A suit's distances go with its pilot."""
-    if before := game.get(Character, game.latest(suit).pilot):
-        share_place(game, suit, game.update(before, landmate=None))
+    if last_pilot := game.get(Character, suit.pilot):
+        last_pilot.landmate = None
+        share_place(game, suit, last_pilot)
     if pilot:
-        if left := game.get(Landmate, game.latest(pilot).landmate):
-            share_place(game, game.update(left, pilot=None), pilot)
+        if last_suit := game.get(Landmate, pilot.landmate):
+            last_suit.pilot = None
+            share_place(game, last_suit, pilot)
         share_place(game, pilot, suit)
         forget(game, suit)
-        lift(game, game.update(pilot, landmate=suit.id), "prone", "thrown")
-    game.update(suit, pilot=pilot.id if pilot else None)
+        pilot.landmate = suit.id
+        lift(game, pilot, "prone", "thrown")
+    suit.pilot = pilot.id if pilot else None
 
 
 class Leave(ForCharacter, kw_only=True):
@@ -97,8 +100,8 @@ def board(game: Game, args: Board) -> None:
     if suit.pilot:
         raise AgainstRules(f"{game.name(suit)} cannot be boarded: there is room for one.")
     act(game, character, args.actions)
-    seat_pilot(game, suit, character)
     game.log("landmate", character, "boards", suit)
+    seat_pilot(game, suit, character)
 
 
 @rule("landmate.leave", "owner")
@@ -128,8 +131,8 @@ def rig(game: Game, args: Rig) -> None:
     if suit.fuel is None:
         use_up(game, character, "flight-rig")
         game.warn(f"The flight rig stays on {suit.name}, and cannot be moved to another landmate.")
-    game.update(suit, fuel=RIG_FUEL)
     game.log("landmate", character, "fits a flight rig to" if suit.fuel is None else "refuels", suit)
+    suit.fuel = RIG_FUEL
 
 
 class Fly(Args, kw_only=True):
@@ -157,6 +160,6 @@ def fly(game: Game, args: Fly) -> Result:
     if load and (load.id == suit.id or game.catalog.landmates[load.model].vehicle):
         raise AgainstRules("A flight rig lifts one other landmate, and no vehicle.")
     miles = round(args.minutes * (TOP_MPH if args.top_speed else CRUISING_MPH) / 60)
-    game.update(suit, fuel=suit.fuel - args.minutes * rate)
+    suit.fuel -= args.minutes * rate
     game.log("landmate", suit, f"flies {miles} miles in {args.minutes} minutes" + " carrying" * bool(load), load)
     return {"miles": miles}

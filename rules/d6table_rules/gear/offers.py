@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from msgspec.structs import replace
-
 from d6table_rules.catalog.entries import ImplantModel, Package, PartModel, Rating
 from d6table_rules.characters.body_points import LACING
 from d6table_rules.engine.game import Game
@@ -28,6 +26,7 @@ from d6table_rules.gear.purchases import Bill, price_of
 from d6table_rules.gear.trade import order_ware, wares
 from d6table_rules.model.records import Character, Implant, Part
 from d6table_rules.values.bounded import PHYSICAL, Value, dollars, title
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules
 
 
@@ -50,15 +49,15 @@ class Offer(Value, kw_only=True):
 
 
 def _offer(game: Game, character: Character, name: str, cost: int, order: Callable[[], Bill]) -> Offer:
-    restore = game.savepoint()
+    restore, before = game.savepoint(), character.copy()
     try:
         bill = order()
-        price, reasons = price_of(game, character, bill)
+        price, reasons = price_of(game, before, bill)
         return Offer(
             what=bill.what,
             listed=bill.listed,
             price=price,
-            upkeep=upkeep(game, game.latest(character)) - upkeep(game, character),
+            upkeep=upkeep(game, character) - upkeep(game, before),
             reasons=tuple(each.source for each in reasons),
             restricted=bill.restricted,
         )
@@ -130,7 +129,7 @@ def _fitted(game: Game, character: Character, key: str, fitted: Implant | Part) 
     if isinstance(fitted, Part):
         # A body's attributes are the character's, which the GM or an earlier version may have raised.
         own: dict[Rating, int] = {each: character.attributes[each] for each in PHYSICAL if key == "full-body"}
-        figures = figures_of(fitted.ratings | own)
+        figures = figures_of({**fitted.ratings, **own})
         figures += [f"{fitted.damage} damage"] * bool(fitted.damage)
     else:
         figures = [f"{fitted.rating}D"] * bool(fitted.rating)

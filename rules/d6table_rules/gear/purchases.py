@@ -45,22 +45,25 @@ def price_of(game: Game, character: Character, bill: Bill, named: int | None = N
     return quote(game, character, bill.item, bill.listed) if named is None else Quote(named)
 
 
-def warn_of_upkeep(game: Game, before: Character) -> None:
-    was, now = upkeep(game, before), upkeep(game, game.latest(before))
-    if now != was:
+def warn_of_upkeep(game: Game, character: Character, was: int) -> None:
+    if (now := upkeep(game, character)) != was:
         change = f"{'rises' if now > was else 'falls'} by {dollars(abs(now - was))}"
         game.warn(f"Upkeep {change}, to {dollars(now)} a month.")
 
 
-def charge(game: Game, before: Character, args: Priced, bill: Bill) -> int:
-    """Take the price, and warn of it and of the upkeep. `before` is the buyer with nothing yet fitted."""
-    named = named_price(game, args)
+def charge(game: Game, character: Character, args: Priced, order: Callable[[], Bill]) -> tuple[Bill, int]:
+    """Run the order and take its price, with warnings of the price and the upkeep. Returns the bill and the price paid.
+
+    The order may fit cybernetics, so the terms are those for the buyer as they were before it.
+    """
+    before = character.copy()
+    bill, named = order(), named_price(game, args)
     between_fights(game, before, "shopping")
     price, reasons = price_of(game, before, bill, named)
-    character = pay(game, before, price, bill.what)
-    warn_of_upkeep(game, before)
+    pay(game, character, price, bill.what)
+    warn_of_upkeep(game, character, upkeep(game, before))
     game.log_privately("gear", character, f"gets {bill.what} for {dollars(price)}", modifiers=reasons)
-    return price
+    return bill, price
 
 
 def charge_or_ask(
@@ -72,8 +75,7 @@ def charge_or_ask(
 ) -> bool:
     """Whether the sale went through. A player's order for restricted goods is taken back, and put to the GM."""
     restore = game.savepoint()
-    bill = order()
-    price = charge(game, character, args, bill)
+    bill, price = charge(game, character, args, order)
     if game.is_gm or not bill.restricted:
         return True
     warnings = game.warnings
@@ -86,6 +88,6 @@ def charge_or_ask(
         raise AgainstRules(f"{character.name} has asked for that already, and is waiting for the GM.")
     if len(character.purchases) >= MOST_WAITING:
         raise AgainstRules(f"{character.name} has {MOST_WAITING} purchases waiting for the GM. Withdraw one first.")
-    character = game.update(character, purchases=character.purchases | {game.chance.new_id(): purchase})
+    character.purchases = {**character.purchases, game.chance.new_id(): purchase}
     game.log_privately("gear", character, f"asks the GM's approval to buy {bill.what} for {dollars(price)}")
     return False

@@ -29,7 +29,8 @@ class Repair(ForCharacter, kw_only=True):
 
 
 def _work_a_shift(game: Game, character: Character, skill: str, trial: Trial, args: Repair) -> None:
-    character = spend_before(game, start_shift(game, character, "repairs"), chi=args.chi)
+    start_shift(game, character, "repairs")
+    spend_before(game, character, chi=args.chi)
     attempt(game, character, pool_for(game, character, skill, chi=args.chi), trial, args.faces)
 
 
@@ -56,9 +57,9 @@ def _landmate_repaired(game: Game, character: Character, trial: Trial) -> None:
     suit = game.get(Landmate, trial.subject)
     if suit and trial.effect >= 0 and suit.status in ("operational", "disabled"):
         full, times = game.catalog.landmates[suit.model].armor_value, 1 + trial.effect
-        hit_points = min(suit.hit_points + HIT_POINTS_A_SHIFT * times, suit.max_hit_points)
-        armor_value = max(min(suit.armor_value + times, full), suit.armor_value)
-        game.update(suit, hit_points=hit_points, armor_value=armor_value, status="operational")
+        suit.hit_points = min(suit.hit_points + HIT_POINTS_A_SHIFT * times, suit.max_hit_points)
+        suit.armor_value = max(min(suit.armor_value + times, full), suit.armor_value)
+        suit.status = "operational"
         game.log("landmate", character, "repairs", suit)
 
 
@@ -76,7 +77,7 @@ def repair_armor(game: Game, args: Repair) -> None:
 def _armor_repaired(game: Game, character: Character, trial: Trial) -> None:
     if (armor := worn(game, character)) and trial.effect >= 0:
         points = max(min(1 + trial.effect, armor.armor_value - worn_value(character)), 0)
-        game.update(character, armor_value=character.armor_value + points)
+        character.armor_value += points
         game.log_privately("gear", character, f"restores {points} AV to the {armor.name}")
 
 
@@ -90,8 +91,9 @@ def repair_body(game: Game, args: ForCharacter) -> None:
         raise AgainstRules(f"{character.name} has no damaged full body.")
     between_fights(game, character, "repairs")
     price = rung(game, "full-body", "armor", rating).cost // 100 * points
-    character = pay(game, character, price, f"Restoring {points} Armor Value")
-    game.update(character, body_armor=rating, armor_value=character.armor_value + points)
+    pay(game, character, price, f"Restoring {points} Armor Value")
+    character.body_armor = rating
+    character.armor_value += points
     game.log_privately("gear", character, f"pays {dollars(price)} to restore {points} AV")
 
 
@@ -114,7 +116,8 @@ def repair_at_a_clinic(game: Game, args: Service) -> None:
     price = list_price(game, _damaged(character, args.implant)) * CLINIC_PERCENT // 100
     between_fights(game, character, "repairs")
     name = fitted_name(game, character, args.implant)
-    mend(game, pay(game, character, price, f"Repairing the {name}"), args.implant)
+    pay(game, character, price, f"Repairing the {name}")
+    mend(game, character, args.implant)
     game.log_privately("gear", character, f"pays {dollars(price)} to have the {name} repaired")
 
 
@@ -153,8 +156,8 @@ def repair_implant(game: Game, args: RepairImplant) -> None:
         raise Forbidden(f"What is inside {game.name(patient)} is not yours to see. Ask the GM to make this repair.")
     fitted, part = _damaged(patient, args.implant), patient.parts.get(args.implant)
     if not part and game.catalog.implants[fitted.model].kind == "organ" and not args.jury_rig:
-        surgeon = spend_before(game, character, chi=args.chi)
-        operate(game, surgeon, patient, (args.implant,), args.faces, chi=args.chi)
+        spend_before(game, character, chi=args.chi)
+        operate(game, character, patient, (args.implant,), args.faces, chi=args.chi)
         return
     difficulty = _how_bad(part) if part else LIGHT
     skill = _skill_for_own_implants(game, character, difficulty) if patient.id == character.id else "cybernetics"
@@ -165,7 +168,7 @@ def repair_implant(game: Game, args: RepairImplant) -> None:
             )
         skill, difficulty = "jury-rig", WRECK_BY_JURY_RIG if difficulty == WRECK else difficulty
     act(game, character, whole_round=True)
-    character = spend_before(game, character, chi=args.chi)
+    spend_before(game, character, chi=args.chi)
     trial = Trial(
         "jury-rigging" if args.jury_rig else "implant-repair", difficulty, subject=patient.id, about=args.implant
     )
@@ -186,8 +189,9 @@ def _jury_rigged(game: Game, character: Character, trial: Trial) -> None:
         if patient.jury_rigged and "jury-rig" in patient.due:
             # Stopgaps give out together, with the first to fail.
             seconds = min(seconds, patient.due["jury-rig"] - game.clock.now)
-        game.update(patient, jury_rigged=tuple(dict.fromkeys((*patient.jury_rigged, trial.about))))
-        set_disabled(game, set_due(game, patient, "jury-rig", seconds), trial.about, disabled=False)
+        patient.jury_rigged = tuple(dict.fromkeys((*patient.jury_rigged, trial.about)))
+        set_due(game, patient, "jury-rig", seconds)
+        set_disabled(game, patient, trial.about, disabled=False)
         game.log_privately(
             "gear", patient, f"has the {fitted_name(game, patient, trial.about)} going for {duration(seconds)}"
         )
@@ -198,4 +202,4 @@ def _gives_out(game: Game, patient: Character) -> None:
     for key in patient.jury_rigged:
         set_disabled(game, patient, key, disabled=True)
         game.log_privately("gear", patient, f"has the jury-rigged {fitted_name(game, patient, key)} give out")
-    game.update(patient, jury_rigged=())
+    patient.jury_rigged = ()

@@ -1,7 +1,5 @@
 """A character's work on cybernetics: a Cybernetics roll, and after it a Medicine roll if it takes surgery."""
 
-from msgspec.structs import replace
-
 from d6table_rules.characters.inventory import out_of_the_fight, set_disabled, start_shift
 from d6table_rules.characters.pools import can_try, pool_for
 from d6table_rules.checks.trials import attempt, consequence
@@ -10,17 +8,17 @@ from d6table_rules.gear.cybernetics import everything_fitted, fitted_name
 from d6table_rules.model.pending import Trial
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import Faces
-from d6table_rules.values.copies import all_but
+from d6table_rules.values.copies import all_but, replace
 from d6table_rules.values.refusal import AgainstRules
 
 CYBERNETICS, MEDICINE = 3, 5
 
 
 def mend(game: Game, patient: Character, key: str) -> None:
-    game.update(patient, jury_rigged=all_but(game.latest(patient).jury_rigged, key))
-    patient = set_disabled(game, patient, key, disabled=False)
+    patient.jury_rigged = all_but(patient.jury_rigged, key)
+    set_disabled(game, patient, key, disabled=False)
     if part := patient.parts.get(key):
-        game.update(patient, parts=patient.parts | {key: replace(part, damage=0, armor_lost=0)})
+        patient.parts = {**patient.parts, key: replace(part, damage=0, armor_lost=0)}
 
 
 def operate(
@@ -32,7 +30,7 @@ def operate(
     if not all(can_try(game, surgeon, skill) for skill in ("cybernetics", "medicine")):
         raise AgainstRules(f"To operate, {surgeon.name} needs both Cybernetics and Medicine.")
     out_of_the_fight(game, patient)
-    surgeon = start_shift(game, surgeon, "surgery")
+    start_shift(game, surgeon, "surgery")
     for key in keys:
         set_disabled(game, patient, key, disabled=True)
     trial = Trial("implant-work", CYBERNETICS, subject=patient.id, others=keys)

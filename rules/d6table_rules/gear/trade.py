@@ -101,7 +101,7 @@ def deliver(game: Game, character: Character, id: str, count: int = 1) -> None:
         elif id in catalog.gear or id in catalog.ammunition:
             add_gear(game, character, id, sold_as(game, id))
         elif id in catalog.armor:
-            receive(game, character, id, catalog.armor[id].armor_value)
+            receive(character, id, catalog.armor[id].armor_value)
         else:
             add_weapon(game, character, CarriedWeapon(id, drawn=False, ammo=catalog.weapons[id].ammo))
 
@@ -149,7 +149,8 @@ def repay(game: Game, args: Repay) -> None:
         )
     if not amount:
         raise AgainstRules(f"That pays nothing. {character.name} has {dollars(character.money)}.")
-    character = game.update(pay(game, character, amount, "The repayment"), debt=character.debt - amount)
+    pay(game, character, amount, "The repayment")
+    character.debt -= amount
     game.warn(f"The debt falls to {dollars(character.debt)}.")
     game.log_privately("money", character, f"pays off {dollars(amount)} of debt, and owes {dollars(character.debt)}")
 
@@ -172,8 +173,8 @@ def _settle_month(game: Game) -> None:
     """Bills fall due whether or not there is money for them, so an account can be overdrawn."""
     for character in sorted(game.all(Character), key=lambda each: each.id):
         if character.wound_state != "dead" and (lines := STATEMENT.apply(game, monthly(game, character), character)):
-            money = credit(game, character, sum(lines.values())).money
-            game.update(character, debt=max(character.debt - REPAYMENT, 0))
+            credit(game, character, sum(lines.values()))
+            character.debt = max(character.debt - REPAYMENT, 0)
             if character.owners:
                 statement = ", ".join(f"{name} {'+' * (amount > 0)}{dollars(amount)}" for name, amount in lines.items())
-                game.log_privately("money", character, f"ends the month with {dollars(money)}: {statement}")
+                game.log_privately("money", character, f"ends the month with {dollars(character.money)}: {statement}")

@@ -1,7 +1,5 @@
 """Drawing, putting away, reloading and modifying weapons."""
 
-from msgspec.structs import replace
-
 from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.actions import act, actions_left
 from d6table_rules.characters.conditions import require_conscious
@@ -15,6 +13,7 @@ from d6table_rules.engine.rule import ForCharacter, rule
 from d6table_rules.model.pending import Trial
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import DiceCount, Faces, Ref
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules
 
 MODIFYING = 3
@@ -28,11 +27,6 @@ class Handling(WithWeapon, kw_only=True):
     actions: DiceCount | None = None
 
 
-def _change(game: Game, character: Character, key: str, **fields: object) -> None:
-    weapons = game.latest(character).weapons
-    game.update(character, weapons=weapons | {key: replace(weapons[key], **fields)})
-
-
 @rule("weapon.draw", "owner")
 def draw(game: Game, args: Handling) -> None:
     """Draw a weapon, or pick one up after being disarmed. An action."""
@@ -42,7 +36,7 @@ def draw(game: Game, args: Handling) -> None:
     if held.drawn:
         raise AgainstRules(f"The {name} is already drawn.")
     act(game, character, args.actions)
-    _change(game, character, key, drawn=True)
+    character.weapons = {**character.weapons, key: replace(held, drawn=True)}
     game.log("gear", character, f"draws the {name}")
 
 
@@ -55,9 +49,9 @@ def drop(game: Game, args: WithWeapon) -> None:
     name = game.catalog.weapons[held.model].name
     if not held.drawn:
         raise AgainstRules(f"The {name} is not drawn.")
-    _change(game, character, key, drawn=False)
+    character.weapons = {**character.weapons, key: replace(held, drawn=False)}
     if not game.catalog.weapons[held.model].difficulty:
-        game.update(character, two_guns=False)
+        character.two_guns = False
     game.log("gear", character, f"lets go of the {name}")
 
 
@@ -82,9 +76,10 @@ def reload(game: Game, args: Reload) -> None:
     if not character.gear.get(id):
         raise AgainstRules(f"{character.name} has no {rounds.name} left.")
     _take_time_to_reload(game, character, args.actions)
-    character = add_gear(game, character, held.loaded, held.ammo)
+    add_gear(game, character, held.loaded, held.ammo)
     count = min(weapon.ammo, character.gear[id])
-    _change(game, use_up(game, character, id, count), key, ammo=count, loaded=id)
+    use_up(game, character, id, count)
+    character.weapons = {**character.weapons, key: replace(held, ammo=count, loaded=id)}
     game.log("gear", character, f"reloads the {weapon.name}")
 
 
@@ -94,7 +89,7 @@ def _take_time_to_reload(game: Game, character: Character, actions: int | None) 
         act(game, character, actions)
         return
     act(game, character, actions or tally.declared or 2)
-    if not actions_left(game.latest(character).tally or tally):
+    if not actions_left(character.tally or tally):
         raise AgainstRules("With a gun in each hand, reloading takes two actions. Let go of one first.")
     act(game, character, paired=True)
 
@@ -111,7 +106,7 @@ def modify(game: Game, args: Modify) -> None:
     weapon = game.catalog.weapons[held.model]
     if held.modified or not weapon.ammo:
         raise AgainstRules(f"The {weapon.name} cannot be modified any further.")
-    character = start_shift(game, character, "gunsmithing")
+    start_shift(game, character, "gunsmithing")
     trial = Trial("modifying-a-gun", MODIFYING + weapon.complexity, about=key)
     attempt(game, character, pool_for(game, character, "weapons-tech"), trial, args.faces)
 
@@ -119,5 +114,5 @@ def modify(game: Game, args: Modify) -> None:
 @consequence("modifying-a-gun")
 def _modified(game: Game, character: Character, trial: Trial) -> None:
     if trial.effect >= 0 and trial.about in character.weapons:
-        _change(game, character, trial.about, modified=True)
+        character.weapons = {**character.weapons, trial.about: replace(character.weapons[trial.about], modified=True)}
         game.log_privately("gear", character, "has a gun that takes baton rounds")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import get_args
 
 from msgspec import to_builtins
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from d6table_rules.campaign.base.premises import (
     BASE,
@@ -23,6 +23,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.panels import Block, Figure, Row, button, form, stored
 from d6table_rules.model.records import Character, Seat
 from d6table_rules.values.bounded import dollars, title
+from d6table_rules.values.copies import replace
 
 
 def _benefit(stat: Stat, dice: int) -> str:

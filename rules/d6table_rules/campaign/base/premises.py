@@ -1,10 +1,8 @@
 """What the base is, what it costs, and what it does unasked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from math import ceil
 from typing import Annotated, Literal, Self, get_args
-
-from msgspec.structs import replace
 
 from d6table_rules.campaign.common.living import FREE_LIFESTYLES, RENTS, Free, Lifestyle, at_level, level
 from d6table_rules.campaign.common.shared import present
@@ -21,6 +19,7 @@ from d6table_rules.engine.timers import MONTH_ENDS
 from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import FEW, Character
 from d6table_rules.values.bounded import HOUR, DiceCount, Money, Name, Refs, Value, dollars
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules
 
 BASE = Module("base", "Team base", "One base for the team, with computers, storage, rooms, security and a lodge.")
@@ -58,7 +57,7 @@ class Base(Single, kw_only=True):
     in_arrears: bool = False
     residents: Refs = ()
     """Players read them from the panel, which leaves out the hidden."""
-    contents: Annotated[dict[Name, Size], FEW] = {}
+    contents: Annotated[Mapping[Name, Size], FEW] = {}
     proposal: Plan | None = None
     agreed: Refs = ()
     """Seats."""
@@ -109,7 +108,7 @@ def check_running(base: Base) -> None:
 def pay_upkeep(game: Game) -> None:
     base = Base.of(game)
     if base.owed > base.fund:
-        Base.write(game, in_arrears=True)
+        base.in_arrears = True
         game.announce("base", f"The base is shut until its fund of {dollars(base.fund)} can pay {dollars(base.owed)}")
     elif base.owed or base.in_arrears:
         game.put(base.paid_up(game))
@@ -117,8 +116,8 @@ def pay_upkeep(game: Game) -> None:
 
 @BASE.on(MONTH_ENDS)
 def _new_month(game: Game) -> None:
-    if Base.of(game).plan:
-        Base.write(game, paid=0)
+    if (base := Base.of(game)).plan:
+        base.paid = 0
         pay_upkeep(game)
 
 

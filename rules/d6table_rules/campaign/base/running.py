@@ -1,7 +1,5 @@
 """Founding the base, paying for it, living in it and defending it."""
 
-from msgspec.structs import replace
-
 from d6table_rules.campaign.base.premises import (
     A_BOUGHT_POINT,
     BASE,
@@ -30,14 +28,14 @@ from d6table_rules.gm.scene import LEAVES
 from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import Character, Thing
 from d6table_rules.values.bounded import DiceCount, Difficulty, Faces, Money, Name, counted, dollars, title
-from d6table_rules.values.copies import all_but, without
+from d6table_rules.values.copies import all_but, replace, without
 from d6table_rules.values.refusal import AgainstRules, Forbidden, NotFound
 
 
 @LEAVES.add
 def _gone(game: Game, thing: Thing) -> None:
-    if thing.id in (residents := Base.of(game).residents):
-        Base.write(game, residents=all_but(residents, thing.id))
+    base = Base.of(game)
+    base.residents = all_but(base.residents, thing.id)
 
 
 def voters(game: Game) -> list[str]:
@@ -77,12 +75,13 @@ def _warn_of_upkeep(game: Game, plan: Plan) -> None:
 
 
 def _count_votes(game: Game, plan: Plan, seats: list[str]) -> Result:
-    base = Base.write(game, agreed=tuple(dict.fromkeys((*Base.of(game).agreed, *seats))))
+    base = Base.of(game)
+    base.agreed = tuple(dict.fromkeys((*base.agreed, *seats)))
     if not set(base.agreed).issuperset(voters(game)):
         return {"agreed": False}
     _check_plan(base, plan)
-    Base.write(game, plan=plan, proposal=None, agreed=())
     game.announce("base", "The base is changed" if base.plan else "The base is founded")
+    base.plan, base.proposal, base.agreed = plan, None, ()
     # A dearer plan pays the difference now, or the team could live high all month and go back on its last day.
     pay_upkeep(game)
     return {"agreed": True}
@@ -100,9 +99,11 @@ def propose(game: Game, args: Propose) -> Result:
     """Propose to found or change the base. It takes effect when every player with a character has agreed."""
     _check_has_a_say(game)
     plan = Plan(args.lifestyle, {stat: dice for stat, dice in args.stats.items() if dice}, args.bought)
-    if earlier := Base.of(game).proposal:
-        game.warn(f"This takes the place of the proposal that is waiting: {described(earlier)}.")
-    _check_plan(Base.write(game, proposal=plan, agreed=()), plan)
+    base = Base.of(game)
+    if base.proposal:
+        game.warn(f"This takes the place of the proposal that is waiting: {described(base.proposal)}.")
+    _check_plan(base, plan)
+    base.proposal, base.agreed = plan, ()
     _warn_of_upkeep(game, plan)
     game.log("base", None, f"proposes a base: {described(plan)}")
     return _count_votes(game, plan, [] if game.is_gm else [game.seat.id])
@@ -127,7 +128,8 @@ def decline(game: Game, args: Vote) -> None:
     """Turn the proposal down, or take it back. The base stays as it is."""
     plan = _proposed(game, args)
     game.warn("The proposal is dropped for everyone.")
-    Base.write(game, proposal=None, agreed=())
+    base = Base.of(game)
+    base.proposal, base.agreed = None, ()
     game.log("base", None, f"declines the proposed base: {described(plan)}")
 
 
@@ -147,8 +149,9 @@ class PayIn(ForCharacter, kw_only=True):
 @BASE.rule("base.pay", "owner")
 def pay_in(game: Game, args: PayIn) -> None:
     """Pay into the base's fund. A base that is shut opens as soon as the fund covers what it owes."""
-    character = pay(game, game.own(Character, args.character), args.money, "Paying into the fund")
-    base = Base.write(game, fund=Base.of(game).fund + args.money)
+    character, base = game.own(Character, args.character), Base.of(game)
+    pay(game, character, args.money, "Paying into the fund")
+    base.fund += args.money
     game.log("base", character, f"pays {dollars(args.money)} into the base's fund")
     if base.in_arrears and base.fund >= base.owed:
         pay_upkeep(game)
@@ -167,7 +170,7 @@ def move_in(game: Game, args: ForCharacter) -> None:
         raise AgainstRules(f"{character.name} lives at the base already.")
     if not could_move_in(character):
         raise AgainstRules(f"{character.name} is dead, or hidden from those who live at the base.")
-    Base.write(game, residents=(*base.residents, character.id))
+    base.residents += (character.id,)
     game.log("base", character, f"moves into the base, where life is now {free_lifestyle(game)}")
 
 
@@ -198,7 +201,7 @@ def store(game: Game, args: Store) -> None:
     if args.take_out:
         if name not in base.contents:
             raise NotFound(f"The base holds nothing called {name}.")
-        Base.write(game, contents=without(base.contents, name))
+        base.contents = without(base.contents, name)
         game.log("base", None, f"takes {name} out of the base")
         return
     check_running(base)
@@ -206,7 +209,7 @@ def store(game: Game, args: Store) -> None:
         raise AgainstRules(f"The base holds something called {name} already. Give this one another name.")
     if (needed := SIZES.index(args.size)) > base.stat("storage"):
         raise AgainstRules(f"That takes storage {needed}, and the base has {base.stat('storage')}.")
-    Base.write(game, contents=base.contents | {name: args.size})
+    base.contents = {**base.contents, name: args.size}
     game.log("base", None, f"stores {name} at the base")
 
 
@@ -219,11 +222,12 @@ class Grant(Args, kw_only=True):
 @BASE.rule("base.grant", "gm")
 def grant(game: Game, args: Grant) -> None:
     """Give the base story points, which cost no upkeep."""
-    base = Base.write(game, story_points=Base.of(game).story_points + args.points)
+    base = Base.of(game)
+    base.story_points += args.points
     if args.stat:
         plan = founded(base)
         stats = plan.stats | {args.stat: plan.stats.get(args.stat, 0) + args.points}
-        Base.write(game, plan=replace(plan, stats=stats))
+        base.plan = replace(plan, stats=stats)
     where = f" of {title(args.stat)}" if args.stat else ""
     game.announce("base", f"The base gains {counted(args.points, 'point')}{where}")
 

@@ -92,7 +92,7 @@ def _safehouse(game: Game, character: Character, faction: Faction, args: Ask) ->
     successes = roll_rating(game, faction, character, "area", args.tn or SAFEHOUSES[args.where], args.faces)
     if successes:
         lifestyle = at_level(successes - 1)
-        game.update(faction, safehouses=faction.safehouses | {character.id: lifestyle})
+        faction.safehouses = {**faction.safehouses, character.id: lifestyle}
         tell(game, faction, character, f"has a {lifestyle} safehouse to the end of the month")
     else:
         tell(game, faction, character, "is found no safehouse")

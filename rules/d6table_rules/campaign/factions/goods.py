@@ -54,7 +54,8 @@ def buy(game: Game, character: Character, faction: Faction, item: str) -> None:
             f"{listed.name} has availability {availability}, and {faction.name} trades in goods up to {reach}. "
             "Rarer ones that it has found are in the shop, at street price."
         )
-    deliver(game, pay(game, character, listed.cost, listed.name), item)
+    pay(game, character, listed.cost, listed.name)
+    deliver(game, character, item)
     tell(game, faction, character, f"buys {listed.name} for {dollars(listed.cost)} through {faction.name}")
 
 
@@ -84,7 +85,7 @@ def check_lendable(game: Game, character: Character, item: str) -> None:
 
 def lend(game: Game, character: Character, faction: Faction, item: str) -> None:
     deliver(game, character, item)
-    game.update(faction, loans=(*faction.loans, (character.id, item)))
+    faction.loans += ((character.id, item),)
     tell(game, faction, character, f"is lent {ware(game, item).name} by {faction.name}")
 
 
@@ -108,5 +109,5 @@ def give_back(game: Game, args: GiveBack) -> None:
     if to_hand(character, args.item):
         part_with(game, character, args.item)
     loans.remove((character.id, args.item))
-    game.update(faction, loans=tuple(loans))
+    faction.loans = tuple(loans)
     tell(game, faction, character, f"returns {item_name(game, args.item)} to {faction.name}")

@@ -25,6 +25,7 @@ from d6table_rules.engine.rule import Result
 from d6table_rules.lifecycle.advancement import spend_points
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import Faces, MaxPoints, Money, dollars, title
+from d6table_rules.values.copies import plus
 from d6table_rules.values.limits import MAX_DICE, MAX_MONEY
 from d6table_rules.values.refusal import AgainstRules, Invalid
 
@@ -32,23 +33,23 @@ Action = Literal["create-income", "find-goods", "increase-attribute", "increase-
 EARNED_A_SUCCESS, CREDIT_A_SUCCESS = 1_000, 2
 
 
-def _raise(game: Game, faction: Faction, rating: Rating, actor: Character) -> Faction:
-    ratings = game.latest(faction).ratings
-    faction = game.update(faction, ratings=ratings | {rating: ratings[rating] + 1})
+def _raise(game: Game, faction: Faction, rating: Rating, actor: Character) -> None:
+    faction.ratings = plus(faction.ratings, rating)
     tell(game, faction, actor, f"raises the {title(rating)} of {faction.name} to {faction.ratings[rating]}")
-    return faction
 
 
 def _add_to_fund(game: Game, faction: Faction, actor: Character, money: int) -> None:
-    faction = game.update(faction, fund=min(game.latest(faction).fund + money, MAX_MONEY))
+    faction.fund = min(faction.fund + money, MAX_MONEY)
     while faction.fund >= faction.income_price and faction.ratings["income"] < MAX_DICE:
-        faction = _raise(game, game.update(faction, fund=faction.fund - faction.income_price), "income", actor)
+        faction.fund -= faction.income_price
+        _raise(game, faction, "income", actor)
 
 
 def _add_credit(game: Game, faction: Faction, actor: Character, points: int) -> None:
-    faction = game.update(faction, credit=game.latest(faction).credit + points)
+    faction.credit += points
     if faction.credit >= faction.grade_cost:
-        _raise(game, game.update(faction, credit=0), "magic", actor)
+        faction.credit = 0
+        _raise(game, faction, "magic", actor)
     else:
         progress = f"{faction.credit} of {faction.grade_cost}"
         tell(game, faction, actor, f"brings {faction.name} to {progress} towards its next grade")
@@ -130,8 +131,8 @@ def _create_income(game: Game, faction: Faction, leader: Character, faces: Faces
 
 def _find_goods(game: Game, faction: Faction, leader: Character, faces: Faces | None) -> int:
     found = roll_rating(game, faction, leader, "resources", OPEN, faces)
-    best = game.update(faction, goods=max(faction.goods, found)).goods
-    tell(game, faction, leader, f"finds {faction.name} goods up to availability {best} this month")
+    faction.goods = max(faction.goods, found)
+    tell(game, faction, leader, f"finds {faction.name} goods up to availability {faction.goods} this month")
     return found
 
 
@@ -155,7 +156,7 @@ def act(game: Game, args: Act) -> Result:
     if (args.attribute is None) == (args.action == "increase-attribute"):
         raise Invalid("Choose an attribute for Increase Attribute, and for no other action.")
     game.warn(f"That spends one of {faction.name}'s actions, and leaves {faction.actions - 1} this month.")
-    faction = game.update(faction, actions=faction.actions - 1)
+    faction.actions -= 1
     if args.attribute:
         return {"result": _increase(game, faction, character, args.attribute, args.faces)}
     return {"result": PLAIN_ACTIONS[args.action](game, faction, character, args.faces)}

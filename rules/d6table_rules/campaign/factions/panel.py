@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Any, get_args
 
-from msgspec.structs import replace
-
 from d6table_rules.campaign.common.shared import present
 from d6table_rules.campaign.factions.goods import can_return
 from d6table_rules.campaign.factions.growth import PLAIN_ACTIONS
@@ -13,6 +11,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.panels import Action, Block, Figure, Row, button, form, stored
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import dollars, title
+from d6table_rules.values.copies import replace
 
 
 def _actions(faction: Faction, character: Character | None) -> Iterator[Action]:

@@ -1,9 +1,7 @@
 """What a faction is, who belongs to it, and what they have from it without asking."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Literal, Self, get_args
-
-from msgspec.structs import replace
 
 from d6table_rules.campaign.common.goods import TERMS, Terms
 from d6table_rules.campaign.common.living import FREE_LIFESTYLES, Free, Lifestyle, at_level
@@ -19,7 +17,7 @@ from d6table_rules.gm.scene import LEAVES
 from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import FEW, Character, Thing
 from d6table_rules.values.bounded import DiceCount, Faces, Id, Money, Name, Points, Ref, Refs, offering, title
-from d6table_rules.values.copies import all_but, without
+from d6table_rules.values.copies import all_but, replace, without
 from d6table_rules.values.refusal import AgainstRules, Invalid, NotFound
 
 FACTIONS = Module("factions", "Player factions", "Organisations that the players lead, fund and call on.")
@@ -47,7 +45,7 @@ class Faction(ModuleRecord, kw_only=True):
     members: Refs = ()
     """Players read them from the panel, which leaves out the hidden."""
     leaders: Refs = ()
-    ratings: dict[Rating, DiceCount]
+    ratings: Mapping[Rating, DiceCount]
     fund: Money = 0
     credit: Points = 0
     """Towards the next grade of magic."""
@@ -56,7 +54,7 @@ class Faction(ModuleRecord, kw_only=True):
     """The highest availability found this month."""
     loans: Annotated[tuple[tuple[Ref, Ref], ...], FEW] = ()
     """Who has what."""
-    safehouses: Annotated[dict[Ref, Lifestyle], FEW] = {}
+    safehouses: Annotated[Mapping[Ref, Lifestyle], FEW] = {}
 
     def readers(self, records: Records) -> tuple[str, ...]:
         return tuple(seat for id in self.members if (member := records.get(Character, id)) for seat in member.owners)
@@ -101,7 +99,7 @@ def find_faction(game: Game, id: str) -> Faction:
 
 
 def tell(game: Game, faction: Faction, actor: Character | None, text: str) -> None:
-    game.log("faction", actor, text, audience=game.latest(faction).readers(game))
+    game.log("faction", actor, text, audience=faction.readers(game))
 
 
 def roll_rating(game: Game, faction: Faction, actor: Character, rating: Rating, tn: int, faces: Faces | None) -> int:
@@ -114,7 +112,7 @@ def roll_rating(game: Game, faction: Faction, actor: Character, rating: Rating, 
 @FACTIONS.on(MONTH_ENDS)
 def _new_month(game: Game) -> None:
     for faction in game.all(Faction):
-        game.update(faction, actions=faction.ratings["intelligence"], goods=0, safehouses={})
+        faction.actions, faction.goods, faction.safehouses = faction.ratings["intelligence"], 0, {}
 
 
 @FACTIONS.on(FREE_LIFESTYLES)
@@ -140,19 +138,17 @@ def _lists(game: Game) -> dict[str, dict[str, str]]:
     return {"factions": {each.id: each.name for each in known_factions(game)}}
 
 
-def _strike_off(game: Game, faction: Faction, id: str) -> Faction:
-    members, leaders = (all_but(ids, id) for ids in (faction.members, faction.leaders))
-    return game.update(faction, members=members, leaders=leaders, safehouses=without(faction.safehouses, id))
+def _remove_member(faction: Faction, id: str) -> None:
+    faction.members, faction.leaders = all_but(faction.members, id), all_but(faction.leaders, id)
+    faction.safehouses = without(faction.safehouses, id)
 
 
 @LEAVES.add
 def _gone(game: Game, thing: Thing) -> None:
     for faction in game.all(Faction):
         if thing.id in faction.members:
-            _strike_off(game, faction, thing.id)
-        loans = tuple((borrower, item) for borrower, item in faction.loans if borrower != thing.id)
-        if loans != faction.loans:
-            game.update(faction, loans=loans)
+            _remove_member(faction, thing.id)
+        faction.loans = tuple((borrower, item) for borrower, item in faction.loans if borrower != thing.id)
 
 
 class Create(Args, kw_only=True):
@@ -196,7 +192,8 @@ class Set(Args, kw_only=True):
 def set_ratings(game: Game, args: Set) -> None:
     """Change a faction's name, attributes or skills."""
     faction = find_faction(game, args.faction)
-    faction = game.update(faction, name=(args.name or faction.name).strip(), ratings=faction.ratings | args.ratings)
+    faction.name = (args.name or faction.name).strip()
+    faction.ratings = {**faction.ratings, **args.ratings}
     changes = "".join(f", {title(rating)} {dice}" for rating, dice in args.ratings.items())
     tell(game, faction.checked(game), None, f"changes the faction {faction.name}{changes}")
 
@@ -212,13 +209,15 @@ class Enrol(InFaction, kw_only=True):
 @FACTIONS.rule("faction.member", "gm")
 def enrol(game: Game, args: Enrol) -> None:
     """Make a character a member or a leader of a faction, or neither."""
-    character, before = game.find(Character, args.character), find_faction(game, args.faction)
-    faction = _strike_off(game, before, character.id)
+    character, faction = game.find(Character, args.character), find_faction(game, args.faction)
     if args.role != "none":
-        members = *faction.members, _enrolled(game, character.id)
-        leaders = (*faction.leaders, character.id) if args.role == "leader" else faction.leaders
-        faction = game.update(faction, members=members, leaders=leaders, safehouses=before.safehouses)
-    elif character.id not in before.members:
+        faction.members = *all_but(faction.members, character.id), _enrolled(game, character.id)
+        faction.leaders = all_but(faction.leaders, character.id)
+        if args.role == "leader":
+            faction.leaders += (character.id,)
+    elif character.id in faction.members:
+        _remove_member(faction, character.id)
+    else:
         raise AgainstRules(f"{character.name} does not belong to {faction.name}.")
     text = f"leaves {faction.name}" if args.role == "none" else f"is a {args.role} of {faction.name}"
     game.log("faction", character, text, audience=faction.readers(game) + character.owners)

@@ -1,5 +1,6 @@
 """Making a new character a robot, and fitting its perks."""
 
+from collections.abc import Mapping
 from typing import Annotated
 
 from d6table_rules.campaign.common.edges_and_essence import Particulars, tags
@@ -40,7 +41,7 @@ def why_not_a_robot(game: Game, character: Character) -> str | None:
     return None
 
 
-def why_not_fitted(character: Character, perks: dict[str, int], key: str) -> str | None:
+def why_not_fitted(character: Character, perks: Mapping[str, int], key: str) -> str | None:
     perk, kind = perk_of(key), key.partition(":")[2]
     if key in perks and not perk.repeatable:
         return f"{character.name} has {perk.name} already."
@@ -56,11 +57,11 @@ def why_not_fitted(character: Character, perks: dict[str, int], key: str) -> str
 
 
 def _fit(game: Game, character: Character, wanted: str) -> None:
-    key, perks = skill_id(wanted), Robot.of(game, character).perks
-    if reason := why_not_fitted(character, perks, key):
+    key, page = skill_id(wanted), Robot.of(game, character)
+    if reason := why_not_fitted(character, page.perks, key):
         raise AgainstRules(reason)
     spend_points(game, character, perk_of(key).cost, held_name(PERKS, key))
-    Robot.write(game, character, perks=plus(perks, key))
+    page.perks = plus(page.perks, key)
 
 
 class Build(ForCharacter, kw_only=True):
@@ -77,23 +78,25 @@ def build(game: Game, args: Build) -> None:
     at_creation(game, character, "Being a robot")
     if reason := why_not_a_robot(game, character):
         raise AgainstRules(reason)
-    attributes = character.attributes | args.attributes
+    attributes = {**character.attributes, **args.attributes}
+    new_body_points = any(attributes[each] != character.attributes[each] for each in ("strength", "constitution"))
     if (dice := sum(attributes.values())) != (had := sum(character.attributes.values())):
         raise AgainstRules(f"{character.name} has {had} attribute dice to share out, not {dice}.")
     game.warn(f"{character.name} becomes a robot for good, and only repair will mend them.")
-    Robot.write(game, spend_points(game, character, PRICE, "Being a robot"), built=True)
+    spend_points(game, character, PRICE, "Being a robot")
+    Robot.of(game, character).built = True
     for implant in character.implants.values():
         check_goods(game, character, implant.model)
-    rebuilt = game.update(character, attributes=attributes)
+    character.attributes = attributes
     for perk in args.perks:
-        _fit(game, rebuilt, perk)
+        _fit(game, character, perk)
     if level(Living.of(game, character).lifestyle) > level("low"):
         game.warn("A robot's lifestyle drops to Low, until the GM approves of better.")
-        Living.write(game, character, lifestyle="low")
+        Living.of(game, character).lifestyle = "low"
         game.log_privately("money", character, "lives low, until the GM approves of better")
-    if any(attributes[each] != character.attributes[each] for each in ("strength", "constitution")):
+    if new_body_points:
         game.warn("Body Points are rolled again.")
-        roll_body_points(game, rebuilt, None)
+        roll_body_points(game, character, None)
 
 
 class Fit(ForCharacter, kw_only=True):

@@ -40,7 +40,7 @@ def repair(game: Game, args: OnRobot) -> None:
     if "unstoppable" in qualities(game, patient):
         raise AgainstRules(f"{game.name(patient)} will not hold still for repairs.")
     taken = boxes.boxes_taken(patient)
-    mechanic = start_shift(game, mechanic, "repairs", taken * HOUR)
+    start_shift(game, mechanic, "repairs", taken * HOUR)
     game.log("gear", mechanic, "sets to work on", patient, f" for {counted(taken, 'hour')}")
     trial = Trial("a-repair", 1, subject=patient.id, graded=True, private=patient.hidden)
     attempt_test(game, mechanic, skill_dice(game, mechanic, "mechanics"), 1 + taken, trial, args.faces)
@@ -51,15 +51,17 @@ def _repaired(game: Game, mechanic: Character, trial: Trial) -> None:
     patient = game.get(Character, trial.subject)
     if not patient or not trial.successes or not needs_repair(game, patient):
         return
-    mended = boxes.mend(game, patient, trial.successes)
-    if patient.body_points <= 0 < mended.body_points:
-        _restart(game, mended)
+    was_shut_down = patient.body_points <= 0
+    boxes.mend(game, patient, trial.successes)
+    if was_shut_down and patient.body_points > 0:
+        _restart(game, patient)
 
 
 def _restart(game: Game, patient: Character) -> None:
     faces = tuple(game.dice(patient).roll(1))
     if faces[0] <= (2 if Robot.of(game, patient).head_damage else 1):
-        game.log("death", die(game, patient), "never starts again", faces=faces, wound_state="dead")
+        die(game, patient)
+        game.log("death", patient, "never starts again", faces=faces, wound_state="dead")
     else:
         game.log("healing", patient, "starts up again", faces=faces)
 

@@ -1,9 +1,7 @@
 """What being a robot does to a character."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Self, get_args
-
-from msgspec.structs import replace
 
 from d6table_rules.campaign.common import boxes
 from d6table_rules.campaign.common.boxes import PLATING, STUN_TAKEN, ArmorKind, Plating
@@ -25,6 +23,7 @@ from d6table_rules.lifecycle.advancement import ADVANCEMENT_PRICE
 from d6table_rules.model.pending import Blow
 from d6table_rules.model.records import FEW, Character, Thing
 from d6table_rules.values.bounded import DiceCount, Label
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules, Invalid
 
 ROBOTS = Module("robots", "Robots", "Characters who are machines, built from perks and mended by repair.")
@@ -56,7 +55,7 @@ class Robot(Page, kw_only=True):
     collection = "robots"
     shown = "built", "perks", "head_damage"
     built: bool = False
-    perks: Annotated[dict[Label, DiceCount], FEW] = {}
+    perks: Annotated[Mapping[Label, DiceCount], FEW] = {}
     head_damage: bool = False
 
     def checked(self, game: Game) -> Self:
@@ -106,7 +105,7 @@ def _modifiers(game: Game, character: Character, tags: set[str]) -> Iterable[Sou
 def _little_presence(game: Game, character: Character) -> Character:
     if not _looks_like_a_machine(game, character):
         return character
-    return replace(character, attributes=character.attributes | {"presence": 1})
+    return replace(character, attributes={**character.attributes, "presence": 1})
 
 
 @ROBOTS.on(ADVANCEMENT_PRICE)
