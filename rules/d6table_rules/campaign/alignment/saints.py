@@ -126,7 +126,7 @@ class Lend(ForCharacter, kw_only=True):
 @ALIGNMENT.rule("wish.lend", "owner")
 def lend_to(game: Game, args: Lend) -> None:
     """While a Moon-Granted Wish lasts, lend the saint karma or pool dice for the round, or give boxes to heal them."""
-    ally, saint = game.own(Character, args.character), game.find(Character, args.saint)
+    ally, saint = game.find(Character, args.character), game.find(Character, args.saint)
     if WISH not in saint.conditions or ally.id == saint.id:
         raise AgainstRules(f"No wish is being granted to {game.name(saint)} that {ally.name} could join.")
     awake(game, ally, "helping")

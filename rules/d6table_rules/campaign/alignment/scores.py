@@ -101,7 +101,7 @@ class Learn(ForCharacter, kw_only=True):
 @ALIGNMENT.rule("power.learn", "owner")
 def learn(game: Game, args: Learn) -> None:
     """Learn a power that is within reach, for 5 Character Points."""
-    character, power = game.own(Character, args.character), look_up(POWERS, args.power, "power")
+    character, power = game.find(Character, args.character), look_up(POWERS, args.power, "power")
     page = Alignment.of(game, character)
     if args.power in page.powers:
         raise AgainstRules(f"{character.name} knows {power.name} already.")
@@ -133,7 +133,7 @@ using = USES.under
 @ALIGNMENT.rule("power.use", "owner")
 def use(game: Game, args: Use) -> None:
     """Use a power. Those for an attack are declared first, and wait for it."""
-    character, power = game.own(Character, args.character), look_up(POWERS, args.power, "power")
+    character, power = game.find(Character, args.character), look_up(POWERS, args.power, "power")
     if args.power not in USES:
         raise AgainstRules(f"{power.name} works by itself.")
     USES[args.power](game, character, args)

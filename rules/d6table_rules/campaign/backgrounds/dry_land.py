@@ -33,7 +33,7 @@ class Join(ForCharacter, kw_only=True):
 @BACKGROUNDS.rule("mission.dry", "owner")
 def join_dry(game: Game, args: Join) -> None:
     """A marine biologist rolls Willpower at TN 6 to join a mission far from water. Either way it holds to its end."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     # An earlier roll to join may still be open to karma. Its result has to be applied first.
     accept(game, character)
     if not may_roll_to_join(game, character):

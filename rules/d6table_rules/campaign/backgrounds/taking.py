@@ -204,7 +204,7 @@ class Take(WithBackground, kw_only=True):
 @BACKGROUNDS.rule("background.take", "owner")
 def take(game: Game, args: Take) -> Result:
     """Give a new character a background. One current and one abandoned are free."""
-    character, background = game.own(Character, args.character), look_up(LISTED, args.background, "background")
+    character, background = game.find(Character, args.character), look_up(LISTED, args.background, "background")
     at_creation(game, character, "A background")
     if reason := obstacle(game, character, args.background, abandoned=args.abandoned):
         raise AgainstRules(reason)
@@ -238,7 +238,7 @@ def take(game: Game, args: Take) -> Result:
 @BACKGROUNDS.rule("background.abandon", "owner")
 def abandon(game: Game, args: WithBackground) -> None:
     """Leave a current background for good, with its job and its duty. The dice it gave stay."""
-    character, background = game.own(Character, args.character), look_up(LISTED, args.background, "background")
+    character, background = game.find(Character, args.character), look_up(LISTED, args.background, "background")
     page = Past.of(game, character)
     if not background.can_be_abandoned:
         raise AgainstRules(f"{background.name} is never abandoned.")

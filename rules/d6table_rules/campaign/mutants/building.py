@@ -70,7 +70,7 @@ class Build(ForCharacter, kw_only=True):
 @MUTANTS.rule("mutation.build", "owner")
 def build(game: Game, args: Build) -> None:
     """Make a new character a mutant, for 25 Character Points. They get 25 mutation points, for use at creation only."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     at_creation(game, character, "Mutation")
     if natures := NATURES.all(game, character):
         raise AgainstRules(f"{character.name} is {natures[0]} already.")
@@ -89,7 +89,7 @@ class Take(WithPower, kw_only=True):
 @MUTANTS.rule("mutation.take", "owner")
 def take(game: Game, args: Take) -> None:
     """Spend mutation points on another power, while the mutant is still being created."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     if not Mutant.of(game, character).built:
         raise AgainstRules(f"{character.name} is not a mutant. Make them one first.")
     at_creation(game, character, "A new power")
@@ -118,7 +118,7 @@ def why_not_grow(game: Game, character: Character) -> str | None:
 @MUTANTS.rule("mutation.grow", "owner")
 def grow(game: Game, args: Grow) -> None:
     """Once a month, roll essence at TN total + 1. A success adds 1 to the total, for twice that TN in CP."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     awake(game, character, "growing")
     between_fights(game, character, "growing")
     if reason := why_not_grow(game, character):

@@ -70,7 +70,7 @@ class Reply(ForCharacter, kw_only=True):
 @MUTANTS.rule("telepathy.reply", "owner")
 def reply(game: Game, args: Reply) -> None:
     """Answer a telepath who has spoken to this character, is a receiver too, and is still in range."""
-    character, telepath = game.own(Character, args.character), game.find(Character, args.target)
+    character, telepath = game.find(Character, args.character), game.find(Character, args.target)
     awake(game, character, "telepathy")
     if not listens_for(game, telepath, character):
         raise AgainstRules(f"{game.name(telepath)} is not listening for {character.name}'s thoughts.")

@@ -65,7 +65,7 @@ def _held_key(game: Game, character: Character, wanted: str) -> str:
 @MUTANTS.rule("mutation.use", "owner")
 def use(game: Game, args: Use) -> None:
     """Use a power. For one that is ruled, the server rolls what there is to roll, and posts it for the GM."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     key = _held_key(game, character, skill_id(args.power))
     mutation, id = mutation_of(key), key.partition(":")[0]
     awake(game, character, mutation.name)
