@@ -1,1 +1,1 @@
-"""The rulebook's entries: their shapes, their figures in `data/`, and the modifiers that they carry."""
+"""The rulebook's entries: their types, their values in `data/`, and the modifiers that they carry."""

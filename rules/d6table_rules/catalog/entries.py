@@ -1,4 +1,4 @@
-"""The shapes of the catalogue's entries. The figures are in `data/`, and a table may add its own."""
+"""The types of the catalogue's entries. Their values are in `data/`, and a table may add its own."""
 
 from typing import Annotated, Literal
 
@@ -31,19 +31,19 @@ Ranges = tuple[Metres, Metres, Metres, Metres]
 Thresholds = tuple[Points, Points, Points]
 
 
-class Listing(Value, kw_only=True):
+class CatalogEntry(Value, kw_only=True):
     name: Label = ""
     text: Note = ""
     modifiers: Modifiers = ()
 
 
-class Ware(Listing, kw_only=True):
+class Ware(CatalogEntry, kw_only=True):
     cost: Money = 0
     restricted: bool = False
     """A player's purchase needs the GM's approval."""
 
 
-class CharacterType(Listing, kw_only=True):
+class CharacterType(CatalogEntry, kw_only=True):
     attribute_dice: DiceCount
     skill_dice: DiceCount
     advantages: DiceCount = 0
@@ -62,7 +62,7 @@ class CharacterType(Listing, kw_only=True):
     debt: Money = 0
 
 
-class Skill(Listing, kw_only=True):
+class Skill(CatalogEntry, kw_only=True):
     attribute: Attribute
     difficulty: Difficulty | None = None
     combat: bool = False
@@ -84,21 +84,21 @@ class Skill(Listing, kw_only=True):
 
 
 class Purse(Value):
-    """So many dollars, and so many more for each pip of 1D6."""
+    """An amount of money: `base`, plus `per_pip` times a roll of 1D6."""
 
     base: Money = 0
     per_pip: Money = 0
 
 
-class TraitEffect(Listing, kw_only=True):
+class TraitEffect(CatalogEntry, kw_only=True):
     savings: Purse | None = None
     debt: Purse | None = None
     income: Money = 0
     expense: Money = 0
     uses: DiceCount = 0
-    """Times a game session."""
+    """Uses in each game session."""
     willpower: dict[Id, Difficulty] = {}
-    """What it takes to resist, by trigger."""
+    """The Willpower difficulty to resist it, by trigger."""
 
 
 class Trait(TraitEffect, kw_only=True):
@@ -110,7 +110,7 @@ class Trait(TraitEffect, kw_only=True):
         return self.level_2 if level == 2 and self.level_2 else self
 
 
-class Move(Listing, kw_only=True):
+class Move(CatalogEntry, kw_only=True):
     difficulty: Difficulty
     use: Literal["attack", "parry", "stand"] = "attack"
     damage: Code | None = None
@@ -182,12 +182,12 @@ class LandmateModel(Ware, kw_only=True):
     flight_rig: bool = False
 
 
-class CoverModel(Listing, kw_only=True):
+class CoverModel(CatalogEntry, kw_only=True):
     armor_value: Points
     body_points: MaxPoints
 
 
-class Scale(Listing, kw_only=True):
+class Scale(CatalogEntry, kw_only=True):
     rank: DiceCount
 
 
@@ -204,7 +204,7 @@ class Gear(Ware, kw_only=True):
     dice: dict[SkillId, DiceCount] = {}
     """Skills the device rolls with dice of its own."""
     tasks: dict[Id, Difficulty] = {}
-    """What it takes to beat or to use it."""
+    """The difficulty of each task that beats or uses it."""
 
 
 class ImplantModel(Gear, kw_only=True):
@@ -218,14 +218,14 @@ class ImplantModel(Gear, kw_only=True):
 
 
 class Step(Value):
-    """One rung of a price ladder."""
+    """The price of one rating of a cybernetic part."""
 
     value: Shift
     cost: Money
     upkeep: Money | None = None
 
 
-class Ladder(Listing, kw_only=True):
+class Ladder(CatalogEntry, kw_only=True):
     steps: tuple[Step, ...]
 
 
@@ -242,23 +242,23 @@ class Package(Ware, kw_only=True):
     for_sale: bool = True
 
 
-class ConditionModel(Listing, kw_only=True):
+class ConditionModel(CatalogEntry, kw_only=True):
     rounds: Points | None = None
     """How many rounds it lasts, this one included."""
     delayed: bool = False
-    """Its modifiers wait for the next round."""
+    """Its modifiers apply from the next round."""
     acts: bool = True
     reacts: bool = True
     attacks: bool = True
 
 
-class Situation(Listing, kw_only=True):
+class Situation(CatalogEntry, kw_only=True):
     group: Ref | None = None
     """Only one situation of a group holds at a time."""
     on: Literal["attack", "check", "any"] = "check"
 
 
-class Job(Listing, kw_only=True):
+class Job(CatalogEntry, kw_only=True):
     salary: Money
     """Dollars a year."""
 

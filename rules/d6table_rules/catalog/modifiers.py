@@ -4,9 +4,8 @@ from collections.abc import Iterable, Set
 from functools import lru_cache
 from typing import Protocol
 
-from msgspec.structs import replace
-
 from d6table_rules.values.bounded import DiceCount, Label, Refs, Shift, Value
+from d6table_rules.values.copies import replace
 
 
 class Modifier(Value):
@@ -20,7 +19,7 @@ class Modifier(Value):
     damage: Shift = 0
     """Damage dice."""
     supplement: DiceCount = 0
-    """Plain dice rolled on the side. Each two of their successes add one, to a roll that has any of its own."""
+    """Extra plain dice. Every two of their successes add one to the roll, if it has a success of its own."""
 
 
 class Source(Protocol):
@@ -34,7 +33,7 @@ class Source(Protocol):
 
 
 class Effect(Value):
-    """A source that a rule makes up on the spot."""
+    """A source that a rule creates for one roll, with no entry in the catalogue."""
 
     name: str
     modifiers: tuple[Modifier, ...]

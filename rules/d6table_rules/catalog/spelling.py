@@ -1,4 +1,4 @@
-"""Takes the names and numbers in a file as people type them: `Laser Rifle` is `laser-rifle`."""
+"""Normalises the names and numbers in a hand-written file: `Laser Rifle` becomes `laser-rifle`."""
 
 import re
 from contextlib import suppress

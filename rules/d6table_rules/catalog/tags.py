@@ -11,7 +11,7 @@ TAGS = (
     *("roll", "skill", "opposed", "attack", "melee", "ranged", "reaction", "shot-at", "point-blank", "initiative"),
     *("piloting", "multiple-actions", "heat-sight", "ignores-wounds"),
 )
-"""Those the rules give a roll. The catalogue adds its own."""
+"""The tags that the rules put on rolls. `all_tags` adds those from the catalogue."""
 
 
 def _modifiers(entry: object) -> tuple[Modifier, ...]:
@@ -26,18 +26,18 @@ def tags_in(entry: object) -> list[str]:
 def all_tags(catalog: Catalog) -> tuple[str, ...]:
     book = rulebook()
     suits: list[entries.Armor | entries.LandmateModel] = [*catalog.armor.values(), *catalog.landmates.values()]
-    had = (*catalog.traits, *catalog.conditions, *catalog.implants, *catalog.gear, *catalog.ammunition)
-    had += ("cyber-arm", "cyber-leg", "cyber-legs", "full-body", *(id for suit in suits for id in suit.fittings))
+    ownable = (*catalog.traits, *catalog.conditions, *catalog.implants, *catalog.gear, *catalog.ammunition)
+    ownable += ("cyber-arm", "cyber-leg", "cyber-legs", "full-body", *(id for suit in suits for id in suit.fittings))
     return (
         *(*TAGS, *ATTRIBUTES, *catalog.skills, *catalog.situations),
         *(tag for skill in catalog.skills.values() for tag in skill.tags),
         *(tag for section in SECTIONS for entry in getattr(book, section).values() for tag in tags_in(entry)),
-        *(f"has-{id}" for id in had),
+        *(f"has-{id}" for id in ownable),
     )
 
 
 def misspelt(used: Iterable[str], tags: tuple[str, ...]) -> str | None:
-    """A misspelt tag would never match, and nobody would be told."""
+    """A complaint about the first unknown tag, or None. Such a tag would silently never match."""
     for tag in used:
         base = tag.partition(":")[0]
         if base not in tags or tag != tag.lower() or " " in tag:

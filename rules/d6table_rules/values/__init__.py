@@ -1,1 +1,1 @@
-"""Bounded values, the limits on them, and the refusals that name them."""
+"""Basic types with their limits, validation, refusals, and small helpers for text and copies."""

@@ -51,7 +51,7 @@ MINUS = "\N{MINUS SIGN}"
 PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th", "'": "", "\u2019": ""}
 )
-"""Those that Unicode does not take apart into a letter and an accent."""
+"""Plain forms of the characters that Unicode does not decompose into a letter and an accent."""
 
 
 @dataclass_transform(frozen_default=True)
@@ -60,17 +60,18 @@ class Value(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True,
 
 
 def offering(list_: str, *, open: bool = False) -> Meta:
-    """Tells a form which list to offer for an argument. With `open`, other text will do too."""
+    """Tells a form which list to offer for an argument. With `open`, text that is not on it is allowed too."""
     return Meta(extra_json_schema={"offers": list_} | ({"open": True} if open else {}))
 
 
 def plain_id(text: str) -> str:
-    """An id as people type it: `São Paulo` is `sao-paulo`. Letters with no plain form are left as they are."""
+    """Turns typed text into an id: `São Paulo` is `sao-paulo`. Letters with no plain form are left as they are."""
     letters = (each for each in normalize("NFKD", text.casefold()) if category(each) not in ("Mn", "Cf"))
     return "-".join(re.findall(r"[^\s_.,/()]+", "".join(letters).translate(PLAIN_LETTERS)))
 
 
 def as_id(text: str, what: str) -> str:
+    """Like `plain_id`, but refuses text that does not make a valid `Id`."""
     try:
         return str(convert(plain_id(text), Id))
     except ValidationError:
@@ -78,6 +79,7 @@ def as_id(text: str, what: str) -> str:
 
 
 def counted(count: int, noun: str, plural: str = "s") -> str:
+    """Such as "1 box" or "3 boxes". `plural` is the ending to add."""
     return f"{count:,} {noun}{'' if count == 1 else plural}"
 
 

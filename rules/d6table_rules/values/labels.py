@@ -1,4 +1,4 @@
-"""What a person calls a field. Forms and refusals both take their words from here."""
+"""Human-readable labels for field names, used by both forms and refusals."""
 
 import re
 

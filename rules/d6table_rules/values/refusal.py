@@ -26,7 +26,7 @@ class AgainstRules(Refusal):
 
 
 class Stale(Refusal):
-    """The moment that the command was meant for has passed."""
+    """The command arrived too late: the turn or prompt that it was sent for is over."""
 
     code = "stale"
 

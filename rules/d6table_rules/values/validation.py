@@ -22,21 +22,21 @@ MOST_CHOICES = 12
 
 
 class Key(str):
-    """A step into a map. Unlike a field's name, it is somebody's data."""
+    """A map's key in a path. Unlike a field name it is user data, and may be secret."""
 
     __slots__ = ()
 
 
 Path = tuple[str | int, ...]
 Fault = tuple[Path, str]
-"""Where it is, and the rest of a sentence about that place."""
+"""The path to a wrong value, and what is wrong with it, such as "must be a list"."""
 
 
 class WrongValue(Invalid):
     def __init__(self, message: str, path: Path) -> None:
         super().__init__(message)
         self.field = ".".join(str(step)[:64] for step in path) or None
-        """For programs: the argument at fault, with dots reaching inside it."""
+        """The dotted path of the wrong argument, for programs to read."""
 
 
 def checked(value: Any, kind: type[T], preface: str = "") -> T:
@@ -48,7 +48,7 @@ def checked(value: Any, kind: type[T], preface: str = "") -> T:
 
 
 def wrong_value(value: Any, kind: Any, preface: str = "", *, name_keys: bool = True) -> WrongValue:
-    """The refusal for a value that msgspec has turned down. Keys that may be secret or mere ids can go unnamed."""
+    """The refusal for a value that msgspec has rejected. Without `name_keys`, map keys are left out of it."""
     path, complaint = next(_faults(value, shape_of(kind), ()), ((), "cannot be read"))
     if not name_keys:
         path = tuple(Key() if isinstance(step, Key) else step for step in path)
@@ -82,14 +82,14 @@ def _faults(value: Any, shape: inspect.Type, path: Path) -> Iterator[Fault]:
                 deeper = (each for each in found if each and each[0] != path)
                 wanted = [each for each in shape.types if not isinstance(each, inspect.NoneType)]
                 alone = _faults(value, wanted[0], path) if len(wanted) == 1 else deeper
-                yield next(alone, (path, f"must be {_wanted(shape)}"))
+                yield next(alone, (path, f"must be {_expected(shape)}"))
         case inspect.StructType() | inspect.TypedDictType() if isinstance(value, dict):
             yield from _field_faults(value, shape, path)
         case inspect.DictType() if isinstance(value, dict):
             yield from _length_faults(value, shape.min_length, shape.max_length, path)
             for key, each in value.items():
                 if any(_faults(key, shape.key_type, path)):
-                    yield path, f"cannot have {quoted(key)}: each must be {_wanted(shape.key_type)}"
+                    yield path, f"cannot have {quoted(key)}: each must be {_expected(shape.key_type)}"
                 yield from _faults(each, shape.value_type, (*path, Key(key)))
         case inspect.CollectionType() if isinstance(value, list | tuple):
             yield from _length_faults(value, shape.min_length, shape.max_length, path)
@@ -99,7 +99,7 @@ def _faults(value: Any, shape: inspect.Type, path: Path) -> Iterator[Fault]:
             for place, (each, item) in enumerate(zip(value, shape.item_types, strict=True)):
                 yield from _faults(each, item, (*path, place))
         case _ if not _fits(value, shape):
-            yield path, f"must be {_wanted(shape)}"
+            yield path, f"must be {_expected(shape)}"
 
 
 def _field_faults(
@@ -148,20 +148,20 @@ def _fits(value: Any, shape: inspect.Type) -> bool:
     return isinstance(shape, inspect.AnyType | inspect.RawType | inspect.BytesType)
 
 
-def _wanted(shape: inspect.Type) -> str:
+def _expected(shape: inspect.Type) -> str:
     match shape:
         case inspect.Metadata():
-            return _wanted(shape.type)
+            return _expected(shape.type)
         case inspect.UnionType():
-            return ", or ".join(_wanted(each) for each in shape.types if not isinstance(each, inspect.NoneType))
+            return ", or ".join(_expected(each) for each in shape.types if not isinstance(each, inspect.NoneType))
         case inspect.IntType():
             return f"a whole number{_bounds(shape.ge, shape.le)}"
         case inspect.FloatType():
             return f"a number{_bounds(shape.ge, shape.le)}"
         case inspect.StrType():
-            return _text_wanted(shape)
+            return _expected_text(shape)
         case inspect.LiteralType():
-            return _either(shape.values)
+            return _list_of_choices(shape.values)
         case inspect.BoolType():
             return "true or false"
         case inspect.TupleType():
@@ -178,7 +178,7 @@ def _bounds(least: float | None, most: float | None) -> str:
     return (f" from {low} up" if most is None else f" from {low} to {high}").replace("-", MINUS)
 
 
-def _text_wanted(shape: inspect.StrType) -> str:
+def _expected_text(shape: inspect.StrType) -> str:
     pattern, length = shape.pattern or "", f" of up to {shape.max_length:,} characters" if shape.max_length else ""
     if pattern in ("", r"\S"):
         return f"text{length}{', and not blank' if pattern else ''}"
@@ -187,7 +187,7 @@ def _text_wanted(shape: inspect.StrType) -> str:
     return f"a name of up to 64 {'' if 'A-Z' in pattern else 'small '}letters a to z, digits and hyphens"
 
 
-def _either(choices: Iterable[object]) -> str:
+def _list_of_choices(choices: Iterable[object]) -> str:
     *others, last = (str(each).replace("_", " ") for each in choices)
     if len(others) >= MOST_CHOICES:
         return f"one of its choices, such as {others[0]} or {last}"
