@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from d6table_rules.catalog.entries import Ranges
 from d6table_rules.catalog.modifiers import Effect, Modifier, resolve
 from d6table_rules.characters.actions import act
@@ -26,6 +24,7 @@ from d6table_rules.engine.rule import Args, Result, rule
 from d6table_rules.model.pending import Exchange, Mark
 from d6table_rules.model.records import Character, Cover, Prompt, Thing
 from d6table_rules.values.bounded import DiceCount, Faces, Metres, Ref, Refs, Shift
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules, Invalid
 
 POINT_BLANK, SHORT = 2, 3
@@ -102,7 +101,9 @@ def plan(game: Game, args: Attack) -> Exchange:
     fired = attacker.tally.shots if attacker.tally else {}
     extra = act(game, attacker, args.actions, paired=args.off_hand and bool(fired) and args.weapon not in fired)
     off_hand = args.off_hand or _is_second_gun(game, attacker, args.weapon)
-    attacker = spend_before(game, attacker, chi=args.chi, lucky=args.lucky)
+    spend_before(game, attacker, chi=args.chi, lucky=args.lucky)
+    # A last grenade's own modifiers count for the throw that uses it up.
+    still_armed = attacker.copy()
     wielded = wield(game, attacker, args.weapon, args.mode, args.move, limb, chi=args.chi, off_hand=off_hand)
     _check_fits(game, attacker, wielded, target, args)
     marks = marks_for(game, attacker, target, wielded, args)
@@ -114,7 +115,7 @@ def plan(game: Game, args: Attack) -> Exchange:
     sources = [*wielded.sources, *extra]
     pool = pool_for(
         game,
-        attacker,
+        still_armed,
         wielded.skill,
         *tags,
         situation=args.situation,
@@ -144,9 +145,7 @@ def plan(game: Game, args: Attack) -> Exchange:
         wielded.armed,
         args.faces,
     )
-    if not game.modules:
-        return exchange
-    return AIMING.apply(game, exchange, Aim(game.latest(attacker), target, wielded, args))
+    return AIMING.apply(game, exchange, Aim(attacker, target, wielded, args))
 
 
 def _is_second_gun(game: Game, attacker: Character, key: str) -> bool:
@@ -163,7 +162,8 @@ def _is_second_gun(game: Game, attacker: Character, key: str) -> bool:
 def _check_allowed(game: Game, attacker: Character, target: Thing, args: Attack) -> None:
     if not {attacker.id, attacker.landmate}.isdisjoint((target.id, *args.also, *args.bystanders)):
         raise AgainstRules("Nobody attacks themselves. To hurt them, deal damage.")
-    if reason := hindrance(game, check_hold(game, attacker), "attacks"):
+    check_hold(game, attacker)
+    if reason := hindrance(game, attacker, "attacks"):
         raise AgainstRules(f"{attacker.name} is {reason} and cannot attack.")
     if (args.also or args.bystanders) and args.mode != "spray":
         raise Invalid("Only a spray has further targets or bystanders. Choose to spray, or leave them out.")
@@ -192,11 +192,11 @@ def _check_fits(game: Game, attacker: Character, wielded: Wielded, target: Thing
 
 def _new_target(game: Game, attacker: Character, target: Thing, args: Attack) -> list[Effect]:
     """Each target after the first costs a further die, unless spraying or using two guns."""
-    attacker, id = game.latest(attacker), exposed(game, target).id
+    id = exposed(game, target).id
     if not (tally := attacker.tally) or args.mode == "spray":
         return []
     if id not in attacker.targets:
-        attacker = game.update(attacker, targets=(*attacker.targets, id))
+        attacker.targets += (id,)
     earlier = 0 if attacker.two_guns and len(tally.shots) > 1 else attacker.targets.index(id)
     return [Effect("Another target", (Modifier(dice=-earlier),))] if earlier else []
 

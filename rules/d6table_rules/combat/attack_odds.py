@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from msgspec.structs import replace
-
 from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.characters.actions import rehearse
 from d6table_rules.characters.pools import effective
@@ -24,6 +22,7 @@ from d6table_rules.engine.rule import query
 from d6table_rules.model.pending import Exchange, Mark, Reaction
 from d6table_rules.model.records import Cover, Landmate, Thing
 from d6table_rules.values.bounded import Value
+from d6table_rules.values.copies import replace
 
 MOST_STRIKES = 3
 """A house move with more would take too long to work out."""

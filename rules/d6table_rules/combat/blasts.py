@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from msgspec import Meta
-from msgspec.structs import replace
 
 from d6table_rules.catalog.entries import Band, Gear
 from d6table_rules.catalog.modifiers import Modifier
@@ -24,6 +23,7 @@ from d6table_rules.engine.timers import FUSE_ENDS
 from d6table_rules.model.pending import Blow, Trial
 from d6table_rules.model.records import Character, Landmate, Thing
 from d6table_rules.values.bounded import Faces, Metres, Ref
+from d6table_rules.values.copies import replace
 from d6table_rules.values.limits import MAX_ITEMS
 from d6table_rules.values.refusal import AgainstRules
 
@@ -97,7 +97,7 @@ def blast(
     faces, taken_off = dice.roll(count), sum(dice.roll(off))
     scale = (Modifier(f"Scale: {off}D take off {taken_off}"),) if off else ()
     blow = blast_blow(sum(faces) + add - taken_off, source.id if source else None)
-    strike(game, game.latest(target), replace(blow, faces=tuple(faces), modifiers=scale), dice)
+    strike(game, target, replace(blow, faces=tuple(faces), modifiers=scale), dice)
 
 
 def explosive(game: Game, id: str) -> Gear:
@@ -113,7 +113,7 @@ def explode(game: Game, suit: Landmate) -> None:
     near = {exposed(game, thing).id: thing for thing, metres in around(game, suit) if metres <= EXPLOSION_METRES}
     faces = dice.roll(EXPLOSION_DICE)
     blow = blast_blow(sum(faces) * EXPLOSION_TIMES, suit.id)
-    game.update(suit, status="destroyed", explodes_at=None, armor_value=0, hit_points=0, pilot=None)
+    # Logged while the pilot is still aboard, so that their players read it as the suit's owners.
     game.log(
         "landmate",
         suit,
@@ -122,10 +122,13 @@ def explode(game: Game, suit: Landmate) -> None:
         amount=blow.amount,
         status="destroyed",
     )
+    suit.status, suit.explodes_at, suit.pilot = "destroyed", None, None
+    suit.armor_value = suit.hit_points = 0
     if pilot:
-        strike(game, game.update(pilot, landmate=None), blow, dice)
+        pilot.landmate = None
+        strike(game, pilot, blow, dice)
     for thing in near.values():
-        strike(game, game.latest(thing), blow, game.dice(thing))
+        strike(game, thing, blow, game.dice(thing))
 
 
 class Detonate(Args, kw_only=True):
@@ -159,7 +162,8 @@ def set_explosive(game: Game, args: Set) -> None:
         raise AgainstRules(f"{gear.name} is thrown, not set.")
     act(game, character, whole_round=True)
     warn_of_handling(game, character, gear)
-    character = spend_before(game, use_up(game, character, args.explosive), chi=args.chi)
+    use_up(game, character, args.explosive)
+    spend_before(game, character, chi=args.chi)
     pool = pool_for(game, character, f"demolitions:{args.explosive}", chi=args.chi)
     attempt(game, character, pool, Trial("setting-a-charge", gear.tasks["set"], about=args.explosive), args.faces)
 

@@ -3,7 +3,6 @@
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta
-from msgspec.structs import replace
 
 from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.characters.conditions import hindrance
@@ -19,10 +18,11 @@ from d6table_rules.engine.hooks import Amend, Hook
 from d6table_rules.engine.prompts import Answer, ask, on_answer
 from d6table_rules.engine.rule import Args, Result, rule
 from d6table_rules.engine.timers import wind
-from d6table_rules.model.log import Entry, Facts
+from d6table_rules.model.log import Facts
 from d6table_rules.model.pending import Blow
 from d6table_rules.model.records import Character, Cover, Landmate, Thing
 from d6table_rules.values.bounded import DiceCode, Faces, Points, Ref, offering, title
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import Invalid
 
 EXPLODES_ON = 1
@@ -86,9 +86,7 @@ def dice_for(game: Game, roller: Thing, dice: Dice) -> Dice:
 
 def strike(game: Game, target: Thing, blow: Blow, dice: Dice) -> None:
     """Land a blow. `dice` rolls whatever follows from it."""
-    if game.modules:
-        blow = INCOMING.apply(game, blow, exposed(game, target), dice)
-        target = game.latest(target)
+    blow = INCOMING.apply(game, blow, exposed(game, target), dice)
     if game.options.strength_soak and (soaker := occupant(game, target)) and not is_driving(game, soaker):
         own = dice_for(game, soaker, dice)
         faces = own.roll(effective(game, soaker, "strength"))
@@ -99,7 +97,6 @@ def strike(game: Game, target: Thing, blow: Blow, dice: Dice) -> None:
 
 
 def _offer_soak(game: Game, soaker: Character, blow: Blow, dice: Dice) -> None:
-    soaker = game.latest(soaker)
     target = exposed(game, soaker)
     through = _through(_protection(game, target, blow).against(blow), blow)
     if through and (choices := offer(game, soaker, 0, may_spend=blow.points < ON_A_DEFENCE, losing=True)):
@@ -141,8 +138,6 @@ def _protection(game: Game, target: Thing, blow: Blow) -> Protection:
 
 def _armor_of(game: Game, character: Character, blow: Blow, plating: int = 0) -> int:
     """What counts against this blow. Its players are told of whatever a module adds."""
-    if not game.modules:
-        return _counted(character.armor_value + plating, blow)
     protection = _protection(game, character, blow)
     armor = protection._replace(soft=protection.soft + plating).against(blow)
     if protection.reasons:
@@ -152,17 +147,15 @@ def _armor_of(game: Game, character: Character, blow: Blow, plating: int = 0) ->
 
 def wear(game: Game, target: Thing, points: int = 1) -> None:
     """The outermost layer goes first, so a body's own armour wears only once nothing is left above it."""
-    if left := target.armor_value:
-        left = max(left - points, 0)
-        game.update(target, armor_value=left)
-        if type(target) is not Character:
-            return
-        if target.body_armor > left:
-            game.update(target, body_armor=left)
-        if (armor := worn(game, target)) and armor.thresholds:
-            before, after = worn_value(target), worn_value(game.latest(target))
-            if passed := _threshold_passed(before, after, armor.thresholds):
-                game.log_privately("armor", target, f"wears powered armour that {passed}")
+    left = max(target.armor_value - points, 0)
+    if type(target) is not Character or not target.armor_value:
+        target.armor_value = left
+        return
+    before = worn_value(target)
+    target.armor_value, target.body_armor = left, min(target.body_armor, left)
+    armor = worn(game, target)
+    if armor and armor.thresholds and (passed := _threshold_passed(before, worn_value(target), armor.thresholds)):
+        game.log_privately("armor", target, f"wears powered armour that {passed}")
 
 
 def _threshold_passed(before: int, after: int, thresholds: tuple[int, ...]) -> str | None:
@@ -180,7 +173,7 @@ def land(game: Game, target: Thing, blow: Blow, dice: Dice) -> int:
         else:
             lost = _through(_armor_of(game, target, blow), blow)
             if lost > blow.beyond:
-                if game.modules and not target.armor_value:
+                if not target.armor_value:
                     WORN_THROUGH(game, target, blow)
                 wear(game, target)
             _wound(game, target, blow, lost)
@@ -191,8 +184,8 @@ def land(game: Game, target: Thing, blow: Blow, dice: Dice) -> int:
         lost = min(through, target.body_points)
         if dents(target, blow):
             wear(game, target)
-        game.update(target, body_points=target.body_points - lost)
-        _tell(game, target, blow, Facts(lost=lost), " and is destroyed" if lost and lost == target.body_points else "")
+        target.body_points -= lost
+        _tell(game, target, blow, Facts(lost=lost), " and is destroyed" if lost and not target.body_points else "")
         return through - lost
     return 0
 
@@ -202,26 +195,20 @@ def _tell(game: Game, target: Thing, blow: Blow, facts: Facts, result: str) -> N
     if blow.faces:
         facts["faces"], facts["typed"], facts["modifiers"] = blow.faces, blow.typed, blow.modifiers
     source = game.thing(blow.source) if blow.source else None
-    game.entries.append(
-        Entry("damage", target, f"is hit for {blow.amount} damage{result}", None, "", facts, None, source, None)
-    )
+    game.log("damage", target, f"is hit for {blow.amount} damage{result}", source=source, **facts)
 
 
 def _wound(game: Game, character: Character, blow: Blow, lost: int) -> None:
     if not lost:
         _tell(game, character, blow, {"lost": 0, "wound_state": character.wound_state}, ", and none gets through")
         return
-    after = hurt(game, character, lost, pulled=blow.pulled)
-    result = "" if after.wound_state == character.wound_state else f" and is {after.wound_state.replace('-', ' ')}"
-    if "unconscious" in after.conditions and "unconscious" not in character.conditions:
+    before = character.copy()
+    hurt(game, character, lost, pulled=blow.pulled)
+    state = character.wound_state
+    result = "" if state == before.wound_state else f" and is {state.replace('-', ' ')}"
+    if "unconscious" in character.conditions and "unconscious" not in before.conditions:
         result += ", out cold"
-    _tell(
-        game,
-        character,
-        blow,
-        {"lost": character.body_points - after.body_points, "wound_state": after.wound_state},
-        result,
-    )
+    _tell(game, character, blow, Facts(lost=before.body_points - character.body_points, wound_state=state), result)
 
 
 def _land_on_limb(game: Game, character: Character, blow: Blow) -> None:
@@ -230,13 +217,12 @@ def _land_on_limb(game: Game, character: Character, blow: Blow) -> None:
     plating = max(limb.ratings.get("armor", 0) - limb.armor_lost, 0)
     through = _through(_armor_of(game, character, blow, plating), blow)
     if through:
+        armor_lost = limb.armor_lost + (plating > 0 and not character.armor_value)
         wear(game, character)
         durability = limb.ratings.get("durability", 0)
-        damage, worn = min(limb.damage + through, durability), bool(plating) and not character.armor_value
-        limb = replace(
-            limb, damage=damage, armor_lost=limb.armor_lost + worn, disabled=limb.disabled or damage >= durability
-        )
-        game.update(character, parts=character.parts | {key: limb})
+        damage = min(limb.damage + through, durability)
+        limb = replace(limb, damage=damage, armor_lost=armor_lost, disabled=limb.disabled or damage >= durability)
+        character.parts = {**character.parts, key: limb}
     _tell(
         game,
         character,
@@ -255,19 +241,19 @@ def _land_on_landmate(game: Game, suit: Landmate, blow: Blow, dice: Dice) -> Non
     stops = lost == suit.hit_points and suit.status == "operational"
     if through:
         wear(game, suit)
-        game.update(suit, hit_points=suit.hit_points - lost, status="disabled" if stops else suit.status)
+        suit.hit_points -= lost
+        if stops:
+            suit.status = "disabled"
     result = " and stops" if stops else "" if through else ", and none gets through"
-    _tell(game, suit, blow, Facts(lost=lost, status=game.latest(suit).status), result)
-    if lost < suit.hit_points and (
-        passed := _threshold_passed(suit.hit_points, suit.hit_points - lost, suit.thresholds)
-    ):
-        if suit.hit_points - lost <= suit.thresholds[-1]:
+    _tell(game, suit, blow, Facts(lost=lost, status=suit.status), result)
+    if suit.hit_points and (passed := _threshold_passed(suit.hit_points + lost, suit.hit_points, suit.thresholds)):
+        if suit.hit_points <= suit.thresholds[-1]:
             passed += ", and up to 1D6 of each further hit reaches whoever is inside"
         game.log("landmate", suit, passed, audience=game.owners(suit) if suit.concealed else None)
     if pilot and leaked:
         _wound(game, pilot, Blow(leaked, tuple(leak), leak_typed, blow.source, pulled=blow.pulled), leaked)
     if pilot and (beyond := through - leaked - lost):
-        land(game, game.latest(pilot), Blow(beyond, source=blow.source, pulled=blow.pulled, kinds=blow.kinds), dice)
+        land(game, pilot, Blow(beyond, source=blow.source, pulled=blow.pulled, kinds=blow.kinds), dice)
     if stops:
         _check_for_explosion(game, suit, dice)
 
@@ -278,7 +264,8 @@ def _check_for_explosion(game: Game, suit: Landmate, dice: Dice) -> None:
         game.log("landmate", suit, "will not explode", faces=tuple(faces), typed=dice.typed, status="disabled")
         return
     typed, fuse = dice.typed, dice.roll(FUSE_DICE)
-    wind(game, game.update(suit, status="exploding", explodes_at=game.clock.now + sum(fuse)))
+    suit.status, suit.explodes_at = "exploding", game.clock.now + sum(fuse)
+    wind(game, suit)
     game.log(
         "landmate", suit, f"will explode in {sum(fuse)} seconds", faces=(*faces, *fuse), typed=typed, status="exploding"
     )

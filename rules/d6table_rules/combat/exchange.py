@@ -3,8 +3,6 @@
 Each step goes on to the next unless it has to ask a player. The answer then takes up where it left off.
 """
 
-from msgspec.structs import replace
-
 from d6table_rules.characters.actions import note
 from d6table_rules.characters.points import ON_A_CHECK, ON_A_DEFENCE, buy_successes, offer
 from d6table_rules.checks.open_rolls import OpenRoll, waits_on_a_roll
@@ -21,6 +19,7 @@ from d6table_rules.engine.prompts import Answer, ask, close, has_player, holding
 from d6table_rules.model.pending import Exchange, Reaction, Throw
 from d6table_rules.model.records import Character, Prompt
 from d6table_rules.values.bounded import counted
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules
 
 HITS = "a hit", "a miss"
@@ -75,13 +74,13 @@ def _decide_reaction(game: Game, defender: Character, exchange: Exchange, answer
 def _review_reactions(game: Game, defender: Character) -> None:
     """Keep true the prompts of a squad's other attacks, after a reaction or a wound. Some need no answer any more."""
     for id in [each.id for each in holding_up(game, defender.id) if each.kind == "reaction"]:
-        prompt, defender = game.get(Prompt, id), game.latest(defender)
+        prompt = game.get(Prompt, id)
         if not prompt or prompt.character != defender.id or type(shot := prompt.pending) is not Exchange:
             continue
         if standing_dodge(game, defender, shot):
             close(game, prompt, None)
         elif len(choices := reaction_choices(game, defender, shot, shot.marks[shot.mark])) > 1:
-            game.update(prompt, choices=tuple(choices))
+            prompt.choices = tuple(choices)
         else:
             close(game, prompt, Answer(prompt=id, choice=STAND_STILL))
 
@@ -105,7 +104,6 @@ def _roll_attack(game: Game, attacker: Character, exchange: Exchange) -> None:
 
 
 def _offer_attacker(game: Game, attacker: Character, exchange: Exchange) -> None:
-    attacker = game.latest(attacker)
     aimed_at = exchange.marks[:1] if exchange.harm.blast else [each for each in exchange.marks if not each.bystander]
     needed = [difficulty(game, exchange, each, each.reaction) for each in aimed_at]
     nearest = min((each for each in needed if each > exchange.successes), default=max(needed))

@@ -1,7 +1,5 @@
 """Leaves in a draft only what a player knows of those they attack, with stated guesses for the rest."""
 
-from msgspec.structs import replace
-
 from d6table_rules.characters.wounds import threshold
 from d6table_rules.combat.attack import Attack
 from d6table_rules.combat.damage import exposed, occupant
@@ -10,6 +8,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.pages import pages_of
 from d6table_rules.model.records import Character, Cover, Landmate, Tally, Thing
 from d6table_rules.values.bounded import ATTRIBUTES, DiceCount, MaxPoints, Points
+from d6table_rules.values.copies import replace
 
 TYPICAL_POINTS, TYPICAL_DICE = 40, 3
 
@@ -58,11 +57,10 @@ def _stand_in(game: Game, character: Character, armor_value: int, max_points: in
 
 def _part_from_the_unseen(game: Game, thing: Thing) -> None:
     """A suit whose pilot is hidden looks empty, and a pilot whose suit is hidden looks to be on foot."""
-    thing = game.latest(thing)
     outer, inner = exposed(game, thing), occupant(game, thing)
-    if inner and inner is not outer and not (game.sees(inner) and game.sees(outer)):
-        share_place(game, game.update(outer, pilot=None), inner)
-        game.update(inner, landmate=None)
+    if inner and type(outer) is Landmate and not (game.sees(inner) and game.sees(outer)):
+        outer.pilot = inner.landmate = None
+        share_place(game, outer, inner)
 
 
 def _others(game: Game, target: Thing, args: Attack) -> list[Thing]:
@@ -80,15 +78,11 @@ def _guess_target(game: Game, target: Thing, args: GuessedAttack) -> dict[str, i
         if game.options.strength_soak:
             guessed["strength"] = args.strength
     if not known and inner is not outer:
-        shell = {"armor_value": args.armor_value}
+        guessed["armor_value"] = outer.armor_value = args.armor_value
         if type(outer) is Landmate and outer.concealed:
-            shell |= {
-                "max_hit_points": args.max_points,
-                "hit_points": args.max_points * (outer.status == "operational"),
-            }
-            game.update(outer, thresholds=tuple(args.max_points * quarters // 4 for quarters in (3, 2, 1)))
-        game.update(outer, **shell)
-        guessed |= shell
+            full = guessed["max_hit_points"] = outer.max_hit_points = args.max_points
+            guessed["hit_points"] = outer.hit_points = full if outer.status == "operational" else 0
+            outer.thresholds = full * 3 // 4, full // 2, full // 4
     return guessed
 
 
@@ -98,16 +92,14 @@ def forget_secrets(game: Game, args: GuessedAttack) -> dict[str, int]:
     if game.is_gm:
         return {}
     _part_from_the_unseen(game, target)
-    others = _others(game, game.latest(target), args)
+    others = _others(game, target, args)
     for thing in others:
         _part_from_the_unseen(game, thing)
-    target = game.latest(target)
     for thing in others:
-        person = occupant(game, game.latest(thing))
+        person = occupant(game, thing)
         if person and person is not occupant(game, target) and game.sees(person) and not game.commands(person):
             _stand_in(game, person, 0, TYPICAL_POINTS)
     guessed = _guess_target(game, target, args)
     if args.behind is not None and not game.commands(cover := game.find(Cover, args.behind)):
-        game.update(cover, armor_value=args.cover_armor_value)
-        guessed["cover_armor_value"] = args.cover_armor_value
+        guessed["cover_armor_value"] = cover.armor_value = args.cover_armor_value
     return guessed

@@ -5,8 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
 
-from msgspec.structs import replace
-
 from d6table_rules.combat.blasts import blast_blow
 from d6table_rules.combat.damage import INCOMING, land, occupant, points_of
 from d6table_rules.combat.hit_odds import DamageRoll, Rolls, add_chances, amounts_of
@@ -14,6 +12,7 @@ from d6table_rules.combat.hits import blow_of, land_on_cover
 from d6table_rules.engine.game import Game
 from d6table_rules.model.pending import Blow, Exchange
 from d6table_rules.model.records import Cover, Landmate, Thing
+from d6table_rules.values.copies import replace
 
 K = TypeVar("K")
 RARE = 1e-9
@@ -69,11 +68,9 @@ def past_cover(game: Game, exchange: Exchange, cover: Cover, rolls: Rolls) -> tu
     """The damage that reaches whoever is behind it, and the chance that it is destroyed."""
 
     def result(amount: int) -> tuple[tuple[int, bool], int]:
-        restore = game.savepoint()
-        excess, fewer = land_on_cover(game, cover, blow_of(exchange, amount), _Loaded(6))
-        found = (fewer, not game.latest(cover).body_points), excess
-        restore()
-        return found
+        with game.dry_run():
+            excess, fewer = land_on_cover(game, cover, blow_of(exchange, amount), _Loaded(6))
+            return (fewer, not cover.body_points), excess
 
     spreads = {roll: amounts_of({roll: p}) for roll, p in rolls.items()}
     onward: Rolls = defaultdict(float)
@@ -98,17 +95,16 @@ def _amended(game: Game, target: Thing, blow: Blow, dice: _Loaded) -> Blow:
 
 def _land(game: Game, target: Thing, blow: Blow, face: int) -> None:
     # Dice that a module adds are in the roll already, so here they show nothing.
-    land(game, game.latest(target), _amended(game, target, blow, _Loaded(0)), _Loaded(face))
+    land(game, target, _amended(game, target, blow, _Loaded(0)), _Loaded(face))
 
 
 def _try(game: Game, target: Thing, blow: Blow | None, face: int = 6) -> tuple[Outcome, int]:
     """The outcome, and the points lost."""
-    restore, target = game.savepoint(), game.latest(target)
     victim = occupant(game, target)
-    if blow:
-        _land(game, target, blow, face)
-    after, hurt = game.latest(target), victim and game.latest(victim)
-    restore()
+    with game.dry_run():
+        if blow:
+            _land(game, target, blow, face)
+        after, hurt = target.copy(), victim and victim.copy()
     lost = points_of(target) - points_of(after)
     through = lost > 0 or bool(victim and hurt and (hurt.body_points, hurt.parts) != (victim.body_points, victim.parts))
     status = ("operational" if after.status == "operational" else "disabled") if type(after) is Landmate else None
@@ -117,12 +113,12 @@ def _try(game: Game, target: Thing, blow: Blow | None, face: int = 6) -> tuple[O
 
 def _stopped(game: Game, target: Thing, blow: Blow, strikes: int, top: int) -> list[int]:
     """The most that the armour stops, after each number of strikes that have got through and worn it."""
-    restore, most = game.savepoint(), []
-    for _ in range(strikes):
-        least = bisect_left(range(top), True, key=lambda n: _try(game, target, replace(blow, amount=n))[0].through)
-        most.append(max(least - 1, 0))
-        _land(game, target, replace(blow, amount=least), 6)
-    restore()
+    most = []
+    with game.dry_run():
+        for _ in range(strikes):
+            least = bisect_left(range(top), True, key=lambda n: _try(game, target, replace(blow, amount=n))[0].through)
+            most.append(max(least - 1, 0))
+            _land(game, target, replace(blow, amount=least), 6)
     return most
 
 
@@ -152,9 +148,9 @@ def _as_one_blow(game: Game, target: Thing, blow: Blow, rolls: Rolls, strikes: i
 def prospects(game: Game, exchange: Exchange, target: Thing, rolls: Rolls, soak: int, strikes: int) -> Prospects:
     """`target` is what the blow meets first, and `soak` the dice that it takes off each strike."""
     blow = blast_blow(0, exchange.attacker) if exchange.harm.blast else blow_of(exchange, 0)
-    restore, added = game.savepoint(), _Loaded(0)
-    _amended(game, target, blow, added)
-    restore()
+    added = _Loaded(0)
+    with game.dry_run():
+        _amended(game, target, blow, added)
     rolls = {DamageRoll(dice + added.rolled, add, off + soak): p for (dice, add, off), p in rolls.items()}
     amounts = amounts_of(rolls) if strikes == 1 else _as_one_blow(game, target, blow, rolls, strikes)
     blow = replace(blow, beyond=blow.beyond * strikes)

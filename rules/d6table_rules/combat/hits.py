@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from d6table_rules.catalog.entries import Move
 from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.characters.conditions import afflict
@@ -23,6 +21,7 @@ from d6table_rules.engine.timers import set_due
 from d6table_rules.model.pending import Blow, Exchange, Mark, Pool
 from d6table_rules.model.records import Character, Cover, Thing
 from d6table_rules.values.bounded import ROUND, counted
+from d6table_rules.values.copies import replace
 from d6table_rules.values.limits import MAX_DICE
 
 METRES_OFF_A_SUCCESS = 2
@@ -43,7 +42,6 @@ class DamagePool(NamedTuple):
 
 class Hit(NamedTuple):
     target: Thing
-    """As it was before."""
     effect: int
     harmed: bool
     felled: bool
@@ -118,15 +116,16 @@ def resolve_attack(game: Game, attacker: Character, exchange: Exchange) -> bool:
         if not hit and not exchange.harm.blast:
             _miss(game, attacker, exchange, mark, target, move)
             continue
-        points, victim = _points(game, target) if game.modules else [], occupant(game, target)
+        points, victim = _points(game, target), occupant(game, target)
+        was_standing = victim is not None and victim.body_points > 0
         effect = exchange.successes - difficulty(game, exchange, mark, mark.reaction)
         if exchange.harm.blast:
             blast(game, target, exchange.harm.blast, (mark.metres or 0) + off, attacker, dodged=not hit)
         else:
             _hit(game, attacker, exchange, mark, target, effect, move)
-        if game.modules:
+        if exchange.then or HITS.live(game):
             stopped = _points(game, target) == points and not _is_soaking(game, victim)
-            felled = victim is not None and game.latest(victim).body_points <= 0 < victim.body_points
+            felled = was_standing and victim is not None and victim.body_points <= 0
             HITS(game, attacker, exchange, Hit(target, effect, not stopped, felled))
     return stopped
 
@@ -138,7 +137,7 @@ def _is_soaking(game: Game, victim: Character | None) -> bool:
 
 def _points(game: Game, target: Thing) -> list[int]:
     """Of the suit and of whoever is in it."""
-    things = exposed(game, game.latest(target)), occupant(game, game.latest(target))
+    things = exposed(game, target), occupant(game, target)
     return [points_of(each) for each in things if each]
 
 
@@ -153,7 +152,7 @@ def _miss(game: Game, attacker: Character, exchange: Exchange, mark: Mark, targe
     if reaction and block and blocker and block.effect == "counter" and reaction.successes >= block.difficulty:
         dice = game.dice(blocker, secret=attacker.hidden)
         faces = dice.roll(effective(game, blocker, "strength"))
-        strike(game, game.latest(attacker), Blow(sum(faces), tuple(faces), source=blocker.id), dice)
+        strike(game, attacker, Blow(sum(faces), tuple(faces), source=blocker.id), dice)
 
 
 def _hit(
@@ -178,9 +177,9 @@ def _hit(
         _hesh(game, attacker, target, blow(), dice)
     elif not harmless:
         for _ in range(move.strikes if move else 1):
-            strike(game, game.latest(target), blow(), dice)
+            strike(game, target, blow(), dice)
     if move and victim and _within_reach(game, attacker, victim):
-        _apply_move(game, attacker, game.latest(victim), move)
+        _apply_move(game, attacker, victim, move)
 
 
 def _within_reach(game: Game, attacker: Character, victim: Character) -> bool:
@@ -190,10 +189,11 @@ def _within_reach(game: Game, attacker: Character, victim: Character) -> bool:
 
 def land_on_cover(game: Game, cover: Cover, blow: Blow, dice: Dice) -> tuple[int, int]:
     """What goes on to the target: the excess of a blow that destroys it, or a fresh roll with so many dice fewer."""
+    dented = dents(cover, blow)
     excess = land(game, cover, blow, dice)
-    left = game.latest(cover).body_points
+    left = cover.body_points
     quarter = (left - 1) * 4 // cover.max_body_points
-    holed = left and dents(cover, blow) and quarter < len(THROUGH_COVER)
+    holed = left and dented and quarter < len(THROUGH_COVER)
     return excess, THROUGH_COVER[quarter] if holed else 0
 
 
@@ -210,20 +210,22 @@ def _through_cover(game: Game, exchange: Exchange, pool: DamagePool, cover: Cove
 
 
 def _baton(game: Game, attacker: Character, victim: Character, dice: Dice) -> None:
-    audience = attacker.owners if attacker.hidden else None
+    """Both rolls meet the same impact, so being dazed by the first does not weaken the second."""
+    audience, before = attacker.owners if attacker.hidden else None, victim.copy()
 
     def margin(skill: str) -> int:
         force = roll_pool(BATON, dice)
         verb = f"meets a baton round of {counted(force.check.successes, 'success', 'es')}"
         game.log("roll", victim, verb, source=attacker, audience=audience, **force.facts())
-        pool = pool_for(game, victim, skill, "opposed")
+        pool = pool_for(game, before, skill, "opposed")
         return force.check.successes - check_aloud(game, victim, pool, audience=audience).successes
 
     if "unfeeling" not in qualities(game, victim) and (effect := margin("resistance")) > 0:
         afflict(game, victim, "dazed", effect * DAZED_ROUNDS_AN_EFFECT * ROUND)
         game.log("condition", victim, f"is dazed for {effect * DAZED_ROUNDS_AN_EFFECT} rounds")
     if margin("strength") > 0:
-        game.log("condition", knock_down(game, game.latest(victim)), "is knocked down")
+        knock_down(game, victim)
+        game.log("condition", victim, "is knocked down")
 
 
 def _hesh(game: Game, attacker: Character, target: Thing, blow: Blow, dice: Dice) -> None:
@@ -231,7 +233,7 @@ def _hesh(game: Game, attacker: Character, target: Thing, blow: Blow, dice: Dice
     wear(game, armored, blow.amount)
     verb = f"is hit for {blow.amount} damage, all of it to the armour"
     game.log("damage", armored, verb, source=attacker, faces=blow.faces, modifiers=blow.modifiers, amount=blow.amount)
-    if (victim := occupant(game, game.latest(target))) and not is_driving(game, victim):
+    if (victim := occupant(game, target)) and not is_driving(game, victim):
         faces = dice_for(game, victim, dice).roll(effective(game, victim, "strength"))
         if falls := sum(faces) < blow.amount:
             afflict(game, victim, "prone")
@@ -250,19 +252,20 @@ def _apply_move(game: Game, attacker: Character, victim: Character, move: Move) 
         rounds = game.catalog.conditions[condition].rounds
         # A round they have had their turn in does not count, or a stun would often cost them nothing.
         late = bool(victim.tally and victim.tally.segment)
-        victim = afflict(game, victim, condition, (rounds + late) * ROUND if rounds else None)
+        afflict(game, victim, condition, (rounds + late) * ROUND if rounds else None)
     if inflicted:
         game.log("condition", victim, f"is {game.catalog.conditions[inflicted[0]].name.lower()}", source=attacker)
     if move.effect == "disarm":
         if key := next((key for key, weapon in victim.weapons.items() if weapon.drawn), None):
-            game.update(
-                victim, weapons=victim.weapons | {key: replace(victim.weapons[key], drawn=False)}, two_guns=False
-            )
+            victim.weapons = {**victim.weapons, key: replace(victim.weapons[key], drawn=False)}
+            victim.two_guns = False
             game.log("gear", victim, "is disarmed", source=attacker)
     elif move.effect == "grapple":
         grip, struggle = (
             check_aloud(game, each, pool_for(game, each, "strength", "opposed")) for each in (attacker, victim)
         )
         if holds := grip.successes >= struggle.successes:
-            set_due(game, game.update(afflict(game, victim, "held"), held_by=attacker.id), "struggle", ROUND)
+            afflict(game, victim, "held")
+            victim.held_by = attacker.id
+            set_due(game, victim, "struggle", ROUND)
         game.log("condition", victim, "is held" if holds else "twists free", source=attacker)

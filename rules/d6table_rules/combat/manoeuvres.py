@@ -43,7 +43,7 @@ def stand(game: Game, args: Stand) -> None:
             or "instant-stand" in character.due
         ):
             raise AgainstRules(f"That takes the move Instant Stand, which {character.name} may try once a round.")
-        character = set_due(game, character, "instant-stand", ROUND)
+        set_due(game, character, "instant-stand", ROUND)
         trial = Trial("getting-up", game.catalog.moves["instant-stand"].difficulty)
         attempt(game, character, pool_for(game, character, "martial-arts"), trial, args.faces)
         return
@@ -63,7 +63,8 @@ def stand(game: Game, args: Stand) -> None:
 @consequence("getting-up")
 def _got_up(game: Game, character: Character, trial: Trial) -> None:
     if trial.effect >= 0:
-        game.log("condition", lift(game, character, "prone", "thrown"), "stands up")
+        lift(game, character, "prone", "thrown")
+        game.log("condition", character, "stands up")
 
 
 @rule("combat.aim", "owner")
@@ -72,7 +73,8 @@ def aim(game: Game, args: ForCharacter) -> None:
     character = fighter(game, args.character)
     VETOES(game, character, "aim")
     act(game, character, whole_round=True)
-    game.log("condition", afflict(game, character, "aiming"), "takes aim")
+    afflict(game, character, "aiming")
+    game.log("condition", character, "takes aim")
 
 
 class FullDodge(ForCharacter, kw_only=True):
@@ -112,7 +114,7 @@ def tumble(game: Game, args: Tumble) -> None:
         raise AgainstRules(f"{character.name} is {reason} and cannot act.")
     if tally.last or tally.acted or tally.segment or tally.finished:
         raise AgainstRules(f"Acrobatics comes first in a round, and {character.name} is past that.")
-    character = note(game, character, last=True)
+    note(game, character, last=True)
     trial = Trial("tumbling", TUMBLING[args.helps], about=args.helps)
     attempt(game, character, pool_for(game, character, "acrobatics:tumbling"), trial, args.faces)
 
@@ -122,7 +124,7 @@ def _tumbled(game: Game, character: Character, trial: Trial) -> None:
     if not character.tally:
         return
     if trial.effect < 0:
-        game.update(character, tally=reaction_cost(game, character).tally)
+        character.tally = reaction_cost(game, character).tally
     for each in ("attack", "dodge"):
         if trial.effect >= 0 and trial.about in (each, "both"):
             afflict(game, character, f"acrobatic-{each}")
@@ -148,18 +150,19 @@ def _struggle(game: Game, held: Character) -> None:
     end_hold(game, held)
 
 
-def check_hold(game: Game, held: Character) -> Character:
+def check_hold(game: Game, held: Character) -> None:
     """A hold ends with its holder's ability to act."""
     holder = game.get(Character, held.held_by)
     if held.held_by and (not holder or hindrance(game, holder, "acts")):
         end_hold(game, held)
-    return game.latest(held)
 
 
 def end_hold(game: Game, held: Character) -> None:
     if "held" in held.conditions:
         game.log("condition", held, "is no longer held")
-    game.update(lift(game, cancel(game, held, "struggle"), "held"), held_by=None)
+    cancel(game, held, "struggle")
+    lift(game, held, "held")
+    held.held_by = None
 
 
 class Release(ForCharacter, kw_only=True):

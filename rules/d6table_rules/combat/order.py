@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from d6table_rules.catalog.modifiers import resolve
 from d6table_rules.characters.actions import note
-from d6table_rules.characters.conditions import afflict, get_up, get_up_later, lift
+from d6table_rules.characters.conditions import afflict, get_up, get_up_later
 from d6table_rules.characters.pools import effective, module_modifiers, pool_for
 from d6table_rules.characters.qualities import VETOES
 from d6table_rules.characters.sources import circumstances
@@ -20,14 +20,14 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Hook
 from d6table_rules.engine.prompts import skip_all
 from d6table_rules.engine.rule import Args, rule
-from d6table_rules.engine.timers import cancel
 from d6table_rules.model.records import Character, Combat, Tally, Thing
 from d6table_rules.values.bounded import Ref
-from d6table_rules.values.copies import all_but
+from d6table_rules.values.copies import all_but, without
 from d6table_rules.values.limits import MAX_DICE, MAX_THINGS
 from d6table_rules.values.refusal import AgainstRules, Invalid
 
 Ids = Annotated[tuple[Ref, ...], Meta(max_length=MAX_THINGS)]
+ById = dict[str, Character]
 STOOD_DOWN: Hook[[Character], None] = Hook()
 OUT_OF_THE_FIGHT: dict[str, Any] = {
     "tally": None,
@@ -51,12 +51,13 @@ OVER_WITH_THE_FIGHT = (
 DUE_IN_THE_FIGHT = "struggle", "instant-stand"
 
 
-def _score(game: Game, character: Character) -> tuple[int, ...]:
-    from_modules = module_modifiers(game, character, {"initiative"})
-    bonuses = resolve(circumstances(game, character).sources, {"initiative"}) + from_modules
+def _score(game: Game, character: Character, before: Character) -> tuple[int, ...]:
+    """Initiative, then Dexterity. The modifiers are those of the character as they were `before` the fight."""
+    from_modules = module_modifiers(game, before, {"initiative"})
+    bonuses = resolve(circumstances(game, before).sources, {"initiative"}) + from_modules
     score = character.attributes["instincts"] + sum(each.dice for each in bonuses)
     if game.options.rolled_initiative:
-        pool = pool_for(game, character, "instincts", "opposed", "initiative")
+        pool = pool_for(game, before, "instincts", "opposed", "initiative")
         score = check_aloud(game, character, pool, purpose=" for initiative").successes
     elif from_modules:
         game.log_privately("combat", character, f"has initiative {score}", modifiers=tuple(bonuses))
@@ -97,29 +98,32 @@ def start(game: Game, args: Start) -> None:
     if outsiders := (surprised | ambushers).keys() - joined.keys():
         names = sorted((surprised | ambushers)[id].name for id in outsiders)
         raise Invalid(f"Not among the combatants: {', '.join(names)}.")
+    # Joining a fight ends a distraction, which must still count against noticing the ambush.
+    before = {id: character.copy() for id, character in joined.items()}
     for character in joined.values():
         VETOES(game, character, "fight")
     drop_time_to_go(game)
     game.announce("combat", "A fight begins")
     if ambushers:
-        surprised |= _ambush(game, ambushers, joined)
-    scores = {id: _score(game, character) for id, character in joined.items()}
+        surprised |= _ambush(game, ambushers, joined, before)
+    scores = {id: _score(game, character, before[id]) for id, character in joined.items()}
     _roll_off(game, scores)
     for id, character in joined.items():
-        game.update(character, initiative=scores[id], tally=Tally())
+        character.initiative, character.tally = scores[id], Tally()
     for character in surprised.values():
-        game.log("condition", afflict(game, character, "surprised"), "is surprised")
+        afflict(game, character, "surprised")
+        game.log("condition", character, "is surprised")
     order = tuple(sorted(scores, key=scores.__getitem__, reverse=True))
     game.put(Combat(order=order, turn=order[0]))
     begin(game)
 
 
-def _ambush(game: Game, ambushers: dict[str, Character], joined: dict[str, Character]) -> dict[str, Character]:
+def _ambush(game: Game, ambushers: ById, joined: ById, before: ById) -> ById:
     """Who is surprised. A Search rolled in the open would give a hidden ambusher away."""
     secret = any(each.hidden for each in ambushers.values())
 
     def roll(character: Character, skill: str) -> int:
-        pool = pool_for(game, character, skill, "opposed")
+        pool = pool_for(game, before[character.id], skill, "opposed")
         return check_aloud(game, character, pool, audience=() if secret else None).successes
 
     stealth = min(roll(each, "stealth") for each in ambushers.values())
@@ -135,17 +139,17 @@ def join(game: Game, character: Character) -> None:
     if character.tally:
         raise AgainstRules(f"{character.name} is already in this fight.")
     VETOES(game, character, "fight")
-    score, dice = _score(game, character), game.dice(secret=True)
+    score, dice = _score(game, character, character), game.dice(secret=True)
     for other in fighters(game):
         while other.initiative[: len(score)] == score:
             if other.initiative == score:
-                other = game.update(other, initiative=(*score, *dice.roll(1)))
+                other.initiative = (*score, *dice.roll(1))
             score = (*score, *dice.roll(1))
     others = fighters(game)
     place = next((index for index, other in enumerate(others) if other.initiative < score), len(others))
     sits_out = place <= combat.order.index(combat.interrupted or combat.turn)
-    game.update(character, initiative=score, tally=Tally(segment=2 if sits_out else 0))
-    game.update(combat, order=(*combat.order[:place], character.id, *combat.order[place:]))
+    character.initiative, character.tally = score, Tally(segment=2 if sits_out else 0)
+    combat.order = (*combat.order[:place], character.id, *combat.order[place:])
     game.log("combat", character, "joins the fight")
 
 
@@ -160,9 +164,18 @@ def add(game: Game, args: Combatant) -> None:
         join(game, character)
 
 
+def clear_fight_state(character: Character) -> None:
+    """Remove the fields, conditions and timed events that mean something only during a fight."""
+    character.tally = character.held_by = None
+    character.initiative = character.targets = ()
+    character.stuns, character.two_guns = 0, False
+    character.conditions = without(character.conditions, *OVER_WITH_THE_FIGHT)
+    character.due = without(character.due, *DUE_IN_THE_FIGHT)
+
+
 def _stand_down(game: Game, character: Character) -> None:
-    character = lift(game, game.update(character, **OUT_OF_THE_FIGHT), *OVER_WITH_THE_FIGHT)
-    STOOD_DOWN(game, cancel(game, character, *DUE_IN_THE_FIGHT))
+    clear_fight_state(character)
+    STOOD_DOWN(game, character)
     get_up_later(game, character)
 
 
@@ -184,7 +197,9 @@ def leave(game: Game, character: Character) -> None:
         game.remove(combat)
         game.announce("combat", "The fight is over")
         return
-    game.update(combat, order=order, interrupted=None if combat.interrupted == character.id else combat.interrupted)
+    combat.order = order
+    if combat.interrupted == character.id:
+        combat.interrupted = None
     if combat.turn == character.id:
         move_on(game, place)
 
@@ -213,8 +228,9 @@ def move(game: Game, args: Move) -> None:
         raise Invalid("A combatant cannot go ahead of themselves.")
     order = [id for id in fight(game).order if id != character.id]
     order.insert(order.index(ahead_of.id) if ahead_of else len(order), character.id)
-    game.update(fight(game), order=tuple(order))
-    game.log("combat", note(game, character, last=False), "changes place in the order")
+    fight(game).order = tuple(order)
+    note(game, character, last=False)
+    game.log("combat", character, "changes place in the order")
 
 
 @rule("combat.end", "gm")

@@ -2,8 +2,6 @@
 
 from typing import Literal, NamedTuple
 
-from msgspec.structs import replace
-
 from d6table_rules.catalog.modifiers import Effect, Modifier
 from d6table_rules.characters.actions import note, reaction_cost, stuck
 from d6table_rules.characters.conditions import hindrance, lift
@@ -18,6 +16,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.prompts import has_player
 from d6table_rules.model.pending import Exchange, Mark, Pool, Reaction
 from d6table_rules.model.records import Character, Landmate
+from d6table_rules.values.copies import replace
 
 DIVE_CLEAR = 3
 SPARES_BYSTANDERS = 3
@@ -69,7 +68,7 @@ def is_hit(game: Game, exchange: Exchange, mark: Mark, reaction: Reaction | None
 
 def standing_dodge(game: Game, defender: Character, exchange: Exchange) -> Reaction | None:
     """One Dodge serves against every ranged attack of the round, unless it owed dice to a larger attacker."""
-    tally = game.latest(defender).tally
+    tally = defender.tally
     if not tally or not tally.dodge or exchange.melee or hindrance(game, defender, "reacts"):
         return None
     return tally.dodge if tally.dodge.scale <= max(exchange.marks[0].scale, 0) else None
@@ -162,13 +161,14 @@ def stance(game: Game, exchange: Exchange, mark: Mark) -> Reaction | Option | Li
 
 def react(game: Game, defender: Character, mark: Mark, option: Option, extras: Extras) -> Reaction:
     chi, lucky = extras.chi, extras.lucky
-    defender = spend_before(game, defender, chi=chi, lucky=lucky)
+    spend_before(game, defender, chi=chi, lucky=lucky)
     cost = reaction_cost(game, defender, extras.actions, full=option.full)
     pool = replace(_pool(game, defender, mark, option, cost.penalty, chi), lucky=lucky)
     if cost.tally:
-        game.update(defender, tally=cost.tally)
+        defender.tally = cost.tally
     purpose = " as a full reaction" if option.full else " as a reaction"
-    check = check_aloud(game, lift(game, defender, "exposed"), pool, None, extras.faces, purpose)
+    lift(game, defender, "exposed")
+    check = check_aloud(game, defender, pool, None, extras.faces, purpose)
     reaction = Reaction(option.skill, check.successes, option.full, option.move, 0, max(mark.scale, 0), check.throw)
     if option.id.endswith("dodge"):
         note(game, defender, dodge=reaction)

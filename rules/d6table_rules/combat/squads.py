@@ -31,7 +31,8 @@ class SquadAttack(Args, kw_only=True):
 
 def _take_turn(game: Game, member: Character, targets: deque[Thing], args: SquadAttack) -> str | None:
     """One attack in the first segment, and all they have left in the second. Returns what stopped them short."""
-    combat = game.update(fight(game), turn=member.id)
+    combat = fight(game)
+    combat.turn = member.id
     while True:
         restore = game.savepoint()
         order = Attack(
@@ -49,7 +50,7 @@ def _take_turn(game: Game, member: Character, targets: deque[Thing], args: Squad
             restore()
             return str(excuse)
         targets.rotate(-1)
-        tally = game.latest(member).tally
+        tally = member.tally
         if combat.segment == 1 or not tally or not actions_left(tally):
             note(game, member, segment=combat.segment)
             return None
@@ -68,11 +69,10 @@ def squad_attack(game: Game, args: SquadAttack) -> Result:
         raise AgainstRules("It is not the turn of anyone in that squad.")
     targets = deque(game.find(Thing, id) for id in args.targets)
     attacked, excuses = [], {}
-    for member in members:
-        if not (tally := member.tally) or not has_a_turn_to_come(combat, tally):
-            continue
+    to_act = [(each, each.tally) for each in members if each.tally and has_a_turn_to_come(combat, each.tally)]
+    for member, tally in to_act:
         excuse = _take_turn(game, member, targets, args)
-        if acted := (game.latest(member).tally or tally).acted > tally.acted:
+        if acted := (member.tally or tally).acted > tally.acted:
             attacked.append(member.id)
         if excuse:
             excuses[member.id] = excuse
@@ -81,7 +81,7 @@ def squad_attack(game: Game, args: SquadAttack) -> Result:
             game.log("turn", member, verb, secret=Facts(outcome=excuse))
     if not attacked:
         raise AgainstRules(next(iter(excuses.values()), "The squad has had its turn in this segment."))
-    game.update(combat, turn=leader.id)
+    combat.turn = leader.id
     if leader.id not in excuses and not holding_up(game):
         end_turn(game, leader)
     return {"attacked": attacked, "passed_over": list(excuses.values())}

@@ -65,28 +65,27 @@ def move_on(game: Game, start: int) -> None:
     """Give the turn to whoever is next from this place in the order, through segments and into a new round."""
     combat = fight(game)
     if combat.interrupted:
-        game.update(combat, turn=combat.interrupted, interrupted=None)
+        combat.turn, combat.interrupted = combat.interrupted, None
         return
     turn = _waiting(game, combat, start)
     if not turn and combat.segment == 1:
         for character in fighters(game):
             lift(game, character, "surprised")
-        combat = game.update(combat, segment=2)
+        combat.segment = 2
         turn = _waiting(game, combat, 0)
     if not turn:
         for character in fighters(game):
-            if character.tally != Tally() or character.targets:
-                game.update(character, tally=Tally(), targets=())
-        combat = game.update(combat, round=combat.round + 1, segment=1)
+            character.tally, character.targets = Tally(), ()
+        combat.round, combat.segment = combat.round + 1, 1
         game.announce("round", f"Round {combat.round} begins")
         run_until(game, game.clock.now + ROUND)
         turn = _waiting(game, combat, 0)
-    game.update(combat, turn=turn or combat.order[0], interrupted=None)
+    combat.turn, combat.interrupted = turn or combat.order[0], None
 
 
 def begin(game: Game) -> None:
     combat = fight(game)
-    game.update(combat, turn=_waiting(game, combat, 0) or combat.order[0])
+    combat.turn = _waiting(game, combat, 0) or combat.order[0]
 
 
 def fighters(game: Game) -> list[Character]:
@@ -98,7 +97,6 @@ def yield_turn(game: Game, character: Character) -> None:
 
 
 def end_turn(game: Game, character: Character) -> None:
-    character = game.latest(character)
     if tally := character.tally:
         segment = fight(game).segment
         passed = tally.passed or (segment == 1 and not tally.acted)
@@ -198,5 +196,6 @@ def step_in(game: Game, args: ForCharacter) -> None:
     if combat.interrupted:
         raise AgainstRules("This turn cannot be interrupted. Step in when it ends.")
     note(game, character, holding=False)
-    game.update(combat, turn=character.id, interrupted=None if combat.turn == character.id else combat.turn)
+    if combat.turn != character.id:
+        combat.turn, combat.interrupted = character.id, combat.turn
     game.log("turn", character, "steps in")

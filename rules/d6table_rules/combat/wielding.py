@@ -2,8 +2,6 @@
 
 from typing import Literal, NamedTuple
 
-from msgspec.structs import replace
-
 from d6table_rules.catalog.entries import Ranges, Weapon
 from d6table_rules.catalog.modifiers import Effect, Modifier, Source, resolve
 from d6table_rules.catalog.rulebook import look_up
@@ -17,6 +15,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.model.pending import Harm
 from d6table_rules.model.records import CarriedWeapon, Character, Part
 from d6table_rules.values.bounded import counted
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules, Invalid
 
 Mode = Literal["single", "burst", "auto", "spray", "thrown"]
@@ -90,7 +89,7 @@ def wield(
     harm = _with_strength(game, attacker, weapon.damage, limb, chi)
     if mode == "single":
         return Wielded(weapon.name, weapon.rolls, harm, weapon.difficulty, sources=(weapon,), scale=weapon.scale)
-    game.update(attacker, weapons=attacker.weapons | {key: replace(held, drawn=False)})
+    attacker.weapons = {**attacker.weapons, key: replace(held, drawn=False)}
     return Wielded(
         weapon.name, "throwing:other-objects", harm, ranges=weapon.ranges, sources=(weapon,), scale=weapon.scale
     )
@@ -142,11 +141,11 @@ def _gun(
     if off_hand:
         if guns_drawn(game, attacker) < 2:
             raise AgainstRules("Two guns means a second gun drawn.")
-        game.update(attacker, two_guns=True)
+        attacker.two_guns = True
     _count_shot(game, attacker, key, weapon, mode)
     if weapon.ammo:
         left = held.ammo - needs if mode in ("single", "burst") else 0
-        game.update(attacker, weapons=attacker.weapons | {key: replace(held, ammo=left)})
+        attacker.weapons = {**attacker.weapons, key: replace(held, ammo=left)}
     dice, add = damage_code(code)
     harm = Harm(dice, add, rounds=rounds.effect, falloff=0 if rounds.effect == "slug" else weapon.falloff)
     sources = (weapon, rounds, MODES[mode]) if mode in MODES else (weapon, rounds)
@@ -162,4 +161,4 @@ def _count_shot(game: Game, attacker: Character, key: str, weapon: Weapon, mode:
         raise AgainstRules(f"At most {BURSTS_A_ROUND} bursts may be fired in a round.")
     if shots > weapon.rate_of_fire:
         raise AgainstRules(f"The {weapon.name}'s rate of fire is {counted(weapon.rate_of_fire, 'shot')} a round.")
-    note(game, attacker, shots=tally.shots | {key: shots}, bursts=bursts)
+    note(game, attacker, shots={**tally.shots, key: shots}, bursts=bursts)

@@ -1,9 +1,7 @@
 """Learning tricks and calling on them. What each one does is registered by the other files."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Annotated, Literal, Self
-
-from msgspec.structs import replace
 
 from d6table_rules.campaign.common.edges_and_essence import tags
 from d6table_rules.campaign.common.entries import Entry, held_name, lacks, load, names, require
@@ -25,7 +23,7 @@ from d6table_rules.engine.rule import ForCharacter, Result
 from d6table_rules.lifecycle.advancement import A_SKILL_DIE, spend_points
 from d6table_rules.model.records import FEW, Character
 from d6table_rules.values.bounded import DiceCount, Difficulty, Faces, Label, Ref, Refs, offering, title
-from d6table_rules.values.copies import without
+from d6table_rules.values.copies import replace, without
 from d6table_rules.values.refusal import AgainstRules, Invalid
 
 TRICKS = Module("tricks", "Skill tricks", "Thirty things to do with a skill, for a Character Point each.")
@@ -64,7 +62,7 @@ class Sway(Page, kw_only=True):
     """Whom each of a character's tricks has a hold on."""
 
     collection, portable = "sway", False
-    over: Annotated[dict[Ref, Refs], FEW] = {}
+    over: Annotated[Mapping[Ref, Refs], FEW] = {}
 
 
 def size_of(game: Game, character: Character) -> int:
@@ -127,15 +125,16 @@ def sway(game: Game, character: Character, id: str, others: list[Character]) -> 
     ids = tuple(each.id for each in others)
     for page in game.all(Sway):
         if not set(page.over.get(id, ())).isdisjoint(ids):
-            game.update(page, over=page.over | {id: tuple(each for each in page.over[id] if each not in ids)})
-    over = Sway.of(game, character).over
-    Sway.write(game, character, over=over | {id: (*(each.id for each in swayed(game, character, id)), *ids)})
+            page.over = {**page.over, id: tuple(each for each in page.over[id] if each not in ids)}
+    own = Sway.of(game, character)
+    own.over = {**own.over, id: (*(each.id for each in swayed(game, character, id)), *ids)}
 
 
 def release(game: Game, character: Character, id: str) -> None:
     for other in swayed(game, character, id):
         lift(game, other, id)
-    Sway.write(game, character, over=without(Sway.of(game, character).over, id))
+    page = Sway.of(game, character)
+    page.over = without(page.over, id)
 
 
 @TRICKS.on(LISTS)
@@ -170,7 +169,7 @@ def learn(game: Game, args: Learn) -> None:
         raise AgainstRules(f"{character.name} knows {name} already.")
     require(name, missing(game, character, key))
     spend_points(game, character, PRICE, name)
-    Tricks.write(game, character, known=(*known(game, character), key))
+    Tricks.of(game, character).known += (key,)
 
 
 class Use(Learn, kw_only=True):
@@ -229,7 +228,7 @@ def learn_trivia(game: Game, args: ForCharacter) -> None:
     above = Tricks.of(game, character).trivia
     dice, gained = character.attributes["knowledge"] + (above or 0), int(above is not None)
     spend_points(game, character, max(dice, 1) * A_SKILL_DIE, f"Trivia {dice + gained}D")
-    Tricks.write(game, character, trivia=(above or 0) + gained)
+    Tricks.of(game, character).trivia = (above or 0) + gained
 
 
 class Recall(ForCharacter, kw_only=True):

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Set
 
-from msgspec.structs import replace
-
 from d6table_rules.campaign.common.boxes import stun
 from d6table_rules.campaign.common.declarations import Declaration, declare, declared, take
 from d6table_rules.campaign.common.edges_and_essence import Particulars
@@ -22,6 +20,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import Result
 from d6table_rules.model.pending import Pool, Throw
 from d6table_rules.model.records import Character
+from d6table_rules.values.copies import replace
 from d6table_rules.values.limits import MAX_DICE
 from d6table_rules.values.refusal import AgainstRules, Invalid
 

@@ -1,7 +1,5 @@
 """Tricks that change what an attack or a blast does."""
 
-from msgspec.structs import replace
-
 from d6table_rules.campaign.common.boxes import ARMOR_A_POINT, DAMAGE_A_POWER
 from d6table_rules.campaign.common.declarations import Declaration, declare, declared, take
 from d6table_rules.campaign.common.target_numbers import USUAL_TN, attempt_test, make_test, skill_dice
@@ -25,6 +23,7 @@ from d6table_rules.gm.scene import LEAVES
 from d6table_rules.model.pending import Blow, Exchange, Pool, Trial
 from d6table_rules.model.records import Character, Landmate, Thing
 from d6table_rules.values.bounded import ROUND, DiceCount, Difficulty, Points, Ref, counted
+from d6table_rules.values.copies import replace
 from d6table_rules.values.limits import MAX_DICE
 from d6table_rules.values.refusal import AgainstRules, Invalid
 
@@ -96,7 +95,7 @@ def _cooked(game: Game, character: Character, trial: Trial) -> None:
         game.log("declare", character, "has a grenade timed to burst as it arrives")
         return
     if GRENADE in character.gear:
-        character = use_up(game, character, GRENADE)
+        use_up(game, character, GRENADE)
     game.log("blast", character, "holds the grenade too long")
     go_off_in_hand(game, character, game.catalog.gear[GRENADE])
 
@@ -143,7 +142,7 @@ def _aimed(game: Game, exchange: Exchange, aim: Aim) -> Exchange:
 
 @TRICKS.on(HITS)
 def _tank_hit(game: Game, attacker: Character, exchange: Exchange, hit: Hit) -> None:
-    vehicle = exposed(game, game.latest(hit.target))
+    vehicle = exposed(game, hit.target)
     if not (given := exchange.notes.get("fuel-tank")) or not hit.harmed or type(vehicle) is not Landmate:
         return
     if vehicle.status == "destroyed" or hit.target.id != exchange.marks[0].target:
@@ -156,7 +155,8 @@ def _tank_hit(game: Game, attacker: Character, exchange: Exchange, hit: Hit) -> 
     elif held < hit.effect:
         fuse_ends = game.clock.now + given * ROUND
         at = min(fuse_ends, vehicle.explodes_at or fuse_ends)
-        wind(game, game.update(vehicle, hit_points=0, status="exploding", explodes_at=at))
+        vehicle.hit_points, vehicle.status, vehicle.explodes_at = 0, "exploding", at
+        wind(game, vehicle)
         game.log("landmate", vehicle, f"is disabled, and will explode in {counted(given, 'round')}", status="exploding")
     else:
         game.log("landmate", vehicle, "has a fuel tank that holds")
@@ -169,7 +169,8 @@ def _study(game: Game, character: Character, key: str, args: Use) -> None:
         raise Invalid("Explosive Expert needs a vehicle or a piece of cover as its target, and adds power or dice.")
     if key in character.due:
         raise AgainstRules(f"{character.name} has just studied a structure. Another look must wait for the next round.")
-    character, pool = set_due(game, character, key, ROUND), skill_dice(game, character, "demolitions")
+    set_due(game, character, key, ROUND)
+    pool = skill_dice(game, character, "demolitions")
     trial = Trial("placing-a-charge", 1, subject=target.id, about=args.option, graded=True, private=target.hidden)
     attempt_test(game, character, pool, EXPERTS_TN, trial, args.faces)
 
@@ -189,12 +190,8 @@ def _weak_spot(game: Game, blow: Blow, target: Thing, dice: Dice) -> Blow:
     structure = game.get(Structure, target.id) if "blast" in blow.kinds else None
     if not structure or not (structure.more_dice or structure.more_damage):
         return blow
-    game.update(structure, more_dice=0, more_damage=0)
-    faces = dice.roll(structure.more_dice)
-    noted = (
-        Modifier("Explosive Expert", damage=len(faces))
-        if faces
-        else Modifier(f"Explosive Expert: +{structure.more_damage}")
-    )
-    amount = blow.amount + sum(faces) + structure.more_damage
+    faces, more = dice.roll(structure.more_dice), structure.more_damage
+    structure.more_dice = structure.more_damage = 0
+    noted = Modifier("Explosive Expert", damage=len(faces)) if faces else Modifier(f"Explosive Expert: +{more}")
+    amount = blow.amount + sum(faces) + more
     return replace(blow, amount=amount, faces=(*blow.faces, *faces), modifiers=(*blow.modifiers, noted))

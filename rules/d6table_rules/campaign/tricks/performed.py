@@ -2,8 +2,6 @@
 
 from itertools import cycle, islice
 
-from msgspec.structs import replace
-
 from d6table_rules.campaign.common.boxes import DROPS
 from d6table_rules.campaign.common.declarations import lend
 from d6table_rules.campaign.common.magic import for_a_ruling, post, posts
@@ -46,7 +44,7 @@ from d6table_rules.engine.timers import set_due
 from d6table_rules.model.pending import Exchange, Pool, Trial
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import HOUR, ROUND, counted
-from d6table_rules.values.copies import all_but
+from d6table_rules.values.copies import all_but, replace
 from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid
 
 ROAR, DISTRACTED, EARSHOT = "angry-roar", "distracting", 20
@@ -70,7 +68,7 @@ def _shout(game: Game, character: Character, key: str, args: Use) -> None:
     if not combat or combat.turn != character.id or not tally or tally.acted or tally.segment or key in character.due:
         raise AgainstRules("A Helpful Shout comes once, at the start of one's turn in a fight.")
     trial = Trial("a-helpful-shout", 2, others=ids_of(allies), graded=True)
-    character = set_due(game, character, key, ROUND)
+    set_due(game, character, key, ROUND)
     attempt_test(game, character, skill_dice(game, character, "command"), USUAL_TN, trial, args.faces)
 
 
@@ -104,7 +102,7 @@ def _roar(game: Game, character: Character, key: str, args: Use) -> None:
     extra = [*act(game, character, args.actions), Effect("Angry Roar", tuple(modifiers))]
     pool, tn = skill_dice(game, character, "command", extra=extra), hardest_will(game, hearers)
     trial = Trial("an-angry-roar", 1, amount=tn, others=ids_of(hearers), graded=True)
-    attempt_test(game, game.latest(character), pool, tn, trial, args.faces)
+    attempt_test(game, character, pool, tn, trial, args.faces)
 
 
 def successes_against(game: Game, trial: Trial, hearer: Character) -> int:
@@ -146,7 +144,7 @@ def _rally(game: Game, character: Character, key: str, args: Use) -> None:
     allies = [game.find(Character, id) for id in dict.fromkeys(args.targets)] or team(game)
     pool = skill_dice(game, character, "command", extra=act(game, character, args.actions))
     trial = Trial("a-rally", 1, others=ids_of(allies), graded=True)
-    attempt_test(game, game.latest(character), pool, USUAL_TN, trial, args.faces)
+    attempt_test(game, character, pool, USUAL_TN, trial, args.faces)
 
 
 @consequence("a-rally")
@@ -196,7 +194,8 @@ def _doing_something_else(game: Game, pool: Pool, character: Character, chosen: 
 @TRICKS.on(VETOES)
 def _show_is_over(game: Game, character: Character, deed: Deed) -> None:
     if deed == "fight":
-        release(game, lift(game, character, DISTRACTED), DISTRACTED)
+        lift(game, character, DISTRACTED)
+        release(game, character, DISTRACTED)
 
 
 @TRICKS.on(DROPS)
@@ -273,7 +272,7 @@ def _memorise(game: Game, character: Character, key: str, args: Use) -> None:
     if args.option == "forget":
         if page not in stored:
             raise AgainstRules(f"{character.name} has stored no page called “{page}”.")
-        Tricks.write(game, character, stored=all_but(stored, page))
+        Tricks.of(game, character).stored = all_but(stored, page)
         game.log_privately("trick", character, f"forgets a page: {page}")
         return
     if not page or page in stored:
@@ -283,5 +282,5 @@ def _memorise(game: Game, character: Character, key: str, args: Use) -> None:
             f"{character.name} holds {counted(len(stored), 'page')}, as many as their Knowledge. Forget one first."
         )
     act(game, character, args.actions)
-    Tricks.write(game, character, stored=(*stored, page))
+    Tricks.of(game, character).stored = (*stored, page)
     game.log_privately("ruling", character, f"stores a page to read later: {page}. The GM rules on it")

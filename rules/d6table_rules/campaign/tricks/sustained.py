@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Set
 from functools import partial
 
-from msgspec.structs import replace
-
 from d6table_rules.campaign.common.boxes import soak
 from d6table_rules.campaign.common.missions import team
 from d6table_rules.campaign.common.shared import influence, name_for, present
@@ -30,6 +28,7 @@ from d6table_rules.gm.scene import LEAVES
 from d6table_rules.model.pending import Blow, Exchange, Trial
 from d6table_rules.model.records import Character, Thing
 from d6table_rules.values.bounded import MINUTE, ROUND
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules
 
 PLAN, TAUNT, RAGE, DEFLECTION = "master-plan", "giant-target", "enrage", "bullet-deflection"
@@ -50,7 +49,7 @@ def _starting(then: Step | None = None) -> Step:
 def _plan(game: Game, character: Character, args: Sustain) -> None:
     crew = [game.find(Character, id) for id in args.targets] or team(game)
     trial = Trial("a-master-plan", 1, others=tuple(dict.fromkeys(ids_of([character, *crew]))), graded=True)
-    character = start_shift(game, character, "planning", 30 * MINUTE)
+    start_shift(game, character, "planning", 30 * MINUTE)
     pool = skill_dice(game, character, "knowledge", PLAN, "planning")
     attempt_test(game, character, pool, USUAL_TN, trial, args.faces)
 
@@ -77,7 +76,8 @@ def _taunt(game: Game, character: Character, args: Sustain) -> None:
         make_test(game, each, skill_dice(game, each, "willpower"), tn, " to keep their head").result for each in targets
     )
     trial = Trial("a-taunt", 1, amount=hardest_will(game, targets), others=ids_of(targets), scores=held, graded=True)
-    attempt_test(game, set_due(game, character, TAUNT, ROUND), pool, trial.amount, trial, args.faces)
+    set_due(game, character, TAUNT, ROUND)
+    attempt_test(game, character, pool, trial.amount, trial, args.faces)
 
 
 @consequence("a-taunt")
@@ -126,7 +126,7 @@ def _rage(game: Game, character: Character, args: Sustain) -> None:
 
 def _calm_down(game: Game, character: Character, args: Sustain) -> None:
     pool = skill_dice(game, character, "willpower", RAGE, extra=act(game, character))
-    attempt_test(game, game.latest(character), pool, CALMING_TN, Trial("calming-down", 1), args.faces)
+    attempt_test(game, character, pool, CALMING_TN, Trial("calming-down", 1), args.faces)
 
 
 @consequence("calming-down")
