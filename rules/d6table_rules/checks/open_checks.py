@@ -30,7 +30,7 @@ def keep_check(game: Game, check: LastCheck) -> None:
     elif check.rival and not check.leads:
         _store(game, [check, *(each for each in held if not each.accepted)])
     else:
-        game.put(check)
+        game.put(check.copy())
 
 
 def close_checks(game: Game, character: Character) -> None:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from d6table_rules.checks.open_checks import close_checks
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Registry
-from d6table_rules.engine.prompts import close, refuse_if_vital
+from d6table_rules.engine.prompts import P, PromptKind, close, refuse_if_vital
 from d6table_rules.engine.rule import Result
 from d6table_rules.model.pending import Throw
 from d6table_rules.model.records import Character, Prompt
@@ -21,10 +21,13 @@ class OpenRoll(NamedTuple):
     """Lets it stand."""
 
 
-Reopen = Callable[[Game, Character, Any], OpenRoll]
-REOPENERS: Registry[Reopen] = Registry()
-waits_on_a_roll = REOPENERS.under
-"""For a kind of prompt, how to get at the dice in its pending business."""
+Reopen = Callable[[Game, Character, P], OpenRoll]
+REOPENERS: Registry[Reopen[Any]] = Registry()
+
+
+def waits_on_a_roll(kind: PromptKind[P] | str) -> Callable[[Reopen[P]], Reopen[P]]:
+    """Marks a kind of prompt as waiting on a roll. The decorated function finds the roll in what the prompt keeps."""
+    return REOPENERS.under(kind if isinstance(kind, str) else kind.name)
 
 
 def prompt_on_a_roll(game: Game, character: Character, id: str | None = None) -> Prompt | None:

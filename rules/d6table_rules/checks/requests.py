@@ -9,12 +9,14 @@ from d6table_rules.checks.plain import Prepared, Roll, make, stated_difficulty
 from d6table_rules.checks.rolling import ready
 from d6table_rules.dice import odds
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.prompts import Answer, ask, has_player, on_answer
+from d6table_rules.engine.prompts import Answer, PromptKind, has_player
 from d6table_rules.engine.rule import Args, rule
 from d6table_rules.model.pending import Pool, Request
 from d6table_rules.model.records import GM, Character, Choice
 from d6table_rules.values.bounded import Difficulty, Label, MaxPoints, Ref, Refs, Visibility
 from d6table_rules.values.refusal import AgainstRules
+
+REQUEST = PromptKind("request", Request)
 
 
 class Ask(Args, kw_only=True):
@@ -68,7 +70,7 @@ def request(game: Game, args: Ask) -> None:
         if difficulty and not args.secret_difficulty:
             text += f" against {pool.difficulty(difficulty)}"
             chance = odds.at_least(pool.chances(), pool.difficulty(difficulty))
-        ask(game, "request", character, f"{text}.", [Choice("roll", "Roll", chance)], wanted)
+        REQUEST.ask(game, character, f"{text}.", [Choice("roll", "Roll", chance)], wanted)
 
 
 def _pool(
@@ -78,7 +80,7 @@ def _pool(
     return pool_for(game, character, wanted.skill, *tags, *more, situation=wanted.situation, chi=chi, lucky=lucky)
 
 
-@on_answer("request")
+@REQUEST.on_answer
 def _roll(game: Game, character: Character, wanted: Request, answer: Answer | None) -> None:
     if not can_try(game, character, wanted.skill):
         return

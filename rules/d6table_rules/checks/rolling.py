@@ -7,13 +7,13 @@ from d6table_rules.characters.conditions import afflict, lift
 from d6table_rules.characters.inventory import set_disabled
 from d6table_rules.checks.ability import require_able
 from d6table_rules.checks.open_checks import close_checks
-from d6table_rules.dice.check import Check, roll_check, roll_wild, supplemented, verdict
-from d6table_rules.dice.sources import Dice, TypedDice
-from d6table_rules.dice.targets import Chains
+from d6table_rules.dice.check import Check, roll_check, verdict
+from d6table_rules.dice.sources import Dice
+from d6table_rules.dice.throw import Throw
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Amend, Hook
 from d6table_rules.model.log import Facts
-from d6table_rules.model.pending import Pool, Throw
+from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import HOUR, title
 
@@ -49,9 +49,8 @@ class Rolled(NamedTuple):
 def roll_pool(pool: Pool, dice: Dice) -> Rolled:
     if pool.sure is not None:
         return Rolled(pool, Check((), (), 0, pool.sure, False), False)
-    check = roll_check(dice, pool.dice, pool.boosts, lucky=pool.lucky, clumsy=pool.clumsy)
-    if pool.modifiers and (count := pool.supplement):
-        check = supplemented(check, dice, count)
+    supplement = pool.supplement if pool.modifiers else 0
+    check = roll_check(dice, pool.dice, pool.boosts, lucky=pool.lucky, clumsy=pool.clumsy, supplement=supplement)
     return Rolled(pool, check, dice.typed)
 
 
@@ -76,15 +75,15 @@ def kept(game: Game, character: Character | None, rolled: Rolled, *, secret: boo
     pool, check = rolled.pool, rolled.check
     if not character or not game.modules or pool.sure is not None:
         return None
-    main = len(check.faces) - check.supplement
-    wild: Chains = (check.faces[check.regular : main],) if main > check.regular else ()
-    if pool.lucky and pool.dice:
-        again = TypedDice(wild[0])
-        wild = tuple(roll_wild(again, pool.boosts)), tuple(roll_wild(again, pool.boosts))
     at_risk = () if secret else _at_risk(character, pool)
-    sound = (each for each in at_risk if not _has_struck(character, each))
-    regular, supplement = tuple(zip(check.faces[: check.regular])), tuple(zip(check.faces[main:]))
-    return Throw(regular, wild, (), supplement, None, pool.boosts, pool.clumsy, tuple(sound))
+    return Throw(
+        regular=tuple(zip(check.faces[: check.regular])),
+        wild=tuple(map(tuple, check.wild)),
+        supplement=tuple(zip(check.faces[len(check.faces) - check.supplement :])),
+        boosts=pool.boosts,
+        clumsy=pool.clumsy,
+        at_risk=tuple(each for each in at_risk if not _has_struck(character, each)),
+    )
 
 
 def roll_for(

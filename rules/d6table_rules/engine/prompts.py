@@ -1,12 +1,12 @@
 """Questions the table waits on. The GM can answer or skip any of them, so nobody can stall a game."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Hook, Registry
 from d6table_rules.engine.rule import COMMANDS, Args, perform, rule
-from d6table_rules.model.pending import Pending
+from d6table_rules.model.pending import Pending, StoredCheck
 from d6table_rules.model.records import Character, Choice, Prompt
 from d6table_rules.values.bounded import DiceCount, Faces, Ref
 from d6table_rules.values.refusal import AgainstRules, Invalid, NotFound
@@ -26,13 +26,75 @@ class Skip(Args, kw_only=True):
     prompt: Ref
 
 
-Resume = Callable[[Game, Character, Any, Answer | None], None]
-"""Takes up the pending business. With no answer, it does what an NPC would."""
+P = TypeVar("P", bound=Pending)
+AnswerHandler = Callable[[Game, Character, P, Answer | None], None]
+"""Continues what a prompt interrupted. The answer is None if the prompt was skipped: then it does what an NPC would."""
+PlainAnswerHandler = Callable[[Game, Character, Answer | None], None]
 
-RESUMES: Registry[Resume] = Registry()
-on_answer = RESUMES.under
+ANSWER_HANDLERS: Registry[AnswerHandler[Any]] = Registry()
+on_answer = ANSWER_HANDLERS.under
 VITAL: Hook[[Prompt], bool] = Hook()
-"""Whether a character's life hangs on the answer."""
+"""Whether a character's life depends on the answer."""
+
+
+class PromptKind(Generic[P]):
+    """A kind of prompt, and the type of what it keeps while it waits for an answer.
+
+    SOAK = PromptKind("soak", Blow)
+
+    @SOAK.on_answer
+    def _soak(game: Game, character: Character, blow: Blow, answer: Answer | None) -> None: ...
+
+    SOAK.ask(game, character, "12 damage is about to get through.", choices, blow)
+    """
+
+    def __init__(self, name: str, pending: type[P]) -> None:
+        self.name = name
+        """Stored and sent as the prompt's `kind`."""
+        self._pending = pending
+
+    def on_answer(self, handler: AnswerHandler[P]) -> AnswerHandler[P]:
+        ANSWER_HANDLERS[self.name] = handler
+        return handler
+
+    def ask(
+        self,
+        game: Game,
+        character: Character,
+        text: str,
+        choices: Sequence[Choice],
+        pending: P,
+        against: str | None = None,
+    ) -> None:
+        """`against` is the id of the other party, such as the attacker."""
+        assert self.name in ANSWER_HANDLERS, f"Prompts of the kind {self.name} have no handler."
+        ask(game, self.name, character, text, choices, pending, against)
+
+    def matches(self, prompt: Prompt) -> bool:
+        return prompt.kind == self.name
+
+    def pending_in(self, prompt: Prompt) -> P | None:
+        """What the prompt keeps, or None if it is of another kind."""
+        return prompt.pending if self.matches(prompt) and isinstance(prompt.pending, self._pending) else None
+
+
+class PlainPromptKind:
+    """A kind of prompt that keeps nothing while it waits."""
+
+    def __init__(self, name: str, *, stored_as: str | None = None) -> None:
+        self._kind = PromptKind(name, StoredCheck)
+        # The stored format gives every prompt something pending, so these hold an empty check.
+        self._placeholder = StoredCheck(stored_as or name, 0)
+
+    def on_answer(self, handler: PlainAnswerHandler) -> PlainAnswerHandler:
+        self._kind.on_answer(lambda game, character, _, answer: handler(game, character, answer))
+        return handler
+
+    def ask(self, game: Game, character: Character, text: str, choices: Sequence[Choice]) -> None:
+        self._kind.ask(game, character, text, choices, self._placeholder)
+
+    def matches(self, prompt: Prompt) -> bool:
+        return self._kind.matches(prompt)
 
 
 def has_player(character: Character) -> bool:
@@ -103,7 +165,7 @@ def close(game: Game, prompt: Prompt, answer: Answer | None) -> None:
     game.remove(prompt)
     if character := game.get(Character, prompt.character):
         logged = len(game.entries)
-        RESUMES[prompt.kind](game, character, prompt.pending, answer)
+        ANSWER_HANDLERS[prompt.kind](game, character, prompt.pending, answer)
         for entry in game.entries[logged:]:
             entry.prompt = entry.prompt or prompt.id
 

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from d6table_rules.catalog.entries import Band
 from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.dice import odds, targets
-from d6table_rules.dice.check import SUCCESS, read_wild, score
-from d6table_rules.dice.targets import Chains, is_botch, reaching
+from d6table_rules.dice.check import SUCCESS
+from d6table_rules.dice.throw import Throw as Throw
 from d6table_rules.values.bounded import Attribute, Label, Points, Ref, Value, Visibility, offering
 from d6table_rules.values.limits import MAX_DICE
 
@@ -60,48 +60,6 @@ class Pool(Value):
             return (0.0,) * self.sure + (1.0,)
         chances = odds.successes(self.dice, self.boosts, self.lucky, self.clumsy)
         return odds.supplemented(chances, targets.successes(self.supplement, SUCCESS)) if self.supplement else chances
-
-
-class Throw(Value):
-    """A roll die by die, kept while a module might change it."""
-
-    regular: Chains
-    wild: Chains = ()
-    bought: Chains = ()
-    """With Character Points."""
-    supplement: Chains = ()
-    tn: int | None = None
-    boosts: int = 0
-    clumsy: bool = False
-    at_risk: tuple[str, ...] = ()
-    """What a Complication does by rule: the condition or the implant that it strikes."""
-    added: int = 0
-    rerolls: int = 0
-    averted: bool = False
-
-    @property
-    def own_successes(self) -> int:
-        if self.tn:
-            return reaching(self.regular, self.tn)
-        wild = sum([sum(read_wild(each, self.clumsy).scores) for each in self.wild])
-        return max(reaching(self.regular, SUCCESS) + wild, 0) + sum([sum(score(each)) for each in self.bought])
-
-    @property
-    def helped(self) -> int:
-        return reaching(self.supplement, self.tn or SUCCESS) // 2 if self.own_successes else 0
-
-    @property
-    def successes(self) -> int:
-        return self.own_successes + self.helped + self.added
-
-    @property
-    def complication(self) -> bool:
-        """Or a botch, which only a first throw can be."""
-        if self.averted:
-            return False
-        if self.tn:
-            return not self.rerolls and is_botch(self.regular)
-        return any(read_wild(each, self.clumsy).complication for each in self.wild)
 
 
 class Reaction(Value):
@@ -210,8 +168,8 @@ class Request(Value, tag="request", tag_field="business"):
     context: Context | None = None
 
 
-class Trial(Value, tag="trial", tag_field="business"):
-    """A rolled check whose outcome is applied once the player has finished spending Character Points."""
+class StoredCheck(Value, tag="trial", tag_field="business"):
+    """The stored form of every `PendingCheck`. Rules use those classes, where the fields are documented."""
 
     kind: str
     difficulty: int
@@ -219,17 +177,13 @@ class Trial(Value, tag="trial", tag_field="business"):
     complication: bool = False
     points: int = 0
     limit: int = 3
-    """How many Character Points may be spent on it."""
     private: bool = False
-    """Seen only by the character's players, since it would give a trait away."""
     subject: str | None = None
     about: str | None = None
     amount: int = 0
     others: tuple[str, ...] = ()
     scores: tuple[int, ...] = ()
-    """What each of the others rolled."""
     graded: bool = False
-    """Every success counts, and not only those that reach the difficulty."""
     throw: Throw | None = None
 
     @property
@@ -237,4 +191,5 @@ class Trial(Value, tag="trial", tag_field="business"):
         return self.successes - self.difficulty
 
 
-Pending = Exchange | Blow | Request | Trial
+Trial = StoredCheck
+Pending = Exchange | Blow | Request | StoredCheck

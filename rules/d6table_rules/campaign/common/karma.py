@@ -12,9 +12,9 @@ from d6table_rules.characters.points import SECOND_CHANCES
 from d6table_rules.checks.open_rolls import OpenRoll, accept
 from d6table_rules.checks.rolling import ROLLING, behind_the_screen, complicate, uncomplicate
 from d6table_rules.checks.second_chances import ForRoll, open_roll
-from d6table_rules.dice.check import SUCCESS, read_wild, roll_on, roll_wild, score, verdict
+from d6table_rules.dice.check import SUCCESS, roll_on, roll_wild, verdict
 from d6table_rules.dice.sources import Dice
-from d6table_rules.dice.targets import Chains, faces_of
+from d6table_rules.dice.targets import Chains
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Amend, Gather, Hook
 from d6table_rules.engine.pages import Page
@@ -215,12 +215,8 @@ def _rethrown(throw: Throw, dice: Dice) -> tuple[Throw, Facts]:
     regular, new_regular = _again(throw, throw.regular, lambda: dice.roll(1))
     wild, new_wild = _again(throw, throw.wild, lambda: roll_wild(dice, throw.boosts))
     bought, new_bought = _again(throw, throw.bought, lambda: roll_on(dice))
-    scores = (
-        *score(faces_of(new_regular)),
-        *(each for chain in new_wild for each in read_wild(chain, throw.clumsy).scores),
-        *score(faces_of(new_bought)),
-    )
-    facts = Facts(faces=faces_of(new_regular + new_wild + new_bought), scores=scores, regular=len(new_regular))
+    new = Throw(new_regular, new_wild, new_bought, clumsy=throw.clumsy).as_check()
+    facts = Facts(faces=new.faces, scores=new.scores, regular=new.regular)
     return replace(rerolled, regular=regular, wild=wild, bought=bought), facts
 
 

@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from typing import Annotated
 
+from msgspec import field
+
 from d6table_rules.campaign.common.edges_and_essence import Particulars
 from d6table_rules.campaign.common.shared import SHARED
 from d6table_rules.campaign.common.target_numbers import TargetNumber, attempt_test, gms_tn, own_dice_of
 from d6table_rules.characters.inventory import awake
+from d6table_rules.checks.pending_checks import PendingCheck
 from d6table_rules.checks.trials import consequence
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.modules import LISTS
@@ -25,6 +28,21 @@ def post(game: Game, character: Character, text: str) -> None:
     game.log("ruling", character, f"{text}. The GM rules on it")
 
 
+class RuledCheck(PendingCheck, kw_only=True):
+    """A check whose successes are logged for the GM to rule on. A subclass needs only a `kind`."""
+
+    used: str = field(name="about")
+    """The name of the skill, power or trick."""
+    graded: bool = True
+
+    def resolve(self, game: Game, character: Character) -> None:
+        post(game, character, f"gets {counted(self.successes, 'success', 'es')} with {self.used}")
+
+
+class MagicCheck(RuledCheck):
+    kind = "magic"
+
+
 def for_a_ruling(kind: str, about: str) -> Trial:
     """Its `kind` must be one that `posts` has been told of."""
     return Trial(kind, 1, about=about, graded=True)
@@ -37,9 +55,6 @@ def posts(*kinds: str) -> None:
 
 def _post_result(game: Game, character: Character, trial: Trial) -> None:
     post(game, character, f"gets {counted(trial.successes, 'success', 'es')} with {trial.about}")
-
-
-posts("magic")
 
 
 def _skills_of(game: Game, character: Character) -> list[str]:
@@ -67,7 +82,7 @@ def use(game: Game, args: UseMagic) -> None:
         raise AgainstRules(f"{character.name} has no magic skill called {title(args.magic)}.")
     awake(game, character, "magic")
     pool = own_dice_of(game, character, title(args.magic), dice, "spell")
-    attempt_test(game, character, pool, gms_tn(game, args.tn), for_a_ruling("magic", pool.name), args.faces)
+    attempt_test(game, character, pool, gms_tn(game, args.tn), MagicCheck(used=pool.name), args.faces)
 
 
 @SHARED.panel

@@ -14,9 +14,10 @@ from d6table_rules.characters.pools import bare_pool, can_try, dice_held_down, p
 from d6table_rules.characters.sources import circumstances
 from d6table_rules.checks.ability import why_unresponsive
 from d6table_rules.checks.context import InContext, checked, manner, tags_of
+from d6table_rules.checks.pending_checks import PendingCheck, resolve_or_ask, with_throw
 from d6table_rules.checks.plain import acknowledge_blind, audience_for, conclude, report
 from d6table_rules.checks.rolling import ROLLED, ready
-from d6table_rules.checks.trials import audience_of, settle
+from d6table_rules.checks.trials import typed
 from d6table_rules.dice import odds, targets
 from d6table_rules.dice.codes import pool_code
 from d6table_rules.dice.targets import LOWEST, Chains, faces_of, roll_chains
@@ -163,13 +164,10 @@ def make_test(
     return tested
 
 
-def _attempt(game: Game, character: Character, test: Test, trial: Trial, faces: Sequence[int] | None) -> None:
-    audience, purpose = audience_of(character, trial), f" for {title(trial.kind).lower()}"
-    tested = _throw_aloud(game, character, test, purpose, faces, audience)
+def _attempt(game: Game, character: Character, test: Test, check: PendingCheck, faces: Sequence[int] | None) -> None:
+    tested = _throw_aloud(game, character, test, f" for {check.purpose}", faces, check.audience(character))
     _follow_up(game, character, tested)
-    throw = tested.throw
-    rolled = replace(trial, successes=throw.successes, complication=throw.complication, throw=throw, limit=0)
-    settle(game, character, rolled)
+    resolve_or_ask(game, character, replace(with_throw(check, tested.throw), max_points=0))
 
 
 def attempt_test(
@@ -177,13 +175,13 @@ def attempt_test(
     character: Character,
     pool: Pool,
     tn: int,
-    trial: Trial,
+    check: PendingCheck | Trial,
     faces: Sequence[int] | None,
     *,
     chosen: bool = True,
 ) -> None:
-    """A test that stays open to karma, and then has the consequence of its trial. It takes no Character Points."""
-    _attempt(game, character, prepared(game, character, pool, tn, chosen=chosen), trial, faces)
+    """Roll a test, and resolve `check` once karma has been spent or declined. It takes no Character Points."""
+    _attempt(game, character, prepared(game, character, pool, tn, chosen=chosen), typed(check), faces)
 
 
 def attempt_against(
@@ -191,7 +189,7 @@ def attempt_against(
     character: Character,
     pool: Pool,
     theirs: Pool,
-    trial: Trial,
+    check: PendingCheck | Trial,
     faces: Sequence[int] | None,
     their_faces: Sequence[int] | None,
 ) -> None:
@@ -200,9 +198,9 @@ def attempt_against(
         raise Forbidden("Only the GM types in the other side's faces. Leave them out and the server rolls.")
     # Whatever could refuse it comes before any die is thrown.
     test = prepared(game, character, pool, tn_against(game, None, theirs), chosen=True)
-    audience = character.owners if trial.private or character.hidden else None
+    audience = character.owners if check.private or character.hidden else None
     against = make_test(game, None, theirs, tn_against(game, character, pool), faces=their_faces, audience=audience)
-    _attempt(game, character, test, replace(trial, difficulty=against.result + 1), faces)
+    _attempt(game, character, test, replace(typed(check), difficulty=against.result + 1), faces)
 
 
 class RollTest(Args, kw_only=True):
