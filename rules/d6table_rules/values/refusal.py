@@ -26,7 +26,7 @@ class AgainstRules(Refusal):
 
 
 class Stale(Refusal):
-    """The command arrived too late: the turn or prompt that it was sent for is over."""
+    """The command arrived too late: the turn, clock or roll that it was meant for has changed."""
 
     code = "stale"
 

@@ -29,6 +29,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.pages import Page
 from d6table_rules.engine.rule import ForCharacter
 from d6table_rules.engine.timers import set_due, when_due
+from d6table_rules.engine.viewer import is_secret
 from d6table_rules.gm.sessions import SESSION_STARTS
 from d6table_rules.model.pending import Pool, Trial
 from d6table_rules.model.records import FEW, Character
@@ -70,7 +71,7 @@ def _bless(game: Game, healer: Character, args: Use) -> None:
         raise AgainstRules(f"{game.name(patient)} is unhurt, past such help, or has been blessed within the day.")
     pool, tn = _healing_dice(game, healer, args), max(BLESSING_TN - essence(game, patient), LOWEST)
     set_due(game, patient, BLESSED, DAY)
-    trial = Trial("a-blessing", 1, subject=patient.id, graded=True, private=patient.hidden)
+    trial = Trial("a-blessing", 1, subject=patient.id, graded=True, private=is_secret(patient))
     attempt_test(game, healer, pool, tn, trial, args.faces)
 
 

@@ -12,6 +12,7 @@ from d6table_rules.characters.qualities import QUALITIES, Quality
 from d6table_rules.combat.attack import AIMING, Aim, marks_for
 from d6table_rules.combat.damage import exposed
 from d6table_rules.engine.game import Game
+from d6table_rules.engine.viewer import is_secret
 from d6table_rules.model.pending import Exchange
 from d6table_rules.model.records import Character, Thing
 from d6table_rules.values.bounded import ROUND, counted
@@ -58,7 +59,7 @@ def _declare_headshot(game: Game, character: Character, args: Use) -> None:
 @using(CURVE)
 def _declare_bullet_curve(game: Game, character: Character, args: Use) -> None:
     second = None if args.target is None else game.find(Thing, args.target)
-    if second and second.hidden and not set(character.owners) <= set(second.owners):
+    if second and is_secret(second) and not set(character.owners) <= set(second.owners):
         raise AgainstRules(f"{second.name} is hidden, and {character.name}'s players would read the declaration.")
     _declare(game, character, args, Declaration(args.dice, target=second.id) if second else Declaration())
 

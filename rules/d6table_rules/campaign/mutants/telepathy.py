@@ -12,6 +12,7 @@ from d6table_rules.characters.inventory import awake
 from d6table_rules.combat.distances import between
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import ForCharacter
+from d6table_rules.engine.viewer import is_secret
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import Note
 from d6table_rules.values.limits import MAX_ITEMS
@@ -42,7 +43,7 @@ def send(game: Game, sender: Character, target: Character, text: str, metres: fl
 
 def _deliver(game: Game, sender: Character, target: Character, text: str) -> None:
     game.log("chat", sender, "thinks to", target, audience=sender.owners + target.owners, said=text)
-    if sender.hidden:
+    if is_secret(sender):
         game.log_privately("chat", target, "hears a thought:", said=text)
     for listener in game.all(Character):
         if listener.id not in (sender.id, target.id) and _overhears(game, listener, sender, target):
