@@ -7,7 +7,7 @@ from d6table_rules.combat import attack, attack_odds, blasts, damage, distances,
 from d6table_rules.engine import clock, modules, prompts
 from d6table_rules.engine.rule import COMMANDS, QUERIES
 from d6table_rules.gear import approvals, armor, clinic, cybernetics, giving, landmates, offers, repairs, trade, weapons
-from d6table_rules.gm import house, override, scene, sessions
+from d6table_rules.gm import encounters, house, override, scene, sessions
 from d6table_rules.lifecycle import advancement, creation, dying, healing, players, sheet, traits, transfer
 
 CHAPTERS = {
@@ -15,7 +15,7 @@ CHAPTERS = {
     "Characters": (creation, players, sheet, advancement, conditions, traits, healing, dying, transfer),
     "Combat": (order, turns, attack, attack_odds, damage, manoeuvres, squads, blasts, distances),
     "Gear": (weapons, armor, landmates, repairs, trade, giving, cybernetics, clinic, approvals, offers),
-    "The GM's table": (override, scene, clock, sessions, house, modules),
+    "The GM's table": (override, scene, encounters, clock, sessions, house, modules),
     **CAMPAIGN,
 }
 

@@ -71,13 +71,13 @@ def _at_most_two(game: Game, character: Character) -> None:
                 f"A player has at most two living characters, and that one has {theirs[0].name} and {theirs[1].name}."
             )
     if _must_wait(game, character, others):
-        Alternate.write(game, character, busy=True)
+        Alternate.of(game, character).busy = True
     else:
         _put_in_play(game, character)
 
 
 @ALTERNATES.on(RELEASING)
-def _no_letting_go(game: Game, character: Character) -> None:
+def _no_releasing(game: Game, character: Character) -> None:
     """Releasing one and taking them back would get round every limit on the pair."""
     if not game.is_gm and is_lead(game, character) and partners(game, character):
         raise Forbidden("A player with two characters asks the GM to release one.")
@@ -89,7 +89,7 @@ def _catch_up(game: Game) -> None:
     earlier: dict[str, list[Character]] = {}
     for character in sorted(leads(game), key=lambda each: not each.tally):
         if _must_wait(game, character, [each for seat in character.owners for each in earlier.get(seat, ())]):
-            Alternate.write(game, character, busy=True)
+            Alternate.of(game, character).busy = True
         for seat in character.owners:
             earlier.setdefault(seat, []).append(character)
         _post_if_finished(game, character)
@@ -104,10 +104,10 @@ def _refuse_if_busy(game: Game, character: Character, doing: str) -> None:
 def _rolls(game: Game, pool: Pool, character: Character, chosen: bool) -> Pool:
     if chosen:
         _refuse_if_busy(game, character, "roll")
-    # Rolls to heal or to stay alive come with the clock, and are nobody's choice of whom to play.
+    # The clock calls for rolls to heal or to stay alive, so those do not commit the player to this character.
     counts = game.clock.in_session and "ignores-wounds" not in pool.tags and not behind_the_screen(game, pool)
     if counts and is_lead(game, character) and not is_busy(game, character):
-        Alternate.write(game, character, rolled_in=game.clock.session)
+        Alternate.of(game, character).rolled_in = game.clock.session
     return pool
 
 
@@ -141,12 +141,14 @@ def _idle_share(game: Game, awards: dict[str, int]) -> dict[str, int]:
 
 
 def _drop_activity(game: Game, character: Character) -> None:
-    Alternate.write(game, cancel(game, character, "downtime"), activity=None, until=None)
+    cancel(game, character, "downtime")
+    page = Alternate.of(game, character)
+    page.activity = page.until = None
 
 
 def _put_in_play(game: Game, character: Character) -> None:
     _drop_activity(game, character)
-    Alternate.write(game, character, busy=False)
+    Alternate.of(game, character).busy = False
 
 
 def _activate(game: Game, character: Character) -> None:
@@ -160,8 +162,8 @@ def _activate(game: Game, character: Character) -> None:
         if other.tally:
             VETOES(game, other, "leave-the-fight")
             settle_before_leaving(game, other)
-            leave(game, game.latest(other))
-        Alternate.write(game, other, busy=True)
+            leave(game, other)
+        Alternate.of(game, other).busy = True
     _put_in_play(game, character)
     game.log("alternate", character, "is the one in play")
 
@@ -186,7 +188,7 @@ def _obstacle(game: Game, character: Character) -> str | None:
 @ALTERNATES.rule("alt.pick", "owner")
 def pick(game: Game, args: ForCharacter) -> None:
     """Choose which of a player's two characters is active, up to their first roll of the game session."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     if obstacle := _obstacle(game, character):
         raise AgainstRules(obstacle)
     _activate(game, character)
@@ -207,13 +209,13 @@ class Downtime(ForCharacter, kw_only=True):
 @ALTERNATES.rule("downtime.set", "owner")
 def set_downtime(game: Game, args: Downtime) -> None:
     """Say what the busy character is doing. When it is finished, it is posted for the GM to rule on."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     if not (page := Alternate.of(game, character)).busy:
         raise AgainstRules(f"{character.name} is active. Downtime is for the one who is busy elsewhere.")
     if page.activity:
         raise AgainstRules(f"{character.name} is in the middle of something: {page.activity}. Cancel that first.")
-    until = game.clock.now + args.days * DAY if args.days else None
-    Alternate.write(game, character, activity=args.activity.strip(), until=until)
+    page.activity = args.activity.strip()
+    page.until = game.clock.now + args.days * DAY if args.days else None
     if args.days:
         set_due(game, character, "downtime", args.days * DAY)
     length = f" for {counted(args.days, 'day')}" if args.days else ""
@@ -223,7 +225,7 @@ def set_downtime(game: Game, args: Downtime) -> None:
 @ALTERNATES.rule("downtime.cancel", "owner")
 def cancel_downtime(game: Game, args: ForCharacter) -> None:
     """Give up a downtime activity, and its progress."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     if not (activity := Alternate.of(game, character).activity):
         raise AgainstRules(f"{character.name} has no downtime activity.")
     game.warn(f"{character.name} loses all progress on this: {activity}.")
@@ -235,8 +237,8 @@ def cancel_downtime(game: Game, args: ForCharacter) -> None:
 def _post_if_finished(game: Game, character: Character) -> None:
     page = Alternate.of(game, character)
     if ALTERNATES.is_on(game.modules) and page.activity and page.until is not None and page.until <= game.clock.now:
-        _drop_activity(game, character)
         game.log_privately("ruling", character, f"has finished: {page.activity}. The GM rules on it")
+        _drop_activity(game, character)
 
 
 def _row(game: Game, character: Character) -> Row:

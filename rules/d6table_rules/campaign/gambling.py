@@ -1,6 +1,6 @@
 """Gambling: once a month against the house, and at any time among the characters."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Annotated
 
 from msgspec import Meta
@@ -45,7 +45,7 @@ class Pot(Single, kw_only=True):
     shown = ("stake",)
     stake: Money = 0
     players: Refs = ()
-    scores: Annotated[dict[Ref, Points], FEW] = {}
+    scores: Annotated[Mapping[Ref, Points], FEW] = {}
 
 
 def stake_at(rating: int) -> int:
@@ -90,11 +90,11 @@ def _check_admitted(game: Game, character: Character, rating: int) -> None:
 @GAMBLING.rule("gamble", "owner")
 def gamble(game: Game, args: Gamble) -> None:
     """Play the house, once a month. A win returns the stake and 20%, and 10% more for each further net success."""
-    character, stake = game.own(Character, args.character), stake_at(args.rating)
+    character, stake = game.find(Character, args.character), stake_at(args.rating)
     _check_admitted(game, character, args.rating)
     game.warn(f"{character.name} stakes {dollars(stake)}, and cannot play the house again this month.")
-    character = withdraw(game, character, stake)
-    Gambler.write(game, character, played_in=month(game))
+    withdraw(game, character, stake)
+    Gambler.of(game, character).played_in = month(game)
     game.log("gamble", character, f"stakes {dollars(stake)} against the house")
     aptitude = [APTITUDE] if has_tag(game, character, "aptitude-gambling") else []
     pool = skill_dice(game, character, "gambling", extra=aptitude)
@@ -109,7 +109,8 @@ def _paid_out(game: Game, character: Character, trial: Trial) -> None:
         game.log("gamble", character, f"loses {dollars(stake)}")
         return
     back = stake + (stake * (FOR_A_WIN + A_FURTHER_SUCCESS * (net - 1)) // 100 if net else 0)
-    game.log("gamble", credit(game, character, back), f"{'wins' if net else 'ties'}, and gets {dollars(back)} back")
+    credit(game, character, back)
+    game.log("gamble", character, f"{'wins' if net else 'ties'}, and gets {dollars(back)} back")
 
 
 class Deal(Args, kw_only=True):
@@ -132,7 +133,7 @@ def deal(game: Game, args: Deal) -> None:
     for each in filter(has_player, invited):
         choices = Choice("join", f"Stake {dollars(args.stake)}"), Choice("keep", "Sit it out")
         ask(game, "stake", each, "A game of chance is starting.", choices, Trial("the-pot", 0))
-    _play_if_seated(game)
+    _roll_once_all_have_answered(game)
 
 
 def _unfinished(game: Game) -> bool:
@@ -144,12 +145,12 @@ def _answered(game: Game, character: Character, _: object, answer: Answer | None
     pot, joins = Pot.of(game), answer is not None and answer.choice == "join"
     if joins:
         _check_able(game, character, pot.stake)
-        Pot.write(game, players=(*pot.players, character.id))
+        pot.players = (*pot.players, character.id)
     game.log("gamble", character, "is in" if joins else "sits it out")
-    _play_if_seated(game)
+    _roll_once_all_have_answered(game)
 
 
-def _play_if_seated(game: Game) -> None:
+def _roll_once_all_have_answered(game: Game) -> None:
     if _unfinished(game):
         return
     stake = Pot.of(game).stake
@@ -158,16 +159,17 @@ def _play_if_seated(game: Game) -> None:
         game.remove(Pot.of(game))
         game.announce("gamble", "Too few are in, and the game is off")
         return
-    Pot.write(game, players=tuple(each.id for each in players))
-    for each in players:
-        character = withdraw(game, each, stake)
+    Pot.of(game).players = tuple(each.id for each in players)
+    for character in players:
+        withdraw(game, character, stake)
         pool = pool_for(game, character, "gambling", "opposed")
         attempt(game, character, pool, Trial("the-pot", 0, graded=True), chosen=False)
 
 
 @consequence("the-pot")
-def _shown(game: Game, character: Character, trial: Trial) -> None:
-    pot = Pot.write(game, scores=Pot.of(game).scores | {character.id: trial.successes})
+def _score_and_pay_out(game: Game, character: Character, trial: Trial) -> None:
+    pot = Pot.of(game)
+    pot.scores = {**pot.scores, character.id: trial.successes}
     if not pot.scores.keys() >= set(pot.players):
         return
     game.remove(pot)
@@ -176,7 +178,8 @@ def _shown(game: Game, character: Character, trial: Trial) -> None:
     for place, winner in enumerate(winners):
         share, odd = divmod(pot.stake * len(pot.players), len(winners))
         won = share + (place < odd)
-        game.log("gamble", credit(game, winner, won), f"takes {dollars(won)} from the pot")
+        credit(game, winner, won)
+        game.log("gamble", winner, f"takes {dollars(won)} from the pot")
 
 
 def _row(game: Game, character: Character | None, rating: int) -> Row:

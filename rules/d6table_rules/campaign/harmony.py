@@ -1,4 +1,4 @@
-"""Harmony Points: thanks for making the game better, spent like karma."""
+"""Harmony Points: awards for making the game better, spent like karma."""
 
 from collections.abc import Iterator
 from typing import Literal, get_args
@@ -42,7 +42,7 @@ def _held(game: Game, character: Character) -> int:
 
 @HARMONY.on(HARMONY_SPENT)
 def _spend(game: Game, character: Character, points: int) -> None:
-    Harmony.write(game, character, points=_held(game, character) - points)
+    Harmony.of(game, character).points -= points
 
 
 @HARMONY.on(TERMS)
@@ -57,7 +57,8 @@ def _better_terms(game: Game, terms: Terms, character: Character, bill: bool) ->
 
 @HARMONY.on(BOUGHT)
 def _used_up(game: Game, character: Character) -> None:
-    Harmony.write(game, character, availability=0, price=0)
+    page = Harmony.of(game, character)
+    page.availability = page.price = 0
 
 
 class Award(ForCharacter, kw_only=True):
@@ -72,8 +73,9 @@ def award(game: Game, args: Award) -> None:
     page = Harmony.of(game, character)
     if args.reason in page.earned:
         raise AgainstRules(f"{character.name} has had Harmony for {title(args.reason)}, which counts only once.")
-    earned = (*page.earned, args.reason) if args.reason in ONCE else page.earned
-    Harmony.write(game, character, points=page.points + args.points, earned=earned)
+    if args.reason in ONCE:
+        page.earned = (*page.earned, args.reason)
+    page.points += args.points
     game.log_privately("harmony", character, f"earns {counted(args.points, 'Harmony Point')}: {title(args.reason)}")
 
 
@@ -85,7 +87,7 @@ class Cash(ForCharacter, kw_only=True):
 @HARMONY.rule("harmony.cash", "owner")
 def cash(game: Game, args: Cash) -> None:
     """Turn each point into $1,000, or into availability -1 or 10% off, to at most half, on the next purchase."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     page = Harmony.of(game, character)
     if not Settings.of(game).harmony_cash:
         raise AgainstRules("Harmony Points cannot be cashed in unless the GM allows it.")
@@ -93,14 +95,17 @@ def cash(game: Game, args: Cash) -> None:
         raise AgainstRules(f"{character.name} has {counted(page.points, 'Harmony Point')}, not {args.points}.")
     if args.into == "price" and page.price + args.points > MOST_OFF:
         raise AgainstRules(f"At most {MOST_OFF * PERCENT_A_POINT}% comes off a purchase, which is {MOST_OFF} points.")
-    _spend(game, character, args.points)
+    held = page.points
+    page.points -= args.points
+    gain = f"a better {args.into} on their next purchase"
     if args.into == "money":
         credit(game, character, args.points * DOLLARS_A_POINT)
         gain = dollars(args.points * DOLLARS_A_POINT)
+    elif args.into == "price":
+        page.price += args.points
     else:
-        Harmony.write(game, character, **{args.into: getattr(page, args.into) + args.points})
-        gain = f"a better {args.into} on their next purchase"
-    game.warn(f"{character.name} gives {counted(args.points, 'Harmony Point')} of {page.points} for {gain}.")
+        page.availability += args.points
+    game.warn(f"{character.name} gives {counted(args.points, 'Harmony Point')} of {held} for {gain}.")
     game.log_privately("harmony", character, f"cashes in {counted(args.points, 'Harmony Point')} for {gain}")
 
 

@@ -13,7 +13,7 @@ from d6table_rules.characters.actions import note
 from d6table_rules.characters.conditions import afflict, lift
 from d6table_rules.characters.pools import SOURCES
 from d6table_rules.characters.qualities import QUALITIES, VETOES, Deed, Quality
-from d6table_rules.characters.wounds import LAST_STANDS, die, is_pulped, knock_down, pulp, set_body_points
+from d6table_rules.characters.wounds import LAST_STANDS, die, is_pulped, knock_down, set_body_points
 from d6table_rules.checks.rolling import ROLLING
 from d6table_rules.combat.damage import PROTECTION, Protection
 from d6table_rules.combat.order import STOOD_DOWN
@@ -62,7 +62,7 @@ def _obstacle(game: Game, character: Character) -> str | None:
 
 
 def _price(game: Game, character: Character) -> Payment | None:
-    """What a trance would take of them now, if they can have one."""
+    """What a trance would cost them now, or None if they cannot have one."""
     return None if _obstacle(game, character) else can_pay(game, character, BURNS, burn=True)
 
 
@@ -123,7 +123,7 @@ def _offered(game: Game, character: Character) -> Prompt | None:
 
 @LIMIT_BREAK.on(LAST_STANDS)
 def _offer(game: Game, character: Character, was: WoundState) -> bool:
-    """Once as they fall, and again before they would be pulped."""
+    """Offer a Limit Break when they start dying, and again before they would be pulped."""
     if _offered(game, character):
         return True
     matters = was != "dying" or is_pulped(game, character)
@@ -143,15 +143,16 @@ def _would_be_pulped(game: Game, prompt: Prompt) -> bool:
 
 @on_answer("limit-break")
 def _declined(game: Game, character: Character, _: object, answer: Answer | None) -> None:
-    if character.wound_state != "dead" and pulp(game, character).wound_state == "dead":
+    if character.wound_state != "dead" and is_pulped(game, character):
+        die(game, character)
         game.warn(f"{character.name} dies.")
-        game.log("death", game.latest(character), "dies", wound_state="dead")
+        game.log("death", character, "dies", wound_state="dead")
 
 
 @LIMIT_BREAK.rule("limit.break", "owner")
 def limit_break(game: Game, args: Pay) -> Result:
     """In a fight, burn 3 KP to enter a trance. Above 0 Body Points it takes the GM's approval of what set it off."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     if obstacle := _obstacle(game, character):
         raise AgainstRules(obstacle)
     price = payment(game, character, BURNS, args.harmony, burn=True)
@@ -161,8 +162,9 @@ def limit_break(game: Game, args: Pay) -> Result:
     if prompt := _offered(game, character):
         game.remove(prompt)
     paid = pay_karma(game, character, BURNS, args.harmony, burn=True)
-    Trance.write(game, character, on=True)
-    influence(game, LIMIT_BREAK, lift(game, character, "unconscious", "stun", "prone", "thrown"), "trance")
+    Trance.of(game, character).on = True
+    lift(game, character, "unconscious", "stun", "prone", "thrown")
+    influence(game, LIMIT_BREAK, character, "trance")
     if character.tally and character.tally.finished == "wounded":
         note(game, character, finished=None)
     game.log("trance", character, f"burns {paid} and breaks their limit")
@@ -173,26 +175,29 @@ def limit_break(game: Game, args: Pay) -> Result:
 def _end(game: Game, character: Character) -> None:
     if not in_trance(game, character):
         return
-    character = lift(game, character, "trance")
-    Trance.write(game, character, on=False)
+    lift(game, character, "trance")
+    page = Trance.of(game, character)
+    page.on = False
     if character.body_points > 0:
-        Trance.write(game, character, wakes_at=game.clock.now + DAY)
-        # Setting them anew starts the rest that the trance put off.
-        character = set_body_points(game, character, character.body_points)
-        character = knock_down(game, afflict(game, character, "unconscious", DAY))
+        page.wakes_at = game.clock.now + DAY
+        # Setting the same Body Points again starts the natural healing that the trance prevented.
+        set_body_points(game, character, character.body_points)
+        afflict(game, character, "unconscious", DAY)
+        knock_down(game, character)
         game.log("trance", character, "collapses, and nothing wakes them for a day")
     elif character.wound_state != "dead":
-        game.log("death", die(game, character), "dies as the trance ends", wound_state="dead")
+        die(game, character)
+        game.log("death", character, "dies as the trance ends", wound_state="dead")
         if has_tag(game, character, "cranial-bomb"):
             post(game, character, "has a cranial bomb, which goes off")
 
 
 @LIMIT_BREAK.on(SWITCHED)
-def _outlived(game: Game) -> None:
+def _end_if_the_fight_is_over(game: Game) -> None:
     """A fight may have ended while the module was off."""
     for page in game.all(Trance):
         if page.on and (character := game.get(Character, page.id)) and not character.tally:
-            game.update(page, on=False)
+            page.on = False
             lift(game, character, "trance")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, Self
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from d6table_rules.campaign.common.karma import PAYER, Karma
 from d6table_rules.campaign.common.missions import PAY, TEAM
@@ -27,8 +27,8 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.modules import Module
 from d6table_rules.engine.pages import Page, Single
 from d6table_rules.engine.panels import Block, Figure, Row, button, form, stored
-from d6table_rules.engine.prompts import has_player
-from d6table_rules.engine.rule import ForCharacter, Result
+from d6table_rules.engine.prompts import has_player, holding_up
+from d6table_rules.engine.rule import ForCharacter, OwnCharacter, Result
 from d6table_rules.gm.scene import LEAVES
 from d6table_rules.gm.sessions import AWARDS, EVERYONE
 from d6table_rules.lifecycle import creation
@@ -36,8 +36,8 @@ from d6table_rules.lifecycle.advancement import ADVANCEMENT_PRICE, POINTS_OWED, 
 from d6table_rules.lifecycle.review import Review
 from d6table_rules.model.pending import Trial
 from d6table_rules.model.records import Character, Thing
-from d6table_rules.values.bounded import DiceCount, Faces, Points, Ref, Refs
-from d6table_rules.values.copies import all_but, without
+from d6table_rules.values.bounded import DiceCount, Faces, Points, Ref, Refs, Value
+from d6table_rules.values.copies import all_but, replace, without
 from d6table_rules.values.refusal import AgainstRules, Invalid
 
 SIDEKICKS = Module("sidekicks", "Sidekicks and cohorts", "A helper for a character, and hired hands for the team.")
@@ -101,15 +101,20 @@ def _deaths(game: Game, page: Mentor) -> int:
     return page.deaths + 1 if lately_died else page.deaths
 
 
+def _forget_sidekick(game: Game, page: Mentor) -> None:
+    page.deaths = _deaths(game, page)
+    page.sidekick = None
+
+
 def _cohorts(game: Game) -> list[Character]:
-    """One whom a player has taken over is on the team in their own right."""
+    """The living cohorts. One whom a player has taken over counts as an ordinary team member."""
     hired = present(game, tuple(dict.fromkeys(Cohorts.of(game).hired)))
     return [each for each in hired if each.wound_state != "dead" and not has_player(each)]
 
 
 @FOLLOWERS.add
 def _is_a_sidekick(game: Game, character: Character) -> bool:
-    """With the module off a sidekick is still nobody's second character."""
+    """Applies even with the module off, so that a sidekick never counts as a player's second character."""
     return mentor_of(game, character) is not None
 
 
@@ -133,8 +138,9 @@ def _two_thirds(game: Game, awards: dict[str, int]) -> dict[str, int]:
     awards = without(awards, *(page.id for page in game.all(Sidekick) if page.mentor))
     for page in game.all(Mentor):
         if sidekick := _living_sidekick(game, page):
-            earned = game.update(page, earned=page.earned + awards.get(page.id, 0)).earned
-            awards[sidekick.id] = earned * 2 // 3 - page.earned * 2 // 3
+            given_so_far = page.earned * 2 // 3
+            page.earned += awards.get(page.id, 0)
+            awards[sidekick.id] = page.earned * 2 // 3 - given_so_far
     return awards
 
 
@@ -163,12 +169,12 @@ def _capped(game: Game, price: int, character: Character, id: str) -> int:
 def _gone(game: Game, thing: Thing) -> None:
     for page in game.all(Mentor):
         if page.sidekick == thing.id:
-            game.update(page, sidekick=None, deaths=_deaths(game, page))
+            _forget_sidekick(game, page)
     for sidekick in game.all(Sidekick):
         if sidekick.mentor == thing.id:
             game.remove(sidekick)
-    if thing.id in (hired := Cohorts.of(game).hired):
-        Cohorts.write(game, hired=all_but(hired, thing.id))
+    cohorts = Cohorts.of(game)
+    cohorts.hired = all_but(cohorts.hired, thing.id)
 
 
 def _cannot_seek(game: Game, character: Character) -> str | None:
@@ -192,17 +198,21 @@ class Seek(ForCharacter, kw_only=True):
 @SIDEKICKS.rule("sidekick.seek", "owner")
 def seek(game: Game, args: Seek) -> Result:
     """Look for a sidekick, once a game session, at difficulty 3 plus those who died. Finding one costs 10 CP."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
+    # Settling the prompt here could roll damage. A refusal after that roll would let the sender roll it again.
+    if any(prompt.character == character.id for prompt in holding_up(game)):
+        raise AgainstRules(f"A prompt is waiting on {character.name}. Answer or skip it before looking for a sidekick.")
+    game.warn(f"Finding a sidekick costs {PRICE} Character Points, and there is one try a game session.")
     accept(game, character)
-    character, page = game.latest(character), Mentor.of(game, character)
     awake(game, character, "recruiting")
     between_fights(game, character, "recruiting")
     if reason := _cannot_seek(game, character):
         raise AgainstRules(reason)
-    game.warn(f"Finding a sidekick costs {PRICE} Character Points, and there is one try a game session.")
     if args.waive and petitioned(game, character, "sidekick.seek", args, "a sidekick, with no roll"):
         return WAITING
-    page = Mentor.write(game, character, sought_in=game.clock.session, sidekick=None, deaths=_deaths(game, page))
+    page = Mentor.of(game, character)
+    page.sought_in = game.clock.session
+    _forget_sidekick(game, page)
     if args.waive:
         _take_on(game, character)
     else:
@@ -216,24 +226,29 @@ def seek(game: Game, args: Seek) -> Result:
 def _sought(game: Game, character: Character, trial: Trial) -> None:
     """The points may have gone on something else while the roll was open."""
     if trial.effect >= 0 and points_to_spare(game, character, PRICE) >= 0:
-        _take_on(game, game.latest(character))
+        _take_on(game, character)
     else:
         game.log("sidekick", character, "finds no sidekick")
 
 
 def _take_on(game: Game, character: Character) -> None:
     owed = POINTS_OWED.apply(game, PRICE, character)
-    Mentor.write(game, game.update(character, character_points=character.character_points - owed), found=True)
+    character.character_points -= owed
+    Mentor.of(game, character).found = True
     game.log("sidekick", character, f"finds a sidekick, for {PRICE} Character Points")
 
 
 class Build(creation.Create, kw_only=True):
-    character: Ref
+    character: OwnCharacter
     """The mentor."""
 
 
-def _order(game: Game, args: Build) -> creation.Create:
-    mentor = game.own(Character, args.character)
+class SidekickBuilt(Value):
+    id: str
+
+
+def _creation_args(game: Game, args: Build) -> creation.Create:
+    mentor = game.find(Character, args.character)
     return replace(creation.Create(**without(asdict(args), "character")), owners=mentor.owners if game.is_gm else None)
 
 
@@ -252,23 +267,25 @@ def _problems(game: Game, order: creation.Create) -> list[str]:
 @SIDEKICKS.query("sidekick.review", "owner")
 def review(game: Game, args: Build) -> Review:
     """Check a sidekick without making them: the rules they break, what is left to spend, and on what."""
-    order = _order(game, args)
+    order = _creation_args(game, args)
     return creation.review_of(game, order, _problems(game, order), Settings.of(game).sidekick_gap, lead=False)
 
 
 @SIDEKICKS.rule("sidekick.build", "owner")
-def build(game: Game, args: Build) -> Result:
+def build(game: Game, args: Build) -> SidekickBuilt:
     """Build the sidekick that was found: a new character with fewer skill dice, and at most three traits."""
-    mentor, order = game.own(Character, args.character), _order(game, args)
+    mentor, order = game.find(Character, args.character), _creation_args(game, args)
     if not Mentor.of(game, mentor).found:
         raise AgainstRules(f"{mentor.name} has found no sidekick to build. Look for one first.")
     if problems := _problems(game, order):
         raise AgainstRules(f"That is not a legal sidekick: {'; '.join(problems)}.")
-    sidekick = game.update(creation.make(game, order, Settings.of(game).sidekick_gap), owners=mentor.owners)
-    Sidekick.write(game, sidekick, mentor=mentor.id)
-    Mentor.write(game, mentor, sidekick=sidekick.id, found=False, earned=0, share=0)
+    sidekick = creation.make(game, order, Settings.of(game).sidekick_gap)
+    sidekick.owners = mentor.owners
+    Sidekick.of(game, sidekick).mentor = mentor.id
+    page = Mentor.of(game, mentor)
+    page.sidekick, page.found, page.earned, page.share = sidekick.id, False, 0, 0
     game.log("sidekick", sidekick, "is the sidekick of", mentor)
-    return {"id": sidekick.id}
+    return SidekickBuilt(sidekick.id)
 
 
 class Share(ForCharacter, kw_only=True):
@@ -278,10 +295,10 @@ class Share(ForCharacter, kw_only=True):
 @SIDEKICKS.rule("sidekick.share", "owner")
 def share(game: Game, args: Share) -> None:
     """Set how much of a character's mission pay goes to their sidekick."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     if not _living_sidekick(game, Mentor.of(game, character)):
         raise AgainstRules(f"{character.name} has no living sidekick.")
-    Mentor.write(game, character, share=args.percent)
+    Mentor.of(game, character).share = args.percent
     game.log_privately("sidekick", character, f"gives their sidekick {args.percent}% of their pay")
 
 
@@ -305,9 +322,10 @@ def hire(game: Game, args: Hire) -> None:
     awarded = [Karma.of(game, each).awarded for each in leads(game)]
     mean, had = sum(awarded) // max(len(awarded), 1), Karma.of(game, character).awarded
     gained = max(mean - had, 0)
-    Karma.write(game, character, awarded=had + gained)
-    Cohorts.write(game, hired=(*cohorts.hired, character.id))
-    character = game.update(character, npc=True, character_points=character.character_points + gained)
+    Karma.of(game, character).awarded += gained
+    cohorts.hired = (*cohorts.hired, character.id)
+    character.npc = True
+    character.character_points += gained
     game.log("cohort", character, "joins the team")
 
 
@@ -317,8 +335,9 @@ def dismiss(game: Game, args: ForCharacter) -> None:
     character, cohorts = game.find(Character, args.character), Cohorts.of(game)
     if character.id not in cohorts.hired:
         raise AgainstRules(f"{character.name} is not a cohort.")
-    hired = all_but(cohorts.hired, character.id)
-    Cohorts.write(game, hired=hired, dismissals=cohorts.dismissals + (character.wound_state != "dead"))
+    cohorts.hired = all_but(cohorts.hired, character.id)
+    if character.wound_state != "dead":
+        cohorts.dismissals += 1
     game.log("cohort", character, "leaves the team")
 
 

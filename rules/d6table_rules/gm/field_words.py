@@ -13,6 +13,8 @@ from d6table_rules.values.validation import quoted
 LONGEST_VALUE = 120
 FIELDS = {"now": "time", "explodes_at": "time of explosion", "owners": "players", "gm_notes": "GM's notes"}
 TEXTS = frozenset({"name", "mask", "notes", "gm_notes", "text", "source", "what"})
+STATES = frozenset({"hidden", "concealed", "busy", "disabled", "drawn", "modified", "holding"})
+"""Yes-or-no fields that can follow "now" and "no longer"."""
 MOMENTS = frozenset({"now", "due", "since", "until", "explodes_at", "wakes_at", "at"})
 SPANS = frozenset({"fuel", "to_go"})
 SUMS = frozenset({"money", "debt", "fund", "price", "stake", "covered", "paid", "balance"})
@@ -29,7 +31,7 @@ def _lowered(words: str) -> str:
 
 
 def _thing(game: Game, id: str) -> str | None:
-    """By the name that everyone knows. A hidden one is noted in `named_in_secret`."""
+    """The public name of the thing with this id, if there is one. A hidden one is noted in `named_in_secret`."""
     if not game.thing(id):
         return None
     thing = game.find(Thing, id)
@@ -45,7 +47,17 @@ def field_words(game: Game, path: Sequence[str]) -> str:
     return ", ".join([_step(path[0]), *(_thing(game, step) or _step(step) for step in path[1:])])
 
 
-def value_words(game: Game, path: Sequence[str], value: Any) -> str:
+def change_words(game: Game, path: Sequence[str], old: object, new: object) -> str:
+    """The field and what became of it, as in "money from $5 to $10" or "no longer hidden"."""
+    if not (isinstance(old, bool) and isinstance(new, bool) and old != new):
+        return f"{field_words(game, path)} from {_value_words(game, path, old)} to {_value_words(game, path, new)}"
+    if path[-1] in STATES or path[-1] == "npc":
+        where = f"{field_words(game, path[:-1])} " if len(path) > 1 else ""
+        return f"{where}{'now' if new else 'no longer'} {'an NPC' if path[-1] == 'npc' else path[-1]}"
+    return f"{field_words(game, path)} switched {'on' if new else 'off'}"
+
+
+def _value_words(game: Game, path: Sequence[str], value: Any) -> str:
     return shorten(_words(game, path, value), LONGEST_VALUE, placeholder="…")
 
 

@@ -12,11 +12,11 @@ from d6table_rules.catalog.rulebook import SECTIONS, Catalog, suggestion
 from d6table_rules.catalog.spelling import field_name, tidied
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.prompts import holding_up
-from d6table_rules.engine.rule import Args, Result, rule
-from d6table_rules.gm.house_validation import entry_name, proofread
+from d6table_rules.engine.rule import Args, rule
+from d6table_rules.gm.house_validation import entry_name, validate_house
 from d6table_rules.lifecycle.traits import start_routines
 from d6table_rules.model.records import Character, House
-from d6table_rules.values.bounded import as_id, title
+from d6table_rules.values.bounded import Value, as_id, title
 from d6table_rules.values.labels import label
 from d6table_rules.values.limits import MAX_THINGS
 from d6table_rules.values.refusal import AgainstRules, Invalid
@@ -28,6 +28,11 @@ OPEN_SECTIONS = tuple(section for section in SECTIONS if section not in ("ladder
 
 class Load(Args, kw_only=True):
     toml: Annotated[str, Meta(max_length=60_000)]
+
+
+class ContentLoaded(Value):
+    entries: list[str]
+    """Each as its section, a dot and its id."""
 
 
 def _table(value: Any, where: str) -> dict[str, Any]:
@@ -70,7 +75,7 @@ def _parse(game: Game, text: str) -> Catalog:
 
 
 @rule("content.load", "gm", timeless=True)
-def load(game: Game, args: Load) -> Result:
+def load(game: Game, args: Load) -> ContentLoaded:
     """Add to or change this table's catalogue. A mistake names its entry and field, and nothing is loaded."""
     if holding_up(game):
         raise AgainstRules("A roll is waiting on a prompt, and its figures must not change. Answer or skip it first.")
@@ -78,10 +83,10 @@ def load(game: Game, args: Load) -> Result:
     house = game.put(House(catalog=house.catalog.with_house(added) if house else added))
     if sum(len(getattr(house.catalog, section)) for section in SECTIONS) > MAX_THINGS:
         raise Invalid(f"A table holds at most {MAX_THINGS:,} entries of house content.")
-    proofread(game, house.catalog)
+    validate_house(game, house.catalog)
     if added.types or added.armor:
         for character in game.all(Character):
             start_routines(game, character)
     names = [entry.name for section in SECTIONS for entry in getattr(added, section).values()]
     game.log("content", None, f"loads house content: {', '.join(names[:20])}{' and more' * (len(names) > 20)}")
-    return {"entries": [f"{section}.{id}" for section in SECTIONS for id in getattr(added, section)]}
+    return ContentLoaded([f"{section}.{id}" for section in SECTIONS for id in getattr(added, section)])

@@ -1,4 +1,4 @@
-"""House entries held against the rest of the catalogue, so that none that loads can break a rule later."""
+"""Checks house entries against the rest of the catalogue, so that none that loads can break a rule later."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -151,8 +151,8 @@ def _check(game: Game, section: str, id: str, entry: object, tags: tuple[str, ..
             _require("ratings", entry.ratings.keys() <= dice, f"each is a number of dice from 1 to {MAX_DICE}")
 
 
-def proofread(game: Game, house: Catalog) -> None:
-    """All the table's entries, since a new one can spoil an old. Templates come last: they lean on the rest."""
+def validate_house(game: Game, house: Catalog) -> None:
+    """Check all the table's entries, as a new one can invalidate an old one. Templates use the rest, so go last."""
     tags = all_tags(game.catalog)
     for section in SECTIONS:
         for id, entry in getattr(house, section).items():

@@ -1,11 +1,11 @@
-"""The GM's word: any stored field takes any value it could hold, and what derives from it follows."""
+"""The GM's override: set any stored field to any valid value, and update the fields that depend on it."""
 
 from difflib import get_close_matches
 from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta
-from msgspec.structs import replace
+from d6table_rules.values.copies import replace
 
 from d6table_rules.characters.actions import note
 from d6table_rules.characters.references import check_owners, check_references
@@ -19,7 +19,7 @@ from d6table_rules.engine.rule import Args, rule
 from d6table_rules.engine.timers import run_until, wind
 from d6table_rules.gear.armor import put_on
 from d6table_rules.gear.landmates import seat_pilot
-from d6table_rules.gm.field_words import field_words, value_words
+from d6table_rules.gm.field_words import change_words, field_words
 from d6table_rules.lifecycle.traits import start_routines
 from d6table_rules.model.records import Character, Clock, Combat, Cover, Landmate, Options, Record, Thing
 from d6table_rules.values.bounded import Ref, title
@@ -46,11 +46,8 @@ def _read(record: Record, path: list[str]) -> Any:
     return value
 
 
-def _from_and_to(game: Game, path: list[str], old: Any, new: Any) -> str:
-    return f"{field_words(game, path)} from {value_words(game, path, old)} to {value_words(game, path, new)}"
-
-
-def _written(record: R, path: list[str], value: Any) -> R:
+def _with_value(record: R, path: list[str], value: Any) -> R:
+    """A validated copy of the record, with the value at that path. The record itself is not changed."""
     fields = [field for field in record.__struct_fields__ if field != "id"]
     if path[0] not in fields:
         nearest = "".join(f" The nearest is {label(each)}." for each in get_close_matches(path[0], fields, n=1))
@@ -70,7 +67,7 @@ def _above_the_most(thing: Thing, most: int, points: str) -> Invalid:
     return Invalid(f"{thing.name} has at most {most:,} {points}. Raise their maximum first.")
 
 
-def _character(game: Game, before: Character, after: Character, field: str) -> None:
+def _override_character(game: Game, before: Character, after: Character, field: str) -> None:
     if field == "body_points" and after.body_points > after.max_body_points:
         raise _above_the_most(after, after.max_body_points, "Body Points")
     if (before.tally is None) != (after.tally is None):
@@ -87,7 +84,8 @@ def _character(game: Game, before: Character, after: Character, field: str) -> N
     if field == "wound_state" and state == "dead":
         die(game, after)
     elif field == "wound_state" and state != before.wound_state:
-        if set_body_points(game, after, threshold(after.max_body_points, state), revive=True).wound_state != state:
+        set_body_points(game, after, threshold(after.max_body_points, state), revive=True)
+        if after.wound_state != state:
             raise Invalid(f"With {after.max_body_points} Body Points in all nobody can be {title(state)}.")
     elif field in ("body_points", "max_body_points"):
         unhurt = field == "max_body_points" and before.wound_state == "unhurt"
@@ -100,16 +98,17 @@ def _character(game: Game, before: Character, after: Character, field: str) -> N
     elif field == "armor":
         put_on(game, after, after.armor, game.catalog.armor[after.armor].armor_value if after.armor else 0)
     elif field == "armor_value":
-        game.update(after, body_armor=min(after.body_armor, after.armor_value))
+        after.body_armor = min(after.body_armor, after.armor_value)
     elif field == "body_armor":
-        game.update(after, armor_value=before.armor_value - before.body_armor + after.body_armor)
+        after.armor_value = before.armor_value - before.body_armor + after.body_armor
     elif field == "initiative" and (combat := game.combat) and after.tally:
         ranked = sorted(fighters(game), key=lambda each: each.initiative, reverse=True)
-        game.update(combat, order=tuple(each.id for each in ranked))
-    wind(game, start_routines(game, game.latest(after)))
+        combat.order = tuple(each.id for each in ranked)
+    start_routines(game, after)
+    wind(game, after)
 
 
-def _landmate(game: Game, before: Landmate, after: Landmate, field: str) -> None:
+def _override_landmate(game: Game, before: Landmate, after: Landmate, field: str) -> None:
     if field == "pilot":
         seat_pilot(game, game.find(Landmate, before.id), game.find(Character, after.pilot) if after.pilot else None)
         return
@@ -117,33 +116,30 @@ def _landmate(game: Game, before: Landmate, after: Landmate, field: str) -> None
         raise _above_the_most(after, after.max_hit_points, "Hit Points")
     if field == "max_hit_points":
         whole = before.hit_points == before.max_hit_points
-        scaled = tuple(-(-each * after.max_hit_points // before.max_hit_points) for each in before.thresholds)
-        after = replace(
-            after,
-            thresholds=scaled,
-            hit_points=after.max_hit_points if whole else min(after.hit_points, after.max_hit_points),
-        )
+        after.thresholds = tuple(-(-each * after.max_hit_points // before.max_hit_points) for each in before.thresholds)
+        after.hit_points = after.max_hit_points if whole else min(after.hit_points, after.max_hit_points)
     elif field == "hit_points":
         stopped = "disabled" if before.status == "operational" else before.status
-        after = replace(after, status="operational" if after.hit_points else stopped)
+        after.status = "operational" if after.hit_points else stopped
     elif field == "status":
-        after = replace(after, hit_points=max(after.hit_points, 1) if after.status == "operational" else 0)
+        after.hit_points = max(after.hit_points, 1) if after.status == "operational" else 0
     elif field == "explodes_at" and (after.explodes_at is not None or after.status == "exploding"):
-        after = replace(after, hit_points=0, status="disabled" if after.explodes_at is None else "exploding")
+        after.hit_points = 0
+        after.status = "disabled" if after.explodes_at is None else "exploding"
     if after.status != "exploding":
-        after = replace(after, explodes_at=None)
+        after.explodes_at = None
     elif after.explodes_at is None:
-        after = replace(after, explodes_at=game.clock.now + sum(game.dice(after).roll(FUSE_DICE)))
+        after.explodes_at = game.clock.now + sum(game.dice(after).roll(FUSE_DICE))
     wind(game, game.put(after))
 
 
-def _cover(game: Game, after: Cover, field: str) -> None:
+def _override_cover(game: Game, after: Cover, field: str) -> None:
     if field == "body_points" and after.body_points > after.max_body_points:
         raise _above_the_most(after, after.max_body_points, "Body Points")
     game.put(replace(after, body_points=min(after.body_points, after.max_body_points)))
 
 
-def _combat(game: Game, before: Combat, after: Combat) -> None:
+def _override_combat(game: Game, before: Combat, after: Combat) -> None:
     if sorted(after.order) != sorted(before.order):
         raise Invalid("The order holds every combatant once. To change who fights, have them join or leave.")
     if after.turn not in after.order or after.interrupted not in (None, *after.order):
@@ -153,19 +149,19 @@ def _combat(game: Game, before: Combat, after: Combat) -> None:
         note(game, character, holding=False)
 
 
-def _module_record(game: Game, kind: type[ModuleRecord], args: Override) -> None:
+def _override_module_record(game: Game, kind: type[ModuleRecord], args: Override) -> None:
     id, _, field = (kind.collection, "", args.field) if kind.single else args.field.partition(".")
     character = game.find(Character, id) if issubclass(kind, Page) else None
     record = game.get_or_blank(kind, id) if character or kind.single else game.get(kind, id)
     if not record:
         raise NotFound(f"There is no {quoted(id)} among this table's {label(kind.collection).lower()}.")
     before, path = record.copy(), field.split(".")
-    after = game.put(_written(before, path, args.value).checked(game))
+    after = game.put(_with_value(before, path, args.value).checked(game))
     old, new = _read(before, path), _read(after, path)
-    # Told to those who read that field, and who read it before.
+    # Players are told only if they may read that field, and the override has not changed who may.
     readers = after.readers(game) if path[0] in kind.shown and before.readers(game) == after.readers(game) else ()
     which = "" if character or kind.single else f" ({getattr(before, 'name', None) or title(id)})"
-    detail = f": {field_words(game, [kind.collection])}{which} {_from_and_to(game, path, old, new)}"
+    detail = f": {field_words(game, [kind.collection])}{which} {change_words(game, path, old, new)}"
     if any(each is not character for each in game.named_in_secret):
         readers = ()
     game.log("override", None, "overrides", character, detail, audience=readers, before=old, after=new)
@@ -176,7 +172,7 @@ def override(game: Game, args: Override) -> None:
     """Set any stored field. Wound states follow Body Points and the other way round, with no dice rolled."""
     singles: dict[str, Record | None] = {"combat": game.combat, "options": game.options, "clock": game.clock}
     if not game.thing(args.target) and (kind := module_kinds().get(args.target)):
-        _module_record(game, kind, args)
+        _override_module_record(game, kind, args)
         return
     record = singles[args.target] if args.target in singles else game.find(Thing, args.target)
     if not record:
@@ -184,28 +180,28 @@ def override(game: Game, args: Override) -> None:
     before, path = record.copy(), args.field.split(".")
     # One number will do for initiative, though it is stored with its tie-breaks.
     value = [args.value] if args.field == "initiative" and isinstance(args.value, int) else args.value
-    after = _written(before, path, value)
+    after = _with_value(before, path, value)
     if isinstance(after, Thing):
         check_owners(game, after.owners if path[0] == "owners" else ())
         check_references(game, after)
     match before, after:
         case Character(), Character():
-            _character(game, before, after, path[0])
+            _override_character(game, before, after, path[0])
         case Landmate(), Landmate():
-            _landmate(game, before, after, path[0])
+            _override_landmate(game, before, after, path[0])
         case Cover(), Cover():
-            _cover(game, after, path[0])
+            _override_cover(game, after, path[0])
         case Combat(), Combat():
-            _combat(game, before, after)
+            _override_combat(game, before, after)
         case _, Clock():
             run_until(game, game.put(after).now)
         case _, Options():
             game.put(after)
     if isinstance(record, Thing) and path[0] in ("hidden", "mask"):
         tell_apart(game, record)
-    after = record
-    old, new = _read(before, path), _read(after, path)
-    detail = f": {_from_and_to(game, path, old, new)}"
-    audience = () if any(each.id != after.id for each in game.named_in_secret) else None
-    game.log("override", None, "overrides", after, detail, audience=audience, field=args.field, before=old, after=new)
+    old, new = _read(before, path), _read(record, path)
+    detail = f": {change_words(game, path, old, new)}"
+    audience = () if any(each.id != record.id for each in game.named_in_secret) else None
+    game.log("override", None, "overrides", record, detail, audience=audience, field=args.field, before=old, after=new)
+    # The override is logged ahead of what it caused.
     game.entries.insert(0, game.entries.pop())

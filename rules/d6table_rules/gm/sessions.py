@@ -22,7 +22,9 @@ SESSION_ENDS: Hook[[], None] = Hook()
 EVERYONE: Amend[dict[str, int], [int]] = Amend()
 """Who gets how much of the award for everyone."""
 AWARDS: Amend[dict[str, int], []] = Amend()
+"""Character Points by character, with the GM's single awards added in."""
 AWARDED: Hook[[dict[str, int]], None] = Hook()
+"""The final awards, just before they are given."""
 
 
 def shared_out(game: Game, each: int, more: dict[str, int], but: Set[str] = frozenset()) -> dict[str, int]:
@@ -55,10 +57,12 @@ def start(game: Game, args: Args) -> None:
     """Start a game session: once-a-session traits are ready again. Undo goes no further back than this."""
     if game.clock.in_session:
         raise AgainstRules("A game session is going on. End it first.")
-    clock = game.update(game.clock, session=game.clock.session + 1, in_session=True)
+    clock = game.clock
+    clock.session += 1
+    clock.in_session = True
     for character in game.all(Character):
         if spent := character.used.keys() & character.traits.keys():
-            game.update(character, used=without(character.used, *spent))
+            character.used = without(character.used, *spent)
     game.announce("session", f"Game session {clock.session} begins")
     SESSION_STARTS(game)
 
@@ -73,7 +77,8 @@ def end(game: Game, args: End) -> None:
     game.warn("Ending the session cannot be undone, and nor can anything that happened in it.")
     if not args.points and not any(args.awards.values()):
         game.warn("You are giving out no Character Points.")
-    game.announce("session", f"Game session {game.update(game.clock, in_session=False).session} ends")
+    game.clock.in_session = False
+    game.announce("session", f"Game session {game.clock.session} ends")
     awards = shared_out(game, args.points, args.awards)
     for character in game.all(Character):
         judged = args.chi.get(character.id, Judgement())
@@ -86,7 +91,8 @@ def end(game: Game, args: End) -> None:
             character.id in args.grant_chi
         )
         if points or character.chi_spent or chi != character.chi:
-            game.update(character, character_points=character.character_points + points, chi=chi, chi_spent=0)
+            character.character_points += points
+            character.chi, character.chi_spent = chi, 0
             earnings = f"earns {counted(points, 'Character Point')} and has {chi} Chi"
             game.warn(f"{character.name} {earnings}.")
             game.log_privately("session", character, earnings)
