@@ -1,30 +1,22 @@
 """Saved encounters: characters, landmates and cover that the GM keeps, to deploy copies of them later."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta, json
-from msgspec.structs import asdict
 
-from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.combat import order
-from d6table_rules.combat.distances import forget
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.hooks import Hook
 from d6table_rules.engine.names import tell_apart, unnumbered
-from d6table_rules.engine.pages import packed, pages_of, unpack
+from d6table_rules.engine.pages import packed, unpack
 from d6table_rules.engine.rule import Args, rule
 from d6table_rules.engine.timers import wind
-from d6table_rules.gear.giving import LANDMATE_SOLD
 from d6table_rules.gear.landmates import seat_pilot
-from d6table_rules.lifecycle import creation
+from d6table_rules.gm.scene import clear_away
 from d6table_rules.lifecycle.traits import start_routines
-from d6table_rules.model.records import Character, Cover, Encounter, Landmate, LastCheck, Prompt, Seat, Thing, Timer
+from d6table_rules.model.records import Character, Cover, Encounter, Landmate, Seat, Thing
 from d6table_rules.values.bounded import Id, Name, Ref, Refs, Value
 from d6table_rules.values.copies import replace, without
-from d6table_rules.values.limits import MAX_NAME
 from d6table_rules.values.refusal import NotFound
-
-from d6table_rules.gm.scene import clear_away
 
 
 class Save(Args, kw_only=True):

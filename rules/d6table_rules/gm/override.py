@@ -5,7 +5,6 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta
-from d6table_rules.values.copies import replace
 
 from d6table_rules.characters.actions import note
 from d6table_rules.characters.references import check_owners, check_references
@@ -23,6 +22,7 @@ from d6table_rules.gm.field_words import change_words, field_words
 from d6table_rules.lifecycle.traits import start_routines
 from d6table_rules.model.records import Character, Clock, Combat, Cover, Landmate, Options, Record, Thing
 from d6table_rules.values.bounded import Ref, title
+from d6table_rules.values.copies import replace
 from d6table_rules.values.labels import label
 from d6table_rules.values.refusal import Invalid, NotFound
 from d6table_rules.values.validation import checked, quoted

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from msgspec import Meta, json
+from msgspec import Meta
 from msgspec.structs import asdict
 
 from d6table_rules.catalog.rulebook import look_up
@@ -10,19 +10,17 @@ from d6table_rules.combat import order
 from d6table_rules.combat.distances import forget
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Hook
-from d6table_rules.engine.names import tell_apart, unnumbered
-from d6table_rules.engine.pages import packed, pages_of, unpack
+from d6table_rules.engine.names import tell_apart
+from d6table_rules.engine.pages import pages_of
 from d6table_rules.engine.rule import Args, rule
 from d6table_rules.engine.timers import wind
 from d6table_rules.gear.giving import LANDMATE_SOLD
 from d6table_rules.gear.landmates import seat_pilot
 from d6table_rules.lifecycle import creation
-from d6table_rules.lifecycle.traits import start_routines
-from d6table_rules.model.records import Character, Cover, Encounter, Landmate, LastCheck, Prompt, Seat, Thing, Timer
-from d6table_rules.values.bounded import Id, Name, Ref, Refs, Value
-from d6table_rules.values.copies import replace, without
+from d6table_rules.model.records import Character, Cover, Landmate, LastCheck, Prompt, Thing, Timer
+from d6table_rules.values.bounded import Id, Name, Ref, Value
+from d6table_rules.values.copies import replace
 from d6table_rules.values.limits import MAX_NAME
-from d6table_rules.values.refusal import NotFound
 
 MAX_SQUAD = 50
 LEAVES: Hook[[Thing], None] = Hook()
@@ -124,5 +122,3 @@ class Remove(Args, kw_only=True):
 def remove(game: Game, args: Remove) -> None:
     """Take a character, landmate or piece of cover off the table. Undo brings it back."""
     clear_away(game, game.find(Thing, args.target))
-
-
