@@ -16,14 +16,14 @@ from d6table_rules.combat.damage import exposed, occupant, rank_of
 from d6table_rules.combat.distances import between
 from d6table_rules.combat.exchange import take_reactions
 from d6table_rules.combat.manoeuvres import check_hold
-from d6table_rules.combat.turns import combatant, fighter
+from d6table_rules.combat.turns import combatant
 from d6table_rules.combat.wielding import Mode, Wielded, wield
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Amend
-from d6table_rules.engine.rule import Args, Result, rule
+from d6table_rules.engine.rule import Args, OwnFighter, own_fighter, rule
 from d6table_rules.model.pending import Exchange, Mark
 from d6table_rules.model.records import Character, Cover, Prompt, Thing
-from d6table_rules.values.bounded import DiceCount, Faces, Metres, Ref, Refs, Shift
+from d6table_rules.values.bounded import DiceCount, Faces, Metres, Ref, Refs, Shift, Value
 from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules, Invalid
 
@@ -35,7 +35,7 @@ PULLED = Effect("Pulled blow", (Modifier(difficulty=1),))
 
 
 class Attack(Args, kw_only=True):
-    attacker: Ref
+    attacker: OwnFighter
     target: Ref
     weapon: Ref = "brawling"
     """A weapon or grenade that the attacker carries, or else Brawling or Martial Arts."""
@@ -94,7 +94,7 @@ def range_difficulty(ranges: Ranges, metres: float | None, weapon: str) -> int:
 
 def plan(game: Game, args: Attack) -> Exchange:
     """Check the attack against the rules, pay for it, and return it ready to be reacted to."""
-    attacker = combatant(game, args.attacker)[0] if game.combat else fighter(game, args.attacker)
+    attacker = combatant(game, args.attacker)[0] if game.combat else own_fighter(game, args.attacker)
     target = game.find(Thing, args.target)
     _check_allowed(game, attacker, target, args)
     limb = working_limb(attacker, args.limb)
@@ -250,12 +250,8 @@ def _tell_of_other_distances(game: Game, args: Attack) -> None:
             game.log("distance", thing, f"is taken to be {metres:g} m from", target, " for this throw")
 
 
-@rule("attack", "owner")
-def attack(game: Game, args: Attack) -> Result:
-    """Attack with a weapon, a grenade or bare hands.
-
-    The result's `waiting` says whether a prompt holds up the outcome, which the log tells.
-    """
+def make_attack(game: Game, args: Attack) -> bool:
+    """Returns whether the outcome waits on a prompt."""
     logged = len(game.entries)
     exchange = plan(game, args)
     if args.faces is not None:
@@ -269,4 +265,17 @@ def attack(game: Game, args: Attack) -> Result:
             "attack", game.thing(exchange.attacker), "attacks", game.thing(args.target), f" with {exchange.weapon}"
         )
     _tell_of_other_distances(game, args)
-    return {"waiting": waits}
+    return waits
+
+
+class AttackMade(Value):
+    waiting: bool
+
+
+@rule("attack", "owner")
+def attack(game: Game, args: Attack) -> AttackMade:
+    """Attack with a weapon, a grenade or bare hands.
+
+    The outcome is in the log. The result's `waiting` says whether someone must answer a prompt first.
+    """
+    return AttackMade(make_attack(game, args))

@@ -16,9 +16,8 @@ from d6table_rules.combat.guesses import GuessedAttack, forget_secrets
 from d6table_rules.combat.harm_odds import past_cover, prospects
 from d6table_rules.combat.hit_odds import NO_DEFENCE, Defences, Rolls, damage_rolls, defences_of, mean_damage
 from d6table_rules.combat.hits import does_damage
-from d6table_rules.combat.turns import fighter
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.rule import query
+from d6table_rules.engine.rule import own_fighter, query
 from d6table_rules.model.pending import Exchange, Mark, Reaction
 from d6table_rules.model.records import Cover, Landmate, Thing
 from d6table_rules.values.bounded import Value
@@ -124,7 +123,7 @@ def attack_odds(game: Game, args: GuessedAttack) -> AttackOdds:
 
     There are no odds of harm to a target with a soak from a module, or for a house move of more than three strikes.
     """
-    attacker = fighter(game, args.attacker)
+    attacker = own_fighter(game, args.attacker)
     rehearse(game, attacker.id)
     guessed = forget_secrets(game, args)
     exchange = plan(game, args)

@@ -15,11 +15,11 @@ from d6table_rules.characters.pools import pool_for
 from d6table_rules.checks.trials import attempt, consequence
 from d6table_rules.combat.damage import exposed, occupant, rank_of, strike
 from d6table_rules.combat.distances import around, between
-from d6table_rules.combat.turns import fighter
 from d6table_rules.dice.codes import damage_code
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.rule import Args, ForCharacter, rule
+from d6table_rules.engine.rule import Args, ForFighter, own_fighter, rule
 from d6table_rules.engine.timers import FUSE_ENDS
+from d6table_rules.engine.viewer import is_secret, owners_if_secret
 from d6table_rules.model.pending import Blow, Trial
 from d6table_rules.model.records import Character, Landmate, Thing
 from d6table_rules.values.bounded import Faces, Metres, Ref
@@ -89,11 +89,10 @@ def blast(
     game: Game, target: Thing, bands: Sequence[Band], metres: float, source: Thing | None, *, dodged: bool = False
 ) -> None:
     if not (band := band_at(bands, metres, dodged=dodged)):
-        audience = source.owners if source and source.hidden else None
-        game.log("blast", target, "is clear of the blast", source=source, audience=audience)
+        game.log("blast", target, "is clear of the blast", source=source, audience=owners_if_secret(source))
         return
     count, add, off = band_dice(game, band, target)
-    dice = game.dice(target, secret=bool(source and source.hidden))
+    dice = game.dice(target, secret=is_secret(source))
     faces, taken_off = dice.roll(count), sum(dice.roll(off))
     scale = (Modifier(f"Scale: {off}D take off {taken_off}"),) if off else ()
     blow = blast_blow(sum(faces) + add - taken_off, source.id if source else None)
@@ -148,7 +147,7 @@ def detonate(game: Game, args: Detonate) -> None:
         blast(game, game.find(Thing, id), gear.blast, metres, None)
 
 
-class Set(ForCharacter, kw_only=True):
+class Set(ForFighter, kw_only=True):
     explosive: Ref
     chi: bool = False
     faces: Faces | None = None
@@ -157,7 +156,7 @@ class Set(ForCharacter, kw_only=True):
 @rule("explosive.set", "owner")
 def set_explosive(game: Game, args: Set) -> None:
     """Place a charge or mine with Demolitions. A failure sets it off in the hands of whoever tried."""
-    character, gear = fighter(game, args.character), explosive(game, args.explosive)
+    character, gear = own_fighter(game, args.character), explosive(game, args.explosive)
     if "set" not in gear.tasks:
         raise AgainstRules(f"{gear.name} is thrown, not set.")
     act(game, character, whole_round=True)

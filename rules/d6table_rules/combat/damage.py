@@ -16,12 +16,13 @@ from d6table_rules.dice.sources import Dice, TypedDice
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Amend, Hook
 from d6table_rules.engine.prompts import Answer, ask, on_answer
-from d6table_rules.engine.rule import Args, Result, rule
+from d6table_rules.engine.rule import Args, OwnThing, rule
 from d6table_rules.engine.timers import wind
+from d6table_rules.engine.viewer import has_secret_figures, is_secret
 from d6table_rules.model.log import Facts
 from d6table_rules.model.pending import Blow
 from d6table_rules.model.records import Character, Cover, Landmate, Thing
-from d6table_rules.values.bounded import DiceCode, Faces, Points, Ref, offering, title
+from d6table_rules.values.bounded import DiceCode, Faces, Points, Ref, Value, offering, title
 from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import Invalid
 
@@ -81,7 +82,7 @@ def rank_of(game: Game, thing: Thing) -> int:
 def dice_for(game: Game, roller: Thing, dice: Dice) -> Dice:
     """Public dice are accounted for, so drawing them for someone hidden would give them away. Typed faces go first."""
     source = dice.afterwards if type(dice) is TypedDice and dice.used == len(dice.faces) else dice
-    return game.dice(secret=True) if roller.hidden and source is game.dice() else dice
+    return game.dice(secret=True) if is_secret(roller) and source is game.dice() else dice
 
 
 def strike(game: Game, target: Thing, blow: Blow, dice: Dice) -> None:
@@ -249,7 +250,7 @@ def _land_on_landmate(game: Game, suit: Landmate, blow: Blow, dice: Dice) -> Non
     if suit.hit_points and (passed := _threshold_passed(suit.hit_points + lost, suit.hit_points, suit.thresholds)):
         if suit.hit_points <= suit.thresholds[-1]:
             passed += ", and up to 1D6 of each further hit reaches whoever is inside"
-        game.log("landmate", suit, passed, audience=game.owners(suit) if suit.concealed else None)
+        game.log("landmate", suit, passed, audience=game.owners(suit) if has_secret_figures(suit) else None)
     if pilot and leaked:
         _wound(game, pilot, Blow(leaked, tuple(leak), leak_typed, blow.source, pulled=blow.pulled), leaked)
     if pilot and (beyond := through - leaked - lost):
@@ -272,7 +273,7 @@ def _check_for_explosion(game: Game, suit: Landmate, dice: Dice) -> None:
 
 
 class Damage(Args, kw_only=True):
-    target: Ref
+    target: OwnThing
     amount: Points | None = None
     dice: DiceCode | None = None
     """Summed, as in 5D+2."""
@@ -297,10 +298,14 @@ def _break_fall(game: Game, target: Thing, blow: Blow, dice: Dice) -> Blow:
     return replace(blow, amount=blow.amount - cut)
 
 
+class DamageDealt(Value):
+    amount: int
+
+
 @rule("damage", "owner")
-def damage(game: Game, args: Damage) -> Result:
+def damage(game: Game, args: Damage) -> DamageDealt:
     """Deal damage, before armour. A pilot's goes to the suit."""
-    target = game.own(Thing, args.target)
+    target = game.find(Thing, args.target)
     if not game.is_gm:
         game.warn(f"This hurts {target.name}, and only the GM can take it back.")
     typed = None if args.faces is None else game.typed(args.faces)
@@ -322,4 +327,4 @@ def damage(game: Game, args: Damage) -> Result:
     strike(game, target, blow, dice)
     if typed:
         typed.finish()
-    return {"amount": blow.amount}
+    return DamageDealt(blow.amount)

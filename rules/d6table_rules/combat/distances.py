@@ -54,12 +54,16 @@ class Measure(Args, kw_only=True):
     metres: Metres
 
 
-@rule("distance.set", "owner")
-def measure(game: Game, args: Measure) -> None:
-    """Say how far apart two things are. Attacks and blasts go by it until it is said again."""
+def _require_either_owned(game: Game, args: Measure) -> None:
     first, second = game.find(Thing, args.first), game.find(Thing, args.second)
     if not game.commands(first) and not game.commands(second):
         raise Forbidden("A player may only give distances to or from their own character.")
+
+
+@rule("distance.set", "owner", owns=_require_either_owned)
+def measure(game: Game, args: Measure) -> None:
+    """Say how far apart two things are. Attacks and blasts go by it until it is said again."""
+    first, second = game.find(Thing, args.first), game.find(Thing, args.second)
     if _spot(first) == _spot(second):
         raise Invalid("A distance is between two different things.")
     between(game, first, second, args.metres)

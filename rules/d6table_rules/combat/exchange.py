@@ -16,6 +16,7 @@ from d6table_rules.dice.check import verdict
 from d6table_rules.dice.sources import TypedDice
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.prompts import Answer, ask, close, has_player, holding_up, on_answer
+from d6table_rules.engine.viewer import is_secret
 from d6table_rules.model.pending import Exchange, Reaction, Throw
 from d6table_rules.model.records import Character, Prompt
 from d6table_rules.values.bounded import counted
@@ -88,7 +89,7 @@ def _review_reactions(game: Game, defender: Character) -> None:
 def _roll_attack(game: Game, attacker: Character, exchange: Exchange) -> None:
     first = exchange.marks[0]
     target = game.thing(first.target)
-    dice = game.dice(attacker, secret=bool(target and target.hidden))
+    dice = game.dice(attacker, secret=is_secret(target))
     rolled = roll_pool(exchange.pool, dice if exchange.faces is None else TypedDice(exchange.faces))
     throw = kept(game, attacker, rolled)
     successes, needed = rolled.check.successes, difficulty(game, exchange, first, first.reaction)

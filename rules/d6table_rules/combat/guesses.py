@@ -5,10 +5,10 @@ from d6table_rules.combat.attack import Attack
 from d6table_rules.combat.damage import exposed, occupant
 from d6table_rules.combat.distances import around, share_place
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.pages import pages_of
-from d6table_rules.model.records import Character, Cover, Landmate, Tally, Thing
+from d6table_rules.engine.projection import forget_unknown
+from d6table_rules.engine.viewer import has_secret_figures
+from d6table_rules.model.records import Character, Cover, Landmate, Thing
 from d6table_rules.values.bounded import ATTRIBUTES, DiceCount, MaxPoints, Points
-from d6table_rules.values.copies import replace
 
 TYPICAL_POINTS, TYPICAL_DICE = 40, 3
 
@@ -24,38 +24,36 @@ class GuessedAttack(Attack, kw_only=True):
     """The same for the Armor Value of the cover that it is behind."""
 
 
-def _stand_in(game: Game, character: Character, armor_value: int, max_points: int) -> dict[str, int]:
-    """Rebuild a character from what anyone can see of them, and return the guesses that fill the gaps.
+def _guess_character(game: Game, character: Character, armor_value: int, max_points: int) -> dict[str, int]:
+    """Replace what the sender does not know of a character with guesses, and return those.
 
-    Their size is plain to all, as is a Dodge they have rolled. Nobody can tell that they will react.
+    Nobody can tell whether they will react, so the odds assume that they will not.
     """
+    forget_unknown(game, character)
+    character.attributes, character.reactions = dict.fromkeys(ATTRIBUTES, TYPICAL_DICE), "never"
+    character.armor_value = armor_value
+    # With no player, the rules never stop to ask them anything.
+    character.owners = ()
     guessed = {"armor_value": armor_value}
-    if character.npc:
-        guessed |= {"max_body_points": max_points, "body_points": threshold(max_points, character.wound_state)}
-    seen = Character(
-        id=character.id,
-        name=game.name(character),
-        attributes=dict.fromkeys(ATTRIBUTES, TYPICAL_DICE),
-        armor_value=armor_value,
-        body_points=guessed.get("body_points", character.body_points),
-        max_body_points=guessed.get("max_body_points", character.max_body_points),
-        wound_state=character.wound_state,
-        conditions={
-            id: replace(each, modifiers=()) if character.npc else each for id, each in character.conditions.items()
-        },
-        scale=character.scale,
-        landmate=character.landmate,
-        held_by=character.held_by,
-        tally=character.tally and Tally(dodge=character.tally.dodge),
-        reactions="never",
-    )
-    for page in pages_of(game, character):
-        game.remove(page)
-    game.put(seen)
+    if has_secret_figures(character):
+        guessed["max_body_points"] = character.max_body_points = max_points
+        guessed["body_points"] = character.body_points = threshold(max_points, character.wound_state)
     return guessed
 
 
-def _part_from_the_unseen(game: Game, thing: Thing) -> None:
+def _guess_object(game: Game, thing: Thing, armor_value: int, max_points: int) -> dict[str, int]:
+    """The same for a landmate or a piece of cover."""
+    forget_unknown(game, thing)
+    thing.armor_value = armor_value
+    guessed = {"armor_value": armor_value}
+    if type(thing) is Landmate and has_secret_figures(thing):
+        guessed["max_hit_points"] = thing.max_hit_points = max_points
+        guessed["hit_points"] = thing.hit_points = max_points if thing.status == "operational" else 0
+        thing.thresholds = max_points * 3 // 4, max_points // 2, max_points // 4
+    return guessed
+
+
+def _separate_if_unseen(game: Game, thing: Thing) -> None:
     """A suit whose pilot is hidden looks empty, and a pilot whose suit is hidden looks to be on foot."""
     outer, inner = exposed(game, thing), occupant(game, thing)
     if inner and type(outer) is Landmate and not (game.sees(inner) and game.sees(outer)):
@@ -74,15 +72,11 @@ def _guess_target(game: Game, target: Thing, args: GuessedAttack) -> dict[str, i
     known, guessed = game.commands(outer), {}
     if inner and not game.commands(inner):
         figures = (args.armor_value, args.max_points) if inner is outer else (0, TYPICAL_POINTS)
-        guessed = _stand_in(game, inner, *figures)
+        guessed = _guess_character(game, inner, *figures)
         if game.options.strength_soak:
             guessed["strength"] = args.strength
     if not known and inner is not outer:
-        guessed["armor_value"] = outer.armor_value = args.armor_value
-        if type(outer) is Landmate and outer.concealed:
-            full = guessed["max_hit_points"] = outer.max_hit_points = args.max_points
-            guessed["hit_points"] = outer.hit_points = full if outer.status == "operational" else 0
-            outer.thresholds = full * 3 // 4, full // 2, full // 4
+        guessed |= _guess_object(game, outer, args.armor_value, args.max_points)
     return guessed
 
 
@@ -91,15 +85,16 @@ def forget_secrets(game: Game, args: GuessedAttack) -> dict[str, int]:
     target = game.find(Thing, args.target)
     if game.is_gm:
         return {}
-    _part_from_the_unseen(game, target)
+    _separate_if_unseen(game, target)
     others = _others(game, target, args)
     for thing in others:
-        _part_from_the_unseen(game, thing)
+        _separate_if_unseen(game, thing)
     for thing in others:
         person = occupant(game, thing)
         if person and person is not occupant(game, target) and game.sees(person) and not game.commands(person):
-            _stand_in(game, person, 0, TYPICAL_POINTS)
+            _guess_character(game, person, 0, TYPICAL_POINTS)
     guessed = _guess_target(game, target, args)
     if args.behind is not None and not game.commands(cover := game.find(Cover, args.behind)):
-        guessed["cover_armor_value"] = cover.armor_value = args.cover_armor_value
+        _guess_object(game, cover, args.cover_armor_value, cover.max_body_points)
+        guessed["cover_armor_value"] = args.cover_armor_value
     return guessed

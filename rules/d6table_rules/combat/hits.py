@@ -18,6 +18,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Hook
 from d6table_rules.engine.prompts import holding_up
 from d6table_rules.engine.timers import set_due
+from d6table_rules.engine.viewer import is_secret, owners_if_secret
 from d6table_rules.model.pending import Blow, Exchange, Mark, Pool
 from d6table_rules.model.records import Character, Cover, Thing
 from d6table_rules.values.bounded import ROUND, counted
@@ -150,7 +151,7 @@ def _miss(game: Game, attacker: Character, exchange: Exchange, mark: Mark, targe
     block = game.catalog.moves[reaction.move] if reaction and reaction.move else None
     blocker = occupant(game, target)
     if reaction and block and blocker and block.effect == "counter" and reaction.successes >= block.difficulty:
-        dice = game.dice(blocker, secret=attacker.hidden)
+        dice = game.dice(blocker, secret=is_secret(attacker))
         faces = dice.roll(effective(game, blocker, "strength"))
         strike(game, attacker, Blow(sum(faces), tuple(faces), source=blocker.id), dice)
 
@@ -159,7 +160,7 @@ def _hit(
     game: Game, attacker: Character, exchange: Exchange, mark: Mark, target: Thing, effect: int, move: Move | None
 ) -> None:
     harmless, cover = bool(move and move.harmless), game.get(Cover, mark.behind)
-    dice = game.dice(target, secret=attacker.hidden or bool(cover and cover.body_points and cover.hidden))
+    dice = game.dice(target, secret=is_secret(attacker, cover if cover and cover.body_points else None))
     if cover and cover.body_points:
         if does_damage(game, exchange, cover):
             _through_cover(game, exchange, damage_pool(game, exchange, mark, cover, effect), cover, target, dice)
@@ -211,7 +212,7 @@ def _through_cover(game: Game, exchange: Exchange, pool: DamagePool, cover: Cove
 
 def _baton(game: Game, attacker: Character, victim: Character, dice: Dice) -> None:
     """Both rolls meet the same impact, so being dazed by the first does not weaken the second."""
-    audience, before = attacker.owners if attacker.hidden else None, victim.copy()
+    audience, before = owners_if_secret(attacker), victim.copy()
 
     def margin(skill: str) -> int:
         force = roll_pool(BATON, dice)

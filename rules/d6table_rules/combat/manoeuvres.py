@@ -9,10 +9,10 @@ from d6table_rules.characters.qualities import VETOES
 from d6table_rules.checks.rolling import check_aloud
 from d6table_rules.checks.trials import attempt, consequence
 from d6table_rules.combat.reactions import Extras, dodge, react
-from d6table_rules.combat.turns import combatant, end_turn, fight, fighter, yield_turn
+from d6table_rules.combat.turns import combatant, end_turn, fight, yield_turn
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.prompts import holding_up
-from d6table_rules.engine.rule import ForCharacter, rule
+from d6table_rules.engine.rule import ForFighter, own_fighter, rule
 from d6table_rules.engine.timers import cancel, set_due, when_due
 from d6table_rules.model.pending import Mark, Trial
 from d6table_rules.model.records import Character
@@ -23,7 +23,7 @@ RISING = 2
 TUMBLING = {"attack": 3, "dodge": 3, "both": 5}
 
 
-class Stand(ForCharacter, kw_only=True):
+class Stand(ForFighter, kw_only=True):
     actions: DiceCount | None = None
     instant: bool = False
     """Try the move Instant Stand, which takes no action."""
@@ -33,7 +33,7 @@ class Stand(ForCharacter, kw_only=True):
 @rule("combat.stand", "owner")
 def stand(game: Game, args: Stand) -> None:
     """Get up. An action, and after a flip or a sweep also a Dexterity roll against 2."""
-    character = fighter(game, args.character)
+    character = own_fighter(game, args.character)
     if "prone" not in character.conditions:
         raise AgainstRules(f"{character.name} is not prone.")
     if args.instant:
@@ -68,16 +68,16 @@ def _got_up(game: Game, character: Character, trial: Trial) -> None:
 
 
 @rule("combat.aim", "owner")
-def aim(game: Game, args: ForCharacter) -> None:
+def aim(game: Game, args: ForFighter) -> None:
     """Spend the round aiming, for +1D on the first shot of the next."""
-    character = fighter(game, args.character)
+    character = own_fighter(game, args.character)
     VETOES(game, character, "aim")
     act(game, character, whole_round=True)
     afflict(game, character, "aiming")
     game.log("condition", character, "takes aim")
 
 
-class FullDodge(ForCharacter, kw_only=True):
+class FullDodge(ForFighter, kw_only=True):
     chi: bool = False
     lucky: bool = False
     faces: Faces | None = None
@@ -101,7 +101,7 @@ def full_dodge(game: Game, args: FullDodge) -> None:
         end_turn(game, character)
 
 
-class Tumble(ForCharacter, kw_only=True):
+class Tumble(ForFighter, kw_only=True):
     helps: Literal["attack", "dodge", "both"]
     faces: Faces | None = None
 
@@ -165,14 +165,14 @@ def end_hold(game: Game, held: Character) -> None:
     held.held_by = None
 
 
-class Release(ForCharacter, kw_only=True):
+class Release(ForFighter, kw_only=True):
     target: Ref
 
 
 @rule("combat.let_go", "owner")
 def let_go(game: Game, args: Release) -> None:
     """End a hold. Until then the two roll for it at the start of each round."""
-    character, held = fighter(game, args.character), game.find(Character, args.target)
+    character, held = own_fighter(game, args.character), game.find(Character, args.target)
     if held.held_by != character.id:
         raise AgainstRules(f"{character.name} is not holding {game.name(held)}.")
     end_hold(game, held)

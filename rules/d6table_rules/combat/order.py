@@ -14,12 +14,13 @@ from d6table_rules.characters.qualities import VETOES
 from d6table_rules.characters.sources import circumstances
 from d6table_rules.checks.rolling import check_aloud
 from d6table_rules.combat.manoeuvres import end_hold
-from d6table_rules.combat.turns import begin, combatant, fight, fighter, fighters, move_on, settle_prompts
+from d6table_rules.combat.turns import begin, combatant, fight, fighters, move_on, settle_prompts
 from d6table_rules.engine.clock import drop_time_to_go
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Hook
 from d6table_rules.engine.prompts import skip_all
-from d6table_rules.engine.rule import Args, rule
+from d6table_rules.engine.rule import Args, own_fighter, rule
+from d6table_rules.engine.viewer import is_secret
 from d6table_rules.model.records import Character, Combat, Tally, Thing
 from d6table_rules.values.bounded import Ref
 from d6table_rules.values.copies import all_but, without
@@ -84,7 +85,7 @@ class Start(Args, kw_only=True):
 def _fighters(game: Game, ids: Ids) -> Iterator[Character]:
     for id in ids:
         squad = [] if game.thing(id) else [each for each in game.all(Character) if each.squad == id]
-        yield from squad or [fighter(game, id)]
+        yield from squad or [own_fighter(game, id)]
 
 
 @rule("combat.start", "gm")
@@ -120,7 +121,7 @@ def start(game: Game, args: Start) -> None:
 
 def _ambush(game: Game, ambushers: ById, joined: ById, before: ById) -> ById:
     """Who is surprised. A Search rolled in the open would give a hidden ambusher away."""
-    secret = any(each.hidden for each in ambushers.values())
+    secret = is_secret(*ambushers.values())
 
     def roll(character: Character, skill: str) -> int:
         pool = pool_for(game, before[character.id], skill, "opposed")

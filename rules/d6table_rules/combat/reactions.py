@@ -14,6 +14,7 @@ from d6table_rules.combat.damage import occupant
 from d6table_rules.dice import odds
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.prompts import has_player
+from d6table_rules.engine.viewer import is_secret
 from d6table_rules.model.pending import Exchange, Mark, Pool, Reaction
 from d6table_rules.model.records import Character, Landmate
 from d6table_rules.values.copies import replace
@@ -150,7 +151,7 @@ def stance(game: Game, exchange: Exchange, mark: Mark) -> Reaction | Option | Li
     attacker, defender = game.get(Character, exchange.attacker), defender_of(game, mark)
     if not attacker or not defender or defender.id == attacker.id or mark.behind or exchange.sudden:
         return None
-    if attacker.hidden and "alert" not in qualities(game, defender):
+    if is_secret(attacker) and "alert" not in qualities(game, defender):
         return None
     if standing := standing_dodge(game, defender, exchange):
         return standing

@@ -6,15 +6,15 @@ from typing import Annotated
 from msgspec import Meta
 
 from d6table_rules.characters.actions import actions_left, note
-from d6table_rules.combat.attack import Attack, attack
+from d6table_rules.combat.attack import Attack, make_attack
 from d6table_rules.combat.turns import end_turn, fight, fighters, has_a_turn_to_come
 from d6table_rules.combat.wielding import Mode
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.prompts import holding_up
-from d6table_rules.engine.rule import Args, Result, rule
+from d6table_rules.engine.rule import Args, rule
 from d6table_rules.model.log import Facts
 from d6table_rules.model.records import Character, Thing
-from d6table_rules.values.bounded import DiceCount, Metres, Ref, Refs
+from d6table_rules.values.bounded import DiceCount, Metres, Ref, Refs, Value
 from d6table_rules.values.refusal import AgainstRules
 
 
@@ -27,6 +27,12 @@ class SquadAttack(Args, kw_only=True):
     mode: Mode = "single"
     actions: DiceCount | None = None
     situation: Refs = ()
+
+
+class SquadAttackMade(Value):
+    attacked: tuple[str, ...]
+    passed_over: tuple[str, ...]
+    """The reason for each member who could not attack, or could not attack again."""
 
 
 def _take_turn(game: Game, member: Character, targets: deque[Thing], args: SquadAttack) -> str | None:
@@ -45,7 +51,7 @@ def _take_turn(game: Game, member: Character, targets: deque[Thing], args: Squad
             situation=args.situation,
         )
         try:
-            attack(game, order)
+            make_attack(game, order)
         except AgainstRules as excuse:
             restore()
             return str(excuse)
@@ -57,7 +63,7 @@ def _take_turn(game: Game, member: Character, targets: deque[Thing], args: Squad
 
 
 @rule("squad.attack", "gm")
-def squad_attack(game: Game, args: SquadAttack) -> Result:
+def squad_attack(game: Game, args: SquadAttack) -> SquadAttackMade:
     """On any member's turn, every member still to act attacks, and the turn moves on unless a prompt is open.
 
     One who cannot, say for an empty clip, is passed over and keeps their turn.
@@ -84,4 +90,4 @@ def squad_attack(game: Game, args: SquadAttack) -> Result:
     combat.turn = leader.id
     if leader.id not in excuses and not holding_up(game):
         end_turn(game, leader)
-    return {"attacked": attacked, "passed_over": list(excuses.values())}
+    return SquadAttackMade(tuple(attacked), tuple(excuses.values()))

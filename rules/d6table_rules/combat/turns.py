@@ -7,9 +7,9 @@ from d6table_rules.characters.actions import actions_left, declare, note
 from d6table_rules.characters.conditions import hindrance, lift, require_conscious
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.prompts import holding_up, skip_all
-from d6table_rules.engine.rule import Args, ForCharacter, rule
+from d6table_rules.engine.rule import Args, ForFighter, own_fighter, rule
 from d6table_rules.engine.timers import run_until
-from d6table_rules.model.records import Character, Combat, Landmate, Tally
+from d6table_rules.model.records import Character, Combat, Tally
 from d6table_rules.values.bounded import ROUND, DiceCount, MaxPoints, Ref, counted
 from d6table_rules.values.refusal import AgainstRules, Forbidden
 
@@ -21,19 +21,12 @@ def fight(game: Game) -> Combat:
 
 
 def fighter(game: Game, id: str) -> Character:
-    """The character the sender means: a landmate's id stands for its pilot."""
-    if game.get(Landmate, id):
-        suit = game.own(Landmate, id)
-        pilot = game.get(Character, suit.pilot)
-        if not pilot or not game.sees(pilot):
-            raise AgainstRules(f"{suit.name} has no pilot. Someone must board it first.")
-        id = pilot.id
-    return game.own(Character, id)
+    return own_fighter(game, id)
 
 
 def combatant(game: Game, id: str) -> tuple[Character, Tally]:
     fight(game)
-    character = fighter(game, id)
+    character = own_fighter(game, id)
     if not character.tally:
         raise AgainstRules(f"{character.name} is not in this fight. The GM can add them.")
     return character, character.tally
@@ -151,7 +144,7 @@ def next_turn(game: Game, args: Next) -> None:
     end_turn(game, character)
 
 
-class Declare(ForCharacter, kw_only=True):
+class Declare(ForFighter, kw_only=True):
     actions: DiceCount
 
 
@@ -165,7 +158,7 @@ def declare_actions(game: Game, args: Declare) -> None:
 
 
 @rule("combat.hold", "owner")
-def hold(game: Game, args: ForCharacter) -> None:
+def hold(game: Game, args: ForFighter) -> None:
     """Give up the turn for now, to step in later. A hold lapses with the round."""
     character, tally = combatant(game, args.character)
     if fight(game).turn != character.id:
@@ -183,7 +176,7 @@ def hold(game: Game, args: ForCharacter) -> None:
 
 
 @rule("combat.step_in", "owner")
-def step_in(game: Game, args: ForCharacter) -> None:
+def step_in(game: Game, args: ForFighter) -> None:
     """Take a held turn now. When it ends, the turn goes back to whoever had it."""
     character, tally = combatant(game, args.character)
     combat = fight(game)

@@ -163,7 +163,7 @@ class Learn(ForCharacter, kw_only=True):
 @TRICKS.rule("trick.learn", "owner")
 def learn(game: Game, args: Learn) -> None:
     """Learn a trick for 1 Character Point."""
-    character, key = game.own(Character, args.character), _key(game, args.trick, args.skill)
+    character, key = game.find(Character, args.character), _key(game, args.trick, args.skill)
     name = held_name(LISTED, key)
     if key in known(game, character):
         raise AgainstRules(f"{character.name} knows {name} already.")
@@ -208,7 +208,7 @@ def _meant(game: Game, character: Character, args: Use) -> str:
 @TRICKS.rule("trick.use", "owner")
 def use(game: Game, args: Use) -> Result:
     """Use a trick. One that changes a roll is declared first, and waits for the next roll that it suits."""
-    character, trick = game.own(Character, args.character), look_up(LISTED, args.trick, "trick")
+    character, trick = game.find(Character, args.character), look_up(LISTED, args.trick, "trick")
     key = _meant(game, character, args)
     check_has(game, character, key)
     awake(game, character, trick.name)
@@ -223,7 +223,7 @@ def use(game: Game, args: Use) -> Result:
 @TRICKS.rule("trivia.learn", "owner")
 def learn_trivia(game: Game, args: ForCharacter) -> None:
     """With I Remember Everything, learn the Knowledge skill Trivia or raise it, at any skill's price."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     check_has(game, character, "i-remember-everything")
     above = Tricks.of(game, character).trivia
     dice, gained = character.attributes["knowledge"] + (above or 0), int(above is not None)
@@ -240,7 +240,7 @@ class Recall(ForCharacter, kw_only=True):
 @TRICKS.rule("trivia.roll", "owner")
 def roll_trivia(game: Game, args: Recall) -> Result:
     """Roll Trivia for any lore that is not technical. It is 1 harder than the proper skill would be."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     check_has(game, character, "i-remember-everything")
     awake(game, character, "remembering")
     if (above := Tricks.of(game, character).trivia) is None:

@@ -19,6 +19,7 @@ from d6table_rules.engine.pages import ModuleRecord
 from d6table_rules.engine.rule import Args
 from d6table_rules.engine.state import Records
 from d6table_rules.engine.timers import set_due, wind
+from d6table_rules.engine.viewer import is_secret, owners_if_secret
 from d6table_rules.gm.scene import LEAVES
 from d6table_rules.model.pending import Blow, Exchange, Pool, Trial
 from d6table_rules.model.records import Character, Landmate, Thing
@@ -147,7 +148,7 @@ def _tank_hit(game: Game, attacker: Character, exchange: Exchange, hit: Hit) -> 
         return
     if vehicle.status == "destroyed" or hit.target.id != exchange.marks[0].target:
         return
-    audience = attacker.owners if attacker.hidden or vehicle.hidden else None
+    audience = owners_if_secret(attacker, vehicle)
     body = Pool("The vehicle's body", _structure(game, vehicle.id).body)
     held = make_test(game, None, body, max(given, LOWEST), audience=audience).result
     if not held:
@@ -171,7 +172,7 @@ def _study(game: Game, character: Character, key: str, args: Use) -> None:
         raise AgainstRules(f"{character.name} has just studied a structure. Another look must wait for the next round.")
     set_due(game, character, key, ROUND)
     pool = skill_dice(game, character, "demolitions")
-    trial = Trial("placing-a-charge", 1, subject=target.id, about=args.option, graded=True, private=target.hidden)
+    trial = Trial("placing-a-charge", 1, subject=target.id, about=args.option, graded=True, private=is_secret(target))
     attempt_test(game, character, pool, EXPERTS_TN, trial, args.faces)
 
 

@@ -41,6 +41,7 @@ from d6table_rules.combat.hits import HITS, Hit
 from d6table_rules.dice.targets import LOWEST
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.timers import set_due
+from d6table_rules.engine.viewer import is_secret
 from d6table_rules.model.pending import Exchange, Pool, Trial
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import HOUR, ROUND, counted
@@ -85,7 +86,7 @@ def _willpower(game: Game, character: Character) -> int:
 
 def hardest_will(game: Game, hearers: list[Character]) -> int:
     """One throw serves against them all. It is shown against the hardest who is in view, and karma goes by that."""
-    in_view = [each for each in hearers if not each.hidden]
+    in_view = [each for each in hearers if not is_secret(each)]
     return max(_willpower(game, each) for each in in_view or hearers)
 
 
@@ -171,7 +172,7 @@ def _distract(game: Game, character: Character, key: str, args: Use) -> None:
     (target,) = others(game, character, (args.target or character.id,), "Distracting")
     if character.tally or target.tally:
         raise AgainstRules("Nobody is distracted by a performance in a fight.")
-    trial = Trial("a-distraction", 1, subject=target.id, graded=True, private=target.hidden)
+    trial = Trial("a-distraction", 1, subject=target.id, graded=True, private=is_secret(target))
     pool, tn = skill_dice(game, character, "perform"), max(target.attributes["instincts"], LOWEST)
     attempt_test(game, character, pool, tn, trial, args.faces)
 

@@ -24,6 +24,7 @@ from d6table_rules.dice.sources import Dice
 from d6table_rules.dice.targets import LOWEST
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.timers import set_due
+from d6table_rules.engine.viewer import is_secret
 from d6table_rules.gm.scene import LEAVES
 from d6table_rules.model.pending import Blow, Exchange, Trial
 from d6table_rules.model.records import Character, Thing
@@ -180,7 +181,7 @@ def _shrug(game: Game, blow: Blow, target: Thing, dice: Dice) -> Blow:
 @TRICKS.on(AIMING)
 def _a_shot_in_view(game: Game, exchange: Exchange, aim: Aim) -> Exchange:
     """Only such a shot can be deflected."""
-    if aim.attacker.hidden or "fire-weapons" not in exchange.pool.tags:
+    if is_secret(aim.attacker) or "fire-weapons" not in exchange.pool.tags:
         return exchange
     marks = tuple(replace(each, tags=(*each.tags, SEEN)) for each in exchange.marks)
     return replace(exchange, marks=marks, then=exchange.then and _a_shot_in_view(game, exchange.then, aim))
