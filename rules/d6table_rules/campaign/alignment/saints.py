@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Annotated
 
+from msgspec import field
+
 from d6table_rules.campaign.alignment.scores import (
     ALIGNMENT,
     Alignment,
@@ -23,7 +25,7 @@ from d6table_rules.campaign.common.target_numbers import attempt_test, own_dice_
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.inventory import awake
 from d6table_rules.characters.pools import HELD_DOWN
-from d6table_rules.checks.trials import consequence
+from d6table_rules.checks.pending_checks import PendingCheck
 from d6table_rules.dice.targets import LOWEST
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.pages import Page
@@ -31,7 +33,7 @@ from d6table_rules.engine.rule import ForCharacter
 from d6table_rules.engine.timers import set_due, when_due
 from d6table_rules.engine.viewer import is_secret
 from d6table_rules.gm.sessions import SESSION_STARTS
-from d6table_rules.model.pending import Pool, Trial
+from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import FEW, Character
 from d6table_rules.values.bounded import DAY, ROUND, DiceCount, Points, Ref, counted
 from d6table_rules.values.copies import plus
@@ -71,19 +73,23 @@ def _bless(game: Game, healer: Character, args: Use) -> None:
         raise AgainstRules(f"{game.name(patient)} is unhurt, past such help, or has been blessed within the day.")
     pool, tn = _healing_dice(game, healer, args), max(BLESSING_TN - essence(game, patient), LOWEST)
     set_due(game, patient, BLESSED, DAY)
-    trial = Trial("a-blessing", 1, subject=patient.id, graded=True, private=is_secret(patient))
-    attempt_test(game, healer, pool, tn, trial, args.faces)
+    blessing = Blessing(patient=patient.id, private=is_secret(patient))
+    attempt_test(game, healer, pool, tn, blessing, args.faces)
 
 
-@consequence("a-blessing")
-def _blessed(game: Game, healer: Character, trial: Trial) -> None:
-    patient = game.get(Character, trial.subject)
-    if not patient or not _can_be_healed(game, patient):
-        return
-    most = HELD_DOWN.apply(game, healer).attributes["presence"]
-    if healed := min(trial.successes, most, boxes.boxes_taken(patient)):
-        boxes.mend(game, patient, healed)
-        boxes.stun(game, healer, healed, resist="presence")
+class Blessing(PendingCheck, kw_only=True):
+    kind = "a-blessing"
+    patient: str = field(name="subject")
+    graded: bool = True
+
+    def resolve(self, game: Game, healer: Character) -> None:
+        patient = game.get(Character, self.patient)
+        if not patient or not _can_be_healed(game, patient):
+            return
+        most = HELD_DOWN.apply(game, healer).attributes["presence"]
+        if healed := min(self.successes, most, boxes.boxes_taken(patient)):
+            boxes.mend(game, patient, healed)
+            boxes.stun(game, healer, healed, resist="presence")
 
 
 @using("left-hand-of-god")

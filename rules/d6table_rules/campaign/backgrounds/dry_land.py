@@ -1,5 +1,6 @@
 """A marine biologist on a mission far from water."""
 
+
 from d6table_rules.campaign.backgrounds.entries import BACKGROUNDS, has_current
 from d6table_rules.campaign.common.missions import MISSION_ENDS, TEAM, Mission
 from d6table_rules.campaign.common.shared import influence
@@ -7,11 +8,10 @@ from d6table_rules.campaign.common.target_numbers import attempt_test, skill_dic
 from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.characters.conditions import lift
 from d6table_rules.checks.open_rolls import accept
-from d6table_rules.checks.trials import consequence
+from d6table_rules.checks.pending_checks import PendingCheck
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import ForCharacter
 from d6table_rules.gm.sessions import EVERYONE
-from d6table_rules.model.pending import Trial
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import Faces
 from d6table_rules.values.copies import without
@@ -39,17 +39,19 @@ def join_dry(game: Game, args: Join) -> None:
     if not may_roll_to_join(game, character):
         raise AgainstRules(f"{character.name} is no living marine biologist, or has rolled for this mission.")
     willpower = skill_dice(game, character, "willpower")
-    attempt_test(game, character, willpower, JOINING_TN, Trial("a-dry-mission", 1), args.faces)
+    attempt_test(game, character, willpower, JOINING_TN, JoiningCheck(), args.faces)
 
 
-@consequence("a-dry-mission")
-def _joined(game: Game, character: Character, trial: Trial) -> None:
-    if trial.effect < 0:
-        influence(game, BACKGROUNDS, character, SITS_OUT)
-        game.log("mission", character, "sits this mission out")
-    else:
-        influence(game, BACKGROUNDS, character, DRY, Modifier(when=("social",), dice=-1))
-        game.log("mission", character, "joins, in a poor mood")
+class JoiningCheck(PendingCheck, kw_only=True):
+    kind = "a-dry-mission"
+
+    def resolve(self, game: Game, character: Character) -> None:
+        if self.effect < 0:
+            influence(game, BACKGROUNDS, character, SITS_OUT)
+            game.log("mission", character, "sits this mission out")
+        else:
+            influence(game, BACKGROUNDS, character, DRY, Modifier(when=("social",), dice=-1))
+            game.log("mission", character, "joins, in a poor mood")
 
 
 @BACKGROUNDS.on(TEAM)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from d6table_rules.campaign.common.edges_and_essence import total_essence
 from d6table_rules.campaign.common.entries import NATURES, at_creation, choices_of, grant, held_name
@@ -20,11 +20,10 @@ from d6table_rules.campaign.mutants.powers import (
 )
 from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.inventory import awake, between_fights
-from d6table_rules.checks.trials import consequence
+from d6table_rules.checks.pending_checks import PendingCheck
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import ForCharacter
 from d6table_rules.lifecycle.advancement import spend_points
-from d6table_rules.model.pending import Trial
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import Faces, Label, counted, offering, plain_id
 from d6table_rules.values.copies import plus
@@ -126,20 +125,23 @@ def grow(game: Game, args: Grow) -> None:
     price = price_of_growing(game, character)
     game.warn(f"Growing costs {counted(price, 'Character Point')} if it succeeds, and can be tried once a month.")
     Mutant.of(game, character).tried_in = month(game)
-    pool, trial = essence_dice(game, character, "Essence"), Trial("growing", 1, amount=price)
-    attempt_test(game, character, pool, total_essence(game, character) + 1, trial, args.faces)
+    pool = essence_dice(game, character, "Essence")
+    attempt_test(game, character, pool, total_essence(game, character) + 1, GrowthCheck(price=price), args.faces)
 
 
-@consequence("growing")
-def _grown(game: Game, character: Character, trial: Trial) -> None:
-    if trial.effect < 0:
-        return
-    if character.character_points < trial.amount:
-        game.log_privately("advance", character, f"no longer has the {trial.amount} Character Points to grow")
-        return
-    character.character_points -= trial.amount
-    Mutant.of(game, character).grown += 1
-    total = total_essence(game, character)
-    game.log_privately(
-        "advance", character, f"grows to a total essence of {total}, for {trial.amount} Character Points"
-    )
+class GrowthCheck(PendingCheck, kw_only=True):
+    kind = "growing"
+    price: int = field(name="amount")
+
+    def resolve(self, game: Game, character: Character) -> None:
+        if self.effect < 0:
+            return
+        if character.character_points < self.price:
+            game.log_privately("advance", character, f"no longer has the {self.price} Character Points to grow")
+            return
+        character.character_points -= self.price
+        Mutant.of(game, character).grown += 1
+        total = total_essence(game, character)
+        game.log_privately(
+            "advance", character, f"grows to a total essence of {total}, for {self.price} Character Points"
+        )

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 
+from msgspec import field
+
 from d6table_rules.campaign.common.edges_and_essence import essence
 from d6table_rules.campaign.common.entries import held_name
-from d6table_rules.campaign.common.magic import for_a_ruling, post, posts
+from d6table_rules.campaign.common.magic import RuledCheck, post
 from d6table_rules.campaign.common.shared import Someone
 from d6table_rules.campaign.common.sustaining import SUSTAINABLE, Sustain, Sustainable, hold
 from d6table_rules.campaign.common.target_numbers import (
@@ -29,9 +31,9 @@ from d6table_rules.campaign.mutants.powers import (
 from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.inventory import awake
 from d6table_rules.characters.pools import skill_id
-from d6table_rules.checks.trials import consequence
+from d6table_rules.checks.pending_checks import PendingCheck
 from d6table_rules.engine.game import Game
-from d6table_rules.model.pending import Pool, Trial
+from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import Difficulty, Faces, Metres, Note, counted
 from d6table_rules.values.refusal import AgainstRules, Invalid
@@ -80,21 +82,27 @@ def use(game: Game, args: Use) -> None:
 def _cast(game: Game, character: Character, key: str, args: Use) -> None:
     pool, tn = skill_dice(game, character, SPELL_DICE[key.partition(":")[2]], "spell"), gms_tn(game, args.tn)
     about = f"{held_name(MUTATIONS, key)}, at force {essence(game, character)}"
-    attempt_test(game, character, pool, tn, Trial("a-spell", 1, about=about, amount=tn, graded=True), args.faces)
+    attempt_test(game, character, pool, tn, SpellCheck(spell=about, tn=tn), args.faces)
 
 
-@consequence("a-spell")
-def _drained(game: Game, character: Character, trial: Trial) -> None:
-    drain = make_test(game, character, skill_dice(game, character, "willpower"), trial.amount, " against drain").result
-    successes = counted(trial.successes, "success", "es")
-    post(game, character, f"gets {successes} with {trial.about}, and {drain} against drain")
+class SpellCheck(PendingCheck, kw_only=True):
+    kind = "a-spell"
+    spell: str = field(name="about")
+    tn: int = field(name="amount")
+    graded: bool = True
+
+    def resolve(self, game: Game, character: Character) -> None:
+        drain = make_test(game, character, skill_dice(game, character, "willpower"), self.tn, " against drain").result
+        successes = counted(self.successes, "success", "es")
+        post(game, character, f"gets {successes} with {self.spell}, and {drain} against drain")
 
 
-posts("a-power")
+class PowerCheck(RuledCheck):
+    kind = "a-power"
 
 
 def _roll_for_a_ruling(game: Game, character: Character, pool: Pool, about: str, args: Use) -> None:
-    attempt_test(game, character, pool, gms_tn(game, args.tn), for_a_ruling("a-power", about), args.faces)
+    attempt_test(game, character, pool, gms_tn(game, args.tn), PowerCheck(used=about), args.faces)
 
 
 def _use_magic_skill(game: Game, character: Character, key: str, args: Use) -> None:
@@ -115,28 +123,32 @@ def _command_a_device(game: Game, character: Character, key: str, args: Use) -> 
     if not args.rating:
         raise Invalid("Give the device's rating.")
     pool, device = essence_dice(game, character, "Technopath"), Pool("Its rating", args.rating)
-    attempt_against(game, character, pool, device, Trial("technopathy", 1), args.faces, args.rival_faces)
+    attempt_against(game, character, pool, device, TechnopathyCheck(), args.faces, args.rival_faces)
 
 
-@consequence("technopathy")
-def _commanded(game: Game, character: Character, trial: Trial) -> None:
-    post(game, character, "commands the device" if trial.effect >= 0 else "cannot command the device")
+class TechnopathyCheck(PendingCheck, kw_only=True):
+    kind = "technopathy"
+
+    def resolve(self, game: Game, character: Character) -> None:
+        post(game, character, "commands the device" if self.effect >= 0 else "cannot command the device")
 
 
 def _mimic(game: Game, character: Character, key: str, args: Use) -> None:
     if args.rating:
         pool, magic = essence_dice(game, character, "Mimic", "mimic"), Pool("Its force", args.rating)
-        attempt_against(game, character, pool, magic, Trial("mimicry", 1), args.faces, args.rival_faces)
+        attempt_against(game, character, pool, magic, MimicryCheck(), args.faces, args.rival_faces)
     else:
         hold(game, character, "mimic")
         post(game, character, "copies the magic unopposed, and sustains it")
 
 
-@consequence("mimicry")
-def _mimicked(game: Game, character: Character, trial: Trial) -> None:
-    if trial.effect >= 0:
-        hold(game, character, "mimic")
-    post(game, character, "copies the magic, and sustains it" if trial.effect >= 0 else "fails to copy the magic")
+class MimicryCheck(PendingCheck, kw_only=True):
+    kind = "mimicry"
+
+    def resolve(self, game: Game, character: Character) -> None:
+        if self.effect >= 0:
+            hold(game, character, "mimic")
+        post(game, character, "copies the magic, and sustains it" if self.effect >= 0 else "fails to copy the magic")
 
 
 def _refuse_to_sustain_directly(game: Game, character: Character, args: Sustain) -> None:
