@@ -44,10 +44,10 @@ def by_the_doc(seed, hash, entropy, position, count):
 
 
 @pytest.fixture
-def play(monkeypatch):
+def play():
     play = Play()
     play.character("ann", owners=[play.join("Ana")], body_points=9000)
-    do(with_real_dice(play, monkeypatch), "session.start")
+    do(with_real_dice(play), "session.start")
     return play
 
 
@@ -156,9 +156,9 @@ def test_a_limit_cannot_be_used_to_look_at_the_next_faces(play, hidden):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_nothing_gives_away_a_seed_or_the_next_faces(monkeypatch, seed):
+def test_nothing_gives_away_a_seed_or_the_next_faces(seed):
     play, seats = staged(seed, modules=seed > 3)
-    do(with_real_dice(play, monkeypatch, seed), "session.start")
+    do(with_real_dice(play, seed), "session.start")
     table, chaos, told = play.table, Chaos(play, seats, seed), []
     both = seeds(table.listing.secret, table.state.get(Seal, "dice").nonce)
     for _ in range(400):
@@ -286,8 +286,8 @@ async def test_a_restart_of_redis_reveals_the_seed_and_seals_another(tmp_path):
         assert verified(tmp_path, redis.url) == [("revealed", 1), ("sealed", 1)]
 
 
-def test_a_session_that_began_without_a_seal_plays_on_and_ends(monkeypatch):
-    play = with_real_dice(Play(), monkeypatch)
+def test_a_session_that_began_without_a_seal_plays_on_and_ends():
+    play = with_real_dice(Play())
     do(play, "override", target="clock", field="in_session", value=True)
     do(play, "roll", dice="4D")
     assert play.update().keys() == {"type", "seq", "patch", "log"}

@@ -4,6 +4,8 @@ import os
 
 import pytest
 
+from d6table_protocol.messages import Command
+from d6table_server.fair_dice.dice_streams import Seal
 from d6table_server.runtime import room
 from support.simulation import World
 
@@ -20,10 +22,15 @@ def test_answers_last_and_apply_once_clients_converge_and_secrets_hold(tmp_path,
     assert world.truth.seq > STEPS // 40
 
 
-def test_a_seed_replays_exactly(tmp_path):
-    worlds = [World(tmp_path / name, 1) for name in "ab"]
+@pytest.mark.parametrize("seed", [0, 1, 8])
+def test_a_seed_replays_exactly(tmp_path, seed):
+    worlds = [World(tmp_path / name, seed) for name in "ab"]
     for world in worlds:
-        for _ in range(500):
+        for step in range(500):
+            if step == 250:
+                world.clients[0].send(Command("seal", "session.start"))
             world.step()
         world.finish()
+    assert ("gm", "seal") in worlds[0].stored or worlds[0].truth.state.all(Seal), "the dice were sealed"
+    assert worlds[0].stored == worlds[1].stored
     assert worlds[0].truth.state.maps == worlds[1].truth.state.maps

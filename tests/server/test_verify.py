@@ -18,7 +18,6 @@ from support.sealed import (
     do,
     export,
     random_game,
-    seed_the_secrets,
     with_real_dice,
 )
 from support.server import cli
@@ -28,8 +27,7 @@ SEEDS, STEPS = range(8), 400
 
 @pytest.fixture(scope="module", params=SEEDS)
 def game(request):
-    with pytest.MonkeyPatch.context() as monkeypatch:
-        return random_game(monkeypatch, request.param, STEPS)
+    return random_game(request.param, STEPS)
 
 
 def sealed_rolls(lines):
@@ -55,8 +53,8 @@ def test_an_honest_game_verifies_with_every_face_accounted_for(game, public):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_an_honest_game_with_the_campaign_modules_verifies(monkeypatch, seed):
-    result = audited(export(random_game(monkeypatch, seed, 800, modules=True).table, public=False))
+def test_an_honest_game_with_the_campaign_modules_verifies(seed):
+    result = audited(export(random_game(seed, 800, modules=True).table, public=False))
     assert result.faults == []
     assert sum(seed.rolls for seed in result.seeds) > 10
 
@@ -67,10 +65,10 @@ def test_a_game_verifies_through_rival_nodes_failed_commits_and_restarts(monkeyp
 
     def restart_with_real_dice(node):
         restart(node)
-        node.room.table.chance = CountedStreams(node.world.ids, node.room.table.drawn)
+        table = node.room.table
+        table.chance = CountedStreams(node.world.ids, table.drawn, table.chance.random_bytes)
 
     monkeypatch.setattr(simulation.Node, "restart", restart_with_real_dice)
-    seed_the_secrets(monkeypatch, seed)
     world = simulation.World(tmp_path / "store.db", seed)
     for step in range(3000):
         if step % 50 == 0:
@@ -159,8 +157,8 @@ def test_two_rolls_that_change_places_are_named_even_when_renumbered(game):
 
 
 @pytest.fixture
-def evening(monkeypatch):
-    play = with_real_dice(Play(), monkeypatch)
+def evening():
+    play = with_real_dice(Play())
     do(play, "roll", dice="3D")
     do(play, "session.start")
     do(play, "roll", dice="4D", label="Early")
@@ -273,8 +271,8 @@ def test_damage_cannot_pass_off_another_rolls_faces_as_its_own(evening):
     assert (seed.rolls, [each.seq for each in seed.findings if each.kind == "unchecked"]) == (2, [10])
 
 
-def test_a_full_export_shows_secret_typed_rolls_and_holds_each_copy_to_the_gms(monkeypatch):
-    play = with_real_dice(Play(), monkeypatch)
+def test_a_full_export_shows_secret_typed_rolls_and_holds_each_copy_to_the_gms():
+    play = with_real_dice(Play())
     ana = play.join("Ana")
     do(play, "session.start")
     do(play, "roll", dice="2D", faces=[3, 4], visibility="gm")
@@ -289,11 +287,11 @@ def test_a_full_export_shows_secret_typed_rolls_and_holds_each_copy_to_the_gms(m
     assert faults(lines) == {("altered", 4)}
 
 
-def test_damage_that_waited_on_a_prompt_is_tied_to_the_change_that_drew_it(monkeypatch):
+def test_damage_that_waited_on_a_prompt_is_tied_to_the_change_that_drew_it():
     play = Play()
     play.character("ann", owners=[play.join()], body_points=900)
     play.set("options", strength_soak=True)
-    with_real_dice(play, monkeypatch)
+    with_real_dice(play)
     do(play, "session.start")
     do(play, "damage", target="ann", dice="20D")
     do(play, "roll", dice="60D")

@@ -35,6 +35,7 @@ class ScriptedChance:
     def __init__(self, seed):
         self.public = self.secret = ScriptedDice(seed)
         self.ids = itertools.count(1)
+        self.random_bytes = random.Random(f"bytes {seed}").randbytes
 
     def follow(self, seal, table_secret):
         pass

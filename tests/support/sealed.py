@@ -2,14 +2,12 @@
 
 import json
 import random
-from types import SimpleNamespace
 
 from d6table_rules.values.refusal import Refusal
-from d6table_server import stores
 from d6table_server.fair_dice.dice_streams import Seal, Streams
 from d6table_server.fair_dice.verify.exports import Export
 from d6table_server.fair_dice.verify.sessions import audit
-from d6table_server.table.commands import exporting, seals
+from d6table_server.table.commands import exporting
 from d6table_server.table.history import read_change
 from d6table_server.table.registry import QUERIES
 from support.chaos import Chaos, staged
@@ -18,27 +16,20 @@ from support.chaos import Chaos, staged
 class CountedStreams(Streams):
     """Ids in order, so that a game can be played again."""
 
-    def __init__(self, ids, drawn):
-        super().__init__(*drawn)
+    def __init__(self, ids, drawn, random_bytes):
+        super().__init__(*drawn, random_bytes)
         self.ids = ids
 
     def new_id(self):
         return f"id{next(self.ids)}"
 
 
-def seed_the_secrets(monkeypatch, seed):
-    luck = random.Random(seed)
-    seeded = SimpleNamespace(token_hex=lambda size: luck.randbytes(size).hex(), token_bytes=luck.randbytes)
-    for module in (seals, stores):
-        monkeypatch.setattr(module, "secrets", seeded)
-    return luck
-
-
-def with_real_dice(play, monkeypatch, seed=0):
-    luck = seed_the_secrets(monkeypatch, seed)
-    table = play.table
+def with_real_dice(play, seed=0):
+    luck, table = random.Random(seed), play.table
     table.listing = table.listing._replace(secret=luck.randbytes(32))
-    table.chance = CountedStreams(table.chance.ids, (table.chance.public.drawn, table.chance.secret.drawn))
+    table.chance = CountedStreams(
+        table.chance.ids, (table.chance.public.drawn, table.chance.secret.drawn), luck.randbytes
+    )
     return play
 
 
@@ -58,10 +49,10 @@ def next_session(play):
     do(play, "session.start")
 
 
-def random_game(monkeypatch, seed, steps, *, modules=False):
+def random_game(seed, steps, *, modules=False):
     """Random commands, all of them inside game sessions."""
     play, seats = staged(seed, modules=modules)
-    with_real_dice(play, monkeypatch, seed)
+    with_real_dice(play, seed)
     chaos = Chaos(play, seats, seed)
     do(play, "override", target="options", field="strength_soak", value=bool(seed % 2))
     for _ in range(steps):

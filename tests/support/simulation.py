@@ -131,7 +131,8 @@ class World:
         self.path, self.id, self.random = path, play.table.listing.id, random.Random(seed)
         self.ids, self.stored, self.views = itertools.count(1000), {}, {}
         self.store = SqliteStore(path)
-        self.store.create([(play.table.listing, 0, Table(play.table.listing, play.table.state).snapshot())])
+        listing = play.table.listing._replace(secret=random.Random(seed).randbytes(32), epoch="first")
+        self.store.create([(listing, 0, Table(listing, play.table.state).snapshot())])
         self.truth = play.table = Table.load(self.store, self.id)
         self.play, self.seat, self.chaos = play, play.seat, Chaos(play, seats, seed)
         self.nodes = [Node(self), Node(self)]

@@ -1,8 +1,9 @@
-"""One command in play: a draft of the state, the seat that sent it, and the log it writes."""
+"""One command being run: a draft of the state, the seat that sent it, and the log it writes."""
 
 from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import contextmanager
-from typing import TypeVar, Unpack
+from copy import copy
+from typing import NoReturn, Self, TypeVar, Unpack
 
 from d6table_rules.catalog.rulebook import Catalog
 from d6table_rules.dice.sources import Chance, Dice, TypedDice
@@ -16,12 +17,32 @@ T = TypeVar("T", bound=Thing)
 RESERVED = frozenset(kind.collection for kind in (Combat, Options, Clock, House))
 
 
+class Halt(Exception):
+    """Stops a command before its first roll. It is not a `Refusal`, so a rule that catches those lets it through."""
+
+    def __init__(self, warnings: Sequence[str]) -> None:
+        self.warnings = list(dict.fromkeys(warnings))
+
+
+class _NoDice:
+    """The dice of a preview. A rule may fetch its dice before it has checked everything, so only a roll stops it."""
+
+    typed = False
+
+    def __init__(self, game: "Game") -> None:
+        self.game = game
+
+    def roll(self, count: int) -> NoReturn:
+        raise Halt(self.game.warnings)
+
+
 class Game(Draft):
     __slots__ = (
+        "agreed",
         "chance",
-        "confirm",
         "entries",
         "is_gm",
+        "is_preview",
         "modules",
         "named_in_secret",
         "rehearsal",
@@ -42,9 +63,11 @@ class Game(Draft):
         """How many dice the sender rolls may depend on what only the GM knows."""
         self.entries: list[Entry] = []
         self.named_in_secret: tuple[Thing, ...] = ()
+        """The hidden things that the command names. Its label is shown only to those who know of them all."""
         self.warnings: tuple[str, ...] = ()
-        self.confirm: Callable[[list[str]], None] | None = None
-        """Is given the warnings once, and may raise to stop the command."""
+        self.agreed: Sequence[str] | None = None
+        """The warnings that the sender has accepted. None if they need not be asked, or have been."""
+        self.is_preview = False
 
     @property
     def catalog(self) -> Catalog:
@@ -87,6 +110,19 @@ class Game(Draft):
             yield
         finally:
             restore()
+
+    def for_preview(self) -> Self:
+        """A separate game, to be thrown away, that starts from this one's records and halts at the first roll."""
+        preview = copy(self)
+        Draft.__init__(preview, self.state)
+        for before, after, _ in self.differences():
+            if after:
+                preview.put(after.copy())
+            elif before:
+                preview.remove(before)
+        preview.seat = preview.get(Seat, self.seat.id) or self.seat
+        preview.entries, preview.warnings, preview.agreed, preview.is_preview = [], (), None, True
+        return preview
 
     def commands(self, thing: Thing) -> bool:
         return self.is_gm or self.seat.id in self.owners(thing)
@@ -135,11 +171,13 @@ class Game(Draft):
 
     def confirm_warnings(self) -> None:
         """Called before the first roll, or else at the end, so that declining never shows how the dice would fall."""
-        if confirm := self.confirm:
-            self.confirm = None
-            confirm(list(dict.fromkeys(self.warnings)))
+        agreed, self.agreed = self.agreed, None
+        if self.is_preview or (agreed is not None and not set(self.warnings) <= set(agreed)):
+            raise Halt(self.warnings)
 
     def dice(self, about: Thing | None = None, *, secret: bool = False) -> Dice:
+        if self.is_preview:
+            return _NoDice(self)
         self.confirm_warnings()
         return self.chance.secret if secret or (about and about.hidden) else self.chance.public
 
@@ -147,7 +185,7 @@ class Game(Draft):
         if not self.is_gm and not self.options.players_type_faces:
             raise Forbidden("Only the GM may type in faces at this table. Leave them out and the server rolls.")
         if not self.is_gm and self.secret_dice:
-            # Or a wrong number of faces, which is refused and leaves no trace, would tell the secret for free.
+            # Otherwise a player could find out the number of dice, unnoticed, by trying numbers of faces.
             raise Forbidden(
                 "What only the GM knows may change this roll's dice. Leave the faces out and the server rolls."
             )
@@ -182,7 +220,7 @@ class Game(Draft):
         self.entries.append(Entry(kind, actor, verb, target, detail, facts, audience, source, secret))
 
     def announce(self, kind: str, text: str) -> None:
-        """News of the table as a whole, with nobody for a subject."""
+        """Log a line that is about the whole table and has no actor."""
         self.log(kind, None, "", detail=text)
 
     def log_privately(self, kind: str, actor: Thing, verb: str, **facts: Unpack[Facts]) -> None:

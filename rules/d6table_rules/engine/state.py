@@ -1,4 +1,4 @@
-"""A table's records, and a draft laid over them."""
+"""A table's records, and the draft in which a command changes them."""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
@@ -55,7 +55,7 @@ class Records(ABC):
         return self.get(Character, id) or self.get(Landmate, id) or self.get(Cover, id)
 
     def owners(self, thing: Thing) -> tuple[str, ...]:
-        """A pilot's players have the run of the suit for as long as they are in it."""
+        """The owners of a landmate include those of its pilot."""
         if type(thing) is Landmate and (pilot := self.get(Character, thing.pilot)):
             return thing.owners + pilot.owners
         return thing.owners
@@ -107,7 +107,7 @@ class Draft(Records):
     version, and the state beneath is untouched, so a refusal has nothing to clean up.
     """
 
-    __slots__ = ("blanks", "copies", "state")
+    __slots__ = ("blanks", "copies", "finished", "state")
 
     def __init__(self, state: State) -> None:
         self.state = state
@@ -115,6 +115,7 @@ class Draft(Records):
         """By kind and id. None stands for a record that has been removed."""
         self.blanks: dict[Key, Any] = {}
         """Handed out in place of records that do not exist. One that is written to comes to exist."""
+        self.finished = False
 
     def get(self, kind: type[R], id: str | None) -> R | None:
         if self.blanks and (kind, id) in self.blanks:
@@ -123,7 +124,7 @@ class Draft(Records):
         record: R | None
         if id in copies:
             record = copies[id]
-        elif record := self.state.maps[kind].get(id):
+        elif (record := self.state.maps[kind].get(id)) and not self.finished:
             record = copies[id] = record.copy()
         return record
 
@@ -136,8 +137,9 @@ class Draft(Records):
     def all(self, kind: type[R]) -> list[R]:
         self._keep_written_blanks(kind)
         stored, copies = self.state.maps[kind], self.copies[kind]
-        for id in stored.keys() - copies.keys():
-            copies[id] = stored[id].copy()
+        if not self.finished:
+            for id in stored.keys() - copies.keys():
+                copies[id] = stored[id].copy()
         return [record for record in (stored | copies).values() if record]
 
     def count(self, kind: type[Record]) -> int:
@@ -146,7 +148,7 @@ class Draft(Records):
         return len(stored) + sum((record is not None) - (id in stored) for id, record in self.copies[kind].items())
 
     def put(self, record: R) -> R:
-        """Add a record, or replace all of the one with its id. Go on with the one that this returns."""
+        """Add a record, or replace all of the one with its id. Returns the copy to use from then on."""
         kind = type(record)
         held: R | None = self.blanks.pop((kind, record.id), None) or self.copies[kind].get(record.id)
         self.copies[kind][record.id] = held = _overwrite(held, record) if held else record
@@ -181,8 +183,13 @@ class Draft(Records):
                     found.append((before, after, asdict(before or after)))
         return found
 
+    def finish(self) -> list[Difference]:
+        """Return the differences. From now on the draft is only for reading, and so makes no more copies."""
+        self.finished = True
+        return self.differences()
+
     def savepoint(self) -> Callable[[], None]:
-        """Returns a way back to this moment. The records in a rule's hands go back too."""
+        """Return a function that takes back every later change. Records that a rule holds are restored in place."""
         saved = {
             kind: {id: (each, each and each.copy()) for id, each in some.items()} for kind, some in self.copies.items()
         }

@@ -2,7 +2,7 @@
 
 import hmac
 import os
-import secrets
+from collections.abc import Callable
 from hashlib import sha256
 from typing import Annotated
 
@@ -16,6 +16,8 @@ BIASED = bytes(range(252, 256))
 BLOCK = 50
 IN_HAND = 6 * BLOCK
 
+RandomBytes = Callable[[int], bytes]
+"""Gives so many unpredictable bytes. Tests pass a seeded one."""
 Digest = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$(?!\n)")]
 
 
@@ -55,14 +57,15 @@ def block(seed: bytes, mix: str, number: int) -> bytes:
 
 
 class Stream:
-    """Fair dice: from a seed if it has one, or else from the operating system. `drawn` is stored with each change."""
+    """Fair dice: from a seed if it has one, or else from `random_bytes`. `drawn` is stored with each change."""
 
-    __slots__ = ("_faces", "_first", "_pot", "drawn", "mix", "seed", "typed")
+    __slots__ = ("_faces", "_first", "_random_bytes", "_spare", "drawn", "mix", "seed", "typed")
 
-    def __init__(self, drawn: int) -> None:
+    def __init__(self, drawn: int, random_bytes: RandomBytes = os.urandom) -> None:
+        self._random_bytes = random_bytes
         self.drawn = drawn
         self.typed = False
-        self._pot = b""
+        self._spare = b""
         self.use(b"", "")
 
     def use(self, seed: bytes, mix: str) -> None:
@@ -74,21 +77,21 @@ class Stream:
         self.drawn = end = start + count
         if self.seed:
             return list(self.between(start, end))
-        pot = self._pot
-        while len(pot) < count:
-            pot += os.urandom(IN_HAND).translate(FACES, BIASED)
-        self._pot = pot[count:]
-        return list(pot[:count])
+        spare = self._spare
+        while len(spare) < count:
+            spare += self._random_bytes(IN_HAND).translate(FACES, BIASED)
+        self._spare = spare[count:]
+        return list(spare[:count])
 
     def between(self, start: int, end: int) -> bytes:
         """The seed's faces at these positions."""
         first = self._first
         if start < first or end - first > len(self._faces):
-            first = self._reach(start, end)
+            first = self._generate(start, end)
         return self._faces[start - first : end - first]
 
-    def _reach(self, start: int, end: int) -> int:
-        """Have these in hand, and a few before them, since a command's faces are read again when it is recorded."""
+    def _generate(self, start: int, end: int) -> int:
+        """Generate these faces, and keep a few before them, since a command's faces are read again when it is recorded."""
         first, faces = self._first, self._faces
         if not first <= start <= first + len(faces):
             first, faces = start - start % BLOCK, b""
@@ -100,10 +103,13 @@ class Stream:
 
 
 class Streams:
-    __slots__ = ("public", "seal", "secret")
+    """All of a table's randomness: its public dice, its secret dice, new ids and the nonces of its seals."""
 
-    def __init__(self, public: int = 0, secret: int = 0) -> None:
-        self.public, self.secret = Stream(public), Stream(secret)
+    __slots__ = ("public", "random_bytes", "seal", "secret")
+
+    def __init__(self, public: int = 0, secret: int = 0, random_bytes: RandomBytes = os.urandom) -> None:
+        self.random_bytes = random_bytes
+        self.public, self.secret = Stream(public, random_bytes), Stream(secret, random_bytes)
         self.seal: Seal | None = None
 
     def follow(self, seal: Seal | None, table_secret: bytes) -> None:
@@ -113,4 +119,4 @@ class Streams:
         self.secret.use(secret, seal.mix if seal else "")
 
     def new_id(self) -> str:
-        return secrets.token_hex(6)
+        return self.random_bytes(6).hex()

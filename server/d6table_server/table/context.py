@@ -1,27 +1,14 @@
-"""A game as the server plays it."""
+"""The server's kind of `Game`, which also gives access to the table's history, keys and store."""
 
 from collections.abc import Callable
-from typing import Protocol
 
 from d6table_protocol.messages import Map
 from d6table_rules.engine.game import Game
-from d6table_server.fair_dice.dice_streams import Streams
-from d6table_server.stores import Listing, Store
-from d6table_server.table.history import History
-from d6table_server.table.keys import Keys
+from d6table_server.stores import Store
+from d6table_server.table.replica import Replica
 
 BackgroundQuery = Callable[[Store], Map]
 """The rest of a query, to be run where the store is."""
-
-
-class Books(Protocol):
-    """What a table knows besides the state of its game."""
-
-    listing: Listing
-    keys: Keys
-    history: History
-    chance: Streams
-    seq: int
 
 
 class TableContext(Game):
@@ -29,7 +16,7 @@ class TableContext(Game):
 
     __slots__ = ("background_query", "seal_news", "table", "undoes")
 
-    table: Books
+    table: Replica
     undoes: int
     background_query: BackgroundQuery | None
     seal_news: Map | None

@@ -8,8 +8,8 @@ from typing import Any
 from msgspec import Raw, Struct, msgpack
 
 from d6table_protocol.messages import Map
+from d6table_rules.engine.edits import Edit
 from d6table_rules.engine.rule import Undo
-from d6table_server.table.edits import Edit
 from d6table_server.views.updates import Private
 
 KEPT = 1_000

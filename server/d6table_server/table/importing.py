@@ -8,6 +8,7 @@ from msgspec import Raw
 from d6table_protocol.codec import encode
 from d6table_protocol.messages import Done, Update
 from d6table_rules.characters.references import check_references
+from d6table_rules.engine.edits import Edit, reader
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.pages import ModuleRecord
 from d6table_rules.engine.state import EMPTY_TABLE, State
@@ -16,7 +17,6 @@ from d6table_rules.values.refusal import Invalid, Refusal
 from d6table_server.fair_dice.dice_streams import Streams
 from d6table_server.stores.export_lines import ChangeLine, EndLine, Line, PublicLine, RecordLine, headed
 from d6table_server.table.commands.exporting import all_records
-from d6table_server.table.edits import Edit, reader
 from d6table_server.table.history import Change
 
 _read_line = msgspec.json.Decoder(RecordLine | ChangeLine | EndLine).decode

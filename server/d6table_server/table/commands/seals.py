@@ -1,8 +1,7 @@
 """Sealing the dice when a game session starts, mixing in the seats' entropy, and revealing the seeds when it ends."""
 
-import secrets
 from hashlib import sha256
-from typing import Annotated, cast
+from typing import Annotated
 
 from msgspec import Meta
 
@@ -33,26 +32,28 @@ def reveal(game: TableContext) -> None:
 
 def _seal_afresh(game: TableContext) -> None:
     reveal(game)
-    listing, nonce, session = game.table.listing, secrets.token_hex(32), game.clock.session
+    listing, nonce, session = game.table.listing, game.table.chance.random_bytes(32).hex(), game.clock.session
     public, secret = (sha256(seed).hexdigest() for seed in seeds(listing.secret, nonce))
     game.put(Seal(session=session, nonce=nonce, epoch=listing.epoch, hash=public, secret_hash=secret, mix=public))
     game.seal_news = (game.seal_news or {}) | {"session": session, "hash": public, "secret_hash": secret}
 
 
 def seal_again(game: TableContext) -> None:
-    """For a table that may have gone back in time: its next faces, or its seed, may have been seen already."""
+    """For a table that may have been restored to an earlier state, whose next faces or seed may be known already."""
     _seal_afresh(game)
     game.announce("dice", "The dice get a new seed, because the table was imported or its store restarted or restored")
 
 
 @SESSION_STARTS.add
 def _seal(game: Game) -> None:
-    _seal_afresh(cast(TableContext, game))
+    if isinstance(game, TableContext):
+        _seal_afresh(game)
 
 
 @SESSION_ENDS.add
 def _reveal(game: Game) -> None:
-    reveal(cast(TableContext, game))
+    if isinstance(game, TableContext):
+        reveal(game)
 
 
 class Contribution(Args, kw_only=True):

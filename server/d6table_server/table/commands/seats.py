@@ -1,12 +1,14 @@
-"""Taking a seat with the players' link, and the GM's say over seats and links."""
+"""Taking a seat with the players' link, and the GM's commands for seats and links."""
 
 from hashlib import sha256
 from typing import Annotated
 
 from msgspec import Meta
 
+from d6table_rules.engine.game import Game
 from d6table_rules.engine.names import distinct, likeness, plain_name
 from d6table_rules.engine.rule import Args, query, rule
+from d6table_rules.engine.state import Records
 from d6table_rules.model.records import GM, INVITE, SPECTATOR, Character, Cover, Landmate, Seat
 from d6table_rules.values.bounded import Name, Ref, Value
 from d6table_rules.values.limits import MAX_SEATS
@@ -22,8 +24,8 @@ STANDING_LINKS = {
 """The links that are no one player's: what each is called, and what revoking it costs."""
 
 
-def take_seat(game: TableContext, name: str | None, claim: str | None) -> Seat:
-    """A claim that was made before gets the same seat back, so a lost welcome leaves no ghost."""
+def take_seat(game: Game, name: str | None, claim: str | None) -> Seat:
+    """A claim that was made before gets the same seat back, so a lost welcome leaves no unused seat behind."""
     digest = _digest(claim) if claim else None
     if seat := next((seat for seat in game.all(Seat) if digest and seat.claim == digest and not seat.user), None):
         return seat
@@ -38,21 +40,21 @@ def _digest(claim: str) -> str:
     return sha256(claim.encode()).hexdigest()
 
 
-def _new_seat(game: TableContext, name: str, claim: str | None, *, granted: bool = False) -> Seat:
+def _new_seat(game: Game, name: str, claim: str | None, *, granted: bool = False) -> Seat:
     """Granted seats are counted apart, so that whoever has the players' link cannot use them up."""
     if sum(seat.role == "player" and bool(seat.user) == granted for seat in game.all(Seat)) >= MAX_SEATS:
         raise Forbidden(f"This table is full: it has {MAX_SEATS} seats. The GM can remove one.")
     return game.put(Seat(id=game.chance.new_id(), name=_distinct(game, name), role="player", claim=claim))
 
 
-def _distinct(game: TableContext, name: str, besides: str | None = None) -> str:
+def _distinct(game: Game, name: str, besides: str | None = None) -> str:
     """The log names a seat, so nobody may pass for the GM or for another player."""
     return distinct(plain_name(name), {likeness(seat.name) for seat in game.all(Seat) if seat.id != besides})
 
 
-def granted_seat(game: TableContext, claim: str | None) -> Seat:
+def granted_seat(records: Records, claim: str | None) -> Seat:
     """The claim starts with its user, so one who overhears a digest and offers it as their own gains nothing."""
-    for seat in game.all(Seat):
+    for seat in records.all(Seat):
         if claim and seat.user and claim.startswith(f"{seat.user}:") and seat.claim == _digest(claim):
             return seat
     raise Forbidden("The GM has granted no seat for that claim.")

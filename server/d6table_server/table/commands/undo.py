@@ -1,11 +1,11 @@
 """Undo appends a change that puts records back as an earlier one found them."""
 
 from d6table_protocol.messages import Map, Seq
+from d6table_rules.engine.edits import apply_edit
 from d6table_rules.engine.rule import Args, query, rule
 from d6table_rules.model.records import GM, SPECTATOR, LastCheck, Seat, Thing
 from d6table_rules.values.bounded import Value, counted
 from d6table_rules.values.refusal import AgainstRules
-from d6table_server.table import edits
 from d6table_server.table.context import TableContext
 from d6table_server.table.history import KEPT, Change, History
 from d6table_server.views.viewer import Viewer
@@ -88,7 +88,7 @@ def undo(game: TableContext, args: Undo) -> Undone:
     _warn(game, lines)
     for edit in change.edits:
         if edit.collection != LastCheck.collection:
-            edits.put(game, edit, edit.before)
+            apply_edit(game, edit, edit.before)
         elif check := game.get(LastCheck, edit.id):
             game.remove(check)
     for thing in [after for _, after, _ in game.differences() if isinstance(after, Thing)]:

@@ -1,7 +1,7 @@
-"""Refuses a command that would do something other than what its sender saw and agreed to."""
+"""Refuses a command if the turn or the clock has moved on since its sender last saw the table."""
 
 from d6table_rules.engine.rule import Args
-from d6table_rules.values.refusal import Stale, Unconfirmed
+from d6table_rules.values.refusal import Stale
 from d6table_server.table.history import Change, decoded
 
 TURN = frozenset({"round", "segment", "turn"})
@@ -24,8 +24,3 @@ def refuse_if_stale(missed: list[Change] | None, seat: str, args: Args) -> None:
         tally = (patch.get("characters", {}).get(actor) or {}).get("tally") or {}
         if "acted" in tally and change.seat != seat:
             raise Stale("Someone else had acted for that character when that arrived, so it was not done.")
-
-
-def require_agreement(agreed: list[str], warnings: list[str]) -> None:
-    if not set(warnings) <= set(agreed):
-        raise Unconfirmed(warnings)

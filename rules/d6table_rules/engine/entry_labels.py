@@ -5,7 +5,7 @@ from d6table_rules.engine.rule import Args
 
 
 def attach_label(game: Game, args: Args) -> None:
-    """It goes on the command's own first entry. Failing that it makes a note, which only its sender and the GM read."""
+    """Put it on the command's own first entry. If there is none, add a note that only the sender and the GM read."""
     if args.label is None:
         return
     answered = getattr(args, "prompt", None)

@@ -7,13 +7,13 @@ from typing import Any, TypedDict
 from msgspec import Raw, Struct, ValidationError, msgpack
 from msgspec.structs import fields
 
-from d6table_protocol.codec import encode
 from d6table_rules.engine.state import Difference, Draft
 from d6table_rules.model.records import KINDS
 from d6table_rules.values.refusal import Invalid
 from d6table_rules.values.validation import wrong_value
 
 Fields = dict[str, Any]
+_encode = msgpack.Encoder().encode
 
 
 @cache
@@ -37,13 +37,14 @@ class Edit(Struct, array_like=True, gc=False):
     after: Raw
 
 
-def edit(difference: Difference) -> Edit:
+def checked_edit(difference: Difference) -> Edit:
+    """Encode a difference, or refuse it if a new value is outside the bounds of its field."""
     before, after, changed = difference
     record = after or before
     assert record
     was = before and {field: getattr(before, field) for field in changed}
-    made = Edit(record.collection, record.id, Raw(encode(was)), Raw(encode(after and changed)))
-    # Reading it back holds every rule to the records' bounds, so nothing is ever stored that would not load.
+    made = Edit(record.collection, record.id, Raw(_encode(was)), Raw(_encode(after and changed)))
+    # Decoding is what checks the bounds, so nothing is ever stored that would not load.
     try:
         reader(made.collection)(made.after)
     except ValidationError:
@@ -53,8 +54,8 @@ def edit(difference: Difference) -> Edit:
     return made
 
 
-def put(draft: Draft, edit: Edit, side: Raw) -> None:
-    """Make a record as one side of an edit has it."""
+def apply_edit(draft: Draft, edit: Edit, side: Raw) -> None:
+    """Set a record to the edit's `before` or `after`, creating or removing it if need be."""
     kind, values = KINDS[edit.collection], reader(edit.collection)(side)
     record = draft.get(kind, edit.id)
     if values is None:

@@ -1,0 +1,148 @@
+"""A table's state in memory, and how it is kept in step with the store: loading, confirming, rewinding, snapshots."""
+
+from collections import defaultdict
+from itertools import islice
+from typing import Any, Self
+
+from msgspec import DecodeError, Raw, Struct, msgpack
+
+from d6table_protocol.codec import encode
+from d6table_rules.engine.edits import apply_edit
+from d6table_rules.engine.state import Draft, State
+from d6table_rules.model.records import KINDS, Seat
+from d6table_server.fair_dice.dice_streams import Streams
+from d6table_server.stores import Head, Listing, Store, Stored, StoreError
+from d6table_server.table.history import KEPT, Change, History, read_change
+from d6table_server.table.keys import Keys
+
+SNAPSHOT_AFTER_BYTES = 1 << 19
+
+
+class Snapshot(Struct):
+    seq: int
+    records: dict[str, list[Raw]]
+    answered: dict[str, dict[str, bytes]]
+    drawn: tuple[int, int]
+
+
+class Replica:
+    """Its state is ahead of the store by the changes in `unstored`. Nothing may be sent until those are stored."""
+
+    __slots__ = (
+        "answered",
+        "chance",
+        "drawn",
+        "head",
+        "history",
+        "keys",
+        "listing",
+        "seq",
+        "snapshot_debt",
+        "state",
+        "unstored",
+    )
+
+    def __init__(self, listing: Listing, state: State | None = None) -> None:
+        self.listing = listing
+        self.keys = Keys(listing.id, listing.secret)
+        self.state = state or State()
+        self.seq = 0
+        self.chance = Streams()
+        self.history = History()
+        self.answered: defaultdict[str, dict[str, bytes]] = defaultdict(dict)
+        self.head, self.drawn = Head(0), (0, 0)
+        """Where the log and the dice stand in the store."""
+        self.unstored: list[Change] = []
+        self.snapshot_debt = -SNAPSHOT_AFTER_BYTES
+        """Bytes of changes since the last snapshot, less an allowance. Above zero, a new snapshot is due."""
+
+    @classmethod
+    def load(cls, store: Store, id: str) -> Self | None:
+        stored = store.load(id, KEPT)
+        try:
+            return cls.restored(stored) if stored else None
+        except (DecodeError, KeyError, TypeError) as error:
+            raise StoreError(f"The stored table {id} is damaged: {error}.") from error
+
+    @classmethod
+    def restored(cls, stored: Stored) -> Self:
+        snapshot = msgpack.decode(stored.snapshot, type=Snapshot)
+        records = (msgpack.decode(each, type=KINDS[kind]) for kind, some in snapshot.records.items() for each in some)
+        table = cls(stored.listing, State(records))
+        table.seq, table.drawn = snapshot.seq, snapshot.drawn
+        table.answered |= snapshot.answered
+        older = len(stored.changes) - (stored.head.seq - snapshot.seq)
+        if not 0 <= older <= len(stored.changes):
+            raise StoreError(f"The stored table {stored.listing.id} is damaged: its log does not meet its snapshot.")
+        table.history.changes += stored.changes[:older][-KEPT:]
+        table.catch_up(stored.head, stored.changes[older:])
+        return table
+
+    def catch_up(self, head: Head, stored: list[bytes]) -> list[Change]:
+        """Take in changes that are in the store already. Nothing may be unstored."""
+        changes, draft = [read_change(data) for data in stored], Draft(self.state)
+        for change, data in zip(changes, stored, strict=True):
+            for edit in change.edits:
+                apply_edit(draft, edit, edit.after)
+            self.remember(change, data)
+        self.state.apply(draft.differences())
+        self.confirm(head)
+        if self.snapshot_debt > SNAPSHOT_AFTER_BYTES:
+            # A node that only follows another makes no snapshots of its own.
+            self.snapshot_debt = 0
+            self._forget_old_answers()
+        self.chance.public.drawn, self.chance.secret.drawn = self.drawn
+        return changes
+
+    def confirm(self, head: Head) -> None:
+        """Note that the store has everything up to `head`. History is trimmed only now, in case of a rewind."""
+        count, self.head = head.seq - self.seq + len(self.unstored), head
+        if count:
+            self.drawn = self.unstored[count - 1].drawn
+            del self.unstored[:count]
+        room, history = KEPT + len(self.unstored), self.history.changes
+        while len(history) > room:
+            history.popleft()
+
+    def unstored_bytes(self) -> list[bytes]:
+        return list(islice(reversed(self.history.changes), len(self.unstored)))[::-1]
+
+    def rewind(self) -> None:
+        """Take back every unstored change."""
+        draft = Draft(self.state)
+        while self.unstored:
+            change = self.unstored.pop()
+            for edit in change.edits:
+                apply_edit(draft, edit, edit.before)
+            self.history.changes.pop()
+            self.answered[change.seat].pop(change.id or "", None)
+        self.state.apply(draft.differences())
+        self.seq = self.head.seq
+        self.chance.public.drawn, self.chance.secret.drawn = self.drawn
+
+    def snapshot(self) -> bytes:
+        records: dict[str, Any] = {
+            kind.collection: list(some.values()) for kind, some in self.state.maps.items() if some
+        }
+        self._forget_old_answers()
+        data = encode(Snapshot(self.seq, records, self.answered, (self.chance.public.drawn, self.chance.secret.drawn)))
+        self.snapshot_debt = -max(2 * len(data), SNAPSHOT_AFTER_BYTES)
+        return data
+
+    def _forget_old_answers(self) -> None:
+        """Drop the answers to commands too old to be sent again. Doing it in bulk is much cheaper than one by one."""
+        # A seat whose removal is not stored yet may come back with a rewind.
+        unsettled = {edit.id for each in self.unstored for edit in each.edits if edit.collection == Seat.collection}
+        for seat, answers in list(self.answered.items()):
+            if not self.state.get(Seat, seat) and seat not in unsettled:
+                del self.answered[seat]
+            elif (surplus := len(answers) - KEPT - len(self.unstored)) > 0:
+                self.answered[seat] = dict(islice(answers.items(), surplus, None))
+
+    def remember(self, change: Change, data: bytes) -> None:
+        self.seq = change.seq
+        self.unstored.append(change)
+        self.history.changes.append(data)
+        self.snapshot_debt += len(data)
+        if change.id:
+            self.answered[change.seat][change.id] = change.done
