@@ -8,7 +8,7 @@ from load import DAMAGE, new_tables, play, seat_table
 from measuring import cpu_seconds, print_table, resident_kib
 from staging import SETUPS, key, resuming, scene, serving, stored
 
-from d6table_server.runtime.hub import ROUNDS_SECONDS
+from d6table_server.runtime.hub import CHECK_SECONDS
 
 TABLES, SIZE, SECONDS, OLD_TABLES = 200, 8, 2, 40
 
@@ -31,7 +31,7 @@ def measure(site):
     play(lines, SIZE, DAMAGE, 0.5, 1)
     for name, work in {
         "A command in `tables-sat1`": lambda: len(play(lines, SIZE, DAMAGE, SECONDS, 1)),
-        "A second of an idle table": lambda: time.sleep(2 * ROUNDS_SECONDS) or 2 * ROUNDS_SECONDS * TABLES,
+        "A second of an idle table": lambda: time.sleep(2 * CHECK_SECONDS) or 2 * CHECK_SECONDS * TABLES,
     }.items():
         nodes, redis = spent(work)
         yield f"{name}, CPU µs on the nodes", nodes

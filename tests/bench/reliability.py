@@ -33,7 +33,7 @@ def play(store, table, changes):
     for _ in range(changes // 10):
         for op, args in [("damage", hit), ("undo", undo)] * 5:
             table.command(gm, Command(f"{table.seq:016}", op, args), 0.0)
-        batch = room.seal()
+        batch = room.prepare_batch()
         room.confirm(batch, *store.append([batch.append]))
 
 

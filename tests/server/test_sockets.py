@@ -1,10 +1,16 @@
 import asyncio
+import gc
+import weakref
 
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
-from websockets.frames import Frame, Opcode
+from websockets.frames import Opcode
+from websockets.protocol import Protocol, Side
 
+from d6table_server.net import sockets
 from d6table_server.net.sockets import Socket, Sockets
+from d6table_server.runtime.frames import frame
 
 UPGRADE = (
     b"GET /ws HTTP/1.1\r\nHost: x\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
@@ -24,13 +30,21 @@ class Listener(Socket):
         pass
 
 
+def connected(everyone):
+    socket = Listener(everyone)
+    socket.transport = type("Sink", (), {"is_closing": bool, "write": len})
+    socket.read(UPGRADE)
+    return socket
+
+
 def framed(message, fragmented):
     """Masked with zeros, so that a payload which looks like a frame still does on the wire."""
     parts = [(Opcode.BINARY, message, True)]
     if fragmented:
         parts = [(Opcode.BINARY, message[:1], False), (Opcode.PING, b"", True), (Opcode.CONT, message[1:], True)]
     for opcode, payload, fin in parts:
-        header = bytearray(Frame(opcode, payload, fin).serialize(mask=False).removesuffix(payload))
+        header = bytearray(frame(payload).removesuffix(payload))
+        header[0] = fin << 7 | opcode
         header[1] |= 0x80
         yield bytes(header) + bytes(4)
         yield payload
@@ -43,9 +57,7 @@ messages = st.lists(st.tuples(st.binary(max_size=200) | st.just(LOOKS_LIKE_A_FRA
 @example([(LOOKS_LIKE_A_FRAME, False), (b"x" + LOOKS_LIKE_A_FRAME, True), (b"y", False)], None)
 def test_the_same_messages_are_heard_however_their_bytes_arrive(sent, chance):
     async def hear():
-        socket = Listener(Sockets(0))
-        socket.transport = type("Sink", (), {"is_closing": bool, "write": len})
-        socket.read(UPGRADE)
+        socket = connected(Sockets(0))
         pending = b""
         for piece in (piece for message in sent for piece in framed(*message)):
             pending += piece
@@ -56,3 +68,21 @@ def test_the_same_messages_are_heard_however_their_bytes_arrive(sent, chance):
         return socket.heard
 
     assert asyncio.run(hear()) == [message for message, _ in sent]
+
+
+@pytest.mark.parametrize("length", [0, 125, 126, 65535, 65536])
+def test_outgoing_frames_are_those_that_the_library_would_make(length):
+    (library := Protocol(Side.SERVER)).send_binary(payload := b"x" * length)
+    assert frame(payload) == b"".join(library.data_to_send())
+
+
+async def test_the_parsers_of_closed_connections_are_freed_once_there_are_many(monkeypatch):
+    monkeypatch.setattr(sockets, "CLOSED_BEFORE_COLLECTING", 3)
+    everyone = Sockets(0)
+    some = [connected(everyone) for _ in range(3)]
+    parsers = [weakref.ref(each.protocol) for each in some]
+    gc.collect()
+    while some:
+        some.pop().connection_lost(None)
+    everyone.free_closed()
+    assert [parser() for parser in parsers] == [None] * 3

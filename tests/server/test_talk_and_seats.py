@@ -75,7 +75,7 @@ async def test_a_bug_in_a_rule_refuses_that_command_and_harms_nothing(live, monk
 
 @pytest.fixture
 def _impatient(monkeypatch):
-    monkeypatch.setattr(hub, "ROUNDS_SECONDS", 0.01)
+    monkeypatch.setattr(hub, "CHECK_SECONDS", 0.01)
     monkeypatch.setattr(hub, "IDLE_SECONDS", 0)
 
 

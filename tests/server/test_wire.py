@@ -2,7 +2,7 @@ import asyncio
 
 import msgpack
 import pytest
-from websockets.frames import Frame, Opcode
+from websockets.protocol import Protocol, Side
 
 from d6table_server.net import connection, sockets
 from d6table_server.net.serve import Settings, serving
@@ -320,7 +320,8 @@ async def test_a_welcome_larger_than_a_client_may_fall_behind_is_still_delivered
 @pytest.mark.parametrize("rate", [50])
 async def test_a_flood_is_read_slowly_while_others_are_served(live):
     flooder = await live.join(live.spectator_key)
-    frame = Frame(Opcode.BINARY, msgpack.packb({"type": "ping"})).serialize(mask=True)
+    (client := Protocol(Side.CLIENT)).send_binary(msgpack.packb({"type": "ping"}))
+    frame = b"".join(client.data_to_send())
     flooder.socket.transport.write(frame * 1_000_000)
     for _ in range(1500):
         await flooder.receive()

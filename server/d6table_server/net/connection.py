@@ -1,4 +1,4 @@
-"""A client's conversation with the server, from its hello to its last request."""
+"""One client's connection: decodes its messages, applies rate limits, and passes requests to its room."""
 
 import asyncio
 from typing import Any
@@ -24,7 +24,7 @@ log = structlog.get_logger()
 
 HELLO_SECONDS = 10
 FRAMES_A_COMMAND = 20
-"""How much faster than its seat's commands a connection is read, so that it is refused before it is slowed."""
+"""A connection is read this many times faster than the rate limit, so that a client is refused before it is slowed."""
 PONG = encode(Pong())
 TOO_MANY_FAILURES = "Too many wrong links from this address. Try again in a moment."
 
@@ -59,7 +59,7 @@ class Connection(Socket):
 
     def _too_slow(self) -> None:
         if self.open:
-            self.dismiss("invalid", f"No hello came within {HELLO_SECONDS} seconds.")
+            self.disconnect("invalid", f"No hello came within {HELLO_SECONDS} seconds.")
         else:
             self.transport.abort()
 
@@ -68,9 +68,9 @@ class Connection(Socket):
         if path == "/ws":
             return None
         if path != "/healthz":
-            return self.sockets.loop.run_in_executor(site.thread, hub.ticker.during, site.respond, request)
+            return self.sockets.loop.run_in_executor(site.thread, site.respond, request)
         answer = self.sockets.loop.create_future()
-        answer.set_result(site.respond(request, healthy=not hub.keeper.is_troubled()))
+        answer.set_result(site.respond(request, healthy=not hub.store_thread.is_failing()))
         return answer
 
     def on_message(self, data: bytes | None) -> None:
@@ -111,54 +111,54 @@ class Connection(Socket):
         if self.room:
             self.room.take(self, refusal("invalid", message, id))
         else:
-            self.dismiss("invalid", message, id)
+            self.disconnect("invalid", message, id)
 
     async def _join(self, hello: Hello) -> None:
-        """An address that keeps failing can still join an open table, as a proxy's address is shared by everyone."""
+        """An address with many failed hellos can still join an open table, since it may be a proxy for everyone."""
         network = self.network
         try:
             table, seat = parts_of(hello.key)
             if table not in network.hub.rooms and network.failed_hellos.is_spent(self._address()):
-                self.dismiss("rate-limited", TOO_MANY_FAILURES)
+                self.disconnect("rate-limited", TOO_MANY_FAILURES)
             elif not (room := await network.hub.open(table)):
-                self.turn_away("forbidden", WRONG_KEY)
+                self.refuse_hello("forbidden", WRONG_KEY)
             elif (
                 seat == INVITE
                 and room.table.keys.opens(hello.key, room.table.state)
                 and not network.new_seats.allows(table)
             ):
-                self.dismiss("rate-limited", "Too many new players at once. Try again in a moment.")
+                self.disconnect("rate-limited", "Too many new players at once. Try again in a moment.")
             else:
                 room.take(self, hello)
         except Refusal as refused:
-            self.turn_away(refused.code, str(refused))
+            self.refuse_hello(refused.code, str(refused))
         except Exception as error:
             if isinstance(error, StoreError):
-                network.hub.keeper.complain(error)
+                network.hub.store_thread.note_failure(error)
             else:
                 log.exception("a table would not open")
-            self.dismiss("unavailable", "The server cannot open that table just now. Its log says why.")
+            self.disconnect("unavailable", "The server cannot open that table just now. Its log says why.")
 
     def _address(self) -> str:
         return str((self.transport.get_extra_info("peername") or "?")[0])
 
-    def turn_away(self, code: Code, message: str) -> None:
-        self.network.hub.tallies.failed_hellos += 1
+    def refuse_hello(self, code: Code, message: str) -> None:
+        self.network.hub.counters.failed_hellos += 1
         allowed = self.network.failed_hellos.allows(self._address())
-        self.dismiss(*((code, message) if allowed else ("rate-limited", TOO_MANY_FAILURES)))
+        self.disconnect(*((code, message) if allowed else ("rate-limited", TOO_MANY_FAILURES)))
 
     def welcome(self, room: Room, data: bytes) -> bool:
         self.send(data)
         if self.open:
             early, self.early, self.room = self.early, None, room
-            self.network.hub.stir(room)
+            self.network.hub.presence_changed(room)
             if early:
                 self.transport.resume_reading()
                 for message in early:
                     self.on_message(message)
         return self.open
 
-    def dismiss(self, code: Code, message: str, id: str | None = None) -> None:
+    def disconnect(self, code: Code, message: str, id: str | None = None) -> None:
         if not self.transport.is_closing():
             self.send(frame(refusal(code, message, id)))
         self.close(CloseCode.TRY_AGAIN_LATER if code in ("unavailable", "rate-limited") else CloseCode.POLICY_VIOLATION)
@@ -166,8 +166,8 @@ class Connection(Socket):
     def on_end(self, *, fell_behind: bool = False) -> None:
         if fell_behind:
             log.info("a client fell too far behind and was dropped", seat=self.seat)
-            self.network.hub.tallies.dropped += 1
+            self.network.hub.counters.dropped += 1
         room, self.room = self.room, None
         if room:
             room.members.pop(self, None)
-            self.network.hub.stir(room)
+            self.network.hub.presence_changed(room)

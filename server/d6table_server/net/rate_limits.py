@@ -7,7 +7,10 @@ TIDY_SECONDS = 60
 
 
 class Throttle:
-    """Each event books its share of time ahead, and a key may be booked a whole burst ahead. Rate 0 is no limit."""
+    """Allows each key `a_second` events a second, in bursts of up to `burst`. A rate of 0 means no limit.
+
+    Each event moves the key's entry in `booked` later by `share` seconds. A key over `horizon` ahead is refused.
+    """
 
     __slots__ = ("booked", "horizon", "share", "tidy_at")
 

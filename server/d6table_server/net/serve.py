@@ -1,4 +1,4 @@
-"""A server's life: listen, serve until told to stop, then answer what is in hand and close."""
+"""Starts a server, runs it until a signal, and shuts it down after answering the requests it has accepted."""
 
 import asyncio
 import gc
@@ -55,27 +55,27 @@ async def serving(store: Store, settings: Settings) -> AsyncIterator[int]:
     """Yields the port, which the system picks if given 0."""
     hub = Hub(store)
     network = Network(hub, Site(secure=settings.tls is not None), settings.rate)
-    store.serve(hub.hear, accept_data_loss=settings.accept_data_loss)
+    store.serve(hub.on_news, accept_data_loss=settings.accept_data_loss)
     async with AsyncExitStack() as stack:
         stack.callback(hub.close)
         stack.callback(network.site.thread.shutdown, cancel_futures=True)
         if settings.metrics:
             with _listening(*settings.metrics):
                 gauges = {"tables": hub.rooms.__len__, "connections": network.sockets.all.__len__}
-                stack.enter_context(metrics.exposed(*settings.metrics, hub.tallies, gauges))
+                stack.enter_context(metrics.exposed(*settings.metrics, hub.counters, gauges))
         with _listening(settings.host, settings.port):
             server = await asyncio.get_running_loop().create_server(
                 lambda: Connection(network), settings.host, settings.port, backlog=BACKLOG, ssl=settings.tls
             )
         stack.push_async_callback(_drain, network)
         stack.callback(server.close)
-        for chore in (network.sockets.sweep(), hub.make_rounds()):
-            stack.callback(asyncio.create_task(chore).cancel)
+        for task in (network.sockets.sweep(), hub.check_tables()):
+            stack.callback(asyncio.create_task(task).cancel)
         yield server.sockets[0].getsockname()[1]
 
 
 async def _drain(network: Network) -> None:
-    """Take no more requests, answer those in hand, and give clients a moment to read the answers."""
+    """Take no more requests, answer those already accepted, and give clients a moment to read the answers."""
     for connection in network.sockets.all:
         if not connection.transport.is_closing():
             connection.transport.pause_reading()
@@ -92,7 +92,7 @@ async def _drain(network: Network) -> None:
 
 
 async def until_stopped(on_ready: Callable[[], None]) -> None:
-    """`on_ready` is called once a signal would be heard."""
+    """`on_ready` is called once the signal handlers are installed."""
     stopped, loop = asyncio.Event(), asyncio.get_running_loop()
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, lambda *_: loop.call_soon_threadsafe(stopped.set))
@@ -104,11 +104,11 @@ async def until_stopped(on_ready: Callable[[], None]) -> None:
 
 
 def run(main: Coroutine[Any, Any, None]) -> None:
-    # What is loaded by now stays for good, and play makes few cycles. The collector stops every table, so its young
-    # passes are kept small and its full ones rare.
+    # Objects loaded by now are never freed, and play makes few reference cycles. Garbage collection stops every table,
+    # so its young passes are kept small and its full passes rare.
     gc.freeze()
     gc.set_threshold(4_000, 1, 200)
-    # Beside a long request, a short one waits this long for the interpreter at each of a few dozen steps.
+    # While a worker is busy, the loop waits this long for the interpreter after each of a request's system calls.
     sys.setswitchinterval(0.00005)
     if sys.platform == "win32":
         loop_factory = None

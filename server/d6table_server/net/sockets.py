@@ -1,6 +1,10 @@
-"""One TCP connection as far as websockets go: the handshake, frames, pacing, keep-alive and closing."""
+"""A websocket connection: the handshake, frames, pacing, keep-alive and closing.
+
+It is built on the Sans-I/O layer of `websockets`, and uses only what that library documents.
+"""
 
 import asyncio
+import gc
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -14,7 +18,6 @@ from websockets.protocol import Protocol, Side, State
 from websockets.server import ServerProtocol
 
 from d6table_protocol.messages import MAX_BYTES
-from d6table_server.runtime.frames import short_message, size_from_client
 
 log = structlog.get_logger()
 
@@ -24,10 +27,16 @@ SWEEP_SECONDS, QUIET_SWEEPS = 15, 6
 """A quiet link is pinged at its second sweep, well before a proxy's usual 60 seconds are up."""
 SLICE_BYTES, SLICE_SECONDS = 2048, 0.001
 NEWCOMERS_A_TURN = 6
+CLOSED_BEFORE_COLLECTING = 10_000
 BINARY = Opcode.BINARY
 
 # At DEBUG the library would print frames, and so keys. It gets a logger that no configuration reaches.
 SILENT = logging.Logger("websockets", logging.CRITICAL)
+
+
+def _discard(protocol: Protocol) -> None:
+    """Free what it has buffered now, since the protocol itself stays until the garbage collector finds it."""
+    protocol.fail(CloseCode.ABNORMAL_CLOSURE)
 
 
 class Sockets:
@@ -38,13 +47,15 @@ class Sockets:
         self.loop = asyncio.get_running_loop()
         self.all: set[Socket] = set()
         self.inbox: list[tuple[Socket, bytes]] = []
+        self.closed = 0
+        """How many have closed since `free_closed` last collected garbage."""
 
     def read_inbox(self) -> None:
-        """Reading all sockets first and thinking afterwards keeps system calls from emptying the CPU's caches."""
+        """Parse what all sockets received in this turn. That is faster than parsing between their system calls."""
         inbox, self.inbox = self.inbox, []
         newcomers = 0
         for socket, data in inbox:
-            # Only those yet to say hello, or leaving, have a deadline. A storm of them waits for the seated.
+            # A socket has a deadline before its hello and while closing. Only a few such are read in each turn.
             if socket.deadline and (newcomers := newcomers + 1) > NEWCOMERS_A_TURN:
                 socket.data_received(data)
                 continue
@@ -58,11 +69,21 @@ class Sockets:
                 socket.transport.abort()
 
     async def sweep(self) -> None:
-        """Ping the quiet, and drop those who stay so: a link can die without either end being told."""
+        """Ping quiet connections and drop those that stay quiet, since a link can fail without closing."""
         while True:
             await asyncio.sleep(SWEEP_SECONDS)
             for socket in list(self.all):
-                socket.check_pulse()
+                socket.keep_alive()
+            self.free_closed()
+
+    def free_closed(self) -> None:
+        """Collect garbage once many connections have closed.
+
+        Each leaves the library's parser, which is a reference cycle, and the collector's own full passes are rare.
+        """
+        if self.closed >= max(CLOSED_BEFORE_COLLECTING, 2 * len(self.all)):
+            self.closed = 0
+            gc.collect()
 
 
 class Socket(asyncio.Protocol, ABC):
@@ -77,7 +98,6 @@ class Socket(asyncio.Protocol, ABC):
         "send",
         "sockets",
         "transport",
-        "unparsed",
         "unread",
     )
 
@@ -85,18 +105,18 @@ class Socket(asyncio.Protocol, ABC):
 
     def __init__(self, sockets: Sockets) -> None:
         self.sockets = sockets
-        self.protocol: Protocol = ServerProtocol(logger=SILENT, max_size=MAX_BYTES)
+        self.protocol: Protocol | None = None
+        """Made at the first read, so that the handshake's is freed by the garbage collector's next young pass."""
         self.open = False
         self.send: Callable[[bytes], object] = len
-        """Takes whole frames. It is the transport's own `write` for as long as there is nothing to check."""
+        """Takes whole frames. It is the transport's `write` while the client keeps up, and does nothing once closed."""
         self.quiet = 0
-        self.unparsed = 0
-        """Bytes the library has been given beyond its last whole message. Only at 0 may a message go around it."""
         self.booked = 0.0
+        """The time up to which it has used its share of `Sockets.pace`."""
         self.grace: int | None = None
-        """How far behind it was on passing the limit. One large write, such as a welcome, may still be read."""
+        """The unsent bytes when they passed `MAX_BEHIND`. One large write, such as a welcome, does not drop it."""
         self.unread: bytes | None = None
-        """None unless it is being slowed down."""
+        """Bytes waiting to be parsed while the connection is being slowed down, and otherwise None."""
         self.fragments: bytearray | None = None
         self.deadline: asyncio.TimerHandle | None = None
 
@@ -106,7 +126,7 @@ class Socket(asyncio.Protocol, ABC):
 
     @abstractmethod
     def on_message(self, data: bytes | None) -> None:
-        """None for a text frame."""
+        """`data` is None for a text frame."""
 
     @abstractmethod
     def on_end(self, *, fell_behind: bool = False) -> None:
@@ -120,8 +140,9 @@ class Socket(asyncio.Protocol, ABC):
     def connection_lost(self, exc: Exception | None) -> None:
         self._end()
         self.sockets.all.discard(self)
-        # The parser and its protocol hold each other, and would wait for one of the collector's rare full passes.
-        self.protocol.parser.close()
+        self.sockets.closed += 1
+        if self.protocol:
+            _discard(self.protocol)
 
     def pause_writing(self) -> None:
         self.grace = self.transport.get_write_buffer_size()
@@ -142,7 +163,7 @@ class Socket(asyncio.Protocol, ABC):
         sockets.inbox.append((self, data))
 
     def read_at_pace(self, data: bytes) -> None:
-        """A burst is read in slices with a breath between, and a flood is left to wait, to spare the other tables."""
+        """Parse a burst in slices with short pauses, and delay a client that is over its pace."""
         if self.unread is not None:
             self.unread += data
             return
@@ -170,42 +191,37 @@ class Socket(asyncio.Protocol, ABC):
         if self.transport.is_closing():
             return 0
         self.quiet = 0
-        if not self.unparsed and self.open and (message := short_message(data)):
-            self.on_message(message)
-            return 1
-        protocol = self.protocol
-        self.unparsed += len(data)
+        if not (protocol := self.protocol):
+            protocol = self.protocol = ServerProtocol(logger=SILENT, max_size=MAX_BYTES)
         protocol.receive_data(data)
         events = protocol.events_received()
         for event in events:
             if type(event) is not Frame:
                 if isinstance(event, Request) and isinstance(protocol, ServerProtocol):
                     self._handshake(protocol, event)
-                continue
-            self.unparsed -= size_from_client(event) * event.fin
-            if event.opcode is BINARY and event.fin:
+            elif event.opcode is BINARY and event.fin:
                 self.on_message(bytes(event.data))
             else:
                 self._other_frame(event)
-        if protocol.writes:
-            self._flush(protocol)
+        self._flush(self.protocol)
         return len(events)
 
     def _handshake(self, protocol: ServerProtocol, request: Request) -> None:
         if answer := self.on_request(request):
-            # The library would keep whatever else is sent, since it expects a websocket's frames.
+            # The library would buffer whatever else is sent, since it expects a websocket's frames.
             self.transport.pause_reading()
             answer.add_done_callback(lambda _: self._respond(protocol, answer))
             return
         protocol.send_response(protocol.accept(request))
         if protocol.state is State.OPEN:
-            # The handshake's objects would otherwise stay for as long as the connection does.
-            protocol.parser.close()
-            self.protocol, self.unparsed = Protocol(Side.SERVER, logger=SILENT, max_size=MAX_BYTES), 0
+            # A `ServerProtocol` keeps the request and its headers for as long as it lives, and a plain one is smaller.
+            self.protocol = Protocol(Side.SERVER, logger=SILENT, max_size=MAX_BYTES)
             self._set_open(True)
+            self._flush(protocol)
+            _discard(protocol)
 
     def _respond(self, protocol: ServerProtocol, answer: asyncio.Future[Response]) -> None:
-        if not answer.cancelled() and not self.transport.is_closing() and not protocol.eof_sent:
+        if not answer.cancelled() and not self.transport.is_closing() and not protocol.close_expected():
             protocol.send_response(answer.result())
             self._flush(protocol)
 
@@ -221,7 +237,7 @@ class Socket(asyncio.Protocol, ABC):
                 self.on_message(whole)
 
     def _flush(self, protocol: Protocol) -> None:
-        """Write what the library has to say itself: handshakes, pongs and closes. Empty bytes mean the end."""
+        """Write the library's own output: handshakes, pongs and closes. Empty bytes mean the end of the stream."""
         for data in protocol.data_to_send():
             if self.transport.is_closing() or self._dropped():
                 return
@@ -246,13 +262,13 @@ class Socket(asyncio.Protocol, ABC):
         return behind
 
     def close(self, code: CloseCode) -> None:
-        if self.open and self.protocol.state is State.OPEN:
+        if self.open and self.protocol and self.protocol.state is State.OPEN:
             self.protocol.send_close(code)
             self._flush(self.protocol)
             self._wind_down()
 
     def _wind_down(self) -> None:
-        """Keep reading for a moment: closing with unread data would reset the link and lose our last words."""
+        """Keep reading for a moment. Closing with unread data would reset the link, and lose the last frames sent."""
         self._end()
         if not self.transport.is_closing():
             self.transport.resume_reading()
@@ -268,11 +284,11 @@ class Socket(asyncio.Protocol, ABC):
             self.deadline.cancel()
             self.deadline = None
 
-    def check_pulse(self) -> None:
+    def keep_alive(self) -> None:
         self.quiet += 1
         if self.quiet > QUIET_SWEEPS:
             self._end()
             self.transport.abort()
-        elif self.quiet > 1 and self.open:
+        elif self.quiet > 1 and self.open and self.protocol:
             self.protocol.send_ping(b"")
             self._flush(self.protocol)

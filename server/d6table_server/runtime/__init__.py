@@ -1,1 +1,1 @@
-"""Runs the open tables: batches their commands, stores them, and sends out what follows."""
+"""Runs the open tables: batches their commands, stores them, and sends the updates and answers."""

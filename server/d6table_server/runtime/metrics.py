@@ -1,4 +1,4 @@
-"""Figures for Prometheus. The server only counts, and they are read when scraped."""
+"""Prometheus metrics. The server increments plain counters, which are read at each scrape."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,7 +7,7 @@ from typing import Any
 
 
 @dataclass(slots=True)
-class Tallies:
+class Counters:
     changes: int = 0
     commits: int = 0
     commit_seconds: float = 0
@@ -29,8 +29,8 @@ COUNTERS = {
 
 
 @contextmanager
-def exposed(host: str, port: int, tallies: Tallies, gauges: dict[str, Callable[[], int]]) -> Iterator[None]:
-    """On a port of their own, so that opening the game to the world does not open these."""
+def exposed(host: str, port: int, counters: Counters, gauges: dict[str, Callable[[], int]]) -> Iterator[None]:
+    """Serve the metrics on a port of their own, so that making the game public does not make them public."""
     from prometheus_client import CollectorRegistry, ProcessCollector, start_http_server
     from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
     from prometheus_client.registry import Collector
@@ -38,7 +38,7 @@ def exposed(host: str, port: int, tallies: Tallies, gauges: dict[str, Callable[[
     class Reader(Collector):
         def collect(self) -> Iterator[Any]:
             for name, meaning in COUNTERS.items():
-                yield CounterMetricFamily(f"d6table_{name}", meaning, getattr(tallies, name))
+                yield CounterMetricFamily(f"d6table_{name}", meaning, getattr(counters, name))
             for name, read in gauges.items():
                 yield GaugeMetricFamily(f"d6table_{name}", f"Open {name}", read())
 

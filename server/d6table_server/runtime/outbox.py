@@ -1,4 +1,4 @@
-"""What rooms have to tell their members. It is written on a table's thread, and handed out on the event loop."""
+"""Writes what rooms have prepared to the sockets, a limited amount in each turn of the event loop."""
 
 import asyncio
 from collections.abc import Callable
@@ -18,18 +18,18 @@ WRITE_BYTES = 1 << 13
 """A write costs about as much as this many bytes in it."""
 
 
-class Addressee(Protocol):
+class Recipient(Protocol):
     @property
     def send(self) -> Callable[[bytes], object]: ...
 
 
-Mail = dict[Addressee, bytes]
-"""One write each, in order."""
+Writes = dict[Recipient, bytes]
+"""The bytes to send to each recipient, in the order of sending."""
 _send_of = attrgetter("send")
 
 
-class Courier:
-    """For a letter that takes more than a write."""
+class Callback:
+    """A recipient that passes its bytes to a function."""
 
     __slots__ = ("send",)
 
@@ -37,73 +37,77 @@ class Courier:
         self.send = send
 
 
-def deed(do: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> Mail:
-    """Something to be done in its place among the letters."""
-    return {Courier(lambda _: do(*args, **kwargs)): b""}
+def action(do: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> Writes:
+    """A call to make in order with the writes, such as closing a connection after its last answer."""
+    return {Callback(lambda _: do(*args, **kwargs)): b""}
 
 
-class Post:
-    """A crowd is served over several turns of the loop, so that other tables get theirs in between."""
+class Outbox:
+    """Spreads a large audience's writes over several turns of the loop, so that other tables are served in between."""
 
     def __init__(self) -> None:
-        self._parcels: list[tuple[list[Mail], Callable[[], None] | None]] = []
-        self._due = False
+        self._pending: list[tuple[list[Writes], Callable[[], None] | None]] = []
+        self._scheduled = False
 
-    def add(self, mail: Mail, then: Callable[[], None] | None = None) -> None:
-        self._parcels.append((_slices(mail), then))
-        self._come_back()
+    def add(self, writes: Writes, then: Callable[[], None] | None = None) -> None:
+        """`then` is called once all of them have been written."""
+        self._pending.append((_slices(writes), then))
+        self._schedule()
 
-    def _come_back(self) -> None:
-        if self._parcels and not self._due:
-            self._due = True
+    def _schedule(self) -> None:
+        if self._pending and not self._scheduled:
+            self._scheduled = True
             asyncio.get_running_loop().call_soon(self._next_turn)
 
     def _next_turn(self) -> None:
-        self._due = False
+        self._scheduled = False
         self.deliver()
 
     def deliver(self) -> None:
-        """A slice of each. No Python runs between the writes, since each system call leaves the CPU's caches cold."""
-        parcels, self._parcels = self._parcels, []
+        """Write one slice for each room.
+
+        No Python code runs between the writes, because it is slow after a system call has emptied the CPU's caches.
+        """
+        pending, self._pending = self._pending, []
         sends: list[Callable[[bytes], object]] = []
-        letters: list[bytes] = []
-        for slices, _ in parcels:
-            sends += map(_send_of, mail := slices.pop())
-            letters += mail.values()
-        writes = map(call, sends, letters)
+        payloads: list[bytes] = []
+        for slices, _ in pending:
+            sends += map(_send_of, writes := slices.pop())
+            payloads += writes.values()
+        calls = map(call, sends, payloads)
         while True:
             try:
-                list(writes)
+                list(calls)
                 break
             except Exception as error:
                 # uvloop refuses a write between a socket's closing and its protocol's being told. asyncio drops it.
                 if "the handler is closed" not in str(error):
                     log.exception("a connection failed")
-        for slices, then in parcels:
+        for slices, then in pending:
             if slices:
-                self._parcels.append((slices, then))
+                self._pending.append((slices, then))
             elif then:
                 then()
-        self._come_back()
+        self._schedule()
 
 
-def _slices(mail: Mail) -> list[Mail]:
-    """The last first."""
-    if len(mail) * WRITE_BYTES + sum(map(len, mail.values())) <= BYTES_A_TURN:
-        return [mail]
-    slices: list[Mail] = []
+def _slices(writes: Writes) -> list[Writes]:
+    """Split into slices of about `BYTES_A_TURN`, in reverse order so that `pop` gives the next."""
+    if len(writes) * WRITE_BYTES + sum(map(len, writes.values())) <= BYTES_A_TURN:
+        return [writes]
+    slices: list[Writes] = []
     left = -1
-    for addressee, data in mail.items():
+    for recipient, data in writes.items():
         if left < 0:
             slices.append(last := {})
             left = BYTES_A_TURN
-        last[addressee] = data
+        last[recipient] = data
         left -= WRITE_BYTES + len(data)
     return slices[::-1]
 
 
-def streams(changes: list[Change]) -> tuple[bytes, dict[str, bytes]]:
-    """The frames for anyone, and for each seat that sees something else."""
+def update_frames(changes: list[Change]) -> tuple[bytes, dict[str, bytes]]:
+    """The changes' framed updates: the public ones, and those for each seat that sees something different."""
     public: list[bytes] = []
     private: dict[str, bytes] = {}
     for change in changes:

@@ -1,14 +1,16 @@
 """A table and the connections at it. It has no sockets and never waits.
 
-Requests collect in an inbox and are judged as a batch, on state that runs ahead of the store. The store's word on the
-batch then lets its mail out, or sends the requests round again after what another writer put first.
+Requests collect in an inbox and are run as a batch, which changes the table's state before the store has the changes.
+If the store accepts the batch, its updates and answers are sent. If another writer was first, the table reverts the
+batch, applies that writer's changes, and runs the requests again.
 
-`seal` and `recover` may run on another thread. Meanwhile the loop only adds to the inbox and removes members.
+`prepare_batch` and `recover` may run on a worker thread. Meanwhile the loop only adds to the inbox and removes members.
 """
 
 from collections import Counter
 from functools import partial
-from time import time
+from math import inf
+from time import perf_counter, time
 from typing import Protocol
 
 import structlog
@@ -20,7 +22,8 @@ from d6table_rules.model.records import SPECTATOR, Seat
 from d6table_rules.values.refusal import Forbidden, Invalid, Refusal, Unconfirmed
 from d6table_rules.values.validation import WrongValue
 from d6table_server.runtime.frames import frame
-from d6table_server.runtime.outbox import Addressee, Courier, Mail, deed, streams
+from d6table_server.runtime.long_work import is_long_request, is_slow_table
+from d6table_server.runtime.outbox import Callback, Recipient, Writes, action, update_frames
 from d6table_server.stores import Append, Attendance, Behind, Head, StoreError
 from d6table_server.table.context import BackgroundQuery
 from d6table_server.table.history import Change
@@ -35,42 +38,44 @@ FAULT = "The server failed on that, and nothing was changed. Its log has the det
 ROLLED_BACK = "The store has restarted or gone back in time. Reconnect for the table as it is."
 DELETED = "This table has been deleted."
 STARVED_AFTER = 2
+"""After this many conflicts in a row, a room asks the store to let it write next."""
 LARGEST_BATCH = 250
 """Other tables share the commit, so one table's burst must not make it long."""
 
 
-class Member(Addressee, Protocol):
+class Member(Recipient, Protocol):
     """A connection, as a room needs it."""
 
     seat: str
     generation: int
 
     def welcome(self, room: "Room", data: bytes) -> bool:
-        """False if it has gone in the meantime."""
+        """Send the welcome. Returns False if the connection has closed in the meantime."""
 
-    def turn_away(self, code: Code, message: str) -> None:
-        """Refuse its hello."""
+    def refuse_hello(self, code: Code, message: str) -> None: ...
 
-    def dismiss(self, code: Code, message: str) -> None: ...
+    def disconnect(self, code: Code, message: str) -> None: ...
 
 
-class Host(Protocol):
+class Scheduler(Protocol):
+    """The hub, as a room needs it."""
+
     def wake(self, room: "Room") -> None:
-        """The room has a batch to seal."""
+        """Ask for the room's next batch to be prepared and committed."""
 
-    def run(self, errand: BackgroundQuery, member: Member, id: str) -> None: ...
+    def run_query(self, query: BackgroundQuery, member: Member, id: str) -> None: ...
 
 
-Asked = tuple[Member, Command | Hello | bytes]
-"""Bytes are an answer that needs no judging, but must keep its place among the others."""
+Incoming = tuple[Member, Command | Hello | bytes]
+"""Bytes are a ready answer, such as a pong, which must be sent in order with the other answers."""
 Arrival = tuple[Member, Hello, tuple[Seat, str | None] | Refusal]
 
 
 class Batch(Struct, gc=False):
     append: Append
-    asked: list[Asked]
-    mail: Mail
-    """To go out if the store agrees."""
+    requests: list[Incoming]
+    writes: Writes
+    """Sent only if the store accepts `append`."""
 
 
 def refusal(code: Code, message: str, id: str | None, warnings: list[str] | None = None) -> bytes:
@@ -78,49 +83,63 @@ def refusal(code: Code, message: str, id: str | None, warnings: list[str] | None
 
 
 class Room:
-    __slots__ = ("busy", "host", "inbox", "losses", "members", "presence", "table", "wanted_again")
+    __slots__ = ("busy", "conflicts", "inbox", "members", "presence", "scheduler", "table", "wanted_again")
 
-    def __init__(self, table: Table, host: Host) -> None:
+    def __init__(self, table: Table, scheduler: Scheduler) -> None:
         self.table = table
-        self.host = host
+        self.scheduler = scheduler
         self.members: dict[Member, None] = {}
-        self.inbox: list[Asked] = []
+        self.inbox: list[Incoming] = []
         self.busy = self.wanted_again = False
-        self.losses = 0
+        """A room is busy from being woken until its batch has been answered. It has one batch at a time."""
+        self.conflicts = 0
         self.presence = b""
 
-    def take(self, member: Member, asked: Command | Hello | bytes) -> None:
-        self.inbox.append((member, asked))
-        self.host.wake(self)
+    def take(self, member: Member, request: Command | Hello | bytes) -> None:
+        self.inbox.append((member, request))
+        self.scheduler.wake(self)
 
-    def seal(self) -> Batch:
-        """Judge what is in the inbox. Welcomes are made last, so they hold exactly what is about to be stored."""
+    def needs_worker(self) -> bool:
+        """Whether the next batch may take too long for the event loop."""
+        for _, request in self.inbox[:LARGEST_BATCH]:
+            if is_long_request(request):
+                return True
+        return bool(self.inbox) and is_slow_table(self.table)
+
+    def prepare_batch(self, seconds: float = inf) -> Batch:
+        """Run the inbox's requests in order. Those not begun within `seconds` stay for the next batch.
+
+        Welcomes are made last, so that they hold exactly what is about to be stored.
+        """
         self.wanted_again = False
-        table, taken = self.table, self.inbox[:LARGEST_BATCH]
+        table, taken, deadline = self.table, self.inbox[:LARGEST_BATCH], perf_counter() + seconds
         answers: dict[Member, bytes] = {}
         arrivals: list[Arrival] = []
-        background_queries: Mail = {}
-        for member, asked in taken:
-            if isinstance(asked, Command):
-                data = self._judge(member, asked)
+        background_queries: Writes = {}
+        for count, (member, request) in enumerate(taken):
+            if count and perf_counter() >= deadline:
+                del taken[count:]
+                break
+            if isinstance(request, Command):
+                data = self._answer(member, request)
                 if not isinstance(data, bytes):
-                    background_queries |= deed(self.host.run, data, member, asked.id)
+                    background_queries |= action(self.scheduler.run_query, data, member, request.id)
                     continue
-            elif isinstance(asked, Hello):
-                arrivals.append(self._admit(member, asked))
+            elif isinstance(request, Hello):
+                arrivals.append(self._admit(member, request))
                 continue
             else:
-                data = asked
+                data = request
             answers[member] = answers[member] + frame(data) if member in answers else frame(data)
-        mail = self._mail(table.unstored, answers)
+        writes = self._writes(table.unstored, answers)
         if background_queries or arrivals:
-            mail |= background_queries | self._welcomes(arrivals)
+            writes |= background_queries | self._welcomes(arrivals)
         snapshot = table.snapshot() if table.snapshot_debt > 0 and table.unstored else None
-        append = Append(table.listing, table.head, table.unstored_bytes(), snapshot, self.losses >= STARVED_AFTER)
+        append = Append(table.listing, table.head, table.unstored_bytes(), snapshot, self.conflicts >= STARVED_AFTER)
         del self.inbox[: len(taken)]
-        return Batch(append, taken, mail)
+        return Batch(append, taken, writes)
 
-    def _judge(self, member: Member, request: Command) -> bytes | BackgroundQuery:
+    def _answer(self, member: Member, request: Command) -> bytes | BackgroundQuery:
         try:
             if not (seat := self._seat(member)):
                 return refusal("forbidden", REVOKED, request.id)
@@ -139,7 +158,7 @@ class Room:
             return refusal("invalid", FAULT, request.id)
 
     def _with_new_key(self, member: Member, revocation: Command) -> bytes:
-        """The answer to revoking one's own link. The stored answer is exported and can be asked for, so has no key."""
+        """The answer to revoking one's own link. The stored answer leaves the new key out, since exports hold it."""
         table = self.table
         return encode(Done(revocation.id, table.seq, {"key": table.keys.of(table.state.maps[Seat][member.seat])}))
 
@@ -156,39 +175,39 @@ class Room:
         seat: Seat | None = self.table.state.maps[Seat].get(member.seat)
         return seat if seat and seat.generation == member.generation else None
 
-    def _mail(self, changes: list[Change], answers: dict[Member, bytes]) -> Mail:
-        """One write a socket: the updates its seat may see, then its own answers."""
-        public, private = streams(changes)
+    def _writes(self, changes: list[Change], answers: dict[Member, bytes]) -> Writes:
+        """One write for each socket: the updates that its seat may see, then its own answers."""
+        public, private = update_frames(changes)
         members = self.members.copy()
-        mail: Mail = dict.fromkeys(members, public) if public else {}
+        writes: Writes = dict.fromkeys(members, public) if public else {}
         if private:
-            mail |= {member: private[member.seat] for member in members if member.seat in private}
+            writes |= {member: private[member.seat] for member in members if member.seat in private}
         revoked: list[Member] = []
         for change in changes:
             if change.rights_changed:
                 revoked = [member for member in members if not self._seat(member)]
-                mail |= dict.fromkeys(revoked, b"")
+                writes |= dict.fromkeys(revoked, b"")
                 break
         for member in answers:
-            mail[member] = mail.get(member, b"") + answers[member]
+            writes[member] = writes.get(member, b"") + answers[member]
         for member in revoked:
-            mail |= deed(member.dismiss, "forbidden", REVOKED)
-        return mail
+            writes |= action(member.disconnect, "forbidden", REVOKED)
+        return writes
 
-    def _welcomes(self, arrivals: list[Arrival]) -> Mail:
-        """A crowd that arrives together shares one."""
+    def _welcomes(self, arrivals: list[Arrival]) -> Writes:
+        """Connections that would get the same welcome, such as spectators, share one encoding of it."""
         made: dict[object, bytes | Refusal] = {}
-        mail: Mail = {}
+        writes: Writes = {}
         for member, hello, admitted in arrivals:
             if isinstance(admitted, Refusal):
-                mail |= self._greeting(member, admitted)
+                writes |= self._hello_reply(member, admitted)
                 continue
             seat, key = admitted
             member.seat, member.generation = seat.id, seat.generation
-            if (alike := (seat.id, hello.epoch, hello.seq, key)) not in made:
-                made[alike] = self._welcome(seat, hello, key)
-            mail |= self._greeting(member, made[alike] if self._seat(member) else Forbidden(REVOKED))
-        return mail
+            if (inputs := (seat.id, hello.epoch, hello.seq, key)) not in made:
+                made[inputs] = self._welcome(seat, hello, key)
+            writes |= self._hello_reply(member, made[inputs] if self._seat(member) else Forbidden(REVOKED))
+        return writes
 
     def _welcome(self, seat: Seat, hello: Hello, key: str | None) -> bytes | Refusal:
         try:
@@ -197,54 +216,57 @@ class Room:
             log.exception("a welcome failed", table=self.table.listing.name)
             return Invalid(FAULT)
 
-    def _greeting(self, member: Member, welcome: bytes | Refusal) -> Mail:
+    def _hello_reply(self, member: Member, welcome: bytes | Refusal) -> Writes:
         if isinstance(welcome, Refusal):
-            return deed(member.turn_away, welcome.code, str(welcome))
-        return {Courier(partial(self._let_in, member)): welcome}
+            return action(member.refuse_hello, welcome.code, str(welcome))
+        return {Callback(partial(self._add_member, member)): welcome}
 
-    def _let_in(self, member: Member, welcome: bytes) -> None:
+    def _add_member(self, member: Member, welcome: bytes) -> None:
         if member.welcome(self, welcome):
             self.members[member] = None
             self.presence = b""
 
-    def confirm(self, batch: Batch, head: Head) -> Mail:
-        self.losses = 0
+    def confirm(self, batch: Batch, head: Head) -> Writes:
+        self.conflicts = 0
         self.table.confirm(head)
-        return batch.mail
+        return batch.writes
 
-    def recover(self, batch: Batch, outcome: Behind | StoreError) -> Mail:
-        """The batch was not stored, or may not have been."""
+    def recover(self, batch: Batch, outcome: Behind | StoreError) -> Writes:
+        """Revert a batch that the store did not confirm. After a conflict, its requests go back into the inbox."""
         self.table.rewind()
         if isinstance(outcome, StoreError):
-            return _unanswerable(batch.asked, NO_STORE)
-        self.losses += bool(batch.append.changes)
-        mail = self._mail(self.table.catch_up(outcome.head, outcome.changes), {})
-        self.inbox[:0] = batch.asked
-        return mail
+            return _unavailable(batch.requests, NO_STORE)
+        self.conflicts += bool(batch.append.changes)
+        writes = self._writes(self.table.catch_up(outcome.head, outcome.changes), {})
+        self.inbox[:0] = batch.requests
+        return writes
 
-    def close(self, asked: list[Asked], *, deleted: bool = False) -> Mail:
-        """The room is finished, and its table must be loaded afresh or not at all."""
-        asked = asked + self.inbox
-        mail = {} if deleted else _unanswerable(asked, ROLLED_BACK)
-        for member in (*self.members, *(member for member, each in asked if deleted and isinstance(each, Hello))):
-            mail |= deed(member.dismiss, "forbidden" if deleted else "unavailable", DELETED if deleted else ROLLED_BACK)
-        return mail
+    def close(self, requests: list[Incoming], *, deleted: bool = False) -> Writes:
+        """Disconnect everyone. The table has been deleted, or must be loaded again."""
+        requests = requests + self.inbox
+        writes = {} if deleted else _unavailable(requests, ROLLED_BACK)
+        for member in (*self.members, *(member for member, each in requests if deleted and isinstance(each, Hello))):
+            writes |= action(
+                member.disconnect, "forbidden" if deleted else "unavailable", DELETED if deleted else ROLLED_BACK
+            )
+        return writes
 
     def attendance(self) -> Attendance:
         return Counter(member.seat for member in self.members)
 
-    def announce(self, everyone: Attendance) -> Mail:
+    def announce(self, everyone: Attendance) -> Writes:
         presence = frame(encode(Presence(sorted(everyone.keys() - {SPECTATOR}), everyone.get(SPECTATOR, 0))))
-        told, self.presence = self.presence, presence
-        return {} if presence == told else dict.fromkeys(self.members, presence)
+        previous, self.presence = self.presence, presence
+        return {} if presence == previous else dict.fromkeys(self.members, presence)
 
 
-def _unanswerable(asked: list[Asked], reason: str) -> Mail:
-    mail: Mail = {}
-    for member, each in asked:
+def _unavailable(requests: list[Incoming], reason: str) -> Writes:
+    """Answer these requests with `unavailable`."""
+    writes: Writes = {}
+    for member, each in requests:
         if isinstance(each, Hello):
-            mail |= deed(member.dismiss, "unavailable", reason)
+            writes |= action(member.disconnect, "unavailable", reason)
         else:
             answer = refusal("unavailable", UNAVAILABLE, each.id) if isinstance(each, Command) else each
-            mail[member] = mail.get(member, b"") + frame(answer)
-    return mail
+            writes[member] = writes.get(member, b"") + frame(answer)
+    return writes

@@ -1,4 +1,4 @@
-"""The store as the event loop uses it: on threads, and with its failures noted."""
+"""Makes the store's blocking calls on one thread, and keeps track of whether they are failing."""
 
 import asyncio
 from collections.abc import Callable
@@ -9,17 +9,18 @@ from typing import TypeVar, cast
 
 import structlog
 
-from d6table_server.runtime.ticker import Ticker
 from d6table_server.stores import Store, StoreError
 
 T = TypeVar("T")
 log = structlog.get_logger()
 
-TROUBLE_SECONDS = 10
+FAILURE_SECONDS = 10
+"""How long a failure counts as recent, and the least time between two log lines about failures."""
+QUERY_THREADS = 2
 
 
-class _Borrowed:
-    """The store, for use from another thread. Commits then wait only for its calls, and not for the work between."""
+class _StoreProxy:
+    """Lets another thread use the store: each method call is run on the store's thread and waited for."""
 
     def __init__(self, store: Store, thread: ThreadPoolExecutor) -> None:
         self._store, self._thread = store, thread
@@ -28,41 +29,39 @@ class _Borrowed:
         return lambda *args: self._thread.submit(getattr(self._store, name), *args).result()
 
 
-class Keeper:
-    def __init__(self, store: Store, ticker: Ticker) -> None:
-        self.store = store
-        self._ticker = ticker
+class StoreThread:
+    def __init__(self, store: Store) -> None:
         self._loop = asyncio.get_running_loop()
         self._thread = ThreadPoolExecutor(1, "store")
-        self._errands = ThreadPoolExecutor(2, "background_queries")
-        self._borrowed = cast(Store, _Borrowed(store, self._thread))
-        self._failed_at = self._complained_at = -inf
+        self._queries = ThreadPoolExecutor(QUERY_THREADS, "background_queries")
+        self._proxy = cast(Store, _StoreProxy(store, self._thread))
+        self._failed_at = self._logged_at = -inf
 
-    async def attempt(self, call: Callable[..., T], *args: object) -> T | None:
-        """One of the store's methods. None if it fails in any way, since the caller serves every table."""
+    async def try_call(self, method: Callable[..., T], *args: object) -> T | None:
+        """Call one of the store's methods. Any failure is logged and gives None, since the caller serves all tables."""
         try:
-            return await self._loop.run_in_executor(self._thread, call, *args)
+            return await self._loop.run_in_executor(self._thread, method, *args)
         except Exception as error:
-            self.complain(error)
+            self.note_failure(error)
             return None
 
     def background_query(self, work: Callable[[Store], T]) -> asyncio.Future[T]:
-        """For work that may be long, and touches no open table."""
-        return self._loop.run_in_executor(self._errands, self._ticker.during, work, self._borrowed)
+        """Run long work that reads the store and touches no open table. Commits wait only for its store calls."""
+        return self._loop.run_in_executor(self._queries, work, self._proxy)
 
-    def complain(self, error: Exception) -> None:
-        """An outage is a line now and then, not one for every command."""
+    def note_failure(self, error: Exception) -> None:
+        """Logs at most one line in `FAILURE_SECONDS`, so that an outage does not flood the log."""
         self._failed_at = monotonic()
-        if self._failed_at > self._complained_at + TROUBLE_SECONDS:
-            self._complained_at = self._failed_at
+        if self._failed_at > self._logged_at + FAILURE_SECONDS:
+            self._logged_at = self._failed_at
             log.error("the store failed", error=str(error), exc_info=not isinstance(error, StoreError) and error)
 
     def note_success(self) -> None:
         self._failed_at = -inf
 
-    def is_troubled(self) -> bool:
-        return monotonic() < self._failed_at + TROUBLE_SECONDS
+    def is_failing(self) -> bool:
+        return monotonic() < self._failed_at + FAILURE_SECONDS
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
-        self._errands.shutdown(cancel_futures=True)
+        self._queries.shutdown(cancel_futures=True)
