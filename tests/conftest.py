@@ -7,6 +7,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "table: a test of the rules whose `play` needs the server's Table, as for undo")
+
+
 @pytest.fixture
 def play():
     return Play()

@@ -38,18 +38,18 @@ class Node:
     def wake(self, room):
         pass
 
-    def run(self, errand, member, id):
-        member.hear({"type": "answer", "id": id, "result": errand(self.store)})
+    def run_query(self, query, member, id):
+        member.hear({"type": "answer", "id": id, "result": query(self.store)})
 
     def step(self, *, fails=None):
         """Half a commit: to the store, or back from it. Anything may happen in between."""
         if self.in_flight:
             (batch, outcome), self.in_flight = self.in_flight, None
-            mail = (self.room.confirm if type(outcome) is Head else self.room.recover)(batch, outcome)
-            for to, data in mail.items():
+            writes = (self.room.confirm if type(outcome) is Head else self.room.recover)(batch, outcome)
+            for to, data in writes.items():
                 to.send(data)
             return
-        batch = self.room.seal()
+        batch = self.room.prepare_batch()
         (outcome,) = [None] if fails == "before" else self.store.append([batch.append])
         self.in_flight = batch, StoreError("planned") if fails else outcome
 
@@ -75,11 +75,11 @@ class Link:
         self.send(data)
         return self.client.link is self
 
-    def dismiss(self, code, message):
+    def disconnect(self, code, message):
         if self.client.link is self:
             self.client.drop()
 
-    turn_away = dismiss
+    refuse_hello = disconnect
 
 
 class Client:

@@ -86,11 +86,11 @@ def _as_the_gm(game: Game) -> Iterator[None]:
     """Time passes in the GM's name, so the player whose answer it waited for is not asked to confirm its costs."""
     game.confirm_warnings()
     sender = game.seat
-    game.seat, game.is_gm = game.get(Seat, GM) or sender, True
+    game.act_as(game.get(Seat, GM) or sender)
     try:
         yield
     finally:
-        game.seat, game.is_gm = sender, sender.id == GM
+        game.act_as(sender)
 
 
 def go_on(game: Game) -> None:

@@ -8,6 +8,7 @@ from typing import NoReturn, Self, TypeVar, Unpack
 from d6table_rules.catalog.rulebook import Catalog
 from d6table_rules.dice.sources import Chance, Dice, TypedDice
 from d6table_rules.engine.state import Draft, State
+from d6table_rules.engine.viewer import Viewer, is_secret
 from d6table_rules.model.log import Entry, Facts
 from d6table_rules.model.records import GM, Clock, Combat, Cover, House, Options, Record, Seat, Thing
 from d6table_rules.values.limits import KEPT_FOR_THE_GM, MAX_THINGS
@@ -48,13 +49,13 @@ class Game(Draft):
         "rehearsal",
         "seat",
         "secret_dice",
+        "viewer",
         "warnings",
     )
 
     def __init__(self, state: State, seat: Seat, chance: Chance) -> None:
         Draft.__init__(self, state)
-        self.seat = self.get(Seat, seat.id) or seat
-        self.is_gm = seat.id == GM
+        self.act_as(seat)
         self.chance = chance
         self.modules = state.modules
         self.rehearsal = False
@@ -68,6 +69,12 @@ class Game(Draft):
         self.agreed: Sequence[str] | None = None
         """The warnings that the sender has accepted. None if they need not be asked, or have been."""
         self.is_preview = False
+
+    def act_as(self, seat: Seat) -> None:
+        """Make this seat the sender."""
+        self.seat = self.get(Seat, seat.id) or seat
+        self.is_gm = seat.id == GM
+        self.viewer = Viewer(seat.id)
 
     @property
     def catalog(self) -> Catalog:
@@ -120,26 +127,26 @@ class Game(Draft):
                 preview.put(after.copy())
             elif before:
                 preview.remove(before)
-        preview.seat = preview.get(Seat, self.seat.id) or self.seat
+        preview.act_as(self.seat)
         preview.entries, preview.warnings, preview.agreed, preview.is_preview = [], (), None, True
         return preview
 
     def commands(self, thing: Thing) -> bool:
-        return self.is_gm or self.seat.id in self.owners(thing)
+        return self.is_gm or self.viewer.owns(thing, self)
 
     def sees(self, thing: Thing) -> bool:
-        return not thing.hidden or self.commands(thing)
+        return self.is_gm or self.viewer.knows_of(thing, self)
 
     def name(self, thing: Thing) -> str:
         """What the sender calls it, for use in a refusal."""
-        return thing.name if self.commands(thing) else thing.mask or thing.name
+        return self.viewer.name_of(thing, self)
 
     def find(self, kind: type[T], id: str) -> T:
         """A hidden thing is refused exactly like a missing one."""
         thing = self.thing(id)
-        if not thing or (thing.hidden and not self.commands(thing)):
+        if not thing or not self.sees(thing):
             raise NotFound(f"There is no character, landmate or cover {id!r} at this table.")
-        if thing.hidden:
+        if is_secret(thing):
             self.named_in_secret += (thing,)
         if not isinstance(thing, kind):
             raise NotFound(f"{self.name(thing)} is not {'cover' if kind is Cover else f'a {kind.__name__.lower()}'}.")
@@ -147,7 +154,7 @@ class Game(Draft):
 
     def own(self, kind: type[T], id: str) -> T:
         thing = self.find(kind, id)
-        if not self.is_gm and self.seat.id not in self.owners(thing):
+        if not self.commands(thing):
             raise Forbidden(f"{self.name(thing)} is not yours: only its own players and the GM act for it.")
         return thing
 
@@ -179,7 +186,7 @@ class Game(Draft):
         if self.is_preview:
             return _NoDice(self)
         self.confirm_warnings()
-        return self.chance.secret if secret or (about and about.hidden) else self.chance.public
+        return self.chance.secret if secret or is_secret(about) else self.chance.public
 
     def typed(self, faces: Sequence[int]) -> TypedDice:
         if not self.is_gm and not self.options.players_type_faces:

@@ -1,17 +1,20 @@
 """Turns a seat's commands into changes, and answers its queries and hellos. It has no sockets and never waits."""
 
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from msgspec import msgpack
 
 from d6table_protocol.codec import UNREADABLE, encode, unreadable
-from d6table_protocol.messages import Answer, Command, Done, Hello, Role, Welcome
+from d6table_protocol.messages import Answer, Command, Done, Hello, Map, Role, Welcome
 from d6table_rules.dice.sources import Chance
+from d6table_rules.engine.projection import state_for
 from d6table_rules.engine.rule import Args, Rule
 from d6table_rules.engine.state import State
 from d6table_rules.engine.step import Outcome, Request, answer, outcome_of, step
+from d6table_rules.engine.viewer import Viewer
 from d6table_rules.model.records import GM, Seat
+from d6table_rules.values.bounded import Value
 from d6table_rules.values.refusal import Forbidden, Invalid
 from d6table_rules.values.validation import wrong_value
 from d6table_server.fair_dice.dice_streams import Seal, Streams
@@ -24,9 +27,8 @@ from d6table_server.table.registry import COMMANDS, QUERIES
 from d6table_server.table.replica import Replica
 from d6table_server.table.staleness import refuse_if_stale
 from d6table_server.views.draws import seal_view
-from d6table_server.views.records import Patcher, state_for
+from d6table_server.views.patches import Patcher
 from d6table_server.views.updates import updates
-from d6table_server.views.viewer import Viewer
 
 READ_ARGS = {rule.args: msgpack.Decoder(rule.args).decode for rule in (*COMMANDS.values(), *QUERIES.values())}
 
@@ -45,7 +47,7 @@ class Table(Replica):
         drawn = chance.public.drawn, chance.secret.drawn
         try:
             outcome = step(self.state, seat, request, chance, self._game)
-            done = encode(Done(command.id, self.seq + 1, outcome.result or {}))
+            done = encode(Done(command.id, self.seq + 1, _as_map(outcome.result)))
             self._record(outcome, at, command.op, drawn, command.id, done)
         except BaseException as error:
             if isinstance(error, Invalid) and chance.seal and drawn != (chance.public.drawn, chance.secret.drawn):
@@ -59,7 +61,7 @@ class Table(Replica):
         # A query gets dice of its own, so that it can neither use up nor reveal the table's next faces.
         game = self._game(self.state, seat, Streams(random_bytes=self.chance.random_bytes))
         result = answer(game, Request(query.op, partial(_read_args, query)))
-        return game.background_query or encode(Answer(query.id, result or {}))
+        return game.background_query or encode(Answer(query.id, _as_map(result)))
 
     def admit(self, hello: Hello, at: float) -> tuple[Seat, str | None]:
         """The seat a key opens. The players' link makes a new one, and returns its key too."""
@@ -155,6 +157,11 @@ class Table(Replica):
         data = encode(change)
         self.state.apply(outcome.differences)
         self.remember(change, data)
+
+
+def _as_map(result: Value | None) -> Map:
+    """A struct is encoded as a map, so it need not be converted to one."""
+    return cast(Map, result or {})
 
 
 def _read_args(request: Command, rule: Rule) -> Args:

@@ -8,6 +8,7 @@ from msgspec import Meta
 from d6table_protocol.messages import Map, Seq
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import Args, query, rule
+from d6table_rules.engine.viewer import is_secret
 from d6table_rules.gm.sessions import SESSION_ENDS, SESSION_STARTS
 from d6table_rules.model.records import GM, SPECTATOR, Character, Seat
 from d6table_rules.values.refusal import AgainstRules
@@ -85,7 +86,9 @@ class Before(Args, kw_only=True):
 def record(game: TableContext, args: Before) -> None:
     """As `history`, for checking the dice: the `public` updates with no patches, the GM's as `secret`, and `luck`."""
     names = {seat.id: seat.name for seat in game.all(Seat)}
-    players = {each.id: names.get((*each.owners, GM)[0], names[GM]) for each in game.all(Character) if not each.hidden}
+    players = {
+        each.id: names.get((*each.owners, GM)[0], names[GM]) for each in game.all(Character) if not is_secret(each)
+    }
     is_gm = game.is_gm
 
     def seen_by(seat: str, changes: list[Change]) -> list[Map]:

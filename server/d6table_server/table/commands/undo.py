@@ -3,12 +3,12 @@
 from d6table_protocol.messages import Map, Seq
 from d6table_rules.engine.edits import apply_edit
 from d6table_rules.engine.rule import Args, query, rule
+from d6table_rules.engine.viewer import Viewer
 from d6table_rules.model.records import GM, SPECTATOR, LastCheck, Seat, Thing
 from d6table_rules.values.bounded import Value, counted
 from d6table_rules.values.refusal import AgainstRules
 from d6table_server.table.context import TableContext
 from d6table_server.table.history import KEPT, Change, History
-from d6table_server.views.viewer import Viewer
 
 LINES_LISTED = 60
 """A year on the clock can log thousands, and the sender must send back all that they agree to."""
