@@ -193,7 +193,9 @@ def test_undo_takes_the_latest_command_even_if_it_changed_nothing(play, op, args
     ("target", "field", "value", "words"),
     [
         ("clock", "now", 86_405, "the clock: time from Day 1, 00:00:00 to Day 2, 00:00:05"),
-        ("options", "harder_checks", True, "the options: harder checks from no to yes"),
+        ("options", "harder_checks", True, "the options: harder checks switched on"),
+        ("hero", "hidden", True, "Hero: now hidden"),
+        ("hero", "npc", True, "Hero: now an NPC"),
         ("combat", "turn", "thug", "the combat: turn from Hero to Stranger"),
         ("combat", "order", ["thug", "hero"], "the combat: order from Hero, Stranger to Stranger, Hero"),
         ("hero", "max_body_points", 1500, "Hero: maximum body points from 40 to 1,500"),
@@ -213,6 +215,14 @@ def test_an_override_is_logged_in_the_games_words(play, target, field, value, wo
     play.do("combat.start", combatants=["hero", "thug"])
     play.do("override", target=target, field=field, value=value)
     assert play.log()[0]["text"].endswith(f"{words}.")
+
+
+def test_revealing_is_logged_plainly(play):
+    play.set("thug", hidden=True)
+    play.set("thug", hidden=False)
+    (entry,) = play.log()
+    assert entry["text"] == "GM overrides Thug: no longer hidden."
+    assert (entry["field"], entry["before"], entry["after"]) == ("hidden", True, False)
 
 
 def test_undo_warns_of_all_that_it_will_revert(play):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from d6table_rules.campaign.common.edges_and_essence import has_tag
 from d6table_rules.campaign.common.shared import Settings, Several, month, present, settings_block
@@ -12,14 +12,15 @@ from d6table_rules.catalog.modifiers import Effect, Modifier
 from d6table_rules.characters.inventory import awake, between_fights, credit, withdraw
 from d6table_rules.characters.pools import pool_for
 from d6table_rules.characters.qualities import qualities
-from d6table_rules.checks.trials import attempt, consequence
+from d6table_rules.checks.pending_checks import PendingCheck, attempt
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.modules import Module
 from d6table_rules.engine.pages import Page, Single
 from d6table_rules.engine.panels import Block, Row, button, form
-from d6table_rules.engine.prompts import Answer, ask, has_player, on_answer
+from d6table_rules.engine.prompts import Answer, PlainPromptKind, has_player
 from d6table_rules.engine.rule import Args, ForCharacter
-from d6table_rules.model.pending import Pool, Trial
+from d6table_rules.engine.viewer import is_secret
+from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import FEW, Character, Choice, Prompt
 from d6table_rules.values.bounded import Faces, Money, Points, Ref, Refs, dollars
 from d6table_rules.values.refusal import AgainstRules, Invalid
@@ -28,6 +29,7 @@ GAMBLING = Module("gambling", "Gambling", "A monthly game against the house, and
 
 RATINGS = range(1, 13)
 APTITUDE = Effect("Aptitude", (Modifier(difficulty=-1),))
+STAKE = PlainPromptKind("stake", stored_as="the-pot")
 FOR_A_WIN, A_FURTHER_SUCCESS = 20, 10
 
 
@@ -98,19 +100,22 @@ def gamble(game: Game, args: Gamble) -> None:
     game.log("gamble", character, f"stakes {dollars(stake)} against the house")
     aptitude = [APTITUDE] if has_tag(game, character, "aptitude-gambling") else []
     pool = skill_dice(game, character, "gambling", extra=aptitude)
-    trial = Trial("gambling", 1, amount=stake, graded=True)
-    attempt_against(game, character, pool, Pool("The house", args.rating), trial, args.faces, args.house_faces)
+    wager = Wager(stake=stake, graded=True)
+    attempt_against(game, character, pool, Pool("The house", args.rating), wager, args.faces, args.house_faces)
 
 
-@consequence("gambling")
-def _paid_out(game: Game, character: Character, trial: Trial) -> None:
-    net, stake = trial.effect + 1, trial.amount
-    if net < 0 or trial.complication:
-        game.log("gamble", character, f"loses {dollars(stake)}")
-        return
-    back = stake + (stake * (FOR_A_WIN + A_FURTHER_SUCCESS * (net - 1)) // 100 if net else 0)
-    credit(game, character, back)
-    game.log("gamble", character, f"{'wins' if net else 'ties'}, and gets {dollars(back)} back")
+class Wager(PendingCheck, kw_only=True):
+    kind = "gambling"
+    stake: int = field(name="amount")
+
+    def resolve(self, game: Game, character: Character) -> None:
+        net, stake = self.effect + 1, self.stake
+        if net < 0 or self.complication:
+            game.log("gamble", character, f"loses {dollars(stake)}")
+            return
+        back = stake + (stake * (FOR_A_WIN + A_FURTHER_SUCCESS * (net - 1)) // 100 if net else 0)
+        credit(game, character, back)
+        game.log("gamble", character, f"{'wins' if net else 'ties'}, and gets {dollars(back)} back")
 
 
 class Deal(Args, kw_only=True):
@@ -122,7 +127,7 @@ class Deal(Args, kw_only=True):
 def deal(game: Game, args: Deal) -> None:
     """Invite characters to a game for equal stakes. The best Gambling roll takes the pot, and a tie splits it."""
     invited = [game.find(Character, id) for id in dict.fromkeys(args.characters)]
-    if len(invited) < 2 or any(each.hidden for each in invited):
+    if len(invited) < 2 or is_secret(*invited):
         raise Invalid("A game takes at least two characters, and none of them hidden.")
     if _unfinished(game):
         raise AgainstRules("The last game is not over. Answer or skip its prompts first.")
@@ -132,16 +137,16 @@ def deal(game: Game, args: Deal) -> None:
     game.announce("gamble", f"A game begins, for {dollars(args.stake)} each")
     for each in filter(has_player, invited):
         choices = Choice("join", f"Stake {dollars(args.stake)}"), Choice("keep", "Sit it out")
-        ask(game, "stake", each, "A game of chance is starting.", choices, Trial("the-pot", 0))
+        STAKE.ask(game, each, "A game of chance is starting.", choices)
     _roll_once_all_have_answered(game)
 
 
 def _unfinished(game: Game) -> bool:
-    return any(type(each.pending) is Trial and each.pending.kind == "the-pot" for each in game.all(Prompt))
+    return any(STAKE.matches(each) or RollForThePot.waiting_in(each) for each in game.all(Prompt))
 
 
-@on_answer("stake")
-def _answered(game: Game, character: Character, _: object, answer: Answer | None) -> None:
+@STAKE.on_answer
+def _answered(game: Game, character: Character, answer: Answer | None) -> None:
     pot, joins = Pot.of(game), answer is not None and answer.choice == "join"
     if joins:
         _check_able(game, character, pot.stake)
@@ -163,15 +168,20 @@ def _roll_once_all_have_answered(game: Game) -> None:
     for character in players:
         withdraw(game, character, stake)
         pool = pool_for(game, character, "gambling", "opposed")
-        attempt(game, character, pool, Trial("the-pot", 0, graded=True), chosen=False)
+        attempt(game, character, pool, RollForThePot(difficulty=0, graded=True), chosen=False)
 
 
-@consequence("the-pot")
-def _score_and_pay_out(game: Game, character: Character, trial: Trial) -> None:
-    pot = Pot.of(game)
-    pot.scores = {**pot.scores, character.id: trial.successes}
-    if not pot.scores.keys() >= set(pot.players):
-        return
+class RollForThePot(PendingCheck, kw_only=True):
+    kind = "the-pot"
+
+    def resolve(self, game: Game, character: Character) -> None:
+        pot = Pot.of(game)
+        pot.scores = {**pot.scores, character.id: self.successes}
+        if pot.scores.keys() >= set(pot.players):
+            _pay_out(game, pot)
+
+
+def _pay_out(game: Game, pot: Pot) -> None:
     game.remove(pot)
     scores = {each.id: pot.scores[each.id] for each in present(game, pot.players)}
     winners = present(game, tuple(id for id, score in scores.items() if score == max(scores.values())))

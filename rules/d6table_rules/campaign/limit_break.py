@@ -9,7 +9,6 @@ from d6table_rules.campaign.common.magic import post
 from d6table_rules.campaign.common.petitions import WAITING, petitioned
 from d6table_rules.campaign.common.shared import influence
 from d6table_rules.catalog.modifiers import Effect, Modifier, Source
-from d6table_rules.characters.actions import note
 from d6table_rules.characters.conditions import afflict, lift
 from d6table_rules.characters.pools import SOURCES
 from d6table_rules.characters.qualities import QUALITIES, VETOES, Deed, Quality
@@ -17,19 +16,22 @@ from d6table_rules.characters.wounds import LAST_STANDS, die, is_pulped, knock_d
 from d6table_rules.checks.rolling import ROLLING
 from d6table_rules.combat.damage import PROTECTION, Protection
 from d6table_rules.combat.order import STOOD_DOWN
+from d6table_rules.dice.throw import Throw
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.modules import SWITCHED, Module
 from d6table_rules.engine.pages import Page
 from d6table_rules.engine.panels import Block, Figure, button
-from d6table_rules.engine.prompts import VITAL, Answer, ask, has_player, on_answer
+from d6table_rules.engine.prompts import VITAL, Answer, PlainPromptKind, has_player
 from d6table_rules.engine.rule import ForCharacter, Result
-from d6table_rules.model.pending import Blow, Pool, Throw, Trial
+from d6table_rules.model.pending import Blow, Pool
 from d6table_rules.model.records import Character, Choice, Prompt, Thing
 from d6table_rules.values.bounded import DAY, Seconds, WoundState, duration
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules
 
 LIMIT_BREAK = Module("limit-break", "Limit Break", "At 0 Body Points, burn 3 KP to fight on in a trance.")
 
+OFFER = PlainPromptKind("limit-break")
 BURNS = 3
 TRANCE = Effect("Limit Break", (Modifier(difficulty=-3),))
 IN_A_TRANCE: tuple[Quality, ...] = "painless", "unstoppable", "deathless", "beyond-medicine"
@@ -116,9 +118,7 @@ def _no_leaving(game: Game, character: Character, deed: Deed) -> None:
 
 
 def _offered(game: Game, character: Character) -> Prompt | None:
-    return next(
-        (each for each in game.all(Prompt) if (each.kind, each.character) == ("limit-break", character.id)), None
-    )
+    return next((each for each in game.all(Prompt) if OFFER.matches(each) and each.character == character.id), None)
 
 
 @LIMIT_BREAK.on(LAST_STANDS)
@@ -131,18 +131,18 @@ def _offer(game: Game, character: Character, was: WoundState) -> bool:
         return False
     choices = Choice("break", f"Limit Break (burn {paid})", op="limit.break"), Choice("keep", "Fall")
     text = "You are down. In a trance you fight on, and die when it ends."
-    ask(game, "limit-break", character, text, choices, Trial("limit-break", 0))
+    OFFER.ask(game, character, text, choices)
     return True
 
 
 @LIMIT_BREAK.on(VITAL)
 def _would_be_pulped(game: Game, prompt: Prompt) -> bool:
     character = game.get(Character, prompt.character)
-    return prompt.kind == "limit-break" and character is not None and is_pulped(game, character)
+    return OFFER.matches(prompt) and character is not None and is_pulped(game, character)
 
 
-@on_answer("limit-break")
-def _declined(game: Game, character: Character, _: object, answer: Answer | None) -> None:
+@OFFER.on_answer
+def _declined(game: Game, character: Character, answer: Answer | None) -> None:
     if character.wound_state != "dead" and is_pulped(game, character):
         die(game, character)
         game.warn(f"{character.name} dies.")
@@ -166,7 +166,7 @@ def limit_break(game: Game, args: Pay) -> Result:
     lift(game, character, "unconscious", "stun", "prone", "thrown")
     influence(game, LIMIT_BREAK, character, "trance")
     if character.tally and character.tally.finished == "wounded":
-        note(game, character, finished=None)
+        character.tally = replace(character.tally, finished=None)
     game.log("trance", character, f"burns {paid} and breaks their limit")
     return None
 

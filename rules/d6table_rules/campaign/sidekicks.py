@@ -22,19 +22,19 @@ from d6table_rules.characters.inventory import awake, between_fights
 from d6table_rules.characters.points import ON_A_CHECK
 from d6table_rules.characters.pools import HELD_DOWN, own_dice, pool_for
 from d6table_rules.checks.open_rolls import accept
-from d6table_rules.checks.trials import attempt, consequence
+from d6table_rules.checks.pending_checks import PendingCheck, attempt
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.modules import Module
 from d6table_rules.engine.pages import Page, Single
 from d6table_rules.engine.panels import Block, Figure, Row, button, form, stored
 from d6table_rules.engine.prompts import has_player, holding_up
 from d6table_rules.engine.rule import ForCharacter, OwnCharacter, Result
+from d6table_rules.engine.viewer import is_secret
 from d6table_rules.gm.scene import LEAVES
 from d6table_rules.gm.sessions import AWARDS, EVERYONE
 from d6table_rules.lifecycle import creation
 from d6table_rules.lifecycle.advancement import ADVANCEMENT_PRICE, POINTS_OWED, points_to_spare
 from d6table_rules.lifecycle.review import Review
-from d6table_rules.model.pending import Trial
 from d6table_rules.model.records import Character, Thing
 from d6table_rules.values.bounded import DiceCount, Faces, Points, Ref, Refs, Value
 from d6table_rules.values.copies import all_but, replace, without
@@ -217,18 +217,20 @@ def seek(game: Game, args: Seek) -> Result:
         _take_on(game, character)
     else:
         limit = min(ON_A_CHECK, points_to_spare(game, character, PRICE))
-        trial = Trial("finding-a-sidekick", DIFFICULTY + page.deaths, limit=limit)
-        attempt(game, character, pool_for(game, character, args.skill), trial, args.faces)
+        search = SidekickSearch(difficulty=DIFFICULTY + page.deaths, max_points=limit)
+        attempt(game, character, pool_for(game, character, args.skill), search, args.faces)
     return None
 
 
-@consequence("finding-a-sidekick")
-def _sought(game: Game, character: Character, trial: Trial) -> None:
-    """The points may have gone on something else while the roll was open."""
-    if trial.effect >= 0 and points_to_spare(game, character, PRICE) >= 0:
-        _take_on(game, character)
-    else:
-        game.log("sidekick", character, "finds no sidekick")
+class SidekickSearch(PendingCheck, kw_only=True):
+    kind = "finding-a-sidekick"
+
+    def resolve(self, game: Game, character: Character) -> None:
+        # The points may have been spent on something else while the roll was open.
+        if self.effect >= 0 and points_to_spare(game, character, PRICE) >= 0:
+            _take_on(game, character)
+        else:
+            game.log("sidekick", character, "finds no sidekick")
 
 
 def _take_on(game: Game, character: Character) -> None:
@@ -365,7 +367,7 @@ def _panel(game: Game, character: Character | None) -> Iterator[Block]:
     if character and (is_lead(game, character) or mentor_of(game, character)):
         yield _own_block(game, character)
     cohorts = Cohorts.of(game)
-    seen = [each for each in present(game, cohorts.hired) if game.is_gm or not each.hidden]
+    seen = [each for each in present(game, cohorts.hired) if game.is_gm or not is_secret(each)]
     yield Block(
         "Cohorts",
         "Each takes full awards and an equal cut of the pay.",

@@ -10,12 +10,13 @@ from d6table_rules.engine.names import tell_apart, unnumbered
 from d6table_rules.engine.pages import packed, unpack
 from d6table_rules.engine.rule import Args, rule
 from d6table_rules.engine.timers import wind
+from d6table_rules.engine.viewer import is_secret
 from d6table_rules.gear.landmates import seat_pilot
 from d6table_rules.gm.scene import clear_away
 from d6table_rules.lifecycle.traits import start_routines
 from d6table_rules.model.records import Character, Cover, Encounter, Landmate, Seat, Thing
 from d6table_rules.values.bounded import Id, Name, Ref, Refs, Value
-from d6table_rules.values.copies import replace, without
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import NotFound
 
 
@@ -30,15 +31,12 @@ class Save(Args, kw_only=True):
 
 def _copy_to_save(game: Game, character: Character) -> Character:
     """A copy that is in no fight or landmate, and whose `due` times count from the moment it is deployed."""
-    lasting = {id: each for id, each in character.conditions.items() if each.until is None}
-    due = without(character.due, *order.DUE_IN_THE_FIGHT)
-    return replace(
-        character,
-        conditions=without(lasting, *order.OVER_WITH_THE_FIGHT),
-        due={event: max(at - game.clock.now, 1) for event, at in due.items()},
-        landmate=None,
-        **order.OUT_OF_THE_FIGHT,
-    )
+    saved = character.copy()
+    order.clear_fight_state(saved)
+    saved.conditions = {id: each for id, each in saved.conditions.items() if each.until is None}
+    saved.due = {event: max(at - game.clock.now, 1) for event, at in saved.due.items()}
+    saved.landmate = None
+    return saved
 
 
 class EncounterSaved(Value):
@@ -111,7 +109,7 @@ def deploy(game: Game, args: Deploy) -> EncounterDeployed:
     encounter = _saved(game, args.encounter)
     squads = {each.squad: game.chance.new_id() for each in encounter.characters if each.squad}
     originals: tuple[Thing, ...] = (*encounter.characters, *encounter.landmates, *encounter.cover)
-    if args.hidden is False and (exposed := [each.name for each in originals if each.hidden]):
+    if args.hidden is False and (exposed := [each.name for each in originals if is_secret(each)]):
         game.warn(f"Saved as hidden, but everyone will see: {', '.join(exposed)}.")
     arrivals = [game.put(_fresh_copy(game, each, args.hidden)) for each in originals]
     tell_apart(game, *arrivals)

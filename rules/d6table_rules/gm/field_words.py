@@ -5,6 +5,7 @@ from textwrap import shorten
 from typing import Any
 
 from d6table_rules.engine.game import Game
+from d6table_rules.engine.viewer import public_name
 from d6table_rules.model.records import Seat, Thing
 from d6table_rules.values.bounded import DAY, HOUR, MINUS, MINUTE, dollars, duration
 from d6table_rules.values.labels import label
@@ -35,7 +36,7 @@ def _thing(game: Game, id: str) -> str | None:
     if not game.thing(id):
         return None
     thing = game.find(Thing, id)
-    return thing.mask or thing.name
+    return public_name(thing)
 
 
 def _step(step: str) -> str:

@@ -6,7 +6,6 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta
 
-from d6table_rules.characters.actions import note
 from d6table_rules.characters.references import check_owners, check_references
 from d6table_rules.characters.wounds import die, set_body_points, threshold
 from d6table_rules.combat.damage import FUSE_DICE
@@ -145,8 +144,8 @@ def _override_combat(game: Game, before: Combat, after: Combat) -> None:
     if after.turn not in after.order or after.interrupted not in (None, *after.order):
         raise Invalid("The turn belongs to someone in the order.")
     game.put(replace(after, interrupted=None) if after.interrupted == after.turn else after)
-    if after.turn != before.turn and (character := game.get(Character, after.turn)):
-        note(game, character, holding=False)
+    if after.turn != before.turn and (character := game.get(Character, after.turn)) and character.tally:
+        character.tally = replace(character.tally, holding=False)
 
 
 def _override_module_record(game: Game, kind: type[ModuleRecord], args: Override) -> None:

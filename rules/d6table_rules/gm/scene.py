@@ -14,6 +14,7 @@ from d6table_rules.engine.names import tell_apart
 from d6table_rules.engine.pages import pages_of
 from d6table_rules.engine.rule import Args, rule
 from d6table_rules.engine.timers import wind
+from d6table_rules.engine.viewer import is_masked
 from d6table_rules.gear.giving import LANDMATE_SOLD
 from d6table_rules.gear.landmates import seat_pilot
 from d6table_rules.lifecycle import creation
@@ -83,7 +84,7 @@ def create_squad(game: Game, args: CreateSquad) -> SquadCreated:
         game.put(replace(first, id=game.new_id(Character, id), name=f"{name} {number}"))
         for number, id in enumerate(ids[1:], 2)
     ]
-    if first.mask:
+    if is_masked(first):
         tell_apart(game, *others)
     for member in others:
         wind(game, member)

@@ -1,6 +1,6 @@
 import pytest
 
-from d6table_rules.values.refusal import AgainstRules, Invalid
+from d6table_rules.values.refusal import AgainstRules, Invalid, Unconfirmed
 
 FOUR_TRAITS = {"lucky": 1, "egghead": 2, "clumsy": 1, "injury": 1}
 
@@ -48,6 +48,29 @@ def test_a_death_makes_the_next_harder_to_find_and_there_is_one_try_a_session(pl
     assert "sidekick.seek" not in str(play.ask("module.panel", by=ann, module="sidekicks", character="ann"))
     award(play, 3)
     assert play[kid].character_points == 0
+
+
+def test_seeking_rolls_nothing_while_a_prompt_waits_on_the_seeker(play, ann):
+    """Letting the attack stand would roll its damage, and a refusal after that would let it be rolled again."""
+    play.character("thug", weapons=["handgun"])
+    play.set("ann", points_prompt="always", reactions="ask")
+    play.do("combat.start", combatants=["thug", "ann"])
+    play.do("attack", attacker="thug", target="ann", weapon="handgun", distance=5)
+    play.answer("dodge", rolls="2 2 2, 5 5 5")
+    waiting = play.prompt
+    assert (waiting.kind, waiting.character) == ("defence-points", "ann")
+
+    with pytest.raises(AgainstRules, match="A prompt is waiting on Ann"):
+        play.do("sidekick.seek", by=ann, character="ann", rolls="")
+
+    assert (play.prompt, play["ann"].body_points) == (waiting, 40)
+
+
+def test_seeking_warns_of_its_price_before_any_roll(play, ann):
+    with pytest.raises(Unconfirmed) as stopped:
+        play.do("sidekick.seek", by=ann, character="ann", agreed=[], rolls="")
+
+    assert "costs 10 Character Points" in stopped.value.warnings[0]
 
 
 def test_the_gm_waives_the_roll(play, ann):
