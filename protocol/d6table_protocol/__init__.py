@@ -1,1 +1,1 @@
-"""What d6table clients and servers say to each other, and a Python client that says it. It knows no rules."""
+"""The messages between d6table clients and servers, and a Python client. It has no game rules."""

@@ -1,4 +1,4 @@
-"""A client that keeps a seat's view current, reconnects by itself, and lands each command exactly once."""
+"""A client that keeps a seat's view current, reconnects by itself, and has each command applied exactly once."""
 
 import asyncio
 import contextlib
@@ -6,26 +6,23 @@ import random
 import secrets
 from collections import deque
 from collections.abc import AsyncIterator, Callable
-from typing import Any, Self
+from typing import Any, Literal, Self
 from urllib.parse import urljoin, urlsplit
 from weakref import WeakSet
 
-from msgspec import Raw
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
 from d6table_protocol import patches
-from d6table_protocol.codec import encode, from_server
+from d6table_protocol.client_codec import from_server, to_server
 from d6table_protocol.messages import (
     MAX_BYTES,
     VERSION,
     Answer,
-    Command,
     Done,
     Hello,
     Map,
     Presence,
-    Query,
     Refused,
     Update,
     Welcome,
@@ -60,7 +57,7 @@ class Client:
         self._name, self._claim = name, secrets.token_urlsafe()
         self._epoch: str | None = None
         self._answered = False
-        """Until a server has, a failure is more likely a wrong address than something that will pass."""
+        """Whether the server has ever answered. Until it has, a failure is raised, as the address may be wrong."""
         self._socket: ClientConnection | None = None
         self._waiting: dict[str, tuple[bytes, asyncio.Future[Map]]] = {}
         self._listeners = WeakSet[asyncio.Queue[Update]]()
@@ -90,10 +87,10 @@ class Client:
         Commands go one at a time, so that one which has to be sent again is not overtaken.
         """
         async with self._turn:
-            return await self._request(Command, op, args)
+            return await self._request("command", op, args)
 
     async def query(self, op: str, /, **args: Any) -> Map:
-        return await self._request(Query, op, args)
+        return await self._request("query", op, args)
 
     async def contribute(self) -> str | None:
         """Mix fresh entropy into the sealed dice and return it. None if there is no seal, or this seat already has."""
@@ -112,7 +109,7 @@ class Client:
             await self._news.wait()
 
     def updates(self) -> AsyncIterator[Update]:
-        """Each update from now on. One with an empty patch stands for a fresh state after a long gap."""
+        """Each update from now on. After a long gap `state` is replaced whole, and one with an empty patch is given."""
         self._listeners.add(queue := asyncio.Queue[Update]())
 
         async def follow() -> AsyncIterator[Update]:
@@ -122,9 +119,9 @@ class Client:
 
         return follow()
 
-    async def _request(self, kind: type[Command], op: str, args: Map) -> Map:
+    async def _request(self, kind: Literal["command", "query"], op: str, args: Map) -> Map:
         id = secrets.token_urlsafe(12)
-        data = encode(kind(id, op, Raw(encode(args))))
+        data = to_server({"type": kind, "id": id, "op": op, "args": args})
         if len(data) > MAX_BYTES:
             raise Refusal("invalid", f"A message holds at most {MAX_BYTES // 1024} KiB.")
         try:
@@ -160,7 +157,7 @@ class Client:
             self._news.set()
 
     async def _listen(self, socket: ClientConnection) -> None:
-        await socket.send(encode(Hello(VERSION, self.key, self._name, self._claim, self._epoch, self.seq)))
+        await socket.send(to_server(Hello(VERSION, self.key, self._name, self._claim, self._epoch, self.seq)))
         async for data in socket:
             self._answered = True
             match message := from_server(data) if isinstance(data, bytes) else None:

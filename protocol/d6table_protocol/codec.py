@@ -1,17 +1,15 @@
-"""Messages to bytes and back."""
+"""The server's side of the wire: messages to bytes and back, with `msgspec`."""
 
-from typing import Any, get_args
+from typing import Any
 
 from msgspec import DecodeError, Struct, msgpack
 
-from d6table_protocol.messages import MAX_DEPTH, VERSION, ClientMessage, ServerMessage
+from d6table_protocol.messages import MAX_DEPTH, VERSION, ClientMessage
 
 UNREADABLE = (DecodeError, UnicodeDecodeError, RecursionError)
 
 encode = msgpack.Encoder().encode
 _decode_client = msgpack.Decoder(ClientMessage).decode
-_decode_server = msgpack.Decoder(ServerMessage).decode
-_SERVER_TYPES = {kind.__struct_config__.tag for kind in get_args(ServerMessage)}
 
 
 class Malformed(Exception):
@@ -34,16 +32,11 @@ def from_client(data: bytes) -> ClientMessage:
     return message
 
 
-def from_server(data: bytes) -> ServerMessage | None:
-    """None for a type this version does not know."""
-    message: ServerMessage | None = None
-    if msgpack.decode(data, type=_Envelope).type in _SERVER_TYPES:
-        message = _decode_server(data)
-    return message
-
-
 def unreadable(data: Any) -> str | None:
-    """Why some msgpack fits no type at all. No type nests deeply, so depth only needs measuring after a failure."""
+    """Why these bytes fit no type: they are not msgpack, or they nest too deeply. None if neither is the reason.
+
+    No type nests deeply, so depth is only measured after decoding has failed.
+    """
     try:
         level = [msgpack.decode(data)]
     except RecursionError:

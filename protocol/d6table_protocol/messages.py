@@ -38,7 +38,7 @@ class Command(FromClient):
     id: RequestId
     op: Text
     args: Raw = Raw(b"\x80")
-    """Left encoded, an empty map unless given, until the op says what they should be."""
+    """An empty map unless given. They stay encoded until the op is known, which gives their type."""
     seen: Seq | None = None
     """The last `seq` that the sender had seen. The command is refused if the turn has moved on since."""
     agreed: list[str] | None = None
@@ -54,7 +54,7 @@ class Ping(FromClient):
 
 
 class Echo(FromClient, tag="pong"):
-    """The server never asks for one, and ignores it."""
+    """A `pong` from a client. The server never asks for one, and ignores it."""
 
 
 class FromServer(Struct, tag=str.lower, omit_defaults=True, gc=False):

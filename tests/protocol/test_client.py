@@ -1,11 +1,14 @@
 import asyncio
+from dataclasses import make_dataclass
+from enum import Enum
 
 import msgpack
 import pytest
 
 from d6table_protocol.client import Client, Refusal
-from d6table_protocol.codec import from_server
-from d6table_protocol.messages import Done
+from d6table_protocol.client_codec import from_server, to_server
+from d6table_protocol.codec import encode
+from d6table_protocol.messages import Done, Hello
 from support.server import Server
 
 
@@ -65,6 +68,20 @@ def test_unknown_types_and_fields_are_ignored():
     assert from_server(msgpack.packb({"type": "done", "id": "a", "seq": 1, "result": {}, "mood": 1})) == Done(
         "a", 1, {}
     )
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        pytest.param(Hello(1, "key", seq=0), id="a struct"),
+        pytest.param({"ana"}, id="a set"),
+        pytest.param(("ana", 1.5, None, 2**53, b"\0"), id="a tuple of plain values"),
+        pytest.param(Enum("Mode", {"BURST": "burst"}).BURST, id="an enum"),
+        pytest.param(make_dataclass("Bonus", ["dice"])(2), id="a dataclass"),
+    ],
+)
+def test_the_client_encodes_an_argument_as_the_server_would(value):
+    assert to_server({"args": value}) == encode({"args": value})
 
 
 async def test_a_first_hello_that_is_told_to_wait_is_said_again(server):

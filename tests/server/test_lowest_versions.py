@@ -17,6 +17,17 @@ from support.wire import Switchboard
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
 LOOPBACK = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+MAIN = "from d6table_server.cli import main; main()"
+ROLL = """
+import asyncio
+from d6table_protocol.client import Client
+
+async def roll():
+    async with Client(sys.argv[1]) as table:
+        print(await table.command("roll", dice="4D"))
+
+asyncio.run(roll())
+"""
 
 
 def at_its_lowest(dependency):
@@ -36,7 +47,7 @@ def program(tmp_path_factory):
         [sys.executable, "-m", "pip", "--python", python, "install", "-q", "--no-compile", *pins], check=True
     )
     sources = [str((ROOT / each).parent) for each in PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]]
-    return python, "-I", "-c", f"import sys; sys.path += {sources}; from d6table_server.cli import main; main()"
+    return python, "-I", "-c", f"import sys; sys.path += {sources}\n{MAIN}"
 
 
 def test_the_command_line(program, tmp_path):
@@ -66,6 +77,8 @@ async def test_a_served_table(program, tmp_path, address):
             await gm.do("undo")
             assert "from 1 to 100" in (await ana.attempt("roll", {"dice": "4D", "difficulty": 0}))["message"]
             assert (await ana.ask("history", before=99))["log"] == ana.log
+        rolled = cli(server.link(keys["gm_key"]), program=(*program[:-1], program[-1].replace(MAIN, ROLL)))
+        assert "successes" in rolled.stdout
         assert b"combat.next" in LOOPBACK.open(f"{server.url}schema.json").read()
         assert b"d6table_changes_total" in LOOPBACK.open(f"http://127.0.0.1:{metrics}/metrics").read()
         assert "Warning" not in server.err

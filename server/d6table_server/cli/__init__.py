@@ -33,7 +33,7 @@ def main() -> None:
     try:
         app()
     except (Failure, Refusal, StoreError, OSError, UnicodeError) as error:
-        # Whatever could not be written is let go, or Python would fail on it again as it exits.
+        # Drop any output that could not be written, or Python would fail on it again as it exits.
         sys.stdout = io.StringIO()
         print(f"d6table: {error}", file=sys.stderr)
         sys.exit(2)

@@ -82,7 +82,7 @@ def id_of(store: "Store", name: str) -> str:
 
 
 def as_gm(store: "Store", name: str, op: str, **args: object) -> dict[str, Any]:
-    """Run one op straight on the store. A running server takes it in as it would another node's."""
+    """Run one op directly on the store. A running server applies the change as it would another node's."""
     import secrets
     import time
 

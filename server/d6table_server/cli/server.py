@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
     from d6table_server.stores import Store
 
-NOWHERE = "198.51.100.1"
-"""Reserved for documentation, so it lies beyond the router."""
+OUTSIDE_ADDRESS = "198.51.100.1"
+"""Reserved for documentation, so the route to it is the default one."""
 
 
 def _option(name: str, help: str = "", **more: Any) -> Any:
@@ -24,16 +24,16 @@ def _option(name: str, help: str = "", **more: Any) -> Any:
 
 def _address(host: str, port: int, *, secure: bool) -> str:
     if host in ("0.0.0.0", "::"):
-        # A certificate is made out to a name, but a phone can seldom look one up on a home network.
+        # A certificate is issued for a host name, but a phone can seldom look one up on a home network.
         host = socket.gethostname() if secure or host == "::" else _address_on_the_network()
     scheme, name = "https" if secure else "http", f"[{host}]" if ":" in host else host
     return f"{scheme}://{name}:{port}"
 
 
 def _address_on_the_network() -> str:
-    """Connecting a datagram socket picks the way out, and sends nothing."""
+    """Connecting a datagram socket selects the outgoing interface, and sends nothing."""
     with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
-        probe.connect((NOWHERE, 9))
+        probe.connect((OUTSIDE_ADDRESS, 9))
         return str(probe.getsockname()[0])
     return socket.gethostname()
 
@@ -55,7 +55,7 @@ def _tls(certificate: Path | None, key: Path | None) -> "ssl.SSLContext | None":
     return context
 
 
-def _greet(store: "Store", url: str, *, links: bool) -> None:
+def _set_up_store(store: "Store", url: str, *, links: bool) -> None:
     """A store that has never had a table gets the starter, whose links are printed at every start."""
     from d6table_server.stores import StoreError
     from d6table_server.table.starter import NAME, starter_table
@@ -107,7 +107,7 @@ def serve(
     async def main(store: "Store") -> None:
         async with serving(store, settings) as bound:
             # Nothing here awaits, so it is done before the first client's table is loaded.
-            _greet(store, url or _address(host, bound, secure=bool(tls_cert)), links=links)
+            _set_up_store(store, url or _address(host, bound, secure=bool(tls_cert)), links=links)
             await until_stopped(lambda: log.info("listening", host=host, port=bound, store=store.name))
         log.info("stopped")
 

@@ -47,8 +47,8 @@ def verify(
     if as_json:
         print_json({"ok": not result.faults} | to_builtins(result))
     else:
-        for line in _told(result):
-            # The file is a stranger's, and must not be able to redraw the verdict.
+        for line in _report_lines(result):
+            # The file is untrusted. Control characters in it could overwrite the verdict on a terminal.
             print("".join(each if each.isprintable() else " " for each in line))
     if result.faults:
         raise typer.Exit(1)
@@ -67,7 +67,7 @@ def _seed(seed: "Report") -> Iterator[str]:
     yield from (f"  {_finding(each)}" for each in seed.findings)
 
 
-def _told(result: "Audit") -> Iterator[str]:
+def _report_lines(result: "Audit") -> Iterator[str]:
     yield result.table
     for seed in result.seeds:
         yield from _seed(seed)

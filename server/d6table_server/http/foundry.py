@@ -7,7 +7,7 @@ from io import BytesIO
 from typing import Any
 from zipfile import ZipFile
 
-import msgspec
+import orjson
 from websockets.datastructures import Headers
 
 from d6table_server.table.schema import schema
@@ -26,9 +26,9 @@ class BadAddress(ValueError):
     pass
 
 
-def _part(headers: Headers, name: str, unless_given: str = "") -> str:
+def _part(headers: Headers, name: str, default: str = "") -> str:
     # Each proxy on the way may add a value, and the first is the one the client used.
-    value = (headers.get_all(name) or [unless_given])[0].partition(",")[0].strip()
+    value = (headers.get_all(name) or [default])[0].partition(",")[0].strip()
     if not SHAPES[name].fullmatch(value):
         raise BadAddress(f"The {name} header is not part of an address.")
     return value
@@ -45,11 +45,12 @@ def address_of(headers: Headers, secure: bool) -> str:
 
 
 def _linked(manifest: bytes, address: str) -> bytes:
-    package: dict[str, Any] = msgspec.json.decode(manifest)
+    """The manifest, with its links pointing at this server."""
+    package: dict[str, Any] = orjson.loads(manifest)
     here = f"{address}/foundry/{package['type']}"
     for needed in package.get("relationships", {}).get("requires", ()):
         needed["manifest"] = f"{address}/foundry/{needed['type']}.json"
-    return msgspec.json.format(msgspec.json.encode(package | {"manifest": f"{here}.json", "download": f"{here}.zip"}))
+    return orjson.dumps(package | {"manifest": f"{here}.json", "download": f"{here}.zip"}, option=orjson.OPT_INDENT_2)
 
 
 def _title(id: str) -> str:
@@ -79,8 +80,8 @@ def _labels(shape: Any) -> Iterator[str]:
 
 def _with_labels(language: bytes) -> bytes:
     labels = {english.replace(".", "_"): english for english in _labels(schema()) if english}
-    words = msgspec.json.decode(language)["D6TABLE"] | labels
-    return msgspec.json.format(msgspec.json.encode({"D6TABLE": words}, order="sorted"))
+    words = orjson.loads(language)["D6TABLE"] | labels
+    return orjson.dumps({"D6TABLE": words}, option=orjson.OPT_INDENT_2 | orjson.OPT_SORT_KEYS)
 
 
 def package(kind: str, form: str, address: str) -> bytes | None:

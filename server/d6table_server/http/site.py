@@ -1,4 +1,4 @@
-"""What plain HTTP gets: the browser table, the catalogue, the schema, Foundry's packages and a health check."""
+"""Answers plain HTTP: the browser table, the catalogue, the schema, Foundry's packages and a health check."""
 
 import gzip
 from collections.abc import Callable
@@ -10,7 +10,8 @@ from importlib.resources import files
 from pathlib import PurePath
 from typing import NamedTuple
 
-import msgspec
+import orjson
+from msgspec import to_builtins
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
@@ -52,16 +53,20 @@ def _file(read: Callable[[], bytes]) -> File:
     return File(body, gzip.compress(body, 6), f'W/"{sha256(body).hexdigest()[:20]}"')
 
 
+def _json(value: object) -> bytes:
+    return orjson.dumps(to_builtins(value, str_keys=True))
+
+
 class Site:
-    """Only these names are served, so no path from a request ever reaches the file system."""
+    """Only the paths in `sources` are served as files, so no path from a request ever reaches the file system."""
 
     def __init__(self, secure: bool = False) -> None:
         self.secure = secure
         self.thread = ThreadPoolExecutor(1, "site")
-        """For `respond`, since making a schema or a zip file takes longer than a table should wait."""
+        """`respond` runs on this, since making the schema or a zip file takes too long for the event loop."""
         self.sources: dict[str, Callable[[], bytes]] = {
-            "/catalog.json": lambda: msgspec.json.encode(rulebook()),
-            "/schema.json": lambda: msgspec.json.encode(schema()),
+            "/catalog.json": lambda: _json(rulebook()),
+            "/schema.json": lambda: _json(schema()),
         }
         if (web := files("d6table_server") / "web").is_dir():
             self.sources |= {

@@ -8,16 +8,18 @@ from msgspec import Raw, Struct, msgpack
 
 FORMAT = 1
 OnNews = Callable[[str, bool], None]
-"""Takes a table that another node has touched, and whether its attendance may have changed."""
+"""Called with the id of a table that another node has changed, and whether its attendance may have changed."""
 Attendance = dict[str, int]
 """How many connections each seat has."""
 
 
 class StoreError(Exception):
-    """Its message is one line for whoever runs the server."""
+    """Its message is one line, written for the server's operator."""
 
 
 class Listing(NamedTuple):
+    """What identifies a table. Its keys and seeds are made from `secret`, and `epoch` changes after a restore."""
+
     id: str
     name: str
     secret: bytes
@@ -44,18 +46,18 @@ class Stored(NamedTuple):
 
 
 class Append(Struct, gc=False):
-    """With no changes, it only asks whether `after` is still the end of the log."""
+    """Changes to add to a table's log. With none, it only checks whether `after` is still the end of the log."""
 
     listing: Listing
     after: Head
     changes: list[bytes]
     snapshot: bytes | None = None
     starved: bool = False
-    """This writer keeps losing to another, and asks for the next turn."""
+    """This writer has had several conflicts in a row, and asks to be the next to write."""
 
 
 class Behind(NamedTuple):
-    """Someone else wrote first, so nothing was stored. This is what they wrote, or the start of it."""
+    """Another writer was first, so nothing was stored. It holds that writer's changes, or the first of them."""
 
     head: Head
     changes: list[bytes]
@@ -69,7 +71,7 @@ class Store(Protocol):
     """Its calls block, so the server makes them from one thread of their own."""
 
     name: str
-    """Fit for a log: no password."""
+    """Safe to log, as it has no password."""
     shared: bool
     """Whether several servers may run on it."""
 
@@ -82,10 +84,10 @@ class Store(Protocol):
         """Each table's id, by name."""
 
     def stage(self, table: str, seq: int, changes: list[bytes]) -> None:
-        """Put down history, ending at `seq`, for a table that is yet to be created."""
+        """Store changes, ending at `seq`, for a table that is being imported and has not been created yet."""
 
     def create(self, tables: Sequence[tuple[Listing, int, bytes]]) -> None:
-        """Each with a `seq` and its snapshot there. All are made, or none."""
+        """Create tables, each from a `seq` and the snapshot at that `seq`. Either all are created or none."""
 
     def delete(self, table: str) -> None: ...
 
@@ -100,13 +102,13 @@ class Store(Protocol):
     def append(self, appends: Sequence[Append]) -> list[Outcome]: ...
 
     def watch(self, tables: Set[str]) -> None:
-        """These are the tables to hear news of."""
+        """Set the tables for which `on_news` is called."""
 
     def attendance(self, here: Mapping[str, Attendance]) -> Mapping[str, Attendance]:
-        """Report who is at these tables on this node, and learn who is there on all."""
+        """Report who is at these tables on this node. Returns who is at them on all nodes."""
 
     def lease(self, table: str, holder: str, seconds: int) -> bool:
-        """Take or keep a table's one lease, if nobody else has it. No seconds gives it up."""
+        """Take or renew a table's one lease, unless another holder has it. 0 seconds releases it."""
 
 
 _read_group = msgpack.Decoder(list[Raw]).decode
@@ -118,7 +120,7 @@ def pack(changes: list[bytes]) -> bytes:
 
 
 def unpack(groups: Sequence[tuple[int, bytes]]) -> list[bytes]:
-    """From groups in order, each with the `seq` of its last change."""
+    """The changes in these packed groups. They are in order, each with the `seq` of its last change."""
     changes: list[bytes] = []
     previous = None
     for seq, group in groups:

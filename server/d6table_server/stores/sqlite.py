@@ -1,7 +1,7 @@
 """The embedded store: one SQLite file, synced at every commit.
 
 Changes go to the end of one log for all tables, which is the cheapest thing SQLite can write. The index from a table
-to its rows is filled in batches, and a reader scans the few rows past its watermark.
+to its rows is filled in batches, and a reader scans the few rows past the last indexed one (the watermark).
 """
 
 import sqlite3
@@ -68,11 +68,11 @@ class SqliteStore:
         self._lock: sqlite3.Connection | None = None
         self._version = None
         self._heads: dict[str, int] = {}
-        """Good until another process writes or a commit fails."""
+        """Each table's last `seq`. This cache is cleared when another process writes or a commit fails."""
         self._leases: dict[str, tuple[str, float]] = {}
         self._unindexed = INDEX_AT_MOST
         self._written: set[str] = set()
-        with self._explained():
+        with self._as_store_error():
             path.parent.mkdir(parents=True, exist_ok=True)
             if not path.exists():
                 # It holds the tables' secrets. SQLite gives its side files the same mode.
@@ -92,7 +92,7 @@ class SqliteStore:
             self._db.execute("PRAGMA page_size = 16384")
             self._use_wal()
             # Before SQLite 3.51.3, two connections that both write and checkpoint can damage a file ("the WAL-reset
-            # bug"). So checkpoints are left to the server, if the store has had one, or to the last who closes it.
+            # bug"). So checkpoints are left to the server, if the store has had one, or to whoever closes it last.
             self._db.execute(f"PRAGMA wal_autocheckpoint = {0 if self._lock_path.exists() else CHECKPOINT_PAGES}")
             self._db.execute("PRAGMA synchronous = FULL")
             self._db.execute("PRAGMA fullfsync = ON")
@@ -112,7 +112,7 @@ class SqliteStore:
             raise StoreError(f"{self.name} was written by a newer d6table (format {version}). Upgrade to open it.")
 
     def _use_wal(self) -> None:
-        """Of two that make a file at once, SQLite turns one away without waiting, to avoid a deadlock."""
+        """Retries, because when two processes create a file at once, SQLite refuses one at once to avoid a deadlock."""
         deadline = time.monotonic() + BUSY_SECONDS
         while True:
             try:
@@ -130,9 +130,9 @@ class SqliteStore:
             raise StoreError(f"{self.name} has been cut short. Restore it from a backup.")
 
     def serve(self, on_news: OnNews, *, accept_data_loss: bool) -> None:
-        """One server at a time. The lock is a transaction on a file beside the store, so it dies with its process."""
-        with self._explained():
-            found = self._mark() if self._lock_path.exists() else None
+        """One server at a time. The lock is a transaction on a file beside the store, so it ends with its process."""
+        with self._as_store_error():
+            found = self._lock_time() if self._lock_path.exists() else None
             lock = sqlite3.connect(self._lock_path, timeout=0, isolation_level=None, check_same_thread=False)
             try:
                 lock.execute("PRAGMA journal_mode = OFF")
@@ -149,29 +149,31 @@ class SqliteStore:
             self._db.execute(f"PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES}")
             if self.note("mark") != found:
                 self._db.execute(NEW_EPOCH)
-        self._leave_mark()
+        self._record_lock_time()
 
-    def _mark(self) -> str:
+    def _lock_time(self) -> str:
         # On Windows `ctime` is when the file was made.
         times = self._lock_path.stat()
         return str(max(times.st_ctime_ns, times.st_mtime_ns))
 
-    def _leave_mark(self) -> None:
-        """The store notes when its lock file last changed, at each start and stop. No copy can keep that time, so
-        a store that does not agree with its lock file has been restored or moved, and its tables get new epochs."""
-        with self._explained():
+    def _record_lock_time(self) -> None:
+        """Record in the store when its lock file last changed. This is done at each start and stop.
+
+        Copying cannot keep that time. So if the two differ, the store was restored or moved, and gets new epochs.
+        """
+        with self._as_store_error():
             self._lock_path.touch()
-            self.set_note("mark", self._mark())
+            self.set_note("mark", self._lock_time())
 
     def close(self) -> None:
         if self._lock:
             self._lock.close()
             with suppress(StoreError):
-                self._leave_mark()
+                self._record_lock_time()
         self._db.close()
 
     def names(self) -> dict[str, str]:
-        with self._explained():
+        with self._as_store_error():
             return dict(self._db.execute("SELECT name, id FROM tables ORDER BY rowid"))
 
     def stage(self, table: str, seq: int, changes: list[bytes]) -> None:
@@ -223,7 +225,7 @@ class SqliteStore:
             return between(self._rows(table, first, last), first, last)
 
     def _rows(self, table: str, first: int, last: int) -> list[tuple[int, bytes]]:
-        """A row is filed under its last change, so the one that holds `last` is the first at or past it."""
+        """A row's `seq` is that of its last change, so the one that holds `last` is the first at or past it."""
         rows = []
         for statement in (INDEXED, UNINDEXED):
             with closing(self._db.execute(statement, (table, first))) as found:
@@ -253,8 +255,8 @@ class SqliteStore:
         rows = []
         for each in appends:
             id, seq = each.listing.id, each.after.seq
-            if self._heads.get(id) != seq and (obstacle := self._obstacle(id, seq)):
-                outcomes.append(obstacle)
+            if self._heads.get(id) != seq and (conflict := self._conflict(id, seq)):
+                outcomes.append(conflict)
                 continue
             seq = self._heads[id] = seq + len(each.changes)
             outcomes.append(Head(seq))
@@ -268,7 +270,8 @@ class SqliteStore:
             self._fill_index()
         return outcomes
 
-    def _obstacle(self, table: str, seq: int) -> Outcome | None:
+    def _conflict(self, table: str, seq: int) -> Outcome | None:
+        """Why changes cannot be appended after `seq`, or None if they can."""
         if not self._value("SELECT count(*) FROM tables WHERE id = ?", table):
             return "deleted"
         rows = self._rows(table, seq, END)
@@ -297,7 +300,7 @@ class SqliteStore:
         self._written.clear()
 
     def watch(self, tables: Set[str]) -> None:
-        """A file has no way to call. What `d6table table` writes is found at the next append or check."""
+        """SQLite has no notifications. What `d6table table` writes is found at the next append or check."""
 
     def attendance(self, here: Mapping[str, Attendance]) -> Mapping[str, Attendance]:
         return here
@@ -309,18 +312,18 @@ class SqliteStore:
         return free and seconds > 0
 
     def _value(self, statement: str, *values: object) -> Any:
-        with self._explained():
+        with self._as_store_error():
             return self._db.execute(statement, values).fetchall()[0][0]
 
     @contextmanager
     def _transaction(self, mode: str = "IMMEDIATE") -> Iterator[None]:
-        with self._explained():
+        with self._as_store_error():
             self._db.execute(f"BEGIN {mode}")
             with self._db:
                 yield
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _as_store_error(self) -> Iterator[None]:
         try:
             yield
         except (sqlite3.Error, OSError, DecodeError) as error:

@@ -63,15 +63,15 @@ class RedisStore:
         self._node = secrets.token_hex(8)
         self._listeners: dict[str, Listener] = {}
         self._on_news: OnNews = lambda *_: None
-        # After a failure the log is read, which tells what took. A cluster's pipeline may send an append again all the
-        # same, and that one then finds itself behind.
+        # No retries: after a failure, reading the log shows what was stored. A cluster's pipeline may still send an
+        # append twice, and the second is then refused as `Behind`.
         options: dict[str, Any] = {"retry": Retry(NoBackoff(), 0), "protocol": 2}
         options |= {"socket_timeout": TIMEOUT_SECONDS, "socket_connect_timeout": TIMEOUT_SECONDS}
         try:
             parts = urlsplit(url)
             self.name = f"{parts.scheme}://{parts.hostname}:{parts.port or 6379}"
             self._redis: Any = Redis.from_url(url, **options)
-            # redis-py passes on whatever follows the `?`, and finds out only here.
+            # redis-py passes on whatever follows the `?`, and rejects a wrong option only here.
             pool = self._redis.connection_pool
             if pool.connection_class(**pool.connection_kwargs).encoder.decode_responses:
                 raise StoreError("d6table stores bytes. Take decode_responses out of the Redis address.")
@@ -79,7 +79,7 @@ class RedisStore:
             raise StoreError(f"An option after the ? is not one that redis-py takes for {self.name}.") from None
         except ValueError:
             raise StoreError("That is not a Redis address. One looks like redis://:password@host:6379/0.") from None
-        with self._explained():
+        with self._as_store_error():
             info = self._redis.info()
             if int(str(info["redis_version"]).partition(".")[0]) < 7:
                 raise StoreError(f"{self.name} is Redis {info['redis_version']}, and d6table needs 7 or later.")
@@ -97,7 +97,7 @@ class RedisStore:
 
     def serve(self, on_news: OnNews, *, accept_data_loss: bool) -> None:
         self._on_news = on_news
-        with self._explained():
+        with self._as_store_error():
             try:
                 self._redis.eval(scripts.PUBLISH, 1, *_keys("tables", "news"))
             except ResponseError as error:
@@ -124,7 +124,7 @@ class RedisStore:
         self._redis.close()
 
     def _entries(self) -> dict[bytes, tuple[str, str]]:
-        with self._explained():
+        with self._as_store_error():
             return {
                 folded: json.decode(entry, type=tuple[str, str])
                 for folded, entry in sorted(self._redis.hgetall(NAMES).items())
@@ -134,12 +134,12 @@ class RedisStore:
         return dict(self._entries().values())
 
     def stage(self, table: str, seq: int, changes: list[bytes]) -> None:
-        with self._explained():
+        with self._as_store_error():
             self._redis.xadd(*_keys(table, "log"), {"tag": "", "changes": pack(changes)}, id=f"{seq}-0")
 
     def create(self, tables: Sequence[tuple[Listing, int, bytes]]) -> None:
-        """A table cannot be reached before it is listed, so one script that lists them all makes it all or none."""
-        with self._explained():
+        """A table is unreachable until it is in `NAMES`. One script adds them all, so all are created or none."""
+        with self._as_store_error():
             pipeline, entries = self._redis.pipeline(transaction=False), []
             for listing, seq, snapshot in tables:
                 fields = {"format": FORMAT, "seq": seq, "tag": "", "snapshot": snapshot, "snapshot_seq": seq}
@@ -152,23 +152,23 @@ class RedisStore:
                 raise StoreError(f"There is a table named {tables[taken - 1][0].name!r} already. No table was made.")
 
     def delete(self, table: str) -> None:
-        with self._explained():
+        with self._as_store_error():
             self._redis.unlink(*_keys(table, *PARTS))
             for folded, (_, id) in self._entries().items():
                 if id == table:
                     self._redis.hdel(NAMES, folded)
 
     def note(self, key: str) -> str | None:
-        with self._explained():
+        with self._as_store_error():
             value: bytes | None = self._redis.hget(NOTES, key)
         return None if value is None else value.decode()
 
     def set_note(self, key: str, value: str) -> None:
-        with self._explained():
+        with self._as_store_error():
             self._redis.hset(NOTES, key, value)
 
     def load(self, table: str, recent: int) -> Stored | None:
-        with self._explained():
+        with self._as_store_error():
             if not (found := self._redis.eval(scripts.LOAD, 2, *_keys(table, "table", "log"), recent)):
                 return None
             name, secret, epoch, version, seq, tag, snapshot, entries = found
@@ -179,7 +179,7 @@ class RedisStore:
 
     def changes(self, table: str, first: int, last: int) -> list[bytes]:
         (log,) = _keys(table, "log")
-        with self._explained():
+        with self._as_store_error():
             entries = self._redis.xrange(log, first, last) + self._redis.xrange(log, last + 1, "+", count=1)
             return between([(int(id.partition(b"-")[0]), fields[b"changes"]) for id, fields in entries], first, last)
 
@@ -189,7 +189,7 @@ class RedisStore:
             for each in appends
         ]
         try:
-            with self._explained():
+            with self._as_store_error():
                 pipeline = self._redis.pipeline(transaction=False)
                 for each, head in zip(appends, heads, strict=True):
                     keys = _keys(each.listing.id, "table", "log", "news", "turn")
@@ -220,24 +220,24 @@ class RedisStore:
 
     def watch(self, tables: Set[str]) -> None:
         wanted: dict[str, dict[bytes, str]] = {name: {} for name in self._listeners}
-        with self._explained():
+        with self._as_store_error():
             for table in tables:
                 (channel,) = _keys(table, "news")
                 node = self._redis.get_node_from_key(channel) if self._cluster else None
                 if (name := node.name if node else "") not in self._listeners:
                     self._listeners[name] = Listener(
-                        self._redis.get_redis_connection(node) if node else self._redis, self._heard
+                        self._redis.get_redis_connection(node) if node else self._redis, self._on_message
                     )
                 wanted.setdefault(name, {})[channel.encode()] = table
         for name, channels in wanted.items():
             self._listeners[name].wanted = channels
 
-    def _heard(self, table: str, message: bytes) -> None:
+    def _on_message(self, table: str, message: bytes) -> None:
         if not message.endswith(self._node.encode()):
             self._on_news(table, not message or message.startswith(b"attendance"))
 
     def attendance(self, here: Mapping[str, Attendance]) -> Mapping[str, Attendance]:
-        with self._explained():
+        with self._as_store_error():
             pipeline = self._redis.pipeline(transaction=False)
             for table, seats in here.items():
                 values = self._node, json.encode(seats, order="sorted"), ATTENDANCE_SECONDS
@@ -246,11 +246,11 @@ class RedisStore:
         return {table: sum((Counter(json.decode(each)) for each in nodes), Counter[str]()) for table, nodes in replies}
 
     def lease(self, table: str, holder: str, seconds: int) -> bool:
-        with self._explained():
+        with self._as_store_error():
             return bool(self._redis.eval(scripts.LEASE, 1, *_keys(table, "lease"), holder, seconds))
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _as_store_error(self) -> Iterator[None]:
         try:
             yield
         except (RedisError, RedisClusterException, OSError, DecodeError) as error:

@@ -1,4 +1,4 @@
-"""Hearing that another node has written. It only saves waiting: a node that hears nothing still checks on a timer."""
+"""Listens for other nodes' writes. It only shortens the delay, since a node also checks its tables on a timer."""
 
 import threading
 from collections.abc import Callable, Mapping
@@ -31,15 +31,15 @@ class Listener(threading.Thread):
                 self.stopped.wait(RETRY_SECONDS)
 
     def _listen(self, pubsub: Any) -> None:
-        held: Mapping[bytes, str] = {}
+        subscribed: Mapping[bytes, str] = {}
         while not self.stopped.is_set():
-            if (wanted := self.wanted) is not held:
+            if (wanted := self.wanted) is not subscribed:
                 # One at a time, since a cluster takes several channels only if they share a slot.
-                for channel in wanted.keys() - held.keys():
+                for channel in wanted.keys() - subscribed.keys():
                     pubsub.ssubscribe(channel)
-                for channel in held.keys() - wanted.keys():
+                for channel in subscribed.keys() - wanted.keys():
                     pubsub.sunsubscribe(channel)
-                held = wanted
+                subscribed = wanted
             # The reply to a subscription counts as news, as anything may have happened before it.
-            if (message := pubsub.get_message(timeout=POLL_SECONDS)) and (table := held.get(message["channel"])):
+            if (message := pubsub.get_message(timeout=POLL_SECONDS)) and (table := subscribed.get(message["channel"])):
                 self.on_message(table, message["data"] if message["type"] == "smessage" else b"")

@@ -1,4 +1,4 @@
-"""What must happen in one step inside Redis. A script with a `#!lua` line is refused whole when memory is short."""
+"""Lua scripts, for what must be atomic. Redis does not start one with a `#!lua` line when it is out of memory."""
 
 # After a restart or a promotion Redis may have lost something, so the ids that change then are part of every epoch.
 _EPOCH = """
