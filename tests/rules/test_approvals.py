@@ -66,6 +66,19 @@ def test_a_purchase_is_declined_or_withdrawn_alone_and_once(play, ana, by_the_gm
         play.do("shop.approve", character="ann", purchase=orc)
 
 
+@pytest.mark.parametrize(("op", "args"), ORDERS)
+def test_a_dead_characters_purchase_can_only_be_declined(play, ana, op, args):
+    play.do(op, by=ana, character="ann", **args)
+    (id,) = play["ann"].purchases
+    play.do("override", target="ann", field="wound_state", value="dead")
+
+    with pytest.raises(AgainstRules, match="Ann is dead"):
+        play.do("shop.approve", character="ann", purchase=id)
+
+    play.do("shop.decline", character="ann", purchase=id)
+    assert (play["ann"].money, play["ann"].purchases) == (RICH, {})
+
+
 def test_approval_charges_no_more_than_was_agreed_unless_the_gm_names_it(play, ana):
     orc = ask_for(play, ana, "orc")
     play.do("module.set", module="harmony")

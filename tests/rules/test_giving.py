@@ -118,16 +118,64 @@ def test_a_landmate_is_sold_only_by_its_owner_and_in_working_order(play, ana, ow
         play.do("shop.sell", by=ana, character="ann", landmate="suit")
 
 
-@pytest.mark.parametrize("item", ["handgun", "guges"])
-def test_what_a_faction_has_lent_is_not_for_sale(play, ana, item):
+def borrow(play, item):
     play.do("module.set", module="factions")
     play.do("faction.create", id="crows", name="The Crows", leaders=["ann"])
     play.do("faction.set", faction="crows", ratings={"resources": 1})
     play.do("faction.ask", character="ann", faction="crows", advantage="requisition", item=item, rolls="5")
+
+
+@pytest.mark.parametrize("item", ["handgun", "guges"])
+def test_what_a_faction_has_lent_is_not_for_sale(play, ana, item):
+    borrow(play, item)
     what = {"item": item} if item == "handgun" else {"landmate": play.table.state.all(Landmate)[0].id}
 
     with pytest.raises(AgainstRules, match="only on loan"):
         play.do("shop.sell", by=ana, character="ann", **what)
+
+
+def test_a_lent_landmate_is_not_sold_by_the_players_other_character(play, ana):
+    borrow(play, "guges")
+    play.character("amy", owners=[ana])
+    (lent,) = play.table.state.all(Landmate)
+
+    with pytest.raises(AgainstRules, match="only on loan"):
+        play.do("shop.sell", by=ana, character="amy", landmate=lent.id)
+
+
+def test_a_loan_does_not_stop_the_sale_of_other_landmates(play, ana):
+    borrow(play, "guges")
+    ben = play.join("Ben")
+    play.character("bob", owners=[ben])
+    play.character("amy", owners=[ana])
+    play.do("landmate.create", id="his", model="guges", owners=[ben])
+    play.do("landmate.create", id="hers", model="guges", owners=[ana])
+
+    play.do("shop.sell", by=ben, character="bob", landmate="his")
+    play.do("shop.sell", by=ana, character="amy", landmate="hers")
+
+    assert len(play.table.state.all(Landmate)) == 1
+
+
+def test_a_player_gives_away_their_own_gun_but_not_a_lent_one(play, ana):
+    borrow(play, "handgun")
+    play.character("cal")
+    play.do("shop.buy", character="ann", item="handgun", price=0)
+
+    play.do("gear.give", by=ana, character="ann", to="cal", item="handgun")
+
+    with pytest.raises(AgainstRules, match="only on loan"):
+        play.do("gear.give", by=ana, character="ann", to="cal", item="handgun-2")
+
+
+@pytest.mark.parametrize("by_the_gm", [True, False], ids=["the GM hands it over", "a player throws it away"])
+def test_a_lent_item_can_still_be_lost(play, ana, by_the_gm):
+    borrow(play, "handgun")
+    to = {"to": play.character("cal")} if by_the_gm else {}
+
+    play.do("gear.give", by="gm" if by_the_gm else ana, character="ann", item="handgun", **to)
+
+    assert play["ann"].weapons == {}
 
 
 def test_a_landmate_is_not_sold_from_under_an_attack(play, ana):

@@ -13,7 +13,7 @@ from d6table_rules.values.copies import without
 from d6table_rules.values.refusal import AgainstRules, NotFound
 
 
-def _take(game: Game, character: Character, id: str) -> Purchase:
+def _remove_purchase(character: Character, id: str) -> Purchase:
     if id not in character.purchases:
         raise NotFound(f"{character.name} is not waiting for that purchase. It may have been answered already.")
     purchase = character.purchases[id]
@@ -29,7 +29,9 @@ class Approve(Priced, kw_only=True):
 def approve(game: Game, args: Approve) -> None:
     """Let a player have what they asked to buy. It is paid for and delivered now."""
     character = game.find(Character, args.character)
-    purchase = _take(game, character, args.purchase)
+    purchase = _remove_purchase(character, args.purchase)
+    if character.wound_state == "dead":
+        raise AgainstRules(f"{character.name} is dead. Decline the purchase.")
     try:
         order = json.decode(purchase.args, type=dict[str, Any])
     except DecodeError:
@@ -50,6 +52,6 @@ class Decline(ForCharacter, kw_only=True):
 @rule("shop.decline", "owner", timeless=True)
 def decline(game: Game, args: Decline) -> None:
     """The GM declines a purchase that waits for approval, or its player withdraws it."""
-    character = game.own(Character, args.character)
-    what = _take(game, character, args.purchase).what
+    character = game.find(Character, args.character)
+    what = _remove_purchase(character, args.purchase).what
     game.log_privately("gear", character, f"may not buy {what}" if game.is_gm else f"no longer asks to buy {what}")

@@ -14,13 +14,12 @@ from d6table_rules.values.refusal import AgainstRules
 RECHARGING = 5 * MINUTE
 
 
-def put_on(game: Game, character: Character, id: str | None, armor_value: int) -> Character:
+def put_on(game: Game, character: Character, id: str | None, armor_value: int) -> None:
     character.armor, character.armor_value = id, character.body_armor + armor_value
     cancel(game, character, "charge", "recharged")
     lift(game, character, "unpowered")
     if (armor := worn(game, character)) and armor.charge_hours:
         set_due(game, character, "charge", armor.charge_hours * HOUR)
-    return character
 
 
 def stowed(character: Character, id: str) -> list[int]:
@@ -48,7 +47,7 @@ def take_off(game: Game, character: Character) -> None:
 
 
 def owned_value(character: Character, id: str) -> int | None:
-    """That of the best piece of this model that they have, worn or not."""
+    """The Armor Value of their best piece of this model, worn or not, or None if they have none."""
     return max([*stowed(character, id), *[worn_value(character)] * (id == character.armor)], default=None)
 
 
@@ -69,7 +68,7 @@ class Wear(ForCharacter, kw_only=True):
 @rule("armor.wear", "owner")
 def wear(game: Game, args: Wear) -> None:
     """Change armour. In a fight it takes the whole round."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     pieces = stowed(character, args.armor) if args.armor is not None else []
     if args.armor == character.armor and not pieces:
         raise AgainstRules(f"That is what {character.name} has on already.")
@@ -88,7 +87,7 @@ def wear(game: Game, args: Wear) -> None:
 @rule("armor.recharge", "owner")
 def recharge(game: Game, args: ForCharacter) -> None:
     """Plug in worn armour. It is full again five minutes later."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     if not ((armor := worn(game, character)) and armor.charge_hours):
         raise AgainstRules(f"{character.name} wears nothing that takes a charge.")
     set_due(game, character, "recharged", RECHARGING)

@@ -1,52 +1,27 @@
-"""Implants, limbs and full bodies: what fits where, and its upkeep."""
+"""Fitting implants, limbs and full bodies to a character."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import get_args
 
-from d6table_rules.catalog.entries import CharacterType, ImplantModel, Package, PartModel, Rating, Step
+from d6table_rules.catalog.entries import CharacterType, ImplantModel, Package, PartModel, Rating
 from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.body_points import LACING
 from d6table_rules.characters.inventory import free_key
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.timers import cancel, set_due, when_due
+from d6table_rules.gear.cybernetic_costs import (
+    lacing_price,
+    set_contract,
+)
+from d6table_rules.gear.part_ratings import LADDERS as LADDERS
 from d6table_rules.model.records import Character, Implant, Part
-from d6table_rules.values.bounded import DAY, MINUS, PHYSICAL, Refs, title
+from d6table_rules.values.bounded import DAY, PHYSICAL, Refs, title
 from d6table_rules.values.copies import replace, without
 from d6table_rules.values.refusal import AgainstRules
 
 SENSE_ORGANS = 2
 LIMB_SLOTS, FULL_BODY_SLOTS = 2, 8
 LACING_LIMIT, LACING_IN_A_PACKAGE, LACING_LASTS = 6, 2, 5 * 360 * DAY
-LIMB: dict[Rating, str] = {each: f"limb-{each}" for each in ("strength", "dexterity", "armor", "durability")}
-LADDERS: dict[PartModel, dict[Rating, str]] = {
-    "cyber-arm": LIMB,
-    "cyber-leg": LIMB | {"jump": "limb-jump"},
-    "cyber-legs": LIMB | {"jump": "limb-jump"},
-    "full-body": {
-        "strength": "body-strength",
-        "dexterity": "body-dexterity",
-        "constitution": "body-constitution",
-        "armor": "body-armor",
-        "body_points": "body-base-hp",
-        "jump": "limb-jump",
-    },
-}
-RATING_NAMES: dict[Rating, str] = {"armor": "Armour", "body_points": "Base Body Points"}
-
-
-def rating_name(rating: Rating) -> str:
-    return RATING_NAMES.get(rating, title(rating))
-
-
-def rating_text(rating: Rating, value: int) -> str:
-    if rating == "jump":
-        return f"{value:+}D".replace("-", MINUS)
-    return f"{value}D" if rating in PHYSICAL else str(value)
-
-
-def figures_of(ratings: Mapping[Rating, int]) -> list[str]:
-    return [f"{rating_name(each)} {rating_text(each, ratings[each])}" for each in get_args(Rating) if each in ratings]
 
 
 def fitted_name(game: Game, character: Character, key: str) -> str:
@@ -58,63 +33,8 @@ def full_body(character: Character) -> Part | None:
     return character.parts.get("full-body")
 
 
-def rung(game: Game, model: PartModel, rating: Rating, value: int) -> Step:
-    """The price of a rating. One between two rungs, as a GM may set, goes by the next one up."""
-    steps = game.catalog.ladders[LADDERS[model][rating]].steps
-    return next((step for step in steps if step.value >= value), steps[-1])
-
-
-def _monthly(cost: int, listed: int | None) -> int:
-    return cost // 100 if listed is None else listed
-
-
-def share(model: PartModel, amount: int) -> int:
-    """Legs are priced as a pair."""
-    return amount // 2 if model == "cyber-leg" else amount
-
-
-def _rungs(game: Game, part: Part) -> list[Step]:
-    return [rung(game, part.model, *each) for each in part.ratings.items() if each[0] in LADDERS[part.model]]
-
-
-def list_price(game: Game, fitted: Implant | Part) -> int:
-    if isinstance(fitted, Part):
-        return share(fitted.model, sum(step.cost for step in _rungs(game, fitted)))
-    model = game.catalog.implants[fitted.model]
-    price = model.ratings.get(str(fitted.rating), model.cost)
-    return price // 2 if fitted.housing == "goggles" else price
-
-
-def listed_upkeep(game: Game, fitted: Implant | Part) -> int:
-    """A month's, whoever pays it. Where none is listed it is 1% of the price."""
-    if isinstance(fitted, Part):
-        return share(fitted.model, sum(_monthly(step.cost, step.upkeep) for step in _rungs(game, fitted)))
-    if fitted.included or fitted.housing == "goggles":
-        return 0
-    return _monthly(list_price(game, fitted), game.catalog.implants[fitted.model].upkeep)
-
-
 def everything_fitted(character: Character) -> dict[str, Implant | Part]:
     return {**character.parts, **character.implants}
-
-
-def own_upkeep(game: Game, fitted: Implant | Part) -> int:
-    """What no maintenance contract pays."""
-    return max(listed_upkeep(game, fitted) - fitted.covered, 0)
-
-
-def upkeep(game: Game, character: Character) -> int:
-    return sum(own_upkeep(game, each) for each in everything_fitted(character).values())
-
-
-def set_contract(game: Game, character: Character, *, covered: bool = True) -> None:
-    """A maintenance contract pays for what is fitted now, as it is now, and for nothing added later."""
-    character.implants = {
-        key: replace(each, covered=listed_upkeep(game, each) * covered) for key, each in character.implants.items()
-    }
-    character.parts = {
-        key: replace(each, covered=listed_upkeep(game, each) * covered) for key, each in character.parts.items()
-    }
 
 
 def is_cyborg(character: Character) -> bool:
@@ -122,7 +42,7 @@ def is_cyborg(character: Character) -> bool:
 
 
 def slots(game: Game, character: Character, kind: str, housing: str | None) -> tuple[int, int]:
-    """How many are filled, and how many there are."""
+    """The filled and total option slots in a limb or goggles. With no housing, those of this kind in the head."""
     inside = [game.catalog.implants[each.model] for each in character.implants.values() if each.housing == housing]
     if housing == "goggles":
         total = game.catalog.gear["goggles"].slots * ("goggles" in character.gear and kind == "optic")
@@ -153,10 +73,6 @@ def fit(game: Game, character: Character, implant: Implant) -> None:
 def _has_room_for_another(character: Character, id: str, model: ImplantModel) -> bool:
     count = sum(each.model == id for each in character.implants.values())
     return id == "artificial-organ" or count < (SENSE_ORGANS if model.slots else 1)
-
-
-def lacing_price(game: Game, natural: int, laced: int) -> int:
-    return game.catalog.implants[LACING].cost * sum(range(natural + 1, laced + 1))
 
 
 def lace(game: Game, character: Character, strength: int) -> int:
@@ -210,15 +126,17 @@ def attach(game: Game, character: Character, model: PartModel, ratings: dict[Rat
     cancel(game, character, "lacing", "treatment")
 
 
-def unpack(game: Game, character: Character, package: Package, ratings: dict[Rating, int] | None = None) -> None:
-    """Install a package, passing over any implant that is there already."""
+def install_package(
+    game: Game, character: Character, package: Package, ratings: dict[Rating, int] | None = None
+) -> None:
+    """Install a package, skipping any implant that the character already has."""
     if package.part:
         attach(game, character, package.part, package.ratings | (ratings or {}))
     for id in package.implants:
         if _has_room_for_another(character, id, game.catalog.implants[id]):
             fit(game, character, Implant(id, included=not package.for_sale))
     for id in package.packages:
-        unpack(game, character, game.catalog.packages[id])
+        install_package(game, character, game.catalog.packages[id])
     strength = character.attributes["strength"]
     if package.lacing > strength and not full_body(character):
         lace(game, character, min(package.lacing, strength + LACING_IN_A_PACKAGE))
@@ -227,16 +145,19 @@ def unpack(game: Game, character: Character, package: Package, ratings: dict[Rat
 def start_with(
     game: Game, character: Character, kind: CharacterType, implants: Refs, body: dict[Rating, int]
 ) -> Iterator[Callable[[], object]]:
-    """The steps that give a new character their cybernetics, under contract. Slots go in before what fills them."""
+    """The steps that give a new character their cybernetics, and a maintenance contract for them.
+
+    Implants that provide slots come before the options that need them.
+    """
     if kind.body:
         physical: dict[Rating, int] = {each: character.attributes[each] for each in PHYSICAL}
-        yield partial(unpack, game, character, game.catalog.packages[kind.body], physical | body)
+        yield partial(install_package, game, character, game.catalog.packages[kind.body], physical | body)
     models, packages = game.catalog.implants, game.catalog.packages
     for id in sorted(implants, key=lambda id: (id not in packages, id in models and models[id].takes > 0)):
         if id == LACING:
             yield partial(lace, game, character, character.attributes["strength"] + 1)
         elif (package := packages.get(id)) and package.for_sale and package.part != "full-body":
-            yield partial(unpack, game, character, package)
+            yield partial(install_package, game, character, package)
         else:
             yield partial(fit, game, character, Implant(id))
     if kind.body or implants:

@@ -14,23 +14,25 @@ from d6table_rules.characters.inventory import (
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Hook
 from d6table_rules.engine.prompts import holding_up
-from d6table_rules.engine.rule import ForCharacter, rule
+from d6table_rules.engine.rule import AnyLandmate, ForCharacter, rule
 from d6table_rules.gear.armor import receive, set_stowed, stowed
 from d6table_rules.gear.purchases import Priced, named_price
-from d6table_rules.gear.trade import HANDED_OVER, so_many, sold_as, ware, wares
+from d6table_rules.gear.trade import HANDED_OVER, units_per_purchase, ware, wares, with_count
 from d6table_rules.model.records import CarriedWeapon, Character, Landmate, Thing
 from d6table_rules.values.bounded import MaxPoints, Money, Ref, Value, dollars, title
 from d6table_rules.values.copies import replace, without
 from d6table_rules.values.refusal import AgainstRules, Invalid
 
-SELLING: Hook[[Character, str, int], None] = Hook()
-"""So many of a model are about to be sold. A handler may refuse it."""
+PASSING_ON: Hook[[Character, str, int], None] = Hook()
+"""Called with a model and a count, before they are sold or a player gives them to someone. A handler may refuse it."""
+SELLING_LANDMATE: Hook[[Character, Landmate], None] = Hook()
+"""Called before a landmate is sold. A handler may refuse it."""
 LANDMATE_SOLD: Hook[[Thing], None] = Hook()
-"""The scene takes it off the table."""
+"""Its handler removes the landmate from the scene."""
 
 
 class Lot(Value):
-    """Things of one model, taken out of a character's hands."""
+    """Items of one model that have been removed from a character."""
 
     model: str
     count: int
@@ -39,18 +41,18 @@ class Lot(Value):
 
 
 def model_of(character: Character, item: str) -> str:
-    """A second handgun is carried as `handgun-2`."""
+    """The catalogue id of a carried item, such as `handgun` for `handgun-2`."""
     return character.weapons[item].model if item in character.weapons else item
 
 
 def _weapon_keys(character: Character, item: str) -> list[str]:
-    """The one that is named, then the others of its model."""
+    """The keys of their weapons of this item's model, with the item itself first."""
     model = model_of(character, item)
     return sorted((key for key, each in character.weapons.items() if each.model == model), key=lambda key: key != item)
 
 
-def to_hand(character: Character, item: str) -> int:
-    """How many they could part with. Armour that is worn does not count."""
+def count_carried(character: Character, item: str) -> int:
+    """How many of an item they could give or sell. Armour that is worn does not count."""
     return len(_weapon_keys(character, item)) + len(stowed(character, item)) + character.gear.get(item, 0)
 
 
@@ -59,8 +61,8 @@ def item_name(game: Game, model: str) -> str:
     return listed.name if listed else title(model)
 
 
-def check_to_hand(game: Game, character: Character, item: str, count: int) -> None:
-    if (held := to_hand(character, item)) < count:
+def check_carried(game: Game, character: Character, item: str, count: int) -> None:
+    if (held := count_carried(character, item)) < count:
         name = item_name(game, model_of(character, item))
         advice = " Take off the armour first." * (item == character.armor)
         raise AgainstRules(f"That takes {count:,} of {name}, and {character.name} has {held:,} to hand.{advice}")
@@ -68,7 +70,7 @@ def check_to_hand(game: Game, character: Character, item: str, count: int) -> No
 
 def take_away(game: Game, character: Character, item: str, count: int = 1) -> Lot:
     """Of several pieces of armour, the most worn go first."""
-    check_to_hand(game, character, item, count)
+    check_carried(game, character, item, count)
     if keys := _weapon_keys(character, item)[:count]:
         lot = Lot(model_of(character, item), count, weapons=tuple(character.weapons[key] for key in keys))
         character.weapons, character.two_guns = without(character.weapons, *keys), False
@@ -93,7 +95,40 @@ def _hand_to(game: Game, taker: Character, lot: Lot) -> None:
 
 
 def _described(game: Game, lot: Lot) -> str:
-    return so_many(lot.count, item_name(game, lot.model))
+    return with_count(lot.count, item_name(game, lot.model))
+
+
+def act_to_give(game: Game, giver: Character) -> None:
+    """In a fight, giving something up takes a player's action. The GM's bookkeeping takes none."""
+    if not game.is_gm:
+        act(game, giver, getting_out=True)
+
+
+def _report_gift(game: Game, giver: Character, taker: Character | None, what: str) -> None:
+    if taker:
+        game.warn(f"{giver.name} gives {what} to {game.name(taker)}, and cannot take it back.")
+        game.log("gear", giver, f"gives {what} to", taker, audience=giver.owners + taker.owners)
+    else:
+        game.warn(f"{giver.name} loses {what} for good, and nobody gets it.")
+        game.log("gear", giver, f"parts with {what}", audience=giver.owners)
+
+
+def _give_money(game: Game, giver: Character, taker: Character | None, money: int) -> None:
+    act_to_give(game, giver)
+    withdraw(game, giver, money)
+    if taker:
+        credit(game, taker, money)
+    _report_gift(game, giver, taker, dollars(money))
+
+
+def _give_item(game: Game, giver: Character, taker: Character | None, item: str, count: int) -> None:
+    if taker and not game.is_gm:
+        PASSING_ON(game, giver, model_of(giver, item), count)
+    act_to_give(game, giver)
+    lot = take_away(game, giver, item, count)
+    if taker:
+        _hand_to(game, taker, lot)
+    _report_gift(game, giver, taker, _described(game, lot))
 
 
 class Give(ForCharacter, kw_only=True):
@@ -108,29 +143,16 @@ class Give(ForCharacter, kw_only=True):
 @rule("gear.give", "owner")
 def give(game: Game, args: Give) -> None:
     """Hand over an item or money. For a player in a fight it is an action."""
-    giver = game.own(Character, args.character)
+    giver = game.find(Character, args.character)
     taker = game.find(Character, args.to) if args.to is not None else None
     if (args.item is None) == (args.money is None) or (taker and taker.id == giver.id):
         raise Invalid("Give either an item or money, and to someone else.")
     if taker:
         HANDED_OVER(game, giver, taker)
-    if not game.is_gm:
-        act(game, giver, getting_out=True)
-    if args.money is not None:
-        withdraw(game, giver, args.money)
-        what = dollars(args.money)
-        if taker:
-            credit(game, taker, args.money)
-    else:
-        what = _described(game, lot := take_away(game, giver, args.item or "", args.count))
-        if taker:
-            _hand_to(game, taker, lot)
-    if taker:
-        game.warn(f"{giver.name} gives {what} to {game.name(taker)}, and cannot take it back.")
-    else:
-        game.warn(f"{giver.name} loses {what} for good, and nobody gets it.")
-    audience = giver.owners + (taker.owners if taker else ())
-    game.log("gear", giver, f"gives {what} to" if taker else f"parts with {what}", taker, audience=audience)
+    if args.item is not None:
+        _give_item(game, giver, taker, args.item, args.count)
+    elif args.money is not None:
+        _give_money(game, giver, taker, args.money)
 
 
 class Discard(ForCharacter, kw_only=True):
@@ -142,17 +164,21 @@ class Discard(ForCharacter, kw_only=True):
 @rule("gear.discard", "owner")
 def discard(game: Game, args: Discard) -> None:
     """Use something up or throw it away. For a player in a fight it is an action."""
-    give(game, Give(character=args.character, item=args.item, count=args.count))
+    _give_item(game, game.find(Character, args.character), None, args.item, args.count)
 
 
 def resale_price(game: Game, character: Character, model: str, count: int = 1) -> int:
     """Half the list price, or half of what they would pay where that is less, so that trading never makes money."""
     listed = ware(game, model).cost
-    return min(listed, quote(game, character, model, listed, bill=True).price) * count // (2 * sold_as(game, model))
+    return (
+        min(listed, quote(game, character, model, listed, bill=True).price)
+        * count
+        // (2 * units_per_purchase(game, model))
+    )
 
 
 def owns_landmate(character: Character, suit: Landmate) -> bool:
-    """A landmate belongs to players, and merely piloting one is not enough."""
+    """Whether one of the character's players owns it. Piloting it does not count."""
     return not set(suit.owners).isdisjoint(character.owners)
 
 
@@ -160,7 +186,7 @@ class Sell(Priced, kw_only=True):
     item: Ref | None = None
     """A weapon, armour not being worn, rounds or gear."""
     count: MaxPoints = 1
-    landmate: Ref | None = None
+    landmate: AnyLandmate | None = None
 
 
 def _take_landmate(game: Game, character: Character, suit: Landmate) -> Lot:
@@ -172,7 +198,7 @@ def _take_landmate(game: Game, character: Character, suit: Landmate) -> Lot:
         )
     if holding_up(game, suit.id):
         raise AgainstRules(f"An attack on {suit.name} must be settled first.")
-    SELLING(game, character, suit.model, 1)
+    SELLING_LANDMATE(game, character, suit)
     if suit.fuel is not None:
         game.warn("Its flight rig goes with it.")
     LANDMATE_SOLD(game, suit)
@@ -182,10 +208,10 @@ def _take_landmate(game: Game, character: Character, suit: Landmate) -> Lot:
 @rule("shop.sell", "owner")
 def sell(game: Game, args: Sell) -> None:
     """Sell an item or a landmate for half its price, or for what the GM names."""
-    character, price = game.own(Character, args.character), named_price(game, args)
+    character, price = game.find(Character, args.character), named_price(game, args)
     between_fights(game, character, "shopping")
     if args.item is not None and args.landmate is None:
-        SELLING(game, character, model_of(character, args.item), args.count)
+        PASSING_ON(game, character, model_of(character, args.item), args.count)
         lot = take_away(game, character, args.item, args.count)
     elif args.landmate is not None and args.item is None:
         lot = _take_landmate(game, character, game.find(Landmate, args.landmate))

@@ -10,12 +10,11 @@ from d6table_rules.characters.conditions import hindrance, lift
 from d6table_rules.characters.inventory import between_fights, use_up
 from d6table_rules.characters.references import check_owners
 from d6table_rules.combat.distances import forget, share_place
-from d6table_rules.combat.turns import fighter
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.names import tell_apart
-from d6table_rules.engine.rule import Args, ForCharacter, Result, rule
+from d6table_rules.engine.rule import AnyLandmate, Args, ForCharacter, OwnLandmate, own_fighter, rule
 from d6table_rules.model.records import Character, Landmate
-from d6table_rules.values.bounded import HOUR, MINUTE, DiceCount, Id, Name, Ref, Refs
+from d6table_rules.values.bounded import HOUR, MINUTE, DiceCount, Id, Name, Ref, Refs, Value
 from d6table_rules.values.refusal import AgainstRules, Forbidden
 
 RIG_FUEL = 2 * HOUR
@@ -53,18 +52,25 @@ def build(game: Game, args: Create) -> Landmate:
     )
 
 
+class LandmateCreated(Value):
+    id: str
+
+
 @rule("landmate.create", "gm")
-def create(game: Game, args: Create) -> Result:
+def create(game: Game, args: Create) -> LandmateCreated:
     """Bring a landmate or a vehicle into the scene."""
     suit = build(game, args)
     if args.mask:
         tell_apart(game, suit)
     game.log("scene", suit, "enters the scene")
-    return {"id": suit.id}
+    return LandmateCreated(suit.id)
 
 
 def seat_pilot(game: Game, suit: Landmate, pilot: Character | None) -> None:
-    """Keeps both ends of the link in step, whoever sat where before. A suit's distances go with its pilot."""
+    """Set or clear a landmate's pilot, and unseat whoever either was paired with.
+
+    While a landmate has a pilot, its distances are stored under the pilot's id.
+    """
     if last_pilot := game.get(Character, suit.pilot):
         last_pilot.landmate = None
         share_place(game, suit, last_pilot)
@@ -84,13 +90,13 @@ class Leave(ForCharacter, kw_only=True):
 
 
 class Board(Leave, kw_only=True):
-    landmate: Ref
+    landmate: AnyLandmate
 
 
 @rule("landmate.board", "owner")
 def board(game: Game, args: Board) -> None:
     """Climb in. An action."""
-    character, suit = game.own(Character, args.character), game.find(Landmate, args.landmate)
+    character, suit = game.find(Character, args.character), game.find(Landmate, args.landmate)
     if suit.owners and not game.commands(suit):
         raise Forbidden(f"{game.name(suit)} is someone else's.")
     if character.landmate:
@@ -106,8 +112,8 @@ def board(game: Game, args: Board) -> None:
 
 @rule("landmate.leave", "owner")
 def leave(game: Game, args: Leave) -> None:
-    """Climb out and step clear, also of one that is about to explode. An action."""
-    character = game.own(Character, args.character)
+    """Climb out and step clear, even of a landmate that is about to explode. An action."""
+    character = game.find(Character, args.character)
     if not (suit := game.get(Landmate, character.landmate)):
         raise AgainstRules(f"{character.name} is not in a landmate.")
     act(game, character, args.actions, getting_out=True)
@@ -116,13 +122,13 @@ def leave(game: Game, args: Leave) -> None:
 
 
 class Rig(ForCharacter, kw_only=True):
-    landmate: Ref
+    landmate: OwnLandmate
 
 
 @rule("landmate.rig", "owner")
 def rig(game: Game, args: Rig) -> None:
     """Fit the flight rig a character has bought, or refuel the one that is fitted."""
-    character, suit = game.own(Character, args.character), game.own(Landmate, args.landmate)
+    character, suit = game.find(Character, args.character), game.find(Landmate, args.landmate)
     if not game.catalog.landmates[suit.model].flight_rig:
         raise AgainstRules(f"{suit.name} does not take a flight rig.")
     if suit.status in ("exploding", "destroyed"):
@@ -136,21 +142,25 @@ def rig(game: Game, args: Rig) -> None:
 
 
 class Fly(Args, kw_only=True):
-    landmate: Ref
+    landmate: OwnLandmate
     minutes: Annotated[int, Meta(ge=1, le=RIG_FUEL // MINUTE)]
     top_speed: bool = False
     """250 mph in place of 200, for twice the fuel."""
     carrying: Ref | None = None
-    """One more landmate."""
+    """Another landmate to lift."""
+
+
+class Flight(Value):
+    miles: int
 
 
 @rule("landmate.fly", "owner")
-def fly(game: Game, args: Fly) -> Result:
+def fly(game: Game, args: Fly) -> Flight:
     """Spend a flight rig's fuel, and learn how far that goes. The GM moves the clock."""
-    suit = game.own(Landmate, args.landmate)
+    suit = game.find(Landmate, args.landmate)
     if suit.fuel is None or suit.status != "operational":
         raise AgainstRules(f"To fly, {suit.name} needs a flight rig, and to be operational.")
-    pilot = fighter(game, suit.id)
+    pilot = own_fighter(game, suit.id)
     if reason := hindrance(game, pilot, "acts"):
         raise AgainstRules(f"{pilot.name} is {reason} and cannot fly.")
     rate = MINUTE * (2 if args.top_speed else 1)
@@ -162,4 +172,4 @@ def fly(game: Game, args: Fly) -> Result:
     miles = round(args.minutes * (TOP_MPH if args.top_speed else CRUISING_MPH) / 60)
     suit.fuel -= args.minutes * rate
     game.log("landmate", suit, f"flies {miles} miles in {args.minutes} minutes" + " carrying" * bool(load), load)
-    return {"miles": miles}
+    return Flight(miles)

@@ -1,27 +1,22 @@
-"""The shop's and the clinic's prices for one character, each found by trying the purchase and taking it back."""
+"""The shop's and the clinic's prices for one character, each found by a dry run of the purchase."""
 
 from collections.abc import Callable
 from functools import partial
+from typing import get_args
 
 from d6table_rules.catalog.entries import ImplantModel, Package, PartModel, Rating
 from d6table_rules.characters.body_points import LACING
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import ForCharacter, query
-from d6table_rules.gear.clinic import Install, Upgrade, order_implant, order_upgrade
-from d6table_rules.gear.cybernetics import (
-    LADDERS,
-    everything_fitted,
-    figures_of,
-    fitted_name,
-    full_body,
+from d6table_rules.gear.clinic_orders import Physical, order_implant, order_upgrade
+from d6table_rules.gear.cybernetic_costs import (
     listed_upkeep,
     own_upkeep,
-    rating_name,
-    rating_text,
-    share,
-    slots,
+    part_share,
     upkeep,
 )
+from d6table_rules.gear.cybernetics import everything_fitted, fitted_name, full_body, slots
+from d6table_rules.gear.part_ratings import LADDERS, rating_name, rating_text, rating_texts
 from d6table_rules.gear.purchases import Bill, price_of
 from d6table_rules.gear.trade import order_ware, wares
 from d6table_rules.model.records import Character, Implant, Part
@@ -49,10 +44,13 @@ class Offer(Value, kw_only=True):
 
 
 def _offer(game: Game, character: Character, name: str, cost: int, order: Callable[[], Bill]) -> Offer:
-    restore, before = game.savepoint(), character.copy()
-    try:
-        bill = order()
-        price, reasons = price_of(game, before, bill)
+    before = character.copy()
+    with game.dry_run():
+        try:
+            bill = order()
+            price, reasons = price_of(game, before, bill)
+        except AgainstRules as refusal:
+            return Offer(what=name, listed=cost, price=cost, refused=str(refusal))
         return Offer(
             what=bill.what,
             listed=bill.listed,
@@ -61,10 +59,6 @@ def _offer(game: Game, character: Character, name: str, cost: int, order: Callab
             reasons=tuple(each.source for each in reasons),
             restricted=bill.restricted,
         )
-    except AgainstRules as refusal:
-        return Offer(what=name, listed=cost, price=cost, refused=str(refusal))
-    finally:
-        restore()
 
 
 class ShopOffers(Value):
@@ -74,7 +68,7 @@ class ShopOffers(Value):
 @query("shop.offers", "owner")
 def shop_offers(game: Game, args: ForCharacter) -> ShopOffers:
     """What one of each ware would cost this character, or why they cannot have it."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     return ShopOffers(
         {
             id: _offer(game, character, each.name, each.cost, partial(order_ware, game, character, id))
@@ -127,9 +121,9 @@ class ClinicOffers(Value, kw_only=True):
 
 def _fitted(game: Game, character: Character, key: str, fitted: Implant | Part) -> Fitted:
     if isinstance(fitted, Part):
-        # A body's attributes are the character's, which the GM or an earlier version may have raised.
+        # Show the character's attributes, since a GM's override or an older table can leave the body's own behind.
         own: dict[Rating, int] = {each: character.attributes[each] for each in PHYSICAL if key == "full-body"}
-        figures = figures_of({**fitted.ratings, **own})
+        figures = rating_texts({**fitted.ratings, **own})
         figures += [f"{fitted.damage} damage"] * bool(fitted.damage)
     else:
         figures = [f"{fitted.rating}D"] * bool(fitted.rating)
@@ -151,12 +145,12 @@ def _slots(game: Game, character: Character) -> tuple[Slots, ...]:
 
 def _implant_offer(game: Game, character: Character, id: str, ware: ImplantModel | Package) -> Offer:
     def placed(housing: str | None) -> Offer:
-        order = partial(order_implant, game, character, Install(character=character.id, implant=id, housing=housing))
+        order = partial(order_implant, game, character, id, housing=housing)
         return replace(_offer(game, character, ware.name, ware.cost, order), housing=housing)
 
     offer = placed(None)
     if isinstance(ware, Package):
-        return replace(offer, figures=tuple(figures_of(ware.ratings)))
+        return replace(offer, figures=tuple(rating_texts(ware.ratings)))
     if offer.refused and ware.takes:
         offer = next((each for each in map(placed, _housings(character)) if not each.refused), offer)
     return replace(offer, rated=bool(ware.ratings) or id == LACING)
@@ -171,7 +165,9 @@ def _part_choices(game: Game, character: Character, part: PartModel) -> PartChoi
         RatingChoices(
             rating,
             rating_name(rating),
-            tuple(choice(rating, step.value, share(part, step.cost)) for step in game.catalog.ladders[ladder].steps),
+            tuple(
+                choice(rating, step.value, part_share(part, step.cost)) for step in game.catalog.ladders[ladder].steps
+            ),
         )
         for rating, ladder in LADDERS[part].items()
     )
@@ -181,20 +177,18 @@ def _part_choices(game: Game, character: Character, part: PartModel) -> PartChoi
 @query("clinic.offers", "owner")
 def clinic_offers(game: Game, args: ForCharacter) -> ClinicOffers:
     """What a character has fitted, their slots, and what each implant, package and rating would cost them."""
-    character, catalog = game.own(Character, args.character), game.catalog
+    character, catalog = game.find(Character, args.character), game.catalog
     on_sale: dict[str, ImplantModel | Package] = {
         **catalog.implants,
         **{id: each for id, each in catalog.packages.items() if each.for_sale},
     }
-    upgrades = (Upgrade(character=character.id, attribute=each) for each in PHYSICAL if full_body(character))
+    upgrades = get_args(Physical) if full_body(character) else ()
     return ClinicOffers(
         fitted={key: _fitted(game, character, key, each) for key, each in everything_fitted(character).items()},
         slots=_slots(game, character),
         offers={id: _implant_offer(game, character, id, each) for id, each in on_sale.items()},
         upgrades={
-            each.attribute: _offer(
-                game, character, title(each.attribute), 0, partial(order_upgrade, game, character, each)
-            )
+            each: _offer(game, character, title(each), 0, partial(order_upgrade, game, character, each))
             for each in upgrades
         },
         parts=tuple(_part_choices(game, character, part) for part in LADDERS),

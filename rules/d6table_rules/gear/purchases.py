@@ -10,15 +10,25 @@ from d6table_rules.characters.inventory import Quote, between_fights, pay, quote
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Hook
 from d6table_rules.engine.rule import ForCharacter
-from d6table_rules.gear.cybernetics import upkeep
+from d6table_rules.gear.cybernetic_costs import (
+    upkeep,
+)
 from d6table_rules.model.records import Character, Purchase
-from d6table_rules.values.bounded import Money, dollars
+from d6table_rules.values.bounded import Money, Value, dollars
 from d6table_rules.values.refusal import AgainstRules, Forbidden
 
 MOST_WAITING = 10
-WAITING = {"waiting": True}
 VETOED_GOODS: Hook[[Character, str], None] = Hook()
-"""A handler refuses what a character cannot have at any price."""
+"""Called with a buyer and an item's id. A handler raises a refusal if they cannot have it at any price."""
+
+
+class PurchaseWaiting(Value):
+    """The purchase waits for the GM's approval."""
+
+    waiting: bool
+
+
+WAITING = PurchaseWaiting(waiting=True)
 
 
 class Priced(ForCharacter, kw_only=True):
@@ -28,10 +38,13 @@ class Priced(ForCharacter, kw_only=True):
 
 class Bill(NamedTuple):
     item: str
-    """What modules know it as."""
+    """The id that modules look it up by."""
     listed: int
+    """The list price."""
     what: str
+    """Its description, for warnings and the log."""
     restricted: bool = False
+    """A player needs the GM's approval to buy it."""
 
 
 def named_price(game: Game, args: Priced) -> int | None:
@@ -73,7 +86,7 @@ def charge_or_ask(
     args: Priced,
     order: Callable[[], Bill],
 ) -> bool:
-    """Whether the sale went through. A player's order for restricted goods is taken back, and put to the GM."""
+    """Returns whether the sale went through. A player's restricted order is undone, and kept for the GM to approve."""
     restore = game.savepoint()
     bill, price = charge(game, character, args, order)
     if game.is_gm or not bill.restricted:
@@ -81,7 +94,7 @@ def charge_or_ask(
     warnings = game.warnings
     restore()
     game.warnings = (*warnings, "It needs the GM's approval, and nothing is paid until then.")
-    # The GM's seat sends it again, and may type faces where the player may not.
+    # An approved order runs with the GM's rights, so leave out what only the GM may set.
     kept = {name: value for name, value in asdict(args).items() if name not in ("character", "price", "faces", "label")}
     purchase = Purchase(bill.what, price, op, json.encode(kept).decode())
     if purchase in character.purchases.values():

@@ -8,17 +8,21 @@ from d6table_rules.characters.sources import worn, worn_value
 from d6table_rules.checks.trials import attempt, consequence
 from d6table_rules.dice import odds
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.rule import ForCharacter, rule
+from d6table_rules.engine.rule import AnyLandmate, ForCharacter, rule
 from d6table_rules.engine.timers import set_due, when_due
-from d6table_rules.gear.cybernetics import everything_fitted, fitted_name, full_body, list_price, rung
-from d6table_rules.gear.surgery import mend, operate
+from d6table_rules.gear.cybernetic_costs import (
+    list_price,
+)
+from d6table_rules.gear.cybernetics import everything_fitted, fitted_name, full_body
+from d6table_rules.gear.part_ratings import price_step
+from d6table_rules.gear.surgery import operate, repair_fitted
 from d6table_rules.model.pending import Trial
 from d6table_rules.model.records import Character, Implant, Landmate, Part
 from d6table_rules.values.bounded import HOUR, Faces, Ref, dollars, duration
 from d6table_rules.values.refusal import AgainstRules, Forbidden, NotFound
 
 MECHANICS = 3
-HIT_POINTS_A_SHIFT = 5
+HIT_POINTS_PER_SHIFT = 5
 LIGHT, HEAVY, WRECK, WRECK_BY_JURY_RIG = 3, 4, 5, 7
 CLINIC_PERCENT = 10
 
@@ -35,13 +39,13 @@ def _work_a_shift(game: Game, character: Character, skill: str, trial: Trial, ar
 
 
 class RepairLandmate(Repair, kw_only=True):
-    landmate: Ref
+    landmate: AnyLandmate
 
 
 @rule("landmate.repair", "owner")
 def repair_landmate(game: Game, args: RepairLandmate) -> None:
     """Eight hours of Mechanics against 3 plus its complexity restore 5 HP and 1 AV, and as much again per EV."""
-    character, suit = game.own(Character, args.character), game.find(Landmate, args.landmate)
+    character, suit = game.find(Character, args.character), game.find(Landmate, args.landmate)
     if suit.status in ("exploding", "destroyed"):
         raise AgainstRules(f"{game.name(suit)} is {suit.status}, and past repair.")
     out_of_the_fight(game, game.get(Character, suit.pilot))
@@ -57,7 +61,7 @@ def _landmate_repaired(game: Game, character: Character, trial: Trial) -> None:
     suit = game.get(Landmate, trial.subject)
     if suit and trial.effect >= 0 and suit.status in ("operational", "disabled"):
         full, times = game.catalog.landmates[suit.model].armor_value, 1 + trial.effect
-        suit.hit_points = min(suit.hit_points + HIT_POINTS_A_SHIFT * times, suit.max_hit_points)
+        suit.hit_points = min(suit.hit_points + HIT_POINTS_PER_SHIFT * times, suit.max_hit_points)
         suit.armor_value = max(min(suit.armor_value + times, full), suit.armor_value)
         suit.status = "operational"
         game.log("landmate", character, "repairs", suit)
@@ -66,7 +70,7 @@ def _landmate_repaired(game: Game, character: Character, trial: Trial) -> None:
 @rule("armor.repair", "owner")
 def repair_armor(game: Game, args: Repair) -> None:
     """Eight hours of Mechanics against 3 plus its complexity restore 1 AV to worn armour, and 1 more per EV."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     armor = worn(game, character)
     if not armor or worn_value(character) >= armor.armor_value:
         raise AgainstRules(f"{character.name} wears no damaged armour.")
@@ -84,13 +88,13 @@ def _armor_repaired(game: Game, character: Character, trial: Trial) -> None:
 @rule("body.repair", "owner")
 def repair_body(game: Game, args: ForCharacter) -> None:
     """Pay to restore a full body's own armour, at 1% of the armour's price a point."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     body = full_body(character)
     rating = body.ratings.get("armor", 0) if body else 0
     if (points := rating - character.body_armor) <= 0:
         raise AgainstRules(f"{character.name} has no damaged full body.")
     between_fights(game, character, "repairs")
-    price = rung(game, "full-body", "armor", rating).cost // 100 * points
+    price = price_step(game, "full-body", "armor", rating).cost // 100 * points
     pay(game, character, price, f"Restoring {points} Armor Value")
     character.body_armor = rating
     character.armor_value += points
@@ -112,12 +116,12 @@ class Service(ForCharacter, kw_only=True):
 @rule("clinic.repair", "owner")
 def repair_at_a_clinic(game: Game, args: Service) -> None:
     """Have a clinic repair an implant or a limb, without a roll, for a tenth of its price."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     price = list_price(game, _damaged(character, args.implant)) * CLINIC_PERCENT // 100
     between_fights(game, character, "repairs")
     name = fitted_name(game, character, args.implant)
     pay(game, character, price, f"Repairing the {name}")
-    mend(game, character, args.implant)
+    repair_fitted(game, character, args.implant)
     game.log_privately("gear", character, f"pays {dollars(price)} to have the {name} repaired")
 
 
@@ -129,14 +133,14 @@ class RepairImplant(Repair, kw_only=True):
     """A stopgap that holds for an hour per EV."""
 
 
-def _how_bad(part: Part) -> int:
+def _repair_difficulty(part: Part) -> int:
     durability = part.ratings.get("durability", 1)
     left = durability - part.damage
     return WRECK if left * 4 < durability else HEAVY if left * 2 <= durability else LIGHT
 
 
 def _skill_for_own_implants(game: Game, character: Character, difficulty: int) -> str:
-    """The likelier to succeed, which need not be the one with more dice if it is unskilled."""
+    """The skill that is likelier to succeed. Unskilled use is harder, so more dice are not always better."""
 
     def chance(skill: str) -> float:
         pool = pool_for(game, character, skill)
@@ -151,7 +155,7 @@ def repair_implant(game: Game, args: RepairImplant) -> None:
 
     An organ takes surgery by someone else: Cybernetics against 3, then Medicine against 5.
     """
-    character, patient = game.own(Character, args.character), game.find(Character, args.patient)
+    character, patient = game.find(Character, args.character), game.find(Character, args.patient)
     if not game.commands(patient):
         raise Forbidden(f"What is inside {game.name(patient)} is not yours to see. Ask the GM to make this repair.")
     fitted, part = _damaged(patient, args.implant), patient.parts.get(args.implant)
@@ -159,7 +163,7 @@ def repair_implant(game: Game, args: RepairImplant) -> None:
         spend_before(game, character, chi=args.chi)
         operate(game, character, patient, (args.implant,), args.faces, chi=args.chi)
         return
-    difficulty = _how_bad(part) if part else LIGHT
+    difficulty = _repair_difficulty(part) if part else LIGHT
     skill = _skill_for_own_implants(game, character, difficulty) if patient.id == character.id else "cybernetics"
     if args.jury_rig:
         if part and not part.disabled:
@@ -178,7 +182,7 @@ def repair_implant(game: Game, args: RepairImplant) -> None:
 @consequence("implant-repair")
 def _implant_repaired(game: Game, character: Character, trial: Trial) -> None:
     if (patient := game.get(Character, trial.subject)) and trial.about and trial.effect >= 0:
-        mend(game, patient, trial.about)
+        repair_fitted(game, patient, trial.about)
         game.log_privately("gear", patient, f"has the {fitted_name(game, patient, trial.about)} repaired")
 
 
@@ -187,7 +191,7 @@ def _jury_rigged(game: Game, character: Character, trial: Trial) -> None:
     if (patient := game.get(Character, trial.subject)) and trial.about and trial.effect > 0:
         seconds = trial.effect * HOUR
         if patient.jury_rigged and "jury-rig" in patient.due:
-            # Stopgaps give out together, with the first to fail.
+            # A character has one timer for all their stopgaps, so all fail when the first does.
             seconds = min(seconds, patient.due["jury-rig"] - game.clock.now)
         patient.jury_rigged = tuple(dict.fromkeys((*patient.jury_rigged, trial.about)))
         set_due(game, patient, "jury-rig", seconds)

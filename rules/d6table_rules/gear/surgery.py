@@ -14,7 +14,7 @@ from d6table_rules.values.refusal import AgainstRules
 CYBERNETICS, MEDICINE = 3, 5
 
 
-def mend(game: Game, patient: Character, key: str) -> None:
+def repair_fitted(game: Game, patient: Character, key: str) -> None:
     patient.jury_rigged = all_but(patient.jury_rigged, key)
     set_disabled(game, patient, key, disabled=False)
     if part := patient.parts.get(key):
@@ -24,7 +24,7 @@ def mend(game: Game, patient: Character, key: str) -> None:
 def operate(
     game: Game, surgeon: Character, patient: Character, keys: tuple[str, ...], faces: Faces | None, *, chi: bool = False
 ) -> None:
-    """The implants or limbs are in place, and work only once both rolls have succeeded."""
+    """Disable the fitted implants or limbs in `keys`, and start the two rolls that must succeed for them to work."""
     if surgeon.id == patient.id:
         raise AgainstRules("Nobody can operate on themselves. That takes another surgeon, or a clinic.")
     if not all(can_try(game, surgeon, skill) for skill in ("cybernetics", "medicine")):
@@ -56,5 +56,5 @@ def _go_on_to_medicine(game: Game, surgeon: Character, trial: Trial) -> None:
 def _finish(game: Game, surgeon: Character, trial: Trial) -> None:
     if trial.effect >= 0 and (patient := game.get(Character, trial.subject)):
         for key in trial.others:
-            mend(game, patient, key)
+            repair_fitted(game, patient, key)
     _report(game, trial, "working" if trial.effect >= 0 else "in need of repair")

@@ -19,22 +19,24 @@ from d6table_rules.characters.inventory import (
 )
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Amend, Gather, Hook
-from d6table_rules.engine.rule import ForCharacter, Result, query, rule
+from d6table_rules.engine.rule import ForCharacter, query, rule
 from d6table_rules.engine.timers import MONTH_ENDS
 from d6table_rules.gear import landmates
 from d6table_rules.gear.armor import owned_value, receive
-from d6table_rules.gear.cybernetics import upkeep
-from d6table_rules.gear.purchases import WAITING, Bill, Priced, charge_or_ask, price_of
+from d6table_rules.gear.cybernetic_costs import (
+    upkeep,
+)
+from d6table_rules.gear.purchases import WAITING, Bill, Priced, PurchaseWaiting, charge_or_ask, price_of
 from d6table_rules.model.records import CarriedWeapon, Character
 from d6table_rules.values.bounded import Money, Ref, Value, dollars
 from d6table_rules.values.refusal import AgainstRules, NotFound
 
 REPAYMENT = 1_000
 HANDED_OVER: Hook[[Character, Character], None] = Hook()
-"""From one to the other. A handler may refuse it."""
+"""Called with a giver and a taker, before money or an item changes hands. A handler may refuse it."""
 INCOMES: Gather[[Character], tuple[str, int]] = Gather()
 STATEMENT: Amend[dict[str, int], [Character]] = Amend()
-"""The month's lines as they are settled, for what depends on how much is left."""
+"""Amends a month's income and expenses just before they are paid, for costs that depend on the balance."""
 
 
 class Buy(Priced, kw_only=True):
@@ -45,12 +47,12 @@ class Buy(Priced, kw_only=True):
 
 
 @rule("shop.buy", "owner")
-def buy(game: Game, args: Buy) -> Result:
+def buy(game: Game, args: Buy) -> PurchaseWaiting | None:
     """Buy from the catalogue. A gun comes loaded and holstered, and armour is carried until it is worn.
 
     A player's purchase of black-market or military goods waits for the GM's approval.
     """
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     if not charge_or_ask(
         game, character, "shop.buy", args, partial(order_ware, game, character, args.item, args.count)
     ):
@@ -61,22 +63,22 @@ def buy(game: Game, args: Buy) -> Result:
 
 def order_ware(game: Game, character: Character, id: str, count: int = 1) -> Bill:
     found = ware(game, id)
-    check_wanted(game, character, id, count)
-    return Bill(id, found.cost * count, so_many(count, found.name), found.restricted)
+    check_not_redundant(game, character, id, count)
+    return Bill(id, found.cost * count, with_count(count, found.name), found.restricted)
 
 
-def so_many(count: int, name: str) -> str:
+def with_count(count: int, name: str) -> str:
     return name if count == 1 else f"{count:,} x {name}"
 
 
-def sold_as(game: Game, id: str) -> int:
+def units_per_purchase(game: Game, id: str) -> int:
     """How many rounds or uses one purchase comes to."""
     if id in game.catalog.ammunition:
         return game.catalog.ammunition[id].box
     return game.catalog.gear[id].uses if id in game.catalog.gear else 1
 
 
-def check_wanted(game: Game, character: Character, id: str, count: int = 1) -> None:
+def check_not_redundant(game: Game, character: Character, id: str, count: int = 1) -> None:
     armor = game.catalog.armor.get(id)
     if armor and (count > 1 or (owned_value(character, id) or 0) >= armor.armor_value > 0):
         raise AgainstRules(f"{character.name} has no use for a second {armor.name}, except to replace a worn one.")
@@ -99,7 +101,7 @@ def deliver(game: Game, character: Character, id: str, count: int = 1) -> None:
         if id in catalog.landmates:
             landmates.build(game, landmates.Create(model=id, owners=character.owners, hidden=character.hidden))
         elif id in catalog.gear or id in catalog.ammunition:
-            add_gear(game, character, id, sold_as(game, id))
+            add_gear(game, character, id, units_per_purchase(game, id))
         elif id in catalog.armor:
             receive(character, id, catalog.armor[id].armor_value)
         else:
@@ -119,16 +121,15 @@ class ChangedPrices(Value):
 @query("shop.prices", "owner")
 def prices(game: Game, args: ForCharacter) -> ChangedPrices:
     """For each item whose list price a module changes for them: its `price` and `reasons`, or why it is `refused`."""
-    character, catalog = game.own(Character, args.character), game.catalog
+    character, catalog = game.find(Character, args.character), game.catalog
     found: dict[str, ChangedTerms] = {}
     for id, each in {**wares(game), **catalog.implants, **catalog.packages}.items():
-        restore = game.savepoint()
-        try:
-            if (terms := price_of(game, character, Bill(id, each.cost, each.name))).reasons:
-                found[id] = ChangedTerms(terms.price, terms.reasons)
-        except AgainstRules as refusal:
-            found[id] = ChangedTerms(refused=str(refusal))
-        restore()
+        with game.dry_run():
+            try:
+                if (terms := price_of(game, character, Bill(id, each.cost, each.name))).reasons:
+                    found[id] = ChangedTerms(terms.price, terms.reasons)
+            except AgainstRules as refusal:
+                found[id] = ChangedTerms(refused=str(refusal))
     return ChangedPrices(found)
 
 
@@ -140,7 +141,7 @@ class Repay(ForCharacter, kw_only=True):
 @rule("debt.pay", "owner")
 def repay(game: Game, args: Repay) -> None:
     """Pay off debt early."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     between_fights(game, character, "business")
     amount = min(character.debt, max(character.money, 0)) if args.money is None else args.money
     if amount > character.debt or not character.debt:
@@ -156,7 +157,7 @@ def repay(game: Game, args: Repay) -> None:
 
 
 def monthly(game: Game, character: Character) -> dict[str, int]:
-    """What comes in and goes out in a month."""
+    """A month's income (positive) and expenses (negative), by name."""
     catalog = game.catalog
     lines = Counter(salary=catalog.jobs[character.job].salary // 12 if character.job else 0)
     for id, level in character.traits.items():

@@ -6,20 +6,19 @@ from d6table_rules.characters.conditions import require_conscious
 from d6table_rules.characters.inventory import add_gear, carried, start_shift, use_up
 from d6table_rules.characters.pools import pool_for
 from d6table_rules.checks.trials import attempt, consequence
-from d6table_rules.combat.turns import fighter
 from d6table_rules.combat.wielding import guns_drawn
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.rule import ForCharacter, rule
+from d6table_rules.engine.rule import ForCharacter, ForFighter, own_fighter, rule
 from d6table_rules.model.pending import Trial
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import DiceCount, Faces, Ref
 from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules
 
-MODIFYING = 3
+MODIFYING_DIFFICULTY = 3
 
 
-class WithWeapon(ForCharacter, kw_only=True):
+class WithWeapon(ForFighter, kw_only=True):
     weapon: Ref
 
 
@@ -30,7 +29,7 @@ class Handling(WithWeapon, kw_only=True):
 @rule("weapon.draw", "owner")
 def draw(game: Game, args: Handling) -> None:
     """Draw a weapon, or pick one up after being disarmed. An action."""
-    character = fighter(game, args.character)
+    character = own_fighter(game, args.character)
     key, held = carried(game, character, args.weapon)
     name = game.catalog.weapons[held.model].name
     if held.drawn:
@@ -43,7 +42,7 @@ def draw(game: Game, args: Handling) -> None:
 @rule("weapon.drop", "owner")
 def drop(game: Game, args: WithWeapon) -> None:
     """Let go of a drawn weapon, which frees the hand at no cost. It stays on the sheet."""
-    character = fighter(game, args.character)
+    character = own_fighter(game, args.character)
     require_conscious(game, character)
     key, held = carried(game, character, args.weapon)
     name = game.catalog.weapons[held.model].name
@@ -63,7 +62,7 @@ class Reload(Handling, kw_only=True):
 @rule("weapon.reload", "owner")
 def reload(game: Game, args: Reload) -> None:
     """Fill a gun from the rounds carried. An action, and with a gun in each hand a second one."""
-    character = fighter(game, args.character)
+    character = own_fighter(game, args.character)
     key, held = carried(game, character, args.weapon)
     weapon, id = game.catalog.weapons[held.model], args.ammunition or held.loaded
     rounds = look_up(game.catalog.ammunition, id, "ammunition")
@@ -94,20 +93,21 @@ def _take_time_to_reload(game: Game, character: Character, actions: int | None) 
     act(game, character, paired=True)
 
 
-class Modify(WithWeapon, kw_only=True):
+class Modify(ForCharacter, kw_only=True):
+    weapon: Ref
     faces: Faces | None = None
 
 
 @rule("weapon.modify", "owner")
 def modify(game: Game, args: Modify) -> None:
     """Fit a gun for baton rounds: eight hours of Weapons Tech against 3 plus its complexity."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     key, held = carried(game, character, args.weapon)
     weapon = game.catalog.weapons[held.model]
     if held.modified or not weapon.ammo:
         raise AgainstRules(f"The {weapon.name} cannot be modified any further.")
     start_shift(game, character, "gunsmithing")
-    trial = Trial("modifying-a-gun", MODIFYING + weapon.complexity, about=key)
+    trial = Trial("modifying-a-gun", MODIFYING_DIFFICULTY + weapon.complexity, about=key)
     attempt(game, character, pool_for(game, character, "weapons-tech"), trial, args.faces)
 
 

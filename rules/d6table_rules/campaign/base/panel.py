@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from d6table_rules.campaign.base.premises import (
     BASE,
-    BEDS_A_POINT,
+    BEDS_PER_POINT,
     COMPUTERS_TN,
     SIZES,
     Base,
@@ -30,7 +30,7 @@ def _benefit(stat: Stat, dice: int) -> str:
     return {
         "computers": f"{dice}D at TN {COMPUTERS_TN} eases Computer Ops and lore rolled at the base",
         "storage": f"Holds anything up to: {SIZES[min(dice, len(SIZES) - 1)]}",
-        "living-space": f"Room for {BEDS_A_POINT * dice}",
+        "living-space": f"Room for {BEDS_PER_POINT * dice}",
         "security": f"{dice}D at TN {USUAL_TN} hinders attackers",
         "magic": f"A lodge and library of force {2 * dice}, as the GM rules",
     }[stat]

@@ -1,4 +1,4 @@
-"""What the base is, what it costs, and what it does unasked."""
+"""The base's record, its upkeep, and the benefits that apply automatically."""
 
 from collections.abc import Iterator, Mapping
 from math import ceil
@@ -19,7 +19,6 @@ from d6table_rules.engine.timers import MONTH_ENDS
 from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import FEW, Character
 from d6table_rules.values.bounded import HOUR, DiceCount, Money, Name, Refs, Value, dollars
-from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules
 
 BASE = Module("base", "Team base", "One base for the team, with computers, storage, rooms, security and a lodge.")
@@ -28,7 +27,7 @@ Stat = Literal["computers", "storage", "living-space", "security", "magic"]
 Size = Literal["gear", "bike", "car", "aircraft", "ship"]
 SIZES: tuple[Size, ...] = get_args(Size)
 POINTS: dict[Lifestyle, int] = {"low": 2, "middle": 4, "high": 6, "luxury": 8}
-A_BOUGHT_POINT, COMPUTERS_TN, BEDS_A_POINT, SCENE = 5_000, 6, 2, HOUR
+BOUGHT_POINT_PRICE, COMPUTERS_TN, BEDS_PER_POINT, SCENE = 5_000, 6, 2, HOUR
 DEFENDED = "base-security"
 
 
@@ -39,7 +38,7 @@ class Plan(Value):
 
     @property
     def upkeep(self) -> int:
-        return RENTS[self.lifestyle] + self.bought * A_BOUGHT_POINT
+        return RENTS[self.lifestyle] + self.bought * BOUGHT_POINT_PRICE
 
     @property
     def points_used(self) -> int:
@@ -53,33 +52,39 @@ class Base(Single, kw_only=True):
     story_points: DiceCount = 0
     fund: Money = 0
     paid: Money = 0
-    """Of this month's upkeep."""
+    """How much of this month's upkeep has been paid."""
     in_arrears: bool = False
     residents: Refs = ()
     """Players read them from the panel, which leaves out the hidden."""
     contents: Annotated[Mapping[Name, Size], FEW] = {}
     proposal: Plan | None = None
     agreed: Refs = ()
-    """Seats."""
+    """The seats that have agreed to the proposal."""
 
     @property
     def owed(self) -> int:
         return max(self.plan.upkeep - self.paid, 0) if self.plan else 0
 
     def stat(self, stat: Stat) -> int:
-        """As far as it is of any use just now."""
+        """The stat's dice, or 0 while the base is shut or not yet founded."""
         return self.plan.stats.get(stat, 0) if self.plan and not self.in_arrears else 0
 
     def points(self, plan: Plan) -> int:
         return POINTS.get(plan.lifestyle, 0) + plan.bought + self.story_points
 
     def checked(self, game: Game) -> Self:
-        return self.paid_up(game) if Base.of(game).in_arrears and self.in_arrears and self.fund >= self.owed else self
+        """An override that gives a shut base enough money reopens it."""
+        base = self.copy()
+        if Base.of(game).in_arrears and base.in_arrears and base.fund >= base.owed:
+            base.pay_what_is_owed(game)
+        return base
 
-    def paid_up(self, game: Game) -> Self:
-        left = self.fund - self.owed
-        game.announce("base", f"The base's fund pays {dollars(self.owed)}, and has {dollars(left)} left")
-        return replace(self, fund=left, paid=self.paid + self.owed, in_arrears=False)
+    def pay_what_is_owed(self, game: Game) -> None:
+        owed = self.owed
+        self.fund -= owed
+        self.paid += owed
+        self.in_arrears = False
+        game.announce("base", f"The base's fund pays {dollars(owed)}, and has {dollars(self.fund)} left")
 
 
 def living_residents(game: Game) -> list[Character]:
@@ -90,8 +95,8 @@ def free_lifestyle(game: Game) -> Lifestyle:
     base = Base.of(game)
     if not base.plan or base.in_arrears:
         return "street"
-    without_beds = max(len(living_residents(game)) - BEDS_A_POINT * base.stat("living-space"), 0)
-    return at_level(level(base.plan.lifestyle) - ceil(without_beds / BEDS_A_POINT))
+    without_beds = max(len(living_residents(game)) - BEDS_PER_POINT * base.stat("living-space"), 0)
+    return at_level(level(base.plan.lifestyle) - ceil(without_beds / BEDS_PER_POINT))
 
 
 def founded(base: Base) -> Plan:
@@ -111,7 +116,7 @@ def pay_upkeep(game: Game) -> None:
         base.in_arrears = True
         game.announce("base", f"The base is shut until its fund of {dollars(base.fund)} can pay {dollars(base.owed)}")
     elif base.owed or base.in_arrears:
-        game.put(base.paid_up(game))
+        base.pay_what_is_owed(game)
 
 
 @BASE.on(MONTH_ENDS)

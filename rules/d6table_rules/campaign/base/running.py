@@ -1,8 +1,8 @@
 """Founding the base, paying for it, living in it and defending it."""
 
 from d6table_rules.campaign.base.premises import (
-    A_BOUGHT_POINT,
     BASE,
+    BOUGHT_POINT_PRICE,
     DEFENDED,
     POINTS,
     SCENE,
@@ -23,17 +23,17 @@ from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.characters.conditions import lift
 from d6table_rules.characters.inventory import pay
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.rule import Args, ForCharacter, Result
+from d6table_rules.engine.rule import Args, ForCharacter
 from d6table_rules.gm.scene import LEAVES
 from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import Character, Thing
-from d6table_rules.values.bounded import DiceCount, Difficulty, Faces, Money, Name, counted, dollars, title
+from d6table_rules.values.bounded import DiceCount, Difficulty, Faces, Money, Name, Value, counted, dollars, title
 from d6table_rules.values.copies import all_but, replace, without
 from d6table_rules.values.refusal import AgainstRules, Forbidden, NotFound
 
 
 @LEAVES.add
-def _gone(game: Game, thing: Thing) -> None:
+def _remove_resident(game: Game, thing: Thing) -> None:
     base = Base.of(game)
     base.residents = all_but(base.residents, thing.id)
 
@@ -57,7 +57,7 @@ def _check_plan(base: Base, plan: Plan) -> None:
     if plan.points_used > base.points(plan):
         raise AgainstRules(
             f"That takes {plan.points_used} points, and the base would have {base.points(plan)}. "
-            f"Each more is {dollars(A_BOUGHT_POINT)} a month."
+            f"Each more is {dollars(BOUGHT_POINT_PRICE)} a month."
         )
     for name, size in base.contents.items():
         if SIZES.index(size) > plan.stats.get("storage", 0):
@@ -74,17 +74,22 @@ def _warn_of_upkeep(game: Game, plan: Plan) -> None:
     )
 
 
-def _count_votes(game: Game, plan: Plan, seats: list[str]) -> Result:
+class BaseVotes(Value):
+    agreed: bool
+    """Everyone has agreed, and the plan has taken effect."""
+
+
+def _count_votes(game: Game, plan: Plan, seats: list[str]) -> BaseVotes:
     base = Base.of(game)
     base.agreed = tuple(dict.fromkeys((*base.agreed, *seats)))
     if not set(base.agreed).issuperset(voters(game)):
-        return {"agreed": False}
+        return BaseVotes(agreed=False)
     _check_plan(base, plan)
     game.announce("base", "The base is changed" if base.plan else "The base is founded")
     base.plan, base.proposal, base.agreed = plan, None, ()
-    # A dearer plan pays the difference now, or the team could live high all month and go back on its last day.
+    # Charge a dearer plan's difference now, or the team could avoid it by changing back before the month ends.
     pay_upkeep(game)
-    return {"agreed": True}
+    return BaseVotes(agreed=True)
 
 
 class Propose(Args, kw_only=True):
@@ -95,7 +100,7 @@ class Propose(Args, kw_only=True):
 
 
 @BASE.rule("base.propose", "player")
-def propose(game: Game, args: Propose) -> Result:
+def propose(game: Game, args: Propose) -> BaseVotes:
     """Propose to found or change the base. It takes effect when every player with a character has agreed."""
     _check_has_a_say(game)
     plan = Plan(args.lifestyle, {stat: dice for stat, dice in args.stats.items() if dice}, args.bought)
@@ -111,7 +116,7 @@ def propose(game: Game, args: Propose) -> Result:
 
 class Vote(Args, kw_only=True):
     proposal: Plan | None = None
-    """The one that is meant. The vote is refused if another has taken its place."""
+    """The proposal being voted on. The vote is refused if another has taken its place."""
 
 
 def _proposed(game: Game, args: Vote) -> Plan:
@@ -134,7 +139,7 @@ def decline(game: Game, args: Vote) -> None:
 
 
 @BASE.rule("base.agree", "player")
-def agree(game: Game, args: Vote) -> Result:
+def agree(game: Game, args: Vote) -> BaseVotes:
     """Agree to the proposal. The GM agrees for everyone who has not."""
     plan = _proposed(game, args)
     _warn_of_upkeep(game, plan)
@@ -149,7 +154,7 @@ class PayIn(ForCharacter, kw_only=True):
 @BASE.rule("base.pay", "owner")
 def pay_in(game: Game, args: PayIn) -> None:
     """Pay into the base's fund. A base that is shut opens as soon as the fund covers what it owes."""
-    character, base = game.own(Character, args.character), Base.of(game)
+    character, base = game.find(Character, args.character), Base.of(game)
     pay(game, character, args.money, "Paying into the fund")
     base.fund += args.money
     game.log("base", character, f"pays {dollars(args.money)} into the base's fund")
@@ -164,7 +169,7 @@ def could_move_in(character: Character) -> bool:
 @BASE.rule("base.move_in", "owner")
 def move_in(game: Game, args: ForCharacter) -> None:
     """Live at the base. Each two residents more than it has room for lower everyone's lifestyle a step."""
-    character, base = game.own(Character, args.character), Base.of(game)
+    character, base = game.find(Character, args.character), Base.of(game)
     founded(base)
     if character.id in base.residents:
         raise AgainstRules(f"{character.name} lives at the base already.")
@@ -177,19 +182,19 @@ def move_in(game: Game, args: ForCharacter) -> None:
 @BASE.rule("base.move_out", "owner")
 def move_out(game: Game, args: ForCharacter) -> None:
     """Stop living at the base."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     if character.id not in Base.of(game).residents:
         raise AgainstRules(f"{character.name} does not live at the base.")
     if (lifestyle := free_lifestyle(game)) != "street":
         game.warn(f"{character.name} gives up the base's free {lifestyle} lifestyle.")
-    _gone(game, character)
+    _remove_resident(game, character)
     game.log("base", character, "moves out of the base")
 
 
 class Store(Args, kw_only=True):
     thing: Name
     size: Size = "gear"
-    """A car stands for a truck too."""
+    """A truck counts as a car."""
     take_out: bool = False
 
 
@@ -216,7 +221,7 @@ def store(game: Game, args: Store) -> None:
 class Grant(Args, kw_only=True):
     points: Difficulty = 1
     stat: Stat | None = None
-    """Where they go. Unless given, the players propose that."""
+    """The stat that gets the points. If left out, the players share them out in a proposal."""
 
 
 @BASE.rule("base.grant", "gm")
@@ -234,12 +239,16 @@ def grant(game: Game, args: Grant) -> None:
 
 class Defend(Args, kw_only=True):
     attackers: Several
-    """Or pursuers."""
+    """Those who attack the base, or pursue the team to it."""
     faces: Faces | None = None
 
 
+class BaseDefended(Value):
+    successes: int
+
+
 @BASE.rule("base.defend", "gm")
-def defend(game: Game, args: Defend) -> Result:
+def defend(game: Game, args: Defend) -> BaseDefended:
     """Roll the base's security. Each success makes the attackers' rolls 1 harder, to the fight's end or for an hour."""
     attackers, base = [game.find(Character, id) for id in args.attackers], Base.of(game)
     check_running(base)
@@ -254,7 +263,7 @@ def defend(game: Game, args: Defend) -> Result:
             influence(game, BASE, attacker, DEFENDED, *harder, seconds=SCENE)
         else:
             lift(game, attacker, DEFENDED)
-    return {"successes": successes}
+    return BaseDefended(successes)
 
 
 def described(plan: Plan) -> str:

@@ -3,18 +3,25 @@
 from typing import Literal
 
 from d6table_rules.campaign.common.goods import Item, rarity
-from d6table_rules.campaign.common.living import CEILING, at_level
-from d6table_rules.campaign.common.petitions import WAITING, petitioned
+from d6table_rules.campaign.common.living import CEILING, Lifestyle, at_level
+from d6table_rules.campaign.common.petitions import petitioned
 from d6table_rules.campaign.common.target_numbers import USUAL_TN, TargetNumber
 from d6table_rules.campaign.factions import goods
-from d6table_rules.campaign.factions.roster import FACTIONS, Faction, InFaction, Rating, as_member, roll_rating, tell
+from d6table_rules.campaign.factions.roster import (
+    FACTIONS,
+    Faction,
+    InFaction,
+    Rating,
+    as_member,
+    roll_rating,
+    tell_members,
+)
 from d6table_rules.characters.inventory import between_fights
 from d6table_rules.dice.targets import LOWEST
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.rule import Result
-from d6table_rules.gear.trade import ware
+from d6table_rules.gear.trade import units_per_purchase, ware
 from d6table_rules.model.records import Character
-from d6table_rules.values.bounded import Faces, counted, dollars, title
+from d6table_rules.values.bounded import Faces, Value, counted, dollars, title
 from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid
 
 Advantage = Literal[
@@ -44,6 +51,15 @@ class Ask(InFaction, kw_only=True):
     faces: Faces | None = None
 
 
+class FactionAnswer(Value, kw_only=True):
+    """Only one of these is set."""
+
+    waiting: bool = False
+    """For the GM's approval."""
+    lifestyle: Lifestyle | None = None
+    successes: int | None = None
+
+
 def _check_asked(game: Game, character: Character, faction: Faction, args: Ask) -> None:
     if (args.item is None) == (args.advantage in ("buy-sell", "requisition")):
         raise Invalid("Choose an item to buy, sell or requisition, and for nothing else.")
@@ -53,7 +69,7 @@ def _check_asked(game: Game, character: Character, faction: Faction, args: Ask) 
         goods.check_lendable(game, character, args.item)
     elif args.item is not None and args.sell:
         between_fights(game, character, "shopping")
-        goods.check_theirs(game, character, args.item, goods.sold_as(game, args.item))
+        goods.check_theirs(game, character, args.item, units_per_purchase(game, args.item))
     intelligence = faction.ratings["intelligence"]
     if args.advantage == "answer-questions" and (args.tn or LOWEST) > intelligence:
         raise AgainstRules(f"{faction.name} can answer nothing above TN {intelligence}, its Intelligence.")
@@ -61,8 +77,8 @@ def _check_asked(game: Game, character: Character, faction: Faction, args: Ask) 
         raise AgainstRules(f"{faction.name} has no Magic to initiate anyone with.")
 
 
-def _for_the_gm(game: Game, character: Character, faction: Faction, args: Ask) -> str:
-    """Everything in the petition that bears on its outcome."""
+def _petition_text(game: Game, character: Character, faction: Faction, args: Ask) -> str:
+    """Describes the request to the GM, with every argument that affects its outcome."""
     match args.advantage, args.item:
         case "buy-sell", str(item):
             price = goods.sale_price(game, character, item)
@@ -84,7 +100,7 @@ def _requisition(game: Game, character: Character, faction: Faction, item: str, 
     if successes:
         goods.lend(game, character, faction, item)
     else:
-        tell(game, faction, character, f"cannot borrow {ware(game, item).name} from {faction.name}")
+        tell_members(game, faction, character, f"cannot borrow {ware(game, item).name} from {faction.name}")
     return successes
 
 
@@ -93,13 +109,13 @@ def _safehouse(game: Game, character: Character, faction: Faction, args: Ask) ->
     if successes:
         lifestyle = at_level(successes - 1)
         faction.safehouses = {**faction.safehouses, character.id: lifestyle}
-        tell(game, faction, character, f"has a {lifestyle} safehouse to the end of the month")
+        tell_members(game, faction, character, f"has a {lifestyle} safehouse to the end of the month")
     else:
-        tell(game, faction, character, "is found no safehouse")
+        tell_members(game, faction, character, "is found no safehouse")
     return successes
 
 
-def _ruled_test(game: Game, character: Character, faction: Faction, args: Ask) -> int:
+def _roll_for_a_ruling(game: Game, character: Character, faction: Faction, args: Ask) -> int:
     if args.tn is None and args.advantage in TN_FROM_THE_GM:
         raise Invalid(f"The GM sets the target number for {title(args.advantage)}. Fill in a target number.")
     rating: Rating = "personnel"
@@ -109,36 +125,36 @@ def _ruled_test(game: Game, character: Character, faction: Faction, args: Ask) -
         rating = "public-opinion"
     successes = roll_rating(game, faction, character, rating, args.tn or USUAL_TN, args.faces)
     outcome = f"{counted(successes, 'success', 'es')} of {title(args.advantage)}"
-    tell(game, faction, character, f"gets {outcome}. The GM rules on it")
+    tell_members(game, faction, character, f"gets {outcome}. The GM rules on it")
     return successes
 
 
 @FACTIONS.rule("faction.ask", "owner")
-def ask(game: Game, args: Ask) -> Result:
-    """A member calls on an advantage. Whatever is rolled for, and any sale, waits for the GM's approval."""
+def ask(game: Game, args: Ask) -> FactionAnswer | None:
+    """A member asks for an advantage. One that takes a roll, and any sale, waits for the GM's approval."""
     character, faction = as_member(game, args)
     _check_asked(game, character, faction, args)
     if args.advantage == "lifestyle":
         lifestyle = CEILING.apply(game, faction.lifestyle, character)
-        tell(game, faction, character, f"lives {lifestyle} on {faction.name}")
-        return {"lifestyle": lifestyle}
+        tell_members(game, faction, character, f"lives {lifestyle} on {faction.name}")
+        return FactionAnswer(lifestyle=lifestyle)
     if args.item is not None and args.advantage == "buy-sell" and not args.sell:
         goods.buy(game, character, faction, args.item)
         return None
     if args.sell and args.advantage == "buy-sell":
-        game.warn(f"Once the GM approves, {_for_the_gm(game, character, faction, args)}, is final.")
-    if petitioned(game, character, "faction.ask", args, _for_the_gm(game, character, faction, args)):
-        return WAITING
+        game.warn(f"Once the GM approves, {_petition_text(game, character, faction, args)}, is final.")
+    if petitioned(game, character, "faction.ask", args, _petition_text(game, character, faction, args)):
+        return FactionAnswer(waiting=True)
     match args.advantage, args.item:
         case "buy-sell", str(item):
             goods.sell(game, character, faction, item)
             return None
         case "group-initiation", _:
             grade = faction.ratings["magic"]
-            tell(game, faction, character, f"may be initiated up to grade {grade}. The GM rules on it")
+            tell_members(game, faction, character, f"may be initiated up to grade {grade}. The GM rules on it")
             return None
         case "requisition", str(item):
-            return {"successes": _requisition(game, character, faction, item, args)}
+            return FactionAnswer(successes=_requisition(game, character, faction, item, args))
         case "safehouse", _:
-            return {"successes": _safehouse(game, character, faction, args)}
-    return {"successes": _ruled_test(game, character, faction, args)}
+            return FactionAnswer(successes=_safehouse(game, character, faction, args))
+    return FactionAnswer(successes=_roll_for_a_ruling(game, character, faction, args))

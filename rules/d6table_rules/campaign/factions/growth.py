@@ -1,4 +1,4 @@
-"""What a faction grows by: its members' gifts and training, and its leaders' actions."""
+"""How a faction grows: by its members' gifts and training, and its leaders' actions."""
 
 from typing import Literal
 
@@ -17,25 +17,25 @@ from d6table_rules.campaign.factions.roster import (
     Skill,
     as_member,
     roll_rating,
-    tell,
+    tell_members,
 )
 from d6table_rules.characters.inventory import credit, pay
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import Result
 from d6table_rules.lifecycle.advancement import spend_points
 from d6table_rules.model.records import Character
-from d6table_rules.values.bounded import Faces, MaxPoints, Money, dollars, title
+from d6table_rules.values.bounded import Faces, MaxPoints, Money, Value, dollars, title
 from d6table_rules.values.copies import plus
 from d6table_rules.values.limits import MAX_DICE, MAX_MONEY
 from d6table_rules.values.refusal import AgainstRules, Invalid
 
 Action = Literal["create-income", "find-goods", "increase-attribute", "increase-magic"]
-EARNED_A_SUCCESS, CREDIT_A_SUCCESS = 1_000, 2
+INCOME_PER_SUCCESS, CREDIT_PER_SUCCESS = 1_000, 2
 
 
 def _raise(game: Game, faction: Faction, rating: Rating, actor: Character) -> None:
     faction.ratings = plus(faction.ratings, rating)
-    tell(game, faction, actor, f"raises the {title(rating)} of {faction.name} to {faction.ratings[rating]}")
+    tell_members(game, faction, actor, f"raises the {title(rating)} of {faction.name} to {faction.ratings[rating]}")
 
 
 def _add_to_fund(game: Game, faction: Faction, actor: Character, money: int) -> None:
@@ -52,7 +52,7 @@ def _add_credit(game: Game, faction: Faction, actor: Character, points: int) -> 
         _raise(game, faction, "magic", actor)
     else:
         progress = f"{faction.credit} of {faction.grade_cost}"
-        tell(game, faction, actor, f"brings {faction.name} to {progress} towards its next grade")
+        tell_members(game, faction, actor, f"brings {faction.name} to {progress} towards its next grade")
 
 
 class Donate(InFaction, kw_only=True):
@@ -76,7 +76,7 @@ def donate(game: Game, args: Donate) -> Result:
         if petitioned(game, character, "faction.donate", args, f"leave to give {faction.name} {gift}"):
             return WAITING
         part_with(game, character, args.item, args.count)
-    tell(game, faction, character, f"gives {faction.name} {gift}")
+    tell_members(game, faction, character, f"gives {faction.name} {gift}")
     _add_to_fund(game, faction, character, args.money)
     return None
 
@@ -108,23 +108,30 @@ class Act(InFaction, kw_only=True):
     faces: Faces | None = None
 
 
+class FactionActed(Value):
+    result: int
+    """The successes rolled, or for Find Goods the availability reached."""
+
+
 def _increase(game: Game, faction: Faction, leader: Character, attribute: Attribute, faces: Faces | None) -> int:
     wanted = faction.ratings[attribute] + 1
     successes = roll_rating(game, faction, leader, RAISED_BY[attribute], wanted, faces)
     if successes >= wanted:
         _raise(game, faction, attribute, leader)
     else:
-        tell(game, faction, leader, f"fails to raise the {title(attribute)} of {faction.name}, which took {wanted}")
+        tell_members(
+            game, faction, leader, f"fails to raise the {title(attribute)} of {faction.name}, which took {wanted}"
+        )
     return successes
 
 
 def _create_income(game: Game, faction: Faction, leader: Character, faces: Faces | None) -> int:
     successes = roll_rating(game, faction, leader, "income", USUAL_TN, faces)
     leaders = [each for each in present(game, faction.leaders) if each.wound_state != "dead"]
-    share, rest = divmod(successes * EARNED_A_SUCCESS, len(leaders))
+    share, rest = divmod(successes * INCOME_PER_SUCCESS, len(leaders))
     for each in leaders:
         credit(game, each, share)
-    tell(game, faction, leader, f"earns each leader of {faction.name} {dollars(share)}")
+    tell_members(game, faction, leader, f"earns each leader of {faction.name} {dollars(share)}")
     _add_to_fund(game, faction, leader, rest)
     return successes
 
@@ -132,13 +139,13 @@ def _create_income(game: Game, faction: Faction, leader: Character, faces: Faces
 def _find_goods(game: Game, faction: Faction, leader: Character, faces: Faces | None) -> int:
     found = roll_rating(game, faction, leader, "resources", OPEN, faces)
     faction.goods = max(faction.goods, found)
-    tell(game, faction, leader, f"finds {faction.name} goods up to availability {faction.goods} this month")
+    tell_members(game, faction, leader, f"finds {faction.name} goods up to availability {faction.goods} this month")
     return found
 
 
 def _increase_magic(game: Game, faction: Faction, leader: Character, faces: Faces | None) -> int:
     successes = roll_rating(game, faction, leader, "resources", faction.grade_tn, faces)
-    _add_credit(game, faction, leader, successes * CREDIT_A_SUCCESS)
+    _add_credit(game, faction, leader, successes * CREDIT_PER_SUCCESS)
     return successes
 
 
@@ -146,7 +153,7 @@ PLAIN_ACTIONS = {"create-income": _create_income, "find-goods": _find_goods, "in
 
 
 @FACTIONS.rule("faction.act", "owner")
-def act(game: Game, args: Act) -> Result:
+def act(game: Game, args: Act) -> FactionActed:
     """A leader spends one of the month's actions, of which the faction has as many as its Intelligence."""
     character, faction = as_member(game, args)
     if character.id not in faction.leaders:
@@ -158,5 +165,5 @@ def act(game: Game, args: Act) -> Result:
     game.warn(f"That spends one of {faction.name}'s actions, and leaves {faction.actions - 1} this month.")
     faction.actions -= 1
     if args.attribute:
-        return {"result": _increase(game, faction, character, args.attribute, args.faces)}
-    return {"result": PLAIN_ACTIONS[args.action](game, faction, character, args.faces)}
+        return FactionActed(_increase(game, faction, character, args.attribute, args.faces))
+    return FactionActed(PLAIN_ACTIONS[args.action](game, faction, character, args.faces))

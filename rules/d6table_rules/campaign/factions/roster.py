@@ -1,4 +1,4 @@
-"""What a faction is, who belongs to it, and what they have from it without asking."""
+"""The faction record, its membership, and the benefits that members get automatically."""
 
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Literal, Self, get_args
@@ -10,13 +10,13 @@ from d6table_rules.campaign.common.target_numbers import make_test
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.modules import LISTS, Module
 from d6table_rules.engine.pages import ModuleRecord
-from d6table_rules.engine.rule import Args, ForCharacter, Result
+from d6table_rules.engine.rule import Args, ForCharacter
 from d6table_rules.engine.state import Records
 from d6table_rules.engine.timers import MONTH_ENDS
 from d6table_rules.gm.scene import LEAVES
 from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import FEW, Character, Thing
-from d6table_rules.values.bounded import DiceCount, Faces, Id, Money, Name, Points, Ref, Refs, offering, title
+from d6table_rules.values.bounded import DiceCount, Faces, Id, Money, Name, Points, Ref, Refs, Value, offering, title
 from d6table_rules.values.copies import all_but, replace, without
 from d6table_rules.values.refusal import AgainstRules, Invalid, NotFound
 
@@ -25,7 +25,7 @@ FACTIONS = Module("factions", "Player factions", "Organisations that the players
 Attribute = Literal["personnel", "intelligence", "resources", "area", "clout", "strength", "magic"]
 Skill = Literal["public-opinion", "recruitment", "income", "growth", "politics", "brass"]
 Rating = Literal[Attribute, Skill]
-Ours = Annotated[Ref, offering("factions")]
+FactionRef = Annotated[Ref, offering("factions")]
 RAISED_BY: dict[Attribute, Skill] = {
     "personnel": "recruitment",
     "intelligence": "recruitment",
@@ -34,8 +34,8 @@ RAISED_BY: dict[Attribute, Skill] = {
     "clout": "politics",
     "strength": "brass",
 }
-TO_BEGIN_WITH: dict[Rating, int] = dict.fromkeys(get_args(Rating), 1) | {"magic": 0}
-A_STEP_OF_INCOME = 20_000
+STARTING_RATINGS: dict[Rating, int] = dict.fromkeys(get_args(Rating), 1) | {"magic": 0}
+INCOME_PRICE_PER_DIE = 20_000
 
 
 class Faction(ModuleRecord, kw_only=True):
@@ -48,12 +48,12 @@ class Faction(ModuleRecord, kw_only=True):
     ratings: Mapping[Rating, DiceCount]
     fund: Money = 0
     credit: Points = 0
-    """Towards the next grade of magic."""
+    """Points put towards the next grade of magic."""
     actions: DiceCount = 0
     goods: Points = 0
     """The highest availability found this month."""
     loans: Annotated[tuple[tuple[Ref, Ref], ...], FEW] = ()
-    """Who has what."""
+    """The borrower's id and the item's, for each loan."""
     safehouses: Annotated[Mapping[Ref, Lifestyle], FEW] = {}
 
     def readers(self, records: Records) -> tuple[str, ...]:
@@ -70,7 +70,7 @@ class Faction(ModuleRecord, kw_only=True):
 
     @property
     def grade_tn(self) -> int:
-        """For the next grade of magic."""
+        """The target number for the next grade of magic."""
         return 5 + self.ratings["magic"] + 1
 
     @property
@@ -79,7 +79,7 @@ class Faction(ModuleRecord, kw_only=True):
 
     @property
     def income_price(self) -> int:
-        return A_STEP_OF_INCOME * (1 + self.ratings["income"])
+        return INCOME_PRICE_PER_DIE * (1 + self.ratings["income"])
 
     @property
     def lifestyle(self) -> Lifestyle:
@@ -91,14 +91,14 @@ def known_factions(game: Game) -> list[Faction]:
 
 
 def find_faction(game: Game, id: str) -> Faction:
-    """One that the sender has no part in is refused exactly like one that is not there."""
+    """A faction that the sender does not belong to is refused exactly like a missing one."""
     faction = game.get(Faction, id)
     if not faction or not faction.is_known(game):
         raise NotFound("You belong to no such faction.")
     return faction
 
 
-def tell(game: Game, faction: Faction, actor: Character | None, text: str) -> None:
+def tell_members(game: Game, faction: Faction, actor: Character | None, text: str) -> None:
     game.log("faction", actor, text, audience=faction.readers(game))
 
 
@@ -144,7 +144,7 @@ def _remove_member(faction: Faction, id: str) -> None:
 
 
 @LEAVES.add
-def _gone(game: Game, thing: Thing) -> None:
+def _forget_departed(game: Game, thing: Thing) -> None:
     for faction in game.all(Faction):
         if thing.id in faction.members:
             _remove_member(faction, thing.id)
@@ -160,30 +160,34 @@ class Create(Args, kw_only=True):
     members: Several = ()
 
 
-def _enrolled(game: Game, id: str) -> str:
+class FactionCreated(Value):
+    id: str
+
+
+def _checked_member(game: Game, id: str) -> str:
     if (character := game.find(Character, id)).hidden:
         raise AgainstRules(f"{character.name} is hidden, and members know of each other.")
     return id
 
 
 @FACTIONS.rule("faction.create", "gm")
-def create(game: Game, args: Create) -> Result:
-    """Make a faction, with a month's actions in hand."""
-    ratings = TO_BEGIN_WITH | args.ratings
+def create(game: Game, args: Create) -> FactionCreated:
+    """Make a faction, with this month's actions ready to spend."""
+    ratings = STARTING_RATINGS | args.ratings
     faction = Faction(
         id=game.new_id(Faction, args.id),
         name=args.name.strip(),
-        members=tuple(_enrolled(game, id) for id in (*args.leaders, *args.members)),
+        members=tuple(_checked_member(game, id) for id in (*args.leaders, *args.members)),
         leaders=args.leaders,
         ratings=ratings,
         actions=ratings["intelligence"],
     )
-    tell(game, game.put(faction.checked(game)), None, f"founds the faction {faction.name}")
-    return {"id": faction.id}
+    tell_members(game, game.put(faction.checked(game)), None, f"founds the faction {faction.name}")
+    return FactionCreated(faction.id)
 
 
 class Set(Args, kw_only=True):
-    faction: Ours
+    faction: FactionRef
     name: Name | None = None
     ratings: dict[Rating, DiceCount] = {}
 
@@ -195,11 +199,11 @@ def set_ratings(game: Game, args: Set) -> None:
     faction.name = (args.name or faction.name).strip()
     faction.ratings = {**faction.ratings, **args.ratings}
     changes = "".join(f", {title(rating)} {dice}" for rating, dice in args.ratings.items())
-    tell(game, faction.checked(game), None, f"changes the faction {faction.name}{changes}")
+    tell_members(game, faction.checked(game), None, f"changes the faction {faction.name}{changes}")
 
 
 class InFaction(ForCharacter, kw_only=True):
-    faction: Ours
+    faction: FactionRef
 
 
 class Enrol(InFaction, kw_only=True):
@@ -211,7 +215,7 @@ def enrol(game: Game, args: Enrol) -> None:
     """Make a character a member or a leader of a faction, or neither."""
     character, faction = game.find(Character, args.character), find_faction(game, args.faction)
     if args.role != "none":
-        faction.members = *all_but(faction.members, character.id), _enrolled(game, character.id)
+        faction.members = *all_but(faction.members, character.id), _checked_member(game, character.id)
         faction.leaders = all_but(faction.leaders, character.id)
         if args.role == "leader":
             faction.leaders += (character.id,)
@@ -224,7 +228,7 @@ def enrol(game: Game, args: Enrol) -> None:
 
 
 def as_member(game: Game, args: InFaction) -> tuple[Character, Faction]:
-    character, faction = game.own(Character, args.character), find_faction(game, args.faction)
+    character, faction = game.find(Character, args.character), find_faction(game, args.faction)
     if character.id not in faction.members or character.wound_state == "dead":
         raise AgainstRules(f"{character.name} is not a living member of {faction.name}.")
     return character, faction

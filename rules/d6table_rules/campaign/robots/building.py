@@ -74,7 +74,7 @@ class Build(ForCharacter, kw_only=True):
 @ROBOTS.rule("robot.build", "owner")
 def build(game: Game, args: Build) -> None:
     """Make a new human character a robot, for 20 Character Points and those of its perks."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     at_creation(game, character, "Being a robot")
     if reason := why_not_a_robot(game, character):
         raise AgainstRules(reason)
@@ -106,7 +106,7 @@ class Fit(ForCharacter, kw_only=True):
 @ROBOTS.rule("robot.perk", "owner")
 def fit(game: Game, args: Fit) -> None:
     """Give a robot another perk, while it is still being created."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     if not robot(game, character):
         raise AgainstRules(f"{character.name} is not a robot.")
     at_creation(game, character, "A perk")

@@ -32,9 +32,9 @@ def needs_repair(game: Game, character: Character) -> bool:
 @ROBOTS.rule("robot.repair", "owner")
 def repair(game: Game, args: OnRobot) -> None:
     """Mechanics at TN 1 + boxes taken mends a box for each success, and takes an hour for each box taken."""
-    mechanic, patient = game.own(Character, args.character), game.find(Character, args.robot)
+    mechanic, patient = game.find(Character, args.character), game.find(Character, args.robot)
     if not needs_repair(game, patient):
-        # In the same words for flesh, so that asking does not unmask a robot that looks human.
+        # One message for humans and undamaged robots, so that it does not reveal a robot that looks human.
         raise AgainstRules(f"{game.name(patient)} is not a damaged robot that could be repaired.")
     out_of_the_fight(game, patient)
     if "unstoppable" in qualities(game, patient):
@@ -71,7 +71,7 @@ class Seize(OnRobot, kw_only=True):
 
 
 def _seize(game: Game, args: Seize, skills: Iterable[str], kind: str) -> None:
-    """The robot rolls last, so that its player has the roll open to karma."""
+    """The robot rolls last, so that its player can still spend karma on the roll."""
     attacker, target = game.find(Character, args.character), game.find(Character, args.robot)
     if attacker.id == target.id:
         raise Invalid("That takes two different characters.")

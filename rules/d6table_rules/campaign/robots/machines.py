@@ -1,4 +1,4 @@
-"""What being a robot does to a character."""
+"""The robot record, and how being a robot changes the core rules for a character."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Self, get_args
@@ -28,11 +28,11 @@ from d6table_rules.values.refusal import AgainstRules, Invalid
 
 ROBOTS = Module("robots", "Robots", "Characters who are machines, built from perks and mended by repair.")
 
-POINTS_A_KARMA_POINT, PERCENT_OF_RENT, MORE_FROM_ELECTRICITY = 25, 80, 2
+ROBOT_POINTS_PER_KARMA, PERCENT_OF_RENT, MORE_FROM_ELECTRICITY = 25, 80, 2
 LOOKS, LIMBS, ARMORS = {"human-look", "lifelike"}, {"extra-arm", "extra-leg"}, ("armor", "hardened-armor")
 IMMUNE_TO = frozenset({"poison", "drug", "gas", "disease", "mind-magic"})
 STIGMA = Effect("Stigma", (Modifier(when=("social+contact", "social+employer"), difficulty=1),))
-A_MACHINE: tuple[Quality, ...] = "unfeeling", "deathless", "beyond-medicine", "limitless"
+MACHINE_QUALITIES: tuple[Quality, ...] = "unfeeling", "deathless", "beyond-medicine", "limitless"
 
 
 class Perk(Entry, kw_only=True):
@@ -43,7 +43,7 @@ PERKS = load("perks", Perk)
 
 
 def perk_of(key: str) -> Perk:
-    """Armour is held with its kind, as in `armor:impact`."""
+    """The perk for a key in `Robot.perks`. An armour perk's key includes its kind, as in `armor:impact`."""
     id, colon, kind = key.partition(":")
     perk = look_up(PERKS, id, "perk")
     if kind not in get_args(ArmorKind) if id in ARMORS else colon:
@@ -88,7 +88,7 @@ def _looks_like_a_machine(game: Game, character: Character) -> bool:
 
 @ROBOTS.on(QUALITIES)
 def _qualities(game: Game, character: Character) -> tuple[Quality, ...]:
-    return A_MACHINE if robot(game, character) else ()
+    return MACHINE_QUALITIES if robot(game, character) else ()
 
 
 @ROBOTS.on(SOURCES)
@@ -102,14 +102,14 @@ def _modifiers(game: Game, character: Character, tags: set[str]) -> Iterable[Sou
 
 
 @ROBOTS.on(HELD_DOWN)
-def _little_presence(game: Game, character: Character) -> Character:
+def _cap_presence(game: Game, character: Character) -> Character:
     if not _looks_like_a_machine(game, character):
         return character
     return replace(character, attributes={**character.attributes, "presence": 1})
 
 
 @ROBOTS.on(ADVANCEMENT_PRICE)
-def _presence_held(game: Game, price: int, character: Character, id: str) -> int:
+def _refuse_raising_presence(game: Game, price: int, character: Character, id: str) -> int:
     if id == "presence" and _looks_like_a_machine(game, character):
         raise AgainstRules("A robot's Presence is held at 1D unless it has Human Look or Lifelike.")
     return price
@@ -136,11 +136,11 @@ def _no_essence(game: Game, essence: int, character: Character) -> int:
 
 @ROBOTS.on(POINTS_A_KARMA)
 def _slow_karma(game: Game, points: int, character: Character) -> int:
-    return POINTS_A_KARMA_POINT if robot(game, character) else points
+    return ROBOT_POINTS_PER_KARMA if robot(game, character) else points
 
 
 @ROBOTS.on(RENT)
-def _cheap_to_keep(game: Game, rent: int, character: Character) -> int:
+def _lower_rent(game: Game, rent: int, character: Character) -> int:
     return rent * PERCENT_OF_RENT // 100 if robot(game, character) else rent
 
 
@@ -150,8 +150,8 @@ def _above_low(game: Game, character: Character, lifestyle: Lifestyle) -> bool:
 
 
 @ROBOTS.on(CEILING)
-def _as_approved(game: Game, lifestyle: Lifestyle, character: Character) -> Lifestyle:
-    """A lifestyle that they have chosen above low is one that the GM approved."""
+def _cap_lifestyle(game: Game, lifestyle: Lifestyle, character: Character) -> Lifestyle:
+    """Cap a robot's free lifestyle at low, or at its chosen one, which the GM must have approved if it is higher."""
     if not robot(game, character):
         return lifestyle
     approved: tuple[Lifestyle, ...] = "low", Living.of(game, character).lifestyle
