@@ -1,6 +1,5 @@
 """What implants, limbs and full bodies cost to buy, and in monthly upkeep."""
 
-
 from d6table_rules.catalog.entries import PartModel, Step
 from d6table_rules.characters.body_points import LACING
 from d6table_rules.engine.game import Game

@@ -1,11 +1,13 @@
 """Mending landmates, armour and cybernetics."""
 
+from msgspec import field
+
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.inventory import between_fights, out_of_the_fight, pay, set_disabled, start_shift
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import can_try, pool_for
 from d6table_rules.characters.sources import worn, worn_value
-from d6table_rules.checks.trials import attempt, consequence
+from d6table_rules.checks.pending_checks import PendingCheck, attempt
 from d6table_rules.dice import odds
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import AnyLandmate, ForCharacter, rule
@@ -16,7 +18,6 @@ from d6table_rules.gear.cybernetic_costs import (
 from d6table_rules.gear.cybernetics import everything_fitted, fitted_name, full_body
 from d6table_rules.gear.part_ratings import price_step
 from d6table_rules.gear.surgery import operate, repair_fitted
-from d6table_rules.model.pending import Trial
 from d6table_rules.model.records import Character, Implant, Landmate, Part
 from d6table_rules.values.bounded import HOUR, Faces, Ref, dollars, duration
 from d6table_rules.values.refusal import AgainstRules, Forbidden, NotFound
@@ -32,10 +33,10 @@ class Repair(ForCharacter, kw_only=True):
     faces: Faces | None = None
 
 
-def _work_a_shift(game: Game, character: Character, skill: str, trial: Trial, args: Repair) -> None:
+def _work_a_shift(game: Game, character: Character, skill: str, check: PendingCheck, args: Repair) -> None:
     start_shift(game, character, "repairs")
     spend_before(game, character, chi=args.chi)
-    attempt(game, character, pool_for(game, character, skill, chi=args.chi), trial, args.faces)
+    attempt(game, character, pool_for(game, character, skill, chi=args.chi), check, args.faces)
 
 
 class RepairLandmate(Repair, kw_only=True):
@@ -53,18 +54,22 @@ def repair_landmate(game: Game, args: RepairLandmate) -> None:
     if game.commands(suit) and suit.hit_points == suit.max_hit_points and suit.armor_value >= model.armor_value:
         raise AgainstRules(f"{suit.name} needs no repair.")
     skill = "mechanics:other-machines" if model.vehicle else "mechanics:landmates"
-    _work_a_shift(game, character, skill, Trial("landmate-repair", MECHANICS + model.complexity, subject=suit.id), args)
+    check = LandmateRepairCheck(difficulty=MECHANICS + model.complexity, landmate=suit.id)
+    _work_a_shift(game, character, skill, check, args)
 
 
-@consequence("landmate-repair")
-def _landmate_repaired(game: Game, character: Character, trial: Trial) -> None:
-    suit = game.get(Landmate, trial.subject)
-    if suit and trial.effect >= 0 and suit.status in ("operational", "disabled"):
-        full, times = game.catalog.landmates[suit.model].armor_value, 1 + trial.effect
-        suit.hit_points = min(suit.hit_points + HIT_POINTS_PER_SHIFT * times, suit.max_hit_points)
-        suit.armor_value = max(min(suit.armor_value + times, full), suit.armor_value)
-        suit.status = "operational"
-        game.log("landmate", character, "repairs", suit)
+class LandmateRepairCheck(PendingCheck, kw_only=True):
+    kind = "landmate-repair"
+    landmate: str = field(name="subject")
+
+    def resolve(self, game: Game, character: Character) -> None:
+        suit = game.get(Landmate, self.landmate)
+        if suit and self.effect >= 0 and suit.status in ("operational", "disabled"):
+            full, times = game.catalog.landmates[suit.model].armor_value, 1 + self.effect
+            suit.hit_points = min(suit.hit_points + HIT_POINTS_PER_SHIFT * times, suit.max_hit_points)
+            suit.armor_value = max(min(suit.armor_value + times, full), suit.armor_value)
+            suit.status = "operational"
+            game.log("landmate", character, "repairs", suit)
 
 
 @rule("armor.repair", "owner")
@@ -74,15 +79,17 @@ def repair_armor(game: Game, args: Repair) -> None:
     armor = worn(game, character)
     if not armor or worn_value(character) >= armor.armor_value:
         raise AgainstRules(f"{character.name} wears no damaged armour.")
-    _work_a_shift(game, character, "mechanics", Trial("armour-repair", MECHANICS + armor.complexity), args)
+    _work_a_shift(game, character, "mechanics", ArmorRepairCheck(difficulty=MECHANICS + armor.complexity), args)
 
 
-@consequence("armour-repair")
-def _armor_repaired(game: Game, character: Character, trial: Trial) -> None:
-    if (armor := worn(game, character)) and trial.effect >= 0:
-        points = max(min(1 + trial.effect, armor.armor_value - worn_value(character)), 0)
-        character.armor_value += points
-        game.log_privately("gear", character, f"restores {points} AV to the {armor.name}")
+class ArmorRepairCheck(PendingCheck, kw_only=True):
+    kind = "armour-repair"
+
+    def resolve(self, game: Game, character: Character) -> None:
+        if (armor := worn(game, character)) and self.effect >= 0:
+            points = max(min(1 + self.effect, armor.armor_value - worn_value(character)), 0)
+            character.armor_value += points
+            game.log_privately("gear", character, f"restores {points} AV to the {armor.name}")
 
 
 @rule("body.repair", "owner")
@@ -173,32 +180,41 @@ def repair_implant(game: Game, args: RepairImplant) -> None:
         skill, difficulty = "jury-rig", WRECK_BY_JURY_RIG if difficulty == WRECK else difficulty
     act(game, character, whole_round=True)
     spend_before(game, character, chi=args.chi)
-    trial = Trial(
-        "jury-rigging" if args.jury_rig else "implant-repair", difficulty, subject=patient.id, about=args.implant
-    )
-    attempt(game, character, pool_for(game, character, skill, chi=args.chi), trial, args.faces)
+    check_kind = JuryRigCheck if args.jury_rig else ImplantRepairCheck
+    check = check_kind(difficulty=difficulty, patient=patient.id, key=args.implant)
+    attempt(game, character, pool_for(game, character, skill, chi=args.chi), check, args.faces)
 
 
-@consequence("implant-repair")
-def _implant_repaired(game: Game, character: Character, trial: Trial) -> None:
-    if (patient := game.get(Character, trial.subject)) and trial.about and trial.effect >= 0:
-        repair_fitted(game, patient, trial.about)
-        game.log_privately("gear", patient, f"has the {fitted_name(game, patient, trial.about)} repaired")
+class CheckOnAnImplant(PendingCheck, kw_only=True):
+    patient: str = field(name="subject")
+    key: str = field(name="about")
+    """The implant or limb."""
 
 
-@consequence("jury-rigging")
-def _jury_rigged(game: Game, character: Character, trial: Trial) -> None:
-    if (patient := game.get(Character, trial.subject)) and trial.about and trial.effect > 0:
-        seconds = trial.effect * HOUR
+class ImplantRepairCheck(CheckOnAnImplant, kw_only=True):
+    kind = "implant-repair"
+
+    def resolve(self, game: Game, character: Character) -> None:
+        if (patient := game.get(Character, self.patient)) and self.effect >= 0:
+            repair_fitted(game, patient, self.key)
+            game.log_privately("gear", patient, f"has the {fitted_name(game, patient, self.key)} repaired")
+
+
+class JuryRigCheck(CheckOnAnImplant, kw_only=True):
+    kind = "jury-rigging"
+
+    def resolve(self, game: Game, character: Character) -> None:
+        if not (patient := game.get(Character, self.patient)) or self.effect <= 0:
+            return
+        seconds = self.effect * HOUR
         if patient.jury_rigged and "jury-rig" in patient.due:
             # A character has one timer for all their stopgaps, so all fail when the first does.
             seconds = min(seconds, patient.due["jury-rig"] - game.clock.now)
-        patient.jury_rigged = tuple(dict.fromkeys((*patient.jury_rigged, trial.about)))
+        patient.jury_rigged = tuple(dict.fromkeys((*patient.jury_rigged, self.key)))
         set_due(game, patient, "jury-rig", seconds)
-        set_disabled(game, patient, trial.about, disabled=False)
-        game.log_privately(
-            "gear", patient, f"has the {fitted_name(game, patient, trial.about)} going for {duration(seconds)}"
-        )
+        set_disabled(game, patient, self.key, disabled=False)
+        name = fitted_name(game, patient, self.key)
+        game.log_privately("gear", patient, f"has the {name} going for {duration(seconds)}")
 
 
 @when_due("jury-rig")

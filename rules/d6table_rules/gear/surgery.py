@@ -1,11 +1,12 @@
 """A character's work on cybernetics: a Cybernetics roll, and after it a Medicine roll if it takes surgery."""
 
+from msgspec import field
+
 from d6table_rules.characters.inventory import out_of_the_fight, set_disabled, start_shift
 from d6table_rules.characters.pools import can_try, pool_for
-from d6table_rules.checks.trials import attempt, consequence
+from d6table_rules.checks.pending_checks import PendingCheck, attempt
 from d6table_rules.engine.game import Game
 from d6table_rules.gear.cybernetics import everything_fitted, fitted_name
-from d6table_rules.model.pending import Trial
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import Faces
 from d6table_rules.values.copies import all_but, replace
@@ -33,28 +34,39 @@ def operate(
     start_shift(game, surgeon, "surgery")
     for key in keys:
         set_disabled(game, patient, key, disabled=True)
-    trial = Trial("implant-work", CYBERNETICS, subject=patient.id, others=keys)
-    attempt(game, surgeon, pool_for(game, surgeon, "cybernetics", chi=chi), trial, faces)
+    check = ImplantWork(difficulty=CYBERNETICS, patient=patient.id, keys=keys)
+    attempt(game, surgeon, pool_for(game, surgeon, "cybernetics", chi=chi), check, faces)
 
 
-def _report(game: Game, trial: Trial, outcome: str) -> None:
-    if patient := game.get(Character, trial.subject):
-        names = (fitted_name(game, patient, key) for key in trial.others if key in everything_fitted(patient))
-        game.log_privately("gear", patient, f"comes out of surgery with {', '.join(names) or 'nothing'} {outcome}")
+class OperationCheck(PendingCheck, kw_only=True):
+    """One of the two rolls of an operation."""
+
+    patient: str = field(name="subject")
+    keys: tuple[str, ...] = field(name="others")
+    """The implants and limbs being worked on."""
+
+    def report(self, game: Game, outcome: str) -> None:
+        if patient := game.get(Character, self.patient):
+            names = (fitted_name(game, patient, key) for key in self.keys if key in everything_fitted(patient))
+            game.log_privately("gear", patient, f"comes out of surgery with {', '.join(names) or 'nothing'} {outcome}")
 
 
-@consequence("implant-work")
-def _go_on_to_medicine(game: Game, surgeon: Character, trial: Trial) -> None:
-    if trial.effect < 0 or not can_try(game, surgeon, "medicine"):
-        _report(game, trial, "in need of repair")
-        return
-    surgery = Trial("surgery", MEDICINE, subject=trial.subject, others=trial.others)
-    attempt(game, surgeon, pool_for(game, surgeon, "medicine:cybernetic"), surgery, chosen=False)
+class ImplantWork(OperationCheck, kw_only=True):
+    kind = "implant-work"
+
+    def resolve(self, game: Game, character: Character) -> None:
+        if self.effect < 0 or not can_try(game, character, "medicine"):
+            self.report(game, "in need of repair")
+            return
+        surgery = Surgery(difficulty=MEDICINE, patient=self.patient, keys=self.keys)
+        attempt(game, character, pool_for(game, character, "medicine:cybernetic"), surgery, chosen=False)
 
 
-@consequence("surgery")
-def _finish(game: Game, surgeon: Character, trial: Trial) -> None:
-    if trial.effect >= 0 and (patient := game.get(Character, trial.subject)):
-        for key in trial.others:
-            repair_fitted(game, patient, key)
-    _report(game, trial, "working" if trial.effect >= 0 else "in need of repair")
+class Surgery(OperationCheck, kw_only=True):
+    kind = "surgery"
+
+    def resolve(self, game: Game, character: Character) -> None:
+        if self.effect >= 0 and (patient := game.get(Character, self.patient)):
+            for key in self.keys:
+                repair_fitted(game, patient, key)
+        self.report(game, "working" if self.effect >= 0 else "in need of repair")

@@ -1,15 +1,16 @@
 """Drawing, putting away, reloading and modifying weapons."""
 
+from msgspec import field
+
 from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.actions import act, actions_left
 from d6table_rules.characters.conditions import require_conscious
 from d6table_rules.characters.inventory import add_gear, carried, start_shift, use_up
 from d6table_rules.characters.pools import pool_for
-from d6table_rules.checks.trials import attempt, consequence
+from d6table_rules.checks.pending_checks import PendingCheck, attempt
 from d6table_rules.combat.wielding import guns_drawn
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import ForCharacter, ForFighter, own_fighter, rule
-from d6table_rules.model.pending import Trial
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import DiceCount, Faces, Ref
 from d6table_rules.values.copies import replace
@@ -107,12 +108,15 @@ def modify(game: Game, args: Modify) -> None:
     if held.modified or not weapon.ammo:
         raise AgainstRules(f"The {weapon.name} cannot be modified any further.")
     start_shift(game, character, "gunsmithing")
-    trial = Trial("modifying-a-gun", MODIFYING_DIFFICULTY + weapon.complexity, about=key)
-    attempt(game, character, pool_for(game, character, "weapons-tech"), trial, args.faces)
+    check = GunModification(difficulty=MODIFYING_DIFFICULTY + weapon.complexity, weapon=key)
+    attempt(game, character, pool_for(game, character, "weapons-tech"), check, args.faces)
 
 
-@consequence("modifying-a-gun")
-def _modified(game: Game, character: Character, trial: Trial) -> None:
-    if trial.effect >= 0 and trial.about in character.weapons:
-        character.weapons = {**character.weapons, trial.about: replace(character.weapons[trial.about], modified=True)}
-        game.log_privately("gear", character, "has a gun that takes baton rounds")
+class GunModification(PendingCheck, kw_only=True):
+    kind = "modifying-a-gun"
+    weapon: str = field(name="about")
+
+    def resolve(self, game: Game, character: Character) -> None:
+        if self.effect >= 0 and (held := character.weapons.get(self.weapon)):
+            character.weapons = {**character.weapons, self.weapon: replace(held, modified=True)}
+            game.log_privately("gear", character, "has a gun that takes baton rounds")

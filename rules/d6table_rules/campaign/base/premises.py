@@ -16,6 +16,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.modules import LISTS, Module
 from d6table_rules.engine.pages import Single
 from d6table_rules.engine.timers import MONTH_ENDS
+from d6table_rules.engine.viewer import owners_if_secret
 from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import FEW, Character
 from d6table_rules.values.bounded import HOUR, DiceCount, Money, Name, Refs, Value, dollars
@@ -144,7 +145,7 @@ def _computers(game: Game, pool: Pool, character: Character, chosen: bool) -> Po
     if not (dice := Base.of(game).stat("computers")):
         return pool
     # The computers must not give away a roll that is made in secret.
-    audience = () if "unseen" in pool.tags else character.owners if character.hidden else None
+    audience = () if "unseen" in pool.tags else owners_if_secret(character)
     found = make_test(game, None, Pool("The base's computers", dice), COMPUTERS_TN, audience=audience).result
     if not found:
         return pool

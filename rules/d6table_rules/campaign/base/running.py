@@ -24,6 +24,7 @@ from d6table_rules.characters.conditions import lift
 from d6table_rules.characters.inventory import pay
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import Args, ForCharacter
+from d6table_rules.engine.viewer import is_secret
 from d6table_rules.gm.scene import LEAVES
 from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import Character, Thing
@@ -163,7 +164,7 @@ def pay_in(game: Game, args: PayIn) -> None:
 
 
 def could_move_in(character: Character) -> bool:
-    return character.wound_state != "dead" and not character.hidden
+    return character.wound_state != "dead" and not is_secret(character)
 
 
 @BASE.rule("base.move_in", "owner")
@@ -254,7 +255,7 @@ def defend(game: Game, args: Defend) -> BaseDefended:
     check_running(base)
     if not (dice := base.stat("security")):
         raise AgainstRules("The base has no security.")
-    unseen = attackers and all(each.hidden for each in attackers)
+    unseen = attackers and all(map(is_secret, attackers))
     security = Pool("The base's security", dice)
     successes = make_test(game, None, security, USUAL_TN, faces=args.faces, audience=() if unseen else None).result
     harder = Modifier(unless=("opposed",), difficulty=successes), Modifier(when=("opposed",), dice=-successes)

@@ -13,6 +13,7 @@ from d6table_rules.engine.pages import ModuleRecord
 from d6table_rules.engine.rule import Args, ForCharacter
 from d6table_rules.engine.state import Records
 from d6table_rules.engine.timers import MONTH_ENDS
+from d6table_rules.engine.viewer import is_secret
 from d6table_rules.gm.scene import LEAVES
 from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import FEW, Character, Thing
@@ -165,7 +166,7 @@ class FactionCreated(Value):
 
 
 def _checked_member(game: Game, id: str) -> str:
-    if (character := game.find(Character, id)).hidden:
+    if is_secret(character := game.find(Character, id)):
         raise AgainstRules(f"{character.name} is hidden, and members know of each other.")
     return id
 

@@ -1,6 +1,9 @@
 """What others do to a robot: repair it, hijack it or hack it."""
 
 from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import field
 
 from d6table_rules.campaign.common import boxes
 from d6table_rules.campaign.common.shared import Someone
@@ -10,11 +13,11 @@ from d6table_rules.characters.inventory import awake, out_of_the_fight, start_sh
 from d6table_rules.characters.pools import own_dice
 from d6table_rules.characters.qualities import qualities
 from d6table_rules.characters.wounds import die
-from d6table_rules.checks.trials import audience_of, consequence
+from d6table_rules.checks.pending_checks import PendingCheck
 from d6table_rules.dice.targets import LOWEST
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import ForCharacter
-from d6table_rules.model.pending import Trial
+from d6table_rules.engine.viewer import is_secret, owners_if_secret
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import HOUR, Faces, counted
 from d6table_rules.values.refusal import AgainstRules, Invalid
@@ -42,19 +45,22 @@ def repair(game: Game, args: OnRobot) -> None:
     taken = boxes.boxes_taken(patient)
     start_shift(game, mechanic, "repairs", taken * HOUR)
     game.log("gear", mechanic, "sets to work on", patient, f" for {counted(taken, 'hour')}")
-    trial = Trial("a-repair", 1, subject=patient.id, graded=True, private=patient.hidden)
-    attempt_test(game, mechanic, skill_dice(game, mechanic, "mechanics"), 1 + taken, trial, args.faces)
+    check = RobotRepairCheck(patient=patient.id, graded=True, private=is_secret(patient))
+    attempt_test(game, mechanic, skill_dice(game, mechanic, "mechanics"), 1 + taken, check, args.faces)
 
 
-@consequence("a-repair")
-def _repaired(game: Game, mechanic: Character, trial: Trial) -> None:
-    patient = game.get(Character, trial.subject)
-    if not patient or not trial.successes or not needs_repair(game, patient):
-        return
-    was_shut_down = patient.body_points <= 0
-    boxes.mend(game, patient, trial.successes)
-    if was_shut_down and patient.body_points > 0:
-        _restart(game, patient)
+class RobotRepairCheck(PendingCheck, kw_only=True):
+    kind = "a-repair"
+    patient: str = field(name="subject")
+
+    def resolve(self, game: Game, character: Character) -> None:
+        patient = game.get(Character, self.patient)
+        if not patient or not self.successes or not needs_repair(game, patient):
+            return
+        was_shut_down = patient.body_points <= 0
+        boxes.mend(game, patient, self.successes)
+        if was_shut_down and patient.body_points > 0:
+            _restart(game, patient)
 
 
 def _restart(game: Game, patient: Character) -> None:
@@ -70,7 +76,7 @@ class Seize(OnRobot, kw_only=True):
     robot_faces: Faces | None = None
 
 
-def _seize(game: Game, args: Seize, skills: Iterable[str], kind: str) -> None:
+def _seize(game: Game, args: Seize, skills: Iterable[str], kind: Literal["hijack", "hack"]) -> None:
     """The robot rolls last, so that its player can still spend karma on the roll."""
     attacker, target = game.find(Character, args.character), game.find(Character, args.robot)
     if attacker.id == target.id:
@@ -80,21 +86,23 @@ def _seize(game: Game, args: Seize, skills: Iterable[str], kind: str) -> None:
     awake(game, attacker, f"a {kind}")
     best = max(skills, key=lambda id: (own_dice(game, attacker, id), id in attacker.skills))
     pool, own = skill_dice(game, attacker, best), skill_dice(game, target, "knowledge")
-    secret = attacker.hidden or target.hidden
-    audience, tn = attacker.owners if secret else None, max(own.base, LOWEST)
+    audience, tn = owners_if_secret(attacker, target), max(own.base, LOWEST)
     got = make_test(game, attacker, pool, tn, f" to {kind}", faces=args.faces, audience=audience, chosen=True).result
     net = max(target.attributes["knowledge"] // 2, 1)
-    trial = Trial("keeping-control", max(got - net + 1, 0), about=kind, private=secret)
-    attempt_test(game, target, own, max(pool.base, LOWEST), trial, args.robot_faces, chosen=False)
+    check = KeepingControl(difficulty=max(got - net + 1, 0), attack=kind, private=is_secret(attacker, target))
+    attempt_test(game, target, own, max(pool.base, LOWEST), check, args.robot_faces, chosen=False)
 
 
-@consequence("keeping-control")
-def _seized(game: Game, target: Character, trial: Trial) -> None:
-    audience = audience_of(target, trial)
-    if trial.effect < 0:
-        game.log("ruling", target, f"falls to the {trial.about}. The GM rules on it", audience=audience)
-    else:
-        game.log("roll", target, f"holds out against the {trial.about}", audience=audience)
+class KeepingControl(PendingCheck, kw_only=True):
+    kind = "keeping-control"
+    attack: Literal["hijack", "hack"] = field(name="about")
+
+    def resolve(self, game: Game, character: Character) -> None:
+        audience = self.audience(character)
+        if self.effect < 0:
+            game.log("ruling", character, f"falls to the {self.attack}. The GM rules on it", audience=audience)
+        else:
+            game.log("roll", character, f"holds out against the {self.attack}", audience=audience)
 
 
 @ROBOTS.rule("robot.hijack", "gm")
