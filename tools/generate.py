@@ -7,6 +7,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from d6table_rules.engine.rule_set import import_unlisted_files
 from d6table_server.table.schema import schema
 
 ROOT = Path(__file__).parent.parent
@@ -111,6 +112,7 @@ def _row(field: str, of: Schema, required: list[str]) -> str:
 
 
 if __name__ == "__main__":
+    import_unlisted_files()
     TYPESCRIPT.parent.mkdir(parents=True, exist_ok=True)
     TYPESCRIPT.write_text("\n".join(typescript(schema())) + "\n", "utf-8")
     REFERENCE.write_text("\n".join(reference(schema())), "utf-8")

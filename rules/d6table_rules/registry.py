@@ -1,22 +1,155 @@
-"""Every rule. Importing a module is what enters its commands, queries and timed events in it."""
+"""The rule set: every file that declares a rule, a hook handler or a campaign module, in order.
 
-from d6table_rules.campaign import CAMPAIGN
-from d6table_rules.characters import conditions
-from d6table_rules.checks import opposed, plain, requests, second_chances
-from d6table_rules.combat import attack, attack_odds, blasts, damage, distances, manoeuvres, order, squads, turns
-from d6table_rules.engine import clock, modules, prompts
+A hook's handlers run in this order, and the command reference lists each chapter's rules in it. A file that declares
+one of these and is not listed raises an error. Importing this file loads all the rules.
+"""
+
 from d6table_rules.engine.rule import COMMANDS, QUERIES
-from d6table_rules.gear import approvals, armor, clinic, cybernetics, giving, landmates, offers, repairs, trade, weapons
-from d6table_rules.gm import encounters, house, override, scene, sessions
-from d6table_rules.lifecycle import advancement, creation, dying, healing, players, sheet, traits, transfer
+from d6table_rules.engine.rule_set import Section, install
 
-CHAPTERS = {
-    "Checks": (plain, second_chances, opposed, requests, prompts),
-    "Characters": (creation, players, sheet, advancement, conditions, traits, healing, dying, transfer),
-    "Combat": (order, turns, attack, attack_odds, damage, manoeuvres, squads, blasts, distances),
-    "Gear": (weapons, armor, landmates, repairs, trade, giving, cybernetics, clinic, approvals, offers),
-    "The GM's table": (override, scene, encounters, clock, sessions, house, modules),
-    **CAMPAIGN,
-}
+RULE_SET: list[Section] = [
+    (
+        "Checks",
+        [
+            "checks.plain",
+            "checks.second_chances",
+            "checks.opposed",
+            "checks.requests",
+            "engine.prompts",
+        ],
+    ),
+    (
+        "Characters",
+        [
+            "lifecycle.creation",
+            "lifecycle.players",
+            "lifecycle.sheet",
+            "lifecycle.advancement",
+            "characters.conditions",
+            "lifecycle.traits",
+        ],
+    ),
+    (
+        "Combat",
+        [
+            "combat.order",
+            "combat.turns",
+            "combat.attack",
+            "combat.attack_odds",
+            "combat.damage",
+            "combat.manoeuvres",
+            "combat.squads",
+            "combat.blasts",
+            "combat.distances",
+        ],
+    ),
+    (
+        "Gear",
+        [
+            "gear.weapons",
+            "gear.armor",
+            "gear.landmates",
+            "gear.repairs",
+            "gear.trade",
+            "gear.giving",
+            "gear.clinic",
+            "gear.approvals",
+            "gear.offers",
+        ],
+    ),
+    (
+        "The GM's table",
+        [
+            "gm.override",
+            "gm.scene",
+            "gm.encounters",
+            "engine.clock",
+            "gm.sessions",
+            "gm.house",
+            "engine.modules",
+        ],
+    ),
+    (
+        "Campaign",
+        [
+            "campaign.common.shared",
+            "campaign.common.target_numbers",
+            "campaign.common.purposes",
+            "campaign.common.petitions",
+            "campaign.common.karma",
+            "campaign.common.edges_and_essence",
+            "campaign.common.entries",
+            "campaign.common.declarations",
+            "campaign.common.living",
+            "campaign.common.missions",
+            "campaign.common.boxes",
+            "campaign.common.goods",
+            "campaign.common.magic",
+            "campaign.common.sheet",
+            "campaign.common.sustaining",
+            "campaign.common.incapacity",
+        ],
+    ),
+    (
+        "Campaign modules",
+        [
+            "campaign.alternates",
+            "campaign.harmony",
+            "campaign.limit_break",
+            "campaign.gambling",
+            "campaign.base.premises",
+            "campaign.base.running",
+            "campaign.base.panel",
+            "campaign.factions.roster",
+            "campaign.factions.growth",
+            "campaign.factions.advantages",
+            "campaign.factions.goods",
+            "campaign.factions.panel",
+            "campaign.alignment.scores",
+            "campaign.alignment.saints",
+            "campaign.alignment.sinners",
+            "campaign.alignment.panel",
+            "campaign.robots.machines",
+            "campaign.robots.building",
+            "campaign.robots.handling",
+            "campaign.robots.sheet",
+            "campaign.robots.panel",
+            "campaign.mutants.powers",
+            "campaign.mutants.innate",
+            "campaign.mutants.building",
+            "campaign.mutants.wielding",
+            "campaign.mutants.telepathy",
+            "campaign.mutants.sheet",
+            "campaign.mutants.panel",
+            "campaign.fame.world",
+            "campaign.fame.renown",
+            "campaign.fame.standing",
+            "campaign.fame.panel",
+            "campaign.backgrounds.entries",
+            "campaign.backgrounds.dry_land",
+            "campaign.backgrounds.effects",
+            "campaign.backgrounds.taking",
+            "campaign.backgrounds.panel",
+            "campaign.sidekicks",
+            "campaign.tricks.learning",
+            "campaign.tricks.on_rolls",
+            "campaign.tricks.on_shots",
+            "campaign.tricks.performed",
+            "campaign.tricks.sustained",
+            "campaign.tricks.panel",
+        ],
+    ),
+    # Healing resumes only after every campaign module has reacted to one being switched on or off.
+    (
+        "Characters",
+        [
+            "lifecycle.healing",
+            "lifecycle.dying",
+            "lifecycle.transfer",
+        ],
+    ),
+]
 
-__all__ = ["CHAPTERS", "COMMANDS", "QUERIES"]
+install(__name__, "d6table_rules", RULE_SET)
+
+__all__ = ["COMMANDS", "QUERIES"]

@@ -1,15 +1,28 @@
 """Optional modules, which the GM switches on table by table. The core knows them only through its hooks."""
 
+import sys
 from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Annotated, Concatenate, ParamSpec, TypeVar
 
 from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.hooks import Hook
+from d6table_rules.engine.hooks import Gather, Hook
 from d6table_rules.engine.panels import Block, for_seat
 from d6table_rules.engine.prompts import holding_up, skip_all
-from d6table_rules.engine.rule import ANY_MODULE, COMMANDS, QUERIES, Args, Handler, Result, Who, query, rule
+from d6table_rules.engine.rule import (
+    ANY_MODULE,
+    COMMANDS,
+    QUERIES,
+    Args,
+    Handler,
+    OwnCharacter,
+    Result,
+    Who,
+    query,
+    rule,
+)
+from d6table_rules.engine.rule_set import declare, position
 from d6table_rules.model.records import Character, Modules
 from d6table_rules.values.bounded import Ref, Value, offering
 from d6table_rules.values.refusal import AgainstRules
@@ -28,11 +41,14 @@ LISTS: Hook[[], dict[str, dict[str, str]]] = Hook()
 
 
 class Module:
-    """One with the id `ANY_MODULE` holds what the others share, and is on whenever any of them is."""
+    """A campaign module. The one with the id `ANY_MODULE` holds what they share, and is on whenever any other is."""
 
     def __init__(self, id: str, name: str, text: str) -> None:
         self.id, self.name, self.text = id, name, text
-        self.panels: list[Panel] = []
+        self.panels: Gather[[Character | None], Block] = Gather()
+        self.file: str = sys._getframe(1).f_globals["__name__"]
+        """The file that declares it, whose place in the rule set is the module's place in the list of modules."""
+        declare(self.file, f"the campaign module {id}")
         MODULES[id] = self
 
     def is_on(self, on: tuple[str, ...]) -> bool:
@@ -57,9 +73,8 @@ class Module:
         return lambda handler: hook.add(handler, self.is_on)
 
     def panel(self, draw: Panel) -> Panel:
-        """It is given a character only if the asker commands them."""
-        self.panels.append(draw)
-        return draw
+        """Add blocks to the module's panel. `draw` is given a character only if the asker owns them."""
+        return self.panels.add(draw)
 
 
 class Switch(Args, kw_only=True):
@@ -83,22 +98,35 @@ def switch(game: Game, args: Switch) -> None:
     SWITCHED(game)
 
 
+class ModuleSummary(Value):
+    id: str
+    name: str
+    text: str
+    on: bool
+
+
+class ModuleList(Value):
+    modules: list[ModuleSummary]
+    lists: dict[str, dict[str, str]]
+    """For each list that an argument offers, the names of its entries by id."""
+
+
 @query("modules", "anyone")
-def modules(game: Game, args: Args) -> Result:
+def modules(game: Game, args: Args) -> ModuleList:
     """Every module with whether it is `on`, and the `lists` that arguments offer. `any` is what they all share."""
-    listed = [
-        {"id": id, "name": each.name, "text": each.text, "on": each.is_on(game.modules)} for id, each in MODULES.items()
-    ]
-    lists = {"modules": {id: each.name for id, each in MODULES.items() if id != ANY_MODULE}}
+    ordered = sorted(MODULES.values(), key=lambda each: position(each.file))
+    lists = {"modules": {each.id: each.name for each in ordered if each.id != ANY_MODULE}}
     for some in LISTS(game):
         for name, entries in some.items():
             lists[name] = lists.get(name, {}) | entries
-    return {"modules": listed, "lists": lists}
+    return ModuleList(
+        [ModuleSummary(each.id, each.name, each.text, each.is_on(game.modules)) for each in ordered], lists
+    )
 
 
 class Show(Args, kw_only=True):
     module: Ref
-    character: Ref | None = None
+    character: OwnCharacter | None = None
 
 
 class ModulePanel(Value):
@@ -111,5 +139,5 @@ def panel(game: Game, args: Show) -> ModulePanel:
     module = look_up(MODULES, args.module, "module")
     if not module.is_on(game.modules):
         raise AgainstRules(f"The module {module.name} is off at this table.")
-    character = None if args.character is None else game.own(Character, args.character)
-    return ModulePanel([for_seat(game, block) for draw in module.panels for block in draw(game, character)])
+    character = None if args.character is None else game.find(Character, args.character)
+    return ModulePanel([for_seat(game, block) for block in module.panels.all(game, character)])

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_t
 import msgspec
 
 from d6table_rules.engine.game import Game
+from d6table_rules.engine.rule_set import DeclarationError, declare
 from d6table_rules.model.records import Character, Landmate, Thing
 from d6table_rules.values.bounded import Label, Ref, Value, title
 from d6table_rules.values.refusal import AgainstRules, Forbidden
@@ -125,6 +126,9 @@ def rule(
     """The handler's `args` annotation is the op's schema, and its docstring the op's reference."""
 
     def register(handler: Handler) -> Handler:
+        declare(handler.__module__, f"the rule {op}")
+        if op in COMMANDS or op in QUERIES:
+            raise DeclarationError(f"There is a rule with the op {op} already. Give one of them another op.")
         hints = get_type_hints(handler)
         result = hints["return"] if isinstance(hints["return"], type) and issubclass(hints["return"], Value) else None
         book[op] = Rule(

@@ -1,9 +1,10 @@
-"""Every op the server takes: the game's, and its own about the table itself."""
+"""Every op the server takes: the game's rule set, and then its own ops about the table itself."""
 
-from d6table_rules import registry
+from d6table_rules.engine.rule_set import Section, install
 from d6table_rules.registry import COMMANDS, QUERIES
-from d6table_server.table.commands import chat, exporting, preview, seals, seats, undo
 
-CHAPTERS = registry.CHAPTERS | {"The table itself": (preview, undo, chat, seats, seals, exporting)}
+RULE_SET: list[Section] = [("The table itself", ["preview", "undo", "chat", "seats", "seals", "exporting"])]
 
-__all__ = ["CHAPTERS", "COMMANDS", "QUERIES"]
+install(__name__, "d6table_server.table.commands", RULE_SET)
+
+__all__ = ["COMMANDS", "QUERIES"]

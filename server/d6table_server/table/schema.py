@@ -11,9 +11,11 @@ import msgspec
 from d6table_rules.catalog.rulebook import Catalog
 from d6table_rules.engine.pages import module_kinds
 from d6table_rules.engine.panels import Block
+from d6table_rules.engine.rule import Rule
+from d6table_rules.engine.rule_set import CHAPTER_OF, position
 from d6table_rules.model.records import Character, Choice, Clock, Cover, Landmate, Options
 from d6table_rules.values.labels import label
-from d6table_server.table.registry import CHAPTERS, COMMANDS, QUERIES
+from d6table_server.table.registry import COMMANDS, QUERIES
 
 RECORDS = (Character, Landmate, Cover, Options, Clock, Choice, Catalog)
 
@@ -40,10 +42,17 @@ def _describe(kind: type, properties: dict[str, Any]) -> None:
                     described["description"] = note
 
 
+def _in_order(rules: dict[str, Rule]) -> list[Rule]:
+    """By chapter, and within one as the rule set lists their files."""
+    chapters = list(dict.fromkeys(CHAPTER_OF.values()))
+    listed = sorted(rules.values(), key=lambda rule: position(rule.handler.__module__))
+    return sorted(listed, key=lambda rule: chapters.index(CHAPTER_OF[rule.handler.__module__]))
+
+
 def schema() -> dict[str, Any]:
-    chapters = {module.__name__: title for title, modules in CHAPTERS.items() for module in modules}
+    commands, queries = _in_order(COMMANDS), _in_order(QUERIES)
     shown = *RECORDS, Block, *module_kinds().values()
-    of_ops = (kind for rule in (*COMMANDS.values(), *QUERIES.values()) for kind in (rule.args, rule.result) if kind)
+    of_ops = (kind for rule in (*commands, *queries) for kind in (rule.args, rule.result) if kind)
     kinds: list[Any] = list(dict.fromkeys((*shown, *of_ops)))
     refs, definitions = msgspec.json.schema_components(kinds)
     references = dict(zip(kinds, refs, strict=True))
@@ -52,25 +61,25 @@ def schema() -> dict[str, Any]:
     for definition in definitions.values():
         for field, described in definition.get("properties", {}).items():
             described["label"] = label(field)
-    books = {
+    ops = {
         name: {
             rule.op: {
                 "who": rule.who,
                 **({"module": rule.module} if rule.module else {}),
-                "chapter": chapters[rule.handler.__module__],
+                "chapter": CHAPTER_OF[rule.handler.__module__],
                 "description": inspect.getdoc(rule.handler),
                 "args": references[rule.args],
                 **({"result": references[rule.result]} if rule.result else {}),
             }
-            for rule in sorted(book.values(), key=lambda rule: list(chapters).index(rule.handler.__module__))
+            for rule in rules
         }
-        for name, book in (("commands", COMMANDS), ("queries", QUERIES))
+        for name, rules in (("commands", commands), ("queries", queries))
     }
     records = {kind.__name__: references[kind] for kind in RECORDS}
     records |= {collection: references[kind] for collection, kind in module_kinds().items()}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        **books,
+        **ops,
         "records": records,
         "$defs": definitions,
     }

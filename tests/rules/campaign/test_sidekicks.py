@@ -53,10 +53,11 @@ def test_a_death_makes_the_next_harder_to_find_and_there_is_one_try_a_session(pl
 def test_seeking_rolls_nothing_while_a_prompt_waits_on_the_seeker(play, ann):
     """Letting the attack stand would roll its damage, and a refusal after that would let it be rolled again."""
     play.character("thug", weapons=["handgun"])
+    play.set("thug", attributes__dexterity=4)
     play.set("ann", points_prompt="always", reactions="ask")
     play.do("combat.start", combatants=["thug", "ann"])
     play.do("attack", attacker="thug", target="ann", weapon="handgun", distance=5)
-    play.answer("dodge", rolls="2 2 2, 5 5 5")
+    play.answer("dodge", rolls="2 2 2, 5 5 5 5")
     waiting = play.prompt
     assert (waiting.kind, waiting.character) == ("defence-points", "ann")
 
