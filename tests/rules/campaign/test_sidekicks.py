@@ -57,7 +57,7 @@ def test_seeking_rolls_nothing_while_a_prompt_waits_on_the_seeker(play, ann):
     play.set("ann", points_prompt="always", reactions="ask")
     play.do("combat.start", combatants=["thug", "ann"])
     play.do("attack", attacker="thug", target="ann", weapon="handgun", distance=5)
-    play.answer("dodge", rolls="2 2 2, 5 5 5 5")
+    play.answer("dodge", rolls="2 2, 5 5 5")
     waiting = play.prompt
     assert (waiting.kind, waiting.character) == ("defence-points", "ann")
 
