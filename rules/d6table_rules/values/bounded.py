@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Annotated, Literal, dataclass_transform, get_args
 from unicodedata import category, normalize
 
-from msgspec import Meta, Struct, ValidationError, convert
+from msgspec import Meta, Struct, ValidationError, convert, field
 
 from d6table_rules.values.limits import MAX_DICE, MAX_ITEMS, MAX_MONEY, MAX_NAME, MAX_NOTE, MAX_POINTS, MAX_SECONDS
 from d6table_rules.values.refusal import Invalid
@@ -54,7 +54,7 @@ PLAIN_LETTERS = str.maketrans(
 """Plain forms of the characters that Unicode does not decompose into a letter and an accent."""
 
 
-@dataclass_transform(frozen_default=True)
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
 class Value(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
     """The base of every structure: immutable, and strict about what it is built from."""
 
