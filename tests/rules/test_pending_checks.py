@@ -32,8 +32,14 @@ def test_each_field_of_a_pending_check_has_a_stored_key_of_its_type(kind):
 def test_a_pending_check_is_stored_as_in_format_1():
     check = MagicCheck(used="Sorcery", difficulty=2, successes=1, max_points=0, points_spent=1)
     stored = {
-        "business": "trial", "kind": "magic", "difficulty": 2, "successes": 1,
-        "points": 1, "limit": 0, "about": "Sorcery", "graded": True,
+        "business": "trial",
+        "kind": "magic",
+        "difficulty": 2,
+        "successes": 1,
+        "points": 1,
+        "limit": 0,
+        "about": "Sorcery",
+        "graded": True,
     }
 
     assert msgspec.to_builtins(to_stored(check)) == stored

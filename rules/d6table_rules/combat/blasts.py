@@ -3,27 +3,26 @@
 from collections.abc import Iterable, Sequence
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from d6table_rules.catalog.entries import Band, Gear
-from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.inventory import use_up
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import pool_for
-from d6table_rules.checks.trials import attempt, consequence
+from d6table_rules.checks.pending_checks import PendingCheck, attempt
 from d6table_rules.combat.damage import exposed, occupant, rank_of, strike
+from d6table_rules.combat.damage_dice import DamagePool
 from d6table_rules.combat.distances import around, between
 from d6table_rules.dice.codes import damage_code
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import Args, ForFighter, own_fighter, rule
 from d6table_rules.engine.timers import FUSE_ENDS
 from d6table_rules.engine.viewer import is_secret, owners_if_secret
-from d6table_rules.model.pending import Blow, Trial
+from d6table_rules.model.pending import Blow
 from d6table_rules.model.records import Character, Landmate, Thing
 from d6table_rules.values.bounded import Faces, Metres, Ref
-from d6table_rules.values.copies import replace
 from d6table_rules.values.limits import MAX_ITEMS
 from d6table_rules.values.refusal import AgainstRules
 
@@ -32,21 +31,23 @@ Nearby = Annotated[dict[Ref, Metres], Meta(max_length=MAX_ITEMS)]
 EXPLOSION_DICE, EXPLOSION_TIMES, EXPLOSION_METRES = 5, 3, 2
 
 
-def band_dice(game: Game, band: Band, target: Thing) -> tuple[int, int, int]:
-    """The dice, the addend, and the dice taken off. An explosive is of character scale."""
-    count, add = damage_code(band.damage)
-    larger = game.catalog.scales["character"].rank - rank_of(game, target)
-    return count + max(larger, 0), add, max(-larger, 0)
-
-
 def band_at(bands: Sequence[Band], metres: float, *, dodged: bool = False) -> Band | None:
     """The band someone is in, or the next one out if they dived. None if they are clear."""
     index = sum(metres > each.metres for each in bands) + dodged
     return bands[index] if index < len(bands) else None
 
 
-def blast_blow(amount: int, source: str | None) -> Blow:
-    return Blow(max(amount, 0), source=source, kinds=("blast",))
+def blast_pool(game: Game, target: Thing, bands: Sequence[Band], metres: float, *, dodged: bool) -> DamagePool | None:
+    """The damage dice against one target, or None if it is clear of the blast. Explosives are of character scale."""
+    if not (band := band_at(bands, metres, dodged=dodged)):
+        return None
+    count, add = damage_code(band.damage)
+    larger = game.catalog.scales["character"].rank - rank_of(game, target)
+    return DamagePool(count + max(larger, 0), add, max(-larger, 0))
+
+
+def blast_blow(source: str | None, amount: int = 0) -> Blow:
+    return Blow(amount, source=source, kinds=("blast",))
 
 
 def in_reach(game: Game, centre: Thing, bands: Sequence[Band], nearby: Nearby) -> list[tuple[Thing, float]]:
@@ -88,15 +89,11 @@ def warn_of_handling(game: Game, character: Character, gear: Gear) -> None:
 def blast(
     game: Game, target: Thing, bands: Sequence[Band], metres: float, source: Thing | None, *, dodged: bool = False
 ) -> None:
-    if not (band := band_at(bands, metres, dodged=dodged)):
+    if not (pool := blast_pool(game, target, bands, metres, dodged=dodged)):
         game.log("blast", target, "is clear of the blast", source=source, audience=owners_if_secret(source))
         return
-    count, add, off = band_dice(game, band, target)
     dice = game.dice(target, secret=is_secret(source))
-    faces, taken_off = dice.roll(count), sum(dice.roll(off))
-    scale = (Modifier(f"Scale: {off}D take off {taken_off}"),) if off else ()
-    blow = blast_blow(sum(faces) + add - taken_off, source.id if source else None)
-    strike(game, target, replace(blow, faces=tuple(faces), modifiers=scale), dice)
+    strike(game, target, pool.roll(blast_blow(source.id if source else None), dice), dice)
 
 
 def explosive(game: Game, id: str) -> Gear:
@@ -111,7 +108,7 @@ def explode(game: Game, suit: Landmate) -> None:
     dice, pilot = game.dice(suit), game.get(Character, suit.pilot)
     near = {exposed(game, thing).id: thing for thing, metres in around(game, suit) if metres <= EXPLOSION_METRES}
     faces = dice.roll(EXPLOSION_DICE)
-    blow = blast_blow(sum(faces) * EXPLOSION_TIMES, suit.id)
+    blow = blast_blow(suit.id, sum(faces) * EXPLOSION_TIMES)
     # Logged while the pilot is still aboard, so that their players read it as the suit's owners.
     game.log(
         "landmate",
@@ -164,15 +161,18 @@ def set_explosive(game: Game, args: Set) -> None:
     use_up(game, character, args.explosive)
     spend_before(game, character, chi=args.chi)
     pool = pool_for(game, character, f"demolitions:{args.explosive}", chi=args.chi)
-    attempt(game, character, pool, Trial("setting-a-charge", gear.tasks["set"], about=args.explosive), args.faces)
+    attempt(game, character, pool, SettingCharge(difficulty=gear.tasks["set"], explosive=args.explosive), args.faces)
 
 
-@consequence("setting-a-charge")
-def _placed(game: Game, character: Character, trial: Trial) -> None:
-    gear = game.catalog.gear[trial.about or ""]
-    game.log("blast", character, f"sets the {gear.name.lower()}" + (", and it goes off" if trial.effect < 0 else ""))
-    if trial.effect < 0:
-        go_off_in_hand(game, character, gear)
+class SettingCharge(PendingCheck, kw_only=True):
+    kind = "setting-a-charge"
+    explosive: str = field(name="about")
+
+    def resolve(self, game: Game, character: Character) -> None:
+        gear = game.catalog.gear[self.explosive]
+        game.log("blast", character, f"sets the {gear.name.lower()}" + (", and it goes off" if self.effect < 0 else ""))
+        if self.effect < 0:
+            go_off_in_hand(game, character, gear)
 
 
 def go_off_in_hand(game: Game, character: Character, gear: Gear) -> None:

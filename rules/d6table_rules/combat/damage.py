@@ -15,7 +15,7 @@ from d6table_rules.dice.codes import damage_code
 from d6table_rules.dice.sources import Dice, TypedDice
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Amend, Hook
-from d6table_rules.engine.prompts import Answer, ask, on_answer
+from d6table_rules.engine.prompts import Answer, PromptKind
 from d6table_rules.engine.rule import Args, OwnThing, rule
 from d6table_rules.engine.timers import wind
 from d6table_rules.engine.viewer import has_secret_figures, is_secret
@@ -43,6 +43,7 @@ class Protection(NamedTuple):
         return max(_counted(self.soft, blow) + self.hardened, self.at_least)
 
 
+SOAK = PromptKind("soak", Blow)
 INCOMING: Amend[Blow, [Thing, Dice]] = Amend()
 """A blow on its way to the first thing it meets, before armour."""
 PROTECTION: Amend[Protection, [Thing, Blow]] = Amend()
@@ -101,12 +102,12 @@ def _offer_soak(game: Game, soaker: Character, blow: Blow, dice: Dice) -> None:
     target = exposed(game, soaker)
     through = _through(_protection(game, target, blow).against(blow), blow)
     if through and (choices := offer(game, soaker, 0, may_spend=blow.points < ON_A_DEFENCE, losing=True)):
-        ask(game, "soak", soaker, f"{through} damage is about to get through.", choices, blow, blow.source)
+        SOAK.ask(game, soaker, f"{through} damage is about to get through.", choices, blow, blow.source)
     else:
         land(game, target, blow, dice)
 
 
-@on_answer("soak")
+@SOAK.on_answer
 def _decide_soak(game: Game, soaker: Character, blow: Blow, answer: Answer | None) -> None:
     if not answer or answer.choice != "spend":
         land(game, exposed(game, soaker), blow, game.dice(soaker))

@@ -3,27 +3,30 @@
 Each step goes on to the next unless it has to ask a player. The answer then takes up where it left off.
 """
 
-from d6table_rules.characters.actions import note
 from d6table_rules.characters.points import ON_A_CHECK, ON_A_DEFENCE, buy_successes, offer
 from d6table_rules.checks.open_rolls import OpenRoll, waits_on_a_roll
 from d6table_rules.checks.rolling import follow_up, kept, roll_pool
 from d6table_rules.combat import reactions
 from d6table_rules.combat.blasts import band_at
-from d6table_rules.combat.hits import metres_off, resolve_attack
+from d6table_rules.combat.hits import metres_from_blast, resolve_attack
 from d6table_rules.combat.reaction_prompt import STAND_STILL, gain_from_diving, reaction_choices, reaction_question
 from d6table_rules.combat.reactions import Extras, defender_of, difficulty, is_hit, standing_dodge
 from d6table_rules.dice.check import verdict
 from d6table_rules.dice.sources import TypedDice
+from d6table_rules.dice.throw import Throw
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.prompts import Answer, ask, close, has_player, holding_up, on_answer
+from d6table_rules.engine.prompts import Answer, PromptKind, close, has_player, holding_up
 from d6table_rules.engine.viewer import is_secret
-from d6table_rules.model.pending import Exchange, Reaction, Throw
+from d6table_rules.model.pending import Exchange, Reaction
 from d6table_rules.model.records import Character, Prompt
 from d6table_rules.values.bounded import counted
 from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules
 
-HITS = "a hit", "a miss"
+REACTION = PromptKind("reaction", Exchange)
+ATTACK_POINTS = PromptKind("attack-points", Exchange)
+DEFENCE_POINTS = PromptKind("defence-points", Exchange)
+HIT_OR_MISS = "a hit", "a miss"
 
 
 def _with_reaction(exchange: Exchange, reaction: Reaction | None) -> Exchange:
@@ -48,13 +51,13 @@ def take_reactions(game: Game, exchange: Exchange) -> None:
         elif defender and isinstance(stance, reactions.Option):
             exchange = _with_reaction(exchange, reactions.react(game, defender, mark, stance, Extras()))
         elif defender and stance == "ask" and (choices := reaction_choices(game, defender, exchange, mark)):
-            ask(game, "reaction", defender, reaction_question(game, exchange, mark), choices, exchange, attacker.id)
+            REACTION.ask(game, defender, reaction_question(game, exchange, mark), choices, exchange, attacker.id)
             return
         exchange = _next_mark(exchange)
     _roll_attack(game, attacker, replace(exchange, mark=0))
 
 
-@on_answer("reaction")
+@REACTION.on_answer
 def _decide_reaction(game: Game, defender: Character, exchange: Exchange, answer: Answer | None) -> None:
     mark = exchange.marks[exchange.mark]
     if standing := standing_dodge(game, defender, exchange):
@@ -74,9 +77,9 @@ def _decide_reaction(game: Game, defender: Character, exchange: Exchange, answer
 
 def _review_reactions(game: Game, defender: Character) -> None:
     """Keep true the prompts of a squad's other attacks, after a reaction or a wound. Some need no answer any more."""
-    for id in [each.id for each in holding_up(game, defender.id) if each.kind == "reaction"]:
+    for id in [each.id for each in holding_up(game, defender.id) if REACTION.matches(each)]:
         prompt = game.get(Prompt, id)
-        if not prompt or prompt.character != defender.id or type(shot := prompt.pending) is not Exchange:
+        if not prompt or prompt.character != defender.id or not (shot := REACTION.pending_in(prompt)):
             continue
         if standing_dodge(game, defender, shot):
             close(game, prompt, None)
@@ -98,7 +101,7 @@ def _roll_attack(game: Game, attacker: Character, exchange: Exchange) -> None:
     facts["difficulty"], facts["effect"] = needed, successes - needed
     detail = f" with {exchange.weapon} ({exchange.pool.dice}D)"
     detail += ": " if exchange.melee or not first.metres else f" at {first.metres:g} m: "
-    detail += verdict(successes, needed, rolled.check.complication, HITS)
+    detail += verdict(successes, needed, rolled.check.complication, HIT_OR_MISS)
     game.log("attack", attacker, "attacks", target, detail, **facts)
     follow_up(game, attacker, rolled, throw)
     _offer_attacker(game, attacker, replace(exchange, successes=successes, throw=throw))
@@ -110,13 +113,13 @@ def _offer_attacker(game: Game, attacker: Character, exchange: Exchange) -> None
     nearest = min((each for each in needed if each > exchange.successes), default=max(needed))
     short, may_spend = nearest - exchange.successes, exchange.points < ON_A_CHECK
     if choices := offer(game, attacker, short, may_spend=may_spend, losing=short > 0, throw=exchange.throw):
-        text = f"Your attack has {verdict(exchange.successes, nearest, words=HITS)}."
-        ask(game, "attack-points", attacker, text, choices, exchange, exchange.marks[0].target)
+        text = f"Your attack has {verdict(exchange.successes, nearest, words=HIT_OR_MISS)}."
+        ATTACK_POINTS.ask(game, attacker, text, choices, exchange, exchange.marks[0].target)
     else:
         _offer_defenders(game, exchange)
 
 
-@on_answer("attack-points")
+@ATTACK_POINTS.on_answer
 def _decide_attack_points(game: Game, attacker: Character, exchange: Exchange, answer: Answer | None) -> None:
     if answer and answer.choice == "spend":
         successes, throw = buy_successes(game, attacker, answer.faces, exchange.successes, exchange.throw, "the attack")
@@ -125,7 +128,7 @@ def _decide_attack_points(game: Game, attacker: Character, exchange: Exchange, a
         _offer_defenders(game, exchange)
 
 
-@waits_on_a_roll("attack-points")
+@waits_on_a_roll(ATTACK_POINTS)
 def _reopen_attack(game: Game, attacker: Character, exchange: Exchange) -> OpenRoll:
     def amend(throw: Throw) -> None:
         _offer_attacker(game, attacker, replace(exchange, successes=throw.successes, throw=throw))
@@ -146,7 +149,7 @@ def _shortfall(game: Game, exchange: Exchange) -> int:
     mark, bands = exchange.marks[exchange.mark], exchange.harm.blast
     if not (reaction := mark.reaction):
         return 0
-    if bands and not band_at(bands, (mark.metres or 0) + metres_off(game, exchange, exchange.successes)):
+    if bands and not band_at(bands, metres_from_blast(game, exchange, mark, exchange.successes)):
         return 0
     short = 0
     while is_hit(game, exchange, mark, replace(reaction, successes=reaction.successes + short)):
@@ -162,7 +165,7 @@ def _asks_defender(game: Game, defender: Character, exchange: Exchange, reaction
     may_spend = short > 0 and reaction.points < ON_A_DEFENCE
     if choices := offer(game, defender, short, may_spend=may_spend, losing=True, throw=reaction.throw):
         text = _defence_question(game, exchange, short)
-        ask(game, "defence-points", defender, text, choices, exchange, exchange.attacker)
+        DEFENCE_POINTS.ask(game, defender, text, choices, exchange, exchange.attacker)
     return bool(choices)
 
 
@@ -172,7 +175,7 @@ def _defence_question(game: Game, exchange: Exchange, short: int) -> str:
     more = counted(short, "more success", "es")
     if not (bands := exchange.harm.blast):
         return f"You are about to be hit. Your reaction needs {more} to stop it."
-    metres = (exchange.marks[exchange.mark].metres or 0) + metres_off(game, exchange, exchange.successes)
+    metres = metres_from_blast(game, exchange, exchange.marks[exchange.mark], exchange.successes)
     return f"The blast is about to catch you. Your Dodge needs {more} {gain_from_diving(bands, metres)}."
 
 
@@ -197,7 +200,7 @@ def _offer_defenders(game: Game, exchange: Exchange) -> None:
                 _review_reactions(game, defender)
 
 
-@on_answer("defence-points")
+@DEFENCE_POINTS.on_answer
 def _decide_defence_points(game: Game, defender: Character, exchange: Exchange, answer: Answer | None) -> None:
     exchange = _with_latest_dodge(game, exchange)
     reaction = exchange.marks[exchange.mark].reaction
@@ -212,11 +215,11 @@ def _decide_defence_points(game: Game, defender: Character, exchange: Exchange, 
         return
     if reaction and _is_complicated(reaction) and not exchange.melee:
         # The Complication stands, so the round's other shots do not ask about it again.
-        note(game, defender, dodge=replace(reaction, throw=None))
+        reactions.keep_dodge(defender, replace(reaction, throw=None))
     _offer_defenders(game, _next_mark(exchange))
 
 
-@waits_on_a_roll("defence-points")
+@waits_on_a_roll(DEFENCE_POINTS)
 def _reopen_reaction(game: Game, defender: Character, exchange: Exchange) -> OpenRoll:
     exchange = _with_latest_dodge(game, exchange)
     reaction = exchange.marks[exchange.mark].reaction
@@ -231,5 +234,5 @@ def _reopen_reaction(game: Game, defender: Character, exchange: Exchange) -> Ope
 def _improve(game: Game, defender: Character, exchange: Exchange, reaction: Reaction) -> None:
     """A better Dodge stands for the rest of the round."""
     if not exchange.melee:
-        note(game, defender, dodge=reaction)
+        reactions.keep_dodge(defender, reaction)
     _offer_defenders(game, _with_reaction(exchange, reaction))

@@ -7,7 +7,8 @@ from typing import NamedTuple, TypeVar
 
 from d6table_rules.combat.blasts import blast_blow
 from d6table_rules.combat.damage import INCOMING, land, occupant, points_of
-from d6table_rules.combat.hit_odds import DamageRoll, Rolls, add_chances, amounts_of
+from d6table_rules.combat.damage_dice import DamagePool
+from d6table_rules.combat.hit_odds import Rolls, add_chances, amounts_of
 from d6table_rules.combat.hits import blow_of, land_on_cover
 from d6table_rules.engine.game import Game
 from d6table_rules.model.pending import Blow, Exchange
@@ -84,7 +85,7 @@ def past_cover(game: Game, exchange: Exchange, cover: Cover, rolls: Rolls) -> tu
                 destroyed += sum(chances)
                 for step, p in enumerate(chances):
                     if p > RARE and (left := excess + step * rises):
-                        onward[DamageRoll(0, left, 0)] += p
+                        onward[DamagePool(0, left, 0)] += p
     return onward, destroyed
 
 
@@ -147,11 +148,11 @@ def _as_one_blow(game: Game, target: Thing, blow: Blow, rolls: Rolls, strikes: i
 
 def prospects(game: Game, exchange: Exchange, target: Thing, rolls: Rolls, soak: int, strikes: int) -> Prospects:
     """`target` is what the blow meets first, and `soak` the dice that it takes off each strike."""
-    blow = blast_blow(0, exchange.attacker) if exchange.harm.blast else blow_of(exchange, 0)
+    blow = blast_blow(exchange.attacker) if exchange.harm.blast else blow_of(exchange)
     added = _Loaded(0)
     with game.dry_run():
         _amended(game, target, blow, added)
-    rolls = {DamageRoll(dice + added.rolled, add, off + soak): p for (dice, add, off), p in rolls.items()}
+    rolls = {DamagePool(dice + added.rolled, add, off + soak): p for (dice, add, off, _), p in rolls.items()}
     amounts = amounts_of(rolls) if strikes == 1 else _as_one_blow(game, target, blow, rolls, strikes)
     blow = replace(blow, beyond=blow.beyond * strikes)
 

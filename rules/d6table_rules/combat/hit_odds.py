@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from d6table_rules.combat import reactions
-from d6table_rules.combat.blasts import band_at, band_dice
-from d6table_rules.combat.hits import damage_pool, metres_off
+from d6table_rules.combat.blasts import blast_pool
+from d6table_rules.combat.damage_dice import DamagePool
+from d6table_rules.combat.hits import damage_pool, metres_from_blast
 from d6table_rules.dice import odds
 from d6table_rules.engine.game import Game
 from d6table_rules.model.pending import Exchange, Mark, Reaction
@@ -18,14 +18,7 @@ Defences = list[tuple[Reaction | None, float]]
 NO_DEFENCE: Defences = [(None, 1.0)]
 
 
-class DamageRoll(NamedTuple):
-    dice: int
-    add: int
-    off: int
-    """Dice rolled and taken off."""
-
-
-Rolls = dict[DamageRoll, float]
+Rolls = dict[DamagePool, float]
 """The chance of each. They add up to the chance of a hit."""
 
 
@@ -47,20 +40,21 @@ def damage_rolls(game: Game, exchange: Exchange, mark: Mark, struck: Thing, defe
     rolls: Rolls = defaultdict(float)
     for effect, p in effects.items():
         if p > NEGLIGIBLE:
-            rolls[DamageRoll(*damage_pool(game, exchange, mark, struck, effect)[:3])] += p
+            # Without their modifiers, pools of the same dice count as one.
+            rolls[damage_pool(game, exchange, mark, struck, effect)._replace(modifiers=())] += p
     return rolls
 
 
 def _blast_rolls(game: Game, exchange: Exchange, mark: Mark, struck: Thing, defences: Defences) -> Rolls:
     dives = sum(p for defence, p in defences if reactions.dives(defence))
-    misses: dict[int, float] = defaultdict(float)
+    distances: dict[float, float] = defaultdict(float)
     for successes, p in enumerate(exchange.pool.chances()):
-        misses[metres_off(game, exchange, successes)] += p
+        distances[metres_from_blast(game, exchange, mark, successes)] += p
     rolls: Rolls = defaultdict(float)
-    for off, p in misses.items():
+    for metres, p in distances.items():
         for dodged, q in ((True, dives), (False, 1 - dives)):
-            if p * q > NEGLIGIBLE and (band := band_at(exchange.harm.blast, (mark.metres or 0) + off, dodged=dodged)):
-                rolls[DamageRoll(*band_dice(game, band, struck))] += p * q
+            if p * q > NEGLIGIBLE and (pool := blast_pool(game, struck, exchange.harm.blast, metres, dodged=dodged)):
+                rolls[pool] += p * q
     return rolls
 
 
@@ -73,7 +67,7 @@ def add_chances(into: list[float], start: int, chances: Sequence[float], weight:
 def amounts_of(rolls: Rolls) -> list[float]:
     """The chance of each amount of damage."""
     amounts = [0.0]
-    for (dice, add, off), weight in rolls.items():
+    for (dice, add, off, _), weight in rolls.items():
         # A die taken off is a die added, less 7.
         totals, shift = odds.totals(dice + off), add - 7 * off
         amounts[0] += weight * sum(totals[: max(-shift, 0)])

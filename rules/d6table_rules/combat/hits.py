@@ -11,7 +11,8 @@ from d6table_rules.characters.sources import is_driving
 from d6table_rules.characters.wounds import knock_down
 from d6table_rules.checks.rolling import check_aloud, roll_pool
 from d6table_rules.combat.blasts import blast
-from d6table_rules.combat.damage import dents, dice_for, exposed, land, occupant, points_of, strike, wear
+from d6table_rules.combat.damage import SOAK, dents, dice_for, exposed, land, occupant, points_of, strike, wear
+from d6table_rules.combat.damage_dice import DamagePool
 from d6table_rules.combat.reactions import difficulty, is_hit
 from d6table_rules.dice.sources import Dice
 from d6table_rules.engine.game import Game
@@ -31,14 +32,6 @@ DAZED_ROUNDS_AN_EFFECT = 2
 HESH_PENALTY = 2
 THROUGH_COVER = (1, 2, 4)
 """Dice lost, by the quarter of its Body Points the cover is in, from the last. The top quarter stops everything."""
-
-
-class DamagePool(NamedTuple):
-    dice: int
-    add: int
-    off: int
-    """Dice rolled and taken off, when the target is the larger."""
-    modifiers: tuple[Modifier, ...]
 
 
 class Hit(NamedTuple):
@@ -79,10 +72,10 @@ def damage_pool(game: Game, exchange: Exchange, mark: Mark, target: Thing, effec
     return DamagePool(max(dice, 0), harm.add, max(-mark.scale, 0), modifiers)
 
 
-def blow_of(exchange: Exchange, amount: int) -> Blow:
+def blow_of(exchange: Exchange, amount: int = 0) -> Blow:
     harm = exchange.harm
     return Blow(
-        max(amount, 0),
+        amount,
         source=exchange.attacker,
         piercing=harm.rounds == "piercing",
         pulled=harm.pulled,
@@ -93,22 +86,21 @@ def blow_of(exchange: Exchange, amount: int) -> Blow:
     )
 
 
-def _roll_blow(exchange: Exchange, pool: DamagePool, dice: Dice) -> Blow:
-    faces, off = dice.roll(pool.dice), sum(dice.roll(pool.off))
-    modifiers = (*pool.modifiers, Modifier(f"Scale: {pool.off}D take off {off}")) if pool.off else pool.modifiers
-    return replace(blow_of(exchange, sum(faces) + pool.add - off), faces=tuple(faces), modifiers=modifiers)
-
-
 def metres_off(game: Game, exchange: Exchange, successes: int) -> int:
+    """How far a grenade lands from where it was aimed."""
     return METRES_OFF_A_SUCCESS * max(difficulty(game, exchange, exchange.marks[0], None) - successes, 0)
+
+
+def metres_from_blast(game: Game, exchange: Exchange, mark: Mark, successes: int) -> float:
+    """A throw that is off lands that much further from everyone."""
+    return (mark.metres or 0) + metres_off(game, exchange, successes)
 
 
 def resolve_attack(game: Game, attacker: Character, exchange: Exchange) -> bool:
     """Returns whether it hit someone to no effect."""
     stopped = False
     move = game.catalog.moves[exchange.harm.move] if exchange.harm.move else None
-    off = metres_off(game, exchange, exchange.successes)
-    if exchange.harm.blast and off:
+    if exchange.harm.blast and (off := metres_off(game, exchange, exchange.successes)):
         game.log("blast", attacker, f"lands the {exchange.weapon.lower()} {off} m off")
     for mark in exchange.marks:
         if not (target := game.thing(mark.target)):
@@ -121,7 +113,8 @@ def resolve_attack(game: Game, attacker: Character, exchange: Exchange) -> bool:
         was_standing = victim is not None and victim.body_points > 0
         effect = exchange.successes - difficulty(game, exchange, mark, mark.reaction)
         if exchange.harm.blast:
-            blast(game, target, exchange.harm.blast, (mark.metres or 0) + off, attacker, dodged=not hit)
+            metres = metres_from_blast(game, exchange, mark, exchange.successes)
+            blast(game, target, exchange.harm.blast, metres, attacker, dodged=not hit)
         else:
             _hit(game, attacker, exchange, mark, target, effect, move)
         if exchange.then or HITS.live(game):
@@ -133,7 +126,7 @@ def resolve_attack(game: Game, attacker: Character, exchange: Exchange) -> bool:
 
 def _is_soaking(game: Game, victim: Character | None) -> bool:
     """They are asked to only when damage is about to get through."""
-    return victim is not None and any(each.kind == "soak" for each in holding_up(game, victim.id))
+    return victim is not None and any(SOAK.matches(each) for each in holding_up(game, victim.id))
 
 
 def _points(game: Game, target: Thing) -> list[int]:
@@ -169,7 +162,7 @@ def _hit(
     victim = occupant(game, target)
 
     def blow() -> Blow:
-        return _roll_blow(exchange, damage_pool(game, exchange, mark, target, effect), dice)
+        return damage_pool(game, exchange, mark, target, effect).roll(blow_of(exchange), dice)
 
     if exchange.harm.rounds == "baton":
         if victim and not victim.landmate:
@@ -199,15 +192,14 @@ def land_on_cover(game: Game, cover: Cover, blow: Blow, dice: Dice) -> tuple[int
 
 
 def _through_cover(game: Game, exchange: Exchange, pool: DamagePool, cover: Cover, target: Thing, dice: Dice) -> None:
-    blow = _roll_blow(exchange, pool, dice)
+    blow = pool.roll(blow_of(exchange), dice)
     excess, fewer = land_on_cover(game, cover, blow, dice)
     if excess:
         strike(game, target, blow_of(exchange, excess), dice)
     elif 0 < fewer < pool.dice:
         modifiers = (*pool.modifiers, Modifier("Through cover", damage=-fewer))
-        strike(
-            game, target, _roll_blow(exchange, pool._replace(dice=pool.dice - fewer, modifiers=modifiers), dice), dice
-        )
+        weakened = pool._replace(dice=pool.dice - fewer, modifiers=modifiers)
+        strike(game, target, weakened.roll(blow_of(exchange), dice), dice)
 
 
 def _baton(game: Game, attacker: Character, victim: Character, dice: Dice) -> None:

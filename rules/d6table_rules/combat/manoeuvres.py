@@ -2,24 +2,28 @@
 
 from typing import Literal
 
-from d6table_rules.characters.actions import act, note, reaction_cost, stuck
+from msgspec import field
+
+from d6table_rules.characters.actions import act, reaction_cost, stuck
 from d6table_rules.characters.conditions import afflict, hindrance, lift
 from d6table_rules.characters.pools import pool_for
 from d6table_rules.characters.qualities import VETOES
+from d6table_rules.checks.pending_checks import PendingCheck, attempt
 from d6table_rules.checks.rolling import check_aloud
-from d6table_rules.checks.trials import attempt, consequence
 from d6table_rules.combat.reactions import Extras, dodge, react
 from d6table_rules.combat.turns import combatant, end_turn, fight, yield_turn
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.prompts import holding_up
 from d6table_rules.engine.rule import ForFighter, own_fighter, rule
 from d6table_rules.engine.timers import cancel, set_due, when_due
-from d6table_rules.model.pending import Mark, Trial
+from d6table_rules.model.pending import Mark
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import ROUND, DiceCount, Faces, Ref
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules
 
 RISING = 2
+Helps = Literal["attack", "dodge", "both"]
 TUMBLING = {"attack": 3, "dodge": 3, "both": 5}
 
 
@@ -44,27 +48,28 @@ def stand(game: Game, args: Stand) -> None:
         ):
             raise AgainstRules(f"That takes the move Instant Stand, which {character.name} may try once a round.")
         set_due(game, character, "instant-stand", ROUND)
-        trial = Trial("getting-up", game.catalog.moves["instant-stand"].difficulty)
-        attempt(game, character, pool_for(game, character, "martial-arts"), trial, args.faces)
+        check = GettingUp(difficulty=game.catalog.moves["instant-stand"].difficulty)
+        attempt(game, character, pool_for(game, character, "martial-arts"), check, args.faces)
         return
     penalty = act(game, character, args.actions)
     if "thrown" in character.conditions:
-        attempt(
-            game,
-            character,
-            pool_for(game, character, "dexterity", extra=penalty),
-            Trial("getting-up", RISING),
-            args.faces,
-        )
+        pool = pool_for(game, character, "dexterity", extra=penalty)
+        attempt(game, character, pool, GettingUp(difficulty=RISING), args.faces)
     else:
-        _got_up(game, character, Trial("getting-up", 0))
+        _stand_up(game, character)
 
 
-@consequence("getting-up")
-def _got_up(game: Game, character: Character, trial: Trial) -> None:
-    if trial.effect >= 0:
-        lift(game, character, "prone", "thrown")
-        game.log("condition", character, "stands up")
+def _stand_up(game: Game, character: Character) -> None:
+    lift(game, character, "prone", "thrown")
+    game.log("condition", character, "stands up")
+
+
+class GettingUp(PendingCheck, kw_only=True):
+    kind = "getting-up"
+
+    def resolve(self, game: Game, character: Character) -> None:
+        if self.effect >= 0:
+            _stand_up(game, character)
 
 
 @rule("combat.aim", "owner")
@@ -95,14 +100,14 @@ def full_dodge(game: Game, args: FullDodge) -> None:
         raise AgainstRules("A prompt is open. It must be answered or skipped first.")
     option = dodge(game, character)._replace(full=True)
     react(game, character, Mark(character.id, 0), option, Extras(args.chi, args.lucky, faces=args.faces))
-    note(game, character, holding=False)
+    character.tally = replace(character.tally or tally, holding=False)
     game.log("turn", character, "spends the round on a Full Dodge")
     if fight(game).turn == character.id:
         end_turn(game, character)
 
 
 class Tumble(ForFighter, kw_only=True):
-    helps: Literal["attack", "dodge", "both"]
+    helps: Helps
     faces: Faces | None = None
 
 
@@ -114,22 +119,25 @@ def tumble(game: Game, args: Tumble) -> None:
         raise AgainstRules(f"{character.name} is {reason} and cannot act.")
     if tally.last or tally.acted or tally.segment or tally.finished:
         raise AgainstRules(f"Acrobatics comes first in a round, and {character.name} is past that.")
-    note(game, character, last=True)
-    trial = Trial("tumbling", TUMBLING[args.helps], about=args.helps)
-    attempt(game, character, pool_for(game, character, "acrobatics:tumbling"), trial, args.faces)
+    character.tally = replace(tally, last=True)
+    check = Tumbling(difficulty=TUMBLING[args.helps], helps=args.helps)
+    attempt(game, character, pool_for(game, character, "acrobatics:tumbling"), check, args.faces)
 
 
-@consequence("tumbling")
-def _tumbled(game: Game, character: Character, trial: Trial) -> None:
-    if not character.tally:
-        return
-    if trial.effect < 0:
-        character.tally = reaction_cost(game, character).tally
-    for each in ("attack", "dodge"):
-        if trial.effect >= 0 and trial.about in (each, "both"):
-            afflict(game, character, f"acrobatic-{each}")
-    if fight(game).turn == character.id:
-        yield_turn(game, character)
+class Tumbling(PendingCheck, kw_only=True):
+    kind = "tumbling"
+    helps: Helps = field(name="about")
+
+    def resolve(self, game: Game, character: Character) -> None:
+        if not character.tally:
+            return
+        if self.effect < 0:
+            character.tally = reaction_cost(game, character).tally
+        for each in ("attack", "dodge"):
+            if self.effect >= 0 and self.helps in (each, "both"):
+                afflict(game, character, f"acrobatic-{each}")
+        if fight(game).turn == character.id:
+            yield_turn(game, character)
 
 
 @when_due("struggle")

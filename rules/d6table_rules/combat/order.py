@@ -7,7 +7,6 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from d6table_rules.catalog.modifiers import resolve
-from d6table_rules.characters.actions import note
 from d6table_rules.characters.conditions import afflict, get_up, get_up_later
 from d6table_rules.characters.pools import effective, module_modifiers, pool_for
 from d6table_rules.characters.qualities import VETOES
@@ -23,7 +22,7 @@ from d6table_rules.engine.rule import Args, own_fighter, rule
 from d6table_rules.engine.viewer import is_secret
 from d6table_rules.model.records import Character, Combat, Tally, Thing
 from d6table_rules.values.bounded import Ref
-from d6table_rules.values.copies import all_but, without
+from d6table_rules.values.copies import all_but, replace, without
 from d6table_rules.values.limits import MAX_DICE, MAX_THINGS
 from d6table_rules.values.refusal import AgainstRules, Invalid
 
@@ -223,14 +222,14 @@ class Move(Combatant, kw_only=True):
 @rule("combat.move", "gm")
 def move(game: Game, args: Move) -> None:
     """Change someone's place in the order by hand. They still have one turn a segment."""
-    character, _ = combatant(game, args.combatant)
+    character, tally = combatant(game, args.combatant)
     ahead_of = combatant(game, args.before)[0] if args.before is not None else None
     if ahead_of and ahead_of.id == character.id:
         raise Invalid("A combatant cannot go ahead of themselves.")
     order = [id for id in fight(game).order if id != character.id]
     order.insert(order.index(ahead_of.id) if ahead_of else len(order), character.id)
     fight(game).order = tuple(order)
-    note(game, character, last=False)
+    character.tally = replace(tally, last=False)
     game.log("combat", character, "changes place in the order")
 
 

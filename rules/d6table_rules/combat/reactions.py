@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from d6table_rules.catalog.modifiers import Effect, Modifier
-from d6table_rules.characters.actions import note, reaction_cost, stuck
+from d6table_rules.characters.actions import reaction_cost, stuck
 from d6table_rules.characters.conditions import hindrance, lift
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import pool_for
@@ -73,6 +73,12 @@ def standing_dodge(game: Game, defender: Character, exchange: Exchange) -> React
     if not tally or not tally.dodge or exchange.melee or hindrance(game, defender, "reacts"):
         return None
     return tally.dodge if tally.dodge.scale <= max(exchange.marks[0].scale, 0) else None
+
+
+def keep_dodge(defender: Character, dodge: Reaction) -> None:
+    """Let a Dodge stand for the rest of the round. Outside a fight, it serves for one attack only."""
+    if defender.tally:
+        defender.tally = replace(defender.tally, dodge=dodge)
 
 
 def _holds(game: Game, exchange: Exchange, reaction: Reaction) -> bool:
@@ -172,5 +178,5 @@ def react(game: Game, defender: Character, mark: Mark, option: Option, extras: E
     check = check_aloud(game, defender, pool, None, extras.faces, purpose)
     reaction = Reaction(option.skill, check.successes, option.full, option.move, 0, max(mark.scale, 0), check.throw)
     if option.id.endswith("dodge"):
-        note(game, defender, dodge=reaction)
+        keep_dodge(defender, reaction)
     return reaction

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from d6table_rules.characters.actions import actions_left, note
+from d6table_rules.characters.actions import actions_left
 from d6table_rules.combat.attack import Attack, make_attack
 from d6table_rules.combat.turns import end_turn, fight, fighters, has_a_turn_to_come
 from d6table_rules.combat.wielding import Mode
@@ -15,6 +15,7 @@ from d6table_rules.engine.rule import Args, rule
 from d6table_rules.model.log import Facts
 from d6table_rules.model.records import Character, Thing
 from d6table_rules.values.bounded import DiceCount, Metres, Ref, Refs, Value
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules
 
 
@@ -58,7 +59,7 @@ def _take_turn(game: Game, member: Character, targets: deque[Thing], args: Squad
         targets.rotate(-1)
         tally = member.tally
         if combat.segment == 1 or not tally or not actions_left(tally):
-            note(game, member, segment=combat.segment)
+            member.tally = tally and replace(tally, segment=combat.segment)
             return None
 
 

@@ -3,7 +3,7 @@
 from itertools import chain
 from typing import Literal
 
-from d6table_rules.characters.actions import actions_left, declare, note
+from d6table_rules.characters.actions import actions_left, declare
 from d6table_rules.characters.conditions import hindrance, lift, require_conscious
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.prompts import holding_up, skip_all
@@ -11,6 +11,7 @@ from d6table_rules.engine.rule import Args, ForFighter, own_fighter, rule
 from d6table_rules.engine.timers import run_until
 from d6table_rules.model.records import Character, Combat, Tally
 from d6table_rules.values.bounded import ROUND, DiceCount, MaxPoints, Ref, counted
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules, Forbidden
 
 
@@ -93,7 +94,7 @@ def end_turn(game: Game, character: Character) -> None:
     if tally := character.tally:
         segment = fight(game).segment
         passed = tally.passed or (segment == 1 and not tally.acted)
-        note(game, character, segment=segment, passed=passed, declared=tally.declared or 1)
+        character.tally = replace(tally, segment=segment, passed=passed, declared=tally.declared or 1)
     yield_turn(game, character)
 
 
@@ -151,9 +152,9 @@ class Declare(ForFighter, kw_only=True):
 @rule("combat.declare", "owner")
 def declare_actions(game: Game, args: Declare) -> None:
     """Declare this round's actions, counting reactions kept ready. An action's own `actions` does the same."""
-    character, _ = combatant(game, args.character)
+    character, tally = combatant(game, args.character)
     require_conscious(game, character)
-    note(game, character, declared=declare(game, character, args.actions))
+    character.tally = replace(tally, declared=declare(game, character, args.actions))
     game.log("declare", character, f"declares {counted(args.actions, 'action')}")
 
 
@@ -167,7 +168,7 @@ def hold(game: Game, args: ForFighter) -> None:
     if fight(game).segment == 1 and tally.acted:
         raise AgainstRules(f"{character.name} has already acted in this segment.")
     settle_prompts(game, character)
-    note(game, character, holding=True)
+    character.tally = replace(character.tally or tally, holding=True)
     game.log("turn", character, "holds")
     held_in = fight(game).round
     yield_turn(game, character)
@@ -188,7 +189,7 @@ def step_in(game: Game, args: ForFighter) -> None:
         raise AgainstRules("An exchange is waiting on a prompt. Step in when it is over.")
     if combat.interrupted:
         raise AgainstRules("This turn cannot be interrupted. Step in when it ends.")
-    note(game, character, holding=False)
+    character.tally = replace(tally, holding=False)
     if combat.turn != character.id:
         combat.turn, combat.interrupted = character.id, combat.turn
     game.log("turn", character, "steps in")

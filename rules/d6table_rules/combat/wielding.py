@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 from d6table_rules.catalog.entries import Ranges, Weapon
 from d6table_rules.catalog.modifiers import Effect, Modifier, Source, resolve
 from d6table_rules.catalog.rulebook import look_up
-from d6table_rules.characters.actions import note
 from d6table_rules.characters.inventory import carried, use_up
 from d6table_rules.characters.pools import effective, lent
 from d6table_rules.characters.sources import circumstances, is_driving
@@ -161,4 +160,4 @@ def _count_shot(game: Game, attacker: Character, key: str, weapon: Weapon, mode:
         raise AgainstRules(f"At most {BURSTS_A_ROUND} bursts may be fired in a round.")
     if shots > weapon.rate_of_fire:
         raise AgainstRules(f"The {weapon.name}'s rate of fire is {counted(weapon.rate_of_fire, 'shot')} a round.")
-    note(game, attacker, shots={**tally.shots, key: shots}, bursts=bursts)
+    attacker.tally = replace(tally, shots={**tally.shots, key: shots}, bursts=bursts)

@@ -1,6 +1,5 @@
 """A marine biologist on a mission far from water."""
 
-
 from d6table_rules.campaign.backgrounds.entries import BACKGROUNDS, has_current
 from d6table_rules.campaign.common.missions import MISSION_ENDS, TEAM, Mission
 from d6table_rules.campaign.common.shared import influence

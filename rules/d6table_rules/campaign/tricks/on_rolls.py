@@ -16,9 +16,10 @@ from d6table_rules.checks.context import named
 from d6table_rules.checks.rolling import ROLLED, ROLLING
 from d6table_rules.dice.check import SUCCESS
 from d6table_rules.dice.targets import reaching
+from d6table_rules.dice.throw import Throw
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import Result
-from d6table_rules.model.pending import Pool, Throw
+from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import Character
 from d6table_rules.values.copies import replace
 from d6table_rules.values.limits import MAX_DICE

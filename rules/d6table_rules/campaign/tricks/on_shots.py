@@ -1,5 +1,9 @@
 """Tricks that change what an attack or a blast does."""
 
+from typing import Literal
+
+from msgspec import field
+
 from d6table_rules.campaign.common.boxes import ARMOR_A_POINT, DAMAGE_A_POWER
 from d6table_rules.campaign.common.declarations import Declaration, declare, declared, take
 from d6table_rules.campaign.common.target_numbers import USUAL_TN, attempt_test, make_test, skill_dice
@@ -7,7 +11,7 @@ from d6table_rules.campaign.tricks.learning import TRICKS, Use, has, using
 from d6table_rules.campaign.tricks.on_rolls import announce, dice_to_give, give_up, take_for
 from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.characters.inventory import use_up
-from d6table_rules.checks.trials import consequence
+from d6table_rules.checks.pending_checks import PendingCheck
 from d6table_rules.combat.attack import AIMING, Aim
 from d6table_rules.combat.blasts import explode, go_off_in_hand, warn_of_handling
 from d6table_rules.combat.damage import INCOMING, exposed
@@ -21,7 +25,7 @@ from d6table_rules.engine.state import Records
 from d6table_rules.engine.timers import set_due, wind
 from d6table_rules.engine.viewer import is_secret, owners_if_secret
 from d6table_rules.gm.scene import LEAVES
-from d6table_rules.model.pending import Blow, Exchange, Pool, Trial
+from d6table_rules.model.pending import Blow, Exchange, Pool
 from d6table_rules.model.records import Character, Landmate, Thing
 from d6table_rules.values.bounded import ROUND, DiceCount, Difficulty, Points, Ref, counted
 from d6table_rules.values.copies import replace
@@ -85,20 +89,22 @@ def _cook(game: Game, character: Character, key: str, args: Use) -> None:
         raise AgainstRules(f"{character.name} has no grenade to cook, or is holding one that is ready.")
     warn_of_handling(game, character, game.catalog.gear[GRENADE])
     pool = skill_dice(game, character, "throwing:grenades")
-    attempt_test(game, character, pool, USUAL_TN, Trial("cooking-a-grenade", 1), args.faces)
+    attempt_test(game, character, pool, USUAL_TN, CookingGrenade(), args.faces)
 
 
-@consequence("cooking-a-grenade")
-def _cooked(game: Game, character: Character, trial: Trial) -> None:
-    """Getting rid of the grenade while the roll is open does not save them."""
-    if trial.effect >= 0:
-        declare(game, character, "master-cook", Declaration())
-        game.log("declare", character, "has a grenade timed to burst as it arrives")
-        return
-    if GRENADE in character.gear:
-        use_up(game, character, GRENADE)
-    game.log("blast", character, "holds the grenade too long")
-    go_off_in_hand(game, character, game.catalog.gear[GRENADE])
+class CookingGrenade(PendingCheck, kw_only=True):
+    kind = "cooking-a-grenade"
+
+    def resolve(self, game: Game, character: Character) -> None:
+        """Getting rid of the grenade while the roll is open does not save them."""
+        if self.effect >= 0:
+            declare(game, character, "master-cook", Declaration())
+            game.log("declare", character, "has a grenade timed to burst as it arrives")
+            return
+        if GRENADE in character.gear:
+            use_up(game, character, GRENADE)
+        game.log("blast", character, "holds the grenade too long")
+        go_off_in_hand(game, character, game.catalog.gear[GRENADE])
 
 
 def _is_flurry(game: Game, exchange: Exchange, attacker: Character) -> bool:
@@ -172,18 +178,23 @@ def _study(game: Game, character: Character, key: str, args: Use) -> None:
         raise AgainstRules(f"{character.name} has just studied a structure. Another look must wait for the next round.")
     set_due(game, character, key, ROUND)
     pool = skill_dice(game, character, "demolitions")
-    trial = Trial("placing-a-charge", 1, subject=target.id, about=args.option, graded=True, private=is_secret(target))
-    attempt_test(game, character, pool, EXPERTS_TN, trial, args.faces)
+    check = PlacingCharge(target=target.id, gain=args.option, private=is_secret(target))
+    attempt_test(game, character, pool, EXPERTS_TN, check, args.faces)
 
 
-@consequence("placing-a-charge")
-def _placed(game: Game, character: Character, trial: Trial) -> None:
-    if not (target := game.thing(trial.subject)):
-        return
-    dice, damage = (trial.successes // 4 * 3, 0) if trial.about == "dice" else (0, trial.successes // 2 * 4)
-    game.put(replace(_structure(game, target.id), more_dice=min(dice, MAX_DICE), more_damage=damage))
-    gain = f"{dice}D" if dice else str(damage)
-    game.log("blast", character, "finds the weak spot of", target, f": {gain} more from the next blast")
+class PlacingCharge(PendingCheck, kw_only=True):
+    kind = "placing-a-charge"
+    target: str = field(name="subject")
+    gain: Literal["power", "dice"] | None = field(name="about")
+    graded: bool = True
+
+    def resolve(self, game: Game, character: Character) -> None:
+        if not (target := game.thing(self.target)):
+            return
+        dice, damage = (self.successes // 4 * 3, 0) if self.gain == "dice" else (0, self.successes // 2 * 4)
+        game.put(replace(_structure(game, target.id), more_dice=min(dice, MAX_DICE), more_damage=damage))
+        gain = f"{dice}D" if dice else str(damage)
+        game.log("blast", character, "finds the weak spot of", target, f": {gain} more from the next blast")
 
 
 @TRICKS.on(INCOMING)

@@ -2,9 +2,11 @@
 
 from itertools import cycle, islice
 
+from msgspec import field
+
 from d6table_rules.campaign.common.boxes import DROPS
 from d6table_rules.campaign.common.declarations import lend
-from d6table_rules.campaign.common.magic import for_a_ruling, post, posts
+from d6table_rules.campaign.common.magic import RuledCheck, post
 from d6table_rules.campaign.common.missions import team
 from d6table_rules.campaign.common.shared import influence, present
 from d6table_rules.campaign.common.target_numbers import (
@@ -34,15 +36,15 @@ from d6table_rules.characters.conditions import hindrance, impose, lift
 from d6table_rules.characters.pools import HELD_DOWN, own_dice
 from d6table_rules.characters.qualities import VETOES, Deed, qualities
 from d6table_rules.characters.sources import circumstances
+from d6table_rules.checks.pending_checks import PendingCheck
 from d6table_rules.checks.rolling import ROLLING
-from d6table_rules.checks.trials import consequence
 from d6table_rules.combat.distances import between
 from d6table_rules.combat.hits import HITS, Hit
 from d6table_rules.dice.targets import LOWEST
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.timers import set_due
 from d6table_rules.engine.viewer import is_secret
-from d6table_rules.model.pending import Exchange, Pool, Trial
+from d6table_rules.model.pending import Exchange, Pool
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import HOUR, ROUND, counted
 from d6table_rules.values.copies import all_but, replace
@@ -68,16 +70,21 @@ def _shout(game: Game, character: Character, key: str, args: Use) -> None:
     allies, combat, tally = others(game, character, args.targets, "Helpful Shout"), game.combat, character.tally
     if not combat or combat.turn != character.id or not tally or tally.acted or tally.segment or key in character.due:
         raise AgainstRules("A Helpful Shout comes once, at the start of one's turn in a fight.")
-    trial = Trial("a-helpful-shout", 2, others=ids_of(allies), graded=True)
+    check = HelpfulShout(allies=ids_of(allies))
     set_due(game, character, key, ROUND)
-    attempt_test(game, character, skill_dice(game, character, "command"), USUAL_TN, trial, args.faces)
+    attempt_test(game, character, skill_dice(game, character, "command"), USUAL_TN, check, args.faces)
 
 
-@consequence("a-helpful-shout")
-def _shouted(game: Game, character: Character, trial: Trial) -> None:
-    for ally in islice(cycle(present(game, trial.others)), trial.successes // 2):
-        lend(game, ally, "combat", 1)
-        game.log("trick", ally, "gains 1D of combat pool this round")
+class HelpfulShout(PendingCheck, kw_only=True):
+    kind = "a-helpful-shout"
+    allies: tuple[str, ...] = field(name="others")
+    difficulty: int = 2
+    graded: bool = True
+
+    def resolve(self, game: Game, character: Character) -> None:
+        for ally in islice(cycle(present(game, self.allies)), self.successes // 2):
+            lend(game, ally, "combat", 1)
+            game.log("trick", ally, "gains 1D of combat pool this round")
 
 
 def _willpower(game: Game, character: Character) -> int:
@@ -102,15 +109,23 @@ def _roar(game: Game, character: Character, key: str, args: Use) -> None:
         modifiers.append(Modifier("Size", dice=size))
     extra = [*act(game, character, args.actions), Effect("Angry Roar", tuple(modifiers))]
     pool, tn = skill_dice(game, character, "command", extra=extra), hardest_will(game, hearers)
-    trial = Trial("an-angry-roar", 1, amount=tn, others=ids_of(hearers), graded=True)
-    attempt_test(game, character, pool, tn, trial, args.faces)
+    check = AngryRoar(tn=tn, hearers=ids_of(hearers))
+    attempt_test(game, character, pool, tn, check, args.faces)
 
 
-def successes_against(game: Game, trial: Trial, hearer: Character) -> int:
-    """The same throw, with the same modifiers, against their Willpower in place of the one in its `amount`."""
-    if not trial.throw or not trial.throw.tn:
-        return trial.successes
-    return replace(trial.throw, tn=max(trial.throw.tn - trial.amount + _willpower(game, hearer), LOWEST)).successes
+class AgainstWillpower(PendingCheck, kw_only=True):
+    """One roll against several hearers, each of whom has their own Willpower as the target number."""
+
+    hearers: tuple[str, ...] = field(name="others")
+    tn: int = field(name="amount")
+    """The Willpower that it was rolled against."""
+    graded: bool = True
+
+    def successes_against(self, game: Game, hearer: Character) -> int:
+        """Score the same dice, with the same modifiers, against this hearer's Willpower."""
+        if not self.throw or not self.throw.tn:
+            return self.successes
+        return replace(self.throw, tn=max(self.throw.tn - self.tn + _willpower(game, hearer), LOWEST)).successes
 
 
 def _cow(game: Game, roarer: Character, hearer: Character, dice: int) -> None:
@@ -122,15 +137,17 @@ def _penalty(character: Character) -> int:
     return -sum(each.dice for each in character.conditions[ROAR].modifiers) if ROAR in character.conditions else 0
 
 
-@consequence("an-angry-roar")
-def _roared(game: Game, roarer: Character, trial: Trial) -> None:
-    cowed = []
-    for hearer in present(game, trial.others):
-        if "unfeeling" not in qualities(game, hearer) and (dice := successes_against(game, trial, hearer)):
-            _cow(game, roarer, hearer, max(dice, _penalty(hearer)))
-            game.log("trick", hearer, f"is cowed: {dice}D less in combat")
-            cowed.append(hearer)
-    sway(game, roarer, ROAR, cowed)
+class AngryRoar(AgainstWillpower, kw_only=True):
+    kind = "an-angry-roar"
+
+    def resolve(self, game: Game, character: Character) -> None:
+        cowed = []
+        for hearer in present(game, self.hearers):
+            if "unfeeling" not in qualities(game, hearer) and (dice := self.successes_against(game, hearer)):
+                _cow(game, character, hearer, max(dice, _penalty(hearer)))
+                game.log("trick", hearer, f"is cowed: {dice}D less in combat")
+                cowed.append(hearer)
+        sway(game, character, ROAR, cowed)
 
 
 @TRICKS.on(HITS)
@@ -144,23 +161,27 @@ def _a_kill_renews_it(game: Game, attacker: Character, exchange: Exchange, hit: 
 def _rally(game: Game, character: Character, key: str, args: Use) -> None:
     allies = [game.find(Character, id) for id in dict.fromkeys(args.targets)] or team(game)
     pool = skill_dice(game, character, "command", extra=act(game, character, args.actions))
-    trial = Trial("a-rally", 1, others=ids_of(allies), graded=True)
-    attempt_test(game, character, pool, USUAL_TN, trial, args.faces)
+    check = Rally(allies=ids_of(allies))
+    attempt_test(game, character, pool, USUAL_TN, check, args.faces)
 
 
-@consequence("a-rally")
-def _rallied(game: Game, character: Character, trial: Trial) -> None:
-    if not trial.successes:
-        return
-    for ally in present(game, trial.others):
-        if not (penalty := _penalty(ally)):
-            influence(game, TRICKS, ally, "rallied", Modifier(when=("fear",), dice=trial.successes), seconds=HOUR)
-        elif penalty > trial.successes:
-            eased = Modifier(when=("combat",), dice=trial.successes - penalty)
-            impose(game, ally, ROAR, replace(ally.conditions[ROAR], modifiers=(eased,)))
-        else:
-            lift(game, ally, ROAR)
-        game.log("trick", ally, "takes heart")
+class Rally(PendingCheck, kw_only=True):
+    kind = "a-rally"
+    allies: tuple[str, ...] = field(name="others")
+    graded: bool = True
+
+    def resolve(self, game: Game, character: Character) -> None:
+        if not self.successes:
+            return
+        for ally in present(game, self.allies):
+            if not (penalty := _penalty(ally)):
+                influence(game, TRICKS, ally, "rallied", Modifier(when=("fear",), dice=self.successes), seconds=HOUR)
+            elif penalty > self.successes:
+                eased = Modifier(when=("combat",), dice=self.successes - penalty)
+                impose(game, ally, ROAR, replace(ally.conditions[ROAR], modifiers=(eased,)))
+            else:
+                lift(game, ally, ROAR)
+            game.log("trick", ally, "takes heart")
 
 
 @using(DISTRACTED)
@@ -172,17 +193,23 @@ def _distract(game: Game, character: Character, key: str, args: Use) -> None:
     (target,) = others(game, character, (args.target or character.id,), "Distracting")
     if character.tally or target.tally:
         raise AgainstRules("Nobody is distracted by a performance in a fight.")
-    trial = Trial("a-distraction", 1, subject=target.id, graded=True, private=is_secret(target))
+    check = Distraction(target=target.id, private=is_secret(target))
     pool, tn = skill_dice(game, character, "perform"), max(target.attributes["instincts"], LOWEST)
-    attempt_test(game, character, pool, tn, trial, args.faces)
+    attempt_test(game, character, pool, tn, check, args.faces)
 
 
-@consequence("a-distraction")
-def _distracted(game: Game, character: Character, trial: Trial) -> None:
-    if trial.successes and (target := game.get(Character, trial.subject)):
-        influence(game, TRICKS, target, DISTRACTED, Modifier(when=("search", "concentration"), dice=-trial.successes))
-        sway(game, character, DISTRACTED, [target])
-        game.log("trick", target, f"is distracted: {trial.successes}D less on Search and concentration")
+class Distraction(PendingCheck, kw_only=True):
+    kind = "a-distraction"
+    target: str = field(name="subject")
+    graded: bool = True
+
+    def resolve(self, game: Game, character: Character) -> None:
+        if self.successes and (target := game.get(Character, self.target)):
+            influence(
+                game, TRICKS, target, DISTRACTED, Modifier(when=("search", "concentration"), dice=-self.successes)
+            )
+            sway(game, character, DISTRACTED, [target])
+            game.log("trick", target, f"is distracted: {self.successes}D less on Search and concentration")
 
 
 @TRICKS.on(ROLLING)
@@ -224,12 +251,14 @@ def _sneak(game: Game, character: Character, key: str, args: Use) -> None:
     if not args.rating:
         raise Invalid("Ultrasilent needs the sensor's rating.")
     pool, sensor = skill_dice(game, character, "stealth"), Pool("The sensor", args.rating)
-    attempt_against(game, character, pool, sensor, Trial("slipping-past", 1), args.faces, args.rival_faces)
+    attempt_against(game, character, pool, sensor, SlippingPast(), args.faces, args.rival_faces)
 
 
-@consequence("slipping-past")
-def _slipped(game: Game, character: Character, trial: Trial) -> None:
-    game.log("trick", character, "slips past the sensor" if trial.effect >= 0 else "trips the sensor")
+class SlippingPast(PendingCheck, kw_only=True):
+    kind = "slipping-past"
+
+    def resolve(self, game: Game, character: Character) -> None:
+        game.log("trick", character, "slips past the sensor" if self.effect >= 0 else "trips the sensor")
 
 
 @using("sweeper", "too-quiet")
@@ -241,25 +270,29 @@ def _notice(game: Game, character: Character, key: str, args: Use) -> None:
     make_test(game, character, pool, tn, f" for {name}", faces=args.faces, audience=(), own=False)
 
 
-posts("a-trick")
+class TrickCheck(RuledCheck):
+    kind = "a-trick"
 
 
 @using("hes-smarter-than-i-am")
 def _find_flaws(game: Game, character: Character, key: str, args: Use) -> None:
     pool = skill_dice(game, character, "knowledge")
-    attempt_test(game, character, pool, gms_tn(game, args.tn), for_a_ruling("a-trick", LISTED[key].name), args.faces)
+    attempt_test(game, character, pool, gms_tn(game, args.tn), TrickCheck(used=LISTED[key].name), args.faces)
 
 
 @using("master-teacher")
 def _teach(game: Game, character: Character, key: str, args: Use) -> None:
     pool = skill_dice(game, character, "education")
-    attempt_test(game, character, pool, USUAL_TN, Trial("teaching", 1, graded=True), args.faces)
+    attempt_test(game, character, pool, USUAL_TN, Teaching(), args.faces)
 
 
-@consequence("teaching")
-def _taught(game: Game, character: Character, trial: Trial) -> None:
-    successes = trial.successes + 1 if trial.successes else 0
-    post(game, character, f"teaches with {counted(successes, 'success', 'es')}")
+class Teaching(PendingCheck, kw_only=True):
+    kind = "teaching"
+    graded: bool = True
+
+    def resolve(self, game: Game, character: Character) -> None:
+        successes = self.successes + 1 if self.successes else 0
+        post(game, character, f"teaches with {counted(successes, 'success', 'es')}")
 
 
 @using("healing-stim")

@@ -3,20 +3,22 @@
 from collections.abc import Callable, Iterable, Iterator, Set
 from functools import partial
 
+from msgspec import field
+
 from d6table_rules.campaign.common.boxes import soak
 from d6table_rules.campaign.common.missions import team
 from d6table_rules.campaign.common.shared import influence, name_for, present
 from d6table_rules.campaign.common.sustaining import SUSTAINABLE, Sustain, Sustainable, Sustained, let_go, sustains
 from d6table_rules.campaign.common.target_numbers import USUAL_TN, attempt_test, make_test, skill_dice, tn_against
 from d6table_rules.campaign.tricks.learning import TRICKS, Sway, check_has, has, known, release, sway
-from d6table_rules.campaign.tricks.performed import hardest_will, ids_of, others, successes_against
+from d6table_rules.campaign.tricks.performed import AgainstWillpower, hardest_will, ids_of, others
 from d6table_rules.catalog.modifiers import Effect, Modifier, Source
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.conditions import lift
 from d6table_rules.characters.inventory import start_shift
 from d6table_rules.characters.pools import SOURCES, best_dice, own_dice
 from d6table_rules.characters.qualities import QUALITIES, VETOES, Deed, Quality
-from d6table_rules.checks.trials import consequence
+from d6table_rules.checks.pending_checks import PendingCheck
 from d6table_rules.combat.attack import AIMING, Aim
 from d6table_rules.combat.damage import INCOMING
 from d6table_rules.combat.reactions import defender_of
@@ -26,7 +28,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.timers import set_due
 from d6table_rules.engine.viewer import is_secret
 from d6table_rules.gm.scene import LEAVES
-from d6table_rules.model.pending import Blow, Exchange, Trial
+from d6table_rules.model.pending import Blow, Exchange
 from d6table_rules.model.records import Character, Thing
 from d6table_rules.values.bounded import MINUTE, ROUND
 from d6table_rules.values.copies import replace
@@ -49,22 +51,26 @@ def _starting(then: Step | None = None) -> Step:
 
 def _plan(game: Game, character: Character, args: Sustain) -> None:
     crew = [game.find(Character, id) for id in args.targets] or team(game)
-    trial = Trial("a-master-plan", 1, others=tuple(dict.fromkeys(ids_of([character, *crew]))), graded=True)
+    check = MasterPlan(crew=tuple(dict.fromkeys(ids_of([character, *crew]))))
     start_shift(game, character, "planning", 30 * MINUTE)
     pool = skill_dice(game, character, "knowledge", PLAN, "planning")
-    attempt_test(game, character, pool, USUAL_TN, trial, args.faces)
+    attempt_test(game, character, pool, USUAL_TN, check, args.faces)
 
 
-@consequence("a-master-plan")
-def _planned(game: Game, character: Character, trial: Trial) -> None:
-    if not trial.successes or not sustains(game, character, PLAN):
-        let_go(game, character, PLAN)
-        return
-    crew = present(game, trial.others)
-    for each in crew:
-        influence(game, TRICKS, each, PLAN, Modifier(when=("stealth", "search"), dice=trial.successes))
-    sway(game, character, PLAN, crew)
-    game.log("trick", character, f"has a plan: {trial.successes}D more on the team's Stealth and Search")
+class MasterPlan(PendingCheck, kw_only=True):
+    kind = "a-master-plan"
+    crew: tuple[str, ...] = field(name="others")
+    graded: bool = True
+
+    def resolve(self, game: Game, character: Character) -> None:
+        if not self.successes or not sustains(game, character, PLAN):
+            let_go(game, character, PLAN)
+            return
+        crew = present(game, self.crew)
+        for each in crew:
+            influence(game, TRICKS, each, PLAN, Modifier(when=("stealth", "search"), dice=self.successes))
+        sway(game, character, PLAN, crew)
+        game.log("trick", character, f"has a plan: {self.successes}D more on the team's Stealth and Search")
 
 
 def _taunt(game: Game, character: Character, args: Sustain) -> None:
@@ -76,22 +82,26 @@ def _taunt(game: Game, character: Character, args: Sustain) -> None:
     held = tuple(
         make_test(game, each, skill_dice(game, each, "willpower"), tn, " to keep their head").result for each in targets
     )
-    trial = Trial("a-taunt", 1, amount=hardest_will(game, targets), others=ids_of(targets), scores=held, graded=True)
+    check = Taunt(tn=hardest_will(game, targets), hearers=ids_of(targets), resisted=held)
     set_due(game, character, TAUNT, ROUND)
-    attempt_test(game, character, pool, trial.amount, trial, args.faces)
+    attempt_test(game, character, pool, check.tn, check, args.faces)
 
 
-@consequence("a-taunt")
-def _taunted(game: Game, character: Character, trial: Trial) -> None:
-    held = dict(zip(trial.others, trial.scores, strict=True))
-    losers = [each for each in present(game, trial.others) if successes_against(game, trial, each) > held[each.id]]
-    if not losers or not sustains(game, character, TAUNT):
-        let_go(game, character, TAUNT)
-        return
-    for each in losers:
-        influence(game, TRICKS, each, TAUNT)
-        game.log("trick", each, "has eyes only for", character)
-    sway(game, character, TAUNT, losers)
+class Taunt(AgainstWillpower, kw_only=True):
+    kind = "a-taunt"
+    resisted: tuple[int, ...] = field(name="scores")
+    """Each hearer's successes with Willpower."""
+
+    def resolve(self, game: Game, character: Character) -> None:
+        held = dict(zip(self.hearers, self.resisted, strict=True))
+        losers = [each for each in present(game, self.hearers) if self.successes_against(game, each) > held[each.id]]
+        if not losers or not sustains(game, character, TAUNT):
+            let_go(game, character, TAUNT)
+            return
+        for each in losers:
+            influence(game, TRICKS, each, TAUNT)
+            game.log("trick", each, "has eyes only for", character)
+        sway(game, character, TAUNT, losers)
 
 
 def _aimed_at(game: Game, exchange: Exchange) -> Iterator[Character | None]:
@@ -127,13 +137,15 @@ def _rage(game: Game, character: Character, args: Sustain) -> None:
 
 def _calm_down(game: Game, character: Character, args: Sustain) -> None:
     pool = skill_dice(game, character, "willpower", RAGE, extra=act(game, character))
-    attempt_test(game, character, pool, CALMING_TN, Trial("calming-down", 1), args.faces)
+    attempt_test(game, character, pool, CALMING_TN, CalmingDown(), args.faces)
 
 
-@consequence("calming-down")
-def _calmed(game: Game, character: Character, trial: Trial) -> None:
-    if trial.effect >= 0:
-        let_go(game, character, RAGE)
+class CalmingDown(PendingCheck, kw_only=True):
+    kind = "calming-down"
+
+    def resolve(self, game: Game, character: Character) -> None:
+        if self.effect >= 0:
+            let_go(game, character, RAGE)
 
 
 def _in_combat_or_athletics(character: Character, tags: Set[str]) -> bool:
