@@ -1,1 +1,1 @@
-"""Who a character is, what they roll and how they fare."""
+"""A character's dice pools, actions, wounds, conditions and belongings."""

@@ -2,8 +2,6 @@
 
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
-
 from d6table_rules.catalog.modifiers import Effect, Modifier
 from d6table_rules.characters.conditions import hindrance
 from d6table_rules.characters.pools import effective
@@ -12,6 +10,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.prompts import holding_up
 from d6table_rules.model.records import Character, Landmate, Tally
 from d6table_rules.values.bounded import counted
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules
 
 FINISHED = {
@@ -23,8 +22,8 @@ FINISHED = {
 
 def note(game: Game, character: Character, **fields: Any) -> Character:
     """Note something on a combatant's tally. Outside a fight there is none."""
-    character = game.latest(character)
-    return game.update(character, tally=replace(character.tally, **fields)) if character.tally else character
+    character.tally = character.tally and replace(character.tally, **fields)
+    return character
 
 
 def actions_left(tally: Tally) -> int:
@@ -36,7 +35,7 @@ def most_actions(game: Game, character: Character) -> int:
 
 
 def stuck(game: Game, character: Character) -> str | None:
-    """The machine around them, if it has stopped."""
+    """Why they cannot move, if their landmate or powered armour has stopped working."""
     if (suit := game.get(Landmate, character.landmate)) and suit.status != "operational":
         return f"inside a landmate that is {suit.status}"
     armor = worn(game, character)
@@ -48,7 +47,7 @@ def multiple(declared: int) -> list[Effect]:
 
 
 def declare(game: Game, character: Character, actions: int | None) -> int:
-    """How many actions they have this round, fixing the number if it is still open."""
+    """How many actions they have this round: as already declared, or else `actions` if that is allowed."""
     declared = character.tally.declared if character.tally else 0
     if declared and actions not in (None, declared):
         raise AgainstRules(f"{character.name} declared {counted(declared, 'action')} this round, and that stands.")
@@ -66,8 +65,7 @@ def act(
     paired: bool = False,
     getting_out: bool = False,
 ) -> list[Effect]:
-    """Take an action, and return its penalty. A `paired` one may share the first segment with the first."""
-    character = game.latest(character)
+    """Take an action, and return its penalty. A `paired` action may be a second one in the first segment."""
     name, tally, combat = character.name, character.tally, game.combat
     if reason := hindrance(game, character, "acts") or (not getting_out and stuck(game, character)):
         raise AgainstRules(f"{name} is {reason} and cannot act.")
@@ -88,19 +86,25 @@ def act(
         raise AgainstRules(f"The first segment allows one action. {name} takes the rest in the second.")
     if whole_round and (declared > 1 or tally.taken):
         raise AgainstRules(f"That takes the whole round, and {name} has declared or done something else.")
-    done = {"spent": tally.spent + 1, "acted": tally.acted + 1, "taken": tally.taken + 1}
-    note(game, character, declared=declared, finished="whole-round" if whole_round else None, **done)
+    character.tally = replace(
+        tally,
+        declared=declared,
+        spent=tally.spent + 1,
+        acted=tally.acted + 1,
+        taken=tally.taken + 1,
+        finished="whole-round" if whole_round else None,
+    )
     return multiple(declared)
 
 
 def rehearse(game: Game, id: str | None) -> None:
-    """For a question about odds: make it this character's turn, with an action to take."""
+    """Set up the draft of an odds query: make it this character's turn, with an action to take."""
     game.rehearsal = True
     character, combat = game.get(Character, id), game.combat
     if character and combat and (tally := character.tally):
-        game.update(combat, turn=character.id, segment=2)
+        combat.turn, combat.segment = character.id, 2
         if tally.finished or (tally.declared and not actions_left(tally)):
-            game.update(character, tally=Tally(), targets=())
+            character.tally, character.targets = Tally(), ()
 
 
 class Cost(NamedTuple):
@@ -109,7 +113,10 @@ class Cost(NamedTuple):
 
 
 def reaction_cost(game: Game, character: Character, actions: int | None = None, *, full: bool = False) -> Cost:
-    """A reaction made before acting joins the declaration, and leaves an action for the turn if Dexterity allows."""
+    """The penalty on a reaction, and the tally after it.
+
+    One made before acting counts as a declared action, and another is declared for their turn if Dexterity allows.
+    """
     tally = character.tally
     if not tally:
         return Cost([], None)

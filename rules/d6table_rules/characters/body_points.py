@@ -8,7 +8,7 @@ from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import Faces
 
 LACING = "muscle-lacing"
-FOR_EVERYONE = 10
+BASE_BODY_POINTS = 10
 REGULAR_DIE = (4, 4, 5, 5, 5, 6)
 WILD_DIE = (3, 4, 5, 5, 5, 6)
 
@@ -19,15 +19,14 @@ def unlaced_strength(character: Character) -> int:
 
 
 def roll_body_points(game: Game, character: Character, faces: Faces | None) -> None:
-    """A full body adds its base. Muscle lacing adds nothing, since it wears out. Wounds stay."""
-    character = game.latest(character)
+    """A full body adds its own Body Points. Muscle lacing adds none, since it wears out. Points lost stay lost."""
     toughness = max(character.attributes["constitution"], own_dice(game, character, "resistance"))
     with game.rolling(faces, character, secret=True) as dice:
         regular, wild = dice.roll(max(unlaced_strength(character) + toughness - 1, 0)), roll_on(dice)
-    total = FOR_EVERYONE + sum(REGULAR_DIE[face - 1] for face in regular) + sum(WILD_DIE[face - 1] for face in wild)
+    total = BASE_BODY_POINTS + sum(REGULAR_DIE[face - 1] for face in regular) + sum(WILD_DIE[face - 1] for face in wild)
     if body := character.parts.get("full-body"):
         total += body.ratings.get("body_points", 0)
-    character = resize(game, character, total - character.max_body_points)
+    resize(game, character, total - character.max_body_points)
     game.log_privately(
         "scene",
         character,
@@ -42,5 +41,5 @@ def add_body_die(game: Game, character: Character, faces: Faces | None) -> None:
     with game.rolling(faces, character, secret=True) as dice:
         (face,) = dice.roll(1)
     gained = REGULAR_DIE[face - 1]
-    character = resize(game, character, gained)
+    resize(game, character, gained)
     game.log_privately("advance", character, f"gains {gained} Body Points", faces=(face,), typed=dice.typed)

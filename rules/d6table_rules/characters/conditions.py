@@ -18,22 +18,21 @@ IMPOSED: Hook[[Character, str], None] = Hook()
 
 
 def afflict(game: Game, character: Character, id: str, seconds: int | None = None) -> Character:
-    """Give a catalogue condition, for its usual time unless told. It never shortens one already there."""
+    """Give a catalogue condition, for `seconds` or else its usual time. One they already have is never shortened."""
     model, now = game.catalog.conditions[id], game.clock.now
     if seconds is None and model.rounds:
         seconds = model.rounds * ROUND
     until = None if seconds is None else now + seconds
-    character = game.latest(character)
     if (held := character.conditions.get(id)) and (held.until is None or (until is not None and held.until >= until)):
         return character
-    return impose(
-        game, character, id, Condition(model.name, now + ROUND if model.delayed and not held else None, until)
-    )
+    since = now + ROUND if model.delayed and not held else None
+    impose(game, character, id, Condition(model.name, since, until))
+    return character
 
 
 def lasting(game: Game, character: Character, rounds: int) -> int:
-    """The seconds that cover so many of their turns. A round they have had their turn in does not count."""
-    return (rounds + _has_had_their_turn(game, game.latest(character))) * ROUND
+    """How many seconds cover this many of their turns. If they have had this round's turn, it does not count."""
+    return (rounds + _has_had_their_turn(game, character)) * ROUND
 
 
 def _has_had_their_turn(game: Game, character: Character) -> bool:
@@ -42,46 +41,46 @@ def _has_had_their_turn(game: Game, character: Character) -> bool:
         return False
     if tally.segment or tally.acted:
         return True
-    # One who cannot act is passed over with no mark on their tally. The surprised act in the second segment.
+    # A character who cannot act is skipped without a mark on their tally. Surprised ones act in the second segment.
     place = combat.order.index
     passed_over = combat.segment == 2 or place(character.id) < place(combat.interrupted or combat.turn)
     return passed_over and hindrance(game, character, "acts") not in (None, "surprised")
 
 
 def impose(game: Game, character: Character, id: str, condition: Condition) -> Character:
-    character = game.update(character, conditions=game.latest(character).conditions | {id: condition})
+    character.conditions = {**character.conditions, id: condition}
     wind(game, character)
     if id == "prone":
         get_up_later(game, character)
     IMPOSED(game, character, id)
-    return game.latest(character)
+    return character
 
 
 def lift(game: Game, character: Character, *ids: str) -> Character:
-    character = game.latest(character)
-    if character.conditions.keys().isdisjoint(ids):
-        return character
-    return game.update(character, conditions=without(character.conditions, *ids))
+    if not character.conditions.keys().isdisjoint(ids):
+        character.conditions = without(character.conditions, *ids)
+    return character
 
 
 def get_up(game: Game, character: Character) -> Character:
     """Outside a fight, one who is prone gets up with no roll, if they can act at all."""
-    character = game.latest(character)
     if "prone" in character.conditions and not character.tally and not hindrance(game, character, "acts"):
-        game.log("condition", lift(game, cancel(game, character, "get-up"), "prone", "thrown"), "stands up")
-    return game.latest(character)
+        cancel(game, character, "get-up")
+        lift(game, character, "prone", "thrown")
+        game.log("condition", character, "stands up")
+    return character
 
 
 def get_up_later(game: Game, character: Character) -> None:
-    """Nobody who can get up stays prone for more than a day. A fight's end sees to those who are in one."""
-    character = game.latest(character)
+    """Nobody who can get up stays prone for more than a day. Those in a fight get up when it ends."""
     if "prone" in character.conditions and not character.tally and character.wound_state != "dead":
         set_due(game, character, "get-up", DAY)
 
 
 @when_due("get-up")
-def _lain_for_a_day(game: Game, character: Character) -> None:
-    get_up_later(game, get_up(game, character))
+def _get_up_after_a_day(game: Game, character: Character) -> None:
+    get_up(game, character)
+    get_up_later(game, character)
 
 
 def incapacity(character: Character, exceptions: Set[Quality]) -> str | None:
@@ -106,8 +105,8 @@ def hindrance(game: Game, character: Character, ability: str) -> str | None:
     if reason := incapacity(character, exceptions):
         return reason
     for id, condition in character.conditions.items():
-        shrugged_off = id == "unconscious" or (id == "surprised" and "alert" in exceptions)
-        if not shrugged_off and not getattr(game.catalog.conditions.get(id), ability, True):
+        ignored = id == "unconscious" or (id == "surprised" and "alert" in exceptions)
+        if not ignored and not getattr(game.catalog.conditions.get(id), ability, True):
             return condition.name.lower()
     return None
 
@@ -125,7 +124,7 @@ class Add(ForCharacter, kw_only=True):
 @rule("condition.add", "owner")
 def add(game: Game, args: Add) -> None:
     """Put a condition on a character, for a time or until it is removed. A player may only drop prone."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     if not game.is_gm and (args.condition != "prone" or args.modifiers or args.name or args.rounds or args.seconds):
         raise AgainstRules("A player may only drop prone. Other conditions are for the GM to give.")
     require_conscious(game, character)

@@ -1,9 +1,7 @@
-"""Putting things into a character's hands and taking them out again."""
+"""A character's weapons, gear and money, and when they are free to shop or work."""
 
 from collections.abc import Container
 from typing import NamedTuple
-
-from msgspec.structs import replace
 
 from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.catalog.rulebook import suggestion
@@ -13,7 +11,7 @@ from d6table_rules.engine.hooks import Amend
 from d6table_rules.engine.timers import set_due
 from d6table_rules.model.records import CarriedWeapon, Character
 from d6table_rules.values.bounded import HOUR, dollars, duration, title
-from d6table_rules.values.copies import without
+from d6table_rules.values.copies import replace, without
 from d6table_rules.values.limits import MAX_MONEY
 from d6table_rules.values.refusal import AgainstRules, NotFound
 
@@ -26,7 +24,7 @@ class Quote(NamedTuple):
 
 
 PRICES: Amend[Quote, [Character, str, bool]] = Amend()
-"""For something they are about to buy, which a handler may refuse, or with the flag for a bill, which it may not."""
+"""Adjusts the price of an item. A handler may refuse a purchase, but not a bill, for which the last argument is True."""
 
 
 def quote(game: Game, character: Character, item: str, listed: int, *, bill: bool = False) -> Quote:
@@ -52,43 +50,44 @@ def carried(game: Game, character: Character, key: str) -> tuple[str, CarriedWea
 
 
 def add_weapon(game: Game, character: Character, weapon: CarriedWeapon) -> Character:
-    weapons = game.latest(character).weapons
-    return game.update(character, weapons=weapons | {free_key(weapon.model, weapons): weapon})
+    character.weapons = {**character.weapons, free_key(weapon.model, character.weapons): weapon}
+    return character
 
 
 def add_gear(game: Game, character: Character, id: str, count: int) -> Character:
-    gear = game.latest(character).gear
+    gear = character.gear
     count += gear.get(id, 0)
-    return game.update(character, gear=gear | {id: count} if count else without(gear, id))
+    character.gear = {**gear, id: count} if count else without(gear, id)
+    return character
 
 
 def use_up(game: Game, character: Character, id: str, count: int = 1) -> Character:
-    if (held := game.latest(character).gear.get(id, 0)) < count:
+    if (held := character.gear.get(id, 0)) < count:
         raise AgainstRules(f"That takes {count:,} of {title(id)}, and {character.name} has {held:,}.")
-    return add_gear(game, character, id, -count)
+    add_gear(game, character, id, -count)
+    return character
 
 
 def set_disabled(game: Game, character: Character, key: str, *, disabled: bool) -> Character:
     """For an implant or a limb, if they still have it."""
-    character = game.latest(character)
     if implant := character.implants.get(key):
-        return game.update(character, implants=character.implants | {key: replace(implant, disabled=disabled)})
-    if part := character.parts.get(key):
-        return game.update(character, parts=character.parts | {key: replace(part, disabled=disabled)})
+        character.implants = {**character.implants, key: replace(implant, disabled=disabled)}
+    elif part := character.parts.get(key):
+        character.parts = {**character.parts, key: replace(part, disabled=disabled)}
     return character
 
 
 def withdraw(game: Game, character: Character, amount: int) -> Character:
-    """With no warning, as for a stake in a game. It is refused if they lack the money."""
-    character = game.latest(character)
+    """Take money without warning the sender, as for a stake in a game. It is refused if they have too little."""
     if amount > max(character.money, 0):
         raise AgainstRules(f"That costs {dollars(amount)}, and {character.name} has {dollars(character.money)}.")
-    return game.update(character, money=character.money - amount)
+    character.money -= amount
+    return character
 
 
 def pay(game: Game, character: Character, price: int, what: str = "That") -> Character:
     """Take the price, and warn the sender of it."""
-    character = withdraw(game, character, price)
+    withdraw(game, character, price)
     if price and game.commands(character):
         game.warn(f"{what} costs {dollars(price)}, and leaves {character.name} {dollars(character.money)}.")
     return character
@@ -96,7 +95,8 @@ def pay(game: Game, character: Character, price: int, what: str = "That") -> Cha
 
 def credit(game: Game, character: Character, amount: int) -> Character:
     """Income, or a bill that falls due whether or not there is money for it. It is never refused."""
-    return game.update(character, money=max(min(game.latest(character).money + amount, MAX_MONEY), -MAX_MONEY))
+    character.money = max(min(character.money + amount, MAX_MONEY), -MAX_MONEY)
+    return character
 
 
 def awake(game: Game, character: Character, doing: str) -> None:
@@ -105,7 +105,7 @@ def awake(game: Game, character: Character, doing: str) -> None:
 
 
 def between_fights(game: Game, character: Character, doing: str) -> None:
-    """The GM may do a character's bookkeeping at any time."""
+    """Refuse unless they can act and are not in a fight. The GM is never refused."""
     if game.is_gm:
         return
     awake(game, character, doing)
@@ -126,4 +126,5 @@ def start_shift(game: Game, character: Character, doing: str, seconds: int = SHI
         raise AgainstRules(
             f"{character.name} is at work for another {duration(character.due['shift'] - game.clock.now)}."
         )
-    return set_due(game, character, "shift", seconds)
+    set_due(game, character, "shift", seconds)
+    return character

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from d6table_rules.catalog.modifiers import Effect, Modifier
 from d6table_rules.dice.check import roll_on, score
 from d6table_rules.dice.sources import Dice
@@ -13,12 +11,13 @@ from d6table_rules.engine.prompts import has_player
 from d6table_rules.model.pending import Throw
 from d6table_rules.model.records import Character, Choice
 from d6table_rules.values.bounded import counted, title
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules, Forbidden
 
 ON_A_CHECK, ON_A_DEFENCE = 3, 5
 CHI_A_ROUND = 2
 SECOND_CHANCES: Gather[[Character, Throw], Choice] = Gather()
-"""Other ways to better an open roll. Each choice names the command that does it."""
+"""Other ways to improve an open roll. Each choice names the command that does it."""
 
 
 def adjusted(game: Game, dice: int, boosts: int = 0, *, free: bool = False) -> list[Effect]:
@@ -28,38 +27,39 @@ def adjusted(game: Game, dice: int, boosts: int = 0, *, free: bool = False) -> l
 
 
 def spend_before(game: Game, character: Character, *, chi: bool, lucky: bool = False) -> Character:
-    character = game.latest(character)
     if chi:
         if not character.chi:
             raise AgainstRules(f"{character.name} has no Chi left.")
         if tally := character.tally:
             if tally.chi >= CHI_A_ROUND:
                 raise AgainstRules(f"At most {CHI_A_ROUND} Chi points may be spent in a round.")
-            game.update(character, tally=replace(tally, chi=tally.chi + 1))
-        character = game.update(character, chi=character.chi - 1, chi_spent=character.chi_spent + 1)
-    return use_trait(game, character, "lucky") if lucky else character
+            character.tally = replace(tally, chi=tally.chi + 1)
+        character.chi -= 1
+        character.chi_spent += 1
+    if lucky:
+        use_trait(game, character, "lucky")
+    return character
 
 
-def use_trait(game: Game, character: Character, id: str) -> Character:
+def use_trait(game: Game, character: Character, id: str) -> None:
     if id not in character.traits:
         raise AgainstRules(f"{character.name} does not have the trait {title(id)}.")
     trait, used = game.catalog.traits[id], character.used.get(id, 0)
     if used >= trait.at(character.traits[id]).uses:
         raise AgainstRules(f"{trait.name} has no uses left this game session.")
-    return game.update(character, used=character.used | {id: used + 1})
+    character.used = {**character.used, id: used + 1}
 
 
 def buy_die(game: Game, character: Character, dice: Dice) -> list[int]:
-    """It reads as a reroll of the Wild Die: no critical failure and no Boosts."""
-    character = game.latest(character)
+    """Spend a Character Point on one die. It is scored like a reroll of the Wild Die: no critical failure or Boosts."""
     if not character.character_points:
         raise AgainstRules(f"{character.name} has no Character Points left.")
-    game.update(character, character_points=character.character_points - 1)
+    character.character_points -= 1
     return roll_on(dice)
 
 
 def add_die(so_far: int, throw: Throw | None, faces: list[int]) -> tuple[int, Throw | None]:
-    """The successes and the dice, once a bought one has joined them."""
+    """The successes and the dice of a roll, with a bought die added."""
     if not throw:
         return so_far + sum(score(faces)), None
     throw = replace(throw, bought=(*throw.bought, tuple(faces)))
@@ -97,7 +97,7 @@ def buy_successes(
 def offer(
     game: Game, character: Character, short: int, *, may_spend: bool, losing: bool, throw: Throw | None = None
 ) -> list[Choice]:
-    """The choices for a roll that could still be bettered, or none if the player is not to be asked.
+    """The choices for a roll that could still be improved, or none if the player is not to be asked.
 
     `short` is how many more successes would turn the outcome: each one past the first takes a 6.
     """

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Set
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from d6table_rules.catalog.entries import Situation, Skill
 from d6table_rules.catalog.modifiers import Effect, Modifier, Source, resolve
 from d6table_rules.catalog.rulebook import look_up, suggestion
@@ -14,25 +12,26 @@ from d6table_rules.engine.hooks import Amend, Gather
 from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import Character, Landmate, Part
 from d6table_rules.values.bounded import ATTRIBUTES, Attribute, title
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules, Invalid, NotFound
 
 UNSKILLED = Effect("Unskilled", (Modifier(unless=("opposed",), difficulty=1), Modifier(when=("opposed",), dice=-1)))
 SOURCES: Gather[[Character, set[str]], Source] = Gather()
-"""What modules have to say about a roll with these tags, which they may add to. It must change nothing else."""
+"""Modifiers from modules for a roll with these tags. A handler may add tags, and must change nothing else."""
 HELD_DOWN: Amend[Character, []] = Amend()
-"""With the attributes that count, where those are lower than on the sheet. It is read, and never stored."""
+"""A copy of the character with any attributes that a module lowers for now. The copy is never stored."""
 
-READ_BY_THE_CORE = frozenset({"unseen", "reaction", "enduring"})
+CORE_TAGS = frozenset({"unseen", "reaction", "enduring"})
 """The tags that a pool keeps even with every module off."""
 
 
 def is_enduring(id: str) -> bool:
-    """The rolls that the book gives the dying."""
+    """Whether the book lets a dying character make this roll."""
     return id in ("constitution", "endurance")
 
 
-def _kept(game: Game, tags: set[str]) -> frozenset[str]:
-    return frozenset(tags) if game.modules else READ_BY_THE_CORE & tags
+def _tags_to_keep(game: Game, tags: set[str]) -> frozenset[str]:
+    return frozenset(tags) if game.modules else CORE_TAGS & tags
 
 
 def skill_id(text: str) -> str:
@@ -82,13 +81,13 @@ def own_dice(game: Game, character: Character, id: str) -> int:
 
 
 def _best_trained(character: Character, id: str, skill: Skill) -> int | None:
-    """A specialisation that its skill has since passed is no reason to roll less."""
+    """The higher of a specialisation and its skill, since the skill may have been raised past it."""
     dice, base = trained(character, id, skill), id.partition(":")[0]
     return dice if dice is None or base == id else max(dice, trained(character, base, skill) or 0)
 
 
 def best_dice(game: Game, character: Character, id: str) -> int:
-    """Those they would roll, where `own_dice` are those they have paid for."""
+    """The dice they would roll. That is more than `own_dice` if the skill has passed the specialisation."""
     skill = listing(game, id)
     return (skill and _best_trained(character, id, skill)) or own_dice(game, character, id)
 
@@ -104,7 +103,7 @@ class Machine(NamedTuple):
 
 
 def lent(game: Game, character: Character, attribute: str, limb: Part | None = None) -> Machine | None:
-    """The machine that stands in for an attribute."""
+    """The landmate, armour or cyber-limb whose dice replace the character's own in this attribute."""
     if attribute not in ("strength", "dexterity"):
         return None
     suit, model = game.get(Landmate, character.landmate), suit_model(game, character)
@@ -186,7 +185,7 @@ def pool_for(
         )
 
     # Before the rest are resolved, since a module may add to the tags.
-    from_modules = module_modifiers(game, character, matched) if game.modules else ()
+    from_modules = module_modifiers(game, character, matched)
     modifiers = [Modifier("Chi", dice=own - dice_held_down(game, character, attribute))] if chi else []
     if "own-body" not in matched and (machine := lent(game, character, attribute, working_limb(character, limb))):
         # A limb takes the attribute's place under the skill. A suit only ever lifts a skill to its own dice.
@@ -206,25 +205,32 @@ def pool_for(
     clumsy = attribute == "dexterity" and "clumsy" in character.traits
     shown = id if id in character.skills or (skill and skill.innate) else base
     return Pool(
-        skill_name(shown, skill), own, tuple(modifiers), attribute, lucky, clumsy, implants, _kept(game, matched)
+        skill_name(shown, skill),
+        own,
+        tuple(modifiers),
+        attribute,
+        lucky,
+        clumsy,
+        implants,
+        _tags_to_keep(game, matched),
     )
 
 
 def bare_pool(
     game: Game, character: Character | None, name: str, dice: int, *tags: str, extra: Iterable[Source] = ()
 ) -> Pool:
-    """So many dice, whatever the character's skills. Only what holds for any roll of theirs comes from modules."""
+    """A fixed number of dice, whatever the character's skills. Modules add only what applies to all their rolls."""
     matched = {"roll", *tags}
-    from_modules = module_modifiers(game, character, matched) if character and game.modules else ()
-    return Pool(name, dice, (*resolve(extra, matched), *from_modules), tags=_kept(game, matched))
+    from_modules = module_modifiers(game, character, matched) if character else ()
+    return Pool(name, dice, (*resolve(extra, matched), *from_modules), tags=_tags_to_keep(game, matched))
 
 
 def module_modifiers(game: Game, character: Character, tags: set[str]) -> list[Modifier]:
-    return as_applied(resolve(SOURCES.all(game, character, tags), tags), tags)
+    return as_applied(resolve(SOURCES.all(game, character, tags), tags), tags) if SOURCES.live(game) else []
 
 
 def as_applied(modifiers: list[Modifier], tags: Set[str]) -> list[Modifier]:
-    """On a roll with no difficulty, each step of a module's difficulty is a die the other way."""
+    """On a roll with no difficulty, each +1 of a module's difficulty becomes -1D, and each -1 becomes +1D."""
     if "opposed" not in tags:
         return modifiers
     return [replace(each, dice=each.dice - each.difficulty, difficulty=0) for each in modifiers]

@@ -1,4 +1,4 @@
-"""Ways in which a module can make a character an exception to the rules of the body."""
+"""Ways in which a module can make a character an exception to the rules for wounds, healing and awareness."""
 
 from typing import Literal
 
@@ -27,4 +27,4 @@ NONE: frozenset[Quality] = frozenset()
 
 
 def qualities(game: Game, character: Character) -> frozenset[Quality]:
-    return frozenset(QUALITIES.all(game, character)) if game.modules else NONE
+    return frozenset(QUALITIES.all(game, character)) if QUALITIES.live(game) else NONE

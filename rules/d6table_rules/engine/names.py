@@ -8,6 +8,7 @@ from itertools import chain, count
 from typing import TypeVar
 
 from d6table_rules.engine.game import Game
+from d6table_rules.engine.viewer import is_masked, is_secret, public_name
 from d6table_rules.model.records import Character, Cover, Landmate, Thing
 from d6table_rules.values.limits import MAX_NAME
 from d6table_rules.values.refusal import Invalid
@@ -54,7 +55,7 @@ AS_LATIN = {ord(each): latin for latin, alikes in LOOK_ALIKES.items() for each i
 
 
 def plain_name(text: str) -> str:
-    """Without what draws nothing or reorders the text around it. A name must have something left."""
+    """Remove invisible characters and those that reorder text. It is refused if nothing is left."""
     spaced = " ".join(BLANKS.sub("", text).split())
     kept = "".join(each for each in spaced if each in JOINERS or unicodedata.category(each) not in ("Cc", "Cf"))
     name = " ".join(kept.split()).strip(f" {JOINERS}")
@@ -65,7 +66,7 @@ def plain_name(text: str) -> str:
 
 @lru_cache(maxsize=8192)
 def likeness(name: str) -> str:
-    """It is the same for two names that a hurried reader would take for one."""
+    """A key that is equal for two names that a hurried reader would confuse."""
     letters = []
     for each in DECORATIONS.sub("", BLANKS.sub("", unicodedata.normalize("NFKD", name))):
         if capital := SMALL_CAPITAL.fullmatch(unicodedata.name(each, "")):
@@ -87,16 +88,19 @@ def distinct(name: str, taken: Set[str]) -> str:
 
 
 def tell_apart(game: Game, *things: T) -> list[T]:
-    """Number the name or mask that players see on each, if they see its like on something else.
+    """Add a number to the name or mask that players see on each, if it looks like that of something else.
 
-    Only what everyone sees is counted, so a number never tells of something hidden or of a true name.
+    Only what everyone sees is compared, so a number never reveals a hidden thing or a true name.
     """
     ids = {each.id for each in things}
     others = (each for kind in (Character, Landmate, Cover) for each in game.all(kind) if each.id not in ids)
-    taken = {likeness("GM"), *(likeness(each.mask or each.name) for each in others if not each.hidden)}
-    for thing in map(game.latest, things):
-        if not thing.hidden:
-            seen_as = distinct(thing.mask or thing.name, taken)
+    taken = {likeness("GM"), *(likeness(public_name(each)) for each in others if not is_secret(each))}
+    for thing in things:
+        if not is_secret(thing):
+            seen_as = distinct(public_name(thing), taken)
             taken.add(likeness(seen_as))
-            game.update(thing, **{"mask" if thing.mask else "name": seen_as})
-    return [game.latest(each) for each in things]
+            if is_masked(thing):
+                thing.mask = seen_as
+            else:
+                thing.name = seen_as
+    return list(things)

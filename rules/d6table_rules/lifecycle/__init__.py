@@ -1,1 +1,1 @@
-"""A character from creation on: who plays them, and how they grow, heal and live with their traits."""
+"""Creating, playing, advancing, healing and exporting a character."""

@@ -8,11 +8,11 @@ from d6table_rules.characters.pools import attribute_of, listing, own_dice, skil
 from d6table_rules.characters.qualities import qualities
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Amend
-from d6table_rules.engine.rule import ForCharacter, Result, rule
+from d6table_rules.engine.rule import ForCharacter, rule
 from d6table_rules.gear.cybernetics import full_body, is_cyborg
 from d6table_rules.lifecycle.budgets import attribute_limit
 from d6table_rules.model.records import Character
-from d6table_rules.values.bounded import PHYSICAL, Attribute, Faces, Label, Ref, as_id, counted, title
+from d6table_rules.values.bounded import PHYSICAL, Attribute, Faces, Label, Ref, Value, as_id, counted, title
 from d6table_rules.values.limits import MAX_DICE
 from d6table_rules.values.refusal import AgainstRules, Invalid
 
@@ -20,13 +20,13 @@ A_SKILL_DIE, A_SPECIALISATION_DIE, AN_ADVANCED_DIE, AN_ATTRIBUTE_DIE, A_MOVE = 3
 ADVANCEMENT_PRICE: Amend[int, [Character, str]] = Amend()
 """For the next die of this skill or attribute. A handler may refuse it instead."""
 POINTS_OWED: Amend[int, [Character]] = Amend()
-"""A handler pays what it can from a purse of its own, and returns the rest."""
+"""A handler pays what it can with its module's own points, and returns the rest."""
 
 
 def _attribute_price(game: Game, character: Character, attribute: Attribute) -> int:
     if attribute in PHYSICAL and full_body(character):
         raise AgainstRules(f"A full body's {title(attribute)} is bought at a clinic, and not with Character Points.")
-    natural: dict[Attribute, int] = character.attributes | {"strength": unlaced_strength(character)}
+    natural: dict[Attribute, int] = {**character.attributes, "strength": unlaced_strength(character)}
     kind = game.catalog.types[character.type]
     limit = MAX_DICE if "limitless" in qualities(game, character) else attribute_limit(kind, attribute, natural)
     if natural[attribute] >= limit:
@@ -62,25 +62,23 @@ def price(game: Game, character: Character, id: str) -> int:
 
 def points_to_spare(game: Game, character: Character, price: int) -> int:
     """The Character Points they would have left after paying it, or below 0 how many they lack."""
-    restore = game.savepoint()
-    owed = POINTS_OWED.apply(game, price, character)
-    restore()
-    return game.latest(character).character_points - owed
+    with game.dry_run():
+        owed = POINTS_OWED.apply(game, price, character)
+    return character.character_points - owed
 
 
 def spend_points(game: Game, character: Character, points: int, on: str) -> Character:
     between_fights(game, character, "training")
-    character, owed = game.latest(character), POINTS_OWED.apply(game, points, character)
-    costs, left = (
-        f"{on[:1].upper()}{on[1:]} costs {counted(points, 'Character Point')}",
-        character.character_points - owed,
-    )
+    owed = POINTS_OWED.apply(game, points, character)
+    left = character.character_points - owed
+    costs = f"{on[:1].upper()}{on[1:]} costs {counted(points, 'Character Point')}"
     if left < 0:
         raise AgainstRules(f"{costs}, and {character.name} has {left + points}.")
     if points:
         game.warn(f"{costs}, and leaves {character.name} {left}." if owed == points else f"{costs}.")
     game.log_privately("advance", character, f"spends {counted(points, 'Character Point')} on {on}")
-    return game.update(character, character_points=left)
+    character.character_points = left
+    return character
 
 
 class Advance(ForCharacter, kw_only=True):
@@ -90,10 +88,15 @@ class Advance(ForCharacter, kw_only=True):
     """The Body Points die that Strength, Constitution and Resistance bring."""
 
 
+class Advancement(Value):
+    dice: int
+    cost: int
+
+
 @rule("character.advance", "owner")
-def advance(game: Game, args: Advance) -> Result:
+def advance(game: Game, args: Advance) -> Advancement:
     """Raise something by 1D, or learn a skill at its attribute."""
-    character, id = game.own(Character, args.character), skill_id(args.skill)
+    character, id = game.find(Character, args.character), skill_id(args.skill)
     if ":" in id:
         base, specialisation = id.split(":", 1)
         id = f"{base}:{as_id(specialisation, 'specialisation')}"
@@ -101,17 +104,17 @@ def advance(game: Game, args: Advance) -> Result:
     attribute = attribute_of(id, skill)
     new = bool(skill and ":" not in id and id not in character.skills)
     dice = 1 if skill and skill.advanced and new else own_dice(game, character, id) + (not new)
-    character = spend_points(game, character, cost, f"{skill_name(id, skill)} {dice}D")
+    spend_points(game, character, cost, f"{skill_name(id, skill)} {dice}D")
     if skill:
         above = dice - (0 if skill.advanced else character.attributes[attribute])
-        character = game.update(character, skills=character.skills | {id: above})
+        character.skills = {**character.skills, id: above}
     else:
-        character = game.update(character, attributes=character.attributes | {attribute: dice})
+        character.attributes = {**character.attributes, attribute: dice}
     if id in ("strength", "constitution", "resistance") and not new:
         add_body_die(game, character, args.faces)
     elif args.faces:
         raise Invalid("Too many faces: only Strength, Constitution and Resistance bring a Body Points die.")
-    return {"dice": dice, "cost": cost}
+    return Advancement(dice, cost)
 
 
 class Learn(ForCharacter, kw_only=True):
@@ -121,7 +124,8 @@ class Learn(ForCharacter, kw_only=True):
 @rule("character.learn", "owner")
 def learn(game: Game, args: Learn) -> None:
     """Learn a martial-arts move for 6 Character Points."""
-    character, move = game.own(Character, args.character), look_up(game.catalog.moves, args.move, "move")
+    character, move = game.find(Character, args.character), look_up(game.catalog.moves, args.move, "move")
     if "martial-arts" not in character.skills or args.move in character.moves:
         raise AgainstRules(f"{move.name} is for someone who has Martial Arts and does not know it yet.")
-    game.update(spend_points(game, character, A_MOVE, move.name), moves=(*character.moves, args.move))
+    spend_points(game, character, A_MOVE, move.name)
+    character.moves = (*character.moves, args.move)

@@ -1,9 +1,7 @@
 """The creation rules. Every broken one is reported at once."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-
-from msgspec.structs import replace
+from collections.abc import Iterable, Iterator, Mapping
 
 from d6table_rules.catalog.entries import Build, CharacterType, Skill
 from d6table_rules.catalog.rulebook import look_up
@@ -12,6 +10,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.gear.cybernetics import start_with
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import ATTRIBUTES, PHYSICAL, Attribute, Value, counted, title
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules, Refusal
 
 SKILL_LIMIT, SPECIALISATION_LIMIT = 6, 7
@@ -48,11 +47,11 @@ def with_skill_dice(game: Game, build: Build, spent: dict[str, int]) -> Build:
     """The build with these skills and no others. Sorted, a skill comes before the specialisations that rest on it."""
     build = replace(build, skills={})
     for id in sorted(spent):
-        build = replace(build, skills=build.skills | {id: skill_floor(game, build, id) + spent[id]})
+        build = replace(build, skills={**build.skills, id: skill_floor(game, build, id) + spent[id]})
     return build
 
 
-def attribute_limit(kind: CharacterType, attribute: Attribute, attributes: dict[Attribute, int]) -> int:
+def attribute_limit(kind: CharacterType, attribute: Attribute, attributes: Mapping[Attribute, int]) -> int:
     limit = kind.physical_limit if attribute in PHYSICAL else kind.mental_limit
     another_is_over = any(dice > limit for each, dice in attributes.items() if each != attribute)
     return limit if another_is_over else max(limit, kind.exceptional_limit)
@@ -169,7 +168,7 @@ def _free_places(kind: CharacterType, build: Build) -> int:
 
 
 def _places_left(game: Game, kind: CharacterType, build: Build) -> int:
-    """An advantage fills as many as its level, but for one that disadvantages buy when the places run out."""
+    """An advantage fills one place for each level. When the places run out, disadvantages may pay for one more."""
     advantages, drawbacks = _levels(game, build, advantage=True), sum(_levels(game, build, advantage=False))
     left = _free_places(kind, build) - sum(advantages)
     bought = [left + level for level in advantages if level <= drawbacks]
@@ -184,7 +183,7 @@ def _traits(game: Game, kind: CharacterType, build: Build) -> Iterator[str]:
         if level > trait.level and not trait.level_2:
             yield f"{trait.name} has no level {level}"
     free, advantages = _free_places(kind, build), _levels(game, build, advantage=True)
-    # Too many implants are told apart, and not again here.
+    # Too many implants is reported by `_implant_choices`, and not again here.
     if _places_left(game, kind, build) >= min(free, 0):
         return
     free = max(free, 0)
@@ -250,13 +249,13 @@ def as_problem(refusal: Refusal) -> str:
 
 def misfits(game: Game, kind: CharacterType, build: Build) -> list[str]:
     """Why starting implants do not fit, found by trying them on a stand-in."""
-    restore, found = game.savepoint(), []
+    found = []
     attributes = {each: build.attributes.get(each, 1) for each in ATTRIBUTES}
     stand_in = Character(id="", name="the character", attributes=attributes, body_points=1, max_body_points=1)
-    for install in start_with(game, game.put(stand_in), kind, build.implants, {}):
-        try:
-            install()
-        except AgainstRules as refusal:
-            found.append(as_problem(refusal))
-    restore()
+    with game.dry_run():
+        for install in start_with(game, game.put(stand_in), kind, build.implants, {}):
+            try:
+                install()
+            except AgainstRules as refusal:
+                found.append(as_problem(refusal))
     return found

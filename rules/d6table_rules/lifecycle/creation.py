@@ -2,8 +2,6 @@
 
 from typing import Annotated, NamedTuple
 
-from msgspec.structs import replace
-
 from d6table_rules.catalog.entries import Build, Purse, Rating, Template
 from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.body_points import roll_body_points
@@ -50,6 +48,7 @@ from d6table_rules.values.bounded import (
     SkillId,
     dollars,
 )
+from d6table_rules.values.copies import replace
 from d6table_rules.values.limits import MAX_MONEY
 from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid
 
@@ -107,7 +106,7 @@ class Create(Args, kw_only=True):
 
 
 class Chosen(NamedTuple):
-    """The arguments laid over their template."""
+    """The template, with the arguments overriding it."""
 
     template: Template
     build: Build
@@ -142,7 +141,7 @@ def problems_with(game: Game, args: Create, fewer_skill_dice: int = 0) -> list[s
     return [*problems, *broken_rules(game, kind, build), *kit_problems(game, template, kit)]
 
 
-def _still_here(game: Game) -> tuple[str, ...]:
+def _characters_made(game: Game) -> tuple[str, ...]:
     return tuple(id for id in game.seat.made if game.get(Character, id))
 
 
@@ -152,14 +151,14 @@ def _check_rights(game: Game, args: Create) -> None:
         reserved.append("make a character for someone else")
     if reserved:
         raise Forbidden(f"Only the GM may {' or '.join(reserved)}.")
-    if len(_still_here(game)) >= CHARACTERS_A_PLAYER:
+    if len(_characters_made(game)) >= CHARACTERS_A_PLAYER:
         raise AgainstRules(
             f"A player may make {CHARACTERS_A_PLAYER} characters. Ask the GM to remove one, or to make more."
         )
 
 
 def _is_given(value: object) -> bool:
-    """A 0 is given, though it equals False."""
+    """An argument of 0 counts as given, although it equals False."""
     return value is not None and value is not False
 
 
@@ -177,15 +176,16 @@ def make(game: Game, args: Create, fewer_skill_dice: int = 0) -> Character:
         for sentence in left_over + _overdraft(game, character):
             game.warn(sentence)
     if args.body_points:
-        game.update(character, body_points=args.body_points, max_body_points=args.body_points)
+        character.body_points = character.max_body_points = args.body_points
     else:
         roll_body_points(game, character, args.faces)
     _fund(game, character)
-    return start_routines(game, game.latest(character))
+    start_routines(game, character)
+    return character
 
 
 def _assemble(game: Game, args: Create, chosen: Chosen) -> Character:
-    """All of the character that takes no dice."""
+    """Add the character to the table, with everything that needs no roll."""
     catalog, (template, build, kit) = game.catalog, chosen
     kind = type_of(game, build)
     if args.body and not kind.body:
@@ -220,24 +220,35 @@ def _assemble(game: Game, args: Create, chosen: Chosen) -> Character:
     check_references(game, character)
     character, chosen_type = game.put(character), character.type
     if args.mask or not game.is_gm:
-        (character,) = tell_apart(game, character)
+        tell_apart(game, character)
     game.log("scene", character, "enters the scene")
     for install in start_with(game, character, kind, build.implants, args.body or {}):
         install()
     # A full body makes a full cyborg, but a house type that starts with one stays what it is.
     character.type = chosen_type
-    character = equip(game, character, kit)
+    equip(game, character, kit)
     if args.armor_value is not None:
-        game.update(character, armor_value=args.armor_value, body_armor=min(character.body_armor, args.armor_value))
-    return game.latest(character)
+        character.armor_value, character.body_armor = args.armor_value, min(character.body_armor, args.armor_value)
+    return character
 
 
 def _least_funded(game: Game, character: Character) -> Character:
-    """As they would be with a 1 on every roll for savings and debts. It is read, and never stored."""
+    """A copy of them as if every roll for savings and debts were a 1."""
     traits = [game.catalog.traits[id].at(level) for id, level in character.traits.items()]
     savings = sum(each.savings.base + each.savings.per_pip for each in traits if each.savings)
     debt = sum(each.debt.base + each.debt.per_pip for each in traits if each.debt)
     return replace(character, money=character.money + savings, debt=character.debt + debt)
+
+
+def _finances(game: Game, character: Character) -> Finances:
+    funded = _least_funded(game, character)
+    return Finances(
+        money=funded.money,
+        rolled_money=funded.money != character.money,
+        debt=funded.debt,
+        rolled_debt=funded.debt != character.debt,
+        monthly=monthly(game, funded),
+    )
 
 
 def _overdraft(game: Game, character: Character) -> list[str]:
@@ -256,49 +267,41 @@ def _fund(game: Game, character: Character) -> None:
 
     for id, level in character.traits.items():
         trait = game.catalog.traits[id].at(level)
-        character = credit(game, character, drawn(trait.savings))
-        game.update(character, debt=min(character.debt + drawn(trait.debt), MAX_MONEY))
+        credit(game, character, drawn(trait.savings))
+        character.debt = min(character.debt + drawn(trait.debt), MAX_MONEY)
 
 
 @rule("character.create", "player", timeless=True)
 def create(game: Game, args: Create) -> Result:
     """The GM may make anyone. A player's character keeps to the creation rules, and is theirs."""
     character = make(game, args)
-    _welcome(game, character)
+    _run_creation_hooks(game, character)
     if not game.is_gm:
-        game.seat.made = (*_still_here(game), character.id)
+        game.seat.made = (*_characters_made(game), character.id)
     return {"id": character.id}
 
 
-def _welcome(game: Game, character: Character) -> None:
+def _run_creation_hooks(game: Game, character: Character) -> None:
     CREATED(game, character)
-    TAKEN(game, game.latest(character))
+    TAKEN(game, character)
 
 
 def review_of(game: Game, args: Create, problems: list[str], fewer_skill_dice: int = 0, *, lead: bool = True) -> Review:
-    """With no problems so far the character is made and taken back, which finds whatever else would stop it."""
+    """If there are no problems so far, the character is made in a dry run, to find anything else that is refused."""
     template, build, kit = chosen = _chosen(game, args)
     _, build = strike_unknown(game, build)
     kind, finances, overdraft = type_of(game, build, fewer_skill_dice), None, []
     if not problems:
-        restore = game.savepoint()
         try:
-            if not game.is_gm:
-                _check_rights(game, args)
-            character = _assemble(game, args, chosen)
-            funded, overdraft = _least_funded(game, character), _overdraft(game, character)
-            finances = Finances(
-                money=funded.money,
-                rolled_money=funded.money != character.money,
-                debt=funded.debt,
-                rolled_debt=funded.debt != character.debt,
-                monthly=monthly(game, funded),
-            )
-            if lead:
-                _welcome(game, character)
+            with game.dry_run():
+                if not game.is_gm:
+                    _check_rights(game, args)
+                character = _assemble(game, args, chosen)
+                finances, overdraft = _finances(game, character), _overdraft(game, character)
+                if lead:
+                    _run_creation_hooks(game, character)
         except (AgainstRules, Forbidden) as refusal:
             problems, finances = [str(refusal).removesuffix(".")], None
-        restore()
     return Review(
         problems=problems,
         warnings=unspent(game, kind, build) + overdraft,

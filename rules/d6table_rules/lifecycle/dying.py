@@ -1,4 +1,4 @@
-"""The clock running out on the dying: rolls to stay alive, and Chi for a few minutes more."""
+"""Dying characters: their rolls to stay alive, and spending Chi for a few minutes more."""
 
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import own_dice, pool_for
@@ -18,7 +18,7 @@ TIME_FOR_CHI = 10 * MINUTE
 
 
 def _is_safe(game: Game, character: Character) -> bool:
-    """A bay puts off every death check, so that they take up again if the patient is taken out early."""
+    """In a medical bay each death check is postponed, so that they resume if the patient is taken out early."""
     if character.wound_state != "dying" or "deathless" in qualities(game, character):
         return True
     if in_bay := "in-medical-bay" in character.conditions:
@@ -42,7 +42,7 @@ def _death_check(game: Game, character: Character) -> None:
 
 
 @consequence("staying-alive")
-def _held_on(game: Game, character: Character, trial: Trial) -> None:
+def _after_death_check(game: Game, character: Character, trial: Trial) -> None:
     if not _is_safe(game, character):
         set_due(game, character, "death" if trial.effect < 0 else "death-check", DEATH_CHECK_EVERY)
         if trial.effect < 0:
@@ -50,13 +50,13 @@ def _held_on(game: Game, character: Character, trial: Trial) -> None:
 
 
 @when_due("death")
-def _at_deaths_door(game: Game, character: Character) -> None:
+def _time_runs_out(game: Game, character: Character) -> None:
     if character.chi and has_player(character) and "in-medical-bay" not in character.conditions:
         choices = Choice("spend", f"Spend a Chi point ({character.chi} left)"), Choice("keep", "Let go")
         text = "Time has run out. A Chi point buys ten more minutes."
         ask(game, "last-breath", character, text, choices, Trial("death", 0))
     elif not _is_safe(game, character):
-        _let_go(game, character)
+        _die_and_log(game, character)
 
 
 @on_answer("last-breath")
@@ -64,12 +64,14 @@ def _last_breath(game: Game, character: Character, _: object, answer: Answer | N
     if _is_safe(game, character):
         return
     if answer and answer.choice == "spend":
-        set_due(game, spend_before(game, character, chi=True), "death", TIME_FOR_CHI)
+        spend_before(game, character, chi=True)
+        set_due(game, character, "death", TIME_FOR_CHI)
         game.log("healing", character, "spends Chi to hold on for ten more minutes")
     else:
         game.warn(f"{character.name} dies.")
-        _let_go(game, character)
+        _die_and_log(game, character)
 
 
-def _let_go(game: Game, character: Character) -> None:
-    game.log("death", die(game, character), "dies", wound_state="dead")
+def _die_and_log(game: Game, character: Character) -> None:
+    die(game, character)
+    game.log("death", character, "dies", wound_state="dead")

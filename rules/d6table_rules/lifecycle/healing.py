@@ -24,7 +24,7 @@ from d6table_rules.values.copies import without
 from d6table_rules.values.refusal import AgainstRules
 
 HEALED_A_SUCCESS, HEALED_AT_MOST, RELAPSE = 5, 25, 10
-MANNERS = {
+REST_MODIFIERS = {
     "active": Effect("Stayed active", (Modifier(dice=-1),)),
     "twice-as-long": Effect("Long rest", (Modifier(dice=1),)),
 }
@@ -52,7 +52,8 @@ CARE: dict[WoundState, Care] = {
 
 
 def _heal(game: Game, patient: Character, body_points: int, verb: str) -> None:
-    patient = start_routines(game, set_body_points(game, patient, body_points, revive=True))
+    set_body_points(game, patient, body_points, revive=True)
+    start_routines(game, patient)
     game.log(
         "healing", patient, f"{verb} and is {patient.wound_state.replace('-', ' ')}", wound_state=patient.wound_state
     )
@@ -67,7 +68,7 @@ def _rest(game: Game, character: Character) -> None:
         return
     get_up(game, character)
     body_points = character.body_points
-    extra = [MANNERS[character.rest]] if character.rest in MANNERS else []
+    extra = [REST_MODIFIERS[character.rest]] if character.rest in REST_MODIFIERS else []
     check = check_aloud(
         game,
         character,
@@ -93,9 +94,9 @@ def _treat(game: Game, healer: Character, skill: str, trial: Trial, patient: Cha
     """Each further try of a kind within a day of the first is 1 harder."""
     if "beyond-medicine" in qualities(game, patient):
         raise AgainstRules(f"Medicine can do nothing for {game.name(patient)} as they are.")
-    healer, patient = spend_before(game, healer, chi=args.chi, lucky=args.lucky), game.latest(patient)
+    spend_before(game, healer, chi=args.chi, lucky=args.lucky)
     tries = patient.used.get(trial.kind, 0) if trial.kind in patient.due else 0
-    game.update(patient, used=patient.used | {trial.kind: tries + 1})
+    patient.used = {**patient.used, trial.kind: tries + 1}
     if not tries:
         set_due(game, patient, trial.kind, DAY)
     extra = [Effect("Earlier tries today", (Modifier(difficulty=tries),))] * bool(tries)
@@ -107,13 +108,13 @@ def _treat(game: Game, healer: Character, skill: str, trial: Trial, patient: Cha
 @when_due("a-medical-bay")
 def _new_day(game: Game, patient: Character) -> None:
     lapsed = (kind for kind in ("first-aid", "a-medical-bay") if kind not in patient.due)
-    game.update(patient, used=without(patient.used, *lapsed))
+    patient.used = without(patient.used, *lapsed)
 
 
 @rule("heal.first_aid", "owner")
 def first_aid(game: Game, args: Treat) -> None:
     """Use a charge of a first-aid kit. It takes the whole round, and each further try that day is 1 harder."""
-    medic, patient = game.own(Character, args.character), game.find(Character, args.patient)
+    medic, patient = game.find(Character, args.character), game.find(Character, args.patient)
     name, conditions = game.name(patient), patient.conditions
     if patient.wound_state == "unhurt" and conditions.keys().isdisjoint(("unconscious", "old-injury")):
         raise AgainstRules(f"{name} needs no first aid.")
@@ -123,7 +124,8 @@ def first_aid(game: Game, args: Treat) -> None:
         raise AgainstRules(f"A bungled try bars first aid on {name} for 24 hours.")
     act(game, medic, whole_round=True)
     trial = Trial("first-aid", CARE[patient.wound_state].first_aid, subject=patient.id, about=patient.wound_state)
-    _treat(game, use_up(game, medic, "first-aid-kit"), "first-aid", trial, patient, args)
+    use_up(game, medic, "first-aid-kit")
+    _treat(game, medic, "first-aid", trial, patient, args)
 
 
 @consequence("first-aid")
@@ -134,15 +136,17 @@ def _aided(game: Game, medic: Character, trial: Trial) -> None:
     if trial.effect >= 0:
         becomes = threshold(patient.max_body_points, CARE[patient.wound_state].becomes)
         restored = 1 if patient.wound_state == "dying" else max(becomes, patient.body_points)
-        _heal(game, lift(game, patient, "unconscious", "stun", "old-injury"), restored, "is patched up")
+        lift(game, patient, "unconscious", "stun", "old-injury")
+        _heal(game, patient, restored, "is patched up")
     elif trial.effect <= BUNGLED:
-        game.log("healing", afflict(game, patient, "beyond-first-aid", DAY), "is beyond first aid for 24 hours")
+        afflict(game, patient, "beyond-first-aid", DAY)
+        game.log("healing", patient, "is beyond first aid for 24 hours")
 
 
 @rule("heal.medical_bay", "owner")
 def medical_bay(game: Game, args: Treat) -> None:
     """Roll Medicine to put a patient in a bay. They pay $100 an hour, and come out with all their Body Points."""
-    doctor, patient = game.own(Character, args.character), game.find(Character, args.patient)
+    doctor, patient = game.find(Character, args.character), game.find(Character, args.patient)
     if not CARE[patient.wound_state].bay or "in-medical-bay" in patient.conditions:
         raise AgainstRules(f"{game.name(patient)} has no need of a medical bay, or is in one.")
     awake(game, doctor, "surgery")
@@ -153,7 +157,7 @@ def medical_bay(game: Game, args: Treat) -> None:
     trial = Trial("a-medical-bay", CARE[patient.wound_state].bay, subject=patient.id, about=patient.wound_state)
     care = CARE[patient.wound_state]
     least = care.stay_dice * care.stay_unit // HOUR * BAY_DOLLARS_AN_HOUR
-    # Another's discounts are not the doctor's to know.
+    # The doctor's player may not learn of another character's discounts.
     low, high = (
         quote(game, patient, "medical-bay", listed, bill=True).price if game.commands(patient) else listed
         for listed in (least, 6 * least)
@@ -174,7 +178,8 @@ def _admitted(game: Game, doctor: Character, trial: Trial) -> None:
     stay = sum(faces) * care.stay_unit
     bill, reasons = quote(game, patient, "medical-bay", stay // HOUR * BAY_DOLLARS_AN_HOUR, bill=True)
     credit(game, patient, -bill)
-    set_due(game, afflict(game, patient, "in-medical-bay"), "discharge", stay)
+    afflict(game, patient, "in-medical-bay")
+    set_due(game, patient, "discharge", stay)
     game.log(
         "healing",
         patient,
@@ -187,15 +192,15 @@ def _admitted(game: Game, doctor: Character, trial: Trial) -> None:
 @when_due("discharge")
 def _discharge(game: Game, patient: Character) -> None:
     if "in-medical-bay" in patient.conditions:
-        patient = lift(game, patient, "in-medical-bay", "unconscious", "old-injury", "prone", "thrown")
+        lift(game, patient, "in-medical-bay", "unconscious", "old-injury", "prone", "thrown")
         _heal(game, patient, patient.max_body_points, "leaves the medical bay")
 
 
 @SWITCHED.add
-def _take_up_again(game: Game) -> None:
+def _restart_timers(game: Game) -> None:
     """A module that kept someone from healing or from dying may be off now, and another may have come on."""
     for character in game.all(Character):
         if character.wound_state not in ("unhurt", "dead"):
-            character = set_body_points(game, character, character.body_points)
+            set_body_points(game, character, character.body_points)
         if character.wound_state == "dying" and character.due.keys().isdisjoint(("death-check", "death")):
             set_due(game, character, "death-check", DEATH_CHECK_EVERY)

@@ -13,7 +13,7 @@ from d6table_rules.values.copies import all_but
 from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid
 
 TAKEN: Hook[[Character], None] = Hook()
-"""The character may have a player now who did not before."""
+"""The character was just created or taken, and so may have a new player."""
 RELEASING: Hook[[Character], None] = Hook()
 """A handler may refuse it."""
 
@@ -30,14 +30,15 @@ def take(game: Game, args: Take) -> None:
         raise Forbidden(f"{game.name(character)} is an NPC, and the GM's to play.")
     if character.owners:
         raise AgainstRules(f"{game.name(character)} has a player already. The GM can change that.")
-    game.log("seat", None, "takes", game.update(character, owners=(game.seat.id,)))
-    TAKEN(game, game.latest(character))
+    character.owners = (game.seat.id,)
+    game.log("seat", None, "takes", character)
+    TAKEN(game, character)
 
 
 @rule("character.release", "owner", timeless=True)
 def release(game: Game, args: ForCharacter) -> None:
     """Stop playing a character. From the GM, it frees the character of all its players."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     if not character.owners:
         raise AgainstRules(f"Nobody plays {character.name}.")
     RELEASING(game, character)
@@ -48,7 +49,7 @@ def release(game: Game, args: ForCharacter) -> None:
     else:
         game.warn(f"You stop playing {character.name}, and any player may then take them.")
     game.log("seat", None, "releases", character)
-    game.update(character, owners=() if game.is_gm else all_but(character.owners, game.seat.id))
+    character.owners = () if game.is_gm else all_but(character.owners, game.seat.id)
 
 
 SETTINGS = {
@@ -74,18 +75,19 @@ class Settings(ForCharacter, kw_only=True):
 @rule("character.update", "owner", timeless=True)
 def update(game: Game, args: Settings) -> None:
     """Change a character's name, notes or standing answers."""
-    character = game.own(Character, args.character)
-    before = character.copy()
-    given = {field: value for field in SETTINGS if (value := getattr(args, field)) is not None}
-    if args.name:
-        given["name"] = plain_name(args.name)
-    if not given:
+    character = game.find(Character, args.character)
+    if all(getattr(args, field) is None for field in SETTINGS):
         raise Invalid("Nothing to change: give a name, notes or a standing answer.")
-    if not (changed := {field: value for field, value in given.items() if value != getattr(before, field)}):
+    before = character.copy()
+    character.name = plain_name(args.name) if args.name else character.name
+    character.notes = character.notes if args.notes is None else args.notes
+    character.reactions = args.reactions or character.reactions
+    character.points_prompt = args.points_prompt or character.points_prompt
+    character.rest = args.rest or character.rest
+    if not (changed := [field for field in SETTINGS if getattr(character, field) != getattr(before, field)]):
         return
-    character = game.update(character, **changed)
     if "name" in changed and not game.is_gm:
-        (character,) = tell_apart(game, character)
+        tell_apart(game, character)
     if "rest" in changed and "rest" in character.due:
         start_rest(game, character)
     game.log_privately("sheet", character, f"changes their {' and '.join(SETTINGS[field] for field in changed)}")

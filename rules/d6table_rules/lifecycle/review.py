@@ -1,6 +1,4 @@
-"""What a builder shows of a character in the making: the choices so far, and those still open."""
-
-from msgspec.structs import replace
+"""What the character builder shows: the choices so far, and those still open."""
 
 from d6table_rules.catalog.entries import Build, Template
 from d6table_rules.characters.pools import skill_name
@@ -8,6 +6,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.lifecycle.budgets import Budget, implant_problems, least_spent, most_moves, skill_floor, type_of
 from d6table_rules.lifecycle.starting_kit import Kit, kit_price, kit_problems
 from d6table_rules.values.bounded import Attribute, Value
+from d6table_rules.values.copies import replace
 
 
 class Choices(Value, kw_only=True):

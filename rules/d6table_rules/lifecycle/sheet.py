@@ -127,7 +127,7 @@ def _details(game: Game, character: Character) -> Iterator[Detail]:
 @query("sheet", "owner")
 def sheet(game: Game, args: ForCharacter) -> Sheet:
     """Every pool the character can roll, what each costs to advance, their thresholds, actions and monthly money."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     ids, tally = list(dict.fromkeys((*ATTRIBUTES, *game.catalog.skills, *character.skills))), character.tally
     return Sheet(
         pools={id: line for id in ids if (line := _line(game, character, id))},

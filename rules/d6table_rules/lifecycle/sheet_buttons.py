@@ -1,12 +1,10 @@
 """Which of a sheet's buttons would be refused just now, found by trying their commands."""
 
-from collections.abc import Callable
-from typing import Any
-
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.inventory import awake, use_up
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.previews import refusal_of
+from d6table_rules.engine.viewer import is_secret
 from d6table_rules.model.records import Character, Landmate
 from d6table_rules.values.bounded import Value
 from d6table_rules.values.refusal import Refusal
@@ -21,30 +19,34 @@ class SheetButtons(Value, kw_only=True):
     """One that is there for them to board."""
 
 
-def _refused(game: Game, ops: list[str], **args: Any) -> dict[str, str]:
+def _refused(game: Game, ops: list[str], **args: str) -> dict[str, str]:
     return {op: reason for op in ops if (reason := refusal_of(game, op, args, frozenset()))}
+
+
+def _start_attack(game: Game, character: Character) -> None:
+    awake(game, character, "an attack")
+
+
+def _start_first_aid(game: Game, character: Character) -> None:
+    use_up(game, character, "first-aid-kit")
+    act(game, character, whole_round=True)
 
 
 def _refused_whoever_the_target(game: Game, character: Character) -> dict[str, str]:
     """These two buttons open a form, and their commands cannot be tried until it is filled in."""
-    checks: dict[str, Callable[[], object]] = {
-        "attack": lambda: awake(game, character, "an attack"),
-        "heal.first_aid": lambda: act(game, use_up(game, character, "first-aid-kit"), whole_round=True),
-    }
     refused = {}
-    for op, check in checks.items():
-        restore = game.savepoint()
+    for op, start in (("attack", _start_attack), ("heal.first_aid", _start_first_aid)):
         try:
-            check()
+            with game.dry_run():
+                start(game, character)
         except Refusal as refusal:
             refused[op] = str(refusal)
-        restore()
     return refused
 
 
 def _free_landmate(game: Game) -> Landmate | None:
     for suit in game.all(Landmate):
-        theirs = game.commands(suit) or not (suit.owners or suit.hidden)
+        theirs = game.commands(suit) or not (suit.owners or is_secret(suit))
         if theirs and not suit.pilot and suit.status == "operational":
             return suit
     return None

@@ -40,10 +40,10 @@ def kit_problems(game: Game, template: Template, kit: Kit) -> Iterator[str]:
         yield f"only the GM can give a new character {name}"
 
 
-def equip(game: Game, character: Character, kit: Kit) -> Character:
+def equip(game: Game, character: Character, kit: Kit) -> None:
     for id in kit.weapons:
         clip = look_up(game.catalog.weapons, id, "weapon").ammo
-        add_gear(game, add_weapon(game, character, CarriedWeapon(id, ammo=clip)), "standard-rounds", clip * SPARE_CLIPS)
+        add_weapon(game, character, CarriedWeapon(id, ammo=clip))
+        add_gear(game, character, "standard-rounds", clip * SPARE_CLIPS)
     if kit.armor:
         put_on(game, character, kit.armor, look_up(game.catalog.armor, kit.armor, "armour").armor_value)
-    return game.latest(character)

@@ -1,7 +1,5 @@
 """Traits and natures that do something of their own: addictions, phobias, contacts, a bioroid's treatments."""
 
-from msgspec.structs import replace
-
 from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.body_points import LACING
 from d6table_rules.characters.conditions import afflict, lift
@@ -17,15 +15,14 @@ from d6table_rules.gear.cybernetics import LACING_LASTS
 from d6table_rules.model.pending import Trial
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import DAY, HOUR, Faces, Ref, title
-from d6table_rules.values.copies import without
+from d6table_rules.values.copies import replace, without
 from d6table_rules.values.refusal import AgainstRules
 
 BEATEN_AT, ONCE_BEATEN = 7, 2
 
 
 def start_routines(game: Game, character: Character) -> Character:
-    """Set the clock for what recurs or runs out, and stop what no longer applies."""
-    character = game.latest(character)
+    """Start the timers for what recurs or runs out, and cancel those that no longer apply."""
     alive, armor = character.wound_state != "dead", worn(game, character)
     periods = {
         "treatment": game.catalog.types[character.type].treatment_days * DAY * alive,
@@ -36,9 +33,9 @@ def start_routines(game: Game, character: Character) -> Character:
     }
     for event, seconds in periods.items():
         if not seconds:
-            character = cancel(game, character, event)
+            cancel(game, character, event)
         elif event not in character.due:
-            character = set_due(game, character, event, seconds)
+            set_due(game, character, event, seconds)
     return character
 
 
@@ -49,7 +46,8 @@ class WithTrait(ForCharacter, kw_only=True):
 @rule("trait.use", "owner")
 def use(game: Game, args: WithTrait) -> None:
     """Call on a trait with so many uses a game session, such as Contacts."""
-    character = use_trait(game, game.own(Character, args.character), args.trait)
+    character = game.find(Character, args.character)
+    use_trait(game, character, args.trait)
     game.log_privately("trait", character, f"calls on {game.catalog.traits[args.trait].name}")
 
 
@@ -63,7 +61,7 @@ class Resist(WithTrait, kw_only=True):
 @rule("trait.resist", "owner")
 def resist(game: Game, args: Resist) -> None:
     """Roll Willpower against a temptation or a phobia. For a level 2 addiction it is the day's roll, made early."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     level = character.traits.get(args.trait)
     if not level or not (triggers := game.catalog.traits[args.trait].at(level).willpower):
         raise AgainstRules(f"{character.name} has no {title(args.trait)} to resist.")
@@ -71,7 +69,7 @@ def resist(game: Game, args: Resist) -> None:
         raise AgainstRules(
             f"{character.name} is afraid for as long as the trigger is there, or until the GM allows a roll."
         )
-    character = spend_before(game, character, chi=args.chi)
+    spend_before(game, character, chi=args.chi)
     trial = Trial("resisting", look_up(triggers, args.trigger, "trigger"), about=args.trait)
     if "craving" in character.due and args.trait == "addiction":
         if character.due["craving"] - game.clock.now > DAY:
@@ -88,8 +86,10 @@ def _roll_willpower(game: Game, character: Character, trial: Trial, faces: Faces
 
 @consequence("resisting")
 def _resisted(game: Game, character: Character, trial: Trial) -> None:
-    if trial.about == "phobia":
-        character = afflict(game, character, "afraid") if trial.effect < 0 else lift(game, character, "afraid")
+    if trial.about == "phobia" and trial.effect < 0:
+        afflict(game, character, "afraid")
+    elif trial.about == "phobia":
+        lift(game, character, "afraid")
     game.log_privately("trait", character, "gives in" if trial.effect < 0 else "holds firm")
 
 
@@ -100,7 +100,7 @@ def _todays_craving(character: Character) -> Trial:
 
 @when_due("craving")
 def _crave(game: Game, character: Character) -> None:
-    character = start_routines(game, character)
+    start_routines(game, character)
     _roll_willpower(game, character, _todays_craving(character), None, chi=False)
 
 
@@ -108,7 +108,7 @@ def _crave(game: Game, character: Character) -> None:
 def _craved(game: Game, character: Character, trial: Trial) -> None:
     days = character.used.get("days-clean", 0)
     if days < BEATEN_AT:
-        game.update(character, used=character.used | {"days-clean": 0 if trial.effect < 0 else days + 1})
+        character.used = {**character.used, "days-clean": 0 if trial.effect < 0 else days + 1}
     if trial.effect < 0:
         game.log_privately("trait", character, "gives in")
 
@@ -116,17 +116,19 @@ def _craved(game: Game, character: Character, trial: Trial) -> None:
 @rule("character.treat", "owner")
 def treat(game: Game, args: ForCharacter) -> None:
     """Give a bioroid their longevity treatment now. They get it by themselves unless they are cut off."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     if "treatment" not in character.due:
         raise AgainstRules(f"{character.name} needs no longevity treatment.")
     if "cut-off" in character.conditions and not game.is_gm:
         raise AgainstRules(f"{character.name} is cut off from treatment until the GM says otherwise.")
-    _treated(game, cancel(game, character, "treatment"))
+    cancel(game, character, "treatment")
+    _treated(game, character)
     game.log_privately("trait", character, "has a longevity treatment")
 
 
 def _treated(game: Game, character: Character) -> None:
-    start_routines(game, game.update(character, used=without(character.used, "missed-treatments")))
+    character.used = without(character.used, "missed-treatments")
+    start_routines(game, character)
 
 
 @when_due("treatment")
@@ -135,7 +137,9 @@ def _treatment_due(game: Game, character: Character) -> None:
         _treated(game, character)
         return
     missed = character.used.get("missed-treatments", 0) + 1
-    character = start_routines(game, game.update(character, used=character.used | {"missed-treatments": missed}))
+    character.used = {**character.used, "missed-treatments": missed}
+    start_routines(game, character)
     game.log_privately("trait", character, f"misses a longevity treatment: -{missed}D to every attribute")
     if missed >= character.attributes["constitution"]:
-        game.log("death", die(game, character), "dies", wound_state="dead")
+        die(game, character)
+        game.log("death", character, "dies", wound_state="dead")

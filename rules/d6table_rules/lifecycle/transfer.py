@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta
-from msgspec.structs import replace
 
 from d6table_rules.catalog.spelling import tidied
 from d6table_rules.characters.inventory import set_disabled
@@ -18,6 +17,7 @@ from d6table_rules.engine.rule import Args, ForCharacter, Result, query, rule
 from d6table_rules.lifecycle.traits import start_routines
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import Refs, Value
+from d6table_rules.values.copies import replace
 from d6table_rules.values.labels import label
 from d6table_rules.values.refusal import Invalid
 from d6table_rules.values.validation import checked, shape_of
@@ -45,10 +45,10 @@ class CharacterFile(Value):
 @query("character.export", "owner")
 def export(game: Game, args: ForCharacter) -> Result:
     """The character as the `json` text of a file, without what ties them to this table and its clock."""
-    character = game.own(Character, args.character)
-    # A stopgap stays behind with the clock that ends it, or it would hold for good.
+    character = game.find(Character, args.character)
+    # A jury-rig's timer is not exported, so the repair is undone rather than left to last for ever.
     for key in character.jury_rigged:
-        character = set_disabled(game, character, key, disabled=True)
+        set_disabled(game, character, key, disabled=True)
     character = replace(character, gm_notes=character.gm_notes if game.is_gm else "", **LEFT_BEHIND)
     file = CharacterFile(FORMAT, character, packed(game, character))
     return {"json": msgspec.json.format(msgspec.json.encode(file)).decode() + "\n"}
@@ -90,9 +90,11 @@ def bring_in(game: Game, args: Import) -> Result:
     check_references(game, character)
     if character.body_points > character.max_body_points or character.body_armor > character.armor_value:
         raise Invalid(f"{MISTAKE}Body Points are above their maximum, or body armour is above the Armour Value.")
-    # From unhurt, so that the clock is set for whatever state they are really in.
+    # Start from unhurt, so that `set_body_points` starts the timers for the state they are really in.
     character = game.put(replace(character, wound_state="dead" if character.wound_state == "dead" else "unhurt"))
     _check_pages(character, file.pages)
     unpack(game, character, file.pages)
-    game.log("scene", start_routines(game, set_body_points(game, character, character.body_points)), "enters the scene")
+    set_body_points(game, character, character.body_points)
+    start_routines(game, character)
+    game.log("scene", character, "enters the scene")
     return {"id": character.id}
