@@ -24,7 +24,7 @@ class Quote(NamedTuple):
 
 
 PRICES: Amend[Quote, [Character, str, bool]] = Amend()
-"""Adjusts the price of an item. A handler may refuse a purchase, but not a bill, for which the last argument is True."""
+"""Adjusts an item's price. A handler may refuse a purchase, but not a bill, for which the last argument is True."""
 
 
 def quote(game: Game, character: Character, item: str, listed: int, *, bill: bool = False) -> Quote:

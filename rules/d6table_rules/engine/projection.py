@@ -9,7 +9,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.pages import ModuleRecord, Page, Single, module_kinds, pages_of
 from d6table_rules.engine.state import Records
 from d6table_rules.engine.viewer import Viewer
-from d6table_rules.model.pending import Trial
+from d6table_rules.model.pending import StoredCheck
 from d6table_rules.model.records import (
     Character,
     Clock,
@@ -123,15 +123,37 @@ def _module_record_view(viewer: Viewer, record: ModuleRecord, records: Records) 
     readers = record.readers(records)
     if readers is not None and not viewer.among(readers):
         return None
+    fields = _module_fields(viewer, record)
+    return None if fields is None else plain({field: getattr(record, field) for field in fields})
+
+
+def _module_fields(viewer: Viewer, record: ModuleRecord) -> list[str] | None:
+    """The fields that one of its readers sees, or None if they are not shown the record at all."""
     fields = [field for field in record.__struct_fields__ if field != "id"]
-    if len(fields) > len(record.shown) and not viewer.is_gm():
-        fields = list(record.shown)
-        # A page that looks blank is left out: its arrival would show that the GM had written a secret on it.
-        blank = type(record)(id=record.id) if isinstance(record, Page | Single) else None
-        if not fields or (blank and all(getattr(record, field) == getattr(blank, field) for field in fields)):
-            return None
-    shown: View = plain({field: getattr(record, field) for field in fields})
-    return shown
+    if len(fields) <= len(record.shown) or viewer.is_gm():
+        return fields
+    if not record.shown or (isinstance(record, Page | Single) and _looks_blank(record)):
+        return None
+    return list(record.shown)
+
+
+def _looks_blank(record: ModuleRecord) -> bool:
+    """Such a record is left out for players, since its presence would show that the GM had written a secret on it."""
+    blank = type(record)(id=record.id)
+    return all(getattr(record, field) == getattr(blank, field) for field in record.shown)
+
+
+def portable_pages(game: Game, character: Character) -> dict[str, View]:
+    """The pages that go into a file or a saved encounter with the character, as far as the sender may read them."""
+    return {
+        page.collection: {
+            field: value
+            for field, value in to_builtins(page).items()
+            if field != "id" and (game.is_gm or field in page.shown)
+        }
+        for page in pages_of(game, character)
+        if page.portable and (game.is_gm or not _looks_blank(page))
+    }
 
 
 def modules_for(viewer: Viewer, records: Records) -> View | None:
@@ -171,7 +193,7 @@ def _prompt_view(viewer: Viewer, prompt: Prompt, records: Records) -> View | Non
     shown: View = {"id": prompt.id, "kind": prompt.kind, "character": prompt.character}
     if viewer.owns(character, records):
         shown |= {"text": prompt.text, "choices": plain(prompt.choices)}
-    elif prompt.kind == "request" or (type(prompt.pending) is Trial and prompt.pending.private):
+    elif prompt.kind == "request" or (type(prompt.pending) is StoredCheck and prompt.pending.private):
         return None
     if viewer.knows_of(records.thing(prompt.against), records):
         shown["against"] = prompt.against
@@ -202,7 +224,7 @@ def state_for(viewer: Viewer, state: Records) -> View:
 
 def as_known(game: Game, thing: T) -> T:
     """A copy with only what the sender knows of it. Every other field has its default, or else a placeholder."""
-    viewer = Viewer(game.seat.id)
+    viewer = game.viewer
     fields = set(thing.__struct_fields__)
     known = visible_fields(viewer, thing, game, fields) | (fields & OBSERVABLE)
     values: View = {field: value for field, value in PLACEHOLDERS.items() if field in fields}

@@ -11,7 +11,7 @@ from d6table_rules.characters.references import check_owners, check_references
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Hook
 from d6table_rules.engine.names import plain_name, tell_apart
-from d6table_rules.engine.rule import Args, Result, query, rule
+from d6table_rules.engine.rule import Args, query, rule
 from d6table_rules.gear.cybernetics import start_with
 from d6table_rules.gear.trade import monthly
 from d6table_rules.lifecycle.budgets import (
@@ -46,6 +46,7 @@ from d6table_rules.values.bounded import (
     Refs,
     Shift,
     SkillId,
+    Value,
     dollars,
 )
 from d6table_rules.values.copies import replace
@@ -271,14 +272,18 @@ def _fund(game: Game, character: Character) -> None:
         character.debt = min(character.debt + drawn(trait.debt), MAX_MONEY)
 
 
+class CharacterCreated(Value):
+    id: str
+
+
 @rule("character.create", "player", timeless=True)
-def create(game: Game, args: Create) -> Result:
+def create(game: Game, args: Create) -> CharacterCreated:
     """The GM may make anyone. A player's character keeps to the creation rules, and is theirs."""
     character = make(game, args)
     _run_creation_hooks(game, character)
     if not game.is_gm:
         game.seat.made = (*_characters_made(game), character.id)
-    return {"id": character.id}
+    return CharacterCreated(character.id)
 
 
 def _run_creation_hooks(game: Game, character: Character) -> None:

@@ -4,17 +4,17 @@ from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import own_dice, pool_for
 from d6table_rules.characters.qualities import qualities
 from d6table_rules.characters.wounds import DEATH_CHECK_EVERY, die
-from d6table_rules.checks.trials import attempt, consequence
+from d6table_rules.checks.pending_checks import PendingCheck, attempt
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.prompts import VITAL, Answer, ask, has_player, on_answer
+from d6table_rules.engine.prompts import VITAL, Answer, PlainPromptKind, has_player
 from d6table_rules.engine.timers import set_due, when_due
-from d6table_rules.model.pending import Trial
 from d6table_rules.model.records import Character, Choice, Prompt
 from d6table_rules.values.bounded import MINUTE
 from d6table_rules.values.limits import MAX_POINTS
 
 STAYING_ALIVE = 3
 TIME_FOR_CHI = 10 * MINUTE
+LAST_BREATH = PlainPromptKind("last-breath", stored_as="death")
 
 
 def _is_safe(game: Game, character: Character) -> bool:
@@ -26,9 +26,20 @@ def _is_safe(game: Game, character: Character) -> bool:
     return in_bay
 
 
+class DeathCheck(PendingCheck, kw_only=True):
+    kind = "staying-alive"
+
+    def resolve(self, game: Game, character: Character) -> None:
+        if _is_safe(game, character):
+            return
+        set_due(game, character, "death" if self.effect < 0 else "death-check", DEATH_CHECK_EVERY)
+        if self.effect < 0:
+            game.log("healing", character, "has five minutes to live")
+
+
 @VITAL.add
 def _decides_a_death(game: Game, prompt: Prompt) -> bool:
-    return type(prompt.pending) is Trial and prompt.pending.kind in ("staying-alive", "death")
+    return LAST_BREATH.matches(prompt) or DeathCheck.waiting_in(prompt) is not None
 
 
 @when_due("death-check")
@@ -38,15 +49,7 @@ def _death_check(game: Game, character: Character) -> None:
     constitution = character.attributes["constitution"]
     hardy = "endurance" in character.skills and own_dice(game, character, "endurance") >= constitution
     pool = pool_for(game, character, "endurance" if hardy else "constitution", "ignores-wounds")
-    attempt(game, character, pool, Trial("staying-alive", STAYING_ALIVE, limit=MAX_POINTS), chosen=False)
-
-
-@consequence("staying-alive")
-def _after_death_check(game: Game, character: Character, trial: Trial) -> None:
-    if not _is_safe(game, character):
-        set_due(game, character, "death" if trial.effect < 0 else "death-check", DEATH_CHECK_EVERY)
-        if trial.effect < 0:
-            game.log("healing", character, "has five minutes to live")
+    attempt(game, character, pool, DeathCheck(difficulty=STAYING_ALIVE, max_points=MAX_POINTS), chosen=False)
 
 
 @when_due("death")
@@ -54,13 +57,13 @@ def _time_runs_out(game: Game, character: Character) -> None:
     if character.chi and has_player(character) and "in-medical-bay" not in character.conditions:
         choices = Choice("spend", f"Spend a Chi point ({character.chi} left)"), Choice("keep", "Let go")
         text = "Time has run out. A Chi point buys ten more minutes."
-        ask(game, "last-breath", character, text, choices, Trial("death", 0))
+        LAST_BREATH.ask(game, character, text, choices)
     elif not _is_safe(game, character):
         _die_and_log(game, character)
 
 
-@on_answer("last-breath")
-def _last_breath(game: Game, character: Character, _: object, answer: Answer | None) -> None:
+@LAST_BREATH.on_answer
+def _last_breath(game: Game, character: Character, answer: Answer | None) -> None:
     if _is_safe(game, character):
         return
     if answer and answer.choice == "spend":

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from msgspec import field
+
 from d6table_rules.catalog.modifiers import Effect, Modifier
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.conditions import afflict, get_up, hindrance, lift
@@ -10,14 +12,13 @@ from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import pool_for, skill_id
 from d6table_rules.characters.qualities import qualities
 from d6table_rules.characters.wounds import DEATH_CHECK_EVERY, set_body_points, start_rest, threshold
+from d6table_rules.checks.pending_checks import PendingCheck, attempt
 from d6table_rules.checks.rolling import check_aloud
-from d6table_rules.checks.trials import attempt, consequence
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.modules import SWITCHED
 from d6table_rules.engine.rule import ForCharacter, rule
 from d6table_rules.engine.timers import set_due, when_due
 from d6table_rules.lifecycle.traits import start_routines
-from d6table_rules.model.pending import Trial
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import DAY, HOUR, Faces, Ref, WoundState, dollars, duration
 from d6table_rules.values.copies import without
@@ -81,6 +82,51 @@ def _rest(game: Game, character: Character) -> None:
         _heal(game, character, body_points + min(check.successes * HEALED_A_SUCCESS, HEALED_AT_MOST), "rests")
 
 
+class Treatment(PendingCheck, kw_only=True):
+    patient: str = field(name="subject")
+    wound_state: WoundState = field(name="about")
+
+    def unchanged_patient(self, game: Game) -> Character | None:
+        """None if they have gone, or their wound state has changed since the roll."""
+        patient = game.get(Character, self.patient)
+        return patient if patient and patient.wound_state == self.wound_state else None
+
+
+class FirstAid(Treatment, kw_only=True):
+    kind = "first-aid"
+
+    def resolve(self, game: Game, character: Character) -> None:
+        patient = self.unchanged_patient(game)
+        if not patient or "beyond-medicine" in qualities(game, patient):
+            return
+        if self.effect >= 0:
+            becomes = threshold(patient.max_body_points, CARE[patient.wound_state].becomes)
+            restored = 1 if patient.wound_state == "dying" else max(becomes, patient.body_points)
+            lift(game, patient, "unconscious", "stun", "old-injury")
+            _heal(game, patient, restored, "is patched up")
+        elif self.effect <= BUNGLED:
+            afflict(game, patient, "beyond-first-aid", DAY)
+            game.log("healing", patient, "is beyond first aid for 24 hours")
+
+
+class Admission(Treatment, kw_only=True):
+    kind = "a-medical-bay"
+
+    def resolve(self, game: Game, character: Character) -> None:
+        patient = self.unchanged_patient(game)
+        if not patient or self.effect < 0 or "in-medical-bay" in patient.conditions:
+            return
+        care = CARE[patient.wound_state]
+        faces = game.dice(patient).roll(care.stay_dice)
+        stay = sum(faces) * care.stay_unit
+        bill, reasons = quote(game, patient, "medical-bay", stay // HOUR * BAY_DOLLARS_AN_HOUR, bill=True)
+        credit(game, patient, -bill)
+        afflict(game, patient, "in-medical-bay")
+        set_due(game, patient, "discharge", stay)
+        verb = f"goes into a medical bay for {duration(stay)}, at {dollars(bill)}"
+        game.log("healing", patient, verb, faces=tuple(faces), modifiers=reasons)
+
+
 class Treat(ForCharacter, kw_only=True):
     patient: Ref
     specialisation: Ref | None = None
@@ -90,18 +136,18 @@ class Treat(ForCharacter, kw_only=True):
     faces: Faces | None = None
 
 
-def _treat(game: Game, healer: Character, skill: str, trial: Trial, patient: Character, args: Treat) -> None:
+def _treat(game: Game, healer: Character, skill: str, check: Treatment, patient: Character, args: Treat) -> None:
     """Each further try of a kind within a day of the first is 1 harder."""
     if "beyond-medicine" in qualities(game, patient):
         raise AgainstRules(f"Medicine can do nothing for {game.name(patient)} as they are.")
     spend_before(game, healer, chi=args.chi, lucky=args.lucky)
-    tries = patient.used.get(trial.kind, 0) if trial.kind in patient.due else 0
-    patient.used = {**patient.used, trial.kind: tries + 1}
+    tries = patient.used.get(check.kind, 0) if check.kind in patient.due else 0
+    patient.used = {**patient.used, check.kind: tries + 1}
     if not tries:
-        set_due(game, patient, trial.kind, DAY)
+        set_due(game, patient, check.kind, DAY)
     extra = [Effect("Earlier tries today", (Modifier(difficulty=tries),))] * bool(tries)
-    id = f"{skill}:{skill_id(args.specialisation)}" if args.specialisation else skill
-    attempt(game, healer, pool_for(game, healer, id, extra=extra, chi=args.chi, lucky=args.lucky), trial, args.faces)
+    id = skill_id(f"{skill}:{args.specialisation}") if args.specialisation else skill
+    attempt(game, healer, pool_for(game, healer, id, extra=extra, chi=args.chi, lucky=args.lucky), check, args.faces)
 
 
 @when_due("first-aid")
@@ -123,24 +169,11 @@ def first_aid(game: Game, args: Treat) -> None:
     if "beyond-first-aid" in conditions:
         raise AgainstRules(f"A bungled try bars first aid on {name} for 24 hours.")
     act(game, medic, whole_round=True)
-    trial = Trial("first-aid", CARE[patient.wound_state].first_aid, subject=patient.id, about=patient.wound_state)
+    check = FirstAid(
+        difficulty=CARE[patient.wound_state].first_aid, patient=patient.id, wound_state=patient.wound_state
+    )
     use_up(game, medic, "first-aid-kit")
-    _treat(game, medic, "first-aid", trial, patient, args)
-
-
-@consequence("first-aid")
-def _aided(game: Game, medic: Character, trial: Trial) -> None:
-    patient = game.get(Character, trial.subject)
-    if not patient or patient.wound_state != trial.about or "beyond-medicine" in qualities(game, patient):
-        return
-    if trial.effect >= 0:
-        becomes = threshold(patient.max_body_points, CARE[patient.wound_state].becomes)
-        restored = 1 if patient.wound_state == "dying" else max(becomes, patient.body_points)
-        lift(game, patient, "unconscious", "stun", "old-injury")
-        _heal(game, patient, restored, "is patched up")
-    elif trial.effect <= BUNGLED:
-        afflict(game, patient, "beyond-first-aid", DAY)
-        game.log("healing", patient, "is beyond first aid for 24 hours")
+    _treat(game, medic, "first-aid", check, patient, args)
 
 
 @rule("heal.medical_bay", "owner")
@@ -154,8 +187,8 @@ def medical_bay(game: Game, args: Treat) -> None:
     out_of_the_fight(game, patient)
     if not game.commands(patient) and not hindrance(game, patient, "acts"):
         raise AgainstRules(f"{game.name(patient)} can speak for themselves, and pays. Ask the GM to admit them.")
-    trial = Trial("a-medical-bay", CARE[patient.wound_state].bay, subject=patient.id, about=patient.wound_state)
     care = CARE[patient.wound_state]
+    check = Admission(difficulty=care.bay, patient=patient.id, wound_state=patient.wound_state)
     least = care.stay_dice * care.stay_unit // HOUR * BAY_DOLLARS_AN_HOUR
     # The doctor's player may not learn of another character's discounts.
     low, high = (
@@ -165,28 +198,7 @@ def medical_bay(game: Game, args: Treat) -> None:
     game.warn(
         f"If admitted, {game.name(patient)} pays from {dollars(low)} to {dollars(high)}, by the length of the stay."
     )
-    _treat(game, doctor, "medicine", trial, patient, args)
-
-
-@consequence("a-medical-bay")
-def _admitted(game: Game, doctor: Character, trial: Trial) -> None:
-    patient = game.get(Character, trial.subject)
-    if not patient or patient.wound_state != trial.about or trial.effect < 0 or "in-medical-bay" in patient.conditions:
-        return
-    care = CARE[patient.wound_state]
-    faces = game.dice(patient).roll(care.stay_dice)
-    stay = sum(faces) * care.stay_unit
-    bill, reasons = quote(game, patient, "medical-bay", stay // HOUR * BAY_DOLLARS_AN_HOUR, bill=True)
-    credit(game, patient, -bill)
-    afflict(game, patient, "in-medical-bay")
-    set_due(game, patient, "discharge", stay)
-    game.log(
-        "healing",
-        patient,
-        f"goes into a medical bay for {duration(stay)}, at {dollars(bill)}",
-        faces=tuple(faces),
-        modifiers=reasons,
-    )
+    _treat(game, doctor, "medicine", check, patient, args)
 
 
 @when_due("discharge")

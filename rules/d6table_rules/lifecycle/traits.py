@@ -1,5 +1,7 @@
 """Traits and natures that do something of their own: addictions, phobias, contacts, a bioroid's treatments."""
 
+from msgspec import field
+
 from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.body_points import LACING
 from d6table_rules.characters.conditions import afflict, lift
@@ -7,15 +9,14 @@ from d6table_rules.characters.points import spend_before, use_trait
 from d6table_rules.characters.pools import pool_for
 from d6table_rules.characters.sources import worn
 from d6table_rules.characters.wounds import die
-from d6table_rules.checks.trials import attempt, consequence
+from d6table_rules.checks.pending_checks import PendingCheck, attempt
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import ForCharacter, rule
 from d6table_rules.engine.timers import cancel, set_due, when_due
 from d6table_rules.gear.cybernetics import LACING_LASTS
-from d6table_rules.model.pending import Trial
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import DAY, HOUR, Faces, Ref, title
-from d6table_rules.values.copies import replace, without
+from d6table_rules.values.copies import without
 from d6table_rules.values.refusal import AgainstRules
 
 BEATEN_AT, ONCE_BEATEN = 7, 2
@@ -51,6 +52,33 @@ def use(game: Game, args: WithTrait) -> None:
     game.log_privately("trait", character, f"calls on {game.catalog.traits[args.trait].name}")
 
 
+class Temptation(PendingCheck, kw_only=True):
+    """A roll against a temptation or a phobia."""
+
+    kind = "resisting"
+    trait: str = field(name="about")
+
+    def resolve(self, game: Game, character: Character) -> None:
+        if self.trait == "phobia" and self.effect < 0:
+            afflict(game, character, "afraid")
+        elif self.trait == "phobia":
+            lift(game, character, "afraid")
+        game.log_privately("trait", character, "gives in" if self.effect < 0 else "holds firm")
+
+
+class Craving(PendingCheck, kw_only=True):
+    """The daily roll against a level 2 addiction."""
+
+    kind = "self-control"
+
+    def resolve(self, game: Game, character: Character) -> None:
+        days = character.used.get("days-clean", 0)
+        if days < BEATEN_AT:
+            character.used = {**character.used, "days-clean": 0 if self.effect < 0 else days + 1}
+        if self.effect < 0:
+            game.log_privately("trait", character, "gives in")
+
+
 class Resist(WithTrait, kw_only=True):
     trigger: Ref = "common"
     """How often one meets it. Only a phobia has a rare trigger."""
@@ -70,47 +98,32 @@ def resist(game: Game, args: Resist) -> None:
             f"{character.name} is afraid for as long as the trigger is there, or until the GM allows a roll."
         )
     spend_before(game, character, chi=args.chi)
-    trial = Trial("resisting", look_up(triggers, args.trigger, "trigger"), about=args.trait)
+    difficulty = look_up(triggers, args.trigger, "trigger")
+    check: PendingCheck = Temptation(difficulty=difficulty, trait=args.trait, private=True)
     if "craving" in character.due and args.trait == "addiction":
         if character.due["craving"] - game.clock.now > DAY:
             raise AgainstRules(f"{character.name} has made today's roll.")
-        trial = _todays_craving(character)
+        check = _todays_craving(character)
         set_due(game, character, "craving", character.due["craving"] - game.clock.now + DAY)
-    _roll_willpower(game, character, trial, args.faces, chi=args.chi)
+    _roll_willpower(game, character, check, args.faces, chi=args.chi)
 
 
-def _roll_willpower(game: Game, character: Character, trial: Trial, faces: Faces | None, *, chi: bool) -> None:
-    pool = pool_for(game, character, "willpower", *["fear"] * (trial.about == "phobia"), chi=chi)
-    attempt(game, character, pool, replace(trial, private=True), faces, chosen=False)
+def _roll_willpower(game: Game, character: Character, check: PendingCheck, faces: Faces | None, *, chi: bool) -> None:
+    fear = isinstance(check, Temptation) and check.trait == "phobia"
+    attempt(
+        game, character, pool_for(game, character, "willpower", *["fear"] * fear, chi=chi), check, faces, chosen=False
+    )
 
 
-@consequence("resisting")
-def _resisted(game: Game, character: Character, trial: Trial) -> None:
-    if trial.about == "phobia" and trial.effect < 0:
-        afflict(game, character, "afraid")
-    elif trial.about == "phobia":
-        lift(game, character, "afraid")
-    game.log_privately("trait", character, "gives in" if trial.effect < 0 else "holds firm")
-
-
-def _todays_craving(character: Character) -> Trial:
+def _todays_craving(character: Character) -> Craving:
     days = character.used.get("days-clean", 0)
-    return Trial("self-control", ONCE_BEATEN if days >= BEATEN_AT else days + 1)
+    return Craving(difficulty=ONCE_BEATEN if days >= BEATEN_AT else days + 1, private=True)
 
 
 @when_due("craving")
 def _crave(game: Game, character: Character) -> None:
     start_routines(game, character)
     _roll_willpower(game, character, _todays_craving(character), None, chi=False)
-
-
-@consequence("self-control")
-def _craved(game: Game, character: Character, trial: Trial) -> None:
-    days = character.used.get("days-clean", 0)
-    if days < BEATEN_AT:
-        character.used = {**character.used, "days-clean": 0 if trial.effect < 0 else days + 1}
-    if trial.effect < 0:
-        game.log_privately("trait", character, "gives in")
 
 
 @rule("character.treat", "owner")

@@ -10,10 +10,12 @@ from d6table_rules.catalog.spelling import tidied
 from d6table_rules.characters.inventory import set_disabled
 from d6table_rules.characters.references import check_owners, check_references
 from d6table_rules.characters.wounds import set_body_points
-from d6table_rules.combat.order import OUT_OF_THE_FIGHT
+from d6table_rules.combat.order import clear_fight_state
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.pages import packed, page_kinds, unpack
-from d6table_rules.engine.rule import Args, ForCharacter, Result, query, rule
+from d6table_rules.engine.pages import page_kinds, unpack
+from d6table_rules.engine.projection import as_known, portable_pages
+from d6table_rules.engine.rule import Args, ForCharacter, query, rule
+from d6table_rules.lifecycle.creation import CharacterCreated
 from d6table_rules.lifecycle.traits import start_routines
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import Refs, Value
@@ -24,16 +26,6 @@ from d6table_rules.values.validation import checked, shape_of
 
 FORMAT = 1
 MISTAKE = "That character file has a mistake. "
-LEFT_BEHIND: dict[str, Any] = {
-    "owners": (),
-    "squad": None,
-    "landmate": None,
-    "conditions": {},
-    "due": {},
-    "purchases": {},
-    "jury_rigged": (),
-    **OUT_OF_THE_FIGHT,
-}
 
 
 class CharacterFile(Value):
@@ -42,16 +34,26 @@ class CharacterFile(Value):
     pages: dict[str, dict[str, Any]] = {}
 
 
+class CharacterExported(Value):
+    json: str
+
+
+def _detached(character: Character) -> Character:
+    """A copy without what ties the character to this table, its clock or a fight."""
+    copy = replace(character, owners=(), squad=None, landmate=None, conditions={}, due={}, purchases={}, jury_rigged=())
+    clear_fight_state(copy)
+    return copy
+
+
 @query("character.export", "owner")
-def export(game: Game, args: ForCharacter) -> Result:
+def export(game: Game, args: ForCharacter) -> CharacterExported:
     """The character as the `json` text of a file, without what ties them to this table and its clock."""
     character = game.find(Character, args.character)
     # A jury-rig's timer is not exported, so the repair is undone rather than left to last for ever.
     for key in character.jury_rigged:
         set_disabled(game, character, key, disabled=True)
-    character = replace(character, gm_notes=character.gm_notes if game.is_gm else "", **LEFT_BEHIND)
-    file = CharacterFile(FORMAT, character, packed(game, character))
-    return {"json": msgspec.json.format(msgspec.json.encode(file)).decode() + "\n"}
+    file = CharacterFile(FORMAT, _detached(as_known(game, character)), portable_pages(game, character))
+    return CharacterExported(msgspec.json.format(msgspec.json.encode(file)).decode() + "\n")
 
 
 class Import(Args, kw_only=True):
@@ -82,11 +84,11 @@ def _check_pages(character: Character, pages: dict[str, dict[str, Any]]) -> None
 
 
 @rule("character.import", "gm", timeless=True)
-def bring_in(game: Game, args: Import) -> Result:
+def bring_in(game: Game, args: Import) -> CharacterCreated:
     """Bring in a character from a file. House content that they use must be loaded first."""
     file = _read(args.json)
     check_owners(game, args.owners)
-    character = replace(file.character, id=game.new_id(Character), **LEFT_BEHIND | {"owners": args.owners})
+    character = replace(_detached(file.character), id=game.new_id(Character), owners=args.owners)
     check_references(game, character)
     if character.body_points > character.max_body_points or character.body_armor > character.armor_value:
         raise Invalid(f"{MISTAKE}Body Points are above their maximum, or body armour is above the Armour Value.")
@@ -97,4 +99,4 @@ def bring_in(game: Game, args: Import) -> Result:
     set_body_points(game, character, character.body_points)
     start_routines(game, character)
     game.log("scene", character, "enters the scene")
-    return {"id": character.id}
+    return CharacterCreated(character.id)
