@@ -91,7 +91,7 @@ class Stream:
         return self._faces[start - first : end - first]
 
     def _generate(self, start: int, end: int) -> int:
-        """Generate these faces, and keep a few before them, since a command's faces are read again when it is recorded."""
+        """Generate these faces, and keep a few before them, which are read again when the command is recorded."""
         first, faces = self._first, self._faces
         if not first <= start <= first + len(faces):
             first, faces = start - start % BLOCK, b""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 import msgspec
+import orjson
 from msgspec import Struct
 
 from d6table_protocol.messages import Done, Map, Seq, Update
@@ -59,8 +60,8 @@ def headed(lines: Iterable[str]) -> tuple[TableLine, Iterator[tuple[int, str]]]:
     if not (first := next(numbered, None)):
         raise Invalid("That is not a d6table export of a table: it is empty.")
     try:
-        header: TableLine = msgspec.json.decode(first[1], type=TableLine | PublicLine)
-    except (msgspec.DecodeError, RecursionError) as error:
+        header: TableLine = msgspec.convert(orjson.loads(first[1]), TableLine | PublicLine)
+    except (orjson.JSONDecodeError, msgspec.ValidationError) as error:
         raise Invalid(f"That is not a d6table export of a table: its first line is not a header ({error}).") from None
     if header.format > FORMAT:
         raise Invalid(f"That export is from a newer d6table (format {header.format}). Upgrade to read it.")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 import msgspec
+import orjson
 from msgspec import Raw
 
 from d6table_protocol.codec import encode
@@ -19,7 +20,7 @@ from d6table_server.stores.export_lines import ChangeLine, EndLine, Line, Public
 from d6table_server.table.commands.exporting import all_records
 from d6table_server.table.history import Change
 
-_read_line = msgspec.json.Decoder(RecordLine | ChangeLine | EndLine).decode
+_LINE = RecordLine | ChangeLine | EndLine
 
 
 def _as_change(line: ChangeLine) -> Change:
@@ -51,9 +52,10 @@ class Importer:
     def _next(self) -> Line | None:
         self._number, text = next(self._lines, (self._number, ""))
         try:
-            return _read_line(text) if text else None
-        except (msgspec.DecodeError, RecursionError) as error:
+            line: Line | None = msgspec.convert(orjson.loads(text), _LINE) if text else None
+        except (orjson.JSONDecodeError, msgspec.ValidationError) as error:
             raise self._wrong(str(error)) from None
+        return line
 
     def _wrong(self, cause: str) -> Invalid:
         return Invalid(f"Line {self._number} of the export: {cause.rstrip('.')}. Nothing was imported.")
@@ -86,7 +88,7 @@ class Importer:
                 raise self._wrong(f"change {seq} of {self.seq} is missing, so the file is cut short or out of order")
             try:
                 yield _as_change(line)
-            except (KeyError, OverflowError, msgspec.ValidationError) as error:
+            except (KeyError, OverflowError, RecursionError, msgspec.ValidationError) as error:
                 raise self._wrong(f"a change does not fit its record: {error}") from None
         if next(self._lines, None):
             raise self._wrong("there is more after the last change")

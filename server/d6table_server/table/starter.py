@@ -2,10 +2,7 @@
 
 from typing import Any
 
-from msgspec import Raw
-
-from d6table_protocol.codec import encode
-from d6table_protocol.messages import Command
+from d6table_rules.engine.step import Request, step
 from d6table_rules.model.records import GM, Seat
 from d6table_server.stores import Listing
 from d6table_server.table.table import Table
@@ -43,7 +40,8 @@ SCENE: list[tuple[str, dict[str, Any]]] = [
 
 def starter_table() -> Table:
     """The scene is its first state and not its history, so undo cannot take it apart."""
-    stage = Table(Listing.new(NAME))
-    for number, (op, args) in enumerate(SCENE):
-        stage.command(stage.state.maps[Seat][GM], Command(str(number), op, Raw(encode(args))), 0)
-    return Table(stage.listing, stage.state)
+    table = Table(Listing.new(NAME))
+    for op, args in SCENE:
+        outcome = step(table.state, table.state.maps[Seat][GM], Request(op, args), table.chance)
+        table.state.apply(outcome.differences)
+    return table

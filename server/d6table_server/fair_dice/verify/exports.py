@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Annotated, Any
 
 import msgspec
+import orjson
 from msgspec import Meta, Struct
 
 from d6table_protocol.messages import Draw, Map, Seq
@@ -91,9 +92,10 @@ class Export:
         latest = 0
         for number, text in self._lines:
             try:
-                told = self._told(msgspec.json.decode(text, type=Map))
-            except (msgspec.DecodeError, RecursionError) as error:
-                cause = "the file is cut short or damaged" if type(error) is msgspec.DecodeError else "it is no update"
+                told = self._told(msgspec.convert(orjson.loads(text), Map))
+            except (orjson.JSONDecodeError, msgspec.ValidationError) as error:
+                is_json = isinstance(error, msgspec.ValidationError)
+                cause = "it is no update" if is_json else "the file is cut short or damaged"
                 raise Invalid(f"Line {number} of the export cannot be read, so {cause}: {error}.") from None
             if told:
                 latest = max(latest, told.seq)

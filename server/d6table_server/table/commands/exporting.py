@@ -5,6 +5,7 @@ from itertools import chain
 from typing import Any
 
 import msgspec
+import orjson
 
 from d6table_protocol.messages import Map, Seq
 from d6table_rules.engine.rule import Args, query
@@ -20,11 +21,11 @@ INTERRUPTED = "The table was deleted or rolled back during the export, which is 
 
 
 def _text(lines: Iterable[Line | Map]) -> str:
-    return msgspec.json.Encoder().encode_lines(lines).decode()
+    return b"".join(orjson.dumps(line, msgspec.to_builtins, orjson.OPT_APPEND_NEWLINE) for line in lines).decode()
 
 
 def _without_claim(collection: str, fields: Map | None) -> Any:
-    """A claim takes a seat, so it is as good as a key."""
+    """A claim opens a seat just as a key does, so it is left out of exports."""
     return fields | {"claim": None} if collection == Seat.collection and fields and "claim" in fields else fields
 
 
