@@ -10,16 +10,8 @@ from d6table_rules.characters.inventory import between_fights
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import ForCharacter, rule
 from d6table_rules.gear.clinic_orders import Physical, newly_fitted, order_implant, order_part, order_upgrade
-from d6table_rules.gear.cybernetic_costs import (
-    set_contract,
-    upkeep,
-)
-from d6table_rules.gear.cybernetics import (
-    everything_fitted,
-    fitted_name,
-    slots,
-    unlace,
-)
+from d6table_rules.gear.cybernetic_costs import set_contract, upkeep
+from d6table_rules.gear.cybernetics import everything_fitted, fitted_name, slots, unlace
 from d6table_rules.gear.purchases import WAITING, Bill, Priced, PurchaseWaiting, charge, charge_or_ask, warn_of_upkeep
 from d6table_rules.gear.surgery import operate
 from d6table_rules.model.records import Character, Implant

@@ -11,10 +11,7 @@ from d6table_rules.catalog.entries import Package, PartModel, Rating
 from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.body_points import LACING
 from d6table_rules.engine.game import Game
-from d6table_rules.gear.cybernetic_costs import (
-    lacing_price,
-    list_price,
-)
+from d6table_rules.gear.cybernetic_costs import lacing_price, list_price
 from d6table_rules.gear.cybernetics import (
     LACING_IN_A_PACKAGE,
     attach,

@@ -9,10 +9,7 @@ from d6table_rules.characters.body_points import LACING
 from d6table_rules.characters.inventory import free_key
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.timers import cancel, set_due, when_due
-from d6table_rules.gear.cybernetic_costs import (
-    lacing_price,
-    set_contract,
-)
+from d6table_rules.gear.cybernetic_costs import lacing_price, set_contract
 from d6table_rules.gear.part_ratings import LADDERS as LADDERS
 from d6table_rules.model.records import Character, Implant, Part
 from d6table_rules.values.bounded import DAY, PHYSICAL, Refs, title

@@ -2,19 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import get_args
 
 from d6table_rules.catalog.entries import ImplantModel, Package, PartModel, Rating
 from d6table_rules.characters.body_points import LACING
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import ForCharacter, query
-from d6table_rules.gear.clinic_orders import Physical, order_implant, order_upgrade
-from d6table_rules.gear.cybernetic_costs import (
-    listed_upkeep,
-    own_upkeep,
-    part_share,
-    upkeep,
-)
+from d6table_rules.gear.clinic_orders import order_implant, order_upgrade
+from d6table_rules.gear.cybernetic_costs import listed_upkeep, own_upkeep, part_share, upkeep
 from d6table_rules.gear.cybernetics import everything_fitted, fitted_name, full_body, slots
 from d6table_rules.gear.part_ratings import LADDERS, rating_name, rating_text, rating_texts
 from d6table_rules.gear.purchases import Bill, price_of
@@ -182,7 +176,7 @@ def clinic_offers(game: Game, args: ForCharacter) -> ClinicOffers:
         **catalog.implants,
         **{id: each for id, each in catalog.packages.items() if each.for_sale},
     }
-    upgrades = get_args(Physical) if full_body(character) else ()
+    upgrades = PHYSICAL if full_body(character) else ()
     return ClinicOffers(
         fitted={key: _fitted(game, character, key, each) for key, each in everything_fitted(character).items()},
         slots=_slots(game, character),

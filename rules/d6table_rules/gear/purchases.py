@@ -10,9 +10,7 @@ from d6table_rules.characters.inventory import Quote, between_fights, pay, quote
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Hook
 from d6table_rules.engine.rule import ForCharacter
-from d6table_rules.gear.cybernetic_costs import (
-    upkeep,
-)
+from d6table_rules.gear.cybernetic_costs import upkeep
 from d6table_rules.model.records import Character, Purchase
 from d6table_rules.values.bounded import Money, Value, dollars
 from d6table_rules.values.refusal import AgainstRules, Forbidden

@@ -12,9 +12,7 @@ from d6table_rules.dice import odds
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import AnyLandmate, ForCharacter, rule
 from d6table_rules.engine.timers import set_due, when_due
-from d6table_rules.gear.cybernetic_costs import (
-    list_price,
-)
+from d6table_rules.gear.cybernetic_costs import list_price
 from d6table_rules.gear.cybernetics import everything_fitted, fitted_name, full_body
 from d6table_rules.gear.part_ratings import price_step
 from d6table_rules.gear.surgery import operate, repair_fitted

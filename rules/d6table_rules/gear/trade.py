@@ -10,22 +10,14 @@ from msgspec import Meta
 from d6table_rules.catalog.entries import Ware
 from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.catalog.rulebook import suggestion
-from d6table_rules.characters.inventory import (
-    add_gear,
-    add_weapon,
-    between_fights,
-    credit,
-    pay,
-)
+from d6table_rules.characters.inventory import add_gear, add_weapon, between_fights, credit, pay
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Amend, Gather, Hook
 from d6table_rules.engine.rule import ForCharacter, query, rule
 from d6table_rules.engine.timers import MONTH_ENDS
 from d6table_rules.gear import landmates
 from d6table_rules.gear.armor import owned_value, receive
-from d6table_rules.gear.cybernetic_costs import (
-    upkeep,
-)
+from d6table_rules.gear.cybernetic_costs import upkeep
 from d6table_rules.gear.purchases import WAITING, Bill, Priced, PurchaseWaiting, charge_or_ask, price_of
 from d6table_rules.model.records import CarriedWeapon, Character
 from d6table_rules.values.bounded import Money, Ref, Value, dollars
