@@ -45,6 +45,8 @@ def _type(of: Schema) -> str:
             return f"[{', '.join(map(_type, of['prefixItems']))}]"
         case "array":
             return f"({_type(of.get('items') or {})})[]"
+        case "object" if of.get("maxProperties") == 0:
+            return "Record<string, never>"
         case "object":
             return f"{{ [key: string]: {_type(of.get('additionalProperties') or {})} }}"
         case "integer":

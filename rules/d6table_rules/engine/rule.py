@@ -66,8 +66,8 @@ class Rule(NamedTuple):
     who: Who
     args: type[Args]
     handler: Callable[[Any, Any], Any]
-    result: type[Value] | None
-    """The struct that the handler returns, if it returns one."""
+    results: tuple[type[Value] | None, ...]
+    """The structs that the handler may return, and None if it may return nothing."""
     undo: Undo
     module: str | None
     """The module that must be on."""
@@ -113,6 +113,11 @@ def _owned_arguments(args: type[Args]) -> tuple[tuple[str, Owned], ...]:
     return tuple((field.name, mark) for field in msgspec.structs.fields(args) for mark in _marks(field.type))
 
 
+def _results(returned: object) -> tuple[type[Value] | None, ...]:
+    kinds = get_args(returned) or (returned,)
+    return tuple(each if isinstance(each, type) and issubclass(each, Value) else None for each in kinds)
+
+
 def rule(
     op: str,
     who: Who,
@@ -130,7 +135,7 @@ def rule(
         if op in COMMANDS or op in QUERIES:
             raise DeclarationError(f"There is a rule with the op {op} already. Give one of them another op.")
         hints = get_type_hints(handler)
-        result = hints["return"] if isinstance(hints["return"], type) and issubclass(hints["return"], Value) else None
+        result = _results(hints["return"])
         book[op] = Rule(
             op,
             who,
@@ -148,12 +153,12 @@ def rule(
     return register
 
 
-def perform(game: Game, op: str, args: dict[str, Any]) -> Result:
+def perform(game: Game, op: str, args: dict[str, Any]) -> Value | None:
     """Run one command as part of another."""
     found = COMMANDS[op]
     found.authorise(game)
-    result: Result | Value = found.run(game, checked(args, found.args))
-    return msgspec.structs.asdict(result) if isinstance(result, Value) else result
+    result: Value | None = found.run(game, checked(args, found.args))
+    return result
 
 
 def query(op: str, who: Who) -> Callable[[Handler], Handler]:

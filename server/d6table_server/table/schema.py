@@ -1,4 +1,4 @@
-"""The JSON Schema of every op's arguments, of the records and of the catalogue, read off the code that uses them."""
+"""The JSON Schema of every op's arguments and result, of the records and of the catalogue, read off the code that uses them."""
 
 import ast
 import inspect
@@ -14,10 +14,13 @@ from d6table_rules.engine.panels import Block
 from d6table_rules.engine.rule import Rule
 from d6table_rules.engine.rule_set import CHAPTER_OF, position
 from d6table_rules.model.records import Character, Choice, Clock, Cover, Landmate, Options
+from d6table_rules.values.bounded import Value
 from d6table_rules.values.labels import label
 from d6table_server.table.registry import COMMANDS, QUERIES
 
 RECORDS = (Character, Landmate, Cover, Options, Clock, Choice, Catalog)
+EMPTY = {"type": "object", "maxProperties": 0}
+"""What is sent when a handler returns None."""
 
 
 @cache
@@ -49,10 +52,20 @@ def _in_order(rules: dict[str, Rule]) -> list[Rule]:
     return sorted(listed, key=lambda rule: chapters.index(CHAPTER_OF[rule.handler.__module__]))
 
 
+def _structs(rule: Rule) -> list[type[Value]]:
+    """A rule that passes on another's result is annotated with `Value` itself, which describes nothing."""
+    return [each for each in rule.results if each and each is not Value]
+
+
+def _result(rule: Rule, references: dict[type, dict[str, Any]]) -> dict[str, Any]:
+    choices = [references[each] for each in _structs(rule)] + [EMPTY] * (None in rule.results)
+    return {"anyOf": choices} if len(choices) > 1 else choices[0]
+
+
 def schema() -> dict[str, Any]:
     commands, queries = _in_order(COMMANDS), _in_order(QUERIES)
     shown = *RECORDS, Block, *module_kinds().values()
-    of_ops = (kind for rule in (*commands, *queries) for kind in (rule.args, rule.result) if kind)
+    of_ops = (kind for rule in (*commands, *queries) for kind in (rule.args, *_structs(rule)))
     kinds: list[Any] = list(dict.fromkeys((*shown, *of_ops)))
     refs, definitions = msgspec.json.schema_components(kinds)
     references = dict(zip(kinds, refs, strict=True))
@@ -69,7 +82,7 @@ def schema() -> dict[str, Any]:
                 "chapter": CHAPTER_OF[rule.handler.__module__],
                 "description": inspect.getdoc(rule.handler),
                 "args": references[rule.args],
-                **({"result": references[rule.result]} if rule.result else {}),
+                **({"result": _result(rule, references)} if _structs(rule) else {}),
             }
             for rule in rules
         }
