@@ -15,11 +15,11 @@ from d6table_rules.values.refusal import AgainstRules
 ForModules = Meta(extra_json_schema={"module": "any"})
 InContext = Annotated[Context, ForModules]
 CONTEXT_NAMED: Hook[[Context], None] = Hook()
-"""A handler raises a refusal for a name that it should know and does not."""
+"""The sender gave a context. A handler refuses a faction, place or purpose that does not exist."""
 
 
 def checked(game: Game, context: Context | None) -> tuple[str, ...]:
-    """As `tags_of`, for a context that the sender has just named."""
+    """Validate a context that the sender gave, and return its tags."""
     if not context:
         return ()
     if not game.modules:
@@ -38,7 +38,7 @@ def tags_of(context: Context | None) -> tuple[str, ...]:
 
 
 def manner(*, opposed: bool = False, unseen: bool = False) -> list[str]:
-    """The tags of a roll that has no difficulty, and of one that not everyone sees."""
+    """Tags for a roll: `opposed` if it has no difficulty, and `unseen` if not everyone sees it."""
     return [tag for tag, holds in (("opposed", opposed), ("unseen", unseen)) if holds]
 
 

@@ -1,17 +1,16 @@
 """The checks of a character that can still be changed: their latest, and those that a rival's challenge left open."""
 
-from msgspec.structs import replace
-
 from d6table_rules.engine.game import Game
 from d6table_rules.model.records import Character, LastCheck
+from d6table_rules.values.copies import replace
 
 MOST_EARLIER = 4
 
 
 def checks_of(game: Game, character: str | None) -> list[LastCheck]:
-    """Open or not, the latest first."""
+    """Copies of the character's checks, open or not, the latest first."""
     latest = game.get(LastCheck, character)
-    return [replace(latest, earlier=()), *latest.earlier] if latest else []
+    return [replace(latest, earlier=()), *latest.copy().earlier] if latest else []
 
 
 def _store(game: Game, checks: list[LastCheck]) -> None:
@@ -23,7 +22,7 @@ def open_checks(game: Game, character: Character) -> list[LastCheck]:
 
 
 def keep_check(game: Game, check: LastCheck) -> None:
-    """A new check closes the character's others, unless it is one that a rival made them roll."""
+    """Store a new or changed check. A new one closes the character's others, unless a rival made them roll it."""
     held = checks_of(game, check.id)
     if any(each.check == check.check for each in held):
         _store(game, [check if each.check == check.check else each for each in held])
@@ -36,7 +35,7 @@ def keep_check(game: Game, check: LastCheck) -> None:
 def close_checks(game: Game, character: Character) -> None:
     latest = game.get(LastCheck, character.id)
     if latest and (latest.earlier or not latest.accepted):
-        game.update(latest, accepted=True, earlier=())
+        latest.accepted, latest.earlier = True, ()
 
 
 def may_see(game: Game, check: LastCheck) -> bool:

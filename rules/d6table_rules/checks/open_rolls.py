@@ -4,21 +4,21 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from d6table_rules.checks.open_checks import close_checks
+from d6table_rules.checks.reporting import RollResult
+from d6table_rules.dice.throw import Throw
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Registry
 from d6table_rules.engine.prompts import P, PromptKind, close, refuse_if_vital
-from d6table_rules.engine.rule import Result
-from d6table_rules.model.pending import Throw
 from d6table_rules.model.records import Character, Prompt
 
 
 class OpenRoll(NamedTuple):
     throw: Throw | None
     audience: tuple[str, ...] | None
-    amend: Callable[[Throw], Result]
-    """Goes on from here with these dice in their place."""
+    amend: Callable[[Throw], RollResult | None]
+    """Replaces the dice, and continues the action with the new result."""
     accept: Callable[[], None] = lambda: None
-    """Lets it stand."""
+    """Makes the result final."""
 
 
 Reopen = Callable[[Game, Character, P], OpenRoll]
@@ -39,16 +39,16 @@ def prompt_on_a_roll(game: Game, character: Character, id: str | None = None) ->
 def reopened(game: Game, character: Character, prompt: Prompt) -> OpenRoll:
     roll = REOPENERS[prompt.kind](game, character, prompt.pending)
 
-    def amend(throw: Throw) -> Result:
+    def amend(throw: Throw) -> RollResult:
         game.remove(prompt)
         roll.amend(throw)
-        return {"successes": throw.successes}
+        return RollResult(successes=throw.successes)
 
     return roll._replace(amend=amend, accept=lambda: close(game, prompt, None))
 
 
 def accept(game: Game, character: Character) -> None:
-    """Let a character's open rolls stand, with their consequences."""
+    """Make all of a character's open rolls final, and apply their consequences."""
     while prompt := prompt_on_a_roll(game, character):
         refuse_if_vital(game, [prompt])
         close(game, prompt, None)

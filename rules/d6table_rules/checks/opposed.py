@@ -1,19 +1,19 @@
 """One character's check against another's."""
 
-from msgspec.structs import replace
-
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.points import spend_before
-from d6table_rules.characters.pools import can_try, listing, pool_for, skill_id, skill_name
-from d6table_rules.checks.ability import why_unresponsive
+from d6table_rules.characters.pools import listing, pool_for, skill_id, skill_name
+from d6table_rules.checks.ability import can_respond
 from d6table_rules.checks.context import InContext, checked, manner, tags_of
-from d6table_rules.checks.plain import audience_for, conclude, report
+from d6table_rules.checks.reporting import OpposedResult, audience_for, report, report_winner
 from d6table_rules.checks.rolling import follow_up, kept, ready, roll_for
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.rule import ForCharacter, Result, rule
+from d6table_rules.engine.rule import ForCharacter, rule
+from d6table_rules.engine.viewer import is_secret
 from d6table_rules.model.pending import Context, Pool
 from d6table_rules.model.records import Character, LastCheck
 from d6table_rules.values.bounded import DiceCount, Faces, Label, Money, Ref, Refs
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import Forbidden, Invalid
 
 
@@ -41,19 +41,19 @@ class Opposed(ForCharacter, kw_only=True):
 
 
 def _rival_pool(game: Game, rival: Character, skill: str, situation: Refs, tags: Refs) -> Pool:
-    """One who cannot try rolls nothing. A refusal would let a player read their sheet unseen."""
-    if can_try(game, rival, skill) and not why_unresponsive(game, rival, skill):
+    """A rival who cannot roll gets no dice. Refusing instead would let a player probe the rival's sheet unlogged."""
+    if can_respond(game, rival, skill):
         return pool_for(game, rival, skill, *tags, situation=situation)
     return Pool(skill_name(skill, listing(game, skill)), 0)
 
 
 @rule("roll.opposed", "owner")
-def opposed(game: Game, args: Opposed) -> Result:
+def opposed(game: Game, args: Opposed) -> OpposedResult:
     """Both roll, and more successes wins. Either side may then spend Character Points."""
-    character, rival = game.own(Character, args.character), game.find(Character, args.rival)
+    character, rival = game.find(Character, args.character), game.find(Character, args.rival)
     if character.id == rival.id:
         raise Invalid("An opposed check takes two different characters.")
-    character = spend_before(game, character, chi=args.chi, lucky=args.lucky)
+    spend_before(game, character, chi=args.chi, lucky=args.lucky)
     if args.rival_situation and not game.is_gm:
         raise Forbidden("Only the GM says what hinders the rival.")
     skill = skill_id(args.skill)
@@ -63,7 +63,7 @@ def opposed(game: Game, args: Opposed) -> Result:
     checked(game, args.context)
     context = replace(args.context or Context(), target=rival.id) if game.modules else None
     # Rolling against someone hidden would give them away.
-    unseen = args.secret or character.hidden or rival.hidden
+    unseen = args.secret or is_secret(character, rival)
     both = manner(opposed=True, unseen=unseen)
     tags = *both, *tags_of(context)
     pool = pool_for(
@@ -88,13 +88,13 @@ def opposed(game: Game, args: Opposed) -> Result:
             audience=audience,
             rival=other.id,
             leads=not checks,
-            handicap=sum(modifier.difficulty for modifier in pool.modifiers),
+            handicap=pool.added_difficulty,
             price=args.price,
             throw=kept(game, roller, rolled, secret=audience is not None or not game.commands(roller)),
             context=context,
         )
-        report(game, roller, check, "roll", f"rolls {rolled.subject()}", rolled.facts())
+        report(game, roller, check, "roll", f"rolls {pool.label}", rolled.facts())
         if game.commands(roller):
             follow_up(game, roller, rolled, check.throw, audience)
         checks.append(check)
-    return conclude(game, *checks)
+    return report_winner(game, *checks)

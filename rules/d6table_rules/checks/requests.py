@@ -3,7 +3,7 @@
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import can_try, listing, pool_for, skill_id, skill_name
 from d6table_rules.characters.qualities import qualities
-from d6table_rules.checks.ability import why_unresponsive
+from d6table_rules.checks.ability import can_respond, why_unresponsive
 from d6table_rules.checks.context import InContext, checked, manner, tags_of
 from d6table_rules.checks.plain import Prepared, Roll, make, stated_difficulty
 from d6table_rules.checks.rolling import ready
@@ -48,7 +48,7 @@ def request(game: Game, args: Ask) -> None:
     asked = asked or [
         each
         for each in game.all(Character)
-        if has_player(each) and not why_unresponsive(game, each, skill) and can_try(game, each, skill)
+        if has_player(each) and can_respond(game, each, skill)
         if "absent" not in qualities(game, each)
     ]
     if not asked:
@@ -88,7 +88,8 @@ def _roll(game: Game, character: Character, wanted: Request, answer: Answer | No
         game.log_privately("request", character, f"is {reason}, and cannot make the roll that was asked for")
         return
     chi, lucky = (answer.chi, answer.lucky) if answer else (False, False)
-    pool = _pool(game, spend_before(game, character, chi=chi, lucky=lucky), wanted, chi=chi, lucky=lucky)
+    spend_before(game, character, chi=chi, lucky=lucky)
+    pool = _pool(game, character, wanted, chi=chi, lucky=lucky)
     pool = ready(game, character, pool, chosen=False)
     difficulty = wanted.difficulty and pool.difficulty(wanted.difficulty)
     prepared = Prepared(character, wanted.skill, pool, difficulty, wanted.context)

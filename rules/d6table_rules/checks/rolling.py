@@ -1,4 +1,4 @@
-"""Making a check with a pool, and telling the table about it."""
+"""The steps of every check: prepare its pool, roll it, log it and apply any Complication."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from d6table_rules.values.bounded import HOUR, title
 
 OLD_INJURY = "old-injury"
 ROLLING: Amend[Pool, [Character, bool]] = Amend()
-"""Once for each roll that is really made, and for its odds. A handler may spend things, and refuse a chosen roll."""
+"""Runs once before each roll, and for its odds. A handler may spend things, and refuse a chosen roll (the flag)."""
 ROLLED: Hook[[Character, Pool, Throw], None] = Hook()
 
 
@@ -43,7 +43,7 @@ class Rolled(NamedTuple):
         return facts
 
     def subject(self) -> str:
-        return f"{self.pool.name} ({self.pool.dice}D)" if self.pool.name else f"{self.pool.dice}D"
+        return self.pool.label
 
 
 def roll_pool(pool: Pool, dice: Dice) -> Rolled:
@@ -55,7 +55,7 @@ def roll_pool(pool: Pool, dice: Dice) -> Rolled:
 
 
 def behind_the_screen(game: Game, pool: Pool) -> bool:
-    """The GM's secret roll for a character must leave no trace that its player could notice."""
+    """Whether the GM is rolling for a character in secret. Such a roll must change nothing that its player sees."""
     return game.is_gm and "unseen" in pool.tags
 
 
@@ -67,7 +67,7 @@ def ready(game: Game, character: Character | None, pool: Pool, *, chosen: bool) 
         require_able(game, character, pool)
     if (chosen or "reaction" in pool.tags) and not behind_the_screen(game, pool) and not game.rehearsal:
         close_checks(game, character)
-    return ROLLING.apply(game, pool, character, chosen) if game.modules else pool
+    return ROLLING.apply(game, pool, character, chosen)
 
 
 def kept(game: Game, character: Character | None, rolled: Rolled, *, secret: bool = False) -> Throw | None:
@@ -82,7 +82,7 @@ def kept(game: Game, character: Character | None, rolled: Rolled, *, secret: boo
         supplement=tuple(zip(check.faces[len(check.faces) - check.supplement :])),
         boosts=pool.boosts,
         clumsy=pool.clumsy,
-        at_risk=tuple(each for each in at_risk if not _has_struck(character, each)),
+        at_risk=tuple(each for each in at_risk if not _already_suffers(character, each)),
     )
 
 
@@ -97,7 +97,7 @@ def against(successes: int, difficulty: int | None) -> Facts:
     return Facts() if difficulty is None else Facts(difficulty=difficulty, effect=successes - difficulty)
 
 
-class Aloud(NamedTuple):
+class LoggedCheck(NamedTuple):
     successes: int
     complication: bool
     difficulty: int | None
@@ -114,36 +114,37 @@ def check_aloud(
     *,
     audience: tuple[str, ...] | None = None,
     chosen: bool = False,
-) -> Aloud:
+) -> LoggedCheck:
     """Roll and log it, for all unless an `audience` is given. `difficulty` is before the pool's modifiers."""
     pool = ready(game, character, pool, chosen=chosen)
     rolled = roll_for(game, character, pool, faces, secret=audience is not None)
     check, difficulty = rolled.check, pool.difficulty(difficulty) if difficulty else None
-    throw = kept(game, game.latest(character), rolled, secret=audience is not None)
-    text = f"rolls {rolled.subject()}{purpose}: {verdict(check.successes, difficulty, check.complication)}"
+    throw = kept(game, character, rolled, secret=audience is not None)
+    text = f"rolls {pool.label}{purpose}: {verdict(check.successes, difficulty, check.complication)}"
     facts = rolled.facts()
     facts.update(against(check.successes, difficulty))
     game.log("roll", character, text, audience=audience, **facts)
     follow_up(game, character, rolled, throw, audience)
-    return Aloud(check.successes, check.complication, difficulty, throw)
+    return LoggedCheck(check.successes, check.complication, difficulty, throw)
 
 
 def follow_up(
     game: Game, character: Character, rolled: Rolled, throw: Throw | None, audience: tuple[str, ...] | None = None
 ) -> None:
-    """On a secret roll, what a Complication does by rule would give it away, so all is left to the GM."""
+    """Apply a Complication and run `ROLLED`. On a secret roll the Complication is left to the GM, as it would show."""
     if rolled.check.complication and audience is None:
         complicate(game, character, _at_risk(character, rolled.pool))
     if throw:
-        ROLLED(game, game.latest(character), rolled.pool, throw)
+        ROLLED(game, character, rolled.pool, throw)
 
 
 def _at_risk(character: Character, pool: Pool) -> tuple[str, ...]:
+    """The condition that a Complication would cause, and the implant that it would disable."""
     flares = pool.attribute == "dexterity" and character.traits.get("injury") == 1
     return (OLD_INJURY, *pool.implants[:1]) if flares else pool.implants[:1]
 
 
-def _has_struck(character: Character, what: str) -> bool:
+def _already_suffers(character: Character, what: str) -> bool:
     fitted = character.implants.get(what) or character.parts.get(what)
     return fitted.disabled if fitted else what in character.conditions
 
@@ -160,6 +161,7 @@ def complicate(game: Game, character: Character, at_risk: tuple[str, ...]) -> No
 
 
 def uncomplicate(game: Game, character: Character, at_risk: tuple[str, ...]) -> None:
+    """Reverse `complicate`."""
     for what in at_risk:
         if what == OLD_INJURY:
             lift(game, character, OLD_INJURY)

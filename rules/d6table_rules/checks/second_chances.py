@@ -1,18 +1,17 @@
 """Changing a check after seeing it, with Character Points or whatever a module offers."""
 
-from msgspec.structs import replace
-
 from d6table_rules.characters.points import ON_A_CHECK, SECOND_CHANCES, add_die, buy_die
 from d6table_rules.checks.open_checks import checks_of, keep_check, may_see, open_checks
 from d6table_rules.checks.open_rolls import OpenRoll, prompt_on_a_roll, reopened
-from d6table_rules.checks.plain import conclude, report, takes_points
+from d6table_rules.checks.reporting import RollResult, is_test, report, report_winner, takes_points
 from d6table_rules.dice.check import score
+from d6table_rules.dice.throw import Throw
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.rule import Args, ForCharacter, Result, query, rule
+from d6table_rules.engine.rule import Args, ForCharacter, query, rule
 from d6table_rules.model.log import Facts
-from d6table_rules.model.pending import Throw
 from d6table_rules.model.records import Character, Choice, LastCheck
 from d6table_rules.values.bounded import Faces, Points, Ref, Value
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid, NotFound, Stale
 
 
@@ -29,7 +28,7 @@ class ForRoll(ForCheck, kw_only=True):
 
 
 def meant_check(game: Game, character: Character, id: str | None, revision: int | None) -> LastCheck | None:
-    """The open check that a command names, which is refused if it has passed. With none named, the latest."""
+    """The open check that a command names, refusing one that has closed. With none named, the latest."""
     check = next((each for each in open_checks(game, character) if id in (None, each.check)), None)
     if id is None:
         check = check if check and may_see(game, check) else None
@@ -49,12 +48,12 @@ class Spend(ForCheck, kw_only=True):
 
 
 @rule("roll.spend", "owner", timeless=True)
-def spend(game: Game, args: Spend) -> Result:
+def spend(game: Game, args: Spend) -> RollResult:
     """Spend a Character Point on an open check, up to three."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     check = meant_check(game, character, args.check, args.revision)
     assert check
-    if check.throw and check.throw.tn:
+    if is_test(check):
         raise AgainstRules("A roll against a target number takes no Character Points.")
     if check.points >= ON_A_CHECK:
         raise AgainstRules(f"At most {ON_A_CHECK} Character Points may be spent on a check.")
@@ -66,7 +65,8 @@ def spend(game: Game, args: Spend) -> Result:
     return revise(game, character, check, "points", "spends a Character Point", facts)
 
 
-def revise(game: Game, character: Character, check: LastCheck, kind: str, verb: str, facts: Facts) -> Result:
+def revise(game: Game, character: Character, check: LastCheck, kind: str, verb: str, facts: Facts) -> RollResult:
+    """Store and log a changed check. If it was opposed, log who wins now."""
     check = replace(check, revision=check.revision + 1)
     rival = next((each for each in checks_of(game, check.rival) if each.check == check.check), None)
     keep_check(game, check)
@@ -74,7 +74,7 @@ def revise(game: Game, character: Character, check: LastCheck, kind: str, verb: 
     if not rival and check.rival_score is not None and game.get(Character, check.rival):
         rival = replace(check, id=check.rival or "", successes=check.rival_score, handicap=0)
     if rival:
-        conclude(game, *((check, rival) if check.leads else (rival, check)))
+        report_winner(game, *((check, rival) if check.leads else (rival, check)))
     return result
 
 
@@ -87,19 +87,23 @@ def open_roll(game: Game, character: Character, meant: ForRoll) -> OpenRoll | No
     if meant.prompt is not None or not (check := meant_check(game, character, meant.check, meant.revision)):
         return None
 
-    def amend(throw: Throw) -> Result:
+    def amend(throw: Throw) -> RollResult:
         now = replace(check, successes=throw.successes, throw=throw)
         return revise(game, character, now, "result", "has a new result", Facts(successes=throw.successes))
 
     return OpenRoll(check.throw, check.audience, amend, lambda: keep_check(game, replace(check, accepted=True)))
 
 
+class RollChoices(Value):
+    choices: list[Choice]
+
+
 @query("roll.chances", "owner")
-def chances(game: Game, args: ForRoll) -> Result:
+def chances(game: Game, args: ForRoll) -> RollChoices:
     """What modules offer for a character's open roll: `choices`, each with the `op` and `args` to send for them."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     roll = open_roll(game, character, args)
-    return {"choices": SECOND_CHANCES.all(game, character, roll.throw) if roll and roll.throw else []}
+    return RollChoices(SECOND_CHANCES.all(game, character, roll.throw) if roll and roll.throw else [])
 
 
 class OpenCheck(Value):
@@ -122,7 +126,7 @@ def _choices(game: Game, character: Character, check: LastCheck) -> tuple[Choice
 
 @query("roll.open", "player")
 def still_open(game: Game, args: Args) -> OpenChecks:
-    """The `checks` that the sender can still better, each with its `choices`.
+    """The `checks` that the sender can still improve, each with its `choices`.
 
     Send a choice's `op` with its `args`, and the check's `character`, `check` and `revision`.
     """

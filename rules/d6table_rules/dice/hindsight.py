@@ -1,4 +1,4 @@
-"""What can be said of a check from its faces alone."""
+"""Reads a logged check back from its faces, for verifying rolls and measuring luck."""
 
 from collections.abc import Sequence
 
@@ -29,13 +29,13 @@ def expected_successes(regular: int, boosts: int = 0, *, lucky: bool = False) ->
         wild = 2 / 3 + wild / 3
     costs, blank = 5 / 36, 7 / 36
     none, one = 3.0**-regular, 2 * regular * 3.0**-regular
-    # Successes stop at zero, which gives back some of what a Wild 1 costs.
+    # Successes never go below zero, so a Wild 1 costs nothing on a roll that has none.
     spared = none * 2 * costs * (blank + costs) + one * costs**2 if lucky else none * costs
     return regular * 2 / 3 + (1 + lucky) * (wild - costs) + spared
 
 
 def scores_fit(faces: Sequence[int], scores: Sequence[int], regular: int) -> bool:
-    """Only the face after a Wild 1 has a choice: for the clumsy, a 3 to 5 is a Complication rather than a cost."""
+    """Whether these faces could have these scores. After a Wild 1, a 3 to 5 scores 0 for the clumsy and else -1."""
     if len(faces) != len(scores):
         return False
     for index, (face, score) in enumerate(zip(faces, scores, strict=True)):

@@ -7,12 +7,12 @@ from typing import Any
 
 Distribution = tuple[float, ...]
 
-# A Wild Die chain this much longer than its Boosts is rarer than a float can tell from nothing.
+# A Wild Die chain this much longer than its Boosts is too unlikely to change a float.
 LONGEST_CHAIN = 24
 
 
 def _wild_die(boosts: int, clumsy: bool) -> list[float]:
-    """Its successes, shifted up by one so that a lost success has a place."""
+    """The distribution of its successes plus one, since it can also cost a success."""
     chances = [0.0] * (boosts + LONGEST_CHAIN + 2)
     reached = 1.0
     for rolled in range(boosts + LONGEST_CHAIN):
@@ -72,9 +72,10 @@ def mean(chances: Distribution) -> float:
     return sum(count * chance for count, chance in enumerate(chances))
 
 
+def by_difficulty(chances: Distribution) -> dict[str, float]:
+    """The chance of success at each difficulty from 1 to 10."""
+    return {str(count): at_least(chances, count) for count in range(1, 11)}
+
+
 def table(chances: Distribution, of_a_complication: float) -> dict[str, Any]:
-    """The chance at each of the ten difficulties, and of a Complication."""
-    return {
-        "at_least": {str(count): at_least(chances, count) for count in range(1, 11)},
-        "complication": of_a_complication,
-    }
+    return {"at_least": by_difficulty(chances), "complication": of_a_complication}

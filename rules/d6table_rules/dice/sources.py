@@ -14,7 +14,7 @@ class Dice(Protocol):
 
 
 class Chance(Protocol):
-    """Everything unpredictable. Rolls nobody but the GM may see come from a stream of their own."""
+    """All the randomness that the rules use. Secret rolls come from a separate stream."""
 
     @property
     def public(self) -> Dice: ...

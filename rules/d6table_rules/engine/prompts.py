@@ -1,19 +1,32 @@
-"""Questions the table waits on. The GM can answer or skip any of them, so nobody can stall a game."""
+"""Prompts: questions to a player that play waits on. The GM can answer or skip any, so nobody can stall a game."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Hook, Registry
-from d6table_rules.engine.rule import COMMANDS, Args, perform, rule
+from d6table_rules.engine.rule import COMMANDS, Args, Owned, perform, rule
 from d6table_rules.model.pending import Pending, StoredCheck
 from d6table_rules.model.records import Character, Choice, Prompt
 from d6table_rules.values.bounded import DiceCount, Faces, Ref
 from d6table_rules.values.refusal import AgainstRules, Invalid, NotFound
 
 
+def _own_prompt(game: Game, id: str) -> Prompt:
+    """The open prompt with this id, if it is for one of the sender's characters."""
+    prompt = game.get(Prompt, id)
+    character = game.get(Character, prompt.character) if prompt else None
+    if not prompt or not character or not game.sees(character):
+        raise NotFound("There is no open prompt like that. It may have been answered already.")
+    game.own(Character, character.id)
+    return prompt
+
+
+OwnPrompt = Annotated[Ref, Owned(_own_prompt)]
+
+
 class Answer(Args, kw_only=True):
-    prompt: Ref
+    prompt: OwnPrompt
     choice: Ref
     faces: Faces | None = None
     chi: bool = False
@@ -23,7 +36,7 @@ class Answer(Args, kw_only=True):
 
 
 class Skip(Args, kw_only=True):
-    prompt: Ref
+    prompt: OwnPrompt
 
 
 P = TypeVar("P", bound=Pending)
@@ -125,7 +138,7 @@ def ask(
 
 
 def skip_all(game: Game, involving: str | None = None) -> None:
-    """Settle what holds up play, and whatever follows from it, as an NPC would."""
+    """Skip every prompt that holds up play, and any that skipping them opens."""
     refuse_if_vital(game, holding_up(game, involving))
     while waiting := [each for each in holding_up(game, involving) if not is_vital(game, each)]:
         close(game, waiting[0], None)
@@ -136,7 +149,7 @@ def is_vital(game: Game, prompt: Prompt) -> bool:
 
 
 def refuse_if_vital(game: Game, prompts: Iterable[Prompt]) -> None:
-    """A prompt that a life hangs on is never settled in passing: only by its answer, or by skipping that very one."""
+    """A prompt that a life depends on must be answered or skipped itself, never as a side effect of a command."""
     for prompt in prompts:
         if is_vital(game, prompt) and (character := game.get(Character, prompt.character)):
             whose = f"{game.name(character)}'s" if game.sees(character) else "A"
@@ -144,7 +157,7 @@ def refuse_if_vital(game: Game, prompts: Iterable[Prompt]) -> None:
 
 
 def holding_up(game: Game, involving: str | None = None) -> list[Prompt]:
-    """A roll the GM has asked for can wait as long as it likes. Every other prompt is part of something unfinished."""
+    """The prompts that interrupt an unfinished action, which is all but the GM's requests for a roll."""
     return [
         each
         for each in game.all(Prompt)
@@ -152,16 +165,8 @@ def holding_up(game: Game, involving: str | None = None) -> list[Prompt]:
     ]
 
 
-def _open_prompt(game: Game, id: str) -> Prompt:
-    prompt = game.get(Prompt, id)
-    character = game.get(Character, prompt.character) if prompt else None
-    if not prompt or not character or not game.sees(character):
-        raise NotFound("There is no open prompt like that. It may have been answered already.")
-    game.own(Character, character.id)
-    return prompt
-
-
 def close(game: Game, prompt: Prompt, answer: Answer | None) -> None:
+    """Remove the prompt and run its handler. With no answer, it is skipped."""
     game.remove(prompt)
     if character := game.get(Character, prompt.character):
         logged = len(game.entries)
@@ -173,7 +178,7 @@ def close(game: Game, prompt: Prompt, answer: Answer | None) -> None:
 @rule("prompt.answer", "owner", timeless=True)
 def answer(game: Game, args: Answer) -> None:
     """Answer a prompt with one of its choices."""
-    prompt = _open_prompt(game, args.prompt)
+    prompt = _own_prompt(game, args.prompt)
     choices = {choice.id: choice for choice in prompt.choices}
     if args.choice not in choices:
         offered = "; ".join(choice.text for choice in prompt.choices)
@@ -192,4 +197,4 @@ def answer(game: Game, args: Answer) -> None:
 @rule("prompt.skip", "owner", timeless=True)
 def skip(game: Game, args: Skip) -> None:
     """Settle a prompt as an NPC would: react if that helps on average, and spend nothing."""
-    close(game, _open_prompt(game, args.prompt), None)
+    close(game, _own_prompt(game, args.prompt), None)

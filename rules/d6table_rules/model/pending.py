@@ -1,9 +1,8 @@
-"""Business that waits on a prompt. It is stored with the prompt and never leaves the server."""
+"""What a prompt keeps while it waits for an answer. It is stored with the prompt, and never sent to a client."""
 
 from typing import Annotated
 
 from msgspec import Meta
-from msgspec.structs import replace
 
 from d6table_rules.catalog.entries import Band
 from d6table_rules.catalog.modifiers import Modifier
@@ -11,6 +10,7 @@ from d6table_rules.dice import odds, targets
 from d6table_rules.dice.check import SUCCESS
 from d6table_rules.dice.throw import Throw as Throw
 from d6table_rules.values.bounded import Attribute, Label, Points, Ref, Value, Visibility, offering
+from d6table_rules.values.copies import replace
 from d6table_rules.values.limits import MAX_DICE
 
 
@@ -31,11 +31,11 @@ class Pool(Value):
     lucky: bool = False
     clumsy: bool = False
     implants: tuple[str, ...] = ()
-    """The implants that have a hand in it."""
+    """The implants that it uses, the first of which a Complication disables."""
     tags: frozenset[str] = frozenset()
     """What kind of roll it is. Kept only while a module is on."""
     sure: int | None = None
-    """Successes that are had without rolling."""
+    """If set, it gets this many successes and no dice are rolled."""
 
     @property
     def dice(self) -> int:
@@ -49,8 +49,17 @@ class Pool(Value):
     def supplement(self) -> int:
         return min(sum([modifier.supplement for modifier in self.modifiers]), MAX_DICE)
 
+    @property
+    def added_difficulty(self) -> int:
+        return sum([modifier.difficulty for modifier in self.modifiers])
+
+    @property
+    def label(self) -> str:
+        """As in "Dodge (4D)"."""
+        return f"{self.name} ({self.dice}D)" if self.name else f"{self.dice}D"
+
     def difficulty(self, base: int) -> int:
-        return max(1, base + sum([modifier.difficulty for modifier in self.modifiers]))
+        return max(1, base + self.added_difficulty)
 
     def with_modifiers(self, *modifiers: Modifier) -> "Pool":
         return replace(self, modifiers=(*self.modifiers, *modifiers))
@@ -109,11 +118,11 @@ class Harm(Value):
     kinds: tuple[str, ...] = ()
     ignores: int = 0
     beyond: int = 0
-    """These three go to the blow."""
+    """`kinds`, `ignores` and `beyond` are copied to the `Blow`."""
 
 
 class Exchange(Value, tag="exchange", tag_field="business"):
-    """An attack on its way: reaction, attack roll, attacker's points, defender's points, damage."""
+    """An attack in progress. Its steps are: reaction, attack roll, attacker's points, defender's points, damage."""
 
     attacker: str
     weapon: str
@@ -124,7 +133,7 @@ class Exchange(Value, tag="exchange", tag_field="business"):
     armed: bool = False
     faces: tuple[int, ...] | None = None
     mark: int = 0
-    """Whose defence is being settled."""
+    """The index in `marks` of the target who is defending now."""
     successes: int = 0
     points: int = 0
     throw: Throw | None = None
@@ -133,7 +142,7 @@ class Exchange(Value, tag="exchange", tag_field="business"):
     then: "Exchange | None" = None
     """The same shot going on to another target, unless armour stops it at this one."""
     notes: dict[str, int] = {}
-    """What modules want to remember until it hits."""
+    """Values that modules keep from the declaration of the attack until it hits."""
 
 
 class Blow(Value, tag="blow", tag_field="business"):

@@ -1,10 +1,9 @@
-"""The house rules' harm: damage boxes, stun, armour points and soaking."""
+"""Damage under the house rules: damage boxes, stun, armour points and soaking."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, Literal, NamedTuple, Self
 
 from msgspec import Meta
-from msgspec.structs import replace
 
 from d6table_rules.campaign.common.shared import SHARED
 from d6table_rules.campaign.common.target_numbers import USUAL_TN, make_test, skill_dice
@@ -19,19 +18,20 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Amend, Gather, Hook
 from d6table_rules.engine.pages import Page
 from d6table_rules.engine.panels import Block, Figure, form, stored
-from d6table_rules.engine.rule import ForCharacter, Result
+from d6table_rules.engine.rule import ForCharacter
 from d6table_rules.engine.timers import set_due, when_due
+from d6table_rules.engine.viewer import is_secret
 from d6table_rules.gm.sessions import SESSION_STARTS
 from d6table_rules.model.pending import Blow, Pool
 from d6table_rules.model.records import FEW, Character, Thing
-from d6table_rules.values.bounded import ATTRIBUTES, HOUR, DiceCount, Faces, Points, counted
-from d6table_rules.values.copies import plus
+from d6table_rules.values.bounded import ATTRIBUTES, HOUR, DiceCount, Faces, Points, Value, counted
+from d6table_rules.values.copies import plus, replace
 from d6table_rules.values.limits import MAX_DICE
 from d6table_rules.values.refusal import Invalid
 
 BOXES, ARMOR_A_POINT, SOAKED_A_SUCCESS, DAMAGE_A_POWER = 10, 3, 2, 2
 OWN_DICE = "tn", *ATTRIBUTES
-"""The rolls that wounds count against, which a device's are not."""
+"""Tags of the rolls that wounds count against. A device's rolls have none of them."""
 ArmorKind = Literal["ballistic", "impact"]
 Boxes = Annotated[int, Meta(ge=1, le=MAX_DICE)]
 
@@ -55,7 +55,7 @@ class Body(Page, kw_only=True):
     shown = "stun", "worn"
     stun: DiceCount = 0
     """Boxes."""
-    worn: Annotated[dict[ArmorKind, Points], FEW] = {}
+    worn: Annotated[Mapping[ArmorKind, Points], FEW] = {}
     """Armor Value that armour points have lost this game session."""
 
     def checked(self, game: Game) -> Self:
@@ -66,6 +66,7 @@ class Body(Page, kw_only=True):
 
 
 def box(character: Character) -> int:
+    """The Body Points in one box."""
     return -(-character.max_body_points // BOXES)
 
 
@@ -77,27 +78,26 @@ def can_heal(game: Game, character: Character) -> bool:
     return character.wound_state != "dead" and "beyond-medicine" not in qualities(game, character)
 
 
-def _tell(game: Game, character: Character, verb: str) -> Character:
+def _log_state(game: Game, character: Character, verb: str) -> None:
     state = character.wound_state
     game.log("healing", character, f"{verb} and is {state.replace('-', ' ')}", wound_state=state)
-    return character
 
 
 def mend(game: Game, character: Character, boxes: int) -> Character:
-    character = game.latest(character)
-    mended = set_body_points(game, character, character.body_points + boxes * box(character))
-    return _tell(game, mended, f"gets back {counted(boxes, 'box', 'es')}")
+    set_body_points(game, character, character.body_points + boxes * box(character))
+    _log_state(game, character, f"gets back {counted(boxes, 'box', 'es')}")
+    return character
 
 
 def bleed(game: Game, character: Character, boxes: int) -> Character:
-    """Boxes given up by choice, which is no hit and knocks nobody down."""
-    character = game.latest(character)
-    bled = set_body_points(game, character, character.body_points - boxes * box(character))
-    return _tell(game, bled, f"gives up {counted(boxes, 'box', 'es')}")
+    """Give up boxes by choice. It does not count as a hit, so it knocks nobody down."""
+    set_body_points(game, character, character.body_points - boxes * box(character))
+    _log_state(game, character, f"gives up {counted(boxes, 'box', 'es')}")
+    return character
 
 
 def resisted(game: Game, character: Character, boxes: int, skill: str, faces: Sequence[int] | None = None) -> int:
-    pool = skill_dice(game, game.latest(character), skill)
+    pool = skill_dice(game, character, skill)
     return max(boxes - make_test(game, character, pool, USUAL_TN, " to resist stun", faces=faces).result, 0)
 
 
@@ -109,7 +109,7 @@ def stun(
     resist: str | None = "constitution",
     faces: Sequence[int] | None = None,
 ) -> int:
-    """Returns the boxes that stay."""
+    """Deal boxes of stun. Returns how many are left after resisting."""
     if (boxes := STUN_TAKEN.apply(game, boxes, character, kinds)) and resist:
         boxes = resisted(game, character, boxes, resist, faces)
     game.log("damage", character, f"takes {counted(boxes, 'box', 'es')} of stun" if boxes else "takes no stun")
@@ -119,34 +119,37 @@ def stun(
 
 
 def set_stun(game: Game, character: Character, boxes: int) -> None:
-    Body.write(game, character, stun=boxes)
-    _knock_out_if_spent(game, _start_fading(game, character))
+    Body.of(game, character).stun = boxes
+    _start_fading(game, character)
+    _knock_out_if_stun_is_too_much(game, character)
 
 
-def _start_fading(game: Game, character: Character) -> Character:
-    character = game.latest(character)
-    waits = Body.of(game, character).stun and "stun-fades" not in character.due and character.wound_state != "dead"
-    return set_due(game, character, "stun-fades", HOUR) if waits else character
+def _start_fading(game: Game, character: Character) -> None:
+    if Body.of(game, character).stun and "stun-fades" not in character.due and character.wound_state != "dead":
+        set_due(game, character, "stun-fades", HOUR)
 
 
-def _knock_out_if_spent(game: Game, character: Character) -> None:
+def _knock_out_if_stun_is_too_much(game: Game, character: Character) -> None:
     boxes = Body.of(game, character).stun
     over = boxes * box(character) - character.body_points
     if boxes and over >= 0 and character.body_points > 0 and "unstoppable" not in qualities(game, character):
         if "unconscious" not in character.conditions:
             game.log("condition", character, "is knocked out by stun")
         first = character.due.get("stun-fades", game.clock.now + HOUR) - game.clock.now
-        knock_down(game, afflict(game, character, "unconscious", first + over // box(character) * HOUR))
+        afflict(game, character, "unconscious", first + over // box(character) * HOUR)
+        knock_down(game, character)
 
 
 def hurt_by_stun(game: Game, character: Character, boxes: int) -> None:
-    """For those on whom it does real harm."""
-    _tell(game, hurt(game, game.latest(character), boxes * box(character)), f"loses {counted(boxes, 'box', 'es')}")
+    """For characters who take stun as real damage."""
+    hurt(game, character, boxes * box(character))
+    _log_state(game, character, f"loses {counted(boxes, 'box', 'es')}")
 
 
 @when_due("stun-fades")
 def _fade(game: Game, character: Character) -> None:
-    Body.write(game, character, stun=max(Body.of(game, character).stun - 1, 0))
+    body = Body.of(game, character)
+    body.stun = max(body.stun - 1, 0)
     _start_fading(game, character)
 
 
@@ -155,9 +158,9 @@ def _after_a_change(game: Game, character: Character, before: Character) -> None
     if before.wound_state == "dead":
         _start_fading(game, character)
     if character.body_points < before.body_points:
-        _knock_out_if_spent(game, character)
+        _knock_out_if_stun_is_too_much(game, character)
         if character.body_points <= 0 < before.body_points and "unstoppable" not in qualities(game, character):
-            DROPS(game, game.latest(character))
+            DROPS(game, character)
 
 
 @SHARED.on(IMPOSED)
@@ -206,14 +209,14 @@ def _armor_points(game: Game, protection: Protection, target: Thing, blow: Blow)
 @SHARED.on(WORN_THROUGH)
 def _wear(game: Game, character: Character, blow: Blow) -> None:
     if _soft_left(game, character, kind := _kind(blow)):
-        worn = Body.of(game, character).worn
-        Body.write(game, character, worn=plus(worn, kind))
+        body = Body.of(game, character)
+        body.worn = plus(body.worn, kind)
 
 
 @SHARED.on(SESSION_STARTS)
 def _renew(game: Game) -> None:
     for body in game.all(Body):
-        game.update(body, worn={})
+        body.worn = {}
 
 
 def shrug_off(game: Game, target: Thing, blow: Blow, why: str) -> Blow:
@@ -222,9 +225,8 @@ def shrug_off(game: Game, target: Thing, blow: Blow, why: str) -> Blow:
 
 
 def soak(game: Game, character: Character, blow: Blow, name: str, pool: Pool, tn: int = USUAL_TN) -> Blow:
-    """Beside a hidden attacker's blow it is rolled in secret, as the blow itself is."""
-    source = game.thing(blow.source)
-    audience = character.owners if source and source.hidden else None
+    """Roll to reduce a blow. If the attacker is hidden, the roll is as secret as the blow."""
+    audience = character.owners if is_secret(game.thing(blow.source)) else None
     successes = make_test(game, character, pool, tn, " to soak", audience=audience).result
     soaked = min(successes * SOAKED_A_SUCCESS, blow.amount)
     return replace(blow, amount=blow.amount - soaked, modifiers=(*blow.modifiers, Modifier(f"{name}: -{soaked}")))
@@ -237,11 +239,16 @@ class Stun(ForCharacter, kw_only=True):
     faces: Faces | None = None
 
 
+class StunDealt(Value):
+    boxes: int
+    """After resisting."""
+
+
 @SHARED.rule("stun.deal", "owner")
-def deal_stun(game: Game, args: Stun) -> Result:
+def deal_stun(game: Game, args: Stun) -> StunDealt:
     """Deal boxes of stun, each a tenth of full Body Points. Constitution at TN 4 takes one off for each success."""
-    character, kinds = game.own(Character, args.character), tuple(map(skill_id, args.kinds))
-    return {"boxes": stun(game, character, args.boxes, kinds, "constitution" if args.resist else None, args.faces)}
+    character, kinds = game.find(Character, args.character), tuple(map(skill_id, args.kinds))
+    return StunDealt(stun(game, character, args.boxes, kinds, "constitution" if args.resist else None, args.faces))
 
 
 @SHARED.panel

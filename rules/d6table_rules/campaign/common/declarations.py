@@ -1,10 +1,8 @@
 """What a character has declared for a roll to come, and the pools of bonus dice they may draw on."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Literal
-
-from msgspec.structs import replace
 
 from d6table_rules.campaign.common.shared import SHARED
 from d6table_rules.catalog.modifiers import Modifier
@@ -18,7 +16,7 @@ from d6table_rules.engine.rule import ForCharacter
 from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import FEW, Character
 from d6table_rules.values.bounded import DiceCount, Difficulty, Label, Ref, Seconds, Value, offering, title
-from d6table_rules.values.copies import plus, without
+from d6table_rules.values.copies import plus, replace, without
 from d6table_rules.values.refusal import AgainstRules, Forbidden
 
 PoolKind = Literal["combat", "computer-ops", "spell"]
@@ -30,37 +28,40 @@ class Declaration(Value):
     option: Ref | None = None
     target: Ref | None = None
     binding: bool = False
-    """Someone else has had the good of it, so only the GM takes it back."""
+    """Someone else has already benefited from it, so only the GM may withdraw it."""
 
 
 class Declared(Page, kw_only=True):
     collection, portable = "declarations", False
     shown = "waiting", "drawn", "lent", "at"
-    waiting: Annotated[dict[Label, Declaration], FEW] = {}
+    waiting: Annotated[Mapping[Label, Declaration], FEW] = {}
     """By entry, or `entry:skill`."""
-    drawn: dict[PoolKind, DiceCount] = {}
-    lent: dict[PoolKind, DiceCount] = {}
+    drawn: Mapping[PoolKind, DiceCount] = {}
+    lent: Mapping[PoolKind, DiceCount] = {}
     at: Seconds = 0
     """The round that `drawn` and `lent` belong to."""
 
 
 def declare(game: Game, character: Character, key: str, declaration: Declaration) -> None:
-    Declared.write(game, character, waiting=Declared.of(game, character).waiting | {key: declaration})
+    page = Declared.of(game, character)
+    page.waiting = {**page.waiting, key: declaration}
 
 
-def declared(game: Game, character: Character) -> dict[str, Declaration]:
+def declared(game: Game, character: Character) -> Mapping[str, Declaration]:
     page = game.get(Declared, character.id)
     return page.waiting if page else {}
 
 
 def take(game: Game, character: Character, key: str) -> Declaration | None:
+    """Remove a declaration and return it."""
     waiting = declared(game, character)
     if key in waiting:
-        Declared.write(game, character, waiting=without(waiting, key))
+        Declared.of(game, character).waiting = without(waiting, key)
     return waiting.get(key)
 
 
 def _this_round(game: Game, character: Character) -> Declared:
+    """The page, or a cleared copy if it is from an earlier round. Only `game.put` stores that copy."""
     page = Declared.of(game, character)
     return page if page.at == game.clock.now else replace(page, drawn={}, lent={}, at=game.clock.now)
 
@@ -111,7 +112,7 @@ class UsePool(ForCharacter, kw_only=True):
 @SHARED.rule("pool.use", "owner")
 def use_pool(game: Game, args: UsePool) -> None:
     """Add dice from a pool to the next roll of its kind. A pool refills each round."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     check_pool(game, character, args.pool, args.dice)
     declare(game, character, f"pool:{args.pool}", Declaration(args.dice))
     game.log("declare", character, f"readies {args.dice}D from their {title(args.pool)} pool")
@@ -130,7 +131,7 @@ class Withdraw(ForCharacter, kw_only=True):
 @SHARED.rule("declaration.withdraw", "owner")
 def withdraw(game: Game, args: Withdraw) -> None:
     """Take back what was declared for a roll not yet made. Karma that it cost is not returned."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     if not (withdrawn := take(game, character, args.declaration)):
         raise AgainstRules(f"{character.name} has not declared {_name(args.declaration)}.")
     if withdrawn.binding and not game.is_gm:

@@ -1,7 +1,7 @@
-"""What the house rules know of a character that D6 Legend does not: tags, essence and magic skills."""
+"""What the house rules add to a character: tags, essence and magic skills."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Annotated
 
 from d6table_rules.campaign.common.shared import SHARED
@@ -23,10 +23,10 @@ USUAL_TAGS = (
     "unreceptive",
 )
 ATTITUDES = ("receptive", "unreceptive")
-"""These say how someone takes to being charmed, which is for the GM to know."""
+"""Tags for how someone responds to charm. Only the GM sees them."""
 
 TAGS: Gather[[Character], str] = Gather()
-"""Those that come with a module's entries."""
+"""Tags that come with a module's entries."""
 ESSENCE_GAINS: Gather[[Character], int] = Gather()
 ESSENCE: Amend[int, [Character]] = Amend()
 
@@ -34,10 +34,10 @@ ESSENCE: Amend[int, [Character]] = Amend()
 class Particulars(Page, kw_only=True):
     collection = "particulars"
     shown = "tags", "bio_index", "magic"
-    tags: Annotated[dict[Id, DiceCount], FEW] = {}
+    tags: Annotated[Mapping[Id, DiceCount], FEW] = {}
     """Edges, flaws and the like, each with how many times it is held."""
     bio_index: DiceCount = 0
-    magic: Annotated[dict[Id, DiceCount], FEW] = {}
+    magic: Annotated[Mapping[Id, DiceCount], FEW] = {}
     """Dice in magic skills, and the grade of initiation."""
     attitude: Ref | None = None
 
@@ -83,15 +83,15 @@ def set_tag(game: Game, args: Tag) -> None:
     if (tag in page.tags or tag == page.attitude) == args.on:
         raise AgainstRules(f"{character.name} {'has' if args.on else 'was not given'} the tag {title(tag)}.")
     if tag in ATTITUDES:
-        Particulars.write(game, character, attitude=tag if args.on else None)
+        page.attitude = tag if args.on else None
     else:
-        Particulars.write(game, character, tags=page.tags | {tag: 1} if args.on else without(page.tags, tag))
+        page.tags = {**page.tags, tag: 1} if args.on else without(page.tags, tag)
     audience = () if tag in ATTITUDES else character.owners
     game.log("tag", character, f"{'gains' if args.on else 'loses'} the tag {title(tag)}", audience=audience)
 
 
 def _row(page: Particulars, tag: str, count: int) -> Row:
-    """A tag that comes with a module's entry goes only with that entry."""
+    """A tag that comes with a module's entry cannot be removed by itself."""
     cells = (f"{title(tag)} x{count}" if count > 1 else title(tag),)
     if tag not in page.tags and tag != page.attitude:
         return Row(cells)

@@ -68,6 +68,7 @@ def choices_of(held: Mapping[str, int], id: str) -> dict[str, int]:
 
 
 def lacks(game: Game, character: Character, needs: Mapping[str, int], needs_tags: Iterable[str] = ()) -> list[str]:
+    """The requirements that the character does not meet, in words."""
     found, character = [], HELD_DOWN.apply(game, character)
     for id, least in needs.items():
         skill = listing(game, id)
@@ -91,18 +92,15 @@ def require(name: str, missing: list[str]) -> None:
 
 
 def grant(game: Game, character: Character, id: str, dice: int) -> Character:
-    """For good. A new skill starts from its attribute, and a tougher body brings its Body Points as training does."""
-    character = game.latest(character)
+    """Add dice to a skill or an attribute permanently, with the Body Points that advancing it would bring."""
     if listing(game, id):
-        character = game.update(character, skills=plus(character.skills, id, dice))
+        character.skills = plus(character.skills, id, dice)
     else:
-        attribute = attribute_of(id, None)
-        raised = character.attributes | {attribute: character.attributes[attribute] + dice}
-        character = game.update(character, attributes=raised)
+        character.attributes = plus(character.attributes, attribute_of(id, None), dice)
     if id in ("strength", "constitution", "resistance"):
         for _ in range(dice):
             add_body_die(game, character, None)
-    return game.latest(character)
+    return character
 
 
 def catalogue(
@@ -113,7 +111,7 @@ def catalogue(
     *,
     folded: bool = False,
 ) -> Block:
-    """The `offer` is a button, or else the reason why an entry cannot be had just now, which leaves it faint."""
+    """A table of entries. `offer` gives a button for each, or the reason it is unavailable, which greys out its row."""
     rows = []
     for id, entry in entries.items():
         offered = offer(id, entry) if offer else None
@@ -146,30 +144,33 @@ def at_creation(game: Game, character: Character, what: str) -> None:
 
 
 def _open(game: Game, character: Character, points: int | None = None) -> Creation:
-    return Creation.write(game, character, open=True, points=Settings.of(game).build_cp if points is None else points)
+    creation = Creation.of(game, character)
+    creation.open, creation.points = True, Settings.of(game).build_cp if points is None else points
+    return creation
 
 
-def _open_aloud(game: Game, character: Character, points: int | None = None) -> None:
+def _open_and_log(game: Game, character: Character, points: int | None = None) -> None:
     points = _open(game, character, points).points
     game.log_privately("advance", character, f"has {counted(points, 'build point')} to spend")
 
 
 def _is_building(on: tuple[str, ...]) -> bool:
-    """With none of the modules that give build points on, they are neither spent nor lost."""
+    """Whether a module that gives build points is on. If none is, they are neither spent nor lost."""
     return not BUILT_WITH.isdisjoint(on)
 
 
 @partial(CREATED.add, needs=_is_building)
 def _created(game: Game, character: Character) -> None:
     if not character.npc:
-        _open_aloud(game, character)
+        _open_and_log(game, character)
 
 
 @partial(POINTS_OWED.add, needs=_is_building)
 def _build_points_first(game: Game, owed: int, character: Character) -> int:
-    points = Creation.of(game, character).points
-    Creation.write(game, character, points=max(points - owed, 0))
-    return max(owed - points, 0)
+    creation = Creation.of(game, character)
+    paid = min(creation.points, owed)
+    creation.points -= paid
+    return owed - paid
 
 
 def _finish(game: Game, character: Character) -> None:
@@ -191,7 +192,7 @@ def _finish_all(game: Game) -> None:
 @SHARED.rule("creation.finish", "owner")
 def finish(game: Game, args: ForCharacter) -> None:
     """Close a new character's creation, as the end of a game session does. Unspent build points lapse."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     if not is_new(game, character):
         raise AgainstRules(f"{character.name} is complete already.")
     lapsing = Creation.of(game, character).points
@@ -208,7 +209,7 @@ class Reopen(ForCharacter, kw_only=True):
 @SHARED.rule("creation.open", "gm")
 def reopen(game: Game, args: Reopen) -> None:
     """Let a character take what is only for new ones, with build points to spend."""
-    _open_aloud(game, game.find(Character, args.character), args.points)
+    _open_and_log(game, game.find(Character, args.character), args.points)
 
 
 @SHARED.panel

@@ -1,11 +1,10 @@
 """Availability and street index: how hard goods are to find, and what they then cost."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta
-from msgspec.structs import replace
 
 from d6table_rules.campaign.common.shared import SHARED, Settings
 from d6table_rules.catalog.entries import Ware
@@ -17,7 +16,7 @@ from d6table_rules.engine.hooks import Amend, Hook
 from d6table_rules.engine.modules import LISTS
 from d6table_rules.engine.pages import Single
 from d6table_rules.engine.panels import Block, Row, form
-from d6table_rules.engine.rule import Args, ForCharacter, Result
+from d6table_rules.engine.rule import Args, ForCharacter
 from d6table_rules.gear.cybernetics import LADDERS
 from d6table_rules.gear.trade import wares
 from d6table_rules.model.records import Character
@@ -44,11 +43,11 @@ USUAL = {"first-aid-kit": Rarity(kinds=("medical",)), BAY: Rarity(kinds=("medica
 class Market(Single, kw_only=True):
     collection = "market"
     shown = ("goods",)
-    goods: Annotated[dict[Id, Rarity], Meta(max_length=MAX_THINGS)] = {}
+    goods: Annotated[Mapping[Id, Rarity], Meta(max_length=MAX_THINGS)] = {}
 
 
 class Terms(NamedTuple):
-    """As they stand for one buyer."""
+    """An item's availability and price for one buyer."""
 
     availability: int
     street_index: float
@@ -76,7 +75,7 @@ class Terms(NamedTuple):
 
 
 TERMS: Amend[Terms, [Character, bool]] = Amend()
-"""For a purchase, or with the flag for a bill."""
+"""The flag is true for a bill, such as a medical bay's, and false for a purchase."""
 BOUGHT: Hook[[Character], None] = Hook()
 
 
@@ -135,9 +134,10 @@ class Rate(Args, kw_only=True):
 def rate(game: Game, args: Rate) -> None:
     """Set how rare an item is and its street index. Until then they are 4 and 1."""
     name = look_up(_goods(game), args.item, "item")
-    given = {field: value for field in Rarity.__struct_fields__ if (value := getattr(args, field)) is not None}
-    now = replace(rarity(game, args.item), **given)
-    Market.write(game, goods=Market.of(game).goods | {args.item: now})
+    market, was = Market.of(game), rarity(game, args.item)
+    kinds = was.kinds if args.kinds is None else args.kinds
+    now = Rarity(args.availability or was.availability, args.index or was.index, kinds)
+    market.goods = {**market.goods, args.item: now}
     game.log("market", None, f"rates {name} at availability {now.availability} and street index {now.index:g}")
 
 
@@ -145,18 +145,20 @@ class Enquire(ForCharacter, kw_only=True):
     item: Item
 
 
+class GoodsQuote(Value):
+    availability: int
+    reach: int
+    price: int
+    reasons: tuple[str, ...]
+
+
 @SHARED.query("goods.quote", "owner")
-def enquire(game: Game, args: Enquire) -> Result:
+def enquire(game: Game, args: Enquire) -> GoodsQuote:
     """An item's `availability` and `price` for this character, the `reach` they have, and the `reasons`."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     listed = look_up(_on_sale(game), args.item, "item")
     found = terms(game, character, args.item)
-    return {
-        "availability": found.availability,
-        "reach": found.reach,
-        "price": found.price(listed.cost),
-        "reasons": found.reasons,
-    }
+    return GoodsQuote(found.availability, found.reach, found.price(listed.cost), found.reasons)
 
 
 @SHARED.panel

@@ -11,9 +11,9 @@ EXEMPT = frozenset(
     {
         # This gets them back on their feet.
         "limit.break",
-        # These are the player's bookkeeping, and not the character's doing.
+        # These are the player's bookkeeping, and not actions of the character.
         *("alt.pick", "creation.finish", "declaration.withdraw", "downtime.cancel", "stun.deal"),
-        # These judge for themselves: the dying may roll to endure, a fallen saint may wish, and anyone may let go.
+        # These make their own check: the dying may roll to endure, a fallen saint may wish, and anyone may let go.
         *("roll.tn", "power.use", "sustain.set"),
     }
 )

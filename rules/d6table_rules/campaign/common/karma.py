@@ -3,28 +3,29 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from d6table_rules.campaign.common.purposes import correctable
 from d6table_rules.campaign.common.shared import SHARED
-from d6table_rules.campaign.common.target_numbers import shown
+from d6table_rules.campaign.common.target_numbers import facts_for
 from d6table_rules.characters.points import SECOND_CHANCES
 from d6table_rules.checks.open_rolls import OpenRoll, accept
+from d6table_rules.checks.reporting import RollResult
 from d6table_rules.checks.rolling import ROLLING, behind_the_screen, complicate, uncomplicate
 from d6table_rules.checks.second_chances import ForRoll, open_roll
 from d6table_rules.dice.check import SUCCESS, roll_on, roll_wild, verdict
 from d6table_rules.dice.sources import Dice
 from d6table_rules.dice.targets import Chains
+from d6table_rules.dice.throw import Throw
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Amend, Gather, Hook
 from d6table_rules.engine.pages import Page
 from d6table_rules.engine.panels import Action, Block, Figure, form, stored
-from d6table_rules.engine.rule import ANY_MODULE, ForCharacter, Result, rule
+from d6table_rules.engine.rule import ANY_MODULE, ForCharacter, rule
 from d6table_rules.gm.sessions import AWARDED, SESSION_STARTS
 from d6table_rules.model.log import Facts
-from d6table_rules.model.pending import Pool, Throw
+from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import Character, Choice
 from d6table_rules.values.bounded import Faces, Points, counted
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules
 
 HARMONY_A_BURN = 5
@@ -59,7 +60,7 @@ def maximum(game: Game, character: Character) -> int:
 
 
 def unspent(game: Game, character: Character) -> int:
-    """Of their own."""
+    """What is left of their own pool, without any that was lent."""
     return max(maximum(game, character) - Karma.of(game, character).spent, 0)
 
 
@@ -110,10 +111,11 @@ def pay_karma(
     if burn:
         if paid.karma:
             game.warn(f"{game.name(payer)}'s karma pool loses {counted(paid.karma, 'point')} for good.")
-        Karma.write(game, payer, burned=karma.burned + paid.karma)
+        karma.burned += paid.karma
     else:
         borrowed = min(paid.karma, karma.lent)
-        Karma.write(game, payer, lent=karma.lent - borrowed, spent=karma.spent + paid.karma - borrowed)
+        karma.lent -= borrowed
+        karma.spent += paid.karma - borrowed
     if paid.harmony:
         HARMONY_SPENT(game, payer, paid.harmony)
     return paid
@@ -121,23 +123,23 @@ def pay_karma(
 
 @SHARED.on(SESSION_STARTS)
 def _refill(game: Game) -> None:
-    """Fresh karma is not for the last game session's rolls."""
+    """Open rolls are closed first, so that new karma cannot be spent on the last game session's."""
     for character in game.all(Character):
         accept(game, character)
     for karma in game.all(Karma):
-        game.update(karma, spent=0, lent=0)
+        karma.spent = karma.lent = 0
 
 
 @SHARED.on(AWARDED)
 def _count_awards(game: Game, awards: dict[str, int]) -> None:
     for id, points in awards.items():
         if character := game.get(Character, id):
-            Karma.write(game, character, awarded=Karma.of(game, character).awarded + points)
+            Karma.of(game, character).awarded += points
 
 
 @SHARED.on(ROLLING)
-def _move_on(game: Game, pool: Pool, character: Character, chosen: bool) -> Pool:
-    """Rolling again by choice lets stand any roll that a prompt waits on."""
+def _accept_open_rolls(game: Game, pool: Pool, character: Character, chosen: bool) -> Pool:
+    """Choosing to roll again accepts any roll that a prompt waits on."""
     if chosen and not game.rehearsal and not behind_the_screen(game, pool):
         accept(game, character)
     return pool
@@ -155,14 +157,14 @@ def _reroll_cost(game: Game, character: Character, throw: Throw) -> int:
     return REROLL_COST.apply(game, throw.rerolls + 1, character, throw)
 
 
-def _mishap(throw: Throw) -> str:
+def _complication_name(throw: Throw) -> str:
     return "botch" if throw.tn else "Complication"
 
 
 @SHARED.on(SECOND_CHANCES)
 def _offers(game: Game, character: Character, throw: Throw) -> Iterator[Choice]:
     if throw.complication and (paid := can_pay(game, character, 1)):
-        yield Choice("avert", f"Avert the {_mishap(throw)} ({paid})", op="karma.avert")
+        yield Choice("avert", f"Avert the {_complication_name(throw)} ({paid})", op="karma.avert")
     if throw.complication or throw.averted:
         return
     failed, paid = _failures(throw), can_pay(game, character, _reroll_cost(game, character, throw))
@@ -179,18 +181,18 @@ class Pay(ForCharacter, kw_only=True):
     """Harmony Points to pay with. Unless given, only what karma cannot cover."""
 
 
-class Better(ForRoll, kw_only=True):
+class Improve(ForRoll, kw_only=True):
     harmony: Points | None = None
     """Harmony Points to pay with. Unless given, only what karma cannot cover."""
 
 
-class Reroll(Better, kw_only=True):
+class Reroll(Improve, kw_only=True):
     faces: Faces | None = None
     """The regular dice, the Wild Die, then any bought with Character Points."""
 
 
-def _open(game: Game, args: Better, *, averting: bool = False) -> tuple[Character, OpenRoll, Throw]:
-    character = game.own(Character, args.character)
+def _roll_to_improve(game: Game, args: Improve, *, averting: bool = False) -> tuple[Character, OpenRoll, Throw]:
+    character = game.find(Character, args.character)
     roll = open_roll(game, character, args)
     if not roll or not (throw := roll.throw):
         raise AgainstRules(f"{character.name} has no open roll. Damage and open tests never take karma.")
@@ -201,71 +203,73 @@ def _open(game: Game, args: Better, *, averting: bool = False) -> tuple[Characte
     return character, roll, throw
 
 
-def _again(throw: Throw, chains: Chains, roll: Callable[[], list[int]]) -> tuple[Chains, Chains]:
-    """These dice once the failed ones are thrown again, and the new throws alone."""
+def _reroll_failed(throw: Throw, chains: Chains, roll: Callable[[], list[int]]) -> tuple[Chains, Chains]:
+    """Reroll the dice that failed. Returns all the dice, and those that are new."""
     fresh = {index: tuple(roll()) for index, chain in enumerate(chains) if _failed(throw, chain)}
     return tuple(fresh.get(index, chain) for index, chain in enumerate(chains)), tuple(fresh.values())
 
 
-def _rethrown(throw: Throw, dice: Dice) -> tuple[Throw, Facts]:
+def _rerolled(throw: Throw, dice: Dice) -> tuple[Throw, Facts]:
     rerolled = replace(throw, rerolls=throw.rerolls + 1)
     if throw.tn:
-        regular, fresh = _again(throw, throw.regular, lambda: roll_on(dice))
-        return replace(rerolled, regular=regular), shown(fresh, throw.tn)
-    regular, new_regular = _again(throw, throw.regular, lambda: dice.roll(1))
-    wild, new_wild = _again(throw, throw.wild, lambda: roll_wild(dice, throw.boosts))
-    bought, new_bought = _again(throw, throw.bought, lambda: roll_on(dice))
+        regular, fresh = _reroll_failed(throw, throw.regular, lambda: roll_on(dice))
+        return replace(rerolled, regular=regular), facts_for(fresh, throw.tn)
+    regular, new_regular = _reroll_failed(throw, throw.regular, lambda: dice.roll(1))
+    wild, new_wild = _reroll_failed(throw, throw.wild, lambda: roll_wild(dice, throw.boosts))
+    bought, new_bought = _reroll_failed(throw, throw.bought, lambda: roll_on(dice))
     new = Throw(new_regular, new_wild, new_bought, clumsy=throw.clumsy).as_check()
     facts = Facts(faces=new.faces, scores=new.scores, regular=new.regular)
     return replace(rerolled, regular=regular, wild=wild, bought=bought), facts
 
 
-def _amended(game: Game, character: Character, roll: OpenRoll, throw: Throw, did: str, facts: Facts) -> Result:
+def _log_and_amend(
+    game: Game, character: Character, roll: OpenRoll, throw: Throw, did: str, facts: Facts
+) -> RollResult:
     facts["successes"], facts["complication"] = throw.successes, throw.complication
     text = f"{did}: now {verdict(throw.successes, None, throw.complication)}"
     game.log("karma", character, text, audience=roll.audience, **facts)
     if throw.complication:
         complicate(game, character, throw.at_risk)
-    return (roll.amend(throw) or {}) | {"complication": throw.complication}
+    return replace(roll.amend(throw) or RollResult(), complication=throw.complication)
 
 
 @rule("karma.reroll", "owner", module=ANY_MODULE, timeless=True)
-def reroll(game: Game, args: Reroll) -> Result:
+def reroll(game: Game, args: Reroll) -> RollResult:
     """Throw the failed dice of an open roll again. The first time costs 1 KP, the second 2, and so on."""
-    character, roll, throw = _open(game, args)
+    character, roll, throw = _roll_to_improve(game, args)
     if not _failures(throw):
         raise AgainstRules("No die of that roll failed.")
     paid = pay_karma(game, character, _reroll_cost(game, character, throw), args.harmony)
     with game.rolling(args.faces, character, secret=roll.audience is not None) as dice:
-        throw, facts = _rethrown(throw, dice)
+        throw, facts = _rerolled(throw, dice)
     facts["typed"] = dice.typed
-    return _amended(game, character, roll, throw, f"spends {paid} to reroll", facts)
+    return _log_and_amend(game, character, roll, throw, f"spends {paid} to reroll", facts)
 
 
 @rule("karma.avert", "owner", module=ANY_MODULE, timeless=True)
-def avert(game: Game, args: Better) -> Result:
+def avert(game: Game, args: Improve) -> RollResult:
     """Cancel an open roll's botch or Complication for 1 KP. Its successes stay as they are."""
-    character, roll, throw = _open(game, args, averting=True)
+    character, roll, throw = _roll_to_improve(game, args, averting=True)
     paid = pay_karma(game, character, 1, args.harmony)
     uncomplicate(game, character, throw.at_risk)
-    did = f"spends {paid} to avert the {_mishap(throw)}"
-    return _amended(game, character, roll, replace(throw, averted=True), did, Facts())
+    did = f"spends {paid} to avert the {_complication_name(throw)}"
+    return _log_and_amend(game, character, roll, replace(throw, averted=True), did, Facts())
 
 
 @rule("karma.burn", "owner", module=ANY_MODULE, timeless=True)
-def burn(game: Game, args: Better) -> Result:
+def burn(game: Game, args: Improve) -> RollResult:
     """Lose a point of the karma pool for good, for one more success on an open roll that has any."""
-    character, roll, throw = _open(game, args)
+    character, roll, throw = _roll_to_improve(game, args)
     if not throw.successes:
         raise AgainstRules("Burning karma adds to a roll that has a success, and that one has none.")
     paid = pay_karma(game, character, 1, args.harmony, burn=True)
-    return _amended(game, character, roll, replace(throw, added=throw.added + 1), f"burns {paid}", Facts())
+    return _log_and_amend(game, character, roll, replace(throw, added=throw.added + 1), f"burns {paid}", Facts())
 
 
 @rule("roll.accept", "owner", module=ANY_MODULE, timeless=True)
 def accept_roll(game: Game, args: ForRoll) -> None:
     """Let an open roll stand, so that its consequences apply."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     if not ((roll := open_roll(game, character, args)) and roll.throw):
         raise AgainstRules(f"{character.name} has no open roll.")
     game.log("result", character, "lets the roll stand", audience=roll.audience)

@@ -1,18 +1,18 @@
 """Lifestyles, and the statement at the end of each month."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Literal, NamedTuple, get_args
 
-from d6table_rules.campaign.common.petitions import WAITING, petitioned
+from d6table_rules.campaign.common.petitions import WAITING, Petitioned, petitioned
 from d6table_rules.campaign.common.shared import SHARED, month
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Amend, Gather, Hook
 from d6table_rules.engine.pages import Page
 from d6table_rules.engine.panels import Block, Figure, Row, form
-from d6table_rules.engine.rule import ForCharacter, Result
+from d6table_rules.engine.rule import ForCharacter
 from d6table_rules.gear.trade import STATEMENT, monthly
 from d6table_rules.model.records import FEW, Character
-from d6table_rules.values.bounded import DAY, MONTH, Balance, Label, Points, counted, dollars, title
+from d6table_rules.values.bounded import DAY, MONTH, Balance, Label, Points, Value, counted, dollars, title
 from d6table_rules.values.limits import MAX_MONEY
 
 Lifestyle = Literal["street", "squatter", "low", "middle", "high", "luxury"]
@@ -28,7 +28,7 @@ class Free(NamedTuple):
 
 FREE_LIFESTYLES: Gather[[Character], Free] = Gather()
 CEILING: Amend[Lifestyle, [Character]] = Amend()
-"""Lowers a lifestyle to the best that they will live, whoever pays."""
+"""Lowers a free lifestyle to the best that the character will accept."""
 RENT: Amend[int, [Character]] = Amend()
 NEEDS_APPROVAL: Hook[[Character, Lifestyle], bool] = Hook()
 """A handler may also refuse it outright."""
@@ -39,7 +39,7 @@ class Living(Page, kw_only=True):
     shown = "lifestyle", "month", "statement", "balance"
     lifestyle: Lifestyle = "street"
     month: Points = 0
-    statement: Annotated[dict[Label, Balance], FEW] = {}
+    statement: Annotated[Mapping[Label, Balance], FEW] = {}
     balance: Balance = 0
 
 
@@ -64,7 +64,8 @@ def _rent(game: Game, character: Character, lifestyle: Lifestyle) -> int:
 
 @SHARED.on(STATEMENT)
 def _pay_the_rent(game: Game, lines: dict[str, int], character: Character) -> dict[str, int]:
-    lifestyle, balance = Living.of(game, character).lifestyle, character.money + sum(lines.values())
+    living = Living.of(game, character)
+    lifestyle, balance = living.lifestyle, character.money + sum(lines.values())
     if (rent := _rent(game, character, lifestyle)) > max(balance, 0):
         game.log_privately(
             "money", character, f"cannot pay {dollars(rent)} for a {lifestyle} lifestyle, and is on the street"
@@ -73,8 +74,8 @@ def _pay_the_rent(game: Game, lines: dict[str, int], character: Character) -> di
     elif rent:
         lines, balance = lines | {f"{lifestyle} lifestyle": -rent}, balance - rent
     if character.owners or game.get(Living, character.id):
-        balance = max(min(balance, MAX_MONEY), -MAX_MONEY)
-        Living.write(game, character, lifestyle=lifestyle, month=month(game) - 1, statement=lines, balance=balance)
+        living.lifestyle, living.month, living.statement = lifestyle, month(game) - 1, lines
+        living.balance = max(min(balance, MAX_MONEY), -MAX_MONEY)
     return lines
 
 
@@ -82,28 +83,32 @@ class Choose(ForCharacter, kw_only=True):
     lifestyle: Lifestyle
 
 
+class LifestyleChosen(Value):
+    rent: int
+    """In dollars a month."""
+
+
 @SHARED.rule("lifestyle.set", "owner")
-def choose(game: Game, args: Choose) -> Result:
+def choose(game: Game, args: Choose) -> LifestyleChosen | Petitioned:
     """Choose how to live. It is paid at each month's end, and one who cannot pay is on the street."""
-    character, text = game.own(Character, args.character), f"a {args.lifestyle} lifestyle"
+    character, text = game.find(Character, args.character), f"a {args.lifestyle} lifestyle"
     needs_approval = any(NEEDS_APPROVAL(game, character, args.lifestyle))
-    restore = game.savepoint()
-    # What is free to them can depend on the lifestyle that they have been allowed.
-    Living.write(game, character, lifestyle=args.lifestyle)
-    rent = _rent(game, character, args.lifestyle)
-    restore()
+    with game.dry_run():
+        # Which lifestyles are free to them can depend on the one they have.
+        Living.of(game, character).lifestyle = args.lifestyle
+        rent = _rent(game, character, args.lifestyle)
     if rent:
         game.warn(
             f"That costs {dollars(rent)} at each month's end, and {character.name} has {dollars(character.money)}."
         )
     if needs_approval and petitioned(game, character, "lifestyle.set", args, text):
         return WAITING
-    Living.write(game, character, lifestyle=args.lifestyle)
+    Living.of(game, character).lifestyle = args.lifestyle
     game.log_privately("money", character, f"takes up {text}, at {dollars(rent)} a month")
-    return {"rent": rent}
+    return LifestyleChosen(rent)
 
 
-def _rows(lines: dict[str, int]) -> tuple[Row, ...]:
+def _rows(lines: Mapping[str, int]) -> tuple[Row, ...]:
     return tuple(Row((name.capitalize(), f"{'+' * (amount >= 0)}{dollars(amount)}")) for name, amount in lines.items())
 
 

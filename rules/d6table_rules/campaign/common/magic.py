@@ -1,4 +1,4 @@
-"""Magic and the Matrix have no engine. The server rolls the stated dice, and the GM says what comes of it."""
+"""Magic and the Matrix are not automated. The server rolls the stated dice, and the GM says what comes of it."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -24,7 +24,7 @@ GRADE = "grade"
 
 
 def post(game: Game, character: Character, text: str) -> None:
-    """The last word of the server on something that is ruled."""
+    """Log a result for the GM to rule on."""
     game.log("ruling", character, f"{text}. The GM rules on it")
 
 
@@ -77,7 +77,7 @@ class UseMagic(ForCharacter, kw_only=True):
 @SHARED.rule("magic.use", "owner")
 def use(game: Game, args: UseMagic) -> None:
     """Roll a magic skill at the GM's target number, 4 unless given, and post the result."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     if args.magic == GRADE or not (dice := Particulars.of(game, character).magic.get(args.magic)):
         raise AgainstRules(f"{character.name} has no magic skill called {title(args.magic)}.")
     awake(game, character, "magic")

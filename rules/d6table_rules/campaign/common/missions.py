@@ -11,10 +11,10 @@ from d6table_rules.checks.open_rolls import accept
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Amend, Hook
 from d6table_rules.engine.panels import Block, form
-from d6table_rules.engine.rule import Args, Result
+from d6table_rules.engine.rule import Args
 from d6table_rules.gm.sessions import shared_out
 from d6table_rules.model.records import Character
-from d6table_rules.values.bounded import Money, Points, Ref, counted, dollars, offering
+from d6table_rules.values.bounded import Money, Points, Ref, Value, counted, dollars, offering
 from d6table_rules.values.refusal import AgainstRules
 
 Organisation = Annotated[Ref, offering("organisations")]
@@ -38,6 +38,13 @@ class Mission(Args, kw_only=True):
     """The employer hired them only to betray them."""
 
 
+class MissionRewards(Value):
+    pay: dict[str, int]
+    """Dollars, by character."""
+    points: dict[str, int]
+    """Character Points, by character."""
+
+
 TEAM: Amend[list[Character], []] = Amend()
 PAY: Amend[dict[str, int], []] = Amend()
 MISSION_ENDS: Hook[[Mission, list[Character]], None] = Hook()
@@ -48,7 +55,7 @@ def team(game: Game) -> list[Character]:
 
 
 @SHARED.rule("mission.end", "gm")
-def end(game: Game, args: Mission) -> Result:
+def end(game: Game, args: Mission) -> MissionRewards:
     """End a mission, with its pay and Character Points. The team is every player's character who was not away."""
     if "fame" not in game.modules and any(getattr(args, field) for field in FOR_FAME):
         raise AgainstRules("Fame, tiers, employers and targets need the module Fame, which is off.")
@@ -65,10 +72,11 @@ def end(game: Game, args: Mission) -> Result:
     for id in dict.fromkeys((*pay, *awards)):
         character, money, points = game.find(Character, id), pay.get(id, 0), awards.get(id, 0)
         if money or points:
-            game.update(credit(game, character, money), character_points=character.character_points + points)
+            credit(game, character, money)
+            character.character_points += points
             game.log_privately("mission", character, f"earns {dollars(money)} and {counted(points, 'Character Point')}")
-    MISSION_ENDS(game, args, [game.latest(each) for each in members])
-    return {"pay": pay, "points": awards}
+    MISSION_ENDS(game, args, members)
+    return MissionRewards(pay, awards)
 
 
 @SHARED.panel

@@ -16,11 +16,19 @@ from d6table_rules.engine.rule import COMMANDS, Args, Result, perform
 from d6table_rules.engine.state import Records
 from d6table_rules.gm.scene import LEAVES
 from d6table_rules.model.records import Character, Thing
-from d6table_rules.values.bounded import Note, Ref, offering
+from d6table_rules.values.bounded import Note, Ref, Value, offering
 from d6table_rules.values.refusal import AgainstRules, Invalid, NotFound
 
-WAITING: Result = {"waiting": True}
 MOST_WAITING = 10
+
+
+class Petitioned(Value):
+    """The command waits for the GM to approve it."""
+
+    waiting: bool
+
+
+WAITING = Petitioned(waiting=True)
 
 
 class Petition(ModuleRecord, kw_only=True):
@@ -43,13 +51,13 @@ class Petition(ModuleRecord, kw_only=True):
         return self
 
 
-def _is_the_players_to_say(field: str) -> bool:
-    """A petition is carried out with the GM's rights, so typed faces and a target number are left behind."""
+def _is_kept_in_petition(field: str) -> bool:
+    """A petition is carried out with the GM's rights, so the player's typed faces and target number are dropped."""
     return field not in ("label", "tn") and not field.endswith("faces")
 
 
 def petitioned(game: Game, character: Character, op: str, args: Args, text: str) -> bool:
-    """Whether it must wait. One that reads the same is replaced under a new id, and any others wait beside it."""
+    """File a player's command as a petition, replacing any with the same text. Returns false for the GM's own."""
     if game.is_gm:
         return False
     theirs = [each for each in game.all(Petition) if each.character == character.id]
@@ -58,7 +66,7 @@ def petitioned(game: Game, character: Character, op: str, args: Args, text: str)
         game.remove(same)
     elif len(theirs) >= MOST_WAITING:
         raise AgainstRules(f"{character.name} has {MOST_WAITING} requests waiting for the GM. Take one back first.")
-    sent = {field: value for field, value in msgspec.to_builtins(args).items() if _is_the_players_to_say(field)}
+    sent = {field: value for field, value in msgspec.to_builtins(args).items() if _is_kept_in_petition(field)}
     json = msgspec.json.encode(sent).decode()
     game.put(Petition(id=game.new_id(Petition), character=character.id, op=op, text=text, args=json))
     game.log_privately("petition", character, f"asks the GM for {text}")
@@ -79,7 +87,7 @@ def _lists(game: Game) -> dict[str, dict[str, str]]:
 
 
 class Decide(Args, kw_only=True):
-    petition: Annotated[Ref, offering("petitions")]
+    petition: Annotated[Ref, Value, offering("petitions")]
 
 
 class Approve(Decide, kw_only=True):

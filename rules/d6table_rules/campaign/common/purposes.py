@@ -2,25 +2,25 @@
 
 from collections.abc import Iterable
 
-from msgspec.structs import replace
-
 from d6table_rules.campaign.common.shared import SHARED
-from d6table_rules.campaign.common.target_numbers import shown
+from d6table_rules.campaign.common.target_numbers import facts_for
 from d6table_rules.catalog.modifiers import Source
 from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.pools import SOURCES, pool_for
 from d6table_rules.checks.context import CONTEXT_NAMED, InContext, checked, manner, tags_of
+from d6table_rules.checks.reporting import RollResult
 from d6table_rules.checks.second_chances import ForCheck, meant_check, revise
 from d6table_rules.dice.check import score
 from d6table_rules.dice.sources import Dice
 from d6table_rules.dice.targets import LOWEST, Chains, faces_of, roll_chains
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.modules import LISTS
-from d6table_rules.engine.rule import ANY_MODULE, Result, rule
+from d6table_rules.engine.rule import ANY_MODULE, rule
 from d6table_rules.model.log import Facts
-from d6table_rules.model.pending import Context, Pool
+from d6table_rules.model.pending import Context
 from d6table_rules.model.records import Character, LastCheck
 from d6table_rules.values.bounded import title
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules, Forbidden
 
 ATHLETICS = frozenset({"running", "acrobatics", "climbing", "jumping", "swimming"})
@@ -44,7 +44,7 @@ def _lists(game: Game) -> dict[str, dict[str, str]]:
 
 
 @SHARED.on(CONTEXT_NAMED)
-def _known(game: Game, context: Context) -> None:
+def _check_purposes(game: Game, context: Context) -> None:
     for purpose in context.purposes:
         look_up(PURPOSES, purpose, "purpose")
         if purpose in FOR_THE_GM and not game.is_gm:
@@ -52,7 +52,7 @@ def _known(game: Game, context: Context) -> None:
 
 
 @SHARED.on(SOURCES)
-def _families(game: Game, character: Character, tags: set[str]) -> Iterable[Source]:
+def _add_family_tags(game: Game, character: Character, tags: set[str]) -> Iterable[Source]:
     if "presence" in tags and "skill" in tags:
         tags.add("social")
         if "con:disguise" in tags:
@@ -76,19 +76,15 @@ def correctable(
 
 
 def _resized(chains: Chains, change: int, dice: Dice, tn: int | None) -> tuple[Chains, Chains]:
-    """The dice with so many more or fewer, and those gained alone."""
+    """Add or remove dice. Returns all the dice, and those that were added."""
     if change <= 0:
         return chains[: max(len(chains) + change, 0)], ()
     gained = roll_chains(dice, change) if tn else tuple(zip(dice.roll(change)))
     return chains + gained, gained
 
 
-def _hardness(pool: Pool) -> int:
-    return sum(each.difficulty for each in pool.modifiers)
-
-
 @rule("roll.correct", "gm", module=ANY_MODULE, timeless=True)
-def correct(game: Game, args: Correct) -> Result:
+def correct(game: Game, args: Correct) -> RollResult:
     """Give an open check the context it should have had. Dice it gains are rolled, and those it loses are the last."""
     character = game.find(Character, args.character)
     check = correctable(game, character, args.check, args.revision)
@@ -101,7 +97,7 @@ def correct(game: Game, args: Correct) -> Result:
         tags.append("tn")
     old, new = (pool_for(game, character, check.skill, *tags, *tags_of(each)) for each in (check.context, context))
 
-    dice, harder = game.dice(character, secret=check.audience is not None), _hardness(new) - _hardness(old)
+    dice, harder = game.dice(character, secret=check.audience is not None), new.added_difficulty - old.added_difficulty
     regular, gained = _resized(throw.regular, new.dice - old.dice, dice, throw.tn)
     supplement, helping = _resized(throw.supplement, new.supplement - old.supplement, dice, throw.tn)
     throw = replace(throw, regular=regular, supplement=supplement, tn=throw.tn and max(throw.tn + harder, LOWEST))
@@ -110,7 +106,7 @@ def correct(game: Game, args: Correct) -> Result:
 
     faces = faces_of(gained + helping)
     if throw.tn:
-        facts = shown(gained + helping, throw.tn)
+        facts = facts_for(gained + helping, throw.tn)
     else:
         facts = Facts(faces=faces, scores=tuple(score(faces)), regular=len(faces))
     facts["successes"], facts["modifiers"] = check.successes, new.modifiers

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Set
 from typing import Annotated
 
 from msgspec import Meta
-from msgspec.structs import replace
 
 from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.characters.conditions import impose
@@ -19,6 +18,7 @@ from d6table_rules.engine.rule import ANY_MODULE
 from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import Character, Condition
 from d6table_rules.values.bounded import MONTH, DiceCount, Points, Ref, offering, title
+from d6table_rules.values.copies import replace
 from d6table_rules.values.limits import MAX_ITEMS
 
 SHARED = Module(ANY_MODULE, "Campaign", "Karma, lifestyles, missions and target-number dice. On with any module.")
@@ -58,7 +58,7 @@ def month(game: Game) -> int:
 
 
 def is_lead(game: Game, character: Character) -> bool:
-    """A living character who is some player's own."""
+    """Whether it is a player's living main character, rather than a follower."""
     return has_player(character) and character.wound_state != "dead" and not any(FOLLOWERS(game, character))
 
 
@@ -67,12 +67,12 @@ def leads(game: Game) -> list[Character]:
 
 
 def known_dice(pool: Pool) -> int:
-    """As the odds gave them. A refusal leaves no trace, so it must not tell of any others."""
+    """The dice without secret modifiers. A refusal is not logged, so it must not depend on those."""
     return replace(pool, modifiers=tuple(each for each in pool.modifiers if each.source not in SECRET_SOURCES)).dice
 
 
 @SHARED.on(ROLLING)
-def _mind_secret_dice(game: Game, pool: Pool, character: Character, chosen: bool) -> Pool:
+def _flag_secret_dice(game: Game, pool: Pool, character: Character, chosen: bool) -> Pool:
     matters = "target" in pool.tags and game.options.players_type_faces and game.commands(character)
     if matters and any(SECRET_DICE(game, character, pool.tags)):
         game.secret_dice = True
@@ -80,11 +80,12 @@ def _mind_secret_dice(game: Game, pool: Pool, character: Character, chosen: bool
 
 
 def present(game: Game, ids: tuple[str, ...]) -> list[Character]:
+    """The characters with these ids that are still at the table."""
     return [character for id in ids if (character := game.get(Character, id))]
 
 
 def name_for(game: Game, id: str) -> str:
-    """As the sender knows them, for a panel or a refusal."""
+    """The name that the sender knows them by, for a panel or a refusal."""
     character = game.get(Character, id)
     return game.name(character) if character and game.sees(character) else "someone"
 
@@ -92,7 +93,7 @@ def name_for(game: Game, id: str) -> str:
 def influence(
     game: Game, module: Module, character: Character, id: str, *modifiers: Modifier, seconds: int | None = None
 ) -> None:
-    """A passing effect is a condition, which everyone can see, the GM can end, and the clock runs out."""
+    """Give a temporary effect, as a condition: everyone sees it, the GM can end it, and it expires after `seconds`."""
     until = None if seconds is None else game.clock.now + seconds
     impose(game, character, id, Condition(title(id), None, until, modifiers, module.id))
 

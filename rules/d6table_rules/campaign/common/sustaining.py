@@ -30,12 +30,12 @@ class Sustain(ForCharacter, kw_only=True):
 class Sustainable(NamedTuple):
     module: Module
     start: Callable[[Game, Character, Sustain], None]
-    """Checks and pays. It runs with the effect already held."""
+    """Checks the requirements and pays the cost. The effect is already held when it runs."""
     stop: Callable[[Game, Character, Sustain], None] | None = None
-    """For one that is not let go for the asking."""
+    """Runs in place of `let_go` when the player asks to stop, for an effect that takes a roll to end."""
     ended: Callable[[Game, Character], None] | None = None
     spares: Callable[[Character, Set[str]], bool] = lambda character, tags: False
-    """Rolls it costs nothing on, besides those tagged with its own id."""
+    """Whether a roll with these tags is exempt from the penalty. Rolls tagged with its own id always are."""
 
 
 SUSTAINABLE: dict[str, Sustainable] = {}
@@ -58,12 +58,14 @@ def sustains(game: Game, character: Character, id: str) -> bool:
 
 
 def hold(game: Game, character: Character, id: str) -> None:
-    Sustained.write(game, character, held=tuple(dict.fromkeys((*Sustained.of(game, character).held, id))))
+    if not sustains(game, character, id):
+        Sustained.of(game, character).held += (id,)
 
 
 def let_go(game: Game, character: Character, id: str) -> None:
     if sustains(game, character, id):
-        Sustained.write(game, character, held=all_but(Sustained.of(game, character).held, id))
+        page = Sustained.of(game, character)
+        page.held = all_but(page.held, id)
         game.log("sustain", character, f"lets go of {title(id)}")
         if ended := SUSTAINABLE[id].ended:
             ended(game, character)
@@ -95,7 +97,7 @@ def _lists(game: Game) -> dict[str, dict[str, str]]:
 @SHARED.rule("sustain.set", "owner")
 def sustain(game: Game, args: Sustain) -> None:
     """Take up or let go of a sustained effect. Each one held makes all other rolls harder."""
-    character = game.own(Character, args.character)
+    character = game.find(Character, args.character)
     effect, name = look_up(SUSTAINABLE, args.effect, "sustained effect"), title(args.effect)
     if not effect.module.is_on(game.modules):
         raise AgainstRules(f"{name} belongs to the module {effect.module.name}, which is off.")

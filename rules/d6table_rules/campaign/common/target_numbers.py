@@ -1,45 +1,66 @@
-"""Success tests, opposed tests and open tests."""
+"""Rolls against a target number (TN), which the campaign modules call tests: success, opposed and open tests."""
 
 from collections.abc import Iterable, Sequence
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta
-from msgspec.structs import replace
 
 from d6table_rules.campaign.common.shared import SHARED, Someone, known_dice
 from d6table_rules.catalog.modifiers import Effect, Modifier, Source
 from d6table_rules.characters.actions import rehearse
 from d6table_rules.characters.points import adjusted
-from d6table_rules.characters.pools import bare_pool, can_try, dice_held_down, pool_for, situations, skill_id
+from d6table_rules.characters.pools import bare_pool, dice_held_down, pool_for, situations, skill_id
 from d6table_rules.characters.sources import circumstances
-from d6table_rules.checks.ability import why_unresponsive
+from d6table_rules.checks.ability import can_respond
 from d6table_rules.checks.context import InContext, checked, manner, tags_of
 from d6table_rules.checks.pending_checks import PendingCheck, resolve_or_ask, with_throw
-from d6table_rules.checks.plain import acknowledge_blind, audience_for, conclude, report
+from d6table_rules.checks.reporting import (
+    Audience,
+    OpposedResult,
+    RollResult,
+    acknowledge_blind,
+    audience_for,
+    is_blind,
+    report,
+    report_winner,
+)
 from d6table_rules.checks.rolling import ROLLED, ready
 from d6table_rules.checks.trials import typed
 from d6table_rules.dice import odds, targets
 from d6table_rules.dice.codes import pool_code
 from d6table_rules.dice.targets import LOWEST, Chains, faces_of, roll_chains
+from d6table_rules.dice.throw import Throw
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Amend
-from d6table_rules.engine.rule import Args, Result
+from d6table_rules.engine.rule import Args, OwnCharacter
+from d6table_rules.engine.viewer import is_secret
 from d6table_rules.model.log import Facts
-from d6table_rules.model.pending import Context, Pool, Throw, Trial
+from d6table_rules.model.pending import Context, Pool, Trial
 from d6table_rules.model.records import GM, Character, LastCheck
-from d6table_rules.values.bounded import DiceCode, DiceCount, Faces, Label, Ref, Refs, Shift, Visibility, counted, title
+from d6table_rules.values.bounded import (
+    DiceCode,
+    DiceCount,
+    Faces,
+    Label,
+    Refs,
+    Shift,
+    Value,
+    Visibility,
+    counted,
+    title,
+)
+from d6table_rules.values.copies import replace
 from d6table_rules.values.limits import MAX_DICE
 from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid
 
 USUAL_TN, OPEN = 4, 0
 TargetNumber = Annotated[int, Meta(ge=LOWEST, le=MAX_DICE)]
-Audience = tuple[str, ...] | None
 
 
 class Test(NamedTuple):
     pool: Pool
     tn: int
-    """With its modifiers in, or `OPEN`."""
+    """After modifiers, or `OPEN`."""
     bonus: int = 0
     """Added to the successes, or to an open test's result."""
 
@@ -58,13 +79,12 @@ class Tested(NamedTuple):
         return self.throw.successes if self.test.tn else max(map(sum, self.throw.regular), default=0) + self.test.bonus
 
     def subject(self) -> str:
-        pool, tn = self.test.pool, self.test.tn
-        dice = f"{pool.name} ({pool.dice}D)" if pool.name else f"{pool.dice}D"
-        return f"{dice} at TN {tn}" if tn else f"{dice} as an open test"
+        label, tn = self.test.pool.label, self.test.tn
+        return f"{label} at TN {tn}" if tn else f"{label} as an open test"
 
     def facts(self) -> Facts:
         throw = self.throw
-        facts = shown(throw.regular + throw.supplement, self.test.tn)
+        facts = facts_for(throw.regular + throw.supplement, self.test.tn)
         facts.update(Facts(typed=self.typed, modifiers=self.test.pool.modifiers))
         if throw.supplement:
             facts["supplement"] = sum(map(len, throw.supplement))
@@ -76,8 +96,8 @@ class Tested(NamedTuple):
         return facts
 
 
-def shown(chains: Chains, tn: int) -> Facts:
-    """A die's success is scored on its last face."""
+def facts_for(chains: Chains, tn: int) -> Facts:
+    """The log's facts for these dice. A die's success is scored on its last face."""
     faces = faces_of(chains)
     scores = tuple(each for chain in chains for each in (*[0] * (len(chain) - 1), int(0 < tn <= sum(chain))))
     return Facts(faces=faces, scores=scores, regular=len(faces), tn=tn, totals=tuple(map(sum, chains)))
@@ -90,7 +110,7 @@ def skill_dice(game: Game, character: Character, skill: str, *tags: str, extra: 
 def own_dice_of(
     game: Game, character: Character, name: str, dice: int, *tags: str, extra: Iterable[Source] = ()
 ) -> Pool:
-    """Dice that are the character's though no skill's, such as essence. Wounds count against them all the same."""
+    """A pool of the character's that is not a skill, such as essence. Wounds still count against it."""
     sources, has = circumstances(game, character)
     return _without_boosts(bare_pool(game, character, name, dice, "tn", *tags, *has, extra=[*sources, *extra]))
 
@@ -107,20 +127,22 @@ def gms_tn(game: Game, named: int | None) -> int:
 
 
 def tn_against(game: Game, character: Character | None, pool: Pool) -> int:
-    """For the other side of an opposed test. It is raised to the lowest there is only after their modifiers."""
+    """The TN for whoever opposes this pool. It may be 1: the minimum applies only after their modifiers."""
     held = dice_held_down(game, character, pool.attribute) if character and pool.attribute else 0
     return max(pool.base - held, 1)
 
 
-def prepared(game: Game, character: Character | None, pool: Pool, tn: int, *, chosen: bool) -> Test:
+def prepare_test(game: Game, character: Character | None, pool: Pool, tn: int, *, chosen: bool) -> Test:
     pool = ready(game, character, pool, chosen=chosen)
     if chosen and known_dice(pool) < 1:
         raise AgainstRules(f"That leaves no dice to roll for {pool.name or 'the test'}, and a test takes at least one.")
-    test = Test(pool, tn and max(tn + sum(each.difficulty for each in pool.modifiers), LOWEST))
+    test = Test(pool, tn and max(tn + pool.added_difficulty, LOWEST))
     return TESTING.apply(game, test, character) if character else test
 
 
-def thrown(game: Game, about: Character | None, test: Test, faces: Sequence[int] | None, audience: Audience) -> Tested:
+def roll_test_dice(
+    game: Game, about: Character | None, test: Test, faces: Sequence[int] | None, audience: Audience
+) -> Tested:
     with game.rolling(faces, about, secret=audience is not None) as dice:
         regular = roll_chains(dice, test.pool.dice)
         supplement = roll_chains(dice, test.pool.supplement if test.tn and regular else 0)
@@ -131,13 +153,13 @@ def _follow_up(game: Game, character: Character | None, tested: Tested) -> None:
     if tested.test.tn and tested.throw.complication:
         game.log("botch", character, f"rolls a botch with {tested.subject()}: every die shows a 1", audience=())
     if character and tested.test.tn:
-        ROLLED(game, game.latest(character), tested.test.pool, tested.throw)
+        ROLLED(game, character, tested.test.pool, tested.throw)
 
 
-def _throw_aloud(
+def _roll_and_log(
     game: Game, character: Character | None, test: Test, purpose: str, faces: Sequence[int] | None, audience: Audience
 ) -> Tested:
-    tested = thrown(game, character, test, faces, audience)
+    tested = roll_test_dice(game, character, test, faces, audience)
     outcome = counted(tested.result, "success", "es") if test.tn else str(tested.result)
     if test.tn and tested.throw.complication:
         outcome += ", a botch"
@@ -157,15 +179,17 @@ def make_test(
     chosen: bool = False,
     own: bool = True,
 ) -> Tested:
-    """Roll and log a test that stands at once. Unless it is their `own` doing, it uses up nothing of theirs."""
+    """Roll and log a test whose result is final. With `own` false, it uses up no declaration or bonus of theirs."""
     roller = character if own else None
-    tested = _throw_aloud(game, character, prepared(game, roller, pool, tn, chosen=chosen), purpose, faces, audience)
+    tested = _roll_and_log(
+        game, character, prepare_test(game, roller, pool, tn, chosen=chosen), purpose, faces, audience
+    )
     _follow_up(game, roller, tested)
     return tested
 
 
 def _attempt(game: Game, character: Character, test: Test, check: PendingCheck, faces: Sequence[int] | None) -> None:
-    tested = _throw_aloud(game, character, test, f" for {check.purpose}", faces, check.audience(character))
+    tested = _roll_and_log(game, character, test, f" for {check.purpose}", faces, check.audience(character))
     _follow_up(game, character, tested)
     resolve_or_ask(game, character, replace(with_throw(check, tested.throw), max_points=0))
 
@@ -181,7 +205,7 @@ def attempt_test(
     chosen: bool = True,
 ) -> None:
     """Roll a test, and resolve `check` once karma has been spent or declined. It takes no Character Points."""
-    _attempt(game, character, prepared(game, character, pool, tn, chosen=chosen), typed(check), faces)
+    _attempt(game, character, prepare_test(game, character, pool, tn, chosen=chosen), typed(check), faces)
 
 
 def attempt_against(
@@ -193,12 +217,12 @@ def attempt_against(
     faces: Sequence[int] | None,
     their_faces: Sequence[int] | None,
 ) -> None:
-    """An opposed test against dice that are nobody's, and are rolled first. A tie leaves an effect of -1."""
+    """An opposed test against dice that belong to no character, which are rolled first. A tie has an effect of -1."""
     if their_faces is not None and not game.is_gm:
         raise Forbidden("Only the GM types in the other side's faces. Leave them out and the server rolls.")
-    # Whatever could refuse it comes before any die is thrown.
-    test = prepared(game, character, pool, tn_against(game, None, theirs), chosen=True)
-    audience = character.owners if check.private or character.hidden else None
+    # Prepared first, so that any refusal comes before a die is rolled.
+    test = prepare_test(game, character, pool, tn_against(game, None, theirs), chosen=True)
+    audience = character.owners if check.private or is_secret(character) else None
     against = make_test(game, None, theirs, tn_against(game, character, pool), faces=their_faces, audience=audience)
     _attempt(game, character, test, replace(typed(check), difficulty=against.result + 1), faces)
 
@@ -206,7 +230,7 @@ def attempt_against(
 class RollTest(Args, kw_only=True):
     dice: DiceCode | None = None
     """A pool such as 4D, in place of a skill."""
-    character: Ref | None = None
+    character: OwnCharacter | None = None
     skill: Label | None = None
     tn: TargetNumber | None = None
     """With neither this nor a rival, it is an open test."""
@@ -225,7 +249,7 @@ class RollTest(Args, kw_only=True):
 
 
 def _pool(game: Game, args: RollTest, context: Context | None) -> tuple[Character | None, Pool]:
-    character = game.own(Character, args.character) if args.character is not None else None
+    character = game.find(Character, args.character) if args.character is not None else None
     if (args.dice is None) == (args.skill is None) or (args.skill is not None and not character):
         raise Invalid("A test needs either dice, as in 4D, or a character and a skill.")
     if args.supplement and character and not game.is_gm:
@@ -244,10 +268,10 @@ def _pool(game: Game, args: RollTest, context: Context | None) -> tuple[Characte
     return character, _without_boosts(pool)
 
 
-def _reported(game: Game, character: Character | None, tested: Tested, check: LastCheck) -> Result:
+def _reported(game: Game, character: Character | None, tested: Tested, check: LastCheck) -> RollResult:
     result = report(game, character, check, "roll", f"rolls {tested.subject()}", tested.facts())
     _follow_up(game, character, tested)
-    return result and result | {"botch": tested.throw.complication}
+    return result if is_blind(game, check.audience) else replace(result, botch=tested.throw.complication)
 
 
 def _check(character: Character | None, id: str, skill: str | None, tested: Tested, audience: Audience) -> LastCheck:
@@ -261,8 +285,8 @@ def _check(character: Character | None, id: str, skill: str | None, tested: Test
     )
 
 
-def _opposed(game: Game, args: RollTest, rival: Character) -> Result:
-    if args.visibility == "public" and any(each and each.hidden for each in (game.thing(args.character), rival)):
+def _opposed(game: Game, args: RollTest, rival: Character) -> OpposedResult | RollResult:
+    if args.visibility == "public" and is_secret(game.thing(args.character), rival):
         args = replace(args, visibility="gm")
     context = replace(args.context or Context(), target=rival.id)
     character, pool = _pool(game, args, context)
@@ -272,7 +296,7 @@ def _opposed(game: Game, args: RollTest, rival: Character) -> Result:
         raise Forbidden("Only the GM types in a rival's faces. Leave them out and the server rolls.")
     skill = skill_id(rival_skill)
     theirs = Pool(title(skill), 0)
-    if can_try(game, rival, skill) and not why_unresponsive(game, rival, skill):
+    if can_respond(game, rival, skill):
         tags = *tags_of(Context(character.id)), *manner(unseen=args.visibility != "public")
         theirs = skill_dice(game, rival, skill, *tags)
     audience = audience_for(game, args.visibility)
@@ -281,18 +305,23 @@ def _opposed(game: Game, args: RollTest, rival: Character) -> Result:
         (character, rival, pool, tn_against(game, rival, theirs), args.skill, args.faces, context),
         (rival, character, theirs, tn_against(game, character, pool), skill, args.rival_faces, Context(character.id)),
     ):
-        tested = thrown(game, roller, prepared(game, roller, own, tn, chosen=not checks), faces, audience)
+        tested = roll_test_dice(game, roller, prepare_test(game, roller, own, tn, chosen=not checks), faces, audience)
         checks.append(
             replace(_check(roller, id, rolls, tested, audience), rival=other.id, leads=not checks, context=about)
         )
         _reported(game, roller, tested, checks[-1])
-    result = conclude(game, *checks)
+    result = report_winner(game, *checks)
     acknowledge_blind(game, character, pool, audience)
-    return {} if audience == (GM,) and not game.is_gm else result
+    return RollResult() if is_blind(game, audience) else result
+
+
+class OpenTestResult(Value):
+    result: int
+    """The highest die."""
 
 
 @SHARED.rule("roll.tn", "player")
-def roll_test(game: Game, args: RollTest) -> Result:
+def roll_test(game: Game, args: RollTest) -> RollResult | OpposedResult | OpenTestResult:
     """Roll against a target number: each 6 is rolled again and added.
 
     With no target number and no rival, it is an open test, whose result is its highest die.
@@ -303,23 +332,37 @@ def roll_test(game: Game, args: RollTest) -> Result:
     if args.tn is None:
         tested = make_test(game, character, pool, OPEN, faces=args.faces, audience=audience, chosen=True)
         acknowledge_blind(game, character, pool, audience)
-        return {} if args.visibility == "blind" and not game.is_gm else {"result": tested.result}
-    tested = thrown(game, character, prepared(game, character, pool, args.tn, chosen=True), args.faces, audience)
+        return RollResult() if is_blind(game, audience) else OpenTestResult(tested.result)
+    tested = roll_test_dice(
+        game, character, prepare_test(game, character, pool, args.tn, chosen=True), args.faces, audience
+    )
     check = replace(_check(character, game.chance.new_id(), args.skill, tested, audience), context=args.context)
     result = _reported(game, character, tested, check)
     acknowledge_blind(game, character, pool, audience)
     return result
 
 
+class TestOdds(Value):
+    dice: int
+    tn: int
+    modifiers: tuple[Modifier, ...]
+    chance: float
+    """Of at least one success."""
+    at_least: dict[str, float]
+    """The chance of each number of successes or more, from 1 to 10."""
+    complication: float
+    """The chance of a botch."""
+
+
 @SHARED.query("odds.tn", "player")
-def test_odds(game: Game, args: RollTest) -> Result:
+def test_odds(game: Game, args: RollTest) -> TestOdds:
     """The exact chances of a `roll.tn` against a target number, and the modifiers it would have."""
     if args.tn is None or args.rival is not None:
         raise Invalid("There are odds only for a test against a target number of its own.")
     rehearse(game, args.character)
-    pool, tn, bonus = prepared(game, *_pool(game, args, args.context), args.tn, chosen=True)
+    pool, tn, bonus = prepare_test(game, *_pool(game, args, args.context), args.tn, chosen=True)
     chances = targets.successes(pool.dice, tn)
     if pool.supplement:
         chances = odds.supplemented(chances, targets.successes(pool.supplement, tn))
-    table = odds.table((0.0,) * bonus + chances, targets.botch(pool.dice))
-    return {"dice": pool.dice, "tn": tn, "modifiers": pool.modifiers, "chance": table["at_least"]["1"]} | table
+    at_least = odds.by_difficulty((0.0,) * bonus + chances)
+    return TestOdds(pool.dice, tn, pool.modifiers, at_least["1"], at_least, targets.botch(pool.dice))
