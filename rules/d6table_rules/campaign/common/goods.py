@@ -17,7 +17,7 @@ from d6table_rules.engine.modules import LISTS
 from d6table_rules.engine.pages import Single
 from d6table_rules.engine.panels import Block, Row, form
 from d6table_rules.engine.rule import Args, ForCharacter
-from d6table_rules.gear.cybernetics import LADDERS
+from d6table_rules.gear.part_ratings import LADDERS
 from d6table_rules.gear.trade import wares
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import Difficulty, Id, Ref, Value, offering, title
