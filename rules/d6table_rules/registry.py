@@ -123,6 +123,7 @@ RULE_SET: list[Section] = [
             "campaign.mutants.panel",
             "campaign.fame.world",
             "campaign.fame.renown",
+            "campaign.fame.recognition",
             "campaign.fame.standing",
             "campaign.fame.panel",
             "campaign.backgrounds.entries",

@@ -11,14 +11,14 @@ from d6table_rules.campaign.common.declarations import PoolKind
 from d6table_rules.campaign.common.edges_and_essence import Particulars, has_tag
 from d6table_rules.campaign.common.entries import NATURES, at_creation, grant, lacks
 from d6table_rules.campaign.common.magic import GRADE
-from d6table_rules.campaign.common.petitions import WAITING, petitioned
+from d6table_rules.campaign.common.petitions import WAITING, Petitioned, petitioned
 from d6table_rules.campaign.fame.renown import TITLES, add_fame, give_title
 from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.inventory import credit
 from d6table_rules.characters.pools import attribute_of, listing, own_dice
 from d6table_rules.characters.qualities import qualities
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.rule import ForCharacter, Result
+from d6table_rules.engine.rule import ForCharacter
 from d6table_rules.lifecycle.advancement import points_to_spare, spend_points
 from d6table_rules.lifecycle.budgets import SKILL_LIMIT, SPECIALISATION_LIMIT, attribute_limit
 from d6table_rules.model.records import Character
@@ -202,7 +202,7 @@ class Take(WithBackground, kw_only=True):
 
 
 @BACKGROUNDS.rule("background.take", "owner")
-def take(game: Game, args: Take) -> Result:
+def take(game: Game, args: Take) -> Petitioned | None:
     """Give a new character a background. One current and one abandoned are free."""
     character, background = game.find(Character, args.character), look_up(LISTED, args.background, "background")
     at_creation(game, character, "A background")
