@@ -238,7 +238,7 @@ export const layout = css`
     }
     main,
     main.watching {
-      grid-template: "action pane" minmax(0, auto) "latest pane" minmax(105px, 1fr) / minmax(0, 46fr) minmax(0, 54fr);
+      grid-template: "action pane" minmax(0, 1fr) "latest pane" auto / minmax(0, 46fr) minmax(0, 54fr);
       column-gap: 8px;
       padding: 4px 6px;
     }
@@ -246,8 +246,7 @@ export const layout = css`
       max-height: none;
     }
     .latest {
-      align-self: end;
-      max-height: 100%;
+      max-height: 84px;
       margin: 0;
     }
   }

@@ -33,6 +33,8 @@ from d6table_rules.values.bounded import (
 from d6table_rules.values.limits import MAX_ITEMS, MAX_THINGS
 
 FEW = Meta(max_length=MAX_ITEMS)
+Moment = Annotated[Seconds, Meta(extra_json_schema={"format": "game-time"})]
+"""A reading of the game clock, which a form shows as a day and a time."""
 GM, INVITE, SPECTATOR = "gm", "invite", "spectator"
 KINDS: dict[str, type["Record"]] = {}
 """Every class of record that names a collection."""
@@ -88,8 +90,8 @@ class Thing(Record, kw_only=True):
 
 class Condition(Value):
     name: Name
-    since: Seconds | None = None
-    until: Seconds | None = None
+    since: Moment | None = None
+    until: Moment | None = None
     modifiers: Modifiers = ()
     """The GM's own, on top of any the catalogue gives this condition."""
     module: Ref | None = None
@@ -182,7 +184,7 @@ class Character(Thing, kw_only=True):
     max_body_points: MaxPoints
     wound_state: WoundState = "unhurt"
     conditions: Annotated[dict[Id, Condition], FEW] = {}
-    due: Annotated[dict[Id, Seconds], FEW] = {}
+    due: Annotated[dict[Id, Moment], FEW] = {}
     """What the clock has in store for them, and when."""
 
     armor: Ref | None = None
@@ -225,7 +227,7 @@ class Landmate(Thing, kw_only=True):
     """Keeps its Hit Points from all but its owners."""
     status: Status = "operational"
     pilot: Ref | None = None
-    explodes_at: Seconds | None = None
+    explodes_at: Moment | None = None
     fuel: Seconds | None = None
     """Cruising time left in its flight rig, if it has one."""
 
@@ -263,7 +265,7 @@ class Options(Record, kw_only=True):
 class Clock(Record, kw_only=True):
     collection, single = "clock", True
     id: Id = "clock"
-    now: Seconds = 0
+    now: Moment = 0
     session: Points = 0
     in_session: bool = False
     to_go: Seconds | None = None

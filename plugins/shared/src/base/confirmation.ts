@@ -62,8 +62,8 @@ class Confirmation extends LitElement {
   }
 }
 
-/** Whether the user goes ahead. `press` is what led to the question. */
-export async function confirm(sentences: string[], press?: Press): Promise<boolean> {
+/** Whether the user goes ahead. `press` is what led to the question, and `over` cancels it. */
+export async function confirm(sentences: string[], press?: Press, over?: AbortSignal): Promise<boolean> {
   const question = Object.assign(new Confirmation(), { sentences });
   // Where the theme is not the whole page's, as in Foundry, nothing above it has the colours.
   question.classList.toggle("d6-theme", !document.body.closest(".d6-theme"));
@@ -71,6 +71,7 @@ export async function confirm(sentences: string[], press?: Press): Promise<boole
   const { frame } = question;
   frame.showModal();
   press?.shield(frame);
+  over?.addEventListener("abort", () => frame.close());
   await new Promise((closed) => frame.addEventListener("close", closed));
   question.remove();
   return frame.returnValue === "yes";

@@ -2,7 +2,7 @@ import { type Client, type Guards, Refusal } from "../client/client.ts";
 import type { Args } from "../client/messages.ts";
 import type { Commands } from "../generated/schema.ts";
 import { confirm } from "./confirmation.ts";
-import { currentPress } from "./press.ts";
+import { currentPress, type Press } from "./press.ts";
 
 export interface Sending extends Guards {
   /** Sending the same again is meant, as with a line that is typed twice. */
@@ -39,6 +39,14 @@ export class Sender {
     return confirm(sentences, currentPress());
   }
 
+  /** A question about one turn is not left over the next. */
+  private async confirmThisTurn(warnings: string[], press?: Press): Promise<boolean> {
+    const turn = () => JSON.stringify({ ...this.client.state.combat, order: undefined });
+    const [asked, over] = [turn(), new AbortController()];
+    const unwatch = this.client.watch(() => turn() === asked || over.abort());
+    return confirm(warnings, press, over.signal).finally(unwatch);
+  }
+
   private async negotiate<Op extends keyof Commands>(
     op: Op,
     args: Commands[Op],
@@ -53,7 +61,7 @@ export class Sender {
         if (!(error instanceof Refusal)) throw error;
         if (error.code === "withdrawn") return undefined;
         if (error.code !== "unconfirmed") throw error;
-        if (!(await confirm(error.warnings, press))) return undefined;
+        if (!(await this.confirmThisTurn(error.warnings, press))) return undefined;
         agreed = error.warnings;
       }
     }

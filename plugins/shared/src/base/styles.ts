@@ -151,7 +151,8 @@ export const common = css`
   button:hover:enabled {
     border-color: var(--d6-accent);
   }
-  button:disabled {
+  button:disabled,
+  button[aria-disabled="true"] {
     cursor: default;
     opacity: 0.5;
   }

@@ -43,10 +43,13 @@ export function effectOf({ dice, difficulty, boosts, damage, supplement }: Modif
 export const dollars = (amount: number): string =>
   `${amount < 0 ? "−" : ""}$${Math.abs(amount).toLocaleString("en-US")}`;
 
-export function gameTime(seconds: number): string {
-  const time = new Date((seconds % 86_400) * 1000).toISOString().slice(11, 19);
-  return t("Day {day}, {time}", { day: Math.floor(seconds / 86_400) + 1, time });
-}
+export const SECONDS_A_DAY = 86_400;
+
+export const timeOfDay = (seconds: number): string =>
+  new Date((seconds % SECONDS_A_DAY) * 1000).toISOString().slice(11, 19);
+
+export const gameTime = (seconds: number): string =>
+  t("Day {day}, {time}", { day: Math.floor(seconds / SECONDS_A_DAY) + 1, time: timeOfDay(seconds) });
 
 /** Leaves out the notes that are empty. */
 export const dotted = (...notes: unknown[]): string => notes.filter(Boolean).join(" · ");

@@ -21,6 +21,9 @@ const readout = css`
   .row {
     align-items: baseline;
   }
+  .row > .grow {
+    flex-basis: auto;
+  }
   strong {
     color: var(--d6-accent);
     font-size: 24px;
@@ -126,8 +129,16 @@ function assumptions({ reaction, blast, distance, rough }: AttackOdds): string {
     .join(" ");
 }
 
+function aimOf({ blast, cover_destroyed }: AttackOdds): string {
+  if (blast) return t("to catch them in the blast");
+  return t(typeof cover_destroyed === "number" ? "to hit their cover" : "to hit");
+}
+
 /** What gets through, and the state that it leaves them in. */
-function harm({ through, lost, wound_states, statuses, cover_destroyed, guessed }: AttackOdds) {
+function harm({ through, lost, wound_states, statuses, cover_destroyed, guessed }: AttackOdds, armorTyped: boolean) {
+  if ("armor_value" in guessed && !armorTyped) {
+    return html`<small>${t("You do not know their armour. Guess it below to see the harm.")}</small>`;
+  }
   if (typeof through !== "number") return html`<small>${t("The harm it may do cannot be worked out ahead.")}</small>`;
   const wounds = STATES.filter((state) => (wound_states?.[state] ?? 0) > (statuses ? REMOTE : 1e-9));
   const [armor, disabled] = [guessed.armor_value, statuses?.disabled ?? 0];
@@ -190,6 +201,12 @@ export class AttackChances extends TableElement {
     return { ...this.args, ...this.guesses, attacker, target, faces: undefined, label: undefined };
   });
 
+  protected override updated(): void {
+    const { answer } = this.odds;
+    const detail = answer && `${percent(answer.hit)} ${aimOf(answer)}`;
+    this.dispatchEvent(new CustomEvent("d6-chance", { detail, bubbles: true }));
+  }
+
   private guess(field: string, label: string, assumed?: number) {
     const onInput = ({ target }: Event) => {
       const { value } = target as HTMLInputElement;
@@ -218,18 +235,17 @@ export class AttackChances extends TableElement {
   private chances() {
     const { answer, refusal } = this.odds;
     if (!answer) return html`<output class="muted">${refusal ?? t("Choose a target to see the odds.")}</output>`;
-    const { hit, blast, distance, cover_destroyed } = answer;
-    const aim = typeof cover_destroyed === "number" ? "to hit their cover" : "to hit";
+    const { hit, distance } = answer;
     return html`<output>
       <p class="row">
         <strong class="figure">${percent(hit)}</strong>
-        <span class="grow">${t(blast ? "to catch them in the blast" : aim)}</span>
+        <span class="grow">${aimOf(answer)}</span>
         <span>
           ${pool(answer, answer.difficulty)}
           ${distance === null ? nothing : html`<span class="muted">${t("at a range of {distance} m", { distance })}</span>`}
         </span>
       </p>
-      ${modifierList(answer.modifiers)} ${this.risks(answer)} ${harm(answer)}
+      ${modifierList(answer.modifiers)} ${this.risks(answer)} ${harm(answer, this.odds.answered?.armor_value !== undefined)}
       <small>${assumptions(answer)}</small>
     </output>`;
   }

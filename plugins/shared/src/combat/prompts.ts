@@ -66,6 +66,22 @@ export class Prompts extends TableElement {
         border-color: var(--d6-warn);
         font-weight: 650;
       }
+      @media (max-height: 480px) {
+        section {
+          gap: 4px;
+          padding: 6px;
+        }
+        h2 {
+          font-size: 14px;
+        }
+        .choices {
+          grid-template-columns: repeat(auto-fit, minmax(110px, 1fr));
+        }
+        .choices button {
+          padding: 2px 6px;
+          line-height: 1.2;
+        }
+      }
       .choices .note {
         font-weight: 400;
       }

@@ -6,6 +6,7 @@ import { ref } from "lit/directives/ref.js";
 import { t, title } from "../base/words.ts";
 import type { Args } from "../client/messages.ts";
 import { readChosen } from "./files.ts";
+import { dayAndTime } from "./game-time.ts";
 import type { Option, Picker } from "./pickers.ts";
 import { prose, resolved, type Schema, type Shape } from "./schema.ts";
 import { idFor, isThreeWay } from "./values.ts";
@@ -71,6 +72,7 @@ function menuOption(field: Field, { id, name }: Option, chosen = false) {
 
 export function control(field: Field): TemplateResult {
   const { shape, picker } = field;
+  if (shape.format === "game-time") return group(field, dayAndTime(field), "fields");
   if (isThreeWay(shape)) return labelled(field, threeWay(field));
   if (shape.type === "boolean") return tick(field);
   if (shape.properties) return group(field, members(field), field.offer && "fields");

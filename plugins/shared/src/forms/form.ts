@@ -29,8 +29,18 @@ export class Form extends TableElement {
         background: var(--d6-panel);
       }
       footer button {
-        justify-self: end;
         min-width: 140px;
+        margin-left: auto;
+      }
+      /* Only a small screen has the odds out of sight. */
+      .chance {
+        display: none;
+        color: var(--d6-accent);
+      }
+      @media (max-height: 760px) {
+        .chance {
+          display: block;
+        }
       }
       /* The odds say more than the notes would, and need the room. */
       .terse > p,
@@ -69,6 +79,8 @@ export class Form extends TableElement {
   @state() private failed?: string;
   /** A refusal that its odds show already. */
   @state() private echoed?: string;
+  /** The first line of its odds. */
+  @state() private chance?: string;
   /** What it opened with. */
   private initial?: Args;
   private hasDroppedRefused = false;
@@ -214,18 +226,25 @@ export class Form extends TableElement {
     const echo = ({ detail }: CustomEvent<string | undefined>) => {
       this.echoed = detail;
     };
+    const repeatChance = ({ detail }: CustomEvent<string | undefined>) => {
+      this.chance = detail;
+    };
     // The browser cannot point at an input that is folded away.
     const unfold = {
       handleEvent: (event: Event) => (event.currentTarget as HTMLElement).setAttribute("open", ""),
       capture: true,
     };
-    return html`<form class="stack ${recipe?.preview ? "terse" : ""}" @submit=${this.submit} @d6-answered=${echo}>
+    return html`<form class="stack ${recipe?.preview ? "terse" : ""}" @submit=${this.submit} @d6-answered=${echo} @d6-chance=${repeatChance}>
       ${this.note ? html`<p>${this.note}</p>` : nothing}
-      <p class="muted">${t(prose(table.schema.commands[op].description))}</p>
+      ${op === "override" && this.given.field ? nothing : html`<p class="muted">${t(prose(table.schema.commands[op].description))}</p>`}
       ${grid(main)}
       ${more.length ? html`<details @invalid=${unfold}><summary>${t("More")}</summary>${grid(more)}</details>` : nothing}
       ${recipe?.preview?.(table, args)}
-      <footer>${noticeBoard(this.notices)}<button class="primary">${verb}</button></footer>
+      <footer>${noticeBoard(this.notices)}
+        <div class="row">
+          <b class="chance grow" aria-hidden="true">${this.chance}</b><button class="primary">${verb}</button>
+        </div>
+      </footer>
     </form>`;
   }
 }

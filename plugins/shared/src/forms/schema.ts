@@ -7,6 +7,7 @@ export interface Shape {
   $ref?: string;
   anyOf?: Shape[];
   type?: string;
+  format?: string;
   enum?: (string | number)[];
   /** What a person calls the field. */
   label?: string;

@@ -266,7 +266,11 @@ export class Log extends TableElement {
     const { log } = this.table.client;
     const shown = log.filter((entry) => entry.seq === log.at(-1)?.seq && this.isNews(entry));
     const offers = offersIn(this.table, this);
-    const rolled = shown.find(({ faces }) => faces?.length);
+    const rolls = shown.filter(({ faces }) => faces?.length);
+    const { table } = this;
+    const isMine = ({ actor, successes }: Entry) =>
+      successes !== undefined && !table.isGm && table.commands(table.thing(actor));
+    const rolled = rolls.findLast(isMine) ?? rolls.find(({ kind }) => kind === "attack") ?? rolls[0];
     const brief = (entry: Entry) => html`<article class="brief ${toneOf(entry)} ${entry === rolled ? "rolled" : ""}">
       <p>${entry.text}${entry.outcome && html` <i>${entry.outcome}</i>`} ${entry === rolled ? nothing : marks(entry)}</p>
       ${entry === rolled ? html`<div class="row roll-line">${diceOf(entry)}${marks(entry)}${verdict(entry)}</div>` : nothing}

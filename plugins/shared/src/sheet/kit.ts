@@ -100,7 +100,7 @@ export class Kit extends TableElement {
     const special = clip && loaded && loaded !== "standard-rounds";
     return html`<li class="row" aria-label=${name}>
       <b class=${drawn ? "" : "muted"}>${name}</b>
-      <span class="figure muted">${dotted(difficulty ? t("Strength + {damage}", { damage }) : damage, ranges && `${ranges.slice(1).join("/")} m`)}</span>
+      <span class="figure muted">${dotted(difficulty ? t("Strength + {damage}", { damage: String(damage).replace(/^0D\+/, "") }) : damage, ranges && `${ranges.slice(1).join("/")} m`)}</span>
       ${clip ? fraction(this.value(character, `weapons.${weapon}.ammo`, ammo), clip) : nothing}
       ${special ? tag(table.gearName(loaded), "accent") : nothing}${modified ? tag(t("Modified")) : nothing}
       <span class="row">

@@ -8,7 +8,7 @@ type Roll = Queries["odds.check"];
 /** Keeps the odds of many skills current. It asks again only about those whose pool or settings have changed. */
 export class SkillOdds {
   refusal?: string;
-  private readonly known = new Map<string, { asked: string; odds?: CheckOdds }>();
+  private readonly known = new Map<string, { asked: string; roll: string; odds?: CheckOdds }>();
   private waiting = false;
 
   constructor(
@@ -19,7 +19,10 @@ export class SkillOdds {
   }
 
   of(skill: string): CheckOdds | undefined {
-    return this.known.get(skill)?.odds;
+    const { roll, odds } = this.known.get(skill) ?? {};
+    // Old odds hold their place for the moment an answer takes, but not while the server is out of reach.
+    const { status, slow } = this.host.table.client;
+    return (status === "online" && !slow) || roll === JSON.stringify(this.wanted()[0]) ? odds : undefined;
   }
 
   hostUpdate(): void {
@@ -41,7 +44,7 @@ export class SkillOdds {
     await Promise.all(
       stale.map(async ({ skill, asked }) => {
         const odds = await this.host.table.client.query("odds.check", { ...roll, skill }).catch(refused);
-        this.known.set(skill, { asked, odds });
+        this.known.set(skill, { asked, roll: JSON.stringify(roll), odds });
       }),
     );
     this.waiting = false;

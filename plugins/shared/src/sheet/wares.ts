@@ -16,16 +16,20 @@ function applied(modifier: Modifier): string {
       title(each)
         .toLowerCase()
         .replace("+skill", " skills")
+        .replace(/\+(?=at )/, " ")
         .replace(/\+(has )?/, " with "),
     )
     .join(", ");
   return when ? `${effectOf(modifier)}: ${when}` : effectOf(modifier);
 }
 
+/** A knife adds 2 and no dice. */
+const damageCode = (code: string | number): string => String(code).replace(/^0D(?=\+)/, "");
+
 export function describe(ware: Ware = {}): string {
   const { damage, ranges, ammo, armor_value, hit_points, box, blast, slots, takes, implants } = ware;
   return dotted(
-    damage && t("{damage} damage", { damage }),
+    damage && t("{damage} damage", { damage: damageCode(damage) }),
     ...(blast ?? []).map((band) => t("{damage} within {metres} m", { ...band })),
     ranges && `${ranges.slice(1).join("/")} m`,
     ammo && t("{ammo} rounds", { ammo }),
