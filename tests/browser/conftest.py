@@ -24,13 +24,13 @@ def links(server):
     return {who: server.link(keys[f"{who}_key"]) for who in ("gm", "invite", "spectator")}
 
 
-@fixture(loop_scope="module")
+@fixture(loop_scope="session")
 async def link(server):
     async with Link(server.port) as link:
         yield link
 
 
-@fixture(scope="module", loop_scope="module")
+@fixture(scope="session", loop_scope="session")
 async def chromium():
     async with async_playwright() as playwright:
         yield await playwright.chromium.launch(
@@ -38,7 +38,7 @@ async def chromium():
         )
 
 
-@fixture(loop_scope="module")
+@fixture(loop_scope="session")
 async def visit(chromium, server):
     """Opens a link in a profile of its own. A console error or a breach of the CSP in any of them fails the test."""
     seats = []
@@ -58,12 +58,12 @@ async def visit(chromium, server):
     assert [error for seat in seats for error in seat.errors] == []
 
 
-@fixture(loop_scope="module")
+@fixture(loop_scope="session")
 async def gm(visit, links):
     return await visit(links["gm"])
 
 
-@fixture(loop_scope="module")
+@fixture(loop_scope="session")
 async def player(visit, links):
     """Mina, who plays Kestrel."""
     seat = await visit(links["invite"])
@@ -73,7 +73,7 @@ async def player(visit, links):
     return seat
 
 
-@fixture(loop_scope="module")
+@fixture(loop_scope="session")
 async def spectator(visit, links):
     seat = await visit(links["spectator"])
     await expect(seat.card("Kestrel")).to_be_visible()

@@ -50,6 +50,9 @@
 
     async show(...tabs) {
       await closeDialogs();
+      // A question's answer comes after every update that was on its way.
+      await client.query("undo.next", {}).catch(() => {});
+      await frame();
       for (const name of tabs) {
         const tab = deep.all("button[aria-pressed]").find((each) => deep.nameOf(each) === name);
         if (tab.getAttribute("aria-pressed") === "true") continue;

@@ -7,7 +7,7 @@ import pytest
 from browser.campaign import campaign_tour
 from browser.tour import tour
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 AXE = Path(__file__).parents[2] / "plugins/node_modules/axe-core/axe.min.js"
 FINDINGS = """async (only) => {

@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from d6table_protocol.client import Client
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def open_builder(visit, links, **size):

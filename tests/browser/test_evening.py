@@ -9,7 +9,7 @@ from playwright.async_api import expect
 from browser.seat import LAN
 from support.programs import nginx
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 LOCATION = """location /d6/ {{
     proxy_pass {url};
@@ -93,7 +93,7 @@ async def fight(gm, mina):
     await gm.submit({"Model": "GUGES-D"})
     await gm.select("Thug")
     await gm.press("Settings")
-    await gm.submit({"Reactions": "Never"})
+    await gm.submit({"Reactions": "Never react"})
     await gm.start_fight("Vega", "Thug")
 
     await expect(mina.fight).to_contain_text("Your turn, Vega")

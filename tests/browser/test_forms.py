@@ -9,7 +9,7 @@ from browser.campaign import furnish, switch_on
 from d6table_protocol.client import Client
 from support.wording import jargon_in
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 SWEEP = Path(__file__).with_name("forms.js").read_text("utf-8")
 

@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from d6table_protocol.client import Client
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_the_order_is_changed_by_dragging_by_keys_and_by_menu(gm, spectator):

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 
 from d6table_protocol.client import Client
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 SPILLS = """(outer, selector) => [...outer.querySelectorAll(selector)].filter((inner) => {
     const [whole, part] = [outer.getBoundingClientRect(), inner.getBoundingClientRect()];

@@ -9,7 +9,7 @@ from playwright.async_api import expect
 from browser.campaign import furnish, read_and_send
 from d6table_protocol.client import Client
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 def queries_of(seat):

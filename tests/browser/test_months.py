@@ -8,7 +8,7 @@ from playwright.async_api import expect
 
 from browser.campaign import read_and_send
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 SINNER = 57
 

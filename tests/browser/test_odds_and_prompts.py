@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from d6table_protocol.client import Client
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 # Presses a button in the same task as the change that drew it, as a thumb already on its way down would.
 PRESS_WHATEVER_COMES = """region => new Promise(done => {

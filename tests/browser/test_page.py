@@ -1,6 +1,7 @@
 """The page's forms, and its manners."""
 
 import re
+from pathlib import Path
 
 import pytest
 from playwright.async_api import expect
@@ -8,7 +9,7 @@ from playwright.async_api import expect
 from browser.campaign import switch_on
 from d6table_protocol.client import Client
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
 
@@ -67,19 +68,36 @@ async def test_nested_arguments_need_no_json(gm, player):
     await expect(player.sheet.get_by_role("button", name="Roll Search 2D")).to_be_visible()
 
 
+OPEN_EACH_FORM = """async (names) => {
+    const drawn = () => new Promise((done) => setTimeout(done));
+    const [stage] = deep.all("d6-stage");
+    const list = deep.all("button").find((each) => deep.nameOf(each) === "All commands");
+    const inDialog = (selector) => stage.shadowRoot.querySelector(selector);
+    const opened = [];
+    for (const name of names) {
+        list.click();
+        await drawn();
+        const choices = [...inDialog("d6-commands").shadowRoot.querySelectorAll("span")];
+        choices.find((each) => each.textContent === name).click();
+        await drawn();
+        const labels = [...inDialog("d6-form").shadowRoot.querySelectorAll("label span")];
+        opened.push([inDialog("h2").textContent, labels.some((each) => each.textContent === "Label")]);
+    }
+    return opened;
+}"""
+
+
 async def test_every_command_has_a_form(gm, server, links):
     async with Client(links["gm"]) as table:
         await switch_on(table)
     commands = (await (await gm.page.request.get(f"{server.url}schema.json")).json())["commands"]
     await gm.select("Anvil")
 
-    for op in sorted(commands.keys() - {"dice.contribute", "seat.grant"}):
-        name = re.sub("[._]", " ", op).capitalize().replace(" tn", " TN")
-        await gm.press("All commands")
-        await gm.choose_command(name)
-        await expect(gm.dialog.get_by_role("heading", level=2)).to_have_text(name)
-        await expect(gm.dialog.get_by_label("Label", exact=True)).to_be_attached()
-        await gm.page.keyboard.press("Escape")
+    ops = commands.keys() - {"dice.contribute", "seat.grant"}
+    names = sorted(re.sub("[._]", " ", op).capitalize().replace(" tn", " TN") for op in ops)
+
+    await gm.page.evaluate(Path(__file__).with_name("deep.js").read_text())
+    assert await gm.page.evaluate(OPEN_EACH_FORM, names) == [[name, True] for name in names]
 
 
 async def test_a_phone_shows_the_roll_without_leaving_the_sheet(visit, links):
@@ -115,6 +133,8 @@ async def test_each_skill_shows_its_chance_before_the_tap(player):
 async def test_a_guess_at_armour_changes_the_odds_of_a_wound(player):
     await player.press("Attack Gunman 1")
     odds = player.dialog.get_by_role("status")
+    await expect(odds).to_contain_text("You do not know their armour")
+    await player.dialog.get_by_label("Guess their Armor Value").fill("0")
     await expect(odds).to_contain_text("Wounded")
 
     await player.dialog.get_by_label("Guess their Armor Value").fill("900")
@@ -151,3 +171,28 @@ async def test_the_policy_stops_a_script_that_got_into_the_page(spectator):
 
     assert await spectator.page.evaluate("window.ran") is None
     assert "Content Security Policy" in spectator.errors.pop()
+
+
+async def test_the_clock_is_overridden_as_a_day_and_a_time(gm):
+    await gm.press("Day 1, 00:00:00")
+    await gm.submit({"Day": 2, "Time": "00:00:05"})
+
+    await gm.press("Day 2, 00:00:05")
+    await expect(gm.dialog.get_by_label("Day")).to_have_value("2")
+    await expect(gm.dialog).not_to_contain_text("Wound")
+
+
+async def test_a_greyed_button_gives_its_reason_at_a_tap_and_a_question_ends_with_its_turn(player, links):
+    aid = player.sheet.get_by_role("button", name="First aid")
+    async with Client(links["gm"]) as table:
+        await table.command("override", target="kestrel", field="attributes.instincts", value=9)
+        await table.command("combat.start", combatants=["kestrel", "gunman-1"])
+        await player.press("End turn")
+        await expect(player.question).to_be_visible()
+        await table.command("combat.next")
+        await expect(player.question).to_be_hidden()
+        await table.command("condition.add", character="kestrel", condition="unconscious")
+
+    await expect(aid).to_be_disabled()
+    await aid.dispatch_event("click")
+    await expect(player.page.get_by_role("alert")).to_contain_text("unconscious")

@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from browser.campaign import furnish
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 FITS = """input => {
     const pen = document.createElement("canvas").getContext("2d"), style = getComputedStyle(input);

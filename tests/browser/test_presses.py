@@ -10,7 +10,7 @@ from playwright.async_api import expect
 from browser.campaign import furnish
 from d6table_protocol.client import Client
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 DEEP = Path(__file__).with_name("deep.js").read_text()
 SWEEP = Path(__file__).with_name("sweep.js").read_text()

@@ -8,11 +8,11 @@ from pytest_asyncio import fixture
 
 from d6table_protocol.client import Client
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 SPEND, REROLL, BURN = re.compile("Spend CP"), re.compile("Reroll"), re.compile("Burn 1 KP")
 
 
-@fixture(loop_scope="module")
+@fixture(loop_scope="session")
 async def table(links):
     async with Client(links["gm"]) as client:
         yield client

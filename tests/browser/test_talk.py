@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from d6table_protocol.client import Client
 from support.server import cli
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_the_command_line_completes_a_skill_and_charts_it_first(player, spectator):

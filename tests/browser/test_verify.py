@@ -7,7 +7,7 @@ from playwright.async_api import expect
 from browser.seat import LAN
 from d6table_protocol.client import Client
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 def on_the_lan(link):
@@ -192,5 +192,6 @@ async def test_the_recap_starts_where_the_session_did(links, gm):
             await table.command("chat", text=f"Line {number}")
     await expect(gm.entry("Line 209")).to_be_visible()
     await gm.press("Recap")
+    await expect(gm.dialog.get_by_role("button", name="Download")).to_be_enabled()
     text = await gm.dialog.get_by_label("Markdown").input_value()
     assert ("Beforehand" in text, "Game session 1" in text, text.count("Line ")) == (False, True, 210)

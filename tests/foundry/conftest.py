@@ -13,10 +13,10 @@ from foundry.world import World, user_id
 from support.server import Server
 
 expect.set_options(timeout=PATIENCE)
-fixture = pytest_asyncio.fixture(loop_scope="module")
+fixture = pytest_asyncio.fixture(loop_scope="session")
 
 
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def chromium():
     """Under any name but localhost a plain http page is not a secure context, just as on a LAN."""
     async with async_playwright() as playwright:

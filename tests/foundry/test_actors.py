@@ -6,7 +6,7 @@ from playwright.async_api import expect
 from foundry.tab import until
 from foundry.world import user_id
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 HOSTILE, NEUTRAL, FRIENDLY = -1, 0, 1
 NONE, OBSERVER, OWNER = 0, 2, 3
 

@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from foundry.tab import until
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_a_player_plays_a_panel_and_the_gm_is_called_to_a_petition(gm, mina, table):

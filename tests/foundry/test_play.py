@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from foundry.tab import until
 from foundry.world import OTHER_SYSTEM
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 both = pytest.mark.parametrize("generation", [13, 14])
 
 

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from browser.link import Link
 from foundry.tab import until
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 API = "game.modules.get('d6table').api"
 
 

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from foundry.tab import until
 from foundry.world import user_id
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 def seats(table):

@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from d6table_rules.catalog.rulebook import rulebook
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_a_window_keeps_its_look_and_works_when_detached(gm):

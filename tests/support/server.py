@@ -1,11 +1,14 @@
 """A real `d6table serve` process on a loopback port of its own."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
 import time
 from pathlib import Path
+
+from support.forking import Forked
 
 D6TABLE = str(Path(sys.executable).with_name("d6table"))
 
@@ -25,9 +28,7 @@ class Server:
         self.folder.mkdir(exist_ok=True)
 
     def start(self, **popen):
-        command = [*self.program, "serve", "--store", self.store, "--port", str(self.port), *self.options]
-        with (self.folder / "out").open("w") as out, (self.folder / "err").open("w") as err:
-            self.process = subprocess.Popen(command, stdout=out, stderr=err, **popen)
+        self.process = self._run(["serve", "--port", str(self.port), *self.options], "out", "err", **popen)
         while not (
             listening := [
                 line for line in self.err.splitlines(keepends=True) if '"listening"' in line and line.endswith("\n")
@@ -37,6 +38,20 @@ class Server:
             time.sleep(0.02)
         self.port = json.loads(listening[0])["port"]
         return self
+
+    def _run(self, args, out, err, **popen):
+        """A benchmark, or a test of how the program starts, gets a process that begins from nothing."""
+        args, out, err = [*args, "--store", self.store], self.folder / out, self.folder / err
+        with out.open("w") as stdout, err.open("w") as stderr:
+            if popen or self.program != (D6TABLE,) or "PYTEST_CURRENT_TEST" not in os.environ:
+                return subprocess.Popen([*self.program, *args], stdout=stdout, stderr=stderr, **popen)
+        return Forked(args, out, err)
+
+    def _ask(self, *args):
+        assert self._run([*args, "--json"], "answer", "complaint").wait(120) == 0, (
+            self.folder / "complaint"
+        ).read_text()
+        return json.loads((self.folder / "answer").read_text().splitlines()[0])
 
     def stop(self, how=signal.SIGKILL):
         self.process.send_signal(how)
@@ -62,10 +77,10 @@ class Server:
 
     def keys(self, *name):
         """`gm_key`, `invite_key` and `spectator_key` of the named table, or of the first."""
-        return json.loads(cli("table", "links", *name, "--json", "--store", self.store).stdout.splitlines()[0])
+        return self._ask("table", "links", *name)
 
     def create(self, name):
-        return json.loads(cli("table", "create", name, "--json", "--store", self.store).stdout)
+        return self._ask("table", "create", name)
 
     def link(self, key):
         return f"{self.url}#{key}"
