@@ -18,8 +18,10 @@ Schema = dict[str, Any]
 WHO = {"anyone": "anyone", "player": "any player", "owner": "its owner", "gm": "the GM"}
 INTRODUCTION = """# Commands
 
-Every op, with who may send it and its arguments. The GM may send any of them for anyone, and the rules of play still
-apply. Each also takes a `label` for its log entry. One marked *query* is sent as a `query` and changes nothing.
+Every op, with who may send it, its arguments and its result. The GM may send any of them for anyone, and the rules of
+play still apply. Each also takes a `label` for its log entry. One marked *query* is sent as a `query` and changes
+nothing. A name with `?` may be absent, and an op with no result listed answers with an empty map. The last section
+describes the [structures](#structures) that results are made of.
 [The protocol](protocol.md) says how to send them, and the server gives the same as JSON Schema at `/schema.json`.
 
 `make generate` writes this page from the code.
@@ -91,7 +93,7 @@ def reference(whole: Schema) -> Iterator[str]:
         yield f"## {chapter}\n"
         for op, rule, is_query in some:
             yield f"### `{op}`\n\nFrom {WHO[rule['who']]}{', *query*' * is_query}. {rule['description']}\n"
-            args = whole["$defs"][rule["args"]["$ref"].rpartition("/")[2]]
+            args = whole["$defs"][_key(rule["args"])]
             rows = "\n".join(
                 _row(field, of, args["required"]) for field, of in args["properties"].items() if field != "label"
             )
@@ -102,15 +104,59 @@ def reference(whole: Schema) -> Iterator[str]:
             if rows:
                 described.setdefault(rows, op)
                 yield f"| Argument | Type | |\n|---|---|---|\n{rows}\n"
+            if "result" in rule:
+                yield f"Result: {_result(whole, rule['result'])}.\n"
+    yield from _structures(whole, [rule["result"] for _, rule, _ in ops if "result" in rule])
+
+
+def _key(of: Schema) -> str:
+    return str(of["$ref"].rpartition("/")[2])
+
+
+def _result(whole: Schema, of: Schema) -> str:
+    if "anyOf" in of:
+        return ", or ".join(_result(whole, each) for each in of["anyOf"])
+    if "$ref" not in of:
+        return "an empty map"
+    name, definition = _name(of["$ref"]), whole["$defs"][_key(of)]
+    fields = ", ".join(_field(field, definition["required"]) for field in definition["properties"])
+    return f"[{name}](#{name.lower()}) ({fields})"
+
+
+def _mentioned(part: object) -> Iterator[str]:
+    """The key of each definition that this part of the schema refers to directly."""
+    if isinstance(part, dict) and "$ref" in part:
+        yield _key(part)
+    elif isinstance(part, dict | list):
+        for each in part.values() if isinstance(part, dict) else part:
+            yield from _mentioned(each)
+
+
+def _structures(whole: Schema, results: list[Schema]) -> Iterator[str]:
+    keys: set[str] = set()
+    found = set(_mentioned(results))
+    while found:
+        keys |= found
+        found = set(_mentioned([whole["$defs"][key] for key in found])) - keys
+    yield "## Structures\n"
+    for key in sorted(keys, key=_name):
+        definition = whole["$defs"][key]
+        rows = "\n".join(_row(field, of, definition["required"]) for field, of in definition["properties"].items())
+        yield f"### {_name(key)}\n\n| Field | Type | |\n|---|---|---|\n{rows}\n"
+
+
+def _field(field: str, required: list[str]) -> str:
+    return f"`{field}`{'' if field in required else '?'}"
 
 
 def _row(field: str, of: Schema, required: list[str]) -> str:
-    shown = re.sub(r"\{ \[key: string\]: (.*) \}", r"map of \1", _without_null(of))
-    shown = (
-        re.sub(r"\((.*)\)\[\]", r"list of \1", shown).replace(" | ", ", ").replace('"', "`").replace("unknown", "any")
-    )
+    shown = _type(of).replace("null", "nil") if field in required else _without_null(of)
+    for pattern, words in (r"\{ \[key: string\]: (.*) \}", r"map of \1"), (r"\((.*)\)\[\]", r"list of \1"):
+        while re.search(pattern, shown):
+            shown = re.sub(pattern, words, shown)
+    shown = shown.replace(" | ", ", ").replace('"', "`").replace("unknown", "any")
     default = f"Default `{of['default']}`. " if of.get("default") else ""
-    return f"| `{field}`{'' if field in required else '?'} | {shown} | {default}{of.get('description', '')} |"
+    return f"| {_field(field, required)} | {shown} | {default}{of.get('description', '')} |"
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Records that modules keep. Undo, overrides, views and exports treat them all alike."""
+"""The records that campaign modules keep. Undo, overrides, views and exports handle any subclass of these."""
 
 from collections.abc import Iterator
 from typing import Any, ClassVar, Self
@@ -20,11 +20,11 @@ class ModuleRecord(Record, kw_only=True):
         return None
 
     def is_known(self, game: Game) -> bool:
-        """To the sender."""
+        """Whether the sender may know of it."""
         return game.is_gm or (readers := self.readers(game)) is None or game.seat.id in readers
 
     def checked(self, game: Game) -> Self:
-        """For one that comes from an override or a file: refuse what cannot be, and put right what is derived."""
+        """Validate one that comes from an override or a file, and recompute its derived fields."""
         return self
 
 
@@ -73,26 +73,8 @@ def pages_of(records: Records, character: Character) -> Iterator[Page]:
     return filter(None, (records.get(kind, character.id) for kind in page_kinds().values()))
 
 
-def packed(game: Game, character: Character) -> dict[str, dict[str, Any]]:
-    """The pages that travel, as far as the sender may read them."""
-    return {
-        page.collection: {
-            field: value
-            for field, value in msgspec.to_builtins(page).items()
-            if field != "id" and (game.is_gm or field in page.shown)
-        }
-        for page in pages_of(game, character)
-        if page.portable and (game.is_gm or _shows_anything(page))
-    }
-
-
-def _shows_anything(page: Page) -> bool:
-    """A blank one would tell that the GM had written something secret on it."""
-    blank = type(page)(id=page.id)
-    return any(getattr(page, field) != getattr(blank, field) for field in page.shown)
-
-
 def unpack(game: Game, character: Character, pages: dict[str, dict[str, Any]]) -> None:
+    """Give a character the pages from a character file or a saved encounter."""
     kinds = {collection: kind for collection, kind in page_kinds().items() if kind.portable}
     for collection, fields in pages.items():
         game.put(msgspec.convert(fields | {"id": character.id}, look_up(kinds, collection, "page")).checked(game))

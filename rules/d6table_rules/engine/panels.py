@@ -1,15 +1,14 @@
-"""What a module shows of itself. Clients draw these blocks, and so need know nothing of any module."""
+"""The blocks that make up a campaign module's panel. Clients draw them without knowing anything about the module."""
 
 from collections.abc import Sequence
 from typing import Any
-
-from msgspec.structs import replace
 
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.previews import refusal_of
 from d6table_rules.engine.rule import COMMANDS
 from d6table_rules.model.records import Record
 from d6table_rules.values.bounded import Value
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import Refusal
 
 
@@ -73,7 +72,7 @@ def button_or_form(text: str, op: str, asked: Sequence[str], **args: Any) -> Act
 
 
 def stored(name: str, record: Record, field: str, of: int | None = None) -> Figure:
-    """A record's own figure. A dot reaches into a map."""
+    """A figure that shows a record's field, which the GM can override. `field.key` shows one entry of a map."""
     outer, _, key = field.partition(".")
     value = getattr(record, outer).get(key, 0) if key else getattr(record, outer)
     shown = ("yes" if value else "no") if isinstance(value, bool) else value
@@ -81,7 +80,7 @@ def stored(name: str, record: Record, field: str, of: int | None = None) -> Figu
 
 
 def for_seat(game: Game, block: Block) -> Block:
-    """Without the buttons that are not for the sender, and with the reason on any that its rule would refuse."""
+    """The block without the buttons that the sender may not use, and with a reason on any that would be refused."""
 
     def may_send(action: Action) -> bool:
         try:

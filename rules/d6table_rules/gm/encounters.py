@@ -7,7 +7,8 @@ from msgspec import Meta, json
 from d6table_rules.combat import order
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.names import tell_apart, unnumbered
-from d6table_rules.engine.pages import packed, unpack
+from d6table_rules.engine.pages import unpack
+from d6table_rules.engine.projection import portable_pages
 from d6table_rules.engine.rule import Args, rule
 from d6table_rules.engine.timers import wind
 from d6table_rules.engine.viewer import is_secret
@@ -61,7 +62,7 @@ def save(game: Game, args: Save) -> EncounterSaved:
         pages={
             id: json.encode(pages).decode()
             for id, each in things.items()
-            if type(each) is Character and (pages := packed(game, each))
+            if type(each) is Character and (pages := portable_pages(game, each))
         },
     )
     game.log("scene", None, f"saves the encounter {game.put(encounter).name}", audience=())

@@ -1,4 +1,4 @@
-"""The JSON Schema of every op's arguments and result, of the records and of the catalogue, read off the code that uses them."""
+"""The JSON Schema of every op's arguments and result, of the records and of the catalogue, made from their types."""
 
 import ast
 import inspect
