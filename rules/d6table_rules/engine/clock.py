@@ -4,15 +4,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from d6table_rules.engine.game import Game
+from d6table_rules.engine.hooks import Hook
 from d6table_rules.engine.prompts import holding_up, skip_all
 from d6table_rules.engine.rule import Args, rule
 from d6table_rules.engine.timers import run_until
-from d6table_rules.model.records import GM, Seat
+from d6table_rules.model.records import GM, Clock, Seat
 from d6table_rules.values.bounded import DAY, HOUR, MINUTE, MONTH, Points, Seconds, Value, duration
 from d6table_rules.values.limits import MAX_SECONDS
 from d6table_rules.values.refusal import AgainstRules, Invalid
 
 LONGEST_STEP = 366 * DAY
+ADVANCING: Hook[[int], None] = Hook()
+"""The GM is about to let this many seconds pass. A handler may warn."""
 
 
 class Advance(Args, kw_only=True):
@@ -32,14 +35,18 @@ class Advanced(Value):
 
 
 def _let_pass(game: Game, seconds: int) -> int:
-    """Advance the clock, and return how many seconds are left if a prompt stops it early."""
+    """Advance the clock, and return how many seconds are left if a prompt or a rule stops it early."""
     start = game.clock.now
-    run_until(game, start + seconds, pause=holding_up)
+    run_until(game, start + seconds, pause=lambda game: game.clock_interrupted or holding_up(game))
     return start + seconds - game.clock.now
 
 
-def _say_it_stops(game: Game, left: int) -> None:
-    game.announce("clock", f"The clock stops for a player's choice, with {duration(left)} to go")
+def _stop(game: Game, left: int, *, resume: bool = True) -> None:
+    if game.clock_interrupted:
+        game.announce("clock", f"The clock stops here, and the {duration(left)} still to go will not pass")
+    else:
+        game.announce("clock", f"The clock stops for a player's choice, with {duration(left)} to go")
+    game.clock.to_go = left if resume and not game.clock_interrupted else None
 
 
 @rule("clock.advance", "gm")
@@ -56,13 +63,12 @@ def advance(game: Game, args: Advance) -> Advanced:
         raise Invalid("The clock cannot go that far.")
     if holding_up(game):
         game.warn("Open prompts are skipped.")
+    ADVANCING(game, seconds)
     drop_time_to_go(game)
     skip_all(game)
     game.log("clock", None, f"advances the clock by {duration(seconds)}")
     if left := _let_pass(game, seconds):
-        _say_it_stops(game, left)
-        if args.go_on:
-            game.clock.to_go = left
+        _stop(game, left, resume=args.go_on)
     return Advanced(game.clock.now, left)
 
 
@@ -95,11 +101,17 @@ def _as_the_gm(game: Game) -> Iterator[None]:
 
 def go_on(game: Game) -> None:
     """Let the rest of a paused advance pass. It runs after each command, since many of them can close a prompt."""
-    if not (to_go := game.clock.to_go) or holding_up(game):
+    if not (clock := game.peek(Clock, "clock")) or not (to_go := clock.to_go):
+        return
+    if game.clock_interrupted:
+        _stop(game, to_go)
+        return
+    if holding_up(game):
         return
     with _as_the_gm(game):
         game.announce("clock", "The clock goes on")
         # An override can have set either figure to anything.
         if left := _let_pass(game, min(to_go, LONGEST_STEP, MAX_SECONDS - game.clock.now)):
-            _say_it_stops(game, left)
-        game.clock.to_go = left or None
+            _stop(game, left)
+        else:
+            game.clock.to_go = None

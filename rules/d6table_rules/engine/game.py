@@ -41,6 +41,7 @@ class Game(Draft):
     __slots__ = (
         "agreed",
         "chance",
+        "clock_interrupted",
         "entries",
         "is_gm",
         "is_preview",
@@ -69,6 +70,8 @@ class Game(Draft):
         self.agreed: Sequence[str] | None = None
         """The warnings that the sender has accepted. None if they need not be asked, or have been."""
         self.is_preview = False
+        self.clock_interrupted = False
+        """A rule has asked that no more of an advance should pass."""
 
     def act_as(self, seat: Seat) -> None:
         """Make this seat the sender."""
@@ -98,11 +101,12 @@ class Game(Draft):
 
     def savepoint(self) -> Callable[[], None]:
         restore_records, logged, warnings = super().savepoint(), len(self.entries), self.warnings
+        interrupted = self.clock_interrupted
 
         def restore() -> None:
             restore_records()
             del self.entries[logged:]
-            self.warnings = warnings
+            self.warnings, self.clock_interrupted = warnings, interrupted
 
         return restore
 

@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from itertools import compress
+from operator import is_not
 from typing import Any, TypeVar
 
 from msgspec.structs import asdict, astuple
@@ -128,6 +130,12 @@ class Draft(Records):
             record = copies[id] = record.copy()
         return record
 
+    def peek(self, kind: type[R], id: str) -> R | None:
+        """As `get`, but it makes no copy, so the record must not be changed or kept. For the engine's hottest paths."""
+        copies = self.copies.get(kind)
+        record: R | None = copies[id] if copies and id in copies else self.state.maps[kind].get(id)
+        return record
+
     def get_or_blank(self, kind: type[R], id: str) -> R:
         if blank := self.blanks.get((kind, id)):
             record: R = blank
@@ -167,7 +175,8 @@ class Draft(Records):
         return record
 
     def differences(self) -> list[Difference]:
-        self._keep_written_blanks()
+        if self.blanks:
+            self._keep_written_blanks()
         found: list[Difference] = []
         for kind, copies in self.copies.items():
             stored = self.state.maps[kind]
@@ -175,10 +184,7 @@ class Draft(Records):
                 if (before := stored.get(id)) == after:
                     continue
                 if before and after:
-                    pairs = zip(kind.__struct_fields__, astuple(before), astuple(after), strict=True)
-                    found.append(
-                        (before, after, {field: new for field, old, new in pairs if old is not new and old != new})
-                    )
+                    found.append((before, after, _changed_fields(before, after)))
                 else:
                     found.append((before, after, asdict(before or after)))
         return found
@@ -220,8 +226,17 @@ class Draft(Records):
             self._keep_if_written(key)
 
 
+def _changed_fields(before: Record, after: Record) -> dict[str, Any]:
+    """Most fields still hold the very same object, and those are skipped without a loop in Python."""
+    changed = {}
+    for field in compress(after.__struct_fields__, map(is_not, astuple(before), astuple(after))):
+        if (value := getattr(after, field)) != getattr(before, field):
+            changed[field] = value
+    return changed
+
+
 def _overwrite(record: R, like: R) -> R:
     if record != like:
-        for field, value in asdict(like.copy()).items():
+        for field, value in _changed_fields(record, like.copy()).items():
             setattr(record, field, value)
     return record
