@@ -4,7 +4,7 @@ from typing import Literal
 
 from d6table_rules.campaign.common.goods import Item, rarity
 from d6table_rules.campaign.common.living import CEILING, Lifestyle, at_level
-from d6table_rules.campaign.common.petitions import petitioned
+from d6table_rules.campaign.common.petitions import WAITING, Petitioned, petitioned
 from d6table_rules.campaign.common.target_numbers import USUAL_TN, TargetNumber
 from d6table_rules.campaign.factions import goods
 from d6table_rules.campaign.factions.roster import (
@@ -51,13 +51,12 @@ class Ask(InFaction, kw_only=True):
     faces: Faces | None = None
 
 
-class FactionAnswer(Value, kw_only=True):
-    """Only one of these is set."""
+class FactionLifestyle(Value):
+    lifestyle: Lifestyle
 
-    waiting: bool = False
-    """For the GM's approval."""
-    lifestyle: Lifestyle | None = None
-    successes: int | None = None
+
+class AdvantageRolled(Value):
+    successes: int
 
 
 def _check_asked(game: Game, character: Character, faction: Faction, args: Ask) -> None:
@@ -130,21 +129,21 @@ def _roll_for_a_ruling(game: Game, character: Character, faction: Faction, args:
 
 
 @FACTIONS.rule("faction.ask", "owner")
-def ask(game: Game, args: Ask) -> FactionAnswer | None:
+def ask(game: Game, args: Ask) -> FactionLifestyle | AdvantageRolled | Petitioned | None:
     """A member asks for an advantage. One that takes a roll, and any sale, waits for the GM's approval."""
     character, faction = as_member(game, args)
     _check_asked(game, character, faction, args)
     if args.advantage == "lifestyle":
         lifestyle = CEILING.apply(game, faction.lifestyle, character)
         tell_members(game, faction, character, f"lives {lifestyle} on {faction.name}")
-        return FactionAnswer(lifestyle=lifestyle)
+        return FactionLifestyle(lifestyle)
     if args.item is not None and args.advantage == "buy-sell" and not args.sell:
         goods.buy(game, character, faction, args.item)
         return None
     if args.sell and args.advantage == "buy-sell":
         game.warn(f"Once the GM approves, {_petition_text(game, character, faction, args)}, is final.")
     if petitioned(game, character, "faction.ask", args, _petition_text(game, character, faction, args)):
-        return FactionAnswer(waiting=True)
+        return WAITING
     match args.advantage, args.item:
         case "buy-sell", str(item):
             goods.sell(game, character, faction, item)
@@ -154,7 +153,7 @@ def ask(game: Game, args: Ask) -> FactionAnswer | None:
             tell_members(game, faction, character, f"may be initiated up to grade {grade}. The GM rules on it")
             return None
         case "requisition", str(item):
-            return FactionAnswer(successes=_requisition(game, character, faction, item, args))
+            return AdvantageRolled(_requisition(game, character, faction, item, args))
         case "safehouse", _:
-            return FactionAnswer(successes=_safehouse(game, character, faction, args))
-    return FactionAnswer(successes=_roll_for_a_ruling(game, character, faction, args))
+            return AdvantageRolled(_safehouse(game, character, faction, args))
+    return AdvantageRolled(_roll_for_a_ruling(game, character, faction, args))

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from d6table_rules.campaign.common.goods import Item
-from d6table_rules.campaign.common.petitions import WAITING, petitioned
+from d6table_rules.campaign.common.petitions import WAITING, Petitioned, petitioned
 from d6table_rules.campaign.common.shared import present
 from d6table_rules.campaign.common.target_numbers import OPEN, USUAL_TN
 from d6table_rules.campaign.factions.goods import check_theirs, part_with
@@ -21,7 +21,6 @@ from d6table_rules.campaign.factions.roster import (
 )
 from d6table_rules.characters.inventory import credit, pay
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.rule import Result
 from d6table_rules.lifecycle.advancement import spend_points
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import Faces, MaxPoints, Money, Value, dollars, title
@@ -63,7 +62,7 @@ class Donate(InFaction, kw_only=True):
 
 
 @FACTIONS.rule("faction.donate", "owner")
-def donate(game: Game, args: Donate) -> Result:
+def donate(game: Game, args: Donate) -> Petitioned | None:
     """Give money or goods. Whenever the fund holds $20,000 x (1 + Income), that buys a die of Income."""
     character, faction = as_member(game, args)
     gift = dollars(args.money)
