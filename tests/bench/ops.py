@@ -14,7 +14,7 @@ from staging import SETUPS, extras, key, resuming, serving, stored
 
 from d6table_rules.catalog.rulebook import rulebook
 from d6table_rules.engine.state import State
-from d6table_rules.gear.cybernetics import LADDERS
+from d6table_rules.gear.part_ratings import LADDERS
 from d6table_rules.values.refusal import Refusal
 from d6table_server.table.registry import QUERIES
 from support.chaos import BOOK, SHAPES, Chaos, staged

@@ -109,10 +109,10 @@ def test_the_client_example_rolls(server):
 RULES_IMPORTS = """
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.conditions import afflict
-from d6table_rules.game import Game
-from d6table_rules.records import Character
-from d6table_rules.rule import ForCharacter, rule
-from d6table_rules.values import ROUND, Ref
+from d6table_rules.engine.game import Game
+from d6table_rules.model.records import Character
+from d6table_rules.engine.rule import ForCharacter, rule
+from d6table_rules.values.bounded import ROUND, Ref
 """
 A_TAUNT = """
 from support.play import Play
