@@ -161,3 +161,31 @@ def test_awards_go_to_characters_with_players_and_are_private(play):
 def test_a_specialisation_that_its_skill_has_passed_rolls_the_skill(play):
     play.character("hero", skills={"firearms": 6, "firearms:pistol": 4})
     assert play.ask("odds.check", character="hero", skill="firearms:pistol")["dice"] == 6
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [
+        ("firearms:S.M.G.", "firearms:s-m-g"),
+        ("Firearms: Pistol (heavy)", "firearms:pistol-heavy"),
+        ("Language: Français", "language:francais"),
+    ],
+)
+def test_a_specialisation_is_rolled_as_it_was_bought(play, typed, stored):
+    learner(play)
+
+    play.do("character.advance", character="ann", skill=typed)
+
+    assert play["ann"].skills == {stored: 1}
+    for spelling in (typed, stored):
+        play.do("roll", character="ann", skill=spelling, rolls="2 2 2 2")
+
+
+@pytest.mark.parametrize("typed", ["firearms:pistol--heavy", "Firearms: Pistol (heavy)"])
+def test_a_specialisation_stored_with_a_double_dash_is_still_rolled_and_raised(play, typed):
+    learner(play, skills={"firearms:pistol--heavy": 5})
+
+    play.do("roll", character="ann", skill=typed, rolls="2 2 2 2 2")
+    play.do("character.advance", character="ann", skill=typed)
+
+    assert play["ann"].skills == {"firearms:pistol--heavy": 3}

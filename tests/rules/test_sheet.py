@@ -55,6 +55,14 @@ def test_a_button_is_greyed_out_exactly_when_its_command_is_refused(play, ana, s
     assert ("attack" in buttons["refused"]) == (scene in ("dying", "dead"))
 
 
+def test_attack_is_greyed_out_once_every_declared_action_is_used(play, ana):
+    play.do("combat.start", combatants=["ann", "bob"])
+    play.do("attack", attacker="bob", target="ann", weapon="brawling", faces=[2, 2, 2])
+
+    assert "attack" not in play.ask("sheet", character="ann")["buttons"]["refused"]
+    assert "has used all 1 declared action" in play.ask("sheet", character="bob")["buttons"]["refused"]["attack"]
+
+
 def test_first_aid_needs_a_kit(play, ana):
     assert "heal.first_aid" not in play.ask("sheet", character="ann")["buttons"]["refused"]
     assert "heal.first_aid" in play.ask("sheet", character="bob")["buttons"]["refused"]

@@ -56,6 +56,13 @@ def declare(game: Game, character: Character, actions: int | None) -> int:
     return declared or actions or 1
 
 
+def require_action_left(character: Character, tally: Tally, declared: int) -> None:
+    if tally.finished:
+        raise AgainstRules(f"{character.name} {FINISHED[tally.finished]}.")
+    if tally.spent + tally.passed >= declared:
+        raise AgainstRules(f"{character.name} has used all {counted(declared, 'declared action')} this round.")
+
+
 def act(
     game: Game,
     character: Character,
@@ -78,10 +85,7 @@ def act(
         return multiple(declared)
     if combat.turn != character.id:
         raise AgainstRules(f"It is not {name}'s turn." + (" Step in first." if tally.holding else ""))
-    if tally.finished:
-        raise AgainstRules(f"{name} {FINISHED[tally.finished]}.")
-    if tally.spent + tally.passed >= declared:
-        raise AgainstRules(f"{name} has used all {counted(declared, 'declared action')} this round.")
+    require_action_left(character, tally, declared)
     if combat.segment == 1 and tally.acted > paired:
         raise AgainstRules(f"The first segment allows one action. {name} takes the rest in the second.")
     if whole_round and (declared > 1 or tally.taken):

@@ -11,7 +11,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Amend, Gather
 from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import Character, Landmate, Part
-from d6table_rules.values.bounded import ATTRIBUTES, Attribute, title
+from d6table_rules.values.bounded import ATTRIBUTES, Attribute, plain_id, title
 from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules, Invalid, NotFound
 
@@ -35,8 +35,22 @@ def _tags_to_keep(game: Game, tags: set[str]) -> frozenset[str]:
 
 
 def skill_id(text: str) -> str:
-    """`Pilot Landmate` and `pilot_landmate` mean `pilot-landmate`."""
-    return ":".join("-".join(part.replace("_", " ").split()) for part in text.lower().split(":"))
+    """`Pilot Landmate` and `pilot_landmate` mean `pilot-landmate`, and `Firearms: S.M.G.` means `firearms:s-m-g`."""
+    base, *specialisation = text.split(":")
+    return ":".join(["-".join(base.lower().replace("_", " ").split()), *map(plain_id, specialisation)])
+
+
+def as_stored(character: Character, id: str) -> str:
+    """The id that they hold a specialisation under. Older tables have `Pistol (heavy)` as `pistol--heavy`."""
+    if ":" in id and id not in character.skills:
+        for held in character.skills:
+            if ("--" in held or held[-1] == "-") and _words(held) == _words(id):
+                return held
+    return id
+
+
+def _words(id: str) -> list[str]:
+    return id.replace("-", " ").split()
 
 
 def listing(game: Game, id: str) -> Skill | None:
@@ -75,7 +89,7 @@ def can_try(game: Game, character: Character, id: str) -> bool:
 
 
 def own_dice(game: Game, character: Character, id: str) -> int:
-    skill = listing(game, id)
+    id, skill = as_stored(character, id), listing(game, id)
     dice = trained(character, id, skill) if skill else None
     return character.attributes[attribute_of(id, skill)] if dice is None else dice
 
@@ -88,7 +102,7 @@ def _best_trained(character: Character, id: str, skill: Skill) -> int | None:
 
 def best_dice(game: Game, character: Character, id: str) -> int:
     """The dice they would roll. That is more than `own_dice` if the skill has passed the specialisation."""
-    skill = listing(game, id)
+    id, skill = as_stored(character, id), listing(game, id)
     return (skill and _best_trained(character, id, skill)) or own_dice(game, character, id)
 
 
@@ -159,7 +173,7 @@ def pool_for(
     limb: str | None = None,
 ) -> Pool:
     """The pool for an attribute, a skill or a `skill:specialisation`. Tag it `opposed` if it has no difficulty."""
-    skill = listing(game, id)
+    id, skill = as_stored(character, id), listing(game, id)
     attribute = attribute_of(id, skill)
     sources, matched = circumstances(game, character)
     base = id.partition(":")[0]

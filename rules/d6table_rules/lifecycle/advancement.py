@@ -4,7 +4,7 @@ from d6table_rules.catalog.entries import Skill
 from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.body_points import add_body_die, unlaced_strength
 from d6table_rules.characters.inventory import between_fights
-from d6table_rules.characters.pools import attribute_of, listing, own_dice, skill_id, skill_name, trained
+from d6table_rules.characters.pools import as_stored, attribute_of, listing, own_dice, skill_id, skill_name, trained
 from d6table_rules.characters.qualities import qualities
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Amend
@@ -96,10 +96,11 @@ class Advancement(Value):
 @rule("character.advance", "owner")
 def advance(game: Game, args: Advance) -> Advancement:
     """Raise something by 1D, or learn a skill at its attribute."""
-    character, id = game.find(Character, args.character), skill_id(args.skill)
-    if ":" in id:
-        base, specialisation = id.split(":", 1)
-        id = f"{base}:{as_id(specialisation, 'specialisation')}"
+    character = game.find(Character, args.character)
+    if ":" in args.skill:
+        # Any specialisation can be rolled, but one that is bought must make a valid id.
+        as_id(args.skill.partition(":")[2].strip(), "specialisation")
+    id = as_stored(character, skill_id(args.skill))
     skill, cost = listing(game, id), price(game, character, id)
     attribute = attribute_of(id, skill)
     new = bool(skill and ":" not in id and id not in character.skills)

@@ -1,6 +1,6 @@
 """Which of a sheet's buttons would be refused just now, found by trying their commands."""
 
-from d6table_rules.characters.actions import act
+from d6table_rules.characters.actions import act, most_actions, require_action_left
 from d6table_rules.characters.inventory import awake, use_up
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.previews import refusal_of
@@ -25,6 +25,8 @@ def _refused(game: Game, ops: list[str], **args: str) -> dict[str, str]:
 
 def _start_attack(game: Game, character: Character) -> None:
     awake(game, character, "an attack")
+    if tally := character.tally:
+        require_action_left(character, tally, tally.declared or most_actions(game, character))
 
 
 def _start_first_aid(game: Game, character: Character) -> None:
