@@ -6,7 +6,7 @@ from d6table_rules.campaign.common.boxes import ARMOR_A_POINT
 from d6table_rules.campaign.common.edges_and_essence import essence, has_tag
 from d6table_rules.campaign.common.karma import REROLL_COST, Pay, Payment, can_pay, pay_karma, payment
 from d6table_rules.campaign.common.magic import post
-from d6table_rules.campaign.common.petitions import WAITING, petitioned
+from d6table_rules.campaign.common.petitions import WAITING, Petitioned, petitioned
 from d6table_rules.campaign.common.shared import influence
 from d6table_rules.catalog.modifiers import Effect, Modifier, Source
 from d6table_rules.characters.conditions import afflict, lift
@@ -22,7 +22,7 @@ from d6table_rules.engine.modules import SWITCHED, Module
 from d6table_rules.engine.pages import Page
 from d6table_rules.engine.panels import Block, Figure, button
 from d6table_rules.engine.prompts import VITAL, Answer, PlainPromptKind, has_player
-from d6table_rules.engine.rule import ForCharacter, Result
+from d6table_rules.engine.rule import ForCharacter
 from d6table_rules.model.pending import Blow, Pool
 from d6table_rules.model.records import Character, Choice, Prompt, Thing
 from d6table_rules.values.bounded import DAY, Seconds, WoundState, duration
@@ -150,7 +150,7 @@ def _declined(game: Game, character: Character, answer: Answer | None) -> None:
 
 
 @LIMIT_BREAK.rule("limit.break", "owner")
-def limit_break(game: Game, args: Pay) -> Result:
+def limit_break(game: Game, args: Pay) -> Petitioned | None:
     """In a fight, burn 3 KP to enter a trance. Above 0 Body Points it takes the GM's approval of what set it off."""
     character = game.find(Character, args.character)
     if obstacle := _obstacle(game, character):

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from d6table_rules.campaign.common.karma import PAYER, Karma
 from d6table_rules.campaign.common.missions import PAY, TEAM
-from d6table_rules.campaign.common.petitions import WAITING, petitioned
+from d6table_rules.campaign.common.petitions import WAITING, Petitioned, petitioned
 from d6table_rules.campaign.common.shared import (
     FOLLOWERS,
     Percent,
@@ -28,7 +28,7 @@ from d6table_rules.engine.modules import Module
 from d6table_rules.engine.pages import Page, Single
 from d6table_rules.engine.panels import Block, Figure, Row, button, form, stored
 from d6table_rules.engine.prompts import has_player, holding_up
-from d6table_rules.engine.rule import ForCharacter, OwnCharacter, Result
+from d6table_rules.engine.rule import ForCharacter, OwnCharacter
 from d6table_rules.engine.viewer import is_secret
 from d6table_rules.gm.scene import LEAVES
 from d6table_rules.gm.sessions import AWARDS, EVERYONE
@@ -196,7 +196,7 @@ class Seek(ForCharacter, kw_only=True):
 
 
 @SIDEKICKS.rule("sidekick.seek", "owner")
-def seek(game: Game, args: Seek) -> Result:
+def seek(game: Game, args: Seek) -> Petitioned | None:
     """Look for a sidekick, once a game session, at difficulty 3 plus those who died. Finding one costs 10 CP."""
     character = game.find(Character, args.character)
     # Settling the prompt here could roll damage. A refusal after that roll would let the sender roll it again.

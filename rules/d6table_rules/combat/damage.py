@@ -170,7 +170,7 @@ def _threshold_passed(before: int, after: int, thresholds: tuple[int, ...]) -> s
 def land(game: Game, target: Thing, blow: Blow, dice: Dice) -> int:
     """Apply a blow to exactly this thing, and return the damage it had no points left for."""
     if type(target) is Character:
-        if blow.limb in target.parts and target.parts[blow.limb].model != "full-body":
+        if blow.limb and blow.limb in target.parts and target.parts[blow.limb].model != "full-body":
             _land_on_limb(game, target, blow)
         else:
             lost = _through(_armor_of(game, target, blow), blow)

@@ -17,7 +17,6 @@ from d6table_rules.engine.rule import (
     Args,
     Handler,
     OwnCharacter,
-    Result,
     Who,
     query,
     rule,
@@ -57,7 +56,7 @@ class Module:
     def rule(self, op: str, who: Who, *, timeless: bool = False) -> Callable[[Handler], Handler]:
         def register(handler: Handler) -> Handler:
             @wraps(handler)
-            def checked(game: Game, args: Args) -> Result | Value:
+            def checked(game: Game, args: Args) -> Value | None:
                 COMMANDING(game, op, args)
                 return handler(game, args)
 

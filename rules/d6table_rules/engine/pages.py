@@ -37,10 +37,6 @@ class Single(ModuleRecord, kw_only=True):
     def of(cls, records: Records) -> Self:
         return records.get_or_blank(cls, cls.collection)
 
-    @classmethod
-    def write(cls, game: Game, /, **fields: Any) -> Self:
-        return game.update(cls.of(game), **fields)
-
 
 class Page(ModuleRecord, kw_only=True):
     """What a module adds to a character's sheet, under their id. Until it is first written, it is blank."""
@@ -51,10 +47,6 @@ class Page(ModuleRecord, kw_only=True):
     @classmethod
     def of(cls, records: Records, character: Character) -> Self:
         return records.get_or_blank(cls, character.id)
-
-    @classmethod
-    def write(cls, game: Game, character: Character, /, **fields: Any) -> Self:
-        return game.update(cls.of(game, character), **fields)
 
     def readers(self, records: Records) -> tuple[str, ...]:
         character = records.get(Character, self.id)

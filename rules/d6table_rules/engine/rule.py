@@ -13,8 +13,7 @@ from d6table_rules.values.bounded import Label, Ref, Value, title
 from d6table_rules.values.refusal import AgainstRules, Forbidden
 from d6table_rules.values.validation import checked
 
-Result = dict[str, Any] | None
-Handler = TypeVar("Handler", bound=Callable[[Any, Any], Result | Value])
+Handler = TypeVar("Handler", bound=Callable[[Any, Any], Value | None])
 Who = Literal["anyone", "player", "owner", "gm"]
 """`owner` is any player who owns what the arguments name. Their types say which: see `Owned`."""
 Undo = Literal["reverts", "passes", "stops"]

@@ -166,14 +166,6 @@ class Draft(Records):
         self.blanks.pop((type(record), record.id), None)
         self.copies[type(record)][record.id] = None
 
-    def latest(self, record: R) -> R:
-        return record
-
-    def update(self, record: R, /, **fields: Any) -> R:
-        for field, value in fields.items():
-            setattr(record, field, value)
-        return record
-
     def differences(self) -> list[Difference]:
         if self.blanks:
             self._keep_written_blanks()

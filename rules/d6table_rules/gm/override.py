@@ -115,7 +115,8 @@ def _override_landmate(game: Game, before: Landmate, after: Landmate, field: str
         raise _above_the_most(after, after.max_hit_points, "Hit Points")
     if field == "max_hit_points":
         whole = before.hit_points == before.max_hit_points
-        after.thresholds = tuple(-(-each * after.max_hit_points // before.max_hit_points) for each in before.thresholds)
+        first, second, third = (-(-each * after.max_hit_points // before.max_hit_points) for each in before.thresholds)
+        after.thresholds = first, second, third
         after.hit_points = after.max_hit_points if whole else min(after.hit_points, after.max_hit_points)
     elif field == "hit_points":
         stopped = "disabled" if before.status == "operational" else before.status

@@ -1,5 +1,6 @@
 """What a prompt keeps while it waits for an answer. It is stored with the prompt, and never sent to a client."""
 
+from collections.abc import Mapping
 from typing import Annotated
 
 from msgspec import Meta
@@ -141,7 +142,7 @@ class Exchange(Value, tag="exchange", tag_field="business"):
     """It leaves no time to react."""
     then: "Exchange | None" = None
     """The same shot going on to another target, unless armour stops it at this one."""
-    notes: dict[str, int] = {}
+    notes: Mapping[str, int] = {}
     """Values that modules keep from the declaration of the attack until it hits."""
 
 

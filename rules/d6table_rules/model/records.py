@@ -1,5 +1,6 @@
-"""What a table's state is made of: small frozen records, each in a collection."""
+"""What a table's state is made of: small records, each in a collection."""
 
+from collections.abc import Mapping
 from typing import Annotated, ClassVar, Literal, Self, TypeVar
 
 from msgspec import Meta, Struct
@@ -123,7 +124,7 @@ class Part(Value, omit_defaults=False):
     """A cyber-arm, cyber-legs or a full body."""
 
     model: PartModel
-    ratings: dict[Rating, Shift]
+    ratings: Mapping[Rating, Shift]
     armor_lost: Points = 0
     damage: Points = 0
     disabled: bool = False
@@ -158,7 +159,7 @@ class Tally(Value, omit_defaults=False):
     finished: Literal["wounded", "full-reaction", "whole-round"] | None = None
     dodge: Reaction | None = None
     chi: DiceCount = 0
-    shots: Annotated[dict[Id, DiceCount], FEW] = {}
+    shots: Annotated[Mapping[Id, DiceCount], FEW] = {}
     bursts: DiceCount = 0
 
 
@@ -169,38 +170,38 @@ class Character(Thing, kw_only=True):
     type: Ref = "human"
     scale: Ref = "character"
     squad: Id | None = None
-    attributes: dict[Attribute, DiceCount]
-    skills: Annotated[dict[SkillId, Shift], FEW] = {}
+    attributes: Mapping[Attribute, DiceCount]
+    skills: Annotated[Mapping[SkillId, Shift], FEW] = {}
     """Dice above the attribute; plain dice for an advanced skill. A specialisation is `skill:name`."""
-    traits: Annotated[dict[Id, Level], FEW] = {}
+    traits: Annotated[Mapping[Id, Level], FEW] = {}
     moves: Refs = ()
     character_points: Points = 5
     chi: Points = 1
     chi_spent: Points = 0
-    used: Annotated[dict[Id, Points], FEW] = {}
+    used: Annotated[Mapping[Id, Points], FEW] = {}
     """Counts that traits and treatments keep."""
 
     body_points: BodyPoints
     max_body_points: MaxPoints
     wound_state: WoundState = "unhurt"
-    conditions: Annotated[dict[Id, Condition], FEW] = {}
-    due: Annotated[dict[Id, Moment], FEW] = {}
+    conditions: Annotated[Mapping[Id, Condition], FEW] = {}
+    due: Annotated[Mapping[Id, Moment], FEW] = {}
     """What the clock has in store for them, and when."""
 
     armor: Ref | None = None
     body_armor: Points = 0
     """The part of `armor_value` that is their own body, beneath what they wear."""
-    stowed_armor: Annotated[dict[Id, Points], FEW] = {}
-    spare_armor: Annotated[dict[Id, Annotated[tuple[Points, ...], FEW]], FEW] = {}
+    stowed_armor: Annotated[Mapping[Id, Points], FEW] = {}
+    spare_armor: Annotated[Mapping[Id, Annotated[tuple[Points, ...], FEW]], FEW] = {}
     """Further pieces of a model in `stowed_armor`, each as its Armor Value."""
-    weapons: Annotated[dict[Id, CarriedWeapon], FEW] = {}
-    gear: Annotated[dict[Id, MaxPoints], FEW] = {}
-    implants: Annotated[dict[Id, Implant], FEW] = {}
-    parts: Annotated[dict[Id, Part], FEW] = {}
+    weapons: Annotated[Mapping[Id, CarriedWeapon], FEW] = {}
+    gear: Annotated[Mapping[Id, MaxPoints], FEW] = {}
+    implants: Annotated[Mapping[Id, Implant], FEW] = {}
+    parts: Annotated[Mapping[Id, Part], FEW] = {}
     jury_rigged: Refs = ()
     money: Balance = 0
     debt: Money = 0
-    purchases: Annotated[dict[Id, Purchase], FEW] = {}
+    purchases: Annotated[Mapping[Id, Purchase], FEW] = {}
     """Those that wait for the GM's approval."""
     job: Ref | None = None
     landmate: Ref | None = None
@@ -288,7 +289,7 @@ class Choice(Value):
     note: str | None = None
     """What it costs, in a sentence or two."""
     op: str | None = None
-    args: dict[str, int] = {}
+    args: Mapping[str, int] = {}
     """A choice with an `op` stands for sending that command for the character, with these arguments."""
 
 
@@ -357,7 +358,7 @@ class Encounter(Record, kw_only=True):
     characters: tuple[Character, ...]
     landmates: tuple[Landmate, ...]
     cover: tuple[Cover, ...]
-    pages: dict[str, str] = {}
+    pages: Mapping[str, str] = {}
     """For a character, their modules' pages as JSON."""
 
     def copy(self) -> Self:

@@ -12,7 +12,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.modules import LISTS, MODULES
 from d6table_rules.engine.pages import ModuleRecord
 from d6table_rules.engine.panels import Block, Row, button, form
-from d6table_rules.engine.rule import COMMANDS, Args, Result, perform
+from d6table_rules.engine.rule import COMMANDS, Args, perform
 from d6table_rules.engine.state import Records
 from d6table_rules.gm.scene import LEAVES
 from d6table_rules.model.records import Character, Thing
@@ -107,7 +107,7 @@ def _decided(game: Game, id: str, verdict: str) -> Petition:
 
 
 @SHARED.rule("petition.approve", "gm", timeless=True)
-def approve(game: Game, args: Approve) -> Result:
+def approve(game: Game, args: Approve) -> Value | None:
     """Carry out the command that a player's petition holds."""
     petition = _decided(game, args.petition, "approves")
     return perform(game, petition.op, msgspec.json.decode(petition.args) | ({"tn": args.tn} if args.tn else {}))

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from d6table_rules.campaign.common.edges_and_essence import tags
 from d6table_rules.campaign.common.entries import Entry, held_name, lacks, load, names, require
+from d6table_rules.campaign.common.petitions import Petitioned
 from d6table_rules.campaign.common.shared import Several
 from d6table_rules.campaign.common.sustaining import sustains
 from d6table_rules.campaign.common.target_numbers import TargetNumber
@@ -14,12 +15,13 @@ from d6table_rules.characters.conditions import lift
 from d6table_rules.characters.inventory import awake
 from d6table_rules.characters.pools import pool_for, skill_id
 from d6table_rules.checks.plain import Prepared, make
+from d6table_rules.checks.reporting import RollResult
 from d6table_rules.checks.rolling import ready
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Registry
 from d6table_rules.engine.modules import LISTS, Module
 from d6table_rules.engine.pages import Page
-from d6table_rules.engine.rule import ForCharacter, Result
+from d6table_rules.engine.rule import ForCharacter
 from d6table_rules.lifecycle.advancement import A_SKILL_DIE, spend_points
 from d6table_rules.model.records import FEW, Character
 from d6table_rules.values.bounded import DiceCount, Difficulty, Faces, Label, Ref, Refs, offering, title
@@ -191,7 +193,7 @@ class Use(Learn, kw_only=True):
     rival_faces: Faces | None = None
 
 
-Doing = Callable[[Game, Character, str, Use], Result]
+Doing = Callable[[Game, Character, str, Use], Petitioned | None]
 """It is given the trick as it is held: its id, or `id:skill`."""
 USES: Registry[Doing] = Registry()
 using = USES.under
@@ -206,7 +208,7 @@ def _meant(game: Game, character: Character, args: Use) -> str:
 
 
 @TRICKS.rule("trick.use", "owner")
-def use(game: Game, args: Use) -> Result:
+def use(game: Game, args: Use) -> Petitioned | None:
     """Use a trick. One that changes a roll is declared first, and waits for the next roll that it suits."""
     character, trick = game.find(Character, args.character), look_up(LISTED, args.trick, "trick")
     key = _meant(game, character, args)
@@ -238,7 +240,7 @@ class Recall(ForCharacter, kw_only=True):
 
 
 @TRICKS.rule("trivia.roll", "owner")
-def roll_trivia(game: Game, args: Recall) -> Result:
+def roll_trivia(game: Game, args: Recall) -> RollResult:
     """Roll Trivia for any lore that is not technical. It is 1 harder than the proper skill would be."""
     character = game.find(Character, args.character)
     check_has(game, character, "i-remember-everything")

@@ -6,7 +6,7 @@ from d6table_rules.campaign.common.boxes import stun
 from d6table_rules.campaign.common.declarations import Declaration, declare, declared, take
 from d6table_rules.campaign.common.edges_and_essence import Particulars
 from d6table_rules.campaign.common.entries import held_name
-from d6table_rules.campaign.common.petitions import WAITING, petitioned
+from d6table_rules.campaign.common.petitions import WAITING, Petitioned, petitioned
 from d6table_rules.campaign.common.shared import SECRET_DICE, known_dice
 from d6table_rules.campaign.common.target_numbers import TESTING, Test, skill_dice
 from d6table_rules.campaign.tricks.learning import LISTED, TRICKS, Use, has, using
@@ -18,7 +18,6 @@ from d6table_rules.dice.check import SUCCESS
 from d6table_rules.dice.targets import reaching
 from d6table_rules.dice.throw import Throw
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.rule import Result
 from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import Character
 from d6table_rules.values.copies import replace
@@ -73,7 +72,7 @@ def _declare(game: Game, character: Character, key: str, args: Use) -> None:
 
 
 @using("taking-20")
-def _take_time(game: Game, character: Character, key: str, args: Use) -> Result:
+def _take_time(game: Game, character: Character, key: str, args: Use) -> Petitioned | None:
     if character.tally:
         raise AgainstRules(f"{character.name} is in a fight, which leaves no time for Taking 20.")
     plea = f"leave to use {held_name(LISTED, key)}, as there is time and failing is harmless"

@@ -143,7 +143,7 @@ def _aimed(game: Game, exchange: Exchange, aim: Aim) -> Exchange:
         exchange = _with_a_trick_shot(exchange, shot)
     if type(exposed(game, aim.target)) is Landmate and (tank := take_for(game, attacker, "explode-vehicle", pool)):
         pool = give_up(exchange.pool, "explode-vehicle", tank.dice)
-        exchange = replace(exchange, pool=pool, notes=exchange.notes | {"fuel-tank": tank.dice})
+        exchange = replace(exchange, pool=pool, notes={**exchange.notes, "fuel-tank": tank.dice})
     return exchange
 
 
