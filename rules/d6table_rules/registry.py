@@ -44,6 +44,16 @@ RULE_SET: list[Section] = [
         ],
     ),
     (
+        "The map",
+        [
+            "maps.drawing",
+            "maps.doors",
+            "maps.moving",
+            "maps.fog",
+            "maps.measuring",
+        ],
+    ),
+    (
         "Gear",
         [
             "gear.weapons",

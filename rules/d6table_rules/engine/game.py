@@ -10,12 +10,12 @@ from d6table_rules.dice.sources import Chance, Dice, TypedDice
 from d6table_rules.engine.state import Draft, State
 from d6table_rules.engine.viewer import Viewer, is_secret
 from d6table_rules.model.log import Entry, Facts
-from d6table_rules.model.records import GM, Clock, Combat, Cover, House, Options, Record, Seat, Thing
+from d6table_rules.model.records import GM, Clock, Combat, Cover, House, Map, Options, Record, Seat, Thing
 from d6table_rules.values.limits import KEPT_FOR_THE_GM, MAX_THINGS
 from d6table_rules.values.refusal import Forbidden, Invalid, NotFound
 
 T = TypeVar("T", bound=Thing)
-RESERVED = frozenset(kind.collection for kind in (Combat, Options, Clock, House))
+RESERVED = frozenset(kind.collection for kind in (Combat, Map, Options, Clock, House))
 
 
 class Halt(Exception):
@@ -94,6 +94,10 @@ class Game(Draft):
     @property
     def combat(self) -> Combat | None:
         return self.get(Combat, "combat")
+
+    @property
+    def map(self) -> Map | None:
+        return self.get(Map, "map")
 
     def keeps_secrets(self, tags: Set[str]) -> bool:
         """What the GM alone knows may change a player's roll, but not the odds that they ask for or are quoted."""

@@ -18,6 +18,7 @@ from d6table_rules.model.records import (
     Encounter,
     House,
     Landmate,
+    Map,
     Modules,
     Options,
     Prompt,
@@ -33,11 +34,11 @@ T = TypeVar("T", bound=Thing)
 View = dict[str, Any]
 """Plain data, as a client receives it."""
 
-NPC = frozenset({"id", "name", "npc", "wound_state", "conditions"})
+NPC = frozenset({"id", "name", "npc", "wound_state", "conditions", "side", "at"})
 PLAYER_CHARACTER = NPC | {"body_points", "max_body_points", "owners"}
-CONCEALED_LANDMATE = frozenset({"id", "name", "status", "pilot", "explodes_at"})
+CONCEALED_LANDMATE = frozenset({"id", "name", "status", "pilot", "explodes_at", "at"})
 LANDMATE = CONCEALED_LANDMATE | {"hit_points", "max_hit_points", "thresholds"}
-COVER = frozenset({"id", "name", "body_points", "max_body_points"})
+COVER = frozenset({"id", "name", "body_points", "max_body_points", "at"})
 FOR_OWNERS = (
     PLAYER_CHARACTER
     | LANDMATE
@@ -62,7 +63,7 @@ ACCESS_FIELDS = frozenset({"hidden", "mask", "owners", "npc", "concealed"})
 """A change to one of these changes who may see what."""
 SHOWN_DIFFERENTLY = ACCESS_FIELDS | {"name", "pilot", "landmate"}
 """Any other field of a thing has the same value for all who see it, unless `has_secret_conditions`."""
-SHOWN_KINDS = (Character, Landmate, Cover, Prompt, Seat, Encounter, Combat, Options, Clock, House)
+SHOWN_KINDS = (Character, Landmate, Cover, Prompt, Seat, Encounter, Combat, Map, Options, Clock, House)
 
 
 def plain(value: Any) -> Any:
@@ -110,7 +111,7 @@ def view(viewer: Viewer, record: Record | None, records: Records) -> View | None
         case Encounter() if viewer.is_gm():
             things = (*record.characters, *record.landmates, *record.cover)
             return {"id": record.id, "name": record.name, "things": [each.name for each in things]}
-        case Options() | Clock() | House():
+        case Map() | Options() | Clock() | House():
             return {field: value for field, value in plain(record).items() if field != "id"}
         case Modules():
             return {"on": list(record.on)}

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from d6table_rules.catalog.entries import Modifiers, PartModel, Rating, Thresholds
 from d6table_rules.catalog.rulebook import Catalog
+from d6table_rules.model.map import Length, Picture, Point, Side, Wall, Zone
 from d6table_rules.model.pending import Context, Pending, Reaction, Throw
 from d6table_rules.values.bounded import (
     Attribute,
@@ -87,6 +88,8 @@ class Thing(Record, kw_only=True):
     owners: Refs = ()
     gm_notes: Note = ""
     armor_value: Points = 0
+    at: Point | None = None
+    """Its centre, if it is on the map. A pilot is where their landmate is."""
 
 
 class Condition(Value):
@@ -166,6 +169,8 @@ class Tally(Value, omit_defaults=False):
 class Character(Thing, kw_only=True):
     collection = "characters"
     npc: bool = False
+    side: Side | None = None
+    """Unless it is given, a player character is a friend and an NPC a foe. It is never None once made."""
     notes: Note = ""
     type: Ref = "human"
     scale: Ref = "character"
@@ -217,6 +222,9 @@ class Character(Thing, kw_only=True):
     two_guns: bool = False
     held_by: Ref | None = None
 
+    def __post_init__(self) -> None:
+        self.side = self.side or ("foe" if self.npc else "friend")
+
 
 class Landmate(Thing, kw_only=True):
     collection = "landmates"
@@ -248,6 +256,22 @@ class Combat(Record, kw_only=True):
     turn: Ref
     interrupted: Ref | None = None
     """Who gets the turn back when a held action is over."""
+
+
+class Map(Record, kw_only=True):
+    collection, single = "map", True
+    id: Id = "map"
+    width: Length
+    height: Length
+    grid: Length | None = None
+    """Metres a cell."""
+    fog: bool = True
+    """Whether players are kept from what the party has not seen."""
+    walls: Mapping[Id, Wall] = {}
+    zones: Mapping[Id, Zone] = {}
+    picture: Picture | None = None
+    entrance: Point | None = None
+    """Where the party arrives when the scene goes on stage."""
 
 
 class Options(Record, kw_only=True):

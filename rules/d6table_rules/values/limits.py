@@ -9,5 +9,10 @@ KEPT_FOR_THE_GM = 500
 """How much of `MAX_THINGS` is reserved for the GM, so that players cannot fill a table."""
 MAX_SEATS = 100
 MAX_ITEMS = 200
+MAX_MAP_METRES = 10_000
+MAX_SEGMENTS = 20_000
+"""Of all the walls on one map."""
+MAX_PICTURE_PIXELS = 8_192
+"""A side. A larger picture is scaled down to this."""
 MAX_MONEY = 10**12
 MAX_SECONDS = 10**11

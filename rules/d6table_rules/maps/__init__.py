@@ -1,0 +1,1 @@
+"""The commands and queries of the map: drawing it, opening doors, moving and fog."""

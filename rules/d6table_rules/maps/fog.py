@@ -1,0 +1,1 @@
+"""The GM's commands that reveal and cover parts of the map."""

@@ -1,0 +1,1 @@
+"""Moving things on the map."""
