@@ -1,0 +1,1 @@
+"""Loading a map from a file, and setting its scale."""
