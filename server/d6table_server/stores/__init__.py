@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Mapping, Sequence, Set
+from hashlib import sha256
 from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Raw, Struct, msgpack
@@ -15,6 +16,26 @@ Attendance = dict[str, int]
 
 class StoreError(Exception):
     """Its message is one line, written for the server's operator."""
+
+
+class Damaged(StoreError):
+    """What was read is not what was written. Trying again will not help."""
+
+
+class BlobInfo(NamedTuple):
+    size: int
+    stored_at: float
+    """When it was last put, in Unix seconds."""
+
+
+def blob_id(data: bytes) -> str:
+    return sha256(data).hexdigest()
+
+
+def checked_blob(table: str, id: str, data: bytes | None) -> bytes | None:
+    if data is not None and blob_id(data) != id:
+        raise Damaged(f"The table {table} is damaged: blob {id} does not match its checksum.")
+    return data
 
 
 class Listing(NamedTuple):
@@ -54,6 +75,8 @@ class Append(Struct, gc=False):
     snapshot: bytes | None = None
     starved: bool = False
     """This writer has had several conflicts in a row, and asks to be the next to write."""
+    blobs: Sequence[bytes] = ()
+    """Blobs that the changes refer to. They are stored if the changes are, and may be even if not."""
 
 
 class Behind(NamedTuple):
@@ -100,6 +123,19 @@ class Store(Protocol):
     def changes(self, table: str, first: int, last: int) -> list[bytes]: ...
 
     def append(self, appends: Sequence[Append]) -> list[Outcome]: ...
+
+    def put_blobs(self, table: str, blobs: Sequence[bytes]) -> None:
+        """Keep bytes outside the table's history, each under its `blob_id`."""
+
+    def stage_blobs(self, table: str, blobs: Sequence[bytes]) -> None:
+        """The same, for a table that has not been created yet."""
+
+    def blob(self, table: str, id: str) -> bytes | None: ...
+
+    def blobs(self, table: str) -> dict[str, BlobInfo]: ...
+
+    def drop_blobs(self, table: str, ids: Sequence[str], stored_before: float) -> None:
+        """Remove these, except any that has been put since `stored_before`."""
 
     def watch(self, tables: Set[str]) -> None:
         """Set the tables for which `on_news` is called."""

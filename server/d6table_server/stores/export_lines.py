@@ -1,4 +1,4 @@
-"""The lines of an export: a header, the records, a count of those, and then every change."""
+"""The lines of an export: a header, the records, a count of those, every change, and then the table's blobs."""
 
 from collections.abc import Iterable, Iterator
 
@@ -50,8 +50,17 @@ class ChangeLine(Line):
     drawn: tuple[Seq, Seq]
 
 
-class EndLine(Line):
+class EndLine(Line, omit_defaults=True):
     records: int
+    first_blob: str | None = None
+
+
+class BlobLine(Line):
+    """Each names the next, so that an import notices any that is missing."""
+
+    id: str
+    next: str | None
+    data: bytes
 
 
 def headed(lines: Iterable[str]) -> tuple[TableLine, Iterator[tuple[int, str]]]:

@@ -18,6 +18,7 @@ from d6table_server.stores import (
     Append,
     Attendance,
     Behind,
+    BlobInfo,
     Head,
     Listing,
     OnNews,
@@ -25,6 +26,8 @@ from d6table_server.stores import (
     Stored,
     StoreError,
     between,
+    blob_id,
+    checked_blob,
     pack,
     unpack,
 )
@@ -49,6 +52,8 @@ SCHEMA = (
     f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT}",
 )
+BLOBS = """CREATE TABLE IF NOT EXISTS blobs
+    (table_id TEXT, id TEXT, size INTEGER, stored_at REAL, data BLOB, UNIQUE (table_id, id))"""
 WATERMARK = "(SELECT value FROM notes WHERE key = 'watermark')"
 INDEXED = """
     SELECT log.seq, changes FROM log_index AS i JOIN log USING (position)
@@ -100,6 +105,8 @@ class SqliteStore:
             with self._transaction():
                 for statement in () if self._value("PRAGMA user_version") else SCHEMA:
                     self._db.execute(statement)
+        with self._as_store_error():
+            self._db.execute(BLOBS)
 
     def _check_format(self) -> None:
         # In one statement, since another process may be making the store at this moment.
@@ -200,6 +207,7 @@ class SqliteStore:
             )
             self._db.execute("DELETE FROM log_index WHERE table_id = ?", (table,))
             self._db.execute("DELETE FROM snapshots WHERE table_id = ?", (table,))
+            self._db.execute("DELETE FROM blobs WHERE table_id = ?", (table,))
             self._db.execute("DELETE FROM tables WHERE id = ?", (table,))
             # Positions freed at the end of the log are used again, so the watermark must come down with them.
             self._fill_index()
@@ -263,6 +271,8 @@ class SqliteStore:
             if each.changes:
                 rows.append((id, seq, pack(each.changes)))
                 self._written.add(id)
+            if each.blobs:
+                self._insert_blobs(id, each.blobs)
             if each.snapshot:
                 self._db.execute("REPLACE INTO snapshots VALUES (?, ?, ?)", (id, seq, each.snapshot))
         self._insert(rows)
@@ -298,6 +308,34 @@ class SqliteStore:
         self._db.execute("UPDATE notes SET value = (SELECT ifnull(max(position), 0) FROM log) WHERE key = 'watermark'")
         self._unindexed = 0
         self._written.clear()
+
+    def put_blobs(self, table: str, blobs: Sequence[bytes]) -> None:
+        with self._transaction():
+            if not self._value("SELECT count(*) FROM tables WHERE id = ?", table):
+                raise StoreError("The table has been deleted.")
+            self._insert_blobs(table, blobs)
+
+    def stage_blobs(self, table: str, blobs: Sequence[bytes]) -> None:
+        with self._transaction():
+            self._insert_blobs(table, blobs)
+
+    def _insert_blobs(self, table: str, blobs: Sequence[bytes]) -> None:
+        rows = [(table, blob_id(data), len(data), time.time(), data) for data in blobs]
+        self._db.executemany("REPLACE INTO blobs VALUES (?, ?, ?, ?, ?)", rows)
+
+    def blob(self, table: str, id: str) -> bytes | None:
+        data = self._value("SELECT max(data) FROM blobs WHERE table_id = ? AND id = ?", table, id)
+        return checked_blob(table, id, data)
+
+    def blobs(self, table: str) -> dict[str, BlobInfo]:
+        with self._as_store_error():
+            rows = self._db.execute("SELECT id, size, stored_at FROM blobs WHERE table_id = ?", (table,))
+            return {id: BlobInfo(size, stored_at) for id, size, stored_at in rows}
+
+    def drop_blobs(self, table: str, ids: Sequence[str], stored_before: float) -> None:
+        with self._transaction():
+            rows = [(table, id, stored_before) for id in ids]
+            self._db.executemany("DELETE FROM blobs WHERE table_id = ? AND id = ? AND stored_at < ?", rows)
 
     def watch(self, tables: Set[str]) -> None:
         """SQLite has no notifications. What `d6table table` writes is found at the next append or check."""

@@ -4,6 +4,7 @@ A table's keys carry its id as hash tag. Its log is a stream, whose entries are 
 """
 
 import secrets
+import time
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
@@ -21,6 +22,7 @@ from d6table_server.stores import (
     Append,
     Attendance,
     Behind,
+    BlobInfo,
     Head,
     Listing,
     OnNews,
@@ -28,6 +30,8 @@ from d6table_server.stores import (
     Stored,
     StoreError,
     between,
+    blob_id,
+    checked_blob,
     pack,
     unpack,
 )
@@ -35,7 +39,7 @@ from d6table_server.stores.redis import scripts
 from d6table_server.stores.redis.news import Listener
 
 NAMES, NOTES = "d6table:{tables}:names", "d6table:{tables}:notes"
-PARTS = "table", "log", "news", "turn", "attendance", "lease"
+PARTS = "table", "log", "news", "turn", "attendance", "lease", "blobs", "blob_info"
 TIMEOUT_SECONDS = 5
 ATTENDANCE_SECONDS = 10
 DURABLE = {
@@ -53,6 +57,10 @@ def _keys(table: str, *parts: str) -> list[str]:
 
 def _groups(entries: list[Any]) -> list[tuple[int, bytes]]:
     return [(int(id.partition(b"-")[0]), fields[3]) for id, fields in entries]
+
+
+def _blob_values(blobs: Sequence[bytes]) -> list[str | bytes]:
+    return [value for data in blobs for value in (blob_id(data), json.encode([len(data), time.time()]), data)]
 
 
 class RedisStore:
@@ -192,10 +200,12 @@ class RedisStore:
             with self._as_store_error():
                 pipeline = self._redis.pipeline(transaction=False)
                 for each, head in zip(appends, heads, strict=True):
-                    keys = _keys(each.listing.id, "table", "log", "news", "turn")
+                    keys = _keys(each.listing.id, "table", "log", "news", "turn", "blobs", "blob_info")
                     known = each.listing.epoch, each.after.seq, each.after.tag, self._node, int(each.starved)
                     values = *known, head.seq, head.tag, pack(each.changes), each.snapshot or b""
-                    pipeline.execute_command("EVAL", scripts.APPEND, len(keys), *keys, *values)
+                    pipeline.execute_command(
+                        "EVAL", scripts.APPEND, len(keys), *keys, *values, *_blob_values(each.blobs)
+                    )
                 replies = pipeline.execute(raise_on_error=False)
                 if not self._cluster and any(isinstance(reply, ReadOnlyError) for reply in replies):
                     # It has been made a replica. A new connection may find the new primary under the same name.
@@ -217,6 +227,30 @@ class RedisStore:
             case [*_, (_, fields)]:
                 return Behind(Head(_groups(reply)[-1][0], fields[1].decode()), unpack(_groups(reply)))
         return StoreError(f"Cannot use the store {self.name}: {reply}")
+
+    def put_blobs(self, table: str, blobs: Sequence[bytes]) -> None:
+        if not self._put_blobs(_keys(table, "blobs", "blob_info", "table"), blobs):
+            raise StoreError("The table has been deleted.")
+
+    def stage_blobs(self, table: str, blobs: Sequence[bytes]) -> None:
+        self._put_blobs(_keys(table, "blobs", "blob_info"), blobs)
+
+    def _put_blobs(self, keys: list[str], blobs: Sequence[bytes]) -> bool:
+        with self._as_store_error():
+            return bool(self._redis.eval(scripts.PUT_BLOBS, len(keys), *keys, *_blob_values(blobs)))
+
+    def blob(self, table: str, id: str) -> bytes | None:
+        with self._as_store_error():
+            return checked_blob(table, id, self._redis.hget(*_keys(table, "blobs"), id))
+
+    def blobs(self, table: str) -> dict[str, BlobInfo]:
+        with self._as_store_error():
+            found = self._redis.hgetall(*_keys(table, "blob_info"))
+            return {id.decode(): json.decode(info, type=BlobInfo) for id, info in found.items()}
+
+    def drop_blobs(self, table: str, ids: Sequence[str], stored_before: float) -> None:
+        with self._as_store_error():
+            self._redis.eval(scripts.DROP_BLOBS, 2, *_keys(table, "blobs", "blob_info"), stored_before, *ids)
 
     def watch(self, tables: Set[str]) -> None:
         wanted: dict[str, dict[bytes, str]] = {name: {} for name in self._listeners}

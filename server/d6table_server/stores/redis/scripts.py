@@ -8,6 +8,15 @@ local function epoch(made)
 end
 """
 
+_PUT_BLOBS = """
+local function put_blobs(blobs, info, first)
+    for i = first, #ARGV, 3 do
+        redis.call('HSET', blobs, ARGV[i], ARGV[i + 2])
+        redis.call('HSET', info, ARGV[i], ARGV[i + 1])
+    end
+end
+"""
+
 LOAD = f"""#!lua flags=no-writes
 {_EPOCH}
 local t = redis.call('HMGET', KEYS[1], 'name', 'secret', 'epoch', 'format', 'seq', 'tag', 'snapshot', 'snapshot_seq')
@@ -18,8 +27,8 @@ return t
 """
 
 APPEND = f"""#!lua
-{_EPOCH}
-local known_epoch, seq, tag, node, starved, new_seq, new_tag, changes, snapshot = unpack(ARGV)
+{_EPOCH}{_PUT_BLOBS}
+local known_epoch, seq, tag, node, starved, new_seq, new_tag, changes, snapshot = unpack(ARGV, 1, 9)
 local t = redis.call('HMGET', KEYS[1], 'epoch', 'seq', 'tag')
 if not t[1] then return 'deleted' end
 if epoch(t[1]) ~= known_epoch then return 'rolled-back' end
@@ -37,6 +46,7 @@ end
 if new_seq == seq then return 'stored' end
 if turn and turn ~= node then return {{}} end
 
+put_blobs(KEYS[5], KEYS[6], 10)
 redis.call('XADD', KEYS[2], new_seq .. '-0', 'tag', new_tag, 'changes', changes)
 redis.call('HSET', KEYS[1], 'seq', new_seq, 'tag', new_tag)
 if snapshot ~= '' then redis.call('HSET', KEYS[1], 'snapshot', snapshot, 'snapshot_seq', new_seq) end
@@ -44,6 +54,23 @@ if turn then redis.call('DEL', KEYS[4]) end
 -- Redis does not take back what a failed script wrote, so nothing after the writes may fail it.
 redis.pcall('SPUBLISH', KEYS[3], node)
 return 'stored'
+"""
+
+PUT_BLOBS = f"""#!lua
+{_PUT_BLOBS}
+if KEYS[3] and redis.call('EXISTS', KEYS[3]) == 0 then return 0 end
+put_blobs(KEYS[1], KEYS[2], 1)
+return 1
+"""
+
+DROP_BLOBS = """#!lua flags=allow-oom
+for i = 2, #ARGV do
+    local info = redis.call('HGET', KEYS[2], ARGV[i])
+    if info and cjson.decode(info)[2] < tonumber(ARGV[1]) then
+        redis.call('HDEL', KEYS[1], ARGV[i])
+        redis.call('HDEL', KEYS[2], ARGV[i])
+    end
+end
 """
 
 PUBLISH = "return redis.call('SPUBLISH', KEYS[1], '')"

@@ -1,0 +1,37 @@
+"""A table's blobs as a whole: their size, and their lines in an export."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from d6table_server.stores import Store, StoreError
+from d6table_server.stores.export_lines import BlobLine
+
+PAGE_BYTES = 1 << 20
+REMOVED = "A picture or an encounter was removed during the export, which is therefore not whole. Export again."
+
+
+def total_size(store: Store, table: str) -> int:
+    return sum(info.size for info in store.blobs(table).values())
+
+
+def first(store: Store, table: str) -> str | None:
+    return min(store.blobs(table), default=None)
+
+
+def export_lines(store: Store, table: str, start: str) -> Iterator[BlobLine]:
+    """The blobs from `start` on, in order of id. Each is read when it is asked for."""
+    ids = [start, *sorted(id for id in store.blobs(table) if id > start)]
+    for id, following in zip_longest(ids, ids[1:]):
+        if (data := store.blob(table, id)) is None:
+            raise StoreError(REMOVED)
+        yield BlobLine(id, following, data)
+
+
+def export_page(store: Store, table: str, start: str) -> tuple[list[BlobLine], str | None]:
+    """About `PAGE_BYTES` of blobs, and where the next page starts."""
+    lines, size = [], 0
+    for line in export_lines(store, table, start):
+        lines.append(line)
+        if (size := size + len(line.data)) >= PAGE_BYTES:
+            break
+    return lines, lines[-1].next
