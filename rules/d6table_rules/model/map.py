@@ -1,5 +1,6 @@
 """What a map is made of. Lengths are metres, with x to the right and y down."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -13,6 +14,9 @@ Length = Annotated[float, Meta(gt=0, le=MAX_MAP_METRES)]
 Polyline = Annotated[tuple[Point, ...], Meta(min_length=2, max_length=MAX_SEGMENTS + 1)]
 Outline = Annotated[tuple[Point, ...], Meta(min_length=3, max_length=1_000)]
 Pixels = Annotated[int, Meta(ge=1, le=MAX_PICTURE_PIXELS)]
+
+TILE_PIXELS = 512
+TileAddress = Annotated[str, Meta(pattern=r"^[0-9a-f]{32}/[0-9a-f]{24}$(?!\n)")]
 
 WallKind = Literal["wall", "door", "secret-door", "window", "low"]
 Side = Literal["friend", "foe", "neutral"]
@@ -38,3 +42,5 @@ class Picture(Value):
     hash: Ref
     width: Pixels
     height: Pixels
+    tiles: Annotated[Mapping[Ref, TileAddress], Meta(max_length=(MAX_PICTURE_PIXELS // TILE_PIXELS) ** 2)]
+    """Each tile's address, by "column,row". Whoever has one can fetch that tile, and can work out no other from it."""
