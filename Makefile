@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 APT_INSTALL = $(shell [ "$$(id -u)" = 0 ] || echo sudo) sh -c 'apt-get update -qq && apt-get install -qq -y "$$@"' apt
 
-.PHONY: run test faults lint generate web bench
+.PHONY: run test check faults lint generate web bench
 
 run: web
 	$(BIN)/d6table serve $(ARGS)
@@ -10,6 +10,10 @@ run: web
 test: lint web .venv/programs
 	cd plugins && npm test
 	$(BIN)/pytest -q -n auto --dist worksteal
+
+# The linters and the tests that need no server or browser.
+check: lint
+	$(BIN)/pytest -q -n auto --dist worksteal tests/rules
 
 faults: .venv/programs
 	D6TABLE_TEST_LONG=1 $(BIN)/pytest -q tests/server/test_faults.py tests/server/test_simulation.py tests/server/test_any_sequence.py \
@@ -52,8 +56,9 @@ web: .venv/running plugins/node_modules
 .venv/programs: .venv/testing Makefile
 	command -v redis-server || $(APT_INSTALL) redis-server
 	command -v nginx || test -x /usr/sbin/nginx || $(APT_INSTALL) nginx
-	command -v chromium || { grep -q '^ID=debian' /etc/os-release && $(APT_INSTALL) chromium fonts-dejavu-core; } \
-		|| $(BIN)/playwright install --with-deps chromium
+	command -v chromium-headless-shell \
+		|| { grep -q '^ID=debian' /etc/os-release && $(APT_INSTALL) chromium-headless-shell fonts-dejavu-core; } \
+		|| $(BIN)/playwright install --with-deps --only-shell chromium
 	command -v firefox-esr && command -v WebKitWebDriver && command -v Xvfb \
 		|| ! grep -q '^ID=debian' /etc/os-release || $(APT_INSTALL) firefox-esr webkit2gtk-driver xvfb
 	touch $@

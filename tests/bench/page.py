@@ -54,7 +54,7 @@ async def measure(link):
     async with Client(link) as table, async_playwright() as playwright:
         await stage(table)
         target = next(iter(table.state["characters"]))
-        chromium = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        chromium = await playwright.chromium.launch(executable_path=shutil.which("chromium-headless-shell"))
         page = await chromium.new_page(viewport={"width": 1440, "height": 900})
         await page.add_init_script(STOPWATCH)
         start = time.perf_counter()

@@ -34,7 +34,7 @@ async def link(server):
 async def chromium():
     async with async_playwright() as playwright:
         yield await playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=[f"--host-resolver-rules=MAP {LAN} 127.0.0.1"]
+            executable_path=shutil.which("chromium-headless-shell"), args=[f"--host-resolver-rules=MAP {LAN} 127.0.0.1"]
         )
 
 

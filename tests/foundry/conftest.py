@@ -21,7 +21,7 @@ async def chromium():
     """Under any name but localhost a plain http page is not a secure context, just as on a LAN."""
     async with async_playwright() as playwright:
         yield await playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--host-resolver-rules=MAP *.test 127.0.0.1"]
+            executable_path=shutil.which("chromium-headless-shell"), args=["--host-resolver-rules=MAP *.test 127.0.0.1"]
         )
 
 

@@ -106,14 +106,6 @@ def test_the_client_example_rolls(server):
     assert python(code, server.link(server.keys()["invite_key"])).startswith("Dice bot rolls 4D")
 
 
-RULES_IMPORTS = """
-from d6table_rules.characters.actions import act
-from d6table_rules.characters.conditions import afflict
-from d6table_rules.engine.game import Game
-from d6table_rules.model.records import Character
-from d6table_rules.engine.rule import ForCharacter, rule
-from d6table_rules.values.bounded import ROUND, Ref
-"""
 A_TAUNT = """
 from support.play import Play
 play = Play()
@@ -124,7 +116,7 @@ print(play.log()[-1]["text"], *play["bob"].conditions)
 
 def test_the_example_rule_plays():
     (code,) = blocks("docs/architecture.md", "python")
-    assert python(RULES_IMPORTS + code + A_TAUNT) == "Ann taunts Bob. afraid\n"
+    assert python(code + A_TAUNT) == "Ann taunts Bob. afraid\n"
 
 
 async def test_the_bot_gives_odds_and_calls_turns(server):

@@ -163,6 +163,7 @@ def test_someone_hidden_is_caught_without_being_seen(play):
     assert lost(play, "y") == [7]
 
 
+@pytest.mark.table
 def test_a_hidden_thrower_s_miss_is_news_to_nobody(play):
     play.set("kim", hidden=True)
     throw(play, distance=40, rolls="22222")

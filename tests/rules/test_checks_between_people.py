@@ -67,6 +67,7 @@ def test_the_bargain_table(play, seats, margin, bought, sold):
     assert oppose(play, "bargain", price=420, rolls=f"222, {winning}")["outcome"] == f"the price is ${sold:,}"
 
 
+@pytest.mark.table
 def test_a_hidden_rival_stays_hidden(play, seats):
     play.set("boss", hidden=True)
     with pytest.raises(NotFound):

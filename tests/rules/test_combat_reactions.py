@@ -235,6 +235,7 @@ def test_without_a_player_to_ask_they_react_when_the_average_beats_the_base(play
 @pytest.mark.parametrize("distance", [1, 5, 20, 50])
 @pytest.mark.parametrize("dodge", [0, 2, 7])
 @pytest.mark.parametrize("acted", [False, True])
+@pytest.mark.table
 def test_by_default_a_player_is_asked_only_if_something_beats_standing_still(play, ana, distance, dodge, acted):
     play.set("kim", skills__dodge=dodge)
     if acted:
@@ -438,6 +439,7 @@ MEDDLING = [
 
 @pytest.mark.parametrize("stage", [0, 1, 2], ids=["reaction", "attack-points", "defence-points"])
 @pytest.mark.parametrize(("op", "args"), MEDDLING, ids=str)
+@pytest.mark.table
 def test_whatever_happens_while_a_prompt_is_open_the_attack_lands_once(play, ana, stage, op, args):
     play.set("first", npc=False, owners=[play.join("Ben")], points_prompt="always")
     play.set("kim", points_prompt="when-losing")
@@ -452,6 +454,7 @@ def test_whatever_happens_while_a_prompt_is_open_the_attack_lands_once(play, ana
     assert [entry["actor"] for entry in play.welcome()["log"] if entry["kind"] == "damage"] == ["kim"]
 
 
+@pytest.mark.table
 def test_nothing_a_player_reads_in_an_exchange_names_a_masked_attacker(play, ana):
     play.set("kim", points_prompt="when-losing")
     play.set("first", name="Secret", mask="Stranger")

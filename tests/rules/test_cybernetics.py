@@ -249,6 +249,7 @@ def test_limb_and_body_packages(play, package, price, ratings):
         ("full-body", "body_points", POINTS, "1 2.5 5 10 25 50 100 500", "10 25 50 100 250 500 1000 5000"),
     ],
 )
+@pytest.mark.table
 def test_a_part_costs_the_sum_of_its_rungs(play, part, rating, values, thousands, upkeeps):
     lowest, (price, upkeep) = (ARM, (6_500, 100)) if part == "cyber-arm" else (BODY, (133_500, 35))
     rungs = [(float(cost) * 1000, int(each)) for cost, each in zip(thousands.split(), upkeeps.split(), strict=True)]

@@ -31,6 +31,7 @@ def things(character):
 
 
 @pytest.mark.parametrize("seed", range(5))
+@pytest.mark.table
 def test_giving_and_changing_armour_conserve_things(play, seed):
     chance, moved = random.Random(seed), Counter()
     for wear, id in enumerate(NAMES):
@@ -73,6 +74,7 @@ def test_parting_with_anything_asks_first(play, ana, op, args, warning):
     assert asked.value.warnings == [warning]
 
 
+@pytest.mark.table
 def test_everything_sells_for_half_its_price(play, ana):
     catalog = rulebook()
     for id, ware in (catalog.weapons | catalog.armor | catalog.ammunition | catalog.gear | catalog.landmates).items():

@@ -200,7 +200,8 @@ def test_the_dying_spend_any_number_of_character_points(play):
 def test_chi_buys_ten_minutes(play):
     patient(play, 0, owners=[play.join()])
     play.set("pat", character_points=0)
-    play.do("clock.advance", hours=1, go_on=False, rolls=hits(0, 3))
+    play.do("clock.advance", hours=1, rolls=hits(0, 3))
+    play.do("clock.advance", hours=1, go_on=False, rolls="")
 
     play.answer("spend")
 

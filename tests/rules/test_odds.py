@@ -69,6 +69,7 @@ def in_a_suit(play, **fields):
         {"character": "kim", "skill": "dodge", "difficulty": 4, "chi": True, "lucky": True},
     ],
 )
+@pytest.mark.table
 def test_a_check_s_odds_match_the_roller(play, ana, args):
     odds = play.ask("odds.check", **args)
 
@@ -119,6 +120,7 @@ SCENES = {
 
 
 @pytest.mark.parametrize("scene", SCENES)
+@pytest.mark.table
 def test_an_attack_s_odds_match_the_roller(play, ana, scene):
     args, stage = SCENES[scene]
     stage(play)
@@ -171,6 +173,7 @@ CROWDS = {
 
 
 @pytest.mark.parametrize("crowd", CROWDS)
+@pytest.mark.table
 def test_everyone_s_risk_matches_the_roller(play, ana, crowd):
     play.character("near", npc=True, skills={"dodge": 6}, reactions="auto")
     play.character("far", npc=True, scale="car")
@@ -200,6 +203,7 @@ def test_everyone_s_risk_matches_the_roller(play, ana, crowd):
     ],
     ids=str,
 )
+@pytest.mark.table
 def test_a_reaction_prompt_s_chances_match_the_roller(play, ana, args, choice):
     play.character("dummy", npc=True)
     play.set("lee", npc=False, owners=[ana], reactions="ask", points_prompt="never", skills__dodge=0)

@@ -139,6 +139,7 @@ def test_rolling_again_closes_a_check_with_every_module_off(play, seats, op, arg
 
 @pytest.mark.usefixtures("karma")
 @pytest.mark.parametrize(("op", "args"), BLIND)
+@pytest.mark.table
 def test_a_blind_roller_learns_only_that_the_roll_was_made(play, seats, op, args):
     search(play)
 

@@ -56,6 +56,7 @@ def test_a_rule_is_followed_past_picking_up_its_dice(play):
         play.warnings("damage", target=play.character("ann"))
 
 
+@pytest.mark.table
 def test_a_menus_refused_options_come_with_their_reasons(play):
     play.character("ann")
     for id in ("sound", "wreck"):
@@ -70,6 +71,7 @@ def test_a_menus_refused_options_come_with_their_reasons(play):
 
 
 @pytest.mark.parametrize("ticked", [[], ["ann"], ["ann", "bob", "cat"], ["bob", "ann", "cat"]])
+@pytest.mark.table
 def test_only_the_entry_at_fault_in_a_list_is_blamed(play, ticked):
     ana = play.join()
     play.do("module.set", module="alternates")
@@ -82,6 +84,7 @@ def test_only_the_entry_at_fault_in_a_list_is_blamed(play, ticked):
     assert list(refused(play, "combat.start", {"combatants": options}, combatants=ticked)["combatants"]) == ["bob"]
 
 
+@pytest.mark.table
 def test_no_option_is_blamed_for_what_is_wrong_elsewhere(play):
     play.character("ann", money=0)
     options = {"item": ["handgun", "knife"]}
@@ -91,6 +94,7 @@ def test_no_option_is_blamed_for_what_is_wrong_elsewhere(play):
     assert refused(play, "shop.buy", options) == {"item": {}}
 
 
+@pytest.mark.table
 def test_a_hidden_option_is_refused_as_a_missing_one_is(play):
     ana = play.join()
     play.character("ann", owners=[ana])
@@ -108,6 +112,7 @@ def test_a_hidden_option_is_refused_as_a_missing_one_is(play):
         refused(play, "remove", {"target": ["lurker"]}, by=ana)
 
 
+@pytest.mark.table
 def test_the_fields_share_the_time_and_the_rest_go_untried(play, monkeypatch):
     monkeypatch.setattr(preview, "BUDGET_SECONDS", 10.5e-4)
     names = [f"no-such-{number}" for number in range(200)]

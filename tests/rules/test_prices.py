@@ -64,6 +64,7 @@ def put_back(play, seq):
 @pytest.mark.parametrize(
     ("query", "op", "name"), [("shop.offers", "shop.buy", "item"), ("clinic.offers", "implant.install", "implant")]
 )
+@pytest.mark.table
 def test_every_offer_is_what_happens(play, ana, query, op, name):
     offers = play.ask(query, by=ana, character="ann")["offers"]
     assert len(offers) > 40
@@ -79,6 +80,7 @@ def test_every_offer_is_what_happens(play, ana, query, op, name):
         put_back(play, seq)
 
 
+@pytest.mark.table
 def test_every_rating_of_a_part_adds_the_price_that_is_listed_beside_it(play, ana):
     for part in play.ask("clinic.offers", by=ana, character="ann")["parts"]:
         if "full-body" in play["ann"].parts and part["part"] != "full-body":
@@ -94,6 +96,7 @@ def test_every_rating_of_a_part_adds_the_price_that_is_listed_beside_it(play, an
             assert len(rest) == 1, (part["part"], each["rating"])
 
 
+@pytest.mark.table
 def test_every_advance_warns_of_the_points_it_takes(play):
     seat = ann(play, skills={"dodge": 4})
     play.set("ann", character_points=100)

@@ -173,6 +173,7 @@ def test_the_review_tells_of_a_modules_limit(play, ana):
     assert ["at most two living" in each for each in review(play, ana)["problems"]] == [True]
 
 
+@pytest.mark.table
 def test_players_leave_the_gm_room_however_many_seats_they_take(play, monkeypatch):
     monkeypatch.setattr("d6table_rules.engine.game.MAX_THINGS", 5)
     monkeypatch.setattr("d6table_rules.engine.game.KEPT_FOR_THE_GM", 2)

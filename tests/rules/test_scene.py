@@ -94,6 +94,7 @@ def test_a_character_saved_in_a_fight_comes_back_at_ease(play):
     assert (copy.tally, copy.initiative, copy.conditions) == (None, (), {})
 
 
+@pytest.mark.table
 def test_removing_a_pilot_in_a_fight_leaves_nothing_dangling(play):
     play.character("ann", type="bioroid", attributes={"instincts": 4})
     play.do("landmate.create", id="suit", model="guges")

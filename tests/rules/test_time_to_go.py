@@ -38,6 +38,7 @@ def test_it_goes_on_when_the_one_it_waited_for_is_removed(play, ana):
     assert clock(play).now == MONTH
 
 
+@pytest.mark.table
 def test_the_time_passes_as_the_gms_and_asks_the_player_nothing(play, ana, monkeypatch):
     senders = []
 
@@ -45,7 +46,7 @@ def test_the_time_passes_as_the_gms_and_asks_the_player_nothing(play, ana, monke
         senders.append((game.seat.id, game.is_gm))
         game.warn("Someone else pays.")
 
-    monkeypatch.setattr(MONTH_ENDS, "live", lambda game: [bill])
+    monkeypatch.setattr(MONTH_ENDS, "_live", {(): [bill]})
     play.character("zz-spy", npc=True, hidden=True)
     play.set("zz-spy", body_points=5)
     while play.prompt:
@@ -56,6 +57,7 @@ def test_the_time_passes_as_the_gms_and_asks_the_player_nothing(play, ana, monke
     assert senders == [("gm", True)]
 
 
+@pytest.mark.table
 def test_undo_brings_back_the_prompt_and_the_time_to_go(play, ana):
     before = clock(play), play.prompt
     play.answer("keep", by=ana)
@@ -68,6 +70,7 @@ def test_undo_brings_back_the_prompt_and_the_time_to_go(play, ana):
     assert clock(play) == Clock()
 
 
+@pytest.mark.table
 def test_it_is_stored_with_the_table(play, ana):
     (stored,) = msgpack.unpackb(play.table.snapshot())["records"]["clock"]
 

@@ -79,6 +79,7 @@ def test_every_argument_wrong_missing_or_unknown(chaos, op):
         ),
     ],
 )
+@pytest.mark.table
 def test_a_command_and_its_preview_are_refused_in_the_same_words(play, op, args, field, message):
     for send in (play.do, play.warnings):
         with pytest.raises(WrongValue) as refused:

@@ -83,3 +83,28 @@ def test_a_player_is_asked_before_one_tap_ends_a_life(play, ana, plight):
     plight(play)
 
     assert play.warnings("prompt.answer", by=ana, prompt=play.prompt.id, choice="keep") == ["Kim dies."]
+
+
+def test_a_failed_death_check_stops_the_clock_so_that_help_can_come(play):
+    ana = play.join("Ana")
+    play.character("kim", owners=[ana])
+    play.set("kim", body_points=0, chi=0)
+    play.do("clock.advance", hours=8, rolls="1 1 2")
+    stake = "If this roll stands, Kim has five minutes to live."
+    assert play.prompt.text.endswith(stake)
+    assert play.warnings("prompt.answer", by=ana, prompt=play.prompt.id, choice="keep") == [stake]
+
+    play.answer("keep", by=ana)
+
+    assert play.state()["characters"]["kim"]["wound_state"] == "dying"
+    assert play.state()["clock"]["now"] == 5 * 60
+    assert "to_go" not in play.state()["clock"]
+    assert play.warnings("clock.advance", minutes=4) == []
+    assert play.warnings("clock.advance", minutes=5) == ["Kim has 5 minutes to live, and that much will pass."]
+
+
+def test_standing_up_says_when_it_would_be_the_rounds_only_action(play, ana):
+    play.do("condition.add", character="foe", condition="prone")
+
+    assert "only action this round" in play.warnings("combat.stand", character="foe")[0]
+    assert play.warnings("combat.stand", character="foe", actions=2) == []

@@ -14,6 +14,7 @@ import pytest
 from d6table_server.runtime import hub
 from d6table_server.stores import Append, Behind, Head, Listing, StoreError, sqlite
 from d6table_server.stores.sqlite import SqliteStore
+from d6table_server.table import replica
 from d6table_server.table import table as tables
 from support.server import Server
 from support.wire import Switchboard
@@ -161,7 +162,7 @@ async def test_a_full_disk_answers_unavailable_and_play_goes_on_once_there_is_ro
 
 async def test_snapshots_and_the_index_lose_nothing(live, reopen, monkeypatch):
     monkeypatch.setattr(sqlite, "INDEX_AT_MOST", 7)
-    monkeypatch.setattr(tables, "SNAPSHOT_AFTER_BYTES", 1)
+    monkeypatch.setattr(replica, "SNAPSHOT_AFTER_BYTES", 1)
     first = await live.gm.attempt("character.create", COP, id="first")
     for number in range(300):
         await live.gm.do("override", target="cop", field="notes", value=f"{number:04}" * 1000)

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from d6table_protocol.messages import Command
-from d6table_server.fair_dice.dice_streams import Seal
+from d6table_rules.model.records import Clock
 from d6table_server.runtime import room
 from support.simulation import World
 
@@ -31,6 +31,6 @@ def test_a_seed_replays_exactly(tmp_path, seed):
                 world.clients[0].send(Command("seal", "session.start"))
             world.step()
         world.finish()
-    assert ("gm", "seal") in worlds[0].stored or worlds[0].truth.state.all(Seal), "the dice were sealed"
+    assert worlds[0].truth.state.get(Clock, "clock").session, "the dice were sealed"
     assert worlds[0].stored == worlds[1].stored
     assert worlds[0].truth.state.maps == worlds[1].truth.state.maps

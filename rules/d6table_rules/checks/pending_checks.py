@@ -73,6 +73,10 @@ class PendingCheck(Value, kw_only=True):
     def audience(self, character: Character) -> tuple[str, ...] | None:
         return character.owners if self.private else None
 
+    def at_stake(self, character: Character) -> str | None:
+        """A sentence on what keeping the roll as it is would cost, where that is grave."""
+        return None
+
     @classmethod
     def waiting_in(cls, prompt: Prompt) -> Self | None:
         """The check of this class that the prompt waits on, if it does."""
@@ -116,6 +120,8 @@ def resolve_or_ask(game: Game, character: Character, check: PendingCheck) -> Non
     if choices := offer(game, character, -check.effect, may_spend=may_spend, losing=losing, throw=check.throw):
         needed = None if check.graded and check.difficulty <= 1 else check.difficulty
         text = f"{title(check.kind)}: {verdict(check.successes, needed)}."
+        if stake := check.at_stake(character):
+            text += f" {stake}"
         CHECK_POINTS.ask(game, character, text, choices, to_stored(check))
     else:
         check.resolve(game, character)
@@ -125,6 +131,8 @@ def resolve_or_ask(game: Game, character: Character, check: PendingCheck) -> Non
 def _spend_or_keep(game: Game, character: Character, stored: StoredCheck, answer: Answer | None) -> None:
     check = from_stored(stored)
     if not answer or answer.choice != "spend":
+        if stake := check.at_stake(character):
+            game.warn(stake)
         check.resolve(game, character)
         return
     successes, throw = buy_successes(

@@ -51,6 +51,8 @@ def stand(game: Game, args: Stand) -> None:
         check = GettingUp(difficulty=game.catalog.moves["instant-stand"].difficulty)
         attempt(game, character, pool_for(game, character, "martial-arts"), check, args.faces)
         return
+    if character.tally and not character.tally.declared and args.actions is None:
+        game.warn(f"Standing up is then {character.name}'s only action this round. Declare more actions to do more.")
     penalty = act(game, character, args.actions)
     if "thrown" in character.conditions:
         pool = pool_for(game, character, "dexterity", extra=penalty)

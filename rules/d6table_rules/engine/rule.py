@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_type_hints
 
 import msgspec
 
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule_set import DeclarationError, declare
-from d6table_rules.model.records import Character, Landmate, Thing
+from d6table_rules.model.records import Character, Landmate, Record, Thing
 from d6table_rules.values.bounded import Label, Ref, Value, title
 from d6table_rules.values.refusal import AgainstRules, Forbidden
 from d6table_rules.values.validation import checked
@@ -112,9 +113,25 @@ def _owned_arguments(args: type[Args]) -> tuple[tuple[str, Owned], ...]:
     return tuple((field.name, mark) for field in msgspec.structs.fields(args) for mark in _marks(field.type))
 
 
-def _results(returned: object) -> tuple[type[Value] | None, ...]:
-    kinds = get_args(returned) or (returned,)
-    return tuple(each if isinstance(each, type) and issubclass(each, Value) else None for each in kinds)
+def _records_in(annotation: object, seen: set[type]) -> Iterator[type[Record]]:
+    if not isinstance(annotation, type) or get_args(annotation):
+        for part in get_args(annotation):
+            yield from _records_in(part, seen)
+    elif issubclass(annotation, Record):
+        yield annotation
+    elif issubclass(annotation, Value) and annotation not in seen:
+        seen.add(annotation)
+        for each in msgspec.structs.fields(annotation):
+            yield from _records_in(each.type, seen)
+
+
+def _results(op: str, returned: object) -> tuple[type[Value] | None, ...]:
+    kinds = get_args(returned) if isinstance(returned, UnionType) else (returned,)
+    if not all(each is NoneType or (isinstance(each, type) and issubclass(each, Value)) for each in kinds):
+        raise DeclarationError(f"{op} must return None or a subclass of Value, from which clients get their types.")
+    if record := next(_records_in(returned, set()), None):
+        raise DeclarationError(f"{op} returns a whole {record.__name__}, secrets and all. Return its `view` instead.")
+    return tuple(None if each is NoneType else each for each in kinds)
 
 
 def rule(
@@ -134,7 +151,9 @@ def rule(
         if op in COMMANDS or op in QUERIES:
             raise DeclarationError(f"There is a rule with the op {op} already. Give one of them another op.")
         hints = get_type_hints(handler)
-        result = _results(hints["return"])
+        result, owned = _results(op, hints["return"]), _owned_arguments(hints["args"])
+        if who == "owner" and not owned and not owns:
+            raise DeclarationError(f"{op} is for owners, so an argument must have a type such as OwnCharacter.")
         book[op] = Rule(
             op,
             who,
@@ -144,7 +163,7 @@ def rule(
             undo,
             module,
             timeless or undo == "passes",
-            _owned_arguments(hints["args"]),
+            owned,
             owns,
         )
         return handler

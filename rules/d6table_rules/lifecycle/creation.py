@@ -163,7 +163,8 @@ def _is_given(value: object) -> bool:
     return value is not None and value is not False
 
 
-def make(game: Game, args: Create, fewer_skill_dice: int = 0) -> Character:
+def make(game: Game, args: Create, fewer_skill_dice: int = 0, *, lead: bool = False) -> Character:
+    """Campaign modules hear of a `lead`, and may refuse them. That comes before the rolls, as all refusals must."""
     if not game.is_gm:
         _check_rights(game, args)
         if problems := problems_with(game, args, fewer_skill_dice):
@@ -176,6 +177,8 @@ def make(game: Game, args: Create, fewer_skill_dice: int = 0) -> Character:
         left_over = unspent(game, type_of(game, chosen.build, fewer_skill_dice), chosen.build)
         for sentence in left_over + _overdraft(game, character):
             game.warn(sentence)
+    if lead:
+        _run_creation_hooks(game, character)
     if args.body_points:
         character.body_points = character.max_body_points = args.body_points
     else:
@@ -279,8 +282,7 @@ class CharacterCreated(Value):
 @rule("character.create", "player", timeless=True)
 def create(game: Game, args: Create) -> CharacterCreated:
     """The GM may make anyone. A player's character keeps to the creation rules, and is theirs."""
-    character = make(game, args)
-    _run_creation_hooks(game, character)
+    character = make(game, args, lead=True)
     if not game.is_gm:
         game.seat.made = (*_characters_made(game), character.id)
     return CharacterCreated(character.id)

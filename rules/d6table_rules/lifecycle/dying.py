@@ -5,11 +5,12 @@ from d6table_rules.characters.pools import own_dice, pool_for
 from d6table_rules.characters.qualities import qualities
 from d6table_rules.characters.wounds import DEATH_CHECK_EVERY, die
 from d6table_rules.checks.pending_checks import PendingCheck, attempt
+from d6table_rules.engine.clock import ADVANCING
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.prompts import VITAL, Answer, PlainPromptKind, has_player
 from d6table_rules.engine.timers import set_due, when_due
 from d6table_rules.model.records import Character, Choice, Prompt
-from d6table_rules.values.bounded import MINUTE
+from d6table_rules.values.bounded import MINUTE, duration
 from d6table_rules.values.limits import MAX_POINTS
 
 STAYING_ALIVE = 3
@@ -29,12 +30,25 @@ def _is_safe(game: Game, character: Character) -> bool:
 class DeathCheck(PendingCheck, kw_only=True):
     kind = "staying-alive"
 
+    def at_stake(self, character: Character) -> str | None:
+        return f"If this roll stands, {character.name} has five minutes to live." if self.effect < 0 else None
+
     def resolve(self, game: Game, character: Character) -> None:
         if _is_safe(game, character):
             return
         set_due(game, character, "death" if self.effect < 0 else "death-check", DEATH_CHECK_EVERY)
         if self.effect < 0:
             game.log("healing", character, "has five minutes to live")
+            # The others get their chance to help before any more time passes.
+            game.clock_interrupted |= has_player(character)
+
+
+@ADVANCING.add
+def _warn_of_deaths(game: Game, seconds: int) -> None:
+    for character in game.all(Character):
+        ends = character.due.get("death")
+        if ends is not None and ends <= game.clock.now + seconds and has_player(character):
+            game.warn(f"{character.name} has {duration(ends - game.clock.now)} to live, and that much will pass.")
 
 
 @VITAL.add

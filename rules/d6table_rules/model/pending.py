@@ -201,5 +201,4 @@ class StoredCheck(Value, tag="trial", tag_field="business"):
         return self.successes - self.difficulty
 
 
-Trial = StoredCheck
 Pending = Exchange | Blow | Request | StoredCheck

@@ -224,6 +224,7 @@ def test_only_leaders_act_and_attributes_have_a_floor(play, ann):
             play.do("override", target="factions", field="crows.ratings.area", value=value)
 
 
+@pytest.mark.table
 def test_only_members_know_of_it(play, ann):
     bob = play.join("Bob")
     play.do("faction.member", faction="crows", character=play.character("bob", owners=[bob]))

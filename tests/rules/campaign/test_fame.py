@@ -348,6 +348,7 @@ def all_they_can_learn(play, seat):
 
 
 @pytest.mark.parametrize("known", [False, True], ids=["a nobody", "with a title and a rank"])
+@pytest.mark.table
 def test_nothing_that_players_and_spectators_can_learn_changes_with_the_gms_secrets(play, ana, known):
     if known:
         play.do("title.set", character="kim", title="careless")

@@ -245,6 +245,7 @@ def test_rolling_again_lets_a_trial_stand(play, ana, failed_first_aid):
     assert (play["thug"].body_points, play.prompt) == (30, None)
 
 
+@pytest.mark.table
 def test_undo_gives_back_the_karma_and_the_prompt(play, ana, failed_first_aid):
     play.answer("burn", by=ana)
     assert (play["thug"].body_points, pool(play)) == (40, (3, 3))

@@ -192,6 +192,7 @@ def test_off_the_trance_waits(play, ana, trance):
     assert hit(play, 5) == -7
 
 
+@pytest.mark.table
 def test_undo_brings_them_back_from_the_end_of_the_fight(play, trance):
     play.do("combat.end")
 

@@ -17,7 +17,7 @@ from d6table_rules.campaign.alignment.scores import (
 )
 from d6table_rules.campaign.common import boxes
 from d6table_rules.campaign.common.declarations import PoolKind, check_pool, draw, lend
-from d6table_rules.campaign.common.edges_and_essence import Particulars, essence
+from d6table_rules.campaign.common.edges_and_essence import EdgesAndEssence, essence
 from d6table_rules.campaign.common.karma import PAYER, Karma, unspent
 from d6table_rules.campaign.common.magic import post
 from d6table_rules.campaign.common.shared import Someone, influence, present
@@ -60,7 +60,7 @@ def _healing_dice(game: Game, healer: Character, args: Use) -> Pool:
     penalty = act(game, healer, args.actions)
     if args.option != "sorcery":
         return skill_dice(game, healer, "presence", extra=penalty)
-    if not (dice := Particulars.of(game, healer).magic.get("sorcery")):
+    if not (dice := EdgesAndEssence.of(game, healer).magic.get("sorcery")):
         raise AgainstRules(f"{healer.name} has no sorcery.")
     return own_dice_of(game, healer, "Sorcery", dice, "spell", extra=penalty)
 

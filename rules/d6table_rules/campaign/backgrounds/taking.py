@@ -8,7 +8,7 @@ from msgspec import Meta
 from d6table_rules.campaign.backgrounds.effects import cap_lifestyle, roll_for_host
 from d6table_rules.campaign.backgrounds.entries import BACKGROUNDS, LISTED, Background, Past, Pick
 from d6table_rules.campaign.common.declarations import PoolKind
-from d6table_rules.campaign.common.edges_and_essence import Particulars, has_tag
+from d6table_rules.campaign.common.edges_and_essence import EdgesAndEssence, has_tag
 from d6table_rules.campaign.common.entries import NATURES, at_creation, grant, lacks
 from d6table_rules.campaign.common.magic import GRADE
 from d6table_rules.campaign.common.petitions import WAITING, Petitioned, petitioned
@@ -112,7 +112,7 @@ def _give_dice(game: Game, character: Character, id: str, dice: int, *, current:
 
 
 def _give_magic(game: Game, character: Character, id: str, dice: int) -> None:
-    page = Particulars.of(game, character)
+    page = EdgesAndEssence.of(game, character)
     page.magic = plus(page.magic, id, dice)
 
 

@@ -31,7 +31,7 @@ ESSENCE_GAINS: Gather[[Character], int] = Gather()
 ESSENCE: Amend[int, [Character]] = Amend()
 
 
-class Particulars(Page, kw_only=True):
+class EdgesAndEssence(Page, kw_only=True):
     collection = "particulars"
     shown = "tags", "bio_index", "magic"
     tags: Annotated[Mapping[Id, DiceCount], FEW] = {}
@@ -43,7 +43,7 @@ class Particulars(Page, kw_only=True):
 
 
 def tags(game: Game, character: Character) -> Counter[str]:
-    return Counter(Particulars.of(game, character).tags) + Counter(TAGS.all(game, character))
+    return Counter(EdgesAndEssence.of(game, character).tags) + Counter(TAGS.all(game, character))
 
 
 def has_tag(game: Game, character: Character, tag: str) -> bool:
@@ -61,7 +61,7 @@ def essence(game: Game, character: Character) -> int:
     else:
         limbs = sum(2 if part.model == "cyber-legs" else 1 for part in character.parts.values())
         halves = 2 * limbs + sum(each.housing != "goggles" for each in character.implants.values())
-    left = 2 * (total_essence(game, character) - Particulars.of(game, character).bio_index) - halves
+    left = 2 * (total_essence(game, character) - EdgesAndEssence.of(game, character).bio_index) - halves
     return ESSENCE.apply(game, max(left // 2, 0), character)
 
 
@@ -79,7 +79,7 @@ class Tag(ForCharacter, kw_only=True):
 def set_tag(game: Game, args: Tag) -> None:
     """Give or take an edge, a flaw or a legal identity (SIN). Only the GM sees Receptive and Unreceptive."""
     character, tag = game.find(Character, args.character), as_id(args.tag, "tag")
-    page = Particulars.of(game, character)
+    page = EdgesAndEssence.of(game, character)
     if (tag in page.tags or tag == page.attitude) == args.on:
         raise AgainstRules(f"{character.name} {'has' if args.on else 'was not given'} the tag {title(tag)}.")
     if tag in ATTITUDES:
@@ -90,7 +90,7 @@ def set_tag(game: Game, args: Tag) -> None:
     game.log("tag", character, f"{'gains' if args.on else 'loses'} the tag {title(tag)}", audience=audience)
 
 
-def _row(page: Particulars, tag: str, count: int) -> Row:
+def _row(page: EdgesAndEssence, tag: str, count: int) -> Row:
     """A tag that comes with a module's entry cannot be removed by itself."""
     cells = (f"{title(tag)} x{count}" if count > 1 else title(tag),)
     if tag not in page.tags and tag != page.attitude:
@@ -102,7 +102,7 @@ def _row(page: Particulars, tag: str, count: int) -> Row:
 def _panel(game: Game, character: Character | None) -> Iterator[Block]:
     if not character:
         return
-    page, held = Particulars.of(game, character), tags(game, character)
+    page, held = EdgesAndEssence.of(game, character), tags(game, character)
     if page.attitude and game.is_gm:
         held[page.attitude] = 1
     rows = (_row(page, tag, count) for tag, count in held.items())

@@ -5,17 +5,15 @@ from typing import Annotated
 
 from msgspec import field
 
-from d6table_rules.campaign.common.edges_and_essence import Particulars
+from d6table_rules.campaign.common.edges_and_essence import EdgesAndEssence
 from d6table_rules.campaign.common.shared import SHARED
 from d6table_rules.campaign.common.target_numbers import TargetNumber, attempt_test, gms_tn, own_dice_of
 from d6table_rules.characters.inventory import awake
 from d6table_rules.checks.pending_checks import PendingCheck
-from d6table_rules.checks.trials import consequence
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.modules import LISTS
 from d6table_rules.engine.panels import Block, form
 from d6table_rules.engine.rule import ForCharacter
-from d6table_rules.model.pending import Trial
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import Faces, Ref, counted, offering, title
 from d6table_rules.values.refusal import AgainstRules
@@ -43,22 +41,8 @@ class MagicCheck(RuledCheck):
     kind = "magic"
 
 
-def for_a_ruling(kind: str, about: str) -> Trial:
-    """Its `kind` must be one that `posts` has been told of."""
-    return Trial(kind, 1, about=about, graded=True)
-
-
-def posts(*kinds: str) -> None:
-    for kind in kinds:
-        consequence(kind)(_post_result)
-
-
-def _post_result(game: Game, character: Character, trial: Trial) -> None:
-    post(game, character, f"gets {counted(trial.successes, 'success', 'es')} with {trial.about}")
-
-
 def _skills_of(game: Game, character: Character) -> list[str]:
-    return [id for id, dice in Particulars.of(game, character).magic.items() if dice and id != GRADE]
+    return [id for id, dice in EdgesAndEssence.of(game, character).magic.items() if dice and id != GRADE]
 
 
 @SHARED.on(LISTS)
@@ -78,7 +62,7 @@ class UseMagic(ForCharacter, kw_only=True):
 def use(game: Game, args: UseMagic) -> None:
     """Roll a magic skill at the GM's target number, 4 unless given, and post the result."""
     character = game.find(Character, args.character)
-    if args.magic == GRADE or not (dice := Particulars.of(game, character).magic.get(args.magic)):
+    if args.magic == GRADE or not (dice := EdgesAndEssence.of(game, character).magic.get(args.magic)):
         raise AgainstRules(f"{character.name} has no magic skill called {title(args.magic)}.")
     awake(game, character, "magic")
     pool = own_dice_of(game, character, title(args.magic), dice, "spell")

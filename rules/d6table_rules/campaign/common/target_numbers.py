@@ -25,7 +25,6 @@ from d6table_rules.checks.reporting import (
     report_winner,
 )
 from d6table_rules.checks.rolling import ROLLED, ready
-from d6table_rules.checks.trials import typed
 from d6table_rules.dice import odds, targets
 from d6table_rules.dice.codes import pool_code
 from d6table_rules.dice.targets import LOWEST, Chains, faces_of, roll_chains
@@ -35,7 +34,7 @@ from d6table_rules.engine.hooks import Amend
 from d6table_rules.engine.rule import Args, OwnCharacter
 from d6table_rules.engine.viewer import is_secret
 from d6table_rules.model.log import Facts
-from d6table_rules.model.pending import Context, Pool, Trial
+from d6table_rules.model.pending import Context, Pool
 from d6table_rules.model.records import GM, Character, LastCheck
 from d6table_rules.values.bounded import (
     DiceCode,
@@ -199,13 +198,13 @@ def attempt_test(
     character: Character,
     pool: Pool,
     tn: int,
-    check: PendingCheck | Trial,
+    check: PendingCheck,
     faces: Sequence[int] | None,
     *,
     chosen: bool = True,
 ) -> None:
     """Roll a test, and resolve `check` once karma has been spent or declined. It takes no Character Points."""
-    _attempt(game, character, prepare_test(game, character, pool, tn, chosen=chosen), typed(check), faces)
+    _attempt(game, character, prepare_test(game, character, pool, tn, chosen=chosen), check, faces)
 
 
 def attempt_against(
@@ -213,7 +212,7 @@ def attempt_against(
     character: Character,
     pool: Pool,
     theirs: Pool,
-    check: PendingCheck | Trial,
+    check: PendingCheck,
     faces: Sequence[int] | None,
     their_faces: Sequence[int] | None,
 ) -> None:
@@ -224,7 +223,7 @@ def attempt_against(
     test = prepare_test(game, character, pool, tn_against(game, None, theirs), chosen=True)
     audience = character.owners if check.private or is_secret(character) else None
     against = make_test(game, None, theirs, tn_against(game, character, pool), faces=their_faces, audience=audience)
-    _attempt(game, character, test, replace(typed(check), difficulty=against.result + 1), faces)
+    _attempt(game, character, test, replace(check, difficulty=against.result + 1), faces)
 
 
 class RollTest(Args, kw_only=True):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated
 
-from d6table_rules.campaign.common.edges_and_essence import Particulars, tags
+from d6table_rules.campaign.common.edges_and_essence import EdgesAndEssence, tags
 from d6table_rules.campaign.common.entries import NATURES, at_creation, held_name
 from d6table_rules.campaign.common.living import Living, level
 from d6table_rules.campaign.robots.machines import (
@@ -31,10 +31,10 @@ PRICE = 20
 
 
 def why_not_a_robot(game: Game, character: Character) -> str | None:
-    particulars = Particulars.of(game, character)
+    page = EdgesAndEssence.of(game, character)
     if natures := NATURES.all(game, character):
         return f"{character.name} is {natures[0]} already."
-    if particulars.magic or particulars.bio_index or tags(game, character).keys() & {"awakened", "adept"}:
+    if page.magic or page.bio_index or tags(game, character).keys() & {"awakened", "adept"}:
         return f"A robot has neither magic nor bioware, and {character.name} does."
     if character.type != "human":
         return "A robot is built on a human's dice. Make the character a human first."

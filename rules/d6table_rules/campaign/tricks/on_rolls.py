@@ -4,7 +4,7 @@ from collections.abc import Iterator, Set
 
 from d6table_rules.campaign.common.boxes import stun
 from d6table_rules.campaign.common.declarations import Declaration, declare, declared, take
-from d6table_rules.campaign.common.edges_and_essence import Particulars
+from d6table_rules.campaign.common.edges_and_essence import EdgesAndEssence
 from d6table_rules.campaign.common.entries import held_name
 from d6table_rules.campaign.common.petitions import WAITING, Petitioned, petitioned
 from d6table_rules.campaign.common.shared import SECRET_DICE, known_dice
@@ -163,8 +163,12 @@ def _out_of_breath(game: Game, character: Character, pool: Pool, throw: Throw) -
 
 
 def _charm(game: Game, tags: set[str]) -> str | None:
-    """The trick that suits how the target takes to being charmed. That is the GM's to know, so odds leave it out."""
-    if "social" not in tags or game.keeps_secrets(tags) or not (target := game.get(Particulars, named(tags, "target"))):
+    """The trick that suits how the target takes to being charmed. Only the GM knows that, so odds leave it out."""
+    if (
+        "social" not in tags
+        or game.keeps_secrets(tags)
+        or not (target := game.get(EdgesAndEssence, named(tags, "target")))
+    ):
         return None
     if target.attitude == "receptive":
         return "charming-chatter"
