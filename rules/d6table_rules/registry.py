@@ -47,6 +47,7 @@ RULE_SET: list[Section] = [
         "The map",
         [
             "maps.drawing",
+            "maps.importing",
             "maps.doors",
             "maps.moving",
             "maps.fog",
