@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, TypedDict
+from typing import Any
 
 from msgspec import Raw, Struct, ValidationError, msgpack
-from msgspec.structs import fields
 
+from d6table_rules.engine.nested_edits import NestedEdit, Path, Places, StructShape, edited, shape_at
 from d6table_rules.engine.state import Difference, Draft
 from d6table_rules.model.records import KINDS
 from d6table_rules.values.refusal import Invalid
@@ -17,24 +17,39 @@ _encode = msgpack.Encoder().encode
 
 
 @cache
-def _some_fields(collection: str) -> Any:
-    kind = KINDS[collection]
-    make: Any = TypedDict
-    return make(kind.__name__, {each.name: each.type for each in fields(kind)}, total=False) | None
+def _shape(collection: str) -> StructShape:
+    return StructShape(KINDS[collection])
+
+
+@cache
+def _containers(collection: str) -> frozenset[str]:
+    return frozenset(filter(_shape(collection).inside, KINDS[collection].__struct_fields__))
 
 
 @cache
 def reader(collection: str) -> Callable[[Raw], Fields | None]:
-    return msgpack.Decoder(_some_fields(collection)).decode
+    return msgpack.Decoder(_shape(collection).some | None).decode
 
 
-class Edit(Struct, array_like=True, gc=False):
+class Edit(Struct, array_like=True, omit_defaults=True, gc=False):
     """`before` and `after` hold the fields that differ, or all of them, or nil where the record does not exist."""
 
     collection: str
     id: str
     before: Raw
     after: Raw
+    nested: tuple[NestedEdit, ...] = ()
+    """What differs inside large fields, which are then in neither `before` nor `after`."""
+
+
+class PlainEdit(Struct, array_like=True, omit_defaults=True):
+    """An edit as an export holds it."""
+
+    collection: str
+    id: str
+    before: Fields | None
+    after: Fields | None
+    nested: tuple[Any, ...] = ()
 
 
 def checked_edit(difference: Difference) -> Edit:
@@ -42,19 +57,38 @@ def checked_edit(difference: Difference) -> Edit:
     before, after, changed = difference
     record = after or before
     assert record
-    was = before and {field: getattr(before, field) for field in changed}
-    made = Edit(record.collection, record.id, Raw(_encode(was)), Raw(_encode(after and changed)))
+    collection, whole = record.collection, changed
+    nested: tuple[NestedEdit, ...] = ()
+    if before and after and not _containers(collection).isdisjoint(changed):
+        found, rest = _shape(collection).enter(before, after, list(changed), ())
+        if found:
+            nested, whole = tuple(found), {field: changed[field] for field in rest}
+    was = before and {field: getattr(before, field) for field in whole}
+    made = Edit(collection, record.id, Raw(_encode(was)), Raw(_encode(after and whole)), nested)
     # Decoding is what checks the bounds, so nothing is ever stored that would not load.
     try:
-        reader(made.collection)(made.after)
+        reader(collection)(made.after)
+        for each in nested:
+            shape_at(_shape(collection), each.path).read(each.after)
     except ValidationError:
-        shape = _some_fields(made.collection)
-        refusal = wrong_value(msgpack.decode(made.after), shape, "That would go past a limit. ", name_keys=False)
-        raise Invalid(str(refusal)) from None
+        values, shape = msgpack.decode(_encode(changed)), _shape(collection).some
+        raise Invalid(str(wrong_value(values, shape, "That would go past a limit. ", name_keys=False))) from None
     return made
 
 
-def apply_edit(draft: Draft, edit: Edit, side: Raw) -> None:
+def apply_edit(draft: Draft, edit: Edit) -> None:
+    _set_fields(draft, edit, edit.after)
+    for each in edit.nested:
+        _set_inside(draft, edit, each.path, each.before, each.after, each.now_at)
+
+
+def revert_edit(draft: Draft, edit: Edit) -> None:
+    _set_fields(draft, edit, edit.before)
+    for each in reversed(edit.nested):
+        _set_inside(draft, edit, each.path, each.after, each.before, each.was_at)
+
+
+def _set_fields(draft: Draft, edit: Edit, side: Raw) -> None:
     """Set a record to the edit's `before` or `after`, creating or removing it if need be."""
     kind, values = KINDS[edit.collection], reader(edit.collection)(side)
     record = draft.get(kind, edit.id)
@@ -66,3 +100,27 @@ def apply_edit(draft: Draft, edit: Edit, side: Raw) -> None:
             setattr(record, field, value)
     elif "id" in values:
         draft.put(kind(**values))
+
+
+def _set_inside(draft: Draft, edit: Edit, path: Path, old: Raw, new: Raw, places: Places) -> None:
+    if record := draft.get(KINDS[edit.collection], edit.id):
+        field, shape = str(path[0]), shape_at(_shape(edit.collection), path[:1])
+        setattr(record, field, edited(shape, getattr(record, field), path[1:], old, new, places))
+
+
+def edit_as_plain(edit: Edit) -> list[Any]:
+    """The items of a `PlainEdit`, without `nested` if there are none."""
+    plain: list[Any] = msgpack.decode(_encode(edit))
+    return plain if edit.nested else plain[:4]
+
+
+def edit_from_plain(plain: PlainEdit) -> Edit:
+    """Raises `KeyError` or `ValidationError` if it does not fit its record."""
+    edit = msgpack.decode(_encode(plain), type=Edit)
+    for side in (edit.before, edit.after):
+        reader(edit.collection)(side)
+    for each in edit.nested:
+        shape = shape_at(_shape(edit.collection), each.path)
+        shape.read(each.before)
+        shape.read(each.after)
+    return edit

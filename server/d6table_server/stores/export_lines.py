@@ -7,6 +7,7 @@ import orjson
 from msgspec import Struct
 
 from d6table_protocol.messages import Done, Map, Seq, Update
+from d6table_rules.engine.edits import PlainEdit
 from d6table_rules.engine.rule import Undo
 from d6table_rules.values.bounded import Name
 from d6table_rules.values.refusal import Invalid
@@ -41,13 +42,14 @@ class ChangeLine(Line):
     id: str | None
     op: str
     done: Done | None
-    edits: list[tuple[str, str, Map | None, Map | None]]
+    edits: list[PlainEdit]
     public: Update | None
     private: list[tuple[list[str], Update | None]]
     rights_changed: bool
     undo: Undo
     undoes: Seq
     drawn: tuple[Seq, Seq]
+    chain: bytes = b""
 
 
 class EndLine(Line, omit_defaults=True):

@@ -34,6 +34,8 @@ class Change(Struct, array_like=True, gc=False):
     undoes: int
     drawn: tuple[int, int]
     """How far the public and the secret dice have got. A new seal starts both again."""
+    chain: bytes = b""
+    """The hash of the game session's public updates so far. Empty outside one."""
 
     def update_for(self, seat: str) -> bytes:
         for seats, update in self.private:

@@ -4,12 +4,11 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 import orjson
-from msgspec import Raw
 
 from d6table_protocol.codec import encode
 from d6table_protocol.messages import Done, Update
 from d6table_rules.characters.references import check_references
-from d6table_rules.engine.edits import Edit, reader
+from d6table_rules.engine.edits import edit_from_plain
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.pages import ModuleRecord
 from d6table_rules.engine.state import EMPTY_TABLE, State
@@ -28,12 +27,8 @@ def _as_change(line: ChangeLine) -> Change:
         return encode(message) if message else b""
 
     fields = msgspec.structs.asdict(line)
-    fields["edits"] = [
-        Edit(kind, id, Raw(encode(before)), Raw(encode(after))) for kind, id, before, after in line.edits
-    ]
+    fields["edits"] = list(map(edit_from_plain, line.edits))
     fields["private"] = [(seats, packed(update)) for seats, update in line.private]
-    for edit in fields["edits"]:
-        reader(edit.collection)(edit.before), reader(edit.collection)(edit.after)
     fields["done"], fields["public"] = packed(line.done), packed(line.public)
     return Change(**fields)
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 from msgspec import DecodeError, Raw, Struct, msgpack
 
 from d6table_protocol.codec import encode
-from d6table_rules.engine.edits import apply_edit
+from d6table_rules.engine.edits import apply_edit, revert_edit
 from d6table_rules.engine.state import Draft, State
 from d6table_rules.model.records import KINDS, Seat
 from d6table_server.fair_dice.dice_streams import Streams
@@ -23,6 +23,7 @@ class Snapshot(Struct):
     records: dict[str, list[Raw]]
     answered: dict[str, dict[str, bytes]]
     drawn: tuple[int, int]
+    chain: bytes = b""
 
 
 class Replica:
@@ -30,6 +31,7 @@ class Replica:
 
     __slots__ = (
         "answered",
+        "chain",
         "chance",
         "drawn",
         "head",
@@ -39,6 +41,7 @@ class Replica:
         "seq",
         "snapshot_debt",
         "state",
+        "stored_chain",
         "unstored",
     )
 
@@ -52,6 +55,8 @@ class Replica:
         self.answered: defaultdict[str, dict[str, bytes]] = defaultdict(dict)
         self.head, self.drawn = Head(0), (0, 0)
         """Where the log and the dice stand in the store."""
+        self.chain = self.stored_chain = b""
+        """`Change.chain` of the latest change, and of the latest that is stored."""
         self.unstored: list[Change] = []
         self.snapshot_debt = -SNAPSHOT_AFTER_BYTES
         """Bytes of changes since the last snapshot, less an allowance. Above zero, a new snapshot is due."""
@@ -70,6 +75,7 @@ class Replica:
         records = (msgpack.decode(each, type=KINDS[kind]) for kind, some in snapshot.records.items() for each in some)
         table = cls(stored.listing, State(records))
         table.seq, table.drawn = snapshot.seq, snapshot.drawn
+        table.chain = table.stored_chain = snapshot.chain
         table.answered |= snapshot.answered
         older = len(stored.changes) - (stored.head.seq - snapshot.seq)
         if not 0 <= older <= len(stored.changes):
@@ -83,7 +89,7 @@ class Replica:
         changes, draft = [read_change(data) for data in stored], Draft(self.state)
         for change, data in zip(changes, stored, strict=True):
             for edit in change.edits:
-                apply_edit(draft, edit, edit.after)
+                apply_edit(draft, edit)
             self.remember(change, data)
         self.state.apply(draft.differences())
         self.confirm(head)
@@ -98,7 +104,7 @@ class Replica:
         """Note that the store has everything up to `head`. History is trimmed only now, in case of a rewind."""
         count, self.head = head.seq - self.seq + len(self.unstored), head
         if count:
-            self.drawn = self.unstored[count - 1].drawn
+            self.drawn, self.stored_chain = self.unstored[count - 1].drawn, self.unstored[count - 1].chain
             del self.unstored[:count]
         room, history = KEPT + len(self.unstored), self.history.changes
         while len(history) > room:
@@ -113,11 +119,11 @@ class Replica:
         while self.unstored:
             change = self.unstored.pop()
             for edit in change.edits:
-                apply_edit(draft, edit, edit.before)
+                revert_edit(draft, edit)
             self.history.changes.pop()
             self.answered[change.seat].pop(change.id or "", None)
         self.state.apply(draft.differences())
-        self.seq = self.head.seq
+        self.seq, self.chain = self.head.seq, self.stored_chain
         self.chance.public.drawn, self.chance.secret.drawn = self.drawn
 
     def snapshot(self) -> bytes:
@@ -125,7 +131,8 @@ class Replica:
             kind.collection: list(some.values()) for kind, some in self.state.maps.items() if some
         }
         self._forget_old_answers()
-        data = encode(Snapshot(self.seq, records, self.answered, (self.chance.public.drawn, self.chance.secret.drawn)))
+        drawn = self.chance.public.drawn, self.chance.secret.drawn
+        data = encode(Snapshot(self.seq, records, self.answered, drawn, self.chain))
         self.snapshot_debt = -max(2 * len(data), SNAPSHOT_AFTER_BYTES)
         return data
 
@@ -140,7 +147,7 @@ class Replica:
                 self.answered[seat] = dict(islice(answers.items(), surplus, None))
 
     def remember(self, change: Change, data: bytes) -> None:
-        self.seq = change.seq
+        self.seq, self.chain = change.seq, change.chain
         self.unstored.append(change)
         self.history.changes.append(data)
         self.snapshot_debt += len(data)

@@ -8,6 +8,7 @@ import msgspec
 import orjson
 
 from d6table_protocol.messages import Map, Seq
+from d6table_rules.engine.edits import edit_as_plain
 from d6table_rules.engine.rule import Args, query
 from d6table_rules.engine.state import State
 from d6table_rules.model.records import KINDS, Record, Seat
@@ -31,14 +32,9 @@ def _without_claim(collection: str, fields: Map | None) -> Any:
 
 def _as_line(change: Change) -> ChangeLine:
     fields = msgspec.structs.asdict(change)
-    fields["edits"] = [
-        (
-            each.collection,
-            each.id,
-            *(_without_claim(each.collection, decoded(side)) for side in (each.before, each.after)),
-        )
-        for each in change.edits
-    ]
+    fields["edits"] = list(map(edit_as_plain, change.edits))
+    for edit in fields["edits"]:
+        edit[2:4] = (_without_claim(edit[0], side) for side in edit[2:4])
     fields["private"] = [(seats, decoded(update)) for seats, update in change.private]
     return ChangeLine(**fields | {"done": decoded(change.done), "public": decoded(change.public)})
 

@@ -1,7 +1,7 @@
 """Undo appends a change that puts records back as an earlier one found them."""
 
 from d6table_protocol.messages import Map, Seq
-from d6table_rules.engine.edits import apply_edit
+from d6table_rules.engine.edits import revert_edit
 from d6table_rules.engine.rule import Args, query, rule
 from d6table_rules.engine.viewer import Viewer
 from d6table_rules.model.records import GM, SPECTATOR, LastCheck, Seat, Thing
@@ -88,7 +88,7 @@ def undo(game: TableContext, args: Undo) -> Undone:
     _warn(game, lines)
     for edit in change.edits:
         if edit.collection != LastCheck.collection:
-            apply_edit(game, edit, edit.before)
+            revert_edit(game, edit)
         elif check := game.get(LastCheck, edit.id):
             game.remove(check)
     for thing in [after for _, after, _ in game.differences() if isinstance(after, Thing)]:
