@@ -16,7 +16,7 @@ Outline = Annotated[tuple[Point, ...], Meta(min_length=3, max_length=1_000)]
 Pixels = Annotated[int, Meta(ge=1, le=MAX_PICTURE_PIXELS)]
 
 TILE_PIXELS = 512
-TileAddress = Annotated[str, Meta(pattern=r"^[0-9a-f]{32}/[0-9a-f]{24}$(?!\n)")]
+TileAddress = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$(?!\n)")]
 
 WallKind = Literal["wall", "door", "secret-door", "window", "low"]
 Side = Literal["friend", "foe", "neutral"]
