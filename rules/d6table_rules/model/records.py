@@ -78,6 +78,14 @@ class Seat(Record, kw_only=True):
     """Who the GM granted it to, as another program knows them."""
 
 
+class LastSeen(Value):
+    """A thing as the party last saw it."""
+
+    looks: str
+    """What everyone was shown of it, as JSON."""
+    at: Point | None = None
+
+
 class Thing(Record, kw_only=True):
     """Something in the scene. All things share one space of ids."""
 
@@ -90,6 +98,10 @@ class Thing(Record, kw_only=True):
     armor_value: Points = 0
     at: Point | None = None
     """Its centre, if it is on the map. A pilot is where their landmate is."""
+    unseen: bool = False
+    """It is on a map with fog, and out of the party's sight. Only `maps/sight.py` writes this and `last_seen`."""
+    last_seen: LastSeen | None = None
+    """Set while it is `unseen`, unless the party has never seen it."""
 
 
 class Condition(Value):
