@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 
 from d6table_rules.catalog.modifiers import Effect, Modifier
-from d6table_rules.dice.check import roll_on, score
+from d6table_rules.dice.check import roll_on
+from d6table_rules.dice.counting import scoring_of
+from d6table_rules.dice.draws import Scoring
 from d6table_rules.dice.sources import Dice
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Gather
 from d6table_rules.engine.prompts import has_player
+from d6table_rules.model.log import Facts
 from d6table_rules.model.pending import Throw
 from d6table_rules.model.records import Character, Choice
 from d6table_rules.values.bounded import counted, title
@@ -50,20 +53,27 @@ def use_trait(game: Game, character: Character, id: str) -> None:
     character.used = {**character.used, id: used + 1}
 
 
-def buy_die(game: Game, character: Character, dice: Dice) -> list[int]:
+def buy_die(game: Game, character: Character, dice: Dice) -> tuple[int, ...]:
     """Spend a Character Point on one die. It is scored like a reroll of the Wild Die: no critical failure or Boosts."""
     if not character.character_points:
         raise AgainstRules(f"{character.name} has no Character Points left.")
     character.character_points -= 1
-    return roll_on(dice)
+    return tuple(roll_on(dice))
 
 
-def add_die(so_far: int, throw: Throw | None, faces: list[int]) -> tuple[int, Throw | None]:
-    """The successes and the dice of a roll, with a bought die added."""
-    if not throw:
-        return so_far + sum(score(faces)), None
-    throw = replace(throw, bought=(*throw.bought, tuple(faces)))
-    return throw.successes, throw
+def add_die(
+    game: Game, character: Character, dice: Dice, so_far: int, throw: Throw | None
+) -> tuple[Facts, Throw | None]:
+    """Buy a die for a roll. Gives the facts to log, with the roll's `successes`, and the roll's dice."""
+    faces = buy_die(game, character, dice)
+    if throw:
+        throw = replace(throw, bought=(*throw.bought, faces))
+        scoring = scoring_of(Throw((), bought=(faces,)), throw)
+    else:
+        scoring = Scoring(bought=1, kept=(so_far, 0, 0))
+    facts = game.record_scored("character-point", dice, faces, scoring, throw.added if throw else 0)
+    facts["successes"] = facts["draws"][0].result
+    return facts, throw
 
 
 def buy_successes(
@@ -77,20 +87,10 @@ def buy_successes(
 ) -> tuple[int, Throw | None]:
     """Spend a Character Point on a roll that is waiting for it."""
     with game.rolling(faces, character, secret=audience is not None) as dice:
-        bought = buy_die(game, character, dice)
-    total, throw = add_die(so_far, throw, bought)
+        facts, throw = add_die(game, character, dice, so_far, throw)
+    total = facts["successes"]
     verb = f"spends a Character Point on {on}: now {counted(total, 'success', 'es')}"
-    game.log(
-        "points",
-        character,
-        verb,
-        audience=audience,
-        faces=tuple(bought),
-        scores=tuple(score(bought)),
-        regular=0,
-        typed=dice.typed,
-        successes=total,
-    )
+    game.log("points", character, verb, audience=audience, **facts)
     return total, throw
 
 

@@ -71,7 +71,7 @@ def die(game: Game, character: Character) -> Character:
 
 
 def knock_out(game: Game, character: Character) -> None:
-    minutes = game.dice(character).roll(1)[0]
+    minutes = game.draw("knock-out", 1, game.dice(character)).result
     afflict(game, character, "unconscious", minutes * MINUTE)
     knock_down(game, character)
 

@@ -8,11 +8,13 @@ from d6table_rules.characters.inventory import set_disabled
 from d6table_rules.checks.ability import require_able
 from d6table_rules.checks.open_checks import close_checks
 from d6table_rules.dice.check import Check, roll_check, verdict
+from d6table_rules.dice.counting import shown_by
+from d6table_rules.dice.draws import Draw, Scoring
 from d6table_rules.dice.sources import Dice
 from d6table_rules.dice.throw import Throw
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Amend, Hook
-from d6table_rules.model.log import Facts
+from d6table_rules.model.log import Facts, shown
 from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import HOUR, title
@@ -26,16 +28,17 @@ ROLLED: Hook[[Character, Pool, Throw], None] = Hook()
 class Rolled(NamedTuple):
     pool: Pool
     check: Check
-    typed: bool
+    draw: Draw
 
     def facts(self) -> Facts:
         facts = Facts(
+            draws=(self.draw,),
             faces=self.check.faces,
             scores=self.check.scores,
             regular=self.check.regular,
             successes=self.check.successes,
             complication=self.check.complication,
-            typed=self.typed,
+            typed=self.draw.source == "typed",
             modifiers=self.pool.modifiers,
         )
         if self.check.supplement:
@@ -46,12 +49,14 @@ class Rolled(NamedTuple):
         return self.pool.label
 
 
-def roll_pool(pool: Pool, dice: Dice) -> Rolled:
+def roll_pool(game: Game, pool: Pool, dice: Dice) -> Rolled:
     if pool.sure is not None:
-        return Rolled(pool, Check((), (), 0, pool.sure, False), False)
+        return Rolled(pool, Check((), (), 0, pool.sure, False), Draw("check", (), pool.sure))
     supplement = pool.supplement if pool.modifiers else 0
     check = roll_check(dice, pool.dice, pool.boosts, lucky=pool.lucky, clumsy=pool.clumsy, supplement=supplement)
-    return Rolled(pool, check, dice.typed)
+    boosts, clumsy = shown_by(check.wild, clumsy=pool.clumsy) if pool.boosts or pool.clumsy else (0, False)
+    scoring = Scoring(check.regular, len(check.wild), 0, supplement, boosts, clumsy)
+    return Rolled(pool, check, game.record("check", dice, check.faces, check.successes, scoring))
 
 
 def behind_the_screen(game: Game, pool: Pool) -> bool:
@@ -90,7 +95,7 @@ def roll_for(
     game: Game, character: Character | None, pool: Pool, faces: Sequence[int] | None = None, *, secret: bool = False
 ) -> Rolled:
     with game.rolling(faces, character, secret=secret) as dice:
-        return roll_pool(pool, dice)
+        return roll_pool(game, pool, dice)
 
 
 def against(successes: int, difficulty: int | None) -> Facts:
@@ -152,9 +157,9 @@ def _already_suffers(character: Character, what: str) -> bool:
 def complicate(game: Game, character: Character, at_risk: tuple[str, ...]) -> None:
     for what in at_risk:
         if what == OLD_INJURY:
-            hours = sum(game.dice(character).roll(2))
-            afflict(game, character, OLD_INJURY, hours * HOUR)
-            game.log("condition", character, f"feels an old injury for {hours} hours")
+            hours = game.draw("old-injury", 2, game.dice(character))
+            afflict(game, character, OLD_INJURY, hours.result * HOUR)
+            game.log("condition", character, f"feels an old injury for {hours.result} hours", **shown(hours))
         else:
             set_disabled(game, character, what, disabled=True)
             game.log_privately("gear", character, f"has an implant fail: {title(what)}")

@@ -1,10 +1,9 @@
 """Changing a check after seeing it, with Character Points or whatever a module offers."""
 
-from d6table_rules.characters.points import ON_A_CHECK, SECOND_CHANCES, add_die, buy_die
+from d6table_rules.characters.points import ON_A_CHECK, SECOND_CHANCES, add_die
 from d6table_rules.checks.open_checks import checks_of, keep_check, may_see, open_checks
 from d6table_rules.checks.open_rolls import OpenRoll, prompt_on_a_roll, reopened
 from d6table_rules.checks.reporting import RollResult, is_test, report, report_winner, takes_points
-from d6table_rules.dice.check import score
 from d6table_rules.dice.throw import Throw
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import Args, ForCharacter, query, rule
@@ -58,10 +57,8 @@ def spend(game: Game, args: Spend) -> RollResult:
     if check.points >= ON_A_CHECK:
         raise AgainstRules(f"At most {ON_A_CHECK} Character Points may be spent on a check.")
     with game.rolling(args.faces, character, secret=check.audience is not None) as dice:
-        faces = buy_die(game, character, dice)
-    successes, throw = add_die(check.successes, check.throw, faces)
-    check = replace(check, successes=successes, throw=throw, points=check.points + 1)
-    facts = Facts(faces=tuple(faces), scores=tuple(score(faces)), regular=0, typed=dice.typed, successes=successes)
+        facts, throw = add_die(game, character, dice, check.successes, check.throw)
+    check = replace(check, successes=facts["successes"], throw=throw, points=check.points + 1)
     return revise(game, character, check, "points", "spends a Character Point", facts)
 
 

@@ -19,7 +19,8 @@ from d6table_rules.dice.codes import damage_code
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import Args, ForFighter, own_fighter, rule
 from d6table_rules.engine.timers import FUSE_ENDS
-from d6table_rules.engine.viewer import is_secret, owners_if_secret
+from d6table_rules.engine.viewer import owners_if_secret
+from d6table_rules.model.log import Facts, shown
 from d6table_rules.model.pending import Blow
 from d6table_rules.model.records import Character, Landmate, Thing
 from d6table_rules.values.bounded import Faces, Metres, Ref
@@ -92,8 +93,7 @@ def blast(
     if not (pool := blast_pool(game, target, bands, metres, dodged=dodged)):
         game.log("blast", target, "is clear of the blast", source=source, audience=owners_if_secret(source))
         return
-    dice = game.dice(target, secret=is_secret(source))
-    strike(game, target, pool.roll(blast_blow(source.id if source else None), dice), dice)
+    strike(game, target, pool.roll(game, blast_blow(source.id if source else None), target), game.dice(target))
 
 
 def explosive(game: Game, id: str) -> Gear:
@@ -107,17 +107,11 @@ def explosive(game: Game, id: str) -> Gear:
 def explode(game: Game, suit: Landmate) -> None:
     dice, pilot = game.dice(suit), game.get(Character, suit.pilot)
     near = {exposed(game, thing).id: thing for thing, metres in around(game, suit) if metres <= EXPLOSION_METRES}
-    faces = dice.roll(EXPLOSION_DICE)
-    blow = blast_blow(suit.id, sum(faces) * EXPLOSION_TIMES)
+    draw = game.draw("damage", EXPLOSION_DICE, dice, times=EXPLOSION_TIMES)
+    blow = blast_blow(suit.id, draw.result)
     # Logged while the pilot is still aboard, so that their players read it as the suit's owners.
-    game.log(
-        "landmate",
-        suit,
-        f"explodes for {blow.amount} damage",
-        faces=tuple(faces),
-        amount=blow.amount,
-        status="destroyed",
-    )
+    facts = shown(draw) | Facts(amount=blow.amount, status="destroyed")
+    game.log("landmate", suit, f"explodes for {blow.amount} damage", **facts)
     suit.status, suit.explodes_at, suit.pilot = "destroyed", None, None
     suit.armor_value = suit.hit_points = 0
     if pilot:

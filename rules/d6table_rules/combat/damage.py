@@ -19,7 +19,7 @@ from d6table_rules.engine.prompts import Answer, PromptKind
 from d6table_rules.engine.rule import Args, OwnThing, rule
 from d6table_rules.engine.timers import wind
 from d6table_rules.engine.viewer import has_secret_figures, is_secret
-from d6table_rules.model.log import Facts
+from d6table_rules.model.log import Facts, shown
 from d6table_rules.model.pending import Blow
 from d6table_rules.model.records import Character, Cover, Landmate, Thing
 from d6table_rules.values.bounded import DiceCode, Faces, Points, Ref, Value, offering, title
@@ -80,20 +80,21 @@ def rank_of(game: Game, thing: Thing) -> int:
     return game.catalog.scales[scale].rank
 
 
-def dice_for(game: Game, roller: Thing, dice: Dice) -> Dice:
-    """Public dice are accounted for, so drawing them for someone hidden would give them away. Typed faces go first."""
-    source = dice.afterwards if type(dice) is TypedDice and dice.used == len(dice.faces) else dice
-    return game.dice(secret=True) if is_secret(roller) and source is game.dice() else dice
+def dice_for(game: Game, dice: Dice, *named: Thing | None) -> Dice:
+    """For a roll whose log entry names these things. Typed faces go first, and odds keep their own dice."""
+    ran_out = type(dice) is TypedDice and dice.may_run_out and dice.drawn == len(dice.faces)
+    if ran_out or dice is game.chance.public or dice is game.chance.secret:
+        return game.dice(secret=is_secret(*named))
+    return dice
 
 
 def strike(game: Game, target: Thing, blow: Blow, dice: Dice) -> None:
     """Land a blow. `dice` rolls whatever follows from it."""
     blow = INCOMING.apply(game, blow, exposed(game, target), dice)
     if game.options.strength_soak and (soaker := occupant(game, target)) and not is_driving(game, soaker):
-        own = dice_for(game, soaker, dice)
-        faces = own.roll(effective(game, soaker, "strength"))
-        game.log("soak", soaker, f"soaks {sum(faces)} with Strength", faces=tuple(faces), typed=own.typed)
-        _offer_soak(game, soaker, replace(blow, soaked=sum(faces)), dice)
+        soak = game.draw("soak", effective(game, soaker, "strength"), dice_for(game, dice, soaker))
+        game.log("soak", soaker, f"soaks {soak.result} with Strength", **shown(soak))
+        _offer_soak(game, soaker, replace(blow, soaked=soak.result), dice)
     else:
         land(game, exposed(game, target), blow, dice)
 
@@ -102,7 +103,11 @@ def _offer_soak(game: Game, soaker: Character, blow: Blow, dice: Dice) -> None:
     target = exposed(game, soaker)
     through = _through(_protection(game, target, blow).against(blow), blow)
     if through and (choices := offer(game, soaker, 0, may_spend=blow.points < ON_A_DEFENCE, losing=True)):
-        SOAK.ask(game, soaker, f"{through} damage is about to get through.", choices, blow, blow.source)
+        if blow.draws:
+            # Dice are shown by the command that draws them, and this blow lands in a later one.
+            game.log("roll", target, f"faces {blow.amount} damage", source=game.thing(blow.source), **dice_of(blow))
+        text = f"{through} damage is about to get through."
+        SOAK.ask(game, soaker, text, choices, replace(blow, draws=()), blow.source)
     else:
         land(game, target, blow, dice)
 
@@ -114,10 +119,10 @@ def _decide_soak(game: Game, soaker: Character, blow: Blow, answer: Answer | Non
         return
     with game.rolling(answer.faces, soaker) as dice:
         faces = buy_die(game, soaker, dice)
-    game.log(
-        "points", soaker, f"spends a Character Point to soak {sum(faces)} more", faces=tuple(faces), typed=dice.typed
-    )
-    _offer_soak(game, soaker, replace(blow, soaked=blow.soaked + sum(faces), points=blow.points + 1), game.dice(soaker))
+    more = game.record("soak", dice, faces, sum(faces))
+    game.log("points", soaker, f"spends a Character Point to soak {more.result} more", **shown(more))
+    blow = replace(blow, soaked=blow.soaked + more.result, points=blow.points + 1)
+    _offer_soak(game, soaker, blow, game.dice(soaker))
 
 
 def dents(cover: Cover, blow: Blow) -> bool:
@@ -192,10 +197,17 @@ def land(game: Game, target: Thing, blow: Blow, dice: Dice) -> int:
     return 0
 
 
-def _tell(game: Game, target: Thing, blow: Blow, facts: Facts, result: str) -> None:
+def dice_of(blow: Blow) -> Facts:
+    """The facts of the log entry that shows a blow."""
+    facts = shown(*blow.draws) if blow.draws else Facts()
+    if blow.draws or blow.modifiers:
+        facts["modifiers"] = blow.modifiers
     facts["amount"] = blow.amount
-    if blow.faces:
-        facts["faces"], facts["typed"], facts["modifiers"] = blow.faces, blow.typed, blow.modifiers
+    return facts
+
+
+def _tell(game: Game, target: Thing, blow: Blow, facts: Facts, result: str) -> None:
+    facts.update(dice_of(blow))
     source = game.thing(blow.source) if blow.source else None
     game.log("damage", target, f"is hit for {blow.amount} damage{result}", source=source, **facts)
 
@@ -236,9 +248,10 @@ def _land_on_limb(game: Game, character: Character, blow: Blow) -> None:
 
 def _land_on_landmate(game: Game, suit: Landmate, blow: Blow, dice: Dice) -> None:
     through, pilot = _through(_counted(suit.armor_value, blow), blow), game.get(Character, suit.pilot)
-    pilots_dice = dice_for(game, pilot, dice) if pilot else dice
-    leak = pilots_dice.roll(1) if through and pilot and suit.hit_points <= suit.thresholds[-1] else []
-    leaked, leak_typed = min(sum(leak), through), pilots_dice.typed
+    leak = None
+    if through and pilot and suit.hit_points <= suit.thresholds[-1]:
+        leak = game.draw("leak", 1, dice_for(game, dice, pilot, game.thing(blow.source)))
+    leaked = min(leak.result, through) if leak else 0
     lost = min(through - leaked, suit.hit_points)
     stops = lost == suit.hit_points and suit.status == "operational"
     if through:
@@ -252,8 +265,8 @@ def _land_on_landmate(game: Game, suit: Landmate, blow: Blow, dice: Dice) -> Non
         if suit.hit_points <= suit.thresholds[-1]:
             passed += ", and up to 1D6 of each further hit reaches whoever is inside"
         game.log("landmate", suit, passed, audience=game.owners(suit) if has_secret_figures(suit) else None)
-    if pilot and leaked:
-        _wound(game, pilot, Blow(leaked, tuple(leak), leak_typed, blow.source, pulled=blow.pulled), leaked)
+    if pilot and leak:
+        _wound(game, pilot, Blow(leaked, (leak,), blow.source, pulled=blow.pulled), leaked)
     if pilot and (beyond := through - leaked - lost):
         land(game, pilot, Blow(beyond, source=blow.source, pulled=blow.pulled, kinds=blow.kinds), dice)
     if stops:
@@ -261,15 +274,15 @@ def _land_on_landmate(game: Game, suit: Landmate, blow: Blow, dice: Dice) -> Non
 
 
 def _check_for_explosion(game: Game, suit: Landmate, dice: Dice) -> None:
-    faces = dice.roll(1)
-    if faces[0] != EXPLODES_ON:
-        game.log("landmate", suit, "will not explode", faces=tuple(faces), typed=dice.typed, status="disabled")
+    risk = game.draw("explodes", 1, dice_for(game, dice, suit))
+    if risk.result != EXPLODES_ON:
+        game.log("landmate", suit, "will not explode", **shown(risk) | Facts(status="disabled"))
         return
-    typed, fuse = dice.typed, dice.roll(FUSE_DICE)
-    suit.status, suit.explodes_at = "exploding", game.clock.now + sum(fuse)
+    fuse = game.draw("fuse", FUSE_DICE, dice_for(game, dice, suit))
+    suit.status, suit.explodes_at = "exploding", game.clock.now + fuse.result
     wind(game, suit)
     game.log(
-        "landmate", suit, f"will explode in {sum(fuse)} seconds", faces=(*faces, *fuse), typed=typed, status="exploding"
+        "landmate", suit, f"will explode in {fuse.result} seconds", **shown(risk, fuse) | Facts(status="exploding")
     )
 
 
@@ -291,11 +304,11 @@ def _break_fall(game: Game, target: Thing, blow: Blow, dice: Dice) -> Blow:
     faller = occupant(game, target)
     if not faller or hindrance(game, faller, "reacts") or is_driving(game, faller):
         return blow
-    pool, dice = pool_for(game, faller, "acrobatics:tumbling", "opposed"), dice_for(game, faller, dice)
-    faces = dice.roll(pool.dice)
-    cut = min(max(sum(faces) - blow.amount, 0), blow.amount)
-    verb = f"sets {sum(faces)} Acrobatics against a fall of {blow.amount}, which takes off {cut}"
-    game.log("roll", faller, verb, faces=tuple(faces), typed=dice.typed, modifiers=pool.modifiers)
+    pool, dice = pool_for(game, faller, "acrobatics:tumbling", "opposed"), dice_for(game, dice, faller)
+    tumble = game.draw("break-fall", pool.dice, dice)
+    cut = min(max(tumble.result - blow.amount, 0), blow.amount)
+    verb = f"sets {tumble.result} Acrobatics against a fall of {blow.amount}, which takes off {cut}"
+    game.log("roll", faller, verb, **shown(tumble) | Facts(modifiers=pool.modifiers))
     return replace(blow, amount=blow.amount - cut)
 
 
@@ -310,17 +323,17 @@ def damage(game: Game, args: Damage) -> DamageDealt:
     if not game.is_gm:
         game.warn(f"This hurts {target.name}, and only the GM can take it back.")
     typed = None if args.faces is None else game.typed(args.faces)
-    dice = typed or game.dice(target)
+    dice = typed or game.dice(exposed(game, target))
     if args.dice is not None and args.amount is None:
         count, add = damage_code(args.dice)
-        faces = dice.roll(count)
-        blow = Blow(max(sum(faces) + add, 0), tuple(faces), dice.typed)
+        draw = game.draw("damage", count, dice, add=add)
+        blow = Blow(draw.result, (draw,))
     elif args.dice is None and args.amount is not None:
         blow = Blow(args.amount)
     else:
         raise Invalid("Damage needs either an amount or dice, as in 5D+2, and not both.")
     if typed:
-        typed.afterwards = game.dice(target)
+        typed.may_run_out = True
     if args.kinds:
         blow = replace(blow, kinds=tuple(map(skill_id, args.kinds)))
     if args.fall:

@@ -3,8 +3,11 @@
 from typing import NamedTuple
 
 from d6table_rules.catalog.modifiers import Modifier
-from d6table_rules.dice.sources import Dice
+from d6table_rules.combat.damage import exposed
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.viewer import is_secret
 from d6table_rules.model.pending import Blow
+from d6table_rules.model.records import Thing
 from d6table_rules.values.copies import replace
 
 
@@ -15,8 +18,10 @@ class DamagePool(NamedTuple):
     """Dice that are rolled and subtracted, when the target is of a larger scale."""
     modifiers: tuple[Modifier, ...] = ()
 
-    def roll(self, blow: Blow, dice: Dice) -> Blow:
-        """The blow with its amount, faces and modifiers filled in."""
-        faces, off = dice.roll(self.dice), sum(dice.roll(self.off))
-        modifiers = (*self.modifiers, Modifier(f"Scale: {self.off}D take off {off}")) if self.off else self.modifiers
-        return replace(blow, amount=max(sum(faces) + self.add - off, 0), faces=tuple(faces), modifiers=modifiers)
+    def roll(self, game: Game, blow: Blow, target: Thing) -> Blow:
+        """The blow with its amount, draw and modifiers filled in."""
+        dice = game.dice(exposed(game, target), secret=is_secret(game.thing(blow.source)))
+        draw, modifiers = game.draw("damage", self.dice, dice, add=self.add, less=self.off), self.modifiers
+        if self.off:
+            modifiers += (Modifier(f"Scale: {self.off}D take off {sum(draw.less)}"),)
+        return replace(blow, amount=draw.result, draws=(draw,), modifiers=modifiers)

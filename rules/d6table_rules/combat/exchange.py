@@ -93,7 +93,7 @@ def _roll_attack(game: Game, attacker: Character, exchange: Exchange) -> None:
     first = exchange.marks[0]
     target = game.thing(first.target)
     dice = game.dice(attacker, secret=is_secret(target))
-    rolled = roll_pool(exchange.pool, dice if exchange.faces is None else TypedDice(exchange.faces))
+    rolled = roll_pool(game, exchange.pool, dice if exchange.faces is None else TypedDice(exchange.faces))
     throw = kept(game, attacker, rolled)
     successes, needed = rolled.check.successes, difficulty(game, exchange, first, first.reaction)
     facts = rolled.facts()

@@ -39,10 +39,10 @@ class _Loaded:
     typed = False
 
     def __init__(self, face: int) -> None:
-        self.face, self.rolled = face, 0
+        self.face, self.drawn = face, 0
 
     def roll(self, count: int) -> list[int]:
-        self.rolled += count
+        self.drawn += count
         return [self.face] * count
 
 
@@ -152,7 +152,7 @@ def prospects(game: Game, exchange: Exchange, target: Thing, rolls: Rolls, soak:
     added = _Loaded(0)
     with game.dry_run():
         _amended(game, target, blow, added)
-    rolls = {DamagePool(dice + added.rolled, add, off + soak): p for (dice, add, off, _), p in rolls.items()}
+    rolls = {DamagePool(dice + added.drawn, add, off + soak): p for (dice, add, off, _), p in rolls.items()}
     amounts = amounts_of(rolls) if strikes == 1 else _as_one_blow(game, target, blow, rolls, strikes)
     blow = replace(blow, beyond=blow.beyond * strikes)
 

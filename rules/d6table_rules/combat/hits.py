@@ -11,7 +11,7 @@ from d6table_rules.characters.sources import is_driving
 from d6table_rules.characters.wounds import knock_down
 from d6table_rules.checks.rolling import check_aloud, roll_pool
 from d6table_rules.combat.blasts import blast
-from d6table_rules.combat.damage import SOAK, dents, dice_for, exposed, land, occupant, points_of, strike, wear
+from d6table_rules.combat.damage import SOAK, dents, dice_of, exposed, land, occupant, points_of, strike, wear
 from d6table_rules.combat.damage_dice import DamagePool
 from d6table_rules.combat.reactions import difficulty, is_hit
 from d6table_rules.dice.sources import Dice
@@ -20,6 +20,7 @@ from d6table_rules.engine.hooks import Hook
 from d6table_rules.engine.prompts import holding_up
 from d6table_rules.engine.timers import set_due
 from d6table_rules.engine.viewer import is_secret, owners_if_secret
+from d6table_rules.model.log import shown
 from d6table_rules.model.pending import Blow, Exchange, Mark, Pool
 from d6table_rules.model.records import Character, Cover, Thing
 from d6table_rules.values.bounded import ROUND, counted
@@ -144,16 +145,15 @@ def _miss(game: Game, attacker: Character, exchange: Exchange, mark: Mark, targe
     block = game.catalog.moves[reaction.move] if reaction and reaction.move else None
     blocker = occupant(game, target)
     if reaction and block and blocker and block.effect == "counter" and reaction.successes >= block.difficulty:
-        dice = game.dice(blocker, secret=is_secret(attacker))
-        faces = dice.roll(effective(game, blocker, "strength"))
-        strike(game, attacker, Blow(sum(faces), tuple(faces), source=blocker.id), dice)
+        counter = DamagePool(effective(game, blocker, "strength"), 0, 0)
+        strike(game, attacker, counter.roll(game, Blow(0, source=blocker.id), attacker), game.dice(attacker))
 
 
 def _hit(
     game: Game, attacker: Character, exchange: Exchange, mark: Mark, target: Thing, effect: int, move: Move | None
 ) -> None:
     harmless, cover = bool(move and move.harmless), game.get(Cover, mark.behind)
-    dice = game.dice(target, secret=is_secret(attacker, cover if cover and cover.body_points else None))
+    dice = game.dice(target)
     if cover and cover.body_points:
         if does_damage(game, exchange, cover):
             _through_cover(game, exchange, damage_pool(game, exchange, mark, cover, effect), cover, target, dice)
@@ -162,13 +162,13 @@ def _hit(
     victim = occupant(game, target)
 
     def blow() -> Blow:
-        return damage_pool(game, exchange, mark, target, effect).roll(blow_of(exchange), dice)
+        return damage_pool(game, exchange, mark, target, effect).roll(game, blow_of(exchange), target)
 
     if exchange.harm.rounds == "baton":
         if victim and not victim.landmate:
-            _baton(game, attacker, victim, dice)
+            _baton(game, attacker, victim)
     elif strips_armor(game, exchange, target):
-        _hesh(game, attacker, target, blow(), dice)
+        _hesh(game, attacker, target, blow())
     elif not harmless:
         for _ in range(move.strikes if move else 1):
             strike(game, target, blow(), dice)
@@ -192,22 +192,22 @@ def land_on_cover(game: Game, cover: Cover, blow: Blow, dice: Dice) -> tuple[int
 
 
 def _through_cover(game: Game, exchange: Exchange, pool: DamagePool, cover: Cover, target: Thing, dice: Dice) -> None:
-    blow = pool.roll(blow_of(exchange), dice)
+    blow = pool.roll(game, blow_of(exchange), cover)
     excess, fewer = land_on_cover(game, cover, blow, dice)
     if excess:
         strike(game, target, blow_of(exchange, excess), dice)
     elif 0 < fewer < pool.dice:
         modifiers = (*pool.modifiers, Modifier("Through cover", damage=-fewer))
         weakened = pool._replace(dice=pool.dice - fewer, modifiers=modifiers)
-        strike(game, target, weakened.roll(blow_of(exchange), dice), dice)
+        strike(game, target, weakened.roll(game, blow_of(exchange), target), dice)
 
 
-def _baton(game: Game, attacker: Character, victim: Character, dice: Dice) -> None:
+def _baton(game: Game, attacker: Character, victim: Character) -> None:
     """Both rolls meet the same impact, so being dazed by the first does not weaken the second."""
     audience, before = owners_if_secret(attacker), victim.copy()
 
     def margin(skill: str) -> int:
-        force = roll_pool(BATON, dice)
+        force = roll_pool(game, BATON, game.dice(victim, secret=is_secret(attacker)))
         verb = f"meets a baton round of {counted(force.check.successes, 'success', 'es')}"
         game.log("roll", victim, verb, source=attacker, audience=audience, **force.facts())
         pool = pool_for(game, before, skill, "opposed")
@@ -221,21 +221,17 @@ def _baton(game: Game, attacker: Character, victim: Character, dice: Dice) -> No
         game.log("condition", victim, "is knocked down")
 
 
-def _hesh(game: Game, attacker: Character, target: Thing, blow: Blow, dice: Dice) -> None:
+def _hesh(game: Game, attacker: Character, target: Thing, blow: Blow) -> None:
     armored = exposed(game, target)
     wear(game, armored, blow.amount)
     verb = f"is hit for {blow.amount} damage, all of it to the armour"
-    game.log("damage", armored, verb, source=attacker, faces=blow.faces, modifiers=blow.modifiers, amount=blow.amount)
+    game.log("damage", armored, verb, source=attacker, **dice_of(blow))
     if (victim := occupant(game, target)) and not is_driving(game, victim):
-        faces = dice_for(game, victim, dice).roll(effective(game, victim, "strength"))
-        if falls := sum(faces) < blow.amount:
+        footing = game.draw("footing", effective(game, victim, "strength"), game.dice(victim))
+        if falls := footing.result < blow.amount:
             afflict(game, victim, "prone")
-        game.log(
-            "roll",
-            victim,
-            f"sets {sum(faces)} Strength against it and {'falls' if falls else 'stands'}",
-            faces=tuple(faces),
-        )
+        verb = f"sets {footing.result} Strength against it and {'falls' if falls else 'stands'}"
+        game.log("roll", victim, verb, **shown(footing))
 
 
 def _apply_move(game: Game, attacker: Character, victim: Character, move: Move) -> None:

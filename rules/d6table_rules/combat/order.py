@@ -64,11 +64,16 @@ def _score(game: Game, character: Character, before: Character) -> tuple[int, ..
     return min(score, MAX_DICE), min(effective(game, character, "dexterity"), MAX_DICE)
 
 
+def _tie_breaker(game: Game) -> int:
+    """Secret dice, as the tie may be with someone hidden."""
+    return game.draw("roll-off", 1, game.dice(secret=True)).result
+
+
 def _roll_off(game: Game, scores: dict[str, tuple[int, ...]]) -> None:
-    """Lengthen tied scores by a die each until they differ. Secret dice, as the tie may be with someone hidden."""
+    """Lengthen tied scores by a die each until they differ."""
     for _, group in groupby(sorted(scores, key=scores.__getitem__), key=scores.__getitem__):
         if len(tied := list(group)) > 1:
-            rolls = {id: (*scores[id], *game.dice(secret=True).roll(1)) for id in tied}
+            rolls = {id: (*scores[id], _tie_breaker(game)) for id in tied}
             _roll_off(game, rolls)
             scores |= rolls
 
@@ -139,12 +144,12 @@ def join(game: Game, character: Character) -> None:
     if character.tally:
         raise AgainstRules(f"{character.name} is already in this fight.")
     VETOES(game, character, "fight")
-    score, dice = _score(game, character, character), game.dice(secret=True)
+    score = _score(game, character, character)
     for other in fighters(game):
         while other.initiative[: len(score)] == score:
             if other.initiative == score:
-                other.initiative = (*score, *dice.roll(1))
-            score = (*score, *dice.roll(1))
+                other.initiative = (*score, _tie_breaker(game))
+            score = (*score, _tie_breaker(game))
     others = fighters(game)
     place = next((index for index, other in enumerate(others) if other.initiative < score), len(others))
     sits_out = place <= combat.order.index(combat.interrupted or combat.turn)

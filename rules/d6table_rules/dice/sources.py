@@ -8,7 +8,9 @@ from d6table_rules.values.refusal import Invalid
 
 class Dice(Protocol):
     typed: bool
-    """Whether a person supplied the latest roll."""
+    """Whether a person supplied the faces."""
+    drawn: int
+    """How many faces it has given."""
 
     def roll(self, count: int) -> list[int]: ...
 
@@ -26,26 +28,25 @@ class Chance(Protocol):
 
 
 class TypedDice:
-    """Gives out typed faces in order. Once `afterwards` is set, it rolls whatever they do not cover."""
+    """Gives out typed faces in order."""
+
+    typed = True
 
     def __init__(self, faces: Sequence[int]) -> None:
         self.faces = list(faces)
-        self.used = 0
-        self.typed = True
-        self.afterwards: Dice | None = None
+        self.drawn = 0
+        self.may_run_out = False
+        """The server makes any rolls that come after these faces."""
 
     def roll(self, count: int) -> list[int]:
-        if self.afterwards and self.used == len(self.faces):
-            self.typed = False
-            return self.afterwards.roll(count)
-        self.used += count
-        if self.used > len(self.faces):
+        self.drawn += count
+        if self.drawn > len(self.faces):
             raise Invalid(
-                f"Too few faces: {len(self.faces)} given, and this roll needs at least {self.used}. "
+                f"Too few faces: {len(self.faces)} given, and this roll needs at least {self.drawn}. "
                 "In a check, a 6 or a 1 on the Wild Die is followed by another face."
             )
-        return self.faces[self.used - count : self.used]
+        return self.faces[self.drawn - count : self.drawn]
 
     def finish(self) -> None:
-        if self.used < len(self.faces):
-            raise Invalid(f"Too many faces: {len(self.faces)} given, and this roll uses {self.used}.")
+        if self.drawn < len(self.faces):
+            raise Invalid(f"Too many faces: {len(self.faces)} given, and this roll uses {self.drawn}.")

@@ -1,7 +1,7 @@
 """A roll kept die by die, so that karma and other modules can change some of its dice."""
 
 from d6table_rules.dice.check import Check, score_check, with_supplement
-from d6table_rules.dice.targets import Chains, is_botch, reaching
+from d6table_rules.dice.targets import Chains, faces_of, is_botch, reaching
 from d6table_rules.values.bounded import Value
 
 
@@ -28,6 +28,10 @@ class Throw(Value):
         """The dice scored as a check. It ignores `tn`, `added` and `averted`."""
         regular, supplement = [chain[0] for chain in self.regular], [chain[0] for chain in self.supplement]
         return score_check(regular, self.wild, self.clumsy, self.bought, supplement)
+
+    @property
+    def faces(self) -> tuple[int, ...]:
+        return faces_of(self.regular + self.wild + self.bought + self.supplement)
 
     @property
     def successes(self) -> int:

@@ -6,10 +6,12 @@ from copy import copy
 from typing import NoReturn, Self, TypeVar, Unpack
 
 from d6table_rules.catalog.rulebook import Catalog
+from d6table_rules.dice.counting import scored, summed
+from d6table_rules.dice.draws import Draw, Scoring, Source
 from d6table_rules.dice.sources import Chance, Dice, TypedDice
 from d6table_rules.engine.state import Draft, State
 from d6table_rules.engine.viewer import Viewer, is_secret
-from d6table_rules.model.log import Entry, Facts
+from d6table_rules.model.log import Entry, Facts, shown
 from d6table_rules.model.records import GM, Clock, Combat, Cover, House, Map, Options, Record, Seat, Thing
 from d6table_rules.values.limits import KEPT_FOR_THE_GM, MAX_THINGS
 from d6table_rules.values.refusal import Forbidden, Invalid, NotFound
@@ -28,7 +30,7 @@ class Halt(Exception):
 class _NoDice:
     """The dice of a preview. A rule may fetch its dice before it has checked everything, so only a roll stops it."""
 
-    typed = False
+    typed, drawn = False, 0
 
     def __init__(self, game: "Game") -> None:
         self.game = game
@@ -42,6 +44,7 @@ class Game(Draft):
         "agreed",
         "chance",
         "clock_interrupted",
+        "draws",
         "entries",
         "is_gm",
         "is_preview",
@@ -64,6 +67,7 @@ class Game(Draft):
         self.secret_dice = False
         """How many dice the sender rolls may depend on what only the GM knows."""
         self.entries: list[Entry] = []
+        self.draws: list[Draw] = []
         self.named_in_secret: tuple[Thing, ...] = ()
         """The hidden things that the command names. Its label is shown only to those who know of them all."""
         self.warnings: tuple[str, ...] = ()
@@ -105,18 +109,20 @@ class Game(Draft):
 
     def savepoint(self) -> Callable[[], None]:
         restore_records, logged, warnings = super().savepoint(), len(self.entries), self.warnings
-        interrupted = self.clock_interrupted
+        interrupted, public, secret = self.clock_interrupted, self.chance.public, self.chance.secret
+        recorded, drawn = len(self.draws), (public.drawn, secret.drawn)
 
         def restore() -> None:
             restore_records()
-            del self.entries[logged:]
+            del self.entries[logged:], self.draws[recorded:]
+            public.drawn, secret.drawn = drawn
             self.warnings, self.clock_interrupted = warnings, interrupted
 
         return restore
 
     @contextmanager
     def dry_run(self) -> Iterator[None]:
-        """Take back the block's changes, log entries and warnings when it ends, even by an exception.
+        """Take back the block's changes, draws, log entries and warnings when it ends, even by an exception.
 
         Records go back too, so keep what you learn in plain values or in a `copy()`.
         """
@@ -136,6 +142,7 @@ class Game(Draft):
             elif before:
                 preview.remove(before)
         preview.act_as(self.seat)
+        preview.draws = []
         preview.entries, preview.warnings, preview.agreed, preview.is_preview = [], (), None, True
         return preview
 
@@ -215,6 +222,48 @@ class Game(Draft):
         else:
             yield (typed := self.typed(faces))
             typed.finish()
+
+    def draw(self, purpose: str, count: int, dice: Dice, *, add: int = 0, times: int = 1, less: int = 0) -> Draw:
+        """Roll dice that are summed, and then `less` more to take off. Log it with `shown`."""
+        faces, off = tuple(dice.roll(count)), tuple(dice.roll(less)) if less else ()
+        source, position = self._origin(dice, count + less)
+        result = summed(faces, add, times, off)
+        return self._keep(Draw(purpose, faces, result, source, position, None, add, times, off))
+
+    def record(
+        self,
+        purpose: str,
+        dice: Dice,
+        faces: tuple[int, ...],
+        result: int,
+        scoring: Scoring | None = None,
+        add: int = 0,
+        worth: tuple[int, ...] = (),
+    ) -> Draw:
+        """Record the faces that `dice` has just given, for a roll that is more than a number of dice summed."""
+        source, position = self._origin(dice, len(faces))
+        return self._keep(Draw(purpose, faces, result, source, position, scoring, add, 1, (), worth))
+
+    def record_scored(self, purpose: str, dice: Dice, faces: tuple[int, ...], scoring: Scoring, add: int = 0) -> Facts:
+        """Count and record faces that score successes, and give the facts to log."""
+        count = scored(faces, scoring, add)
+        facts = shown(self.record(purpose, dice, faces, count.result, scoring, add))
+        facts["scores"], facts["regular"] = count.scores, count.regular
+        if count.supplement:
+            facts["supplement"] = count.supplement
+        if scoring.tn is not None:
+            facts["tn"], facts["totals"] = scoring.tn, count.totals
+        return facts
+
+    def _origin(self, dice: Dice, count: int) -> tuple[Source, int | None]:
+        if dice.typed:
+            return "typed", None
+        return "public" if dice is self.chance.public else "secret", dice.drawn - count
+
+    def _keep(self, draw: Draw) -> Draw:
+        if draw.faces or draw.less:
+            self.draws.append(draw)
+        return draw
 
     def log(
         self,

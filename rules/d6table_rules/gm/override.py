@@ -129,7 +129,7 @@ def _override_landmate(game: Game, before: Landmate, after: Landmate, field: str
     if after.status != "exploding":
         after.explodes_at = None
     elif after.explodes_at is None:
-        after.explodes_at = game.clock.now + sum(game.dice(after).roll(FUSE_DICE))
+        after.explodes_at = game.clock.now + game.draw("fuse", FUSE_DICE, game.dice(after)).result
     wind(game, game.put(after))
 
 

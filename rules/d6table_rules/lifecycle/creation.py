@@ -267,7 +267,7 @@ def _overdraft(game: Game, character: Character) -> list[str]:
 
 def _fund(game: Game, character: Character) -> None:
     def drawn(purse: Purse | None) -> int:
-        return purse.base + purse.per_pip * game.dice(secret=True).roll(1)[0] if purse else 0
+        return game.draw("funds", 1, game.dice(secret=True), add=purse.base, times=purse.per_pip).result if purse else 0
 
     for id, level in character.traits.items():
         trait = game.catalog.traits[id].at(level)

@@ -19,6 +19,7 @@ from d6table_rules.engine.modules import SWITCHED
 from d6table_rules.engine.rule import ForCharacter, rule
 from d6table_rules.engine.timers import set_due, when_due
 from d6table_rules.lifecycle.traits import start_routines
+from d6table_rules.model.log import Facts, shown
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import DAY, HOUR, Faces, Ref, WoundState, dollars, duration
 from d6table_rules.values.copies import without
@@ -117,14 +118,14 @@ class Admission(Treatment, kw_only=True):
         if not patient or self.effect < 0 or "in-medical-bay" in patient.conditions:
             return
         care = CARE[patient.wound_state]
-        faces = game.dice(patient).roll(care.stay_dice)
-        stay = sum(faces) * care.stay_unit
+        length = game.draw("medical-bay", care.stay_dice, game.dice(patient))
+        stay = length.result * care.stay_unit
         bill, reasons = quote(game, patient, "medical-bay", stay // HOUR * BAY_DOLLARS_AN_HOUR, bill=True)
         credit(game, patient, -bill)
         afflict(game, patient, "in-medical-bay")
         set_due(game, patient, "discharge", stay)
         verb = f"goes into a medical bay for {duration(stay)}, at {dollars(bill)}"
-        game.log("healing", patient, verb, faces=tuple(faces), modifiers=reasons)
+        game.log("healing", patient, verb, **shown(length) | Facts(modifiers=reasons))
 
 
 class Treat(ForCharacter, kw_only=True):

@@ -5,11 +5,15 @@ from typing import Any, TypedDict
 from msgspec import Struct
 
 from d6table_rules.catalog.modifiers import Modifier
+from d6table_rules.dice.draws import Draw
+from d6table_rules.model.map import Point
 from d6table_rules.model.records import Record, Thing
 from d6table_rules.values.bounded import Status, WoundState
 
 
 class Facts(TypedDict, total=False):
+    draws: tuple[Draw, ...]
+    """Where its faces come from. `shown` gives both."""
     faces: tuple[int, ...]
     scores: tuple[int, ...]
     regular: int
@@ -42,6 +46,15 @@ class Facts(TypedDict, total=False):
     after: Any
     undone: int
     said: str
+    point: Point
+    """Where a blast went off."""
+    reach: float
+
+
+def shown(*draws: Draw) -> Facts:
+    """The facts of a log entry that shows these draws."""
+    faces = tuple([face for draw in draws for face in draw.faces])
+    return {"draws": draws, "faces": faces, "typed": any(draw.source == "typed" for draw in draws)}
 
 
 class Entry(Struct, gc=False):

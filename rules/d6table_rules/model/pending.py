@@ -9,6 +9,7 @@ from d6table_rules.catalog.entries import Band
 from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.dice import odds, targets
 from d6table_rules.dice.check import SUCCESS
+from d6table_rules.dice.draws import Draw
 from d6table_rules.dice.throw import Throw as Throw
 from d6table_rules.values.bounded import Attribute, Label, Points, Ref, Value, Visibility, offering
 from d6table_rules.values.copies import replace
@@ -150,8 +151,8 @@ class Blow(Value, tag="blow", tag_field="business"):
     """Rolled damage, before armour."""
 
     amount: int
-    faces: tuple[int, ...] = ()
-    typed: bool = False
+    draws: tuple[Draw, ...] = ()
+    """Those that the log has yet to show."""
     source: str | None = None
     modifiers: tuple[Modifier, ...] = ()
     piercing: bool = False
@@ -165,6 +166,9 @@ class Blow(Value, tag="blow", tag_field="business"):
     """Armor Value that does not count."""
     beyond: int = 0
     """Further damage, past all armour."""
+    faces: tuple[int, ...] = ()
+    typed: bool = False
+    """These two are never read. Prompts stored in format 1 have them."""
 
 
 class Request(Value, tag="request", tag_field="business"):

@@ -28,6 +28,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.modules import SWITCHED
 from d6table_rules.engine.timers import MONTH_ENDS
 from d6table_rules.gear.trade import INCOMES
+from d6table_rules.model.log import shown
 from d6table_rules.model.records import Character
 from d6table_rules.values.refusal import AgainstRules
 
@@ -146,9 +147,9 @@ def _better_pay(game: Game, pay: dict[str, int]) -> dict[str, int]:
 
 
 def roll_for_host(game: Game, character: Character) -> None:
-    faces, page = tuple(game.dice(secret=True).roll(1)), Past.of(game, character)
-    page.host = at_level(faces[0] - 1)
-    game.log_privately("money", character, f"lives {page.host} on friends this month", faces=faces)
+    host, page = game.draw("host", 1, game.dice(secret=True)), Past.of(game, character)
+    page.host = at_level(host.result - 1)
+    game.log_privately("money", character, f"lives {page.host} on friends this month", **shown(host))
 
 
 @BACKGROUNDS.on(MONTH_ENDS)

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from d6table_rules.campaign.common.purposes import correctable
 from d6table_rules.campaign.common.shared import SHARED
-from d6table_rules.campaign.common.target_numbers import facts_for
 from d6table_rules.characters.points import SECOND_CHANCES
 from d6table_rules.checks.open_rolls import OpenRoll, accept
 from d6table_rules.checks.reporting import RollResult
 from d6table_rules.checks.rolling import ROLLING, behind_the_screen, complicate, uncomplicate
 from d6table_rules.checks.second_chances import ForRoll, open_roll
 from d6table_rules.dice.check import SUCCESS, roll_on, roll_wild, verdict
+from d6table_rules.dice.counting import scoring_of
 from d6table_rules.dice.sources import Dice
 from d6table_rules.dice.targets import Chains
 from d6table_rules.dice.throw import Throw
@@ -209,17 +209,13 @@ def _reroll_failed(throw: Throw, chains: Chains, roll: Callable[[], list[int]]) 
     return tuple(fresh.get(index, chain) for index, chain in enumerate(chains)), tuple(fresh.values())
 
 
-def _rerolled(throw: Throw, dice: Dice) -> tuple[Throw, Facts]:
-    rerolled = replace(throw, rerolls=throw.rerolls + 1)
-    if throw.tn:
-        regular, fresh = _reroll_failed(throw, throw.regular, lambda: roll_on(dice))
-        return replace(rerolled, regular=regular), facts_for(fresh, throw.tn)
-    regular, new_regular = _reroll_failed(throw, throw.regular, lambda: dice.roll(1))
+def _rerolled(throw: Throw, dice: Dice) -> tuple[Throw, Throw]:
+    """The whole roll, and those of its dice that are new."""
+    regular, new_regular = _reroll_failed(throw, throw.regular, lambda: roll_on(dice) if throw.tn else dice.roll(1))
     wild, new_wild = _reroll_failed(throw, throw.wild, lambda: roll_wild(dice, throw.boosts))
     bought, new_bought = _reroll_failed(throw, throw.bought, lambda: roll_on(dice))
-    new = Throw(new_regular, new_wild, new_bought, clumsy=throw.clumsy).as_check()
-    facts = Facts(faces=new.faces, scores=new.scores, regular=new.regular)
-    return replace(rerolled, regular=regular, wild=wild, bought=bought), facts
+    whole = replace(throw, regular=regular, wild=wild, bought=bought, rerolls=throw.rerolls + 1)
+    return whole, Throw(new_regular, new_wild, new_bought, tn=throw.tn, clumsy=throw.clumsy)
 
 
 def _log_and_amend(
@@ -241,8 +237,8 @@ def reroll(game: Game, args: Reroll) -> RollResult:
         raise AgainstRules("No die of that roll failed.")
     paid = pay_karma(game, character, _reroll_cost(game, character, throw), args.harmony)
     with game.rolling(args.faces, character, secret=roll.audience is not None) as dice:
-        throw, facts = _rerolled(throw, dice)
-    facts["typed"] = dice.typed
+        throw, new = _rerolled(throw, dice)
+    facts = game.record_scored("karma", dice, new.faces, scoring_of(new, throw), throw.added)
     return _log_and_amend(game, character, roll, throw, f"spends {paid} to reroll", facts)
 
 

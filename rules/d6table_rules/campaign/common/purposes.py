@@ -3,20 +3,19 @@
 from collections.abc import Iterable
 
 from d6table_rules.campaign.common.shared import SHARED
-from d6table_rules.campaign.common.target_numbers import facts_for
 from d6table_rules.catalog.modifiers import Source
 from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.pools import SOURCES, pool_for
 from d6table_rules.checks.context import CONTEXT_NAMED, InContext, checked, manner, tags_of
 from d6table_rules.checks.reporting import RollResult
 from d6table_rules.checks.second_chances import ForCheck, meant_check, revise
-from d6table_rules.dice.check import score
+from d6table_rules.dice.counting import scoring_of
 from d6table_rules.dice.sources import Dice
-from d6table_rules.dice.targets import LOWEST, Chains, faces_of, roll_chains
+from d6table_rules.dice.targets import LOWEST, Chains, roll_chains
+from d6table_rules.dice.throw import Throw
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.modules import LISTS
 from d6table_rules.engine.rule import ANY_MODULE, rule
-from d6table_rules.model.log import Facts
 from d6table_rules.model.pending import Context
 from d6table_rules.model.records import Character, LastCheck
 from d6table_rules.values.bounded import title
@@ -104,10 +103,7 @@ def correct(game: Game, args: Correct) -> RollResult:
     difficulty = check.difficulty and max(check.difficulty + harder, 1)
     check = replace(check, throw=throw, successes=throw.successes, difficulty=difficulty, context=context)
 
-    faces = faces_of(gained + helping)
-    if throw.tn:
-        facts = facts_for(gained + helping, throw.tn)
-    else:
-        facts = Facts(faces=faces, scores=tuple(score(faces)), regular=len(faces))
+    new_dice = Throw(gained, supplement=helping, tn=throw.tn)
+    facts = game.record_scored("correction", dice, new_dice.faces, scoring_of(new_dice, throw), throw.added)
     facts["successes"], facts["modifiers"] = check.successes, new.modifiers
     return revise(game, character, check, "result", "has the roll corrected", facts)

@@ -27,7 +27,8 @@ from d6table_rules.checks.reporting import (
 from d6table_rules.checks.rolling import ROLLED, ready
 from d6table_rules.dice import odds, targets
 from d6table_rules.dice.codes import pool_code
-from d6table_rules.dice.targets import LOWEST, Chains, faces_of, roll_chains
+from d6table_rules.dice.draws import Scoring
+from d6table_rules.dice.targets import LOWEST, faces_of, roll_chains
 from d6table_rules.dice.throw import Throw
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Amend
@@ -70,7 +71,8 @@ TESTING: Amend[Test, [Character]] = Amend()
 class Tested(NamedTuple):
     test: Test
     throw: Throw
-    typed: bool
+    dice: Facts
+    """What the log shows of its dice."""
 
     @property
     def result(self) -> int:
@@ -82,24 +84,12 @@ class Tested(NamedTuple):
         return f"{label} at TN {tn}" if tn else f"{label} as an open test"
 
     def facts(self) -> Facts:
-        throw = self.throw
-        facts = facts_for(throw.regular + throw.supplement, self.test.tn)
-        facts.update(Facts(typed=self.typed, modifiers=self.test.pool.modifiers))
-        if throw.supplement:
-            facts["supplement"] = sum(map(len, throw.supplement))
-            facts["regular"] -= facts["supplement"]
+        throw, facts = self.throw, self.dice | Facts(modifiers=self.test.pool.modifiers)
         if self.test.tn:
             facts["successes"], facts["complication"] = throw.successes, throw.complication
         else:
             facts["amount"] = self.result
         return facts
-
-
-def facts_for(chains: Chains, tn: int) -> Facts:
-    """The log's facts for these dice. A die's success is scored on its last face."""
-    faces = faces_of(chains)
-    scores = tuple(each for chain in chains for each in (*[0] * (len(chain) - 1), int(0 < tn <= sum(chain))))
-    return Facts(faces=faces, scores=scores, regular=len(faces), tn=tn, totals=tuple(map(sum, chains)))
 
 
 def skill_dice(game: Game, character: Character, skill: str, *tags: str, extra: Iterable[Source] = ()) -> Pool:
@@ -145,7 +135,9 @@ def roll_test_dice(
     with game.rolling(faces, about, secret=audience is not None) as dice:
         regular = roll_chains(dice, test.pool.dice)
         supplement = roll_chains(dice, test.pool.supplement if test.tn and regular else 0)
-    return Tested(test, Throw(regular, supplement=supplement, tn=test.tn or None, added=test.bonus), dice.typed)
+    scoring = Scoring(len(regular), supplement=len(supplement), tn=test.tn)
+    facts = game.record_scored("test", dice, faces_of(regular + supplement), scoring, test.bonus)
+    return Tested(test, Throw(regular, supplement=supplement, tn=test.tn or None, added=test.bonus), facts)
 
 
 def _follow_up(game: Game, character: Character | None, tested: Tested) -> None:

@@ -18,6 +18,7 @@ from d6table_rules.dice.targets import LOWEST
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import ForCharacter
 from d6table_rules.engine.viewer import is_secret, owners_if_secret
+from d6table_rules.model.log import Facts, shown
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import HOUR, Faces, counted
 from d6table_rules.values.refusal import AgainstRules, Invalid
@@ -64,12 +65,12 @@ class RobotRepairCheck(PendingCheck, kw_only=True):
 
 
 def _restart(game: Game, patient: Character) -> None:
-    faces = tuple(game.dice(patient).roll(1))
-    if faces[0] <= (2 if Robot.of(game, patient).head_damage else 1):
+    restart = game.draw("restart", 1, game.dice(patient))
+    if restart.result <= (2 if Robot.of(game, patient).head_damage else 1):
         die(game, patient)
-        game.log("death", patient, "never starts again", faces=faces, wound_state="dead")
+        game.log("death", patient, "never starts again", **shown(restart) | Facts(wound_state="dead"))
     else:
-        game.log("healing", patient, "starts up again", faces=faces)
+        game.log("healing", patient, "starts up again", **shown(restart))
 
 
 class Seize(OnRobot, kw_only=True):

@@ -14,7 +14,7 @@ from d6table_rules.characters.inventory import use_up
 from d6table_rules.checks.pending_checks import PendingCheck
 from d6table_rules.combat.attack import AIMING, Aim
 from d6table_rules.combat.blasts import explode, go_off_in_hand, warn_of_handling
-from d6table_rules.combat.damage import INCOMING, exposed
+from d6table_rules.combat.damage import INCOMING, dice_for, exposed
 from d6table_rules.combat.hits import HITS, Hit
 from d6table_rules.dice.sources import Dice
 from d6table_rules.dice.targets import LOWEST
@@ -202,8 +202,10 @@ def _weak_spot(game: Game, blow: Blow, target: Thing, dice: Dice) -> Blow:
     structure = game.get(Structure, target.id) if "blast" in blow.kinds else None
     if not structure or not (structure.more_dice or structure.more_damage):
         return blow
-    faces, more = dice.roll(structure.more_dice), structure.more_damage
+    count, dice = structure.more_dice, dice_for(game, dice, target, game.thing(blow.source))
+    more = game.draw("damage", count, dice, add=structure.more_damage)
     structure.more_dice = structure.more_damage = 0
-    noted = Modifier("Explosive Expert", damage=len(faces)) if faces else Modifier(f"Explosive Expert: +{more}")
-    amount = blow.amount + sum(faces) + more
-    return replace(blow, amount=amount, faces=(*blow.faces, *faces), modifiers=(*blow.modifiers, noted))
+    noted = Modifier("Explosive Expert", damage=count) if count else Modifier(f"Explosive Expert: +{more.result}")
+    return replace(
+        blow, amount=blow.amount + more.result, draws=(*blow.draws, more), modifiers=(*blow.modifiers, noted)
+    )
