@@ -1,1 +1,1 @@
-"""What plain HTTP serves: the page, the catalogue, the schema and Foundry's packages."""
+"""What plain HTTP serves: the page, the catalogue, the schema, pictures and Foundry's packages."""

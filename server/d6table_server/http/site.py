@@ -39,6 +39,14 @@ ALWAYS = {
 
 
 Answer = tuple[HTTPStatus, dict[str, str], bytes]
+NOT_FOUND: Answer = HTTPStatus.NOT_FOUND, {}, b"There is nothing here.\n"
+
+
+def response(request: Request, answer: Answer) -> Response:
+    status, headers, body = answer
+    headers = {"Content-Type": "text/plain; charset=utf-8", "Content-Length": str(len(body))} | ALWAYS | headers
+    bare = request.method == "HEAD" or status is HTTPStatus.NOT_MODIFIED
+    return Response(status.value, status.phrase, Headers(headers), b"" if bare else body)
 
 
 class File(NamedTuple):
@@ -77,10 +85,8 @@ class Site:
         path = request.path.partition("?")[0]
         status, headers, body = self._answer(request, "/index.html" if path == "/" else path, healthy)
         if path in FOR_ANY_ORIGIN:
-            headers["Access-Control-Allow-Origin"] = "*"
-        headers = {"Content-Type": "text/plain; charset=utf-8", "Content-Length": str(len(body))} | ALWAYS | headers
-        bare = request.method == "HEAD" or status is HTTPStatus.NOT_MODIFIED
-        return Response(status.value, status.phrase, Headers(headers), b"" if bare else body)
+            headers = headers | {"Access-Control-Allow-Origin": "*"}
+        return response(request, (status, headers, body))
 
     def _answer(self, request: Request, path: str, healthy: bool) -> Answer:
         if request.method not in ("GET", "HEAD"):
@@ -94,7 +100,7 @@ class Site:
         if asked := foundry.PATH.fullmatch(path):
             return self._package(request, asked[1], asked[2])
         if path not in self.sources:
-            return HTTPStatus.NOT_FOUND, {}, b"There is nothing here.\n"
+            return NOT_FOUND
         file = _file(self.sources[path])
         headers = {"Content-Type": TYPES[PurePath(path).suffix], "ETag": file.tag, "Vary": "Accept-Encoding"}
         status = HTTPStatus.NOT_MODIFIED if file.tag in request.headers.get_all("If-None-Match") else HTTPStatus.OK

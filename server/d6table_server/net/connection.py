@@ -1,6 +1,7 @@
 """One client's connection: decodes its messages, applies rate limits, and passes requests to its room."""
 
 import asyncio
+from functools import partial
 from typing import Any
 
 import structlog
@@ -11,7 +12,9 @@ from d6table_protocol.codec import Malformed, encode, from_client
 from d6table_protocol.messages import Code, Command, Hello, Ping, Pong
 from d6table_rules.model.records import INVITE
 from d6table_rules.values.refusal import Refusal
+from d6table_server.http import tiles
 from d6table_server.http.site import Site
+from d6table_server.net import uploads
 from d6table_server.net.rate_limits import Throttle
 from d6table_server.net.sockets import Socket, Sockets
 from d6table_server.runtime.frames import frame
@@ -37,13 +40,14 @@ class Network:
         self.site = site
         self.rate = rate
         self.sockets = Sockets(rate and max(rate, 50) * FRAMES_A_COMMAND)
+        self.uploads = uploads.Uploads(hub)
         self.requests = Throttle(rate, rate)
         self.new_seats = Throttle(rate and 1, 30)
         self.failed_hellos = Throttle(rate and 1, 20)
 
 
 class Connection(Socket):
-    __slots__ = ("early", "generation", "network", "room", "seat")
+    __slots__ = ("early", "generation", "network", "room", "seat", "upload", "wants_upload")
 
     def __init__(self, network: Network) -> None:
         super().__init__(network.sockets)
@@ -52,6 +56,8 @@ class Connection(Socket):
         self.seat, self.generation = "", 0
         self.early: list[bytes | None] | None = None
         """Messages that came after the hello and before its welcome."""
+        self.wants_upload = False
+        self.upload: uploads.Upload | None = None
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
@@ -65,13 +71,23 @@ class Connection(Socket):
 
     def on_request(self, request: Request) -> asyncio.Future[Response] | None:
         path, hub, site = request.path.partition("?")[0], self.network.hub, self.network.site
-        if path == "/ws":
+        if path in ("/ws", uploads.PATH):
+            self.wants_upload = path == uploads.PATH
             return None
+        if request.method in ("GET", "HEAD") and (tile := tiles.PATH.fullmatch(path)):
+            return hub.store_thread.background_query(partial(tiles.respond, request, tile))
         if path != "/healthz":
             return self.sockets.loop.run_in_executor(site.thread, site.respond, request)
         answer = self.sockets.loop.create_future()
         answer.set_result(site.respond(request, healthy=not hub.store_thread.is_failing()))
         return answer
+
+    def read_at_pace(self, data: bytes) -> None:
+        """A file that the GM has announced is read as fast as it comes."""
+        if self.upload and self.upload.is_receiving and self.unread is None:
+            self.read(data)
+        else:
+            super().read_at_pace(data)
 
     def on_message(self, data: bytes | None) -> None:
         if not self.open:
@@ -79,6 +95,9 @@ class Connection(Socket):
         if self.early is not None:
             self.early.append(data)
             self.transport.pause_reading()
+            return
+        if self.upload:
+            self.upload.take(data)
             return
         try:
             if data is None:
@@ -122,6 +141,9 @@ class Connection(Socket):
                 self.disconnect("rate-limited", TOO_MANY_FAILURES)
             elif not (room := await network.hub.open(table)):
                 self.refuse_hello("forbidden", WRONG_KEY)
+            elif self.wants_upload:
+                self.upload = uploads.Upload(network.uploads, self, room, hello.key)
+                self._read_early_messages()
             elif (
                 seat == INVITE
                 and room.table.keys.opens(hello.key, room.table.state)
@@ -150,13 +172,17 @@ class Connection(Socket):
     def welcome(self, room: Room, data: bytes) -> bool:
         self.send(data)
         if self.open:
-            early, self.early, self.room = self.early, None, room
+            self.room = room
             self.network.hub.presence_changed(room)
-            if early:
-                self.transport.resume_reading()
-                for message in early:
-                    self.on_message(message)
+            self._read_early_messages()
         return self.open
+
+    def _read_early_messages(self) -> None:
+        early, self.early = self.early, None
+        if early and self.open:
+            self.transport.resume_reading()
+            for message in early:
+                self.on_message(message)
 
     def disconnect(self, code: Code, message: str, id: str | None = None) -> None:
         if not self.transport.is_closing():
@@ -167,6 +193,8 @@ class Connection(Socket):
         if fell_behind:
             log.info("a client fell too far behind and was dropped", seat=self.seat)
             self.network.hub.counters.dropped += 1
+        if self.upload:
+            self.upload.cancel()
         room, self.room = self.room, None
         if room:
             room.members.pop(self, None)

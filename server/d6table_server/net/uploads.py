@@ -1,0 +1,162 @@
+"""Takes a GM's file in pieces over a connection of its own, and imports it as one command."""
+
+import asyncio
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from tempfile import TemporaryFile
+from typing import IO, Annotated, Literal
+
+import structlog
+from msgspec import Meta, Raw, msgpack
+
+from d6table_protocol.codec import UNREADABLE, encode
+from d6table_protocol.messages import Command, FromClient, FromServer, Text
+from d6table_rules.model.map import Length
+from d6table_rules.model.records import Encounter
+from d6table_rules.values.refusal import Forbidden, Invalid, NotFound, Refusal
+from d6table_server.pictures.limits import check_file_size
+from d6table_server.pictures.reading import Reader
+from d6table_server.pictures.reports import METRES_PER_CELL, Job, Kind
+from d6table_server.pictures.storing import stored_args
+from d6table_server.runtime.frames import frame
+from d6table_server.runtime.hub import Hub
+from d6table_server.runtime.room import DELETED, FAULT, NO_STORE, Member, Room
+from d6table_server.stores import StoreError
+from d6table_server.table.keys import WRONG_KEY
+
+log = structlog.get_logger()
+
+PATH = "/upload"
+REPORT_BYTES = 1 << 18
+REPLACED = "Another file is being loaded at this table, so this one was stopped."
+
+
+class Offer(FromClient, tag="upload"):
+    """It follows the hello. The file's bytes follow the first `progress`, in frames of any size up to the limit."""
+
+    size: Annotated[int, Meta(ge=0)]
+    kind: Kind = "map"
+    metres_per_cell: Length = METRES_PER_CELL
+    encounter: Text | None = None
+
+
+class Progress(FromServer):
+    stage: Literal["sending", "reading", "storing"]
+    done: int
+    of: int
+    note: str | None = None
+
+
+class Uploads:
+    """A table has one upload at a time, and the server reads one file at a time. That bounds disk and memory."""
+
+    def __init__(self, hub: Hub) -> None:
+        self.hub = hub
+        self.by_table: dict[str, Upload] = {}
+        self.reading = asyncio.Lock()
+
+
+class Upload:
+    def __init__(self, uploads: Uploads, link: Member, room: Room, key: str) -> None:
+        table = room.table
+        if not (seat := table.keys.opens(key, table.state)):
+            raise Forbidden(WRONG_KEY)
+        if seat.role != "gm":
+            raise Forbidden("Only the GM may load a file.")
+        link.seat, link.generation = seat.id, seat.generation
+        self._uploads, self._link, self._room, self._table = uploads, link, room, table.listing
+        self._offer: Offer | None = None
+        self._file: IO[bytes] | None = None
+        self._received = 0
+        self._import: asyncio.Task[None] | None = None
+
+    @property
+    def is_receiving(self) -> bool:
+        return self._offer is not None and self._received < self._offer.size
+
+    def take(self, data: bytes | None) -> None:
+        with self._reporting_failure():
+            if data is None:
+                raise Invalid("A file is sent in binary frames, not text.")
+            if self._offer and self._file:
+                self._add(self._offer, self._file, data)
+            else:
+                self._begin(data)
+
+    def cancel(self) -> None:
+        """Once the command has been handed to the table, it is too late."""
+        if self._uploads.by_table.get(self._table.id) is self:
+            del self._uploads.by_table[self._table.id]
+        if self._import:
+            self._import.cancel()
+        if self._file:
+            with suppress(OSError):
+                self._file.close()
+
+    def _begin(self, data: bytes) -> None:
+        try:
+            offer = msgpack.decode(data, type=Offer)
+        except UNREADABLE as error:
+            raise Invalid(f"The hello must be followed by an `upload` message: {str(error)[:200]}.") from None
+        check_file_size(offer.size)
+        if offer.encounter is not None and not self._room.table.state.get(Encounter, offer.encounter):
+            raise NotFound(f"There is no encounter {offer.encounter!r}.")
+        # The newer one wins, since the older may be on a link that has died without closing.
+        if older := self._uploads.by_table.get(self._table.id):
+            older._link.disconnect("stale", REPLACED)
+        self._uploads.by_table[self._table.id] = self
+        self._offer, self._file = offer, TemporaryFile()  # noqa: SIM115 (`cancel` closes it)
+        self._tell(Progress("sending", 0, offer.size))
+
+    def _add(self, offer: Offer, file: IO[bytes], piece: bytes) -> None:
+        before, self._received = self._received, self._received + len(piece)
+        if self._received > offer.size or self._import:
+            raise Invalid(f"That is more than the {offer.size:,} bytes that were announced.")
+        file.write(piece)
+        if self._received == offer.size:
+            file.seek(0)
+            self._tell(Progress("reading", 0, 1))
+            self._import = asyncio.create_task(self._read_and_import(offer, file))
+        elif before // REPORT_BYTES < self._received // REPORT_BYTES:
+            self._tell(Progress("sending", self._received, offer.size))
+
+    async def _read_and_import(self, offer: Offer, file: IO[bytes]) -> None:
+        hub, loop = self._uploads.hub, asyncio.get_running_loop()
+        where = {} if offer.encounter is None else {"encounter": offer.encounter}
+        with self._reporting_failure():
+            async with self._uploads.reading:
+                reader = Reader(file, Job(offer.kind, offer.metres_per_cell))
+                try:
+                    contents, tiles = await asyncio.to_thread(
+                        reader.result, lambda *count: loop.call_soon_threadsafe(self._tell, Progress("reading", *count))
+                    )
+                finally:
+                    reader.stop()
+                self._tell(Progress("storing", 0, 1, contents.note))
+                args = await hub.store_thread.background_query(
+                    lambda store: encode(stored_args(store, self._table, offer.kind, contents, tiles) | where)
+                )
+            # The table may have been unloaded meanwhile.
+            if not (room := await hub.open(self._table.id)):
+                raise Forbidden(DELETED)
+            room.take(self._link, Command(secrets.token_hex(8), f"{offer.kind}.import", Raw(args)))
+
+    def _tell(self, progress: Progress) -> None:
+        self._link.send(frame(encode(progress)))
+
+    @contextmanager
+    def _reporting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self._link.disconnect(refusal.code, str(refusal))
+        except StoreError as error:
+            self._uploads.hub.store_thread.note_failure(error)
+            self._link.disconnect("unavailable", NO_STORE)
+        except OSError as error:
+            log.error("an upload failed", error=str(error))
+            self._link.disconnect("unavailable", f"The server could not take the file: {error.strerror}.")
+        except Exception:
+            log.exception("an upload failed")
+            self._link.disconnect("invalid", FAULT)

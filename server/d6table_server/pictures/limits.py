@@ -1,0 +1,25 @@
+"""How large a file, a picture and a table's pictures may be."""
+
+from d6table_rules.values.refusal import Invalid
+
+MB = 1 << 20
+MAX_FILE_BYTES = 128 * MB
+MAX_SOURCE_PIXELS = 16_384
+"""A side of a picture as it comes in."""
+MAX_JSON_BYTES = 8 * MB
+"""Without the picture. It is several times what the most walls allowed take, and parsing takes 30 times as much."""
+MAX_TABLE_BYTES = 1024 * MB
+
+
+def check_file_size(size: int) -> None:
+    if not size:
+        raise Invalid("That file is empty.")
+    if size > MAX_FILE_BYTES:
+        raise Invalid(f"That file is {-(-size // MB):,} MB, and the limit is {MAX_FILE_BYTES // MB} MB.")
+
+
+def check_json_size(size: int) -> None:
+    if size > MAX_JSON_BYTES:
+        raise Invalid(
+            f"That file has {-(-size // MB)} MB of JSON besides its picture, and the limit is {MAX_JSON_BYTES // MB} MB."
+        )
