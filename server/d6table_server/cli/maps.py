@@ -47,7 +47,8 @@ def import_map(
     with opened(store) as opened_store:
         table = table_named(opened_store, name)
         if encounter is not None and not table.state.get(Encounter, encounter):
-            raise Failure(f"There is no encounter {encounter!r}.{suggestion(encounter, table.state.maps[Encounter])}")
+            ids = tuple(each.id for each in table.state.all(Encounter))
+            raise Failure(f"There is no encounter {encounter!r}.{suggestion(encounter, ids)}")
         try:
             source = file.open("rb")
         except OSError as error:
