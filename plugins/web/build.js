@@ -16,6 +16,8 @@ await build({
   loader: { ".html": "copy", ".svg": "copy" },
   outdir,
   bundle: true,
+  // The map is a script of its own, which a table without one never loads.
+  splitting: true,
   minify: true,
   format: "esm",
   target: Object.entries(BROWSERS).map(([name, version]) => name + version.join(".")),

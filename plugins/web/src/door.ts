@@ -1,13 +1,13 @@
 import { css, html, LitElement, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
+import { recall, remember } from "../../shared/src/base/memory.ts";
 import { common } from "../../shared/src/base/styles.ts";
 import { Table } from "../../shared/src/base/table.ts";
 import { t } from "../../shared/src/base/words.ts";
 import { Client, type Ticket } from "../../shared/src/client/client.ts";
 import { isInvitation, tableOf } from "../../shared/src/client/links.ts";
 import { randomId } from "../../shared/src/client/random.ts";
-import { recall, remember } from "./memory.ts";
 
 const RETRY = 2000;
 

@@ -1,12 +1,12 @@
 /** Commands that outlive the page. The server applies an id once, so sending one again is always safe. */
 
+import { recall, remember } from "../../shared/src/base/memory.ts";
 import type { Table } from "../../shared/src/base/table.ts";
 import { t, title } from "../../shared/src/base/words.ts";
 import { type Guards, Refusal } from "../../shared/src/client/client.ts";
 import { tableOf } from "../../shared/src/client/links.ts";
 import type { Args } from "../../shared/src/client/messages.ts";
 import type { Op } from "../../shared/src/forms/schema.ts";
-import { recall, remember } from "./memory.ts";
 
 /** In milliseconds. Any older, and the game has moved on from whatever the command was for. */
 const FRESH = 10 * 60_000;

@@ -77,6 +77,10 @@ export const layout = css`
   .middle > .tabs {
     flex: none;
   }
+  d6-map-loader {
+    flex: 1;
+    min-height: 0;
+  }
   .sheet {
     flex: 1;
     min-height: 0;

@@ -1,14 +1,16 @@
 import { html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
+import { cache } from "lit/directives/cache.js";
 import { type Request, TableElement } from "../../shared/src/base/element.ts";
 import { tabs, tag } from "../../shared/src/base/readouts.ts";
 import { common } from "../../shared/src/base/styles.ts";
 import { dotted, gameTime, t, title } from "../../shared/src/base/words.ts";
+import "./map-loader.ts";
 import { openOutbox } from "./outbox.ts";
 import { layout } from "./screen.styles.ts";
 import { switchTheme } from "./theme.ts";
 
-type Pane = "roster" | "sheet" | "campaign" | "log";
+type Pane = "roster" | "map" | "sheet" | "campaign" | "log";
 
 /** The whole table on one screen. */
 @customElement("d6-screen")
@@ -20,6 +22,7 @@ export class Screen extends TableElement {
   /** What a wide screen has in the middle. */
   @state() private middle: Pane = "sheet";
   private lastTurn?: string;
+  private had = { map: false, fight: false };
 
   /** Whose sheet is open: the last chosen, or else a player's first character. */
   private get selected(): string | undefined {
@@ -41,10 +44,32 @@ export class Screen extends TableElement {
     const turn = this.table.state.combat?.turn;
     if (turn !== this.lastTurn && this.table.commands(this.table.thing(turn))) this.chosen = turn;
     this.lastTurn = turn;
-    if (this.middle === "campaign" && !this.table.isOn()) {
+    this.followMap();
+    if (!this.middles.includes(this.middle)) {
+      if (this.pane === this.middle) this.pane = "roster";
       this.middle = "sheet";
-      if (this.pane === "campaign") this.pane = "roster";
     }
+  }
+
+  /** The map comes forward when it arrives and when a fight starts on it, but for a player who has yet to take anyone. */
+  private followMap(): void {
+    const { state, client } = this.table;
+    const has = { map: Boolean(state.map), fight: Boolean(state.combat) };
+    if (has.map && (!this.had.map || (has.fight && !this.had.fight))) {
+      this.middle = "map";
+      if (this.selected || client.role !== "player") this.pane = "map";
+    }
+    this.had = has;
+  }
+
+  private get middles(): Pane[] {
+    const { table } = this;
+    const offered = {
+      map: table.isGm || table.state.map,
+      sheet: table.client.role !== "spectator",
+      campaign: table.isOn(),
+    };
+    return (["map", "sheet", "campaign"] as const).filter((pane) => offered[pane]);
   }
 
   /** The tab's title calls a player back from another window. */
@@ -69,13 +94,12 @@ export class Screen extends TableElement {
 
   private show(pane: Pane): void {
     this.pane = pane;
-    if (pane === "sheet" || pane === "campaign") this.middle = pane;
+    if (this.middles.includes(pane)) this.middle = pane;
   }
 
   override render() {
-    const { table, selected } = this;
+    const { table, selected, middles } = this;
     const watching = table.client.role === "spectator";
-    const middles = (["sheet", "campaign"] as const).filter((pane) => (pane === "sheet" ? !watching : table.isOn()));
     const panes: Pane[] = ["roster", ...middles, "log"];
     const middle = middles.find((pane) => pane === this.middle) ?? middles[0];
     const shown = (pane: Pane) => (pane === this.pane ? "shown" : "");
@@ -104,11 +128,19 @@ export class Screen extends TableElement {
   }
 
   private centre(panes: Pane[], pane: Pane) {
-    const content =
-      pane === "sheet"
-        ? html`<div class="sheet">${this.sheet(this.selected)}</div>`
-        : html`<d6-campaign class="sheet" tabindex="0" .table=${this.table} .character=${this.character}></d6-campaign>`;
-    return html`${panes.length > 1 ? tabs(t("Sheet or campaign"), panes, pane, (each) => this.show(each)) : nothing}${content}`;
+    const choice = panes.length > 1 ? tabs(t("Middle of the screen"), panes, pane, (each) => this.show(each)) : nothing;
+    // The map is kept while another tab is open, so that it comes back as it was left.
+    return html`${choice}${cache(pane === "map" ? this.map() : nothing)}${pane === "map" ? nothing : this.page(pane)}`;
+  }
+
+  private map() {
+    return html`<d6-map-loader .table=${this.table} .character=${this.character}></d6-map-loader>`;
+  }
+
+  private page(pane: Pane) {
+    return pane === "sheet"
+      ? html`<div class="sheet">${this.sheet(this.selected)}</div>`
+      : html`<d6-campaign class="sheet" tabindex="0" .table=${this.table} .character=${this.character}></d6-campaign>`;
   }
 
   private header(watching: boolean) {

@@ -1,4 +1,4 @@
-import { recall, remember } from "./memory.ts";
+import { recall, remember } from "../../shared/src/base/memory.ts";
 
 const root = document.documentElement;
 

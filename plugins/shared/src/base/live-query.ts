@@ -12,6 +12,8 @@ interface Manner {
   paced?: boolean;
   /** As `paced`, however fast the arguments change too. */
   throttled?: boolean;
+  /** The milliseconds between two such questions. */
+  pace?: number;
 }
 
 /** Keeps the answer to a query current as its arguments and the table change, with one request out at a time. */
@@ -76,6 +78,6 @@ export class LiveQuery<Op extends keyof Queries> {
     this.resting = setTimeout(() => {
       this.resting = undefined;
       if (this.host.isConnected) this.hostUpdate();
-    }, PACE);
+    }, this.manner.pace ?? PACE);
   }
 }

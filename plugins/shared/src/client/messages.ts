@@ -16,8 +16,19 @@ export type { Sheet, SheetPool } from "../generated/schema.ts";
 export type Role = "gm" | "player" | "spectator";
 export type Args = Record<string, unknown>;
 
+/** Metres, with x to the right and y down. */
+export type Point = [x: number, y: number];
+
+/** What the party knows of a thing's whereabouts, on a map with fog. */
+interface Sighting {
+  unseen?: boolean;
+  last_seen?: Point;
+  /** They have never seen it, so only the GM is told of it. */
+  unmet?: boolean;
+}
+
 /** Only its owners see all of a thing. */
-type Seen<Thing> = Partial<Thing> & { id: string; name: string };
+type Seen<Thing> = Partial<Omit<Thing, keyof Sighting>> & Sighting & { id: string; name: string };
 export type SeenCharacter = Seen<Character>;
 export type SeenLandmate = Seen<Landmate>;
 export type Thing = Seen<Character & Landmate & Cover>;
@@ -65,6 +76,42 @@ export interface Modules extends Args {
   creations?: Record<string, { open?: boolean; points?: number }>;
 }
 
+export interface SeenWall {
+  points: Point[];
+  kind: "wall" | "door" | "secret-door" | "window" | "low";
+  open?: boolean;
+  locked?: boolean;
+  /** The wall's id, if this is a further piece of one that has been seen in several. */
+  of?: string;
+}
+
+export interface SeenZone {
+  points: Point[];
+  situation: string;
+}
+
+/** The ground that the party has seen: blocks of 32 by 32 cells by `column,row`, a bit for each cell, in base64. */
+export interface Explored {
+  cell: number;
+  blocks?: Record<string, string>;
+}
+
+export interface SeenMap {
+  width: number;
+  height: number;
+  grid?: number;
+  fog: boolean;
+  walls: Record<string, SeenWall>;
+  zones: Record<string, SeenZone>;
+  picture?: { hash?: string; width: number; height: number; tiles?: Record<string, string> };
+  entrance?: Point;
+  /** By party member, the outline of what they see now: x and y by turns, in centimetres. */
+  sight?: Record<string, number[]>;
+  seen?: Explored;
+  /** For the GM: the walls and zones as the party knows them. */
+  party?: Pick<SeenMap, "walls" | "zones">;
+}
+
 export interface State {
   characters: Record<string, SeenCharacter>;
   landmates: Record<string, SeenLandmate>;
@@ -73,6 +120,7 @@ export interface State {
   seats: Record<string, { id: string; name: string; role: Role }>;
   encounters: Record<string, { id: string; name: string; things: string[] }>;
   combat?: Combat;
+  map?: SeenMap;
   clock?: Clock;
   dice?: Seal;
   options?: Options;
@@ -116,6 +164,9 @@ export interface Entry {
   private?: boolean;
   /** The text that spectators read, where a mask makes it differ. */
   seen_as?: string;
+  /** Where a blast went off, and how many metres it reached. */
+  point?: Point;
+  reach?: number;
 }
 
 /** The position of the first face drawn, how many were, and the place of each log entry that has faces. */

@@ -1,0 +1,168 @@
+import { css } from "lit";
+
+/** The map's frame, and the toolbar and panel that float over it. */
+export const controlStyles = css`
+  :host {
+    position: relative;
+    container: map / size;
+    overflow: clip;
+  }
+  .frame {
+    position: absolute;
+    inset: 0;
+    overflow: clip;
+    background: var(--d6-fog);
+    cursor: crosshair;
+    outline: none;
+    touch-action: none;
+    user-select: none;
+    -webkit-user-select: none;
+  }
+  .frame[data-tool="play"] {
+    cursor: default;
+  }
+  .frame:focus-visible::after {
+    content: "";
+    position: absolute;
+    inset: 0;
+    border: 2px solid var(--d6-accent);
+    pointer-events: none;
+  }
+  .sheet {
+    position: absolute;
+    inset: 0;
+    transform-origin: 0 0;
+    will-change: transform;
+    pointer-events: none;
+  }
+  /* The camera counts on this overdraw. */
+  .sheet > svg {
+    position: absolute;
+    inset: -50%;
+    width: 200%;
+    height: 200%;
+    will-change: transform;
+  }
+
+  .top,
+  .foot {
+    position: absolute;
+    z-index: 1;
+    display: flex;
+    gap: 4px;
+    padding: 6px;
+    pointer-events: none;
+  }
+  .top {
+    inset: 0 0 auto;
+    flex-wrap: wrap;
+  }
+  .foot {
+    inset: auto 0 0;
+    flex-direction: column;
+    align-items: center;
+    max-height: 70%;
+  }
+  .tools,
+  .panel,
+  .keys {
+    border: 1px solid var(--d6-line);
+    border-radius: 3px;
+    background: var(--d6-panel);
+    box-shadow: 0 2px 10px #0003;
+    pointer-events: auto;
+  }
+  .tools {
+    display: flex;
+    flex-wrap: wrap;
+  }
+  .tools.view {
+    margin-left: auto;
+  }
+  .top:has(.preparing)::after {
+    content: "";
+    order: 1;
+    flex-basis: 100%;
+    margin-top: -4px;
+  }
+  .tools.preparing {
+    order: 2;
+  }
+  button.icon {
+    display: flex;
+    align-items: center;
+    justify-content: center;
+    gap: 5px;
+    min-width: 34px;
+    padding: 0 7px;
+    border: 0;
+    border-radius: 2px;
+    background: none;
+    font-size: 12.5px;
+    white-space: nowrap;
+    outline-offset: -2px;
+  }
+  button.icon:hover {
+    color: var(--d6-accent);
+  }
+  button.icon[aria-pressed="true"] {
+    background: var(--d6-accent);
+    color: var(--d6-on-accent);
+    outline-color: var(--d6-on-accent);
+    outline-offset: -4px;
+  }
+  .icon svg {
+    flex: none;
+    width: 18px;
+    height: 18px;
+    fill: none;
+    stroke: currentColor;
+    stroke-width: 1.8;
+    stroke-linecap: round;
+    stroke-linejoin: round;
+  }
+  .view .icon:not(.named) span,
+  .preparing .icon[aria-pressed="false"] span {
+    display: none;
+  }
+  .panel {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 6px;
+    min-height: 0;
+    max-width: min(100%, 680px);
+    padding: 6px 8px;
+    overflow-y: auto;
+    scrollbar-width: thin;
+  }
+  .keys {
+    padding: 2px 8px;
+    color: var(--d6-muted);
+    font-size: 12px;
+  }
+  .start {
+    height: 100%;
+    padding: 16px;
+    align-content: safe center;
+    justify-items: center;
+    overflow-y: auto;
+    text-align: center;
+  }
+
+  @container map (max-width: 600px) {
+    .tools:not(.preparing) .icon span {
+      display: none;
+    }
+  }
+  @media (pointer: coarse) {
+    button.icon {
+      min-width: 40px;
+      min-height: 38px;
+    }
+    @container map (max-width: 600px) {
+      button.zoom {
+        display: none;
+      }
+    }
+  }
+`;

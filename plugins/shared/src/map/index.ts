@@ -1,0 +1,2 @@
+/** The map's own script. Importing this defines `d6-map`. */
+import "./view.ts";
