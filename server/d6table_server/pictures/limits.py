@@ -21,5 +21,5 @@ def check_file_size(size: int) -> None:
 def check_json_size(size: int) -> None:
     if size > MAX_JSON_BYTES:
         raise Invalid(
-            f"That file has {-(-size // MB)} MB of JSON besides its picture, and the limit is {MAX_JSON_BYTES // MB} MB."
+            f"That file has {-(-size // MB)} MB of JSON besides its picture. The limit is {MAX_JSON_BYTES // MB} MB."
         )
