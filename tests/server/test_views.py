@@ -3,7 +3,7 @@ import pytest
 
 from d6table_rules.values.refusal import NotFound
 
-SEEN_BY_ALL = {"id", "name", "npc", "wound_state", "conditions"}
+SEEN_BY_ALL = {"id", "name", "npc", "wound_state", "conditions", "side"}
 
 
 @pytest.fixture

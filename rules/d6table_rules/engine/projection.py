@@ -3,9 +3,10 @@
 from collections.abc import Set
 from typing import Any, TypeVar
 
-from msgspec import to_builtins
+from msgspec import json, to_builtins
 
 from d6table_rules.engine.game import Game
+from d6table_rules.engine.map_projection import map_for
 from d6table_rules.engine.pages import ModuleRecord, Page, Single, module_kinds, pages_of
 from d6table_rules.engine.state import Records
 from d6table_rules.engine.viewer import Viewer
@@ -18,7 +19,7 @@ from d6table_rules.model.records import (
     Encounter,
     House,
     Landmate,
-    Map,
+    LastSeen,
     Modules,
     Options,
     Prompt,
@@ -63,7 +64,9 @@ ACCESS_FIELDS = frozenset({"hidden", "mask", "owners", "npc", "concealed"})
 """A change to one of these changes who may see what."""
 SHOWN_DIFFERENTLY = ACCESS_FIELDS | {"name", "pilot", "landmate"}
 """Any other field of a thing has the same value for all who see it, unless `has_secret_conditions`."""
-SHOWN_KINDS = (Character, Landmate, Cover, Prompt, Seat, Encounter, Combat, Map, Options, Clock, House)
+SIGHT_FIELDS = frozenset({"unseen", "last_seen"})
+"""These are shown as `sight_view` has them."""
+SHOWN_KINDS = (Character, Landmate, Cover, Prompt, Seat, Encounter, Combat, Options, Clock, House)
 
 
 def plain(value: Any) -> Any:
@@ -98,8 +101,10 @@ def view(viewer: Viewer, record: Record | None, records: Records) -> View | None
     match record:
         case Thing() if viewer.knows_of(record, records):
             return _thing_view(viewer, record, records)
+        case Thing(last_seen=LastSeen() as last_seen) if viewer.has_met(record, records):
+            return _remembered_view(viewer, record, last_seen, records)
         case Combat():
-            order = [id for id in record.order if viewer.knows_of(records.thing(id), records)]
+            order = [id for id in record.order if viewer.has_met(records.thing(id), records)]
             turn = {"turn": record.turn} if record.turn in order else {}
             return {"round": record.round, "segment": record.segment, "order": order, **turn}
         case Prompt():
@@ -111,7 +116,7 @@ def view(viewer: Viewer, record: Record | None, records: Records) -> View | None
         case Encounter() if viewer.is_gm():
             things = (*record.characters, *record.landmates, *record.cover)
             return {"id": record.id, "name": record.name, "things": [each.name for each in things]}
-        case Map() | Options() | Clock() | House():
+        case Options() | Clock() | House():
             return {field: value for field, value in plain(record).items() if field != "id"}
         case Modules():
             return {"on": list(record.on)}
@@ -170,7 +175,7 @@ def modules_for(viewer: Viewer, records: Records) -> View | None:
 
 
 def _thing_view(viewer: Viewer, thing: Thing, records: Records) -> View:
-    fields = visible_fields(viewer, thing, records, set(thing.__struct_fields__))
+    fields = visible_fields(viewer, thing, records, set(thing.__struct_fields__) - SIGHT_FIELDS)
     shown: View = plain({field: getattr(thing, field) for field in thing.__struct_fields__ if field in fields})
     shown["name"] = viewer.name_of(thing, records)
     if "pilot" in shown and not viewer.knows_of(records.thing(shown["pilot"]), records):
@@ -178,7 +183,34 @@ def _thing_view(viewer: Viewer, thing: Thing, records: Records) -> View:
     if has_secret_conditions(thing) and not viewer.owns(thing, records):
         for condition in shown["conditions"].values():
             condition.pop("modifiers", None)
-    return shown
+    return shown | sight_view(thing) if thing.unseen and viewer.is_gm() else shown
+
+
+def sight_view(thing: Thing) -> View:
+    """What the party makes of a thing that they do not see. Players are never shown one that is `unmet`."""
+    if not thing.unseen:
+        return {}
+    if not thing.last_seen:
+        return {"unseen": True, "unmet": True}
+    return {"unseen": True} | ({"last_seen": thing.last_seen.at} if thing.last_seen.at else {})
+
+
+def looks_of(thing: Thing, records: Records) -> str:
+    """What everyone is shown of a thing in view, but for its position, to be kept in `LastSeen`."""
+    shown = _thing_view(Viewer(None), replace(thing, at=None), records)
+    if type(thing) is Landmate and (pilot := records.thing(thing.pilot)) and not pilot.hidden:
+        # The pilot passes out of view at the same moment.
+        shown["pilot"] = pilot.id
+    return json.encode(shown).decode()
+
+
+def _remembered_view(viewer: Viewer, thing: Thing, last_seen: LastSeen, records: Records) -> View:
+    public = _public_fields(thing)
+    shown: View = {field: value for field, value in json.decode(last_seen.looks).items() if field in public}
+    shown["id"], shown["name"] = thing.id, viewer.name_of(thing, records)
+    if "pilot" in shown and not viewer.has_met(records.thing(shown["pilot"]), records):
+        del shown["pilot"]
+    return shown | sight_view(thing)
 
 
 def has_secret_conditions(thing: Record | None) -> bool:
@@ -218,6 +250,8 @@ def state_for(viewer: Viewer, state: Records) -> View:
         for record in state.all(kind):
             if (value := view(viewer, record, state)) is not None:
                 place(shown, record, value)
+    if map := map_for(state, gm=viewer.is_gm()):
+        shown["map"] = map
     if modules := modules_for(viewer, state):
         shown["modules"] = modules
     return shown

@@ -1,7 +1,7 @@
 """Who may know of a thing, and under what name.
 
-This file, `projection.py` and `log_projection.py` are the only ones that decide what a seat may know. A rule asks them,
-and never reads a thing's `hidden`, `mask` or `concealed` itself.
+This file and the three projections are the only ones that decide what a seat may know. A rule asks them, and never
+reads a thing's `hidden`, `unseen`, `mask` or `concealed` itself.
 """
 
 from d6table_rules.engine.state import Records
@@ -27,7 +27,12 @@ class Viewer:
         return self.among(records.owners(thing))
 
     def knows_of(self, thing: Thing | None, records: Records) -> bool:
-        return thing is not None and (not thing.hidden or self.owns(thing, records))
+        """Whether they may know where it is and what it does now."""
+        return thing is not None and (not (thing.hidden or thing.unseen) or self.owns(thing, records))
+
+    def has_met(self, thing: Thing | None, records: Records) -> bool:
+        """Whether it has a place in their roster and their order, which one who has passed out of view keeps."""
+        return thing is not None and (is_listed(thing) or self.owns(thing, records))
 
     def knows_figures(self, thing: Thing, records: Records) -> bool:
         """Whether they may see its Body Points or Hit Points, what it loses, and the modifiers on its rolls."""
@@ -38,11 +43,16 @@ class Viewer:
 
 
 def is_secret(*things: Thing | None) -> bool:
-    """Whether any of them is hidden from the table, so that dice and log entries about it must be secret too."""
+    """Whether any of them is hidden or out of sight, so that dice and log entries about it must be secret too."""
     for thing in things:  # noqa: SIM110 (a generator takes three times as long, and every roll asks this)
-        if thing and thing.hidden:
+        if thing and (thing.hidden or thing.unseen):
             return True
     return False
+
+
+def is_listed(thing: Thing) -> bool:
+    """Whether everyone's roster has it."""
+    return not thing.hidden and (not thing.unseen or thing.last_seen is not None)
 
 
 def owners_if_secret(actor: Thing | None, *others: Thing | None) -> tuple[str, ...] | None:

@@ -28,6 +28,7 @@ from d6table_rules.lifecycle.players import TAKEN
 from d6table_rules.lifecycle.review import Finances, Review, choices, offers
 from d6table_rules.lifecycle.starting_kit import Kit, equip, kit_price, kit_problems
 from d6table_rules.lifecycle.traits import start_routines
+from d6table_rules.model.map import Point, Side
 from d6table_rules.model.records import FEW, Character
 from d6table_rules.values.bounded import (
     ATTRIBUTES,
@@ -66,6 +67,8 @@ FOR_THE_GM = {
     "mask": "mask a character",
     "npc": "make an NPC",
     "hidden": "hide a character",
+    "side": "choose a side",
+    "at": "place a character",
 }
 CREATED: Hook[[Character], None] = Hook()
 
@@ -104,6 +107,9 @@ class Create(Args, kw_only=True):
     mask: Name | None = None
     npc: bool = False
     hidden: bool = False
+    side: Side | None = None
+    at: Point | None = None
+    """Where they stand on the map. Players hear nothing of an NPC who is made out of their sight."""
 
 
 class Chosen(NamedTuple):
@@ -205,6 +211,8 @@ def _assemble(game: Game, args: Create, chosen: Chosen) -> Character:
         mask=args.mask,
         hidden=args.hidden,
         npc=args.npc,
+        side=args.side,
+        at=args.at,
         owners=tuple(dict.fromkeys(args.owners or ())) if game.is_gm else (game.seat.id,),
         notes=args.notes,
         type=build.type or "human",

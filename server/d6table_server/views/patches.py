@@ -13,18 +13,24 @@ from d6table_rules.engine.projection import (
     ACCESS_FIELDS,
     SHOWN_DIFFERENTLY,
     SHOWN_KINDS,
+    SIGHT_FIELDS,
     has_secret_conditions,
     modules_for,
     place,
     plain,
+    sight_view,
     view,
     visible_fields,
 )
 from d6table_rules.engine.state import Difference
 from d6table_rules.engine.viewer import Viewer
+from d6table_rules.model import records
 from d6table_rules.model.records import Character, Landmate, Modules, Prompt, Record, Seat, Tally, Thing
+from d6table_rules.model.sight import SIGHT_KINDS
+from d6table_server.views.map_patches import map_patch
 
 SCALARS = (int, str, bool, type(None))
+MAP_KINDS = frozenset({records.Map, *SIGHT_KINDS})
 
 
 def _patch(before: Any, after: Any) -> Any:
@@ -44,25 +50,37 @@ class Patcher:
     after, and so is every record that names a thing whose visibility moved.
     """
 
-    __slots__ = ("fieldwise", "game", "rights_changed", "switched", "whole")
+    __slots__ = ("fieldwise", "game", "map_patches", "of_map", "rights_changed", "switched", "unseen", "whole")
 
     def __init__(self, game: Game, differences: Iterable[Difference]) -> None:
         self.game = game
         self.fieldwise: list[tuple[Thing, Map]] = []
+        self.unseen: list[tuple[Thing, Thing, Map]] = []
+        """Things out of the party's sight before the change or after it, each with its fields' patch."""
+        self.of_map: list[Difference] = []
+        self.map_patches: dict[bool, Map | None] = {}
+        """For the GM, and for the party."""
         self.whole: dict[tuple[type[Record], str], Record] = {}
         self.rights_changed = self.switched = False
         for before, after, changed in differences:
             if (
-                before
-                and isinstance(after, Thing)
+                isinstance(after, Thing)
+                and isinstance(before, Thing)
                 and SHOWN_DIFFERENTLY.isdisjoint(changed)
                 and not ("conditions" in changed and any(map(has_secret_conditions, (before, after))))
             ):
                 patch = {
                     field: value if type(value) in SCALARS else _patch(getattr(before, field), value)
                     for field, value in changed.items()
+                    if field not in SIGHT_FIELDS
                 }
-                self.fieldwise.append((after, patch))
+                if before.unseen or after.unseen:
+                    self.unseen.append((before, after, patch))
+                    self._follow_sight(before, after)
+                else:
+                    self.fieldwise.append((after, patch))
+            elif type(after or before) in MAP_KINDS:
+                self.of_map.append((before, after, changed))
             elif isinstance(record := after or before, ModuleRecord):
                 self._compare_whole(record)
                 if isinstance(before, ModuleRecord) and after and not isinstance(record, Page):
@@ -74,14 +92,26 @@ class Patcher:
                 self.rights_changed |= type(before) is Seat and (not after or "generation" in changed)
                 if before and isinstance(before, Thing) and not (after and ACCESS_FIELDS.isdisjoint(changed)):
                     self.rights_changed |= bool(after)
-                    self._compare_whole(
-                        game.combat, game.get(Landmate, getattr(before, "landmate", None)), *game.all(Prompt)
-                    )
+                    self._compare_mentions(before)
                     if type(before) is Character and game.get(Modules, "modules"):
                         shared = (kind for kind in module_kinds().values() if not issubclass(kind, Page))
                         self._compare_whole(
                             *pages_of(game, before), *(each for kind in shared for each in game.all(kind))
                         )
+                elif isinstance(before, Thing) and isinstance(after, Thing):
+                    self._follow_sight(before, after)
+
+    def _follow_sight(self, before: Thing, after: Thing) -> None:
+        """Coming into view or leaving it changes nobody's rights, so a client can resume across it."""
+        if before.unseen != after.unseen or bool(before.last_seen) != bool(after.last_seen):
+            self._compare_mentions(before)
+
+    def _compare_mentions(self, thing: Thing) -> None:
+        game = self.game
+        self._compare_whole(game.combat, *game.all(Prompt))
+        if type(thing) is Character:
+            # One that is out of view may be remembered with a pilot who has since left it.
+            self._compare_whole(*(suit for suit in game.all(Landmate) if suit.id == thing.landmate or suit.last_seen))
 
     def _compare_whole(self, *records: Record | None) -> None:
         self.whole |= {(type(record), record.id): record for record in records if record}
@@ -95,13 +125,27 @@ class Patcher:
                 if fields:
                     shown = changed if len(fields) == len(changed) else {field: changed[field] for field in fields}
                     patch.setdefault(thing.collection, {})[thing.id] = shown
+        for was, thing, changed in self.unseen:
+            if (told := self._unseen_patch(viewer, was, thing, changed)) != {}:
+                place(patch, thing, told)
         for key, record in self.whole.items():
-            before, after = (view(viewer, records.get(*key), records) for records in (game.state, game))
+            before, after = (view(viewer, side.get(*key), side) for side in (game.state, game))
             if before != after:
                 place(patch, record, diff(before, after))
+        if self.of_map:
+            if (gm := viewer.is_gm()) not in self.map_patches:
+                self.map_patches[gm] = map_patch(game, self.of_map, gm=gm)
+            if self.map_patches[gm] != {}:
+                patch["map"] = self.map_patches[gm]
         if self.switched:
             if game.state.get(Modules, "modules") and (modules := game.get(Modules, "modules")):
                 patch.setdefault("modules", {})["on"] = modules.on
             else:
                 patch["modules"] = diff(modules_for(viewer, game.state), modules_for(viewer, game))
         return patch
+
+    def _unseen_patch(self, viewer: Viewer, before: Thing, after: Thing, changed: Map) -> Any:
+        if viewer.is_gm():
+            return changed | diff(sight_view(before), sight_view(after))
+        was, now = view(viewer, before, self.game.state), view(viewer, after, self.game)
+        return {} if was == now else diff(was, now)
