@@ -88,7 +88,7 @@ def export(table, *, public, store=None):
         pieces = exporting.public_export(store, id, "test", table.seq, pages)
     else:
         opening = exporting.opening("test", table.seq, exporting.all_records(table.state))
-        pieces = [opening, *(exporting.page(store, id, after, table.seq) for after in pages)]
+        pieces = [opening, *("".join(exporting.page(store, id, after, table.seq)) for after in pages)]
     return [json.loads(line) for line in "".join(pieces).split("\n") if line]
 
 

@@ -137,7 +137,8 @@ def export(
                 pieces = exporting.public_export(opened_store, id, table.listing.name, seq, progress)
             else:
                 opening = exporting.opening(table.listing.name, seq, exporting.all_records(table.state))
-                pieces = chain([opening], (exporting.page(opened_store, id, after, seq) for after in progress))
+                changes = (exporting.page(opened_store, id, after, seq) for after in progress)
+                pieces = chain([opening], chain.from_iterable(changes))
             sys.stdout.buffer.writelines(map(str.encode, pieces))
         sys.stdout.flush()
         if opened_store.append([Append(table.listing, table.head, [])])[0] in ("deleted", "rolled-back"):

@@ -16,7 +16,7 @@ import structlog
 
 from d6table_protocol.codec import encode
 from d6table_protocol.messages import Answer
-from d6table_server.runtime.frames import frame
+from d6table_server.runtime.background_queries import BackgroundQueries
 from d6table_server.runtime.long_work import is_long_replay
 from d6table_server.runtime.metrics import Counters
 from d6table_server.runtime.outbox import Outbox, Writes
@@ -49,6 +49,7 @@ class Hub:
         self.counters = Counters()
         self._loop = asyncio.get_running_loop()
         self._outbox = Outbox()
+        self._background = BackgroundQueries(self._answer_query, self.spawn, self._outbox)
         self._workers = ThreadPoolExecutor(WORKERS, "long_batches")
         self.store_thread = StoreThread(store)
         self._tasks: set[asyncio.Task[None]] = set()
@@ -191,20 +192,17 @@ class Hub:
         self._outbox.add(writes)
 
     def run_query(self, query: BackgroundQuery, member: Member, id: str) -> None:
-        """Finish a query that reads the store, such as a page of history, and send its answer."""
+        self._background.add(query, member, id)
 
-        async def answer() -> None:
-            try:
-                data = await self.store_thread.background_query(lambda store: encode(Answer(id, query(store))))
-            except StoreError as error:
-                self.store_thread.note_failure(error)
-                data = refusal("unavailable", NO_STORE, id)
-            except Exception:
-                log.exception("a query failed")
-                data = refusal("invalid", FAULT, id)
-            self._outbox.add({member: frame(data)})
-
-        self.spawn(answer())
+    async def _answer_query(self, query: BackgroundQuery, id: str) -> bytes:
+        try:
+            return await self.store_thread.background_query(lambda store: encode(Answer(id, query(store))))
+        except StoreError as error:
+            self.store_thread.note_failure(error)
+            return refusal("unavailable", NO_STORE, id)
+        except Exception:
+            log.exception("a query failed")
+            return refusal("invalid", FAULT, id)
 
     def on_news(self, table: str, of_attendance: bool) -> None:
         """Another node has written to a table, or its clients there have changed. Any thread may call this."""

@@ -1,7 +1,7 @@
 """Writes what rooms have prepared to the sockets, a limited amount in each turn of the event loop."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from operator import attrgetter, call
 from typing import ParamSpec, Protocol
 
@@ -106,15 +106,19 @@ def _slices(writes: Writes) -> list[Writes]:
     return slices[::-1]
 
 
-def update_frames(changes: list[Change]) -> tuple[bytes, dict[str, bytes]]:
-    """The changes' framed updates: the public ones, and those for each seat that sees something different."""
-    public: list[bytes] = []
-    private: dict[str, bytes] = {}
-    for change in changes:
-        if change.public:
-            public.append(frame(change.public))
-        for seats, _ in change.private:
-            private |= dict.fromkeys(seats, b"")
-    for seat in private:
-        private[seat] = b"".join(frame(update) for change in changes if (update := change.update_for(seat)))
-    return b"".join(public), private
+def update_frames(changes: list[Change], present: Iterable[str]) -> tuple[bytes, dict[str, bytes]]:
+    """The changes' framed updates: the public ones, and those for each seat present that sees something different."""
+    public = [frame(change.public) if change.public else b"" for change in changes]
+    private: dict[str, list[bytes]] = {}
+    here: set[str] | None = None
+    for place, change in enumerate(changes):
+        for seats, update in change.private:
+            if here is None:
+                here = set(present)
+            if not here.isdisjoint(seats):
+                data = frame(change.written_out(update)) if update else b""
+                for seat in here.intersection(seats):
+                    if seat not in private:
+                        private[seat] = public.copy()
+                    private[seat][place] = data
+    return b"".join(public), {seat: b"".join(frames) for seat, frames in private.items()}

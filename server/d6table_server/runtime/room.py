@@ -10,6 +10,7 @@ batch, applies that writer's changes, and runs the requests again.
 from collections import Counter
 from functools import partial
 from math import inf
+from operator import attrgetter
 from time import perf_counter, time
 from typing import Protocol
 
@@ -31,6 +32,7 @@ from d6table_server.table.keys import REVOKED
 from d6table_server.table.table import Table
 
 log = structlog.get_logger()
+_seat_of = attrgetter("seat")
 
 UNAVAILABLE = "The server could not store that, and does not know whether it took. Send the same id again."
 NO_STORE = "The server cannot reach its store just now. Try again."
@@ -41,6 +43,8 @@ STARVED_AFTER = 2
 """After this many conflicts in a row, a room asks the store to let it write next."""
 LARGEST_BATCH = 250
 """Other tables share the commit, so one table's burst must not make it long."""
+LARGEST_BATCH_BYTES = 1 << 19
+"""Of its changes and answers. A batch is one write to each socket, so it must be small beside a socket's limit."""
 
 
 class Member(Recipient, Protocol):
@@ -48,6 +52,8 @@ class Member(Recipient, Protocol):
 
     seat: str
     generation: int
+    room: "Room | None"
+    """None once the connection has closed."""
 
     def welcome(self, room: "Room", data: bytes) -> bool:
         """Send the welcome. Returns False if the connection has closed in the meantime."""
@@ -116,8 +122,9 @@ class Room:
         answers: dict[Member, bytes] = {}
         arrivals: list[Arrival] = []
         background_queries: Writes = {}
+        answered, most_bytes = 0, table.history.size + LARGEST_BATCH_BYTES
         for count, (member, request) in enumerate(taken):
-            if count and perf_counter() >= deadline:
+            if count and (perf_counter() >= deadline or table.history.size + answered > most_bytes):
                 del taken[count:]
                 break
             if isinstance(request, Command):
@@ -130,6 +137,7 @@ class Room:
                 continue
             else:
                 data = request
+            answered += len(data)
             answers[member] = answers[member] + frame(data) if member in answers else frame(data)
         writes = self._writes(table.unstored, answers)
         if background_queries or arrivals:
@@ -153,6 +161,9 @@ class Room:
             return encode(Refused(refused.code, str(refused), request.id, field=refused.field))
         except Refusal as refused:
             return refusal(refused.code, str(refused), request.id)
+        except StoreError as error:
+            log.error("the store failed", table=self.table.listing.name, error=str(error))
+            return refusal("unavailable", NO_STORE, request.id)
         except Exception:
             log.exception("a rule failed", table=self.table.listing.name, op=request.op)
             return refusal("invalid", FAULT, request.id)
@@ -177,8 +188,8 @@ class Room:
 
     def _writes(self, changes: list[Change], answers: dict[Member, bytes]) -> Writes:
         """One write for each socket: the updates that its seat may see, then its own answers."""
-        public, private = update_frames(changes)
         members = self.members.copy()
+        public, private = update_frames(changes, map(_seat_of, members))
         writes: Writes = dict.fromkeys(members, public) if public else {}
         if private:
             writes |= {member: private[member.seat] for member in members if member.seat in private}

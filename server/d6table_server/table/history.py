@@ -10,10 +10,15 @@ from msgspec import Raw, Struct, msgpack
 from d6table_protocol.messages import Map
 from d6table_rules.engine.edits import Edit
 from d6table_rules.engine.rule import Undo
-from d6table_server.views.updates import Private
+from d6table_server.table.shared_updates import Packed, Ranges, unpacked
 
 KEPT = 1_000
-RECENT_ENTRIES = 100
+"""How many changes back an undo or a resume can reach."""
+KEPT_BYTES = 4 << 20
+"""No more of them than this is kept in memory. Undo reads the rest from the store."""
+MISSED_BYTES = 2 << 20
+"""A client that has missed more gets a fresh state."""
+RECENT_ENTRIES, RECENT_BYTES = 100, 1 << 19
 
 
 class Change(Struct, array_like=True, gc=False):
@@ -28,7 +33,7 @@ class Change(Struct, array_like=True, gc=False):
     """The answer, for whenever the command is sent again."""
     edits: list[Edit]
     public: bytes
-    private: Private
+    private: Packed
     rights_changed: bool
     undo: Undo
     undoes: int
@@ -36,12 +41,18 @@ class Change(Struct, array_like=True, gc=False):
     """How far the public and the secret dice have got. A new seal starts both again."""
     chain: bytes = b""
     """The hash of the game session's public updates so far. Empty outside one."""
+    shared: bytes = b""
+    """What the ranges in `private` refer to, after `public`."""
 
     def update_for(self, seat: str) -> bytes:
         for seats, update in self.private:
             if seat in seats:
-                return update
+                return self.written_out(update)
         return self.public
+
+    def written_out(self, update: bytes | Ranges) -> bytes:
+        """One of the updates in `private`, as it is sent."""
+        return update if isinstance(update, bytes) else unpacked(update, self.public, self.shared)
 
     def log_for(self, seat: str) -> list[Map]:
         update = self.update_for(seat)
@@ -68,10 +79,28 @@ _read_update = msgpack.Decoder(_Logged).decode
 class History:
     """The latest changes, kept encoded since most are never looked at again."""
 
-    __slots__ = ("changes",)
+    __slots__ = ("changes", "size")
 
     def __init__(self) -> None:
         self.changes: deque[bytes] = deque()
+        self.size = 0
+
+    def add(self, data: bytes) -> None:
+        self.changes.append(data)
+        self.size += len(data)
+
+    def add_older(self, older: list[bytes]) -> None:
+        self.changes.extendleft(reversed(older))
+        self.size += sum(map(len, older))
+
+    def remove_newest(self) -> None:
+        self.size -= len(self.changes.pop())
+
+    def trim(self, unstored: int) -> None:
+        """It keeps the unstored changes, and one before them whatever its size."""
+        changes = self.changes
+        while len(changes) > KEPT + unstored or (self.size > KEPT_BYTES and len(changes) > unstored + 1):
+            self.size -= len(changes.popleft())
 
     def newest_first(self) -> Iterator[Change]:
         return map(read_change, islice(reversed(self.changes), KEPT))
@@ -85,13 +114,17 @@ class History:
         changes = self.last(count)
         if changes is None or any(change.rights_changed for change in changes):
             return None
-        return [Raw(update) for change in changes if (update := change.update_for(seat))]
+        updates = [Raw(update) for change in changes if (update := change.update_for(seat))]
+        return updates if sum(map(len, updates)) <= MISSED_BYTES else None
 
     def recent_log(self, seat: str) -> list[Map]:
         """Whole changes only, so that paging back from the first entry misses nothing."""
         entries: list[Map] = []
+        size = 0
         for change in self.newest_first():
-            entries[:0] = change.log_for(seat)
-            if len(entries) >= RECENT_ENTRIES:
+            log = change.log_for(seat)
+            entries[:0] = log
+            size += len(msgpack.encode(log))
+            if len(entries) >= RECENT_ENTRIES or size >= RECENT_BYTES:
                 break
         return entries

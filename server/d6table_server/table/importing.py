@@ -18,18 +18,20 @@ from d6table_server.fair_dice.dice_streams import Streams
 from d6table_server.stores.export_lines import ChangeLine, EndLine, Line, PublicLine, RecordLine, headed
 from d6table_server.table.commands.exporting import all_records
 from d6table_server.table.history import Change
+from d6table_server.table.shared_updates import packed
 
 _LINE = RecordLine | ChangeLine | EndLine
 
 
 def _as_change(line: ChangeLine) -> Change:
-    def packed(message: Done | Update | None) -> bytes:
+    def encoded(message: Done | Update | None) -> bytes:
         return encode(message) if message else b""
 
     fields = msgspec.structs.asdict(line)
     fields["edits"] = list(map(edit_from_plain, line.edits))
-    fields["private"] = [(seats, packed(update)) for seats, update in line.private]
-    fields["done"], fields["public"] = packed(line.done), packed(line.public)
+    fields["done"], fields["public"] = encoded(line.done), encoded(line.public)
+    private = [(seats, encoded(update)) for seats, update in line.private]
+    fields["private"], fields["shared"] = packed(fields["public"], private)
     return Change(**fields)
 
 

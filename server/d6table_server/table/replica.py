@@ -1,6 +1,7 @@
 """A table's state in memory, and how it is kept in step with the store: loading, confirming, rewinding, snapshots."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any, Self
 
@@ -9,11 +10,12 @@ from msgspec import DecodeError, Raw, Struct, msgpack
 from d6table_protocol.codec import encode
 from d6table_rules.engine.edits import apply_edit, revert_edit
 from d6table_rules.engine.state import Draft, State
-from d6table_rules.model.records import KINDS, Seat
+from d6table_rules.model.records import KINDS, Record, Seat
 from d6table_server.fair_dice.dice_streams import Streams
 from d6table_server.stores import Head, Listing, Store, Stored, StoreError
 from d6table_server.table.history import KEPT, Change, History, read_change
 from d6table_server.table.keys import Keys
+from d6table_server.table.stored_changes import newest_first
 
 SNAPSHOT_AFTER_BYTES = 1 << 19
 
@@ -34,6 +36,7 @@ class Replica:
         "chain",
         "chance",
         "drawn",
+        "exported",
         "head",
         "history",
         "keys",
@@ -41,6 +44,7 @@ class Replica:
         "seq",
         "snapshot_debt",
         "state",
+        "store",
         "stored_chain",
         "unstored",
     )
@@ -57,17 +61,24 @@ class Replica:
         """Where the log and the dice stand in the store."""
         self.chain = self.stored_chain = b""
         """`Change.chain` of the latest change, and of the latest that is stored."""
+        self.store: Store | None = None
+        """The one it was loaded from. Its calls block, so only work on a worker thread may make them."""
+        self.exported: dict[int, list[Record]] = {}
+        """The records as they stood at the `seq` of each of the latest exports, which are fetched in pieces."""
         self.unstored: list[Change] = []
         self.snapshot_debt = -SNAPSHOT_AFTER_BYTES
         """Bytes of changes since the last snapshot, less an allowance. Above zero, a new snapshot is due."""
 
     @classmethod
     def load(cls, store: Store, id: str) -> Self | None:
-        stored = store.load(id, KEPT)
+        if not (stored := store.load(id, KEPT)):
+            return None
         try:
-            return cls.restored(stored) if stored else None
+            table = cls.restored(stored)
         except (DecodeError, KeyError, TypeError) as error:
             raise StoreError(f"The stored table {id} is damaged: {error}.") from error
+        table.store = store
+        return table
 
     @classmethod
     def restored(cls, stored: Stored) -> Self:
@@ -80,7 +91,7 @@ class Replica:
         older = len(stored.changes) - (stored.head.seq - snapshot.seq)
         if not 0 <= older <= len(stored.changes):
             raise StoreError(f"The stored table {stored.listing.id} is damaged: its log does not meet its snapshot.")
-        table.history.changes += stored.changes[:older][-KEPT:]
+        table.history.add_older(stored.changes[:older])
         table.catch_up(stored.head, stored.changes[older:])
         return table
 
@@ -106,9 +117,14 @@ class Replica:
         if count:
             self.drawn, self.stored_chain = self.unstored[count - 1].drawn, self.unstored[count - 1].chain
             del self.unstored[:count]
-        room, history = KEPT + len(self.unstored), self.history.changes
-        while len(history) > room:
-            history.popleft()
+        self.history.trim(len(self.unstored))
+
+    def within_reach(self) -> Iterator[Change]:
+        """The last `KEPT` changes, newest first. Those no longer in memory are read from the store."""
+        yield from self.history.newest_first()
+        if self.store:
+            first, last = max(self.seq - KEPT, 0) + 1, self.seq - len(self.history.changes)
+            yield from newest_first(self.store, self.listing.id, first, last)
 
     def unstored_bytes(self) -> list[bytes]:
         return list(islice(reversed(self.history.changes), len(self.unstored)))[::-1]
@@ -120,7 +136,7 @@ class Replica:
             change = self.unstored.pop()
             for edit in change.edits:
                 revert_edit(draft, edit)
-            self.history.changes.pop()
+            self.history.remove_newest()
             self.answered[change.seat].pop(change.id or "", None)
         self.state.apply(draft.differences())
         self.seq, self.chain = self.head.seq, self.stored_chain
@@ -149,7 +165,7 @@ class Replica:
     def remember(self, change: Change, data: bytes) -> None:
         self.seq, self.chain = change.seq, change.chain
         self.unstored.append(change)
-        self.history.changes.append(data)
+        self.history.add(data)
         self.snapshot_debt += len(data)
         if change.id:
             self.answered[change.seat][change.id] = change.done

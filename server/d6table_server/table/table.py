@@ -25,6 +25,7 @@ from d6table_server.table.history import Change
 from d6table_server.table.keys import GRANTED, WRONG_KEY, parts_of
 from d6table_server.table.registry import COMMANDS, QUERIES
 from d6table_server.table.replica import Replica
+from d6table_server.table.shared_updates import packed
 from d6table_server.table.staleness import refuse_if_stale
 from d6table_server.views.draws import seal_view
 from d6table_server.views.patches import Patcher
@@ -139,6 +140,7 @@ class Table(Replica):
         if news and "hash" in news:
             chance.public.drawn = chance.secret.drawn = 0
         drawn = chance.public.drawn, chance.secret.drawn
+        groups, shared = packed(public, private)
         change = Change(
             seq,
             at,
@@ -148,11 +150,12 @@ class Table(Replica):
             done,
             outcome.edits,
             public,
-            private,
+            groups,
             patcher.rights_changed,
             outcome.undo,
             game.undoes,
             drawn,
+            shared=shared,
         )
         data = encode(change)
         self.state.apply(outcome.differences)

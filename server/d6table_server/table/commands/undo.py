@@ -8,7 +8,7 @@ from d6table_rules.model.records import GM, SPECTATOR, LastCheck, Seat, Thing
 from d6table_rules.values.bounded import Value, counted
 from d6table_rules.values.refusal import AgainstRules
 from d6table_server.table.context import TableContext
-from d6table_server.table.history import KEPT, Change, History
+from d6table_server.table.history import KEPT, Change
 
 LINES_LISTED = 60
 """A year on the clock can log thousands, and the sender must send back all that they agree to."""
@@ -19,9 +19,9 @@ def _is_only_a_roll(change: Change) -> bool:
     return change.op.startswith("roll") and all(each.collection == LastCheck.collection for each in change.edits)
 
 
-def _latest(history: History) -> Change:
+def _latest(game: TableContext) -> Change:
     undone = set()
-    for change in history.newest_first():
+    for change in game.table.within_reach():
         if change.undoes:
             undone.add(change.undoes)
         elif change.undo == "stops":
@@ -81,7 +81,7 @@ class Undone(Value):
 @rule("undo", "gm", undo="passes")
 def undo(game: TableContext, args: Undo) -> Undone:
     """Revert the latest change not yet undone, with all its knock-on effects. Joins and plain rolls are passed over."""
-    change = _latest(game.table.history)
+    change = _latest(game)
     lines = _lines(game, change)
     if args.seq not in (None, change.seq):
         raise AgainstRules(f"That is no longer the latest change, so nothing was undone. The latest is: {lines[0]}")
@@ -112,6 +112,6 @@ class NextUndo(Value):
 @query("undo.next", "gm")
 def next_undo(game: TableContext, args: Args) -> NextUndo:
     """The change that Undo would revert."""
-    change = _latest(game.table.history)
+    change = _latest(game)
     first, *rest = _lines(game, change)
     return NextUndo(change.seq, first, len(rest), game.table.seq)
