@@ -117,7 +117,7 @@ def _picture(image: str | None) -> tuple[bytes | None, str | None]:
     if len(image) < 1024 and FILE_NAME.fullmatch(image):
         return None, f"The file only names its picture, {image!r}. Load that next, and it will go under these walls."
     try:
-        # A data: URL has its base64 after a comma.
-        return binascii.a2b_base64(image[image.find(",", 0, 100) + 1 :]), None
+        # A data: URL has its base64 after a comma. Padding may have been left off, and too much does no harm.
+        return binascii.a2b_base64(image[image.find(",", 0, 100) + 1 :] + "=="), None
     except ValueError:
         raise Invalid("That file's `image` is neither a file name nor whole base64. Export it again.") from None

@@ -6,7 +6,7 @@ Lengths are grid cells until the last step.
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
-from math import dist
+from math import dist, inf
 from typing import NamedTuple
 
 import shapely
@@ -99,8 +99,11 @@ def _span_under(opening: Line, a: Point, b: Point) -> Span | None:
     p, q = (((x - x0) * cos + (y - y0) * sin, (y - y0) * cos - (x - x0) * sin) for x, y in (a, b))
     if abs(q[1] - p[1]) > abs(q[0] - p[0]) / 2:
         return None
-    span = _span_within(p, q, (0, -UNDER_A_DOOR), (length, UNDER_A_DOOR))
-    return span if span and (span[1] - span[0]) * dist(a, b) > ROUNDING else None
+    span = _span_within(p, q, (0, -inf), (length, inf))
+    if not span or (span[1] - span[0]) * dist(a, b) <= ROUNDING:
+        return None
+    # One that strays from the door is another wall, and cutting a part of it would leave a hole.
+    return span if all(abs(_along(p, q, share)[1]) <= UNDER_A_DOOR for share in span) else None
 
 
 def _cut_under_openings(lines: list[Line]) -> list[Line]:
