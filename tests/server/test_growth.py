@@ -62,7 +62,7 @@ def test_history_in_memory_is_bounded_and_undo_reaches_past_it(store, monkeypatc
     monkeypatch.setattr(history, "KEPT_BYTES", 100_000)
     play = Play()
     store.create([(play.table.listing, 0, play.table.snapshot())])
-    play.character("ana")
+    play.do("character.create", id="ana", name="Ana")
     for _ in range(50):
         play.do("chat", text=LONG_LINE)
     store.append([Append(play.table.listing, play.table.head, play.table.unstored_bytes())])
