@@ -14,10 +14,12 @@ from d6table_rules.engine.viewer import Viewer, is_secret
 from d6table_rules.model.log import Entry, Facts, shown
 from d6table_rules.model.records import GM, Clock, Combat, Cover, House, Map, Options, Record, Seat, Thing
 from d6table_rules.values.limits import KEPT_FOR_THE_GM, MAX_THINGS
-from d6table_rules.values.refusal import Forbidden, Invalid, NotFound
+from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid, NotFound
 
 T = TypeVar("T", bound=Thing)
 RESERVED = frozenset(kind.collection for kind in (Combat, Map, Options, Clock, House))
+LOOKS: list[Callable[["Game", bool], None]] = []
+"""What `Game.look` calls. The rules of sight lie above the engine, so they add themselves."""
 
 
 class Halt(Exception):
@@ -48,6 +50,7 @@ class Game(Draft):
         "entries",
         "is_gm",
         "is_preview",
+        "looked",
         "modules",
         "named_in_secret",
         "rehearsal",
@@ -76,6 +79,8 @@ class Game(Draft):
         self.is_preview = False
         self.clock_interrupted = False
         """A rule has asked that no more of an advance should pass."""
+        self.looked: Sequence[object] | None = ()
+        """The changes that the party's sight has been brought up to date with. None where no party is looking."""
 
     def act_as(self, seat: Seat) -> None:
         """Make this seat the sender."""
@@ -103,6 +108,12 @@ class Game(Draft):
     def map(self) -> Map | None:
         return self.get(Map, "map")
 
+    def look(self, *, last: bool = False) -> None:
+        """Bring the party's sight up to date, before something is told and `last` at the end of the command."""
+        if self.state.maps[Map] or self.copies.get(Map):
+            for look in LOOKS:
+                look(self, last)
+
     def keeps_secrets(self, tags: Set[str]) -> bool:
         """What the GM alone knows may change a player's roll, but not the odds that they ask for or are quoted."""
         return (self.rehearsal and not self.is_gm) or "quoted" in tags
@@ -110,13 +121,13 @@ class Game(Draft):
     def savepoint(self) -> Callable[[], None]:
         restore_records, logged, warnings = super().savepoint(), len(self.entries), self.warnings
         interrupted, public, secret = self.clock_interrupted, self.chance.public, self.chance.secret
-        recorded, drawn = len(self.draws), (public.drawn, secret.drawn)
+        recorded, drawn, looked = len(self.draws), (public.drawn, secret.drawn), self.looked
 
         def restore() -> None:
             restore_records()
             del self.entries[logged:], self.draws[recorded:]
             public.drawn, secret.drawn = drawn
-            self.warnings, self.clock_interrupted = warnings, interrupted
+            self.warnings, self.clock_interrupted, self.looked = warnings, interrupted, looked
 
         return restore
 
@@ -157,9 +168,11 @@ class Game(Draft):
         return self.viewer.name_of(thing, self)
 
     def find(self, kind: type[T], id: str) -> T:
-        """A hidden thing is refused exactly like a missing one."""
+        """A thing that is hidden, or has never been seen, is refused exactly like a missing one."""
         thing = self.thing(id)
         if not thing or not self.sees(thing):
+            if thing and thing.last_seen and not thing.hidden:
+                raise AgainstRules(f"{self.name(thing)} is out of sight.")
             raise NotFound(f"There is no character, landmate or cover {id!r} at this table.")
         if is_secret(thing):
             self.named_in_secret += (thing,)
@@ -201,6 +214,7 @@ class Game(Draft):
         if self.is_preview:
             return _NoDice(self)
         self.confirm_warnings()
+        self.look()
         return self.chance.secret if secret or is_secret(about) else self.chance.public
 
     def typed(self, faces: Sequence[int]) -> TypedDice:
@@ -279,6 +293,7 @@ class Game(Draft):
         **facts: Unpack[Facts],
     ) -> None:
         """Names go in as `actor` and `target`, never in the text, so that masks and hiding hold."""
+        self.look()
         # The entry is read by those who could see these things now, whatever the rest of the command does to them.
         actor, target, source = actor and actor.copy(), target and target.copy(), source and source.copy()
         self.entries.append(Entry(kind, actor, verb, target, detail, facts, audience, source, secret))
