@@ -19,8 +19,9 @@ WHO = {"anyone": "anyone", "player": "any player", "owner": "its owner", "gm": "
 INTRODUCTION = """# Commands
 
 Every op, with who may send it, its arguments and its result. The GM may send any of them for anyone, and the rules of
-play still apply. Each also takes a `label` for its log entry. One marked *query* is sent as a `query` and changes
-nothing. A name with `?` may be absent, and an op with no result listed answers with an empty map. The last section
+play still apply. Each also takes a `label` for its log entry, and the GM may add an `encounter` to have it work on that
+one, backstage. One marked *query* is sent as a `query` and changes nothing.
+A name with `?` may be absent, and an op with no result listed answers with an empty map. The last section
 describes the [structures](#structures) that results are made of.
 [The protocol](protocol.md) says how to send them, and the server gives the same as JSON Schema at `/schema.json`.
 
@@ -95,7 +96,9 @@ def reference(whole: Schema) -> Iterator[str]:
             yield f"### `{op}`\n\nFrom {WHO[rule['who']]}{', *query*' * is_query}. {rule['description']}\n"
             args = whole["$defs"][_key(rule["args"])]
             rows = "\n".join(
-                _row(field, of, args["required"]) for field, of in args["properties"].items() if field != "label"
+                _row(field, of, args["required"])
+                for field, of in args["properties"].items()
+                if field in args["required"] or field not in ("label", "encounter")
             )
             like = max((each for each in described if each in rows and each.count("\n") > 5), key=len, default="")
             if like:

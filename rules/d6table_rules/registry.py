@@ -74,6 +74,8 @@ RULE_SET: list[Section] = [
             "gm.override",
             "gm.scene",
             "gm.encounters",
+            "gm.staging",
+            "gm.encounter_files",
             "engine.clock",
             "gm.sessions",
             "gm.house",

@@ -69,7 +69,7 @@ def test_every_argument_wrong_missing_or_unknown(chaos, op):
         ("roll", {"faces": [1, 7]}, "faces.1", "Entry 2 in Typed faces must be a whole number from 1 to 6."),
         ("roll", {"visibility": "me"}, "visibility", "Visibility must be blind, gm or public."),
         ("roll", {"dificulty": 2}, "dificulty", "Dificulty does not belong here. The nearest is Difficulty."),
-        ("encounter.save", {"name": "Later"}, "things", "Things is missing."),
+        ("encounter.save", {"things": []}, "name", "Name is missing."),
         ("chat", {"text": " "}, "text", "Text must be text of up to 4,000 characters, and not blank."),
         (
             "character.create",

@@ -114,8 +114,8 @@ def view(viewer: Viewer, record: Record | None, records: Records) -> View | None
                 {"user": record.user} if record.user else {}
             )
         case Encounter() if viewer.is_gm():
-            things = (*record.characters, *record.landmates, *record.cover)
-            return {"id": record.id, "name": record.name, "things": [each.name for each in things]}
+            fields = "id", "name", "count", "revision", "has_map", "on_stage"
+            return {field: getattr(record, field) for field in fields} | {"things": list(record.things)}
         case Options() | Clock() | House():
             return {field: value for field, value in plain(record).items() if field != "id"}
         case Modules():

@@ -2,22 +2,26 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_type_hints
 
 import msgspec
 
+from d6table_rules.engine.backstage import ask_backstage, do_backstage
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule_set import DeclarationError, declare
 from d6table_rules.model.records import Character, Landmate, Record, Thing
 from d6table_rules.values.bounded import Label, Ref, Value, title
-from d6table_rules.values.refusal import AgainstRules, Forbidden
+from d6table_rules.values.copies import replace
+from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid
 from d6table_rules.values.validation import checked
 
 Handler = TypeVar("Handler", bound=Callable[[Any, Any], Value | None])
 Who = Literal["anyone", "player", "owner", "gm"]
 """`owner` is any player who owns what the arguments name. Their types say which: see `Owned`."""
 Undo = Literal["reverts", "passes", "stops"]
+Backstage = Callable[[Game, str, Callable[[Game], Any]], Any]
 ANY_MODULE = "any"
 
 
@@ -51,6 +55,8 @@ AnyLandmate = Annotated[Ref, "anybody's"]
 class Args(Value, kw_only=True):
     label: Label | None = None
     """Shown with this in the log."""
+    encounter: Ref | None = None
+    """Works on this encounter, backstage, instead of on the live table. It is for the GM."""
 
 
 class ForCharacter(Args, kw_only=True):
@@ -77,9 +83,13 @@ class Rule(NamedTuple):
     """The arguments that name what the sender must own."""
     owns: Callable[[Game, Any], None] | None
     """A check of ownership that takes several arguments together, and so cannot be the type of one."""
+    backstage: Backstage | None
+    """How it is run when it is given an `encounter`. None if its handler reads that argument itself."""
 
     def run(self, game: Game, args: Args) -> Any:
         """Check that the sender owns what they must, then call the handler. Nothing else may call a handler."""
+        if args.encounter is not None and self.backstage:
+            return self.backstage(game, args.encounter, partial(self.run, args=replace(args, encounter=None)))
         if not game.is_gm:
             for field, owned in self.owned:
                 given = getattr(args, field)
@@ -89,6 +99,10 @@ class Rule(NamedTuple):
             if self.owns:
                 self.owns(game, args)
         return self.handler(game, args)
+
+    def can_go_stale(self, args: Args) -> bool:
+        """No turn passes backstage."""
+        return not self.timeless and not (self.backstage and args.encounter is not None)
 
     def authorise(self, game: Game) -> None:
         if game.seat.role == "spectator" and self.who != "anyone":
@@ -134,6 +148,19 @@ def _results(op: str, returned: object) -> tuple[type[Value] | None, ...]:
     return tuple(None if each is NoneType else each for each in kinds)
 
 
+def _not_backstage(game: Game, encounter: str, run: Callable[[Game], Any]) -> None:
+    raise Invalid("That is about the whole table, so it takes no encounter.")
+
+
+def _backstage(op: str, hints: dict[str, Any], book: dict[str, Rule]) -> Backstage | None:
+    if any(field.name == "encounter" and field.required for field in msgspec.structs.fields(hints["args"])):
+        return None
+    # The server's own ops ask for its own kind of game.
+    if hints["game"] is not Game or op.startswith("encounter."):
+        return _not_backstage
+    return ask_backstage if book is QUERIES else do_backstage
+
+
 def rule(
     op: str,
     who: Who,
@@ -165,6 +192,7 @@ def rule(
             timeless or undo == "passes",
             owned,
             owns,
+            _backstage(op, hints, book),
         )
         return handler
 

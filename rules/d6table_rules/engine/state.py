@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from msgspec.structs import asdict, astuple
 
 from d6table_rules.catalog.rulebook import Catalog, rulebook
+from d6table_rules.engine.shelf import Shelf
 from d6table_rules.model.records import (
     GM,
     INVITE,
@@ -64,11 +65,13 @@ class Records(ABC):
 
 
 class State(Records):
-    __slots__ = ("_catalog", "in_force", "maps", "modules")
+    __slots__ = ("_catalog", "in_force", "maps", "modules", "shelf")
 
-    def __init__(self, records: Iterable[Record] = EMPTY_TABLE) -> None:
+    def __init__(self, records: Iterable[Record] = EMPTY_TABLE, like: "State | None" = None) -> None:
+        """It shares the shelf of the state that it is `like`, and its catalogue if the house content is the same."""
+        self.shelf: Shelf = like.shelf if like else Shelf()
         self.maps: dict[type[Record], dict[str | None, Any]] = defaultdict(dict)
-        self._catalog: tuple[Catalog | None, Catalog] = None, rulebook()
+        self._catalog: tuple[Catalog | None, Catalog] = like._catalog if like else (None, rulebook())
         for record in records:
             self.maps[type(record)][record.id] = record
         self.in_force = self.catalog(self.get(House, "house"))
@@ -135,6 +138,10 @@ class Draft(Records):
         copies = self.copies.get(kind)
         record: R | None = copies[id] if copies and id in copies else self.state.maps[kind].get(id)
         return record
+
+    def peek_all(self, kind: type[R]) -> list[R]:
+        """As `all`, on the terms of `peek`."""
+        return [record for record in (self.state.maps[kind] | self.copies[kind]).values() if record]
 
     def get_or_blank(self, kind: type[R], id: str) -> R:
         if blank := self.blanks.get((kind, id)):

@@ -107,8 +107,9 @@ def _check_skill(game: Game, id: str, skill: entries.Skill, tags: tuple[str, ...
         _require("advanced", original.advanced or not skill.advanced, "a rulebook skill cannot become advanced")
         _require("specialisations", skill.specialisations or not original.specialisations, "it must keep at least one")
     if not skill.specialisations:
-        saved = (each for encounter in game.all(Encounter) for each in encounter.characters)
-        for character in (*game.all(Character), *saved):
+        for name in (encounter.specialists.get(id) for encounter in game.all(Encounter)):
+            _require("specialisations", not name, f"{name} has one, so it must keep at least one")
+        for character in game.all(Character):
             specialised = any(each.startswith(f"{id}:") for each in character.skills)
             _require("specialisations", not specialised, f"{character.name} has one, so it must keep at least one")
 

@@ -95,6 +95,11 @@ def create_squad(game: Game, args: CreateSquad) -> SquadCreated:
 def clear_away(game: Game, thing: Thing) -> None:
     order.settle_before_leaving(game, thing)
     game.log("scene", thing, "leaves the scene")
+    take_off(game, thing)
+
+
+def take_off(game: Game, thing: Thing) -> None:
+    """Remove a thing and all that refers to it, without a word in the log. It must have no open prompt."""
     if type(thing) is Landmate:
         seat_pilot(game, thing, None)
     elif type(thing) is Character:

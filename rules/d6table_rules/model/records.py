@@ -37,6 +37,7 @@ from d6table_rules.values.limits import MAX_ITEMS, MAX_THINGS
 FEW = Meta(max_length=MAX_ITEMS)
 Moment = Annotated[Seconds, Meta(extra_json_schema={"format": "game-time"})]
 """A reading of the game clock, which a form shows as a day and a time."""
+NAMES_LISTED = 50
 GM, INVITE, SPECTATOR = "gm", "invite", "spectator"
 KINDS: dict[str, type["Record"]] = {}
 """Every class of record that names a collection."""
@@ -387,15 +388,37 @@ class Distance(Record, kw_only=True):
 
 
 class Encounter(Record, kw_only=True):
-    """Characters and landmates put aside, to be brought on as often as the GM likes."""
+    """A prepared scene. Its map and people are on the shelf, and only a summary is here."""
 
     collection = "encounters"
     name: Name
-    characters: tuple[Character, ...]
-    landmates: tuple[Landmate, ...]
-    cover: tuple[Cover, ...]
+    revision: Ref = ""
+    """The hash of its contents."""
+    on_stage: bool = False
+    """The live scene is this one, and is shelved here when another takes its place."""
+    things: tuple[Name, ...] = ()
+    """The names of the first few."""
+    count: Points = 0
+    has_map: bool = False
+    specialists: Mapping[Id, Name] = {}
+    """For each skill, someone with a specialisation of it, which house content must therefore not take away."""
+
+    # Format 1 kept the contents in these, and had no revision. `pages` holds each character's as JSON.
+    characters: tuple[Character, ...] = ()
+    landmates: tuple[Landmate, ...] = ()
+    cover: tuple[Cover, ...] = ()
     pages: Mapping[str, str] = {}
-    """For a character, their modules' pages as JSON."""
+
+    def __post_init__(self) -> None:
+        if not self.revision:
+            self.summarise((*self.characters, *self.landmates, *self.cover))
+
+    def summarise(self, contents: tuple[Record, ...]) -> None:
+        names = [each.name for each in contents if isinstance(each, Thing)]
+        self.things, self.count = tuple(names[:NAMES_LISTED]), len(names)
+        self.has_map = any(type(each) is Map for each in contents)
+        characters = (each for each in contents if type(each) is Character)
+        self.specialists = {id.partition(":")[0]: each.name for each in characters for id in each.skills if ":" in id}
 
     def copy(self) -> Self:
         return replace(

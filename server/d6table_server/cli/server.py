@@ -65,6 +65,7 @@ def _set_up_store(store: "Store", url: str, *, links: bool) -> None:
         starter = starter_table()
         # Another node that started at the same moment may have made it first.
         with suppress(StoreError):
+            store.stage_blobs(starter.listing.id, list(starter.state.shelf.blobs.values()))
             store.create([(starter.listing, 0, starter.snapshot())])
     if names := store.names():
         store.set_note("used", "yes")

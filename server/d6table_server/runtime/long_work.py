@@ -15,7 +15,6 @@ LONG_COMMANDS = frozenset(
         "combat.add",
         "combat.start",
         "content.load",
-        "encounter.deploy",
         "encounter.save",
         "explosive.detonate",
         "mission.end",
@@ -37,7 +36,10 @@ _CLOCK = Clock().id
 def is_long_request(request: Command | Hello | bytes) -> bool:
     """Every hello and query counts. A welcome holds the whole state, and odds and previews grow with the dice."""
     if isinstance(request, Command):
-        return request.op in LONG_COMMANDS or type(request) is Query or len(request.args) > LARGE_ARGS_BYTES
+        args = bytes(request.args)
+        # Whatever names an encounter may have to read it from the store.
+        is_long = len(args) > LARGE_ARGS_BYTES or b"encounter" in args
+        return is_long or request.op in LONG_COMMANDS or type(request) is Query
     return isinstance(request, Hello)
 
 

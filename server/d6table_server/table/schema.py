@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from d6table_rules.catalog.rulebook import Catalog
+from d6table_rules.engine.backstage import ask_backstage, do_backstage
 from d6table_rules.engine.pages import module_kinds
 from d6table_rules.engine.panels import Block
 from d6table_rules.engine.rule import Rule
@@ -79,6 +80,7 @@ def schema() -> dict[str, Any]:
             rule.op: {
                 "who": rule.who,
                 **({"module": rule.module} if rule.module else {}),
+                **({"backstage": True} if rule.backstage in (ask_backstage, do_backstage) else {}),
                 "chapter": CHAPTER_OF[rule.handler.__module__],
                 "description": inspect.getdoc(rule.handler),
                 "args": references[rule.args],

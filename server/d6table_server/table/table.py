@@ -1,7 +1,8 @@
 """Turns a seat's commands into changes, and answers its queries and hellos. It has no sockets and never waits."""
 
+from contextlib import suppress
 from functools import partial
-from typing import Any, cast
+from typing import Any, Self, cast
 
 from msgspec import msgpack
 
@@ -18,6 +19,7 @@ from d6table_rules.values.bounded import Value
 from d6table_rules.values.refusal import Forbidden, Invalid
 from d6table_rules.values.validation import wrong_value
 from d6table_server.fair_dice.dice_streams import Seal, Streams
+from d6table_server.stores import Store, StoreError
 from d6table_server.table.commands.seals import seal_again
 from d6table_server.table.commands.seats import granted_seat, take_seat
 from d6table_server.table.context import BackgroundQuery, TableContext
@@ -26,6 +28,7 @@ from d6table_server.table.keys import GRANTED, WRONG_KEY, parts_of
 from d6table_server.table.registry import COMMANDS, QUERIES
 from d6table_server.table.replica import Replica
 from d6table_server.table.shared_updates import packed
+from d6table_server.table.shelf import StoredShelf, shelve_old_encounters
 from d6table_server.table.staleness import refuse_if_stale
 from d6table_server.views.draws import seal_view
 from d6table_server.views.patches import Patcher
@@ -36,6 +39,12 @@ READ_ARGS = {rule.args: msgpack.Decoder(rule.args).decode for rule in (*COMMANDS
 
 class Table(Replica):
     __slots__ = ()
+
+    @classmethod
+    def load(cls, store: Store, id: str) -> Self | None:
+        if table := super().load(store, id):
+            table.state.shelf = StoredShelf(store, id)
+        return table
 
     def command(self, seat: Seat, command: Command, at: float) -> bytes:
         """Apply it once and return its `done`, or raise a refusal and change nothing."""
@@ -66,6 +75,10 @@ class Table(Replica):
 
     def admit(self, hello: Hello, at: float) -> tuple[Seat, str | None]:
         """The seat a key opens. The players' link makes a new one, and returns its key too."""
+        # A store that cannot be written to keeps nobody out.
+        with suppress(StoreError):
+            if shelve_old_encounters(self.state):
+                self.snapshot_debt = 1
         if self.state.get(Seal, "dice") is not self.chance.seal:
             self._follow_seal(at)
         if parts_of(hello.key)[1] == GRANTED:
@@ -100,7 +113,7 @@ class Table(Replica):
 
     def _read_unless_stale(self, seat: Seat, command: Command, rule: Rule) -> Args:
         args = _read_args(command, rule)
-        if command.seen is not None and command.seen != self.seq and not rule.timeless:
+        if command.seen is not None and command.seen != self.seq and rule.can_go_stale(args):
             refuse_if_stale(self.history.last(self.seq - command.seen), seat.id, args)
         return args
 

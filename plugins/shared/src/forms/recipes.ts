@@ -29,7 +29,7 @@ const RARE = ["label", "faces", "rival_faces", "house_faces", "robot_faces", "su
 const FOR_THE_GM = ["npc", "hidden", "mask", "owners"];
 /** By `op field`, or by the field alone. */
 const FOR_PROGRAMS = [
-  ...["id", "revision", "seq", "go_on"],
+  ...["id", "revision", "seq", "go_on", "encounter"],
   ...["combat.next turn", "combat.next round", "combat.next segment"],
 ];
 const NEWCOMER = ["template", "name", "npc", "hidden", "mask"];

@@ -1,0 +1,100 @@
+"""Moving an encounter from one table to another, as a JSON file."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import json
+
+from d6table_rules.catalog.rulebook import look_up
+from d6table_rules.characters.references import check_references
+from d6table_rules.engine.backstage import find_encounter, game_in, scene_state, state_with
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.pages import Page, page_kinds
+from d6table_rules.engine.rule import Args, query, rule
+from d6table_rules.gm.arrivals import as_new, packed, things_in
+from d6table_rules.gm.encounters import EncounterSaved, WithEncounter, new_encounter
+from d6table_rules.model.records import Character, Cover, Landmate, Map, Record, Thing
+from d6table_rules.values.bounded import Id, Name, Value
+from d6table_rules.values.refusal import Invalid, Refusal
+from d6table_rules.values.validation import checked
+
+FORMAT = 1
+MISTAKE = "That encounter file has a mistake. "
+
+
+class EncounterFile(Value):
+    d6table_encounter: int
+    name: Name
+    records: dict[str, list[Any]]
+    """By collection."""
+
+
+class EncounterExported(Value):
+    json: str
+
+
+def _portable(scene: Game) -> Iterator[Record]:
+    """Its things, their pages and its map, without what ties them to this table."""
+    for thing in things_in(scene):
+        thing.owners = ()
+        if type(thing) is Character:
+            thing.purchases = {}
+        yield from packed(scene, as_new(thing))
+    yield from scene.all(Map)
+
+
+@query("encounter.export", "gm")
+def export(game: Game, args: WithEncounter) -> EncounterExported:
+    """The encounter as the `json` text of a file, without its owners or what has been explored of it."""
+    encounter = find_encounter(game, args.encounter)
+    records = defaultdict(list)
+    for record in _portable(game_in(game, scene_state(game.state, encounter))):
+        records[record.collection].append(record)
+    return EncounterExported(json.encode(EncounterFile(FORMAT, encounter.name, records)).decode() + "\n")
+
+
+class Import(Args, kw_only=True):
+    file: dict[str, Any]
+    """What `encounter.export` gave, decoded."""
+    id: Id | None = None
+    name: Name | None = None
+
+
+def _read(content: dict[str, Any]) -> EncounterFile:
+    if type(version := content.get("d6table_encounter")) is not int:
+        raise Invalid("That is not an encounter file. Choose one that was exported from the list of scenes.")
+    if version > FORMAT:
+        raise Invalid("That encounter file is from a newer d6table. Upgrade to import it.")
+    return checked(content, EncounterFile, MISTAKE)
+
+
+def _add(scene: Game, record: Record) -> None:
+    if isinstance(record, Thing):
+        scene.new_id(type(record), record.id)
+        check_references(scene, record)
+    elif isinstance(record, Page):
+        scene.find(Character, record.id)
+        record = record.checked(scene)
+    elif record.id != "map" or scene.map:
+        raise Invalid("An encounter has one map.")
+    scene.put(record)
+
+
+@rule("encounter.import", "gm", timeless=True)
+def bring_in(game: Game, args: Import) -> EncounterSaved:
+    """Bring in an encounter from a file. House content that it uses must be loaded first."""
+    file, scene = _read(args.file), game_in(game, state_with(game.state, ()))
+    kinds: dict[str, type[Record]] = {kind.collection: kind for kind in (Character, Landmate, Cover, Map)}
+    kinds |= {collection: kind for collection, kind in page_kinds().items() if kind.portable}
+    for collection in file.records:
+        look_up(kinds, collection, "part of an encounter")
+    for collection, kind in kinds.items():
+        for number, fields in enumerate(file.records.get(collection, ()), 1):
+            try:
+                _add(scene, checked(fields, kind))
+            except Refusal as refusal:
+                raise Invalid(f"{MISTAKE}Number {number} of its {collection}: {refusal}") from None
+    encounter = new_encounter(game, args.id, args.name or file.name, _portable(scene))
+    game.log("scene", None, f"imports the encounter {encounter.name}", audience=())
+    return EncounterSaved(encounter.id)
