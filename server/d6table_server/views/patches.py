@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 
 from d6table_protocol.messages import Map
 from d6table_protocol.patches import diff
+from d6table_rules.catalog.rulebook import SECTIONS, Catalog
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.pages import ModuleRecord, Page, module_kinds, pages_of
 from d6table_rules.engine.projection import (
@@ -25,7 +26,7 @@ from d6table_rules.engine.projection import (
 from d6table_rules.engine.state import Difference
 from d6table_rules.engine.viewer import Viewer
 from d6table_rules.model import records
-from d6table_rules.model.records import Character, Landmate, Modules, Prompt, Record, Seat, Tally, Thing
+from d6table_rules.model.records import Character, House, Landmate, Modules, Prompt, Record, Seat, Tally, Thing
 from d6table_rules.model.sight import SIGHT_KINDS
 from d6table_server.views.map_patches import map_patch
 
@@ -43,6 +44,12 @@ def _patch(before: Any, after: Any) -> Any:
     return after if type(after) in SCALARS else diff(plain(before), plain(after))
 
 
+def _catalog_patch(before: Catalog, after: Catalog) -> Map:
+    """A house's catalogue can be large, and a change touches little of it. An empty section is left out of a view."""
+    sections = ((name, getattr(before, name), getattr(after, name)) for name in SECTIONS)
+    return {name: _patch(old, new) if new else None for name, old, new in sections if old != new}
+
+
 class Patcher:
     """Makes each viewer's patch for one change.
 
@@ -50,13 +57,14 @@ class Patcher:
     after, and so is every record that names a thing whose visibility moved.
     """
 
-    __slots__ = ("fieldwise", "game", "map_patches", "of_map", "rights_changed", "switched", "unseen", "whole")
+    __slots__ = ("fieldwise", "game", "house", "map_patches", "of_map", "rights_changed", "switched", "unseen", "whole")
 
     def __init__(self, game: Game, differences: Iterable[Difference]) -> None:
         self.game = game
         self.fieldwise: list[tuple[Thing, Map]] = []
         self.unseen: list[tuple[Thing, Thing, Map]] = []
         """Things out of the party's sight before the change or after it, each with its fields' patch."""
+        self.house: Map | None = None
         self.of_map: list[Difference] = []
         self.map_patches: dict[bool, Map | None] = {}
         """For the GM, and for the party."""
@@ -85,6 +93,8 @@ class Patcher:
                 self._compare_whole(record)
                 if isinstance(before, ModuleRecord) and after and not isinstance(record, Page):
                     self.rights_changed |= before.readers(game.state) != record.readers(game)
+            elif type(before) is House and type(after) is House:
+                self.house = {"catalog": _catalog_patch(before.catalog, after.catalog)}
             elif type(record) is Modules:
                 self.switched = True
             elif record and type(record) in SHOWN_KINDS:
@@ -118,7 +128,7 @@ class Patcher:
 
     def patch_for(self, viewer: Viewer) -> Map:
         game = self.game
-        patch: Map = {}
+        patch: Map = {"house": self.house} if self.house else {}
         for thing, changed in self.fieldwise:
             if viewer.knows_of(thing, game):
                 fields = visible_fields(viewer, thing, game, changed.keys())
