@@ -8,7 +8,7 @@ from itertools import chain, count
 from typing import TypeVar
 
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.viewer import is_masked, is_secret, public_name
+from d6table_rules.engine.viewer import is_listed, is_masked, public_name
 from d6table_rules.model.records import Character, Cover, Landmate, Thing
 from d6table_rules.values.limits import MAX_NAME
 from d6table_rules.values.refusal import Invalid
@@ -92,11 +92,12 @@ def tell_apart(game: Game, *things: T) -> list[T]:
 
     Only what everyone sees is compared, so a number never reveals a hidden thing or a true name.
     """
+    game.look()
     ids = {each.id for each in things}
-    others = (each for kind in (Character, Landmate, Cover) for each in game.all(kind) if each.id not in ids)
-    taken = {likeness("GM"), *(likeness(public_name(each)) for each in others if not is_secret(each))}
+    others = (each for kind in (Character, Landmate, Cover) for each in game.peek_all(kind) if each.id not in ids)
+    taken = {likeness("GM"), *(likeness(public_name(each)) for each in others if is_listed(each))}
     for thing in things:
-        if not is_secret(thing):
+        if is_listed(thing):
             seen_as = distinct(public_name(thing), taken)
             taken.add(likeness(seen_as))
             if is_masked(thing):
@@ -104,3 +105,29 @@ def tell_apart(game: Game, *things: T) -> list[T]:
             else:
                 thing.name = seen_as
     return list(things)
+
+
+def introduce(game: Game, things: list[Thing]) -> None:
+    """Number those whom the party sees for the first time, so that no number tells of others still unseen."""
+    for thing in things:
+        if is_masked(thing):
+            thing.mask = unnumbered(public_name(thing))
+        else:
+            thing.name = unnumbered(thing.name)
+            if type(thing) is Character and thing.squad and not thing.id.startswith(thing.squad):
+                _take_lowest_number(game, thing)
+    tell_apart(game, *things)
+
+
+def _take_lowest_number(game: Game, member: Character) -> None:
+    """Exchange names with the first of the squad who is still unknown."""
+    stem = member.name.rpartition(" ")[0]
+    numbers = {
+        each.id: int(number[1])
+        for each in game.peek_all(Character)
+        if each.squad == member.squad
+        and (each.id == member.id or not is_listed(each))
+        and (number := re.fullmatch(rf"{re.escape(stem)} (\d+)", each.name))
+    }
+    if member.id in numbers and (first := game.get(Character, min(numbers, key=numbers.__getitem__))):
+        member.name, first.name = first.name, member.name

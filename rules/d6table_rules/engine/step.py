@@ -10,19 +10,16 @@ from d6table_rules.engine.clock import go_on
 from d6table_rules.engine.edits import Edit, checked_edit
 from d6table_rules.engine.entry_labels import attach_label
 from d6table_rules.engine.game import Game, Halt
-from d6table_rules.engine.hooks import Hook
 from d6table_rules.engine.rule import COMMANDS, QUERIES, Args, Rule, Undo
 from d6table_rules.engine.state import Difference, State
 from d6table_rules.model.log import Entry
-from d6table_rules.model.records import Map, Seat
+from d6table_rules.model.records import Seat
 from d6table_rules.values.bounded import Value
 from d6table_rules.values.refusal import Invalid, Unconfirmed
 from d6table_rules.values.validation import checked
 
 NewGame = Callable[[State, Seat, Chance], Game]
 """The server passes its own kind of game, for the ops that are about the table itself."""
-FINISHING: Hook[[], None] = Hook()
-"""A command has done all that it does, at a table that has a map or had one when the command began."""
 
 
 class Request(Struct, gc=False):
@@ -63,8 +60,6 @@ def step(state: State, seat: Seat, command: Request, dice: Chance, new_game: New
     except Halt as halt:
         raise Unconfirmed(halt.warnings) from None
     go_on(game)
-    if state.maps[Map] or game.peek(Map, "map"):
-        FINISHING(game)
     attach_label(game, args)
     return outcome_of(game, result, rule.undo)
 
@@ -88,5 +83,6 @@ def read(game: Game, request: Request, rules: Mapping[str, Rule]) -> tuple[Rule,
 
 def outcome_of(game: Game, result: Value | None = None, undo: Undo = "passes") -> Outcome:
     """Finish a game. It is refused if it has taken a record past its bounds."""
+    game.look(last=True)
     differences = game.finish()
     return Outcome(result, differences, list(map(checked_edit, differences)), undo, game)
