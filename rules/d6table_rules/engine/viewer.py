@@ -50,6 +50,11 @@ def is_secret(*things: Thing | None) -> bool:
     return False
 
 
+def is_hidden(thing: Thing) -> bool:
+    """Whether the GM has hidden it, wherever the party is looking."""
+    return thing.hidden
+
+
 def is_listed(thing: Thing) -> bool:
     """Whether everyone's roster has it."""
     return not thing.hidden and (not thing.unseen or thing.last_seen is not None)
