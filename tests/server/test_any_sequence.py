@@ -1,23 +1,28 @@
 """Whatever is sent, in whatever order, these hold after every step."""
 
 import os
+from types import SimpleNamespace
 
 import msgpack
 import pytest
 
 from d6table_protocol.patches import apply
 from d6table_rules.characters.wounds import wound_state
+from d6table_rules.engine.edits import edit_as_plain
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.pages import page_kinds
+from d6table_rules.engine.projection import state_for
 from d6table_rules.engine.prompts import close, holding_up
+from d6table_rules.engine.viewer import Viewer
 from d6table_rules.model.records import Character, Combat, Landmate, LastCheck, Prompt, Seat, Timer
 from d6table_rules.values.refusal import Refusal
 from d6table_server.stores import Head, Stored
-from d6table_server.table.commands.exporting import all_records, opening
+from d6table_server.table.commands.exporting import PAGE, all_records, opening, page
 from d6table_server.table.importing import Importer
 from d6table_server.table.registry import COMMANDS, QUERIES
 from d6table_server.table.table import Table
 from support.chaos import SECRETS, Chaos, staged
+from support.play import as_sent
 
 SEEDS, STEPS = 200 if os.environ.get("D6TABLE_TEST_LONG") else 12, 400
 
@@ -46,6 +51,19 @@ def assert_valid(state):
         assert not each.pilot or state.get(Character, each.pilot).landmate == each.id
     assert all(state.get(Character, each.character) for each in state.all(Prompt))
     assert all(state.get(Character, each.id) for kind in page_kinds().values() for each in state.all(kind))
+
+
+def assert_its_export_restores(table):
+    """Whole, but for the seats' claims."""
+    stored, history = table.unstored_bytes(), range(0, table.seq, PAGE)
+    store = SimpleNamespace(changes=lambda _, first, last, *limits: stored[first - 1 : last])
+    pieces = (piece for after in history for piece in page(store, "", after, table.seq))
+    export = Importer((opening("test", table.seq, all_records(table.state)) + "".join(pieces)).split("\n"))
+    assert records(export, but=(Seat,)) == records(table, but=(Seat,))
+    for imported, change in zip(export.changes(), table.unstored, strict=True):
+        for ours, theirs in zip(change.edits, imported.edits, strict=True):
+            assert ours.collection == Seat.collection or edit_as_plain(ours) == edit_as_plain(theirs)
+        assert all(imported.update_for(seat) == change.update_for(seat) for seat in table.state.maps[Seat])
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
@@ -81,6 +99,8 @@ def test_state_stays_valid_views_stay_true_secrets_hold_and_undo_is_exact(seed, 
         applied += 1
         follow()
         assert_valid(table.state)
+        if op == "content.load":
+            Importer(opening("test", 0, all_records(table.state)).splitlines())
         if COMMANDS[op].undo == "reverts" and records(table) != before and chaos.random.random() < 0.15:
             play.do("undo")
             assert records(table) == before
@@ -90,10 +110,11 @@ def test_state_stays_valid_views_stay_true_secrets_hold_and_undo_is_exact(seed, 
     game = Game(table.state, play.seat("gm"), table.chance)
     while waiting := holding_up(game):  # No prompt is stuck.
         close(game, waiting[0], None)
-    exported = opening("test", 0, all_records(table.state))
-    assert Importer(exported.splitlines()).state.all(Character) == table.state.all(Character)
+    assert_its_export_restores(table)
     for stored in (
         Stored(table.listing, Head(table.seq), empty, table.unstored_bytes()),
         Stored(table.listing, Head(table.seq), table.snapshot(), []),
     ):
-        assert records(Table.restored(stored), but=()) == records(table, but=())
+        restored = Table.restored(stored)
+        assert records(restored, but=()) == records(table, but=())
+        assert as_sent(state_for(Viewer("gm"), restored.state)) == as_sent(state_for(Viewer("gm"), table.state))

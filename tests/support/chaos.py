@@ -11,6 +11,7 @@ from d6table_rules.values.bounded import ATTRIBUTES
 from d6table_server.table.registry import COMMANDS, QUERIES
 from d6table_server.table.starter import SCENE
 from support import campaign
+from support.house_content import random_content
 from support.play import Play
 
 BOOK = COMMANDS | QUERIES
@@ -23,6 +24,7 @@ OFTEN = {
     "override": 12,
     "clock.advance": 3,
     "odds.attack": 3,
+    "content.load": 6,
 }
 RARELY = {"remove": 0.3, "seat.remove": 0.05, "session.start": 0.2, "session.end": 0.2, "combat.end": 0.4}
 RARELY |= {"module.set": 0.5}
@@ -112,6 +114,8 @@ class Chaos:
             args = {"character": (check := pick(checks)).id, "check": check.check}
         elif op.startswith("petition.") and (petitions := self.ids(module_kinds()["petitions"])):
             args["petition"] = pick(petitions)
+        elif op == "content.load":
+            args = {"toml": random_content(self)}
         elif op == "combat.start":
             busy = [each.id for each in state.all(module_kinds()["alternates"]) if each.busy]
             args["combatants"] = [id for id in self.ids(Character) if id not in busy][:12]

@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta
+from msgspec.structs import force_setattr
 
 from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.values.bounded import (
@@ -29,6 +30,18 @@ Code = Annotated[str, Meta(max_length=32)]
 Ranges = tuple[Metres, Metres, Metres, Metres]
 """Where short range starts, and where short, medium and long range end."""
 Thresholds = tuple[Points, Points, Points]
+
+
+USUAL_SCALE, USUAL_SKILL = "character", "pilot-landmate"
+
+
+def _keep_default(entry: Value, field: str, default: object) -> None:
+    """A field is left out of a view only if it holds the very object that is its default, which 0.0 is not.
+
+    Without this, equal entries would be shown differently, and no patch would tell connected clients.
+    """
+    if getattr(entry, field) == default:
+        force_setattr(entry, field, default)
 
 
 class CatalogEntry(Value, kw_only=True):
@@ -146,6 +159,9 @@ class Weapon(Ware, kw_only=True):
     mounted: bool = False
     """Fired only from a vehicle."""
 
+    def __post_init__(self) -> None:
+        _keep_default(self, "falloff", 0)
+
     @property
     def rolls(self) -> str:
         return f"{self.skill}:{self.specialisation}" if self.specialisation else self.skill
@@ -175,11 +191,15 @@ class LandmateModel(Ware, kw_only=True):
     thresholds: Thresholds
     complexity: DiceCount = 0
     fittings: Refs = ()
-    scale: Ref = "character"
-    skill: Ref = "pilot-landmate"
+    scale: Ref = USUAL_SCALE
+    skill: Ref = USUAL_SKILL
     vehicle: bool = False
     """A vehicle shields its driver like a landmate, but lends them no Strength or Dexterity."""
     flight_rig: bool = False
+
+    def __post_init__(self) -> None:
+        _keep_default(self, "scale", USUAL_SCALE)
+        _keep_default(self, "skill", USUAL_SKILL)
 
 
 class CoverModel(CatalogEntry, kw_only=True):
