@@ -31,7 +31,7 @@ Item = Annotated[Ref, offering("goods")]
 BAY = "medical-bay"
 
 
-class Rarity(Value):
+class Rarity(Value, omit_defaults=False):
     availability: Difficulty = 4
     index: Index = 1
     kinds: Kinds = ()

@@ -56,7 +56,11 @@ class Tricks(Page, kw_only=True):
     """Pages, to read later."""
 
     def checked(self, game: Game) -> Self:
-        keys = (_key(game, id, skill) for id, _, skill in (each.partition(":") for each in self.known))
+        """One that is known already stays, though house content may since have changed its skill."""
+        held, keys = game.state.get_or_blank(Tricks, self.id).known, []
+        for each in self.known:
+            id, _, skill = each.partition(":")
+            keys.append(each if each in held and id in LISTED else _key(game, id, skill))
         return replace(self, known=tuple(dict.fromkeys(keys)))
 
 
