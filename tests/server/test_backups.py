@@ -90,7 +90,7 @@ def test_a_file_saved_again_by_a_windows_editor_imports(backup, tmp_path):
         pytest.param(lambda data: b"\n".join(data.split(b"\n")[:-2]), "cut short", id="cut between lines"),
         pytest.param(lambda data: b"\n".join(data.split(b"\n")[:9]), "records are missing", id="cut in the records"),
         pytest.param(lambda data: data + data, "more after", id="twice over"),
-        pytest.param(lambda data: data.replace(b'"format":1', b'"format":2,"novelty":1'), "newer", id="newer"),
+        pytest.param(lambda data: data.replace(b'"format":2', b'"format":3,"novelty":1'), "newer", id="newer"),
         pytest.param(lambda data: data.replace(b'"armor":"leather"', b'"armor":"mithril"'), "mithril", id="edited"),
         pytest.param(lambda data: data.decode().encode("utf-16"), "UTF-8", id="UTF-16"),
     ],

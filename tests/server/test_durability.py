@@ -12,8 +12,9 @@ import msgpack
 import pytest
 
 from d6table_server.runtime import hub
-from d6table_server.stores import Append, Behind, Head, Listing, StoreError, sqlite
-from d6table_server.stores.sqlite import SqliteStore
+from d6table_server.stores import Append, Behind, Head, Listing, StoreError
+from d6table_server.stores.sqlite import SqliteStore, log
+from d6table_server.stores.sqlite.file import APPLICATION_ID
 from d6table_server.table import replica
 from d6table_server.table import table as tables
 from support.server import Server
@@ -161,7 +162,7 @@ async def test_a_full_disk_answers_unavailable_and_play_goes_on_once_there_is_ro
 
 
 async def test_snapshots_and_the_index_lose_nothing(live, reopen, monkeypatch):
-    monkeypatch.setattr(sqlite, "INDEX_AT_MOST", 7)
+    monkeypatch.setattr(log, "INDEX_AT_MOST", 7)
     monkeypatch.setattr(replica, "SNAPSHOT_AFTER_BYTES", 1)
     first = await live.gm.attempt("character.create", COP, id="first")
     for number in range(300):
@@ -197,7 +198,7 @@ def test_rows_written_where_a_deleted_tables_were_are_found(store):
 
 
 def test_a_writer_that_is_behind_stores_nothing_and_any_range_reads_back(store, reopen, monkeypatch):
-    monkeypatch.setattr(sqlite, "INDEX_AT_MOST", 3)
+    monkeypatch.setattr(log, "INDEX_AT_MOST", 3)
     store.create([(listing := Listing.new("table"), 0, b"")])
     listing, head, changes = store.load(listing.id, 0).listing, Head(0), [bytes([number]) for number in range(1, 16)]
     for size in range(1, 6):
@@ -234,7 +235,7 @@ def test_a_store_is_private_to_its_user(store, address):
     ("statement", "cause"),
     [
         ("CREATE TABLE recipes (name)", "other program"),
-        (f"PRAGMA application_id = {sqlite.APPLICATION_ID}; PRAGMA user_version = 99", "newer"),
+        (f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = 99", "newer"),
     ],
 )
 def test_a_database_that_is_not_ours_is_refused_untouched(tmp_path, statement, cause):

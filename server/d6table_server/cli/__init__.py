@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from d6table_server.cli import characters, dice, server, tables, verify
+from d6table_server.cli import backups, characters, dice, maps, server, tables, verify
 from d6table_server.cli.common import Failure
 
 app = typer.Typer(
@@ -21,6 +21,8 @@ app.command()(dice.odds)
 app.command()(verify.verify)
 app.add_typer(tables.app, name="table")
 app.add_typer(characters.app, name="character")
+app.add_typer(maps.app, name="map")
+app.add_typer(backups.app, name="backup")
 
 
 def main() -> None:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8766
 
 TableName = Annotated[str, typer.Argument(metavar="TABLE")]
+TableNames = Annotated[list[str] | None, typer.Argument(metavar="[TABLE]...")]
 File = Annotated[Path, typer.Argument(metavar="FILE")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, a line for each result.")]
 StoreOption = Annotated[
@@ -46,22 +47,41 @@ def opened(store: str | None, *, create: bool = False) -> Iterator["Store"]:
         yield opened_store
 
 
+def is_redis(store: str | None) -> bool:
+    return (store or "").startswith(("redis://", "rediss://"))
+
+
+def sqlite_path(store: str | None) -> Path:
+    from platformdirs import user_data_path
+
+    if store and "://" in store:
+        raise Failure("--store takes the path of an SQLite file, or a redis:// or rediss:// address.")
+    return Path(os.path.expanduser(store)) if store else user_data_path("d6table", appauthor=False) / "d6table.db"  # noqa: PTH111
+
+
+def existing(path: Path) -> Path:
+    if not path.exists():
+        raise Failure(f"There is no store at {path}. `d6table serve` or `d6table table create` makes one.")
+    return path
+
+
 def _open(store: str | None, create: bool) -> "Store":
-    if store and store.startswith(("redis://", "rediss://")):
+    import structlog
+
+    from d6table_server.runtime import logs
+
+    if not structlog.is_configured():
+        # Unconfigured, it would write into an export on stdout.
+        logs.configure("info")
+    if store and is_redis(store):
         from d6table_server.stores.redis import RedisStore
 
         return RedisStore(store)
-    if store and "://" in store:
-        raise Failure("--store takes the path of an SQLite file, or a redis:// or rediss:// address.")
-
-    from platformdirs import user_data_path
 
     from d6table_server.stores.sqlite import SqliteStore
 
-    path = Path(os.path.expanduser(store)) if store else user_data_path("d6table", appauthor=False) / "d6table.db"  # noqa: PTH111
-    if not create and not path.exists():
-        raise Failure(f"There is no store at {path}. `d6table serve` or `d6table table create` makes one.")
-    return SqliteStore(path)
+    path = sqlite_path(store)
+    return SqliteStore(path if create else existing(path))
 
 
 def table_named(store: "Store", name: str) -> "Table":
@@ -79,6 +99,11 @@ def id_of(store: "Store", name: str) -> str:
     if found := ids.get(name.strip().casefold()):
         return found
     raise Failure(f"There is no table named {name!r}.{suggestion(name, ids)}")
+
+
+def ids_of(store: "Store", names: list[str] | None) -> dict[str, str]:
+    """The ids of the named tables, or of all, by name."""
+    return {name: id_of(store, name) for name in names} if names else store.names()
 
 
 def as_gm(store: "Store", name: str, op: str, **args: object) -> dict[str, Any]:

@@ -57,7 +57,8 @@ def _tls(certificate: Path | None, key: Path | None) -> "ssl.SSLContext | None":
 
 def _set_up_store(store: "Store", url: str, *, links: bool) -> None:
     """A store that has never had a table gets the starter, whose links are printed at every start."""
-    from d6table_server.stores import StoreError
+    from d6table_server.net.serve import log
+    from d6table_server.stores import Damaged, StoreError
     from d6table_server.table.starter import NAME, starter_table
     from d6table_server.table.table import Table
 
@@ -70,8 +71,12 @@ def _set_up_store(store: "Store", url: str, *, links: bool) -> None:
     if names := store.names():
         store.set_note("used", "yes")
     store.set_note("url", url)
-    if links and NAME in names and (table := Table.load(store, names[NAME])):
-        print_links(table, url)
+    try:
+        if links and NAME in names and (table := Table.load(store, names[NAME])):
+            print_links(table, url)
+    except Damaged as damage:
+        # The other tables are still served.
+        log.error("the store is damaged", error=str(damage))
 
 
 def serve(

@@ -1,12 +1,13 @@
 """`d6table table ...`. These work on the store, whether or not a server is running on it."""
 
 import sys
-from itertools import chain, islice
+from itertools import chain
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from d6table_rules.values.limits import MAX_NAME
+from d6table_server.cli import repair
 from d6table_server.cli.common import (
     DEFAULT_HOST,
     DEFAULT_PORT,
@@ -15,9 +16,11 @@ from d6table_server.cli.common import (
     File,
     StoreOption,
     TableName,
+    TableNames,
     UrlOption,
     as_gm,
     id_of,
+    ids_of,
     keys_of,
     opened,
     print_json,
@@ -30,7 +33,9 @@ if TYPE_CHECKING:
     from d6table_server.stores import Store
     from d6table_server.table.table import Table
 
-app = typer.Typer(help="Create, list, back up and delete tables, and print their links.", no_args_is_help=True)
+app = typer.Typer(help="Create, list, export, repair and delete tables, and print their links.", no_args_is_help=True)
+app.command()(repair.check)
+app.command()(repair.repair)
 
 
 def _show(store: "Store", table: "Table", url: str | None, *, as_json: bool) -> None:
@@ -77,7 +82,7 @@ def list_tables(store: StoreOption = None, as_json: AsJson = False) -> None:
 
 @app.command()
 def links(
-    names: Annotated[list[str] | None, typer.Argument(metavar="[TABLE]...")] = None,
+    names: TableNames = None,
     store: StoreOption = None,
     url: UrlOption = None,
     as_json: AsJson = False,
@@ -86,7 +91,7 @@ def links(
     from d6table_server.table.table import Table
 
     with opened(store) as opened_store:
-        for id in [id_of(opened_store, name) for name in names] if names else opened_store.names().values():
+        for id in ids_of(opened_store, names).values():
             if table := Table.load(opened_store, id):
                 _show(opened_store, table, url, as_json=as_json)
 
@@ -126,7 +131,7 @@ def export(
     public: Annotated[bool, typer.Option("--public", help="Only what spectators saw, for `d6table verify`.")] = False,
 ) -> None:
     """Write a table and its whole history to stdout, as JSON Lines. It holds the GM's secrets, but no keys."""
-    from d6table_server.stores import Append
+    from d6table_server.stores import Append, blobs
     from d6table_server.table.commands import exporting
 
     with opened(store) as opened_store:
@@ -136,9 +141,10 @@ def export(
             if public:
                 pieces = exporting.public_export(opened_store, id, table.listing.name, seq, progress)
             else:
-                opening = exporting.opening(table.listing.name, seq, exporting.all_records(table.state))
+                blob = blobs.first(opened_store, id)
+                opening = exporting.opening(table.listing.name, seq, exporting.all_records(table.state), blob)
                 changes = (exporting.page(opened_store, id, after, seq) for after in progress)
-                pieces = chain([opening], chain.from_iterable(changes))
+                pieces = chain([opening], chain.from_iterable(changes), exporting.blob_lines(opened_store, id, blob))
             sys.stdout.buffer.writelines(map(str.encode, pieces))
         sys.stdout.flush()
         if opened_store.append([Append(table.listing, table.head, [])])[0] in ("deleted", "rolled-back"):
@@ -154,15 +160,13 @@ def import_table(
     as_json: AsJson = False,
 ) -> None:
     """Restore an export as a new table, all or nothing, and print its new links."""
-    from d6table_protocol.codec import encode
-    from d6table_server.stores import Head, Listing
-    from d6table_server.table.commands import exporting
-    from d6table_server.table.importing import Importer
+    from d6table_server.stores import Listing
+    from d6table_server.table.importing import Importer, stage_blobs, stage_changes
     from d6table_server.table.table import Table
 
     with reading(file) as text:
         export = Importer(text)
-        table, changes = Table(Listing.new(_checked(name or export.name)), export.state), export.changes()
+        table = Table(Listing.new(_checked(name or export.name)), export.state)
         with opened(store, create=True) as opened_store:
             if table.listing.name.casefold() in map(str.casefold, opened_store.names()):
                 raise Failure(
@@ -172,12 +176,9 @@ def import_table(
                 with typer.progressbar(
                     length=export.seq, label="Importing", file=sys.stderr, hidden=not sys.stderr.isatty()
                 ) as progress:
-                    while some := list(islice(changes, exporting.PAGE)):
-                        for change in some:
-                            table.remember(change, encode(change))
-                        opened_store.stage(table.listing.id, table.seq, table.unstored_bytes())
-                        table.confirm(Head(table.seq))
-                        progress.update(len(some))
+                    for count in stage_changes(opened_store, table, export.changes()):
+                        progress.update(count)
+                stage_blobs(opened_store, table, export.blobs())
                 table.rewind()
                 opened_store.create([(table.listing, table.seq, table.snapshot())])
             except BaseException:

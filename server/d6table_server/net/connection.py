@@ -20,7 +20,7 @@ from d6table_server.net.sockets import Socket, Sockets
 from d6table_server.runtime.frames import frame
 from d6table_server.runtime.hub import Hub
 from d6table_server.runtime.room import Room, refusal
-from d6table_server.stores import StoreError
+from d6table_server.stores import Damaged, StoreError
 from d6table_server.table.keys import WRONG_KEY, parts_of
 
 log = structlog.get_logger()
@@ -29,6 +29,7 @@ HELLO_SECONDS = 10
 FRAMES_A_COMMAND = 20
 """A connection is read this many times faster than the rate limit, so that a client is refused before it is slowed."""
 PONG = encode(Pong())
+CANNOT_OPEN = "The server cannot open that table just now. Its log says why."
 TOO_MANY_FAILURES = "Too many wrong links from this address. Try again in a moment."
 
 
@@ -159,7 +160,7 @@ class Connection(Socket):
                 network.hub.store_thread.note_failure(error)
             else:
                 log.exception("a table would not open")
-            self.disconnect("unavailable", "The server cannot open that table just now. Its log says why.")
+            self.disconnect("unavailable", error.for_clients() if isinstance(error, Damaged) else CANNOT_OPEN)
 
     def _address(self) -> str:
         return str((self.transport.get_extra_info("peername") or "?")[0])

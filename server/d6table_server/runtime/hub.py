@@ -17,13 +17,15 @@ import structlog
 from d6table_protocol.codec import encode
 from d6table_protocol.messages import Answer
 from d6table_server.runtime.background_queries import BackgroundQueries
+from d6table_server.runtime.backups import Backups
 from d6table_server.runtime.long_work import is_long_replay
 from d6table_server.runtime.metrics import Counters
 from d6table_server.runtime.outbox import Outbox, Writes
-from d6table_server.runtime.room import FAULT, NO_STORE, Batch, Incoming, Member, Room, refusal
+from d6table_server.runtime.room import FAULT, NO_STORE, Batch, Incoming, Member, Room, refusal, store_refusal
 from d6table_server.runtime.store_thread import StoreThread
 from d6table_server.stores import Behind, Head, Outcome, Store, StoreError
 from d6table_server.table.context import BackgroundQuery
+from d6table_server.table.history import Change
 from d6table_server.table.table import Table
 
 log = structlog.get_logger()
@@ -48,10 +50,11 @@ class Hub:
         self.rooms: dict[str, Room] = {}
         self.counters = Counters()
         self._loop = asyncio.get_running_loop()
-        self._outbox = Outbox()
-        self._background = BackgroundQueries(self._answer_query, self.spawn, self._outbox)
+        self.outbox = Outbox()
+        self._background = BackgroundQueries(self._answer_query, self.spawn, self.outbox)
         self._workers = ThreadPoolExecutor(WORKERS, "long_batches")
         self.store_thread = StoreThread(store)
+        self._backups = Backups(store)
         self._tasks: set[asyncio.Task[None]] = set()
         self._opening: dict[str, asyncio.Future[Table | None]] = {}
         self._busy_rooms = 0
@@ -123,7 +126,7 @@ class Hub:
                     self._prepare(room)
                 if self._prepared:
                     await self._commit()
-                    self._outbox.deliver()
+                    self.outbox.deliver()
                     # One turn of the loop reads the sockets, and the next parses what was read.
                     await asyncio.sleep(0)
                     await asyncio.sleep(0)
@@ -143,21 +146,28 @@ class Hub:
 
     def _handle_outcome(self, room: Room, batch: Batch, outcome: Outcome) -> None:
         if isinstance(outcome, Head):
-            self.counters.changes += len(batch.append.changes)
-            self.store_thread.note_success()
+            if batch.append.changes:
+                self._note_stored(room.table.unstored)
             then = self._release if len(room.members) < CROWD else self._gather
-            self._outbox.add(room.confirm(batch, outcome), partial(then, room))
+            self.outbox.add(room.confirm(batch, outcome), partial(then, room))
             return
         if isinstance(outcome, str):
             self._close(room, room.close(batch.requests, deleted=outcome == "deleted"))
             return
         if isinstance(outcome, StoreError):
             self.counters.failures += 1
-            self.store_thread.note_failure(outcome)
+            self.store_thread.note_failure(outcome, batch.append.size())
         else:
             self.counters.conflicts += bool(batch.append.changes)
             room.wanted_again = True
         self.spawn(self._recover(room, batch, outcome))
+
+    def _note_stored(self, changes: list[Change]) -> None:
+        self.counters.changes += len(changes)
+        self.store_thread.note_write()
+        for change in changes:
+            if change.op == "session.end":
+                self._backups.request()
 
     async def _recover(self, room: Room, batch: Batch, outcome: Behind | StoreError) -> None:
         missed = outcome.changes if isinstance(outcome, Behind) else []
@@ -169,7 +179,7 @@ class Hub:
         except Exception as error:
             self._fail(room, batch.requests, error)
         else:
-            self._outbox.add(writes, partial(self._release, room))
+            self.outbox.add(writes, partial(self._release, room))
 
     def _gather(self, room: Room) -> None:
         """Wait briefly for more commands. Writing to a large audience costs far more than running a command."""
@@ -189,7 +199,7 @@ class Hub:
         """The room stays marked as busy, so nothing wakes it again."""
         del self.rooms[room.table.listing.id]
         self._busy_rooms -= 1
-        self._outbox.add(writes)
+        self.outbox.add(writes)
 
     def run_query(self, query: BackgroundQuery, member: Member, id: str) -> None:
         self._background.add(query, member, id)
@@ -199,7 +209,7 @@ class Hub:
             return await self.store_thread.background_query(lambda store: encode(Answer(id, query(store))))
         except StoreError as error:
             self.store_thread.note_failure(error)
-            return refusal("unavailable", NO_STORE, id)
+            return store_refusal(error, id)
         except Exception:
             log.exception("a query failed")
             return refusal("invalid", FAULT, id)
@@ -234,7 +244,7 @@ class Hub:
             here = {id: room.attendance() for id, room in rooms.items()}
             everyone = await self.store_thread.try_call(self.store.attendance, here)
             for id, attendance in (everyone or {}).items():
-                self._outbox.add(rooms[id].announce(attendance))
+                self.outbox.add(rooms[id].announce(attendance))
 
     async def _watch(self) -> None:
         """Subscribe to news of the open tables. It is repeated regularly, since a cluster may have moved them."""
@@ -250,6 +260,7 @@ class Hub:
                 await asyncio.sleep(CHECK_SECONDS / len(steps))
                 for room in step:
                     self._check(room)
+            await self.store_thread.probe()
 
     def _check(self, room: Room) -> None:
         if room.members:
@@ -270,6 +281,7 @@ class Hub:
     def close(self) -> None:
         self._workers.shutdown(wait=False, cancel_futures=True)
         self.store_thread.close()
+        self._backups.close()
 
 
 def _steps(rooms: list[Room]) -> list[list[Room]]:

@@ -25,7 +25,7 @@ from d6table_rules.values.validation import WrongValue
 from d6table_server.runtime.frames import frame
 from d6table_server.runtime.long_work import is_long_request, is_slow_table
 from d6table_server.runtime.outbox import Callback, Recipient, Writes, action, update_frames
-from d6table_server.stores import Append, Attendance, Behind, Head, StoreError
+from d6table_server.stores import Append, Attendance, Behind, Damaged, Head, StoreError
 from d6table_server.table.context import BackgroundQuery
 from d6table_server.table.history import Change
 from d6table_server.table.keys import REVOKED
@@ -86,6 +86,13 @@ class Batch(Struct, gc=False):
 
 def refusal(code: Code, message: str, id: str | None, warnings: list[str] | None = None) -> bytes:
     return encode(Refused(code, message, id, warnings))
+
+
+def store_refusal(error: StoreError, id: str) -> bytes:
+    """Damage is not `unavailable`, since clients send such a request again."""
+    if isinstance(error, Damaged):
+        return refusal("invalid", error.for_clients(), id)
+    return refusal("unavailable", NO_STORE, id)
 
 
 class Room:
@@ -163,7 +170,7 @@ class Room:
             return refusal(refused.code, str(refused), request.id)
         except StoreError as error:
             log.error("the store failed", table=self.table.listing.name, error=str(error))
-            return refusal("unavailable", NO_STORE, request.id)
+            return store_refusal(error, request.id)
         except Exception:
             log.exception("a rule failed", table=self.table.listing.name, op=request.op)
             return refusal("invalid", FAULT, request.id)

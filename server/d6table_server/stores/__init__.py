@@ -1,13 +1,13 @@
 """Where tables are kept. A store holds opaque snapshots and changes, and knows nothing of the game."""
 
 import secrets
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from hashlib import sha256
 from typing import Literal, NamedTuple, Protocol
 
-from msgspec import Raw, Struct, msgpack
+from msgspec import Struct
 
-FORMAT = 1
+FORMAT = 2
 OnNews = Callable[[str, bool], None]
 """Called with the id of a table that another node has changed, and whether its attendance may have changed."""
 Attendance = dict[str, int]
@@ -21,6 +21,21 @@ class StoreError(Exception):
 class Damaged(StoreError):
     """What was read is not what was written. Trying again will not help."""
 
+    def __init__(self, what: str, table: str | None = None) -> None:
+        super().__init__(what, table)
+        self.what, self.table = what, table
+        """`table` is a name. Without one, the store as a whole is damaged."""
+
+    def __str__(self) -> str:
+        if self.table is None:
+            return f"The store is damaged: {self.what}. Try `d6table table repair`, or `d6table backup restore`."
+        return f"The table {self.table!r} is damaged: {self.what}. `d6table table repair` saves what came before."
+
+    def for_clients(self) -> str:
+        """It leaves out the name and the store's path, since the client's key could not be checked."""
+        what = "its store cannot be read" if self.__cause__ else self.what
+        return f"This table is damaged: {what}. Whoever runs the server can mend it with `d6table table repair`."
+
 
 class BlobInfo(NamedTuple):
     size: int
@@ -30,12 +45,6 @@ class BlobInfo(NamedTuple):
 
 def blob_id(data: bytes) -> str:
     return sha256(data).hexdigest()
-
-
-def checked_blob(table: str, id: str, data: bytes | None) -> bytes | None:
-    if data is not None and blob_id(data) != id:
-        raise Damaged(f"The table {table} is damaged: blob {id} does not match its checksum.")
-    return data
 
 
 class Listing(NamedTuple):
@@ -66,6 +75,23 @@ class Stored(NamedTuple):
     """Every change since the snapshot, and before that at least as many as were asked for."""
 
 
+class Saved(NamedTuple):
+    """A snapshot that has passed its checksum. A store keeps a table's latest, and the one that it began with."""
+
+    seq: int
+    name: str
+    secret: bytes
+    snapshot: bytes
+
+
+class Remains(NamedTuple):
+    """What can be read of a table that may be damaged."""
+
+    head: int | None
+    origin: Saved | None
+    latest: Saved | None
+
+
 class Append(Struct, gc=False):
     """Changes to add to a table's log. With none, it only checks whether `after` is still the end of the log."""
 
@@ -77,6 +103,9 @@ class Append(Struct, gc=False):
     """This writer has had several conflicts in a row, and asks to be the next to write."""
     blobs: Sequence[bytes] = ()
     """Blobs that the changes refer to. They are stored if the changes are, and may be even if not."""
+
+    def size(self) -> int:
+        return sum(map(len, (*self.changes, *self.blobs, self.snapshot or b"")))
 
 
 class Behind(NamedTuple):
@@ -120,7 +149,10 @@ class Store(Protocol):
 
     def load(self, table: str, recent: int) -> Stored | None: ...
 
-    def changes(self, table: str, first: int, last: int) -> list[bytes]: ...
+    def changes(
+        self, table: str, first: int, last: int, most_bytes: int | None = None, from_end: bool = False
+    ) -> list[bytes]:
+        """Oldest first. It reads up from `first`, or `from_end` down from `last`, until it has `most_bytes`."""
 
     def append(self, appends: Sequence[Append]) -> list[Outcome]: ...
 
@@ -137,6 +169,26 @@ class Store(Protocol):
     def drop_blobs(self, table: str, ids: Sequence[str], stored_before: float) -> None:
         """Remove these, except any that has been put since `stored_before`."""
 
+    def remains(self, table: str) -> Remains: ...
+
+    def intact_changes(self, table: str) -> Iterator[tuple[int, bytes]]:
+        """Every change that passes its checksum, with its `seq`, in order. Damage leaves gaps and raises nothing."""
+
+    def mend(self, listing: Listing, head: int | None, seq: int, snapshot: bytes, lost: Mapping[int, bytes]) -> bool:
+        """Write a table anew, ending at `seq`, with `lost` in its log's gaps, unless it has moved on from `head`."""
+
+    def back_up(self) -> str | None:
+        """Take a dated copy and say where, if this kind of store does so. Any thread may call this."""
+
+    def probe(self, size: int) -> None:
+        """Write this many bytes and remove them, to learn whether writing works again."""
+
+    def relay(self, table: str, data: bytes) -> None:
+        """Pass a short message to the other nodes that watch this table. It is not stored, and may be lost."""
+
+    def receive_relays(self, receiver: Callable[[str, bytes], None]) -> None:
+        """`receiver` is given the table and the data, on any thread."""
+
     def watch(self, tables: Set[str]) -> None:
         """Set the tables for which `on_news` is called."""
 
@@ -147,28 +199,21 @@ class Store(Protocol):
         """Take or renew a table's one lease, unless another holder has it. 0 seconds releases it."""
 
 
-_read_group = msgpack.Decoder(list[Raw]).decode
+def name_of(store: Store, table: str) -> str:
+    """For a message about damage. It is the id if the name cannot be read."""
+    try:
+        return next((name for name, id in store.names().items() if id == table), table)
+    except StoreError:
+        return table
 
 
-def pack(changes: list[bytes]) -> bytes:
-    """One commit's changes to one table are stored together."""
-    return msgpack.encode(list(map(Raw, changes)))
-
-
-def unpack(groups: Sequence[tuple[int, bytes]]) -> list[bytes]:
-    """The changes in these packed groups. They are in order, each with the `seq` of its last change."""
-    changes: list[bytes] = []
-    previous = None
-    for seq, group in groups:
-        some = _read_group(group)
-        if previous is not None and previous + len(some) != seq:
-            raise StoreError(f"The store is damaged: a table's changes after number {previous} are missing.")
-        changes += map(bytes, some)
-        previous = seq
-    return changes
-
-
-def between(groups: Sequence[tuple[int, bytes]], first: int, last: int) -> list[bytes]:
-    changes = unpack(groups)
-    start = groups[-1][0] - len(changes) + 1 if groups else first
-    return changes[max(first - start, 0) : max(last - start + 1, 0)]
+def in_batches(items: Iterable[bytes], size: int) -> Iterator[list[bytes]]:
+    """Lists that each reach `size` bytes, but for the last. It takes no item ahead of the list that it yields."""
+    batch, total = [], 0
+    for item in items:
+        batch.append(item)
+        if (total := total + len(item)) >= size:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch

@@ -6,7 +6,6 @@ from itertools import zip_longest
 from d6table_server.stores import Store, StoreError
 from d6table_server.stores.export_lines import BlobLine
 
-PAGE_BYTES = 1 << 20
 REMOVED = "A picture or an encounter was removed during the export, which is therefore not whole. Export again."
 
 
@@ -25,13 +24,3 @@ def export_lines(store: Store, table: str, start: str) -> Iterator[BlobLine]:
         if (data := store.blob(table, id)) is None:
             raise StoreError(REMOVED)
         yield BlobLine(id, following, data)
-
-
-def export_page(store: Store, table: str, start: str) -> tuple[list[BlobLine], str | None]:
-    """About `PAGE_BYTES` of blobs, and where the next page starts."""
-    lines, size = [], 0
-    for line in export_lines(store, table, start):
-        lines.append(line)
-        if (size := size + len(line.data)) >= PAGE_BYTES:
-            break
-    return lines, lines[-1].next

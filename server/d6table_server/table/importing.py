@@ -1,4 +1,4 @@
-"""Reading an export back into a state and its changes."""
+"""Reading an export back into a state, its changes and its blobs."""
 
 from collections.abc import Iterable, Iterator
 
@@ -15,12 +15,15 @@ from d6table_rules.engine.state import EMPTY_TABLE, State
 from d6table_rules.model.records import GM, KINDS, Record, Seat, Thing
 from d6table_rules.values.refusal import Invalid, Refusal
 from d6table_server.fair_dice.dice_streams import Streams
-from d6table_server.stores.export_lines import ChangeLine, EndLine, Line, PublicLine, RecordLine, headed
+from d6table_server.stores import Head, Store, blob_id, in_batches
+from d6table_server.stores.export_lines import BlobLine, ChangeLine, EndLine, Line, PublicLine, RecordLine, headed
 from d6table_server.table.commands.exporting import all_records
 from d6table_server.table.history import Change
+from d6table_server.table.replica import Replica
 from d6table_server.table.shared_updates import packed
 
-_LINE = RecordLine | ChangeLine | EndLine
+STAGE_BYTES = 1 << 16
+_LINE = RecordLine | ChangeLine | EndLine | BlobLine
 
 
 def _as_change(line: ChangeLine) -> Change:
@@ -36,11 +39,12 @@ def _as_change(line: ChangeLine) -> Change:
 
 
 class Importer:
-    """Takes in an export. Nothing in it is to be trusted until `changes` has run to its end."""
+    """Takes in an export. Nothing in it is to be trusted until `changes` and then `blobs` have run out."""
 
     def __init__(self, lines: Iterable[str]) -> None:
         header, self._lines = headed(lines)
         self._number = 0
+        self._next_blob: str | None = None
         if isinstance(header, PublicLine):
             raise Invalid("That export holds only what spectators saw, so it cannot be imported. It is for verify.")
         self.name, self.seq = header.name, header.seq
@@ -65,6 +69,7 @@ class Importer:
             except (KeyError, msgspec.ValidationError) as error:
                 raise self._wrong(f"that is not a record of {line.collection}: {error}") from None
         state = State(records)
+        self._next_blob = line.first_blob if isinstance(line, EndLine) else None
         whole = isinstance(line, EndLine) and line.records == len(records) == len(all_records(state))
         if not whole or not all(state.get(type(each), each.id) for each in EMPTY_TABLE):
             raise self._wrong("records are missing or repeated")
@@ -87,5 +92,32 @@ class Importer:
                 yield _as_change(line)
             except (KeyError, OverflowError, RecursionError, msgspec.ValidationError) as error:
                 raise self._wrong(f"a change does not fit its record: {error}") from None
+
+    def blobs(self) -> Iterator[bytes]:
+        while wanted := self._next_blob:
+            if not isinstance(line := self._next(), BlobLine) or line.id != wanted:
+                raise self._wrong("a picture or an encounter is missing, so the file is cut short or out of order")
+            if blob_id(line.data) != wanted:
+                raise self._wrong("a picture or an encounter fails its checksum")
+            self._next_blob = line.next
+            yield line.data
         if next(self._lines, None):
             raise self._wrong("there is more after the last change")
+
+
+def stage_changes(store: Store, table: Replica, changes: Iterable[Change]) -> Iterator[int]:
+    """Store them a few at a time, for a table not yet created. Yields how many each step stored."""
+
+    def remembered(change: Change) -> bytes:
+        table.remember(change, data := encode(change))
+        return data
+
+    for some in in_batches(map(remembered, changes), STAGE_BYTES):
+        store.stage(table.listing.id, table.seq, some)
+        table.confirm(Head(table.seq))
+        yield len(some)
+
+
+def stage_blobs(store: Store, table: Replica, blobs: Iterable[bytes]) -> None:
+    for some in in_batches(blobs, STAGE_BYTES):
+        store.stage_blobs(table.listing.id, some)

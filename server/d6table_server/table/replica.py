@@ -12,7 +12,7 @@ from d6table_rules.engine.edits import apply_edit, revert_edit
 from d6table_rules.engine.state import Draft, State
 from d6table_rules.model.records import KINDS, Record, Seat
 from d6table_server.fair_dice.dice_streams import Streams
-from d6table_server.stores import Head, Listing, Store, Stored, StoreError
+from d6table_server.stores import Damaged, Head, Listing, Store, Stored
 from d6table_server.table.history import KEPT, Change, History, read_change
 from d6table_server.table.keys import Keys
 from d6table_server.table.stored_changes import newest_first
@@ -75,8 +75,9 @@ class Replica:
             return None
         try:
             table = cls.restored(stored)
-        except (DecodeError, KeyError, TypeError) as error:
-            raise StoreError(f"The stored table {id} is damaged: {error}.") from error
+        except (DecodeError, KeyError, TypeError, UnicodeDecodeError) as error:
+            # Its checksums hold, so the damage is from before they were added.
+            raise Damaged(f"its records cannot be read ({error})", stored.listing.name) from error
         table.store = store
         return table
 
@@ -89,8 +90,6 @@ class Replica:
         table.chain = table.stored_chain = snapshot.chain
         table.answered |= snapshot.answered
         older = len(stored.changes) - (stored.head.seq - snapshot.seq)
-        if not 0 <= older <= len(stored.changes):
-            raise StoreError(f"The stored table {stored.listing.id} is damaged: its log does not meet its snapshot.")
         table.history.add_older(stored.changes[:older])
         table.catch_up(stored.head, stored.changes[older:])
         return table

@@ -6,11 +6,12 @@ A table's keys carry its id as hash tag. Its log is a stream, whose entries are 
 import secrets
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlsplit
 
+import structlog
 from msgspec import DecodeError, json
 from redis import ReadOnlyError, Redis, RedisCluster, RedisError, ResponseError
 from redis.backoff import NoBackoff
@@ -18,28 +19,30 @@ from redis.exceptions import RedisClusterException
 from redis.retry import Retry
 
 from d6table_server.stores import (
-    FORMAT,
     Append,
     Attendance,
     Behind,
     BlobInfo,
+    Damaged,
     Head,
     Listing,
     OnNews,
     Outcome,
+    Remains,
     Stored,
     StoreError,
-    between,
     blob_id,
-    checked_blob,
-    pack,
-    unpack,
+    checksums,
+    name_of,
 )
-from d6table_server.stores.redis import scripts
+from d6table_server.stores.redis import names, scripts
 from d6table_server.stores.redis.news import Listener
+from d6table_server.stores.redis.table import PARTS, RedisTable, fields_of, keys_of, seq_of
 
-NAMES, NOTES = "d6table:{tables}:names", "d6table:{tables}:notes"
-PARTS = "table", "log", "news", "turn", "attendance", "lease", "blobs", "blob_info"
+log = structlog.get_logger()
+
+NOTES = "d6table:{tables}:notes"
+RELAY = b"relay "
 TIMEOUT_SECONDS = 5
 ATTENDANCE_SECONDS = 10
 DURABLE = {
@@ -51,16 +54,8 @@ DURABLE = {
 ACCEPT = "or pass --accept-data-loss"
 
 
-def _keys(table: str, *parts: str) -> list[str]:
-    return [f"d6table:{{{table}}}:{part}" for part in parts]
-
-
-def _groups(entries: list[Any]) -> list[tuple[int, bytes]]:
-    return [(int(id.partition(b"-")[0]), fields[3]) for id, fields in entries]
-
-
-def _blob_values(blobs: Sequence[bytes]) -> list[str | bytes]:
-    return [value for data in blobs for value in (blob_id(data), json.encode([len(data), time.time()]), data)]
+def _blob_values(blobs: Sequence[bytes]) -> list[str | float | bytes]:
+    return [value for data in blobs for value in (blob_id(data), time.time(), data)]
 
 
 class RedisStore:
@@ -71,6 +66,7 @@ class RedisStore:
         self._node = secrets.token_hex(8)
         self._listeners: dict[str, Listener] = {}
         self._on_news: OnNews = lambda *_: None
+        self._on_relay: Callable[[str, bytes], None] = lambda *_: None
         # No retries: after a failure, reading the log shows what was stored. A cluster's pipeline may still send an
         # append twice, and the second is then refused as `Behind`.
         options: dict[str, Any] = {"retry": Retry(NoBackoff(), 0), "protocol": 2}
@@ -107,7 +103,7 @@ class RedisStore:
         self._on_news = on_news
         with self._as_store_error():
             try:
-                self._redis.eval(scripts.PUBLISH, 1, *_keys("tables", "news"))
+                self._redis.eval(scripts.PUBLISH, 1, *keys_of("tables", "news"))
             except ResponseError as error:
                 raise StoreError(
                     f"{self.name} must allow scripts, and the channels &d6table:*. It says: {error}"
@@ -123,6 +119,12 @@ class RedisStore:
                     )
                 if wrong := [f"{name} {value}" for name, value in DURABLE.items() if settings[name] != value]:
                     raise StoreError(f"{self.name} could lose answered commands. Set {', '.join(wrong)}, {ACCEPT}.")
+            # Done now, so that no table in play waits for it. What an older node creates later is done when opened.
+            for name, id in self.names().items():
+                try:
+                    RedisTable(self._redis, id).upgrade()
+                except StoreError as error:
+                    log.error("a table could not be upgraded", table=name, error=str(error))
 
     def close(self) -> None:
         for listener in self._listeners.values():
@@ -131,65 +133,52 @@ class RedisStore:
             listener.join()
         self._redis.close()
 
-    def _entries(self) -> dict[bytes, tuple[str, str]]:
-        with self._as_store_error():
-            return {
-                folded: json.decode(entry, type=tuple[str, str])
-                for folded, entry in sorted(self._redis.hgetall(NAMES).items())
-            }
-
     def names(self) -> dict[str, str]:
-        return dict(self._entries().values())
+        with self._as_store_error():
+            return dict(names.entries(self._redis).values())
 
     def stage(self, table: str, seq: int, changes: list[bytes]) -> None:
         with self._as_store_error():
-            self._redis.xadd(*_keys(table, "log"), {"tag": "", "changes": pack(changes)}, id=f"{seq}-0")
+            entry = {"tag": "", "changes": checksums.pack(table, seq, changes)}
+            self._redis.xadd(*keys_of(table, "log"), entry, id=f"{seq}-0")
 
     def create(self, tables: Sequence[tuple[Listing, int, bytes]]) -> None:
-        """A table is unreachable until it is in `NAMES`. One script adds them all, so all are created or none."""
+        """A table is unreachable until it has a name. One script adds them all, so all are created or none."""
         with self._as_store_error():
-            pipeline, entries = self._redis.pipeline(transaction=False), []
+            pipeline = self._redis.pipeline(transaction=False)
             for listing, seq, snapshot in tables:
-                fields = {"format": FORMAT, "seq": seq, "tag": "", "snapshot": snapshot, "snapshot_seq": seq}
-                pipeline.hset(*_keys(listing.id, "table"), mapping=listing._asdict() | fields)
-                entries += [listing.name.casefold(), json.encode([listing.name, listing.id]).decode()]
+                pipeline.hset(*keys_of(listing.id, "table"), mapping=fields_of(listing, seq, seq, snapshot))
             pipeline.execute()
-            if taken := self._redis.eval(scripts.LIST, 1, NAMES, *entries):
+            if taken := names.add(self._redis, [listing for listing, _, _ in tables]):
                 for listing, _, _ in tables:
-                    self._redis.unlink(*_keys(listing.id, *PARTS))
-                raise StoreError(f"There is a table named {tables[taken - 1][0].name!r} already. No table was made.")
+                    self._redis.unlink(*keys_of(listing.id, *PARTS))
+                raise StoreError(f"There is a table named {taken!r} already. No table was made.")
 
     def delete(self, table: str) -> None:
         with self._as_store_error():
-            self._redis.unlink(*_keys(table, *PARTS))
-            for folded, (_, id) in self._entries().items():
-                if id == table:
-                    self._redis.hdel(NAMES, folded)
+            listed = [folded for folded, (_, id) in names.entries(self._redis).items() if id == table]
+            self._redis.unlink(*keys_of(table, *PARTS))
+            for folded in listed:
+                self._redis.hdel(names.KEY, folded)
 
     def note(self, key: str) -> str | None:
         with self._as_store_error():
             value: bytes | None = self._redis.hget(NOTES, key)
-        return None if value is None else value.decode()
+        return None if value is None else value.decode(errors="replace")
 
     def set_note(self, key: str, value: str) -> None:
         with self._as_store_error():
             self._redis.hset(NOTES, key, value)
 
     def load(self, table: str, recent: int) -> Stored | None:
-        with self._as_store_error():
-            if not (found := self._redis.eval(scripts.LOAD, 2, *_keys(table, "table", "log"), recent)):
-                return None
-            name, secret, epoch, version, seq, tag, snapshot, entries = found
-            if int(version) > FORMAT:
-                raise StoreError(f"A table in {self.name} was written by a newer d6table. Upgrade to open it.")
-            listing = Listing(table, name.decode(), secret, epoch.decode())
-            return Stored(listing, Head(int(seq), tag.decode()), snapshot, unpack(_groups(entries)))
+        with self._reading(table) as stored:
+            return stored.load(recent)
 
-    def changes(self, table: str, first: int, last: int) -> list[bytes]:
-        (log,) = _keys(table, "log")
-        with self._as_store_error():
-            entries = self._redis.xrange(log, first, last) + self._redis.xrange(log, last + 1, "+", count=1)
-            return between([(int(id.partition(b"-")[0]), fields[b"changes"]) for id, fields in entries], first, last)
+    def changes(
+        self, table: str, first: int, last: int, most_bytes: int | None = None, from_end: bool = False
+    ) -> list[bytes]:
+        with self._reading(table) as stored:
+            return stored.changes(first, last, most_bytes, from_end)
 
     def append(self, appends: Sequence[Append]) -> list[Outcome]:
         heads = [
@@ -200,12 +189,12 @@ class RedisStore:
             with self._as_store_error():
                 pipeline = self._redis.pipeline(transaction=False)
                 for each, head in zip(appends, heads, strict=True):
-                    keys = _keys(each.listing.id, "table", "log", "news", "turn", "blobs", "blob_info")
+                    keys = keys_of(each.listing.id, "table", "log", "news", "turn", "blobs", "blob_times")
                     known = each.listing.epoch, each.after.seq, each.after.tag, self._node, int(each.starved)
-                    values = *known, head.seq, head.tag, pack(each.changes), each.snapshot or b""
-                    pipeline.execute_command(
-                        "EVAL", scripts.APPEND, len(keys), *keys, *values, *_blob_values(each.blobs)
-                    )
+                    group = checksums.pack(each.listing.id, head.seq, each.changes)
+                    saved = checksums.pack_snapshot(each.listing, head.seq, each.snapshot) if each.snapshot else b""
+                    values = *known, head.seq, head.tag, group, saved, *_blob_values(each.blobs)
+                    pipeline.execute_command("EVAL", scripts.APPEND, len(keys), *keys, *values)
                 replies = pipeline.execute(raise_on_error=False)
                 if not self._cluster and any(isinstance(reply, ReadOnlyError) for reply in replies):
                     # It has been made a replica. A new connection may find the new primary under the same name.
@@ -224,39 +213,74 @@ class RedisStore:
                 return "rolled-back"
             case []:
                 return Behind(append.after, [])
-            case [*_, (_, fields)]:
-                return Behind(Head(_groups(reply)[-1][0], fields[1].decode()), unpack(_groups(reply)))
+            case [*_, (id, fields)]:
+                groups, last = (entry[-1] for _, entry in reply), seq_of(id)
+                try:
+                    changes = checksums.read_changes(append.listing.id, groups, append.after.seq + 1, last)
+                except Damaged:
+                    # The table is then loaded again, which names the damage.
+                    return "rolled-back"
+                return Behind(Head(last, fields[1].decode(errors="replace")), changes)
         return StoreError(f"Cannot use the store {self.name}: {reply}")
 
     def put_blobs(self, table: str, blobs: Sequence[bytes]) -> None:
-        if not self._put_blobs(_keys(table, "blobs", "blob_info", "table"), blobs):
+        if not self._put_blobs(keys_of(table, "blobs", "blob_times", "table"), blobs):
             raise StoreError("The table has been deleted.")
 
     def stage_blobs(self, table: str, blobs: Sequence[bytes]) -> None:
-        self._put_blobs(_keys(table, "blobs", "blob_info"), blobs)
+        self._put_blobs(keys_of(table, "blobs", "blob_times"), blobs)
 
     def _put_blobs(self, keys: list[str], blobs: Sequence[bytes]) -> bool:
         with self._as_store_error():
             return bool(self._redis.eval(scripts.PUT_BLOBS, len(keys), *keys, *_blob_values(blobs)))
 
     def blob(self, table: str, id: str) -> bytes | None:
-        with self._as_store_error():
-            return checked_blob(table, id, self._redis.hget(*_keys(table, "blobs"), id))
+        with self._reading(table):
+            data = self._redis.hget(*keys_of(table, "blobs"), id.encode(errors="surrogateescape"))
+            return None if data is None else checksums.checked_blob(id, data)
 
     def blobs(self, table: str) -> dict[str, BlobInfo]:
         with self._as_store_error():
-            found = self._redis.hgetall(*_keys(table, "blob_info"))
-            return {id.decode(): json.decode(info, type=BlobInfo) for id, info in found.items()}
+            found = self._redis.eval(scripts.LIST_BLOBS, 2, *keys_of(table, "blobs", "blob_times"))
+            return {id.decode(errors="surrogateescape"): BlobInfo(size, float(at)) for id, size, at in found}
 
     def drop_blobs(self, table: str, ids: Sequence[str], stored_before: float) -> None:
         with self._as_store_error():
-            self._redis.eval(scripts.DROP_BLOBS, 2, *_keys(table, "blobs", "blob_info"), stored_before, *ids)
+            fields = [id.encode(errors="surrogateescape") for id in ids]
+            self._redis.eval(scripts.DROP_BLOBS, 2, *keys_of(table, "blobs", "blob_times"), stored_before, *fields)
+
+    def remains(self, table: str) -> Remains:
+        with self._reading(table) as stored:
+            return stored.remains()
+
+    def intact_changes(self, table: str) -> Iterator[tuple[int, bytes]]:
+        with self._reading(table) as stored:
+            yield from stored.intact_changes()
+
+    def mend(self, listing: Listing, head: int | None, seq: int, snapshot: bytes, lost: Mapping[int, bytes]) -> bool:
+        with self._reading(listing.id) as stored:
+            return stored.mend(listing, head, seq, snapshot, lost)
+
+    def back_up(self) -> str | None:
+        """Copies of Redis are its operator's to take."""
+        return None
+
+    def probe(self, size: int) -> None:
+        with self._as_store_error():
+            self._redis.eval(scripts.PROBE, 1, *keys_of("tables", "probe"), bytes(size))
+
+    def relay(self, table: str, data: bytes) -> None:
+        with self._as_store_error():
+            self._redis.eval(scripts.PUBLISH, 1, *keys_of(table, "news"), RELAY + data + self._node.encode())
+
+    def receive_relays(self, receiver: Callable[[str, bytes], None]) -> None:
+        self._on_relay = receiver
 
     def watch(self, tables: Set[str]) -> None:
         wanted: dict[str, dict[bytes, str]] = {name: {} for name in self._listeners}
         with self._as_store_error():
             for table in tables:
-                (channel,) = _keys(table, "news")
+                (channel,) = keys_of(table, "news")
                 node = self._redis.get_node_from_key(channel) if self._cluster else None
                 if (name := node.name if node else "") not in self._listeners:
                     self._listeners[name] = Listener(
@@ -267,7 +291,11 @@ class RedisStore:
             self._listeners[name].wanted = channels
 
     def _on_message(self, table: str, message: bytes) -> None:
-        if not message.endswith(self._node.encode()):
+        if message.endswith(self._node.encode()):
+            return
+        if message.startswith(RELAY):
+            self._on_relay(table, message[len(RELAY) : -len(self._node)])
+        else:
             self._on_news(table, not message or message.startswith(b"attendance"))
 
     def attendance(self, here: Mapping[str, Attendance]) -> Mapping[str, Attendance]:
@@ -275,13 +303,23 @@ class RedisStore:
             pipeline = self._redis.pipeline(transaction=False)
             for table, seats in here.items():
                 values = self._node, json.encode(seats, order="sorted"), ATTENDANCE_SECONDS
-                pipeline.execute_command("EVAL", scripts.ATTEND, 2, *_keys(table, "attendance", "news"), *values)
+                pipeline.execute_command("EVAL", scripts.ATTEND, 2, *keys_of(table, "attendance", "news"), *values)
             replies = zip(here, pipeline.execute(), strict=True)
         return {table: sum((Counter(json.decode(each)) for each in nodes), Counter[str]()) for table, nodes in replies}
 
     def lease(self, table: str, holder: str, seconds: int) -> bool:
         with self._as_store_error():
-            return bool(self._redis.eval(scripts.LEASE, 1, *_keys(table, "lease"), holder, seconds))
+            return bool(self._redis.eval(scripts.LEASE, 1, *keys_of(table, "lease"), holder, seconds))
+
+    @contextmanager
+    def _reading(self, table: str) -> Iterator[RedisTable]:
+        """Puts the table's name on any damage found."""
+        try:
+            with self._as_store_error():
+                yield RedisTable(self._redis, table)
+        except Damaged as damage:
+            damage.table = name_of(self, table)
+            raise
 
     @contextmanager
     def _as_store_error(self) -> Iterator[None]:

@@ -9,29 +9,60 @@ end
 """
 
 _PUT_BLOBS = """
-local function put_blobs(blobs, info, first)
+local function put_blobs(blobs, times, first)
     for i = first, #ARGV, 3 do
         redis.call('HSET', blobs, ARGV[i], ARGV[i + 2])
-        redis.call('HSET', info, ARGV[i], ARGV[i + 1])
+        redis.call('HSET', times, ARGV[i], ARGV[i + 1])
     end
 end
 """
 
-LOAD = f"""#!lua flags=no-writes
+HEAD = f"""#!lua flags=no-writes
 {_EPOCH}
-local t = redis.call('HMGET', KEYS[1], 'name', 'secret', 'epoch', 'format', 'seq', 'tag', 'snapshot', 'snapshot_seq')
-if not t[1] then return false end
-t[3] = epoch(t[3])
-t[8] = redis.call('XRANGE', KEYS[2], math.max(t[8] - ARGV[1], 0), '+')
+local t = redis.call('HMGET', KEYS[1], 'epoch', 'format', 'seq', 'tag', unpack(ARGV))
+if redis.call('EXISTS', KEYS[1]) == 0 then return false end
+t[1] = t[1] and epoch(t[1])
+local last = redis.call('XREVRANGE', KEYS[2], '+', '-', 'COUNT', 1)[1]
+table.insert(t, 1, last and last[1] or '0-0')
 return t
+"""
+
+REPLACE_LOG = """#!lua
+local table_key, log, new_log, turn, old_log = unpack(KEYS)
+local format, seq, tag, groups, keep_seconds = unpack(ARGV, 1, 5)
+local t = redis.call('HMGET', table_key, 'format', 'seq', 'tag')
+if redis.call('EXISTS', table_key) == 0 or (t[1] or '') ~= format then return 'changed' end
+if redis.call('XLEN', new_log) ~= tonumber(groups) then return 'expired' end
+if (t[2] or '') ~= seq or (t[3] or '') ~= tag then
+    -- Hold writers back for a moment, so that the caller can catch up with them.
+    redis.call('SET', turn, 'replacing', 'PX', 1000)
+    return 'behind'
+end
+
+if keep_seconds ~= '0' and redis.call('EXISTS', log) == 1 then
+    redis.call('RENAME', log, old_log)
+    redis.call('EXPIRE', old_log, keep_seconds)
+end
+redis.call('UNLINK', log, turn, table_key)
+if groups ~= '0' then
+    redis.call('RENAME', new_log, log)
+    redis.call('PERSIST', log)
+end
+redis.call('HSET', table_key, unpack(ARGV, 6))
+return 'replaced'
+"""
+
+ADD_TO_NEW_LOG = """#!lua
+for i = 2, #ARGV, 2 do redis.call('XADD', KEYS[1], ARGV[i] .. '-0', 'tag', '', 'changes', ARGV[i + 1]) end
+redis.call('EXPIRE', KEYS[1], ARGV[1])
 """
 
 APPEND = f"""#!lua
 {_EPOCH}{_PUT_BLOBS}
 local known_epoch, seq, tag, node, starved, new_seq, new_tag, changes, snapshot = unpack(ARGV, 1, 9)
 local t = redis.call('HMGET', KEYS[1], 'epoch', 'seq', 'tag')
-if not t[1] then return 'deleted' end
-if epoch(t[1]) ~= known_epoch then return 'rolled-back' end
+if redis.call('EXISTS', KEYS[1]) == 0 then return 'deleted' end
+if not t[1] or epoch(t[1]) ~= known_epoch then return 'rolled-back' end
 
 local turn = redis.call('GET', KEYS[4])
 if t[2] ~= seq or t[3] ~= tag then
@@ -40,6 +71,7 @@ if t[2] ~= seq or t[3] ~= tag then
         local known = table.remove(entries, 1)
         if not known or known[1] ~= seq .. '-0' or known[2][2] ~= tag then return 'rolled-back' end
     end
+    if #entries == 0 then return 'rolled-back' end
     if starved == '1' and not turn then redis.call('SET', KEYS[4], node, 'PX', 100) end
     return entries
 end
@@ -49,7 +81,7 @@ if turn and turn ~= node then return {{}} end
 put_blobs(KEYS[5], KEYS[6], 10)
 redis.call('XADD', KEYS[2], new_seq .. '-0', 'tag', new_tag, 'changes', changes)
 redis.call('HSET', KEYS[1], 'seq', new_seq, 'tag', new_tag)
-if snapshot ~= '' then redis.call('HSET', KEYS[1], 'snapshot', snapshot, 'snapshot_seq', new_seq) end
+if snapshot ~= '' then redis.call('HSET', KEYS[1], 'snapshot', snapshot) end
 if turn then redis.call('DEL', KEYS[4]) end
 -- Redis does not take back what a failed script wrote, so nothing after the writes may fail it.
 redis.pcall('SPUBLISH', KEYS[3], node)
@@ -63,17 +95,29 @@ put_blobs(KEYS[1], KEYS[2], 1)
 return 1
 """
 
+LIST_BLOBS = """#!lua flags=no-writes
+local found = {}
+for i, id in ipairs(redis.call('HKEYS', KEYS[1])) do
+    found[i] = {id, redis.call('HSTRLEN', KEYS[1], id), tostring(tonumber(redis.call('HGET', KEYS[2], id)) or 0)}
+end
+return found
+"""
+
 DROP_BLOBS = """#!lua flags=allow-oom
 for i = 2, #ARGV do
-    local info = redis.call('HGET', KEYS[2], ARGV[i])
-    if info and cjson.decode(info)[2] < tonumber(ARGV[1]) then
+    if (tonumber(redis.call('HGET', KEYS[2], ARGV[i])) or 0) < tonumber(ARGV[1]) then
         redis.call('HDEL', KEYS[1], ARGV[i])
         redis.call('HDEL', KEYS[2], ARGV[i])
     end
 end
 """
 
-PUBLISH = "return redis.call('SPUBLISH', KEYS[1], '')"
+PROBE = """#!lua
+redis.call('SET', KEYS[1], ARGV[1])
+redis.call('DEL', KEYS[1])
+"""
+
+PUBLISH = "return redis.call('SPUBLISH', KEYS[1], ARGV[1] or '')"
 
 LIST = """#!lua
 local seen = {}

@@ -88,6 +88,10 @@ def page(store: Store, table: str, after: int, until: int) -> Iterator[str]:
         yield from map(bytes.decode, _change_pieces(change))
 
 
+def blob_lines(store: Store, table: str, first: str | None) -> Iterator[str]:
+    return (_line(each).decode() for each in (blobs.export_lines(store, table, first) if first else ()))
+
+
 def public_export(store: Store, table: str, name: str, seq: int, pages: Iterable[int]) -> Iterator[str]:
     yield _line(PublicLine(FORMAT, name, seq)).decode()
     count = 0
