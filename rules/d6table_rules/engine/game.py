@@ -171,7 +171,7 @@ class Game(Draft):
         """A thing that is hidden, or has never been seen, is refused exactly like a missing one."""
         thing = self.thing(id)
         if not thing or not self.sees(thing):
-            if thing and thing.last_seen and not thing.hidden:
+            if thing and self.viewer.has_met(thing, self):
                 raise AgainstRules(f"{self.name(thing)} is out of sight.")
             raise NotFound(f"There is no character, landmate or cover {id!r} at this table.")
         if is_secret(thing):
