@@ -51,21 +51,21 @@ def frame_view(records: Records, *, gm: bool) -> View:
     return shown
 
 
-def share(record: Record | None, *, gm: bool) -> tuple[tuple[str, ...], View]:
-    """The collection in `map` that a record of the party's sight has entries in, and those entries."""
+def share(record: Record | None) -> tuple[tuple[str, ...], View]:
+    """The collection in the party's `map` that a record of the party's sight has entries in, and those entries."""
     match record:
         case Lookout():
             return ("sight",), {record.id: record.outline}
         case Ground():
             return ("seen", "blocks"), {record.id: record.cells}
         case KnownWall():
-            path = "party", "walls"
+            collection = "walls"
             parts = {
                 key: wall_view(Wall(each.points, record.kind, record.open), gm=False)
                 for key, each in record.stretches.items()
             }
         case KnownZone():
-            path = "party", "zones"
+            collection = "zones"
             parts = {
                 part_key(record.id, number): zone_view(Zone(points, record.zone.situation))
                 for number, points in enumerate(record.parts, 1)
@@ -75,7 +75,13 @@ def share(record: Record | None, *, gm: bool) -> tuple[tuple[str, ...], View]:
     for key, part in parts.items():
         if key != record.id:
             part["of"] = record.id
-    return path if gm else path[1:], parts
+    return (collection,), parts
+
+
+def add_sight(into: View, sight: View, *, gm: bool) -> None:
+    """Add the shares of sight records to a map, or to a patch. The GM has the party's walls and zones apart."""
+    for collection, entries in sight.items():
+        merge_at(into, ("party", collection) if gm and collection in ("walls", "zones") else (collection,), entries)
 
 
 def merge_at(into: View, path: tuple[str, ...], entries: View) -> None:
@@ -92,10 +98,9 @@ def map_for(records: Records, *, gm: bool) -> View | None:
         shown["walls"] = {id: wall_view(wall, gm=gm) for id, wall in map.walls.items()}
         shown["zones"] = {id: zone_view(zone) for id, zone in map.zones.items()}
     if "seen" in shown:
-        shown["sight"], shown["seen"]["blocks"] = {}, {}
-        if gm:
-            shown["party"] = {"walls": {}, "zones": {}}
+        sight: View = {"sight": {}, "seen": {"blocks": {}}, "walls": {}, "zones": {}}
         for kind in (Lookout, Ground, KnownWall, KnownZone):
             for record in records.all(kind):
-                merge_at(shown, *share(record, gm=gm))
+                merge_at(sight, *share(record))
+        add_sight(shown, sight, gm=gm)
     return shown

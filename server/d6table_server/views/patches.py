@@ -28,7 +28,7 @@ from d6table_rules.engine.viewer import Viewer
 from d6table_rules.model import records
 from d6table_rules.model.records import Character, House, Landmate, Modules, Prompt, Record, Seat, Tally, Thing
 from d6table_rules.model.sight import SIGHT_KINDS
-from d6table_server.views.map_patches import map_patch
+from d6table_server.views.map_patches import map_patches
 
 SCALARS = (int, str, bool, type(None))
 MAP_KINDS = frozenset({records.Map, *SIGHT_KINDS})
@@ -57,7 +57,7 @@ class Patcher:
     after, and so is every record that names a thing whose visibility moved.
     """
 
-    __slots__ = ("fieldwise", "game", "house", "map_patches", "of_map", "rights_changed", "switched", "unseen", "whole")
+    __slots__ = ("fieldwise", "game", "house", "map_patches", "rights_changed", "switched", "unseen", "whole")
 
     def __init__(self, game: Game, differences: Iterable[Difference]) -> None:
         self.game = game
@@ -65,9 +65,7 @@ class Patcher:
         self.unseen: list[tuple[Thing, Thing, Map]] = []
         """Things out of the party's sight before the change or after it, each with its fields' patch."""
         self.house: Map | None = None
-        self.of_map: list[Difference] = []
-        self.map_patches: dict[bool, Map | None] = {}
-        """For the GM, and for the party."""
+        of_map: list[Difference] = []
         self.whole: dict[tuple[type[Record], str], Record] = {}
         self.rights_changed = self.switched = False
         for before, after, changed in differences:
@@ -88,7 +86,7 @@ class Patcher:
                 else:
                     self.fieldwise.append((after, patch))
             elif type(after or before) in MAP_KINDS:
-                self.of_map.append((before, after, changed))
+                of_map.append((before, after, changed))
             elif isinstance(record := after or before, ModuleRecord):
                 self._compare_whole(record)
                 if isinstance(before, ModuleRecord) and after and not isinstance(record, Page):
@@ -110,6 +108,7 @@ class Patcher:
                         )
                 elif isinstance(before, Thing) and isinstance(after, Thing):
                     self._follow_sight(before, after)
+        self.map_patches = map_patches(game, of_map) if of_map else None
 
     def _follow_sight(self, before: Thing, after: Thing) -> None:
         """Coming into view or leaving it changes nobody's rights, so a client can resume across it."""
@@ -142,11 +141,8 @@ class Patcher:
             before, after = (view(viewer, side.get(*key), side) for side in (game.state, game))
             if before != after:
                 place(patch, record, diff(before, after))
-        if self.of_map:
-            if (gm := viewer.is_gm()) not in self.map_patches:
-                self.map_patches[gm] = map_patch(game, self.of_map, gm=gm)
-            if self.map_patches[gm] != {}:
-                patch["map"] = self.map_patches[gm]
+        if self.map_patches and (of_map := self.map_patches[viewer.is_gm()]) != {}:
+            patch["map"] = of_map
         if self.switched:
             if game.state.get(Modules, "modules") and (modules := game.get(Modules, "modules")):
                 patch.setdefault("modules", {})["on"] = modules.on
