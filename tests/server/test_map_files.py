@@ -7,12 +7,13 @@ from base64 import b64encode, encodebytes
 from codecs import BOM_UTF8
 from io import BytesIO
 from itertools import pairwise
+from random import Random
 
 import pytest
 import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image, ImageCms
+from PIL import Image, ImageCms, ImageOps
 
 from d6table_rules.values.limits import MAX_SEGMENTS
 from d6table_rules.values.refusal import Invalid
@@ -251,3 +252,26 @@ def test_colours_come_out_as_a_browser_shows_them(make, colour):
 
 def test_a_palette_keeps_its_transparency():
     assert Image.open(BytesIO(read(palette_with_a_clear_colour())[1]["0,0"].full)).getpixel((0, 0))[3] == 0
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_every_orientation_is_turned_as_pillow_would(orientation):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    file = encoded(Image.open(BytesIO(PICTURE)), exif=exif)
+    assert tiling.decoded(BytesIO(file)).tobytes() == ImageOps.exif_transpose(Image.open(BytesIO(file))).tobytes()
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("format", ["PNG", "JPEG", "WEBP", None])
+def test_a_corrupted_file_is_read_or_refused(format):
+    file = turned(halves(16, 16), format) if format else uvtt([(1, 2), (9, 2)], portals=[portal((4, 2), (5, 2))])
+    random, refused = Random(1), 0
+    for _ in range(60):
+        damaged = bytearray(file)
+        damaged[random.randrange(len(file))] = random.randrange(64)
+        try:
+            read(bytes(damaged))
+        except Invalid:
+            refused += 1
+    assert refused

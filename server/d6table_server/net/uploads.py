@@ -17,7 +17,7 @@ from d6table_rules.model.records import Encounter
 from d6table_rules.values.refusal import Forbidden, Invalid, NotFound, Refusal
 from d6table_server.pictures.limits import check_file_size
 from d6table_server.pictures.reading import Reader
-from d6table_server.pictures.reports import METRES_PER_CELL, Job, Kind
+from d6table_server.pictures.reports import METRES_PER_CELL, Contents, Job, Kind, Tile
 from d6table_server.pictures.storing import stored_args
 from d6table_server.runtime.frames import frame
 from d6table_server.runtime.hub import Hub
@@ -29,6 +29,8 @@ log = structlog.get_logger()
 
 PATH = "/upload"
 REPORT_BYTES = 1 << 18
+READING_SECONDS = 300
+"""Other tables' files wait meanwhile."""
 REPLACED = "Another file is being loaded at this table, so this one was stopped."
 
 
@@ -86,10 +88,13 @@ class Upload:
 
     def cancel(self) -> None:
         """Once the command has been handed to the table, it is too late."""
-        if self._uploads.by_table.get(self._table.id) is self:
-            del self._uploads.by_table[self._table.id]
         if self._import:
             self._import.cancel()
+        self._release()
+
+    def _release(self) -> None:
+        if self._uploads.by_table.get(self._table.id) is self:
+            del self._uploads.by_table[self._table.id]
         if self._file:
             with suppress(OSError):
                 self._file.close()
@@ -106,7 +111,7 @@ class Upload:
         if older := self._uploads.by_table.get(self._table.id):
             older._link.disconnect("stale", REPLACED)
         self._uploads.by_table[self._table.id] = self
-        self._offer, self._file = offer, TemporaryFile()  # noqa: SIM115 (`cancel` closes it)
+        self._offer, self._file = offer, TemporaryFile()  # noqa: SIM115 (`_release` closes it)
         self._tell(Progress("sending", 0, offer.size))
 
     def _add(self, offer: Offer, file: IO[bytes], piece: bytes) -> None:
@@ -122,17 +127,11 @@ class Upload:
             self._tell(Progress("sending", self._received, offer.size))
 
     async def _read_and_import(self, offer: Offer, file: IO[bytes]) -> None:
-        hub, loop = self._uploads.hub, asyncio.get_running_loop()
+        hub = self._uploads.hub
         where = {} if offer.encounter is None else {"encounter": offer.encounter}
         with self._reporting_failure():
             async with self._uploads.reading:
-                reader = Reader(file, Job(offer.kind, offer.metres_per_cell))
-                try:
-                    contents, tiles = await asyncio.to_thread(
-                        reader.result, lambda *count: loop.call_soon_threadsafe(self._tell, Progress("reading", *count))
-                    )
-                finally:
-                    reader.stop()
+                contents, tiles = await self._read(file, Job(offer.kind, offer.metres_per_cell))
                 self._tell(Progress("storing", 0, 1, contents.note))
                 args = await hub.store_thread.background_query(
                     lambda store: encode(stored_args(store, self._table, offer.kind, contents, tiles) | where)
@@ -141,6 +140,20 @@ class Upload:
             if not (room := await hub.open(self._table.id)):
                 raise Forbidden(DELETED)
             room.take(self._link, Command(secrets.token_hex(8), f"{offer.kind}.import", Raw(args)))
+            self._release()
+
+    async def _read(self, file: IO[bytes], job: Job) -> tuple[Contents, list[Tile]]:
+        loop, reader = asyncio.get_running_loop(), Reader(file, job)
+
+        def on_progress(done: int, of: int) -> None:
+            loop.call_soon_threadsafe(self._tell, Progress("reading", done, of))
+
+        try:
+            return await asyncio.wait_for(asyncio.to_thread(reader.result, on_progress), READING_SECONDS)
+        except TimeoutError:
+            raise Invalid(f"That file could not be read in {READING_SECONDS} seconds. Try a smaller picture.") from None
+        finally:
+            reader.stop()
 
     def _tell(self, progress: Progress) -> None:
         self._link.send(frame(encode(progress)))

@@ -14,6 +14,7 @@ from d6table_server.pictures.reports import Contents, Job, Tile
 
 OnProgress = Callable[[int, int], object]
 """Called with how much is done, and out of how much."""
+WORKER = "d6table_server.pictures.worker"
 DIED = "The process that reads files was stopped, perhaps for want of memory. Try a smaller picture."
 
 
@@ -22,8 +23,8 @@ class Reader:
 
     def __init__(self, file: IO[bytes], job: Job) -> None:
         self._process = subprocess.Popen(
-            # -P keeps the current folder off the import path.
-            [sys.executable, "-P", "-m", "d6table_server.pictures.worker", msgspec.json.encode(job).decode()],
+            # -P keeps the current folder off the import path, and -W a decoder's warnings out of the log.
+            [sys.executable, "-P", "-Wignore", "-m", WORKER, msgspec.json.encode(job).decode()],
             stdin=file,
             stdout=subprocess.PIPE,
             # Ctrl-C is for the parent, which then stops the worker.

@@ -8,7 +8,7 @@ from math import ceil, floor
 from struct import error as StructError
 from typing import BinaryIO
 
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms
 
 from d6table_rules.model.map import TILE_PIXELS
 from d6table_rules.values.limits import MAX_PICTURE_PIXELS
@@ -23,6 +23,18 @@ QUALITY, EFFORT = 85, 2
 STRIP_ROWS = 128
 FILTER_REACH = 8
 """How many rows beyond a strip the resampling filter may read."""
+UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+"""By EXIF orientation."""
+DAMAGE = (OSError, SyntaxError, ValueError, EOFError, IndexError, StructError)
+"""What Pillow's decoders raise."""
 DAMAGED = "The picture is damaged or cut short. Export or download it again."
 
 Conversion = Callable[[Image.Image], Image.Image]
@@ -55,17 +67,25 @@ def decoded(file: BinaryIO) -> Image.Image:
         size = max(1, round(width * shrink)), max(1, round(height * shrink))
         image.draft(None, size)
         image.load()
+        turn = _turn_upright(image)
         if image.size != size:
             image = _resized(image, size)
-        ImageOps.exif_transpose(image, in_place=True)
-    return image
+    return image if turn is None else image.transpose(turn)
+
+
+def _turn_upright(image: Image.Image) -> Image.Transpose | None:
+    """Damaged EXIF is ignored, as browsers do. Pillow's `exif_transpose` would fail on it."""
+    try:
+        return UPRIGHT.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    except DAMAGE:
+        return None
 
 
 @contextmanager
 def _refusing_damage() -> Iterator[None]:
     try:
         yield
-    except (UnidentifiedImageError, OSError, SyntaxError, ValueError, EOFError, IndexError, StructError):
+    except DAMAGE:
         raise Invalid(DAMAGED) from None
 
 
@@ -80,7 +100,6 @@ def _resized(image: Image.Image, size: tuple[int, int]) -> Image.Image:
         strip = convert(image.crop((0, first, image.width, last)))
         box = 0, top - first, image.width, bottom - first
         resized.paste(strip.resize((width, rows), Image.Resampling.BICUBIC, box), (0, row))
-    resized.info["exif"] = image.getexif().tobytes()
     return resized
 
 

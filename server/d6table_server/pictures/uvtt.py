@@ -3,7 +3,7 @@
 import binascii
 import re
 from codecs import BOM_UTF8
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, BinaryIO, NamedTuple
 
 import msgspec
 import orjson
@@ -57,8 +57,8 @@ class UniversalMap(NamedTuple):
     """Why it has no picture."""
 
 
-def read(data: bytes, metres_per_cell: float) -> UniversalMap:
-    document = _document(data)
+def read(file: BinaryIO, metres_per_cell: float) -> UniversalMap:
+    document = _document(file.read())
     size, origin = document.resolution.map_size, document.resolution.map_origin or Position(0, 0)
     width, height = round(size.x * metres_per_cell, 6), round(size.y * metres_per_cell, 6)
     if not (0 < width <= MAX_MAP_METRES and 0 < height <= MAX_MAP_METRES):
