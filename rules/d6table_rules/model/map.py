@@ -19,6 +19,7 @@ TILE_PIXELS = 512
 TileAddress = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$(?!\n)")]
 
 WallKind = Literal["wall", "door", "secret-door", "window", "low"]
+DOORS = ("door", "secret-door")
 Side = Literal["friend", "foe", "neutral"]
 
 

@@ -1,0 +1,118 @@
+"""Walls as indexed segments, with their hairline gaps closed."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from threading import Lock
+
+import numpy as np
+import shapely
+
+from d6table_rules.model.map import Wall
+from d6table_rules.space.corners import corners
+from d6table_rules.space.vectors import (
+    Bools,
+    Floats,
+    Ints,
+    Shapes,
+    as_points,
+    lines,
+    nearest_on,
+    norm,
+    segments,
+    segments_of,
+    unit,
+)
+
+# What a segment stops. Each level stops all that those below it do.
+OPEN, LOW, SOLID, OPAQUE = range(4)
+LEVELS = {"low": LOW, "window": SOLID, "wall": OPAQUE, "door": OPAQUE, "secret-door": OPAQUE}
+
+GAP = 0.05
+"""Walls that come nearer than this are joined."""
+OVERHANG = 1e-6
+"""Added to both ends of a segment, so that rounding never lets a line slip past one."""
+MAX_NEIGHBOURS = 500_000
+"""The search for gaps ends after this many pairs. Only walls heaped on one another come near it."""
+
+
+class Barriers:
+    """Segments, in arrays of the same length. The walls' own come first, then those that close gaps."""
+
+    def __init__(self, walls: Mapping[str, Wall], beside: "Barriers | None" = None) -> None:
+        counts = np.array([len(wall.points) for wall in walls.values()], dtype=np.int64)
+        owners = np.repeat(np.arange(len(walls)), counts)
+        ends, starts = segments_of(as_points([point for wall in walls.values() for point in wall.points]), owners)
+        owners = owners[starts]
+        levels = np.array([OPEN if wall.open else LEVELS[wall.kind] for wall in walls.values()], np.int64)[owners]
+        self.ids: list[str] = np.array(list(walls), dtype=object)[owners].tolist()
+        """For each of the walls' own segments, its wall."""
+        self.numbers: list[int] = (starts - (np.cumsum(counts) - counts)[owners]).tolist()
+        """And its place in that wall."""
+
+        shapes = _with_overhang(ends)
+        tree = shapely.STRtree(shapes)
+        joins = [_joins(ends, levels, ends, levels, tree)]
+        if beside and len(ends):
+            near = np.unique(beside.tree.query(_boxes(ends.min(axis=1), ends.max(axis=1)))[1])
+            joins.append(_joins(ends, levels, beside.ends, beside.levels, beside.tree))
+            joins.append(_joins(beside.ends[near], beside.levels[near], ends, levels, tree))
+        self.ends: Floats = np.concatenate([ends, *(each for each, _ in joins)])
+        self.levels: Ints = np.concatenate([levels, *(each for _, each in joins)])
+        self.shapes: Shapes = np.concatenate([shapes, _with_overhang(self.ends[len(ends) :])])
+        self.tree = shapely.STRtree(self.shapes) if len(self.ends) > len(ends) else tree
+        self._prepared: dict[int, shapely.Geometry] = {}
+        self._lock = Lock()
+
+    def stop(self, paths: Shapes, level: int) -> Bools:
+        """Which of these lines touch a segment of this level or above."""
+        # shapely lets go of the GIL, and a prepared geometry is not safe in two threads at once.
+        with self._lock:
+            if level not in self._prepared:
+                self._prepared[level] = shapely.MultiLineString(list(self.shapes[self.levels >= level]))
+                shapely.prepare(self._prepared[level])
+            return np.asarray(shapely.intersects(self._prepared[level], paths))
+
+    def near(self, points: Floats, metres: float) -> Bools:
+        """Which points are this near to anything but an open door."""
+        which, segment = self.tree.query(_boxes(points, points, metres))
+        close = norm(nearest_on(self.ends[segment], points[which]) - points[which]) < metres
+        return np.bincount(which[close & (self.levels[segment] > OPEN)], minlength=len(points)) > 0
+
+    @cached_property
+    def has_low(self) -> bool:
+        return bool((self.levels == LOW).any())
+
+    @cached_property
+    def corners(self) -> Floats:
+        return np.concatenate([corners(self.ends[self.levels >= SOLID]), corners(self.ends[self.levels == LOW])])
+
+
+def _with_overhang(ends: Floats) -> Shapes:
+    """The true ends stay in as vertices, so that a line exactly along a wall still touches it."""
+    a, b = ends[:, 0], ends[:, 1]
+    extra = unit(b - a) * OVERHANG
+    return lines(np.stack([a - extra, a, b, b + extra], axis=1))
+
+
+def _boxes(low: Floats, high: Floats, margin: float = GAP) -> Shapes:
+    """For a tree's query, which looks only at bounds, a diagonal is as good as a box and cheaper."""
+    return lines(segments(low - margin, high + margin))
+
+
+def _joins(
+    ends: Floats, levels: Ints, other_ends: Floats, other_levels: Ints, tree: shapely.STRtree
+) -> tuple[Floats, Ints]:
+    """Segments from these ends to the tree's segments nearby. Each stops what the weaker of its two sides does."""
+    points, point_levels = ends.reshape(-1, 2), np.repeat(levels, 2)
+    found, pairs = [np.empty((0, 5))], 0
+    chunk = MAX_NEIGHBOURS // max(len(other_ends), 1) + 1
+    for first in range(0, len(points), chunk):
+        some = points[first : first + chunk]
+        which, segment = tree.query(_boxes(some, some))
+        nearest = nearest_on(other_ends[segment], some[which])
+        level, gap = np.minimum(point_levels[first + which], other_levels[segment]), norm(nearest - some[which])
+        found.append(np.column_stack([some[which], nearest, level])[(gap > 1e-9) & (gap < GAP) & (level > OPEN)])
+        if (pairs := pairs + len(which)) > MAX_NEIGHBOURS:
+            break
+    joins = np.unique(np.concatenate(found), axis=0)[: 2 * len(points)]
+    return joins[:, :4].reshape(-1, 2, 2), joins[:, 4].astype(np.int64)

@@ -1,0 +1,43 @@
+"""The points at which a shortest path may turn."""
+
+import numpy as np
+
+from d6table_rules.space.vectors import Bools, Floats, cross
+
+BERTH = 0.05
+"""How far outside a corner a path turns."""
+TURN, VERTEX, FIRST_SIDE, SECOND_SIDE = range(4)
+"""A corner is four vectors: where to turn, the vertex itself, and the directions of the two sides that meet there."""
+
+
+def corners(ends: Floats) -> Floats:
+    """Every vertex of these segments that has more than half a circle free around it."""
+    if not len(ends):
+        return np.empty((0, 4, 2))
+    vertices, away = ends.reshape(-1, 2), (ends[:, ::-1] - ends).reshape(-1, 2)
+    angles = np.arctan2(away[:, 1], away[:, 0])
+    order = np.lexsort((angles, vertices[:, 1], vertices[:, 0]))
+    vertices, angles = vertices[order], angles[order]
+    is_first = np.append(True, (vertices[1:] != vertices[:-1]).any(axis=1))
+    following = np.roll(angles, -1)
+    following[np.roll(is_first, -1)] = angles[is_first] + 2 * np.pi
+    wide = following - angles > np.pi + 1e-6
+    vertices, start, end = vertices[wide], angles[wide], following[wide]
+    turns = np.round(vertices + BERTH * _direction((start + end) / 2), 3)
+    return np.stack([turns, vertices, _direction(start), _direction(end)], axis=1)
+
+
+def plain_corner(point: Floats) -> Floats:
+    """A path's start or end, which may be left in any direction."""
+    return np.array([[point, point, (0, 0), (0, 0)]], dtype=np.float64)
+
+
+def is_tangent(corner: Floats, other: Floats) -> Bools:
+    """Whether the line between two corners passes the first rather than heads into it. No other is of use."""
+    offset = other[..., VERTEX, :] - corner[..., VERTEX, :]
+    first, second = cross(corner[..., FIRST_SIDE, :], offset), cross(corner[..., SECOND_SIDE, :], offset)
+    return (np.minimum(first, second) > -2 * BERTH) | (np.maximum(first, second) < 2 * BERTH)
+
+
+def _direction(angles: Floats) -> Floats:
+    return np.column_stack([np.cos(angles), np.sin(angles)])

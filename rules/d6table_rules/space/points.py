@@ -1,0 +1,73 @@
+"""Geometry that needs no walls, and so no library."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+from math import atan2, cos, degrees, dist, radians, sin
+
+from d6table_rules.model.map import Point, Zone
+
+Size = tuple[float, float]
+"""A map's width and height."""
+Path = tuple[Point, ...]
+
+
+def length(path: Sequence[Point]) -> float:
+    return sum(dist(a, b) for a, b in pairwise(path))
+
+
+def rounded(point: Sequence[float]) -> Point:
+    """To the millimetre."""
+    return round(float(point[0]), 3) + 0.0, round(float(point[1]), 3) + 0.0
+
+
+def between(a: Point, b: Point, share: float) -> Point:
+    return a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share
+
+
+def bearing(a: Point, b: Point) -> float:
+    """In degrees from the x axis towards the y axis."""
+    return degrees(atan2(b[1] - a[1], b[0] - a[0]))
+
+
+def towards(origin: Point, angle: float, metres: float) -> Point:
+    return origin[0] + metres * cos(radians(angle)), origin[1] + metres * sin(radians(angle))
+
+
+def is_inside(point: Point, size: Size) -> bool:
+    return 0 <= point[0] <= size[0] and 0 <= point[1] <= size[1]
+
+
+def clamped(point: Point, size: Size) -> Point:
+    return min(max(point[0], 0.0), size[0]), min(max(point[1], 0.0), size[1])
+
+
+def in_arc(origin: Point, aim: Point, angle: float, points: Iterable[Point]) -> list[bool]:
+    """Which points lie in an arc that is `angle` degrees wide in all, at any distance."""
+    middle = bearing(origin, aim)
+    return [
+        point != origin and abs((bearing(origin, point) - middle + 180) % 360 - 180) <= angle / 2 + 1e-9
+        for point in points
+    ]
+
+
+def zones_crossed(zones: Mapping[str, Zone], a: Point, b: Point) -> list[str]:
+    """The zones that a line starts in, ends in or passes through."""
+    return [id for id, zone in zones.items() if _meets(zone.points, a, b)]
+
+
+def _meets(outline: Sequence[Point], a: Point, b: Point) -> bool:
+    inside = False
+    for p, q in pairwise((*outline, outline[0])):
+        side = _side(p, q, a)
+        if side * _side(p, q, b) <= 0 and _side(a, b, p) * _side(a, b, q) <= 0 and _boxes_overlap(a, b, p, q):
+            return True
+        inside ^= (p[1] > a[1]) != (q[1] > a[1]) and (side > 0) == (q[1] > p[1])
+    return inside
+
+
+def _side(a: Point, b: Point, p: Point) -> float:
+    return (b[0] - a[0]) * (p[1] - a[1]) - (b[1] - a[1]) * (p[0] - a[0])
+
+
+def _boxes_overlap(a: Point, b: Point, p: Point, q: Point) -> bool:
+    return all(min(a[i], b[i]) <= max(p[i], q[i]) and min(p[i], q[i]) <= max(a[i], b[i]) for i in (0, 1))
