@@ -5,7 +5,7 @@ made beforehand. Sending short work to a worker costs about a tenth of a millise
 """
 
 from d6table_protocol.messages import Command, Hello, Query
-from d6table_rules.model.records import Clock
+from d6table_rules.model.records import Clock, Map, Seat
 from d6table_server.table.table import Table
 
 LONG_COMMANDS = frozenset(
@@ -29,6 +29,8 @@ LONG_COMMANDS = frozenset(
 """Commands that can take long even at a small table, because they handle many characters, days or catalogue entries."""
 LARGE_ARGS_BYTES = 1024
 LARGE_TABLE_RECORDS = 200
+USUAL_SEATS = 10
+"""Each seat may need an update of its own, so with more than these a table counts as large sooner."""
 LARGE_CHANGES_BYTES = 1 << 15
 _CLOCK = Clock().id
 
@@ -44,10 +46,11 @@ def is_long_request(request: Command | Hello | bytes) -> bool:
 
 
 def is_slow_table(table: Table) -> bool:
-    """Whether any command may take long: the table is large, or a paused advance of the clock may resume."""
+    """Whether any command may take long: the table is large or has a map, or the clock may resume an advance."""
     state = table.state
     clock = state.get(Clock, _CLOCK)
-    return bool(clock and clock.to_go) or sum(map(len, state.maps.values())) > LARGE_TABLE_RECORDS
+    size = sum(map(len, state.maps.values())) * max(len(state.maps[Seat]) / USUAL_SEATS, 1)
+    return bool(state.maps[Map] or (clock and clock.to_go)) or size > LARGE_TABLE_RECORDS
 
 
 def is_long_replay(changes: list[bytes]) -> bool:

@@ -21,10 +21,11 @@ _MAP_MARKERS = frozenset({*range(0x80, 0x90), 0xDE, 0xDF})
 
 class _Update(Struct):
     patch: Raw
-    log: list[Raw]
+    log: Raw
 
 
 _read_update = msgpack.Decoder(_Update).decode
+_read_list = msgpack.Decoder(list[Raw]).decode
 _read_map = msgpack.Decoder(dict[str | int, Raw]).decode
 
 
@@ -52,12 +53,15 @@ class _Pool:
         for piece in _pieces(public):
             self.starts.setdefault(piece, at)
             at += len(piece)
+        self.public_log = _read_update(public).log if public else None
+        if self.public_log:
+            self.starts[bytes(self.public_log)] = public.index(bytes(self.public_log))
 
     def ranges_of(self, update: bytes) -> Ranges:
         """A range grows for as long as the pool goes on as the update does, so a run of entries costs one."""
         ranges: Ranges = []
         data, start, end = self.data, 0, 0
-        for piece in _pieces(update):
+        for piece in _pieces(update, self.public_log):
             if not data.startswith(piece, end):
                 at = self.starts.setdefault(piece, len(data))
                 if at == len(data):
@@ -69,12 +73,16 @@ class _Pool:
         return [each for each in (*ranges, (start, end)) if each[0] < each[1]]
 
 
-def _pieces(update: bytes) -> Iterator[bytes]:
-    """The update's bytes, cut before and after each log entry and each small part of the patch."""
+def _pieces(update: bytes, known_log: Raw | None = None) -> Iterator[bytes]:
+    """The update's bytes, cut before and after each log entry and each small part of the patch.
+
+    Often only the patch differs from seat to seat, and then the log is left in one piece.
+    """
     if not update:
         return
     parts, at = _read_update(update), 0
-    for value in map(bytes, (*_small_values(parts.patch, PATCH_DEPTH), *parts.log)):
+    entries = [parts.log] if parts.log == known_log else _read_list(parts.log)
+    for value in map(bytes, (*_small_values(parts.patch, PATCH_DEPTH), *entries)):
         start = update.index(value, at)
         if start > at:
             yield update[at:start]
