@@ -17,7 +17,7 @@ RequestId = Annotated[str, Meta(min_length=1, max_length=200)]
 Seq = Annotated[int, Meta(ge=0, le=2**53)]
 Map = dict[str, Any]
 Place = Seq | Literal["typed", "other"]
-Draw = tuple[Seq, Seq, list[Place]]
+Span = tuple[Seq, Seq, list[Place]]
 """The position of the first face drawn, how many were, and the place of each log entry that has faces."""
 
 
@@ -65,9 +65,12 @@ class Update(FromServer):
     seq: int
     patch: Map
     log: list[Map]
-    draw: Draw | None = None
-    secret_draw: Draw | None = None
+    draw: Span | None = None
+    secret_draw: Span | None = None
+    draws: list[Any] | None = None
+    secret_draws: list[Any] | None = None
     seal: Map | None = None
+    """It stays the last field, so that a closing hash is the last bytes of its update."""
 
 
 class Welcome(FromServer):

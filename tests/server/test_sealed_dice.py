@@ -77,7 +77,7 @@ def test_a_stranger_can_derive_every_face_from_the_doc(play):
     revealed = {"public": play.update("spectator")["seal"]["seed"], "gm": play.update()["seal"]["secret_seed"]}
     hashes = [hashlib.sha256(bytes.fromhex(seed)).hexdigest() for seed in revealed.values()]
     assert hashes == [sealed["hash"], sealed["secret_hash"]]
-    assert play.update(play["ann"].owners[0])["seal"] == {"seed": revealed["public"]}
+    assert play.update(play["ann"].owners[0])["seal"].keys() == {"seed", "closing"}
     for visibility, given, position, shown in rolls:
         assert by_the_doc(bytes.fromhex(revealed[visibility]), sealed["hash"], given, position, len(shown)) == shown
 

@@ -3,6 +3,7 @@
 import json
 import random
 
+from d6table_rules.model.records import Character, Landmate, LastCheck
 from d6table_rules.values.refusal import Refusal
 from d6table_server.fair_dice.dice_streams import Seal, Streams
 from d6table_server.fair_dice.verify.exports import Export
@@ -49,18 +50,48 @@ def next_session(play):
     do(play, "session.start")
 
 
+def _about_dice(chaos):
+    """A command of the kinds that change how dice are drawn, which `Chaos` seldom gets right by chance."""
+    pick, state = chaos.random.choice, chaos.play.table.state
+    who, other = (pick(chaos.ids(Character) or ["nobody"]) for _ in range(2))
+    faces, seen_by = [pick([2, 3, 4, 5]) for _ in range(3)], pick(["public", "public", "gm", "blind"])
+    skill = {"character": who, "skill": pick(["search", "firearms", "dodge"]), "visibility": seen_by}
+    check = pick(state.all(LastCheck) or [None])
+    again = {"character": check.id, "check": check.check} if check else {"character": who}
+    return pick(
+        [
+            ("roll", skill),
+            ("roll", {"dice": "3D", "faces": faces, "visibility": seen_by}),
+            ("roll.tn", skill | pick([{"tn": 4}, {"tn": 8, "supplement": 3}, {}, {"rival": other}])),
+            ("roll.spend", again | pick([{}, {}, {"faces": [4]}])),
+            (pick(["karma.reroll", "karma.reroll", "karma.burn", "karma.avert"]), again),
+            ("roll.correct", again | {"context": {}}),
+            ("damage", {"target": pick(chaos.ids(Character, Landmate) or [who]), "dice": "3D", "faces": faces}),
+            ("attack", {"attacker": who, "target": other, "weapon": "brawling"}),
+            ("override", {"target": who, "field": "hidden", "value": pick([True, False, False])}),
+            ("override", {"target": who, "field": "character_points", "value": 9}),
+            ("override", {"target": who, "field": "body_points", "value": 30}),
+            ("override", {"target": "karma", "field": f"{who}.granted", "value": 20}),
+            ("undo", {}),
+        ]
+    )
+
+
 def random_game(seed, steps, *, modules=False):
-    """Random commands, all of them inside game sessions."""
+    """Random commands, all of them inside game sessions. Now and then the store has a new epoch, as after a restart."""
     play, seats = staged(seed, modules=modules)
     with_real_dice(play, seed)
-    chaos = Chaos(play, seats, seed)
+    chaos, table = Chaos(play, seats, seed), play.table
     do(play, "override", target="options", field="strength_soak", value=bool(seed % 2))
-    for _ in range(steps):
-        if not play.table.state.get(Seal, "dice"):
+    for step in range(steps):
+        if not table.state.get(Seal, "dice"):
             next_session(play)
-        by, op, args = chaos.next()
+        by, op, args = ("gm", *_about_dice(chaos)) if step % 2 else chaos.next()
         try:
-            if chaos.random.random() < 0.02:
+            if (luck := chaos.random.random()) < 0.005:
+                table.listing, table.chance.seal = table.listing._replace(epoch=f"epoch{step}"), None
+                do(play, "chat", text="Back again")
+            elif luck < 0.025:
                 contribute(play, by, chaos.random.randbytes(16).hex())
             elif op in QUERIES:
                 play.ask(op, by=by, **args)

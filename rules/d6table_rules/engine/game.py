@@ -210,12 +210,13 @@ class Game(Draft):
         if self.is_preview or (agreed is not None and not set(self.warnings) <= set(agreed)):
             raise Halt(self.warnings)
 
-    def dice(self, about: Thing | None = None, *, secret: bool = False) -> Dice:
+    def dice(self, *about: Thing | None, secret: bool = False) -> Dice:
+        """`about` is everything that the roll's log entry will name. If any is a secret, so are the dice."""
         if self.is_preview:
             return _NoDice(self)
         self.confirm_warnings()
         self.look()
-        return self.chance.secret if secret or is_secret(about) else self.chance.public
+        return self.chance.secret if secret or is_secret(*about) else self.chance.public
 
     def typed(self, faces: Sequence[int]) -> TypedDice:
         if not self.is_gm and not self.options.players_type_faces:

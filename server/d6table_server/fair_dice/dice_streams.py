@@ -15,6 +15,10 @@ FACES = bytes(byte % 6 + 1 for byte in range(256))
 BIASED = bytes(range(252, 256))
 BLOCK = 50
 IN_HAND = 6 * BLOCK
+VERSION = 2
+"""Of a seal. Version 1, from d6table 0.2.0, recorded no draws and had no closing hash."""
+MARK = b"d6v2"
+"""Starts each seed of version 2, so that a forger cannot pass its session off as one with fewer checks."""
 
 RandomBytes = Callable[[int], bytes]
 """Gives so many unpredictable bytes. Tests pass a seeded one."""
@@ -36,12 +40,14 @@ class Seal(Record, kw_only=True):
     mixed_at: Annotated[int, Meta(ge=0)] = 0
     """The public position from which `mix` holds."""
     contributors: tuple[Id, ...] = ()
+    version: Annotated[int, Meta(ge=1, le=VERSION)] = 1
 
 
-def seeds(table_secret: bytes, nonce: str) -> tuple[bytes, bytes]:
+def seeds(table_secret: bytes, nonce: str, version: int = VERSION) -> tuple[bytes, bytes]:
     """The public one and the secret one. No seat's id has a colon, so neither is ever a key's proof."""
     public, secret = (hmac.digest(table_secret, f"dice:{each}:{nonce}".encode(), "sha256") for each in "ps")
-    return public, secret
+    mark = MARK if version > 1 else b""
+    return mark + public[len(mark) :], mark + secret[len(mark) :]
 
 
 def mixed(mix: str, entropy: str) -> str:
@@ -91,7 +97,7 @@ class Stream:
         return self._faces[start - first : end - first]
 
     def _generate(self, start: int, end: int) -> int:
-        """Generate these faces, and keep a few before them, which are read again when the command is recorded."""
+        """Generate these faces, and keep a few before them, which a refused command puts back."""
         first, faces = self._first, self._faces
         if not first <= start <= first + len(faces):
             first, faces = start - start % BLOCK, b""
@@ -114,7 +120,7 @@ class Streams:
 
     def follow(self, seal: Seal | None, table_secret: bytes) -> None:
         self.seal = seal
-        public, secret = seeds(table_secret, seal.nonce) if seal else (b"", b"")
+        public, secret = seeds(table_secret, seal.nonce, seal.version) if seal else (b"", b"")
         self.public.use(public, seal.mix if seal else "")
         self.secret.use(secret, seal.mix if seal else "")
 

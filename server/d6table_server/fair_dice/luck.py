@@ -8,7 +8,9 @@ from d6table_rules.dice.hindsight import ROLLS_ON, expected_successes, wild_dice
 
 def is_legend_check(entry: Map) -> bool:
     """The campaign's own kinds of roll are counted in other ways."""
-    return "scores" in entry and entry.get("kind") != "karma" and "tn" not in entry and "supplement" not in entry
+    return (
+        "scores" in entry and entry["kind"] not in ("karma", "result") and entry.keys().isdisjoint(("tn", "supplement"))
+    )
 
 
 def luck(entry: Map, players: Mapping[str, str]) -> Map | None:

@@ -18,7 +18,8 @@ from d6table_rules.model.records import GM, Seat
 from d6table_rules.values.bounded import Value
 from d6table_rules.values.refusal import Forbidden, Invalid
 from d6table_rules.values.validation import wrong_value
-from d6table_server.fair_dice.dice_streams import Seal, Streams
+from d6table_server.fair_dice.closing import chained, closing_hash, with_closing_hash
+from d6table_server.fair_dice.dice_streams import VERSION, Seal, Streams
 from d6table_server.stores import Store, StoreError
 from d6table_server.table.commands.seals import seal_again
 from d6table_server.table.commands.seats import granted_seat, take_seat
@@ -120,6 +121,9 @@ class Table(Replica):
     def _discard_faces(self, seat: Seat, at: float, drawn: tuple[int, int]) -> None:
         """Use up the faces of a command that was refused after rolling, since the refusal may reveal them."""
         game = self._game(self.state, seat, self.chance)
+        for stream, start in zip((self.chance.public, self.chance.secret), drawn, strict=True):
+            faces = tuple(stream.between(start, stream.drawn))
+            game.record("discarded", stream, faces, sum(faces))
         audience = None if self.chance.public.drawn != drawn[0] else ()
         game.log(
             "dice", None, "sends a command that is refused after rolling, so its faces are discarded", audience=audience
@@ -130,7 +134,7 @@ class Table(Replica):
         """In a new epoch the dice are sealed afresh, in a change of its own so that the hash comes before any roll."""
         seal, chance = self.state.get(Seal, "dice"), self.chance
         chance.follow(seal, self.listing.secret)
-        if seal and seal.epoch != self.listing.epoch:
+        if seal and (seal.epoch, seal.version) != (self.listing.epoch, VERSION):
             seal_again(game := self._game(self.state, self.state.maps[Seat][GM], chance))
             self._record(outcome_of(game), at, "dice.seal", (chance.public.drawn, chance.secret.drawn))
             chance.follow(self.state.get(Seal, "dice"), self.listing.secret)
@@ -150,8 +154,15 @@ class Table(Replica):
         patcher = Patcher(game, outcome.differences)
         chance, news = self.chance, game.seal_news
         public, private = updates(game, patcher, seq, at, chance, drawn_before, news)
+        chain = self.chain
+        if news and "closing" in news:
+            closing, chain = closing_hash(chain, public), b""
+            public = with_closing_hash(public, closing)
+            private = [(seats, with_closing_hash(update, closing)) for seats, update in private]
         if news and "hash" in news:
             chance.public.drawn = chance.secret.drawn = 0
+        if public and (chain or (news and "hash" in news)):
+            chain = chained(chain, public)
         drawn = chance.public.drawn, chance.secret.drawn
         groups, shared = packed(public, private)
         change = Change(
@@ -168,6 +179,7 @@ class Table(Replica):
             outcome.undo,
             game.undoes,
             drawn,
+            chain,
             shared=shared,
         )
         data = encode(change)

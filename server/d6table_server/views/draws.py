@@ -1,13 +1,18 @@
-"""What a change took from the sealed dice, and where among those faces each log entry's are.
+"""What an update says of the sealed dice: the draws that the rules recorded, each tied to the entry that shows it."""
 
-It finds them by looking, so that no rule has to keep accounts.
-"""
+from msgspec.structs import replace
 
-from collections.abc import Container
-
-from d6table_protocol.messages import Draw, Map, Place
+from d6table_protocol.messages import Map, Place, Update
+from d6table_rules.dice.draws import Draw, Source
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.log_projection import DICE_FACTS
 from d6table_rules.engine.state import Records
-from d6table_server.fair_dice.dice_streams import IN_HAND, Seal, Streams
+from d6table_rules.engine.viewer import Viewer
+from d6table_rules.model.log import Entry
+from d6table_server.fair_dice.dice_streams import Seal
+
+Read = list[tuple[Entry, Map]]
+"""The entries that one viewer reads, each with what they read of it."""
 
 
 def seal_view(records: Records) -> Map | None:
@@ -16,51 +21,48 @@ def seal_view(records: Records) -> Map | None:
     return {"session": seal.session, "hash": seal.hash, "contributors": list(seal.contributors)} if seal else None
 
 
-def public_draw(log: list[Map], chance: Streams, start: tuple[int, int]) -> Draw:
-    position, stream = start[0], chance.public
-    faces = stream.between(position, stream.drawn)
-    if len(log) == 1 and faces and bytes(log[0].get("faces", ())) == faces and not log[0].get("typed"):
-        return position, len(faces), [position]
-    draw = _draw(log, position, faces)
-    if "other" in draw[2]:
-        _look_back(log, draw, chance, chance.secret.between(start[1], chance.secret.drawn))
-    return draw
+def match_faces_to_source(viewer: Viewer, entry: Entry, shown: Map, *, is_public: bool) -> None:
+    """An entry that spectators read shows public faces, and never secret ones.
+
+    Who is in sight can change between a roll and its entry, as when a blow fells the only one who saw the attacker.
+    """
+    for draw in entry.facts.get("draws", ()):
+        if draw.source == "public" and draw.count and "faces" not in shown:
+            shown["faces"], shown["typed"] = entry.facts["faces"], entry.facts["typed"]
+        elif draw.source == "secret" and is_public and not viewer.is_gm():
+            for name in DICE_FACTS:
+                shown.pop(name, None)
 
 
-def secret_draw(
-    log: list[Map], chance: Streams, start: tuple[int, int], open_log: list[Map], open_draw: Draw | None
-) -> Draw:
-    """A short roll made in the open can turn up among the secret faces by chance, and is not one of them."""
-    rolls = (entry["faces"] for entry in open_log if entry.get("faces"))
-    places = zip(rolls, open_draw[2] if open_draw else (), strict=True)
-    in_the_open = {id(faces) for faces, place in places if place != "other"}
-    return _draw(log, start[1], chance.secret.between(start[1], chance.secret.drawn), in_the_open)
+def add_draws(
+    update: Update, game: Game, read: Read, viewer: Viewer, start: tuple[int, int], *, has_news: bool
+) -> None:
+    """`start` is where the dice stood before the change. News of the seal always comes with their position."""
+    public, secret = game.chance.public.drawn - start[0], game.chance.secret.drawn - start[1]
+    if not game.draws and not has_news:
+        return
+    tied: dict[int, Draw] = {}
+    rolls: list[list[Draw]] = []
+    for index, (entry, shown) in enumerate(read):
+        if "faces" in shown and (draws := [each for each in entry.facts["draws"] if each.count]):
+            adjusted = shown["amount"] - sum([each.result for each in draws]) if "amount" in shown else 0
+            for draw in draws:
+                tied[id(draw)], adjusted = replace(draw, entry=index, adjusted=adjusted), 0
+            if shown["faces"]:
+                rolls.append(draws)
+    if tied or public or has_news:
+        update.draw = start[0], public, [_place(draws, "public") for draws in rolls]
+        listed = (
+            each for each in game.draws if each.source == "public" or (each.source == "typed" and id(each) in tied)
+        )
+        update.draws = [tied.get(id(each), each) for each in listed] or None
+    if (secret or has_news) and viewer.is_gm():
+        update.secret_draw = start[1], secret, [_place(draws, "secret") for draws in rolls]
+        update.secret_draws = [tied.get(id(each), each) for each in game.draws if each.source == "secret"] or None
 
 
-def _draw(log: list[Map], position: int, drawn: bytes, besides: Container[int] = ()) -> Draw:
-    places: list[Place] = []
-    onward = 0
-    for entry in log:
-        if faces := entry.get("faces"):
-            if entry.get("typed"):
-                places.append("typed")
-            elif besides and id(faces) in besides:
-                places.append("other")
-            # Entries mostly come in the order of their dice, but a soak is told before the blow that it soaks.
-            elif (found := drawn.find(run := bytes(faces), onward)) >= 0 or (found := drawn.find(run)) >= 0:
-                places.append(position + found)
-                onward = found + len(run)
-            else:
-                places.append("other")
-    return position, len(drawn), places
-
-
-def _look_back(log: list[Map], draw: Draw, chance: Streams, secret: bytes) -> None:
-    """Damage that waited on a prompt is told later than it was drawn. A check never is."""
-    assert chance.seal
-    position, _, places = draw
-    for index, entry in enumerate(each for each in log if each.get("faces")):
-        if places[index] == "other" and "scores" not in entry and (run := bytes(entry["faces"])) not in secret:
-            first = max(position - IN_HAND, chance.seal.mixed_at)
-            if (found := chance.public.between(first, position).rfind(run)) >= 0:
-                places[index] = first + found
+def _place(draws: list[Draw], source: Source) -> Place:
+    first = draws[0]
+    if first.position is None:
+        return "typed"
+    return first.position if first.source == source else "other"

@@ -7,7 +7,9 @@ import msgspec
 import orjson
 from msgspec import Meta, Struct
 
-from d6table_protocol.messages import Draw, Map, Seq
+from d6table_protocol.codec import encode
+from d6table_protocol.messages import Map, Seq, Span
+from d6table_rules.dice.draws import Draw
 from d6table_rules.model.records import GM
 from d6table_rules.values.refusal import Invalid
 from d6table_server.stores.export_lines import PublicLine, headed
@@ -22,27 +24,27 @@ class SealNews(Struct):
     seed: str | None = None
     secret_seed: str | None = None
     lost: bool = False
+    version: int = 1
+    closing: str | None = None
 
 
 class Seen(Struct):
-    """An update. Once it is read, `patch` says only whether it had one."""
+    """An update, without its patch."""
 
     seq: Seq
     log: list[Map]
-    draw: Draw | None = None
-    secret_draw: Draw | None = None
+    draw: Span | None = None
+    secret_draw: Span | None = None
+    draws: list[Draw] = []
+    secret_draws: list[Draw] = []
     seal: SealNews | None = None
-    patch: Any = None
 
     @property
     def rolls(self) -> list[Map]:
         return [entry for entry in self.log if entry.get("faces")]
 
-    @property
-    def placed(self) -> list[bool]:
-        """For each roll, whether either draw gives it a position."""
-        draws = [draw[2] for draw in (self.draw, self.secret_draw) if draw and len(draw[2]) == len(self.rolls)]
-        return [any(isinstance(places[index], int) for places in draws) for index in range(len(self.rolls))]
+    def entry_of(self, draw: Draw) -> Map | None:
+        return self.log[draw.entry] if draw.entry is not None and 0 <= draw.entry < len(self.log) else None
 
 
 class Told(Struct):
@@ -53,6 +55,8 @@ class Told(Struct):
     private: list[tuple[list[str], Seen | None]] = []
     op: str = ""
     done: Map | None = None
+    frame: bytes = b""
+    """The public update, as it was sent."""
 
     @property
     def gm(self) -> Seen | None:
@@ -73,6 +77,7 @@ class _Facts(Struct):
     difficulty: int = 0
     effect: int = 0
     undone: int = 0
+    amount: int = 0
 
 
 class _End(Struct):
@@ -88,7 +93,7 @@ class Export:
         self._seq = header.seq
 
     def changes(self) -> Iterator[Told]:
-        """In the order of the file, less the entries that have nothing to do with dice or an undo."""
+        """In the order of the file."""
         latest = 0
         for number, text in self._lines:
             try:
@@ -108,14 +113,12 @@ class Export:
         if kind == "end" and self.count is None:
             self.count = msgspec.convert(line, _End).updates if self.is_public else self._seq
             return None
-        if kind == "record" and not self.is_public:
+        if kind in ("record", "blob") and not self.is_public:
             return None
         if kind != ("update" if self.is_public else "change"):
             raise msgspec.ValidationError(f"a line of type {kind!r} does not belong there")
         told = msgspec.convert({"seq": line.get("seq"), "public": line} if self.is_public else line, Told)
         for seen in filter(None, (told.public, *(seen for _, seen in told.private))):
             msgspec.convert(seen.log, list[_Facts])
-            seen.patch = bool(seen.patch)
-            if not seen.draw and not seen.secret_draw:
-                seen.log = [entry for entry in seen.log if entry.keys() & {"faces", "scores", "undone"}]
+        told.frame = encode(line if self.is_public else line["public"])
         return told

@@ -1,24 +1,27 @@
-"""The account of one seed: every face drawn from it, in order, against what the log showed."""
+"""The account of one seed: every face drawn from it, in order, against the draw that says it took it."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import sha256
 from typing import Literal
 
 from msgspec import Struct
 
-from d6table_protocol.messages import Draw, Map
-from d6table_server.fair_dice.dice_streams import BLOCK, block, mixed
-from d6table_server.fair_dice.verify.counting import miscount
+from d6table_protocol.messages import Map, Span
+from d6table_rules.dice.draws import Draw
+from d6table_server.fair_dice.dice_streams import BLOCK, MARK, block, mixed
 from d6table_server.fair_dice.verify.exports import Seen
 
 Stream = Literal["public", "secret"]
+Kind = Literal["altered", "dropped", "reordered", "typed", "undone", "unlogged", "unchecked", "unlisted"]
+"""The last two are found only under a seed of version 1."""
 FAULTS = ("altered", "dropped", "reordered")
 _block = lru_cache(64)(block)
 
 
 class Finding(Struct, frozen=True):
-    kind: Literal["altered", "dropped", "reordered", "typed", "undone", "unchecked", "unlisted"]
+    kind: Kind
     seq: int
     text: str
 
@@ -27,6 +30,7 @@ class Report(Struct):
     session: int
     stream: Stream
     hash: str
+    version: int
     status: Literal["sealed", "revealed", "lost"] = "sealed"
     contributors: list[str] = []
     rolls: int = 0
@@ -36,15 +40,15 @@ class Report(Struct):
     findings: list[Finding] = []
 
 
-def named(entry: Map) -> str:
-    return f"[{entry['label']}] {entry['text']}" if entry.get("label") else str(entry["text"])
+def named(*entries: Map) -> str:
+    return " ".join(f"[{each['label']}] {each['text']}" if each.get("label") else each["text"] for each in entries)
 
 
-def unsealed(seq: int, entry: Map) -> Finding:
-    return Finding("typed" if entry.get("typed") else "unchecked", seq, named(entry))
+def described(draw: Draw) -> str:
+    return f"{draw.purpose}: {_spelt(draw.faces)}."
 
 
-def _spelt(faces: list[int]) -> str:
+def _spelt(faces: Sequence[int]) -> str:
     return " ".join(map(str, faces))
 
 
@@ -53,110 +57,65 @@ class Ledger:
         self.report = report
         self._position = 0
         self._mixes, self._mixed_at = [mix], [0]
-        self._gaps: list[tuple[int, int, int]] = []
-        self._late: list[tuple[int, int]] = []
-        self._unlisted: list[tuple[range, set[int]]] = []
-        """The draws that have faces to spare, each with the positions that it did list."""
-        self._claims: list[tuple[int, int, Map]] = []
+        self._claims: list[tuple[int, int, Sequence[int], str]] = []
 
-    def find(self, finding: Finding) -> None:
-        self.report.findings.append(finding)
+    def find(self, kind: Kind, seq: int, *words: str) -> None:
+        self.report.findings.append(Finding(kind, seq, " ".join(words).strip()))
 
     def mix_in(self, entropy: str, by: str) -> None:
         self._mixes.append(mixed(self._mixes[-1], entropy))
         self._mixed_at.append(self._position)
         self.report.contributors.append(by)
 
-    def enter(self, seen: Seen, draw: Draw | None, *, is_copy: bool = False) -> None:
-        """A copy is the same change as another seat saw it, which is checked but not counted twice."""
-        rolls, seq = seen.rolls, seen.seq
-        position, count, places = draw or (self._position, 0, [])
-        if not is_copy:
-            self._advance(seq, position, count, rolls)
-        if len(places) > len(rolls):
-            self.find(Finding("dropped", seq, f"It had {len(places)} rolls, and shows {len(rolls)}."))
-        elif len(places) < len(rolls):
-            self.find(Finding("altered", seq, f"{' '.join(map(named, rolls))} No draw accounts for all of that."))
-        if len(places) != len(rolls):
-            return
-        for entry in seen.log:
-            if entry.get("scores") and not entry.get("faces"):
-                self.find(Finding("altered", seq, f"{named(entry)} But its faces are gone."))
-        listed: set[int] = set()
-        for entry, place in zip(rolls, places, strict=True):
-            if cause := _misplaced(seen, entry, place, position, count) or miscount(entry):
-                self.find(Finding("altered", seq, f"{named(entry)} But {cause}."))
-            elif isinstance(place, int):
-                self._claims.append((seq, place, entry))
-            if is_copy:
-                continue
-            if isinstance(place, int) and self._may_list(span := range(place, place + len(entry["faces"])), position):
-                listed.update(each for each in span if each >= position)
-                self.report.rolls += 1
-                self.report.unmixed += len(self._mixes) == 1
-            elif self.report.stream == "public":
-                self.find(unsealed(seq, entry))
-        if not is_copy and count > len(listed):
-            self._unlisted.append((range(position, position + count), listed))
-            self.find(Finding("unlisted", seq, f"It drew {count} and lists {len(listed)}."))
-
-    def _may_list(self, span: range, position: int) -> bool:
-        """Damage that waited may have faces that an earlier change left over. With any others it had its pick."""
-        return span.start >= position or any(
-            span[0] in drawn and span[-1] in drawn and listed.isdisjoint(span)
-            for drawn, listed in reversed(self._unlisted)
-        )
-
-    def _advance(self, seq: int, position: int, count: int, rolls: list[Map]) -> None:
+    def enter(self, seen: Seen) -> None:
+        span = (seen.draw if self.report.stream == "public" else seen.secret_draw) or (self._position, 0, [])
+        position, count, _ = span
         if position > self._position:
-            self._gaps.append((self._position, position, seq))
+            gap = f"A roll is missing before it: nothing accounts for positions {self._position} to {position - 1}."
+            self.find("dropped", seen.seq, gap)
         elif position < self._position:
-            self._late.append((position, position + count))
-            what = " ".join(map(named, rolls)) or "Its draw."
-            self.find(Finding("reordered", seq, f"{what} It is at position {position}, which had been passed."))
+            self.find("reordered", seen.seq, named(*seen.rolls), f"Position {position} had been passed.")
         self._position = max(self._position, position + count)
+        self.account_for(seen, span)
 
-    def close(self, seq: int, seed: str | None = None) -> None:
-        for start, end, before in self._gaps:
-            if sum(max(min(end, last) - max(start, first), 0) for first, last in self._late) < end - start:
-                text = f"A roll is missing before it: nothing accounts for positions {start} to {end - 1}."
-                self.find(Finding("dropped", before, text))
-            else:
-                self.find(Finding("reordered", before, f"It comes before the roll at position {start}."))
-        if seed is None:
-            return
+    def account_for(self, seen: Seen, span: Span) -> None:
+        """The change's draws must take up its faces exactly, one after another."""
+        position, end = span[0], span[0] + span[1]
+        for draw in seen.draws if self.report.stream == "public" else seen.secret_draws:
+            entry = seen.entry_of(draw)
+            words = named(entry) if entry else described(draw)
+            if draw.source == "typed" and draw.position is None:
+                self.find("typed", seen.seq, words)
+                continue
+            if (draw.source, draw.position) != (self.report.stream, position):
+                self.find("altered", seen.seq, words, f"The next draw is from position {position}.")
+            if not entry:
+                self.find("unlogged", seen.seq, words)
+            self.claim(seen.seq, position, draw.faces + draw.less, words)
+            position += draw.count
+        if position != end:
+            words = f"It drew {span[1]} faces, and its draws have {position - span[0]}."
+            self.find("dropped" if position < end else "altered", seen.seq, named(*seen.rolls), words)
+
+    def claim(self, seq: int, position: int, faces: Sequence[int], words: str) -> None:
+        """Note faces to compare with the seed's, once it is revealed."""
+        self._claims.append((seq, position, faces, words))
+        self.report.rolls += 1
+        self.report.unmixed += len(self._mixes) == 1
+
+    def reveal(self, seq: int, seed: str) -> None:
         self.report.status = "revealed"
-        try:
-            key = bytes.fromhex(seed)
-        except ValueError:
-            key = b""
-        if sha256(key).hexdigest() != self.report.hash:
-            self.find(Finding("altered", seq, "The revealed seed does not have the hash that was published."))
+        key = bytes.fromhex(seed) if len(seed) == 64 and not seed.strip("0123456789abcdef") else None
+        if not key or sha256(key).hexdigest() != self.report.hash:
+            self.find("altered", seq, "The revealed seed does not have the hash that was published.")
             return
-        for change, place, entry in self._claims:
-            faces = [self._face(key, place + index) for index in range(len(entry["faces"]))]
-            if faces != entry["faces"]:
-                text = f"{named(entry)} It shows {_spelt(entry['faces'])}, and the seed gives {_spelt(faces)}."
-                self.find(Finding("altered", change, text))
+        if key.startswith(MARK) != (self.report.version > 1):
+            self.find("altered", seq, "The revealed seed is not of the version that was published.")
+        for change, position, shown, words in self._claims:
+            faces = [self._face(key, position + index) for index in range(len(shown))]
+            if faces != list(shown):
+                self.find("altered", change, words, f"It shows {_spelt(shown)}, and the seed gives {_spelt(faces)}.")
 
     def _face(self, seed: bytes, position: int) -> int:
         mix = self._mixes[bisect_right(self._mixed_at, position) - 1]
         return _block(seed, mix, position // BLOCK)[position % BLOCK]
-
-
-def _misplaced(seen: Seen, entry: Map, place: int | str, position: int, count: int) -> str | None:
-    if entry["seq"] != seen.seq:
-        return f"it belongs to change {entry['seq']}"
-    if (place == "typed") != bool(entry.get("typed")):
-        return "it was typed in" if place == "typed" else "it was not typed in"
-    if count == len(entry["faces"]) and _is_lone_check(seen) and not any(seen.placed):
-        return "the server drew faces for it, and it does not show them"
-    if isinstance(place, int) and (
-        place + len(entry["faces"]) > position + count or (place < position and "scores" in entry)
-    ):
-        return "its faces are not among those that its change drew"
-    return None
-
-
-def _is_lone_check(seen: Seen) -> bool:
-    return len(seen.log) == 1 and "scores" in seen.log[0] and not seen.patch

@@ -1,21 +1,36 @@
-"""Going through a table's changes, from each seal to its seed."""
-
-from collections.abc import Iterator
-from itertools import pairwise
+"""Going through a table's changes, from each seal to its seed and on to the session's closing hash."""
 
 from msgspec import Struct
 
-from d6table_server.fair_dice.verify.exports import Export, Seen, Told
-from d6table_server.fair_dice.verify.ledger import FAULTS, Finding, Ledger, Report, Stream, named, unsealed
+from d6table_server.fair_dice.closing import chained, closing_hash
+from d6table_server.fair_dice.verify.copies import disagreements
+from d6table_server.fair_dice.verify.entries import miscounts
+from d6table_server.fair_dice.verify.exports import Export, Seen
+from d6table_server.fair_dice.verify.ledger import FAULTS, Finding, Kind, Ledger, Report, Stream, named
+from d6table_server.fair_dice.verify.older import OlderLedger
+
+
+class Closing(Struct):
+    """A closing hash that the updates in the file do give."""
+
+    session: int
+    hash: str
+    first: int
+    last: int
+    """The changes that it covers."""
 
 
 class Audit(Struct):
     table: str
     seeds: list[Report] = []
+    closings: list[Closing] = []
     unsealed: int = 0
     """Rolls in the open that were made with no seal, which nothing can check."""
     findings: list[Finding] = []
-    """About the file as a whole."""
+    """Those that are not about one seed."""
+
+    def find(self, kind: Kind, seq: int, *words: str) -> None:
+        self.findings.append(Finding(kind, seq, " ".join(words).strip()))
 
     @property
     def faults(self) -> list[Finding]:
@@ -24,95 +39,102 @@ class Audit(Struct):
 
 
 def audit(export: Export) -> Audit:
-    result, changes = Audit(export.name), list(export.changes())
-    for earlier, later in pairwise(changes):
-        if later.seq <= earlier.seq:
-            for told, where in ((earlier, f"before change {later.seq}"), (later, f"after change {earlier.seq}")):
-                result.findings.append(Finding("reordered", told.seq, f"{_rolls(told.gm)} It comes {where}.".strip()))
-    changes.sort(key=lambda told: told.seq)
-    _follow(result, changes, "public")
-    if not export.is_public:
-        _follow(result, changes, "secret")
-        result.findings += filter(None, map(_answered_otherwise, changes))
-        result.findings += (finding for told in changes for finding in _shown_otherwise(told))
-    if export.count != len(changes) and not result.faults:
-        text = f"The export should have {export.count} changes, and has {len(changes)}."
-        result.findings.append(Finding("dropped" if len(changes) < (export.count or 0) else "altered", 0, text))
+    result, latest, count = Audit(export.name), 0, 0
+    public, secret, chain = _Seeds(result, "public"), _Seeds(result, "secret"), _Chain(result)
+    for told in export.changes():
+        if told.seq <= latest:
+            result.find(
+                "reordered", told.seq, named(*told.gm.rolls if told.gm else ()), f"It comes after change {latest}."
+            )
+        latest, count = told.seq, count + 1
+        if told.public:
+            chain.add(told.public, told.frame)
+            public.follow(told.public)
+        if not export.is_public:
+            if told.gm:
+                secret.follow(told.gm, is_public=told.gm is told.public)
+            for words in disagreements(told):
+                result.find("altered", told.seq, words)
+    if export.count != count and not result.faults:
+        words = f"The export should have {export.count} changes, and has {count}."
+        result.find("dropped" if count < (export.count or 0) else "altered", 0, words)
     for seed in result.seeds:
         seed.findings = sorted(dict.fromkeys(seed.findings), key=lambda each: each.seq)
     return result
 
 
-def _rolls(seen: Seen | None) -> str:
-    return " ".join(map(named, seen.rolls if seen else ()))
+class _Seeds:
+    """One stream of dice, through the seeds that it has had."""
 
+    def __init__(self, result: Audit, stream: Stream) -> None:
+        self.result, self.stream = result, stream
+        self.ledger: Ledger | None = None
+        self.rolled: dict[int, str] = {}
+        """The rolls of each change under this seed, in case it is undone."""
 
-def _shown_otherwise(told: Told) -> Iterator[Finding]:
-    """The GM sees every roll, so the GM's copy answers for everyone's."""
-    known = [entry["faces"] for entry in told.gm.rolls] if told.gm else []
-    for seen in filter(None, (told.public, *(seen for _, seen in told.private))):
-        for entry in seen.rolls:
-            if entry["faces"] not in known:
-                yield Finding("altered", told.seq, f"{named(entry)} The GM was shown other faces.")
+    def follow(self, seen: Seen, *, is_public: bool = False) -> None:
+        """`is_public` says that the GM's copy is the one that the public account has checked already."""
+        has_drawn = bool(
+            (seen.draw or seen.draws) if self.stream == "public" else seen.secret_draw or seen.secret_draws
+        )
+        if ledger := self.ledger:
+            if has_drawn or self.stream == "public":
+                ledger.enter(seen)
+                self.rolled[seen.seq] = named(*seen.rolls)
+            for words in miscounts(seen) if ledger.report.version > 1 and not is_public else ():
+                ledger.find("altered", seen.seq, words)
+            for entry in seen.log:
+                if rolls := self.rolled.get(entry.get("undone", 0)):
+                    ledger.find("undone", entry["undone"], rolls)
+                if entry["seq"] != seen.seq:
+                    ledger.find("altered", seen.seq, named(entry), f"It belongs to change {entry['seq']}.")
+                if self.stream == "secret" and entry.get("typed") and entry.get("private") and "seen_as" not in entry:
+                    ledger.find("typed", seen.seq, named(entry))
+        elif has_drawn:
+            self.result.find("dropped", seen.seq, named(*seen.rolls), "The seal that it was drawn under is missing.")
+        elif self.stream == "public":
+            self.result.unsealed += len(seen.rolls)
+        if seen.seal:
+            self._read_news(seen)
 
-
-def _unsealed_secrets(told: Told, seen: Seen) -> Iterator[Finding]:
-    """Rolls from neither seed, other than those that the public account has named."""
-    public = [entry["faces"] for entry in told.public.rolls] if told.public else []
-    for entry, is_placed in zip(seen.rolls, seen.placed, strict=True):
-        if not is_placed and entry["faces"] not in public:
-            yield unsealed(told.seq, entry)
-
-
-def _answered_otherwise(told: Told) -> Finding | None:
-    result = told.done.get("result") if told.done and told.op == "roll" else None
-    faces = result.get("faces") if isinstance(result, dict) else None
-    if faces and told.gm and all(entry.get("faces") != faces for entry in told.gm.log):
-        return Finding("altered", told.seq, f"{_rolls(told.gm)} Its sender was told other faces.".strip())
-    return None
-
-
-def _follow(result: Audit, changes: list[Told], stream: Stream) -> None:
-    is_public = stream == "public"
-    undone = {entry["undone"] for told in changes if told.gm for entry in told.gm.log if "undone" in entry}
-    ledger: Ledger | None = None
-    for told in changes:
-        if seen := told.public if is_public else told.gm:
-            draw = seen.draw if is_public else seen.secret_draw
-            if ledger and (draw or is_public):
-                ledger.enter(seen, draw)
-                if told.seq in undone and (rolls := _rolls(seen)):
-                    ledger.find(Finding("undone", told.seq, rolls))
-            elif draw:
-                text = f"{_rolls(seen)} The seal that it was drawn under is missing.".strip()
-                result.findings.append(Finding("dropped", told.seq, text))
-            elif is_public:
-                result.unsealed += len(seen.rolls)
-            if ledger and not is_public:
-                ledger.report.findings += _unsealed_secrets(told, seen)
-        for _, copy in told.private if ledger and is_public else ():
-            if copy and ledger:
-                ledger.enter(copy, copy.draw, is_copy=True)
-        if seen and seen.seal:
-            ledger = _after_news(result, ledger, seen, stream)
-    if ledger:
-        ledger.close(0)
-
-
-def _after_news(result: Audit, ledger: Ledger | None, seen: Seen, stream: Stream) -> Ledger | None:
-    news = seen.seal
-    assert news
-    seed = news.seed if stream == "public" else news.secret_seed
-    if ledger and news.entropy is not None:
-        ledger.mix_in(news.entropy, news.by)
-    elif ledger:
-        ledger.close(seen.seq, seed)
-        if news.lost:
+    def _read_news(self, seen: Seen) -> None:
+        news, ledger = seen.seal, self.ledger
+        assert news
+        seed, hash = (news.seed, news.hash) if self.stream == "public" else (news.secret_seed, news.secret_hash)
+        if ledger and news.entropy is not None:
+            ledger.mix_in(news.entropy, news.by)
+            return
+        if ledger and news.lost:
             ledger.report.status = "lost"
-        elif seed is None:
-            ledger.find(Finding("dropped", seen.seq, "The seed should have been revealed by now."))
-        ledger = None
-    if news.hash is None:
-        return ledger
-    result.seeds.append(Report(news.session, stream, news.hash if stream == "public" else news.secret_hash))
-    return Ledger(result.seeds[-1], news.hash)
+        elif ledger and seed is None:
+            ledger.find("dropped", seen.seq, "The seed should have been revealed by now.")
+        elif ledger and seed is not None:
+            ledger.reveal(seen.seq, seed)
+        self.ledger, self.rolled = None, {}
+        if news.hash is not None:
+            self.result.seeds.append(report := Report(news.session, self.stream, hash or "", news.version))
+            self.ledger = (Ledger if news.version > 1 else OlderLedger)(report, news.hash)
+
+
+class _Chain:
+    """The hash of the public updates of the game session in hand."""
+
+    def __init__(self, result: Audit) -> None:
+        self.result, self.chain, self.session, self.first = result, b"", 0, 0
+
+    def add(self, seen: Seen, frame: bytes) -> None:
+        news = seen.seal
+        if news and news.closing is not None:
+            if news.closing == closing_hash(self.chain, frame):
+                self.result.closings.append(Closing(self.session, news.closing, self.first, seen.seq))
+            else:
+                self.result.find("altered", seen.seq, "The session's updates do not give its closing hash.")
+            self.chain = b""
+        elif news and self.chain and news.entropy is None and news.hash is None:
+            self.result.find("dropped", seen.seq, "The session's closing hash is missing.")
+            self.chain = b""
+        starts = not self.chain and news and news.hash is not None and news.version > 1
+        if news and starts:
+            self.session, self.first = news.session, seen.seq
+        if self.chain or starts:
+            self.chain = chained(self.chain, frame)

@@ -12,7 +12,8 @@ from d6table_rules.engine.viewer import is_secret
 from d6table_rules.gm.sessions import SESSION_ENDS, SESSION_STARTS
 from d6table_rules.model.records import GM, SPECTATOR, Character, Seat
 from d6table_rules.values.refusal import AgainstRules
-from d6table_server.fair_dice.dice_streams import Digest, Seal, mixed, seeds
+from d6table_server.fair_dice.closing import BLANK
+from d6table_server.fair_dice.dice_streams import VERSION, Digest, Seal, mixed, seeds
 from d6table_server.fair_dice.luck import luck
 from d6table_server.table.commands.chat import read_back
 from d6table_server.table.context import TableContext
@@ -23,7 +24,7 @@ def reveal(game: TableContext) -> None:
     if not (seal := game.get(Seal, "dice")):
         return
     game.remove(seal)
-    public, secret = seeds(game.table.listing.secret, seal.nonce)
+    public, secret = seeds(game.table.listing.secret, seal.nonce, seal.version)
     if sha256(public).hexdigest() == seal.hash:
         game.seal_news = {"seed": public.hex(), "secret_seed": secret.hex()}
     else:
@@ -35,26 +36,38 @@ def _seal_afresh(game: TableContext) -> None:
     reveal(game)
     listing, nonce, session = game.table.listing, game.table.chance.random_bytes(32).hex(), game.clock.session
     public, secret = (sha256(seed).hexdigest() for seed in seeds(listing.secret, nonce))
-    game.put(Seal(session=session, nonce=nonce, epoch=listing.epoch, hash=public, secret_hash=secret, mix=public))
-    game.seal_news = (game.seal_news or {}) | {"session": session, "hash": public, "secret_hash": secret}
+    news: Map = {"session": session, "hash": public, "secret_hash": secret, "version": VERSION}
+    game.put(Seal(nonce=nonce, epoch=listing.epoch, mix=public, **news))
+    game.seal_news = (game.seal_news or {}) | news
+
+
+def _close(game: TableContext) -> None:
+    """Leave room for the closing hash, which is known only once the update is encoded."""
+    if game.table.chain and game.seal_news:
+        game.seal_news["closing"] = BLANK
 
 
 def seal_again(game: TableContext) -> None:
     """For a table that may have been restored to an earlier state, whose next faces or seed may be known already."""
     _seal_afresh(game)
-    game.announce("dice", "The dice get a new seed, because the table was imported or its store restarted or restored")
+    game.announce(
+        "dice",
+        "The dice get a new seed, because the table was imported or upgraded, or its store restarted or restored",
+    )
 
 
 @SESSION_STARTS.add
 def _seal(game: Game) -> None:
     if isinstance(game, TableContext):
         _seal_afresh(game)
+        _close(game)
 
 
 @SESSION_ENDS.add
 def _reveal(game: Game) -> None:
     if isinstance(game, TableContext):
         reveal(game)
+        _close(game)
 
 
 class Contribution(Args, kw_only=True):
@@ -80,6 +93,8 @@ def contribute(game: TableContext, args: Contribution) -> None:
 
 class Before(Args, kw_only=True):
     before: Seq
+    frames: bool = False
+    """In place of `public`, give `frames`: each of those updates whole, as the bytes that the closing hash covers."""
 
 
 @query("dice.record", "anyone")
@@ -98,6 +113,7 @@ def record(game: TableContext, args: Before) -> None:
     def page(changes: list[Change]) -> Map:
         public = seen_by(SPECTATOR, changes)
         rows = [row for update in public for entry in update["log"] if (row := luck(entry, players))]
-        return {"public": public, "secret": seen_by(GM, changes) if is_gm else [], "luck": rows}
+        sent = {"frames": [each.public for each in changes if each.public]} if args.frames else {"public": public}
+        return sent | {"secret": seen_by(GM, changes) if is_gm else [], "luck": rows}
 
     read_back(game, args.before, page)
