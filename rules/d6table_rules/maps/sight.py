@@ -1,0 +1,276 @@
+"""The party's shared sight: keeping it up to date, and the questions that other rules ask of it.
+
+`Game.look` calls `_look` before anything is logged or rolled, and at the end of every command, so no rule has to.
+Geometry is imported only once there is a map with fog.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
+
+from d6table_rules.characters.conditions import incapacity
+from d6table_rules.characters.qualities import qualities
+from d6table_rules.engine.game import LOOKS, Game
+from d6table_rules.engine.map_projection import as_it_looks
+from d6table_rules.engine.names import introduce
+from d6table_rules.engine.projection import looks_of
+from d6table_rules.engine.viewer import is_listed
+from d6table_rules.maps.positions import LANDMATE_WIDTH, width
+from d6table_rules.model.map import Point, Wall
+from d6table_rules.model.records import GM, Character, Cover, Landmate, LastSeen, Map, Record, Thing
+from d6table_rules.model.sight import SIGHT_KINDS, Fog, KnownWall, Lookout
+from d6table_rules.space.boxes import Box
+from d6table_rules.space.layouts import layout
+
+if TYPE_CHECKING:
+    from d6table_rules.space.explored import Explored
+
+MARGIN = LANDMATE_WIDTH / 2 + 0.1
+OF_THE_MAP = "zones", "width", "height", "fog", "picture"
+OF_ANY_THING = "at", "hidden", "owners", "unseen"
+WATCHED: dict[type[Record], Callable[[Any], object]] = {
+    Map: attrgetter("walls", *OF_THE_MAP),
+    Character: attrgetter(*OF_ANY_THING, "npc", "side", "scale", "landmate"),
+    Landmate: attrgetter(*OF_ANY_THING, "pilot"),
+    Cover: attrgetter(*OF_ANY_THING),
+}
+"""What sight depends on, besides who is conscious."""
+
+
+def is_of_the_party(game: Game, thing: Thing) -> bool:
+    """Player characters, friendly NPCs whom a player runs, and their landmates."""
+    if type(thing) is Landmate and thing.pilot and (pilot := game.peek(Character, thing.pilot)):
+        thing = pilot
+    is_a_players = bool(thing.owners) and thing.owners != (GM,)
+    if type(thing) is Character:
+        return not thing.npc or (is_a_players and thing.side == "friend")
+    return is_a_players and type(thing) is Landmate
+
+
+def party_sees_point(game: Game, point: Point) -> bool:
+    """Whether the party sees it now, whoever the sender is."""
+    if not (map := _fogged(game)):
+        return True
+    game.look()
+    return any(layout(map.walls).sees_each(point, eyes)) if (eyes := _eyes(game)) else False
+
+
+def explored(game: Game) -> "Explored | None":
+    """The ground that the sender knows, or None if they know it all."""
+    if game.is_gm or not (map := _fogged(game)):
+        return None
+    from d6table_rules.maps.exploring import explored_ground
+
+    return explored_ground(game, map)
+
+
+def known_wall(game: Game, id: str) -> Wall | None:
+    """The wall as the sender knows it. If they have seen only parts, it has the points of one of those."""
+    if not (map := game.peek(Map, "map")):
+        return None
+    if game.is_gm or not map.fog:
+        wall = map.walls.get(id)
+        return wall if game.is_gm else wall and as_it_looks(wall)
+    known = game.peek(KnownWall, id)
+    return Wall(next(iter(known.stretches.values())).points, known.kind, known.open) if known else None
+
+
+def known_walls(game: Game) -> Mapping[str, Wall]:
+    """All the walls as the sender knows them."""
+    map = game.peek(Map, "map")
+    if game.is_gm or not map or not map.fog:
+        return map.walls if map else {}
+    return {
+        key: Wall(each.points, known.kind, known.open)
+        for known in game.peek_all(KnownWall)
+        for key, each in known.stretches.items()
+    }
+
+
+def look_again(game: Game) -> None:
+    """Take in afresh all that is in view, after some of what was remembered has been wiped."""
+    if game.looked is not None and (map := _fogged(game)):
+        _update(game, map, afresh=True)
+
+
+@contextmanager
+def changing_scene(game: Game) -> Iterator[None]:
+    """Nobody looks while one scene is exchanged for another. Those in view are remembered, for a return to the first.
+
+    Put the things of a scene with fog on the table as `unseen`.
+    """
+    if _fogged(game):
+        for thing in _things(game):
+            if not thing.unseen and (at := _place(game, thing)) and not is_of_the_party(game, thing):
+                _lose_sight(game, thing, at)
+    game.looked = None
+    yield
+    if map := _fogged(game):
+        _update(game, map, afresh=True)
+    else:
+        _lift_fog(game)
+
+
+def forget_all(game: Game) -> None:
+    for kind in SIGHT_KINDS:
+        for record in game.peek_all(kind):
+            game.remove(record)
+
+
+def _fogged(game: Game) -> Map | None:
+    map = game.peek(Map, "map")
+    return map if map and map.fog else None
+
+
+def _things(game: Game) -> list[Thing]:
+    """For reading only."""
+    return [*game.peek_all(Character), *game.peek_all(Landmate), *game.peek_all(Cover)]
+
+
+def _place(game: Game, thing: Thing) -> Point | None:
+    suit = game.peek(Landmate, thing.landmate) if type(thing) is Character and thing.landmate else None
+    return (suit or thing).at
+
+
+def _eyes(game: Game) -> list[Point]:
+    return [each.at for each in game.peek_all(Lookout)]
+
+
+def _lookouts(game: Game) -> dict[str, Point]:
+    """A hidden member's view would show everyone where they are, so they have none."""
+    return {
+        each.id: at
+        for each in game.peek_all(Character)
+        if is_of_the_party(game, each)
+        and not each.hidden
+        and (at := _place(game, each))
+        and not (each.landmate and (suit := game.peek(Landmate, each.landmate)) and suit.hidden)
+        and not incapacity(each, qualities(game, each))
+    }
+
+
+def _changes(game: Game) -> Iterator[object]:
+    for kind, read in WATCHED.items():
+        stored = game.state.maps[kind]
+        for id, record in game.copies[kind].items():
+            was, now = stored.get(id), record and read(record)
+            if now != (was and read(was)):
+                yield id, now
+
+
+def _look(game: Game, last: bool) -> None:
+    """One who falls unconscious goes on seeing until the command ends, so that what felled them is told in full."""
+    if game.looked is None:
+        return
+    map = _fogged(game)
+    if tuple(_changes(game)) != game.looked or (
+        last and map and _lookouts(game) != {each.id: each.at for each in game.peek_all(Lookout)}
+    ):
+        if map:
+            _update(game, map)
+        else:
+            _lift_fog(game)
+
+
+LOOKS.append(_look)
+
+
+def _lift_fog(game: Game) -> None:
+    if not game.peek(Map, "map"):
+        forget_all(game)
+    for lookout in game.peek_all(Lookout):
+        game.remove(lookout)
+    _settle(game, [each for each in _things(game) if each.unseen])
+
+
+def _update(game: Game, map: Map, *, afresh: bool = False) -> None:
+    from d6table_rules.maps import exploring
+
+    was = game.state.get(Map, "map")
+    was = was if was and was.fog and game.peek(Fog, "fog") else None
+    afresh = afresh or not was or any(getattr(was, field) != getattr(map, field) for field in OF_THE_MAP)
+    redrawn = _redrawn(was.walls, map.walls) if was else None
+    if afresh or redrawn:
+        exploring.follow_map(game, map, was)
+    lookouts = _lookouts(game)
+    for old in game.peek_all(Lookout):
+        if old.id not in lookouts:
+            game.remove(old)
+    for id, at in lookouts.items():
+        now = game.peek(Lookout, id)
+        if afresh or not now or now.at != at or (redrawn and redrawn.meets(_reach(now))):
+            view = layout(map.walls).view(at, (map.width, map.height))
+            game.put(Lookout(id=id, at=at, outline=tuple((view.points * 100).round().astype(int).ravel().tolist())))
+            exploring.see(game, map, view)
+    _look_for_things(game, map, afresh=afresh)
+
+
+def _redrawn(before: Mapping[str, Wall], after: Mapping[str, Wall]) -> Box | None:
+    """Where walls have changed, if any have."""
+    if before is after:
+        return None
+    changed = [wall for id, wall in after.items() if before.get(id) is not wall]
+    changed += [wall for id, wall in before.items() if after.get(id) is not wall]
+    return Box.around([point for wall in changed for point in wall.points]) if changed else None
+
+
+def _reach(lookout: Lookout) -> Box:
+    """Nothing outside it can be in their view, however wide."""
+    xs, ys = lookout.outline[::2], lookout.outline[1::2]
+    return Box(min(xs) / 100 - MARGIN, min(ys) / 100 - MARGIN, max(xs) / 100 + MARGIN, max(ys) / 100 + MARGIN)
+
+
+def _look_for_things(game: Game, map: Map, *, afresh: bool) -> None:
+    """A thing that this command has not touched stays as it was, unless it is near a view that has changed."""
+    old_and_new = (each for id, now in game.copies[Lookout].items() for each in (game.state.get(Lookout, id), now))
+    changed_views = [_reach(each) for each in old_and_new if each]
+    found, sought = [], []
+    for thing in _things(game):
+        if not (place := _place(game, thing)) or is_of_the_party(game, thing):
+            found.append(thing)
+        elif (
+            afresh
+            or thing.id in game.copies[type(thing)]
+            or getattr(thing, "landmate", None)
+            or getattr(thing, "pilot", None)
+            or any(box.holds(place) for box in changed_views)
+        ):
+            sought.append((thing, place))
+    places, widths = [place for _, place in sought], [width(game, thing) for thing, _ in sought]
+    eyes = [each.at for each in game.peek_all(Lookout) if _reach(each).holds_any(places)]
+    seen = layout(map.walls).in_view(eyes, places, widths, (map.width, map.height))
+    for (thing, place), in_view in zip(sought, seen, strict=True):
+        if in_view and not thing.hidden:
+            found.append(thing)
+        elif not thing.unseen:
+            _lose_sight(game, thing, _last_place(game, thing, place))
+    _settle(game, [each for each in found if each.unseen])
+
+
+def _last_place(game: Game, thing: Thing, place: Point) -> Point | None:
+    """Where the party saw a thing that they see no longer. None if it has only now come into the fog."""
+    before, was = game.state.thing(thing.id), game.state.get(Map, "map")
+    if not before or not was or not was.fog or before.hidden:
+        return None
+    suit = game.state.get(Landmate, before.landmate) if type(before) is Character else None
+    at = (suit or before).at
+    # One who came into view during this command was seen where they are, unless they have moved as well.
+    return at if not before.unseen or at == place else None
+
+
+def _lose_sight(game: Game, thing: Thing, at: Point | None) -> None:
+    thing = game.thing(thing.id) or thing
+    thing.last_seen = at and LastSeen(looks_of(thing, game), None if getattr(thing, "landmate", None) else at)
+    thing.unseen = True
+
+
+def _settle(game: Game, found: list[Thing]) -> None:
+    """Finish a look, with these things now in view."""
+    things = [thing for each in found if (thing := game.thing(each.id))]
+    strangers = [each for each in things if not is_listed(each)]
+    for thing in things:
+        thing.unseen, thing.last_seen = False, None
+    game.looked = tuple(_changes(game))
+    if strangers := [each for each in strangers if is_listed(each)]:
+        introduce(game, strangers)
