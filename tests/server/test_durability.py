@@ -171,7 +171,7 @@ async def test_snapshots_and_the_index_lose_nothing(live, reopen, monkeypatch):
     with reopen() as reopened:
         assert len(reopened.load(live.id, 0).changes) < 301
         table = tables.Table.load(reopened, live.id)
-    assert table.seq == len(table.history.changes) == 301
+        assert [change.seq for change in table.within_reach()] == list(range(301, 0, -1))
     assert table.state.thing("cop").notes == "0299" * 1000
     assert first["id"].encode() in table.answered["gm"]["first"]
 

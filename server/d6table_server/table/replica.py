@@ -13,7 +13,7 @@ from d6table_rules.engine.state import Draft, State
 from d6table_rules.model.records import KINDS, Record, Seat
 from d6table_server.fair_dice.dice_streams import Streams
 from d6table_server.stores import Damaged, Head, Listing, Store, Stored
-from d6table_server.table.history import KEPT, Change, History, read_change
+from d6table_server.table.history import KEPT, KEPT_BYTES, Change, History, read_change
 from d6table_server.table.keys import Keys
 from d6table_server.table.stored_changes import newest_first
 
@@ -71,7 +71,7 @@ class Replica:
 
     @classmethod
     def load(cls, store: Store, id: str) -> Self | None:
-        if not (stored := store.load(id, KEPT)):
+        if not (stored := store.load(id, 0)):
             return None
         try:
             table = cls.restored(stored)
@@ -79,6 +79,10 @@ class Replica:
             # Its checksums hold, so the damage is from before they were added.
             raise Damaged(f"its records cannot be read ({error})", stored.listing.name) from error
         table.store = store
+        first, last = table._beyond_memory()
+        if first <= last and (room := KEPT_BYTES - table.history.size) > 0:
+            table.history.add_older(store.changes(id, first, last, room, True))
+            table.history.trim(0)
         return table
 
     @classmethod
@@ -122,8 +126,11 @@ class Replica:
         """The last `KEPT` changes, newest first. Those no longer in memory are read from the store."""
         yield from self.history.newest_first()
         if self.store:
-            first, last = max(self.seq - KEPT, 0) + 1, self.seq - len(self.history.changes)
-            yield from newest_first(self.store, self.listing.id, first, last)
+            yield from newest_first(self.store, self.listing.id, *self._beyond_memory())
+
+    def _beyond_memory(self) -> tuple[int, int]:
+        """The first and last `seq` of those of the last `KEPT` changes that are not in memory."""
+        return max(self.seq - KEPT, 0) + 1, self.seq - len(self.history.changes)
 
     def unstored_bytes(self) -> list[bytes]:
         return list(islice(reversed(self.history.changes), len(self.unstored)))[::-1]
