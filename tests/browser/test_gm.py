@@ -177,12 +177,13 @@ async def test_a_limb_is_built_to_order(gm):
 
 
 async def test_an_encounter_is_put_away_and_brought_back(gm, spectator):
-    await gm.press("Sessions and files")
+    await gm.press("Scenes")
     await gm.press("Save encounter")
     await gm.submit({"Name": "Ambush", "Cell Leader": True, "Clear": True})
     await expect(spectator.card("Cell Leader")).to_be_hidden()
 
-    await gm.press("Sessions and files")
+    await gm.press("Scenes")
+    await gm.press("More", gm.dialog.get_by_role("listitem", name="Ambush"))
     await gm.press("Deploy", gm.dialog.get_by_role("listitem", name="Ambush"))
     await gm.submit()
     await expect(spectator.card("Cell Leader")).to_be_visible()

@@ -12,6 +12,7 @@ import "./sheet/cybernetics.ts";
 import "./base/dice.ts";
 import "./combat/fight.ts";
 import "./forms/form.ts";
+import "./gm/backstage-bar.ts";
 import "./gm/gm-tools.ts";
 import "./sheet/inventory.ts";
 import "./sheet/kit.ts";

@@ -1,6 +1,7 @@
 import { html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { cache } from "lit/directives/cache.js";
+import { keyed } from "lit/directives/keyed.js";
 import { type Request, TableElement } from "../../shared/src/base/element.ts";
 import { tabs, tag } from "../../shared/src/base/readouts.ts";
 import { common } from "../../shared/src/base/styles.ts";
@@ -22,6 +23,7 @@ export class Screen extends TableElement {
   /** What a wide screen has in the middle. */
   @state() private middle: Pane = "sheet";
   private lastTurn?: string;
+  private lastEncounter?: string;
   private had = { map: false, fight: false };
 
   /** Whose sheet is open: the last chosen, or else a player's first character. */
@@ -41,6 +43,7 @@ export class Screen extends TableElement {
 
   /** The sheet follows the turn, for whoever acts on it. */
   protected override willUpdate(): void {
+    this.followBackstage();
     const turn = this.table.state.combat?.turn;
     if (turn !== this.lastTurn && this.table.commands(this.table.thing(turn))) this.chosen = turn;
     this.lastTurn = turn;
@@ -49,6 +52,15 @@ export class Screen extends TableElement {
       if (this.pane === this.middle) this.pane = "roster";
       this.middle = "sheet";
     }
+  }
+
+  /** Every component is handed the encounter that the GM has open, as if it were the table. */
+  private followBackstage(): void {
+    const { live } = this.table;
+    live.hasBackstage = true;
+    this.table = live.shown;
+    if (this.table.encounter && this.table.encounter !== this.lastEncounter) this.show("map");
+    this.lastEncounter = this.table.encounter;
   }
 
   /** The map comes forward when it arrives and when a fight starts on it, but for a player who has yet to take anyone. */
@@ -106,11 +118,9 @@ export class Screen extends TableElement {
     const tab = (pane: Pane) =>
       html`<button aria-pressed=${pane === this.pane} @click=${() => this.show(pane)}>${title(pane)}</button>`;
     const commandLine = html`<d6-command-line .table=${table} .character=${this.character}></d6-command-line>`;
-    return html`${this.header(watching)} <d6-connection-status .table=${table}></d6-connection-status>
-      ${table.isGm ? html`<d6-gm-tools role="region" aria-label=${t("GM's tools")} class=${shown("roster")} .table=${table}></d6-gm-tools>` : nothing}
-      <main class=${middle ? "" : "watching"} @d6-select=${this.select} @d6-campaign=${this.toCampaign}>
+    const panels = html`<main class=${middle ? "" : "watching"} @d6-select=${this.select} @d6-campaign=${this.toCampaign}>
         <div class="action">
-          <d6-fight .table=${table}></d6-fight><d6-prompts .table=${table}></d6-prompts>
+          ${table.encounter ? nothing : html`<d6-fight .table=${table}></d6-fight>`}<d6-prompts .table=${table}></d6-prompts>
           <d6-purchases .table=${table}></d6-purchases>
         </div>
         <section class="roster stack ${shown("roster")} ${selected ? "" : "unseated"}" aria-label=${t("Roster")} tabindex="0">
@@ -123,7 +133,11 @@ export class Screen extends TableElement {
           <d6-log filtered .table=${table}></d6-log>${watching ? nothing : commandLine}
         </div>
         ${this.pane === "log" ? nothing : html`<d6-log class="latest" latest .table=${table}></d6-log>`}
-      </main>
+      </main>`;
+    return html`${this.header(watching)} <d6-connection-status .table=${table}></d6-connection-status>
+      ${table.encounter ? html`<d6-backstage-bar .table=${table}></d6-backstage-bar>` : nothing}
+      ${table.isGm ? html`<d6-gm-tools role="region" aria-label=${t("GM's tools")} class=${shown("roster")} .table=${table}></d6-gm-tools>` : nothing}
+      ${keyed(table.encounter, panels)}
       <nav aria-label=${t("Panes")}>${panes.map(tab)}</nav>`;
   }
 

@@ -79,7 +79,10 @@ def scene_state(live: State, encounter: Encounter) -> State:
 
 
 def game_in(game: Game, scene: State) -> Game:
-    return Game(scene, game.seat, _NoRolls(game.chance))
+    backstage = Game(scene, game.seat, _NoRolls(game.chance))
+    # The party is not there to see anything.
+    backstage.looked = None
+    return backstage
 
 
 def _game_backstage(game: Game, encounter: Encounter) -> Game:

@@ -1,9 +1,10 @@
-import type { Client } from "../client/client.ts";
+import { type Client, reasonFor } from "../client/client.ts";
 import { type SeenCharacter, SHARED, type State, type Thing } from "../client/messages.ts";
 import { patched } from "../client/patch.ts";
 import { thingIn } from "../client/things.ts";
 import { type Op, type Schema, shapeAt } from "../forms/schema.ts";
 import type { Catalog } from "../generated/schema.ts";
+import { Backstage } from "../gm/backstage.ts";
 import { Sender } from "./sender.ts";
 import { title } from "./words.ts";
 
@@ -11,7 +12,7 @@ export type Section = keyof Catalog;
 type FullCatalog = Required<Catalog>;
 
 /** No person has anything to fill in for these. */
-const FOR_PROGRAMS = new Set(["dice.contribute", "seat.grant"]);
+const FOR_PROGRAMS = new Set(["dice.contribute", "seat.grant", "encounter.import"]);
 
 /** A map that the table is played on, as in Foundry. */
 export interface Battlemap {
@@ -23,6 +24,13 @@ export interface Battlemap {
 export class Table {
   map?: Battlemap;
   readonly sender: Sender;
+  /** Whether the host draws `shown`. If it does not, nothing offers to go backstage. */
+  hasBackstage = false;
+  /** The table itself, of which this may be a view. */
+  live: Table = this;
+  /** In a view of an encounter backstage, its id. */
+  encounter?: string;
+  private backstage?: { view: Table; unwatch(): void };
   private overlaid?: { house?: Catalog; catalog: FullCatalog };
 
   constructor(
@@ -37,6 +45,32 @@ export class Table {
     const read = async (name: string) => (await fetch(client.address + name)).json();
     const [rulebook, schema] = await Promise.all([read("catalog.json"), read("schema.json")]);
     return new Table(client, rulebook, schema);
+  }
+
+  /** What the screen should draw: the live table, or the encounter that the GM has opened. */
+  get shown(): Table {
+    return this.backstage?.view ?? this;
+  }
+
+  /** It stays open until `showLive`, or until the encounter goes on stage or is discarded, from here or elsewhere. */
+  async showBackstage(encounter: string): Promise<void> {
+    const { client, schema } = this;
+    const backstage = new Backstage(client, schema, encounter);
+    await backstage.refresh();
+    const view = Object.assign(new Table(backstage.client, this.rulebook, schema), { live: this, encounter });
+    const follow = () => {
+      if (client.state.encounters[encounter]?.on_stage === false) backstage.refresh().catch(reasonFor);
+      else this.showLive();
+    };
+    this.backstage?.unwatch();
+    this.backstage = { view, unwatch: client.watch(follow) };
+    client.announce();
+  }
+
+  showLive(): void {
+    this.backstage?.unwatch();
+    this.backstage = undefined;
+    this.client.announce();
   }
 
   get state(): State {

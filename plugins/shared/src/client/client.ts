@@ -303,7 +303,8 @@ export class Client {
     }
   }
 
-  private announce(): void {
+  /** Calls the watchers. */
+  announce(): void {
     for (const watcher of this.watchers) watcher();
   }
 }

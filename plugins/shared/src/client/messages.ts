@@ -112,13 +112,24 @@ export interface SeenMap {
   party?: Pick<SeenMap, "walls" | "zones">;
 }
 
+export interface Encounter {
+  id: string;
+  name: string;
+  /** The names of the first 50 of `count`. */
+  things: string[];
+  count: number;
+  revision: string;
+  has_map: boolean;
+  on_stage: boolean;
+}
+
 export interface State {
   characters: Record<string, SeenCharacter>;
   landmates: Record<string, SeenLandmate>;
   cover: Record<string, Seen<Cover>>;
   prompts: Record<string, Prompt>;
   seats: Record<string, { id: string; name: string; role: Role }>;
-  encounters: Record<string, { id: string; name: string; things: string[] }>;
+  encounters: Record<string, Encounter>;
   combat?: Combat;
   map?: SeenMap;
   clock?: Clock;

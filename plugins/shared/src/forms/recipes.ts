@@ -107,7 +107,7 @@ export const RECIPES: Partial<Record<string, Recipe>> = {
   "character.learn": { verb: "Learn" },
   "character.update": { verb: "Save" },
   "combat.move": { verb: "Move" },
-  "encounter.save": { verb: "Save" },
+  "encounter.save": { main: ["name", "things", "clear"], verb: "Save" },
   "encounter.deploy": { verb: "Deploy", unsaid: { hidden: "As saved" } },
   "gear.give": { verb: "Give", needs: ["to"] },
   "gear.discard": { verb: "Discard" },

@@ -1,5 +1,5 @@
 /** The part of JSON Schema that /schema.json uses. */
-import type { Commands } from "../generated/schema.ts";
+import type { Commands, Queries } from "../generated/schema.ts";
 
 export type Op = keyof Commands;
 
@@ -29,8 +29,19 @@ export interface Shape {
   open?: boolean;
 }
 
+interface Rule {
+  who: string;
+  module?: string;
+  /** It works on an encounter if it is given one. */
+  backstage?: boolean;
+  chapter: string;
+  description: string;
+  args: Shape;
+}
+
 export interface Schema {
-  commands: Record<Op, { who: string; module?: string; chapter: string; description: string; args: Shape }>;
+  commands: Record<Op, Rule>;
+  queries: Record<keyof Queries, Rule>;
   records: Record<string, Shape>;
   $defs: Record<string, Shape>;
 }

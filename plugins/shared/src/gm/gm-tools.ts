@@ -1,9 +1,10 @@
-import { css, html } from "lit";
+import { css, html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
 import { TableElement } from "../base/element.ts";
 import { LiveQuery } from "../base/live-query.ts";
 import { common } from "../base/styles.ts";
 import { t } from "../base/words.ts";
+import "./scenes.ts";
 
 /** The GM's hold on the table as a whole: who is in the scene, the clock, the options, the links and undo. */
 @customElement("d6-gm-tools")
@@ -45,6 +46,17 @@ export class GmTools extends TableElement {
 
   private readonly next = new LiveQuery(this, "undo.next", () => ({}));
 
+  private liveTools() {
+    const { table } = this;
+    return html`${this.formButton(t("Ask for a roll"), "roll.request", {}, {}, "small")}
+      ${this.formButton(t("Advance clock"), "clock.advance", {}, {}, "small")}
+      ${this.dialogButton(t("Table options"), html`<d6-options .table=${table}></d6-options>`, "small")}
+      ${this.formButton(t("House content"), "content.load", {}, {}, "small")}
+      ${this.dialogButton(t("Modules"), html`<d6-module-switches .table=${table}></d6-module-switches>`, "small")}
+      ${this.dialogButton(t("Sessions and files"), html`<d6-sessions .table=${table}></d6-sessions>`, "small")}
+      ${this.dialogButton(t("Links"), html`<d6-links .table=${table}></d6-links>`, "small")}`;
+  }
+
   override render() {
     const { table } = this;
     const { answer } = this.next;
@@ -54,17 +66,12 @@ export class GmTools extends TableElement {
     const more = answer?.more ? t("{count} things: ", { count: answer.more + 1 }) : "";
     const text = answer ? more + answer.text : t("Nothing to undo");
     return html`<div class="row">
+      ${this.dialogButton(t("Scenes"), html`<d6-scenes .table=${table.live}></d6-scenes>`, "small")}
       ${this.formButton(t("Add NPC"), "character.create", {}, { npc: true }, "small")}
       ${this.formButton(t("Add squad"), "squad.create", { npc: true }, { count: 3 }, "small")}
       ${this.formButton(t("Add landmate"), "landmate.create", {}, {}, "small")}
       ${this.formButton(t("Add cover"), "cover.create", {}, {}, "small")}
-      ${this.formButton(t("Ask for a roll"), "roll.request", {}, {}, "small")}
-      ${this.formButton(t("Advance clock"), "clock.advance", {}, {}, "small")}
-      ${this.dialogButton(t("Table options"), html`<d6-options .table=${table}></d6-options>`, "small")}
-      ${this.formButton(t("House content"), "content.load", {}, {}, "small")}
-      ${this.dialogButton(t("Modules"), html`<d6-module-switches .table=${table}></d6-module-switches>`, "small")}
-      ${this.dialogButton(t("Sessions and files"), html`<d6-sessions .table=${table}></d6-sessions>`, "small")}
-      ${this.dialogButton(t("Links"), html`<d6-links .table=${table}></d6-links>`, "small")}
+      ${table.encounter ? nothing : this.liveTools()}
       <button class="small undo" ?disabled=${!current} title=${this.next.refusal ?? text} @click=${undo}>
         ${t("Undo")} <small>${text}</small>
       </button>

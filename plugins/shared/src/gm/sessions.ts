@@ -7,7 +7,7 @@ import { common } from "../base/styles.ts";
 import { t } from "../base/words.ts";
 import type { Queries } from "../generated/schema.ts";
 
-/** What the GM does around an evening: game sessions, saved encounters, and files in and out. */
+/** What the GM does around an evening: game sessions, and files in and out. */
 @customElement("d6-sessions")
 export class Sessions extends TableElement {
   static override styles = common;
@@ -31,16 +31,8 @@ export class Sessions extends TableElement {
   }
 
   override render() {
-    const { clock, encounters } = this.table.state;
+    const { clock } = this.table.state;
     const session = clock?.session ?? 0;
-    const saved = Object.values(encounters).map(({ id: encounter, name }) =>
-      line(
-        name,
-        "",
-        this.formButton(t("Deploy"), "encounter.deploy", { encounter }, {}, "small"),
-        this.commandButton(t("Discard"), "encounter.remove", { encounter }, "small"),
-      ),
-    );
     const exporter = html`<button class="small" ?disabled=${this.exporting} @click=${() => this.attempt(this.export())}>
       ${t(this.exporting ? "Exporting…" : "Export the table")}
     </button>`;
@@ -57,14 +49,6 @@ export class Sessions extends TableElement {
               t("Undo goes no further back than its start."),
               this.commandButton(t("Start session"), "session.start", {}, "small primary"),
             ),
-      ])}
-      ${lines(t("Encounters"), [
-        ...saved,
-        line(
-          t("A new encounter"),
-          t("Keeps some of the scene as it stands, for later."),
-          this.formButton(t("Save encounter"), "encounter.save", {}, {}, "small"),
-        ),
       ])}
       ${lines(t("Files"), [
         line(t("The whole table"), t("With its history, secrets and all."), exporter),
