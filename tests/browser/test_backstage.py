@@ -1,8 +1,11 @@
 """Preparing a scene backstage, on the same screen as the live table."""
 
+import pytest
 from playwright.async_api import expect
 
 from d6table_protocol.client import Client
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 def bar(gm):
