@@ -30,7 +30,6 @@ def docks(play):
 def test_work_backstage_reaches_only_the_gm_and_is_undone(play):
     ana = play.join()
     live = play.state() | {"encounters": None}
-    play.do("session.start")
     for op, args in [
         ("character.create", {"id": "boss", "name": "Boss", "npc": True, "label": "Finale"}),
         ("shop.buy", {"character": "boss", "item": "handgun", "price": 0}),
@@ -52,9 +51,8 @@ def test_work_backstage_reaches_only_the_gm_and_is_undone(play):
 @pytest.mark.parametrize(
     ("op", "args", "refusal"),
     [
-        ("roll", {"dice": "4D"}, "Dice are not rolled backstage"),
         ("clock.advance", {"minutes": 1}, "cannot be done backstage"),
-        ("combat.start", {"combatants": ["guard-2"]}, "backstage"),
+        ("combat.start", {"combatants": ["guard-2"]}, "cannot be done backstage"),
         ("override", {"target": "options", "field": "pulping", "value": True}, "cannot be done backstage"),
         ("undo", {}, "takes no encounter"),
         ("encounter.save", {"name": "Inside"}, "takes no encounter"),
@@ -65,7 +63,7 @@ def test_what_is_not_part_of_a_scene_is_refused_backstage(play, op, args, refusa
     for attempt in (play.do, play.warnings):
         with pytest.raises((AgainstRules, Invalid), match=refusal):
             attempt(op, encounter="docks", **args)
-    assert (play.table.chance.public.drawn, len(play.table.state.shelf.blobs)) == (0, blobs)
+    assert len(play.table.state.shelf.blobs) == blobs
 
 
 @pytest.mark.usefixtures("docks")

@@ -15,6 +15,8 @@ from support.play import Play
 from support.server import cli
 from support.wire import Switchboard
 
+on_sqlite = pytest.mark.parametrize("address", ["sqlite"], indirect=True)
+
 
 async def prepare(gm, squads=1):
     await gm.do("encounter.save", id="docks", name="Docks")
@@ -28,6 +30,7 @@ def stored_bytes(store, table):
     return blobs + sum(map(len, store.load(table, 1_000).changes))
 
 
+@on_sqlite
 async def test_an_edit_costs_its_own_size_and_opening_the_table_reads_no_encounter(live, store, monkeypatch):
     await prepare(live.gm, squads=4)
     before, revision = stored_bytes(store, live.id), live.gm.state["encounters"]["docks"]["revision"]
@@ -74,6 +77,20 @@ async def test_an_export_restores_an_encounter_and_the_undo_of_its_edits(live, s
     assert money() == play.ask("encounter.view", encounter="docks")["state"]["characters"]["s0-2"]["money"]
 
 
+@on_sqlite
+async def test_what_is_rolled_backstage_takes_secret_dice_and_the_session_verifies(live, address, tmp_path):
+    await live.gm.do("session.start")
+    watcher = await live.join(live.spectator_key)
+    await prepare(live.gm)
+    await live.gm.do("roll", encounter="docks", dice="4D")
+    assert (await watcher.settle()).seq == watcher.welcome["seq"]
+    await live.gm.do("session.end")
+
+    (file := tmp_path / "table.jsonl").write_text(cli("table", "export", "test", "--store", str(address)).stdout)
+    assert cli("verify", str(file), check=False).returncode == 0
+
+
+@on_sqlite
 async def test_contents_that_the_store_has_lost_are_named_and_can_be_discarded(live, store):
     await prepare(live.gm)
     store.drop_blobs(live.id, list(store.blobs(live.id)), 2**40)

@@ -1,15 +1,16 @@
 """Runs any rule on an encounter instead of the live table, so that no rule needs to know which it is working on."""
 
 from collections.abc import Callable, Iterable
-from typing import NoReturn, Self, TypeVar
+from typing import TypeVar
 
-from d6table_rules.dice.sources import Chance
+from d6table_rules.dice.sources import Dice
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.log_projection import log_for
+from d6table_rules.engine.log_projection import entry_for
 from d6table_rules.engine.pages import Page, Single
 from d6table_rules.engine.revisions import contents_of, write_edits
 from d6table_rules.engine.shelf import Shelf, Unkept
 from d6table_rules.engine.state import State
+from d6table_rules.model.log import Facts
 from d6table_rules.model.records import (
     KINDS,
     Clock,
@@ -36,22 +37,12 @@ OF_THE_TABLE = (Seat, Options, House, Modules, Single)
 """The kinds that a rule working backstage reads from the live table."""
 
 
-class _NoRolls:
-    """Every face that a table draws is accounted for in its log, so none is drawn where the log does not reach."""
+class _BackstageGame(Game):
+    __slots__ = ()
 
-    typed, drawn = False, 0
-
-    def __init__(self, chance: Chance) -> None:
-        self.new_id = chance.new_id
-
-    @property
-    def public(self) -> Self:
-        return self
-
-    secret = public
-
-    def roll(self, count: int) -> NoReturn:
-        raise AgainstRules("Dice are not rolled backstage. Put the encounter on stage first.")
+    def dice(self, about: Thing | None = None, *, secret: bool = False) -> Dice:
+        """A gap in the public dice would tell the table that something had been rolled."""
+        return super().dice(about, secret=True)
 
 
 def find_encounter(game: Game, id: str) -> Encounter:
@@ -79,7 +70,8 @@ def scene_state(live: State, encounter: Encounter) -> State:
 
 
 def game_in(game: Game, scene: State) -> Game:
-    backstage = Game(scene, game.seat, _NoRolls(game.chance))
+    backstage = _BackstageGame(scene, game.seat, game.chance)
+    backstage.is_preview = game.is_preview
     # The party is not there to see anything.
     backstage.looked = None
     return backstage
@@ -95,6 +87,17 @@ def ask_backstage(game: Game, id: str, query: Callable[[Game], T]) -> T:
     return query(_game_backstage(game, find_encounter(game, id)))
 
 
+def _report(game: Game, backstage: Game, preface: str, *, changed: bool) -> None:
+    """Copy its log into the GM's, as plain text, since the ids in it mean nothing at the live table."""
+    game.draws += backstage.draws
+    for entry in backstage.entries:
+        if shown := entry_for(backstage.viewer, entry, backstage):
+            facts: Facts = entry.facts if "draws" in entry.facts else {}
+            game.log("backstage", None, "", detail=preface + shown["text"].removesuffix("."), audience=(), **facts)
+    if changed and not backstage.entries:
+        game.log("backstage", None, "", detail=f"{preface}GM makes a change", audience=())
+
+
 def do_backstage(game: Game, id: str, command: Callable[[Game], T]) -> T:
     """All that the live table gets of it is the encounter's new revision, and lines in the GM's log."""
     encounter = find_encounter(game, id)
@@ -105,7 +108,5 @@ def do_backstage(game: Game, id: str, command: Callable[[Game], T]) -> T:
     game.warnings += backstage.warnings
     if differences:
         write_edits(shelf_of(game), encounter, differences)
-    lines = [entry["text"].removesuffix(".") for entry in log_for(game.viewer, backstage)]
-    for line in lines or ["GM makes a change"] * bool(differences):
-        game.log("backstage", None, "", detail=f"Backstage in {encounter.name}: {line}", audience=())
+    _report(game, backstage, f"Backstage in {encounter.name}: ", changed=bool(differences))
     return result
