@@ -29,7 +29,7 @@ async def test_a_scene_is_prepared_unseen_and_goes_on_stage(gm, spectator):
     await gm.press("Attributes", gm.sheet)
     await gm.submit({"Instincts": 6})
     await gm.press("Add cover")
-    await gm.submit({"Model": "Metal door", "Name": "Zzhatch"})
+    await gm.submit({"Model": "Metal Door", "Name": "Zzhatch"})
     await expect(gm.card("Zzhatch")).to_be_visible()
     await gm.page.get_by_role("button", name="Undo").click()
     await expect(gm.card("Zzhatch")).to_be_hidden()

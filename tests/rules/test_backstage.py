@@ -184,3 +184,16 @@ def test_a_file_with_a_mistake_is_refused_by_name(play, file, spoil, cause):
     spoil(file)
     with pytest.raises((Invalid, NotFound), match=cause):
         play.do("encounter.import", file=file)
+
+
+def test_a_squad_is_spread_around_its_place_and_no_player_hears_of_one_out_of_sight(play):
+    ana = play.join()
+    play.do("map.set", width=40, height=20)
+    play.do("wall.add", points=[[20, 0], [20, 20]])
+    play.character("ann", owners=[ana], at=[5, 10])
+
+    members = play.do("squad.create", name="Guard", template="soldier", count=8, at=[21, 10])["members"]
+
+    assert len({play[id].at for id in members}) == 8
+    assert min(play[id].at[0] for id in members) > 20
+    assert (play.log(seat=ana), list(play.state(ana)["characters"])) == ([], ["ann"])

@@ -25,6 +25,12 @@ async def prepare(gm, squads=1):
     await gm.do("override", encounter="docks", target="s0-1", field="money", value=7)
 
 
+def loaded(store, id):
+    play, table = Play(), Table.load(store, id)
+    play.table, table.chance = table, play.table.chance
+    return play
+
+
 def stored_bytes(store, table):
     blobs = sum(each.size for each in store.blobs(table).values())
     return blobs + sum(map(len, store.load(table, 1_000).changes))
@@ -66,8 +72,7 @@ async def test_an_export_restores_an_encounter_and_the_undo_of_its_edits(live, s
     file = tmp_path / "table.jsonl"
     file.write_text(cli("table", "export", "test", "--store", str(address)).stdout)
     cli("table", "import", str(file), "--name", "again", "--store", str(address))
-    play = Play()
-    play.table = Table.load(store, store.names()["again"])
+    play = loaded(store, store.names()["again"])
 
     def money():
         return play.ask("encounter.view", encounter="docks")["state"]["characters"]["s0-1"]["money"]
@@ -94,8 +99,7 @@ async def test_what_is_rolled_backstage_takes_secret_dice_and_the_session_verifi
 async def test_contents_that_the_store_has_lost_are_named_and_can_be_discarded(live, store):
     await prepare(live.gm)
     store.drop_blobs(live.id, list(store.blobs(live.id)), 2**40)
-    play = Play()
-    play.table = Table.load(store, live.id)
+    play = loaded(store, live.id)
 
     with pytest.raises(Refusal, match="missing from the store"):
         play.do("encounter.stage", encounter="docks")

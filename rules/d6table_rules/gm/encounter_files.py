@@ -14,8 +14,10 @@ from d6table_rules.engine.pages import Page, page_kinds
 from d6table_rules.engine.rule import Args, query, rule
 from d6table_rules.gm.arrivals import as_new, packed, things_in
 from d6table_rules.gm.encounters import EncounterSaved, WithEncounter, new_encounter
+from d6table_rules.maps.placing import check_on_map
 from d6table_rules.model.records import Character, Cover, Landmate, Map, Record, Thing
 from d6table_rules.values.bounded import Id, Name, Value
+from d6table_rules.values.limits import MAX_SEGMENTS
 from d6table_rules.values.refusal import Invalid, Refusal
 from d6table_rules.values.validation import checked
 
@@ -69,15 +71,25 @@ def _read(content: dict[str, Any]) -> EncounterFile:
     return checked(content, EncounterFile, MISTAKE)
 
 
+def _check_map(scene: Game, map: Map) -> None:
+    if map.id != "map" or scene.map:
+        raise Invalid("An encounter has one map.")
+    if sum(len(wall.points) - 1 for wall in map.walls.values()) > MAX_SEGMENTS:
+        raise Invalid(f"A map has at most {MAX_SEGMENTS:,} wall segments.")
+    for zone in map.zones.values():
+        look_up(scene.catalog.situations, zone.situation, "situation")
+
+
 def _add(scene: Game, record: Record) -> None:
     if isinstance(record, Thing):
         scene.new_id(type(record), record.id)
         check_references(scene, record)
+        check_on_map(scene, record.at)
     elif isinstance(record, Page):
         scene.find(Character, record.id)
         record = record.checked(scene)
-    elif record.id != "map" or scene.map:
-        raise Invalid("An encounter has one map.")
+    elif isinstance(record, Map):
+        _check_map(scene, record)
     scene.put(record)
 
 
@@ -85,7 +97,7 @@ def _add(scene: Game, record: Record) -> None:
 def bring_in(game: Game, args: Import) -> EncounterSaved:
     """Bring in an encounter from a file. House content that it uses must be loaded first."""
     file, scene = _read(args.file), game_in(game, state_with(game.state, ()))
-    kinds: dict[str, type[Record]] = {kind.collection: kind for kind in (Character, Landmate, Cover, Map)}
+    kinds: dict[str, type[Record]] = {kind.collection: kind for kind in (Map, Character, Landmate, Cover)}
     kinds |= {collection: kind for collection, kind in page_kinds().items() if kind.portable}
     for collection in file.records:
         look_up(kinds, collection, "part of an encounter")

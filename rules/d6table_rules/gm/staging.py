@@ -8,7 +8,9 @@ from d6table_rules.engine.rule import perform, rule
 from d6table_rules.gm.arrivals import bring_on, packed, things_in
 from d6table_rules.gm.encounters import WithEncounter, new_encounter
 from d6table_rules.gm.scene import take_off
-from d6table_rules.model.records import GM, Character, Distance, Encounter, Landmate, Map, Record, Thing
+from d6table_rules.maps.placing import spots_near
+from d6table_rules.maps.sight import changing_scene, is_of_the_party
+from d6table_rules.model.records import Character, Distance, Encounter, Landmate, Map, Record, Thing
 from d6table_rules.model.sight import SIGHT_KINDS
 from d6table_rules.values.bounded import Name, Refs, Value
 from d6table_rules.values.copies import replace
@@ -31,17 +33,10 @@ class Staged(Value):
     """The encounter that the old scene now is, unless there was nothing to shelve."""
 
 
-def _is_of_the_party(thing: Thing) -> bool:
-    is_a_players = any(seat != GM for seat in thing.owners)
-    if type(thing) is Character:
-        return not thing.npc or (is_a_players and thing.side == "friend")
-    return type(thing) is Landmate and is_a_players and not thing.pilot
-
-
 def _party(game: Game, bring: Refs) -> list[Thing]:
     """A pilot and their landmate are never parted."""
     ids: set[str | None] = {game.find(Thing, id).id for id in bring}
-    ids |= {each.id for each in things_in(game) if _is_of_the_party(each)}
+    ids |= {each.id for each in things_in(game) if is_of_the_party(game, each)}
     for suit in game.all(Landmate):
         if suit.pilot and not ids.isdisjoint((suit.id, suit.pilot)):
             ids |= {suit.id, suit.pilot}
@@ -72,10 +67,10 @@ def _shelve(game: Game, party: list[Thing], name: str | None, unnamed: str) -> E
 
 def _set_up(game: Game, scene: Game) -> None:
     """Things keep their ids, but for any that the party has."""
-    copies = {
-        each.id: game.put(replace(each, id=game.new_id(type(each), None if game.thing(each.id) else each.id)))
-        for each in things_in(scene)
-    }
+    copies, fog = {}, bool(scene.map and scene.map.fog)
+    for each in things_in(scene):
+        id = game.new_id(type(each), None if game.thing(each.id) else each.id)
+        copies[each.id] = game.put(replace(each, id=id, unseen=fog))
     bring_on(game, scene, copies)
     for kind in OF_THE_PLACE:
         for record in scene.all(kind):
@@ -88,10 +83,11 @@ def _set_up(game: Game, scene: Game) -> None:
 def _place_at_entrance(game: Game, party: list[Thing]) -> None:
     for thing in party:
         thing.at = None
-    if (map := game.map) and map.entrance:
-        placed = [each for each in party if not (type(each) is Character and each.landmate)]
-        for thing in placed:
-            thing.at = map.entrance
+    standing = [each for each in party if not (type(each) is Character and each.landmate)]
+    for thing, spot in zip(
+        standing, spots_near(game, game.map.entrance if game.map else None, len(standing)), strict=True
+    ):
+        thing.at = spot
 
 
 @rule("encounter.stage", "gm")
@@ -110,9 +106,10 @@ def stage(game: Game, args: Stage) -> Staged:
         perform(game, "combat.end", {})
     skip_all(game)
     party = _party(game, args.bring)
-    shelved = _shelve(game, party, args.shelve_as, f"Before {encounter.name}"[:MAX_NAME])
-    _set_up(game, scene)
-    _place_at_entrance(game, party)
+    with changing_scene(game):
+        shelved = _shelve(game, party, args.shelve_as, f"Before {encounter.name}"[:MAX_NAME])
+        _set_up(game, scene)
+        _place_at_entrance(game, party)
     encounter.on_stage = True
     game.announce("scene", "The scene changes")
     if game.map and not game.map.entrance and party:
