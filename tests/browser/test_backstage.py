@@ -32,6 +32,7 @@ async def test_a_scene_is_prepared_unseen_and_goes_on_stage(gm, spectator):
     await gm.submit({"Model": "Metal Door", "Name": "Zzhatch"})
     await expect(gm.card("Zzhatch")).to_be_visible()
     await gm.page.get_by_role("button", name="Undo").click()
+    await gm.go_ahead("Backstage in Rooftop")
     await expect(gm.card("Zzhatch")).to_be_hidden()
 
     await gm.press("Back to the table")

@@ -4,8 +4,7 @@ from d6table_rules.engine.revisions import contents_of, write_whole
 from d6table_rules.engine.shelf import Shelf
 from d6table_rules.engine.state import State
 from d6table_rules.model.records import Encounter
-from d6table_rules.values.refusal import Invalid
-from d6table_server.stores import Damaged, Store, blob_id
+from d6table_server.stores import Store, blob_id
 
 
 class StoredShelf(Shelf):
@@ -19,10 +18,7 @@ class StoredShelf(Shelf):
         self.store, self.table = store, table
 
     def get(self, hash: str) -> bytes | None:
-        try:
-            return self.store.blob(self.table, hash)
-        except Damaged:
-            raise Invalid("That encounter is damaged in the store. Discard it, or restore a backup.") from None
+        return self.store.blob(self.table, hash)
 
     def put(self, data: bytes) -> str:
         self.store.put_blobs(self.table, [data])
