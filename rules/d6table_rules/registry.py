@@ -36,6 +36,7 @@ RULE_SET: list[Section] = [
             "combat.turns",
             "combat.attack",
             "combat.attack_odds",
+            "combat.target_odds",
             "combat.damage",
             "combat.manoeuvres",
             "combat.squads",

@@ -161,6 +161,18 @@ def situations(game: Game, ids: Iterable[str]) -> list[Situation]:
     return found
 
 
+def _sees_heat(tags: set[str]) -> bool:
+    return "has-thermal-optics" in tags and "cold-target" not in tags
+
+
+def difficulty_added(game: Game, character: Character, situation: tuple[str, ...]) -> int:
+    """What these situations would add to the difficulty of their attack."""
+    tags = circumstances(game, character).tags | {"roll", "attack", *situation}
+    if _sees_heat(tags):
+        tags.add("heat-sight")
+    return sum(each.difficulty for each in resolve(situations(game, situation), tags))
+
+
 def pool_for(
     game: Game,
     character: Character,
@@ -180,7 +192,7 @@ def pool_for(
     matched.update(("roll", id, base, attribute), tags, situation)
     if is_enduring(id):
         matched.add("enduring")
-    if "has-thermal-optics" in matched and "cold-target" not in matched:
+    if _sees_heat(matched):
         matched.add("heat-sight")
 
     own = character.attributes[attribute]

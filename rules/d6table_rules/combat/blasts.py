@@ -14,13 +14,16 @@ from d6table_rules.characters.pools import pool_for
 from d6table_rules.checks.pending_checks import PendingCheck, attempt
 from d6table_rules.combat.damage import exposed, occupant, rank_of, strike
 from d6table_rules.combat.damage_dice import DamagePool
-from d6table_rules.combat.distances import around, between
+from d6table_rules.combat.distances import around, between, near
 from d6table_rules.dice.codes import damage_code
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import Args, ForFighter, own_fighter, rule
 from d6table_rules.engine.timers import FUSE_ENDS
 from d6table_rules.engine.viewer import owners_if_secret
+from d6table_rules.maps.positions import position
+from d6table_rules.maps.sight import party_sees_point
 from d6table_rules.model.log import Facts, shown
+from d6table_rules.model.map import Point
 from d6table_rules.model.pending import Blow
 from d6table_rules.model.records import Character, Landmate, Thing
 from d6table_rules.values.bounded import Faces, Metres, Ref
@@ -57,26 +60,26 @@ def in_reach(game: Game, centre: Thing, bands: Sequence[Band], nearby: Nearby) -
     A distance in `nearby` replaces the remembered one. It is remembered in turn if the sender could have set it.
     """
     # A pilot and their suit are one target, however each was named.
-    near = {exposed(game, thing).id: (thing, metres) for thing, metres in around(game, centre)}
+    close = {exposed(game, thing).id: (thing, metres) for thing, metres in around(game, centre, bands[-1].metres)}
     middle = exposed(game, centre).id
     for id, metres in nearby.items():
         thing = game.find(Thing, id)
         if (key := exposed(game, thing).id) == middle:
             continue
-        if game.commands(thing) or game.commands(centre):
+        if game.commands(thing) or game.commands(centre) or position(game, thing):
             between(game, centre, thing, metres)
-        near[key] = thing, metres
-    near.pop(middle, None)
-    return [(centre, 0), *(each for each in near.values() if band_at(bands, each[1]))]
+        close[key] = thing, metres
+    close.pop(middle, None)
+    return [(centre, 0), *(each for each in close.values() if band_at(bands, each[1]))]
 
 
 def warn_of_blast(game: Game, lead_in: str, user: Character, caught: Iterable[tuple[Thing, float]]) -> None:
-    """Name those at risk who are the explosive's user or a player character, if the sender can see them."""
+    """Name those at risk who are the user, a player character, a friend or a neutral, if the sender can see them."""
     people = ((occupant(game, thing), metres) for thing, metres in caught)
     names = [
         f"{game.name(each)} at {metres:g} m" if metres else game.name(each)
         for each, metres in people
-        if each and game.sees(each) and (each.id == user.id or not each.npc)
+        if each and game.sees(each) and (each.id == user.id or not each.npc or each.side != "foe")
     ]
     if names:
         game.warn(f"{lead_in} {', '.join(names)}.")
@@ -85,6 +88,13 @@ def warn_of_blast(game: Game, lead_in: str, user: Character, caught: Iterable[tu
 def warn_of_handling(game: Game, character: Character, gear: Gear) -> None:
     lead_in = f"If the roll fails, the {gear.name.lower()} goes off and catches"
     warn_of_blast(game, lead_in, character, in_reach(game, character, gear.blast, {}))
+
+
+def show_blast(game: Game, name: str, point: Point | None, reach: float) -> None:
+    """Log where on the map something goes off, for those who can see the spot."""
+    if point:
+        audience = None if party_sees_point(game, point) else ()
+        game.log("blast", None, "", detail=f"{name}: it goes off", audience=audience, point=point, reach=reach)
 
 
 def blast(
@@ -106,34 +116,46 @@ def explosive(game: Game, id: str) -> Gear:
 @FUSE_ENDS.add
 def explode(game: Game, suit: Landmate) -> None:
     dice, pilot = game.dice(suit), game.get(Character, suit.pilot)
-    near = {exposed(game, thing).id: thing for thing, metres in around(game, suit) if metres <= EXPLOSION_METRES}
+    close = {exposed(game, thing).id: thing for thing, _ in around(game, suit, EXPLOSION_METRES)}
     draw = game.draw("damage", EXPLOSION_DICE, dice, times=EXPLOSION_TIMES)
     blow = blast_blow(suit.id, draw.result)
     # Logged while the pilot is still aboard, so that their players read it as the suit's owners.
     facts = shown(draw) | Facts(amount=blow.amount, status="destroyed")
     game.log("landmate", suit, f"explodes for {blow.amount} damage", **facts)
+    show_blast(game, "Landmate", position(game, suit), EXPLOSION_METRES)
+    if pilot:
+        pilot.at = suit.at
     suit.status, suit.explodes_at, suit.pilot = "destroyed", None, None
     suit.armor_value = suit.hit_points = 0
     if pilot:
         pilot.landmate = None
         strike(game, pilot, blow, dice)
-    for thing in near.values():
+    for thing in close.values():
         strike(game, thing, blow, game.dice(thing))
 
 
 class Detonate(Args, kw_only=True):
     explosive: Ref
-    targets: Nearby
-    """Everyone near, with their metres from it."""
+    at: Point | None = None
+    """Where it lies on the map, which then says who is near."""
+    targets: Nearby = {}
+    """Everyone else who is near, with their metres from it."""
 
 
 @rule("explosive.detonate", "gm")
 def detonate(game: Game, args: Detonate) -> None:
     """Set off a grenade, charge or mine where it lies."""
     gear = explosive(game, args.explosive)
-    game.announce("blast", f"{gear.name}: it goes off")
+    reach, caught = gear.blast[-1].metres, {}
+    if not args.at:
+        game.announce("blast", f"{gear.name}: it goes off")
+    elif map := game.map:
+        show_blast(game, gear.name, args.at, reach)
+        caught = {thing.id: metres for thing, metres in near(game, map.walls, args.at, reach)}
+    else:
+        raise AgainstRules("There is no map. Name who is near, with their metres from it.")
     # A pilot and their suit are one target, however each was named.
-    caught = {exposed(game, game.find(Thing, id)).id: metres for id, metres in args.targets.items()}
+    caught |= {exposed(game, game.find(Thing, id)).id: metres for id, metres in args.targets.items()}
     for id, metres in caught.items():
         blast(game, game.find(Thing, id), gear.blast, metres, None)
 
@@ -170,5 +192,6 @@ class SettingCharge(PendingCheck, kw_only=True):
 
 
 def go_off_in_hand(game: Game, character: Character, gear: Gear) -> None:
+    show_blast(game, gear.name, position(game, character), gear.blast[-1].metres)
     for thing, metres in in_reach(game, character, gear.blast, {}):
         blast(game, thing, gear.blast, metres, None if thing is character else character)

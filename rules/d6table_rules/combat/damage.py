@@ -18,7 +18,7 @@ from d6table_rules.engine.hooks import Amend, Hook
 from d6table_rules.engine.prompts import Answer, PromptKind
 from d6table_rules.engine.rule import Args, OwnThing, rule
 from d6table_rules.engine.timers import wind
-from d6table_rules.engine.viewer import has_secret_figures, is_secret
+from d6table_rules.engine.viewer import has_secret_figures
 from d6table_rules.model.log import Facts, shown
 from d6table_rules.model.pending import Blow
 from d6table_rules.model.records import Character, Cover, Landmate, Thing
@@ -84,7 +84,7 @@ def dice_for(game: Game, dice: Dice, *named: Thing | None) -> Dice:
     """For a roll whose log entry names these things. Typed faces go first, and odds keep their own dice."""
     ran_out = type(dice) is TypedDice and dice.may_run_out and dice.drawn == len(dice.faces)
     if ran_out or dice is game.chance.public or dice is game.chance.secret:
-        return game.dice(secret=is_secret(*named))
+        return game.dice(*named)
     return dice
 
 

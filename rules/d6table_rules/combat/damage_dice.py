@@ -5,7 +5,6 @@ from typing import NamedTuple
 from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.combat.damage import exposed
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.viewer import is_secret
 from d6table_rules.model.pending import Blow
 from d6table_rules.model.records import Thing
 from d6table_rules.values.copies import replace
@@ -20,7 +19,7 @@ class DamagePool(NamedTuple):
 
     def roll(self, game: Game, blow: Blow, target: Thing) -> Blow:
         """The blow with its amount, draw and modifiers filled in."""
-        dice = game.dice(exposed(game, target), secret=is_secret(game.thing(blow.source)))
+        dice = game.dice(exposed(game, target), game.thing(blow.source))
         draw, modifiers = game.draw("damage", self.dice, dice, add=self.add, less=self.off), self.modifiers
         if self.off:
             modifiers += (Modifier(f"Scale: {self.off}D take off {sum(draw.less)}"),)

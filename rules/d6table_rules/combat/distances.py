@@ -1,10 +1,19 @@
-"""How far apart two things are, remembered from the last time anyone said."""
+"""How far apart two things are: by the map if both are on it, or else as anyone last said."""
+
+from collections.abc import Mapping
+from math import dist
 
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import Args, rule
-from d6table_rules.model.records import Distance, Landmate, Thing
+from d6table_rules.maps.positions import body, on_map, position
+from d6table_rules.model.map import Point, Wall
+from d6table_rules.model.records import Character, Cover, Distance, Landmate, Thing
+from d6table_rules.space.layouts import layout
 from d6table_rules.values.bounded import Metres, Ref
-from d6table_rules.values.refusal import Forbidden, Invalid
+from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid
+
+NEAR_ENOUGH = 0.051
+"""In metres. A typed distance that is the map's to one decimal is not another distance."""
 
 
 def _spot(thing: Thing) -> str:
@@ -16,20 +25,66 @@ def _key(first: Thing, second: Thing) -> str:
     return " ".join(sorted((_spot(first), _spot(second))))
 
 
+def measured(game: Game, first: Thing, second: Thing) -> float | None:
+    """Between their centres, if both are on the map."""
+    here = position(game, first)
+    there = here and position(game, second)
+    return round(dist(here, there), 2) if here and there else None
+
+
+def agreed_distance(game: Game, on_the_map: float, said: float | None, subject: str) -> float:
+    """The map's distance, unless the GM has given another."""
+    if said is None or abs(said - on_the_map) <= NEAR_ENOUGH:
+        return on_the_map
+    if not game.is_gm:
+        raise AgainstRules(f"{subject} {on_the_map:g} m away on the map, not {said:g}. Leave the distance out.")
+    return said
+
+
 def between(game: Game, first: Thing, second: Thing, said: float | None = None) -> float | None:
-    """The distance, which `said` replaces from now on."""
+    """The distance. Off the map, `said` replaces it from now on."""
+    if (metres := measured(game, first, second)) is not None:
+        return metres if said is None else agreed_distance(game, metres, said, f"{game.name(second)} is")
     known = game.get(Distance, _key(first, second))
     if said is not None and not (known and known.metres == said):
         known = game.put(Distance(id=_key(first, second), metres=said))
     return known.metres if known else None
 
 
-def around(game: Game, centre: Thing) -> list[tuple[Thing, float]]:
+def can_be_harmed(thing: Thing) -> bool:
+    if isinstance(thing, Character):
+        return thing.wound_state != "dead"
+    return thing.body_points > 0 if isinstance(thing, Cover) else getattr(thing, "status", None) != "destroyed"
+
+
+def near(game: Game, walls: Mapping[str, Wall], point: Point, reach: float) -> list[tuple[Thing, float]]:
+    """All on the map that a blast at this point reaches, seen or not, the nearest first."""
+    close = sorted(
+        (metres, each.id, each.at, each)
+        for each in on_map(game)
+        if each.at and (metres := round(dist(point, each.at), 2)) <= reach and can_be_harmed(each)
+    )
+    exposed = layout(walls).sees_each(point, [at for _, _, at, _ in close]) if close else ()
+    return [(thing, metres) for (metres, _, _, thing), is_exposed in zip(close, exposed, strict=True) if is_exposed]
+
+
+def around(game: Game, centre: Thing, reach: float) -> list[tuple[Thing, float]]:
+    """The others within reach of a blast at this thing."""
     spots = {centre.id, _spot(centre)}
     others = (
         (set(each.id.split()) - spots, each.metres) for each in sorted(game.all(Distance), key=lambda each: each.id)
     )
-    return [(thing, metres) for ids, metres in others if len(ids) == 1 and (thing := game.thing(ids.pop()))]
+    said = [
+        (thing, metres)
+        for ids, metres in others
+        if len(ids) == 1
+        and metres <= reach
+        and (thing := game.thing(ids.pop()))
+        and measured(game, centre, thing) is None
+    ]
+    if not (at := position(game, centre)) or not (map := game.map):
+        return said
+    return [each for each in near(game, map.walls, at, reach) if each[0].id != body(game, centre).id] + said
 
 
 def share_place(game: Game, newcomer: Thing, there: Thing) -> None:
@@ -62,9 +117,11 @@ def _require_either_owned(game: Game, args: Measure) -> None:
 
 @rule("distance.set", "owner", owns=_require_either_owned)
 def measure(game: Game, args: Measure) -> None:
-    """Say how far apart two things are. Attacks and blasts go by it until it is said again."""
+    """Say how far apart two things are, unless both are on the map. It holds until it is said again."""
     first, second = game.find(Thing, args.first), game.find(Thing, args.second)
     if _spot(first) == _spot(second):
         raise Invalid("A distance is between two different things.")
+    if (metres := measured(game, first, second)) is not None:
+        raise AgainstRules(f"Both are on the map, {metres:g} m apart. Move one of them instead.")
     between(game, first, second, args.metres)
     game.log("distance", first, f"is {args.metres:g} m from", second)

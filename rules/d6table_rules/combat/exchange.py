@@ -8,7 +8,8 @@ from d6table_rules.checks.open_rolls import OpenRoll, waits_on_a_roll
 from d6table_rules.checks.rolling import follow_up, kept, roll_pool
 from d6table_rules.combat import reactions
 from d6table_rules.combat.blasts import band_at
-from d6table_rules.combat.hits import metres_from_blast, resolve_attack
+from d6table_rules.combat.grenades import come_down, metres_from_blast
+from d6table_rules.combat.hits import resolve_attack
 from d6table_rules.combat.reaction_prompt import STAND_STILL, gain_from_diving, reaction_choices, reaction_question
 from d6table_rules.combat.reactions import Extras, defender_of, difficulty, is_hit, standing_dodge
 from d6table_rules.dice.check import verdict
@@ -16,7 +17,6 @@ from d6table_rules.dice.sources import TypedDice
 from d6table_rules.dice.throw import Throw
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.prompts import Answer, PromptKind, close, has_player, holding_up
-from d6table_rules.engine.viewer import is_secret
 from d6table_rules.model.pending import Exchange, Reaction
 from d6table_rules.model.records import Character, Prompt
 from d6table_rules.values.bounded import counted
@@ -39,6 +39,13 @@ def _next_mark(exchange: Exchange) -> Exchange:
     return replace(exchange, mark=exchange.mark + 1)
 
 
+def begin(game: Game, attacker: Character, exchange: Exchange) -> None:
+    if exchange.lob:
+        _roll_attack(game, attacker, exchange)
+    else:
+        take_reactions(game, exchange)
+
+
 def take_reactions(game: Game, exchange: Exchange) -> None:
     attacker = game.get(Character, exchange.attacker)
     if not attacker:
@@ -54,7 +61,10 @@ def take_reactions(game: Game, exchange: Exchange) -> None:
             REACTION.ask(game, defender, reaction_question(game, exchange, mark), choices, exchange, attacker.id)
             return
         exchange = _next_mark(exchange)
-    _roll_attack(game, attacker, replace(exchange, mark=0))
+    if exchange.lob:
+        _offer_defenders(game, replace(exchange, mark=0))
+    else:
+        _roll_attack(game, attacker, replace(exchange, mark=0))
 
 
 @REACTION.on_answer
@@ -92,7 +102,7 @@ def _review_reactions(game: Game, defender: Character) -> None:
 def _roll_attack(game: Game, attacker: Character, exchange: Exchange) -> None:
     first = exchange.marks[0]
     target = game.thing(first.target)
-    dice = game.dice(attacker, secret=is_secret(target))
+    dice = game.dice(attacker, target)
     rolled = roll_pool(game, exchange.pool, dice if exchange.faces is None else TypedDice(exchange.faces))
     throw = kept(game, attacker, rolled)
     successes, needed = rolled.check.successes, difficulty(game, exchange, first, first.reaction)
@@ -100,9 +110,12 @@ def _roll_attack(game: Game, attacker: Character, exchange: Exchange) -> None:
     facts["modifiers"] += first.modifiers
     facts["difficulty"], facts["effect"] = needed, successes - needed
     detail = f" with {exchange.weapon} ({exchange.pool.dice}D)"
-    detail += ": " if exchange.melee or not first.metres else f" at {first.metres:g} m: "
-    detail += verdict(successes, needed, rolled.check.complication, HIT_OR_MISS)
-    game.log("attack", attacker, "attacks", target, detail, **facts)
+    if not exchange.melee and (metres := exchange.lob.metres if exchange.lob else first.metres):
+        detail += f" at {metres:g} m"
+    if exchange.overruled:
+        detail += f", with the GM's {' and '.join(exchange.overruled)} in place of the map's"
+    detail += f": {verdict(successes, needed, rolled.check.complication, HIT_OR_MISS)}"
+    game.log("attack", attacker, "attacks" if target else "attacks a spot", target, detail, **facts)
     follow_up(game, attacker, rolled, throw)
     _offer_attacker(game, attacker, replace(exchange, successes=successes, throw=throw))
 
@@ -114,7 +127,14 @@ def _offer_attacker(game: Game, attacker: Character, exchange: Exchange) -> None
     short, may_spend = nearest - exchange.successes, exchange.points < ON_A_CHECK
     if choices := offer(game, attacker, short, may_spend=may_spend, losing=short > 0, throw=exchange.throw):
         text = f"Your attack has {verdict(exchange.successes, nearest, words=HIT_OR_MISS)}."
-        ATTACK_POINTS.ask(game, attacker, text, choices, exchange, exchange.marks[0].target)
+        ATTACK_POINTS.ask(game, attacker, text, choices, exchange, exchange.marks[0].target or None)
+    else:
+        _keep_attack_roll(game, attacker, exchange)
+
+
+def _keep_attack_roll(game: Game, attacker: Character, exchange: Exchange) -> None:
+    if exchange.lob:
+        take_reactions(game, come_down(game, attacker, exchange, exchange.lob))
     else:
         _offer_defenders(game, exchange)
 
@@ -125,7 +145,7 @@ def _decide_attack_points(game: Game, attacker: Character, exchange: Exchange, a
         successes, throw = buy_successes(game, attacker, answer.faces, exchange.successes, exchange.throw, "the attack")
         _offer_attacker(game, attacker, replace(exchange, successes=successes, throw=throw, points=exchange.points + 1))
     else:
-        _offer_defenders(game, exchange)
+        _keep_attack_roll(game, attacker, exchange)
 
 
 @waits_on_a_roll(ATTACK_POINTS)

@@ -1,12 +1,13 @@
 """Leaves in a draft only what a player knows of those they attack, with stated guesses for the rest."""
 
 from d6table_rules.characters.wounds import threshold
-from d6table_rules.combat.attack import Attack
+from d6table_rules.combat.attack_args import Attack
 from d6table_rules.combat.damage import exposed, occupant
 from d6table_rules.combat.distances import around, share_place
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.projection import forget_unknown
 from d6table_rules.engine.viewer import has_secret_figures
+from d6table_rules.maps.positions import on_map
 from d6table_rules.model.records import Character, Cover, Landmate, Thing
 from d6table_rules.values.bounded import ATTRIBUTES, DiceCount, MaxPoints, Points
 
@@ -61,13 +62,17 @@ def _separate_if_unseen(game: Game, thing: Thing) -> None:
         share_place(game, outer, inner)
 
 
-def _others(game: Game, target: Thing, args: Attack) -> list[Thing]:
+def _others(game: Game, target: Thing | None, args: Attack) -> list[Thing]:
     """Everyone else whom the attack might touch."""
-    named = [game.find(Thing, id) for id in (*args.also, *args.bystanders, *args.nearby)]
-    return named + [thing for thing, _ in around(game, target)] if args.weapon in game.catalog.gear else named
+    others = [game.find(Thing, id) for id in (*args.also, *args.bystanders, *args.nearby)]
+    grenade = game.catalog.gear.get(args.weapon)
+    if target and grenade and grenade.blast:
+        others += (thing for thing, _ in around(game, target, grenade.blast[-1].metres))
+    return others + on_map(game) if grenade or args.mode == "spray" else others
 
 
-def _guess_target(game: Game, target: Thing, args: GuessedAttack) -> dict[str, int]:
+def guess_target(game: Game, target: Thing, args: GuessedAttack) -> dict[str, int]:
+    _separate_if_unseen(game, target)
     outer, inner = exposed(game, target), occupant(game, target)
     known, guessed = game.commands(outer), {}
     if inner and not game.commands(inner):
@@ -81,11 +86,12 @@ def _guess_target(game: Game, target: Thing, args: GuessedAttack) -> dict[str, i
 
 
 def forget_secrets(game: Game, args: GuessedAttack) -> dict[str, int]:
-    """Returns the guesses that stand for the secrets of the target and its cover."""
-    target = game.find(Thing, args.target)
+    """Returns the guesses that stand for the secrets of the target."""
+    target = None if args.target is None else game.find(Thing, args.target)
     if game.is_gm:
         return {}
-    _separate_if_unseen(game, target)
+    if target:
+        _separate_if_unseen(game, target)
     others = _others(game, target, args)
     for thing in others:
         _separate_if_unseen(game, thing)
@@ -93,8 +99,11 @@ def forget_secrets(game: Game, args: GuessedAttack) -> dict[str, int]:
         person = occupant(game, thing)
         if person and person is not occupant(game, target) and game.sees(person) and not game.commands(person):
             _guess_character(game, person, 0, TYPICAL_POINTS)
-    guessed = _guess_target(game, target, args)
-    if args.behind is not None and not game.commands(cover := game.find(Cover, args.behind)):
-        _guess_object(game, cover, args.cover_armor_value, cover.max_body_points)
-        guessed["cover_armor_value"] = args.cover_armor_value
-    return guessed
+    return guess_target(game, target, args) if target else {}
+
+
+def guess_cover(game: Game, cover: Cover, args: GuessedAttack) -> dict[str, int]:
+    if game.commands(cover):
+        return {}
+    _guess_object(game, cover, args.cover_armor_value, cover.max_body_points)
+    return {"cover_armor_value": args.cover_armor_value}

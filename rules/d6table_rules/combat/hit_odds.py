@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from d6table_rules.combat import reactions
 from d6table_rules.combat.blasts import blast_pool
 from d6table_rules.combat.damage_dice import DamagePool
-from d6table_rules.combat.hits import damage_pool, metres_from_blast
+from d6table_rules.combat.grenades import Distances, distances_by_the_roll
+from d6table_rules.combat.hits import damage_pool
 from d6table_rules.dice import odds
 from d6table_rules.engine.game import Game
 from d6table_rules.model.pending import Exchange, Mark, Reaction
@@ -27,10 +28,16 @@ def defences_of(game: Game, defender: Character, mark: Mark, option: reactions.O
     return [(Reaction(option.skill, count, option.full, option.move), p) for count, p in rolls if p > NEGLIGIBLE]
 
 
+def hit_chance(game: Game, exchange: Exchange, mark: Mark, defences: Defences) -> float:
+    """For a shot or a blow. It is quicker than adding up `damage_rolls`."""
+    attack = exchange.pool.chances()
+    return min(sum(p * sum(attack[reactions.hits(game, exchange, mark, defence)]) for defence, p in defences), 1.0)
+
+
 def damage_rolls(game: Game, exchange: Exchange, mark: Mark, struck: Thing, defences: Defences) -> Rolls:
     """`struck` is what a hit meets first, which may be the target's cover."""
     if exchange.harm.blast:
-        return _blast_rolls(game, exchange, mark, struck, defences)
+        return blast_rolls(game, exchange, distances_by_the_roll(game, exchange, mark), struck, defences)
     attack = exchange.pool.chances()
     effects: dict[int, float] = defaultdict(float)
     for defence, p in defences:
@@ -45,11 +52,8 @@ def damage_rolls(game: Game, exchange: Exchange, mark: Mark, struck: Thing, defe
     return rolls
 
 
-def _blast_rolls(game: Game, exchange: Exchange, mark: Mark, struck: Thing, defences: Defences) -> Rolls:
+def blast_rolls(game: Game, exchange: Exchange, distances: Distances, struck: Thing, defences: Defences) -> Rolls:
     dives = sum(p for defence, p in defences if reactions.dives(defence))
-    distances: dict[float, float] = defaultdict(float)
-    for successes, p in enumerate(exchange.pool.chances()):
-        distances[metres_from_blast(game, exchange, mark, successes)] += p
     rolls: Rolls = defaultdict(float)
     for metres, p in distances.items():
         for dodged, q in ((True, dives), (False, 1 - dives)):

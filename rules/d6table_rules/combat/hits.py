@@ -13,6 +13,7 @@ from d6table_rules.checks.rolling import check_aloud, roll_pool
 from d6table_rules.combat.blasts import blast
 from d6table_rules.combat.damage import SOAK, dents, dice_of, exposed, land, occupant, points_of, strike, wear
 from d6table_rules.combat.damage_dice import DamagePool
+from d6table_rules.combat.grenades import metres_from_blast, metres_off
 from d6table_rules.combat.reactions import difficulty, is_hit
 from d6table_rules.dice.sources import Dice
 from d6table_rules.engine.game import Game
@@ -27,7 +28,6 @@ from d6table_rules.values.bounded import ROUND, counted
 from d6table_rules.values.copies import replace
 from d6table_rules.values.limits import MAX_DICE
 
-METRES_OFF_A_SUCCESS = 2
 BATON = Pool("Baton round", 6)
 DAZED_ROUNDS_AN_EFFECT = 2
 HESH_PENALTY = 2
@@ -87,21 +87,11 @@ def blow_of(exchange: Exchange, amount: int = 0) -> Blow:
     )
 
 
-def metres_off(game: Game, exchange: Exchange, successes: int) -> int:
-    """How far a grenade lands from where it was aimed."""
-    return METRES_OFF_A_SUCCESS * max(difficulty(game, exchange, exchange.marks[0], None) - successes, 0)
-
-
-def metres_from_blast(game: Game, exchange: Exchange, mark: Mark, successes: int) -> float:
-    """A throw that is off lands that much further from everyone."""
-    return (mark.metres or 0) + metres_off(game, exchange, successes)
-
-
 def resolve_attack(game: Game, attacker: Character, exchange: Exchange) -> bool:
     """Returns whether it hit someone to no effect."""
     stopped = False
     move = game.catalog.moves[exchange.harm.move] if exchange.harm.move else None
-    if exchange.harm.blast and (off := metres_off(game, exchange, exchange.successes)):
+    if exchange.harm.blast and not exchange.lob and (off := metres_off(game, exchange, exchange.successes)):
         game.log("blast", attacker, f"lands the {exchange.weapon.lower()} {off} m off")
     for mark in exchange.marks:
         if not (target := game.thing(mark.target)):
@@ -138,7 +128,8 @@ def _points(game: Game, target: Thing) -> list[int]:
 
 def _miss(game: Game, attacker: Character, exchange: Exchange, mark: Mark, target: Thing, move: Move | None) -> None:
     reaction = mark.reaction
-    if len(exchange.marks) > 1 or exchange.points or (reaction and reaction.points):
+    in_view = sum(not is_secret(game.thing(each.target)) for each in exchange.marks)
+    if in_view > 1 or mark is not exchange.marks[0] or exchange.points or (reaction and reaction.points):
         game.log("miss", attacker, "misses", target)
     if move and move.on_miss:
         afflict(game, attacker, move.on_miss)
@@ -207,7 +198,7 @@ def _baton(game: Game, attacker: Character, victim: Character) -> None:
     audience, before = owners_if_secret(attacker), victim.copy()
 
     def margin(skill: str) -> int:
-        force = roll_pool(game, BATON, game.dice(victim, secret=is_secret(attacker)))
+        force = roll_pool(game, BATON, game.dice(victim, attacker))
         verb = f"meets a baton round of {counted(force.check.successes, 'success', 'es')}"
         game.log("roll", victim, verb, source=attacker, audience=audience, **force.facts())
         pool = pool_for(game, before, skill, "opposed")

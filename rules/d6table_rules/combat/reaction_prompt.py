@@ -26,6 +26,8 @@ def reaction_question(game: Game, exchange: Exchange, mark: Mark) -> str:
     where = f"{mark.metres:g} m from you" if mark.metres else "at you"
     gain = gain_from_diving(bands, mark.metres or 0)
     dive = f"you need a Dodge of {reactions.DIVE_CLEAR} {gain}"
+    if exchange.lob:
+        return f"{exchange.weapon} lands {where}: {dive}."
     return f"{exchange.weapon} incoming, aimed {where}. If it lands there, {dive}."
 
 

@@ -6,7 +6,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from d6table_rules.characters.actions import actions_left
-from d6table_rules.combat.attack import Attack, make_attack
+from d6table_rules.combat.attack import make_attack
+from d6table_rules.combat.attack_args import Attack
 from d6table_rules.combat.turns import end_turn, fight, fighters, has_a_turn_to_come
 from d6table_rules.combat.wielding import Mode
 from d6table_rules.engine.game import Game

@@ -78,6 +78,8 @@ def _override_character(game: Game, before: Character, after: Character, field: 
         if suit:
             seat_pilot(game, suit, game.get(Character, before.id) if after.landmate else None)
         return
+    if field == "npc" and before.side == ("foe" if before.npc else "friend"):
+        after.side = "foe" if after.npc else "friend"
     state = after.wound_state
     after = game.put(replace(after, wound_state=before.wound_state))
     if field == "wound_state" and state == "dead":

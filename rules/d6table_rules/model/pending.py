@@ -11,6 +11,7 @@ from d6table_rules.dice import odds, targets
 from d6table_rules.dice.check import SUCCESS
 from d6table_rules.dice.draws import Draw
 from d6table_rules.dice.throw import Throw as Throw
+from d6table_rules.model.map import Point
 from d6table_rules.values.bounded import Attribute, Label, Points, Ref, Value, Visibility, offering
 from d6table_rules.values.copies import replace
 from d6table_rules.values.limits import MAX_DICE
@@ -123,6 +124,16 @@ class Harm(Value):
     """`kinds`, `ignores` and `beyond` are copied to the `Blow`."""
 
 
+class Lob(Value):
+    """A grenade that is thrown on a map."""
+
+    origin: Point
+    at: Point
+    """Where it is aimed, or where it lies once it has landed."""
+    metres: float
+    landed: bool = False
+
+
 class Exchange(Value, tag="exchange", tag_field="business"):
     """An attack in progress. Its steps are: reaction, attack roll, attacker's points, defender's points, damage."""
 
@@ -145,6 +156,10 @@ class Exchange(Value, tag="exchange", tag_field="business"):
     """The same shot going on to another target, unless armour stops it at this one."""
     notes: Mapping[str, int] = {}
     """Values that modules keep from the declaration of the attack until it hits."""
+    lob: Lob | None = None
+    """With one, the reactions come after the attacker's points, when it is known who is caught."""
+    overruled: tuple[str, ...] = ()
+    """Where the GM has ruled against the map: `range`, `cover` or both."""
 
 
 class Blow(Value, tag="blow", tag_field="business"):

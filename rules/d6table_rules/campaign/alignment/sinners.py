@@ -9,8 +9,9 @@ from d6table_rules.campaign.common.shared import influence, known_dice
 from d6table_rules.catalog.modifiers import Modifier, Source
 from d6table_rules.characters.pools import SOURCES
 from d6table_rules.characters.qualities import QUALITIES, Quality
-from d6table_rules.combat.attack import AIMING, Aim, marks_for
+from d6table_rules.combat.attack import AIMING, Aim
 from d6table_rules.combat.damage import exposed
+from d6table_rules.combat.marks import marks_for
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.viewer import is_secret
 from d6table_rules.model.pending import Exchange
@@ -136,14 +137,13 @@ def _split_between_targets(game: Game, exchange: Exchange, aim: Aim, curve: Decl
     dice = curve.dice or whole // 2
     if exchange.pool.sure is not None:
         raise AgainstRules("Successes that are bought leave no dice to split. Take back one or the other.")
-    if not 0 < dice < whole or exposed(game, second).id in (
-        exposed(game, aim.target).id,
-        exposed(game, aim.attacker).id,
+    if not 0 < dice < whole or exposed(game, second) in (
+        exposed(game, each) for each in (aim.target, aim.attacker) if each
     ):
         raise AgainstRules(
             f"The bullet's {whole}D go to two targets, at least 1D each. Take it back, or aim elsewhere."
         )
-    marks = marks_for(game, aim.attacker, second, aim.wielded, replace(aim.args, distance=None, behind=None))
+    marks = marks_for(game, aim.attacker, second, aim.wielded, replace(aim.args, distance=None, behind=None)).marks
     second_pool = exchange.pool.with_modifiers(Modifier("Bullet Curve", dice=dice - exchange.pool.dice, difficulty=2))
     then = replace(exchange, pool=second_pool, marks=marks, faces=None)
     return replace(exchange, pool=exchange.pool.with_modifiers(Modifier("Bullet Curve", dice=-dice)), then=then)

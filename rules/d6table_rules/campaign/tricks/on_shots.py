@@ -141,7 +141,8 @@ def _aimed(game: Game, exchange: Exchange, aim: Aim) -> Exchange:
         return replace(exchange, pool=pool.with_modifiers(Modifier("Master Cook: no diving clear")), sudden=True)
     if shot := take_for(game, attacker, "trick-shot", pool):
         exchange = _with_a_trick_shot(exchange, shot)
-    if type(exposed(game, aim.target)) is Landmate and (tank := take_for(game, attacker, "explode-vehicle", pool)):
+    at_a_vehicle = aim.target and type(exposed(game, aim.target)) is Landmate
+    if at_a_vehicle and (tank := take_for(game, attacker, "explode-vehicle", pool)):
         pool = give_up(exchange.pool, "explode-vehicle", tank.dice)
         exchange = replace(exchange, pool=pool, notes={**exchange.notes, "fuel-tank": tank.dice})
     return exchange
