@@ -84,7 +84,6 @@ async def campaign_tour(visit, links, width, look):
 
 
 async def read_and_send(seat, button, fields, warning):
-    """A form that is sent before it has shown its warning asks about it instead."""
     await seat.act(button)
     await seat.fill(fields)
     await expect(seat.dialog.locator("footer")).to_contain_text(warning)

@@ -87,6 +87,9 @@ class Seat:
     async def submit(self, fields=None):
         await self.fill(fields or {})
         await self.settled()
+        # A form that is sent before it has shown its warnings asks about them instead.
+        if await (form := self.dialog.locator("d6-form")).count():
+            await self.page.wait_for_function("(form) => form.isSettled", arg=await form.element_handle())
         await self.dialog.locator("footer button").click()
         await expect(self.dialog).to_be_hidden()
 

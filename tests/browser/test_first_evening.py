@@ -32,7 +32,7 @@ async def play_turn(gm, player, pressed):
         pressed.add("Squad attack")
     elif "Cell Leader" in name:
         await gm.press("Attack Anvil")
-        await gm.submit({"Distance (m)": 12})
+        await gm.submit({"Distance (m)": 2})
         pressed.add("Attack")
     await settle_prompts(gm)
     if name == await gm.turn.inner_text():

@@ -183,7 +183,7 @@ async def test_the_clock_is_overridden_as_a_day_and_a_time(gm):
 
 
 async def test_a_greyed_button_gives_its_reason_at_a_tap_and_a_question_ends_with_its_turn(player, links):
-    aid = player.sheet.get_by_role("button", name="First aid")
+    aid = player.sheet.get_by_role("button", name="First aid", exact=True)
     async with Client(links["gm"]) as table:
         await table.command("override", target="kestrel", field="attributes.instincts", value=9)
         await table.command("combat.start", combatants=["kestrel", "gunman-1"])

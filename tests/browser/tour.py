@@ -22,7 +22,7 @@ async def tour(visit, links, width, look):
 
     async def dialog(seat, button, text, within=None):
         await seat.press(button, within)
-        await stop(getattr(button, "pattern", button), seat, seat.dialog.get_by_text(text))
+        await stop(getattr(button, "pattern", button), seat, seat.dialog.get_by_text(text).filter(visible=True))
         await seat.press("Close")
 
     player = await visit(links["invite"], **size)

@@ -50,7 +50,7 @@ class Tab:
         try:
             await self.page.wait_for_function(same, arg=json.dumps(wanted), polling=30)
         except GaveUp:
-            assert await self.read(expression) == wanted, expression
+            assert (shown := await self.read(expression)) == wanted, (expression, shown)
 
     async def press(self, name, within=None):
         await (within or self.page).get_by_role("button", name=name, exact=isinstance(name, str)).click()
