@@ -103,6 +103,7 @@ class TestScores:
             play.do("power.learn", character="kim", power="luck-of-the-faithful")
 
     @pytest.mark.parametrize("start", [0, 30])
+    @pytest.mark.table
     def test_a_player_sees_nothing_of_a_change_that_opens_no_power(self, play, ana, start):
         if start:
             shift(play, "saint", start)

@@ -164,6 +164,7 @@ class TestBlasts:
 
 class TestSustained:
     @pytest.mark.parametrize("trick", ["sweeper", "too-quiet"])
+    @pytest.mark.table
     def test_the_gm_rolls_search_in_secret_without_the_tricks_own_penalty(self, play, trick):
         ana = kim(play, trick, attributes={"instincts": 4}, electronics=6, tactics=6, search=4)
         play.do("tag.set", character="kim", tag="perceptive")
@@ -177,6 +178,7 @@ class TestSustained:
         assert (play.log("roll")[0]["successes"], play.update(ana)) == (2, None)
         assert harder_by(play) == 2
 
+    @pytest.mark.table
     def test_ready_for_anything_dodges_the_unseen_and_does_not_name_them(self, play):
         ana = kim(play, "ready-for-anything")
         play.set("kim", reactions="ask")
