@@ -8,6 +8,7 @@ from d6table_protocol.patches import apply
 from d6table_rules.engine import revisions
 from d6table_rules.engine.shelf import Shelf
 from d6table_rules.model.records import Encounter
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import Refusal
 from d6table_server.net.serve import Settings, serving
 from d6table_server.table.table import Table
@@ -137,3 +138,18 @@ def test_patches_and_a_cold_read_agree_with_the_scene_over_any_edits(seed, monke
         encounter = play.table.state.get(Encounter, "docks")
         assert revisions.contents_of(cold, encounter) == revisions.contents_of(shelf, encounter)
     assert play.table.seq > 20
+
+
+def test_an_encounter_of_format_1_moves_to_the_shelf_whole_when_the_table_is_joined():
+    play = Play()
+    play.do("landmate.create", id="suit", model="guges")
+    play.do("landmate.board", character=play.character("ann"), landmate="suit")
+    old = Encounter(id="old", name="Old", characters=(replace(play["ann"], landmate=None),), landmates=(play["suit"],))
+    play.table.state.apply([(None, old, {})])
+    before = play.ask("encounter.view", encounter="old")["state"]
+
+    play.join()
+
+    assert play.table.state.get(Encounter, "old").characters == ()
+    assert play.ask("encounter.view", encounter="old")["state"] == before
+    assert before["characters"]["ann"]["landmate"] == "suit"
