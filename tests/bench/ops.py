@@ -5,6 +5,7 @@ stored table, where the op is sent, undone and sent again.
 """
 
 import itertools
+import json
 import statistics
 import sys
 
@@ -24,14 +25,14 @@ GAMES, STEPS, REPEATS, SHOWN = 40, 1000, 5, 5
 
 
 def moments():
-    """For each op: the records, a seat and arguments."""
+    """For each op: the records, the shelf's blobs, a seat and arguments."""
     found = {}
     for seed in range(GAMES):
         play, seats = staged(seed, modules=seed > 0)
         for by, op, args in draws(Chaos(play, seats, seed), found):
             records = op not in found and [each for some in play.table.state.maps.values() for each in some.values()]
             if attempt(play, by, op, args) and records:
-                found[op] = records, by, args
+                found[op] = records, list(play.table.state.shelf.blobs.values()), by, args
         if len(found) == len(BOOK):
             break
     return found
@@ -71,6 +72,25 @@ def unlikely(play):
     play.character("lee", armor="gasium-armor")
     yield "armor.recharge", {"character": "lee"}
     yield "character.treat", {"character": play.character("sam", type="bioroid")}
+    yield "preview", {"op": "shop.buy", "args": kim | {"item": "sword"}}
+    yield "preview.options", {"op": "shop.buy", "args": kim, "options": {"item": list(rulebook().weapons)}}
+    yield "clinic.offers", kim
+    play.set("kim", **{f"parts__{limb}__damage": 1})
+    yield "clinic.repair", kim | {"implant": limb}
+    yield "body.upgrade", {"character": play.character("max", type="full-cyborg", money=10**7), "attribute": "strength"}
+    restricted = next(id for id, each in rulebook().landmates.items() if each.restricted)
+    for op in ("shop.decline", "shop.approve"):
+        play.do("shop.buy", by=play["kestrel"].owners[0], character="kestrel", item=restricted)
+        yield op, {"character": "kestrel", "purchase": next(iter(play["kestrel"].purchases))}
+    yield "encounter.save", {"id": "saved", "name": "Saved", "things": ["lee", "sam"]}
+    yield "encounter.import", {"file": json.loads(play.ask("encounter.export", encounter="saved")["json"])}
+    yield "combat.start", {"combatants": ["lee", "sam"]}
+    yield "combat.hold", (holder := {"character": play.state()["combat"]["turn"]})
+    yield "combat.step_in", holder
+    play.set("sam", held_by="lee")
+    yield "combat.let_go", {"character": "lee", "target": "sam"}
+    yield "session.start", {}
+    yield "dice.contribute", {"hash": play.state()["dice"]["hash"], "entropy": "0" * 16}
 
 
 def unlikely_with_modules(play):
@@ -94,9 +114,10 @@ def attempt(play, by, op, args):
     return True
 
 
-def timed(site, name, op, records, by, args):
+def timed(site, name, op, records, blobs, by, args):
     """The median of the tries that were accepted. With two nodes, they go to each in turn."""
     table, kind = stored(site.store, name, State(records)), "query" if op in QUERIES else "command"
+    site.store.put_blobs(table.listing.id, blobs)
     gm, *senders = (
         join(port, key(table, seat), **resuming(table, 0))
         for port, seat in [(site.ports[0], "gm"), *((port, by) for port in site.ports)]
@@ -119,8 +140,8 @@ def main(*options):
     for setup in [each for each in SETUPS if each in options] or SETUPS:
         with serving(setup) as site:
             columns[setup] = {
-                op: [timed(site, f"{op} {len(each)}", op, records + each, by, args) for each in crowds]
-                for op, (records, by, args) in found.items()
+                op: [timed(site, f"{op} {len(each)}", op, records + each, *rest) for each in crowds]
+                for op, (records, *rest) in found.items()
             }
     ops = [op for op in found if all(all(column[op]) for column in columns.values())]
     first = next(iter(columns.values()))

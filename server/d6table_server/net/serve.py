@@ -103,13 +103,17 @@ async def until_stopped(on_ready: Callable[[], None]) -> None:
         signal.signal(each, signal.SIG_IGN)
 
 
-def run(main: Coroutine[Any, Any, None]) -> None:
+def tune_interpreter() -> None:
     # Objects loaded by now are never freed, and play makes few reference cycles. Garbage collection stops every table,
     # so its young passes are kept small and its full passes rare.
     gc.freeze()
     gc.set_threshold(4_000, 1, 200)
     # While a worker is busy, the loop waits this long for the interpreter after each of a request's system calls.
     sys.setswitchinterval(0.00005)
+
+
+def run(main: Coroutine[Any, Any, None]) -> None:
+    tune_interpreter()
     if sys.platform == "win32":
         loop_factory = None
     else:

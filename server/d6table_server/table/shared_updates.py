@@ -6,7 +6,7 @@ is then kept as ranges of the public update followed by the pieces that are not 
 
 from collections.abc import Iterator, Sequence
 
-from msgspec import Raw, Struct, msgpack
+from msgspec import Raw, msgpack
 
 Ranges = list[tuple[int, int]]
 Packed = list[tuple[list[str], bytes | Ranges]]
@@ -14,17 +14,11 @@ Packed = list[tuple[list[str], bytes | Ranges]]
 
 WORTH_SHARING_BYTES = 4096
 LARGE_PIECE_BYTES = 256
-PATCH_DEPTH = 4
+MAP_DEPTH = 5
 """Deep enough to reach a wall of the map, or a field of a module's record."""
 _MAP_MARKERS = frozenset({*range(0x80, 0x90), 0xDE, 0xDF})
+_LIST_MARKERS = frozenset({*range(0x90, 0xA0), 0xDC, 0xDD})
 
-
-class _Update(Struct):
-    patch: Raw
-    log: Raw
-
-
-_read_update = msgpack.Decoder(_Update).decode
 _read_list = msgpack.Decoder(list[Raw]).decode
 _read_map = msgpack.Decoder(dict[str | int, Raw]).decode
 
@@ -49,19 +43,20 @@ class _Pool:
     def __init__(self, public: bytes) -> None:
         self.data = bytearray(public)
         self.starts: dict[bytes, int] = {}
+        """Where each piece first stands in `data`."""
         at = 0
-        for piece in _pieces(public):
+        for piece in list(self._pieces(public)):
             self.starts.setdefault(piece, at)
             at += len(piece)
-        self.public_log = _read_update(public).log if public else None
-        if self.public_log:
-            self.starts[bytes(self.public_log)] = public.index(bytes(self.public_log))
+        # Often only the patch differs from seat to seat, and then the log need not be cut up.
+        for field in map(bytes, _read_map(public).values() if public else ()):
+            self.starts[field] = public.index(field)
 
     def ranges_of(self, update: bytes) -> Ranges:
         """A range grows for as long as the pool goes on as the update does, so a run of entries costs one."""
         ranges: Ranges = []
         data, start, end = self.data, 0, 0
-        for piece in _pieces(update, self.public_log):
+        for piece in self._pieces(update):
             if not data.startswith(piece, end):
                 at = self.starts.setdefault(piece, len(data))
                 if at == len(data):
@@ -72,28 +67,24 @@ class _Pool:
             end += len(piece)
         return [each for each in (*ranges, (start, end)) if each[0] < each[1]]
 
+    def _pieces(self, update: bytes) -> Iterator[bytes]:
+        """All the update's bytes, cut before and after each of its values."""
+        at = 0
+        for value in self._values(update, MAP_DEPTH):
+            start = update.index(value, at)
+            if start > at:
+                yield update[at:start]
+            yield value
+            at = start + len(value)
+        yield update[at:]
 
-def _pieces(update: bytes, known_log: Raw | None = None) -> Iterator[bytes]:
-    """The update's bytes, cut before and after each log entry and each small part of the patch.
-
-    Often only the patch differs from seat to seat, and then the log is left in one piece.
-    """
-    if not update:
-        return
-    parts, at = _read_update(update), 0
-    entries = [parts.log] if parts.log == known_log else _read_list(parts.log)
-    for value in map(bytes, (*_small_values(parts.patch, PATCH_DEPTH), *entries)):
-        start = update.index(value, at)
-        if start > at:
-            yield update[at:start]
-        yield value
-        at = start + len(value)
-    yield update[at:]
-
-
-def _small_values(value: Raw, depth: int) -> Iterator[Raw]:
-    if depth and len(value) > LARGE_PIECE_BYTES and memoryview(value)[0] in _MAP_MARKERS:
-        for each in _read_map(value).values():
-            yield from _small_values(each, depth - 1)
-    else:
-        yield value
+    def _values(self, value: bytes, depth: int) -> Iterator[bytes]:
+        """In order: the small values inside its maps, and the items of its lists, such as log entries and draws."""
+        is_cut = depth and len(value) > LARGE_PIECE_BYTES and value not in self.starts
+        if is_cut and value[0] in _MAP_MARKERS:
+            for each in _read_map(value).values():
+                yield from self._values(bytes(each), depth - 1)
+        elif is_cut and value[0] in _LIST_MARKERS:
+            yield from map(bytes, _read_list(value))
+        else:
+            yield value
