@@ -55,7 +55,7 @@ def test_walls_are_cut_to_what_is_seen(seed):
 @pytest.mark.parametrize("seed", range(20))
 def test_a_cell_is_explored_when_its_centre_is_seen(seed):
     _, view, _ = scene(seed)
-    mask = Explored(blocks_inside(view.points, 0.25, SIZE), 0.25, SIZE).mask
+    mask = Explored(blocks_inside(view.points, 0.25, SIZE), 0.25, SIZE).cells
     y, x = (np.indices(mask.shape) + 0.5) * 0.25
     assert shapely.contains_xy(view.polygon.buffer(1e-4), x, y)[mask].all()
     assert mask[shapely.contains_xy(view.polygon.buffer(-1e-4), x, y)].all()

@@ -6,6 +6,7 @@ Geometry is imported only once there is a map with fog.
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import starmap
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
@@ -15,8 +16,8 @@ from d6table_rules.engine.game import LOOKS, Game
 from d6table_rules.engine.map_projection import as_it_looks
 from d6table_rules.engine.names import introduce
 from d6table_rules.engine.projection import looks_of
-from d6table_rules.engine.viewer import is_listed
-from d6table_rules.maps.positions import LANDMATE_WIDTH, width
+from d6table_rules.engine.viewer import is_hidden, is_listed
+from d6table_rules.maps.positions import width
 from d6table_rules.model.map import Point, Wall
 from d6table_rules.model.records import GM, Character, Cover, Landmate, LastSeen, Map, Record, Thing
 from d6table_rules.model.sight import SIGHT_KINDS, Fog, KnownWall, Lookout
@@ -26,7 +27,8 @@ from d6table_rules.space.layouts import layout
 if TYPE_CHECKING:
     from d6table_rules.space.explored import Explored
 
-MARGIN = LANDMATE_WIDTH / 2 + 0.1
+MARGIN = 0.1
+"""Round a view, for the gaps between walls that count as closed."""
 OF_THE_MAP = "zones", "width", "height", "fog", "picture"
 OF_ANY_THING = "at", "hidden", "owners", "unseen"
 WATCHED: dict[type[Record], Callable[[Any], object]] = {
@@ -143,9 +145,9 @@ def _lookouts(game: Game) -> dict[str, Point]:
         each.id: at
         for each in game.peek_all(Character)
         if is_of_the_party(game, each)
-        and not each.hidden
+        and not is_hidden(each)
         and (at := _place(game, each))
-        and not (each.landmate and (suit := game.peek(Landmate, each.landmate)) and suit.hidden)
+        and not (each.landmate and (suit := game.peek(Landmate, each.landmate)) and is_hidden(suit))
         and not incapacity(each, qualities(game, each))
     }
 
@@ -164,13 +166,19 @@ def _look(game: Game, last: bool) -> None:
     if game.looked is None:
         return
     map = _fogged(game)
-    if tuple(_changes(game)) != game.looked or (
-        last and map and _lookouts(game) != {each.id: each.at for each in game.peek_all(Lookout)}
-    ):
-        if map:
-            _update(game, map)
-        else:
-            _lift_fog(game)
+    if tuple(_changes(game)) == game.looked and not (map and _is_behind(game, last=last)):
+        return
+    if map:
+        _update(game, map)
+    else:
+        _lift_fog(game)
+
+
+def _is_behind(game: Game, *, last: bool) -> bool:
+    """Whether sight is out of date although nothing has moved."""
+    if not game.peek(Fog, "fog"):
+        return True
+    return last and _lookouts(game) != {each.id: each.at for each in game.peek_all(Lookout)}
 
 
 LOOKS.append(_look)
@@ -216,7 +224,6 @@ def _redrawn(before: Mapping[str, Wall], after: Mapping[str, Wall]) -> Box | Non
 
 
 def _reach(lookout: Lookout) -> Box:
-    """Nothing outside it can be in their view, however wide."""
     xs, ys = lookout.outline[::2], lookout.outline[1::2]
     return Box(min(xs) / 100 - MARGIN, min(ys) / 100 - MARGIN, max(xs) / 100 + MARGIN, max(ys) / 100 + MARGIN)
 
@@ -225,33 +232,37 @@ def _look_for_things(game: Game, map: Map, *, afresh: bool) -> None:
     """A thing that this command has not touched stays as it was, unless it is near a view that has changed."""
     old_and_new = (each for id, now in game.copies[Lookout].items() for each in (game.state.get(Lookout, id), now))
     changed_views = [_reach(each) for each in old_and_new if each]
-    found, sought = [], []
+    found, sought, places, widths = [], [], [], []
     for thing in _things(game):
         if not (place := _place(game, thing)) or is_of_the_party(game, thing):
             found.append(thing)
-        elif (
-            afresh
-            or thing.id in game.copies[type(thing)]
-            or getattr(thing, "landmate", None)
-            or getattr(thing, "pilot", None)
-            or any(box.holds(place) for box in changed_views)
-        ):
-            sought.append((thing, place))
-    places, widths = [place for _, place in sought], [width(game, thing) for thing, _ in sought]
-    eyes = [each.at for each in game.peek_all(Lookout) if _reach(each).holds_any(places)]
+            continue
+        across = width(game, thing)
+        touched = afresh or thing.id in game.copies[type(thing)] or _is_suit_and_pilot(thing)
+        if touched or any(box.is_near(place, across) for box in changed_views):
+            sought.append(thing)
+            places.append(place)
+            widths.append(across)
+    bodies = list(zip(places, widths, strict=True))
+    eyes = [each.at for each in game.peek_all(Lookout) if any(starmap(_reach(each).is_near, bodies))]
     seen = layout(map.walls).in_view(eyes, places, widths, (map.width, map.height))
-    for (thing, place), in_view in zip(sought, seen, strict=True):
-        if in_view and not thing.hidden:
+    for thing, place, in_view in zip(sought, places, seen, strict=True):
+        if in_view and not is_hidden(thing):
             found.append(thing)
         elif not thing.unseen:
             _lose_sight(game, thing, _last_place(game, thing, place))
     _settle(game, [each for each in found if each.unseen])
 
 
+def _is_suit_and_pilot(thing: Thing) -> bool:
+    """A change to either of the two is a change to both."""
+    return bool(thing.landmate if type(thing) is Character else type(thing) is Landmate and thing.pilot)
+
+
 def _last_place(game: Game, thing: Thing, place: Point) -> Point | None:
     """Where the party saw a thing that they see no longer. None if it has only now come into the fog."""
     before, was = game.state.thing(thing.id), game.state.get(Map, "map")
-    if not before or not was or not was.fog or before.hidden:
+    if not before or not was or not was.fog or is_hidden(before):
         return None
     suit = game.state.get(Landmate, before.landmate) if type(before) is Character else None
     at = (suit or before).at

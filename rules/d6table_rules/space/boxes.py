@@ -1,6 +1,6 @@
 """Upright rectangles, to rule things out cheaply."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from d6table_rules.model.map import Point
@@ -17,11 +17,9 @@ class Box(NamedTuple):
         xs, ys = zip(*points, strict=True)
         return Box(min(xs), min(ys), max(xs), max(ys))
 
-    def holds(self, point: Point) -> bool:
-        return self.left <= point[0] <= self.right and self.top <= point[1] <= self.bottom
-
-    def holds_any(self, points: Iterable[Point]) -> bool:
-        return any(map(self.holds, points))
+    def is_near(self, point: Point, metres: float) -> bool:
+        x, y = point
+        return self.left - metres <= x <= self.right + metres and self.top - metres <= y <= self.bottom + metres
 
     def meets(self, other: "Box") -> bool:
         return (

@@ -100,12 +100,12 @@ class Explored:
     """All the ground that has been seen."""
 
     def __init__(self, blocks: Blocks, cell: float, size: Point) -> None:
-        self.cell, self.size, self.mask = cell, size, _blank(cell, size)
+        self.cell, self.size, self.cells = cell, size, _blank(cell, size)
         for column, row, cells in _cells(blocks):
-            if row < self.mask.shape[0] and column < self.mask.shape[1]:
-                self.mask[row : row + BLOCK, column : column + BLOCK] = cells
+            if row < self.cells.shape[0] and column < self.cells.shape[1]:
+                self.cells[row : row + BLOCK, column : column + BLOCK] = cells
         # A point that was seen may lie in a cell whose centre was not.
-        wide = np.pad(self.mask, 1)
+        wide = np.pad(self.cells, 1)
         wide = wide[:-2] | wide[1:-1] | wide[2:]
         self._near = wide[:, :-2] | wide[:, 1:-1] | wide[:, 2:]
 
@@ -129,4 +129,4 @@ class Explored:
         """The same ground in cells of another size."""
         shape = _blank(cell, self.size).shape
         centres = (np.indices(shape).reshape(2, -1).T[:, ::-1] + 0.5) * cell
-        return _blocks_of(self._look_up(self.mask, centres).reshape(shape))
+        return _blocks_of(self._look_up(self.cells, centres).reshape(shape))
