@@ -12,7 +12,7 @@ export type Section = keyof Catalog;
 type FullCatalog = Required<Catalog>;
 
 /** No person has anything to fill in for these. */
-const FOR_PROGRAMS = new Set(["dice.contribute", "seat.grant", "encounter.import"]);
+const FOR_PROGRAMS = new Set(["dice.contribute", "seat.grant", "encounter.import", "map.import"]);
 
 /** A map that the table is played on, as in Foundry. */
 export interface Battlemap {
