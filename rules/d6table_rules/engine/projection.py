@@ -180,6 +180,9 @@ def _thing_view(viewer: Viewer, thing: Thing, records: Records) -> View:
     shown["name"] = viewer.name_of(thing, records)
     if "pilot" in shown and not viewer.knows_of(records.thing(shown["pilot"]), records):
         del shown["pilot"]
+    suit = records.get(Landmate, thing.landmate) if type(thing) is Character and thing.landmate else None
+    if suit and suit.at and viewer.knows_of(suit, records):
+        shown["at"] = suit.at
     if has_secret_conditions(thing) and not viewer.owns(thing, records):
         for condition in shown["conditions"].values():
             condition.pop("modifiers", None)
@@ -197,7 +200,8 @@ def sight_view(thing: Thing) -> View:
 
 def looks_of(thing: Thing, records: Records) -> str:
     """What everyone is shown of a thing in view, but for its position, to be kept in `LastSeen`."""
-    shown = _thing_view(Viewer(None), replace(thing, at=None), records)
+    shown = _thing_view(Viewer(None), thing, records)
+    shown.pop("at", None)
     if type(thing) is Landmate and (pilot := records.thing(thing.pilot)) and not pilot.hidden:
         # The pilot passes out of view at the same moment.
         shown["pilot"] = pilot.id

@@ -31,6 +31,7 @@ from d6table_rules.model.sight import SIGHT_KINDS
 from d6table_server.views.map_patches import map_patches
 
 SCALARS = (int, str, bool, type(None))
+PLACES_ITS_PILOT = ACCESS_FIELDS | {"at", "unseen"}
 MAP_KINDS = frozenset({records.Map, *SIGHT_KINDS})
 
 
@@ -69,6 +70,8 @@ class Patcher:
         self.whole: dict[tuple[type[Record], str], Record] = {}
         self.rights_changed = self.switched = False
         for before, after, changed in differences:
+            if type(before) is Landmate and before.pilot and not PLACES_ITS_PILOT.isdisjoint(changed):
+                self._compare_whole(game.get(Character, before.pilot))
             if (
                 isinstance(after, Thing)
                 and isinstance(before, Thing)
