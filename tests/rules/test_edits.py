@@ -112,6 +112,14 @@ def test_what_is_inside_a_large_field_is_still_held_to_its_bounds(more, cause):
         edit_between(before, replace(before, gear=gear | more))
 
 
+def test_reverting_leaves_alone_what_a_later_change_has_removed_or_moved():
+    before = replace(walled(20), walls={id: wall(1, 40) for id in "abc"})
+    moved = replace(wall(1, 40), points=(*wall(1, 39).points, (9.0, 9.0)))
+    edit = edit_between(before, replace(before, walls=dict.fromkeys("abc", moved)))
+    later = replace(before, walls={"b": wall(2, 40), "c": moved})
+    assert result_of(revert_edit, edit, later).walls == {"b": wall(2, 40), "c": wall(1, 40)}
+
+
 def test_an_edit_that_holds_a_large_field_whole_as_in_format_1_replays_and_reverts():
     before, after = walled(50), walled(51)
     stored = encode(["map", "map", {"walls": before.walls}, {"walls": after.walls}])

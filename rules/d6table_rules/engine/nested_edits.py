@@ -55,6 +55,9 @@ class Shape(ABC):
     def rebuilt(self, value: Any, old: Any, new: Any, places: Places) -> Any:
         """A copy with the entries `new` in place of `old`."""
 
+    def has(self, value: Any, key: Any) -> bool:
+        return key in value
+
     def entry(self, value: Any, key: Any) -> Any:
         return value[key]
 
@@ -100,6 +103,9 @@ class StructShape(Shape):
 
     def rebuilt(self, value: Any, old: Any, new: Any, places: Places) -> Any:
         return replace(value, **new)
+
+    def has(self, value: Any, key: str) -> bool:
+        return True
 
     def entry(self, value: Any, key: str) -> Any:
         return getattr(value, key)
@@ -166,10 +172,14 @@ class TupleShape(Shape):
         return [_nested(path, old[: len(old) - end], new[: len(new) - end], (start,), (start,))]
 
     def rebuilt(self, value: Any, old: Any, new: Any, places: Places) -> Any:
-        return (*value[: places[0]], *new, *value[places[0] + len(old) :])
+        start, end = places[0], places[0] + len(old)
+        return (*value[:start], *new, *value[end:]) if value[start:end] == old else value
+
+    def has(self, value: Any, key: int) -> bool:
+        return key < len(value)
 
     def with_entry(self, value: Any, key: int, entry: Any) -> Any:
-        return self.rebuilt(value, (entry,), (entry,), (key,))
+        return (*value[:key], entry, *value[key + 1 :])
 
 
 @cache
@@ -194,7 +204,12 @@ def shape_at(shape: Shape, path: Path) -> Shape:
 
 
 def edited(shape: Shape, value: Any, path: Path, old: Raw, new: Raw, places: Places) -> Any:
-    """A copy of the value with one nested edit made, in either direction."""
+    """A copy of the value with one nested edit made, in either direction.
+
+    Undo passes over some changes, such as removing a seat. What one of those has since removed or moved is left alone.
+    """
+    if value is None or (path and not shape.has(value, path[0])):
+        return value
     if not path:
         return shape.rebuilt(value, shape.read(old), shape.read(new), places)
     inner = edited(shape_at(shape, path[:1]), shape.entry(value, path[0]), path[1:], old, new, places)
