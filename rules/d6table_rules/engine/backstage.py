@@ -93,9 +93,9 @@ def _report(game: Game, backstage: Game, preface: str, *, changed: bool) -> None
     for entry in backstage.entries:
         if shown := entry_for(backstage.viewer, entry, backstage):
             facts: Facts = entry.facts if "draws" in entry.facts else {}
-            game.log("backstage", None, "", detail=preface + shown["text"].removesuffix("."), audience=(), **facts)
+            game.log("scene", None, "", detail=preface + shown["text"].removesuffix("."), audience=(), **facts)
     if changed and not backstage.entries:
-        game.log("backstage", None, "", detail=f"{preface}GM makes a change", audience=())
+        game.log("scene", None, "", detail=f"{preface}GM makes a change", audience=())
 
 
 def do_backstage(game: Game, id: str, command: Callable[[Game], T]) -> T:

@@ -47,8 +47,10 @@ export class BackstageBar extends SceneElement {
         <small>${dotted(t("Only you see this"), hint)}</small>
       </div>
       ${isWanted ? tag(t("The table is waiting for you"), "warn") : nothing}
-      <button class="small" @click=${() => live.showLive()}>${t("Back to the table")}</button>
-      <button class="small primary" @click=${() => this.stage(encounter)}>${t("Put on stage")}</button>
+      <div class="row">
+        <button class="small" @click=${() => live.showLive()}>${t("Back to the table")}</button>
+        <button class="small primary" @click=${() => this.stage(encounter)}>${t("Put on stage")}</button>
+      </div>
     </section>`;
   }
 }

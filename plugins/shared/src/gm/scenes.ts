@@ -35,14 +35,15 @@ export class Scenes extends SceneElement {
         flex-basis: 200px;
         min-width: 0;
       }
-      li small {
+      .lines li small {
+        display: block;
         overflow: hidden;
         text-overflow: ellipsis;
         white-space: nowrap;
       }
-      .more {
+      .lines li > .more {
         flex-basis: 100%;
-        justify-content: end;
+        min-width: 0;
       }
     `,
   ];
@@ -105,8 +106,10 @@ export class Scenes extends SceneElement {
         <b>${name}</b>
         <small>${on_stage ? t("What the players see now") : dotted(has_map && t("Map"), cast)}</small>
       </div>
-      ${on_stage ? tag(t("On stage"), "accent") : this.table.hasBackstage ? buttons : nothing}
-      <button class="small" aria-expanded=${this.unfolded === id} @click=${fold}>${t("More")}</button>
+      <div class="row">
+        ${on_stage ? tag(t("On stage"), "accent") : this.table.hasBackstage ? buttons : nothing}
+        <button class="small" aria-expanded=${this.unfolded === id} @click=${fold}>${t("More")}</button>
+      </div>
       ${this.unfolded === id ? this.more(each) : nothing}
     </li>`;
   }
