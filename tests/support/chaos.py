@@ -192,7 +192,9 @@ class Chaos:
             case inspect.LiteralType():
                 return pick(shape.values)
             case inspect.VarTupleType():
-                return [self.value(name, shape.item_type) for _ in range(pick([1, 1, 2, 3]))]
+                return [
+                    self.value(name, shape.item_type) for _ in range(max(pick([1, 1, 2, 3]), shape.min_length or 0))
+                ]
             case inspect.TupleType():
                 return [self.value(name, each) for each in shape.item_types]
             case inspect.DictType():
