@@ -1,8 +1,11 @@
+import sys
 from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
+import structlog
 
+from d6table_server.cli import main
 from d6table_server.cli.common import keys_of
 from d6table_server.net.serve import Settings, serving
 from d6table_server.stores import Listing
@@ -54,3 +57,19 @@ async def live(store, rate):
         keys = keys_of(table)
         gm = await board.join(keys["gm_key"])
         yield SimpleNamespace(**keys, id=table.listing.id, port=port, open=board.open, join=board.join, gm=gm)
+
+
+@pytest.fixture
+def d6table(address, capsysbinary, monkeypatch):
+    """Runs a command on the store in this process, which is quick. Any traceback fails the test."""
+
+    def run(*args):
+        with monkeypatch.context() as patch, pytest.raises(SystemExit) as exited:
+            patch.setattr(sys, "argv", ["d6table", *map(str, args), "--store", str(address)])
+            patch.setattr(sys, "stdout", sys.stdout)
+            main()
+        structlog.reset_defaults()
+        out, err = capsysbinary.readouterr()
+        return SimpleNamespace(status=exited.value.code, out=out.decode(), err=err.decode())
+
+    return run

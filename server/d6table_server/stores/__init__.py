@@ -72,7 +72,7 @@ class Stored(NamedTuple):
     head: Head
     snapshot: bytes
     changes: list[bytes]
-    """Every change since the snapshot, and before that at least as many as were asked for."""
+    """Every change since the snapshot, and before that as many as were asked for."""
 
 
 class Saved(NamedTuple):
@@ -147,7 +147,8 @@ class Store(Protocol):
 
     def set_note(self, key: str, value: str) -> None: ...
 
-    def load(self, table: str, recent: int) -> Stored | None: ...
+    def load(self, table: str, recent: int, most_bytes: int | None = None) -> Stored | None:
+        """With `recent` changes from before the snapshot, or fewer once they come to `most_bytes`."""
 
     def changes(
         self, table: str, first: int, last: int, most_bytes: int | None = None, from_end: bool = False

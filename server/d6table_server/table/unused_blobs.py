@@ -9,6 +9,7 @@ from time import time
 
 from d6table_server.stores import Store
 from d6table_server.table.history import KEPT
+from d6table_server.table.stored_changes import READ_BYTES
 
 GRACE_SECONDS = 3600
 """A blob is put before the change that refers to it, so a new one is always kept."""
@@ -23,10 +24,14 @@ def _references(data: bytes) -> set[str]:
 def remove_unused_blobs(store: Store, table: str) -> int:
     """Keeps what the state or an undo may need, directly or through another blob. Returns the bytes freed."""
     cutoff, unused = time() - GRACE_SECONDS, store.blobs(table)
-    if not unused or not (stored := store.load(table, KEPT)):
+    if not unused or not (stored := store.load(table, 0)):
         return 0
     wanted = {id for id, info in unused.items() if info.stored_at >= cutoff}
     wanted.update(*map(_references, [stored.snapshot, *stored.changes]))
+    seq, last = max(stored.head.seq - KEPT, 0), stored.head.seq - len(stored.changes)
+    while seq < last and (page := store.changes(table, seq + 1, last, READ_BYTES)):
+        wanted.update(*map(_references, page))
+        seq += len(page)
     while wanted and unused:
         if unused.pop(id := wanted.pop(), None):
             wanted |= _references(store.blob(table, id) or b"")
