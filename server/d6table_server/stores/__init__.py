@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, Protocol
 from msgspec import Struct
 
 FORMAT = 2
+NEWER = "is from a newer d6table (format {}), unless that number is damaged. Upgrade to open it."
 OnNews = Callable[[str, bool], None]
 """Called with the id of a table that another node has changed, and whether its attendance may have changed."""
 Attendance = dict[str, int]

@@ -8,7 +8,7 @@ import secrets
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from d6table_server.stores import FORMAT, Damaged, Head, Listing, Remains, Saved, Stored, StoreError, checksums
+from d6table_server.stores import FORMAT, NEWER, Damaged, Head, Listing, Remains, Saved, Stored, StoreError, checksums
 from d6table_server.stores.format_1 import with_checksums
 from d6table_server.stores.redis import scripts
 
@@ -59,7 +59,7 @@ class RedisTable:
             return None
         last_entry, epoch, format, seq, tag, *rest = reply
         if (_number(format) or 0) > FORMAT:
-            raise StoreError(f"A table was written by a newer d6table (format {int(format)}). Upgrade to open it.")
+            raise StoreError(f"The table {self._id} {NEWER.format(int(format))}")
         return _Found(last_entry, epoch, format, seq, tag, rest)
 
     def _current(self, *more: str) -> _Found | None:

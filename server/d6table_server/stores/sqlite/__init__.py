@@ -292,6 +292,9 @@ class SqliteStore:
 
     def fault(self) -> str | None:
         """What is wrong with the file's own structure, if anything. `rebuilding` mends that."""
+        with as_store_error(self.path):
+            if not file.has_its_schema(self._db):
+                return f"the schema of {self.path} is not as it was written"
         return backups.fault_in(self._db, self.path)
 
     def back_up(self) -> str | None:

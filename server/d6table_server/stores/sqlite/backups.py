@@ -136,9 +136,8 @@ def restore(store: Path, backup: Path) -> Path | None:
 def replace(store: Path, source: Path, reason: Reason) -> Path | None:
     """Give the store the contents of `source`, with new epochs. The caller keeps servers out."""
     with closing(connect(source)) as new:
-        with as_store_error(source):
-            if fault := fault_in(new, source) or (not format_of(new, source) and f"{source} is empty"):
-                raise StoreError(f"That copy cannot be used: {fault}. Nothing was changed.")
+        if fault := _unusable(new, source):
+            raise StoreError(f"That copy cannot be used: {fault.rstrip('.')}. Nothing was changed.")
         kept = _set_aside(store, reason) if store.exists() else None
         if not store.exists():
             for suffix in ("wal", "shm"):
@@ -152,6 +151,14 @@ def replace(store: Path, source: Path, reason: Reason) -> Path | None:
             db.execute(NEW_EPOCH)
             db.execute("DELETE FROM notes WHERE key = 'mark'")
     return kept
+
+
+def _unusable(db: sqlite3.Connection, path: Path) -> str | None:
+    try:
+        with as_store_error(path):
+            return fault_in(db, path) or (None if format_of(db, path) else f"{path} is empty")
+    except StoreError as error:
+        return str(error)
 
 
 def _set_aside(store: Path, reason: Reason) -> Path:

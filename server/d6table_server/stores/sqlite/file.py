@@ -3,11 +3,11 @@
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from zlib import crc32
 
-from d6table_server.stores import FORMAT, Damaged, StoreError
+from d6table_server.stores import FORMAT, NEWER, Damaged, StoreError
 
 APPLICATION_ID = int.from_bytes(b"d6tb")
 BUSY_SECONDS = 10
@@ -41,7 +41,10 @@ def as_store_error(path: Path) -> Iterator[None]:
         yield
     except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
         cause = " ".join(str(getattr(error, "strerror", None) or error).split())
-        if isinstance(error, UnicodeDecodeError) or getattr(error, "sqlite_errorcode", 0) & 0xFF in _SIGNS_OF_DAMAGE:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_NOTADB:
+            raise StoreError(f"{path} is not a database, or its header is damaged.") from error
+        if code in _SIGNS_OF_DAMAGE or isinstance(error, UnicodeDecodeError):
             raise Damaged(f"SQLite cannot read {path} ({cause})") from error
         raise StoreError(f"Cannot use the store {path}: {cause}.") from error
 
@@ -64,7 +67,7 @@ def format_of(db: sqlite3.Connection, path: Path) -> int:
     if tables + version and application != APPLICATION_ID:
         raise StoreError(f"{path} is some other program's database, or its header is damaged.")
     if version > FORMAT:
-        raise StoreError(f"{path} was written by a newer d6table (format {version}). Upgrade to open it.")
+        raise StoreError(f"{path} {NEWER.format(version)}")
     if tables and version < 1:
         raise Damaged(f"the header of {path} gives no format")
     return int(version)
@@ -107,6 +110,14 @@ def create_tables(db: sqlite3.Connection) -> None:
     db.execute("INSERT OR IGNORE INTO notes VALUES ('watermark', 0)")
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     db.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def has_its_schema(db: sqlite3.Connection) -> bool:
+    """Damage can turn the schema into another that is just as valid."""
+    with closing(sqlite3.connect(":memory:")) as fresh:
+        create_tables(fresh)
+        queries = [f"PRAGMA table_info({name})" for name in TABLES]
+        return all(db.execute(each).fetchall() == fresh.execute(each).fetchall() for each in queries)
 
 
 def beside(path: Path, suffix: str) -> Path:

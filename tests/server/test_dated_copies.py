@@ -1,0 +1,106 @@
+import json
+import shutil
+import threading
+from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
+
+import pytest
+
+from d6table_server.net.serve import Settings, serving
+from d6table_server.stores import StoreError
+from d6table_server.stores.sqlite import backups
+from support.wire import Switchboard
+
+pytestmark = pytest.mark.parametrize("address", ["sqlite"], indirect=True)
+
+
+async def test_a_copy_is_taken_when_a_game_session_ends_and_can_be_put_back(address, reopen, d6table):
+    key = json.loads(d6table("table", "create", "Friday", "--json").out)["gm_key"]
+    address.chmod(0o640)
+    with reopen() as store:
+        async with serving(store, Settings()) as port, Switchboard(port) as board:
+            gm = await board.join(key)
+            await gm.do("session.start")
+            await gm.do("character.create", id="kim", name="Kim")
+            await gm.do("session.end")
+            assert d6table("backup", "create").status == 0
+            assert "Stop it first" in d6table("backup", "restore", "latest").err
+    manual, ended = sorted(backups.listed(address), key=lambda each: each.reason)
+    assert (manual.reason, ended.reason, ended.path.stat().st_mode & 0o777) == ("manual", "session", 0o640)
+    assert sorted(ended.path.parent.iterdir()) == sorted([manual.path, ended.path])
+
+    d6table("table", "create", "Later")
+    assert ended.path.name in d6table("backup", "list").out
+    assert d6table("backup", "restore", ended.path.name).status == 0
+    assert d6table("table", "list").out == "Friday\n"
+    with reopen() as store:
+        async with serving(store, Settings()) as port, Switchboard(port) as board:
+            assert "kim" in (await board.join(key, resuming=gm)).welcome["state"]["characters"]
+
+    d6table("backup", "restore", backups.listed(address)[0].path)
+    assert d6table("table", "list").out == "Friday\nLater\n"
+
+
+async def test_play_goes_on_while_a_copy_is_taken_and_after_one_fails(live, store, monkeypatch):
+    entered, release = threading.Semaphore(0), threading.Event()
+
+    def stuck():
+        entered.release()
+        release.wait(30)
+        raise StoreError("no room")
+
+    monkeypatch.setattr(store, "back_up", stuck)
+    for _ in range(2):
+        await live.gm.do("session.start")
+        await live.gm.do("session.end")
+        await live.gm.do("roll", dice=1)
+    release.set()
+    assert entered.acquire(timeout=30)
+    assert entered.acquire(timeout=30)
+
+
+def test_the_newest_copies_are_kept_and_the_last_of_three_earlier_days(address, store):
+    upgrade, now = backups.take(address, "migration"), datetime.now().astimezone()
+    old = [(now - timedelta(days)).replace(hour=hour) for days in (7, 14, 21, 28) for hour in (20, 19)]
+    for time in old:
+        (upgrade.parent / f"{time.astimezone(UTC):%Y-%m-%dT%H%M%S.%fZ}-session.db").touch()
+    new = [backups.take(address, "session") for _ in range(5)]
+
+    kept = backups.listed(address)
+    assert [each.path for each in kept[:4]] == [*new[:1:-1], upgrade]
+    assert [each.taken for each in kept[4:]] == old[:6:2]
+
+
+def test_a_copy_does_not_fill_the_disk(address, d6table, monkeypatch):
+    d6table("table", "create", "Friday")
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=address.stat().st_size * 2))
+    assert "no room" in d6table("backup", "create").err
+    assert not list(address.parent.glob("*-backups/*"))
+
+
+SPOILS = {
+    "empty": lambda data: b"",
+    "text": lambda data: b"not a database" * 99,
+    "cut short": lambda data: data[:40_000],
+    "a bad page": lambda data: data[:16_384] + bytes(16_384) + data[32_768:],
+}
+
+
+@pytest.mark.parametrize("spoil", [*SPOILS.values(), None], ids=[*SPOILS, "deleted"])
+def test_a_copy_replaces_a_ruined_store_and_the_ruin_is_kept(address, d6table, spoil):
+    d6table("table", "create", "Friday")
+    d6table("backup", "create")
+    address.write_bytes(spoil(address.read_bytes())) if spoil else address.unlink()
+
+    assert d6table("backup", "restore", "latest").err == ""
+    assert (d6table("table", "check").out, address.stat().st_mode & 0o077) == ("Friday: no damage found.\n", 0)
+    assert len(backups.listed(address)) == 1 + bool(spoil)
+
+
+@pytest.mark.parametrize("spoil", SPOILS.values(), ids=SPOILS)
+def test_a_ruined_copy_is_refused_and_changes_nothing(address, d6table, spoil):
+    d6table("table", "create", "Friday")
+    (copy := address.with_name("copy.db")).write_bytes(spoil(before := address.read_bytes()))
+    done = d6table("backup", "restore", copy)
+    assert (done.status, address.read_bytes(), backups.listed(address)) == (2, before, [])
+    assert "That copy cannot be used" in done.err
