@@ -64,10 +64,11 @@ def d6table(address, capsysbinary, monkeypatch):
     """Runs a command on the store in this process, which is quick. Any traceback fails the test."""
 
     def run(*args):
-        with monkeypatch.context() as patch, pytest.raises(SystemExit) as exited:
+        with monkeypatch.context() as patch:
             patch.setattr(sys, "argv", ["d6table", *map(str, args), "--store", str(address)])
             patch.setattr(sys, "stdout", sys.stdout)
-            main()
+            with pytest.raises(SystemExit) as exited:
+                main()
         structlog.reset_defaults()
         out, err = capsysbinary.readouterr()
         return SimpleNamespace(status=exited.value.code, out=out.decode(), err=err.decode())

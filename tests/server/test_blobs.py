@@ -10,7 +10,7 @@ from d6table_server.table import unused_blobs
 @pytest.fixture
 def listing(store):
     store.create([(new := Listing.new("table"), 0, b"\x00")])
-    return store.load(new.id, 0).listing
+    return store.load(new.id).listing
 
 
 def test_blobs_belong_to_one_table_are_counted_once_and_go_with_it(store, reopen, listing):

@@ -169,7 +169,7 @@ async def test_snapshots_and_the_index_lose_nothing(live, reopen, monkeypatch):
         await live.gm.do("override", target="cop", field="notes", value=f"{number:04}" * 1000)
 
     with reopen() as reopened:
-        assert len(reopened.load(live.id, 0).changes) < 301
+        assert len(reopened.load(live.id).changes) < 301
         table = tables.Table.load(reopened, live.id)
         assert [change.seq for change in table.within_reach()] == list(range(301, 0, -1))
     assert table.state.thing("cop").notes == "0299" * 1000
@@ -189,18 +189,18 @@ async def test_a_deleted_table_is_closed_and_leaves_nothing_behind(live, reopen)
 def test_rows_written_where_a_deleted_tables_were_are_found(store):
     kept, gone = Listing.new("kept"), Listing.new("gone")
     store.create([(kept, 0, b""), (gone, 0, b"")])
-    kept, gone = (store.load(each.id, 0).listing for each in (kept, gone))
+    kept, gone = (store.load(each.id).listing for each in (kept, gone))
     head, _ = store.append([Append(kept, Head(0), [b"\x01"]), Append(gone, Head(0), [b"\x09"])])
     store.delete(gone.id)
     store.append([Append(kept, head, [b"\x02"])])
 
-    assert store.load(kept.id, 10).changes == [b"\x01", b"\x02"]
+    assert store.load(kept.id).changes == [b"\x01", b"\x02"]
 
 
 def test_a_writer_that_is_behind_stores_nothing_and_any_range_reads_back(store, reopen, monkeypatch):
     monkeypatch.setattr(log, "INDEX_AT_MOST", 3)
     store.create([(listing := Listing.new("table"), 0, b"")])
-    listing, head, changes = store.load(listing.id, 0).listing, Head(0), [bytes([number]) for number in range(1, 16)]
+    listing, head, changes = store.load(listing.id).listing, Head(0), [bytes([number]) for number in range(1, 16)]
     for size in range(1, 6):
         (head,) = store.append([Append(listing, head, changes[head.seq :][:size])])
 
@@ -213,7 +213,7 @@ def test_a_writer_that_is_behind_stores_nothing_and_any_range_reads_back(store, 
 @pytest.mark.parametrize("address", ["redis"], indirect=True)
 def test_a_node_that_keeps_losing_is_given_the_next_turn(store, reopen):
     store.create([(listing := Listing.new("table"), 0, b"")])
-    listing = store.load(listing.id, 0).listing
+    listing = store.load(listing.id).listing
     (head,) = store.append([Append(listing, Head(0), [b"\x01"])])
     with reopen() as far:
         # The turn is made to last, so that it cannot lapse in the middle of the test.

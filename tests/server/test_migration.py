@@ -83,7 +83,7 @@ def test_a_migration_killed_at_any_step_is_done_again_whole(then, put_back, reop
         monkeypatch.setattr(redis.Redis, "execute_command", lambda *args, **more: tick() or send(*args, **more))
         monkeypatch.setattr(redis_table, "PAGE_BYTES", 2000)
         with reopen() as store:
-            store.load(store.names()[NAME], 0)
+            store.load(store.names()[NAME])
 
     truth = d6table("table", "export", NAME).out
     for step in count(0, 1 if os.environ.get("D6TABLE_TEST_LONG") else 3):
@@ -130,7 +130,7 @@ def test_what_an_older_node_writes_meanwhile_is_kept_and_its_epoch_then_ends(the
         return convert(*args)
 
     monkeypatch.setattr(redis_table, "with_checksums", write_first)
-    stored = store.load(table, 0)
+    stored = store.load(table)
 
     assert (stored.head.seq, msgpack.unpackb(stored.changes[-1])) == (then["seq"] + 1, late)
     old = stored.listing._replace(epoch=f"{epoch}.{stored.listing.epoch.partition('.')[2]}")

@@ -73,7 +73,7 @@ class Stored(NamedTuple):
     head: Head
     snapshot: bytes
     changes: list[bytes]
-    """Every change since the snapshot, and before that as many as were asked for."""
+    """Every change since the snapshot."""
 
 
 class Saved(NamedTuple):
@@ -148,8 +148,7 @@ class Store(Protocol):
 
     def set_note(self, key: str, value: str) -> None: ...
 
-    def load(self, table: str, recent: int, most_bytes: int | None = None) -> Stored | None:
-        """With `recent` changes from before the snapshot, or fewer once they come to `most_bytes`."""
+    def load(self, table: str) -> Stored | None: ...
 
     def changes(
         self, table: str, first: int, last: int, most_bytes: int | None = None, from_end: bool = False

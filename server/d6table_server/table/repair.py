@@ -81,7 +81,7 @@ def _check_log(store: Store, found: Diagnosis) -> None:
 def _check_reading(store: Store, found: Diagnosis) -> None:
     """Everything can be intact while the way to it is not, such as an index."""
     try:
-        store.load(found.table, 0)
+        store.load(found.table)
         seq = 0
         while seq < found.end and (page := store.changes(found.table, seq + 1, found.end, PAGE_BYTES)):
             seq += len(page)

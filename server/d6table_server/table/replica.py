@@ -71,7 +71,7 @@ class Replica:
 
     @classmethod
     def load(cls, store: Store, id: str) -> Self | None:
-        if not (stored := store.load(id, 0)):
+        if not (stored := store.load(id)):
             return None
         try:
             table = cls.restored(stored)
@@ -93,9 +93,7 @@ class Replica:
         table.seq, table.drawn = snapshot.seq, snapshot.drawn
         table.chain = table.stored_chain = snapshot.chain
         table.answered |= snapshot.answered
-        older = len(stored.changes) - (stored.head.seq - snapshot.seq)
-        table.history.add_older(stored.changes[:older])
-        table.catch_up(stored.head, stored.changes[older:])
+        table.catch_up(stored.head, stored.changes)
         return table
 
     def catch_up(self, head: Head, stored: list[bytes]) -> list[Change]:

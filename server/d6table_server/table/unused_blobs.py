@@ -24,7 +24,7 @@ def _references(data: bytes) -> set[str]:
 def remove_unused_blobs(store: Store, table: str) -> int:
     """Keeps what the state or an undo may need, directly or through another blob. Returns the bytes freed."""
     cutoff, unused = time() - GRACE_SECONDS, store.blobs(table)
-    if not unused or not (stored := store.load(table, 0)):
+    if not unused or not (stored := store.load(table)):
         return 0
     wanted = {id for id, info in unused.items() if info.stored_at >= cutoff}
     wanted.update(*map(_references, [stored.snapshot, *stored.changes]))

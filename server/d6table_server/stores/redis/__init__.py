@@ -170,9 +170,9 @@ class RedisStore:
         with self._as_store_error():
             self._redis.hset(NOTES, key, value)
 
-    def load(self, table: str, recent: int, most_bytes: int | None = None) -> Stored | None:
+    def load(self, table: str) -> Stored | None:
         with self._reading(table) as stored:
-            return stored.load(recent, most_bytes)
+            return stored.load()
 
     def changes(
         self, table: str, first: int, last: int, most_bytes: int | None = None, from_end: bool = False

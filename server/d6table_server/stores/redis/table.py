@@ -70,7 +70,7 @@ class RedisTable:
     def saved(self, field: str) -> Saved | None:
         return checksums.read_snapshot(self._id, self._redis.hget(self._table, field))
 
-    def load(self, recent: int, most_bytes: int | None) -> Stored | None:
+    def load(self) -> Stored | None:
         if not (found := self._current("snapshot")):
             return None
         head, epoch, tag = _number(found.seq), found.epoch, found.tag
@@ -86,8 +86,7 @@ class RedisTable:
             self._id, self._redis.hget(self._table, "origin")
         )
         checksums.check_end(head, saved.seq, seq_of(found.last_entry))
-        changes = self._changes(found, max(saved.seq - recent, 0) + 1, saved.seq, most_bytes, from_end=True)
-        changes += self._changes(found, saved.seq + 1, head)
+        changes = self._changes(found, saved.seq + 1, head)
         listing = Listing(self._id, saved.name, saved.secret, epoch.decode())
         return Stored(listing, Head(head, tag.decode()), saved.snapshot, changes)
 

@@ -174,15 +174,14 @@ class SqliteStore:
     def _saved(self, part: str, table: str) -> Saved | None:
         return checksums.read_snapshot(table, self._snapshot(part, table))
 
-    def load(self, table: str, recent: int, most_bytes: int | None = None) -> Stored | None:
+    def load(self, table: str) -> Stored | None:
         with self._reading(table):
             if not (found := self._epoch_and_head(table)):
                 return None
             epoch, head = found
             saved = self._saved("snapshots", table) or checksums.fall_back_on(table, self._snapshot("origins", table))
             checksums.check_end(head, saved.seq, self._log.last_from(table, head))
-            changes = self._log.changes(table, max(saved.seq - recent, 0) + 1, saved.seq, most_bytes, from_end=True)
-            changes += self._log.changes(table, saved.seq + 1, head)
+            changes = self._log.changes(table, saved.seq + 1, head)
             return Stored(Listing(table, saved.name, saved.secret, epoch), Head(head), saved.snapshot, changes)
 
     def changes(
