@@ -5,6 +5,8 @@ import { bytesToHex, hexToBytes, utf8ToBytes } from "@noble/hashes/utils.js";
 
 const BLOCK = 50;
 const UNBIASED = 252;
+/** Starts each seed of version 2, so that its session cannot be passed off as one with fewer checks. */
+export const MARK = "64367632";
 
 export const hashOf = (seed: string): string | undefined =>
   /^[0-9a-f]{64}$/.test(seed) ? bytesToHex(sha256(hexToBytes(seed))) : undefined;

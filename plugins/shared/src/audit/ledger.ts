@@ -1,14 +1,15 @@
-/** The account of one seed: every face drawn from it, in order, against what the log showed. */
+/** The account of one seed: every face drawn from it, in order, against the draw that says it took it. */
 
 import { t } from "../base/words.ts";
-import type { Draw, Entry, SeenUpdate } from "../client/messages.ts";
-import { addsUp } from "./counting.ts";
-import { facesOf, hashOf, mixed } from "./faces.ts";
+import type { DrawnUpdate, RecordedDraw } from "../client/draws.ts";
+import type { Draw, Entry } from "../client/messages.ts";
+import { facesOf, hashOf, MARK, mixed } from "./faces.ts";
 
 export type Stream = "public" | "secret";
 
 export interface Finding {
-  kind: "altered" | "dropped" | "reordered" | "typed" | "undone" | "unchecked" | "unlisted";
+  /** The last two are found only under a seed of version 1. */
+  kind: "altered" | "dropped" | "reordered" | "typed" | "undone" | "unlogged" | "unchecked" | "unlisted";
   seq: number;
   text: string;
 }
@@ -17,17 +18,18 @@ export const isFault = ({ kind }: Finding): boolean => ["altered", "dropped", "r
 export const rollsIn = (log: readonly Entry[]): Entry[] => log.filter(({ faces }) => faces?.length);
 export const named = (entries: Entry[]): string =>
   entries.map(({ label, text }) => (label ? `[${label}] ${text}` : text)).join(" ");
+export const described = ({ purpose, faces }: RecordedDraw): string => `${purpose}: ${faces.join(" ")}.`;
 
 export class Ledger {
+  readonly version: number = 2;
   status: "sealed" | "revealed" | "lost" = "sealed";
   readonly findings: Finding[] = [];
   readonly contributions: { by: string; entropy: string }[] = [];
-  /** The rolls that say they are from this seed. */
-  readonly claims: { entry: Entry; place: number }[] = [];
-  /** The draws that have faces to spare, each with the positions that it did list. */
-  private readonly unlisted: { from: number; to: number; listed: Set<number> }[] = [];
+  /** The faces that are said to be from this seed. */
+  readonly claims: { seq: number; position: number; faces: number[]; words: string }[] = [];
+  /** How many of those rolls came before any seat's entropy. */
+  unmixed = 0;
   private position = 0;
-  private latest = 0;
   private readonly mixes: { from: number; mix: string }[];
 
   constructor(
@@ -40,11 +42,6 @@ export class Ledger {
     this.mixes = [{ from: 0, mix: publicHash }];
   }
 
-  /** How many rolls came before any seat's entropy. */
-  get unmixed(): number {
-    return this.claims.filter(({ place }) => place < (this.mixes[1]?.from ?? Infinity)).length;
-  }
-
   find(kind: Finding["kind"], seq: number, ...words: string[]): void {
     this.findings.push({ kind, seq, text: words.join(" ").trim() });
   }
@@ -54,46 +51,44 @@ export class Ledger {
     this.contributions.push({ by, entropy });
   }
 
-  enter({ seq, log }: SeenUpdate, [position, count, places]: Draw = [this.position, 0, []]): void {
-    const rolls = rollsIn(log);
-    if (position < this.position || seq <= this.latest) {
-      this.find("reordered", seq, named(rolls), t("It is out of its place."));
-    } else if (position > this.position) {
-      this.find("dropped", seq, named(rolls), t("A roll is missing before this change."));
+  enter(update: DrawnUpdate): void {
+    const span: Draw = (this.stream === "public" ? update.draw : update.secret_draw) ?? [this.position, 0, []];
+    const [position, count] = span;
+    if (position > this.position) this.find("dropped", update.seq, t("A roll is missing before this change."));
+    if (position < this.position) {
+      this.find("reordered", update.seq, named(rollsIn(update.log)), t("It is out of its place."));
     }
     this.position = Math.max(this.position, position + count);
-    this.latest = seq;
-    if (places.length !== rolls.length) {
-      const kind = places.length > rolls.length ? "dropped" : "altered";
-      this.find(kind, seq, named(rolls), t("The rolls shown are not those that were drawn."));
-      return;
-    }
-    const listed = new Set<number>();
-    for (const [index, entry] of rolls.entries()) {
-      const place = places[index];
-      let fits = entry.seq === seq && (place === "typed") === Boolean(entry.typed);
-      if (typeof place === "number") {
-        const end = place + (entry.faces?.length ?? 0);
-        fits &&= end <= position + count && (place >= position || !entry.scores);
-        for (let each = Math.max(place, position); each < end; each++) listed.add(each);
-        if (place >= position || this.wasLeftOver(place, end)) this.claims.push({ entry, place });
-        else this.find("unchecked", seq, named([entry]));
-      } else if (this.stream === "public") {
-        this.find(place === "typed" ? "typed" : "unchecked", seq, named([entry]));
-      }
-      if (!fits) this.find("altered", seq, named([entry]), t("It does not fit the draw of its change."));
-      else if (!addsUp(entry)) this.find("altered", seq, named([entry]), t("That does not follow from its faces."));
-    }
-    if (count > listed.size) {
-      this.unlisted.push({ from: position, to: position + count, listed });
-      this.find("unlisted", seq, t("It drew {count} and lists {listed}.", { count, listed: listed.size }));
-    }
+    this.accountFor(update, span);
   }
 
-  /** Damage that waited may have faces that an earlier change left over. With any others it had its pick. */
-  private wasLeftOver(start: number, end: number): boolean {
-    const isFree = (listed: Set<number>) => ![...listed].some((each) => each >= start && each < end);
-    return this.unlisted.some(({ from, to, listed }) => from <= start && end <= to && isFree(listed));
+  /** The change's draws must take up its faces exactly, one after another. */
+  protected accountFor({ seq, log, draws, secret_draws }: DrawnUpdate, [first, count]: Draw): void {
+    let position = first;
+    for (const draw of (this.stream === "public" ? draws : secret_draws) ?? []) {
+      const { source = "public", faces, less = [] } = draw;
+      const entry = log[draw.entry ?? -1];
+      const words = entry ? named([entry]) : described(draw);
+      if (source === "typed" && draw.position === undefined) {
+        this.find("typed", seq, words);
+        continue;
+      }
+      if (source !== this.stream || draw.position !== position) {
+        this.find("altered", seq, words, t("The next draw is from position {position}.", { position }));
+      }
+      if (!entry) this.find("unlogged", seq, words);
+      this.claim(seq, position, [...faces, ...less], words);
+      position += faces.length + less.length;
+    }
+    const listed = position - first;
+    if (listed === count) return;
+    const words = t("It drew {count} faces, and its draws have {listed}.", { count, listed });
+    this.find(listed < count ? "dropped" : "altered", seq, named(rollsIn(log)), words);
+  }
+
+  protected claim(seq: number, position: number, faces: number[], words: string): void {
+    this.claims.push({ seq, position, faces, words });
+    this.unmixed += Number(this.mixes.length === 1);
   }
 
   reveal(seq: number, seed: string): void {
@@ -102,13 +97,15 @@ export class Ledger {
       this.find("altered", seq, t("The revealed seed does not have the hash that was published."));
       return;
     }
+    if (seed.startsWith(MARK) !== this.version > 1) {
+      this.find("altered", seq, t("The revealed seed is not of the version that was published."));
+    }
     const face = facesOf(seed);
     const faceAt = (position: number) => face(this.mixes.findLast(({ from }) => from <= position)?.mix ?? "", position);
-    for (const { entry, place } of this.claims) {
-      const { faces = [] } = entry;
-      const [shown, due] = [faces.join(" "), faces.map((_, index) => faceAt(place + index)).join(" ")];
-      if (shown === due) continue;
-      this.find("altered", entry.seq, named([entry]), t("It shows {shown}, and the seed gives {due}.", { shown, due }));
+    for (const { seq, position, faces, words } of this.claims) {
+      const [shown, due] = [faces.join(" "), faces.map((_, index) => faceAt(position + index)).join(" ")];
+      if (shown !== due)
+        this.find("altered", seq, words, t("It shows {shown}, and the seed gives {due}.", { shown, due }));
     }
   }
 }

@@ -8,7 +8,8 @@ import type { Luck } from "../client/messages.ts";
 import { diceBySession } from "../log/paging.ts";
 import { type Finding, isFault, type Ledger } from "./ledger.ts";
 import { luckChart, luckStyles } from "./luck.ts";
-import { type Audit, audit } from "./session.ts";
+import type { Audit } from "./record.ts";
+import { audit } from "./session.ts";
 
 interface Checked extends Audit {
   /** 0 for whatever came before the first game session. */
@@ -25,6 +26,7 @@ function findingList(findings: Finding[]) {
     reordered: t("Reordered"),
     typed: t("Typed in"),
     undone: t("Undone"),
+    unlogged: t("Not in the log"),
     unchecked: t("Not from this seed"),
     unlisted: t("Unlisted faces"),
   };
@@ -111,18 +113,20 @@ export class Verify extends TableElement {
     if (!seeds.length) return ["plain", t("Not sealed"), t("Dice can be verified when rolled in a game session.")];
     if (some("sealed")) return ["accent", t("Sealed"), t("The rolls can be verified when the session ends.")];
     if (some("lost")) return ["warn", t("Partly verified"), t("Some rolls were made before the table was imported.")];
-    if (seeds.some(({ findings }) => findings.some(({ kind }) => kind === "unchecked"))) {
-      return ["warn", t("Partly verified"), t("Some rolls are not from the seed. They are listed below.")];
+    if (seeds.some(({ version }) => version === 1)) {
+      const words = t("It was played with d6table 0.2.0, which recorded less. What can be checked has no fault.");
+      const isWhole = seeds.every(({ findings }) => findings.every(({ kind }) => kind !== "unchecked"));
+      return ["warn", isWhole ? t("Verified as far as it can be") : t("Partly verified"), words];
     }
     return seeds.every((seed) => this.sighting(seed))
-      ? ["good", t("Verified"), t("The seed has the hash that this browser saw, and its rolls follow from it.")]
+      ? ["good", t("Verified"), t("Every face follows from the seed, and the record is what this browser saw.")]
       : ["warn", t("Consistent"), t("The rolls follow from the seed, but this browser did not see its hash in play.")];
   }
 
   private seed(seed: Ledger) {
     const { session, stream, hash, status, claims, contributions, unmixed } = seed;
     const seen = this.sighting(seed);
-    const unseen = seen ? claims.filter(({ entry }) => entry.seq <= seen.seq).length : 0;
+    const unseen = seen ? claims.filter(({ seq }) => seq <= seen.seq).length : 0;
     const [rolls, names] = [claims.length, contributions.map(({ by }) => by).join(", ")];
     const notes = seed.findings.filter((finding) => !isFault(finding));
     const facts = [
@@ -131,14 +135,27 @@ export class Verify extends TableElement {
       names && unmixed && t("Rolls before any entropy: {unmixed}.", { unmixed }),
       unseen && t("Rolls before this browser saw the hash: {unseen}.", { unseen }),
     ];
-    const summary = t("Typed in, undone or not checked: {count}", { count: notes.length });
+    const summary = t("Typed in, undone or not in the log: {count}", { count: notes.length });
     return html`<section>
       <h3 class="ruled">
         ${stream === "public" ? t("Session {session}", { session }) : t("Session {session}, secret dice", { session })}
       </h3>
-      <p><small>${t("Hash")}</small> <code>${hash}</code></p>
+      <p><small>${t("Seed's hash")}</small> <code>${hash}</code></p>
       <p>${facts.filter(Boolean).join(" ")}</p>
       ${notes.length ? html`<details><summary>${summary}</summary>${findingList(notes)}</details>` : nothing}
+    </section>`;
+  }
+
+  private closing({ closing }: Checked) {
+    if (!closing) return nothing;
+    const wasSeen = this.table.client.witness.sightings.some((each) => each.closing === closing);
+    return html`<section>
+      <h3 class="ruled">${t("Closing hash")}</h3>
+      <p><code>${closing}</code></p>
+      <p>
+        ${wasSeen ? t("This browser saw it when the session ended.") : t("This browser was away when the session ended.")}
+        ${t("Keep it: given to d6table verify as --hash, it shows up any edit to an export of the session.")}
+      </p>
     </section>`;
   }
 
@@ -149,6 +166,7 @@ export class Verify extends TableElement {
     return html`<div class="stack">
       <p class="verdict ${tone}" role="status"><b>${heading}</b> ${words}</p>
       ${findingList(checked.faults)}
+      ${checked.faults.length ? nothing : this.closing(checked)}
       ${checked.seeds.map((seed) => this.seed(seed))}
       ${luckChart(checked.luck)}
       <div class="row">

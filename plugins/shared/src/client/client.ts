@@ -258,12 +258,12 @@ export class Client {
     for (const request of this.requests.values()) this.transmit(request);
   }
 
-  private apply({ seq, patch, log }: Update): void {
+  private apply(update: Update): void {
+    const { seq, patch, log } = update;
+    this.witness.watched(update, this.seq, this.state.dice);
     this.seq = seq;
-    const before = this.state;
-    this.state = patched(before, patch);
+    this.state = patched(this.state, patch);
     if (!log.length) return;
-    this.witness.watched(seq, log, before, this.state);
     // Whole changes only, so that paging back from the first entry misses nothing.
     const all = [...this.log, ...log];
     const oldest = all.at(-KEPT_ENTRIES)?.seq ?? 0;

@@ -1,10 +1,13 @@
-/** The hashes and rolls that this browser saw at a table. They are kept here, where the server cannot change them. */
+/** The hashes and updates that this browser saw at a table. They are kept here, where the server cannot change them. */
 
-import type { Entry, Seal, State } from "./messages.ts";
-import { thingIn } from "./things.ts";
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import type { DrawnUpdate } from "./draws.ts";
+import type { Seal } from "./messages.ts";
 
 const KEPT_HASHES = 100;
-const KEPT_ROLLS = 1000;
+const KEPT_STRETCHES = 500;
+const UPDATES_A_STRETCH = 20;
 
 export interface Sighting {
   session: number;
@@ -12,12 +15,29 @@ export interface Sighting {
   /** The table's latest change when the hash was first seen. */
   seq: number;
   entropy?: string;
+  /** The closing hash, if the session ended under this seal while the browser was there. */
+  closing?: string;
 }
 
-/** The change, its faces, and the start of the hash that was in force. */
-export type SeenRoll = [seq: number, faces: string, seal: string];
+/** Changes that were watched with no break, after `from` and up to `to`. */
+export interface Stretch {
+  seal: string;
+  from: number;
+  to: number;
+  digest: string;
+}
 
 export const sealOf = (hash: string): string => hash.slice(0, 8);
+
+/** Adds to a digest the part of an update that is the same for every seat: the public log, and the dice it shows. */
+export function digested(digest: string, { seq, log, draws = [] }: DrawnUpdate): string {
+  const read = log.flatMap(({ text, seen_as, private: isPrivate, successes, amount, faces, scores }, index) => {
+    if (isPrivate && seen_as === undefined) return [];
+    const shown = draws.filter(({ entry }) => entry === index).map(({ position, result }) => [position, result]);
+    return [[seen_as ?? text, successes, amount, shown.length ? [shown, faces, scores] : []]];
+  });
+  return read.length ? bytesToHex(sha256(utf8ToBytes(JSON.stringify([digest, seq, read])))).slice(0, 32) : digest;
+}
 
 /** A list in the browser's storage. It is read afresh each time, since other tabs write too. */
 class Kept<Item> {
@@ -50,19 +70,21 @@ class Kept<Item> {
 
 export class Witness {
   private readonly hashes: Kept<Sighting>;
-  private readonly faces: Kept<SeenRoll>;
+  private readonly watches: Kept<Stretch>;
+  private latest?: Stretch;
+  private updates = 0;
 
   constructor(table: string) {
     this.hashes = new Kept(`d6table.hashes.${table}`, KEPT_HASHES);
-    this.faces = new Kept(`d6table.rolls.${table}`, KEPT_ROLLS);
+    this.watches = new Kept(`d6table.watched.${table}`, KEPT_STRETCHES);
   }
 
   get sightings(): Sighting[] {
     return this.hashes.items;
   }
 
-  get rolls(): SeenRoll[] {
-    return this.faces.items;
+  get stretches(): Stretch[] {
+    return this.watches.items;
   }
 
   saw({ session, hash }: Seal, seq: number): void {
@@ -71,17 +93,26 @@ export class Witness {
   }
 
   gave(hash: string, entropy: string): void {
-    this.hashes.items = this.sightings.map((each) => (each.hash === hash ? { ...each, entropy } : each));
+    this.note(hash, { entropy });
   }
 
-  /** Notes the rolls of one change that spectators see too, which the record must go on showing. */
-  watched(seq: number, log: Entry[], before: State, after: State): void {
-    const isOpen = ({ actor, target, source }: Entry) =>
-      ![actor, target, source].some((id) => thingIn(before, id)?.hidden || thingIn(after, id)?.hidden);
-    const shown = log.filter((entry) => entry.faces?.length && (!entry.private || entry.seen_as) && isOpen(entry));
-    if (!before.dice || !shown.length) return;
-    const [{ rolls }, seal] = [this, sealOf(before.dice.hash)];
-    if (rolls.some((each) => each[0] === seq && each[2] === seal)) return;
-    this.faces.items = [...rolls, ...shown.map(({ faces = [] }): SeenRoll => [seq, faces.join(" "), seal])];
+  /** Notes an update, which the record must go on showing. `since` and `dice` are as they stood before it. */
+  watched(update: DrawnUpdate, since: number, dice?: Seal): void {
+    if (!dice) return;
+    if (update.seal?.closing) this.note(dice.hash, { closing: update.seal.closing });
+    const seal = sealOf(dice.hash);
+    if (this.latest?.seal !== seal || this.latest.to !== since || this.updates === UPDATES_A_STRETCH) {
+      this.latest = { seal, from: since, to: since, digest: "" };
+      this.updates = 0;
+    }
+    const { from, digest } = this.latest;
+    this.latest = { seal, from, to: update.seq, digest: digested(digest, update) };
+    if (this.latest.digest === digest) return;
+    this.updates += 1;
+    this.watches.items = [...this.stretches.filter((each) => each.seal !== seal || each.from !== from), this.latest];
+  }
+
+  private note(hash: string, more: Partial<Sighting>): void {
+    this.hashes.items = this.sightings.map((each) => (each.hash === hash ? { ...each, ...more } : each));
   }
 }

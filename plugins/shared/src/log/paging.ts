@@ -1,10 +1,13 @@
 /** Reading the log back to the table's first change. */
 
+import { decode } from "@msgpack/msgpack";
 import type { Client } from "../client/client.ts";
-import type { Answer, DiceRecord, Entry } from "../client/messages.ts";
+import type { DrawnUpdate, SessionRecord } from "../client/draws.ts";
+import type { Answer, Entry } from "../client/messages.ts";
 import type { Queries } from "../generated/schema.ts";
 
 type Whose = Pick<Queries["history"], "public">;
+type DicePage = Answer<"dice.record"> & { frames?: Uint8Array[] };
 
 /** Pages of this seat's log from before a change, newest page first. With `public`, of the spectators' log. */
 export async function* pagesBefore(client: Client, seq: number, whose: Whose = {}): AsyncGenerator<Answer<"history">> {
@@ -26,17 +29,18 @@ export async function latestSession(client: Client, whose: Whose = {}): Promise<
 }
 
 /** The dice of each game session, newest first, each with the change that follows it: that may reveal its seed. */
-export async function* diceBySession(client: Client): AsyncGenerator<DiceRecord & { start: number }> {
-  let held: DiceRecord = { public: [], secret: [], luck: [] };
-  const only = (wanted: (each: { seq: number }) => boolean): DiceRecord => ({
+export async function* diceBySession(client: Client): AsyncGenerator<SessionRecord & { start: number }> {
+  let held: SessionRecord = { public: [], secret: [], luck: [] };
+  const only = (wanted: (each: { seq: number }) => boolean): SessionRecord => ({
     public: held.public.filter(wanted),
     secret: held.secret.filter(wanted),
     luck: held.luck.filter(wanted),
   });
   for (let before = client.seq + 1; before > 0; ) {
-    const page: Answer<"dice.record"> = await client.query("dice.record", { before });
+    const page: DicePage = await client.query("dice.record", { before, frames: true });
+    const updates = (page.frames ?? []).map((frame) => ({ ...(decode(frame) as DrawnUpdate), frame }));
     held = {
-      public: [...page.public, ...held.public],
+      public: [...updates, ...held.public],
       secret: [...page.secret, ...held.secret],
       luck: [...page.luck, ...held.luck],
     };
