@@ -6,6 +6,7 @@ from playwright.async_api import expect
 
 from browser.seat import LAN
 from d6table_protocol.client import Client
+from support.sealed import closed_afresh
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -58,6 +59,8 @@ async def test_a_session_is_checked_against_the_hash_seen_before_a_reload(visit,
         await verdict(player, "Verified")
         await expect(player.dialog).to_contain_text("Rolls checked: 3. Entropy from Mina.")
         await expect(player.dialog).not_to_contain_text("secret dice")
+        closing = (await gm.query("dice.record", before=gm.seq + 1))["public"][-1]["seal"]["closing"]
+        await expect(player.dialog).to_contain_text(f"{closing} This browser saw it", use_inner_text=True)
         await expect(player.dialog.get_by_role("button", name="Earlier session")).to_have_count(0)
         await player.dialog.locator("summary").click()
         await expect(player.dialog.locator(".findings .tag")).to_have_text(["Typed in", "Undone"])
@@ -85,8 +88,8 @@ async def test_a_server_that_retells_the_session_is_caught(links, mina):
         return next(each for each in updates if any("label" in entry for entry in each["log"]))
 
     def with_another_face(updates):
-        faces = door(updates)["log"][0]["faces"]
-        faces[0] += 1 if faces[0] % 2 else -1
+        for faces in door(updates)["log"][0]["faces"], door(updates)["draws"][0]["faces"]:
+            faces[0] += 1 if faces[0] % 2 else -1
 
     def with_another_count(updates):
         door(updates)["log"][0]["successes"] += 1
@@ -108,15 +111,23 @@ async def test_a_server_that_retells_the_session_is_caught(links, mina):
         next(each for each in updates if "seed" in each.get("seal", ()))["seal"] = {"lost": True}
 
     def with_a_roll_left_out_of_its_change(updates):
-        door(updates).update(log=[], draw=[*door(updates)["draw"][:2], []])
+        door(updates).update(log=[], draws=[], draw=[*door(updates)["draw"][:2], []])
+
+    def in_other_words(updates):
+        door(updates)["log"][0]["text"] = "GM rolls nothing."
+
+    def in_other_words_and_closed_afresh(updates):
+        in_other_words(updates)
+        closed_afresh(updates)
 
     lies = []
 
     def between(page):
         def retell(data):
             message = msgpack.unpackb(data)
-            if "public" in message.get("result", ()):
-                lies[-1](message["result"]["public"])
+            if "frames" in message.get("result", ()):
+                lies[-1](updates := list(map(msgpack.unpackb, message["result"]["frames"])))
+                message["result"]["frames"] = list(map(msgpack.packb, updates))
             page.send(msgpack.packb(message))
 
         page.connect_to_server().on_message(retell)
@@ -124,37 +135,30 @@ async def test_a_server_that_retells_the_session_is_caught(links, mina):
     await player.page.route_web_socket("**/ws", between)
     for lie, words in [
         (with_another_face, "the seed gives"),
-        (with_another_count, "does not follow from its faces"),
+        (with_another_count, "does not follow from its draw"),
         (lambda updates: updates.remove(door(updates)), "A roll is missing"),
         (out_of_order, "out of its place"),
         (with_another_seal, "This browser saw the hash"),
         (without_her_entropy, "The entropy that this browser gave"),
         (without_the_seed, "should have been revealed"),
         (as_an_import, "should have been revealed"),
-        (with_a_roll_left_out_of_its_change, "This browser saw the faces"),
+        (with_a_roll_left_out_of_its_change, "and its draws have 0"),
+        (in_other_words, "do not give its closing hash"),
+        (in_other_words_and_closed_afresh, "This browser saw the closing hash"),
     ]:
         lies.append(lie)
         await verdict(player, "The dice do not verify")
         await expect(player.dialog).to_contain_text(words)
 
-    lies.append(lambda updates: door(updates).update(draw=[*door(updates)["draw"][:2], ["other"]]))
-    await verdict(player, "Partly verified")
 
-    def with_the_doors_faces_for_damage(updates):
-        damage = next(each for each in updates if any(entry["kind"] == "damage" for entry in each["log"]))
-        damage["draw"][2][0] = door(updates)["draw"][0]
-
-    lies.append(with_the_doors_faces_for_damage)
-    await verdict(player, "Partly verified")
-
-
-async def test_a_server_that_shows_other_faces_in_play_than_on_record_is_caught(links, mina):
+@pytest.mark.parametrize("lie", [{"faces": [1, 1, 1]}, {"text": "GM rolls nothing."}])
+async def test_a_server_that_shows_one_thing_in_play_and_another_on_record_is_caught(links, mina, lie):
     def between(page):
         def show(data):
             message = msgpack.unpackb(data)
             for entry in message["log"] if message["type"] == "update" else ():
                 if entry.get("label") == "The door":
-                    entry["faces"] = [1] * len(entry["faces"])
+                    entry |= lie
             page.send(msgpack.packb(message))
 
         page.connect_to_server().on_message(show)
@@ -169,7 +173,7 @@ async def test_a_server_that_shows_other_faces_in_play_than_on_record_is_caught(
     await expect(player.entry("Game session 1 ends")).to_be_visible()
 
     await verdict(player, "The dice do not verify")
-    await expect(player.dialog).to_contain_text("This browser saw the faces 1 1 1")
+    await expect(player.dialog).to_contain_text("What this browser saw of changes")
 
 
 async def test_what_only_the_gm_saw_in_play_is_not_missed_on_record(links, gm):

@@ -5,11 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from d6table_protocol.codec import encode
-from d6table_server.fair_dice.closing import chained, closing_hash
 from d6table_server.stores import FORMAT
 from support.play import Play
-from support.sealed import audited, contribute, do, export, with_real_dice
+from support.sealed import audited, closed_afresh, contribute, do, export, with_real_dice
 from support.server import cli
 
 FORMAT_1 = Path(__file__).parent / "format-1"
@@ -26,17 +24,6 @@ def another_face(entry):
 
 def news(lines, field):
     return next(line["seal"][field] for line in lines if field in line.get("seal", ()))
-
-
-def closed_afresh(lines):
-    """A careful forger gives the file the closing hash that fits it."""
-    chain = b""
-    for line in lines[1:-1]:
-        if "closing" in line.get("seal", ()):
-            line["seal"]["closing"] = closing_hash(chain, encode(line))
-        elif chain or "seal" in line:
-            chain = chained(chain, encode(line))
-    return lines
 
 
 def test_an_export_from_before_there_were_seals_has_nothing_to_verify():

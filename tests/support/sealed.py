@@ -3,8 +3,10 @@
 import json
 import random
 
+from d6table_protocol.codec import encode
 from d6table_rules.model.records import Character, Landmate, LastCheck
 from d6table_rules.values.refusal import Refusal
+from d6table_server.fair_dice.closing import chained, closing_hash
 from d6table_server.fair_dice.dice_streams import Seal, Streams
 from d6table_server.fair_dice.verify.exports import Export
 from d6table_server.fair_dice.verify.sessions import audit
@@ -109,7 +111,7 @@ class Shelf:
     def __init__(self, table):
         self.stored = table.unstored_bytes()
 
-    def changes(self, table, first, last):
+    def changes(self, table, first, last, *_):
         return self.stored[first - 1 : last]
 
 
@@ -125,6 +127,17 @@ def export(table, *, public, store=None):
 
 def audited(lines):
     return audit(Export(map(json.dumps, lines)))
+
+
+def closed_afresh(lines):
+    """A careful forger gives the file the closing hash that fits it."""
+    chain = b""
+    for line in lines:
+        if "closing" in line.get("seal", ()):
+            line["seal"]["closing"] = closing_hash(chain, encode(line))
+        elif chain or "seal" in line:
+            chain = chained(chain, encode(line))
+    return lines
 
 
 def changes(table):
