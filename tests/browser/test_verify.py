@@ -60,7 +60,8 @@ async def test_a_session_is_checked_against_the_hash_seen_before_a_reload(visit,
         await expect(player.dialog).to_contain_text("Rolls checked: 3. Entropy from Mina.")
         await expect(player.dialog).not_to_contain_text("secret dice")
         closing = (await gm.query("dice.record", before=gm.seq + 1))["public"][-1]["seal"]["closing"]
-        await expect(player.dialog).to_contain_text(f"{closing} This browser saw it", use_inner_text=True)
+        await expect(player.dialog).to_contain_text(closing)
+        await expect(player.dialog).to_contain_text("This browser saw it when the session ended.")
         await expect(player.dialog.get_by_role("button", name="Earlier session")).to_have_count(0)
         await player.dialog.locator("summary").click()
         await expect(player.dialog.locator(".findings .tag")).to_have_text(["Typed in", "Undone"])

@@ -41,8 +41,9 @@ export function audit(record: SessionRecord, span: Span, witness: Witness, now: 
   );
   const faults = [
     ...result.faults,
+    ...(overdue ? [withheld(now.seq)] : []),
     ...seen.flatMap((each) => [...againstSighting(result, each)]),
     ...watched.flatMap((each) => againstStretch(record.public, each)),
   ];
-  return { ...result, faults: overdue && !faults.length ? [withheld(now.seq)] : faults };
+  return { ...result, faults };
 }
