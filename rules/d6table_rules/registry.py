@@ -74,6 +74,7 @@ RULE_SET: list[Section] = [
         [
             "gm.override",
             "gm.scene",
+            "gm.groups",
             "gm.encounters",
             "gm.staging",
             "gm.encounter_files",

@@ -177,6 +177,10 @@ class Tally(Value, omit_defaults=False):
     chi: DiceCount = 0
     shots: Annotated[Mapping[Id, DiceCount], FEW] = {}
     bursts: DiceCount = 0
+    walked: Metres = 0
+    """On the map, with what low walls cost."""
+    runs: Annotated[Mapping[Ref, Points], FEW] = {}
+    """The successes of each Running action, by its check."""
 
 
 class Character(Thing, kw_only=True):
