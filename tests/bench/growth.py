@@ -16,13 +16,15 @@ from typing import NamedTuple
 
 from measuring import figure, print_table
 from msgspec import Raw, msgpack
+from msgspec.structs import replace
 from ops import moments
 from staging import stored
 
 from d6table_protocol.codec import encode
 from d6table_protocol.messages import Command, Query
 from d6table_rules.engine.state import State
-from d6table_rules.model.records import House, Seat
+from d6table_rules.model.map import Wall
+from d6table_rules.model.records import House, Map, Seat
 from d6table_server.fair_dice.dice_streams import Seal
 from d6table_server.net.serve import tune_interpreter
 from d6table_server.runtime.room import Room
@@ -33,8 +35,8 @@ from support.chaos import BOOK
 from support.play import Play
 
 MEMORY_CAP = 1 << 30
-NPCS, PLAYERS, HOUSE_ENTRIES = 20, 9, 100
-"""At the usual table, beside those whom the op is about. Everyone is wounded."""
+NPCS, PLAYERS, HOUSE_ENTRIES, WALLS = 20, 9, 100, 1_900
+"""At the usual table, beside those whom the op is about. Everyone is wounded, and only a map gets walls."""
 SHOWN, STALL_MILLISECONDS = 5, 25
 HEAVIEST = {"clock.advance": {"days": 366}, "history": {"before": 10**6}, "dice.record": {"before": 10**6}}
 
@@ -89,12 +91,16 @@ def enlarged(state, times):
     return [record for some in state.maps.values() for record in some.values()]
 
 
-def joined(extras, records):
+def joined(extras, records, times):
     """The moment's own records win, but the two lots of house content are put together."""
     state, both = State([*extras, *records]), [each for each in (*extras, *records) if type(each) is House]
     house = both[0].copy()
     house.catalog = house.catalog.with_house(both[-1].catalog)
     state.apply([(None, house, {})])
+    if plan := state.get(Map, "map"):
+        corners = ((20.0 + number % 140 * 3, 20.0 + number // 140 * 3) for number in range(WALLS * times))
+        walls = {f"extra-{number}": Wall(((x, y), (x + 2, y + 1)), "wall") for number, (x, y) in enumerate(corners)}
+        state.apply([(plan, replace(plan, walls=plan.walls | walls), {})])
     return state
 
 
@@ -168,12 +174,12 @@ def cost(store, name, state, op, blobs, by, args):
 
 def main(*options):
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
-    found, crowds, costs = moments(), [enlarged(State(), times) for times in (1, 10)], {}
+    found, crowds, costs = moments(), {times: enlarged(State(), times) for times in (1, 10)}, {}
     tune_interpreter()
     with tempfile.TemporaryDirectory() as folder, closing(SqliteStore(Path(folder) / "store.db")) as store:
         for op in [op for op in found if op in options] or found:
             records, *rest = found[op]
-            pair = [cost(store, f"{op} {len(each)}", joined(each, records), op, *rest) for each in crowds]
+            pair = [cost(store, f"{op} {n}", joined(crowds[n], records, n), op, *rest) for n in crowds]
             if all(pair):
                 costs[op] = pair
     worst = (sorted(costs, key=lambda op: -costs[op][1][column])[:SHOWN] for column in range(len(HEADINGS)))

@@ -44,6 +44,8 @@ def draws(chaos, found):
         yield from (("gm", op, args) for op, args in unlikely(chaos.play))
     elif chaos.play.table.state.modules and "wish.lend" not in found:
         yield from (("gm", op, args) for op, args in unlikely_with_modules(chaos.play))
+    elif "zone.remove" not in found:
+        yield from (("gm", op, args) for op, args in with_a_map())
     for _ in range(STEPS):
         yield chaos.next()
         if missing := sorted(BOOK.keys() - found.keys()):
@@ -104,6 +106,19 @@ def unlikely_with_modules(play):
     union = adept | {"faction": play.do("faction.create", name="Lenders", members=["adept"])["id"], "item": "sword"}
     yield "faction.ask", union | {"advantage": "requisition", "faces": [5]}
     yield "faction.return", union
+
+
+def with_a_map():
+    room, walk = [[1, 1], [9, 1], [9, 9], [1, 9]], {"thing": "kestrel", "to": [6, 3]}
+    yield "map.set", {"width": 500, "height": 500}
+    yield "wall.add", {"id": "front", "kind": "door", "points": [[8, 2], [8, 4]]}
+    yield "walls.edit", {"add": [{"kind": "wall", "points": [[8, 4], [8, 9]]}]}
+    yield "override", {"target": "kestrel", "field": "at", "value": [3, 3]}
+    yield from (("move.path", walk), ("move", walk), ("door.set", {"door": "front", "open": True}))
+    yield from (("fog.reveal", {"points": room}), ("fog.cover", {"points": room}), ("fog.reset", {}))
+    yield "zone.add", {"id": "smoke", "points": room, "situation": next(iter(rulebook().situations))}
+    yield from (("zone.remove", {"zone": "smoke"}), ("wall.set", {"wall": "front", "kind": "window"}))
+    yield from (("wall.remove", {"wall": "front"}), ("map.scale", {"factor": 2}), ("map.clear", {}))
 
 
 def attempt(play, by, op, args):

@@ -49,7 +49,9 @@ def is_slow_table(table: Table) -> bool:
     """Whether any command may take long: the table is large or has a map, or the clock may resume an advance."""
     state = table.state
     clock = state.get(Clock, _CLOCK)
-    size = sum(map(len, state.maps.values())) * max(len(state.maps[Seat]) / USUAL_SEATS, 1)
+    size = sum(map(len, state.maps.values()))
+    if (seats := len(state.maps[Seat])) > USUAL_SEATS:
+        size = size * seats // USUAL_SEATS
     return bool(state.maps[Map] or (clock and clock.to_go)) or size > LARGE_TABLE_RECORDS
 
 

@@ -1,7 +1,7 @@
 """Writes what rooms have prepared to the sockets, a limited amount in each turn of the event loop."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from operator import attrgetter, call
 from typing import ParamSpec, Protocol
 
@@ -23,9 +23,13 @@ class Recipient(Protocol):
     def send(self) -> Callable[[bytes], object]: ...
 
 
+class Seated(Protocol):
+    seat: str
+
+
 Writes = dict[Recipient, bytes]
 """The bytes to send to each recipient, in the order of sending."""
-_send_of = attrgetter("send")
+_send_of, _seat_of = attrgetter("send"), attrgetter("seat")
 
 
 class Callback:
@@ -106,19 +110,20 @@ def _slices(writes: Writes) -> list[Writes]:
     return slices[::-1]
 
 
-def update_frames(changes: list[Change], present: Iterable[str]) -> tuple[bytes, dict[str, bytes]]:
-    """The changes' framed updates: the public ones, and those for each seat present that sees something different."""
-    public = [frame(change.public) if change.public else b"" for change in changes]
+def update_frames(changes: list[Change], members: Collection[Seated]) -> tuple[bytes, dict[str, bytes]]:
+    """The changes' framed updates: the public ones, and those for each seat that sees something different."""
+    public: list[bytes] = []
     private: dict[str, list[bytes]] = {}
-    here: set[str] | None = None
+    for change in changes:
+        public.append(frame(change.public) if change.public else b"")
     for place, change in enumerate(changes):
+        # A long update is written out only if someone is there to be sent it.
+        present = set(map(_seat_of, members)) if change.shared else None
         for seats, update in change.private:
-            if here is None:
-                here = set(present)
-            if not here.isdisjoint(seats):
+            if present is None or not present.isdisjoint(seats):
                 data = frame(change.written_out(update)) if update else b""
-                for seat in here.intersection(seats):
+                for seat in seats:
                     if seat not in private:
                         private[seat] = public.copy()
                     private[seat][place] = data
-    return b"".join(public), {seat: b"".join(frames) for seat, frames in private.items()}
+    return b"".join(public), {seat: b"".join(frames) for seat, frames in private.items()} if private else {}

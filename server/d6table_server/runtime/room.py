@@ -10,7 +10,6 @@ batch, applies that writer's changes, and runs the requests again.
 from collections import Counter
 from functools import partial
 from math import inf
-from operator import attrgetter
 from time import perf_counter, time
 from typing import Protocol
 
@@ -32,7 +31,6 @@ from d6table_server.table.keys import REVOKED
 from d6table_server.table.table import Table
 
 log = structlog.get_logger()
-_seat_of = attrgetter("seat")
 
 UNAVAILABLE = "The server could not store that, and does not know whether it took. Send the same id again."
 NO_STORE = "The server cannot reach its store just now. Try again."
@@ -196,7 +194,7 @@ class Room:
     def _writes(self, changes: list[Change], answers: dict[Member, bytes]) -> Writes:
         """One write for each socket: the updates that its seat may see, then its own answers."""
         members = self.members.copy()
-        public, private = update_frames(changes, map(_seat_of, members))
+        public, private = update_frames(changes, members)
         writes: Writes = dict.fromkeys(members, public) if public else {}
         if private:
             writes |= {member: private[member.seat] for member in members if member.seat in private}

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Raw, msgpack
 
 Ranges = list[tuple[int, int]]
-Packed = list[tuple[list[str], bytes | Ranges]]
+Packed = Sequence[tuple[list[str], bytes | Ranges]]
 """Each group of seats that sees something other than the public update, with its own."""
 
 WORTH_SHARING_BYTES = 4096
@@ -29,7 +29,7 @@ def packed(public: bytes, private: Sequence[tuple[list[str], bytes]]) -> tuple[P
     for _, update in private:
         size += len(update)
     if size < WORTH_SHARING_BYTES:
-        return list(private), b""
+        return private, b""
     pool = _Pool(public)
     return [(seats, pool.ranges_of(update)) for seats, update in private], bytes(pool.data[len(public) :])
 
