@@ -13,6 +13,8 @@ from d6table_rules.combat.distances import forget, share_place
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.names import tell_apart
 from d6table_rules.engine.rule import AnyLandmate, Args, ForCharacter, OwnLandmate, own_fighter, rule
+from d6table_rules.maps.positions import REACH, can_reach, place_beside, standing_place, width
+from d6table_rules.model.map import Point
 from d6table_rules.model.records import Character, Landmate
 from d6table_rules.values.bounded import HOUR, MINUTE, DiceCount, Id, Name, Ref, Refs, Value
 from d6table_rules.values.refusal import AgainstRules, Forbidden
@@ -30,6 +32,8 @@ class Create(Args, kw_only=True):
     """Only these players' characters may board it. With none, anyone's may."""
     hidden: bool = False
     concealed: bool = False
+    at: Point | None = None
+    """Where it stands on the map."""
 
 
 def build(game: Game, args: Create) -> Landmate:
@@ -44,6 +48,7 @@ def build(game: Game, args: Create) -> Landmate:
             owners=args.owners,
             hidden=args.hidden,
             concealed=args.concealed,
+            at=args.at and standing_place(game, args.at),
             armor_value=model.armor_value,
             hit_points=model.hit_points,
             max_hit_points=model.hit_points,
@@ -69,10 +74,11 @@ def create(game: Game, args: Create) -> LandmateCreated:
 def seat_pilot(game: Game, suit: Landmate, pilot: Character | None) -> None:
     """Set or clear a landmate's pilot, and unseat whoever either was paired with.
 
-    While a landmate has a pilot, its distances are stored under the pilot's id.
+    While a landmate has a pilot, its distances are stored under the pilot's id, and their place on the map is its own.
     """
     if last_pilot := game.get(Character, suit.pilot):
         last_pilot.landmate = None
+        last_pilot.at = suit.at and place_beside(game, suit.at, spacing=1.5)
         share_place(game, suit, last_pilot)
     if pilot:
         if last_suit := game.get(Landmate, pilot.landmate):
@@ -81,6 +87,7 @@ def seat_pilot(game: Game, suit: Landmate, pilot: Character | None) -> None:
         share_place(game, pilot, suit)
         forget(game, suit)
         pilot.landmate = suit.id
+        suit.at, pilot.at = suit.at or pilot.at or (last_suit and last_suit.at) or None, None
         lift(game, pilot, "prone", "thrown")
     suit.pilot = pilot.id if pilot else None
 
@@ -95,7 +102,7 @@ class Board(Leave, kw_only=True):
 
 @rule("landmate.board", "owner")
 def board(game: Game, args: Board) -> None:
-    """Climb in. An action."""
+    """Climb in. An action. On a map, a player's character must be within 2 m of it."""
     character, suit = game.find(Character, args.character), game.find(Landmate, args.landmate)
     if suit.owners and not game.commands(suit):
         raise Forbidden(f"{game.name(suit)} is someone else's.")
@@ -105,6 +112,12 @@ def board(game: Game, args: Board) -> None:
         raise AgainstRules(f"{game.name(suit)} is {suit.status}, and cannot be boarded.")
     if suit.pilot:
         raise AgainstRules(f"{game.name(suit)} cannot be boarded: there is room for one.")
+    if not game.is_gm and (map := game.map) and suit.at:
+        reach = REACH + width(game, suit) / 2
+        if not character.at or not can_reach(map, character.at, suit.at, reach):
+            raise AgainstRules(
+                f"{character.name} is not within {REACH:g} m of {game.name(suit)}. Move next to it first."
+            )
     act(game, character, args.actions)
     game.log("landmate", character, "boards", suit)
     seat_pilot(game, suit, character)

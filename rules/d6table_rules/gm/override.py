@@ -13,7 +13,7 @@ from d6table_rules.combat.turns import fighters
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.names import tell_apart
 from d6table_rules.engine.pages import ModuleRecord, Page, module_kinds
-from d6table_rules.engine.rule import Args, rule
+from d6table_rules.engine.rule import Args, perform, rule
 from d6table_rules.engine.timers import run_until, wind
 from d6table_rules.gear.armor import put_on
 from d6table_rules.gear.landmates import seat_pilot
@@ -27,6 +27,8 @@ from d6table_rules.values.refusal import Invalid, NotFound
 from d6table_rules.values.validation import checked, quoted
 
 R = TypeVar("R", bound=Record)
+NOT_OVERRIDDEN = "id", "unseen", "last_seen"
+"""The last two follow from the party's sight."""
 
 
 class Override(Args, kw_only=True):
@@ -47,7 +49,7 @@ def _read(record: Record, path: list[str]) -> Any:
 
 def _with_value(record: R, path: list[str], value: Any) -> R:
     """A validated copy of the record, with the value at that path. The record itself is not changed."""
-    fields = [field for field in record.__struct_fields__ if field != "id"]
+    fields = [field for field in record.__struct_fields__ if field not in NOT_OVERRIDDEN]
     if path[0] not in fields:
         nearest = "".join(f" The nearest is {label(each)}." for each in get_close_matches(path[0], fields, n=1))
         raise Invalid(f"There is no field {quoted(label(path[0]))} to override.{nearest}")
@@ -179,6 +181,9 @@ def override(game: Game, args: Override) -> None:
     record = singles[args.target] if args.target in singles else game.find(Thing, args.target)
     if not record:
         raise NotFound("There is no fight going on.")
+    if isinstance(record, Thing) and args.field == "at":
+        perform(game, "move", {"thing": record.id, "to": args.value})
+        return
     before, path = record.copy(), args.field.split(".")
     # One number will do for initiative, though it is stored with its tie-breaks.
     value = [args.value] if args.field == "initiative" and isinstance(args.value, int) else args.value

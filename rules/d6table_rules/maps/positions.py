@@ -1,15 +1,26 @@
 """Where things are on the map, and how much room they take."""
 
-from d6table_rules.engine.hooks import Hook
+from math import dist
+
+from d6table_rules.engine.game import Game
 from d6table_rules.engine.state import Records
 from d6table_rules.model.map import Point
 from d6table_rules.model.records import Character, Cover, Landmate, Map, Thing
-from d6table_rules.space.points import Path
+from d6table_rules.space.layouts import layout
+from d6table_rules.space.points import is_inside
+from d6table_rules.values.refusal import AgainstRules, Invalid
 
-MOVED: Hook[[Thing, Path], None] = Hook()
-"""After a move, with the points walked, the start first. Placing a thing gives one point, and taking it off none."""
+REACH = 2.0
+"""How near someone must be to open a door or climb into a landmate."""
+LANDMATE_WIDTH, COVER_WIDTH, WIDEST = 1.6, 1.0, 3.5
+WIDTHS = (0, 0.1), (2, 0.3), (4, 0.6), (6, 2.0)
+"""The width of a body up to each rank of scale."""
 
-PERSON_WIDTH, LANDMATE_WIDTH, COVER_WIDTH = 0.6, 1.6, 1.0
+
+def the_map(game: Game) -> Map:
+    if map := game.map:
+        return map
+    raise AgainstRules("There is no map. The GM can set one up.")
 
 
 def body(records: Records, thing: Thing) -> Thing:
@@ -22,14 +33,58 @@ def position(records: Records, thing: Thing) -> Point | None:
     return at if at and records.get(Map, "map") else None
 
 
-def width(records: Records, thing: Thing) -> float:
+def width(game: Game, thing: Thing) -> float:
     """In metres. A pilot has their landmate's."""
-    thing = body(records, thing)
-    if isinstance(thing, Character):
-        return PERSON_WIDTH if thing.scale == "character" else LANDMATE_WIDTH
-    return COVER_WIDTH if isinstance(thing, Cover) else LANDMATE_WIDTH
+    thing, catalog = body(game, thing), game.catalog
+    if isinstance(thing, Landmate):
+        model = catalog.landmates.get(thing.model)
+        return max(_width_at(game, model.scale) if model else 0, LANDMATE_WIDTH)
+    return _width_at(game, thing.scale) if isinstance(thing, Character) else COVER_WIDTH
+
+
+def _width_at(game: Game, scale: str) -> float:
+    scales = game.catalog.scales
+    rank = (scales.get(scale) or scales["character"]).rank
+    return next((metres for up_to, metres in WIDTHS if rank <= up_to), WIDEST)
 
 
 def on_map(records: Records) -> list[Thing]:
     """All that stands on the map. Pilots aboard are left out."""
     return [each for kind in (Character, Landmate, Cover) for each in records.all(kind) if each.at]
+
+
+def check_inside(map: Map, *points: Point) -> None:
+    for x, y in points:
+        if not is_inside((x, y), (map.width, map.height)):
+            raise Invalid(f"[{x:g}, {y:g}] is off the map, which is {map.width:g} m by {map.height:g} m.")
+
+
+def standing_place(game: Game, point: Point) -> Point:
+    """Where a thing stands that the GM puts at this point: there, or just clear of a wall that is there."""
+    map = the_map(game)
+    check_inside(map, point)
+    return layout(map.walls).nearest_free(point, (map.width, map.height))
+
+
+def place_beside(game: Game, point: Point, spacing: float = 1.0) -> Point:
+    """The nearest place where nobody is seen to stand."""
+    map = the_map(game)
+    taken = [each.at for each in on_map(game) if each.at and not each.hidden and not each.unseen]
+    return layout(map.walls).free_spots(point, 1, (map.width, map.height), taken, spacing)[0]
+
+
+def make_room(game: Game, map: Map) -> None:
+    """Move anyone whom a change to the map has left in a wall or past its edge."""
+    things, size = on_map(game), (map.width, map.height)
+    if places := [each.at for each in things if each.at]:
+        ground = layout(map.walls)
+        for thing, at, free in zip(things, places, ground.are_free(places), strict=True):
+            if not free or not is_inside(at, size):
+                thing.at = ground.nearest_free(at, size)
+
+
+def can_reach(map: Map, at: Point, point: Point, reach: float = REACH) -> bool:
+    """Whether a point, which may be on a wall itself, is near enough and has no wall or window before it."""
+    if (metres := dist(at, point)) > reach + 1e-6:
+        return False
+    return all(each.low or each.metres > metres - 0.1 for each in layout(map.walls).crossings((at, point)))

@@ -20,6 +20,8 @@ TileAddress = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$(?!\n)")]
 
 WallKind = Literal["wall", "door", "secret-door", "window", "low"]
 DOORS = ("door", "secret-door")
+LOW_WALL_COST = 2.0
+"""The metres of movement that crossing one takes."""
 Side = Literal["friend", "foe", "neutral"]
 
 

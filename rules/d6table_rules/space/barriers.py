@@ -42,13 +42,7 @@ class Barriers:
         counts = np.array([len(wall.points) for wall in walls.values()], dtype=np.int64)
         owners = np.repeat(np.arange(len(walls)), counts)
         ends, starts = segments_of(as_points([point for wall in walls.values() for point in wall.points]), owners)
-        owners = owners[starts]
-        levels = np.array([OPEN if wall.open else LEVELS[wall.kind] for wall in walls.values()], np.int64)[owners]
-        self.ids: list[str] = np.array(list(walls), dtype=object)[owners].tolist()
-        """For each of the walls' own segments, its wall."""
-        self.numbers: list[int] = (starts - (np.cumsum(counts) - counts)[owners]).tolist()
-        """And its place in that wall."""
-
+        levels = np.array([OPEN if wall.open else LEVELS[wall.kind] for wall in walls.values()], int)[owners[starts]]
         shapes = _with_overhang(ends)
         tree = shapely.STRtree(shapes)
         joins = [_joins(ends, levels, ends, levels, tree)]
@@ -59,7 +53,7 @@ class Barriers:
         self.ends: Floats = np.concatenate([ends, *(each for each, _ in joins)])
         self.levels: Ints = np.concatenate([levels, *(each for _, each in joins)])
         self.shapes: Shapes = np.concatenate([shapes, _with_overhang(self.ends[len(ends) :])])
-        self.tree = shapely.STRtree(self.shapes) if len(self.ends) > len(ends) else tree
+        self.tree: shapely.STRtree = shapely.STRtree(self.shapes) if len(self.ends) > len(ends) else tree
         self._prepared: dict[int, shapely.Geometry] = {}
         self._lock = Lock()
 

@@ -1,6 +1,6 @@
 """Every question about one set of walls. Touching a wall counts as being stopped by it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from heapq import heappop, heappush
 from math import dist, inf
@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from d6table_rules.model.map import Point, Wall
+from d6table_rules.model.map import LOW_WALL_COST, Point, Wall
 from d6table_rules.space.barriers import GAP, LOW, OPAQUE, SOLID, Barriers
 from d6table_rules.space.corners import BERTH, TURN
 from d6table_rules.space.layouts import Cache
-from d6table_rules.space.paths import Region, cheapest
+from d6table_rules.space.paths import cheapest
 from d6table_rules.space.points import Path, Size, between, clamped, is_inside, length, rounded
 from d6table_rules.space.shelter import Interval, Shelter, Silhouette
 from d6table_rules.space.sweep import extents_of, sweep
@@ -33,14 +33,13 @@ from d6table_rules.space.vectors import (
     unit,
 )
 
-LOW_WALL_COST = 2.0
 LOW_WALL_SHELTERS = 2.0
 """How near to a low wall a target must be to have its cover."""
 CLEARANCE = 0.02
 """A point nearer than this to a wall is in it."""
-TOUCH = 0.01
-"""How near to a region a wall must be to count as touching it."""
 NEIGHBOURS = np.array([(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)])
+Region = Callable[[Floats, Floats], Bools]
+"""Given the starts and ends of lines, it says which lie wholly inside it."""
 
 
 class Crossing(NamedTuple):
@@ -53,8 +52,8 @@ class Crossing(NamedTuple):
 class View:
     """What can be seen from one point."""
 
-    def __init__(self, viewer: Point, points: Floats, walls: frozenset[str]) -> None:
-        self.viewer, self.points, self.walls = viewer, points, walls
+    def __init__(self, viewer: Point, points: Floats) -> None:
+        self.viewer, self.points = viewer, points
         self.reach = float(norm(points - viewer).max())
         self._outline = shapely.Polygon(points)
         shapely.prepare(self._outline)
@@ -78,7 +77,7 @@ class Layout:
 
     def __init__(self, walls: Mapping[str, Wall], *barriers: Barriers) -> None:
         self.walls = walls
-        self.segments = sum(len(each.ends) for each in barriers)
+        self.segments: int = sum(len(each.ends) for each in barriers)
         self._barriers = [each for each in barriers if len(each.ends)] or [barriers[0]]
         self._views: Cache[View] = Cache(20_000, lambda view: len(view.points) + 250)
 
@@ -91,12 +90,7 @@ class Layout:
         return clear
 
     def view(self, viewer: Point, size: Size) -> View:
-        def look() -> View:
-            ends, extents, ids = self._opaque
-            points, rim = sweep(ends, extents, viewer, size)
-            return View(viewer, points, frozenset(ids[rim].tolist()) - {None})
-
-        return self._views.get((viewer, size), look)
+        return self._views.get((viewer, size), lambda: View(viewer, sweep(*self._opaque, viewer, size)))
 
     def in_view(
         self, viewers: Sequence[Point], points: Sequence[Point], widths: Sequence[float], size: Size
@@ -123,24 +117,6 @@ class Layout:
             return Shelter(0, None, low=False)
         body = Silhouette(attacker, target, width)
         return body.shelter(self._shadows(body), objects, low=self._has_low_wall(attacker, target))
-
-    def touched(self, region: shapely.Geometry) -> dict[str, list[int]]:
-        """The walls of any kind that touch a region, each with the numbers of its segments that do."""
-        found: dict[str, list[int]] = {}
-        for barriers in self._barriers:
-            for each in sorted(barriers.tree.query(region, "dwithin", TOUCH).tolist()):
-                if each < len(barriers.ids):
-                    found.setdefault(barriers.ids[each], []).append(barriers.numbers[each])
-        return found
-
-    def parts(self, region: shapely.Geometry) -> dict[str, list[Path]]:
-        """The same walls, cut to the region."""
-        wider, found = shapely.buffer(region, TOUCH, join_style="bevel"), {}
-        for id in self.touched(region):
-            inside = shapely.line_merge(shapely.intersection(shapely.LineString(self.walls[id].points), wider))
-            if pieces := [tuple(map(rounded, piece.coords)) for piece in shapely.get_parts(inside)]:
-                found[id] = pieces
-        return found
 
     def stop(self, a: Point, b: Point, size: Size) -> Point:
         """Where a thing thrown from `a` towards `b` comes to rest."""
@@ -178,20 +154,17 @@ class Layout:
         met = self.crossings(path)
         return length(path) + LOW_WALL_COST * len(met) if all(each.low for each in met) else None
 
-    def way(
-        self, a: Point, b: Point, size: Size, within: shapely.Geometry | None = None, limit: float = inf
-    ) -> Path | None:
+    def way(self, a: Point, b: Point, size: Size, within: Region | None = None, limit: float = inf) -> Path | None:
         """The cheapest path that stays on the map and in a region, if one can be found that costs at most `limit`."""
-        region = None if within is None else Region(within)
-        if dist(a, b) > limit or (region and not shapely.intersects_xy(region.shape, *b)):
+        straight = as_points((a, b))[None]
+        if dist(a, b) > limit or (within and not within(straight[:, 1], straight[:, 1])[0]):
             return None
-        if a == b or (self.cost((a, b)) == dist(a, b) and (not region or region.holds(np.array([(a, b)], float))[0])):
+        if a == b or self._costs(straight, within)[0] < dist(a, b) + LOW_WALL_COST / 2:
             return a, b
-        turns = np.concatenate([self._corners, region.corners()]) if region else self._corners
-        usable = ((turns[:, TURN] >= 0) & (turns[:, TURN] <= size)).all(axis=1)
-        if region:
-            usable &= shapely.contains_xy(region.shape, turns[:, TURN])
-        return cheapest(as_points(a)[0], as_points(b)[0], turns[usable], lambda legs: self._costs(legs, region), limit)
+        turns = self._corners[((self._corners[:, TURN] >= 0) & (self._corners[:, TURN] <= size)).all(axis=1)]
+        if within:
+            turns = turns[within(turns[:, TURN], turns[:, TURN])]
+        return cheapest(straight[0, 0], straight[0, 1], turns, lambda legs: self._costs(legs, within), limit)
 
     def is_free(self, point: Point) -> bool:
         return self.are_free((point,))[0]
@@ -225,18 +198,18 @@ class Layout:
                 spots.append(clamped(rounded(here[0]), size))
             around = np.round(here + NEIGHBOURS * spacing, 3)
             closed = self._stopped(segments(here, around), SOLID) | self._near(around, spacing / 4)
-            for (x, y), point in zip((NEIGHBOURS + (column, row))[~closed].tolist(), around[~closed], strict=True):
+            for (x, y), point in zip(
+                (NEIGHBOURS + np.array((column, row)))[~closed].tolist(), around[~closed], strict=True
+            ):
                 if (x, y) not in reached and is_inside(rounded(point), size):
                     reached.add((x, y))
                     heappush(queue, (x * x + y * y, x, y))
         return ((spots or [origin]) * count)[:count] if len(spots) < count else spots
 
     @cached_property
-    def _opaque(self) -> tuple[Floats, Floats, np.ndarray]:
-        keep = np.concatenate([each.levels == OPAQUE for each in self._barriers])
-        ends = np.concatenate([each.ends for each in self._barriers])[keep]
-        ids = [id for each in self._barriers for id in (*each.ids, *[None] * (len(each.ends) - len(each.ids)))]
-        return ends, extents_of(ends), np.array(ids, dtype=object)[keep]
+    def _opaque(self) -> tuple[Floats, Floats]:
+        ends = np.concatenate([each.ends[each.levels == OPAQUE] for each in self._barriers])
+        return ends, extents_of(ends)
 
     @cached_property
     def _corners(self) -> Floats:
@@ -274,7 +247,7 @@ class Layout:
         lengths, costs = norm(legs[:, 1] - legs[:, 0]), np.full(len(legs), inf)
         clear = np.flatnonzero(~self._stopped(legs, SOLID))
         if region:
-            clear = clear[region.holds(legs[clear])]
+            clear = clear[region(legs[clear, 0], legs[clear, 1])]
         costs[clear] = lengths[clear]
         if len(clear) and any(each.has_low for each in self._barriers):
             leg, shares, _ = self._meetings(legs[clear], LOW)

@@ -48,6 +48,11 @@ def layout(walls: Mapping[str, Wall]) -> "Layout":
     return _layouts.get(id(walls), lambda: _build(walls))
 
 
+def layout_like(walls: Mapping[str, Wall]) -> "Layout":
+    """As `layout`, for a mapping that is put together anew each time."""
+    return _layouts.get(_Contents(walls), lambda: _build(walls))
+
+
 def _build(walls: Mapping[str, Wall]) -> "Layout":
     """Doors are indexed apart from the rest, so that opening one leaves the rest as it is."""
     from d6table_rules.space.barriers import Barriers
@@ -62,7 +67,7 @@ def _build(walls: Mapping[str, Wall]) -> "Layout":
 class _Contents:
     """A key for walls by value. Comparing is quick when the walls are the same objects, and hashing them is not."""
 
-    def __init__(self, walls: dict[str, Wall]) -> None:
+    def __init__(self, walls: Mapping[str, Wall]) -> None:
         self.walls, self.hash = walls, hash(frozenset(walls))
 
     def __hash__(self) -> int:

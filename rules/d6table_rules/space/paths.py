@@ -1,38 +1,19 @@
 """The cheapest way between two points: A* over the corners that a path can turn at."""
 
 from collections.abc import Callable, Generator
-from copy import copy
 from itertools import cycle
 
 import numpy as np
-import shapely
 
-from d6table_rules.space.corners import TURN, corners, is_tangent, plain_corner
+from d6table_rules.space.corners import TURN, is_tangent, plain_corner
 from d6table_rules.space.points import Path
-from d6table_rules.space.vectors import Bools, Floats, lines, norm, segments, segments_of, unit
+from d6table_rules.space.vectors import Floats, norm, segments
 
 Costs = Callable[[Floats], Floats]
 """The cost of each of some straight legs, which is infinite for one that cannot be walked."""
 MAX_WORK = 60_000
 """Legs tried in one search, which bounds the time that a maze can take."""
 WORK_PER_CORNER = 50
-
-
-class Region:
-    """An area that a path must keep to."""
-
-    def __init__(self, shape: shapely.Geometry) -> None:
-        self.shape = copy(shape)
-        shapely.prepare(self.shape)
-
-    def holds(self, legs: Floats) -> Bools:
-        """A leg may start or end on the edge."""
-        inwards = unit(legs[:, ::-1] - legs) * 1e-6
-        return np.asarray(shapely.contains_properly(self.shape, lines(legs + inwards)))
-
-    def corners(self) -> Floats:
-        rings = shapely.get_rings(shapely.get_parts(self.shape))
-        return corners(segments_of(*shapely.get_coordinates(rings, return_index=True))[0])
 
 
 def cheapest(start: Floats, goal: Floats, turns: Floats, costs: Costs, limit: float) -> Path | None:

@@ -41,6 +41,14 @@ def clamped(point: Point, size: Size) -> Point:
     return min(max(point[0], 0.0), size[0]), min(max(point[1], 0.0), size[1])
 
 
+def nearest_along(line: Sequence[Point], point: Point) -> Point:
+    def nearest(a: Point, b: Point) -> Point:
+        along = (point[0] - a[0]) * (b[0] - a[0]) + (point[1] - a[1]) * (b[1] - a[1])
+        return between(a, b, min(max(along / (dist(a, b) ** 2 or 1), 0), 1))
+
+    return min((nearest(a, b) for a, b in pairwise(line)), key=lambda each: dist(each, point))
+
+
 def in_arc(origin: Point, aim: Point, angle: float, points: Iterable[Point]) -> list[bool]:
     """Which points lie in an arc that is `angle` degrees wide in all, at any distance."""
     middle = bearing(origin, aim)
@@ -48,6 +56,10 @@ def in_arc(origin: Point, aim: Point, angle: float, points: Iterable[Point]) -> 
         point != origin and abs((bearing(origin, point) - middle + 180) % 360 - 180) <= angle / 2 + 1e-9
         for point in points
     ]
+
+
+def encloses_area(outline: Sequence[Point]) -> bool:
+    return any(abs(_side(outline[0], a, b)) > 1e-9 for a, b in pairwise(outline))
 
 
 def zones_crossed(zones: Mapping[str, Zone], a: Point, b: Point) -> list[str]:

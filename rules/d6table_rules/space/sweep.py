@@ -10,7 +10,7 @@ import numpy as np
 
 from d6table_rules.model.map import Point
 from d6table_rules.space.points import Size
-from d6table_rules.space.vectors import Bools, Floats, Ints, cross, dot, norm
+from d6table_rules.space.vectors import Floats, Ints, cross, dot, norm
 
 CIRCLE = 1 << 32
 TICK = 2 * np.pi / CIRCLE
@@ -27,14 +27,10 @@ class Spans(NamedTuple):
     start: Ints
     end: Ints
     line: Floats
-    segment: Ints
-
-    def only(self, which: Ints | Bools) -> "Spans":
-        return Spans(*(each[which] for each in self))  # type: ignore[arg-type]
 
 
-def sweep(ends: Floats, extents: Floats, viewer: Point, size: Size) -> tuple[Floats, Ints]:
-    """The outline of what the viewer sees, and the segments on it. `extents` is from `extents_of(ends)`.
+def sweep(ends: Floats, extents: Floats, viewer: Point, size: Size) -> Floats:
+    """The outline of what the viewer sees. `extents` is from `extents_of(ends)`.
 
     The nearest segments are taken first. On most maps they hide all the rest, which then cost almost nothing.
     """
@@ -42,17 +38,17 @@ def sweep(ends: Floats, extents: Floats, viewer: Point, size: Size) -> tuple[Flo
     x, y, radius = extents[0] - origin[0], extents[1] - origin[1], extents[2]
     centre = np.sqrt(x * x + y * y)
     least = centre - radius
-    rim = _spans(_border(viewer, size) - origin, np.full(4, -1))
+    rim = _spans(_border(viewer, size) - origin)
     waiting, batch = np.arange(len(ends)), FIRST_BATCH
     while True:
         order = np.argpartition(least[waiting], batch) if len(waiting) > batch else np.arange(len(waiting))
         taken, waiting = waiting[order[:batch]], waiting[order[batch:]]
-        rim = _nearest(Spans(*map(np.concatenate, zip(rim, _spans(ends[taken] - origin, taken), strict=True))))
+        rim = _nearest(Spans._make(map(np.concatenate, zip(rim, _spans(ends[taken] - origin), strict=True))))
         rays = _direction(np.column_stack([rim.start, rim.end]))
         depths = 1 / dot(rim.line[:, None], rays)
         waiting = waiting[least[waiting] <= depths.max()]
         if not len(waiting):
-            return _without_repeats((rays * depths[..., None]).reshape(-1, 2)) + origin, rim.segment[rim.segment >= 0]
+            return _without_repeats((rays * depths[..., None]).reshape(-1, 2)) + origin
         middle = np.arctan2(y[waiting], x[waiting])
         half = np.where(least[waiting] > 0, np.arcsin(radius[waiting] / np.maximum(centre, radius)[waiting]), np.pi)
         waiting = waiting[least[waiting] <= _deepest(rim, depths.max(axis=1), middle - half, middle + half)]
@@ -85,7 +81,7 @@ def _ticks(vectors: Floats) -> Ints:
     return np.rint(np.arctan2(vectors[..., 1], vectors[..., 0]) / TICK).astype(np.int64) % CIRCLE
 
 
-def _spans(ends: Floats, numbers: Ints) -> Spans:
+def _spans(ends: Floats) -> Spans:
     """Segments that are seen edge on are left out."""
     ticks, far = _ticks(ends), norm(ends)
     turn = (ticks[:, 1] - ticks[:, 0]) % CIRCLE
@@ -95,7 +91,7 @@ def _spans(ends: Floats, numbers: Ints) -> Spans:
     slope = (b / far[keep, :1] - a / far[keep, 1:]) / cross(a, b)[:, None]
     forwards = turn[keep] < CIRCLE // 2
     start, end = np.where(forwards, ticks.T, ticks.T[::-1])
-    return Spans(start, end, slope[:, ::-1] * (1, -1), numbers[keep])
+    return Spans(start, end, slope[:, ::-1] * (1, -1))
 
 
 def _runs(first: Ints, count: Ints, modulus: int) -> tuple[Ints, Ints]:
@@ -127,7 +123,7 @@ def _nearest(spans: Spans) -> Spans:
             break
     changes = np.flatnonzero(best != np.concatenate([best[-1:], best[:-1]]))
     starts, best = starts[changes], best[changes]
-    return Spans(starts, np.append(starts[1:], starts[0]), spans.line[best], spans.segment[best])
+    return Spans(starts, np.append(starts[1:], starts[0]), spans.line[best])
 
 
 def _largest(values: Floats, groups: Ints, count: int) -> Ints:

@@ -1,0 +1,74 @@
+"""Finding a path from what the sender knows, and then walking it among the walls that are really there.
+
+The two are kept apart so that no plan or refusal depends on the unseen. Only a step that is taken can find a wall.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from math import dist, inf
+from typing import NamedTuple
+
+from d6table_rules.engine.game import Game
+from d6table_rules.maps.sight import explored, known_walls
+from d6table_rules.model.map import LOW_WALL_COST, Point
+from d6table_rules.model.records import Map
+from d6table_rules.model.sight import Lookout
+from d6table_rules.space.layouts import layout, layout_like
+from d6table_rules.space.points import Path, length
+
+NO_WAY = "There is no known way there. Open a door, or go a shorter stretch first."
+BLOCKED = "A wall, a window or a shut door is in the way."
+IN_A_WALL = "Nobody can stand in a wall."
+
+
+class Route(NamedTuple):
+    path: Path
+    metres: float
+    refusal: str | None = None
+    """Why it cannot be walked. The path is then only the points that were asked for."""
+
+
+def plan(game: Game, map: Map, start: Point, to: Point, via: Sequence[Point] | None) -> Route:
+    """Through the points of `via` in straight lines, or else the shortest way over ground that has been seen."""
+    asked, known = (start, *(via or ()), to), layout(map.walls)
+    if start == to and not via:
+        return Route(asked, 0)
+    if not game.is_gm and map.fog:
+        # Most moves are straight across what the mover sees, which is known without a look at what is remembered.
+        is_a_lookout = any(each.at == start for each in game.peek_all(Lookout))
+        if is_a_lookout and not via and not known.crossings(asked) and known.is_free(to):
+            return Route(asked, dist(start, to))
+        known = layout_like(known_walls(game))
+    path: Path | None = asked
+    if via is None:
+        ground = explored(game)
+        path = known.way(start, to, (map.width, map.height), ground.holds_lines if ground else None)
+    if not known.is_free(to):
+        return Route(asked, length(asked), IN_A_WALL)
+    if not path:
+        return Route(asked, length(asked), NO_WAY)
+    metres = known.cost(path)
+    return Route(asked, length(asked), BLOCKED) if metres is None else Route(path, metres)
+
+
+def walk(map: Map, path: Path, allowance: float = inf) -> Route:
+    """As much of a planned path as can be walked. It ends short of a wall that the plan did not know of."""
+    ground, climbed = layout(map.walls), 0.0
+    for crossing in ground.crossings(path):
+        if not crossing.low or length(path) + climbed + LOW_WALL_COST > allowance:
+            path = _up_to(path, crossing.metres)
+            path = (*path, ground.short_of(path[-1], crossing.point))
+            break
+        climbed += LOW_WALL_COST
+    while len(path) > 1 and not ground.is_free(path[-1]):
+        back = ground.short_of(path[-2], path[-1])
+        path = path[:-1] if back == path[-2] else (*path[:-1], back)
+    return Route(path, (ground.cost(path) or 0) if climbed else length(path))
+
+
+def _up_to(path: Path, metres: float) -> Path:
+    """The path's points that come before this distance along it."""
+    for index, (a, b) in enumerate(pairwise(path), 1):
+        if (metres := metres - dist(a, b)) <= 1e-9:
+            return path[:index]
+    return path[:-1]
