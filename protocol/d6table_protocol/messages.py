@@ -49,6 +49,12 @@ class Query(Command):
     """Asks without changing anything."""
 
 
+class Point(FromClient):
+    """Marks a spot on everyone's map. It has no answer."""
+
+    at: tuple[float, float]
+
+
 class Ping(FromClient):
     pass
 
@@ -110,9 +116,15 @@ class Presence(FromServer):
     spectators: int
 
 
+class Pointed(FromServer):
+    by: str
+    """The name of the seat."""
+    at: tuple[float, float]
+
+
 class Pong(FromServer):
     pass
 
 
-ClientMessage = Hello | Command | Query | Ping | Echo
-ServerMessage = Welcome | Update | Done | Answer | Refused | Presence | Pong
+ClientMessage = Hello | Command | Query | Point | Ping | Echo
+ServerMessage = Welcome | Update | Done | Answer | Refused | Presence | Pointed | Pong

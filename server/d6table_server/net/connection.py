@@ -9,7 +9,7 @@ from websockets.frames import CloseCode
 from websockets.http11 import Request, Response
 
 from d6table_protocol.codec import Malformed, encode, from_client
-from d6table_protocol.messages import Code, Command, Hello, Ping, Pong
+from d6table_protocol.messages import Code, Command, Hello, Ping, Point, Pong
 from d6table_rules.model.records import INVITE
 from d6table_rules.values.refusal import Refusal
 from d6table_server.http import tiles
@@ -19,6 +19,7 @@ from d6table_server.net.rate_limits import Throttle
 from d6table_server.net.sockets import Socket, Sockets
 from d6table_server.runtime.frames import frame
 from d6table_server.runtime.hub import Hub
+from d6table_server.runtime.pointing import Pointing
 from d6table_server.runtime.room import Room, refusal
 from d6table_server.stores import Damaged, StoreError
 from d6table_server.table.keys import WRONG_KEY, parts_of
@@ -42,6 +43,8 @@ class Network:
         self.rate = rate
         self.sockets = Sockets(rate and max(rate, 50) * FRAMES_A_COMMAND)
         self.uploads = uploads.Uploads(hub)
+        self.pointing = Pointing(hub)
+        self.points = Throttle(rate and 1, 5)
         self.requests = Throttle(rate, rate)
         self.new_seats = Throttle(rate and 1, 30)
         self.failed_hellos = Throttle(rate and 1, 20)
@@ -122,6 +125,9 @@ class Connection(Socket):
                 room.take(
                     self, refusal("rate-limited", f"Slow down: a seat may send {network.rate} a second.", message.id)
                 )
+        elif isinstance(message, Point):
+            if network.points.allows((room.table.listing.id, self.seat)):
+                network.pointing.point(room, self.seat, message.at)
         elif isinstance(message, Ping):
             room.take(self, PONG)
         elif isinstance(message, Hello):

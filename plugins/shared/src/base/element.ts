@@ -2,7 +2,7 @@ import { html, LitElement, type PropertyValues, type TemplateResult } from "lit"
 import { property } from "lit/decorators.js";
 import { reasonFor } from "../client/client.ts";
 import type { Args } from "../client/messages.ts";
-import { drawnWeapon } from "../client/things.ts";
+import { armsOf } from "../combat/arms.ts";
 import { valueAt } from "../forms/overrides.ts";
 import { type Op, resolved } from "../forms/schema.ts";
 import type { Commands } from "../generated/schema.ts";
@@ -99,9 +99,14 @@ export class TableElement extends LitElement {
 
   protected openAttack(attacker: string, start: Partial<Commands["attack"]> = {}): void {
     const thing = this.table.thing(attacker);
-    const [name, weapon] = [thing?.name ?? "", drawnWeapon(thing)];
+    const [name, arms] = [thing?.name ?? "", thing && armsOf(this.table, thing)];
     const target = this.table.map?.targeted() ?? this.table.thing(lastTarget(this.table.client.log, attacker))?.id;
-    this.openForm("attack", t("{name} attacks", { name }), { attacker }, { weapon, target, ...start });
+    this.openForm(
+      "attack",
+      t("{name} attacks", { name }),
+      { attacker },
+      { ...arms, ...(start.weapon && { mode: undefined }), target, ...start },
+    );
   }
 
   protected openOverride(target: string, field: string): void {

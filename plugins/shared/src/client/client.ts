@@ -2,7 +2,19 @@ import { t } from "../base/words.ts";
 import type { Commands, Queries } from "../generated/schema.ts";
 import { Connection, type Frame, frame, type Timing } from "./connection.ts";
 import { tableOf } from "./links.ts";
-import type { Answer, Args, Entry, Message, Presence, Role, State, Update, Welcome } from "./messages.ts";
+import type {
+  Answer,
+  Args,
+  Entry,
+  Message,
+  Point,
+  Pointed,
+  Presence,
+  Role,
+  State,
+  Update,
+  Welcome,
+} from "./messages.ts";
 import { patched } from "./patch.ts";
 import { randomId } from "./random.ts";
 import { Witness } from "./witness.ts";
@@ -91,6 +103,7 @@ export class Client {
   private offered?: string;
   private readonly requests = new Map<string, Request>();
   private readonly watchers = new Set<() => void>();
+  private readonly pointWatchers = new Set<(pointed: Pointed) => void>();
   private readonly connection: Connection;
 
   constructor(
@@ -128,6 +141,17 @@ export class Client {
   watch(watcher: () => void): () => void {
     this.watchers.add(watcher);
     return () => this.watchers.delete(watcher);
+  }
+
+  /** Marks a spot on everyone's map. It is not worth sending late, so offline it is dropped. */
+  point(at: Point): void {
+    if (this.status === "online") this.connection.send(frame({ type: "point", at }));
+  }
+
+  /** As `watch`, for each spot that anyone points at. */
+  onPointing(watcher: (pointed: Pointed) => void): () => void {
+    this.pointWatchers.add(watcher);
+    return () => this.pointWatchers.delete(watcher);
   }
 
   /** Resolves once the command's update is in `state`. Rejects with a `Refusal`. An `id` is applied only once. */
@@ -210,6 +234,9 @@ export class Client {
       case "presence":
         this.presence = message;
         break;
+      case "pointed":
+        for (const watcher of this.pointWatchers) watcher(message);
+        return;
       case "done":
         // Only the answer to revoking this client's own link has a key.
         if (typeof message.result.key === "string") this.key = message.result.key;

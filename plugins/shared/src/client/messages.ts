@@ -241,10 +241,16 @@ export interface Presence {
   spectators: number;
 }
 
+export interface Pointed {
+  by: string;
+  at: Point;
+}
+
 export type Message =
   | ({ type: "welcome" } & Welcome)
   | ({ type: "update" } & Update)
   | ({ type: "presence" } & Presence)
+  | ({ type: "pointed" } & Pointed)
   | { type: "done" | "answer"; id: string; result: Args }
   | { type: "refused"; id?: string; code: string; message: string; warnings?: string[] };
 

@@ -111,7 +111,8 @@ export class Fight extends TableElement {
     const { combat } = state;
     if (!combat) {
       if (!isGm) return nothing;
-      const combatants = characters.filter(({ wound_state }) => wound_state !== "dead").map(({ id }) => id);
+      const fighting = characters.filter(({ wound_state, side }) => wound_state !== "dead" && side !== "neutral");
+      const combatants = fighting.map(({ id }) => id);
       return html`<div class="row">
         <p class="caption grow">${t("No fight under way")}</p>
         ${this.formButton(t("Start a fight"), "combat.start", {}, { combatants }, "primary")}

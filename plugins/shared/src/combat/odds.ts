@@ -196,8 +196,8 @@ export class AttackChances extends TableElement {
   /** In place of figures that this seat may not see. */
   @state() private guesses: Record<string, number | undefined> = {};
   private readonly odds = new LiveQuery(this, "odds.attack", () => {
-    const { attacker, target } = this.args;
-    if (!attacker || !target) return undefined;
+    const { attacker, target, at } = this.args;
+    if (!attacker || !(target || at)) return undefined;
     return { ...this.args, ...this.guesses, attacker, target, faces: undefined, label: undefined };
   });
 
@@ -260,6 +260,7 @@ export class AttackChances extends TableElement {
         <th scope="row">
           ${thing?.name} ${thrower ? tag(t("Thrower"), "bad") : nothing}
           ${friend ? tag(t("Player"), "warn") : nothing}
+          ${thing?.side === "neutral" ? tag(t("Neutral"), "warn") : nothing}
         </th>
         <td class="figure">${metres === null ? nothing : t("{metres} m", { metres })}</td>
         <td class="figure">${percent(hit)}</td>

@@ -175,7 +175,9 @@ export class Form extends TableElement {
   }
 
   private isMain(field: Field): boolean {
-    return this.asked ? field.required || this.asked.includes(field.name) : isMain(this.op, field);
+    return this.asked
+      ? field.required || this.asked.includes(field.name)
+      : isMain(this.table, this.op, this.args, field);
   }
 
   protected override firstUpdated(): void {

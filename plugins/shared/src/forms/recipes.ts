@@ -3,6 +3,7 @@ import { html, type TemplateResult } from "lit";
 import type { Table } from "../base/table.ts";
 import { t } from "../base/words.ts";
 import type { Args, Lists } from "../client/messages.ts";
+import { type Arms, chooseArms } from "../combat/arms.ts";
 import { visibilityOf } from "../log/visibility.ts";
 import { type Field, isUseful, labelOf } from "./controls.ts";
 import { moduleOf, offered } from "./module-pickers.ts";
@@ -30,12 +31,27 @@ const FOR_THE_GM = ["npc", "hidden", "mask", "owners"];
 /** By `op field`, or by the field alone. */
 const FOR_PROGRAMS = [
   ...["id", "revision", "seq", "go_on", "encounter"],
-  ...["combat.next turn", "combat.next round", "combat.next segment"],
+  ...["attack at", "combat.next turn", "combat.next round", "combat.next segment"],
 ];
 const NEWCOMER = ["template", "name", "npc", "hidden", "mask"];
 
 const measured = ({ map }: Table, args: Args): Args =>
   map ? { ...args, distance: map.metresBetween(String(args.attacker), String(args.target)) } : args;
+
+const MEASURED = ["distance", "nearby", "behind", "bystanders"];
+
+/** Whether the server reads this argument of an attack from the map. */
+function isFromTheMap(table: Table, op: Op, { attacker, target }: Args, name: string): boolean {
+  const isPlaced = (id: unknown) => table.things.some((each) => each.at && [each.id, each.pilot].includes(String(id)));
+  return op === "attack" && MEASURED.includes(name) && isPlaced(attacker) && (!target || isPlaced(target));
+}
+
+function followAttack(table: Table, args: Args, changed: string): Args {
+  const [attacker, arms] = [table.thing(String(args.attacker)), args as Arms];
+  if (attacker && changed === "weapon") chooseArms(table, attacker, { weapon: arms.weapon });
+  if (attacker && changed === "mode") chooseArms(table, attacker, { weapon: arms.weapon, mode: arms.mode ?? "single" });
+  return changed === "attacker" || changed === "target" ? measured(table, { ...args, nearby: undefined }) : args;
+}
 
 /** A newcomer goes by their template's name until they are given one. */
 function christen(table: Table, args: Args, changed: string): Args {
@@ -69,8 +85,8 @@ export const RECIPES: Partial<Record<string, Recipe>> = {
     main: ["attacker", "target", "weapon", "mode", "move", "distance", "actions", "chi", "also", "nearby", "situation"],
     verb: "Attack",
     begin: (table, args) => measured(table, { ...args, target: args.target || table.map?.targeted() }),
-    follow: (table, args, changed) =>
-      changed === "attacker" || changed === "target" ? measured(table, { ...args, nearby: undefined }) : args,
+    needs: ["target"],
+    follow: followAttack,
     preview: (table, args) => html`<d6-attack-odds .table=${table} .args=${args}></d6-attack-odds>`,
   },
   "squad.attack": { verb: "Attack" },
@@ -132,8 +148,9 @@ export const RECIPES: Partial<Record<string, Recipe>> = {
   "magic.use": { verb: "Roll" },
 };
 
-export const isMain = (op: Op, { name, required }: Field): boolean =>
-  required || (RECIPES[op]?.main?.includes(name) ?? !RARE.includes(name));
+/** The GM may overrule the map, so what it gives is folded away rather than left out. */
+export const isMain = (table: Table, op: Op, args: Args, { name, required }: Field): boolean =>
+  required || ((RECIPES[op]?.main?.includes(name) ?? !RARE.includes(name)) && !isFromTheMap(table, op, args, name));
 
 /** Every field of a command, given its arguments so far. */
 export function allFields(table: Table, op: Op, args: Args, change: (args: Args) => void, lists: Lists): Field[] {
@@ -190,6 +207,7 @@ export function worthShowing(table: Table, op: Op, args: Args, fields: Field[]):
   };
   const isPointless = (name: string) =>
     pointless[name] ||
+    (!table.isGm && isFromTheMap(table, op, args, name)) ||
     (name.endsWith("faces") && !mayType) ||
     FOR_PROGRAMS.includes(name) ||
     FOR_PROGRAMS.includes(`${op} ${name}`);

@@ -135,6 +135,63 @@ export const controlStyles = css`
     overflow-y: auto;
     scrollbar-width: thin;
   }
+  .line {
+    flex-wrap: nowrap;
+  }
+  .line > button {
+    flex: none;
+    white-space: nowrap;
+  }
+  .arms {
+    overflow-x: auto;
+    scrollbar-width: none;
+  }
+  .arms > * {
+    outline-offset: -2px;
+  }
+  .arms select {
+    flex: none;
+  }
+  .arms select.weapon {
+    flex: 0 1 auto;
+    min-width: 96px;
+    text-overflow: ellipsis;
+  }
+  .line > .summary {
+    flex: 1 1 auto;
+    min-width: 76px;
+  }
+  .summary {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    line-height: 1.2;
+  }
+  .summary p {
+    display: grid;
+  }
+  .summary b {
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+  .summary strong {
+    color: var(--tone);
+    font-size: 22px;
+  }
+  button.fire {
+    min-width: 72px;
+    background: var(--d6-bad);
+    letter-spacing: 0.06em;
+    text-transform: uppercase;
+  }
+  .risks {
+    display: flex;
+    gap: 4px;
+    overflow-x: auto;
+    white-space: nowrap;
+    scrollbar-width: thin;
+  }
   .keys {
     padding: 2px 8px;
     color: var(--d6-muted);

@@ -12,15 +12,6 @@ export const drawingStyles = css`
     dominant-baseline: central;
     text-rendering: geometricPrecision;
   }
-  .friend {
-    --tone: var(--d6-friend);
-  }
-  .foe {
-    --tone: var(--d6-foe);
-  }
-  .neutral {
-    --tone: var(--d6-neutral);
-  }
 
   .floor {
     fill: var(--d6-floor);
@@ -231,5 +222,64 @@ export const drawingStyles = css`
   }
   .sheet .label.solid text {
     fill: var(--d6-panel);
+  }
+  .route,
+  .reticle {
+    fill: none;
+    stroke: var(--tone, var(--d6-bad));
+    stroke-width: 1.8;
+    stroke-linejoin: round;
+  }
+  .route {
+    stroke-width: 3;
+  }
+  .ring {
+    fill-opacity: 0.08;
+  }
+
+  .shot,
+  .burst,
+  .ping {
+    fill: none;
+    stroke: var(--d6-warn);
+    stroke-width: 3;
+    stroke-linecap: round;
+  }
+  .shot.miss {
+    stroke-width: 1.5;
+  }
+  .burst {
+    stroke: var(--d6-bad);
+  }
+  .ping {
+    stroke: var(--d6-secret);
+  }
+  .blast {
+    fill: var(--d6-wild);
+    fill-opacity: 0.3;
+    stroke: var(--d6-bad);
+    stroke-width: 2;
+  }
+  @media (prefers-reduced-motion: no-preference) {
+    .effect {
+      animation: fade 0.9s 1.5s forwards;
+    }
+    .blast,
+    .burst {
+      animation: spread 0.35s ease-out;
+    }
+    .ping {
+      animation: spread 0.8s ease-out 3;
+    }
+  }
+  @keyframes fade {
+    to {
+      opacity: 0;
+    }
+  }
+  @keyframes spread {
+    from {
+      transform: scale(0.1);
+    }
   }
 `;

@@ -32,9 +32,10 @@ export function tokensOf(table: Table, asParty: boolean): Token[] {
     ["landmate", landmates],
     ["character", characters],
   ] as const;
+  const pilots = new Set(Object.values(landmates).map(({ pilot }) => pilot));
   return kinds.flatMap(([kind, things]) =>
     Object.values<Thing>(things).flatMap((thing) => {
-      if (asParty && (thing.hidden || thing.unmet)) return [];
+      if (pilots.has(thing.id) || (asParty && (thing.hidden || thing.unmet))) return [];
       const lost = Boolean(thing.unseen && (asParty || !thing.at));
       const at = lost ? thing.last_seen : thing.at;
       const person = table.thing(thing.pilot) ?? thing;

@@ -4,6 +4,7 @@ import { guard } from "lit/directives/guard.js";
 import type { Table } from "../base/table.ts";
 import type { SeenMap, SeenZone } from "../client/messages.ts";
 import { fogLayer } from "./fog.ts";
+import { pictureLayer } from "./picture.ts";
 import { type Box, boxAround, outline, pinned } from "./shapes.ts";
 import { doorLayer, wallLayer } from "./walls.ts";
 
@@ -40,6 +41,7 @@ function zoneLayer(table: Table, zones: SeenMap["zones"], pixel: number) {
 export function terrain(table: Table, map: SeenMap, pixel: number, area: Box, fogged: boolean) {
   const { width, height, walls, zones, fog, seen, sight } = map;
   return svg`<rect class="floor" width=${width} height=${height}></rect>
+    ${pictureLayer(table.client, map, pixel, area)}
     ${gridLayer(map, pixel, area)}
     ${guard([zones, pixel], () => zoneLayer(table, zones, pixel))}
     ${guard([width, height, fog, seen, sight, fogged], () => fogLayer(map, fogged))}

@@ -7,6 +7,9 @@ import type { Op } from "../forms/schema.ts";
 import type { Commands } from "../generated/schema.ts";
 import type { Token } from "./scene.ts";
 
+/** The milliseconds between questions to the server about something that is being dragged. */
+export const DRAG_PACE = 80;
+
 /** A mouse, a finger or the keyboard's cursor, and what is under it. */
 export interface Pointer {
   at: Point;
@@ -76,6 +79,8 @@ export interface MapView extends TableElement {
   /** Pans as little as it takes to bring a point into view. */
   reveal(at: Point): void;
   use(tool: string): void;
+  /** Opens the form of an attack, which has every option. */
+  attackForm(attacker: string, target: string): void;
   /** Gives the result if the command took. A refusal is shown in the server's words. */
   command<Name extends Op>(op: Name, args: Commands[Name], how?: Sending): Promise<Args | undefined>;
 }

@@ -13,10 +13,12 @@ import { controlStyles } from "./controls.styles.ts";
 import { Cursor } from "./cursor.ts";
 import { drawingStyles } from "./drawing.styles.ts";
 import { blankMap, editingStyles, editingTools } from "./editing/index.ts";
+import { Effects } from "./effects.ts";
 import { Gestures } from "./gestures.ts";
 import { importingStyles, importingTools, importMap } from "./importing/index.ts";
 import { Measure } from "./measure.ts";
 import { Play } from "./play.ts";
+import { Pointing } from "./point.ts";
 import { knownArea, type Token, tokensOf } from "./scene.ts";
 import { terrain } from "./terrain.ts";
 import { tokenLayer } from "./tokens.ts";
@@ -47,8 +49,15 @@ export class MapElement extends TableElement implements MapView {
   private fitted = { size: "", frame: "" };
 
   private readonly play = new Play(this);
-  private readonly tools: Tool[] = [this.play, new Measure(this), ...editingTools(this), ...importingTools(this)];
+  private readonly tools: Tool[] = [
+    this.play,
+    new Measure(this),
+    new Pointing(this),
+    ...editingTools(this),
+    ...importingTools(this),
+  ];
   @state() private tool: Tool = this.play;
+  private readonly effects = new Effects(this);
   private readonly cursor = new Cursor(this, () => this.tool);
   private readonly gestures = new Gestures(
     this,
@@ -93,6 +102,10 @@ export class MapElement extends TableElement implements MapView {
     return this.resultOf(op, args, how);
   }
 
+  attackForm(attacker: string, target: string): void {
+    this.openAttack(attacker, { target });
+  }
+
   private get fogged(): boolean {
     return this.map.fog && (this.asParty || !this.table.isGm);
   }
@@ -112,6 +125,13 @@ export class MapElement extends TableElement implements MapView {
     this.tokens = state.map ? tokensOf(this.table, asParty) : [];
     const remaining = this.selection.filter((id) => this.table.thing(id));
     if (remaining.length < this.selection.length) this.selection = remaining;
+  }
+
+  /** A button that goes when it has been pressed, such as Fire, hands the focus back to the map. */
+  protected override update(changed: PropertyValues): void {
+    const focused = this.shadowRoot?.activeElement;
+    super.update(changed);
+    if (focused && !focused.isConnected) this.frame?.focus({ preventScroll: true });
   }
 
   protected override updated(): void {
@@ -187,6 +207,7 @@ export class MapElement extends TableElement implements MapView {
         <div class="sheet">${this.camera.isReady ? this.drawing() : nothing}</div>
       </div>
       <p class="unseen" aria-live="polite">${cursor.reading}</p>
+      <p class="unseen" aria-live="polite">${this.effects.reading}</p>
       <div class="foot">
         <p id="keys" class=${cursor.isShown ? "keys" : "unseen"}>
           ${t("Arrows move the cursor. N: next thing or door. Enter: tap. Space: drag. + and −: zoom. Esc: cancel.")}
@@ -209,7 +230,7 @@ export class MapElement extends TableElement implements MapView {
         <g>${tool.overlay?.()}</g>
         ${guard([tokens, pixel, selection, turn], () => tokenLayer(tokens, pixel, selection, turn))}
         <g>${tool.labels?.()}</g>
-        ${this.cursor.render()}
+        ${this.effects.render()} ${this.cursor.render()}
       </svg>`;
   }
 

@@ -58,7 +58,9 @@ export function upload(client: Client, file: Blob, { kind, encounter, onProgress
       onProgress?.(report);
       if (stage !== "sending") return;
       stalled = setTimeout(lost, STALLED_MILLISECONDS);
-      sending = sending.then(() => sendUpTo(report.done)).catch(() => refuse("invalid", t("That file cannot be read.")));
+      sending = sending
+        .then(() => sendUpTo(report.done))
+        .catch(() => refuse("invalid", t("That file cannot be read.")));
     };
     signal?.addEventListener("abort", () => refuse("withdrawn", t("Nothing was loaded.")));
     socket.onclose = lost;

@@ -1,0 +1,138 @@
+import { html, nothing, svg } from "lit";
+import { actionButton } from "../base/action-button.ts";
+import { LiveQuery } from "../base/live-query.ts";
+import { dotted, t } from "../base/words.ts";
+import type { Point } from "../client/messages.ts";
+import { radiusOf, type Token, tokenFor } from "./scene.ts";
+import { label, line, metres, metresBetween, toCentimetre } from "./shapes.ts";
+import { DRAG_PACE, type Drag, type MapView, type Pointer } from "./tool.ts";
+
+/** In pixels: a second tap this near the first is on the same spot. */
+const SAME_SPOT = 20;
+
+interface Plan {
+  thing: string;
+  to: Point;
+  /** A tapped plan waits to be confirmed. A dragged one is sent when it is dropped. */
+  stage: "tapped" | "dragged" | "sent";
+}
+
+/** A move that is being planned. The server finds the way, and says how long it is. */
+export class Moving {
+  private plan?: Plan;
+  private readonly way;
+  private readonly standing;
+
+  constructor(
+    private readonly view: MapView,
+    mover: () => Token | undefined,
+  ) {
+    const planned = () => (this.plan?.stage === "sent" ? undefined : this.plan);
+    this.way = new LiveQuery(
+      view,
+      "move.path",
+      () => {
+        const plan = planned();
+        return plan && { thing: plan.thing, to: plan.to };
+      },
+      { throttled: true, pace: DRAG_PACE },
+    );
+    this.standing = new LiveQuery(
+      view,
+      "move.path",
+      () => {
+        const token = mover();
+        return token?.person.id === view.table.state.combat?.turn && token
+          ? { thing: token.id, to: token.at }
+          : undefined;
+      },
+      { paced: true },
+    );
+  }
+
+  get isPlanned(): boolean {
+    return this.plan !== undefined;
+  }
+
+  /** The metres left to whoever is selected, on their turn. */
+  get left(): number | undefined {
+    return this.standing.answer?.left ?? undefined;
+  }
+
+  cancel(): void {
+    this.plan = undefined;
+  }
+
+  grab({ id: thing, at }: Token, from: Pointer): Drag {
+    const follow = ({ at: [x, y] }: Pointer) => {
+      const to = toCentimetre([at[0] + x - from.at[0], at[1] + y - from.at[1]]);
+      this.plan = { thing, to, stage: "dragged" };
+    };
+    const drop = (pointer: Pointer) => {
+      follow(pointer);
+      // Putting it back where it was is how to think better of it.
+      if (metresBetween(from.at, pointer.at) < (SAME_SPOT / 2) * this.view.pixel) this.cancel();
+      else this.go();
+    };
+    return { move: follow, drop, cancel: () => this.plan?.stage === "dragged" && this.cancel() };
+  }
+
+  /** The first tap shows the way, and a second on the same spot takes it. */
+  tap({ id: thing }: Token, to: Point): void {
+    const { plan, view } = this;
+    if (plan?.thing === thing && metresBetween(plan.to, to) < Math.min(SAME_SPOT * view.pixel, 0.9)) this.go();
+    else this.plan = { thing, to, stage: "tapped" };
+  }
+
+  private async go(): Promise<void> {
+    const { plan, view } = this;
+    if (!plan || plan.stage === "sent") return;
+    plan.stage = "sent";
+    await view.command("move", { thing: plan.thing, to: plan.to });
+    if (this.plan === plan) this.cancel();
+    view.requestUpdate();
+  }
+
+  private get reading() {
+    const { answer, refusal = answer?.refusal ?? undefined } = this.way;
+    const left = answer?.left ?? undefined;
+    const rest =
+      left !== undefined && t(left < 0 ? "{metres} too far" : "{metres} left", { metres: metres(Math.abs(left)) });
+    const found = answer && answer.path.length > 1;
+    return {
+      refusal,
+      tone: refusal ? "bad" : "accent",
+      text: found ? dotted(metres(answer.metres), rest) : refusal && t("No way"),
+    };
+  }
+
+  overlay() {
+    const { plan, view } = this;
+    const token = tokenFor(view.tokens, plan?.thing);
+    if (!plan || !token) return nothing;
+    const { tone } = this.reading;
+    return svg`<path class="route ${tone}" d=${line(this.way.answer?.path ?? [])}></path>
+      <circle class="area ${tone}" cx=${plan.to[0]} cy=${plan.to[1]} r=${radiusOf(token, view.pixel)}></circle>`;
+  }
+
+  labels() {
+    const { text, tone } = this.reading;
+    // High enough to clear a finger.
+    const rise = this.plan?.stage === "dragged" ? 46 : 28;
+    return this.plan && text ? label(this.view, this.plan.to, text, `solid ${tone}`, rise) : nothing;
+  }
+
+  panel() {
+    const { text, refusal } = this.reading;
+    const cancel = () => {
+      this.cancel();
+      this.view.requestUpdate();
+    };
+    const buttons = html`<button @click=${cancel}>${t("Cancel")}</button>
+      ${actionButton(t("Move here"), this.way.isCurrent ? refusal : undefined, () => this.go(), "primary")}`;
+    return html`<div class="row line">
+      <p class="grow" role="status">${refusal ?? html`<b class="figure">${text}</b>`}</p>
+      ${this.plan?.stage === "dragged" ? nothing : buttons}
+    </div>`;
+  }
+}
