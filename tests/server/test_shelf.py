@@ -34,7 +34,7 @@ def loaded(store, id):
 
 def stored_bytes(store, table):
     blobs = sum(each.size for each in store.blobs(table).values())
-    return blobs + sum(map(len, store.load(table, 1_000).changes))
+    return blobs + sum(map(len, store.changes(table, 1, 1_000)))
 
 
 @on_sqlite
@@ -68,6 +68,7 @@ async def test_two_nodes_edit_undo_and_stage_one_encounter(live, reopen):
     assert [live.gm.state["characters"][id]["money"] for id in ("s0-1", "s0-2")] == [7, 8]
 
 
+@on_sqlite
 async def test_an_export_restores_an_encounter_and_the_undo_of_its_edits(live, store, address, tmp_path):
     await prepare(live.gm)
     file = tmp_path / "table.jsonl"
