@@ -41,7 +41,7 @@ def test_work_backstage_reaches_only_the_gm_and_is_undone(play):
         assert play.log()
         assert (play.update(ana), play.update("spectator")) == (None, None)
 
-    assert play.state()["encounters"]["docks"]["things"] == ["Guard 1", "Guard 2", "Boss", "Guges"]
+    assert play.state()["encounters"]["docks"]["things"] == ["Guard 1", "Guard 2", "Boss", "GUGES"]
     assert (play.state()["characters"], play.state().get("map")) == (live["characters"], None)
     assert play.ask("sheet", encounter="docks", character="boss")
 
@@ -91,7 +91,7 @@ def test_the_party_arrives_at_the_entrance_and_sees_only_what_is_in_view(play):
     shelved = play.do("encounter.stage", encounter="docks")["shelved"]
 
     seen = play.state(ana)
-    assert sorted(each["name"] for each in seen["characters"].values()) == ["Ann", "Guard 2 (2)", "Guard-2"]
+    assert sorted(each["name"] for each in seen["characters"].values()) == ["Ann", "Guard 1", "Guard-2"]
     assert ("combat" not in seen, seen["landmates"]) == (True, {})
     assert "Docks" not in str(play.log(seat=ana))
     assert play["ann"].at == (5, 10) != play["guard-2"].at

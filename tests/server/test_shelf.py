@@ -114,6 +114,7 @@ def test_patches_and_a_cold_read_agree_with_the_scene_over_any_edits(seed, monke
     choose, play = random.Random(seed), Play()
     play.do("encounter.save", id="docks", name="Docks")
     play.do("map.set", encounter="docks", width=30, height=30)
+    play.do("session.start")  # Undo stops here.
     held = play.ask("encounter.view", encounter="docks")
     for _ in range(80):
         id, point = f"n{choose.randrange(6)}", [choose.randrange(30), choose.randrange(30)]

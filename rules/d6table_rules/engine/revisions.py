@@ -36,7 +36,7 @@ def _put_layer(shelf: Shelf, below: str | None, differences: list[Difference]) -
 
 
 def _records(state: State) -> tuple[Record, ...]:
-    return tuple(record for some in state.maps.values() for record in some.values())
+    return tuple(record for kind in KINDS.values() for record in state.all(kind))
 
 
 def read_revision(shelf: Shelf, revision: str) -> Contents:
@@ -49,12 +49,13 @@ def read_revision(shelf: Shelf, revision: str) -> Contents:
         hash = layer.below
     records, layers, allowance = shelf.opened[hash] if hash else Contents(())
     if unread:
-        draft = Draft(state := State(records))
+        state = State(records)
         for layer, size in reversed(unread):
             layers, allowance = (layers + 1, allowance - size) if layer.below else (0, size)
+            draft = Draft(state)
             for edit in msgpack.decode(zlib.decompress(layer.edits), type=list[Edit]):
                 apply_edit(draft, edit)
-        state.apply(draft.finish())
+            state.apply(draft.finish())
         records = _records(state)
     return shelf.keep_open(revision, Contents(records, layers, allowance))
 
@@ -88,7 +89,7 @@ def _paired(record: Record, suits: Mapping[str | None, str]) -> Record:
 
 def write_whole(shelf: Shelf, encounter: Encounter, records: Iterable[Record]) -> None:
     """Make these the encounter's contents."""
-    records = tuple(records)
+    records = _records(State(records))
     revision, size = _put_layer(shelf, None, [(None, each, asdict(each)) for each in records])
     _move_to(shelf, encounter, revision, Contents(records, 0, size))
 

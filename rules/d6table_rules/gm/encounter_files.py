@@ -14,10 +14,10 @@ from d6table_rules.engine.pages import Page, page_kinds
 from d6table_rules.engine.rule import Args, query, rule
 from d6table_rules.gm.arrivals import as_new, packed, things_in
 from d6table_rules.gm.encounters import EncounterSaved, WithEncounter, new_encounter
-from d6table_rules.maps.placing import check_on_map
+from d6table_rules.maps.drawing import set_walls
+from d6table_rules.maps.positions import check_inside, the_map
 from d6table_rules.model.records import Character, Cover, Landmate, Map, Record, Thing
 from d6table_rules.values.bounded import Id, Name, Value
-from d6table_rules.values.limits import MAX_SEGMENTS
 from d6table_rules.values.refusal import Invalid, Refusal
 from d6table_rules.values.validation import checked
 
@@ -71,11 +71,10 @@ def _read(content: dict[str, Any]) -> EncounterFile:
     return checked(content, EncounterFile, MISTAKE)
 
 
-def _check_map(scene: Game, map: Map) -> None:
+def _add_map(scene: Game, map: Map) -> None:
     if map.id != "map" or scene.map:
         raise Invalid("An encounter has one map.")
-    if sum(len(wall.points) - 1 for wall in map.walls.values()) > MAX_SEGMENTS:
-        raise Invalid(f"A map has at most {MAX_SEGMENTS:,} wall segments.")
+    set_walls(scene, scene.put(map).walls)
     for zone in map.zones.values():
         look_up(scene.catalog.situations, zone.situation, "situation")
 
@@ -84,13 +83,14 @@ def _add(scene: Game, record: Record) -> None:
     if isinstance(record, Thing):
         scene.new_id(type(record), record.id)
         check_references(scene, record)
-        check_on_map(scene, record.at)
+        if record.at:
+            check_inside(the_map(scene), record.at)
+        scene.put(record)
     elif isinstance(record, Page):
         scene.find(Character, record.id)
-        record = record.checked(scene)
+        scene.put(record.checked(scene))
     elif isinstance(record, Map):
-        _check_map(scene, record)
-    scene.put(record)
+        _add_map(scene, record)
 
 
 @rule("encounter.import", "gm", timeless=True)

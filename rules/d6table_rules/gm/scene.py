@@ -19,7 +19,8 @@ from d6table_rules.gear.giving import LANDMATE_SOLD
 from d6table_rules.gear.landmates import seat_pilot
 from d6table_rules.gm.arrivals import as_new
 from d6table_rules.lifecycle import creation
-from d6table_rules.maps.placing import check_on_map, spots_near
+from d6table_rules.maps.placing import spots_near
+from d6table_rules.maps.positions import standing_place
 from d6table_rules.model.map import Point
 from d6table_rules.model.records import Character, Cover, Landmate, LastCheck, Prompt, Thing, Timer
 from d6table_rules.values.bounded import Id, Name, Ref, Value
@@ -46,12 +47,11 @@ class CoverCreated(Value):
 def create_cover(game: Game, args: CreateCover) -> CoverCreated:
     """Put a door or the like in the scene, to shoot at or hide behind."""
     model = look_up(game.catalog.cover, args.model, "cover")
-    check_on_map(game, args.at)
     points = model.body_points
     cover = Cover(
         id=game.new_id(Cover, args.id),
         name=args.name or model.name,
-        at=args.at,
+        at=args.at and standing_place(game, args.at),
         armor_value=model.armor_value,
         body_points=points,
         max_body_points=points,
@@ -80,8 +80,7 @@ def create_squad(game: Game, args: CreateSquad) -> SquadCreated:
     # Players read the id of whoever is revealed, and a number in it would tell them of the rest.
     numbered = args.id or not (args.hidden or args.at)
     ids = [game.new_id(Character, f"{squad[:60]}-{n}" if numbered else None) for n in range(1, args.count + 1)]
-    check_on_map(game, args.at)
-    spots = spots_near(game, args.at, args.count)
+    spots = spots_near(game, args.at and standing_place(game, args.at), args.count)
     fields: dict[str, Any] = asdict(args)
     name = args.name.strip()[: MAX_NAME - 3]
     fields |= {"id": ids[0], "npc": True, "name": f"{name} 1", "at": spots[0]}
