@@ -12,6 +12,7 @@ from d6table_rules.engine.rule import Args, rule
 from d6table_rules.maps.positions import check_inside, make_room, on_map, the_map
 from d6table_rules.model.map import DOORS, Length, Outline, Point, Polyline, Wall, WallKind, Zone
 from d6table_rules.model.records import Map
+from d6table_rules.space.cutting import cut, onto_cuts
 from d6table_rules.space.points import Path, clamped, encloses_area
 from d6table_rules.values.bounded import Id, Ref, Value, offering
 from d6table_rules.values.copies import replace, without
@@ -138,6 +139,8 @@ class AddWall(Args, kw_only=True):
     kind: WallKind = "wall"
     id: Id | None = None
     """Players learn it once they have seen the wall."""
+    cut: bool = False
+    """Cut away the plain walls that lie along it, as a door or a window needs. It must then have two points."""
 
 
 @rule("wall.add", "gm", timeless=True)
@@ -145,8 +148,25 @@ def add_wall(game: Game, args: AddWall) -> Drawn:
     """Draw a wall, a door, a window or a low wall through these points. A door starts shut."""
     walls = the_map(game).walls
     id = _new_id(game, args.id, walls)
-    set_walls(game, {**walls, id: _drawn(Wall(args.points, args.kind))})
+    wall = _drawn(Wall(args.points, args.kind))
+    set_walls(game, _with_opening(game, walls, id, wall) if args.cut else {**walls, id: wall})
     return Drawn(id)
+
+
+def _with_opening(game: Game, walls: Mapping[str, Wall], id: str, opening: Wall) -> dict[str, Wall]:
+    """The first piece of a wall that is cut keeps its id."""
+    if len(opening.points) != 2:
+        raise Invalid("To cut the walls under it, give it two points and no more.")
+    after, all_cuts = {**walls, id: opening}, []
+    for other, wall in walls.items():
+        pieces, cuts = cut(wall.points, opening.points) if wall.kind == "wall" else ([], [])
+        if cuts:
+            del after[other]
+            all_cuts += cuts
+            for number, piece in enumerate(pieces):
+                after[_new_id(game, None if number else other, after)] = Wall(piece, "wall")
+    after[id] = replace(opening, points=tuple([onto_cuts(end, all_cuts) for end in opening.points]))
+    return after
 
 
 class ForWall(Args, kw_only=True):
