@@ -194,14 +194,19 @@ def test_a_way_crosses_no_wall_and_none_is_shorter(seed):
             assert layout(walls).way(a, b, SIZE, limit=layout(walls).cost(way) - 0.01) is None
 
 
+def test_a_way_may_run_along_a_wall_from_end_to_end():
+    hook = ground([(10, 16), (11, 13), (10, 14), (10, 0)])
+    assert hook.cost(hook.way((11, 11), (9, 15), SIZE)) < 7
+
+
 def test_a_way_keeps_to_its_region_and_climbs_only_when_that_is_shorter():
     def below(starts, ends):
         return (starts[:, 1] > 8) & (ends[:, 1] > 8)
 
     wall = ground([(10, 7), (10, 16)])
-    assert [wall.way((5, 10), (15, 10), SIZE, region)[1] for region in (None, below)] == [(10, 6.95), (10, 16.05)]
+    assert [round(wall.way((5, 10), (15, 10), SIZE, region)[1][1]) for region in (None, below)] == [7, 16]
     short, long = (ground([(10, 10 - half), (10, 10), (10, 10 + half)], kind="low") for half in (1, 8))
-    assert len(short.way((5, 10), (15, 10), SIZE)) == 3
+    assert 10 < short.cost(short.way((5, 10), (15, 10), SIZE)) < 10.3
     assert long.cost(long.way((5, 10), (15, 10), SIZE)) == 12
     assert long.cost([(5, 10), (10, 10), (15, 10), (5, 10)]) == 24
 

@@ -6,6 +6,8 @@ from d6table_rules.space.vectors import Bools, Floats, cross
 
 BERTH = 0.05
 """How far outside a corner a path turns."""
+SHARP = np.radians(300)
+"""The free angle round a corner, above which a path turns twice."""
 TURN, VERTEX, FIRST_SIDE, SECOND_SIDE = range(4)
 """A corner is four vectors: where to turn, the vertex itself, and the directions of the two sides that meet there."""
 
@@ -23,8 +25,12 @@ def corners(ends: Floats) -> Floats:
     following[np.roll(is_first, -1)] = angles[is_first] + 2 * np.pi
     wide = following - angles > np.pi + 1e-6
     vertices, start, end = vertices[wide], angles[wide], following[wide]
-    turns = np.round(vertices + BERTH * _direction((start + end) / 2), 3)
-    return np.stack([turns, vertices, _direction(start), _direction(end)], axis=1)
+    # A path along a side of a sharp corner would cut it on the way to a single point, so each side has its own.
+    sharp = end - start > SHARP
+    which = np.append(np.arange(len(start)), np.flatnonzero(sharp))
+    outwards = np.append(np.where(sharp, start + 0.75 * np.pi, (start + end) / 2), end[sharp] - 0.75 * np.pi)
+    turns = np.round(vertices[which] + BERTH * _direction(outwards), 3)
+    return np.stack([turns, vertices[which], _direction(start[which]), _direction(end[which])], axis=1)
 
 
 def plain_corner(point: Floats) -> Floats:
