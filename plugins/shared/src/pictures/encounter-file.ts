@@ -17,8 +17,8 @@ export async function withPictures(client: Client, json: string): Promise<string
   return JSON.stringify({ ...file, tiles: Object.fromEntries(await Promise.all(tiles)) });
 }
 
-export async function uploadEncounter(client: Client, file: Blob, onProgress?: Upload["onProgress"]) {
-  return (await upload(client, file, { kind: "encounter", onProgress })) as { id: string };
+export function uploadEncounter(client: Client, file: Blob, onProgress?: Upload["onProgress"]) {
+  return upload(client, file, { kind: "encounter", onProgress });
 }
 
 async function base64At(url: string): Promise<string> {

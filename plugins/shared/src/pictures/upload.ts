@@ -2,7 +2,8 @@ import { decode } from "@msgpack/msgpack";
 import { t } from "../base/words.ts";
 import { type Client, Refusal } from "../client/client.ts";
 import { frame } from "../client/connection.ts";
-import type { Args, Message } from "../client/messages.ts";
+import type { Message } from "../client/messages.ts";
+import type { Results } from "../generated/schema.ts";
 
 /** Under the 64 KiB that one message may hold. */
 const PIECE_BYTES = 60 * 1024;
@@ -18,8 +19,11 @@ export interface Progress {
   note?: string;
 }
 
-export interface Upload {
-  kind: "map" | "encounter";
+type Kind = "map" | "encounter";
+type Result<Of extends Kind> = Results[`${Of}.import`];
+
+export interface Upload<Of extends Kind = Kind> {
+  kind: Of;
   /** The encounter that a map is for. */
   encounter?: string;
   onProgress?(progress: Progress): void;
@@ -27,7 +31,11 @@ export interface Upload {
 }
 
 /** Sends a file over a connection of its own. Resolves with the import's result, or rejects with a `Refusal`. */
-export function upload(client: Client, file: Blob, { kind, encounter, onProgress, signal }: Upload): Promise<Args> {
+export function upload<Of extends Kind>(
+  client: Client,
+  file: Blob,
+  { kind, encounter, onProgress, signal }: Upload<Of>,
+): Promise<Result<Of>> {
   const socket = new WebSocket(`${client.address.replace(/^http/, "ws")}upload`);
   socket.binaryType = "arraybuffer";
   let [sent, stage] = [0, "sending"];
@@ -43,7 +51,7 @@ export function upload(client: Client, file: Blob, { kind, encounter, onProgress
     }
   };
 
-  return new Promise<Args>((resolve, reject) => {
+  return new Promise<Result<Of>>((resolve, reject) => {
     const refuse = (code: string, reason: string) => reject(new Refusal(code, reason));
     const lost = () =>
       refuse(
@@ -71,7 +79,7 @@ export function upload(client: Client, file: Blob, { kind, encounter, onProgress
     socket.onmessage = ({ data }) => {
       const message = decode(data) as Message | ({ type: "progress" } & Progress);
       if (message.type === "progress") progress(message);
-      else if (message.type === "done") resolve(message.result);
+      else if (message.type === "done") resolve(message.result as unknown as Result<Of>);
       else if (message.type === "refused") refuse(message.code, message.message);
     };
   }).finally(() => {

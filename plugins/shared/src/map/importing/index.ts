@@ -1,9 +1,15 @@
-import { css, nothing } from "lit";
+import { css, html } from "lit";
 import type { Table } from "../../base/table.ts";
 import type { MapView, Tool } from "../tool.ts";
+import { FileTool } from "./file-tool.ts";
+import { Scale } from "./scale.ts";
 
-export const importingTools = (_view: MapView): Tool[] => [];
+export const importingTools = (view: MapView): Tool[] => [new FileTool(view), new Scale(view)];
 
-export const importingStyles = css``;
+export const importingStyles = css`
+  input.length {
+    width: 6em;
+  }
+`;
 
-export const importMap = (_table: Table): unknown => nothing;
+export const importMap = (table: Table) => html`<d6-map-import .table=${table}></d6-map-import>`;
