@@ -12,14 +12,16 @@ from support.simulation import World
 SEEDS, STEPS = 500 if os.environ.get("D6TABLE_TEST_LONG") else 6, 2000
 
 
-@pytest.mark.parametrize("seed", range(SEEDS))
-def test_answers_last_and_apply_once_clients_converge_and_secrets_hold(tmp_path, seed, monkeypatch):
+@pytest.mark.parametrize(
+    ("seed", "fog"), [(seed, fog) for fog in (False, True) for seed in range(SEEDS // 6 if fog else SEEDS)]
+)
+def test_answers_last_and_apply_once_clients_converge_and_secrets_hold(tmp_path, seed, fog, monkeypatch):
     monkeypatch.setattr(room, "log", None)  # A rule that fails would be logged, and so fails the test.
-    world = World(tmp_path / "store.db", seed)
-    for _ in range(STEPS):
+    world = World(tmp_path / "store.db", seed, fog=fog)
+    for _ in range(steps := STEPS // 2 if fog else STEPS):
         world.step()
     world.finish()
-    assert world.truth.seq > STEPS // 40
+    assert world.truth.seq > steps // 40
 
 
 @pytest.mark.parametrize("seed", [0, 1, 8])

@@ -19,6 +19,7 @@ from d6table_server.table.history import read_change
 from d6table_server.table.registry import QUERIES
 from d6table_server.table.table import Table
 from support.chaos import SECRETS, Chaos, staged
+from support.fogged import VAULT_SECRETS, FoggedChaos
 from support.play import ScriptedChance
 
 
@@ -109,7 +110,7 @@ class Client:
         if self.seat != "gm":
             heard, said = msgpack.packb(message), bytes(request.args) if request else b""
             echo = message["type"] == "refused" and not request
-            assert echo or not any(secret in heard and secret not in said for secret in SECRETS), message
+            assert echo or not any(secret in heard and secret not in said for secret in self.world.secrets), message
         if message["type"] == "welcome":
             self.state, self.epoch = message.get("state", self.state), message["epoch"]
         for update in [message] if message["type"] == "update" else message.get("missed", []):
@@ -126,15 +127,17 @@ class Client:
 
 
 class World:
-    def __init__(self, path, seed):
+    def __init__(self, path, seed, *, fog=False):
         play, seats = staged(seed, modules=seed % 2 == 1)
+        self.chaos = (FoggedChaos if fog else Chaos)(play, seats, seed)
+        self.secrets = (*SECRETS, *VAULT_SECRETS) if fog else SECRETS
         self.path, self.id, self.random = path, play.table.listing.id, random.Random(seed)
         self.ids, self.stored, self.views = itertools.count(1000), {}, {}
         self.store = SqliteStore(path)
         listing = play.table.listing._replace(secret=random.Random(seed).randbytes(32), epoch="first")
         self.store.create([(listing, 0, Table(listing, play.table.state).snapshot())])
         self.truth = play.table = Table.load(self.store, self.id)
-        self.play, self.seat, self.chaos = play, play.seat, Chaos(play, seats, seed)
+        self.play, self.seat = play, play.seat
         self.nodes = [Node(self), Node(self)]
         self.clients = [Client(self, seat) for seat in ("gm", "gm", *seats)]
 
@@ -142,8 +145,9 @@ class World:
         for data in self.store.changes(self.id, self.truth.seq + 1, 2**40):
             change = read_change(data)
             assert change.seq == self.truth.seq + 1
-            assert (change.seat, change.id) not in self.stored, "a command applies once"
-            self.stored[change.seat, change.id] = msgpack.unpackb(change.done)
+            if change.id:
+                assert (change.seat, change.id) not in self.stored, "a command applies once"
+                self.stored[change.seat, change.id] = msgpack.unpackb(change.done)
             self.truth.catch_up(Head(change.seq), [data])
             self.views = {}
 

@@ -28,6 +28,7 @@ from d6table_rules.lifecycle.players import TAKEN
 from d6table_rules.lifecycle.review import Finances, Review, choices, offers
 from d6table_rules.lifecycle.starting_kit import Kit, equip, kit_price, kit_problems
 from d6table_rules.lifecycle.traits import start_routines
+from d6table_rules.maps.positions import standing_place
 from d6table_rules.model.map import Point, Side
 from d6table_rules.model.records import FEW, Character
 from d6table_rules.values.bounded import (
@@ -212,7 +213,7 @@ def _assemble(game: Game, args: Create, chosen: Chosen) -> Character:
         hidden=args.hidden,
         npc=args.npc,
         side=args.side,
-        at=args.at,
+        at=args.at and standing_place(game, args.at),
         owners=tuple(dict.fromkeys(args.owners or ())) if game.is_gm else (game.seat.id,),
         notes=args.notes,
         type=build.type or "human",

@@ -2,9 +2,12 @@
 
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import Args, rule
+from d6table_rules.maps.drawing import CLEARED, SCALED
+from d6table_rules.maps.positions import the_map
 from d6table_rules.maps.sight import forget_all, look_again
 from d6table_rules.model.map import Outline
 from d6table_rules.model.records import Character, Cover, Landmate, Map, Thing
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules
 
 
@@ -14,9 +17,7 @@ class Area(Args, kw_only=True):
 
 
 def _fogged_map(game: Game) -> Map:
-    if not (map := game.map):
-        raise AgainstRules("There is no map. Set one up first.")
-    if not map.fog:
+    if not (map := the_map(game)).fog:
         raise AgainstRules("This map has no fog, so players see all of it. Switch its fog on first.")
     return map
 
@@ -55,3 +56,15 @@ def reset(game: Game, args: Args) -> None:
         thing.last_seen = None
     look_again(game)
     game.log("map", None, "resets the fog")
+
+
+@CLEARED.add
+def _start_unexplored(game: Game) -> None:
+    forget_all(game)
+
+
+@SCALED.add
+def _explore_again(game: Game, factor: float) -> None:
+    forget_all(game)
+    for thing in _remembered(game):
+        thing.last_seen = thing.last_seen and replace(thing.last_seen, at=None)

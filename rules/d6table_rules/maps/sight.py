@@ -34,7 +34,7 @@ OF_ANY_THING = "at", "hidden", "owners", "unseen"
 WATCHED: dict[type[Record], Callable[[Any], object]] = {
     Map: attrgetter("walls", *OF_THE_MAP),
     Character: attrgetter(*OF_ANY_THING, "npc", "side", "scale", "landmate"),
-    Landmate: attrgetter(*OF_ANY_THING, "pilot"),
+    Landmate: attrgetter(*OF_ANY_THING, "pilot", "model"),
     Cover: attrgetter(*OF_ANY_THING),
 }
 """What sight depends on, besides who is conscious."""
