@@ -114,6 +114,8 @@ class Chaos:
             args = {"character": (check := pick(checks)).id, "check": check.check}
         elif op.startswith("petition.") and (petitions := self.ids(module_kinds()["petitions"])):
             args["petition"] = pick(petitions)
+        elif op in ("attack", "odds.attack") and "at" not in args:
+            args["target"] = self.text("target")
         elif op == "content.load":
             args = {"toml": random_content(self)}
         elif op == "combat.start":
@@ -182,13 +184,9 @@ class Chaos:
             case inspect.BoolType():
                 return self.random.random() < 0.6
             case inspect.IntType() | inspect.FloatType():
-                return pick(
-                    [
-                        shape.ge,
-                        shape.le,
-                        *(min(max(each, shape.ge), shape.le) for each in (1, 1, 2, 2, 3, 3, 5, 8, 20, 40)),
-                    ]
-                )
+                least = shape.gt + 0.5 if shape.ge is None else shape.ge
+                usual = (min(max(each, least), shape.le) for each in (1, 1, 2, 2, 3, 3, 5, 8, 20, 40))
+                return pick([least, shape.le, *usual])
             case inspect.LiteralType():
                 return pick(shape.values)
             case inspect.VarTupleType():
