@@ -4,7 +4,7 @@ import json
 import random
 
 from d6table_protocol.codec import encode
-from d6table_rules.model.records import Character, Landmate, LastCheck
+from d6table_rules.model.records import Character, Landmate, LastCheck, Prompt
 from d6table_rules.values.refusal import Refusal
 from d6table_server.fair_dice.closing import chained, closing_hash
 from d6table_server.fair_dice.dice_streams import Seal, Streams
@@ -14,6 +14,8 @@ from d6table_server.table.commands import exporting
 from d6table_server.table.history import read_change
 from d6table_server.table.registry import QUERIES
 from support.chaos import Chaos, staged
+
+AT_HOME = {"place": "olympus", "purposes": ["lore"]}
 
 
 class CountedStreams(Streams):
@@ -47,6 +49,8 @@ def contribute(play, by, entropy):
 
 def next_session(play):
     """This way no award can be refused for going past a limit."""
+    while prompts := play.table.state.all(Prompt):
+        do(play, "prompt.skip", prompt=prompts[0].id)
     do(play, "override", target="clock", field="in_session", value=False)
     do(play, "override", target="clock", field="session", value=play.table.seq)
     do(play, "session.start")
@@ -67,9 +71,10 @@ def _about_dice(chaos):
             ("roll.tn", skill | pick([{"tn": 4}, {"tn": 8, "supplement": 3}, {}, {"rival": other}])),
             ("roll.spend", again | pick([{}, {}, {"faces": [4]}])),
             (pick(["karma.reroll", "karma.reroll", "karma.burn", "karma.avert"]), again),
-            ("roll.correct", again | {"context": {}}),
+            ("roll.correct", again | {"context": pick([{}, AT_HOME])}),
+            ("roll", skill | {"skill": "streetwise", "character": "kestrel"}),
             ("damage", {"target": pick(chaos.ids(Character, Landmate) or [who]), "dice": "3D", "faces": faces}),
-            ("attack", {"attacker": who, "target": other, "weapon": "brawling"}),
+            ("attack", {"attacker": who, "target": other, "weapon": "brawling", "pulled": pick([True, False])}),
             ("override", {"target": who, "field": "hidden", "value": pick([True, False, False])}),
             ("override", {"target": who, "field": "character_points", "value": 9}),
             ("override", {"target": who, "field": "body_points", "value": 30}),
@@ -85,6 +90,8 @@ def random_game(seed, steps, *, modules=False):
     with_real_dice(play, seed)
     chaos, table = Chaos(play, seats, seed), play.table
     do(play, "override", target="options", field="strength_soak", value=bool(seed % 2))
+    if modules:
+        do(play, "background.take", character="kestrel", background="hometown", choices=["Olympus"])
     for step in range(steps):
         if not table.state.get(Seal, "dice"):
             next_session(play)

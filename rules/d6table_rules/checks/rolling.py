@@ -32,7 +32,7 @@ class Rolled(NamedTuple):
 
     def facts(self) -> Facts:
         facts = Facts(
-            draws=(self.draw,),
+            draws=(self.draw,) if self.check.faces else (),
             faces=self.check.faces,
             scores=self.check.scores,
             regular=self.check.regular,

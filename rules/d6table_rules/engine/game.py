@@ -241,9 +241,7 @@ class Game(Draft):
     def draw(self, purpose: str, count: int, dice: Dice, *, add: int = 0, times: int = 1, less: int = 0) -> Draw:
         """Roll dice that are summed, and then `less` more to take off. Log it with `shown`."""
         faces, off = tuple(dice.roll(count)), tuple(dice.roll(less)) if less else ()
-        source, position = self._origin(dice, count + less)
-        result = summed(faces, add, times, off)
-        return self._keep(Draw(purpose, faces, result, source, position, None, add, times, off))
+        return self.record(purpose, dice, faces, summed(faces, add, times, off), None, add, times, off)
 
     def record(
         self,
@@ -253,11 +251,17 @@ class Game(Draft):
         result: int,
         scoring: Scoring | None = None,
         add: int = 0,
+        times: int = 1,
+        less: tuple[int, ...] = (),
         worth: tuple[int, ...] = (),
     ) -> Draw:
-        """Record the faces that `dice` has just given, for a roll that is more than a number of dice summed."""
-        source, position = self._origin(dice, len(faces))
-        return self._keep(Draw(purpose, faces, result, source, position, scoring, add, 1, (), worth))
+        """Record the faces that `dice` has just given."""
+        source: Source = "typed" if dice.typed else "public" if dice is self.chance.public else "secret"
+        position = None if dice.typed else dice.drawn - len(faces) - len(less)
+        draw = Draw(purpose, faces, result, source, position, scoring, add, times, less, worth)
+        if faces or less:
+            self.draws.append(draw)
+        return draw
 
     def record_scored(self, purpose: str, dice: Dice, faces: tuple[int, ...], scoring: Scoring, add: int = 0) -> Facts:
         """Count and record faces that score successes, and give the facts to log."""
@@ -269,16 +273,6 @@ class Game(Draft):
         if scoring.tn is not None:
             facts["tn"], facts["totals"] = scoring.tn, count.totals
         return facts
-
-    def _origin(self, dice: Dice, count: int) -> tuple[Source, int | None]:
-        if dice.typed:
-            return "typed", None
-        return "public" if dice is self.chance.public else "secret", dice.drawn - count
-
-    def _keep(self, draw: Draw) -> Draw:
-        if draw.faces or draw.less:
-            self.draws.append(draw)
-        return draw
 
     def log(
         self,

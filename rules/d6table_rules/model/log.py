@@ -52,9 +52,16 @@ class Facts(TypedDict, total=False):
 
 
 def shown(*draws: Draw) -> Facts:
-    """The facts of a log entry that shows these draws."""
-    faces = tuple([face for draw in draws for face in draw.faces])
-    return {"draws": draws, "faces": faces, "typed": any(draw.source == "typed" for draw in draws)}
+    """The facts of a log entry that shows these draws. A roll of no dice is no draw."""
+    drawn: tuple[Draw, ...] = ()
+    faces: tuple[int, ...] = ()
+    typed = False
+    for draw in draws:
+        if draw.faces or draw.less:
+            drawn += (draw,)
+            faces += draw.faces
+            typed = typed or draw.source == "typed"
+    return {"draws": drawn, "faces": faces, "typed": typed}
 
 
 class Entry(Struct, gc=False):

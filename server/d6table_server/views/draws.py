@@ -27,7 +27,7 @@ def match_faces_to_source(viewer: Viewer, entry: Entry, shown: Map, *, is_public
     Who is in sight can change between a roll and its entry, as when a blow fells the only one who saw the attacker.
     """
     for draw in entry.facts.get("draws", ()):
-        if draw.source == "public" and draw.count and "faces" not in shown:
+        if "faces" not in shown and draw.source == "public":
             shown["faces"], shown["typed"] = entry.facts["faces"], entry.facts["typed"]
         elif draw.source == "secret" and is_public and not viewer.is_gm():
             for name in DICE_FACTS:
@@ -38,31 +38,39 @@ def add_draws(
     update: Update, game: Game, read: Read, viewer: Viewer, start: tuple[int, int], *, has_news: bool
 ) -> None:
     """`start` is where the dice stood before the change. News of the seal always comes with their position."""
-    public, secret = game.chance.public.drawn - start[0], game.chance.secret.drawn - start[1]
     if not game.draws and not has_news:
         return
-    tied: dict[int, Draw] = {}
-    rolls: list[list[Draw]] = []
-    for index, (entry, shown) in enumerate(read):
-        if "faces" in shown and (draws := [each for each in entry.facts["draws"] if each.count]):
-            adjusted = shown["amount"] - sum([each.result for each in draws]) if "amount" in shown else 0
-            for draw in draws:
-                tied[id(draw)], adjusted = replace(draw, entry=index, adjusted=adjusted), 0
-            if shown["faces"]:
-                rolls.append(draws)
+    public, secret = game.chance.public.drawn - start[0], game.chance.secret.drawn - start[1]
+    tied, firsts = _tied(read)
     if tied or public or has_news:
-        update.draw = start[0], public, [_place(draws, "public") for draws in rolls]
-        listed = (
-            each for each in game.draws if each.source == "public" or (each.source == "typed" and id(each) in tied)
-        )
-        update.draws = [tied.get(id(each), each) for each in listed] or None
+        update.draw = start[0], public, _places(firsts, "public")
+        listed = []
+        for draw in game.draws:
+            if draw.source == "public" or (draw.source == "typed" and id(draw) in tied):
+                listed.append(tied.get(id(draw), draw))
+        update.draws = listed or None
     if (secret or has_news) and viewer.is_gm():
-        update.secret_draw = start[1], secret, [_place(draws, "secret") for draws in rolls]
+        update.secret_draw = start[1], secret, _places(firsts, "secret")
         update.secret_draws = [tied.get(id(each), each) for each in game.draws if each.source == "secret"] or None
 
 
-def _place(draws: list[Draw], source: Source) -> Place:
-    first = draws[0]
-    if first.position is None:
-        return "typed"
-    return first.position if first.source == source else "other"
+def _tied(read: Read) -> tuple[dict[int, Draw], list[Draw]]:
+    """Each draw that is shown, with its `entry`, by the identity of the rule's own. And the first draw of each roll."""
+    tied, firsts = {}, []
+    for index, (entry, shown) in enumerate(read):
+        if "faces" in shown and (draws := entry.facts["draws"]):
+            first, adjusted = draws[0], shown.get("amount", 0)
+            for draw in draws:
+                adjusted -= draw.result
+                if draw is not first:
+                    tied[id(draw)] = replace(draw, entry=index)
+            tied[id(first)] = replace(first, entry=index, adjusted=adjusted if "amount" in shown else 0)
+            if shown["faces"]:
+                firsts.append(first)
+    return tied, firsts
+
+
+def _places(firsts: list[Draw], source: Source) -> list[Place]:
+    return [
+        "typed" if each.position is None else each.position if each.source == source else "other" for each in firsts
+    ]

@@ -154,7 +154,7 @@ export class Verify extends TableElement {
       <p><code>${closing}</code></p>
       <p>
         ${wasSeen ? t("This browser saw it when the session ended.") : t("This browser was away when the session ended.")}
-        ${t("Keep it: given to d6table verify as --hash, it shows up any edit to an export of the session.")}
+        ${t("Keep a copy. With it, d6table verify --hash finds any edit to this session in an export.")}
       </p>
     </section>`;
   }
