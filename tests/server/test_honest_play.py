@@ -18,7 +18,7 @@ SEEDS, STEPS = range(200 if LONG else 4), 600
 
 @pytest.fixture(scope="module", params=SEEDS)
 def game(request):
-    return random_game(request.param, STEPS, modules=request.param % 4 > 0)
+    return random_game(request.param, STEPS, modules=request.param % 4 > 0, fog=request.param % 4 > 1)
 
 
 def assert_clean(result):

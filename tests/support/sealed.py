@@ -2,9 +2,10 @@
 
 import json
 import random
+from contextlib import suppress
 
 from d6table_protocol.codec import encode
-from d6table_rules.model.records import Character, Landmate, LastCheck, Prompt
+from d6table_rules.model.records import Character, Cover, Landmate, LastCheck, Prompt
 from d6table_rules.values.refusal import Refusal
 from d6table_server.fair_dice.closing import chained, closing_hash
 from d6table_server.fair_dice.dice_streams import Seal, Streams
@@ -56,12 +57,17 @@ def next_session(play):
     do(play, "session.start")
 
 
+def _somewhere(chaos):
+    return [chaos.random.randrange(12) + 0.5 for _ in "xy"]
+
+
 def _about_dice(chaos):
     """A command of the kinds that change how dice are drawn, which `Chaos` seldom gets right by chance."""
     pick, state = chaos.random.choice, chaos.play.table.state
     who, other = (pick(chaos.ids(Character) or ["nobody"]) for _ in range(2))
     faces, seen_by = [pick([2, 3, 4, 5]) for _ in range(3)], pick(["public", "public", "gm", "blind"])
     skill = {"character": who, "skill": pick(["search", "firearms", "dodge"]), "visibility": seen_by}
+    weapons = [*(state.get(Character, who).weapons if state.get(Character, who) else ()), "grenade"]
     check = pick(state.all(LastCheck) or [None])
     again = {"character": check.id, "check": check.check} if check else {"character": who}
     return pick(
@@ -72,26 +78,36 @@ def _about_dice(chaos):
             ("roll.spend", again | pick([{}, {}, {"faces": [4]}])),
             (pick(["karma.reroll", "karma.reroll", "karma.burn", "karma.avert"]), again),
             ("roll.correct", again | {"context": pick([{}, AT_HOME])}),
-            ("roll", skill | {"skill": "streetwise", "character": "kestrel"}),
+            ("roll", skill | {"skill": "streetwise", "character": "local"}),
             ("damage", {"target": pick(chaos.ids(Character, Landmate) or [who]), "dice": "3D", "faces": faces}),
             ("attack", {"attacker": who, "target": other, "weapon": "brawling", "pulled": pick([True, False])}),
             ("override", {"target": who, "field": "hidden", "value": pick([True, False, False])}),
+            ("override", {"target": who, "field": "gear.grenade", "value": 3}),
             ("override", {"target": who, "field": "character_points", "value": 9}),
             ("override", {"target": who, "field": "body_points", "value": 30}),
             ("override", {"target": "karma", "field": f"{who}.granted", "value": 20}),
+            ("move", {"thing": who, "to": _somewhere(chaos)}),
+            ("attack", {"attacker": who, "target": other, "weapon": pick(weapons)}),
             ("undo", {}),
         ]
     )
 
 
-def random_game(seed, steps, *, modules=False):
+def random_game(seed, steps, *, modules=False, fog=False):
     """Random commands, all of them inside game sessions. Now and then the store has a new epoch, as after a restart."""
     play, seats = staged(seed, modules=modules)
     with_real_dice(play, seed)
     chaos, table = Chaos(play, seats, seed), play.table
     do(play, "override", target="options", field="strength_soak", value=bool(seed % 2))
     if modules:
-        do(play, "background.take", character="kestrel", background="hometown", choices=["Olympus"])
+        do(play, "character.create", id="local", name="Local", npc=True, body_points=40)
+        do(play, "background.take", character="local", background="hometown", choices=["Olympus"])
+    if fog:
+        do(play, "map.set", width=12, height=12, fog=True)
+        do(play, "wall.add", points=[[6, 0], [6, 9]])
+        for id in chaos.ids(Character, Landmate, Cover):
+            with suppress(Refusal):
+                do(play, "move", thing=id, to=_somewhere(chaos))
     for step in range(steps):
         if not table.state.get(Seal, "dice"):
             next_session(play)
