@@ -10,7 +10,15 @@ from d6table_rules.characters.pools import bare_pool, listing, pool_for, situati
 from d6table_rules.characters.sources import HARDER_CHECKS, circumstances
 from d6table_rules.checks.context import InContext, checked, manner
 from d6table_rules.checks.outcomes import Lift, lifting_difficulty
-from d6table_rules.checks.reporting import Audience, RollResult, acknowledge_blind, audience_for, report
+from d6table_rules.checks.reporting import (
+    Audience,
+    RollResult,
+    acknowledge_blind,
+    audience_for,
+    count_run,
+    is_blind,
+    report,
+)
 from d6table_rules.checks.rolling import follow_up, kept, ready, roll_for
 from d6table_rules.dice import odds
 from d6table_rules.dice.codes import pool_code
@@ -161,6 +169,7 @@ def make(
     audience: Audience,
     *,
     secret_difficulty: bool = False,
+    as_action: bool = False,
 ) -> RollResult:
     """Roll a prepared check, log it and keep it open."""
     character, skill, pool, difficulty, context = prepared
@@ -176,6 +185,8 @@ def make(
         throw=kept(game, character, rolled, secret=audience is not None),
         context=context,
     )
+    if as_action and game.map and skill.partition(":")[0] == "running" and not is_blind(game, audience):
+        count_run(character, check, new=True)
     result = report(game, character, check, "roll", f"rolls {pool.label}", rolled.facts())
     acknowledge_blind(game, character, pool, audience)
     if character:
@@ -186,7 +197,8 @@ def make(
 @rule("roll", "player")
 def roll(game: Game, args: Roll) -> RollResult:
     """Make a check. A roll for the GM is seen by the roller and the GM, and a blind one by the GM alone."""
-    return make(game, prepare(game, args), args.faces, audience_for(game, args.visibility))
+    as_action = args.action or bool(args.actions)
+    return make(game, prepare(game, args), args.faces, audience_for(game, args.visibility), as_action=as_action)
 
 
 class CheckOdds(Value):

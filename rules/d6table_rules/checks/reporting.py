@@ -69,8 +69,15 @@ def takes_points(check: LastCheck) -> bool:
     return check.points < ON_A_CHECK and not is_test(check)
 
 
+def count_run(character: Character | None, check: LastCheck, *, new: bool = False) -> None:
+    """Keep what a Running action has won, which Character Points and karma may change later."""
+    if character and (tally := character.tally) and (new or check.check in tally.runs):
+        character.tally = replace(tally, runs={**tally.runs, check.check: check.successes})
+
+
 def report(game: Game, character: Character | None, check: LastCheck, kind: str, verb: str, facts: Facts) -> RollResult:
     """Log a check's current result, and keep it open for Character Points."""
+    count_run(character, check)
     shown = None if check.secret_difficulty else check.difficulty
     facts.update(against(check.successes, shown))
     test, complication = is_test(check), facts.get("complication", False)
