@@ -175,7 +175,7 @@ def test_a_file_brings_an_encounter_to_another_table(play, file):
         (lambda file: file["records"].update(seats=[]), "seats"),
         (lambda file: file["records"]["characters"][1].update(armor="mithril"), "Number 2 of its characters.*mithril"),
         (lambda file: file["records"]["landmates"][0].update(id="guard-1"), "is taken"),
-        (lambda file: file["records"]["map"][0].update(width=-1), "Width"),
+        (lambda file: file["records"]["map"][0].update(width=10**6), "Width"),
         (lambda file: file["records"]["map"][0].update(width=10), "off the map"),
         (lambda file: file["records"]["map"][0].update(zones={"z": {"points": [[0, 0]] * 3, "situation": "x"}}), "'x'"),
     ],

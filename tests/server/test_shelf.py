@@ -11,6 +11,8 @@ from d6table_rules.model.records import Encounter
 from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import Refusal
 from d6table_server.net.serve import Settings, serving
+from d6table_server.stores import blob_id
+from d6table_server.table import unused_blobs
 from d6table_server.table.table import Table
 from support.play import Play
 from support.server import cli
@@ -95,6 +97,18 @@ async def test_what_is_rolled_backstage_takes_secret_dice_and_the_session_verifi
 
     (file := tmp_path / "table.jsonl").write_text(cli("table", "export", "test", "--store", str(address)).stdout)
     assert cli("verify", str(file), check=False).returncode == 0
+
+
+@on_sqlite
+async def test_clearing_unused_blobs_spares_an_encounter_and_its_picture(live, store, monkeypatch):
+    store.put_blobs(live.id, [b"tile", b"unused"])
+    picture = {"hash": "p", "width": 9, "height": 9, "tiles": {"0,0": blob_id(b"tile")}}
+    records = {"map": [{"width": 9, "height": 9, "picture": picture}]}
+    await live.gm.do("encounter.import", id="docks", file={"d6table_encounter": 1, "name": "Docks", "records": records})
+    await live.gm.do("wall.add", encounter="docks", points=[[1, 1], [2, 2]])
+    monkeypatch.setattr(unused_blobs, "GRACE_SECONDS", 0)
+
+    assert unused_blobs.remove_unused_blobs(store, live.id) == len(b"unused")
 
 
 @on_sqlite

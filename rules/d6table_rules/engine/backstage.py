@@ -40,9 +40,9 @@ OF_THE_TABLE = (Seat, Options, House, Modules, Single)
 class _BackstageGame(Game):
     __slots__ = ()
 
-    def dice(self, about: Thing | None = None, *, secret: bool = False) -> Dice:
+    def dice(self, *about: Thing | None, secret: bool = False) -> Dice:
         """A gap in the public dice would tell the table that something had been rolled."""
-        return super().dice(about, secret=True)
+        return super().dice(*about, secret=True)
 
 
 def find_encounter(game: Game, id: str) -> Encounter:

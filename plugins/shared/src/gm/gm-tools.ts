@@ -14,7 +14,7 @@ export class GmTools extends TableElement {
     css`
       .undo {
         display: flex;
-        flex: 1 1 130px;
+        flex: 1 1 220px;
         align-items: center;
         gap: 8px;
         min-width: 0;
