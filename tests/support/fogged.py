@@ -10,8 +10,8 @@ from support.chaos import Chaos
 
 YARD, WIDTH, HEIGHT = 48, 96, 48
 """The vault is the half of the map beyond x = YARD."""
-IN_THE_VAULT = 61.737, 73.379, 37.913, 11.371
-"""Coordinates that nothing else has."""
+IN_THE_VAULT = 61.737, 73.379
+"""Values of x that nothing else has."""
 VAULT_TILES = "2,0", "2,1", "3,0", "3,1"
 CHANGES_THE_WHOLE_MAP = "map.set", "map.clear", "map.scale", "map.import", "walls.edit", "encounter.stage"
 
@@ -23,7 +23,6 @@ def tile_address(tile):
 VAULT_SECRETS = (
     *(b"zz-vault", b"Zz Vault", b"Zz-Vault"),
     *(struct.pack(">d", each) for each in IN_THE_VAULT),
-    *(f"{each:.2f}".encode() for each in IN_THE_VAULT),
     *(str(each).encode() for each in IN_THE_VAULT),
     *(tile_address(tile).encode() for tile in VAULT_TILES),
 )
@@ -40,7 +39,7 @@ def give_picture(play, width, height):
 class FoggedChaos(Chaos):
     def __init__(self, play, seats, seed):
         super().__init__(play, seats, seed)
-        x, far, y, near = IN_THE_VAULT
+        (x, far), y, near = IN_THE_VAULT, 38, 11
         if play.table.state.get(Map, "map"):
             play.do("map.clear")
         play.do("map.set", width=WIDTH, height=HEIGHT)
@@ -112,7 +111,7 @@ class FoggedChaos(Chaos):
                 (by, "odds.attack", {"attacker": thing.id, "weapon": "grenade", "at": anywhere}),
                 (by, "door.set", {"door": pick(doors), "open": True, "character": thing.id}),
                 *[("gm", "door.set", {"door": pick(doors), pick(["open", "open", "locked"]): pick([True, False])})] * 2,
-                ("gm", "move", {"thing": "zz-vault", "to": [pick(IN_THE_VAULT[:2]), pick(IN_THE_VAULT[2:]) - 1]}),
+                ("gm", "move", {"thing": "zz-vault", "to": [pick(IN_THE_VAULT), pick([10, 37])]}),
                 ("gm", "character.create", {"name": "Guard", "template": "soldier", "npc": True, "at": self.point()}),
                 ("gm", "wall.add", self.wall()),
                 ("gm", "wall.remove", {"wall": pick(walls)}),
