@@ -127,6 +127,14 @@ export const layout = css`
     display: none;
   }
 
+  /* The fight stands over the roster, so that the map has the whole height and never shifts under the mouse. */
+  @media (min-width: 1040px) {
+    main.mapped {
+      grid-template-areas: "action sheet log" "roster sheet log";
+      grid-template-columns: clamp(290px, 22%, 360px) minmax(0, 1fr) clamp(300px, 23%, 420px);
+    }
+  }
+
   @media (max-width: 1039px) {
     header.row {
       gap: 8px;
@@ -158,6 +166,10 @@ export const layout = css`
     .middle,
     .log {
       grid-area: pane;
+    }
+    .middle:has(d6-map-loader) {
+      margin-inline: -8px;
+      border-inline: 0;
     }
     .sheet {
       padding: 12px 10px;
@@ -209,6 +221,10 @@ export const layout = css`
     main.watching {
       padding-top: 4px;
     }
+    /* The map needs every pixel. The header is on the other tabs. */
+    header.row:has(~ main > .shown > d6-map-loader) {
+      display: none;
+    }
     .sheet {
       padding-block: 6px;
     }
@@ -245,6 +261,12 @@ export const layout = css`
       grid-template: "action pane" minmax(0, 1fr) "latest pane" auto / minmax(0, 46fr) minmax(0, 54fr);
       column-gap: 8px;
       padding: 4px 6px;
+    }
+    main:has(> .shown > d6-map-loader) {
+      grid-template-columns: minmax(0, 38fr) minmax(0, 62fr);
+    }
+    .middle:has(d6-map-loader) {
+      margin: -4px -6px -4px 0;
     }
     .action {
       max-height: none;

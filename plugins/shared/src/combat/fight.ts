@@ -58,6 +58,51 @@ export class Fight extends TableElement {
       .turn strong {
         font-size: 16px;
       }
+      /* Beside a map it has a narrow column, or a strip across a phone. */
+      :host([compact]) section {
+        gap: 5px;
+      }
+      :host([compact]) .heading.row {
+        flex-wrap: wrap;
+      }
+      :host([compact]) .turn {
+        gap: 4px 6px;
+        padding: 5px 6px;
+      }
+      :host([compact]) .turn > p {
+        flex: 1 1 100px;
+        overflow: hidden;
+        text-overflow: ellipsis;
+        white-space: nowrap;
+      }
+      :host([compact]) .turn strong {
+        font-size: 14px;
+      }
+      :host([compact]) .turn .row {
+        gap: 3px;
+      }
+      :host([compact]) .turn > :last-child {
+        flex-basis: 100%;
+      }
+      :host([compact]) .turn > :last-child > button {
+        flex: 1 1 auto;
+        min-height: 34px;
+        padding-inline: 4px;
+        font-size: 13px;
+      }
+      @media (max-width: 559px) {
+        :host([compact]) section:not(:has(.heading button)) {
+          grid-template-columns: auto minmax(0, 1fr);
+        }
+        :host([compact]) .heading.row:not(:has(button)) {
+          display: grid;
+          align-content: center;
+          gap: 0;
+        }
+        :host([compact]) section > :last-child {
+          grid-column: 1 / -1;
+        }
+      }
       @media (max-height: 640px) {
         :host > * {
           margin-bottom: 6px;

@@ -4,25 +4,37 @@ import { t } from "../base/words.ts";
 import type { Thing } from "../client/messages.ts";
 import { type Arms, armsOf, modesOf, weaponsOf } from "../combat/arms.ts";
 
-const chosen = ({ target }: Event) => (target as HTMLSelectElement).value;
+interface Option {
+  id: string;
+  name: string;
+}
+
+/** The real menu lies unseen over its face, because iOS zooms in on one whose type is this small. */
+function menu(label: string, options: Option[], now: string | undefined, pick: (id: string) => void, look = "") {
+  return html`<span class="menu ${look}">
+    <span aria-hidden="true">${options.find(({ id }) => id === now)?.name ?? label}</span>
+    <select aria-label=${label} @change=${({ target }: Event) => pick((target as HTMLSelectElement).value)}>
+      ${now ? nothing : html`<option value="" disabled selected>${label}</option>`}
+      ${options.map(({ id, name }) => html`<option value=${id} .selected=${id === now}>${name}</option>`)}
+    </select>
+  </span>`;
+}
 
 /** Menus of someone's weapons and fire modes, and a button for each kind of grenade that they carry. */
 export function armsBar(table: Table, person: Thing, choose: (arms: Arms) => void, take: (grenade: string) => void) {
   const { weapon, mode = "single" } = armsOf(table, person);
-  const isGrenade = (id: string) => person.gear?.[id] && !person.weapons?.[id];
-  const [all, modes] = [weaponsOf(table, person), modesOf(table, person, weapon)];
-  const option = (now?: string) => (each: { id: string; name: string }) => {
-    const ammo = person.weapons?.[each.id]?.ammo;
-    return html`<option value=${each.id} .selected=${each.id === now}>${each.name}${ammo === undefined ? "" : ` (${ammo})`}</option>`;
+  const isGrenade = ({ id }: Option) => person.gear?.[id] && !person.weapons?.[id];
+  const withAmmo = ({ id, name }: Option) => {
+    const ammo = person.weapons?.[id]?.ammo;
+    return { id, name: ammo === undefined ? name : `${name} (${ammo})` };
   };
-  const modeMenu = html`<select aria-label=${t("Fire mode")}
-    @change=${(event: Event) => choose({ weapon, mode: chosen(event) as Arms["mode"] })}>
-    ${[{ id: "single", name: t("Single") }, ...modes].map(option(mode))}
-  </select>`;
-  return html`<select class="weapon" aria-label=${t("Weapon in hand")} @change=${(event: Event) => choose({ weapon: chosen(event) })}>
-      ${weapon ? nothing : html`<option value="" disabled selected>${t("Choose a weapon")}</option>`}
-      ${all.filter(({ id }) => !isGrenade(id)).map(option(weapon))}
-    </select>
-    ${modes.length ? modeMenu : nothing}
-    ${all.filter(({ id }) => isGrenade(id)).map(({ id, name }) => html`<button @click=${() => take(id)}>${name} ×${person.gear?.[id]}</button>`)}`;
+  const [all, modes] = [weaponsOf(table, person), modesOf(table, person, weapon)];
+  const weapons = all.filter((each) => !isGrenade(each)).map(withAmmo);
+  const chooseMode = (id: string) => choose({ weapon, mode: id as Arms["mode"] });
+  const grenade = ({ id, name }: Option) => html`<button @click=${() => take(id)}>${name} ×${person.gear?.[id]}</button>`;
+  return [
+    menu(t("Weapon in hand"), weapons, weapon, (id) => choose({ weapon: id }), "weapon"),
+    modes.length ? menu(t("Fire mode"), [{ id: "single", name: t("Single") }, ...modes], mode, chooseMode) : nothing,
+    all.filter(isGrenade).map(grenade),
+  ];
 }

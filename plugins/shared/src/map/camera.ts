@@ -22,8 +22,9 @@ type Covered = () => { top: number; bottom: number };
 export class Camera {
   /** The user has moved it, so it no longer fits itself to what there is to see. */
   steered = false;
-  private width = 0;
-  private height = 0;
+  /** The size of the frame, in pixels. */
+  width = 0;
+  height = 0;
   private live = zoomIdentity;
   private drawn = zoomIdentity;
   private frame?: HTMLElement;
@@ -64,10 +65,6 @@ export class Camera {
     return this.width > 0;
   }
 
-  get size(): string {
-    return `${this.width} ${this.height}`;
-  }
-
   /** The metres that a pixel covers. */
   get pixel(): number {
     return 1 / this.drawn.k;
@@ -97,12 +94,21 @@ export class Camera {
     });
   }
 
-  fit({ left, top, right, bottom }: Box): void {
-    const covered = this.covered();
-    const [width, height] = [this.width, Math.max(this.height - covered.top - covered.bottom, this.height / 2)];
-    const k = Math.min((width - 2 * MARGIN) / (right - left), (height - MARGIN) / (bottom - top), MOST_WHEN_FITTING);
-    const middle = zoomIdentity.translate(width / 2, covered.top + height / 2);
-    this.moveTo(middle.scale(k).translate(-(left + right) / 2, -(top + bottom) / 2));
+  /** The pixels a metre at which a box fills what the controls leave of the frame. */
+  scaleFor({ left, top, right, bottom }: Box): number {
+    const { clear } = this;
+    return Math.min((this.width - 2 * MARGIN) / (right - left), (clear.height - MARGIN) / (bottom - top));
+  }
+
+  fit(box: Box, most = MOST_WHEN_FITTING): void {
+    const { top, height } = this.clear;
+    const middle = zoomIdentity.translate(this.width / 2, top + height / 2).scale(Math.min(this.scaleFor(box), most));
+    this.moveTo(middle.translate(-(box.left + box.right) / 2, -(box.top + box.bottom) / 2));
+  }
+
+  shows(at: Point): boolean {
+    const [[x, y], { top, height }] = [this.live.apply(at), this.clear];
+    return x > 0 && x < this.width && y > top && y < top + height;
   }
 
   zoomBy(factor: number): void {
@@ -111,10 +117,10 @@ export class Camera {
   }
 
   reveal(at: Point): void {
-    const [[x, y], { top, bottom }] = [this.live.apply(at), this.covered()];
-    const room = Math.min(ELBOW_ROOM, (this.height - top - bottom) / 2);
+    const [[x, y], { top, height }] = [this.live.apply(at), this.clear];
+    const room = Math.min(ELBOW_ROOM, height / 2);
     const dx = clamp(x, ELBOW_ROOM, this.width - ELBOW_ROOM) - x;
-    const dy = clamp(y, top + room, this.height - bottom - room) - y;
+    const dy = clamp(y, top + room, top + height - room) - y;
     if (dx || dy) this.moveTo(this.live.translate(dx / this.live.k, dy / this.live.k));
   }
 
@@ -125,6 +131,12 @@ export class Camera {
     const [x, y] = [live.x - drawn.x * scale, live.y - drawn.y * scale];
     const sheet = this.frame?.firstElementChild;
     if (sheet instanceof HTMLElement) sheet.style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
+  }
+
+  /** The band of the frame between the controls. */
+  private get clear() {
+    const { top, bottom } = this.covered();
+    return { top, height: Math.max(this.height - top - bottom, this.height / 3) };
   }
 
   private moveTo(transform: ZoomTransform): void {

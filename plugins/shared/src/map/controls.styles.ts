@@ -142,20 +142,69 @@ export const controlStyles = css`
     flex: none;
     white-space: nowrap;
   }
-  .arms {
+  .plan {
+    justify-content: end;
+  }
+  .plan p {
+    flex: 1 1 auto;
+    font-size: 13px;
+    line-height: 1.25;
+  }
+  .actor {
+    gap: 3px 12px;
+  }
+  .actor > * {
+    flex: 1 1 auto;
+  }
+  .row.arms {
+    gap: 4px;
+    min-width: 0;
     overflow-x: auto;
     scrollbar-width: none;
   }
   .arms > * {
+    min-height: 34px;
+    padding-inline: 8px;
+    font-size: 12.5px;
     outline-offset: -2px;
   }
-  .arms select {
+  .menu {
+    position: relative;
+    display: flex;
     flex: none;
+    align-items: center;
+    gap: 6px;
+    border: 1px solid var(--d6-edge);
+    border-radius: 3px;
+    background: var(--d6-ground);
+    white-space: nowrap;
   }
-  .arms select.weapon {
-    flex: 0 1 auto;
-    min-width: 96px;
+  .menu.weapon {
+    flex: 1 1 auto;
+    min-width: 84px;
+  }
+  .menu > span {
+    flex: 1;
+    overflow: hidden;
     text-overflow: ellipsis;
+  }
+  .menu::after {
+    content: "";
+    border: 4px solid transparent;
+    border-top-color: currentColor;
+    border-bottom: 0;
+  }
+  .menu:has(:focus-visible) {
+    outline: 2px solid var(--d6-accent);
+  }
+  .menu select {
+    position: absolute;
+    inset: 0;
+    width: 100%;
+    min-height: 0;
+    height: 100%;
+    opacity: 0;
+    cursor: pointer;
   }
   .line > .summary {
     flex: 1 1 auto;
@@ -187,9 +236,10 @@ export const controlStyles = css`
   }
   .risks {
     display: flex;
-    gap: 4px;
-    overflow-x: auto;
-    white-space: nowrap;
+    flex-wrap: wrap;
+    gap: 3px;
+    max-height: 41px;
+    overflow-y: auto;
     scrollbar-width: thin;
   }
   .keys {
@@ -209,6 +259,26 @@ export const controlStyles = css`
   @container map (max-width: 600px) {
     .tools:not(.preparing) .icon span {
       display: none;
+    }
+  }
+  @container map (max-width: 480px) {
+    .foot {
+      padding: 0;
+    }
+    .panel {
+      width: 100%;
+      gap: 4px;
+      padding: 4px 6px;
+      border-width: 1px 0 0;
+      border-radius: 0;
+    }
+    .actor .summary {
+      flex-basis: 100%;
+    }
+    .actor .summary p {
+      display: flex;
+      align-items: baseline;
+      gap: 8px;
     }
   }
   @media (pointer: coarse) {

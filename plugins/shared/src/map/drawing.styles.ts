@@ -44,11 +44,18 @@ export const drawingStyles = css`
   .fog {
     fill: var(--d6-fog);
   }
+  .unknown {
+    fill: url(#dots);
+  }
+  #dots rect {
+    fill: var(--d6-edge);
+    opacity: 0.4;
+  }
   .fog.thin {
     opacity: 0.6;
   }
   .remembered {
-    fill: #999;
+    fill: #858585;
     shape-rendering: crispEdges;
   }
 
@@ -61,18 +68,22 @@ export const drawingStyles = css`
     stroke-linecap: square;
     stroke-linejoin: bevel;
   }
-  /* An edge that keeps a line clear on any picture. */
   .casing {
-    display: none;
+    stroke: var(--d6-accent);
+    stroke-width: 8;
+    stroke-opacity: 0.12;
+  }
+  .casing.low {
+    stroke-opacity: 0;
+  }
+  /* An edge that keeps a line clear on any picture. */
+  .pictured .casing {
     stroke: var(--d6-floor);
     stroke-width: 4.5;
     stroke-opacity: 0.7;
   }
-  .pictured .casing,
-  .casing.door {
-    display: inline;
-  }
-  .casing.door {
+  .sheet .casing.door {
+    stroke: var(--d6-floor);
     stroke-width: 8;
     stroke-linecap: butt;
     stroke-opacity: 1;
@@ -261,6 +272,9 @@ export const drawingStyles = css`
     stroke-width: 2;
   }
   @media (prefers-reduced-motion: no-preference) {
+    .standing {
+      transition: transform 0.25s;
+    }
     .effect {
       animation: fade 0.9s 1.5s forwards;
     }

@@ -69,8 +69,8 @@ export class Effects implements ReactiveController {
     const [from, to] = [this.placeOf(actor), this.placeOf(target)];
     if (kind !== "attack" || !from || !to) return undefined;
     const hit = effect >= 0;
-    const end = hit ? to : past(from, to);
-    return () => svg`<path class="shot ${hit ? "hit" : "miss"}" d=${line([from, end])}></path>
+    const [muzzle, end] = [between(from, to, Math.min(0.6 / metresBetween(from, to), 0.5)), hit ? to : past(from, to)];
+    return () => svg`<path class="shot ${hit ? "hit" : "miss"}" d=${line([muzzle, end])}></path>
       ${hit ? svg`<g transform=${pinned(this.view, to)}><path class="burst" d=${BURST}></path></g>` : label(this.view, to, t("Miss"), "plain", -26)}`;
   }
 

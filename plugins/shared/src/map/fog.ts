@@ -34,5 +34,8 @@ export function fogLayer({ width, height, fog, seen, sight = {} }: SeenMap, opaq
         ${Object.values(sight).map((corners) => svg`<polygon points=${corners.join(" ")}></polygon>`)}
       </g>
     </mask>
-    <rect class="fog ${opaque ? "" : "thin"}" x="-1" y="-1" width=${width + 2} height=${height + 2} mask="url(#fog)"></rect>`;
+    <g mask="url(#fog)">
+      <rect class="fog ${opaque ? "" : "thin"}" x="-1" y="-1" width=${width + 2} height=${height + 2}></rect>
+      <rect class="unknown" width=${width} height=${height}></rect>
+    </g>`;
 }

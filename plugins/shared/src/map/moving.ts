@@ -130,8 +130,8 @@ export class Moving {
     };
     const buttons = html`<button @click=${cancel}>${t("Cancel")}</button>
       ${actionButton(t("Move here"), this.way.isCurrent ? refusal : undefined, () => this.go(), "primary")}`;
-    return html`<div class="row line">
-      <p class="grow" role="status">${refusal ?? html`<b class="figure">${text}</b>`}</p>
+    return html`<div class="row plan">
+      <p role="status">${refusal ?? html`<b class="figure">${text}</b>`}</p>
       ${this.plan?.stage === "dragged" ? nothing : buttons}
     </div>`;
   }

@@ -1,13 +1,13 @@
 import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { dotted, t } from "../base/words.ts";
-import type { Thing } from "../client/messages.ts";
+import type { SeenWall, Thing } from "../client/messages.ts";
 import { type Arms, chooseArms } from "../combat/arms.ts";
 import { Aiming } from "./aiming.ts";
 import { armsBar } from "./arms-bar.ts";
 import { Moving } from "./moving.ts";
 import { isDoor, type Token, tokenFor } from "./scene.ts";
-import { metres } from "./shapes.ts";
+import { metres, metresBetween, metresToLine } from "./shapes.ts";
 import { Throwing } from "./throwing.ts";
 import { notesOn } from "./tokens.ts";
 import type { Drag, MapView, Pointer, Tool } from "./tool.ts";
@@ -89,16 +89,19 @@ export class Play implements Tool {
   tap(pointer: Pointer): void {
     const { view, actor, throwing, placing } = this;
     const token = tokenFor(view.tokens, pointer.thing);
+    const door = this.doorUnder(pointer, token);
     if (throwing.weapon) {
       throwing.at = pointer.at;
     } else if (placing) {
       this.place(placing, pointer);
+    } else if (door) {
+      this.tapDoor(door, pointer);
     } else if (token) {
       this.tapToken(token);
-    } else if (!this.tapDoor(pointer)) {
-      const wasBusy = this.aiming.aimedAt ?? this.inspected;
-      if (wasBusy || !actor) this.leave();
-      else this.moving.tap(actor, pointer.at);
+    } else if (actor && !this.aiming.aimedAt && !this.inspected) {
+      this.moving.tap(actor, pointer.at);
+    } else {
+      this.leave();
     }
   }
 
@@ -126,16 +129,20 @@ export class Play implements Tool {
     view.reveal(token.at);
   }
 
-  /** Says whether there was a door. */
-  private tapDoor({ wall: key = "", again }: Pointer): boolean {
+  /** Whoever opens a door stands close to it, so on a small screen a finger covers both. The nearer is meant. */
+  private doorUnder({ wall: key = "", at }: Pointer, token?: Token): SeenWall | undefined {
     const { table, map } = this.view;
     const wall = map.walls[key];
-    if (!wall || !isDoor(wall) || table.client.role === "spectator") return false;
-    const character = table.isGm ? undefined : this.actor?.person.id;
+    if (!wall || !isDoor(wall) || table.client.role === "spectator") return undefined;
+    if (!token) return wall;
+    return metresToLine(at, wall.points) < metresBetween(at, token.at) / 2 ? wall : undefined;
+  }
+
+  private tapDoor({ of, open }: SeenWall, { wall = "", again }: Pointer): void {
+    const character = this.view.table.isGm ? undefined : this.actor?.person.id;
     this.leave();
     // The second half of a double tap would shut it again.
-    if (!again) this.view.command("door.set", { door: wall.of ?? key, open: !wall.open, character });
-    return true;
+    if (!again) this.view.command("door.set", { door: of ?? wall, open: !open, character });
   }
 
   private async place(thing: string, { at: to }: Pointer): Promise<void> {
@@ -166,9 +173,9 @@ export class Play implements Tool {
     const { left } = this.moving;
     const toGo = left !== undefined && t("{metres} left", { metres: metres(Math.max(left, 0)) });
     const deselect = html`<button aria-label=${t("Deselect")} @click=${() => this.deselect()}>✕</button>`;
-    return html`<div class="row line arms">
-      ${summary(actor, toGo ? dotted(toGo, this.aiming.trouble) : undefined)} ${this.arms()}
-      ${this.view.table.isGm ? deselect : nothing}
+    return html`<div class="row actor">
+      ${summary(actor, dotted(toGo, ...notesOn(actor).slice(actor.side ? 1 : 0), toGo && this.aiming.trouble))}
+      <div class="row line arms">${this.arms()} ${this.view.table.isGm ? deselect : nothing}</div>
     </div>`;
   }
 

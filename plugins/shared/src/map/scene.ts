@@ -1,7 +1,7 @@
 /** What is to be drawn: the table as this seat knows it, or for the GM, as the party does. */
 import type { Table } from "../base/table.ts";
 import type { Point, SeenMap, SeenWall, Thing } from "../client/messages.ts";
-import { type Box, boxAround, metresBetween, metresToLine } from "./shapes.ts";
+import { metresBetween, metresToLine } from "./shapes.ts";
 
 export interface Token {
   id: string;
@@ -66,22 +66,4 @@ export function wallAt({ walls }: SeenMap, at: Point, pixel: number): string | u
   const near = Object.entries(walls).filter((each) => gapTo(each) <= WALL_REACH * pixel);
   const doors = near.filter(([, wall]) => isDoor(wall));
   return nearest(doors.length ? doors : near, gapTo, Infinity)?.[0];
-}
-
-/** The part of the map that there is anything to see in. */
-export function knownArea(map: SeenMap, tokens: readonly Token[], fogged: boolean): Box {
-  const whole = { left: 0, top: 0, right: map.width, bottom: map.height };
-  if (!fogged || !tokens.length) return whole;
-  const corners = Object.values(map.walls).flatMap(({ points }) => points);
-  const { left, top, right, bottom } = boxAround(corners, 1);
-  const near = boxAround(
-    tokens.map(({ at }) => at),
-    6,
-  );
-  return {
-    left: Math.max(Math.min(left, near.left), 0),
-    top: Math.max(Math.min(top, near.top), 0),
-    right: Math.min(Math.max(right, near.right), map.width),
-    bottom: Math.min(Math.max(bottom, near.bottom), map.height),
-  };
 }

@@ -10,7 +10,7 @@ import { doorLayer, wallLayer } from "./walls.ts";
 
 /** In pixels: a finer grid would only be a grey wash. */
 const SMALLEST_CELL = 7;
-const ROOM_FOR_A_NAME = 70;
+const ROOM_FOR_A_NAME = 100;
 
 /** Each line is placed by its own number, so that the grid cannot drift from the picture. */
 function gridLayer({ width, height, grid }: SeenMap, pixel: number, area: Box) {
@@ -44,6 +44,9 @@ export function terrain(table: Table, map: SeenMap, pixel: number, area: Box, fo
     ${pictureLayer(table.client, map, pixel, area)}
     ${gridLayer(map, pixel, area)}
     ${guard([zones, pixel], () => zoneLayer(table, zones, pixel))}
+    <pattern id="dots" width="10" height="10" patternUnits="userSpaceOnUse" patternTransform="scale(${pixel})">
+      <rect width="1.5" height="1.5"></rect>
+    </pattern>
     ${guard([width, height, fog, seen, sight, fogged], () => fogLayer(map, fogged))}
     <rect class="edge" width=${width} height=${height}></rect>
     ${guard([walls], () => wallLayer(walls))}

@@ -5,7 +5,7 @@ import { repeat } from "lit/directives/repeat.js";
 import { pointsOf, stateOf, toneOf } from "../base/readouts.ts";
 import { t, title } from "../base/words.ts";
 import { radiusOf, type Token } from "./scene.ts";
-import { type Box, boxAround, labelWidth, overlap, pinned } from "./shapes.ts";
+import { type Box, boxAround, LABEL_HEIGHT, labelWidth, overlap, pinned } from "./shapes.ts";
 
 /** Each is drawn with this radius, and scaled to its own. */
 const UNIT = 12;
@@ -65,20 +65,24 @@ function figure(token: Token, pixel: number, acting: boolean, selected: boolean)
   const down = !lost && DOWN.includes(stateOf(thing) ?? "");
   const shape = kind === "cover" ? CRATE : kind === "landmate" ? SUIT : SHAPES[side ?? "neutral"];
   const looks = [kind, side, lost && "lost", down && "down", (thing.hidden || thing.unseen || thing.unmet) && "covert"];
-  return svg`<g class="token ${looks.filter(Boolean).join(" ")}" data-id=${id} role="img" aria-label=${describe(token)}
-    aria-current=${acting} transform="translate(${at}) scale(${radiusOf(token, pixel) / UNIT})">
+  return svg`<g class="standing" transform="translate(${at})"><g class="token ${looks.filter(Boolean).join(" ")}" data-id=${id} role="img" aria-label=${describe(token)}
+    aria-current=${acting} transform="scale(${radiusOf(token, pixel) / UNIT})">
     ${selected ? svg`<circle class="selected" r="17"></circle>` : nothing}
     ${acting ? svg`<path class="turn" d=${BRACKETS}></path>` : nothing}
     <path class="body" d=${shape}></path>
     ${kind === "cover" || down ? nothing : svg`<text>${lost ? "?" : initials(thing.name)}</text>`}
     ${down ? svg`<path class="cross" d="M-6-6 6 6M6-6-6 6"></path>` : nothing}
     ${lost || down ? nothing : [healthBar(token), conditionBadge(token)]}
-  </g>`;
+  </g></g>`;
 }
 
 /** Names under tokens, but none over another name or token. The first in the list have the first claim. */
 function names(tokens: readonly Token[], pixel: number) {
-  const taken: Box[] = tokens.map((token) => boxAround([token.at], radiusOf(token, pixel) * 0.8));
+  const taken: Box[] = tokens.map((token) => {
+    const box = boxAround([token.at], radiusOf(token, pixel) * 0.8);
+    // The chance to hit goes above a foe.
+    return token.side === "foe" ? { ...box, top: box.top - (LABEL_HEIGHT + 4) * pixel } : box;
+  });
   return tokens.map((token) => {
     const { thing, at } = token;
     if (token.kind === "cover" || DOWN.includes(stateOf(thing) ?? "")) return nothing;

@@ -14,12 +14,13 @@ import { Cursor } from "./cursor.ts";
 import { drawingStyles } from "./drawing.styles.ts";
 import { blankMap, editingStyles, editingTools } from "./editing/index.ts";
 import { Effects } from "./effects.ts";
+import { Framing } from "./framing.ts";
 import { Gestures } from "./gestures.ts";
 import { importingStyles, importingTools, importMap } from "./importing/index.ts";
 import { Measure } from "./measure.ts";
 import { Play } from "./play.ts";
 import { Pointing } from "./point.ts";
-import { knownArea, type Token, tokensOf } from "./scene.ts";
+import { type Token, tokensOf } from "./scene.ts";
 import { terrain } from "./terrain.ts";
 import { tokenLayer } from "./tokens.ts";
 import type { MapView, Tool } from "./tool.ts";
@@ -45,8 +46,6 @@ export class MapElement extends TableElement implements MapView {
   tokens: readonly Token[] = [];
   /** What `map` and `tokens` were read from. */
   private read?: { state: State; asParty: boolean };
-  /** What the camera last fitted itself to. */
-  private fitted = { size: "", frame: "" };
 
   private readonly play = new Play(this);
   private readonly tools: Tool[] = [
@@ -65,6 +64,7 @@ export class MapElement extends TableElement implements MapView {
     (x, y): Point => this.camera.pointAt(x, y),
   );
   private readonly camera: Camera = new Camera(this, () => this.covered(), this.gestures.mayPan);
+  private readonly framing = new Framing(this, this.camera, () => this.fogged);
 
   get pixel(): number {
     return this.camera.pixel;
@@ -135,20 +135,10 @@ export class MapElement extends TableElement implements MapView {
   }
 
   protected override updated(): void {
-    const { camera, map, frame } = this;
+    const { camera, frame } = this;
     camera.attach(frame ?? undefined);
     camera.slide();
-    if (!frame || !camera.isReady) return;
-    const now = { size: `${map.width} ${map.height}`, frame: camera.size };
-    if (now.size !== this.fitted.size || (now.frame !== this.fitted.frame && !camera.steered)) this.fit();
-    this.fitted = now;
-  }
-
-  private fit(): void {
-    const { camera, map } = this;
-    camera.steered = false;
-    camera.confineTo(map.width, map.height);
-    camera.fit(knownArea(map, this.tokens, this.fogged));
+    if (frame && camera.isReady) this.framing.follow();
   }
 
   private covered() {
@@ -176,7 +166,7 @@ export class MapElement extends TableElement implements MapView {
     const [factor, tool] = [ZOOM_KEYS[key], this.offered.find(({ shortcut }) => shortcut === key.toLowerCase())];
     if (factor) this.camera.zoomBy(factor);
     else if (tool) this.use(tool.id);
-    else if (key === "0") this.fit();
+    else if (key === "0") this.framing.fit();
     else return false;
     return true;
   }
@@ -195,7 +185,6 @@ export class MapElement extends TableElement implements MapView {
     const panel = tool.panel?.();
     const down = (event: PointerEvent) => {
       cursor.hide();
-      this.frame?.focus({ preventScroll: true });
       gestures.down(event);
     };
     return html`<section aria-label=${t("Map")} @keydown=${this.escape}>
@@ -253,7 +242,7 @@ export class MapElement extends TableElement implements MapView {
         ${table.isGm && this.map.fog ? iconButton({ label: t("Party's eyes"), icon: ICONS.eye }, look, asParty, "named") : nothing}
         ${iconButton({ label: t("Zoom out"), icon: ICONS.zoomOut }, () => camera.zoomBy(1 / ZOOM_STEP), undefined, "zoom")}
         ${iconButton({ label: t("Zoom in"), icon: ICONS.zoomIn }, () => camera.zoomBy(ZOOM_STEP), undefined, "zoom")}
-        ${iconButton({ label: t("Fit the map"), icon: ICONS.fit, shortcut: "0" }, () => this.fit())}
+        ${iconButton({ label: t("Fit the map"), icon: ICONS.fit, shortcut: "0" }, () => this.framing.fit())}
       </div>
       ${
         preparing

@@ -1,0 +1,65 @@
+import type { SeenMap } from "../client/messages.ts";
+import type { Camera } from "./camera.ts";
+import { type Token, tokenFor } from "./scene.ts";
+import { type Box, boxAround } from "./shapes.ts";
+import type { MapView } from "./tool.ts";
+
+/** In pixels a metre: on a smaller scale, tokens crowd each other. */
+const ROOMY = 22;
+/** In metres. */
+const MARGIN = { wide: 6, close: 2 };
+
+const placesOf = (tokens: readonly Token[]) => tokens.map(({ at }) => at);
+
+const within = ({ width, height }: SeenMap, { left, top, right, bottom }: Box): Box => ({
+  left: Math.max(left, 0),
+  top: Math.max(top, 0),
+  right: Math.min(right, width),
+  bottom: Math.min(bottom, height),
+});
+
+/** Points the camera at what there is to see, until the user takes it over. */
+export class Framing {
+  private last: { size?: string; width?: number; height?: number; tokens?: readonly Token[] } = {};
+
+  constructor(
+    private readonly view: MapView,
+    private readonly camera: Camera,
+    private readonly isFogged: () => boolean,
+  ) {}
+
+  /** Shows all that is known of the map. */
+  fit(): void {
+    this.camera.fit(this.known);
+    this.camera.steered = false;
+  }
+
+  /** Call it after each drawing. It leaves the camera alone while everyone is in the frame, so that taps land. */
+  follow(): void {
+    const { view, camera, last } = this;
+    const { map, tokens, selection, table } = view;
+    const { width, height } = camera;
+    const size = `${map.width} ${map.height}`;
+    this.last = { size, width, height, tokens };
+    if (size === last.size && width === last.width && height === last.height && tokens === last.tokens) return;
+    camera.confineTo(map.width, map.height);
+    const people = tokens.filter(({ lost, kind }) => !lost && kind !== "cover");
+    const isStale = width !== last.width || !placesOf(people).every((at) => camera.shows(at));
+    if (size !== last.size || (isStale && !camera.steered)) {
+      const isCrowded = people.length && !table.encounter && camera.scaleFor(this.known) < ROOMY;
+      camera.fit(isCrowded ? boxAround(placesOf(people), MARGIN.close) : this.known, isCrowded ? ROOMY : undefined);
+      camera.steered = false;
+    } else if (height !== last.height) {
+      const selected = tokenFor(tokens, selection[0]);
+      if (selected) camera.reveal(selected.at);
+    }
+  }
+
+  private get known(): Box {
+    const { map, tokens } = this.view;
+    if (!this.isFogged() || !tokens.length) return { left: 0, top: 0, right: map.width, bottom: map.height };
+    const { left, top, right, bottom } = boxAround(placesOf(tokens), MARGIN.wide);
+    const corners = Object.values(map.walls).flatMap(({ points }) => points);
+    return within(map, boxAround([...corners, [left, top], [right, bottom]], 1));
+  }
+}
