@@ -90,6 +90,11 @@ export class Fight extends TableElement {
         padding-inline: 4px;
         font-size: 13px;
       }
+      @media (min-width: 1040px) {
+        :host([compact]) .heading > .grow {
+          flex-basis: 55%;
+        }
+      }
       @media (max-width: 559px) {
         :host([compact]) section:not(:has(.heading button)) {
           grid-template-columns: auto minmax(0, 1fr);

@@ -31,7 +31,8 @@ export function armsBar(table: Table, person: Thing, choose: (arms: Arms) => voi
   const [all, modes] = [weaponsOf(table, person), modesOf(table, person, weapon)];
   const weapons = all.filter((each) => !isGrenade(each)).map(withAmmo);
   const chooseMode = (id: string) => choose({ weapon, mode: id as Arms["mode"] });
-  const grenade = ({ id, name }: Option) => html`<button @click=${() => take(id)}>${name} ×${person.gear?.[id]}</button>`;
+  const grenade = ({ id, name }: Option) =>
+    html`<button @click=${() => take(id)}>${name} ×${person.gear?.[id]}</button>`;
   return [
     menu(t("Weapon in hand"), weapons, weapon, (id) => choose({ weapon: id }), "weapon"),
     modes.length ? menu(t("Fire mode"), [{ id: "single", name: t("Single") }, ...modes], mode, chooseMode) : nothing,

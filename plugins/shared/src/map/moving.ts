@@ -10,6 +10,9 @@ import { DRAG_PACE, type Drag, type MapView, type Pointer } from "./tool.ts";
 /** In pixels: a second tap this near the first is on the same spot. */
 const SAME_SPOT = 20;
 
+/** So that what is said to be left can always be walked. */
+const roundedDown = (length: number) => Math.floor(length * 10 + 1e-6) / 10;
+
 interface Plan {
   thing: string;
   to: Point;
@@ -56,7 +59,8 @@ export class Moving {
 
   /** The metres left to whoever is selected, on their turn. */
   get left(): number | undefined {
-    return this.standing.answer?.left ?? undefined;
+    const left = this.standing.answer?.left ?? undefined;
+    return left && roundedDown(left);
   }
 
   cancel(): void {
@@ -97,7 +101,7 @@ export class Moving {
     const { answer, refusal = answer?.refusal ?? undefined } = this.way;
     const left = answer?.left ?? undefined;
     const rest =
-      left !== undefined && t(left < 0 ? "{metres} too far" : "{metres} left", { metres: metres(Math.abs(left)) });
+      left !== undefined && t(left < 0 ? "{metres} too far" : "{metres} left", { metres: metres(Math.abs(roundedDown(left))) });
     const found = answer && answer.path.length > 1;
     return {
       refusal,
@@ -117,9 +121,12 @@ export class Moving {
 
   labels() {
     const { text, tone } = this.reading;
-    // High enough to clear a finger.
-    const rise = this.plan?.stage === "dragged" ? 46 : 28;
-    return this.plan && text ? label(this.view, this.plan.to, text, `solid ${tone}`, rise) : nothing;
+    const { plan, view } = this;
+    if (!plan || !text) return nothing;
+    // It keeps clear of the finger that drags, or else of the path.
+    const [, from = 0] = tokenFor(view.tokens, plan.thing)?.at ?? [];
+    const rise = plan.stage === "dragged" ? 46 : Math.sign(from - plan.to[1] || 1) * 28;
+    return label(view, plan.to, text, `solid ${tone}`, rise);
   }
 
   panel() {
