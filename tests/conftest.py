@@ -9,6 +9,7 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "table: a test of the rules whose `play` needs the server's Table, as for undo")
+    config.addinivalue_line("markers", "whole_raid: a browser test whose server has the starter's maps")
 
 
 @pytest.fixture

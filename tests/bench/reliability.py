@@ -18,7 +18,8 @@ from d6table_rules.model.records import Seat
 from d6table_server.runtime.room import Room
 from d6table_server.stores.redis import RedisStore
 from d6table_server.stores.sqlite import SqliteStore
-from d6table_server.table.starter import starter_table
+from d6table_server.table.starter import create_starter
+from d6table_server.table.starter_scenes import CAST
 from d6table_server.table.table import Table
 from support.programs import RedisServer
 from support.server import Server
@@ -52,9 +53,7 @@ def opening(folder):
     with RedisServer(folder / "redis", "--appendfsync", "no") as redis:
         for store in (SqliteStore(folder / "store.db"), RedisStore(redis.url)):
             with closing(store):
-                starter = starter_table()
-                store.create([(starter.listing, 0, starter.snapshot())])
-                table = Table.load(store, starter.listing.id)
+                table = Table.load(store, create_starter(store, CAST).id)
                 for size in (1_000, 1_000_000):
                     play(store, table, size - table.seq - 500)
                     print(

@@ -13,8 +13,8 @@ expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture
-def server(tmp_path):
-    with Server(tmp_path) as running:
+def server(tmp_path, request):
+    with Server(tmp_path, whole_raid=bool(request.node.get_closest_marker("whole_raid"))) as running:
         yield running
 
 

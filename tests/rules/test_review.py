@@ -7,7 +7,7 @@ import pytest
 from d6table_rules.catalog.rulebook import rulebook
 from d6table_rules.characters.pools import trained
 from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid, Unconfirmed
-from d6table_server.table.starter import SCENE
+from d6table_server.table.starter_scenes import CAST
 
 STARTS = [{"template": id} for id in rulebook().templates] + [{"type": id} for id in rulebook().types]
 
@@ -196,9 +196,9 @@ def test_players_leave_the_gm_room_however_many_seats_they_take(play, monkeypatc
 
 
 def test_the_starter_raids_team_is_legal_and_can_pay_its_way(play):
-    for op, args in SCENE:
+    for op, args in CAST:
         play.do(op, **args)
-    team = [args for op, args in SCENE if op == "character.create" and not args.get("npc")]
+    team = [args for op, args in CAST if op == "character.create" and not args.get("npc")]
 
     play.do("clock.advance", months=1)
 

@@ -6,7 +6,7 @@ import jsonschema
 import pytest
 
 from d6table_server.table.registry import COMMANDS, QUERIES
-from d6table_server.table.starter import SCENE
+from d6table_server.table.starter_scenes import CAST
 from support.server import Server
 
 
@@ -63,6 +63,6 @@ def test_the_schema_describes_every_op_and_judges_arguments_as_the_server_does(f
             args
         )
 
-    assert all(accepts(op, args) for op, args in SCENE)
+    assert all(accepts(op, args) for op, args in CAST)
     assert not accepts("roll", {"dice": "4D", "dificulty": 3})
     assert not accepts("damage", {"target": "x", "amount": -1})

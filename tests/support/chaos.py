@@ -9,7 +9,7 @@ from d6table_rules.engine.pages import Page, module_kinds
 from d6table_rules.model.records import Character, Combat, Cover, Encounter, Landmate, LastCheck, Prompt
 from d6table_rules.values.bounded import ATTRIBUTES
 from d6table_server.table.registry import COMMANDS, QUERIES
-from d6table_server.table.starter import SCENE
+from d6table_server.table.starter_scenes import CAST
 from support import campaign
 from support.house_content import random_content
 from support.play import Play
@@ -52,7 +52,7 @@ SECRETS = b"zz-hidden", b"Zz-Hidden", b"Zz Hidden", b"ZzMasked", b"ZzNote", *cam
 def staged(seed, *, modules=False):
     play = Play(seed)
     seats = ["spectator", play.join("Ana"), play.join("Ben")]
-    for op, args in SCENE:
+    for op, args in CAST:
         play.do(op, **args)
     play.character(
         "agent",

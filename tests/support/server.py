@@ -6,8 +6,12 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
+from d6table_server.stores.sqlite import SqliteStore
+from d6table_server.table.starter import create_starter
+from d6table_server.table.starter_scenes import CAST
 from support.forking import Forked
 
 D6TABLE = str(Path(sys.executable).with_name("d6table"))
@@ -20,14 +24,21 @@ def cli(*args, check=True, program=(D6TABLE,), **options):
 
 
 class Server:
-    """It keeps its port and its store across restarts. An empty store gets the starter table."""
+    """It keeps its port and its store across restarts. An empty store gets the starter table.
 
-    def __init__(self, folder, *options, store=None, program=(D6TABLE,)):
+    Most tests want the raid's people without its map, and that is what a store of the server's own gets by default.
+    """
+
+    def __init__(self, folder, *options, store=None, program=(D6TABLE,), whole_raid=False):
         self.folder, self.options, self.program = Path(folder), options, program
         self.store, self.port, self.process = store or self.folder / "store.db", 0, None
         self.folder.mkdir(exist_ok=True)
+        self.seeds_store = not (store or whole_raid) and program == (D6TABLE,)
 
     def start(self, **popen):
+        if self.seeds_store and not self.store.exists():
+            with closing(SqliteStore(self.store)) as store:
+                create_starter(store, CAST)
         self.process = self._run(["serve", "--port", str(self.port), *self.options], "out", "err", **popen)
         while not (
             listening := [

@@ -59,15 +59,13 @@ def _set_up_store(store: "Store", url: str, *, links: bool) -> None:
     """A store that has never had a table gets the starter, whose links are printed at every start."""
     from d6table_server.net.serve import log
     from d6table_server.stores import Damaged, StoreError
-    from d6table_server.table.starter import NAME, starter_table
+    from d6table_server.table.starter import NAME, create_starter
     from d6table_server.table.table import Table
 
     if not store.note("used") and not store.names():
-        starter = starter_table()
         # Another node that started at the same moment may have made it first.
         with suppress(StoreError):
-            store.stage_blobs(starter.listing.id, list(starter.state.shelf.blobs.values()))
-            store.create([(starter.listing, 0, starter.snapshot())])
+            create_starter(store)
     if names := store.names():
         store.set_note("used", "yes")
     store.set_note("url", url)

@@ -257,7 +257,7 @@ export class MapElement extends TableElement implements MapView {
     return html`<section class="start stack" aria-label=${t("Map")}>
       <h2>${t("This scene has no map")}</h2>
       <p class="muted">${t("With one, the table knows every range, all cover and who is in a blast.")}</p>
-      ${importMap(this.table)} ${blankMap(this.table)}
+      ${importMap(this.table)} ${blankMap(this)}
     </section>`;
   }
 }

@@ -1,0 +1,133 @@
+"""The starter raid's people and its two scenes, as the commands that a GM would send to prepare them."""
+
+from typing import Any
+
+from d6table_rules.model.map import Point
+
+Steps = list[tuple[str, dict[str, Any]]]
+
+
+def _box(left: float, top: float, right: float, bottom: float) -> list[Point]:
+    return [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+
+
+def _wall(*points: Point, kind: str = "wall", **state: bool) -> dict[str, Any]:
+    return {"points": list(points), "kind": kind, **state}
+
+
+def _crate(left: float, top: float, width: float = 1.5, height: float = 1.5) -> dict[str, Any]:
+    return _wall(*_box(left, top, left + width, top + height), kind="low")
+
+
+def _placed(places: dict[str, Point]) -> Steps:
+    return [("move", {"thing": id, "to": at}) for id, at in places.items()]
+
+
+ESWAT = {"job": "police-eswat"}
+CAST: Steps = [
+    ("character.create", {"id": "kestrel", "name": "Kestrel", "template": "soldier", **ESWAT}),
+    ("character.create", {"id": "anvil", "name": "Anvil", "template": "cyborg-mercenary", **ESWAT}),
+    (
+        "character.create",
+        {"id": "wren", "name": "Wren", "template": "cop", "weapons": ["cyborg-rifle", "handgun"], **ESWAT},
+    ),
+    (
+        "character.create",
+        {"id": "patch", "name": "Patch", "template": "medtech", "weapons": ["handgun"], "armor": "leather", **ESWAT},
+    ),
+    ("landmate.create", {"id": "guges-d", "model": "guges-d"}),
+    ("landmate.board", {"character": "wren", "landmate": "guges-d"}),
+    (
+        "character.create",
+        {"id": "leader", "name": "Cell Leader", "template": "zealot", "armor": "kevlar-vest", "npc": True},
+    ),
+    ("squad.create", {"id": "gunman", "name": "Gunman", "template": "terrorist", "count": 2}),
+    (
+        "character.create",
+        {"id": "rigger", "name": "Rigger", "template": "terrorist", "weapons": ["heavy-cyborg-rifle"], "npc": True},
+    ),
+    ("landmate.create", {"id": "stolen-landmate", "model": "combat-landmate", "name": "Stolen Landmate"}),
+    ("landmate.board", {"character": "rigger", "landmate": "stolen-landmate"}),
+    # Ids reach players once a thing is revealed, so this one gives nothing away.
+    ("character.create", {"id": "lookout", "name": "Sniper", "template": "badside-scout", "npc": True, "hidden": True}),
+]
+
+WAREHOUSE_WALLS = [
+    # The outer walls, clockwise from the window on the yard.
+    _wall((9, 4.5), (9, 1.5), (34.5, 1.5), (34.5, 10.5)),
+    _wall((34.5, 10.5), (34.5, 12), kind="door", locked=True),
+    _wall((34.5, 12), (34.5, 22.5), (33, 22.5)),
+    _wall((33, 22.5), (31.5, 22.5), kind="secret-door"),
+    _wall((31.5, 22.5), (9, 22.5), (9, 21)),
+    _wall((9, 21), (9, 19.5), kind="door"),
+    _wall((9, 19.5), (9, 15)),
+    _wall((9, 15), (9, 9), kind="door", open=True),
+    _wall((9, 9), (9, 6)),
+    _wall((9, 6), (9, 4.5), kind="window"),
+    # The office.
+    _wall((27, 1.5), (27, 4.5)),
+    _wall((27, 4.5), (27, 6), kind="window"),
+    _wall((27, 6), (27, 7.5), (28.5, 7.5)),
+    _wall((28.5, 7.5), (30, 7.5), kind="door"),
+    _wall((30, 7.5), (34.5, 7.5)),
+    # Shelving, too tall to see over.
+    _wall(*_box(19.5, 3, 21, 7.5)),
+    _wall(*_box(24, 10.5, 25.5, 16.5)),
+    _wall(*_box(15, 18, 21, 19.5)),
+    # The Sniper's nest.
+    _wall((30, 22.5), (30, 18), (33, 18), kind="low"),
+    *(_crate(*corner) for corner in [(12, 7.5), (12, 15), (28.5, 9)]),
+    _crate(16.5, 9, height=3),
+    _crate(18, 13.5, height=3),
+    # The team's van.
+    _crate(1.5, 16.5, width=4.5, height=2.25),
+]
+
+WAREHOUSE: Steps = [
+    ("map.set", {"width": 36, "height": 24, "grid": 1.5, "entrance": (4.5, 12)}),
+    ("walls.edit", {"add": WAREHOUSE_WALLS}),
+    ("zone.add", {"points": _box(30, 18, 34.5, 22.5)[:4], "situation": "poor-light"}),
+    (
+        "character.create",
+        {"id": "clerk", "name": "Hostage", "template": "bureaucrat", "npc": True, "weapons": []}
+        | {"side": "neutral", "at": (33, 3)},
+    ),
+    *_placed({"gunman-1": (18.75, 10.5), "gunman-2": (20.25, 14.25), "leader": (30.75, 3.75)}),
+    *_placed({"stolen-landmate": (28.5, 13.5), "lookout": (31.5, 19.5)}),
+    *_placed({"kestrel": (6.75, 9.75), "anvil": (6.75, 14.25), "guges-d": (4.5, 12), "patch": (2.25, 9.75)}),
+    # The map was drawn around people whom the team had yet to meet.
+    ("fog.reset", {}),
+]
+
+DOCK_WALLS = [
+    # The boathouse.
+    _wall((16.5, 4.5), (16.5, 1.5), (28.5, 1.5), (28.5, 9), (24, 9)),
+    _wall((24, 9), (21, 9), kind="door", open=True),
+    _wall((21, 9), (16.5, 9), (16.5, 6)),
+    _wall((16.5, 6), (16.5, 4.5), kind="window"),
+    # Two containers, and the rail of the quay.
+    _wall(*_box(6, 3, 12, 5.25)),
+    _wall(*_box(9, 9.75, 11.25, 13.5)),
+    _wall((0, 15), (19.5, 15), kind="low"),
+    _wall((22.5, 15), (30, 15), kind="low"),
+    *(_crate(*corner) for corner in [(4.5, 9), (15, 11.25), (24, 12)]),
+]
+
+
+def _smuggler(name: str, template: str, at: Point) -> tuple[str, dict[str, Any]]:
+    return "character.create", {"name": name, "template": template, "npc": True, "at": at}
+
+
+DOCK_SCENE: Steps = [
+    ("map.set", {"width": 30, "height": 18, "grid": 1.5, "entrance": (2.25, 7.5)}),
+    ("walls.edit", {"add": DOCK_WALLS}),
+    ("zone.add", {"points": _box(12, 9, 30, 18)[:4], "situation": "light-smoke"}),
+    _smuggler("Arms Dealer", "smuggler", (25.5, 3.75)),
+    _smuggler("Bodyguard", "cyborg-mercenary", (22.5, 6)),
+    _smuggler("Deckhand 1", "crook", (17.25, 12)),
+    _smuggler("Deckhand 2", "crook", (26.25, 12.75)),
+]
+DOCK: Steps = [
+    ("encounter.save", {"id": "dock", "name": "The canal dock"}),
+    *((op, args | {"encounter": "dock"}) for op, args in DOCK_SCENE),
+]
