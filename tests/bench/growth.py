@@ -124,8 +124,10 @@ def cost(store, name, state, op, blobs, by, args):
     room = Room(table := stored(store, name, state), Scheduler(store))
     store.put_blobs(table.listing.id, blobs)
     members = {seat.id: Listener(room, seat) for seat in table.state.all(Seat)}
-    # The first command seals the dice afresh, and an undo needs something to revert.
+    # The first command seals the dice afresh and shows the party the added walls. Undo needs something to revert.
     first, its_args = ("clock.advance", HEAVIEST["clock.advance"]) if "undo" in op else ("chat", {"text": "Ready."})
+    if table.state.get(Map, "map") and "undo" not in op:
+        first, its_args = "wall.add", {"points": [[0, 0], [0.5, 0]]}
     table.command(table.state.get(Seat, "gm"), Command("first", first, Raw(msgpack.encode(its_args))), 0)
     table.confirm(*store.append([Append(table.listing, table.head, table.unstored_bytes())]))
     if op == "dice.contribute":

@@ -41,11 +41,9 @@ def moments():
 def draws(chaos, found):
     """Between the usual draws, the GM tries an op that has yet to be accepted."""
     if not found:
-        yield from (("gm", op, args) for op, args in unlikely(chaos.play))
+        yield from (("gm", op, args) for op, args in itertools.chain(with_a_map(), unlikely(chaos.play)))
     elif chaos.play.table.state.modules and "wish.lend" not in found:
         yield from (("gm", op, args) for op, args in unlikely_with_modules(chaos.play))
-    elif "zone.remove" not in found:
-        yield from (("gm", op, args) for op, args in with_a_map())
     for _ in range(STEPS):
         yield chaos.next()
         if missing := sorted(BOOK.keys() - found.keys()):
@@ -62,6 +60,7 @@ def unlikely(play):
     )
     ladders = {rating: rulebook().ladders[ladder] for rating, ladder in LADDERS["cyber-arm"].items()}
     ratings = {rating: ladder.steps[-1].value for rating, ladder in ladders.items()}
+    yield from (("clock.advance", {"seconds": 1}), ("undo.next", {}), ("undo", {}))
     yield "character.import", {"json": play.ask("character.export", character="kestrel")["json"]}
     yield "character.learn", kim | {"move": "flip"}
     yield "part.install", kim | {"part": "cyber-arm", "ratings": ratings}
