@@ -78,15 +78,12 @@ class FoggedChaos(Chaos):
 
     def would_open_the_vault(self, op, args):
         """The GM may show it on purpose, which would spoil the search for leaks."""
-        takes_out = op in ("move", "landmate.board", "encounter.save") or args.get("field") in (
-            "at",
-            "side",
-            "landmate",
-        )
+        takes_out = op.startswith(("move", "landmate.board", "encounter.save", "group."))
+        takes_out |= args.get("field") in ("at", "side", "landmate", "pilot")
         return (
             op in CHANGES_THE_WHOLE_MAP
             or op.startswith(("fog.", "wall.", "zone."))
-            or ("zz-vault" in str(args) and (takes_out or args.get("field") == "pilot"))
+            or ("zz-vault" in str(args) and takes_out)
         )
 
     def on_the_map(self):

@@ -38,6 +38,7 @@ WATCHED: dict[type[Record], Callable[[Any], object]] = {
     Cover: attrgetter(*OF_ANY_THING),
 }
 """What sight depends on, besides who is conscious."""
+HEALTH = attrgetter("wound_state", "conditions")
 
 
 def is_of_the_party(game: Game, thing: Thing) -> bool:
@@ -178,7 +179,16 @@ def _is_behind(game: Game, *, last: bool) -> bool:
     """Whether sight is out of date although nothing has moved."""
     if not game.peek(Fog, "fog"):
         return True
-    return last and _lookouts(game) != {each.id: each.at for each in game.peek_all(Lookout)}
+    if not last or not (game.modules or game.state.modules or any(_members_hurt_or_healed(game))):
+        return False
+    return _lookouts(game) != {each.id: each.at for each in game.peek_all(Lookout)}
+
+
+def _members_hurt_or_healed(game: Game) -> Iterator[Character]:
+    """With no module on, nothing else changes who is conscious."""
+    for id, now in game.copies[Character].items():
+        if now and (was := game.state.get(Character, id)) and HEALTH(was) != HEALTH(now) and is_of_the_party(game, now):
+            yield now
 
 
 LOOKS.append(_look)
