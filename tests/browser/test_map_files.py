@@ -55,6 +55,15 @@ async def test_a_file_is_picked_and_then_a_picture_is_dropped_and_scaled(visit, 
     await gm.settled()
     assert await gm.page.evaluate(f"{MAP}.width") == pytest.approx(100, rel=0.02)
 
+    await gm.press("Scale", map)
+    box = await map.locator("image").first.bounding_box()
+    for share in (1 / 4, 3 / 4):
+        await gm.page.mouse.click(box["x"] + box["width"] * share, box["y"] + box["height"] / 2)
+    await map.get_by_label("Its length in metres").fill("12.8")
+    await gm.press("Set the scale", map)
+    await gm.settled()
+    assert await gm.page.evaluate(f"{MAP}.width") == pytest.approx(50, rel=0.02)
+
 
 async def test_an_upload_that_is_cancelled_or_cut_off_changes_nothing(visit, server, link):
     gm = await at_the_empty_map(visit, link.to(server.link(server.create("Docks")["gm_key"])))

@@ -15,7 +15,8 @@ export class MapImport extends TableElement {
     common,
     css`
       :host {
-        width: min(100%, 420px);
+        width: 420px;
+        max-width: 100%;
       }
       .target {
         gap: 6px;

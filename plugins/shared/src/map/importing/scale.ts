@@ -24,12 +24,16 @@ export class Scale implements Tool {
   constructor(private readonly view: MapView) {}
 
   grab(from: Pointer): Drag {
+    const { ends, open } = this;
     return {
       move: (to) => {
         [this.ends, this.open] = [[from.at, to.at], true];
       },
       drop: (to) => this.finish(from.at, to.at),
-      cancel: () => this.leave(),
+      // A press that turns out to be a tap is cancelled too, and may be the second end.
+      cancel: () => {
+        [this.ends, this.open] = [ends, open];
+      },
     };
   }
 
