@@ -82,3 +82,24 @@ async def test_an_upload_that_is_cancelled_or_cut_off_changes_nothing(visit, ser
     link.restore()
     await expect(gm.offline).to_be_hidden()
     assert await gm.page.evaluate(MAP) is None
+
+
+async def test_a_picture_loaded_backstage_travels_in_the_scenes_file(visit, server):
+    gm = await at_the_empty_map(visit, server.link(server.create("Here")["gm_key"]))
+    await gm.press("Scenes")
+    await gm.press("New scene")
+    await expect(gm.page.get_by_role("region", name="Backstage")).to_be_visible()
+    await choose(gm, "plan.png", encoded(halves()))
+    await expect(gm.page.get_by_role("status").filter(has_text="Set the scale.")).to_be_visible()
+    assert await gm.page.evaluate(MAP) is None
+    await gm.press("Back to the table")
+    await gm.press("Scenes")
+    await gm.press("More", gm.dialog)
+    file = await gm.download("Export", gm.dialog)
+
+    other = await visit(server.link(server.create("There")["gm_key"]))
+    await other.press("Scenes")
+    await other.dialog.locator("[type=file]").set_input_files(file)
+    async with other.page.expect_response(re.compile(r"/pictures/.*\.webp")) as tile:
+        await other.press("Put on stage", other.dialog)
+    assert (await tile.value).ok
