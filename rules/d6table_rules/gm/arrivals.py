@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from d6table_rules.combat.order import clear_fight_state
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.names import tell_apart
+from d6table_rules.engine.names import tell_apart, unnumbered
 from d6table_rules.engine.pages import pages_of, unpack
 from d6table_rules.engine.projection import portable_pages
 from d6table_rules.engine.state import Records
@@ -35,6 +35,12 @@ def _shift_deadlines(thing: Thing, seconds: int) -> None:
 def as_new(thing: Thing) -> Thing:
     """A copy of which the party has no memory."""
     return replace(thing, unseen=False, last_seen=None)
+
+
+def fresh_copy(game: Game, saved: Thing) -> Thing:
+    """A copy with a new id, and names that have yet to be numbered."""
+    mask = saved.mask and unnumbered(saved.mask)
+    return replace(as_new(saved), id=game.new_id(type(saved)), name=unnumbered(saved.name), mask=mask)
 
 
 def packed(game: Game, thing: Thing) -> Iterator[Record]:

@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from d6table_rules.combat import order
 from d6table_rules.engine.backstage import find_encounter, game_in, scene_state, shelf_of
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.names import unnumbered
 from d6table_rules.engine.revisions import paired, write_whole
 from d6table_rules.engine.rule import Args, rule
 from d6table_rules.engine.viewer import is_secret
-from d6table_rules.gm.arrivals import as_new, bring_on, packed, things_in
+from d6table_rules.gm.arrivals import as_new, bring_on, fresh_copy, packed, things_in
 from d6table_rules.gm.scene import clear_away
 from d6table_rules.model.records import Character, Encounter, Landmate, Map, Record, Thing
 from d6table_rules.values.bounded import Id, Name, Ref, Refs, Value
@@ -80,15 +79,10 @@ def _same_ground(first: Map | None, second: Map | None) -> bool:
     return (first.width, first.height, first.picture) == (second.width, second.height, second.picture)
 
 
-def _fresh_copy(game: Game, saved: Thing, hidden: bool | None, *, in_place: bool) -> Thing:
-    copy = replace(
-        saved,
-        id=game.new_id(type(saved)),
-        name=unnumbered(saved.name),
-        mask=saved.mask and unnumbered(saved.mask),
-        hidden=saved.hidden if hidden is None else hidden,
-        at=saved.at if in_place else None,
-    )
+def _deployed(game: Game, saved: Thing, hidden: bool | None, *, in_place: bool) -> Thing:
+    copy = replace(fresh_copy(game, saved), at=saved.at if in_place else None)
+    if hidden is not None:
+        copy.hidden = hidden
     if type(copy) is Landmate and copy.status == "exploding":
         copy.status, copy.explodes_at = "disabled", None
     return copy
@@ -105,7 +99,7 @@ def deploy(game: Game, args: Deploy) -> EncounterDeployed:
     squads = {each.squad: game.chance.new_id() for each in scene.all(Character) if each.squad}
     if args.hidden is False and (exposed := [each.name for each in originals if is_secret(each)]):
         game.warn(f"Saved as hidden, but everyone will see: {', '.join(exposed)}.")
-    copies = {each.id: game.put(_fresh_copy(game, each, args.hidden, in_place=in_place)) for each in originals}
+    copies = {each.id: game.put(_deployed(game, each, args.hidden, in_place=in_place)) for each in originals}
     bring_on(game, scene, copies)
     for copy in copies.values():
         if type(copy) is Character:

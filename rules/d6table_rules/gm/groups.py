@@ -6,12 +6,12 @@ from msgspec import Meta
 
 from d6table_rules.combat.order import clear_fight_state
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.names import tell_apart, unnumbered
+from d6table_rules.engine.names import tell_apart
 from d6table_rules.engine.pages import unpack
 from d6table_rules.engine.projection import portable_pages
 from d6table_rules.engine.rule import Args, rule
 from d6table_rules.engine.timers import wind
-from d6table_rules.gm.arrivals import as_new
+from d6table_rules.gm.arrivals import fresh_copy
 from d6table_rules.gm.scene import clear_away
 from d6table_rules.maps.positions import on_map
 from d6table_rules.model.map import Side
@@ -40,13 +40,7 @@ def _members(game: Game, args: Group) -> list[Thing]:
 
 
 def _copy_beside(game: Game, original: Thing) -> Thing:
-    copy = replace(
-        as_new(original),
-        id=game.new_id(type(original)),
-        name=unnumbered(original.name),
-        mask=original.mask and unnumbered(original.mask),
-        owners=(),
-    )
+    copy = replace(fresh_copy(game, original), owners=())
     if original.at and (map := game.map):
         taken = [each.at for each in on_map(game) if each.at]
         (copy.at,) = layout(map.walls).free_spots(original.at, 1, (map.width, map.height), taken)
