@@ -1,14 +1,20 @@
 import asyncio
 import json
 import shutil
-from contextlib import closing
+import tracemalloc
+from contextlib import closing, redirect_stdout
 from pathlib import Path
 
 import pytest
 
+from d6table_protocol.codec import encode
 from d6table_rules.model.records import Prompt
+from d6table_server.cli import tables
 from d6table_server.cli.common import table_named
+from d6table_server.stores import Append
 from d6table_server.stores.sqlite import SqliteStore
+from d6table_server.table import history, replica
+from d6table_server.table.history import Change
 from support.formats import holds
 from support.play import Play
 from support.server import Server, cli
@@ -178,3 +184,40 @@ def test_petitions_conditions_and_encounters_from_format_1_play_on(tmp_path):
     play.do("clock.advance", minutes=2)
 
     assert (play["kim"].conditions, play["thug"].conditions) == ({}, {})
+
+
+def test_blobs_travel_in_an_export_and_none_can_be_left_out_or_altered(store, d6table, tmp_path):
+    d6table("table", "create", "Maps")
+    store.put_blobs(store.names()["Maps"], tiles := [bytes([number]) * 50_000 for number in range(3)])
+    lines, file = d6table("table", "export", "Maps").out.splitlines(keepends=True), tmp_path / "maps.jsonl"
+    altered = [line.replace("AQEB", "AQEC", 1) for line in lines]
+    for spoilt in (lines[:-1], lines[:-3], lines[:-2] + lines[-1:], altered):
+        file.write_text("".join(spoilt))
+        assert "a picture or an encounter" in d6table("table", "import", file, "--name", "Copy").err
+
+    file.write_text("".join(lines))
+    d6table("table", "import", file, "--name", "Copy")
+    assert sorted(store.blob(store.names()["Copy"], id) for id in store.blobs(store.names()["Copy"])) == tiles
+
+
+@pytest.mark.parametrize("address", ["sqlite"], indirect=True)
+def test_an_export_and_an_import_hold_little_of_a_large_table_at_once(store, d6table, address, tmp_path, monkeypatch):
+    d6table("table", "create", "Large")
+    table = table_named(store, "Large")
+    store.put_blobs(table.listing.id, [number.to_bytes() * 100_000 for number in range(100)])
+    for number in range(100):
+        change = Change(number + 1, 0.0, "gm", None, "x" * 100_000, b"", [], b"", [], False, "passes", 0, (0, 0))
+        table.remember(change, encode(change))
+        table.confirm(*store.append([Append(table.listing, table.head, table.unstored_bytes(), table.snapshot())]))
+    monkeypatch.setattr(history, "KEPT_BYTES", 0)
+    monkeypatch.setattr(replica, "KEPT_BYTES", 0)
+
+    tracemalloc.start()
+    try:
+        with (file := tmp_path / "large.jsonl").open("w") as out, redirect_stdout(out):
+            tables.export("Large", str(address))
+        tables.import_table(file, "Copy", str(address))
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert (file.stat().st_size > 20e6, peak < 4e6, table_named(store, "Copy").seq) == (True, True, 100)

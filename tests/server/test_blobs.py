@@ -15,7 +15,7 @@ def listing(store):
 
 def test_blobs_belong_to_one_table_are_counted_once_and_go_with_it(store, reopen, listing):
     store.put_blobs(listing.id, [b"tile", b"tile"])
-    store.append([Append(listing, Head(0), [b"\x01"], blobs=[b"encounter", b"tile"])])
+    store.put_blobs(listing.id, [b"encounter", b"tile"])
 
     with reopen() as other:
         assert [other.blob(listing.id, blob_id(data)) for data in (b"encounter", b"none")] == [b"encounter", None]

@@ -15,6 +15,7 @@ from d6table_rules.model.records import GM, Seat
 from d6table_server.cli.common import keys_of
 from d6table_server.net.serve import Settings, serving
 from d6table_server.stores import Append, Listing
+from d6table_server.stores.sqlite import log
 from d6table_server.table.table import Table
 from support.wire import Switchboard
 
@@ -40,7 +41,9 @@ def play(store, name):
 
 
 @pytest.fixture
-def tables(reopen):
+def tables(reopen, monkeypatch):
+    """On SQLite all of Friday's rows are indexed, and the last of Sunday's are not."""
+    monkeypatch.setattr(log, "INDEX_AT_MOST", 8)
     with reopen() as store:
         played = {name: play(store, name) for name in ("Friday", "Sunday")}
         store.put_blobs(played["Friday"].listing.id, [b"a picture"])
@@ -241,8 +244,8 @@ def test_a_damaged_snapshot_is_rebuilt_from_the_log(address, raw, d6table):
 def test_a_log_that_seems_to_end_early_is_noticed(address, tables, d6table, statement, kept):
     with closing(sqlite3.connect(address)) as db, db:
         db.execute(statement)
-    assert "is damaged" in d6table("table", "export", "Friday").err
-    assert f"Friday, up to change {kept}." in d6table("table", "repair").out
+    assert "is damaged" in d6table("table", "export", "Sunday").err
+    assert f"Sunday, up to change {kept}." in d6table("table", "repair").out
 
 
 @ONLY_SQLITE

@@ -57,6 +57,6 @@ def repair(names: TableNames = None, store: StoreOption = None) -> None:
             print(f"The store as it was is kept as {backups.take(path, 'repair')}.")
         for found in damaged:
             repair.repair(opened_store, found, secrets.token_hex(8))
-            print(f"Repaired {found.base.name}, up to change {found.end}.")
+            print(f"Repaired {found.saved.listing.name}, up to change {found.saved.seq}.")
     if hopeless:
         raise Failure(f"Damaged beyond repair: {', '.join(hopeless)}. Restore a backup, or import an export.")

@@ -102,11 +102,9 @@ class Append(Struct, gc=False):
     snapshot: bytes | None = None
     starved: bool = False
     """This writer has had several conflicts in a row, and asks to be the next to write."""
-    blobs: Sequence[bytes] = ()
-    """Blobs that the changes refer to. They are stored if the changes are, and may be even if not."""
 
     def size(self) -> int:
-        return sum(map(len, (*self.changes, *self.blobs, self.snapshot or b"")))
+        return sum(map(len, self.changes)) + len(self.snapshot or b"")
 
 
 class Behind(NamedTuple):

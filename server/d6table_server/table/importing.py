@@ -115,6 +115,7 @@ def stage_changes(store: Store, table: Replica, changes: Iterable[Change]) -> It
     for some in in_batches(map(remembered, changes), STAGE_BYTES):
         store.stage(table.listing.id, table.seq, some)
         table.confirm(Head(table.seq))
+        table.forget_old_answers()
         yield len(some)
 
 

@@ -17,6 +17,8 @@ from d6table_server.table.history import KEPT, KEPT_BYTES, Change, History, read
 from d6table_server.table.keys import Keys
 from d6table_server.table.stored_changes import newest_first
 
+UNREADABLE = DecodeError, LookupError, TypeError, ValueError, AttributeError
+"""What reading stored records may raise, if they were damaged in format 1, before they had checksums."""
 SNAPSHOT_AFTER_BYTES = 1 << 19
 
 
@@ -75,8 +77,7 @@ class Replica:
             return None
         try:
             table = cls.restored(stored)
-        except (DecodeError, KeyError, TypeError, UnicodeDecodeError) as error:
-            # Its checksums hold, so the damage is from before they were added.
+        except UNREADABLE as error:
             raise Damaged(f"its records cannot be read ({error})", stored.listing.name) from error
         table.store = store
         first, last = table._beyond_memory()
@@ -108,7 +109,7 @@ class Replica:
         if self.snapshot_debt > SNAPSHOT_AFTER_BYTES:
             # A node that only follows another makes no snapshots of its own.
             self.snapshot_debt = 0
-            self._forget_old_answers()
+            self.forget_old_answers()
         self.chance.public.drawn, self.chance.secret.drawn = self.drawn
         return changes
 
@@ -150,13 +151,13 @@ class Replica:
         records: dict[str, Any] = {
             kind.collection: list(some.values()) for kind, some in self.state.maps.items() if some
         }
-        self._forget_old_answers()
+        self.forget_old_answers()
         drawn = self.chance.public.drawn, self.chance.secret.drawn
         data = encode(Snapshot(self.seq, records, self.answered, drawn, self.chain))
         self.snapshot_debt = -max(2 * len(data), SNAPSHOT_AFTER_BYTES)
         return data
 
-    def _forget_old_answers(self) -> None:
+    def forget_old_answers(self) -> None:
         """Drop the answers to commands too old to be sent again. Doing it in bulk is much cheaper than one by one."""
         # A seat whose removal is not stored yet may come back with a rewind.
         unsettled = {edit.id for each in self.unstored for edit in each.edits if edit.collection == Seat.collection}

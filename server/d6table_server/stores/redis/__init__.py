@@ -54,10 +54,6 @@ DURABLE = {
 ACCEPT = "or pass --accept-data-loss"
 
 
-def _blob_values(blobs: Sequence[bytes]) -> list[str | float | bytes]:
-    return [value for data in blobs for value in (blob_id(data), time.time(), data)]
-
-
 class RedisStore:
     shared = True
 
@@ -189,11 +185,11 @@ class RedisStore:
             with self._as_store_error():
                 pipeline = self._redis.pipeline(transaction=False)
                 for each, head in zip(appends, heads, strict=True):
-                    keys = keys_of(each.listing.id, "table", "log", "news", "turn", "blobs", "blob_times")
+                    keys = keys_of(each.listing.id, "table", "log", "news", "turn")
                     known = each.listing.epoch, each.after.seq, each.after.tag, self._node, int(each.starved)
                     group = checksums.pack(each.listing.id, head.seq, each.changes)
                     saved = checksums.pack_snapshot(each.listing, head.seq, each.snapshot) if each.snapshot else b""
-                    values = *known, head.seq, head.tag, group, saved, *_blob_values(each.blobs)
+                    values = *known, head.seq, head.tag, group, saved
                     pipeline.execute_command("EVAL", scripts.APPEND, len(keys), *keys, *values)
                 replies = pipeline.execute(raise_on_error=False)
                 if not self._cluster and any(isinstance(reply, ReadOnlyError) for reply in replies):
@@ -231,8 +227,9 @@ class RedisStore:
         self._put_blobs(keys_of(table, "blobs", "blob_times"), blobs)
 
     def _put_blobs(self, keys: list[str], blobs: Sequence[bytes]) -> bool:
+        values = [value for data in blobs for value in (blob_id(data), data)]
         with self._as_store_error():
-            return bool(self._redis.eval(scripts.PUT_BLOBS, len(keys), *keys, *_blob_values(blobs)))
+            return bool(self._redis.eval(scripts.PUT_BLOBS, len(keys), *keys, time.time(), *values))
 
     def blob(self, table: str, id: str) -> bytes | None:
         with self._reading(table):

@@ -8,15 +8,6 @@ local function epoch(made)
 end
 """
 
-_PUT_BLOBS = """
-local function put_blobs(blobs, times, first)
-    for i = first, #ARGV, 3 do
-        redis.call('HSET', blobs, ARGV[i], ARGV[i + 2])
-        redis.call('HSET', times, ARGV[i], ARGV[i + 1])
-    end
-end
-"""
-
 HEAD = f"""#!lua flags=no-writes
 {_EPOCH}
 local t = redis.call('HMGET', KEYS[1], 'epoch', 'format', 'seq', 'tag', unpack(ARGV))
@@ -58,8 +49,8 @@ redis.call('EXPIRE', KEYS[1], ARGV[1])
 """
 
 APPEND = f"""#!lua
-{_EPOCH}{_PUT_BLOBS}
-local known_epoch, seq, tag, node, starved, new_seq, new_tag, changes, snapshot = unpack(ARGV, 1, 9)
+{_EPOCH}
+local known_epoch, seq, tag, node, starved, new_seq, new_tag, changes, snapshot = unpack(ARGV)
 local t = redis.call('HMGET', KEYS[1], 'epoch', 'seq', 'tag')
 if redis.call('EXISTS', KEYS[1]) == 0 then return 'deleted' end
 if not t[1] or epoch(t[1]) ~= known_epoch then return 'rolled-back' end
@@ -78,7 +69,6 @@ end
 if new_seq == seq then return 'stored' end
 if turn and turn ~= node then return {{}} end
 
-put_blobs(KEYS[5], KEYS[6], 10)
 redis.call('XADD', KEYS[2], new_seq .. '-0', 'tag', new_tag, 'changes', changes)
 redis.call('HSET', KEYS[1], 'seq', new_seq, 'tag', new_tag)
 if snapshot ~= '' then redis.call('HSET', KEYS[1], 'snapshot', snapshot) end
@@ -88,10 +78,12 @@ redis.pcall('SPUBLISH', KEYS[3], node)
 return 'stored'
 """
 
-PUT_BLOBS = f"""#!lua
-{_PUT_BLOBS}
+PUT_BLOBS = """#!lua
 if KEYS[3] and redis.call('EXISTS', KEYS[3]) == 0 then return 0 end
-put_blobs(KEYS[1], KEYS[2], 1)
+for i = 2, #ARGV, 2 do
+    redis.call('HSET', KEYS[1], ARGV[i], ARGV[i + 1])
+    redis.call('HSET', KEYS[2], ARGV[i], ARGV[1])
+end
 return 1
 """
 

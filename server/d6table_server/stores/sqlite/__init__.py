@@ -39,7 +39,7 @@ class SqliteStore:
         self.name, self.path = str(path), path
         self._lock_path = file.beside(path, "lock")
         self._lock: sqlite3.Connection | None = None
-        self._version = None
+        self._version: object = None
         self._heads: dict[str, int] = {}
         """Each table's last `seq`. This cache is cleared when another process writes or a commit fails."""
         self._leases: dict[str, tuple[str, float]] = {}
@@ -193,7 +193,8 @@ class SqliteStore:
     def append(self, appends: Sequence[Append]) -> list[Outcome]:
         try:
             if not any(each.changes for each in appends):
-                self._notice_other_writers()
+                with as_store_error(self.path):
+                    self._notice_other_writers()
                 if all(self._heads.get(each.listing.id) == each.after.seq for each in appends):
                     return [each.after for each in appends]
             with self._transaction():
@@ -215,8 +216,6 @@ class SqliteStore:
             outcomes.append(Head(seq))
             if each.changes:
                 rows.append((id, seq, checksums.pack(id, seq, each.changes)))
-            if each.blobs:
-                self._insert_blobs(id, each.blobs)
             if each.snapshot:
                 saved = checksums.pack_snapshot(each.listing, seq, each.snapshot)
                 self._db.execute("REPLACE INTO snapshots VALUES (?, ?)", (id, saved))
@@ -240,7 +239,7 @@ class SqliteStore:
             return "rolled-back"
 
     def _notice_other_writers(self) -> None:
-        if (version := self._value("PRAGMA data_version")) != self._version:
+        if (version := self._db.execute("PRAGMA data_version").fetchall()) != self._version:
             self._version, self._heads = version, {}
 
     def put_blobs(self, table: str, blobs: Sequence[bytes]) -> None:

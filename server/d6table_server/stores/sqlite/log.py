@@ -8,6 +8,7 @@ to its rows is filled in batches, and a reader scans the few rows past the last 
 import sqlite3
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import closing
+from functools import cache
 
 from d6table_server.stores import checksums
 
@@ -28,6 +29,12 @@ DOWNWARDS = (
     f"SELECT data {INDEXED} AND i.seq < ? ORDER BY i.seq DESC",
 )
 Row = tuple[str, int, bytes]
+
+
+@cache
+def _statement(into: str, columns: int, rows: int) -> str:
+    row = f"({','.join('?' * columns)})"
+    return f"{into} VALUES {','.join([row] * rows)}"
 
 
 class Log:
@@ -70,13 +77,13 @@ class Log:
     def add(self, rows: list[Row]) -> None:
         self._insert("INSERT INTO log (table_id, seq, data)", rows)
         self._unindexed += len(rows)
-        self._written.update(row[0] for row in rows)
+        self._written.update([row[0] for row in rows])
 
     def _insert(self, into: str, rows: list[Row] | list[tuple[str, int]]) -> None:
         """Many rows a statement, since this thread queues for the interpreter lock after each one."""
         for start in range(0, len(rows), ROWS_A_STATEMENT):
-            some, marks = rows[start : start + ROWS_A_STATEMENT], f"({','.join('?' * len(rows[0]))})"
-            self._db.execute(f"{into} VALUES {','.join([marks] * len(some))}", [value for row in some for value in row])
+            some = rows[start : start + ROWS_A_STATEMENT]
+            self._db.execute(_statement(into, len(some[0]), len(some)), [value for row in some for value in row])
 
     def fill_index(self) -> None:
         # A damaged row is passed over here, and named when it is read.
