@@ -270,3 +270,11 @@ def test_a_damaged_blob_is_named_and_repair_removes_it(raw, d6table):
     assert "fails its checksum" in d6table("table", "export", "Friday").err
     assert d6table("table", "repair").status == 0
     assert money_in(d6table("table", "export", "Friday").out) == [12_000]
+
+
+@ONLY_SQLITE
+def test_a_blob_that_has_gone_missing_is_not_left_out_of_an_export_in_silence(address, tables, d6table):
+    with closing(sqlite3.connect(address)) as db, db:
+        db.execute("UPDATE blobs SET table_id = 'nobody'")
+    assert "missing from its list" in d6table("table", "export", "Friday").err
+    assert d6table("table", "repair").status == d6table("table", "export", "Friday").status == 0

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from d6table_server.stores import Store, StoreError
 from d6table_server.stores.export_lines import BlobLine
 
-REMOVED = "A picture or an encounter was removed during the export, which is therefore not whole. Export again."
+REMOVED = "A picture or an encounter was removed during the export, or else the store is damaged. Export again."
 
 
 def total_size(store: Store, table: str) -> int:

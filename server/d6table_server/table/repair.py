@@ -87,7 +87,12 @@ def _check_reading(store: Store, found: Diagnosis) -> None:
 
 
 def _check_blobs(store: Store, found: Diagnosis) -> None:
-    for id in store.blobs(table := found.saved.listing.id):
+    try:
+        ids = store.blobs(table := found.saved.listing.id)
+    except Damaged as damage:
+        found.faults.append(f"{damage.what.capitalize()}. A repair goes on without it.")
+        return
+    for id in ids:
         try:
             store.blob(table, id)
         except Damaged as damage:

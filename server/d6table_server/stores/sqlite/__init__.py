@@ -22,11 +22,11 @@ from d6table_server.stores import (
     Saved,
     Stored,
     StoreError,
-    blob_id,
     checksums,
     name_of,
 )
 from d6table_server.stores.sqlite import backups, file
+from d6table_server.stores.sqlite.blob_rows import BlobRows
 from d6table_server.stores.sqlite.file import NEW_EPOCH, as_store_error, name_checksum
 from d6table_server.stores.sqlite.log import Log
 from d6table_server.stores.sqlite.migration import migrate
@@ -51,7 +51,7 @@ class SqliteStore:
             elif not path.stat().st_size and self._lock_path.exists():
                 raise StoreError(f"{path} has been in use and is now empty. Restore it from a backup, or delete it.")
             self._db = file.connect(path)
-            self._log = Log(self._db)
+            self._log, self._blobs = Log(self._db), BlobRows(self._db)
             try:
                 self._set_up()
             except BaseException:
@@ -140,7 +140,8 @@ class SqliteStore:
         self._heads.pop(table, None)
         with self._transaction():
             self._log.delete(table)
-            for part in ("heads", "origins", "snapshots", "blobs"):
+            self._blobs.delete(table)
+            for part in ("heads", "origins", "snapshots"):
                 self._db.execute(f"DELETE FROM {part} WHERE table_id = ?", (table,))
             self._db.execute("DELETE FROM tables WHERE id = ?", (table,))
 
@@ -246,30 +247,23 @@ class SqliteStore:
         with self._transaction():
             if self._head(table) is None:
                 raise StoreError("The table has been deleted.")
-            self._insert_blobs(table, blobs)
+            self._blobs.put(table, blobs)
 
     def stage_blobs(self, table: str, blobs: Sequence[bytes]) -> None:
         with self._transaction():
-            self._insert_blobs(table, blobs)
-
-    def _insert_blobs(self, table: str, blobs: Sequence[bytes]) -> None:
-        rows = [(table, blob_id(data), time.time(), data) for data in blobs]
-        self._db.executemany("REPLACE INTO blobs VALUES (?, ?, ?, ?)", rows)
+            self._blobs.put(table, blobs)
 
     def blob(self, table: str, id: str) -> bytes | None:
         with self._reading(table):
-            row = self._db.execute("SELECT data FROM blobs WHERE table_id = ? AND id = ?", (table, id)).fetchone()
-            return checksums.checked_blob(id, row[0]) if row else None
+            return self._blobs.get(table, id)
 
     def blobs(self, table: str) -> dict[str, BlobInfo]:
         with self._reading(table):
-            rows = self._db.execute("SELECT id, length(data), stored_at + 0.0 FROM blobs WHERE table_id = ?", (table,))
-            return {str(id): BlobInfo(size or 0, stored_at or 0) for id, size, stored_at in rows}
+            return self._blobs.listed(table)
 
     def drop_blobs(self, table: str, ids: Sequence[str], stored_before: float) -> None:
         with self._transaction():
-            rows = [(table, id, stored_before) for id in ids]
-            self._db.executemany("DELETE FROM blobs WHERE table_id = ? AND id = ? AND stored_at < ?", rows)
+            self._blobs.drop(table, ids, stored_before)
 
     def remains(self, table: str) -> Remains:
         with self._reading(table):
@@ -285,6 +279,7 @@ class SqliteStore:
             if self._head(listing.id) != head:
                 return False
             self._log.rewrite(listing.id, seq, lost)
+            self._blobs.count_again(listing.id)
             self._begin_at(listing, seq, snapshot)
             return True
 
