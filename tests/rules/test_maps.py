@@ -171,11 +171,11 @@ def test_running_as_an_action_adds_five_metres_a_success_and_points_add_more(pla
         return play.ask("move.path", thing="ana", to=[5, 10], by=seat)["left"]
 
     play.do("combat.start", combatants=["ana", "thug"])
-    play.do("roll", character="ana", skill="running", by=seat, rolls="4 4 4")
+    play.do("roll", character="ana", skill="running", by=seat, rolls="4 4")
     assert left() == 10
-    run = play.do("roll", character="ana", skill="running", action=True, by=seat, rolls="4 2 4")
+    run = play.do("roll", character="ana", skill="running", action=True, by=seat, rolls="4 4")
     assert left() == 20
-    play.do("check.spend", check=run["check"], by=seat, rolls="5")
+    play.do("roll.spend", character="ana", check=run["check"], by=seat, rolls="5")
     assert left() == 25
 
 

@@ -13,6 +13,7 @@ import pytest
 import shapely
 
 from d6table_rules.model.map import Wall, Zone
+from d6table_rules.space import paths
 from d6table_rules.space.layouts import Cache, layout
 from d6table_rules.space.points import in_arc, zones_crossed
 
@@ -140,7 +141,8 @@ def test_cover_is_the_share_of_the_width_that_rays_do_not_reach(seed):
         shelter = layout(walls).cover(viewer, (x, y), 3)
         assert shelter.visible or hidden == 4
         assert abs(min(shelter.quarters, 3) - min(hidden, 3)) <= 0.7
-        assert in_view == shelter.visible or not 0 < x < 20 - 1.5 or not 1.5 < min(x, y) <= y < 20 - 1.5
+        if 1.5 < min(x, y) <= max(x, y) < 18.5:
+            assert in_view == shelter.visible
 
 
 @pytest.mark.parametrize(("end", "quarters"), [(4.7, 0), (4.875, 1), (5, 2), (5.125, 3), (5.24, 3), (5.3, 4)])
@@ -164,7 +166,7 @@ def test_objects_and_low_walls_shelter():
 
 
 def cheapest_by_brute_force(walls, a, b):
-    """Dijkstra over eight points round every vertex, with no pruning."""
+    """Dijkstra over five points round every vertex, with no pruning."""
     vertices = {point for line in segments(walls, SOLID | {"low"}) for point in line}
     around = [
         (x + 0.03 * cos(n), y + 0.03 * sin(n)) for x, y in vertices for n in (0.3 + tau * k / 5 for k in range(5))
@@ -192,6 +194,19 @@ def test_a_way_crosses_no_wall_and_none_is_shorter(seed):
             assert all(0 <= min(each) <= max(each) <= 20 for each in way)
             assert layout(walls).cost(way) <= best + 0.1 * len(way)
             assert layout(walls).way(a, b, SIZE, limit=layout(walls).cost(way) - 0.01) is None
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_rough_search_finds_a_way_wherever_there_is_one(seed, monkeypatch):
+    rng = random.Random(seed)
+    walls = random_walls(rng, 40)
+    trips = list(pairwise(places(rng, walls, 5)))
+    exact = [layout(walls).way(a, b, SIZE) for a, b in trips]
+    monkeypatch.setattr(paths, "EXACT_WORK", 0)
+    monkeypatch.setattr(paths.RoughSearch, "reach", 2)
+    rough = [layout(walls).way(a, b, SIZE) for a, b in trips]
+    assert [way and (way[0], way[-1]) for way in rough] == [way and (way[0], way[-1]) for way in exact]
+    assert all(is_clear(segments(walls, SOLID), *leg) for way in rough for leg in pairwise(way or ()))
 
 
 def test_a_way_may_run_along_a_wall_from_end_to_end():

@@ -201,9 +201,9 @@ class EditWalls(Args, kw_only=True):
     """Remove every wall first."""
     remove: Annotated[tuple[Ref, ...], MANY] = ()
     put: Annotated[Mapping[Id, Wall], MANY] = {}
-    """Each is added under its id, or replaces the wall that has it."""
+    """Walls by `id`, each added or put in place of the one there is."""
     add: Annotated[tuple[Wall, ...], MANY] = ()
-    """Each is given an id."""
+    """Each is given an `id`."""
 
 
 class WallsEdited(Value):

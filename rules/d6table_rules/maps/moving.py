@@ -33,7 +33,7 @@ class Move(Args, kw_only=True):
     thing: OwnThing
     """A pilot and their landmate move as one."""
     to: Point | None
-    """The GM may send nil, to take it off the map."""
+    """The GM may send `nil`, to take it off the map."""
     via: Annotated[tuple[Point, ...], Meta(max_length=MAX_ITEMS)] | None = None
     """Points to pass through, in straight lines. Without it, the shortest way over ground that has been seen."""
     along: Annotated[tuple[Ref, ...], Meta(max_length=MAX_THINGS)] = ()

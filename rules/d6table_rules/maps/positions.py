@@ -4,6 +4,7 @@ from math import dist
 
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.state import Records
+from d6table_rules.engine.viewer import is_secret
 from d6table_rules.model.map import Point
 from d6table_rules.model.records import Character, Cover, Landmate, Map, Thing
 from d6table_rules.space.layouts import layout
@@ -69,7 +70,7 @@ def standing_place(game: Game, point: Point) -> Point:
 def place_beside(game: Game, point: Point, spacing: float = 1.0) -> Point:
     """The nearest place where nobody is seen to stand."""
     map = the_map(game)
-    taken = [each.at for each in on_map(game) if each.at and not each.hidden and not each.unseen]
+    taken = [each.at for each in on_map(game) if each.at and not is_secret(each)]
     return layout(map.walls).free_spots(point, 1, (map.width, map.height), taken, spacing)[0]
 
 

@@ -10,7 +10,7 @@ from d6table_rules.values.limits import MAX_MAP_METRES, MAX_PICTURE_PIXELS, MAX_
 
 Coordinate = Annotated[float, Meta(ge=-MAX_MAP_METRES, le=MAX_MAP_METRES)]
 Point = tuple[Coordinate, Coordinate]
-Length = Annotated[float, Meta(gt=0, le=MAX_MAP_METRES)]
+Length = Annotated[float, Meta(ge=0.01, le=MAX_MAP_METRES)]
 Polyline = Annotated[tuple[Point, ...], Meta(min_length=2, max_length=MAX_SEGMENTS + 1)]
 Outline = Annotated[tuple[Point, ...], Meta(min_length=3, max_length=1_000)]
 Pixels = Annotated[int, Meta(ge=1, le=MAX_PICTURE_PIXELS)]

@@ -31,8 +31,8 @@ GAP = 0.05
 """Walls that come nearer than this are joined."""
 OVERHANG = 1e-6
 """Added to both ends of a segment, so that rounding never lets a line slip past one."""
-MAX_NEIGHBOURS = 500_000
-"""The search for gaps ends after this many pairs. Only walls heaped on one another come near it."""
+# The search for gaps ends at either of these. Only walls heaped on one another come near them.
+MAX_NEIGHBOURS, MAX_JOINS = 500_000, 40_000
 
 
 class Barriers:
@@ -54,7 +54,7 @@ class Barriers:
         self.levels: Ints = np.concatenate([levels, *(each for _, each in joins)])
         self.shapes: Shapes = np.concatenate([shapes, _with_overhang(self.ends[len(ends) :])])
         self.tree: shapely.STRtree = shapely.STRtree(self.shapes) if len(self.ends) > len(ends) else tree
-        self._prepared: dict[int, shapely.Geometry] = {}
+        self._prepared: dict[int, shapely.Geometry | Shapes] = {}
         self._lock = Lock()
 
     def stop(self, paths: Shapes, level: int) -> Bools:
@@ -62,7 +62,7 @@ class Barriers:
         # shapely lets go of the GIL, and a prepared geometry is not safe in two threads at once.
         with self._lock:
             if level not in self._prepared:
-                self._prepared[level] = shapely.MultiLineString(list(self.shapes[self.levels >= level]))
+                self._prepared[level] = shapely.multilinestrings(self.shapes[self.levels >= level])
                 shapely.prepare(self._prepared[level])
             return np.asarray(shapely.intersects(self._prepared[level], paths))
 
@@ -108,5 +108,5 @@ def _joins(
         found.append(np.column_stack([some[which], nearest, level])[(gap > 1e-9) & (gap < GAP) & (level > OPEN)])
         if (pairs := pairs + len(which)) > MAX_NEIGHBOURS:
             break
-    joins = np.unique(np.concatenate(found), axis=0)[: 2 * len(points)]
+    joins = np.unique(np.concatenate(found)[:MAX_JOINS], axis=0)
     return joins[:, :4].reshape(-1, 2, 2), joins[:, 4].astype(np.int64)

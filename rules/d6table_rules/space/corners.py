@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from d6table_rules.space.vectors import Bools, Floats, cross
+from d6table_rules.space.vectors import Bools, Floats
 
 BERTH = 0.05
 """How far outside a corner a path turns."""
@@ -40,8 +40,8 @@ def plain_corner(point: Floats) -> Floats:
 
 def is_tangent(corner: Floats, other: Floats) -> Bools:
     """Whether the line between two corners passes the first rather than heads into it. No other is of use."""
-    offset = other[..., VERTEX, :] - corner[..., VERTEX, :]
-    first, second = cross(corner[..., FIRST_SIDE, :], offset), cross(corner[..., SECOND_SIDE, :], offset)
+    x, y = (other[..., VERTEX, axis] - corner[..., VERTEX, axis] for axis in (0, 1))
+    first, second = (corner[..., side, 0] * y - corner[..., side, 1] * x for side in (FIRST_SIDE, SECOND_SIDE))
     return (np.minimum(first, second) > -2 * BERTH) | (np.maximum(first, second) < 2 * BERTH)
 
 

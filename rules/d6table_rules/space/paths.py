@@ -1,62 +1,140 @@
 """The cheapest way between two points: A* over the corners that a path can turn at."""
 
-from collections.abc import Callable, Generator
-from itertools import cycle
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
 from d6table_rules.space.corners import TURN, is_tangent, plain_corner
 from d6table_rules.space.points import Path
-from d6table_rules.space.vectors import Floats, norm, segments
+from d6table_rules.space.vectors import Bools, Floats, as_points, norm, segments
 
 Costs = Callable[[Floats], Floats]
 """The cost of each of some straight legs, which is infinite for one that cannot be walked."""
-MAX_WORK = 60_000
-"""Legs tried in one search, which bounds the time that a maze can take."""
-WORK_PER_CORNER = 50
+
+BATCH = 24
+"""Corners that are expanded together. For numpy, that costs little more than one."""
+# Work is counted in legs tried, of a few microseconds each.
+EXACT_WORK = 25_000
+MAX_WORK = 120_000
+SHORT_LEG = 12.0
+HASTE = 1.3
+"""How much a rough search favours the corners near its goal."""
+NEAR_THE_ROUTE = 2.0
+
+
+class TooLong(Exception):
+    """A search has used up its work."""
 
 
 def cheapest(start: Floats, goal: Floats, turns: Floats, costs: Costs, limit: float) -> Path | None:
+    """The cheapest way, or where that takes too long to be sure of, a rough one that has been pulled straight."""
+    turns = turns[norm(turns[:, TURN] - start) + norm(turns[:, TURN] - goal) <= limit]
+    with suppress(TooLong):
+        return _exact(start, goal, turns, costs, limit)
+    rough = None
+    with suppress(TooLong):
+        if rough := _from_both_ends(_nodes(start, turns, goal), partial(RoughSearch, costs, limit), MAX_WORK)[0]:
+            near = norm(turns[:, None, TURN] - as_points(rough)).min(axis=1) <= NEAR_THE_ROUTE
+            return _exact(start, goal, turns[near], costs, limit) or rough
+    return rough
+
+
+def _exact(start: Floats, goal: Floats, turns: Floats, costs: Costs, limit: float) -> Path | None:
     """Look among the corners near the straight line first, and further out only if no way there is short enough."""
     detours = norm(turns[:, TURN] - start) + norm(turns[:, TURN] - goal)
-    bound, work = float(norm(goal - start)) * 1.25 + 4, 0
+    bound, work = float(norm(goal - start)) * 1.25 + 4, EXACT_WORK
     while True:
-        bound = limit if bound >= min(limit, detours.max(initial=0)) else bound
-        nodes = np.concatenate([plain_corner(start), turns[detours <= bound], plain_corner(goal)])
-        # A search from each end takes turns, so that a shut room at either end is found out quickly.
-        searches = (1, _search(nodes, costs, bound)), (-1, _search(nodes[::-1], costs, bound))
-        for direction, search in cycle(searches):
-            try:
-                work += next(search) + WORK_PER_CORNER
-            except StopIteration as finished:
-                path: Path | None = finished.value
-                if path or bound == limit:
-                    return path and path[::direction]
-                break
-            if work > MAX_WORK:
-                return None
+        bound = limit if bound >= detours.max(initial=0) else bound
+        path, work = _from_both_ends(_nodes(start, turns[detours <= bound], goal), partial(Search, costs, bound), work)
+        if path or bound == limit:
+            return path
         bound *= 1.6
 
 
-def _search(nodes: Floats, costs: Costs, bound: float) -> Generator[int, None, Path | None]:
-    """From the first node to the last. It yields how many legs it has tried at each corner."""
-    points, goal = np.ascontiguousarray(nodes[:, TURN]), len(nodes) - 1
-    to_go = norm(points - points[goal])
-    so_far, estimate, before = np.full(len(nodes), np.inf), np.full(len(nodes), np.inf), np.zeros(len(nodes), int)
-    so_far[0], here = 0, 0
-    while here != goal:
-        least = so_far[here] + norm(points - points[here])
-        onward = np.flatnonzero((least < so_far - 1e-9) & (least + to_go <= min(bound, so_far[goal])))
-        onward = onward[is_tangent(nodes[here], nodes[onward]) & is_tangent(nodes[onward], nodes[here])]
-        total = so_far[here] + costs(segments(points[here : here + 1], points[onward]))
-        better = (total < so_far[onward]) & (total + to_go[onward] <= bound)
-        yield len(onward)
-        onward = onward[better]
-        so_far[onward], estimate[onward], before[onward] = total[better], total[better] + to_go[onward], here
-        estimate[here] = np.inf
-        if estimate[here := int(estimate.argmin())] == np.inf:
+def _nodes(start: Floats, turns: Floats, goal: Floats) -> Floats:
+    return np.concatenate([plain_corner(start), turns, plain_corner(goal)])
+
+
+def _from_both_ends(nodes: Floats, begin: Callable[[Floats], "Search"], work: int) -> tuple[Path | None, int]:
+    """A search from the goal has a share of the work, so that a shut room there is found out quickly.
+
+    Also returns the work that is left.
+    """
+    forwards, backwards = begin(nodes), begin(nodes[::-1])
+    while (left := work - forwards.work - backwards.work) > 0:
+        search = backwards if backwards.work * 4 <= forwards.work else forwards
+        if not search.advance():
+            path = search.path()
+            return path and path[:: 1 if search is forwards else -1], left
+    raise TooLong
+
+
+class Search:
+    """From the first node to the last, by a way that costs no more than `bound`."""
+
+    haste, reach = 1.0, np.inf
+
+    def __init__(self, costs: Costs, bound: float, nodes: Floats) -> None:
+        self.costs, self.bound, self.nodes, self.work = costs, bound, nodes, 0
+        self.points = np.ascontiguousarray(nodes[:, TURN])
+        self.to_go = norm(self.points - self.points[-1])
+        self.so_far, self.before = np.full(len(nodes), np.inf), np.zeros(len(nodes), int)
+        self.waiting = np.zeros(len(nodes), bool)
+        self.so_far[0], self.waiting[0] = 0, True
+
+    def advance(self) -> bool:
+        """Try the legs from the most promising nodes. Returns False when there is nothing left to try."""
+        nodes, points, so_far = self.nodes, self.points, self.so_far
+        estimates = np.where(self.waiting, so_far + self.to_go * self.haste, np.inf)
+        batch = np.argsort(estimates, kind="stable")[:BATCH]
+        if not len(batch := batch[estimates[batch] < so_far[-1]]):
+            return False
+        self.waiting[batch] = False
+        most = np.minimum(so_far - 1e-9, min(self.bound, so_far[-1]) - self.to_go)
+        others = np.flatnonzero(self._may_improve() & (most > so_far[batch].min()))
+        x, y = (points[others, axis] - points[batch, axis, None] for axis in (0, 1))
+        row, column = np.nonzero(np.sqrt(x * x + y * y) <= np.minimum(most[others] - so_far[batch, None], self.reach))
+        here, there = batch[row], others[column]
+        ends = nodes.take(here, axis=0), nodes.take(there, axis=0)
+        useful = is_tangent(*ends) & is_tangent(*ends[::-1])
+        here, there = here[useful], there[useful]
+        total = so_far[here] + self.costs(segments(points[here], points[there]))
+        self.work += 100 + len(here) + len(row) // 40 + x.size // 400
+        better = np.flatnonzero((total <= most[there]) & (total < np.inf))
+        better = better[np.argsort(total[better], kind="stable")]
+        better = better[np.unique(there[better], return_index=True)[1]]
+        there = there[better]
+        so_far[there], self.before[there], self.waiting[there] = total[better], here[better], True
+        return True
+
+    def _may_improve(self) -> Bools:
+        return np.ones(len(self.nodes), bool)
+
+    def path(self) -> Path | None:
+        if self.so_far[-1] == np.inf:
             return None
-    route = [goal]
-    while route[-1]:
-        route.append(before[route[-1]])
-    return tuple((x, y) for x, y in points[route[::-1]].tolist())
+        route = [len(self.nodes) - 1]
+        while route[-1]:
+            route.append(self.before[route[-1]])
+        return tuple((x, y) for x, y in self.points[route[::-1]].tolist())
+
+
+class RoughSearch(Search):
+    """It expands no node twice, and tries longer legs only when the short ones lead nowhere."""
+
+    haste, reach = HASTE, SHORT_LEG
+
+    def advance(self) -> bool:
+        if self.so_far[-1] < np.inf:
+            return False
+        if super().advance():
+            return True
+        if self.reach > 2 * self.to_go.max():
+            return False
+        self.reach, self.waiting = self.reach * 4, self.so_far < np.inf
+        return True
+
+    def _may_improve(self) -> Bools:
+        return np.isinf(self.so_far) | (self.waiting & (self.reach == SHORT_LEG))
