@@ -81,12 +81,23 @@ async def test_a_whole_fight(visit, links, table, hand, device):
     odds = await table.query("odds.attack", attacker="kestrel", target="guard", weapon="automatic-rifle", mode="burst")
     await expect(player.surface.locator(".chance")).to_have_count(2)
     await player.tap((18, 9.5))
-    await expect(player.status).to_contain_text(re.compile(f"{round(odds['hit'] * 100)}%.*Half cover", re.DOTALL))
+    await expect(player.status).to_contain_text(re.compile(f"{round(odds['hit'] * 100)}%.*Half Cover", re.DOTALL))
     await player.press("Fire")
     await expect(spectator.surface.locator(".shot")).to_be_attached()
     await expect(spectator.seat.entry("Kestrel attacks Guard")).to_contain_text(re.compile("burst", re.IGNORECASE))
 
-    await table.command("combat.end")
+    await player.seat.press("End turn")
+    gm = hand(await visit(links["gm"], **device))
+    await expect(gm.token("Runner")).to_have_attribute("aria-current", "true")
+    await gm.hold((16, 6), (14, 5))
+    await gm.let_go()
+    await arrives(table, "runner", (14, 5))
+    await expect(gm.status).to_contain_text(re.compile(r"7\.\d m left"))
+    await gm.tap((11.5, 8))
+    await gm.press("Fire")
+    await expect(spectator.seat.entry("Runner attacks Kestrel")).to_be_visible()
+    await gm.seat.press("End fight")
+
     await player.press(re.compile("^Grenade"))
     await player.tap((15, 11))
     await player.hold((15, 11), (19, 7))
@@ -113,6 +124,19 @@ async def test_panning_and_zooming_keep_the_map_under_the_hand_and_move_nobody(v
     assert dist(await player.on_screen((4, 8)), kestrel) < 2
     assert dist(*[await player.on_screen((x, 8)) for x in (4, 5)]) == pytest.approx(2 * metre, rel=0.02)
     assert list(place_of(table, "kestrel")) == [4, 8]
+
+
+async def test_a_move_that_is_too_far_waits_and_offers_running(visit, links, table):
+    await table.command("combat.start", combatants=["kestrel", "anvil"])
+    await table.command("move", thing="kestrel", to=[1, 3])
+    player = await mina(visit, links)
+    await player.hold((1, 3), (8, 13))
+    await expect(player.surface).to_contain_text(re.compile(r"2\.\d m too far"))
+    await player.let_go()
+    await expect(player.map.get_by_role("button", name="Move here")).to_be_disabled()
+    await player.press("Roll Running")
+    await expect(player.seat.entry("Kestrel rolls Running")).to_be_visible()
+    assert list(place_of(table, "kestrel")) == [1, 3]
 
 
 async def test_moving_doors_and_attacks_by_keyboard(visit, links, table):

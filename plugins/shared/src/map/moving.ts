@@ -2,6 +2,7 @@ import { html, nothing, svg } from "lit";
 import { actionButton } from "../base/action-button.ts";
 import { LiveQuery } from "../base/live-query.ts";
 import { dotted, t } from "../base/words.ts";
+import { reasonFor } from "../client/client.ts";
 import type { Point } from "../client/messages.ts";
 import { radiusOf, type Token, tokenFor } from "./scene.ts";
 import { label, line, metres, metresBetween, toCentimetre } from "./shapes.ts";
@@ -30,27 +31,23 @@ export class Moving {
     private readonly view: MapView,
     mover: () => Token | undefined,
   ) {
-    const planned = () => (this.plan?.stage === "sent" ? undefined : this.plan);
-    this.way = new LiveQuery(
-      view,
-      "move.path",
-      () => {
-        const plan = planned();
-        return plan && { thing: plan.thing, to: plan.to };
-      },
-      { throttled: true, pace: DRAG_PACE },
-    );
-    this.standing = new LiveQuery(
-      view,
-      "move.path",
-      () => {
-        const token = mover();
-        return token?.person.id === view.table.state.combat?.turn && token
-          ? { thing: token.id, to: token.at }
-          : undefined;
-      },
-      { paced: true },
-    );
+    const planned = () => (this.plan && this.plan.stage !== "sent" ? this.argsFor(this.plan) : undefined);
+    const standing = () => {
+      const token = mover();
+      return token && this.hasTurn(token.id) ? this.argsFor({ thing: token.id, to: token.at }) : undefined;
+    };
+    this.way = new LiveQuery(view, "move.path", planned, { throttled: true, pace: DRAG_PACE });
+    this.standing = new LiveQuery(view, "move.path", standing, { paced: true });
+  }
+
+  private hasTurn(thing: string): boolean {
+    const { tokens, table } = this.view;
+    return tokenFor(tokens, table.state.combat?.turn)?.id === thing;
+  }
+
+  /** The GM is shown the way that whoever has the turn would walk. */
+  private argsFor({ thing, to }: Pick<Plan, "thing" | "to">) {
+    return { thing, to, by_the_rules: this.view.table.isGm && this.hasTurn(thing) };
   }
 
   get isPlanned(): boolean {
@@ -76,6 +73,7 @@ export class Moving {
       follow(pointer);
       // Putting it back where it was is how to think better of it.
       if (metresBetween(from.at, pointer.at) < (SAME_SPOT / 2) * this.view.pixel) this.cancel();
+      else if (this.plan && this.obstacle) this.plan.stage = "tapped";
       else this.go();
     };
     return { move: follow, drop, cancel: () => this.plan?.stage === "dragged" && this.cancel() };
@@ -92,16 +90,28 @@ export class Moving {
     const { plan, view } = this;
     if (!plan || plan.stage === "sent") return;
     plan.stage = "sent";
-    await view.command("move", { thing: plan.thing, to: plan.to });
+    const args = this.argsFor(plan);
+    // Where the rules would stop them, the GM's hand does not.
+    if (args.by_the_rules) {
+      const way = await view.table.client.query("move.path", args).catch(reasonFor);
+      args.by_the_rules = typeof way !== "string" && !way.refusal;
+    }
+    await view.command("move", args);
     if (this.plan === plan) this.cancel();
     view.requestUpdate();
+  }
+
+  /** Why a player cannot go there. */
+  private get obstacle(): string | undefined {
+    return this.view.table.isGm ? undefined : this.reading.refusal;
   }
 
   private get reading() {
     const { answer, refusal = answer?.refusal ?? undefined } = this.way;
     const left = answer?.left ?? undefined;
     const rest =
-      left !== undefined && t(left < 0 ? "{metres} too far" : "{metres} left", { metres: metres(Math.abs(roundedDown(left))) });
+      left !== undefined &&
+      t(left < 0 ? "{metres} too far" : "{metres} left", { metres: metres(Math.abs(roundedDown(left))) });
     const found = answer && answer.path.length > 1;
     return {
       refusal,
@@ -135,8 +145,12 @@ export class Moving {
       this.cancel();
       this.view.requestUpdate();
     };
+    const character = tokenFor(this.view.tokens, this.plan?.thing)?.person.id;
+    const run = () => this.view.command("roll", { character, skill: "running", action: true });
+    const isTooFar = (this.way.answer?.left ?? 0) < 0 && this.hasTurn(this.plan?.thing ?? "");
     const buttons = html`<button @click=${cancel}>${t("Cancel")}</button>
-      ${actionButton(t("Move here"), this.way.isCurrent ? refusal : undefined, () => this.go(), "primary")}`;
+      ${isTooFar ? html`<button @click=${run}>${t("Roll Running")}</button>` : nothing}
+      ${actionButton(t("Move here"), this.way.isCurrent ? this.obstacle : undefined, () => this.go(), "primary")}`;
     return html`<div class="row plan">
       <p role="status">${refusal ?? html`<b class="figure">${text}</b>`}</p>
       ${this.plan?.stage === "dragged" ? nothing : buttons}
