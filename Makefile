@@ -17,7 +17,7 @@ check: lint
 
 faults: .venv/programs
 	D6TABLE_TEST_LONG=1 $(BIN)/pytest -q tests/server/test_faults.py tests/server/test_simulation.py tests/server/test_any_sequence.py \
-		tests/server/test_secrets.py
+		tests/server/test_secrets.py tests/server/test_honest_play.py
 
 lint: .venv/testing plugins/node_modules generate
 	$(BIN)/ruff check
@@ -32,6 +32,10 @@ bench: .venv/programs web tests/bench/peers/node_modules
 	$(BIN)/python tests/bench/campaign.py
 	$(BIN)/python tests/bench/wire.py
 	$(BIN)/python tests/bench/ops.py
+	$(BIN)/python tests/bench/maps.py
+	$(BIN)/python tests/bench/encounters.py
+	$(BIN)/python tests/bench/growth.py
+	$(BIN)/python tests/bench/hoarding.py
 	$(BIN)/python tests/bench/stalls.py
 	$(BIN)/python tests/bench/capacity.py
 	$(BIN)/python tests/bench/page.py

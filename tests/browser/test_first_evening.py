@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+from browser.battle import Mouse
+
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.whole_raid]
 
 GUIDE = (Path(__file__).parents[2] / "docs/first-evening.md").read_text()
 
@@ -19,7 +21,7 @@ async def settle_prompts(gm):
 
 
 async def play_turn(gm, player, pressed):
-    """Kestrel dodges, the first Gunman's squad fires at Anvil, and everyone else passes."""
+    """Kestrel dodges, the Gunmen and the Rigger fire, and everyone else passes."""
     name = await gm.turn.inner_text()
     if "Kestrel" in name:
         await player.press("Full Dodge", player.fight)
@@ -27,13 +29,18 @@ async def play_turn(gm, player, pressed):
         pressed.add("Full Dodge")
         return
     if "Gunman" in name and "Squad attack" not in pressed:
+        await gm.press("Sheet")
         await gm.press("Squad attack")
         await gm.submit({"Anvil": True})
         pressed.add("Squad attack")
-    elif "Cell Leader" in name:
-        await gm.press("Attack Anvil")
-        await gm.submit({"Distance (m)": 2})
-        pressed.add("Attack")
+    elif "Rigger" in name:
+        await gm.press("Map")
+        await (hand := Mouse(gm)).hold((28.5, 13.5), (23, 9))
+        await hand.let_go()
+        await hand.tap((4.5, 12))
+        await hand.press("Fire")
+        await expect(player.entry("attacks GUGES-D")).to_be_visible()
+        pressed.add("Fire")
     await settle_prompts(gm)
     if name == await gm.turn.inner_text():
         await gm.press("Next turn")
@@ -55,7 +62,7 @@ async def test_the_raid_from_the_first_roll_to_the_verified_dice(gm, player):
     pressed = set()
     while await gm.fight.get_by_role("heading").inner_text() == "ROUND 1":
         await play_turn(gm, player, pressed)
-    assert pressed == {"Attack", "Squad attack", "Full Dodge"}
+    assert pressed == {"Fire", "Squad attack", "Full Dodge"}
     assert "Sniper" not in await player.page.locator("d6-screen").aria_snapshot()
     await gm.select("Sniper")
     await gm.press("Reveal")
@@ -64,6 +71,9 @@ async def test_the_raid_from_the_first_roll_to_the_verified_dice(gm, player):
     await gm.go_ahead("Sniper")
     await expect(player.card("Sniper")).to_be_hidden()
     await gm.press("End fight")
+    await gm.press("Scenes")
+    await gm.press(re.compile("^Put on stage"))
+    await expect(player.card("Gunman 1")).to_be_hidden()
 
     await gm.press("Advance clock")
     await gm.submit({"Days": 1})
@@ -71,5 +81,5 @@ async def test_the_raid_from_the_first_roll_to_the_verified_dice(gm, player):
     await gm.press("End session")
     await gm.submit()
     await player.press("Verify")
-    await expect(player.dialog).to_contain_text(re.compile("Verified|Partly verified"))
+    await expect(player.dialog).to_contain_text("Verified")
     assert [name for name in pressed if f"**{name}**" not in GUIDE] == []

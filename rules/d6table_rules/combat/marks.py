@@ -14,7 +14,7 @@ from d6table_rules.combat.distances import agreed_distance, between, measured, n
 from d6table_rules.combat.line_of_fire import COVER, Line, in_arc, line_to, worst_of_each_group, zones_between
 from d6table_rules.combat.wielding import Wielded
 from d6table_rules.engine.game import Game
-from d6table_rules.maps.positions import position
+from d6table_rules.maps.positions import REACH, position
 from d6table_rules.model.map import Point
 from d6table_rules.model.pending import Lob, Mark
 from d6table_rules.model.records import Character, Cover, Map, Thing
@@ -24,8 +24,8 @@ from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid
 
 POINT_BLANK, SHORT = 2, 3
-ARMS_LENGTH, REACH, WALK = 1, 2, 10
-"""In metres: where a blow leaves two who are off the map, how far it reaches on the map, and how far off it."""
+ARMS_LENGTH, WALK = 1, 10
+"""In metres: where a blow leaves two who are off the map, and how far apart they may have been."""
 
 
 class Marked(NamedTuple):
@@ -155,7 +155,7 @@ def _on_the_map(
     found = line_to(game, map, origin, target, end, melee=wielded.melee)
     line, metres = _ruled_line(game, target, found, args), between(game, attacker, target, args.distance) or 0
     if wielded.melee and metres > REACH:
-        raise AgainstRules(f"{game.name(target)} is {metres:g} m away, and a blow reaches {REACH} m. Move closer.")
+        raise AgainstRules(f"{game.name(target)} is {metres:g} m away, and a blow reaches {REACH:g} m. Move closer.")
     _require_a_line(game, attacker, target, line)
     overruled = ("range",) * (metres != measured(game, attacker, target)) + ("cover",) * (line != found)
     first = replace(_mark(game, attacker, wielded, target, metres), behind=line.behind)
