@@ -137,4 +137,5 @@ class RoughSearch(Search):
         return True
 
     def _may_improve(self) -> Bools:
-        return np.isinf(self.so_far) | (self.waiting & (self.reach == SHORT_LEG))
+        unreached: Bools = np.isinf(self.so_far)
+        return unreached | self.waiting if self.reach == SHORT_LEG else unreached
