@@ -34,7 +34,6 @@ async def mina(visit, links, hand=Mouse, **device):
     seat = await visit(links["invite"], **device)
     await seat.join("Mina")
     await seat.press("Take Kestrel")
-    await seat.press("Map")
     return hand(seat)
 
 
@@ -104,6 +103,7 @@ async def test_a_whole_fight(visit, links, table, hand, device):
     await player.let_go()
     await expect(player.map.get_by_role("list", name="At risk")).to_contain_text(re.compile(r"! Neutral:\s+Clerk"))
     assert await findings(player.page) == []
+    await player.seat.settled()
     await player.press("Throw")
     await expect(spectator.surface.locator(".blast").first).to_be_attached()
 

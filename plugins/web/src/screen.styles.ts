@@ -131,7 +131,7 @@ export const layout = css`
   @media (min-width: 1040px) {
     main.mapped {
       grid-template-areas: "action sheet log" "roster sheet log";
-      grid-template-columns: clamp(290px, 22%, 360px) minmax(0, 1fr) clamp(300px, 23%, 420px);
+      grid-template-columns: clamp(290px, 20%, 340px) minmax(0, 1fr) clamp(300px, 21%, 400px);
     }
   }
 

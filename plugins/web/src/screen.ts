@@ -99,6 +99,8 @@ export class Screen extends TableElement {
     this.show("sheet");
   };
 
+  private readonly toMap = () => this.table.state.map && this.show("map");
+
   private readonly toCampaign = ({ detail }: Request<"d6-campaign">) => {
     this.chosen = detail;
     this.show("campaign");
@@ -118,7 +120,7 @@ export class Screen extends TableElement {
     const tab = (pane: Pane) =>
       html`<button aria-pressed=${pane === this.pane} @click=${() => this.show(pane)}>${title(pane)}</button>`;
     const commandLine = html`<d6-command-line .table=${table} .character=${this.character}></d6-command-line>`;
-    const panels = html`<main class=${middle ? (table.state.map ? "mapped" : "") : "watching"} @d6-select=${this.select} @d6-campaign=${this.toCampaign}>
+    const panels = html`<main class=${middle ? (table.state.map ? "mapped" : "") : "watching"} @d6-select=${this.select} @d6-taken=${this.toMap} @d6-campaign=${this.toCampaign}>
         <div class="action">
           ${table.encounter ? nothing : html`<d6-fight ?compact=${Boolean(table.state.map)} .table=${table}></d6-fight>`}<d6-prompts .table=${table}></d6-prompts>
           <d6-purchases .table=${table}></d6-purchases>

@@ -18,13 +18,15 @@ export interface Dialog {
   wide?: boolean;
 }
 
-/** What components ask of whatever holds them. A `d6-stage` answers all but `d6-select` and `d6-campaign`. */
+/** What components ask of whatever holds them. A `d6-stage` answers the first three. */
 interface Requests {
   "d6-open": Dialog;
   "d6-close": null;
   /** A command is on its way. This gives the reason if it is refused, by when its sender may be off the screen. */
   "d6-sent": Promise<string | undefined>;
   "d6-select": string;
+  /** It follows `d6-select`, when a player has taken that character. */
+  "d6-taken": string;
   /** To show the campaign's panels for this character. */
   "d6-campaign": string;
 }

@@ -177,7 +177,11 @@ export class Roster extends TableElement {
     const { client, state } = this.table;
     const attacker = state.characters[this.selected ?? ""];
     if (client.role === "player" && state.characters[id] && !npc && !owners?.length) {
-      const take = async () => (await this.send("character.take", { character: id })) && this.request("d6-select", id);
+      const take = async () => {
+        if (!(await this.send("character.take", { character: id }))) return;
+        this.request("d6-select", id);
+        this.request("d6-taken", id);
+      };
       return html`<button class="small ${attacker ? "" : "primary"}" aria-label=${t("Take {name}", { name })}
         @click=${take}>${t("Take")}</button>`;
     }

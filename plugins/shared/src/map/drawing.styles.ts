@@ -88,8 +88,13 @@ export const drawingStyles = css`
     stroke-linecap: butt;
     stroke-opacity: 1;
   }
+  .crates {
+    fill: var(--d6-muted);
+    fill-opacity: 0.2;
+  }
   .wall.low {
     stroke: var(--d6-muted);
+    stroke-width: 2;
     stroke-dasharray: 5 3;
     stroke-linecap: butt;
   }

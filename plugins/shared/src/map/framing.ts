@@ -6,6 +6,8 @@ import type { MapView } from "./tool.ts";
 
 /** In pixels a metre: on a smaller scale, tokens crowd each other. */
 const ROOMY = 22;
+/** How much larger it must make things to leave some of the map out. */
+const WORTH_CROPPING = 1.2;
 /** In metres. */
 const MARGIN = { wide: 6, close: 2 };
 
@@ -46,8 +48,11 @@ export class Framing {
     const people = tokens.filter(({ lost, kind }) => !lost && kind !== "cover");
     const isStale = width !== last.width || !placesOf(people).every((at) => camera.shows(at));
     if (size !== last.size || (isStale && !camera.steered)) {
-      const isCrowded = people.length && !table.encounter && camera.scaleFor(this.known) < ROOMY;
-      camera.fit(isCrowded ? boxAround(placesOf(people), MARGIN.close) : this.known, isCrowded ? ROOMY : undefined);
+      const [{ known }, close] = [this, boxAround(placesOf(people), MARGIN.close)];
+      const isPreparing = table.isGm && !table.state.combat;
+      const gain = Math.min(camera.scaleFor(close), ROOMY) / camera.scaleFor(known);
+      if (people.length && !isPreparing && gain > WORTH_CROPPING) camera.fit(close, ROOMY);
+      else camera.fit(known);
       camera.steered = false;
     } else if (height !== last.height) {
       const selected = tokenFor(tokens, selection[0]);

@@ -20,12 +20,18 @@ export class Throwing {
   /** The radius of each band, kept while the ring is somewhere that it cannot be thrown. */
   private reach: readonly number[] = [];
   private readonly odds;
+  /** The server warns of friends in reach. The ring has shown them, so the thrower is not asked again. */
+  private readonly preview;
 
   constructor(
     private readonly view: MapView,
     private readonly thrower: () => Token | undefined,
   ) {
     this.odds = new LiveQuery(view, "odds.attack", () => this.attack, { throttled: true, pace: DRAG_PACE });
+    this.preview = new LiveQuery(view, "preview", () => this.attack && { op: "attack", args: this.attack }, {
+      throttled: true,
+      pace: 2 * DRAG_PACE,
+    });
   }
 
   private get attack() {
@@ -93,6 +99,7 @@ export class Throwing {
 
   private async throw(): Promise<void> {
     const { attack, view } = this;
-    if (attack && (await view.command("attack", attack))) this.take();
+    const agreed = this.preview.answer?.warnings;
+    if (attack && (await view.command("attack", attack, { agreed }))) this.take();
   }
 }

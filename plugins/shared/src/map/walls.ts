@@ -12,10 +12,12 @@ const ROOM_FOR_A_LOCK = 16;
 /** One path for each kind, however many walls there are. */
 export function wallLayer(walls: SeenMap["walls"]) {
   const all = Object.values(walls);
-  return KINDS.map((kind) => {
+  const crates = all.filter(({ kind, points }) => kind === "low" && String(points[0]) === String(points.at(-1)));
+  const lines = KINDS.map((kind) => {
     const path = all.flatMap((wall) => (wall.kind === kind ? line(wall.points) : [])).join("");
     return svg`<path class="casing ${kind}" d=${path}></path><path class="wall ${kind}" d=${path}></path>`;
   });
+  return svg`<path class="crates" d=${crates.map(({ points }) => line(points)).join("")}></path>${lines}`;
 }
 
 export function describeDoor({ kind, open, locked }: SeenWall): string {
