@@ -35,11 +35,11 @@ T = TypeVar("T", bound=Thing)
 View = dict[str, Any]
 """Plain data, as a client receives it."""
 
-NPC = frozenset({"id", "name", "npc", "wound_state", "conditions", "side", "at"})
+NPC = frozenset({"id", "name", "npc", "wound_state", "conditions", "side", "at", "emblem"})
 PLAYER_CHARACTER = NPC | {"body_points", "max_body_points", "owners"}
 CONCEALED_LANDMATE = frozenset({"id", "name", "status", "pilot", "explodes_at", "at"})
-LANDMATE = CONCEALED_LANDMATE | {"hit_points", "max_hit_points", "thresholds"}
-COVER = frozenset({"id", "name", "body_points", "max_body_points", "at"})
+LANDMATE = CONCEALED_LANDMATE | {"hit_points", "max_hit_points", "thresholds", "emblem"}
+COVER = frozenset({"id", "name", "body_points", "max_body_points", "at", "emblem"})
 FOR_OWNERS = (
     PLAYER_CHARACTER
     | LANDMATE
@@ -82,10 +82,12 @@ def _without_nil(value: Any) -> Any:
 
 def _public_fields(thing: Thing) -> Set[str]:
     if type(thing) is Character:
-        return NPC if thing.npc else PLAYER_CHARACTER
-    if type(thing) is Landmate:
-        return CONCEALED_LANDMATE if thing.concealed else LANDMATE
-    return COVER
+        fields = NPC if thing.npc else PLAYER_CHARACTER
+    elif type(thing) is Landmate:
+        fields = CONCEALED_LANDMATE if thing.concealed else LANDMATE
+    else:
+        fields = COVER
+    return fields - {"emblem"} if thing.mask else fields
 
 
 def visible_fields(viewer: Viewer, thing: Thing, records: Records, fields: Set[str]) -> Set[str]:

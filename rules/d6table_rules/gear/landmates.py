@@ -45,6 +45,7 @@ def build(game: Game, args: Create) -> Landmate:
             name=args.name or model.name,
             mask=args.mask,
             model=args.model,
+            emblem=args.model,
             owners=args.owners,
             hidden=args.hidden,
             concealed=args.concealed,

@@ -51,6 +51,7 @@ def create_cover(game: Game, args: CreateCover) -> CoverCreated:
     cover = Cover(
         id=game.new_id(Cover, args.id),
         name=args.name or model.name,
+        emblem=args.model,
         at=args.at and standing_place(game, args.at),
         armor_value=model.armor_value,
         body_points=points,

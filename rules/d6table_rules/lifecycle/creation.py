@@ -210,6 +210,7 @@ def _assemble(game: Game, args: Create, chosen: Chosen) -> Character:
         id=game.new_id(Character, args.id),
         name=plain_name(args.name),
         mask=args.mask,
+        emblem=args.template,
         hidden=args.hidden,
         npc=args.npc,
         side=args.side,

@@ -2,13 +2,14 @@
 
 from typing import Literal
 
+from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.wounds import start_rest
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Hook
 from d6table_rules.engine.names import plain_name, tell_apart
 from d6table_rules.engine.rule import AnyCharacter, Args, ForCharacter, rule
 from d6table_rules.model.records import Character
-from d6table_rules.values.bounded import Name, Note
+from d6table_rules.values.bounded import Name, Note, Ref
 from d6table_rules.values.copies import all_but
 from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid
 
@@ -55,6 +56,7 @@ def release(game: Game, args: ForCharacter) -> None:
 SETTINGS = {
     "name": "name",
     "notes": "notes",
+    "emblem": "emblem",
     "reactions": "way of reacting",
     "points_prompt": "Character Points prompt",
     "rest": "way of resting",
@@ -64,6 +66,8 @@ SETTINGS = {
 class Settings(ForCharacter, kw_only=True):
     name: Name | None = None
     notes: Note | None = None
+    emblem: Ref | None = None
+    """What their token shows: the id of a template."""
     reactions: Literal["when-it-helps", "ask", "auto", "never"] | None = None
     """When attacked: ask only when a reaction beats standing still, always ask, react as an NPC would, or never."""
     points_prompt: Literal["when-losing", "always", "never"] | None = None
@@ -74,13 +78,16 @@ class Settings(ForCharacter, kw_only=True):
 
 @rule("character.update", "owner", timeless=True)
 def update(game: Game, args: Settings) -> None:
-    """Change a character's name, notes or standing answers."""
+    """Change a character's name, notes, emblem or standing answers."""
     character = game.find(Character, args.character)
     if all(getattr(args, field) is None for field in SETTINGS):
         raise Invalid("Nothing to change: give a name, notes or a standing answer.")
     before = character.copy()
     character.name = plain_name(args.name) if args.name else character.name
     character.notes = character.notes if args.notes is None else args.notes
+    if args.emblem is not None:
+        look_up(game.catalog.templates, args.emblem, "template")
+        character.emblem = args.emblem
     character.reactions = args.reactions or character.reactions
     character.points_prompt = args.points_prompt or character.points_prompt
     character.rest = args.rest or character.rest

@@ -93,6 +93,8 @@ class Thing(Record, kw_only=True):
     name: Name
     mask: Name | None = None
     """The name everyone but its owners sees."""
+    emblem: Ref | None = None
+    """What its token shows: at first its template or model. A mask hides it, as does concealing a landmate."""
     hidden: bool = False
     owners: Refs = ()
     gm_notes: Note = ""

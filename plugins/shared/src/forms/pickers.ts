@@ -264,6 +264,7 @@ const SOURCES: Record<string, Source> = {
   loaded: listed("ammunition"),
   weapons: listed("weapons"),
   template: listed("templates"),
+  emblem: listed("templates"),
   type: listed("types"),
   traits: listed("traits"),
   moves: listed("moves"),
