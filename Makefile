@@ -17,7 +17,8 @@ check: lint
 
 faults: .venv/programs
 	D6TABLE_TEST_LONG=1 $(BIN)/pytest -q tests/server/test_faults.py tests/server/test_simulation.py tests/server/test_any_sequence.py \
-		tests/server/test_secrets.py tests/server/test_honest_play.py
+		tests/server/test_secrets.py tests/server/test_honest_play.py tests/server/test_damage_and_repair.py \
+		tests/server/test_migration.py
 
 lint: .venv/testing plugins/node_modules generate
 	$(BIN)/ruff check
@@ -39,6 +40,7 @@ bench: .venv/programs web tests/bench/peers/node_modules
 	$(BIN)/python tests/bench/stalls.py
 	$(BIN)/python tests/bench/capacity.py
 	$(BIN)/python tests/bench/page.py
+	$(BIN)/python tests/bench/map_page.py
 	$(BIN)/python tests/bench/reliability.py failover
 
 generate: .venv/running

@@ -69,7 +69,8 @@ async def player(visit, links):
     seat = await visit(links["invite"])
     await seat.join("Mina")
     await seat.press("Take Kestrel")
-    await expect(seat.sheet).to_be_visible()
+    await expect(seat.card("Kestrel")).to_contain_text("Played by Mina")
+    await expect(seat.sheet.or_(seat.page.get_by_role("application"))).to_be_visible()
     return seat
 
 
