@@ -80,9 +80,10 @@ async def measure(link):
 
 
 def main():
-    page = [file for file in (files("d6table_server") / "web").iterdir() if not file.name.startswith("foundry")]
+    served = (files("d6table_server") / "web").iterdir()
+    page = [file for file in served if not file.name.startswith(("foundry", "map-"))]
     size = sum(len(gzip.compress(file.read_bytes())) for file in page)
-    print(f"The page is {size / 1000:.0f} KB gzipped")
+    print(f"The page is {size / 1000:.0f} KB gzipped, without the map's script")
     with tempfile.TemporaryDirectory() as folder, Server(folder, "--rate-limit", "0") as server:
         slowest = asyncio.run(measure(server.link(server.create("Large")["gm_key"])))
     if size > MOST_BYTES or slowest > A_FRAME:

@@ -1,13 +1,17 @@
 """The main journeys in Firefox and WebKit, on a small phone and one on its side, with files and downloads."""
 
+import asyncio
 import json
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
+from browser.battle import ON_SCREEN, set_scene
 from browser.drivers import Firefox, WebKit
+from d6table_protocol.client import Client
 from support.programs import wait_for
 
 DEEP = Path(__file__).with_name("deep.js").read_text()
@@ -39,6 +43,14 @@ class Person:
             click = [{"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0}]
             self.browser.perform({"type": "pointer", "id": "mouse", "actions": [move, *click * times]})
             assert self.browser.evaluate(f"{OPAQUE} && document.documentElement.scrollWidth <= innerWidth"), name
+
+    def drag(self, *points):
+        """Through these points of the map, in metres. With one it is a click."""
+        self.until("deep.all('svg.things').length && !document.querySelector('body > div')")
+        spots = [self.browser.evaluate(f"({ON_SCREEN})(deep.all('svg.things')[0], {list(at)})") for at in points]
+        first, *rest = [{"type": "pointerMove", "x": round(x), "y": round(y)} for x, y in spots]
+        down, up = ({"type": way, "button": 0} for way in ("pointerDown", "pointerUp"))
+        self.browser.perform({"type": "pointer", "id": "mouse", "actions": [first, down, *rest, up]})
 
     def type(self, name, text):
         self.press(name)
@@ -108,4 +120,27 @@ def test_a_player_and_a_gm_play_and_trade_files(person, links, size, tmp_path):
     person.see("to hit")
     person.press("Close", "Next turn", "Undo.*", "Go ahead", "Log")
     person.see("GM undoes")
+    person.leave()
+
+
+def test_a_player_moves_opens_a_door_and_fires_on_the_map(person, server):
+    keys = server.create("Depot")
+
+    async def prepare():
+        async with Client(server.link(keys["gm_key"])) as gm:
+            await set_scene(gm)
+
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, prepare()).result()
+    person.open(server.link(keys["invite_key"]), 1100, 700)
+    person.type("Your name", "Mina")
+    person.press("Join the table", "Take Kestrel")
+    person.drag((4, 8), (6, 8), (8.5, 8))
+    person.until("deep.all('.route').length === 0")
+    person.drag((10, 8.5))
+    person.until("deep.all('.chance').length === 2")
+    person.drag((18, 9.5))
+    person.see("Half Cover")
+    person.press("Fire")
+    person.see("Kestrel attacks Guard")
     person.leave()
