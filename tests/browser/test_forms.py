@@ -102,10 +102,9 @@ async def test_what_would_be_refused_is_neither_suggested_nor_offered(gm, player
 
 async def test_a_form_says_what_is_missing_and_what_it_costs_and_asks_only_once(gm, player):
     await gm.press("All commands")
-    await gm.choose_command("Encounter save")
-    await gm.fill({"Name": "Later"})
+    await gm.choose_command("Combat start")
     await gm.dialog.locator("footer button").click()
-    await expect(gm.dialog).to_contain_text("Still needed: Things.")
+    await expect(gm.dialog).to_contain_text("Still needed: Combatants.")
     await expect(gm.dialog.get_by_role("checkbox").first).to_be_focused()
     await expect(gm.dialog.get_by_role("alert")).to_have_count(0)
 

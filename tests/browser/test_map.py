@@ -179,6 +179,10 @@ async def test_anyone_measures_and_points_and_the_gm_looks_through_the_partys_ey
         await expect(seat.token("Boss")).to_have_count(0)
     assert await findings(gm.page) == []
 
+    await gm.tap((3, 12))
+    await gm.seat.press("Sheet")
+    await expect(gm.seat.sheet.get_by_role("heading", level=2)).to_have_text("Anvil")
+
     await gm.seat.press("Start a fight")
     for name, ticked in {"Kestrel": True, "Guard": True, "Clerk": False}.items():
         await expect(gm.seat.dialog.get_by_role("checkbox", name=name)).to_be_checked(checked=ticked)

@@ -99,6 +99,10 @@ export class Screen extends TableElement {
     this.show("sheet");
   };
 
+  private readonly choose = ({ detail }: Request<"d6-chosen">) => {
+    this.chosen = detail;
+  };
+
   private readonly toMap = () => this.table.state.map && this.show("map");
 
   private readonly toCampaign = ({ detail }: Request<"d6-campaign">) => {
@@ -150,7 +154,7 @@ export class Screen extends TableElement {
   }
 
   private map() {
-    return html`<d6-map-loader .table=${this.table} .character=${this.character}></d6-map-loader>`;
+    return html`<d6-map-loader .table=${this.table} .character=${this.character} @d6-chosen=${this.choose}></d6-map-loader>`;
   }
 
   private page(pane: Pane) {

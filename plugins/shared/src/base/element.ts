@@ -25,6 +25,8 @@ interface Requests {
   /** A command is on its way. This gives the reason if it is refused, by when its sender may be off the screen. */
   "d6-sent": Promise<string | undefined>;
   "d6-select": string;
+  /** As `d6-select`, but their sheet is not brought forward. */
+  "d6-chosen": string;
   /** It follows `d6-select`, when a player has taken that character. */
   "d6-taken": string;
   /** To show the campaign's panels for this character. */

@@ -13,6 +13,8 @@ type FullCatalog = Required<Catalog>;
 
 /** No person has anything to fill in for these. */
 const FOR_PROGRAMS = new Set(["dice.contribute", "seat.grant", "encounter.import", "map.import"]);
+/** These are given by pointing at the map, which no form could do as well. */
+const ON_THE_MAP = /^(move$|(walls?|zone|door)\.|fog\.(reveal|cover)$)/;
 
 /** A map that the table is played on, as in Foundry. */
 export interface Battlemap {
@@ -134,7 +136,7 @@ export class Table {
   get ops(): Op[] {
     return Object.entries(this.schema.commands)
       .filter(([, { who, module }]) => (this.isGm || who !== "gm") && (!module || this.isOn(module)))
-      .flatMap(([op]) => (FOR_PROGRAMS.has(op) ? [] : (op as Op)));
+      .flatMap(([op]) => (FOR_PROGRAMS.has(op) || ON_THE_MAP.test(op) ? [] : (op as Op)));
   }
 
   listedName(section: Section, id: string): string {

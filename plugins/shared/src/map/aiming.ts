@@ -3,6 +3,7 @@ import { actionButton } from "../base/action-button.ts";
 import { LiveQuery } from "../base/live-query.ts";
 import { dotted, percent, t } from "../base/words.ts";
 import { armsOf } from "../combat/arms.ts";
+import type { Commands } from "../generated/schema.ts";
 import { riskLabels, riskList } from "./risks.ts";
 import { radiusOf, type Token, tokenFor } from "./scene.ts";
 import { label, line, metres, pinned } from "./shapes.ts";
@@ -32,7 +33,7 @@ export class Aiming {
     return person && { attacker: person.id, ...armsOf(this.view.table, person) };
   }
 
-  private get attack() {
+  protected get attack(): Commands["attack"] | undefined {
     const { arms, aimedAt } = this;
     return arms && aimedAt && { ...arms, target: aimedAt.id };
   }

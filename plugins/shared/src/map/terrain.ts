@@ -24,7 +24,7 @@ function gridLayer({ width, height, grid }: SeenMap, pixel: number, area: Box) {
   return svg`<path class="grid" d=${[...down, ...across].join("")}></path>`;
 }
 
-function zoneLayer(table: Table, zones: SeenMap["zones"], pixel: number) {
+export function zoneLayer(table: Table, zones: SeenMap["zones"], pixel: number) {
   const zone = ({ points, situation }: SeenZone) => {
     const [{ left, top, right, bottom }, name] = [boxAround(points), table.listedName("situations", situation)];
     const caption = svg`<text class="place" transform=${pinned({ pixel }, [(left + right) / 2, (top + bottom) / 2])}>${name}</text>`;

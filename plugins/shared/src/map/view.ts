@@ -20,7 +20,7 @@ import { importingStyles, importingTools, importMap } from "./importing/index.ts
 import { Measure } from "./measure.ts";
 import { Play } from "./play.ts";
 import { Pointing } from "./point.ts";
-import { type Token, tokensOf } from "./scene.ts";
+import { type Token, tokenFor, tokensOf } from "./scene.ts";
 import { terrain } from "./terrain.ts";
 import { tokenLayer } from "./tokens.ts";
 import type { MapView, Tool } from "./tool.ts";
@@ -134,11 +134,13 @@ export class MapElement extends TableElement implements MapView {
     if (focused && !focused.isConnected) this.frame?.focus({ preventScroll: true });
   }
 
-  protected override updated(): void {
+  protected override updated(changed: PropertyValues): void {
     const { camera, frame } = this;
     camera.attach(frame ?? undefined);
     camera.slide();
     if (frame && camera.isReady) this.framing.follow();
+    const chosen = tokenFor(this.tokens, this.selection[0])?.person.id;
+    if (chosen && changed.has("selection") && this.tool === this.play) this.request("d6-chosen", chosen);
   }
 
   private covered() {
