@@ -161,6 +161,7 @@ const SOURCES: Record<string, Source> = {
   target: things(),
   targets: things(),
   things: things(),
+  bring: things(),
   first: things(),
   second: things(),
   "attack target": others,
