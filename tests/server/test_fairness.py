@@ -122,7 +122,7 @@ async def test_checks_in_steps_reach_every_table_and_unload_only_the_empty(live,
     assert [await wire.closed() for wire in stayed] == [1008] * 4
 
     loaded, load = [], store.load
-    monkeypatch.setattr(store, "load", lambda id, recent: loaded.append(id) or load(id, recent))
+    monkeypatch.setattr(store, "load", lambda id, *more: loaded.append(id) or load(id, *more))
     async with asyncio.timeout(30):
         while not loaded:
             await asyncio.sleep(0.5)

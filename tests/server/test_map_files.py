@@ -155,7 +155,7 @@ REFUSED = {
     "text": (lambda: b"Session notes", "not a map"),
     "a GIF": (lambda: encoded(halves(8, 8), "GIF"), "not a map"),
     "a list": (lambda: b"[1, 2]", "not a map"),
-    "other JSON": (lambda: b'{"name": "Kestrel"}', "no `resolution`"),
+    "other JSON": (lambda: b'{"name": "Kestrel"}', "no resolution"),
     "UTF-16": (lambda: uvtt().decode().encode("utf-16"), "UTF-16"),
     "a stray comma": (lambda: b'{\n"resolution": {},,\n}', "line 2"),
     "deep nesting": (lambda: b'{"a":' * 5000 + b"1" + b"}" * 5000, "not valid JSON"),

@@ -19,7 +19,7 @@ SEEDS, STEPS = 40 if os.environ.get("D6TABLE_TEST_LONG") else 6, 200
 def read_back(play, seat, **args):
     """The whole log, through the `history` query."""
     changes, log, before = play.table.unstored_bytes(), [], play.table.seq + 1
-    store = SimpleNamespace(changes=lambda _, first, last: changes[first - 1 : last])
+    store = SimpleNamespace(changes=lambda _, first, last, *limits: changes[first - 1 : last])
     while before:
         query = Command("q", "history", Raw(msgpack.packb({"before": before, **args})))
         page = play.table.query(play.seat(seat), query)(store)

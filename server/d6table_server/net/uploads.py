@@ -103,7 +103,7 @@ class Upload:
         try:
             offer = msgpack.decode(data, type=Offer)
         except UNREADABLE as error:
-            raise Invalid(f"The hello must be followed by an `upload` message: {str(error)[:200]}.") from None
+            raise Invalid(f"The hello must be followed by an upload message: {str(error)[:200]}.") from None
         check_file_size(offer.size)
         if offer.encounter is not None and not self._room.table.state.get(Encounter, offer.encounter):
             raise NotFound(f"There is no encounter {offer.encounter!r}.")

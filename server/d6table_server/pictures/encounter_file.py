@@ -10,7 +10,7 @@ from msgspec import Raw, Struct
 from d6table_rules.model.map import Pixels
 from d6table_rules.values.refusal import Invalid
 from d6table_server.pictures import tiling
-from d6table_server.pictures.limits import check_json_size
+from d6table_server.pictures.limits import check_json_size, plain_cause
 from d6table_server.pictures.reports import Contents, Report
 
 
@@ -36,7 +36,7 @@ def read(data: bytes) -> Iterator[Report]:
         file = {key: orjson.loads(bytes(part)) for key, part in parts.items()}
         picture = msgspec.convert(file.get("records"), _Records).map[0].picture if tiles else None
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
-        raise Invalid(f"That is not a whole encounter file: {str(error).replace('`$.', '`')}.") from None
+        raise Invalid(f"That is not a whole encounter file: {plain_cause(error)}.") from None
     size = (picture.width, picture.height) if picture else None
     if size:
         yield from tiling.encoded_afresh(tiles, size)

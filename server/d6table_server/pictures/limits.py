@@ -23,3 +23,8 @@ def check_json_size(size: int) -> None:
         raise Invalid(
             f"That file has {-(-size // MB)} MB of JSON besides its picture. The limit is {MAX_JSON_BYTES // MB} MB."
         )
+
+
+def plain_cause(error: Exception) -> str:
+    """A decoder's message, with the place in the file named as its author would name it."""
+    return str(error).replace("`$.", "`").replace("`", "")

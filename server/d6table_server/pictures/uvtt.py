@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 from d6table_rules.model.map import Point, Wall
 from d6table_rules.values.limits import MAX_MAP_METRES
 from d6table_rules.values.refusal import Invalid
-from d6table_server.pictures.limits import check_json_size
+from d6table_server.pictures.limits import check_json_size, plain_cause
 from d6table_server.pictures.walls import Line, fitted
 
 LONG_IMAGE = re.compile(rb'"image"\s*+:\s*+("[^"]{1024,}+")')
@@ -63,7 +63,7 @@ def read(file: BinaryIO, metres_per_cell: float) -> UniversalMap:
     width, height = round(size.x * metres_per_cell, 6), round(size.y * metres_per_cell, 6)
     if not (0 < width <= MAX_MAP_METRES and 0 < height <= MAX_MAP_METRES):
         raise Invalid(
-            f"That file's `map_size` is {size.x:g} by {size.y:g} cells, or {width:g} by {height:g} m. "
+            f"That file's map is {size.x:g} by {size.y:g} cells, or {width:g} by {height:g} m. "
             f"A side must be more than 0 and at most {MAX_MAP_METRES:,} m."
         )
 
@@ -89,13 +89,13 @@ def _document(data: bytes) -> Document:
     check_json_size(len(rest))
     plain = _parsed(rest)
     if "resolution" not in plain:
-        raise Invalid("That is not a Universal VTT file: it is JSON, but it has no `resolution`.")
+        raise Invalid("That is not a Universal VTT file: it is JSON, but it has no resolution.")
     try:
         document = msgspec.convert(plain, Document, strict=False)
         if image and "image" in plain and document.image is None:
             document.image = msgspec.json.decode(memoryview(data)[image.start(1) : image.end(1)], type=str)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise Invalid(f"That Universal VTT file is malformed: {str(error).replace('`$.', '`')}.") from None
+        raise Invalid(f"That Universal VTT file is malformed: {plain_cause(error)}.") from None
     return document
 
 
@@ -120,4 +120,4 @@ def _picture(image: str | None) -> tuple[bytes | None, str | None]:
         # A data: URL has its base64 after a comma. Padding may have been left off, and too much does no harm.
         return binascii.a2b_base64(image[image.find(",", 0, 100) + 1 :] + "=="), None
     except ValueError:
-        raise Invalid("That file's `image` is neither a file name nor whole base64. Export it again.") from None
+        raise Invalid("That file's image is neither a file name nor whole base64. Export it again.") from None
