@@ -10,7 +10,8 @@ from d6table_protocol.messages import Command
 from d6table_rules.values.refusal import Invalid
 from d6table_server.table.history import decoded
 from support import simulation
-from support.sealed import CountedStreams, audited, changes, export, random_game
+from support.play import Play
+from support.sealed import CountedStreams, audited, changes, do, export, random_game, with_real_dice
 
 LONG = bool(os.environ.get("D6TABLE_TEST_LONG"))
 SEEDS, STEPS = range(200 if LONG else 4), 600
@@ -54,6 +55,19 @@ def test_a_game_verifies_through_rival_nodes_failed_commits_and_restarts(monkeyp
     result = audited(export(world.truth, public=False, store=world.store))
     world.finish()
     assert_clean(result)
+
+
+def test_a_blow_that_fells_the_only_one_who_saw_the_attacker_still_shows_its_faces():
+    play = Play()
+    play.do("map.set", width=20, height=20, fog=True)
+    play.character("ann", owners=[play.join()], at=[5, 5], body_points=2)
+    play.character("thug", npc=True, at=[6, 5])
+    do(with_real_dice(play), "session.start")
+    do(play, "attack", attacker="thug", target="ann", weapon="brawling", pulled=True, faces=[4, 4, 6, 6, 4])
+    (blow,) = play.log("damage", "spectator")
+    assert ("source" in blow, bool(blow["faces"])) == (False, True)
+    do(play, "session.end")
+    assert audited(export(play.table, public=False)).faults == []
 
 
 def test_draws_tell_no_seat_more_than_its_log_does(game):

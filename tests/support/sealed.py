@@ -2,10 +2,9 @@
 
 import json
 import random
-from contextlib import suppress
 
 from d6table_protocol.codec import encode
-from d6table_rules.model.records import Character, Cover, Landmate, LastCheck, Prompt
+from d6table_rules.model.records import Character, Landmate, LastCheck, Prompt
 from d6table_rules.values.refusal import Refusal
 from d6table_server.fair_dice.closing import chained, closing_hash
 from d6table_server.fair_dice.dice_streams import Seal, Streams
@@ -15,6 +14,7 @@ from d6table_server.table.commands import exporting
 from d6table_server.table.history import read_change
 from d6table_server.table.registry import QUERIES
 from support.chaos import Chaos, staged
+from support.fogged import FoggedChaos
 
 AT_HOME = {"place": "olympus", "purposes": ["lore"]}
 
@@ -57,10 +57,6 @@ def next_session(play):
     do(play, "session.start")
 
 
-def _somewhere(chaos):
-    return [chaos.random.randrange(12) + 0.5 for _ in "xy"]
-
-
 def _about_dice(chaos):
     """A command of the kinds that change how dice are drawn, which `Chaos` seldom gets right by chance."""
     pick, state = chaos.random.choice, chaos.play.table.state
@@ -86,7 +82,7 @@ def _about_dice(chaos):
             ("override", {"target": who, "field": "character_points", "value": 9}),
             ("override", {"target": who, "field": "body_points", "value": 30}),
             ("override", {"target": "karma", "field": f"{who}.granted", "value": 20}),
-            ("move", {"thing": who, "to": _somewhere(chaos)}),
+            ("move", {"thing": who, "to": [pick([4, 6, 8]) + 0.5 for _ in "xy"]}),
             ("attack", {"attacker": who, "target": other, "weapon": pick(weapons)}),
             ("undo", {}),
         ]
@@ -96,18 +92,11 @@ def _about_dice(chaos):
 def random_game(seed, steps, *, modules=False, fog=False):
     """Random commands, all of them inside game sessions. Now and then the store has a new epoch, as after a restart."""
     play, seats = staged(seed, modules=modules)
-    with_real_dice(play, seed)
-    chaos, table = Chaos(play, seats, seed), play.table
+    chaos, table = (FoggedChaos if fog else Chaos)(play, seats, seed), with_real_dice(play, seed).table
     do(play, "override", target="options", field="strength_soak", value=bool(seed % 2))
     if modules:
         do(play, "character.create", id="local", name="Local", npc=True, body_points=40)
         do(play, "background.take", character="local", background="hometown", choices=["Olympus"])
-    if fog:
-        do(play, "map.set", width=12, height=12, fog=True)
-        do(play, "wall.add", points=[[6, 0], [6, 9]])
-        for id in chaos.ids(Character, Landmate, Cover):
-            with suppress(Refusal):
-                do(play, "move", thing=id, to=_somewhere(chaos))
     for step in range(steps):
         if not table.state.get(Seal, "dice"):
             next_session(play)
