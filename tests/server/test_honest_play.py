@@ -65,7 +65,8 @@ def test_a_blow_that_fells_the_only_one_who_saw_the_attacker_still_shows_its_fac
     do(with_real_dice(play), "session.start")
     do(play, "attack", attacker="thug", target="ann", weapon="brawling", pulled=True, faces=[4, 4, 6, 6, 4])
     (blow,) = play.log("damage", "spectator")
-    assert ("source" in blow, bool(blow["faces"])) == (False, True)
+    assert play["thug"].unseen
+    assert blow["faces"]
     do(play, "session.end")
     assert audited(export(play.table, public=False)).faults == []
 
