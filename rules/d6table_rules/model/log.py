@@ -49,6 +49,8 @@ class Facts(TypedDict, total=False):
     point: Point
     """Where a blast went off."""
     reach: float
+    weapon: str
+    """What an attack was made with. Rehearsals read it, and no client is sent it."""
 
 
 def shown(*draws: Draw) -> Facts:
