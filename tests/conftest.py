@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import settings
 
+from d6table_rules.engine.memos import Memo
 from support.play import Play
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -10,6 +11,21 @@ settings.load_profile("seeded")
 def pytest_configure(config):
     config.addinivalue_line("markers", "table: a test of the rules whose `play` needs the server's Table, as for undo")
     config.addinivalue_line("markers", "whole_raid: a browser test whose server has the starter's maps")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _memos_are_true():
+    """In every test, the random games included, whatever a `Memo` remembers is also worked out afresh and compared."""
+    remembered = Memo.get
+
+    def get(memo, game, inputs, work):
+        fresh = work()
+        assert remembered(memo, game, inputs, lambda: fresh) == fresh, "its inputs leave out something that it reads"
+        return fresh
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Memo, "get", get)
+        yield
 
 
 @pytest.fixture

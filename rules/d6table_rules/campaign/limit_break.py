@@ -105,7 +105,8 @@ def _hardened(game: Game, protection: Protection, target: Thing, blow: Blow) -> 
     if type(target) is not Character or "magic" in blow.kinds or not in_trance(game, target):
         return protection
     least = _armor_value(game, target)
-    return protection._replace(
+    return replace(
+        protection,
         at_least=max(protection.at_least, least),
         reasons=(*protection.reasons, Modifier(f"Limit Break: at least {least} AV")),
     )

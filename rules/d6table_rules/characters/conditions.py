@@ -19,7 +19,7 @@ IMPOSED: Hook[[Character, str], None] = Hook()
 
 def afflict(game: Game, character: Character, id: str, seconds: int | None = None) -> Character:
     """Give a catalogue condition, for `seconds` or else its usual time. One they already have is never shortened."""
-    model, now = game.catalog.conditions[id], game.clock.now
+    model, now = game.catalog.conditions[id], game.now
     if seconds is None and model.rounds:
         seconds = model.rounds * ROUND
     until = None if seconds is None else now + seconds

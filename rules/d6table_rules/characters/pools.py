@@ -1,14 +1,15 @@
 """How many dice a character rolls for something, and why."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 from typing import NamedTuple
 
 from d6table_rules.catalog.entries import Situation, Skill
 from d6table_rules.catalog.modifiers import Effect, Modifier, Source, resolve
 from d6table_rules.catalog.rulebook import look_up, suggestion
-from d6table_rules.characters.sources import circumstances, suit_model, worn
+from d6table_rules.characters.sources import Circumstances, bearing_on_rolls, circumstances, worn
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Amend, Gather
+from d6table_rules.engine.memos import Memo
 from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import Character, Landmate, Part
 from d6table_rules.values.bounded import ATTRIBUTES, Attribute, plain_id, title
@@ -20,6 +21,7 @@ SOURCES: Gather[[Character, set[str]], Source] = Gather()
 """Modifiers from modules for a roll with these tags. A handler may add tags, and must change nothing else."""
 HELD_DOWN: Amend[Character, []] = Amend()
 """A copy of the character with any attributes that a module lowers for now. The copy is never stored."""
+_POOLS: Memo[Pool] = Memo(1 << 20)
 
 CORE_TAGS = frozenset({"unseen", "reaction", "enduring"})
 """The tags that a pool keeps even with every module off."""
@@ -120,14 +122,14 @@ def lent(game: Game, character: Character, attribute: str, limb: Part | None = N
     """The landmate, armour or cyber-limb whose dice replace the character's own in this attribute."""
     if attribute not in ("strength", "dexterity"):
         return None
-    suit, model = game.get(Landmate, character.landmate), suit_model(game, character)
-    if suit and model and not model.vehicle:
+    suit = game.get(Landmate, character.landmate)
+    if suit and not (model := game.catalog.landmates[suit.model]).vehicle:
         if attribute == "strength":
             return Machine(model.name, model.strength)
         piloting = f"{model.skill}:{suit.model}" if game.catalog.skills[model.skill].specialisations else model.skill
         return Machine(model.name, best_dice(game, character, piloting) + model.dexterity)
-    armor = worn(game, character)
-    if attribute == "strength" and armor and armor.strength > character.attributes["strength"]:
+    armor = worn(game, character) if attribute == "strength" else None
+    if armor and armor.strength > character.attributes["strength"]:
         return Machine(armor.name, armor.strength)
     if limb:
         return Machine(
@@ -179,15 +181,41 @@ def pool_for(
     id: str,
     *tags: str,
     situation: tuple[str, ...] = (),
-    extra: Iterable[Source] = (),
+    extra: Sequence[Source] = (),
     chi: bool = False,
     lucky: bool = False,
     limb: str | None = None,
 ) -> Pool:
     """The pool for an attribute, a skill or a `skill:specialisation`. Tag it `opposed` if it has no difficulty."""
+    brought = [(each.name, each.modifiers) for each in extra]
+    return _POOLS.get(
+        game,
+        (bearing_on_rolls(game, character), id, tags, situation, brought, chi, lucky, limb),
+        lambda: _pool(game, character, circumstances(game, character), id, tags, situation, extra, chi, lucky, limb),
+    )
+
+
+def plain_pools(game: Game, character: Character, ids: Iterable[str]) -> list[Pool]:
+    """As `pool_for` with nothing added, for each of them."""
+    found = circumstances(game, character)
+    return [_pool(game, character, found, id) for id in ids]
+
+
+def _pool(
+    game: Game,
+    character: Character,
+    found: Circumstances,
+    id: str,
+    tags: tuple[str, ...] = (),
+    situation: tuple[str, ...] = (),
+    extra: Sequence[Source] = (),
+    chi: bool = False,
+    lucky: bool = False,
+    limb: str | None = None,
+) -> Pool:
     id, skill = as_stored(character, id), listing(game, id)
     attribute = attribute_of(id, skill)
-    sources, matched = circumstances(game, character)
+    sources, matched = found.sources.copy(), found.tags.copy()
     base = id.partition(":")[0]
     matched.update(("roll", id, base, attribute), tags, situation)
     if is_enduring(id):

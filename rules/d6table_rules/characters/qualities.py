@@ -27,4 +27,5 @@ NONE: frozenset[Quality] = frozenset()
 
 
 def qualities(game: Game, character: Character) -> frozenset[Quality]:
-    return frozenset(QUALITIES.all(game, character)) if QUALITIES.live(game) else NONE
+    """Only a module gives any."""
+    return frozenset(QUALITIES.all(game, character)) if game.modules else NONE

@@ -1,18 +1,22 @@
 """Everything about a character that can modify a roll, gathered for the resolver."""
 
+from operator import attrgetter
 from typing import NamedTuple
 
 from d6table_rules.catalog.entries import Armor, LandmateModel
 from d6table_rules.catalog.modifiers import Effect, Modifier, Source
 from d6table_rules.characters.qualities import qualities
 from d6table_rules.engine.game import Game
-from d6table_rules.model.records import Character, Landmate
+from d6table_rules.model.records import Character, Condition, Landmate
 from d6table_rules.values.bounded import title
 
 WOUND_PENALTY = {"wounded": 1, "seriously-wounded": 2, "mortally-wounded": 3, "dying": 3, "dead": 3}
 NO_PAIN = "ignores-wounds", "painless"
 LONE_LEG = Effect("A lone cyberleg", (Modifier(when=("dexterity+movement",), dice=-1),))
 HARDER_CHECKS = Effect("Harder checks", (Modifier(unless=("opposed", "tn"), difficulty=1),))
+_MAKE_UP = attrgetter(
+    "type", "attributes", "skills", "traits", "gear", "implants", "parts", "armor", "wound_state", "used"
+)
 
 
 class Circumstances(NamedTuple):
@@ -43,6 +47,24 @@ def steps_down(points: int, thresholds: tuple[int, ...]) -> int:
     return sum(points <= threshold for threshold in thresholds)
 
 
+def bearing_on_rolls(game: Game, character: Character) -> object:
+    """All that a character's pools depend on while no module is on, as the inputs for a `Memo`."""
+    suit, armor, options = game.get(Landmate, character.landmate), worn(game, character), game.options
+    return (
+        _MAKE_UP(character),
+        [(id, each.name, each.modifiers, _holds(game, each)) for id, each in character.conditions.items()],
+        armor and armor.thresholds and steps_down(worn_value(character), armor.thresholds),
+        suit and (suit.model, steps_down(suit.hit_points, suit.thresholds)),
+        options.harder_checks,
+        options.implant_failures,
+    )
+
+
+def _holds(game: Game, condition: Condition) -> bool:
+    begun = not condition.since or condition.since <= game.now
+    return begun and (not condition.module or condition.module in game.modules)
+
+
 def circumstances(game: Game, character: Character) -> Circumstances:
     catalog = game.catalog
     exceptions = qualities(game, character)
@@ -54,11 +76,7 @@ def circumstances(game: Game, character: Character) -> Circumstances:
     sources += [catalog.gear[id] for id in character.gear if id in catalog.gear]
 
     for id, condition in character.conditions.items():
-        if (condition.module and condition.module not in game.modules) or (
-            id == "afraid" and "unfeeling" in exceptions
-        ):
-            continue
-        if not condition.since or condition.since <= game.clock.now:
+        if _holds(game, condition) and not (id == "afraid" and "unfeeling" in exceptions):
             model = catalog.conditions.get(id)
             sources.append(Effect(condition.name, condition.modifiers + (model.modifiers if model else ())))
             has.append(id)

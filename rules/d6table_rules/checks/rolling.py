@@ -31,18 +31,19 @@ class Rolled(NamedTuple):
     draw: Draw
 
     def facts(self) -> Facts:
-        facts = Facts(
-            draws=(self.draw,) if self.check.faces else (),
-            faces=self.check.faces,
-            scores=self.check.scores,
-            regular=self.check.regular,
-            successes=self.check.successes,
-            complication=self.check.complication,
-            typed=self.draw.source == "typed",
-            modifiers=self.pool.modifiers,
-        )
-        if self.check.supplement:
-            facts["supplement"] = self.check.supplement
+        check = self.check
+        facts: Facts = {
+            "draws": (self.draw,) if check.faces else (),
+            "faces": check.faces,
+            "scores": check.scores,
+            "regular": check.regular,
+            "successes": check.successes,
+            "complication": check.complication,
+            "typed": self.draw.source == "typed",
+            "modifiers": self.pool.modifiers,
+        }
+        if check.supplement:
+            facts["supplement"] = check.supplement
         return facts
 
     def subject(self) -> str:
@@ -52,9 +53,9 @@ class Rolled(NamedTuple):
 def roll_pool(game: Game, pool: Pool, dice: Dice) -> Rolled:
     if pool.sure is not None:
         return Rolled(pool, Check((), (), 0, pool.sure, False), Draw("check", (), pool.sure))
-    supplement = pool.supplement if pool.modifiers else 0
-    check = roll_check(dice, pool.dice, pool.boosts, lucky=pool.lucky, clumsy=pool.clumsy, supplement=supplement)
-    boosts, clumsy = shown_by(check.wild, clumsy=pool.clumsy) if pool.boosts or pool.clumsy else (0, False)
+    supplement, boosts = (pool.supplement, pool.boosts) if pool.modifiers else (0, 0)
+    check = roll_check(dice, pool.dice, boosts, lucky=pool.lucky, clumsy=pool.clumsy, supplement=supplement)
+    boosts, clumsy = shown_by(check.wild, clumsy=pool.clumsy) if boosts or pool.clumsy else (0, False)
     scoring = Scoring(check.regular, len(check.wild), 0, supplement, boosts, clumsy)
     return Rolled(pool, check, game.record("check", dice, check.faces, check.successes, scoring))
 
@@ -128,7 +129,7 @@ def check_aloud(
     text = f"rolls {pool.label}{purpose}: {verdict(check.successes, difficulty, check.complication)}"
     facts = rolled.facts()
     facts.update(against(check.successes, difficulty))
-    game.log("roll", character, text, audience=audience, **facts)
+    game.log("roll", character, text, audience=audience, facts=facts)
     follow_up(game, character, rolled, throw, audience)
     return LoggedCheck(check.successes, check.complication, difficulty, throw)
 

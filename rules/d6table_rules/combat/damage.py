@@ -1,6 +1,6 @@
 """A blow lands: armour, then Body Points or Hit Points, then everything that follows."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from msgspec import Meta
 
@@ -32,15 +32,15 @@ ORDINALS = "first", "second", "last"
 Kinds = Annotated[tuple[Ref, ...], Meta(max_length=10), offering("harms", open=True), ForModules]
 
 
-class Protection(NamedTuple):
+class Protection(Value):
     soft: int
     hardened: int = 0
     """Never halved."""
     at_least: int = 0
     reasons: tuple[Modifier, ...] = ()
 
-    def against(self, blow: Blow) -> int:
-        return max(_counted(self.soft, blow) + self.hardened, self.at_least)
+    def against(self, blow: Blow, plating: int = 0) -> int:
+        return max(_counted(self.soft + plating, blow) + self.hardened, self.at_least)
 
 
 SOAK = PromptKind("soak", Blow)
@@ -90,13 +90,14 @@ def dice_for(game: Game, dice: Dice, *named: Thing | None) -> Dice:
 
 def strike(game: Game, target: Thing, blow: Blow, dice: Dice) -> None:
     """Land a blow. `dice` rolls whatever follows from it."""
-    blow = INCOMING.apply(game, blow, exposed(game, target), dice)
+    struck = exposed(game, target)
+    blow = INCOMING.apply(game, blow, struck, dice)
     if game.options.strength_soak and (soaker := occupant(game, target)) and not is_driving(game, soaker):
         soak = game.draw("soak", effective(game, soaker, "strength"), dice_for(game, dice, soaker))
         game.log("soak", soaker, f"soaks {soak.result} with Strength", **shown(soak))
         _offer_soak(game, soaker, replace(blow, soaked=soak.result), dice)
     else:
-        land(game, exposed(game, target), blow, dice)
+        land(game, struck, blow, dice)
 
 
 def _offer_soak(game: Game, soaker: Character, blow: Blow, dice: Dice) -> None:
@@ -146,7 +147,7 @@ def _protection(game: Game, target: Thing, blow: Blow) -> Protection:
 def _armor_of(game: Game, character: Character, blow: Blow, plating: int = 0) -> int:
     """What counts against this blow. Its players are told of whatever a module adds."""
     protection = _protection(game, character, blow)
-    armor = protection._replace(soft=protection.soft + plating).against(blow)
+    armor = protection.against(blow, plating)
     if protection.reasons:
         game.log_privately("armor", character, f"meets it with Armor Value {armor}", modifiers=protection.reasons)
     return armor
@@ -209,20 +210,20 @@ def dice_of(blow: Blow) -> Facts:
 def _tell(game: Game, target: Thing, blow: Blow, facts: Facts, result: str) -> None:
     facts.update(dice_of(blow))
     source = game.thing(blow.source) if blow.source else None
-    game.log("damage", target, f"is hit for {blow.amount} damage{result}", source=source, **facts)
+    game.log("damage", target, f"is hit for {blow.amount} damage{result}", source=source, facts=facts)
 
 
 def _wound(game: Game, character: Character, blow: Blow, lost: int) -> None:
     if not lost:
         _tell(game, character, blow, {"lost": 0, "wound_state": character.wound_state}, ", and none gets through")
         return
-    before = character.copy()
+    had, was, was_out = character.body_points, character.wound_state, "unconscious" in character.conditions
     hurt(game, character, lost, pulled=blow.pulled)
     state = character.wound_state
-    result = "" if state == before.wound_state else f" and is {state.replace('-', ' ')}"
-    if "unconscious" in character.conditions and "unconscious" not in before.conditions:
+    result = "" if state == was else f" and is {state.replace('-', ' ')}"
+    if "unconscious" in character.conditions and not was_out:
         result += ", out cold"
-    _tell(game, character, blow, Facts(lost=before.body_points - character.body_points, wound_state=state), result)
+    _tell(game, character, blow, {"lost": had - character.body_points, "wound_state": state}, result)
 
 
 def _land_on_limb(game: Game, character: Character, blow: Blow) -> None:

@@ -115,7 +115,7 @@ def _roll_attack(game: Game, attacker: Character, exchange: Exchange) -> None:
     if exchange.overruled:
         detail += f", with the GM's {' and '.join(exchange.overruled)} in place of the map's"
     detail += f": {verdict(successes, needed, rolled.check.complication, HIT_OR_MISS)}"
-    game.log("attack", attacker, "attacks" if target else "attacks a spot", target, detail, **facts)
+    game.log("attack", attacker, "attacks" if target else "attacks a spot", target, detail, facts=facts)
     follow_up(game, attacker, rolled, throw)
     _offer_attacker(game, attacker, replace(exchange, successes=successes, throw=throw))
 
@@ -161,7 +161,7 @@ def _with_latest_dodge(game: Game, exchange: Exchange) -> Exchange:
     mark = exchange.marks[exchange.mark]
     defender = defender_of(game, mark)
     standing = standing_dodge(game, defender, exchange) if defender and mark.reaction else None
-    return _with_reaction(exchange, standing) if standing else exchange
+    return _with_reaction(exchange, standing) if standing and standing is not mark.reaction else exchange
 
 
 def _shortfall(game: Game, exchange: Exchange) -> int:

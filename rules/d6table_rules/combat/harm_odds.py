@@ -3,6 +3,8 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import count
+from operator import mul
 from typing import NamedTuple, TypeVar
 
 from d6table_rules.combat.blasts import blast_blow
@@ -11,12 +13,15 @@ from d6table_rules.combat.damage_dice import DamagePool
 from d6table_rules.combat.hit_odds import Rolls, add_chances, amounts_of
 from d6table_rules.combat.hits import blow_of, land_on_cover
 from d6table_rules.engine.game import Game
+from d6table_rules.engine.memos import Memo
 from d6table_rules.model.pending import Blow, Exchange
 from d6table_rules.model.records import Cover, Landmate, Thing
 from d6table_rules.values.copies import replace
 
 K = TypeVar("K")
 RARE = 1e-9
+ROUNDED_TO = 128
+"""Damage is tried up to a multiple of this, so that attacks with different dice share the results."""
 
 
 class Outcome(NamedTuple):
@@ -31,6 +36,10 @@ class Prospects(NamedTuple):
     chances: dict[Outcome, float]
     lost: float
     """The average, of the points that the target has left."""
+
+
+Run = tuple[range, Outcome, int, int]
+_RUNS: Memo[list[Run]] = Memo(1 << 18)
 
 
 class _Loaded:
@@ -101,15 +110,26 @@ def _land(game: Game, target: Thing, blow: Blow, face: int) -> None:
 
 def _try(game: Game, target: Thing, blow: Blow | None, face: int = 6) -> tuple[Outcome, int]:
     """The outcome, and the points lost."""
-    victim = occupant(game, target)
-    with game.dry_run():
-        if blow:
+    after, hurt = target, (victim := occupant(game, target))
+    if blow:
+        with game.dry_run():
+            game.looked = None
             _land(game, target, blow, face)
-        after, hurt = target.copy(), victim and victim.copy()
+            after, hurt = target.copy(), victim and victim.copy()
     lost = points_of(target) - points_of(after)
     through = lost > 0 or bool(victim and hurt and (hurt.body_points, hurt.parts) != (victim.body_points, victim.parts))
     status = ("operational" if after.status == "operational" else "disabled") if type(after) is Landmate else None
     return Outcome(through, hurt.wound_state if hurt else None, status), min(lost, max(points_of(target), 0))
+
+
+def _runs(game: Game, target: Thing, blow: Blow, face: int, top: int) -> list[Run]:
+    """What each amount of damage would do, as `_stretches` gives it."""
+    top, pilot = top - top % ROUNDED_TO + ROUNDED_TO - 1, type(target) is Landmate and occupant(game, target)
+    return _RUNS.get(
+        game,
+        (target, pilot, game.options, replace(blow, source=None), face, top),
+        lambda: list(_stretches(lambda amount: _try(game, target, replace(blow, amount=amount), face), top)),
+    )
 
 
 def _stopped(game: Game, target: Thing, blow: Blow, strikes: int, top: int) -> list[int]:
@@ -150,9 +170,11 @@ def prospects(game: Game, exchange: Exchange, target: Thing, rolls: Rolls, soak:
     """`target` is what the blow meets first, and `soak` the dice that it takes off each strike."""
     blow = blast_blow(exchange.attacker) if exchange.harm.blast else blow_of(exchange)
     added = _Loaded(0)
-    with game.dry_run():
-        _amended(game, target, blow, added)
-    rolls = {DamagePool(dice + added.drawn, add, off + soak): p for (dice, add, off, _), p in rolls.items()}
+    if INCOMING.live(game):
+        with game.dry_run():
+            _amended(game, target, blow, added)
+    if added.drawn or soak:
+        rolls = {DamagePool(dice + added.drawn, add, off + soak): p for (dice, add, off, _), p in rolls.items()}
     amounts = amounts_of(rolls) if strikes == 1 else _as_one_blow(game, target, blow, rolls, strikes)
     blow = replace(blow, beyond=blow.beyond * strikes)
 
@@ -162,13 +184,9 @@ def prospects(game: Game, exchange: Exchange, target: Thing, rolls: Rolls, soak:
     leaks = type(target) is Landmate and target.pilot and target.hit_points <= target.thresholds[-1]
     faces, lost = range(1, 7) if leaks else [6], 0.0
     for face in faces:
-
-        def result(amount: int, face: int = face) -> tuple[Outcome, int]:
-            return _try(game, target, replace(blow, amount=amount), face)
-
-        for run, outcome, first, rises in _stretches(result, len(amounts) - 1):
+        for run, outcome, first, rises in _runs(game, target, blow, face, len(amounts) - 1):
             share = amounts[run.start : run.stop]
             if chance := sum(share) / len(faces):
                 chances[outcome] += chance
-                lost += first * chance + rises * sum(step * p for step, p in enumerate(share)) / len(faces)
+                lost += first * chance + rises * sum(map(mul, share, count())) / len(faces)
     return Prospects(chances, lost)

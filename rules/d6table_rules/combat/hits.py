@@ -1,5 +1,6 @@
 """What an attack does once its dice are settled."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from d6table_rules.catalog.entries import Move
@@ -58,9 +59,24 @@ def does_damage(game: Game, exchange: Exchange, target: Thing) -> bool:
 
 
 def damage_pool(game: Game, exchange: Exchange, mark: Mark, target: Thing, effect: int) -> DamagePool:
-    harm = exchange.harm
+    modifiers = _damage_modifiers(game, exchange, mark, target, _effect_dice(game, exchange, effect))
+    return _with_dice(exchange, mark, sum([each.damage for each in modifiers]), modifiers)
+
+
+def damage_pools(game: Game, exchange: Exchange, mark: Mark, target: Thing, effects: Iterable[int]) -> list[DamagePool]:
+    """For each Effect Value, without the list of modifiers, so that pools of the same dice are equal."""
+    others = sum([each.damage for each in _damage_modifiers(game, exchange, mark, target, 0)])
+    return [_with_dice(exchange, mark, others + _effect_dice(game, exchange, effect)) for effect in effects]
+
+
+def _effect_dice(game: Game, exchange: Exchange, effect: int) -> int:
     if game.options.half_effect_dice:
-        effect = effect // 2 if exchange.melee else 0
+        return effect // 2 if exchange.melee else 0
+    return effect
+
+
+def _damage_modifiers(game: Game, exchange: Exchange, mark: Mark, target: Thing, effect: int) -> tuple[Modifier, ...]:
+    harm = exchange.harm
     stretches = -int(-(mark.metres or 0) // harm.falloff) if harm.falloff else 0
     extra = {
         "Effect Value": effect,
@@ -68,9 +84,12 @@ def damage_pool(game: Game, exchange: Exchange, mark: Mark, target: Thing, effec
         "Spread of the shot": -max(stretches - 1, 0),
         "HESH": -HESH_PENALTY * strips_armor(game, exchange, target),
     }
-    modifiers = (*harm.modifiers, *(Modifier(name, damage=dice) for name, dice in extra.items() if dice))
-    dice = min(harm.dice + sum(each.damage for each in modifiers), MAX_DICE)
-    return DamagePool(max(dice, 0), harm.add, max(-mark.scale, 0), modifiers)
+    return (*harm.modifiers, *[Modifier(name, damage=dice) for name, dice in extra.items() if dice])
+
+
+def _with_dice(exchange: Exchange, mark: Mark, more: int, modifiers: tuple[Modifier, ...] = ()) -> DamagePool:
+    harm = exchange.harm
+    return DamagePool(max(min(harm.dice + more, MAX_DICE), 0), harm.add, max(-mark.scale, 0), modifiers)
 
 
 def blow_of(exchange: Exchange, amount: int = 0) -> Blow:

@@ -100,7 +100,7 @@ def full_dodge(game: Game, args: FullDodge) -> None:
         raise AgainstRules(f"A Full Dodge takes the whole round, and {character.name} has already acted or reacted.")
     if holding_up(game):
         raise AgainstRules("A prompt is open. It must be answered or skipped first.")
-    option = dodge(game, character)._replace(full=True)
+    option = replace(dodge(game, character), full=True)
     react(game, character, Mark(character.id, 0), option, Extras(args.chi, args.lucky, faces=args.faces))
     character.tally = replace(character.tally or tally, holding=False)
     game.log("turn", character, "spends the round on a Full Dodge")

@@ -1,5 +1,6 @@
 """Dodging and parrying: which reactions are open to a defender, and what each does to the difficulty."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from d6table_rules.catalog.modifiers import Effect, Modifier
@@ -17,13 +18,14 @@ from d6table_rules.engine.prompts import has_player
 from d6table_rules.engine.viewer import is_secret
 from d6table_rules.model.pending import Exchange, Mark, Pool, Reaction
 from d6table_rules.model.records import Character, Landmate
+from d6table_rules.values.bounded import Value
 from d6table_rules.values.copies import replace
 
 DIVE_CLEAR = 3
 SPARES_BYSTANDERS = 3
 
 
-class Option(NamedTuple):
+class Option(Value):
     id: str
     skill: str
     move: str | None = None
@@ -40,15 +42,22 @@ class Extras(NamedTuple):
 
 
 def difficulty(game: Game, exchange: Exchange, mark: Mark, reaction: Reaction | None) -> int:
+    return difficulties(game, exchange, mark, (reaction,))[0]
+
+
+def difficulties(game: Game, exchange: Exchange, mark: Mark, reactions: Iterable[Reaction | None]) -> list[int]:
     """A reaction's successes replace the base difficulty, or add to it if it is full. The situation comes after."""
-    defence = mark.base
-    if reaction and not exchange.harm.blast and _holds(game, exchange, reaction):
-        successes = max(reaction.successes - mark.foiled, 0)
-        if reaction.full:
-            defence += successes
-        else:
-            defence = max(successes, mark.base if game.options.safe_reactions else 1)
-    return exchange.pool.difficulty(defence + sum(modifier.difficulty for modifier in mark.modifiers))
+    added, least = 0, mark.base if game.options.safe_reactions else 1
+    for modifier in exchange.pool.modifiers + mark.modifiers:
+        added += modifier.difficulty
+    found = []
+    for reaction in reactions:
+        defence = mark.base
+        if reaction and not exchange.harm.blast and (not reaction.move or _holds(game, exchange, reaction)):
+            successes = max(reaction.successes - mark.foiled, 0)
+            defence = defence + successes if reaction.full else max(successes, least)
+        found.append(max(defence + added, 1))
+    return found
 
 
 def dives(reaction: Reaction | None) -> bool:
@@ -56,11 +65,15 @@ def dives(reaction: Reaction | None) -> bool:
 
 
 def hits(game: Game, exchange: Exchange, mark: Mark, reaction: Reaction | None) -> slice:
-    """The attack rolls that hit. A good spray spares a bystander, and a blast spares only those who dive."""
+    """The attack rolls that hit. A blast spares only those who dive."""
     if exchange.harm.blast:
         return slice(0, 0 if dives(reaction) else None)
-    needed = difficulty(game, exchange, mark, reaction)
-    return slice(needed, needed + SPARES_BYSTANDERS if mark.bystander else None)
+    return rolls_that_hit(difficulty(game, exchange, mark, reaction), mark.bystander)
+
+
+def rolls_that_hit(needed: int, bystander: bool) -> slice:
+    """A good spray spares a bystander."""
+    return slice(needed, needed + SPARES_BYSTANDERS if bystander else None)
 
 
 def is_hit(game: Game, exchange: Exchange, mark: Mark, reaction: Reaction | None) -> bool:
@@ -94,7 +107,7 @@ def options(game: Game, defender: Character, exchange: Exchange) -> list[Option]
         return []
     found = _parries(game, defender, exchange.armed) if exchange.melee else [dodge(game, defender)]
     if not exchange.harm.blast and not (tally and tally.taken):
-        found += [each._replace(id=f"full-{each.id}", full=True) for each in found]
+        found += [Option(f"full-{each.id}", each.skill, each.move, True) for each in found]
     return found
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Raw, Struct, ValidationError, msgpack
 
-from d6table_rules.engine.nested_edits import NestedEdit, Path, Places, StructShape, edited, shape_at
+from d6table_rules.engine.nested_edits import NestedEdit, Path, Places, StructShape, edited, is_large, shape_at
 from d6table_rules.engine.state import Difference, Draft
 from d6table_rules.model.records import KINDS
 from d6table_rules.values.refusal import Invalid
@@ -59,11 +59,12 @@ def checked_edit(difference: Difference) -> Edit:
     assert record
     collection, whole = record.collection, changed
     nested: tuple[NestedEdit, ...] = ()
-    if before and after and not _containers(collection).isdisjoint(changed):
+    was = before and {field: getattr(before, field) for field in changed}
+    containers = was and after and _containers(collection).intersection(changed)
+    if was and containers and any(map(is_large, map(was.get, containers))):
         found, rest = _shape(collection).enter(before, after, list(changed), ())
-        if found:
-            nested, whole = tuple(found), {field: changed[field] for field in rest}
-    was = before and {field: getattr(before, field) for field in whole}
+        nested = tuple(found)
+        was, whole = {field: was[field] for field in rest}, {field: changed[field] for field in rest}
     made = Edit(collection, record.id, Raw(_encode(was)), Raw(_encode(after and whole)), nested)
     # Decoding is what checks the bounds, so nothing is ever stored that would not load.
     try:

@@ -101,6 +101,11 @@ class Game(Draft):
         return self.get_or_blank(Clock, "clock")
 
     @property
+    def now(self) -> int:
+        """The clock's reading, which is quicker than taking a copy of the clock."""
+        return (self.peek(Clock, "clock") or self.clock).now
+
+    @property
     def combat(self) -> Combat | None:
         return self.get(Combat, "combat")
 
@@ -285,9 +290,14 @@ class Game(Draft):
         audience: tuple[str, ...] | None = None,
         source: Thing | None = None,
         secret: Facts | None = None,
-        **facts: Unpack[Facts],
+        facts: Facts | None = None,
+        **more: Unpack[Facts],
     ) -> None:
-        """Names go in as `actor` and `target`, never in the text, so that masks and hiding hold."""
+        """Names go in as `actor` and `target`, never in the text, so that masks and hiding hold.
+
+        Facts may be given one by one, or together as `facts`, which is quicker.
+        """
+        facts = facts | more if facts else more
         self.look()
         # The entry is read by those who could see these things now, whatever the rest of the command does to them.
         actor, target, source = actor and actor.copy(), target and target.copy(), source and source.copy()

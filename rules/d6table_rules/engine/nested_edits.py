@@ -71,7 +71,7 @@ class Shape(ABC):
         found, whole = [], []
         for key in keys:
             shape, was, now = self.inside(key), self.entry(before, key), self.entry(after, key)
-            if shape and _is_large(was) and (inner := shape.compare(was, now, (*path, key))):
+            if shape and is_large(was) and (inner := shape.compare(was, now, (*path, key))):
                 found += inner
             else:
                 whole.append(key)
@@ -229,9 +229,11 @@ def _unwrapped(kind: Any, lengths: range) -> tuple[Any, range]:
     return kind, lengths
 
 
-def _is_large(value: Any) -> bool:
+def is_large(value: Any) -> bool:
     """Counting comes first, so that a very large value is never encoded just to be measured."""
-    for each in astuple(value) if isinstance(value, Struct) else (value,):
+    if not value:
+        return False
+    for each in filter(None, astuple(value)) if isinstance(value, Struct) else (value,):
         if type(each) in (dict, tuple) and len(each) > LARGE_COUNT:
             return True
     return len(_encode(value)) > LARGE_BYTES

@@ -71,13 +71,12 @@ SHOWN_KINDS = (Character, Landmate, Cover, Prompt, Seat, Encounter, Combat, Opti
 
 def plain(value: Any) -> Any:
     """As maps, lists and scalars. Keys whose value is None are left out, since in a patch None means removal."""
-    return _without_nil(to_builtins(value))
+    built = to_builtins(value)
+    return _without_nil(built) if type(built) is dict else built
 
 
-def _without_nil(value: Any) -> Any:
-    if type(value) is dict:
-        return {key: _without_nil(each) for key, each in value.items() if each is not None}
-    return value
+def _without_nil(view: View) -> View:
+    return {key: _without_nil(each) if type(each) is dict else each for key, each in view.items() if each is not None}
 
 
 def _public_fields(thing: Thing) -> Set[str]:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from itertools import compress
+from itertools import compress, count
 from operator import is_not
 from typing import Any, TypeVar
 
@@ -29,6 +29,7 @@ from d6table_rules.model.records import (
 
 R = TypeVar("R", bound=Record)
 Key = tuple[type[Record], Any]
+_editions = count(1)
 
 EMPTY_TABLE = (
     Seat(id=GM, name="GM", role="gm"),
@@ -65,16 +66,21 @@ class Records(ABC):
 
 
 class State(Records):
-    __slots__ = ("_catalog", "in_force", "maps", "modules", "shelf")
+    __slots__ = ("_catalog", "edition", "in_force", "maps", "modules", "shelf")
 
     def __init__(self, records: Iterable[Record] = EMPTY_TABLE, like: "State | None" = None) -> None:
         """It shares the shelf of the state that it is `like`, and its catalogue if the house content is the same."""
         self.shelf: Shelf = like.shelf if like else Shelf()
         self.maps: dict[type[Record], dict[str | None, Any]] = defaultdict(dict)
-        self._catalog: tuple[Catalog | None, Catalog] = like._catalog if like else (None, rulebook())
+        self._catalog: tuple[Catalog | None, Catalog, int] = like._catalog if like else (None, rulebook(), 0)
         for record in records:
             self.maps[type(record)][record.id] = record
+        self._follow_settings()
+
+    def _follow_settings(self) -> None:
         self.in_force = self.catalog(self.get(House, "house"))
+        self.edition = self._catalog[2]
+        """A number that no other catalogue in this process has."""
         self.modules = (self.get(Modules, "modules") or Modules()).on
 
     def get(self, kind: type[R], id: str | None) -> R | None:
@@ -86,7 +92,8 @@ class State(Records):
     def catalog(self, house: House | None) -> Catalog:
         additions = house.catalog if house else None
         if additions is not self._catalog[0]:
-            self._catalog = additions, rulebook().with_house(additions) if additions else rulebook()
+            merged = (rulebook().with_house(additions), next(_editions)) if additions else (rulebook(), 0)
+            self._catalog = additions, *merged
         return self._catalog[1]
 
     def apply(self, differences: Iterable["Difference"]) -> None:
@@ -95,10 +102,8 @@ class State(Records):
                 self.maps[type(after)][after.id] = after
             elif before:
                 del self.maps[type(before)][before.id]
-            if type(after or before) is House:
-                self.in_force = self.catalog(self.get(House, "house"))
-            elif type(after or before) is Modules:
-                self.modules = (self.get(Modules, "modules") or Modules()).on
+            if type(after or before) in (House, Modules):
+                self._follow_settings()
 
 
 Difference = tuple[Record | None, Record | None, dict[str, Any]]
@@ -144,14 +149,15 @@ class Draft(Records):
         return [record for record in (self.state.maps[kind] | self.copies[kind]).values() if record]
 
     def get_or_blank(self, kind: type[R], id: str) -> R:
-        if blank := self.blanks.get((kind, id)):
-            record: R = blank
-            return record
-        return self.get(kind, id) or self.blanks.setdefault((kind, id), kind(id=id))
+        record: R | None = self.copies[kind].get(id) or (self.blanks.get((kind, id)) if self.blanks else None)
+        return record or self.get(kind, id) or self.blanks.setdefault((kind, id), kind(id=id))
 
     def all(self, kind: type[R]) -> list[R]:
-        self._keep_written_blanks(kind)
+        if self.blanks:
+            self._keep_written_blanks(kind)
         stored, copies = self.state.maps[kind], self.copies[kind]
+        if not stored and not copies:
+            return []
         if not self.finished:
             for id in stored.keys() - copies.keys():
                 copies[id] = stored[id].copy()
@@ -196,18 +202,17 @@ class Draft(Records):
     def savepoint(self) -> Callable[[], None]:
         """Return a function that takes back every later change. Records that a rule holds are restored in place."""
         saved = {
-            kind: {id: (each, each and each.copy()) for id, each in some.items()} for kind, some in self.copies.items()
+            (kind, id): (each, each and each.copy()) for kind, some in self.copies.items() for id, each in some.items()
         }
         blanks = {key: (each, each.copy()) for key, each in self.blanks.items()}
 
         def restore() -> None:
             for kind, copies in self.copies.items():
-                then, stored = saved.get(kind, {}), self.state.maps[kind]
                 for id, now in list(copies.items()):
-                    record, was = then.get(id) or (now, stored.get(id))
+                    record, was = saved.get((kind, id)) or (now, self.state.maps[kind].get(id))
                     if record and was:
-                        copies[id] = _overwrite(record, was)
-                    elif id in then:
+                        copies[id] = record if record == was else _overwrite(record, was)
+                    elif (kind, id) in saved:
                         copies[id] = None
                     else:
                         del copies[id]

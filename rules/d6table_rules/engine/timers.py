@@ -19,7 +19,7 @@ NEW_MONTH = ""
 
 
 def set_due(game: Game, character: Character, event: str, seconds: int) -> Character:
-    character.due = {**character.due, event: game.clock.now + seconds}
+    character.due = {**character.due, event: game.now + seconds}
     wind(game, character)
     return character
 
@@ -32,15 +32,17 @@ def cancel(game: Game, character: Character, *events: str) -> Character:
 
 def wind(game: Game, thing: Thing) -> None:
     """Set a thing's timer to its earliest deadline, unless it is set earlier already, which does no harm."""
-    deadlines: list[int | None] = []
+    deadlines: list[int] = []
     if type(thing) is Character:
-        deadlines = [*thing.due.values(), *(condition.until for condition in thing.conditions.values())]
-    elif type(thing) is Landmate:
+        deadlines = [each.until for each in thing.conditions.values() if each.until is not None]
+        deadlines += thing.due.values()
+    elif type(thing) is Landmate and thing.explodes_at is not None:
         deadlines = [thing.explodes_at]
-    at = min((at for at in deadlines if at is not None), default=None)
     timer = game.get(Timer, thing.id)
-    if at is not None and not (timer and timer.at <= at):
-        game.put(Timer(id=thing.id, at=at))
+    if deadlines and timer:
+        timer.at = min(timer.at, *deadlines)
+    elif deadlines:
+        game.put(Timer(id=thing.id, at=min(deadlines)))
 
 
 def run_until(game: Game, end: int, *, pause: Callable[[Game], object] = lambda game: False) -> None:

@@ -4,14 +4,17 @@ from collections.abc import Iterator
 
 from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.characters.actions import FINISHED, actions_left, most_actions
-from d6table_rules.characters.pools import attribute_of, listing, own_dice, pool_for, trained
+from d6table_rules.characters.pools import attribute_of, can_try, listing, own_dice, plain_pools, trained
+from d6table_rules.characters.sources import bearing_on_rolls
 from d6table_rules.characters.wounds import QUARTERS, threshold
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Gather
+from d6table_rules.engine.memos import Memo
 from d6table_rules.engine.rule import ForCharacter, query
 from d6table_rules.gear.trade import monthly
 from d6table_rules.lifecycle.advancement import price
 from d6table_rules.lifecycle.sheet_buttons import SheetButtons, buttons
+from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import ATTRIBUTES, Value, counted, duration
 from d6table_rules.values.refusal import AgainstRules
@@ -67,14 +70,14 @@ class Sheet(Value, kw_only=True):
 BUILT_AS: Gather[[Character], str] = Gather()
 """A name to show in place of the character's type."""
 DETAILS: Gather[[Character], Detail] = Gather()
+Skills = tuple[dict[str, SheetPool], dict[str, int]]
+_SKILLS: Memo[Skills] = Memo(1 << 15)
 
 
-def _line(game: Game, character: Character, id: str) -> SheetPool | None:
+def _line(game: Game, character: Character, id: str, pool: Pool) -> SheetPool:
     skill = listing(game, id)
     known = not skill or trained(character, id, skill) is not None
-    if skill and skill.advanced and not known:
-        return None
-    pool, dice = pool_for(game, character, id), own_dice(game, character, id)
+    dice = own_dice(game, character, id)
     ranks = skill.ranks[:dice] if skill and known and dice > 0 else ()
     return SheetPool(
         name=pool.name,
@@ -97,6 +100,14 @@ def _prices(game: Game, character: Character, ids: list[str]) -> dict[str, int]:
         except AgainstRules:
             continue
     return prices
+
+
+def _skills(game: Game, character: Character) -> Skills:
+    """The line for each attribute and skill that they can roll, and the prices."""
+    ids = list(dict.fromkeys((*ATTRIBUTES, *game.catalog.skills, *character.skills)))
+    usable = [id for id in ids if can_try(game, character, id)]
+    pools = zip(usable, plain_pools(game, character, usable), strict=True)
+    return {id: _line(game, character, id, pool) for id, pool in pools}, _prices(game, character, ids)
 
 
 def _details(game: Game, character: Character) -> Iterator[Detail]:
@@ -128,10 +139,11 @@ def _details(game: Game, character: Character) -> Iterator[Detail]:
 def sheet(game: Game, args: ForCharacter) -> Sheet:
     """Every pool the character can roll, what each costs to advance, their thresholds, actions and monthly money."""
     character = game.find(Character, args.character)
-    ids, tally = list(dict.fromkeys((*ATTRIBUTES, *game.catalog.skills, *character.skills))), character.tally
+    pools, prices = _SKILLS.get(game, bearing_on_rolls(game, character), lambda: _skills(game, character))
+    tally = character.tally
     return Sheet(
-        pools={id: line for id in ids if (line := _line(game, character, id))},
-        advance=_prices(game, character, ids),
+        pools=pools,
+        advance=prices,
         thresholds=[threshold(character.max_body_points, state) for state in QUARTERS],
         most_actions=most_actions(game, character),
         actions_left=actions_left(tally) if tally and (tally.declared or tally.finished) else None,

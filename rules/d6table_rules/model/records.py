@@ -1,7 +1,7 @@
 """What a table's state is made of: small records, each in a collection."""
 
 from collections.abc import Mapping
-from typing import Annotated, ClassVar, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self, TypeVar
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -55,8 +55,13 @@ class Record(Struct, kw_only=True, forbid_unknown_fields=True, gc=False):
         if "collection" in vars(cls):
             KINDS[cls.collection] = cls
 
-    def copy(self) -> Self:
-        return replace(self)
+    if TYPE_CHECKING:
+
+        def copy(self) -> Self: ...
+
+    else:
+        # What `copy.copy` calls. Each command makes many copies, and this runs no Python.
+        copy = Struct.__copy__
 
 
 R = TypeVar("R", bound=Record)

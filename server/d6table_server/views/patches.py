@@ -30,7 +30,7 @@ from d6table_rules.model.records import Character, House, Landmate, Modules, Pro
 from d6table_rules.model.sight import SIGHT_KINDS
 from d6table_server.views.map_patches import map_patches
 
-SCALARS = (int, str, bool, type(None))
+SCALARS = frozenset({int, float, str, bool, type(None)})
 PLACES_ITS_PILOT = ACCESS_FIELDS | {"at", "unseen"}
 MAP_KINDS = frozenset({records.Map, *SIGHT_KINDS})
 
@@ -39,10 +39,13 @@ def _patch(before: Any, after: Any) -> Any:
     """As `diff` on plain values, without first making plain the parts that are equal."""
     if type(after) is type(before) is Tally:
         before, after = asdict(before), asdict(after)
-    if type(after) is type(before) is dict:
-        patch = {key: _patch(before.get(key), value) for key, value in after.items() if before.get(key) != value}
-        return patch | dict.fromkeys(before.keys() - after.keys())
-    return after if type(after) in SCALARS else diff(plain(before), plain(after))
+    if not type(after) is type(before) is dict:
+        return diff(plain(before), plain(after)) if before else plain(after)
+    patch = {}
+    for key, value in after.items():
+        if (was := before.get(key)) != value:
+            patch[key] = value if type(value) in SCALARS else _patch(was, value)
+    return patch if before.keys() <= after.keys() else patch | dict.fromkeys(before.keys() - after.keys())
 
 
 def _catalog_patch(before: Catalog, after: Catalog) -> Map:

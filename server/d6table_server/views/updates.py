@@ -19,19 +19,21 @@ Private = list[tuple[list[str], bytes]]
 class RecordingViewer(Viewer):
     """Records each question and its answer, so that seats which would answer alike can share one encoded update."""
 
-    __slots__ = ("asked",)
+    __slots__ = ("asked", "questions")
 
     def __init__(self, seat: str | None) -> None:
         self.seat = seat
         self.asked: dict[tuple[str, ...], bool] = {}
+        self.questions = 0
 
     def among(self, seats: tuple[str, ...]) -> bool:
         self.asked[seats] = answer = Viewer.among(self, seats)
+        self.questions += 1
         return answer
 
     def answers_like(self, seat: str) -> bool:
         other = Viewer(seat)
-        return all(other.among(seats) == answer for seats, answer in self.asked.items())
+        return list(map(other.among, self.asked)) == list(self.asked.values())
 
 
 def updates(
@@ -47,34 +49,38 @@ def updates(
 
     `drawn` is where the dice stood before the change.
     """
-
     anyone = RecordingViewer(None)
-    public_entries = [entry_for(anyone, entry, game) for entry in game.entries]
+    first_readings: list[tuple[Map | None, bool]] = []
+    """Each entry as anyone reads it, and whether every seat reads it so."""
 
-    def read_by(viewer: Viewer) -> Read:
-        read = []
-        for entry, public_entry in zip(game.entries, public_entries, strict=True):
-            if shown := public_entry if viewer is anyone else entry_for(viewer, entry, game):
-                mark_if_private(shown, public_entry)
+    def update_for(viewer: RecordingViewer) -> bytes:
+        read: Read = []
+        log = []
+        for index, entry in enumerate(game.entries):
+            public, is_alike = (None, False) if viewer is anyone else first_readings[index]
+            shown, questions = public, viewer.questions
+            if not is_alike and (shown := entry_for(viewer, entry, game)):
+                if viewer is anyone:
+                    public = shown
+                else:
+                    mark_if_private(shown, public)
                 if chance.seal:
-                    match_faces_to_source(viewer, entry, shown, is_public="faces" in (public_entry or ()))
+                    match_faces_to_source(viewer, entry, shown, is_public="faces" in (public or ()))
                 shown["seq"], shown["at"], shown["by"] = seq, at, game.seat.name
+            if viewer is anyone:
+                first_readings.append((shown, viewer.questions == questions))
+            if shown:
                 read.append((entry, shown))
-        return read
-
-    def update_for(viewer: Viewer, read: Read) -> bytes:
-        update = Update(seq, patcher.patch_for(viewer), [shown for _, shown in read])
+                log.append(shown)
+        update = Update(seq, patcher.patch_for(viewer), log)
         if chance.seal:
             add_draws(update, game, read, viewer, drawn, has_news=bool(seal_news))
         if seal_news:
             update.patch["dice"] = diff(seal_view(game.state), seal_view(game))
             update.seal = {key: value for key, value in seal_news.items() if key != "secret_seed" or viewer.is_gm()}
-        return encode(update) if read or update.patch or update.draw or update.secret_draw else b""
+        return encode(update) if log or update.patch or update.draw or update.secret_draw else b""
 
-    to_anyone = read_by(anyone)
-    # Often only the patch differs from seat to seat.
-    same_log_for_all = not anyone.asked
-    public = update_for(anyone, to_anyone)
+    public = update_for(anyone)
     private: Private = []
     if not anyone.asked:
         return public, private
@@ -86,6 +92,6 @@ def updates(
                 break
         else:
             groups.append((viewer := RecordingViewer(seat), seats := [seat]))
-            if (update := update_for(viewer, to_anyone if same_log_for_all else read_by(viewer))) != public:
+            if (update := update_for(viewer)) != public:
                 private.append((seats, update))
     return public, private

@@ -199,7 +199,8 @@ def _armor_points(game: Game, protection: Protection, target: Thing, blow: Blow)
     reasons = [Modifier(f"{each.name}: +{each.points * ARMOR_A_POINT} AV") for each in layers]
     if worn := Body.of(game, target).worn.get(kind):
         reasons.append(Modifier(f"Worn: -{worn} AV"))
-    return protection._replace(
+    return replace(
+        protection,
         soft=protection.soft + _soft_left(game, target, kind),
         hardened=protection.hardened + sum(each.points for each in layers if each.hardened) * ARMOR_A_POINT,
         reasons=(*protection.reasons, *reasons),

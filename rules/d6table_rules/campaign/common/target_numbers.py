@@ -93,7 +93,7 @@ class Tested(NamedTuple):
 
 
 def skill_dice(game: Game, character: Character, skill: str, *tags: str, extra: Iterable[Source] = ()) -> Pool:
-    return _without_boosts(pool_for(game, character, skill, "tn", *tags, extra=extra))
+    return _without_boosts(pool_for(game, character, skill, "tn", *tags, extra=[*extra]))
 
 
 def own_dice_of(
