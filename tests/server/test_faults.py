@@ -24,13 +24,12 @@ from d6table_server.stores import Listing
 from d6table_server.stores.sqlite import SqliteStore
 from d6table_server.table.table import Table
 from support.programs import free_port, nginx
-from support.server import Server, cli
+from support.server import LOOPBACK, Server, cli
 from support.wire import Switchboard
 
 LONG = bool(os.environ.get("D6TABLE_TEST_LONG"))
 DUMMY = {"id": "dummy", "name": "Dummy", "body_points": 1_000_000}
 HIT = {"target": "dummy", "amount": 1}
-LOOPBACK = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 def lost(client):

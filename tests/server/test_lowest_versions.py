@@ -3,7 +3,6 @@
 import subprocess
 import sys
 import tomllib
-import urllib.request
 from pathlib import Path
 
 import pytest
@@ -11,12 +10,11 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
 from support.programs import free_port
-from support.server import Server, cli
+from support.server import LOOPBACK, Server, cli
 from support.wire import Switchboard
 
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
-LOOPBACK = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 MAIN = "from d6table_server.cli import main; main()"
 ROLL = """
 import asyncio

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+import urllib.request
 from contextlib import closing
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from d6table_server.table.starter_scenes import CAST
 from support.forking import Forked
 
 D6TABLE = str(Path(sys.executable).with_name("d6table"))
+LOOPBACK = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+"""Opens a URL with no proxy, whatever the environment says."""
 
 
 def cli(*args, check=True, program=(D6TABLE,), **options):

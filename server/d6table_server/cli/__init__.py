@@ -2,6 +2,7 @@
 
 import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -23,6 +24,21 @@ app.add_typer(tables.app, name="table")
 app.add_typer(characters.app, name="character")
 app.add_typer(maps.app, name="map")
 app.add_typer(backups.app, name="backup")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"d6table {version('d6table')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

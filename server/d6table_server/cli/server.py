@@ -2,12 +2,22 @@
 
 import socket
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from d6table_server.cli.common import DEFAULT_HOST, DEFAULT_PORT, Failure, StoreOption, UrlOption, opened, print_links
+from d6table_server.cli.common import (
+    DEFAULT_HOST,
+    DEFAULT_PORT,
+    Failure,
+    StoreOption,
+    UrlOption,
+    keys_of,
+    opened,
+    print_links,
+)
 
 if TYPE_CHECKING:
     import ssl
@@ -55,26 +65,49 @@ def _tls(certificate: Path | None, key: Path | None) -> "ssl.SSLContext | None":
     return context
 
 
-def _set_up_store(store: "Store", url: str, *, links: bool) -> None:
-    """A store that has never had a table gets the starter, whose links are printed at every start."""
-    from d6table_server.net.serve import log
-    from d6table_server.stores import Damaged, StoreError
-    from d6table_server.table.starter import NAME, create_starter
-    from d6table_server.table.table import Table
+def _set_up_store(store: "Store") -> None:
+    """A store that has never had a table gets the starter."""
+    from d6table_server.stores import StoreError
+    from d6table_server.table.starter import create_starter
 
     if not store.note("used") and not store.names():
         # Another node that started at the same moment may have made it first.
         with suppress(StoreError):
             create_starter(store)
-    if names := store.names():
+    if store.names():
         store.set_note("used", "yes")
+
+
+def _announce(store: "Store", url: str, *, links: bool, qr: bool = False) -> None:
+    """Note the address for `table links`, and print the starter's links."""
+    from d6table_server.net.serve import log
+    from d6table_server.stores import Damaged
+    from d6table_server.table.starter import NAME
+    from d6table_server.table.table import Table
+
     store.set_note("url", url)
     try:
-        if links and NAME in names and (table := Table.load(store, names[NAME])):
+        if links and (id := store.names().get(NAME)) and (table := Table.load(store, id)):
             print_links(table, url)
+            if qr:
+                _print_qr_code(f"{url}/#{keys_of(table)['invite_key']}")
     except Damaged as damage:
         # The other tables are still served.
         log.error("the store is damaged", error=str(damage))
+
+
+def _print_qr_code(link: str) -> None:
+    import segno
+
+    print("Players can scan this:")
+    segno.make(link, micro=False).terminal(compact=True, border=2)
+
+
+def _announce_tunnel(store: str | None, url: str, *, links: bool) -> None:
+    """The server's own connection to the store is in use by now, so this opens another."""
+    print(f"Shared at {url} until the server stops. The address is new each time.")
+    with opened(store) as another:
+        _announce(another, url, links=links, qr=True)
 
 
 def serve(
@@ -85,6 +118,9 @@ def serve(
         int, _option("RATE_LIMIT", "Commands a second a seat. 0 turns off all rate limits.", min=0)
     ] = 50,
     url: UrlOption = None,
+    share: Annotated[
+        bool, typer.Option("--share", envvar="D6TABLE_SHARE", help="Give public https links, through cloudflared.")
+    ] = False,
     links: Annotated[bool, _option("LINKS", "Print the starter table's links.")] = True,
     tls_cert: Annotated[
         Path | None, _option("TLS_CERT", "Serve https with this PEM certificate chain.", exists=True)
@@ -102,16 +138,32 @@ def serve(
     log_level: Annotated[Literal["debug", "info", "warning", "error"], _option("LOG_LEVEL")] = "info",
 ) -> None:
     """Run the server. Its first start makes a table with a scene ready to play."""
-    from d6table_server.net.serve import CannotListen, Settings, log, run, serving, until_stopped
+    import asyncio
+
+    from d6table_server.net.serve import CannotListen, Settings, Sharing, log, run, serving, until_stopped
+    from d6table_server.net.tunnel import TunnelError, find_program
     from d6table_server.runtime import logs
 
+    def on_tunnel(address: str) -> None:
+        asyncio.get_running_loop().run_in_executor(None, partial(_announce_tunnel, store, address, links=links))
+
+    if share and url:
+        raise Failure("--share makes up its own address. Leave out --url.")
+    try:
+        sharing = Sharing(find_program(), on_tunnel) if share else None
+    except TunnelError as error:
+        raise Failure(error) from None
     metrics = (metrics_host, metrics_port) if metrics_port else None
-    settings = Settings(host, port, rate_limit, accept_data_loss, _tls(tls_cert, tls_key), metrics)
+    settings = Settings(host, port, rate_limit, accept_data_loss, _tls(tls_cert, tls_key), metrics, url, sharing)
 
     async def main(store: "Store") -> None:
         async with serving(store, settings) as bound:
             # Nothing here awaits, so it is done before the first client's table is loaded.
-            _set_up_store(store, url or _address(host, bound, secure=bool(tls_cert)), links=links)
+            _set_up_store(store)
+            # Links to this machine would be passed on by mistake in place of the tunnel's.
+            _announce(store, url or _address(host, bound, secure=bool(tls_cert)), links=links and not share)
+            if share:
+                print("Opening a tunnel. Its links will follow in a few seconds.")
             await until_stopped(lambda: log.info("listening", host=host, port=bound, store=store.name))
         log.info("stopped")
 

@@ -27,7 +27,7 @@ TYPES = {
     ".svg": "image/svg+xml",
 }
 # The module reads these from Foundry's origin. They are the same for everyone and hold nothing of any table.
-FOR_ANY_ORIGIN = frozenset({"/catalog.json", "/schema.json", "/foundry/module.json"})
+FOR_ANY_ORIGIN = frozenset({"/catalog.json", "/schema.json", "/address.json", "/foundry/module.json"})
 ALWAYS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
@@ -68,8 +68,10 @@ def _json(value: object) -> bytes:
 class Site:
     """Only the paths in `sources` are served as files, so no path from a request ever reaches the file system."""
 
-    def __init__(self, secure: bool = False) -> None:
+    def __init__(self, secure: bool = False, public_url: str | None = None) -> None:
         self.secure = secure
+        self.public_url = public_url
+        """A page that was opened on the server's own machine puts this in the links that it gives out."""
         self.thread = ThreadPoolExecutor(1, "site")
         """`respond` runs on this, since making the schema or a zip file takes too long for the event loop."""
         self.sources: dict[str, Callable[[], bytes]] = {
@@ -97,6 +99,8 @@ class Site:
                 if healthy
                 else (HTTPStatus.SERVICE_UNAVAILABLE, {}, b"The store is failing.\n")
             )
+        if path == "/address.json":
+            return HTTPStatus.OK, {"Content-Type": TYPES[".json"]}, _json({"url": self.public_url})
         if asked := foundry.PATH.fullmatch(path):
             return self._package(request, asked[1], asked[2])
         if path not in self.sources:

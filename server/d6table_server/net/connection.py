@@ -1,7 +1,9 @@
 """One client's connection: decodes its messages, applies rate limits, and passes requests to its room."""
 
 import asyncio
+from contextlib import suppress
 from functools import partial
+from ipaddress import ip_address, ip_network
 from typing import Any
 
 import structlog
@@ -14,7 +16,7 @@ from d6table_rules.model.records import INVITE
 from d6table_rules.values.refusal import Refusal
 from d6table_server.http import tiles
 from d6table_server.http.site import Site
-from d6table_server.net import uploads
+from d6table_server.net import tunnel, uploads
 from d6table_server.net.rate_limits import Throttle
 from d6table_server.net.sockets import Socket, Sockets
 from d6table_server.runtime.frames import frame
@@ -206,3 +208,20 @@ class Connection(Socket):
         if room:
             room.members.pop(self, None)
             self.network.hub.presence_changed(room)
+
+
+class TunnelledConnection(Connection):
+    """One on the port that only the tunnel uses, where the peer is the tunnel and a header names the real client."""
+
+    __slots__ = ("client",)
+
+    def on_request(self, request: Request) -> asyncio.Future[Response] | None:
+        self.client = "?"
+        with suppress(ValueError, LookupError):
+            address = ip_address(request.headers[tunnel.CLIENT_ADDRESS])
+            # One household has a whole IPv6 network to pick addresses from.
+            self.client = str(address if address.version == 4 else ip_network((address, 64), strict=False))
+        return super().on_request(request)
+
+    def _address(self) -> str:
+        return self.client

@@ -15,7 +15,8 @@ import structlog
 from websockets.frames import CloseCode
 
 from d6table_server.http.site import Site
-from d6table_server.net.connection import Connection, Network
+from d6table_server.net import tunnel
+from d6table_server.net.connection import Connection, Network, TunnelledConnection
 from d6table_server.runtime import metrics
 from d6table_server.runtime.hub import Hub
 from d6table_server.stores import Store
@@ -37,6 +38,15 @@ class Settings(NamedTuple):
     accept_data_loss: bool = False
     tls: ssl.SSLContext | None = None
     metrics: tuple[str, int] | None = None
+    url: str | None = None
+    """The address that players reach it at, if it is known."""
+    share: "Sharing | None" = None
+
+
+class Sharing(NamedTuple):
+    program: str
+    on_address: Callable[[str], None]
+    """Called whenever the tunnel is ready, since its address is new each time."""
 
 
 @contextmanager
@@ -54,7 +64,7 @@ def _listening(host: str, port: int) -> Iterator[None]:
 async def serving(store: Store, settings: Settings) -> AsyncIterator[int]:
     """Yields the port, which the system picks if given 0."""
     hub = Hub(store)
-    network = Network(hub, Site(secure=settings.tls is not None), settings.rate)
+    network = Network(hub, Site(secure=settings.tls is not None, public_url=settings.url), settings.rate)
     store.serve(hub.on_news, accept_data_loss=settings.accept_data_loss)
     async with AsyncExitStack() as stack:
         stack.callback(hub.close)
@@ -67,11 +77,32 @@ async def serving(store: Store, settings: Settings) -> AsyncIterator[int]:
             server = await asyncio.get_running_loop().create_server(
                 lambda: Connection(network), settings.host, settings.port, backlog=BACKLOG, ssl=settings.tls
             )
+        if settings.share:
+            # Entered first so that it ends last, once the clients behind it have had their answers.
+            await stack.enter_async_context(_shared(network, settings.share))
         stack.push_async_callback(_drain, network)
         stack.callback(server.close)
         for task in (network.sockets.sweep(), hub.check_tables()):
             stack.callback(asyncio.create_task(task).cancel)
         yield server.sockets[0].getsockname()[1]
+
+
+@asynccontextmanager
+async def _shared(network: Network, share: Sharing) -> AsyncIterator[None]:
+    def on_address(address: str | None) -> None:
+        network.site.public_url = address
+        if address:
+            share.on_address(address)
+
+    loop = asyncio.get_running_loop()
+    server = await loop.create_server(lambda: TunnelledConnection(network), tunnel.LOOPBACK, 0, backlog=BACKLOG)
+    task = asyncio.create_task(tunnel.keep_open(share.program, server.sockets[0].getsockname()[1], on_address))
+    try:
+        yield
+    finally:
+        server.close()
+        task.cancel()
+        await asyncio.wait([task])
 
 
 async def _drain(network: Network) -> None:

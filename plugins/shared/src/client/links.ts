@@ -6,3 +6,10 @@ export const isInvitation = (key: string): boolean => key.split(".")[1] === "inv
 
 export const isLoopback = ({ hostname }: { hostname: string }): boolean =>
   /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+
+/** The address for links that go to other people. A page on the server's own machine asks the server for it. */
+export async function addressToShare(address: string): Promise<string> {
+  if (!isLoopback(new URL(address))) return address;
+  const { url } = await (await fetch(`${address}address.json`)).json();
+  return url ? `${url.replace(/\/$/, "")}/` : address;
+}

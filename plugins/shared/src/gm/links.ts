@@ -6,7 +6,7 @@ import { LiveQuery } from "../base/live-query.ts";
 import { presenceTag } from "../base/readouts.ts";
 import { common } from "../base/styles.ts";
 import { t } from "../base/words.ts";
-import { isLoopback } from "../client/links.ts";
+import { addressToShare, isLoopback } from "../client/links.ts";
 
 const GROUPS: Record<string, string> = { invite: "Players", spectator: "Spectators" };
 
@@ -43,6 +43,13 @@ export class Links extends TableElement {
   /** One code at a time, so that a camera cannot take the wrong one. */
   @state() private scanning?: string;
 
+  @state() private address?: string;
+
+  protected override async firstUpdated(): Promise<void> {
+    const { address } = this.table.client;
+    this.address = await addressToShare(address).catch(() => address);
+  }
+
   private async copy(link: string, input?: HTMLInputElement | null): Promise<void> {
     input?.select();
     // Plain http has no clipboard API.
@@ -52,12 +59,15 @@ export class Links extends TableElement {
   }
 
   override render() {
-    const { address } = this.table.client;
+    const { address } = this;
+    if (!address) return nothing;
     const keys = this.links.answer?.keys ?? {};
     const seats = [...new Set(["invite", "spectator", ...Object.keys(keys)])].filter(
       (seat) => keys[seat] && seat !== "gm",
     );
-    const local = t("These links work on this machine only. Open the table by its network address to share them.");
+    const local = t(
+      "These links work on this machine only. Start the server with --share, or open the table by its network address.",
+    );
     return html`<div class="stack">
       <p class="muted">${t("Send everyone the players' link. A player's own opens their seat anywhere.")}</p>
       ${isLoopback(new URL(address)) ? html`<p class="refusal">${local}</p>` : nothing}
