@@ -4,6 +4,7 @@ import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import { diceOf } from "../base/dice.ts";
 import { TableElement } from "../base/element.ts";
+import { withLinks } from "../base/links.ts";
 import { marksOn, modifierList, score, searchBox } from "../base/readouts.ts";
 import { common } from "../base/styles.ts";
 import { matches, t } from "../base/words.ts";
@@ -37,6 +38,8 @@ function toneOf({ kind, effect, lost }: Entry): string {
   if (kind === "override" || kind === "undo" || kind === "blind") return "secret";
   return lost || CALLS.has(kind) || kind === "blast" || kind === "death" ? "warn" : "";
 }
+
+const wordsOf = ({ kind, text }: Entry) => (kind === "chat" ? withLinks(text) : text);
 
 const marks = (entry: Entry, undone = false) => marksOn(entry, undone).filter(Boolean);
 
@@ -129,6 +132,9 @@ export class Log extends TableElement {
       }
       article[data-kind="chat"] p {
         white-space: pre-line;
+      }
+      a {
+        color: var(--d6-accent);
       }
       .scroll {
         position: relative;
@@ -272,7 +278,7 @@ export class Log extends TableElement {
       successes !== undefined && !table.isGm && table.commands(table.thing(actor));
     const rolled = rolls.findLast(isMine) ?? rolls.find(({ kind }) => kind === "attack") ?? rolls[0];
     const brief = (entry: Entry) => html`<article class="brief ${toneOf(entry)} ${entry === rolled ? "rolled" : ""}">
-      <p>${entry.text}${entry.outcome && html` <i>${entry.outcome}</i>`} ${entry === rolled ? nothing : marks(entry)}</p>
+      <p>${wordsOf(entry)}${entry.outcome && html` <i>${entry.outcome}</i>`} ${entry === rolled ? nothing : marks(entry)}</p>
       ${entry === rolled ? html`<div class="row roll-line">${diceOf(entry)}${marks(entry)}${verdict(entry)}</div>` : nothing}
     </article>`;
     const offered = shown.flatMap((entry) => offers.get(entry) ?? []);
@@ -327,7 +333,7 @@ export class Log extends TableElement {
     </div>`;
     return html`<article data-kind=${kind} class=${look.filter(Boolean).join(" ")} title="${entry.by}, ${time}">
       ${entry.label && html`<p class="caption">${entry.label}</p>`}
-      <p>${undone ? html`<s>${text}</s>` : text}</p>
+      <p>${undone ? html`<s>${text}</s>` : wordsOf(entry)}</p>
       ${faces?.length ? dice : nothing}
       ${entry.outcome && html`<p><i>${entry.outcome}</i></p>`}
       ${modifierList(entry.modifiers)}
