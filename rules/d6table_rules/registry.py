@@ -85,6 +85,15 @@ RULE_SET: list[Section] = [
         ],
     ),
     (
+        "The tactician",
+        [
+            "tactics.knowledge",
+            "tactics.stances",
+            "tactics.proposals",
+            "tactics.playing",
+        ],
+    ),
+    (
         "Campaign",
         [
             "campaign.common.shared",

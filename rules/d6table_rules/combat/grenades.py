@@ -65,21 +65,26 @@ def come_down(game: Game, attacker: Character, exchange: Exchange, lob: Lob) -> 
     return replace(exchange, marks=tuple(marks.values()), mark=0, lob=replace(lob, at=at, landed=True))
 
 
+def landings(game: Game, map: Map, walls: Mapping[str, Wall], exchange: Exchange, lob: Lob) -> dict[Point, float]:
+    """The chance of each place where a grenade may come down."""
+    found: dict[Point, float] = defaultdict(float)
+    for successes, p in enumerate(exchange.pool.chances()):
+        if not (off := metres_off(game, exchange, successes)):
+            found[lob.at] += p
+        elif p > TOO_UNLIKELY:
+            for direction in range(len(DIRECTIONS)):
+                found[_scattered(map, walls, lob, off, direction)] += p / len(DIRECTIONS)
+    return found
+
+
 def distances_on_the_map(game: Game, map: Map, exchange: Exchange, lob: Lob) -> dict[str, Distances]:
     """For each thing that the sender sees and the blast may reach, over every way that the throw may go.
 
     It goes by the walls that the sender knows of, so that it tells nothing of the others.
     """
     walls, reach = known_walls(game), exchange.harm.blast[-1].metres
-    landings: dict[Point, float] = defaultdict(float)
-    for successes, p in enumerate(exchange.pool.chances()):
-        if not (off := metres_off(game, exchange, successes)):
-            landings[lob.at] += p
-        elif p > TOO_UNLIKELY:
-            for direction in range(len(DIRECTIONS)):
-                landings[_scattered(map, walls, lob, off, direction)] += p / len(DIRECTIONS)
     found: dict[str, Distances] = defaultdict(lambda: defaultdict(float))
-    for point, p in landings.items():
+    for point, p in landings(game, map, walls, exchange, lob).items():
         for thing, metres in near(game, walls, point, reach):
             if game.sees(thing):
                 found[thing.id][metres] += p

@@ -65,19 +65,30 @@ def worst_of_each_group(game: Game, situations: Iterable[str]) -> tuple[str, ...
     return tuple(id for _, id in worst.values())
 
 
+class Arc(NamedTuple):
+    """What a spray sweeps, at any distance."""
+
+    origin: Point
+    start: float
+    degrees: float
+
+    def holds(self, point: Point) -> bool:
+        return (bearing(self.origin, point) - self.start + 1e-9) % 360 <= self.degrees + 2e-9
+
+
+def arc_of(origin: Point, aims: Sequence[Point]) -> Arc:
+    first = bearing(origin, aims[0])
+    angles = [(bearing(origin, each) - first + 180) % 360 - 180 for each in aims]
+    spread = max(angles) - min(angles)
+    degrees = max(spread, NARROWEST_ARC)
+    return Arc(origin, first + min(angles) - (degrees - spread) / 2, degrees)
+
+
 def in_arc(game: Game, origin: Point, aims: Sequence[Point]) -> list[Thing]:
     """The people and landmates in the arc of a spray at these points, seen or not, at any distance."""
-
-    def angle(point: Point) -> float:
-        return (bearing(origin, point) - bearing(origin, aims[0]) + 180) % 360 - 180
-
-    left, right = min(map(angle, aims)), max(map(angle, aims))
-    margin = max(NARROWEST_ARC - (right - left), 0) / 2
+    arc = arc_of(origin, aims)
     return [
         each
         for each in on_map(game)
-        if type(each) is not Cover
-        and can_be_harmed(each)
-        and each.at
-        and left - margin <= angle(each.at) <= right + margin
+        if type(each) is not Cover and can_be_harmed(each) and each.at and arc.holds(each.at)
     ]

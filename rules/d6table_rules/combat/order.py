@@ -86,7 +86,7 @@ class Start(Args, kw_only=True):
     """They roll Stealth. Everyone else whose Search falls short of the worst of those rolls is surprised."""
 
 
-def _fighters(game: Game, ids: Ids) -> Iterator[Character]:
+def named_fighters(game: Game, ids: Ids) -> Iterator[Character]:
     for id in ids:
         squad = [] if game.thing(id) else [each for each in game.all(Character) if each.squad == id]
         yield from squad or [own_fighter(game, id)]
@@ -98,7 +98,8 @@ def start(game: Game, args: Start) -> None:
     if game.combat:
         raise AgainstRules("A fight is already going on. End it first, or add combatants to it.")
     joined, surprised, ambushers = (
-        {each.id: each for each in _fighters(game, ids)} for ids in (args.combatants, args.surprised, args.ambushers)
+        {each.id: each for each in named_fighters(game, ids)}
+        for ids in (args.combatants, args.surprised, args.ambushers)
     )
     if outsiders := (surprised | ambushers).keys() - joined.keys():
         names = sorted((surprised | ambushers)[id].name for id in outsiders)
@@ -161,7 +162,7 @@ def join(game: Game, character: Character) -> None:
 @rule("combat.add", "gm")
 def add(game: Game, args: Combatant) -> None:
     """Bring in a late arrival, or the rest of a squad. One who ranks above the current turn first acts next round."""
-    named = list(_fighters(game, (args.combatant,)))
+    named = list(named_fighters(game, (args.combatant,)))
     joining = [each for each in named if not each.tally] or named
     for character in joining:
         VETOES(game, character, "fight")

@@ -88,8 +88,8 @@ def cancel(game: Game, args: Args) -> None:
 
 
 @contextmanager
-def _as_the_gm(game: Game) -> Iterator[None]:
-    """Time passes in the GM's name, so the player whose answer it waited for is not asked to confirm its costs."""
+def as_the_gm(game: Game) -> Iterator[None]:
+    """What waited on a prompt goes on in the GM's name, so whoever answered is not asked to confirm its costs."""
     game.confirm_warnings()
     sender = game.seat
     game.act_as(game.get(Seat, GM) or sender)
@@ -108,7 +108,7 @@ def go_on(game: Game) -> None:
         return
     if holding_up(game):
         return
-    with _as_the_gm(game):
+    with as_the_gm(game):
         game.announce("clock", "The clock goes on")
         # An override can have set either figure to anything.
         if left := _let_pass(game, min(to_go, LONGEST_STEP, MAX_SECONDS - game.clock.now)):

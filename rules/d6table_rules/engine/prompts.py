@@ -48,6 +48,8 @@ ANSWER_HANDLERS: Registry[AnswerHandler[Any]] = Registry()
 on_answer = ANSWER_HANDLERS.under
 VITAL: Hook[[Prompt], bool] = Hook()
 """Whether a character's life depends on the answer."""
+SETTLED: Hook[[], None] = Hook()
+"""At the end of a command that may have closed a prompt, for whatever was waiting on it."""
 
 
 class PromptKind(Generic[P]):

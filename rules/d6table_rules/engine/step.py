@@ -10,10 +10,11 @@ from d6table_rules.engine.clock import go_on
 from d6table_rules.engine.edits import Edit, checked_edit
 from d6table_rules.engine.entry_labels import attach_label
 from d6table_rules.engine.game import Game, Halt
+from d6table_rules.engine.prompts import SETTLED
 from d6table_rules.engine.rule import COMMANDS, QUERIES, Args, Rule, Undo
 from d6table_rules.engine.state import Difference, State
 from d6table_rules.model.log import Entry
-from d6table_rules.model.records import Seat
+from d6table_rules.model.records import Prompt, Seat
 from d6table_rules.values.bounded import Value
 from d6table_rules.values.refusal import Invalid, Unconfirmed
 from d6table_rules.values.validation import checked
@@ -61,6 +62,8 @@ def step(state: State, seat: Seat, command: Request, dice: Chance, new_game: New
         raise Unconfirmed(halt.warnings) from None
     go_on(game)
     attach_label(game, args)
+    if game.copies.get(Prompt):
+        SETTLED(game)
     return outcome_of(game, result, rule.undo)
 
 

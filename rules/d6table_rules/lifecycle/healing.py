@@ -137,12 +137,16 @@ class Treat(ForCharacter, kw_only=True):
     faces: Faces | None = None
 
 
+def tries_today(patient: Character, kind: str) -> int:
+    return patient.used.get(kind, 0) if kind in patient.due else 0
+
+
 def _treat(game: Game, healer: Character, skill: str, check: Treatment, patient: Character, args: Treat) -> None:
     """Each further try of a kind within a day of the first is 1 harder."""
     if "beyond-medicine" in qualities(game, patient):
         raise AgainstRules(f"Medicine can do nothing for {game.name(patient)} as they are.")
     spend_before(game, healer, chi=args.chi, lucky=args.lucky)
-    tries = patient.used.get(check.kind, 0) if check.kind in patient.due else 0
+    tries = tries_today(patient, check.kind)
     patient.used = {**patient.used, check.kind: tries + 1}
     if not tries:
         set_due(game, patient, check.kind, DAY)

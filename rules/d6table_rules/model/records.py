@@ -10,6 +10,7 @@ from d6table_rules.catalog.entries import Modifiers, PartModel, Rating, Threshol
 from d6table_rules.catalog.rulebook import Catalog
 from d6table_rules.model.map import Length, Picture, Point, Side, Wall, Zone
 from d6table_rules.model.pending import Context, Pending, Reaction, Throw
+from d6table_rules.model.tactics import Memory, Paused, Stance
 from d6table_rules.values.bounded import (
     Attribute,
     Balance,
@@ -238,6 +239,8 @@ class Character(Thing, kw_only=True):
     rest: Literal["resting", "active", "twice-as-long"] = "resting"
     reactions: Literal["when-it-helps", "ask", "auto", "never"] = "when-it-helps"
     points_prompt: Literal["when-losing", "always", "never"] = "when-losing"
+    stance: Stance = "advance"
+    """How the tactician plays them."""
     initiative: Annotated[tuple[Shift, ...], FEW] = ()
     """The score, Dexterity, then any roll-offs."""
     tally: Tally | None = None
@@ -280,6 +283,8 @@ class Combat(Record, kw_only=True):
     turn: Ref
     interrupted: Ref | None = None
     """Who gets the turn back when a held action is over."""
+    memory: Mapping[Side, Memory] = {}
+    paused: Paused | None = None
 
 
 class Map(Record, kw_only=True):

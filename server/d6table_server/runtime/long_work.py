@@ -5,7 +5,7 @@ made beforehand. Sending short work to a worker costs about a tenth of a millise
 """
 
 from d6table_protocol.messages import Command, Hello, Query
-from d6table_rules.model.records import Clock, Map, Seat
+from d6table_rules.model.records import Clock, Combat, Map, Seat
 from d6table_server.table.table import Table
 
 LONG_COMMANDS = frozenset(
@@ -23,6 +23,8 @@ LONG_COMMANDS = frozenset(
         "session.end",
         "squad.attack",
         "squad.create",
+        "tactics.play",
+        "tactics.play_npcs",
         "undo",
     }
 )
@@ -46,13 +48,13 @@ def is_long_request(request: Command | Hello | bytes) -> bool:
 
 
 def is_slow_table(table: Table) -> bool:
-    """Whether any command may take long: the table is large or has a map, or the clock may resume an advance."""
+    """Whether any command may take long: the table is large or has a map, or an advance or NPC turns may resume."""
     state = table.state
-    clock = state.get(Clock, _CLOCK)
+    clock, combat = state.get(Clock, _CLOCK), state.get(Combat, "combat")
     size = sum(map(len, state.maps.values()))
     if (seats := len(state.maps[Seat])) > USUAL_SEATS:
         size = size * seats // USUAL_SEATS
-    return bool(state.maps[Map] or (clock and clock.to_go)) or size > LARGE_TABLE_RECORDS
+    return bool(state.maps[Map] or (clock and clock.to_go) or (combat and combat.paused)) or size > LARGE_TABLE_RECORDS
 
 
 def is_long_replay(changes: list[bytes]) -> bool:

@@ -1,0 +1,1 @@
+"""What a fighter could do, and what they should."""

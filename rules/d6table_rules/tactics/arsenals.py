@@ -1,0 +1,163 @@
+"""The best use of a round against one target: which attack, how many actions, and whether to draw or reload first."""
+
+from functools import partial
+from typing import NamedTuple, cast
+
+from d6table_rules.combat.attack import HANDS
+from d6table_rules.combat.wielding import BURST_BULLETS
+from d6table_rules.engine.game import Game
+from d6table_rules.model.records import CarriedWeapon, Character, Tally
+from d6table_rules.tactics.figures import Dodge, Figure
+from d6table_rules.tactics.kits import MOST_ACTIONS, Aspect, Kit, Shot, Strike, typical_kit
+from d6table_rules.tactics.memo import Memo, keep
+
+LATER = 0.5
+"""What an attack later in the round counts for. By then its maker may be hurt, or its target down."""
+ROUNDS_AHEAD = 1.5
+"""How much the rounds to come count, for a gun that is left empty or a better one that is made ready."""
+AFTER_A_RELOAD = 0.6
+"""What those rounds are worth when the first has to begin with a reload."""
+STANDING_UP = 0.12
+ENOUGH = BURST_BULLETS * (MOST_ACTIONS + 1)
+"""More rounds than these make no difference to one round's plan."""
+
+
+class Ready(NamedTuple):
+    """How things stand with one of a kit's attacks."""
+
+    strike: Strike
+    first: tuple[str, ...] = ()
+    """The ops that it takes beforehand, an action each."""
+    uses: int = MOST_ACTIONS
+    """In what is left of this round."""
+    empty_after: int = MOST_ACTIONS + 1
+    can_reload: bool = False
+    dice_off: int = 0
+
+
+class Chance(NamedTuple):
+    """A target, and how much of the round is left for it."""
+
+    figure: Figure
+    aspect: Aspect
+    dodge: Dodge | None
+    earlier_targets: int
+    declared: int
+    used: int
+    wants_to_stand: bool
+
+
+class Choice(NamedTuple):
+    score: float
+    """With the rounds to come."""
+    now: float
+    """The part of the score that is for this round."""
+    ready: Ready
+    actions: int
+    stands: bool
+    """One of the actions is kept for standing up."""
+
+
+class Arsenal:
+    """A kit, with its guns as they are now. Get one from `arsenal_of`."""
+
+    def __init__(self, kit: Kit, ready: tuple[Ready, ...]) -> None:
+        self.kit = kit
+        self.grenades = [each for each in ready if kit.wielded[each.strike].harm.blast]
+        self.sprays = [each for each in ready if each.strike.mode == "spray" and each.uses and not each.first]
+        self.ready = [each for each in ready if each not in self.grenades and each.strike.mode != "spray"]
+        self.best = Memo(self._best, 5_000)
+        self.steady: Memo[Figure, Memo[Aspect | None, float]] = Memo(lambda figure: Memo(partial(self._steady, figure)))
+        """The worth of the best attack that could be made round after round, by which places are compared."""
+
+    def _steady(self, figure: Figure, aspect: Aspect | None) -> float:
+        if not aspect:
+            return 0
+        if (alike := self.kit.alike[aspect]) != aspect:
+            return self.steady[figure][alike]
+        return max(self._by_loadout(figure, aspect).values(), default=0)
+
+    def _by_loadout(self, figure: Figure, aspect: Aspect) -> dict[tuple[str, str | None], float]:
+        worths: dict[tuple[str, str | None], float] = {}
+        for each in self.ready:
+            if each.strike.mode != "auto" and (aspect.in_reach or not self.kit.wielded[each.strike].melee):
+                loadout = each.strike.weapon, each.strike.rounds
+                worths[loadout] = max(worths.get(loadout, 0), self.kit.worths[Shot(each.strike, figure, aspect)])
+        return worths
+
+    def _best(self, chance: Chance) -> Choice | None:
+        steady = self._by_loadout(chance.figure, chance.aspect)
+        at_hand = [each.strike for each in self.ready if not each.first]
+        best = None
+        for ready in self.ready:
+            strike = ready.strike
+            if not (own := steady.get((strike.weapon, strike.rounds))):
+                continue
+            others = (steady.get((each.weapon, each.rounds), 0) for each in at_hand if each.weapon != strike.weapon)
+            for choice in self._choices(chance, ready, own, max(others, default=0)):
+                if not best or choice.score > best.score:
+                    best = choice
+        return best
+
+    def _choices(self, chance: Chance, ready: Ready, own: float, other: float) -> list[Choice]:
+        """One for each number of actions. `own` and `other` are the steady worths of this weapon and of the rest."""
+        found, before = [], len(ready.first)
+        useful = before + ready.uses + (ready.empty_after <= ready.uses) + chance.wants_to_stand
+        for actions in [chance.declared] if chance.declared else range(1, min(self.kit.most_actions, useful) + 1):
+            left = actions - chance.used
+            keeps_one = chance.wants_to_stand and left - before > 1
+            shots, worth = max(min(left - before - keeps_one, ready.uses), 0), 0.0
+            if shots:
+                dice_off = actions - 1 + chance.earlier_targets + ready.dice_off
+                worth = self.kit.worths[Shot(ready.strike, chance.figure, chance.aspect, dice_off, chance.dodge)]
+            elif not before:
+                continue
+            now, spare, ahead = worth * (LATER * shots + (0 if before else 1 - LATER)), left - before - shots, own
+            if empties := shots >= ready.empty_after:
+                ahead = own * ready.can_reload * (1 if spare > 0 else AFTER_A_RELOAD)
+            stands = keeps_one and not empties
+            score = now + STANDING_UP * stands + ROUNDS_AHEAD * max(ahead, other)
+            # A tie goes to fewer actions.
+            found.append(Choice(score - actions * 1e-6, now, ready, actions, stands))
+        return found
+
+
+def arsenal_of(game: Game, kit: Kit, fighter: Character, tally: Tally) -> Arsenal:
+    guns = [(each.drawn, min(each.ammo, ENOUGH)) for each in fighter.weapons.values()]
+    spare = [min(count, ENOUGH) for count in fighter.gear.values()]
+    key = (*guns, *fighter.gear, *spare, *tally.shots.items(), tally.bursts)
+    if not (arsenal := kit.arsenals.get(key)):
+        ready = tuple(filter(None, (_ready(game, kit, fighter, tally, each) for each in kit.wielded)))
+        arsenal = kit.arsenals.get(ready) or keep(kit.arsenals, ready, Arsenal(kit, ready), 200)
+        keep(kit.arsenals, key, arsenal, 200)
+    return cast(Arsenal, arsenal)
+
+
+def _ready(game: Game, kit: Kit, fighter: Character, tally: Tally, strike: Strike) -> Ready | None:
+    if not (held := fighter.weapons.get(strike.weapon)):
+        return Ready(strike)
+    first = () if held.drawn else ("weapon.draw",)
+    return _ready_to_fire(game, kit, fighter, tally, strike, held, first) if strike.rounds else Ready(strike, first)
+
+
+def _ready_to_fire(
+    game: Game, kit: Kit, fighter: Character, tally: Tally, strike: Strike, held: CarriedWeapon, first: tuple[str, ...]
+) -> Ready | None:
+    clip, spare = game.catalog.weapons[held.model].ammo, min(fighter.gear.get(strike.rounds or "", 0), ENOUGH)
+    ammo = min(held.ammo, ENOUGH) if held.loaded == strike.rounds else 0
+    if not kit.uses[strike, ammo, 0, 0]:
+        if not spare or not kit.uses[strike, ammo := min(ammo + spare, clip, ENOUGH), 0, 0]:
+            return None
+        first += ("weapon.reload",)
+    fired = [key for key in tally.shots if key in fighter.weapons and fighter.weapons[key].drawn]
+    off_hand = bool(fired) and fired[0] != strike.weapon
+    left = kit.uses[strike, ammo, tally.shots.get(strike.weapon, 0), tally.bursts]
+    uses = len(left) if len({*fired, strike.weapon}) <= HANDS else 0
+    return Ready(strike, first, uses, (left.index(0) if clip and 0 in left else MOST_ACTIONS) + 1, spare > 0, off_hand)
+
+
+def typical_arsenal(game: Game, *, aboard: bool) -> Arsenal:
+    kit = typical_kit(game, aboard=aboard)
+    if not (arsenal := kit.arsenals.get(())):
+        arsenal = kit.arsenals[()] = Arsenal(kit, tuple(Ready(each) for each in kit.wielded if each.mode == "single"))
+    return cast(Arsenal, arsenal)

@@ -1,0 +1,195 @@
+"""A map as the tactician uses it: places to stand, the lines between them, and ways to walk.
+
+Every side knows the floor plan, but for secret doors. Fighters keep to a few kinds of place, so answers are remembered.
+"""
+
+from collections import defaultdict
+from functools import cached_property
+from itertools import pairwise, product
+from math import ceil, dist
+from typing import NamedTuple
+
+from d6table_rules.combat.line_of_fire import line_to
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.viewer import is_hidden
+from d6table_rules.maps.moving import FREE_METRES
+from d6table_rules.maps.positions import REACH, can_reach, width
+from d6table_rules.maps.routes import walk
+from d6table_rules.model.map import LOW_WALL_COST, Point
+from d6table_rules.model.records import Character, Cover, Map, Thing
+from d6table_rules.space.layouts import layout_like
+from d6table_rules.space.points import Path, bearing, between, is_inside, length, nearest_along, rounded, towards
+from d6table_rules.tactics.kits import Aspect
+from d6table_rules.tactics.memo import Memo, keep
+from d6table_rules.values.copies import replace
+from d6table_rules.values.limits import MAX_ITEMS
+
+SPACING = 4.5
+"""Between the places in the open that are tried, on all but small maps."""
+BESIDE_A_WALL, BEHIND_AN_OBJECT = 0.75, 0.45
+SHELTERS_TRIED = 8
+SHORT_OF_A_DOOR = 0.5
+
+
+class Body(NamedTuple):
+    """Something to be seen or shot at."""
+
+    thing: Thing
+    shape: tuple[float, type, bool]
+    """All about it that its cover depends on."""
+
+
+class Spots(NamedTuple):
+    """Where one could walk in a straight line. The first is where one stands, and the rest are in order of cost."""
+
+    points: tuple[Point, ...]
+    costs: tuple[float, ...]
+
+
+class Walk(NamedTuple):
+    path: Path
+    door: str | None = None
+    """A shut one that it ends at, and that the way goes on through."""
+
+
+def body_of(game: Game, thing: Thing) -> Body:
+    return Body(thing, (width(game, thing), type(thing), type(thing) is Character and "prone" in thing.conditions))
+
+
+class Ground:
+    """Get one from `ground_of`."""
+
+    def __init__(self, map: Map, objects: tuple[Point, ...]) -> None:
+        self.map, self.size, self.layout = map, (map.width, map.height), layout_like(map.walls)
+        self._objects = objects
+        self._shut = {id: each for id, each in map.walls.items() if each.kind == "door" and not each.open}
+        self._aspects: dict[object, Aspect | None] = {}
+        self._columns: dict[object, list[Aspect | None]] = {}
+        self.spots = Memo(self._spots)
+        self.sees: Memo[tuple[Point, Point], bool] = Memo(lambda ends: self.layout.sees(*ends), 50_000)
+        self.costs: Memo[Path, float | None] = Memo(self.layout.cost, 10_000)
+        self.ways = Memo(self._way)
+        self.walks = Memo(self._walk)
+        self.extras: dict[object, object] = {}
+        """What other files have worked out from this ground."""
+
+    def aspect(self, game: Game, origin: Point, target: Body, end: Point) -> Aspect | None:
+        """None if walls hide all of the target."""
+        try:
+            return self._aspects[origin, end, target.shape]
+        except KeyError:
+            return keep(self._aspects, (origin, end, target.shape), self._look(game, origin, target, end), 50_000)
+
+    def _look(self, game: Game, origin: Point, target: Body, end: Point) -> Aspect | None:
+        line, metres = line_to(game, self.map, origin, target.thing, end), round(dist(origin, end), 2)
+        if line.blocked:
+            return None
+        situation = (*line.zones, line.cover) if line.cover else line.zones
+        return Aspect(metres, situation, metres <= REACH and self.sees[origin, end], line.behind is not None)
+
+    def from_each_spot(self, game: Game, at: Point, target: Body, end: Point) -> list[Aspect | None]:
+        """How a target lies from each of the spots around a point."""
+        if not (column := self._columns.get(key := (at, end, target.shape))):
+            column = [self.aspect(game, spot, target, end) for spot in self.spots[at].points]
+            keep(self._columns, key, column, 20_000)
+        return column
+
+    def at_each_spot(self, game: Game, at: Point, target: Body, origin: Point) -> list[Aspect | None]:
+        """How a target would lie for someone else, at each of the spots around a point."""
+        if not (column := self._columns.get(key := (at, target.shape, origin))):
+            column = [self.aspect(game, origin, target, spot) for spot in self.spots[at].points]
+            keep(self._columns, key, column, 20_000)
+        return column
+
+    def _spots(self, at: Point) -> Spots:
+        step = min(SPACING, max(self.size) / 4)
+        lines = (range(int((each - FREE_METRES) // step), ceil((each + FREE_METRES) / step)) for each in at)
+        in_the_open = [rounded(((column + 0.5) * step, (row + 0.5) * step)) for column, row in product(*lines)]
+        cells = product(*(range(int(each // FREE_METRES) - 1, int(each // FREE_METRES) + 2) for each in at))
+        shelters = sorted((dist(at, each), each) for x, y in cells for each in self._shelters.get((x, y), ()))
+        near = {*in_the_open, *(each for _, each in shelters[:SHELTERS_TRIED])}
+        points = [each for each in near if 1 <= dist(at, each) <= FREE_METRES and is_inside(each, self.size)]
+        free = [each for each, is_free in zip(points, self.layout.are_free(points), strict=True) if is_free]
+        costs = ((self.layout.cost((at, each)), each) for each in free)
+        found = sorted((cost, each) for cost, each in costs if cost and cost <= FREE_METRES)
+        return Spots((at, *(each for _, each in found)), (0, *(cost for cost, _ in found)))
+
+    @cached_property
+    def _shelters(self) -> dict[tuple[int, int], list[Point]]:
+        """Places beside low walls and pieces of cover, by squares of the map. A crate has one on each side."""
+        points = [towards(each, angle, BEHIND_AN_OBJECT) for each in self._objects for angle in range(0, 360, 90)]
+        for wall in self.map.walls.values():
+            if wall.kind == "low":
+                points += _beside(wall.points)
+        cells = defaultdict(list)
+        for x, y in points:
+            cells[int(x // FREE_METRES), int(y // FREE_METRES)].append(rounded((x, y)))
+        return cells
+
+    def _way(self, ends: tuple[Point, Point]) -> Path | None:
+        """Through any door that is not locked."""
+        opened = {id: replace(each, open=True) for id, each in self._shut.items() if not each.locked}
+        return (layout_like({**self.map.walls, **opened}) if opened else self.layout).way(*ends, self.size)
+
+    def _walk(self, key: tuple[Point, Point, float, float]) -> Walk | None:
+        """As much of the way as these metres allow, but for the last few. None if there is no way."""
+        start, goal, metres, short_by = key
+        if not (way := self.ways[start, goal]):
+            return None
+        way, door = way[:MAX_ITEMS], None
+        reach, climbed = min(length(way) - short_by, metres), 0.0
+        for crossing in self.layout.crossings(way):
+            if crossing.metres > reach + SHORT_OF_A_DOOR * (not crossing.low):
+                break
+            if not crossing.low:
+                reach, door = crossing.metres - SHORT_OF_A_DOOR, crossing.point
+                break
+            climbed += LOW_WALL_COST
+            reach = min(reach, max(metres - climbed, crossing.metres - SHORT_OF_A_DOOR))
+        path = walk(self.map, _first(way, reach - 0.01), metres).path if reach > 0.05 else (start,)
+        if (cost := self.layout.cost(path)) is None or cost > metres:
+            path = (start,)
+        return Walk(path, door and self._door_at(door, path[-1]))
+
+    def _door_at(self, point: Point, standing: Point) -> str | None:
+        doors = ((dist(nearest_along(each.points, point), point), id) for id, each in self._shut.items())
+        metres, id = min(doors, default=(1, ""))
+        return id if metres < 0.1 and not self._shut[id].locked and can_reach(self.map, standing, point) else None
+
+
+def _beside(line: tuple[Point, ...]) -> list[Point]:
+    """Points along both sides of a low wall, or round the outside of one that is closed."""
+    turning = sum(a[0] * b[1] - a[1] * b[0] for a, b in pairwise(line))
+    sides = (90, -90) if line[0] != line[-1] else (-90 if turning > 0 else 90,)
+    return [
+        towards(between(a, b, (each + 0.5) / count), bearing(a, b) + side, BESIDE_A_WALL)
+        for a, b in pairwise(line)
+        for count in [min(ceil(dist(a, b) / SPACING), 50)]
+        for each in range(count)
+        for side in sides
+    ]
+
+
+def _first(path: Path, metres: float) -> Path:
+    for index, (a, b) in enumerate(pairwise(path), 1):
+        if metres < (leg := dist(a, b)):
+            return (*path[:index], rounded(between(a, b, metres / leg)))
+        metres -= leg
+    return path
+
+
+_by_address: dict[object, tuple[Ground, object]] = {}
+_by_contents: dict[object, Ground] = {}
+
+
+def ground_of(game: Game) -> Ground | None:
+    if not (map := game.peek(Map, "map")):
+        return None
+    objects = tuple(each.at for each in game.peek_all(Cover) if each.at and each.body_points and not is_hidden(each))
+    rest = map.width, map.height, objects
+    # The walls and zones are kept with their ground, so that no others can take those addresses.
+    if not (found := _by_address.get(address := (id(map.walls), id(map.zones), rest))):
+        contents = layout_like(map.walls), tuple(map.zones.values()), rest
+        ground = _by_contents.get(contents) or keep(_by_contents, contents, Ground(map.copy(), objects), 16)
+        found = keep(_by_address, address, (ground, (map.walls, map.zones)), 16)
+    return found[0]

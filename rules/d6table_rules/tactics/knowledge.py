@@ -1,0 +1,158 @@
+"""What a fighter's side knows. Every choice is made from this, and never from the table itself.
+
+A side shares one sight, that of its members in the fight who are still standing. It never knows of a hidden thing that
+is not its own. Off the map, all the rest are in plain view.
+"""
+
+from math import dist
+from typing import NamedTuple
+
+from d6table_rules.characters.conditions import incapacity
+from d6table_rules.characters.qualities import qualities
+from d6table_rules.combat.attack import AIMING, Aim
+from d6table_rules.combat.blasts import EXPLOSION_METRES
+from d6table_rules.combat.damage import occupant
+from d6table_rules.engine.game import Game
+from d6table_rules.engine.viewer import is_hidden
+from d6table_rules.maps.positions import position
+from d6table_rules.model.map import Point, Side
+from d6table_rules.model.pending import Exchange
+from d6table_rules.model.records import Character, Combat, Landmate
+from d6table_rules.model.tactics import Memory
+from d6table_rules.tactics.figures import Dodge, Figure, as_seen, dodge_of
+from d6table_rules.tactics.ground import Body, Ground, body_of
+from d6table_rules.values.copies import replace, without
+
+ENEMY_OF: dict[Side | None, Side] = {"friend": "foe", "foe": "friend"}
+ENEMIES_WEIGHED = 6
+"""A fighter thinks only about the nearest few, so a large fight costs little more than a small one."""
+ELBOW_ROOM = 0.9
+NOTHING = Memory()
+
+
+class Person(NamedTuple):
+    character: Character
+    suit: Landmate | None
+    at: Point | None
+
+
+class Enemy(NamedTuple):
+    id: str
+    """What to aim at: their suit, if they are in one."""
+    at: Point | None
+    body: Body
+    figure: Figure
+    dodge: Dodge | None
+
+
+def is_down(game: Game, character: Character) -> bool:
+    return incapacity(character, qualities(game, character)) is not None
+
+
+def person(game: Game, character: Character) -> Person:
+    suit = game.peek(Landmate, character.landmate) if character.landmate else None
+    return Person(character, suit, (suit or character).at)
+
+
+class Knowledge:
+    """For one decision. Its records are the table's own, and must not be changed."""
+
+    __slots__ = ("_eyes", "_game", "_ground", "_others", "allies", "enemies", "me", "memory", "standing")
+
+    def __init__(self, game: Game, combat: Combat, fighter: Character, ground: Ground | None) -> None:
+        self._game, self._ground, self.me = game, ground, person(game, fighter)
+        self.memory = combat.memory.get(fighter.side or "neutral", NOTHING)
+        self.allies: list[Person] = []
+        """The rest of the side, in the fight or not."""
+        self._others: list[Person] = []
+        for character in game.peek_all(Character):
+            if character.id != fighter.id:
+                each = person(game, character)
+                if character.side == fighter.side:
+                    self.allies.append(each)
+                elif not is_hidden(each.suit or character) and not is_hidden(character):
+                    self._others.append(each)
+        self.standing = [self.me] + [
+            each for each in self.allies if each.character.tally and not is_down(game, each.character)
+        ]
+        self._eyes = [each.at for each in self.standing if each.at]
+        self.enemies = self._look_for_enemies(fighter)
+
+    def sees(self, body: Body, at: Point | None) -> bool:
+        if not at or not (ground := self._ground) or not self.me.at:
+            return True
+        for eye in self._eyes:  # noqa: SIM110 (a generator is slower, and every decision asks this often)
+            if ground.aspect(self._game, eye, body, at):
+                return True
+        return False
+
+    def _look_for_enemies(self, fighter: Character) -> list[Enemy]:
+        """The nearest first. A neutral has none, but runs from both sides."""
+        game, here, side = self._game, self.me.at, ENEMY_OF.get(fighter.side)
+        if not side and fighter.stance != "flee":
+            return []
+        fighting = [each for each in self._others if each.character.tally and side in (None, each.character.side)]
+        fighting.sort(key=lambda each: (dist(here, each.at) if here and each.at else 0, each.character.id))
+        enemies: list[Enemy] = []
+        leads = self.memory.leads
+        for character, suit, at in fighting:
+            id = character.id
+            if (down := is_down(game, character)) and id not in leads:
+                continue
+            if not self.sees(body := body_of(game, suit or character), at):
+                continue
+            if down:
+                leads = without(leads, id)
+                continue
+            if at and leads.get(id) != at and self._ground:
+                leads = {**leads, id: at}
+            enemies.append(Enemy(body.thing.id, at, body, as_seen(game, character, suit), dodge_of(character)))
+            if len(enemies) == ENEMIES_WEIGHED:
+                break
+        if leads is not self.memory.leads:
+            self.memory = replace(self.memory, leads=leads)
+        return enemies
+
+    def to_spare(self) -> list[Person]:
+        """The living whom it knows of and must not harm: its own side, and neutrals."""
+        neutrals = [
+            each
+            for each in self._others
+            if each.character.side == "neutral" and self.sees(body_of(self._game, each.suit or each.character), each.at)
+        ]
+        return [each for each in (*self.allies, *neutrals) if each.character.wound_state != "dead"]
+
+    def is_in_danger(self, point: Point) -> bool:
+        """Whether a suit is seen to be about to explode near it."""
+        for suit in self._game.peek_all(Landmate):
+            is_near = suit.explodes_at and suit.at and dist(suit.at, point) <= EXPLOSION_METRES + ELBOW_ROOM
+            if is_near and not is_hidden(suit) and self.sees(body_of(self._game, suit), suit.at):
+                return True
+        return False
+
+    def is_crowded(self, point: Point) -> bool:
+        """Whether someone is known to stand there, or it is in danger."""
+        for each in self.allies:
+            if each.at and dist(each.at, point) < ELBOW_ROOM:
+                return True
+        for character, suit, at in self._others:
+            if at and dist(at, point) < ELBOW_ROOM and self.sees(body_of(self._game, suit or character), at):
+                return True
+        return self.is_in_danger(point)
+
+
+def remember(combat: Combat, side: Side | None, memory: Memory) -> None:
+    if combat.memory.get(side := side or "neutral", NOTHING) != memory:
+        combat.memory = {**combat.memory, side: memory}
+
+
+@AIMING.add
+def _note_the_attacker(game: Game, exchange: Exchange, aim: Aim) -> Exchange:
+    """An attack tells the other side where it came from."""
+    attacker = aim.attacker
+    if attacker.tally and (at := position(game, attacker)) and (combat := game.combat):
+        victim = occupant(game, aim.target)
+        side = victim.side if victim else ENEMY_OF.get(attacker.side)
+        if side and side != attacker.side and (memory := combat.memory.get(side, NOTHING)).leads.get(attacker.id) != at:
+            remember(combat, side, replace(memory, leads={**memory.leads, attacker.id: at}))
+    return exchange

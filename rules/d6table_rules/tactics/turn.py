@@ -1,0 +1,101 @@
+"""One fighter's turn as it stands: what is left of it, and how things lie from any place."""
+
+from typing import NamedTuple
+
+from d6table_rules.characters.conditions import hindrance
+from d6table_rules.combat.distances import between
+from d6table_rules.combat.marks import WALK
+from d6table_rules.engine.game import Game
+from d6table_rules.maps.moving import Move, metres_left
+from d6table_rules.model.map import Point
+from d6table_rules.model.records import Character, Combat, Tally
+from d6table_rules.space.points import Path
+from d6table_rules.tactics.arsenals import arsenal_of, typical_arsenal
+from d6table_rules.tactics.figures import as_it_is
+from d6table_rules.tactics.ground import body_of, ground_of
+from d6table_rules.tactics.kits import Aspect, kit_of
+from d6table_rules.tactics.knowledge import Enemy, Knowledge, Person
+from d6table_rules.tactics.plans import Plan, Purpose, Step
+
+NEGLIGIBLE = 0.002
+"""An attack that is worth less is not made."""
+UNMEASURED = Aspect(None, in_reach=True)
+"""Off the map with no distance given, the rules take it to be short range, and allow a blow."""
+
+
+class Option(NamedTuple):
+    """Something to do with the next action."""
+
+    worth: float
+    """For this round."""
+    steps: tuple[Step, ...]
+    actions: int = 1
+    """Declared for the round, once it is done."""
+
+
+class Turn:
+    def __init__(self, game: Game, combat: Combat, fighter: Character, tally: Tally) -> None:
+        self.game, self.fighter, self.tally, self.id = game, fighter, tally, fighter.id
+        ground = ground_of(game)
+        self.known = known = Knowledge(game, combat, fighter, ground)
+        self.at = known.me.at if ground else None
+        self.ground = ground if self.at else None
+        self.first_segment = combat.segment == 1
+        self.used = tally.spent + tally.passed
+        self.can_act = can_act(combat, tally)
+        self.can_attack = not fighter.conditions or not hindrance(game, fighter, "attacks")
+        self.prone = "prone" in fighter.conditions
+        self.metres = 0 if "held" in fighter.conditions else round(metres_left(fighter), 2)
+        self.kit = kit_of(game, fighter)
+        self.arsenal = arsenal_of(game, self.kit, fighter, tally)
+        self.figure = as_it_is(game, fighter, known.me.suit)
+        self.body = body_of(game, known.me.suit or fighter)
+
+    def aspect(self, enemy: Enemy, spot: Point | None) -> Aspect | None:
+        """How an enemy lies from a spot, or from where the fighter is off the map."""
+        if self.ground and spot and enemy.at:
+            return self.ground.aspect(self.game, spot, enemy.body, enemy.at)
+        metres = between(self.game, self.fighter, enemy.body.thing)
+        return UNMEASURED if metres is None else Aspect(metres, in_reach=metres <= WALK)
+
+    def has_a_line(self, spot: Point, other: Person) -> bool:
+        body = body_of(self.game, other.suit or other.character)
+        return bool(self.ground and other.at and self.ground.aspect(self.game, spot, body, other.at))
+
+    def threat(self, enemy: Enemy) -> dict[Aspect | None, float]:
+        """What a typical enemy's attack on the fighter is worth to them, by how the fighter lies."""
+        return typical_arsenal(self.game, aboard=enemy.figure.aboard).steady[self.figure]
+
+    def exposure(self, spot: Point | None) -> float:
+        """The harm to be expected there in a round. The enemy's fire is shared among all of the side."""
+        total = 0.0
+        for enemy in self.known.enemies:
+            if self.ground and spot and enemy.at:
+                total += self.threat(enemy)[self.ground.aspect(self.game, enemy.at, self.body, spot)]
+            else:
+                total += self.threat(enemy)[self.aspect(enemy, None)]
+        return total / len(self.known.standing)
+
+    def move(self, path: Path, purpose: Purpose, about: str | None = None) -> tuple[Step, ...]:
+        if len(path) < 2:
+            return ()
+        return (Step("move", Move(thing=self.id, to=path[-1], via=path[1:-1], by_the_rules=True), purpose, about),)
+
+    def declaring(self, actions: int) -> int | None:
+        """For a command's `actions`."""
+        return None if self.tally.declared else min(actions, self.kit.most_actions)
+
+    def plan(self, *steps: Step, goes_on: bool = False) -> Plan:
+        return Plan(steps, goes_on, self.known.memory)
+
+    def plan_for(self, before: tuple[Step, ...], option: Option) -> Plan:
+        """In the second segment, the turn lasts until the actions are used up."""
+        more = not self.first_segment and (self.tally.declared or option.actions) > self.used + 1
+        return self.plan(*before, *option.steps, goes_on=more)
+
+
+def can_act(combat: Combat, tally: Tally) -> bool:
+    """Whether they may take an action now, if it is their turn."""
+    if tally.finished or (combat.segment == 1 and tally.acted):
+        return False
+    return tally.spent + tally.passed < (tally.declared or 1)
