@@ -37,7 +37,7 @@ def wound_state(body_points: int, max_body_points: int) -> WoundState:
 
 def set_body_points(game: Game, character: Character, body_points: int, *, revive: bool = False) -> Character:
     """Set them, with the wound state and the timers that follow. For a hit, which also stuns or fells, see `hurt`."""
-    before = character.copy()
+    before = character.copy() if BODY_POINTS_SET.live(game) else None
     was, body_points = character.wound_state, max(min(body_points, character.max_body_points), -MAX_POINTS)
     state = "dead" if was == "dead" and not revive else wound_state(body_points, character.max_body_points)
     character.body_points, character.wound_state = body_points, state
@@ -48,7 +48,8 @@ def set_body_points(game: Game, character: Character, body_points: int, *, reviv
             set_due(game, character, "death-check", DEATH_CHECK_EVERY)
     if "rest" not in character.due and 0 < body_points < character.max_body_points and state != "dead":
         start_rest(game, character)
-    BODY_POINTS_SET(game, character, before)
+    if before:
+        BODY_POINTS_SET(game, character, before)
     return character
 
 

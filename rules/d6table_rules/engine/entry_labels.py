@@ -9,11 +9,15 @@ def attach_label(game: Game, args: Args) -> None:
     if args.label is None:
         return
     answered = getattr(args, "prompt", None)
-    own = [entry for entry in game.entries if entry.prompt in (None, answered)]
-    if getattr(args, "visibility", "public") != "public" or getattr(args, "secret", False):
-        own = [entry for entry in own if entry.audience is not None]
-    if not own:
+    is_private = getattr(args, "visibility", "public") != "public" or getattr(args, "secret", False)
+    declaration = None
+    for entry in game.entries:
+        if entry.prompt in (None, answered) and not (is_private and entry.audience is None):
+            if entry.kind != "declare":
+                entry.label = args.label
+                return
+            # A first action declares the round's actions in passing.
+            declaration = declaration or entry
+    if not declaration:
         game.log("note", None, "adds a note", audience=(game.seat.id,))
-        own = game.entries[-1:]
-    # A first action declares the round's actions in passing.
-    next((entry for entry in own if entry.kind != "declare"), own[0]).label = args.label
+    (declaration or game.entries[-1]).label = args.label

@@ -43,7 +43,7 @@ def entry_for(viewer: Viewer, entry: Entry, game: Game) -> View | None:
         shown["lost"] = facts["lost"]
     if entry.secret and viewer.is_gm():
         shown |= entry.secret
-    if entry.label is not None and all(viewer.knows_of(thing, game) for thing in game.named_in_secret):
+    if entry.label is not None and (not game.named_in_secret or _knows_of_all_named(viewer, game)):
         shown["label"] = entry.label
 
     text = f"{viewer.name_of(actor, game) if actor else game.seat.name} {entry.verb}" if entry.verb else ""
@@ -57,6 +57,10 @@ def entry_for(viewer: Viewer, entry: Entry, game: Game) -> View | None:
         f"{text} {facts['said']}" if "said" in facts else f"{text}{entry.detail}.",
     )
     return shown
+
+
+def _knows_of_all_named(viewer: Viewer, game: Game) -> bool:
+    return all(viewer.knows_of(thing, game) for thing in game.named_in_secret)
 
 
 def mark_if_private(shown: View, public: View | None) -> None:

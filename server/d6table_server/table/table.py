@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 from functools import partial
-from typing import Any, Self, cast
+from typing import Any, Self
 
 from msgspec import msgpack
 
 from d6table_protocol.codec import UNREADABLE, encode, unreadable
-from d6table_protocol.messages import Answer, Command, Done, Hello, Map, Role, Welcome
+from d6table_protocol.messages import Answer, Command, Done, Hello, Role, Welcome
 from d6table_rules.dice.sources import Chance
 from d6table_rules.engine.projection import state_for
 from d6table_rules.engine.rule import Args, Rule
@@ -15,7 +15,6 @@ from d6table_rules.engine.state import State
 from d6table_rules.engine.step import Outcome, Request, answer, outcome_of, step
 from d6table_rules.engine.viewer import Viewer
 from d6table_rules.model.records import GM, Seat
-from d6table_rules.values.bounded import Value
 from d6table_rules.values.refusal import Forbidden, Invalid
 from d6table_rules.values.validation import wrong_value
 from d6table_server.fair_dice.closing import chained, closing_hash, with_closing_hash
@@ -58,7 +57,8 @@ class Table(Replica):
         drawn = chance.public.drawn, chance.secret.drawn
         try:
             outcome = step(self.state, seat, request, chance, self._game)
-            done = encode(Done(command.id, self.seq + 1, _as_map(outcome.result)))
+            result: Any = outcome.result or {}
+            done = encode(Done(command.id, self.seq + 1, result))
             self._record(outcome, at, command.op, drawn, command.id, done)
         except BaseException as error:
             if isinstance(error, Invalid) and chance.seal and drawn != (chance.public.drawn, chance.secret.drawn):
@@ -71,8 +71,8 @@ class Table(Replica):
     def query(self, seat: Seat, query: Command) -> bytes | BackgroundQuery:
         # A query gets dice of its own, so that it can neither use up nor reveal the table's next faces.
         game = self._game(self.state, seat, Streams(random_bytes=self.chance.random_bytes))
-        result = answer(game, Request(query.op, partial(_read_args, query)))
-        return game.background_query or encode(Answer(query.id, _as_map(result)))
+        result: Any = answer(game, Request(query.op, partial(_read_args, query))) or {}
+        return game.background_query or encode(Answer(query.id, result))
 
     def admit(self, hello: Hello, at: float) -> tuple[Seat, str | None]:
         """The seat a key opens. The players' link makes a new one, and returns its key too."""
@@ -164,7 +164,7 @@ class Table(Replica):
         if public and (chain or (news and "hash" in news)):
             chain = chained(chain, public)
         drawn = chance.public.drawn, chance.secret.drawn
-        groups, shared = packed(public, private)
+        groups, shared = packed(public, private) if private else ((), b"")
         change = Change(
             seq,
             at,
@@ -185,11 +185,6 @@ class Table(Replica):
         data = encode(change)
         self.state.apply(outcome.differences)
         self.remember(change, data)
-
-
-def _as_map(result: Value | None) -> Map:
-    """A struct is encoded as a map, so it need not be converted to one."""
-    return cast(Map, result or {})
 
 
 def _read_args(request: Command, rule: Rule) -> Args:
