@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings
 
-from d6table_rules.engine.memos import Memo
+from d6table_rules.engine.caches import Cache
 from support.play import Play
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -14,17 +14,17 @@ def pytest_configure(config):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _memos_are_true():
-    """In every test, the random games included, whatever a `Memo` remembers is also worked out afresh and compared."""
-    remembered = Memo.get
+def _caches_are_true():
+    """In every test, the random games included, whatever a `Cache` remembers is also worked out afresh and compared."""
+    remembered = Cache.get
 
-    def get(memo, game, inputs, work):
+    def get(cache, game, inputs, work):
         fresh = work()
-        assert remembered(memo, game, inputs, lambda: fresh) == fresh, "its inputs leave out something that it reads"
+        assert remembered(cache, game, inputs, lambda: fresh) == fresh, "its inputs leave out something that it reads"
         return fresh
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Memo, "get", get)
+        patch.setattr(Cache, "get", get)
         yield
 
 

@@ -7,9 +7,9 @@ from d6table_rules.catalog.entries import Situation, Skill
 from d6table_rules.catalog.modifiers import Effect, Modifier, Source, resolve
 from d6table_rules.catalog.rulebook import look_up, suggestion
 from d6table_rules.characters.sources import Circumstances, bearing_on_rolls, circumstances, worn
+from d6table_rules.engine.caches import Cache
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Amend, Gather
-from d6table_rules.engine.memos import Memo
 from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import Character, Landmate, Part
 from d6table_rules.values.bounded import ATTRIBUTES, Attribute, plain_id, title
@@ -21,7 +21,7 @@ SOURCES: Gather[[Character, set[str]], Source] = Gather()
 """Modifiers from modules for a roll with these tags. A handler may add tags, and must change nothing else."""
 HELD_DOWN: Amend[Character, []] = Amend()
 """A copy of the character with any attributes that a module lowers for now. The copy is never stored."""
-_POOLS: Memo[Pool] = Memo(1 << 20)
+_POOLS: Cache[Pool] = Cache(1 << 20)
 
 CORE_TAGS = frozenset({"unseen", "reaction", "enduring"})
 """The tags that a pool keeps even with every module off."""

@@ -48,7 +48,7 @@ def steps_down(points: int, thresholds: tuple[int, ...]) -> int:
 
 
 def bearing_on_rolls(game: Game, character: Character) -> object:
-    """All that a character's pools depend on while no module is on, as the inputs for a `Memo`."""
+    """All that a character's pools depend on while no module is on, as the inputs for a `Cache`."""
     suit, armor, options = game.get(Landmate, character.landmate), worn(game, character), game.options
     return (
         _MAKE_UP(character),

@@ -12,8 +12,8 @@ from d6table_rules.combat.damage import INCOMING, land, occupant, points_of
 from d6table_rules.combat.damage_dice import DamagePool
 from d6table_rules.combat.hit_odds import Rolls, add_chances, amounts_of
 from d6table_rules.combat.hits import blow_of, land_on_cover
+from d6table_rules.engine.caches import Cache
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.memos import Memo
 from d6table_rules.model.pending import Blow, Exchange
 from d6table_rules.model.records import Cover, Landmate, Thing
 from d6table_rules.values.copies import replace
@@ -39,7 +39,7 @@ class Prospects(NamedTuple):
 
 
 Run = tuple[range, Outcome, int, int]
-_RUNS: Memo[list[Run]] = Memo(1 << 18)
+_RUNS: Cache[list[Run]] = Cache(1 << 18)
 
 
 class _Loaded:

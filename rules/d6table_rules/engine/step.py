@@ -49,8 +49,13 @@ class Outcome(Struct, gc=False):
         return self.game.entries
 
 
-def step(state: State, seat: Seat, command: Request, dice: Chance, new_game: NewGame = Game) -> Outcome:
-    """Work out a command with all its knock-on effects, or raise a `Refusal`. Only `dice` is changed."""
+def step(
+    state: State, seat: Seat, command: Request, dice: Chance, new_game: NewGame = Game, *, stored: bool = True
+) -> Outcome:
+    """Work out a command with all its knock-on effects, or raise a `Refusal`. Only `dice` is changed.
+
+    An outcome that will never be `stored`, as in a rehearsal, has no edits, and its records' bounds are not checked.
+    """
     game = new_game(state, seat, dice)
     rule, args = read(game, command, COMMANDS)
     # The GM is not asked about what they can undo.
@@ -64,7 +69,7 @@ def step(state: State, seat: Seat, command: Request, dice: Chance, new_game: New
     attach_label(game, args)
     if game.copies.get(Prompt):
         SETTLED(game)
-    return outcome_of(game, result, rule.undo)
+    return outcome_of(game, result, rule.undo, stored)
 
 
 def answer(game: Game, query: Request) -> Value | None:
@@ -84,8 +89,8 @@ def read(game: Game, request: Request, rules: Mapping[str, Rule]) -> tuple[Rule,
     return rule, request.args(rule) if callable(request.args) else checked(request.args, rule.args)
 
 
-def outcome_of(game: Game, result: Value | None = None, undo: Undo = "passes") -> Outcome:
+def outcome_of(game: Game, result: Value | None = None, undo: Undo = "passes", stored: bool = True) -> Outcome:
     """Finish a game. It is refused if it has taken a record past its bounds."""
     game.look(last=True)
     differences = game.finish()
-    return Outcome(result, differences, list(map(checked_edit, differences)), undo, game)
+    return Outcome(result, differences, list(map(checked_edit, differences)) if stored else [], undo, game)

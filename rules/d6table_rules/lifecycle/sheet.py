@@ -7,9 +7,9 @@ from d6table_rules.characters.actions import FINISHED, actions_left, most_action
 from d6table_rules.characters.pools import attribute_of, can_try, listing, own_dice, plain_pools, trained
 from d6table_rules.characters.sources import bearing_on_rolls
 from d6table_rules.characters.wounds import QUARTERS, threshold
+from d6table_rules.engine.caches import Cache
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Gather
-from d6table_rules.engine.memos import Memo
 from d6table_rules.engine.rule import ForCharacter, query
 from d6table_rules.gear.trade import monthly
 from d6table_rules.lifecycle.advancement import price
@@ -71,7 +71,7 @@ BUILT_AS: Gather[[Character], str] = Gather()
 """A name to show in place of the character's type."""
 DETAILS: Gather[[Character], Detail] = Gather()
 Skills = tuple[dict[str, SheetPool], dict[str, int]]
-_SKILLS: Memo[Skills] = Memo(1 << 15)
+_SKILLS: Cache[Skills] = Cache(1 << 15)
 
 
 def _line(game: Game, character: Character, id: str, pool: Pool) -> SheetPool:

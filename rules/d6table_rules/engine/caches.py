@@ -12,7 +12,7 @@ T = TypeVar("T")
 _encode = msgpack.Encoder().encode
 
 
-class Memo(Generic[T]):
+class Cache(Generic[T]):
     """All tables and threads share one, so its results must never be changed. It is emptied when it is full."""
 
     __slots__ = ("_results", "_size", "_used")
