@@ -90,11 +90,14 @@ def warn_of_handling(game: Game, character: Character, gear: Gear) -> None:
     warn_of_blast(game, lead_in, character, in_reach(game, character, gear.blast, {}))
 
 
-def show_blast(game: Game, name: str, point: Point | None, reach: float) -> None:
+def show_blast(game: Game, name: str, point: Point | None, reach: float, aimed: Point | None = None) -> None:
     """Log where on the map something goes off, for those who can see the spot."""
     if point:
         audience = None if party_sees_point(game, point) else ()
-        game.log("blast", None, "", detail=f"{name}: it goes off", audience=audience, point=point, reach=reach)
+        facts = Facts(point=point, reach=reach)
+        if aimed and aimed != point and (audience is not None or party_sees_point(game, aimed)):
+            facts["aimed"] = aimed
+        game.log("blast", None, "", detail=f"{name}: it goes off", audience=audience, **facts)
 
 
 def blast(

@@ -61,7 +61,7 @@ def come_down(game: Game, attacker: Character, exchange: Exchange, lob: Lob) -> 
     reach = exchange.harm.blast[-1].metres
     for thing, metres in near(game, map.walls, at, reach) if map else ():
         marks.setdefault(thing.id, replace(throw, target=thing.id, metres=metres))
-    show_blast(game, exchange.weapon, at, reach)
+    show_blast(game, exchange.weapon, at, reach, lob.at)
     return replace(exchange, marks=tuple(marks.values()), mark=0, lob=replace(lob, at=at, landed=True))
 
 

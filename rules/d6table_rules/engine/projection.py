@@ -115,7 +115,7 @@ def view(viewer: Viewer, record: Record | None, records: Records) -> View | None
                 {"user": record.user} if record.user else {}
             )
         case Encounter() if viewer.is_gm():
-            fields = "id", "name", "count", "revision", "has_map", "on_stage"
+            fields = "id", "name", "count", "revision", "has_map", "map_source", "on_stage"
             return {field: getattr(record, field) for field in fields} | {"things": list(record.things)}
         case Options() | Clock() | House():
             return {field: value for field, value in plain(record).items() if field != "id"}

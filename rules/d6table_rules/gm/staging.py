@@ -1,5 +1,10 @@
 """Changing the scene: an encounter goes on stage, and the scene that was there is shelved."""
 
+from collections.abc import Mapping
+from typing import Annotated
+
+from msgspec import Meta
+
 from d6table_rules.engine.backstage import find_encounter, game_in, scene_state, shelf_of
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.prompts import skip_all
@@ -9,12 +14,14 @@ from d6table_rules.gm.arrivals import bring_on, packed, things_in
 from d6table_rules.gm.encounters import WithEncounter, new_encounter
 from d6table_rules.gm.scene import take_off
 from d6table_rules.maps.placing import spots_near
+from d6table_rules.maps.positions import standing_place
 from d6table_rules.maps.sight import changing_scene, is_of_the_party
+from d6table_rules.model.map import Point
 from d6table_rules.model.records import Character, Distance, Encounter, Landmate, Map, Record, Thing
 from d6table_rules.model.sight import SIGHT_KINDS
-from d6table_rules.values.bounded import Name, Refs, Value
+from d6table_rules.values.bounded import Name, Ref, Refs, Value
 from d6table_rules.values.copies import replace
-from d6table_rules.values.limits import MAX_NAME
+from d6table_rules.values.limits import MAX_NAME, MAX_THINGS
 from d6table_rules.values.refusal import AgainstRules
 
 OF_THE_PLACE: tuple[type[Record], ...] = (Map, *SIGHT_KINDS)
@@ -24,6 +31,8 @@ OF_THE_PLACE: tuple[type[Record], ...] = (Map, *SIGHT_KINDS)
 class Stage(WithEncounter, kw_only=True):
     bring: Refs = ()
     """Who else goes with the party, such as a prisoner."""
+    places: Annotated[Mapping[Ref, Point | None], Meta(max_length=3 * MAX_THINGS)] = {}
+    """These go too, and arrive here and not at the entrance. Nil is off the map."""
     shelve_as: Name | None = None
     """A name for the scene that is shelved."""
 
@@ -80,10 +89,16 @@ def _set_up(game: Game, scene: Game) -> None:
             game.put(replace(distance, id=" ".join(ids)))
 
 
-def _place_at_entrance(game: Game, party: list[Thing]) -> None:
+def _place(game: Game, party: list[Thing], places: Mapping[str, Point | None]) -> None:
+    standing = []
     for thing in party:
         thing.at = None
-    standing = [each for each in party if not (type(each) is Character and each.landmate)]
+        if type(thing) is Character and thing.landmate:
+            continue
+        if thing.id not in places:
+            standing.append(thing)
+        elif place := places[thing.id]:
+            thing.at = standing_place(game, place)
     for thing, spot in zip(
         standing, spots_near(game, game.map.entrance if game.map else None, len(standing)), strict=True
     ):
@@ -105,13 +120,13 @@ def stage(game: Game, args: Stage) -> Staged:
         game.warn("The fight that is going on ends.")
         perform(game, "combat.end", {})
     skip_all(game)
-    party = _party(game, args.bring)
+    party = _party(game, (*args.bring, *args.places))
     with changing_scene(game):
         shelved = _shelve(game, party, args.shelve_as, f"Before {encounter.name}"[:MAX_NAME])
         _set_up(game, scene)
-        _place_at_entrance(game, party)
+        _place(game, party, args.places)
     encounter.on_stage = True
     game.announce("scene", "The scene changes")
-    if game.map and not game.map.entrance and party:
+    if game.map and not game.map.entrance and party and not args.places:
         game.log("scene", None, "", detail="The map has no entrance, so the party is not on it yet", audience=())
     return Staged(shelved.id if shelved else None)

@@ -37,6 +37,8 @@ class SetMap(Args, kw_only=True):
     """Whether players are kept from what the party has not seen. A new map has it on."""
     entrance: Point | None = None
     """Where the party arrives when the scene goes on stage."""
+    source: Id | None = None
+    """For a program that keeps the map in step with a scene of its own: what it knows it by. Every seat reads it."""
 
 
 @rule("map.set", "gm", timeless=True)
@@ -51,6 +53,7 @@ def set_map(game: Game, args: SetMap) -> None:
         map.grid = args.grid or None
     if args.fog is not None:
         map.fog = args.fog
+    map.source = args.source or map.source
     if args.entrance:
         check_inside(map, args.entrance)
     if entrance := args.entrance or map.entrance:

@@ -51,6 +51,8 @@ class Facts(TypedDict, total=False):
     reach: float
     weapon: str
     """What an attack was made with. Rehearsals read it, and no client is sent it."""
+    aimed: Point
+    """Where a grenade that scattered was thrown."""
 
 
 def shown(*draws: Draw) -> Facts:

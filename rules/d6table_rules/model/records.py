@@ -301,6 +301,8 @@ class Map(Record, kw_only=True):
     picture: Picture | None = None
     entrance: Point | None = None
     """Where the party arrives when the scene goes on stage."""
+    source: Id | None = None
+    """What the program that keeps the map in step with a scene of its own, such as Foundry, knows it by."""
 
 
 class Options(Record, kw_only=True):
@@ -416,6 +418,7 @@ class Encounter(Record, kw_only=True):
     """The names of the first few."""
     count: Points = 0
     has_map: bool = False
+    map_source: Id | None = None
     specialists: Mapping[Id, Name] = {}
     """For each skill, someone with a specialisation of it, which house content must therefore not take away."""
 
@@ -432,7 +435,8 @@ class Encounter(Record, kw_only=True):
     def summarise(self, contents: tuple[Record, ...]) -> None:
         names = [each.name for each in contents if isinstance(each, Thing)]
         self.things, self.count = tuple(names[:NAMES_LISTED]), len(names)
-        self.has_map = any(type(each) is Map for each in contents)
+        map = next((each for each in contents if type(each) is Map), None)
+        self.has_map, self.map_source = map is not None, map.source if map else None
         characters = (each for each in contents if type(each) is Character)
         self.specialists = {id.partition(":")[0]: each.name for each in characters for id in each.skills if ":" in id}
 

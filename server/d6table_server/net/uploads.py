@@ -29,6 +29,7 @@ log = structlog.get_logger()
 
 PATH = "/upload"
 REPORT_BYTES = 1 << 18
+MAX_WALLS_BYTES = 4 << 20
 READING_SECONDS = 300
 """Other tables' files wait meanwhile."""
 REPLACED = "Another file is being loaded at this table, so this one was stopped."
@@ -38,7 +39,8 @@ class Offer(FromClient, tag="upload"):
     """It follows the hello. The file's bytes follow the first `progress`, in frames of any size up to the limit."""
 
     size: Annotated[int, Meta(ge=0)]
-    kind: Kind = "map"
+    kind: Kind | Literal["walls"] = "map"
+    """For `walls` the file is the arguments of `walls.edit` in msgpack, when they are too large for one message."""
     metres_per_cell: Length = METRES_PER_CELL
     encounter: Text | None = None
 
@@ -105,6 +107,8 @@ class Upload:
         except UNREADABLE as error:
             raise Invalid(f"The hello must be followed by an upload message: {str(error)[:200]}.") from None
         check_file_size(offer.size)
+        if offer.kind == "walls" and offer.size > MAX_WALLS_BYTES:
+            raise Invalid(f"An edit of walls holds at most {MAX_WALLS_BYTES >> 20} MiB.")
         if offer.encounter is not None and not self._room.table.state.get(Encounter, offer.encounter):
             raise NotFound(f"There is no encounter {offer.encounter!r}.")
         # The newer one wins, since the older may be on a link that has died without closing.
@@ -127,20 +131,26 @@ class Upload:
             self._tell(Progress("sending", self._received, offer.size))
 
     async def _read_and_import(self, offer: Offer, file: IO[bytes]) -> None:
-        hub = self._uploads.hub
-        where = {} if offer.encounter is None else {"encounter": offer.encounter}
         with self._reporting_failure():
-            async with self._uploads.reading:
-                contents, tiles = await self._read(file, Job(offer.kind, offer.metres_per_cell))
-                self._tell(Progress("storing", 0, 1, contents.note))
-                args = await hub.store_thread.background_query(
-                    lambda store: encode(stored_args(store, self._table, offer.kind, contents, tiles) | where)
-                )
+            if offer.kind == "walls":
+                op, args = "walls.edit", file.read()
+            else:
+                op, args = f"{offer.kind}.import", await self._stored(offer, offer.kind, file)
             # The table may have been unloaded meanwhile.
-            if not (room := await hub.open(self._table.id)):
+            if not (room := await self._uploads.hub.open(self._table.id)):
                 raise Forbidden(DELETED)
-            room.take(self._link, Command(secrets.token_hex(8), f"{offer.kind}.import", Raw(args)))
+            room.take(self._link, Command(secrets.token_hex(8), op, Raw(args)))
             self._release()
+
+    async def _stored(self, offer: Offer, kind: Kind, file: IO[bytes]) -> bytes:
+        """Store the file's pictures, and give the arguments that import it."""
+        where = {} if offer.encounter is None else {"encounter": offer.encounter}
+        async with self._uploads.reading:
+            contents, tiles = await self._read(file, Job(kind, offer.metres_per_cell))
+            self._tell(Progress("storing", 0, 1, contents.note))
+            return await self._uploads.hub.store_thread.background_query(
+                lambda store: encode(stored_args(store, self._table, kind, contents, tiles) | where)
+            )
 
     async def _read(self, file: IO[bytes], job: Job) -> tuple[Contents, list[Tile]]:
         loop, reader = asyncio.get_running_loop(), Reader(file, job)

@@ -19,6 +19,8 @@ const ON_THE_MAP = /^(move$|(walls?|zone|door)\.|fog\.(reveal|cover)$)/;
 /** A map that the table is played on, as in Foundry. */
 export interface Battlemap {
   targeted(): string | undefined;
+  /** With several targets, of which this is one, what makes the attack a spray at them all. */
+  spray(target: string): { mode: "spray"; also: string[] } | undefined;
   metresBetween(from: string, to: string): number | undefined;
 }
 

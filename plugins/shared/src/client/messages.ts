@@ -105,6 +105,8 @@ export interface SeenMap {
   zones: Record<string, SeenZone>;
   picture?: { hash?: string; width: number; height: number; tiles?: Record<string, string> };
   entrance?: Point;
+  /** What Foundry knows the map by, if it is one of its scenes. */
+  source?: string;
   /** By party member, the outline of what they see now: x and y by turns, in centimetres. */
   sight?: Record<string, number[]>;
   seen?: Explored;
@@ -120,6 +122,7 @@ export interface Encounter {
   count: number;
   revision: string;
   has_map: boolean;
+  map_source?: string;
   on_stage: boolean;
 }
 
@@ -178,6 +181,8 @@ export interface Entry {
   /** Where a blast went off, and how many metres it reached. */
   point?: Point;
   reach?: number;
+  /** Where a grenade that scattered was thrown. */
+  aimed?: Point;
 }
 
 /** The position of the first face drawn, how many were, and the place of each log entry that has faces. */

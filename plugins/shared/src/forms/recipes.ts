@@ -31,12 +31,17 @@ const FOR_THE_GM = ["npc", "hidden", "mask", "owners"];
 /** By `op field`, or by the field alone. */
 const FOR_PROGRAMS = [
   ...["id", "revision", "seq", "go_on", "encounter"],
-  ...["attack at", "combat.next turn", "combat.next round", "combat.next segment"],
+  ...["attack at", "map.set source", "encounter.stage places", "combat.next turn", "combat.next round", "combat.next segment"],
 ];
 const NEWCOMER = ["template", "name", "npc", "hidden", "mask"];
 
 const measured = ({ map }: Table, args: Args): Args =>
   map ? { ...args, distance: map.metresBetween(String(args.attacker), String(args.target)) } : args;
+
+function aimed(table: Table, args: Args): Args {
+  const target = args.target || table.map?.targeted();
+  return measured(table, { ...args, target, ...table.map?.spray(String(target)) });
+}
 
 const MEASURED = ["distance", "nearby", "behind", "bystanders"];
 
@@ -84,7 +89,7 @@ export const RECIPES: Partial<Record<string, Recipe>> = {
   attack: {
     main: ["attacker", "target", "weapon", "mode", "move", "distance", "actions", "chi", "also", "nearby", "situation"],
     verb: "Attack",
-    begin: (table, args) => measured(table, { ...args, target: args.target || table.map?.targeted() }),
+    begin: aimed,
     needs: ["target"],
     follow: followAttack,
     preview: (table, args) => html`<d6-attack-odds .table=${table} .args=${args}></d6-attack-odds>`,

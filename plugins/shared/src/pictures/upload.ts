@@ -19,8 +19,13 @@ export interface Progress {
   note?: string;
 }
 
-type Kind = "map" | "encounter";
-type Result<Of extends Kind> = Results[`${Of}.import`];
+interface Ops {
+  map: "map.import";
+  encounter: "encounter.import";
+  walls: "walls.edit";
+}
+type Kind = keyof Ops;
+type Result<Of extends Kind> = Results[Ops[Of]];
 
 export interface Upload<Of extends Kind = Kind> {
   kind: Of;
