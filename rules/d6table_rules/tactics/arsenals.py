@@ -9,7 +9,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.model.records import CarriedWeapon, Character, Tally
 from d6table_rules.tactics.figures import Dodge, Figure
 from d6table_rules.tactics.kits import MOST_ACTIONS, Aspect, Kit, Shot, Strike, typical_kit
-from d6table_rules.tactics.memo import Memo, keep
+from d6table_rules.tactics.lazy import LazyDict, keep
 
 LATER = 0.5
 """What an attack later in the round counts for. By then its maker may be hurt, or its target down."""
@@ -66,8 +66,10 @@ class Arsenal:
         self.grenades = [each for each in ready if kit.wielded[each.strike].harm.blast]
         self.sprays = [each for each in ready if each.strike.mode == "spray" and each.uses and not each.first]
         self.ready = [each for each in ready if each not in self.grenades and each.strike.mode != "spray"]
-        self.best = Memo(self._best, 5_000)
-        self.steady: Memo[Figure, Memo[Aspect | None, float]] = Memo(lambda figure: Memo(partial(self._steady, figure)))
+        self.best = LazyDict(self._best, 5_000)
+        self.steady: LazyDict[Figure, LazyDict[Aspect | None, float]] = LazyDict(
+            lambda figure: LazyDict(partial(self._steady, figure))
+        )
         """The worth of the best attack that could be made round after round, by which places are compared."""
 
     def _steady(self, figure: Figure, aspect: Aspect | None) -> float:

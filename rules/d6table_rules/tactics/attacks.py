@@ -18,7 +18,7 @@ from d6table_rules.tactics.arsenals import AFTER_A_RELOAD, ROUNDS_AHEAD, Chance,
 from d6table_rules.tactics.ground import Ground
 from d6table_rules.tactics.kits import Aspect, Shot
 from d6table_rules.tactics.knowledge import Enemy
-from d6table_rules.tactics.memo import keep
+from d6table_rules.tactics.lazy import keep
 from d6table_rules.tactics.plans import Step
 from d6table_rules.tactics.turn import NEGLIGIBLE, Option, Turn
 from d6table_rules.tactics.worth import worth_of_damage

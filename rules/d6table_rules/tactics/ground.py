@@ -20,7 +20,7 @@ from d6table_rules.model.records import Character, Cover, Map, Thing
 from d6table_rules.space.layouts import layout_like
 from d6table_rules.space.points import Path, bearing, between, is_inside, length, nearest_along, rounded, towards
 from d6table_rules.tactics.kits import Aspect
-from d6table_rules.tactics.memo import Memo, keep
+from d6table_rules.tactics.lazy import LazyDict, keep
 from d6table_rules.values.copies import replace
 from d6table_rules.values.limits import MAX_ITEMS
 
@@ -65,11 +65,11 @@ class Ground:
         self._shut = {id: each for id, each in map.walls.items() if each.kind == "door" and not each.open}
         self._aspects: dict[object, Aspect | None] = {}
         self._columns: dict[object, list[Aspect | None]] = {}
-        self.spots = Memo(self._spots)
-        self.sees: Memo[tuple[Point, Point], bool] = Memo(lambda ends: self.layout.sees(*ends), 50_000)
-        self.costs: Memo[Path, float | None] = Memo(self.layout.cost, 10_000)
-        self.ways = Memo(self._way)
-        self.walks = Memo(self._walk)
+        self.spots = LazyDict(self._spots)
+        self.sees: LazyDict[tuple[Point, Point], bool] = LazyDict(lambda ends: self.layout.sees(*ends), 50_000)
+        self.costs: LazyDict[Path, float | None] = LazyDict(self.layout.cost, 10_000)
+        self.ways = LazyDict(self._way)
+        self.walks = LazyDict(self._walk)
         self.extras: dict[object, object] = {}
         """What other files have worked out from this ground."""
 

@@ -8,7 +8,7 @@ from d6table_rules.maps.doors import SetDoor
 from d6table_rules.model.map import Point
 from d6table_rules.space.points import bearing, between, is_inside, rounded, towards
 from d6table_rules.tactics.ground import Ground, Walk
-from d6table_rules.tactics.memo import keep
+from d6table_rules.tactics.lazy import keep
 from d6table_rules.tactics.places import walk_towards
 from d6table_rules.tactics.plans import Plan, Purpose, Step
 from d6table_rules.tactics.turn import Turn

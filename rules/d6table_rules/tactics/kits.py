@@ -37,7 +37,7 @@ from d6table_rules.model.records import (
     Tally,
 )
 from d6table_rules.tactics.figures import Dodge, Figure, stand_in, typical
-from d6table_rules.tactics.memo import Memo, keep
+from d6table_rules.tactics.lazy import LazyDict, keep
 from d6table_rules.tactics.worth import worth_of_attack
 from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import Refusal
@@ -101,12 +101,12 @@ class Kit:
         scratch, fighter = self._scratch()
         self.most_actions = min(most_actions(scratch, fighter), MOST_ACTIONS)
         self.wielded = {each: found for each in _strikes(scratch, fighter) if (found := self._wielded(each))}
-        self.alike = Memo(self._alike)
+        self.alike = LazyDict(self._alike)
         """For each aspect, the first that was asked about which makes no difference to any of these attacks."""
         self._aspects: dict[object, Aspect] = {}
-        self.worths = Memo(self._worth, 20_000)
-        self.exchanges = Memo(self._exchange)
-        self.uses = Memo(self._uses)
+        self.worths = LazyDict(self._worth, 20_000)
+        self.exchanges = LazyDict(self._exchange)
+        self.uses = LazyDict(self._uses)
         self.arsenals: dict[object, object] = {}
 
     def _scratch(self) -> tuple[Game, Character]:

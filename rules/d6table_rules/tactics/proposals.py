@@ -1,6 +1,7 @@
 """The tactician's next plan, as a sentence with its odds for the GM."""
 
 from hashlib import blake2s
+from typing import Any
 
 from msgspec import msgpack, to_builtins
 
@@ -16,9 +17,9 @@ from d6table_rules.tactics.wording import describe
 from d6table_rules.values.bounded import Value
 
 
-class Command(Value):
+class PlannedCommand(Value):
     op: str
-    args: dict[str, object]
+    args: dict[str, Any]
 
 
 class Proposal(Value, kw_only=True):
@@ -29,7 +30,7 @@ class Proposal(Value, kw_only=True):
     text: str
     id: str | None = None
     """For `tactics.play`. There is none while a prompt is open."""
-    commands: tuple[Command, ...] = ()
+    commands: tuple[PlannedCommand, ...] = ()
     """What it would send, before it ends the turn or decides again."""
     hit: float | None = None
     """The chance that its attack hits, as `odds.attack` has it."""
@@ -65,7 +66,7 @@ def proposal(game: Game, args: Args) -> Proposal:
     plan = decide(game, fighter)
     id, commands = (
         proposal_id(combat, fighter, plan),
-        tuple(Command(each.op, to_builtins(each.args)) for each in plan.steps),
+        tuple(PlannedCommand(each.op, to_builtins(each.args)) for each in plan.steps),
     )
     text, hit, path = describe(game, fighter, plan)
     return Proposal(

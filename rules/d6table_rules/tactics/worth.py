@@ -11,7 +11,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.model.pending import Exchange, Mark, Reaction
 from d6table_rules.model.records import Character
 from d6table_rules.tactics.figures import Figure
-from d6table_rules.tactics.memo import keep
+from d6table_rules.tactics.lazy import keep
 
 KNOCKING_DOWN = 0.35
 """A hit that worsens a wound also costs its victim their actions for the round."""

@@ -1,4 +1,4 @@
-"""Remembering what has been worked out."""
+"""Dicts that fill themselves, for what the tactician asks again and again."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -7,7 +7,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 
-class Memo(dict[K, V]):
+class LazyDict(dict[K, V]):
     """A dict that fills itself as it is read, and starts afresh when it is full.
 
     A hit costs no Python call. A value must depend on its key alone, so that what was asked before changes no choice.
@@ -23,7 +23,7 @@ class Memo(dict[K, V]):
 
 
 def keep(values: dict[K, V], key: K, value: V, limit: int) -> V:
-    """As `Memo` does, for a value that takes more than its key to work out."""
+    """As `LazyDict` does, for a value that takes more than its key to work out."""
     if len(values) >= limit:
         values.clear()
     values[key] = value
