@@ -15,7 +15,7 @@ import shapely
 from d6table_rules.model.map import Wall, Zone
 from d6table_rules.space import paths
 from d6table_rules.space.layouts import Cache, layout
-from d6table_rules.space.points import in_arc, zones_crossed
+from d6table_rules.space.points import zones_crossed
 
 SIZE = 20.0, 20.0
 SEEDS = range(200 if os.environ.get("D6TABLE_TEST_LONG") else 6)
@@ -26,6 +26,10 @@ SOLID = OPAQUE | {"window"}
 
 def ground(*lines, kind="wall"):
     return layout({str(number): Wall(tuple(line), kind) for number, line in enumerate(lines)})
+
+
+def sees_each(ground, viewer, points):
+    return [ground.sees(viewer, each) for each in points]
 
 
 def random_walls(rng, count=30):
@@ -72,7 +76,7 @@ def test_sight_is_mutual_and_as_the_oracle_has_it(seed):
     lines = segments(walls, OPAQUE)
     # Lines between half metres often run through a joint, past an end or along a wall.
     points = [(rng.randint(0, 40) / 2, rng.randint(0, 40) / 2) for _ in range(14)] + places(rng, walls, 6)
-    table = [layout(walls).sees_each(a, points) for a in points]
+    table = [sees_each(layout(walls), a, points) for a in points]
     assert table == [list(column) for column in zip(*table, strict=True)]
     assert table == [[is_clear(lines, a, b) for b in points] for a in points]
 
@@ -91,7 +95,7 @@ def test_a_view_holds_just_the_points_that_are_seen(seed):
             polygon = layout(walls).view(viewer, SIZE).polygon
             points = [(rng.uniform(0, 20), rng.uniform(0, 20)) for _ in range(300)]
             assert polygon.is_valid
-            assert shapely.contains_xy(polygon, points).tolist() == layout(walls).sees_each(viewer, points)
+            assert shapely.contains_xy(polygon, points).tolist() == sees_each(layout(walls), viewer, points)
 
 
 @pytest.mark.parametrize("gap", [0, 1e-12, 1e-6, 0.001, 0.04])
@@ -107,9 +111,9 @@ def test_nothing_passes_a_joint_or_a_hairline_gap(gap, kind):
         joints += [b, end, ((b[0] + end[0]) / 2, (b[1] + end[1]) / 2)]
     room, inside = layout(walls), (10.3, 9.9)
     outside = [(x + (x - inside[0]) / 2, y + (y - inside[1]) / 2) for x, y in joints]
-    assert not any(room.sees_each(inside, outside))
-    assert not any(room.in_view([inside], outside, [0.6] * len(outside), SIZE))
-    assert room.view(inside, SIZE).reach < 5.5
+    assert not any(sees_each(room, inside, outside))
+    assert not any(room.sees_some_of(inside, each, 0.6) for each in outside)
+    assert all(dist(inside, each) < 5.5 for each in room.view(inside, SIZE).points)
     assert all(room.cost((inside, each)) is None for each in outside)
     assert all(dist(room.stop(inside, each, SIZE), (10, 10)) < 5 for each in outside)
     assert room.way(inside, outside[0], SIZE) is None
@@ -133,7 +137,7 @@ def test_cover_is_the_share_of_the_width_that_rays_do_not_reach(seed):
     rng = random.Random(seed)
     walls = random_walls(rng, 15)
     lines, viewer, targets = segments(walls, OPAQUE), *places(rng, walls, 1), places(rng, walls, 12)
-    seen = layout(walls).in_view([viewer], targets, [3] * len(targets), SIZE)
+    seen = [layout(walls).sees_some_of(viewer, each, 3) for each in targets]
     for (x, y), in_view in zip(targets, seen, strict=True):
         across = [(n + 0.5 - 20) / 40 * 3 / dist(viewer, (x, y)) for n in range(40)]
         parts = [(x + (viewer[1] - y) * each, y - (viewer[0] - x) * each) for each in across]
@@ -141,8 +145,7 @@ def test_cover_is_the_share_of_the_width_that_rays_do_not_reach(seed):
         shelter = layout(walls).cover(viewer, (x, y), 3)
         assert shelter.visible or hidden == 4
         assert abs(min(shelter.quarters, 3) - min(hidden, 3)) <= 0.7
-        if 1.5 < min(x, y) <= max(x, y) < 18.5:
-            assert in_view == shelter.visible
+        assert in_view == shelter.visible
 
 
 @pytest.mark.parametrize(("end", "quarters"), [(4.7, 0), (4.875, 1), (5, 2), (5.125, 3), (5.24, 3), (5.3, 4)])
@@ -152,7 +155,7 @@ def test_cover_goes_by_quarters_and_is_whole_only_when_nothing_shows(end, quarte
 
 def test_a_body_does_not_show_through_the_wall_it_stands_by():
     wall = ground([(0, 5), (20, 5)])
-    assert wall.in_view([(1, 4)], [(15, 5.1)], [1.6], SIZE) == [False]
+    assert not wall.sees_some_of((1, 4), (15, 5.1), 1.6)
 
 
 def test_objects_and_low_walls_shelter():
@@ -261,11 +264,6 @@ def test_zones_are_crossed_as_shapely_has_it(seed):
         assert zones_crossed(zones, a, b) == [id for id in zones if line.intersects(shapely.Polygon(zones[id].points))]
 
 
-def test_an_arc_reaches_to_both_sides_of_its_aim():
-    points = [(-5, 1), (-5, -1), (-5, 5), (-5, 5.1), (5, 0), (0, 0)]
-    assert in_arc((0, 0), (-1, 0), 90, points) == [True, True, True, False, False, False]
-
-
 def test_opening_a_door_leaves_the_other_walls_as_they_were_indexed():
     walls = {"wall": Wall(((5, 0), (5, 4)), "wall"), "door": Wall(((5, 4), (5, 6)), "door")}
     shut, opened = layout(walls), layout(walls | {"door": Wall(((5, 4), (5, 6)), "door", open=True)})
@@ -287,7 +285,7 @@ def test_threads_that_share_a_layout_get_the_same_answers():
     points = [(rng.uniform(0, 20), rng.uniform(0, 20)) for _ in range(50)]
 
     def look(viewer):
-        return layout(walls).sees_each(viewer, points), layout(walls).in_view([viewer], points, [1] * 50, SIZE)
+        return sees_each(layout(walls), viewer, points), layout(walls).viewpoints((viewer, points[-1]), SIZE, 3)
 
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(look, points[:6] * 4)) == list(map(look, points[:6])) * 4

@@ -36,12 +36,12 @@ def assert_sight_is_up_to_date(play):
     map, lookouts = state.get(Map, "map"), state.all(Lookout)
     walls, size = layout(map.walls), (map.width, map.height)
     for each in lookouts:
-        assert each.at == position(state, state.thing(each.id))
+        assert each.at == position(game, state.thing(each.id))
         assert each.outline == tuple((walls.view(each.at, size).points * 100).round().ravel())
     for thing in things(play):
-        in_view = not (at := position(state, thing)) or is_of_the_party(game, thing)
+        in_view = not (at := position(game, thing)) or is_of_the_party(game, thing)
         if not in_view and not thing.hidden:
-            (in_view,) = walls.in_view([each.at for each in lookouts], [at], [width(game, thing)], size)
+            in_view = any(walls.sees_some_of(each.at, at, width(game, thing)) for each in lookouts)
         assert thing.unseen != in_view, thing.id
 
 

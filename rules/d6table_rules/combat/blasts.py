@@ -26,6 +26,7 @@ from d6table_rules.model.log import Facts, shown
 from d6table_rules.model.map import Point
 from d6table_rules.model.pending import Blow
 from d6table_rules.model.records import Character, Landmate, Thing
+from d6table_rules.space.layouts import layout
 from d6table_rules.values.bounded import Faces, Metres, Ref
 from d6table_rules.values.limits import MAX_ITEMS
 from d6table_rules.values.refusal import AgainstRules
@@ -154,7 +155,7 @@ def detonate(game: Game, args: Detonate) -> None:
         game.announce("blast", f"{gear.name}: it goes off")
     elif map := game.map:
         show_blast(game, gear.name, args.at, reach)
-        caught = {thing.id: metres for thing, metres in near(game, map.walls, args.at, reach)}
+        caught = {thing.id: metres for thing, metres in near(game, layout(map.walls), args.at, reach)}
     else:
         raise AgainstRules("There is no map. Name who is near, with their metres from it.")
     # A pilot and their suit are one target, however each was named.

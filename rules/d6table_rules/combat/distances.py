@@ -1,16 +1,20 @@
 """How far apart two things are: by the map if both are on it, or else as anyone last said."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from math import dist
+from typing import TYPE_CHECKING
 
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import Args, rule
-from d6table_rules.maps.positions import body, on_map, position
-from d6table_rules.model.map import Point, Wall
+from d6table_rules.maps.positions import all_things, body, position
+from d6table_rules.model.map import Point
 from d6table_rules.model.records import Character, Cover, Distance, Landmate, Thing
 from d6table_rules.space.layouts import layout
 from d6table_rules.values.bounded import Metres, Ref
 from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid
+
+if TYPE_CHECKING:
+    from d6table_rules.space.layout import Layout
 
 NEAR_ENOUGH = 0.051
 """In metres. A typed distance that is the map's to one decimal is not another distance."""
@@ -57,15 +61,22 @@ def can_be_harmed(thing: Thing) -> bool:
     return thing.body_points > 0 if isinstance(thing, Cover) else getattr(thing, "status", None) != "destroyed"
 
 
-def near(game: Game, walls: Mapping[str, Wall], point: Point, reach: float) -> list[tuple[Thing, float]]:
+def near(game: Game, walls: "Layout", point: Point, reach: float) -> list[tuple[Thing, float]]:
     """All on the map that a blast at this point reaches, seen or not, the nearest first."""
-    close = sorted(
-        (metres, each.id, each.at, each)
-        for each in on_map(game)
-        if each.at and (metres := round(dist(point, each.at), 2)) <= reach and can_be_harmed(each)
-    )
-    exposed = layout(walls).sees_each(point, [at for _, _, at, _ in close]) if close else ()
-    return [(thing, metres) for (metres, _, _, thing), is_exposed in zip(close, exposed, strict=True) if is_exposed]
+    return [(game.thing(each.id) or each, metres) for each, metres in reached(all_things(game), walls, point, reach)]
+
+
+def reached(things: Iterable[Thing], walls: "Layout", point: Point, reach: float) -> list[tuple[Thing, float]]:
+    """Those of some things that a blast at this point reaches."""
+    close = [
+        (metres, each.id, each)
+        for each in things
+        if each.at
+        and (metres := round(dist(point, each.at), 2)) <= reach
+        and can_be_harmed(each)
+        and walls.sees(point, each.at)
+    ]
+    return [(thing, metres) for metres, _, thing in sorted(close)]
 
 
 def around(game: Game, centre: Thing, reach: float) -> list[tuple[Thing, float]]:
@@ -84,7 +95,7 @@ def around(game: Game, centre: Thing, reach: float) -> list[tuple[Thing, float]]
     ]
     if not (at := position(game, centre)) or not (map := game.map):
         return said
-    return [each for each in near(game, map.walls, at, reach) if each[0].id != body(game, centre).id] + said
+    return [each for each in near(game, layout(map.walls), at, reach) if each[0].id != body(game, centre).id] + said
 
 
 def share_place(game: Game, newcomer: Thing, there: Thing) -> None:

@@ -1,20 +1,25 @@
 """Where a grenade comes down, and on a map whom it catches there."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from math import dist
+from typing import TYPE_CHECKING
 
 from d6table_rules.combat.blasts import show_blast
-from d6table_rules.combat.distances import near
+from d6table_rules.combat.distances import near, reached
 from d6table_rules.combat.reactions import difficulty
 from d6table_rules.engine.game import Game
-from d6table_rules.maps.sight import known_walls
+from d6table_rules.maps.positions import all_things
+from d6table_rules.maps.sight import known_layout
 from d6table_rules.model.log import shown
-from d6table_rules.model.map import Point, Wall
+from d6table_rules.model.map import Point
 from d6table_rules.model.pending import Exchange, Lob, Mark
 from d6table_rules.model.records import Character, Map
 from d6table_rules.space.layouts import layout
 from d6table_rules.space.points import bearing, towards
 from d6table_rules.values.copies import replace
+
+if TYPE_CHECKING:
+    from d6table_rules.space.layout import Layout
 
 METRES_OFF_A_SUCCESS = 2
 DIRECTIONS = ("long", "long and right", "short and right", "short", "short and left", "long and left")
@@ -43,9 +48,9 @@ def distances_by_the_roll(game: Game, exchange: Exchange, mark: Mark) -> Distanc
     return distances
 
 
-def _scattered(map: Map, walls: Mapping[str, Wall], lob: Lob, metres: int, direction: int) -> Point:
+def _scattered(map: Map, walls: "Layout", lob: Lob, metres: int, direction: int) -> Point:
     angle = bearing(lob.origin, lob.at) + direction * 360 / len(DIRECTIONS)
-    return layout(walls).stop(lob.at, towards(lob.at, angle, metres), (map.width, map.height))
+    return walls.stop(lob.at, towards(lob.at, angle, metres), (map.width, map.height))
 
 
 def come_down(game: Game, attacker: Character, exchange: Exchange, lob: Lob) -> Exchange:
@@ -53,19 +58,19 @@ def come_down(game: Game, attacker: Character, exchange: Exchange, lob: Lob) -> 
     map, at, off = game.map, lob.at, metres_off(game, exchange, exchange.successes)
     if off and map:
         way = game.draw("scatter", 1, game.dice(attacker))
-        at = _scattered(map, map.walls, lob, off, way.result - 1)
+        at = _scattered(map, layout(map.walls), lob, off, way.result - 1)
         verb = f"throws the {exchange.weapon.lower()} {off} m off, {DIRECTIONS[way.result - 1]}"
         game.log("blast", attacker, verb, **shown(way))
     throw, *placed = exchange.marks
     marks = {each.target: replace(each, metres=(each.metres or 0) + off) for each in placed}
     reach = exchange.harm.blast[-1].metres
-    for thing, metres in near(game, map.walls, at, reach) if map else ():
+    for thing, metres in near(game, layout(map.walls), at, reach) if map else ():
         marks.setdefault(thing.id, replace(throw, target=thing.id, metres=metres))
     show_blast(game, exchange.weapon, at, reach, lob.at)
     return replace(exchange, marks=tuple(marks.values()), mark=0, lob=replace(lob, at=at, landed=True))
 
 
-def landings(game: Game, map: Map, walls: Mapping[str, Wall], exchange: Exchange, lob: Lob) -> dict[Point, float]:
+def landings(game: Game, map: Map, walls: "Layout", exchange: Exchange, lob: Lob) -> dict[Point, float]:
     """The chance of each place where a grenade may come down."""
     found: dict[Point, float] = defaultdict(float)
     for successes, p in enumerate(exchange.pool.chances()):
@@ -82,10 +87,12 @@ def distances_on_the_map(game: Game, map: Map, exchange: Exchange, lob: Lob) -> 
 
     It goes by the walls that the sender knows of, so that it tells nothing of the others.
     """
-    walls, reach = known_walls(game), exchange.harm.blast[-1].metres
+    walls, reach = known_layout(game, map), exchange.harm.blast[-1].metres
+    places = landings(game, map, walls, exchange, lob)
+    farthest = max(dist(lob.at, point) for point in places) + reach + 1
+    things = [each for each in all_things(game) if each.at and dist(lob.at, each.at) <= farthest and game.sees(each)]
     found: dict[str, Distances] = defaultdict(lambda: defaultdict(float))
-    for point, p in landings(game, map, walls, exchange, lob).items():
-        for thing, metres in near(game, walls, point, reach):
-            if game.sees(thing):
-                found[thing.id][metres] += p
+    for point, p in places.items():
+        for thing, metres in reached(things, walls, point, reach):
+            found[thing.id][metres] += p
     return found

@@ -8,7 +8,7 @@ from d6table_rules.combat.damage import exposed
 from d6table_rules.combat.distances import can_be_harmed
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.viewer import is_hidden
-from d6table_rules.maps.positions import on_map, width
+from d6table_rules.maps.positions import COVER_WIDTH, all_things, width
 from d6table_rules.model.map import Point
 from d6table_rules.model.records import Character, Cover, Landmate, Map, Thing
 from d6table_rules.space.layouts import layout
@@ -30,7 +30,7 @@ class Line(NamedTuple):
 
 
 def zones_between(map: Map, origin: Point, end: Point) -> tuple[str, ...]:
-    return tuple(map.zones[id].situation for id in zones_crossed(map.zones, origin, end))
+    return tuple(map.zones[id].situation for id in zones_crossed(map.zones, origin, end)) if map.zones else ()
 
 
 def _behind_a_low_wall(target: Thing) -> int:
@@ -45,9 +45,9 @@ def line_to(game: Game, map: Map, origin: Point, target: Thing, end: Point, *, m
     if melee:
         return Line(zones, blocked=not walls.sees(origin, end))
     objects = {
-        each.id: (each.at, width(game, each))
-        for each in game.all(Cover)
-        if each.at and each.body_points and each is not target and not is_hidden(each)
+        each.id: (each.at, COVER_WIDTH)
+        for each in game.peek_all(Cover)
+        if each.at and each.body_points and each.id != target.id and not is_hidden(each)
     }
     shelter = walls.cover(origin, end, width(game, target), objects)
     if not shelter.visible:
@@ -88,7 +88,7 @@ def in_arc(game: Game, origin: Point, aims: Sequence[Point]) -> list[Thing]:
     """The people and landmates in the arc of a spray at these points, seen or not, at any distance."""
     arc = arc_of(origin, aims)
     return [
-        each
-        for each in on_map(game)
+        game.thing(each.id) or each
+        for each in all_things(game)
         if type(each) is not Cover and can_be_harmed(each) and each.at and arc.holds(each.at)
     ]

@@ -221,7 +221,7 @@ def _thrown_on_the_map(
         there = round(dist(end, at), 2) if (at := position(game, thing)) else None
         if there is None or agreed_distance(game, there, said, f"From there, {game.name(thing)} is") != there:
             placed[exposed(game, thing).id] = thing, said
-    on_the_map = [each for each in near(game, map.walls, end, bands[-1].metres) if each[0].id not in placed]
+    on_the_map = [each for each in near(game, layout(map.walls), end, bands[-1].metres) if each[0].id not in placed]
     warn_of_blast(game, "The blast can catch", attacker, (*on_the_map, *placed.values()))
     marks = Mark(target.id if target else "", base, metres=0), *(Mark(id, base, metres=placed[id][1]) for id in placed)
     overruled = ("range",) * (metres != found) + ("cover",) * blocked

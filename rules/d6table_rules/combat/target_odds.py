@@ -10,7 +10,7 @@ from d6table_rules.combat.hit_odds import hit_chance
 from d6table_rules.combat.wielding import Mode
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import Args, OwnFighter, own_fighter, query
-from d6table_rules.maps.positions import on_map, position
+from d6table_rules.maps.positions import all_things, position
 from d6table_rules.model.records import Character, Thing
 from d6table_rules.values.bounded import DiceCount, Ref, Value
 from d6table_rules.values.refusal import AgainstRules, Invalid
@@ -38,7 +38,7 @@ class AllTargetOdds(Value):
 
 
 def _is_fair_game(game: Game, attacker: Character, thing: Thing) -> bool:
-    if thing is exposed(game, attacker) or not game.sees(thing) or not can_be_harmed(thing):
+    if not thing.at or not game.sees(thing) or thing.id == exposed(game, attacker).id or not can_be_harmed(thing):
         return False
     person = occupant(game, thing)
     return person is not None and game.sees(person) and person.side != attacker.side
@@ -69,5 +69,5 @@ def target_odds(game: Game, args: Targets) -> AllTargetOdds:
         raise Invalid("A grenade is aimed at a point. Ask for the odds of an attack there.")
     if not position(game, attacker):
         return AllTargetOdds({})
-    targets = [each for each in on_map(game) if _is_fair_game(game, attacker, each)]
+    targets = [game.thing(each.id) or each for each in all_things(game) if _is_fair_game(game, attacker, each)]
     return AllTargetOdds({each.id: _odds_on(game, armed, each, attack) for each in targets})

@@ -11,8 +11,10 @@ from d6table_rules.engine.map_projection import as_it_looks
 from d6table_rules.model.map import Wall
 from d6table_rules.model.records import Character, Cover, Landmate, Map
 from d6table_rules.model.sight import Fog, Ground, KnownWall, KnownZone, Stretch, part_key
+from d6table_rules.space.boxes import Box
 from d6table_rules.space.explored import Blocks, Explored, as_bits, as_text, blocks_inside, tiles_under
-from d6table_rules.space.layout import View
+from d6table_rules.space.layout import Layout, View
+from d6table_rules.space.layouts import layout_like
 from d6table_rules.space.seen_parts import (
     SPECK,
     SPECK_AREA,
@@ -77,10 +79,30 @@ def _blocks(game: Game) -> Blocks:
     return {each.id: as_bits(each.cells) for each in game.peek_all(Ground)}
 
 
+def _gone(game: Game) -> dict[str, KnownWall]:
+    return {each.id: each for each in game.peek_all(KnownWall) if each.gone}
+
+
+def remembered(game: Game, map: Map, box: Box | None) -> Layout:
+    """The walls as the party knows them: all, or at least those that reach into a box."""
+    if box:
+        near = (game.peek(KnownWall, id) for id in segments(map.walls).walls_in(box))
+        known = {each.id: each for each in near if each} | _gone(game)
+    else:
+        known = {each.id: each for each in game.peek_all(KnownWall)}
+    return layout_like(
+        {
+            key: Wall(part.points, each.kind, each.open)
+            for each in known.values()
+            for key, part in each.stretches.items()
+        }
+    )
+
+
 def see(game: Game, map: Map, view: View) -> None:
     """Remember all that is in one member's view."""
     _learn_ground(game, map, blocks_inside(view.points, _fog(game).cell, (map.width, map.height)))
-    if gone := {each.id: each for each in game.peek_all(KnownWall) if each.gone}:
+    if gone := _gone(game):
         _forget_walls_in(game, gone, view.polygon)
     _learn_walls(game, map, segments(map.walls).seen_from(view.viewer, view.points))
     if map.zones or game.count(KnownZone):
@@ -99,7 +121,7 @@ def _prepare(game: Game, map: Map, outline: Outline) -> shapely.Geometry:
 def reveal(game: Game, map: Map, outline: Outline) -> None:
     area = _prepare(game, map, outline)
     _learn_ground(game, map, _blocks_in(game, map, area))
-    _forget_walls_in(game, {each.id: each for each in game.peek_all(KnownWall) if each.gone}, area)
+    _forget_walls_in(game, _gone(game), area)
     _learn_walls(game, map, segments(map.walls).inside(area))
     _learn_zones(game, map, area)
 
@@ -113,7 +135,7 @@ def cover(game: Game, map: Map, outline: Outline) -> None:
             else:
                 game.remove(ground)
     _count_tiles_again(game, map)
-    _forget_walls_in(game, {each.id: each for each in game.peek_all(KnownWall) if each.gone}, area)
+    _forget_walls_in(game, _gone(game), area)
     for id, spans in segments(map.walls).inside(area).items():
         if (known := game.peek(KnownWall, id)) and not known.gone:
             left_over = _without(map.walls[id], _spans_of(known), spans)

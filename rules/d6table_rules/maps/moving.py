@@ -11,6 +11,7 @@ from d6table_rules.checks.outcomes import METRES_A_SUCCESS
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.prompts import holding_up
 from d6table_rules.engine.rule import Args, OwnThing, own_fighter, rule
+from d6table_rules.maps.passing import walk_past
 from d6table_rules.maps.positions import body, check_inside, place_beside, standing_place, the_map
 from d6table_rules.maps.routes import IN_A_WALL, Route, plan, walk
 from d6table_rules.maps.sight import party_sees_point
@@ -131,11 +132,13 @@ def move(game: Game, args: Move) -> Moved:
     if route.refusal:
         raise AgainstRules(route.refusal)
     start, by_the_rules = thing.at, args.by_the_rules or not game.is_gm
+    if args.along:
+        _bring_along(game, map, args, thing)
     if by_the_rules and start:
         route = walk(map, route.path, metres_left(character) + ROUNDING)
+        walk_past(game, map, thing, route.path)
     elif by_the_rules and map.entrance and map.fog and not game.peek_all(Lookout):
         route = Route((place_beside(game, map.entrance),), 0)
-    _bring_along(game, map, args, thing)
     thing.at = route.path[-1] if route.path else None
     if character and character.tally and route.metres:
         walked = min(character.tally.walked + route.metres, MAX_MAP_METRES)

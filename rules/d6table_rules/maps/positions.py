@@ -11,6 +11,7 @@ from d6table_rules.space.layouts import layout
 from d6table_rules.space.points import is_inside
 from d6table_rules.values.refusal import AgainstRules, Invalid
 
+THINGS: tuple[type[Thing], ...] = Character, Landmate, Cover
 REACH = 2.0
 """How near someone must be to open a door or climb into a landmate."""
 LANDMATE_WIDTH, COVER_WIDTH, WIDEST = 1.6, 1.0, 3.5
@@ -29,14 +30,19 @@ def body(records: Records, thing: Thing) -> Thing:
     return (isinstance(thing, Character) and thing.landmate and records.get(Landmate, thing.landmate)) or thing
 
 
-def position(records: Records, thing: Thing) -> Point | None:
-    at = body(records, thing).at
-    return at if at and records.get(Map, "map") else None
+def position(game: Game, thing: Thing) -> Point | None:
+    """None if it is not on a map."""
+    at = (_suit_of(game, thing) or thing).at
+    return at if at and game.peek(Map, "map") else None
+
+
+def _suit_of(game: Game, thing: Thing) -> Landmate | None:
+    return game.peek(Landmate, thing.landmate) if type(thing) is Character and thing.landmate else None
 
 
 def width(game: Game, thing: Thing) -> float:
     """In metres. A pilot has their landmate's."""
-    thing, catalog = body(game, thing), game.catalog
+    thing, catalog = _suit_of(game, thing) or thing, game.catalog
     if isinstance(thing, Landmate):
         model = catalog.landmates.get(thing.model)
         return max(_width_at(game, model.scale) if model else 0, LANDMATE_WIDTH)
@@ -46,12 +52,20 @@ def width(game: Game, thing: Thing) -> float:
 def _width_at(game: Game, scale: str) -> float:
     scales = game.catalog.scales
     rank = (scales.get(scale) or scales["character"]).rank
-    return next((metres for up_to, metres in WIDTHS if rank <= up_to), WIDEST)
+    for up_to, metres in WIDTHS:
+        if rank <= up_to:
+            return metres
+    return WIDEST
+
+
+def all_things(game: Game) -> list[Thing]:
+    """For reading only, on the terms of `Draft.peek`."""
+    return [*game.peek_all(Character), *game.peek_all(Landmate), *game.peek_all(Cover)]
 
 
 def on_map(records: Records) -> list[Thing]:
     """All that stands on the map. Pilots aboard are left out."""
-    return [each for kind in (Character, Landmate, Cover) for each in records.all(kind) if each.at]
+    return [each for kind in THINGS for each in records.all(kind) if each.at]
 
 
 def check_inside(map: Map, *points: Point) -> None:
@@ -70,18 +84,16 @@ def standing_place(game: Game, point: Point) -> Point:
 def place_beside(game: Game, point: Point, spacing: float = 1.0) -> Point:
     """The nearest place where nobody is seen to stand."""
     map = the_map(game)
-    taken = [each.at for each in on_map(game) if each.at and not is_secret(each)]
+    taken = [each.at for each in all_things(game) if each.at and not is_secret(each)]
     return layout(map.walls).free_spots(point, 1, (map.width, map.height), taken, spacing)[0]
 
 
 def make_room(game: Game, map: Map) -> None:
     """Move anyone whom a change to the map has left in a wall or past its edge."""
-    things, size = on_map(game), (map.width, map.height)
-    if places := [each.at for each in things if each.at]:
-        ground = layout(map.walls)
-        for thing, at, free in zip(things, places, ground.are_free(places), strict=True):
-            if not free or not is_inside(at, size):
-                thing.at = ground.nearest_free(at, size)
+    size = map.width, map.height
+    for each in all_things(game):
+        if each.at and (free := layout(map.walls).nearest_free(each.at, size)) != each.at:
+            (game.thing(each.id) or each).at = free
 
 
 def can_reach(map: Map, at: Point, point: Point, reach: float = REACH) -> bool:

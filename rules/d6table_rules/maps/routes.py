@@ -9,16 +9,19 @@ from math import dist, inf
 from typing import NamedTuple
 
 from d6table_rules.engine.game import Game
-from d6table_rules.maps.sight import explored, known_walls
+from d6table_rules.maps.sight import explored, known_layout
 from d6table_rules.model.map import LOW_WALL_COST, Point
 from d6table_rules.model.records import Map
 from d6table_rules.model.sight import Lookout
-from d6table_rules.space.layouts import layout, layout_like
-from d6table_rules.space.points import Path, length
+from d6table_rules.space.boxes import Box
+from d6table_rules.space.layouts import layout
+from d6table_rules.space.points import Path, first_bound, length
 
 NO_WAY = "There is no known way there. Open a door, or go a shorter stretch first."
 BLOCKED = "A wall, a window or a shut door is in the way."
 IN_A_WALL = "Nobody can stand in a wall."
+WINDOW_STEP = 4
+"""In metres. The steps of a drag then share the walls that were gathered for the first."""
 
 
 class Route(NamedTuple):
@@ -30,25 +33,34 @@ class Route(NamedTuple):
 
 def plan(game: Game, map: Map, start: Point, to: Point, via: Sequence[Point] | None) -> Route:
     """Through the points of `via` in straight lines, or else the shortest way over ground that has been seen."""
-    asked, known = (start, *(via or ()), to), layout(map.walls)
+    asked = (start, *(via or ()), to)
     if start == to and not via:
         return Route(asked, 0)
-    if not game.is_gm and map.fog:
-        # Most moves are straight across what the mover sees, which is known without a look at what is remembered.
-        is_a_lookout = any(each.at == start for each in game.peek_all(Lookout))
-        if is_a_lookout and not via and not known.crossings(asked) and known.is_free(to):
-            return Route(asked, dist(start, to))
-        known = layout_like(known_walls(game))
-    path: Path | None = asked
-    if via is None:
-        ground = explored(game)
-        path = known.way(start, to, (map.width, map.height), ground.holds_lines if ground else None)
+    if not via and _is_plainly_clear(game, map, start, to):
+        return Route(asked, dist(start, to))
+    # Most ways stay near their ends, and the walls there are quicker to gather than all that the party knows.
+    limit = first_bound(start, to)
+    known = known_layout(game, map, Box.around(asked).grown(limit / 2 if via is None else 1, WINDOW_STEP))
     if not known.is_free(to):
         return Route(asked, length(asked), IN_A_WALL)
+    path: Path | None = asked
+    if via is None:
+        size, within = (map.width, map.height), ground.holds_lines if (ground := explored(game)) else None
+        if not (path := known.way(start, to, size, within, limit)) and (not ground or ground.holds(to)):
+            known = known_layout(game, map)
+            path = known.way(start, to, size, within, beyond=limit)
     if not path:
         return Route(asked, length(asked), NO_WAY)
     metres = known.cost(path)
     return Route(asked, length(asked), BLOCKED) if metres is None else Route(path, metres)
+
+
+def _is_plainly_clear(game: Game, map: Map, start: Point, to: Point) -> bool:
+    """Most moves are straight across what the mover sees, which is known without a look at what is remembered."""
+    if not game.is_gm and map.fog and all(each.at != start for each in game.peek_all(Lookout)):
+        return False
+    ground = layout(map.walls)
+    return not ground.crossings((start, to)) and ground.is_free(to)
 
 
 def walk(map: Map, path: Path, allowance: float = inf) -> Route:

@@ -6,7 +6,7 @@ Geometry is imported only once there is a map with fog.
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from itertools import starmap
+from functools import lru_cache
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +17,7 @@ from d6table_rules.engine.map_projection import as_it_looks
 from d6table_rules.engine.names import introduce
 from d6table_rules.engine.projection import looks_of
 from d6table_rules.engine.viewer import is_hidden, is_listed
-from d6table_rules.maps.positions import width
+from d6table_rules.maps.positions import THINGS, WIDEST, all_things, position, width
 from d6table_rules.model.map import Point, Wall
 from d6table_rules.model.records import GM, Character, Cover, Landmate, LastSeen, Map, Record, Thing
 from d6table_rules.model.sight import SIGHT_KINDS, Fog, KnownWall, Lookout
@@ -26,6 +26,7 @@ from d6table_rules.space.layouts import layout
 
 if TYPE_CHECKING:
     from d6table_rules.space.explored import Explored
+    from d6table_rules.space.layout import Layout
 
 MARGIN = 0.1
 """Round a view, for the gaps between walls that count as closed."""
@@ -56,7 +57,12 @@ def party_sees_point(game: Game, point: Point) -> bool:
     if not (map := _fogged(game)):
         return True
     game.look()
-    return any(layout(map.walls).sees_each(point, eyes)) if (eyes := _eyes(game)) else False
+    return any(layout(map.walls).sees(each.at, point) for each in game.peek_all(Lookout))
+
+
+def eyes_on(game: Game, box: Box) -> list[Point]:
+    """Where those of the party stand who may see something in a box."""
+    return [each.at for each in game.peek_all(Lookout) if _reach(each).meets(box)]
 
 
 def explored(game: Game) -> "Explored | None":
@@ -79,16 +85,13 @@ def known_wall(game: Game, id: str) -> Wall | None:
     return Wall(next(iter(known.stretches.values())).points, known.kind, known.open) if known else None
 
 
-def known_walls(game: Game) -> Mapping[str, Wall]:
-    """All the walls as the sender knows them."""
-    map = game.peek(Map, "map")
-    if game.is_gm or not map or not map.fog:
-        return map.walls if map else {}
-    return {
-        key: Wall(each.points, known.kind, known.open)
-        for known in game.peek_all(KnownWall)
-        for key, each in known.stretches.items()
-    }
+def known_layout(game: Game, map: Map, box: Box | None = None) -> "Layout":
+    """The walls as the sender knows them. Given a box, it holds good only there, and is quicker to make."""
+    if game.is_gm or not map.fog:
+        return layout(map.walls)
+    from d6table_rules.maps.exploring import remembered
+
+    return remembered(game, map, box)
 
 
 def look_again(game: Game) -> None:
@@ -104,9 +107,9 @@ def changing_scene(game: Game) -> Iterator[None]:
     Put the things of a scene with fog on the table as `unseen`.
     """
     if _fogged(game):
-        for thing in _things(game):
-            if not thing.unseen and (at := _place(game, thing)) and not is_of_the_party(game, thing):
-                _lose_sight(game, thing, at)
+        for thing in all_things(game):
+            if not thing.unseen and (at := position(game, thing)) and not is_of_the_party(game, thing):
+                lose_sight(game, thing, at)
     game.looked = None
     yield
     if map := _fogged(game):
@@ -126,20 +129,6 @@ def _fogged(game: Game) -> Map | None:
     return map if map and map.fog else None
 
 
-def _things(game: Game) -> list[Thing]:
-    """For reading only."""
-    return [*game.peek_all(Character), *game.peek_all(Landmate), *game.peek_all(Cover)]
-
-
-def _place(game: Game, thing: Thing) -> Point | None:
-    suit = game.peek(Landmate, thing.landmate) if type(thing) is Character and thing.landmate else None
-    return (suit or thing).at
-
-
-def _eyes(game: Game) -> list[Point]:
-    return [each.at for each in game.peek_all(Lookout)]
-
-
 def _lookouts(game: Game) -> dict[str, Point]:
     """A hidden member's view would show everyone where they are, so they have none."""
     return {
@@ -147,7 +136,7 @@ def _lookouts(game: Game) -> dict[str, Point]:
         for each in game.peek_all(Character)
         if is_of_the_party(game, each)
         and not is_hidden(each)
-        and (at := _place(game, each))
+        and (at := position(game, each))
         and not (each.landmate and (suit := game.peek(Landmate, each.landmate)) and is_hidden(suit))
         and not incapacity(each, qualities(game, each))
     }
@@ -167,12 +156,21 @@ def _look(game: Game, last: bool) -> None:
     if game.looked is None:
         return
     map = _fogged(game)
+    if not map and not _has_fog_to_lift(game):
+        return
     if tuple(_changes(game)) == game.looked and not (map and _is_behind(game, last=last)):
         return
     if map:
         _update(game, map)
     else:
         _lift_fog(game)
+
+
+def _has_fog_to_lift(game: Game) -> bool:
+    was = game.state.get(Map, "map")
+    if not was or was.fog or not game.peek(Map, "map"):
+        return True
+    return any(each and each.unseen for kind in THINGS for each in game.copies[kind].values())
 
 
 def _is_behind(game: Game, *, last: bool) -> bool:
@@ -199,7 +197,7 @@ def _lift_fog(game: Game) -> None:
         forget_all(game)
     for lookout in game.peek_all(Lookout):
         game.remove(lookout)
-    _settle(game, [each for each in _things(game) if each.unseen])
+    _settle(game, [each for each in all_things(game) if each.unseen])
 
 
 def _update(game: Game, map: Map, *, afresh: bool = False) -> None:
@@ -234,7 +232,12 @@ def _redrawn(before: Mapping[str, Wall], after: Mapping[str, Wall]) -> Box | Non
 
 
 def _reach(lookout: Lookout) -> Box:
-    xs, ys = lookout.outline[::2], lookout.outline[1::2]
+    return _box_of(lookout.outline)
+
+
+@lru_cache(maxsize=256)
+def _box_of(outline: tuple[int, ...]) -> Box:
+    xs, ys = outline[::2], outline[1::2]
     return Box(min(xs) / 100 - MARGIN, min(ys) / 100 - MARGIN, max(xs) / 100 + MARGIN, max(ys) / 100 + MARGIN)
 
 
@@ -242,25 +245,22 @@ def _look_for_things(game: Game, map: Map, *, afresh: bool) -> None:
     """A thing that this command has not touched stays as it was, unless it is near a view that has changed."""
     old_and_new = (each for id, now in game.copies[Lookout].items() for each in (game.state.get(Lookout, id), now))
     changed_views = [_reach(each) for each in old_and_new if each]
-    found, sought, places, widths = [], [], [], []
-    for thing in _things(game):
-        if not (place := _place(game, thing)) or is_of_the_party(game, thing):
+    found, ground = [], layout(map.walls)
+    views = {each.id: (each.at, _reach(each)) for each in game.peek_all(Lookout)}
+    new_views = [views[id] for id in game.copies[Lookout] if id in views]
+    for thing in all_things(game):
+        if not (place := position(game, thing)) or is_of_the_party(game, thing):
             found.append(thing)
             continue
-        across = width(game, thing)
         touched = afresh or thing.id in game.copies[type(thing)] or _is_suit_and_pilot(thing)
-        if touched or any(box.is_near(place, across) for box in changed_views):
-            sought.append(thing)
-            places.append(place)
-            widths.append(across)
-    bodies = list(zip(places, widths, strict=True))
-    eyes = [each.at for each in game.peek_all(Lookout) if any(starmap(_reach(each).is_near, bodies))]
-    seen = layout(map.walls).in_view(eyes, places, widths, (map.width, map.height))
-    for thing, place, in_view in zip(sought, places, seen, strict=True):
-        if in_view and not is_hidden(thing):
+        if not touched and not any(box.is_near(place, WIDEST / 2) for box in changed_views):
+            continue
+        across, looking = width(game, thing), views.values() if touched or not thing.unseen else new_views
+        eyes = (eye for eye, box in looking if box.is_near(place, across / 2))
+        if not is_hidden(thing) and any(ground.sees_some_of(eye, place, across) for eye in eyes):
             found.append(thing)
         elif not thing.unseen:
-            _lose_sight(game, thing, _last_place(game, thing, place))
+            lose_sight(game, thing, _last_place(game, thing, place))
     _settle(game, [each for each in found if each.unseen])
 
 
@@ -280,7 +280,7 @@ def _last_place(game: Game, thing: Thing, place: Point) -> Point | None:
     return at if not before.unseen or at == place else None
 
 
-def _lose_sight(game: Game, thing: Thing, at: Point | None) -> None:
+def lose_sight(game: Game, thing: Thing, at: Point | None) -> None:
     thing = game.thing(thing.id) or thing
     thing.last_seen = at and LastSeen(looks_of(thing, game), None if getattr(thing, "landmate", None) else at)
     thing.unseen = True

@@ -1,14 +1,16 @@
 """Walls as indexed segments, with their hairline gaps closed."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from threading import Lock
 
 import numpy as np
 import shapely
 
 from d6table_rules.model.map import Wall
+from d6table_rules.space.boxes import Box
 from d6table_rules.space.corners import corners
+from d6table_rules.space.grid import Grid, Segment
 from d6table_rules.space.vectors import (
     Bools,
     Floats,
@@ -33,6 +35,8 @@ OVERHANG = 1e-6
 """Added to both ends of a segment, so that rounding never lets a line slip past one."""
 # The search for gaps ends at either of these. Only walls heaped on one another come near them.
 MAX_NEIGHBOURS, MAX_JOINS = 500_000, 40_000
+A_CELL, MOST_CELLS = 8, 128
+"""For the grid: the segments in a cell on average, and the cells along a side."""
 
 
 class Barriers:
@@ -66,11 +70,15 @@ class Barriers:
                 shapely.prepare(self._prepared[level])
             return np.asarray(shapely.intersects(self._prepared[level], paths))
 
-    def near(self, points: Floats, metres: float) -> Bools:
-        """Which points are this near to anything but an open door."""
-        which, segment = self.tree.query(_boxes(points, points, metres))
-        close = norm(nearest_on(self.ends[segment], points[which]) - points[which]) < metres
-        return np.bincount(which[close & (self.levels[segment] > OPEN)], minlength=len(points)) > 0
+    @cached_property
+    def grid(self) -> Grid:
+        """Of all but the open doors. Cells hold a few segments each, and a segment is in few cells."""
+        points, count = self.ends.reshape(-1, 2), len(self.ends)
+        low, high = points.min(axis=0), points.max(axis=0)
+        mean_length = norm(self.ends[:, 1] - self.ends[:, 0]).mean()
+        cell = max(np.sqrt((high - low).prod() * A_CELL / count), (high - low).max() / MOST_CELLS, mean_length / 2, GAP)
+        rows = np.column_stack([self.ends.reshape(-1, 4), self.levels])
+        return Grid(Box(*low.tolist(), *high.tolist()), float(cell), partial(_segments_in, self.tree, rows))
 
     @cached_property
     def has_low(self) -> bool:
@@ -79,6 +87,11 @@ class Barriers:
     @cached_property
     def corners(self) -> Floats:
         return np.concatenate([corners(self.ends[self.levels >= SOLID]), corners(self.ends[self.levels == LOW])])
+
+
+def _segments_in(tree: shapely.STRtree, rows: Floats, box: Box) -> list[Segment]:
+    found = rows[np.sort(tree.query(shapely.box(*box), "intersects"))].tolist()
+    return [(x0, y0, x1, y1, int(level)) for x0, y0, x1, y1, level in found if level > OPEN]
 
 
 def _with_overhang(ends: Floats) -> Shapes:
@@ -108,5 +121,6 @@ def _joins(
         found.append(np.column_stack([some[which], nearest, level])[(gap > 1e-9) & (gap < GAP) & (level > OPEN)])
         if (pairs := pairs + len(which)) > MAX_NEIGHBOURS:
             break
-    joins = np.unique(np.concatenate(found)[:MAX_JOINS], axis=0)
+    joins = np.concatenate(found)[:MAX_JOINS]
+    joins = np.unique(joins, axis=0) if len(joins) else joins
     return joins[:, :4].reshape(-1, 2, 2), joins[:, 4].astype(np.int64)

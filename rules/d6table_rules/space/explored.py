@@ -1,7 +1,7 @@
 """Ground as square cells, in blocks of 32 by 32. A block's cells are the bits of one number, row by row."""
 
-from base64 import b64decode, b64encode
-from collections.abc import Iterator, Mapping
+from binascii import a2b_base64, b2a_base64
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -19,11 +19,11 @@ Mask = NDArray[np.bool_]
 
 
 def as_text(bits: int) -> str:
-    return b64encode(bits.to_bytes(BLOCK_BYTES, "big")).decode()
+    return b2a_base64(bits.to_bytes(BLOCK_BYTES, "big"), newline=False).decode()
 
 
 def as_bits(text: str) -> int:
-    return int.from_bytes(b64decode(text), "big")
+    return int.from_bytes(a2b_base64(text), "big")
 
 
 def counting(counts: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -60,14 +60,6 @@ def _blocks_of(mask: Mask, left: int = 0, top: int = 0) -> Blocks:
     }
 
 
-def _cells(blocks: Blocks) -> Iterator[tuple[int, int, Mask]]:
-    """Each block's first column and row, and its cells."""
-    for key, bits in blocks.items():
-        column, row = map(int, key.split(","))
-        cells = np.unpackbits(np.frombuffer(bits.to_bytes(BLOCK_BYTES, "big"), np.uint8))
-        yield column * BLOCK, row * BLOCK, cells.view(np.bool_).reshape(BLOCK, BLOCK)
-
-
 def tiles_under(blocks: Blocks, cell: float, size: Point, picture: Picture) -> set[str]:
     """The picture's tiles that hold the centre of one of these cells."""
     across = cell * picture.width / size[0] / TILE_PIXELS
@@ -92,41 +84,48 @@ def _bands(first: int, tiles_a_cell: float, stride: int) -> list[tuple[int, int]
     return list(bands.items())
 
 
-def _blank(cell: float, size: Point) -> Mask:
-    return np.zeros([(int(side / cell) // BLOCK + 1) * BLOCK for side in size[::-1]], np.bool_)
+def _in_blocks(cell: float, size: Point) -> list[int]:
+    """The map's rows and columns."""
+    return [int(side / cell) // BLOCK + 1 for side in size[::-1]]
 
 
 class Explored:
     """All the ground that has been seen."""
 
     def __init__(self, blocks: Blocks, cell: float, size: Point) -> None:
-        self.cell, self.size, self.cells = cell, size, _blank(cell, size)
-        for column, row, cells in _cells(blocks):
-            if row < self.cells.shape[0] and column < self.cells.shape[1]:
-                self.cells[row : row + BLOCK, column : column + BLOCK] = cells
+        self.cell, self.size = cell, size
+        rows, columns = _in_blocks(cell, size)
+        blank, found = bytes(BLOCK_BYTES), {key: bits.to_bytes(BLOCK_BYTES, "big") for key, bits in blocks.items()}
+        packed = b"".join(found.get(f"{column},{row}", blank) for row in range(rows) for column in range(columns))
+        by_row = np.frombuffer(packed, np.uint32).reshape(rows, columns, BLOCK).transpose(0, 2, 1).copy()
+        self.cells = np.unpackbits(by_row.view(np.uint8)).view(np.bool_).reshape(rows * BLOCK, -1)
         # A point that was seen may lie in a cell whose centre was not.
-        wide = np.pad(self.cells, 1)
+        wide = np.zeros((rows * BLOCK + 2, columns * BLOCK + 2), np.bool_)
+        wide[1:-1, 1:-1] = self.cells
         wide = wide[:-2] | wide[1:-1] | wide[2:]
         self._near = wide[:, :-2] | wide[:, 1:-1] | wide[:, 2:]
 
-    def _look_up(self, mask: Mask, points: Floats) -> Mask:
-        column, row = np.clip(points // self.cell, 0, np.array(mask.shape[::-1]) - 1).astype(int).T
-        found: Mask = mask[row, column] & ((points >= 0) & (points <= self.size)).all(axis=1)
+    def _look_up(self, mask: Mask, x: Floats, y: Floats) -> Mask:
+        """The points are in cells, and on the map."""
+        found: Mask = mask.ravel().take(y.astype(np.intp) * mask.shape[1] + x.astype(np.intp), mode="clip")
         return found
 
     def holds_lines(self, starts: Floats, ends: Floats) -> Mask:
-        """For each line, whether all of it is within a cell of ground that has been seen."""
-        steps = (np.hypot(*(ends - starts).T) / self.cell).astype(int) + 1
-        line, step = counting(steps + 1)
-        points = starts[line] + (ends - starts)[line] * (step / steps[line])[:, None]
-        held: Mask = np.bincount(line[~self._look_up(self._near, points)], minlength=len(starts)) == 0
+        """For each line on the map, whether all of it is within a cell of ground that has been seen."""
+        (x, y), (dx, dy) = starts.T / self.cell, (ends - starts).T / self.cell
+        counts = np.hypot(dx, dy).astype(np.intp) + 2
+        firsts = np.cumsum(counts) - counts
+        step = np.arange(counts.sum()) - firsts.repeat(counts)
+        x, y = (start.repeat(counts) + (way / (counts - 1)).repeat(counts) * step for start, way in ((x, dx), (y, dy)))
+        held: Mask = np.logical_and.reduceat(self._look_up(self._near, x, y), firsts)
         return held
 
-    def holds_line(self, start: Point, end: Point) -> bool:
-        return bool(self.holds_lines(np.array([start], float), np.array([end], float))[0])
+    def holds(self, point: Point) -> bool:
+        return bool(self._look_up(self._near, *np.array(point)[:, None] / self.cell)[0])
 
     def in_cells_of(self, cell: float) -> Blocks:
         """The same ground in cells of another size."""
-        shape = _blank(cell, self.size).shape
-        centres = (np.indices(shape).reshape(2, -1).T[:, ::-1] + 0.5) * cell
-        return _blocks_of(self._look_up(self.cells, centres).reshape(shape))
+        shape = [count * BLOCK for count in _in_blocks(cell, self.size)]
+        y, x = (np.indices(shape) + 0.5) * cell
+        on_the_map = (x <= self.size[0]) & (y <= self.size[1])
+        return _blocks_of(self._look_up(self.cells, x / self.cell, y / self.cell) & on_the_map)

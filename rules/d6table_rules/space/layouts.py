@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Mapping
 from threading import Lock
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from d6table_rules.model.map import DOORS, Wall
 
@@ -40,17 +40,18 @@ class Cache(Generic[V]):
 # Weights are in segments, of about 1 kB each. The constant stands for what even an empty map holds.
 _fixed: "Cache[Barriers]" = Cache(100_000, lambda barriers: len(barriers.ends) + 100)
 _layouts: "Cache[Layout]" = Cache(200_000, lambda layout: layout.segments + 300)
+_by_address: "Cache[tuple[object, Layout]]" = Cache(200_000, lambda entry: entry[1].segments + 300)
 
 
 def layout(walls: Mapping[str, Wall]) -> "Layout":
     """The geometry of these walls, which must never be changed afterwards."""
-    # A layout holds on to its walls, so no other object can take their address while it is cached.
-    return _layouts.get(id(walls), lambda: _build(walls))
+    # The entry holds on to the walls, so no other object can take their address while it is cached.
+    return _by_address.get(id(walls), lambda: (walls, layout_like(walls)))[1]
 
 
 def layout_like(walls: Mapping[str, Wall]) -> "Layout":
     """As `layout`, for a mapping that is put together anew each time."""
-    return _layouts.get(_Contents(walls), lambda: _build(walls))
+    return _layouts.get(Contents(walls), lambda: _build(walls))
 
 
 def _build(walls: Mapping[str, Wall]) -> "Layout":
@@ -60,18 +61,18 @@ def _build(walls: Mapping[str, Wall]) -> "Layout":
 
     doors = {id: wall for id, wall in walls.items() if wall.kind in DOORS}
     others = {id: wall for id, wall in walls.items() if id not in doors}
-    fixed = _fixed.get(_Contents(others), lambda: Barriers(others))
-    return Layout(walls, fixed, Barriers(doors, beside=fixed))
+    fixed = _fixed.get(Contents(others), lambda: Barriers(others))
+    return Layout(fixed, Barriers(doors, beside=fixed)) if doors else Layout(fixed)
 
 
-class _Contents:
-    """A key for walls by value. Comparing is quick when the walls are the same objects, and hashing them is not."""
+class Contents:
+    """A key for a mapping by value. Comparing values that are the same objects is quick, and hashing them is not."""
 
-    def __init__(self, walls: Mapping[str, Wall]) -> None:
-        self.walls, self.hash = walls, hash(frozenset(walls))
+    def __init__(self, mapping: Mapping[Any, object]) -> None:
+        self.mapping, self.hash = mapping, hash(frozenset(mapping))
 
     def __hash__(self) -> int:
         return self.hash
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (isinstance(other, _Contents) and self.walls == other.walls)
+        return self is other or (isinstance(other, Contents) and self.mapping == other.mapping)

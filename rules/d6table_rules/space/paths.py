@@ -28,25 +28,25 @@ class TooLong(Exception):
     """A search has used up its work."""
 
 
-def cheapest(start: Floats, goal: Floats, turns: Floats, costs: Costs, limit: float) -> Path | None:
+def cheapest(start: Floats, goal: Floats, turns: Floats, costs: Costs, limit: float, bound: float) -> Path | None:
     """The cheapest way, or where that takes too long to be sure of, a rough one that has been pulled straight."""
     turns = turns[norm(turns[:, TURN] - start) + norm(turns[:, TURN] - goal) <= limit]
     with suppress(TooLong):
-        return _exact(start, goal, turns, costs, limit)
+        return _exact(start, goal, turns, costs, limit, bound)
     rough = None
     with suppress(TooLong):
         if rough := _from_both_ends(_nodes(start, turns, goal), partial(RoughSearch, costs, limit), MAX_WORK)[0]:
             near = norm(turns[:, None, TURN] - as_points(rough)).min(axis=1) <= NEAR_THE_ROUTE
-            return _exact(start, goal, turns[near], costs, limit) or rough
+            return _exact(start, goal, turns[near], costs, limit, bound) or rough
     return rough
 
 
-def _exact(start: Floats, goal: Floats, turns: Floats, costs: Costs, limit: float) -> Path | None:
+def _exact(start: Floats, goal: Floats, turns: Floats, costs: Costs, limit: float, bound: float) -> Path | None:
     """Look among the corners near the straight line first, and further out only if no way there is short enough."""
     detours = norm(turns[:, TURN] - start) + norm(turns[:, TURN] - goal)
-    bound, work = float(norm(goal - start)) * 1.25 + 4, EXACT_WORK
+    work = EXACT_WORK
     while True:
-        bound = limit if bound >= detours.max(initial=0) else bound
+        bound = limit if bound >= detours.max(initial=0) else min(bound, limit)
         path, work = _from_both_ends(_nodes(start, turns[detours <= bound], goal), partial(Search, costs, bound), work)
         if path or bound == limit:
             return path

@@ -15,9 +15,15 @@ def length(path: Sequence[Point]) -> float:
     return sum(dist(a, b) for a, b in pairwise(path))
 
 
-def rounded(point: Sequence[float]) -> Point:
+def first_bound(a: Point, b: Point) -> float:
+    """The cost below which a way between two points is looked for first."""
+    return dist(a, b) * 1.25 + 4
+
+
+def rounded(point: Iterable[float]) -> Point:
     """To the millimetre."""
-    return round(float(point[0]), 3) + 0.0, round(float(point[1]), 3) + 0.0
+    x, y = point
+    return round(float(x), 3) + 0.0, round(float(y), 3) + 0.0
 
 
 def between(a: Point, b: Point, share: float) -> Point:
@@ -47,15 +53,6 @@ def nearest_along(line: Sequence[Point], point: Point) -> Point:
         return between(a, b, min(max(along / (dist(a, b) ** 2 or 1), 0), 1))
 
     return min((nearest(a, b) for a, b in pairwise(line)), key=lambda each: dist(each, point))
-
-
-def in_arc(origin: Point, aim: Point, angle: float, points: Iterable[Point]) -> list[bool]:
-    """Which points lie in an arc that is `angle` degrees wide in all, at any distance."""
-    middle = bearing(origin, aim)
-    return [
-        point != origin and abs((bearing(origin, point) - middle + 180) % 360 - 180) <= angle / 2 + 1e-9
-        for point in points
-    ]
 
 
 def encloses_area(outline: Sequence[Point]) -> bool:

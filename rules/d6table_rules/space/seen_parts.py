@@ -8,8 +8,9 @@ import numpy as np
 import shapely
 
 from d6table_rules.model.map import Point, Wall
+from d6table_rules.space.boxes import Box
 from d6table_rules.space.explored import counting
-from d6table_rules.space.layouts import Cache
+from d6table_rules.space.layouts import Cache, Contents
 from d6table_rules.space.vectors import Floats, Ints, as_points, cross, dot, lines, norm, segments_of
 
 Span = tuple[float, float]
@@ -29,7 +30,7 @@ class Segments:
     """All the walls' segments, in order."""
 
     def __init__(self, walls: Mapping[str, Wall]) -> None:
-        self.walls, self.ids = walls, list(walls)
+        self.ids = list(walls)
         counts = np.array([len(wall.points) for wall in walls.values()], dtype=np.int64)
         owners = np.repeat(np.arange(len(walls)), counts)
         self.ends, starts = segments_of(as_points([point for wall in walls.values() for point in wall.points]), owners)
@@ -42,6 +43,10 @@ class Segments:
         (left, top), (right, bottom) = points.min(axis=0) - DEPTH, points.max(axis=0) + DEPTH
         low, high = self.low, self.high
         return np.flatnonzero((high[0] >= left) & (low[0] <= right) & (high[1] >= top) & (low[1] <= bottom))
+
+    def walls_in(self, box: Box) -> list[str]:
+        """The ids of all that may reach into a box."""
+        return [self.ids[each] for each in dict.fromkeys(self.owners[self._near(as_points(box))].tolist())]
 
     def seen_from(self, viewer: Point, outline: Floats) -> Spans:
         """The outline is a fan of triangles round the viewer. Each segment is cut to those in its own directions."""
@@ -117,11 +122,17 @@ def _groups(breaks: np.ndarray) -> tuple[Ints, Ints]:
 
 
 _segments: Cache[Segments] = Cache(200_000, lambda segments: len(segments.ends) + 1_000)
+_by_address: Cache[tuple[object, Segments]] = Cache(200_000, lambda entry: len(entry[1].ends) + 1_000)
 
 
 def segments(walls: Mapping[str, Wall]) -> Segments:
-    # It holds on to its walls, so no other object can take their address while it is cached.
-    return _segments.get(id(walls), lambda: Segments(walls))
+    """Only the walls' points count, so opening a door changes nothing."""
+
+    def by_points() -> Segments:
+        return _segments.get(Contents({id: wall.points for id, wall in walls.items()}), lambda: Segments(walls))
+
+    # The entry holds on to the walls, so no other object can take their address while it is cached.
+    return _by_address.get(id(walls), lambda: (walls, by_points()))[1]
 
 
 def stretch(points: Sequence[Point], start: float, end: float) -> tuple[Point, ...]:

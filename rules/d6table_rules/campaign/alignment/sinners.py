@@ -61,7 +61,7 @@ def _declare_headshot(game: Game, character: Character, args: Use) -> None:
 def _declare_bullet_curve(game: Game, character: Character, args: Use) -> None:
     second = None if args.target is None else game.find(Thing, args.target)
     if second and is_secret(second) and not set(character.owners) <= set(second.owners):
-        raise AgainstRules(f"{second.name} is hidden, and {character.name}'s players would read the declaration.")
+        raise AgainstRules(f"{second.name} is not in view, and {character.name}'s players would read the declaration.")
     _declare(game, character, args, Declaration(args.dice, target=second.id) if second else Declaration())
 
 

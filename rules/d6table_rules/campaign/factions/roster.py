@@ -167,7 +167,7 @@ class FactionCreated(Value):
 
 def _checked_member(game: Game, id: str) -> str:
     if is_secret(character := game.find(Character, id)):
-        raise AgainstRules(f"{character.name} is hidden, and members know of each other.")
+        raise AgainstRules(f"{character.name} is hidden or out of sight, and members know of each other.")
     return id
 
 

@@ -1,0 +1,73 @@
+"""The places along a path from which more can be seen than from its ends, such as a doorway that it passes."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from d6table_rules.model.map import Point
+from d6table_rules.space.points import rounded
+from d6table_rules.space.vectors import TINY, Bools, Floats, as_points, norm
+
+STRIDE, MOST_STATIONS = 0.3, 512
+"""A look to each side is taken every stride, or less often on a very long path."""
+DEPTH = 4.0
+"""How far to the side those looks go."""
+NARROWEST = 2
+"""The strides in a row that must show something new."""
+AT_ONCE = 32
+
+
+def stations(path: Sequence[Point]) -> tuple[Floats, Floats]:
+    """Evenly spaced points along a path, without its ends, and the direction of travel at each."""
+    points = as_points(path)
+    legs = points[1:] - points[:-1]
+    lengths = norm(legs)
+    reached = np.cumsum(lengths)
+    stride = max(STRIDE, reached[-1] / MOST_STATIONS)
+    metres = np.arange(stride, reached[-1] - stride / 2, stride)
+    leg = np.searchsorted(reached, metres)
+    ahead = legs[leg] / lengths[leg, None]
+    return points[leg + 1] - ahead * (reached[leg] - metres)[:, None], ahead
+
+
+def side_glances(ends: Floats, extents: Floats, places: Floats, ahead: Floats) -> Floats:
+    """For each place, the farthest points in view to its two sides. `extents` is from `extents_of(ends)`."""
+    side = ahead[:, ::-1] * (1, -1)
+    depths = [_depths(ends, extents, places[some], side[some]) for some in _slices(len(places))]
+    glances: Floats = places[:, None] + side[:, None] * np.concatenate(depths)[..., None] * 0.95
+    return glances
+
+
+def _slices(count: int) -> Iterator[slice]:
+    return (slice(first, first + AT_ONCE) for first in range(0, count, AT_ONCE))
+
+
+def _depths(ends: Floats, extents: Floats, places: Floats, side: Floats) -> Floats:
+    """To the nearest segment each way, the second as a negative number."""
+    low, high = places.min(axis=0) - DEPTH, places.max(axis=0) + DEPTH
+    (x, y), (across, down) = (low + high) / 2, (high - low) / 2
+    near = ends[(abs(extents[0] - x) <= across + extents[2]) & (abs(extents[1] - y) <= down + extents[2])]
+    (dx, dy), (x, y) = side.T[..., None], places.T[..., None]
+    x0, y0, x1, y1 = near.reshape(-1, 4).T
+    x0, y0, wide, tall = x0 - x, y0 - y, x1 - x0, y1 - y0
+    turn = dx * tall - dy * wide
+    turn[abs(turn) < TINY] = TINY
+    share, metres = (x0 * dy - y0 * dx) / turn, (x0 * tall - y0 * wide) / turn
+    hit = (share >= 0) & (share <= 1)
+    one = metres.min(axis=1, where=hit & (metres >= 0), initial=DEPTH)
+    return np.column_stack([one, metres.max(axis=1, where=hit & (metres <= 0), initial=-DEPTH)])
+
+
+def viewpoints(places: Floats, new: Bools, seen_from: Callable[[Point], Bools], most: int) -> list[Point]:
+    """The middles of the widest openings, in the path's order. `new` marks the side glances that no view holds yet."""
+    chosen: list[int] = []
+    while len(chosen) < most and new.any():
+        edges = np.flatnonzero(np.diff(new.T, prepend=False, append=False)).reshape(-1, 2)
+        first, end = edges[np.argmax(edges[:, 1] - edges[:, 0])].tolist()
+        if end - first < NARROWEST:
+            break
+        side, middle = divmod((first + end - 1) // 2, len(places) + 1)
+        chosen.append(middle)
+        new = new & ~seen_from(rounded(places[middle]))
+        new[middle, side] = False
+    return [rounded(places[index]) for index in sorted(set(chosen))]
