@@ -88,6 +88,12 @@ class Layout:
         # In one order, so that rounding cannot make sight one-sided.
         return self._is_clear(a, b, OPAQUE) if a < b else self._is_clear(b, a, OPAQUE)
 
+    def sees_each(self, a: Point, points: Sequence[Point]) -> list[bool]:
+        return [self.sees(a, each) for each in points]
+
+    def are_free(self, points: Sequence[Point]) -> list[bool]:
+        return [self.is_free(each) for each in points]
+
     def sees_some_of(self, viewer: Point, centre: Point, width: float) -> bool:
         """Whether any part of a body's width is in view."""
         return viewer == centre or self._shadows(Silhouette(viewer, centre, width), centre) is not None
