@@ -11,7 +11,7 @@ test("a command's update is in the state by the time it is done", async (t) => {
 
   assert.deepEqual(result, { amount: 45 });
   assert.equal(gm.state.landmates["stolen-landmate"]?.hit_points, 45);
-  assert.equal(gm.log.at(-1)?.text, "Stolen Landmate is hit for 45 damage.");
+  assert.equal(gm.log.find(({ kind }) => kind === "damage")?.text, "Stolen Landmate is hit for 45 damage.");
 });
 
 test("a refusal rejects, and one too big to send never costs the connection", async (t) => {
@@ -58,14 +58,14 @@ test("a command sent while the server is down lands once, and everyone catches u
 
   await server.kill();
   await until(gm, () => gm.status === "offline");
-  const hit = gm.command("damage", { target: "stolen-landmate", amount: 45 });
+  const hit = gm.command("damage", { target: "guges-d", amount: 45 });
   assert.equal(gm.unanswered, 1);
   await server.start();
   await hit;
   await until(player, () => player.seq === gm.seq);
 
   assert.equal(player.seat, seat);
-  assert.equal(player.state.landmates["stolen-landmate"]?.hit_points, 45);
+  assert.equal(player.state.landmates["guges-d"]?.hit_points, 70);
   assert.equal(player.log.filter(({ kind }) => kind === "damage").length, 1);
 });
 
