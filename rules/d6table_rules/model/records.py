@@ -10,6 +10,7 @@ from d6table_rules.catalog.entries import Modifiers, PartModel, Rating, Threshol
 from d6table_rules.catalog.rulebook import Catalog
 from d6table_rules.model.map import Length, Picture, Point, Side, Wall, Zone
 from d6table_rules.model.pending import Context, Pending, Reaction, Throw
+from d6table_rules.model.tactics import Memory, Paused, Stance
 from d6table_rules.values.bounded import (
     Attribute,
     Balance,
@@ -238,6 +239,8 @@ class Character(Thing, kw_only=True):
     rest: Literal["resting", "active", "twice-as-long"] = "resting"
     reactions: Literal["when-it-helps", "ask", "auto", "never"] = "when-it-helps"
     points_prompt: Literal["when-losing", "always", "never"] = "when-losing"
+    stance: Stance = "advance"
+    """How the tactician plays them."""
     initiative: Annotated[tuple[Shift, ...], FEW] = ()
     """The score, Dexterity, then any roll-offs."""
     tally: Tally | None = None
@@ -280,6 +283,8 @@ class Combat(Record, kw_only=True):
     turn: Ref
     interrupted: Ref | None = None
     """Who gets the turn back when a held action is over."""
+    memory: Mapping[Side, Memory] = {}
+    paused: Paused | None = None
 
 
 class Map(Record, kw_only=True):
@@ -296,6 +301,8 @@ class Map(Record, kw_only=True):
     picture: Picture | None = None
     entrance: Point | None = None
     """Where the party arrives when the scene goes on stage."""
+    source: Id | None = None
+    """What the program that keeps the map in step with a scene of its own, such as Foundry, knows it by."""
 
 
 class Options(Record, kw_only=True):
@@ -411,6 +418,7 @@ class Encounter(Record, kw_only=True):
     """The names of the first few."""
     count: Points = 0
     has_map: bool = False
+    map_source: Id | None = None
     specialists: Mapping[Id, Name] = {}
     """For each skill, someone with a specialisation of it, which house content must therefore not take away."""
 
@@ -427,7 +435,8 @@ class Encounter(Record, kw_only=True):
     def summarise(self, contents: tuple[Record, ...]) -> None:
         names = [each.name for each in contents if isinstance(each, Thing)]
         self.things, self.count = tuple(names[:NAMES_LISTED]), len(names)
-        self.has_map = any(type(each) is Map for each in contents)
+        map = next((each for each in contents if type(each) is Map), None)
+        self.has_map, self.map_source = map is not None, map.source if map else None
         characters = (each for each in contents if type(each) is Character)
         self.specialists = {id.partition(":")[0]: each.name for each in characters for id in each.skills if ":" in id}
 
