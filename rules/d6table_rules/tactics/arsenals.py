@@ -1,5 +1,6 @@
 """The best use of a round against one target: which attack, how many actions, and whether to draw or reload first."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple, cast
 
@@ -20,6 +21,7 @@ AFTER_A_RELOAD = 0.6
 STANDING_UP = 0.12
 ENOUGH = BURST_BULLETS * (MOST_ACTIONS + 1)
 """More rounds than these make no difference to one round's plan."""
+Worths = Mapping[Aspect | None, float]
 
 
 class Ready(NamedTuple):
@@ -67,9 +69,7 @@ class Arsenal:
         self.sprays = [each for each in ready if each.strike.mode == "spray" and each.uses and not each.first]
         self.ready = [each for each in ready if each not in self.grenades and each.strike.mode != "spray"]
         self.best = LazyDict(self._best, 5_000)
-        self.steady: LazyDict[Figure, LazyDict[Aspect | None, float]] = LazyDict(
-            lambda figure: LazyDict(partial(self._steady, figure))
-        )
+        self.steady: Mapping[Figure, Worths] = LazyDict(lambda figure: LazyDict(partial(self._steady, figure)))
         """The worth of the best attack that could be made round after round, by which places are compared."""
 
     def _steady(self, figure: Figure, aspect: Aspect | None) -> float:

@@ -158,7 +158,7 @@ def _lob(
         return 0
     key = spot, at, exchange.pool.chances(), exchange.pool.difficulty(exchange.marks[0].base)
     if not (ways := cast(dict[Point, float] | None, ground.extras.get(key))):
-        ways = landings(turn.game, ground.map, ground.map.walls, exchange, Lob(spot, at, metres))
+        ways = landings(turn.game, ground.map, ground.layout, exchange, Lob(spot, at, metres))
         keep(ground.extras, key, ways, 5_000)
     if sum(p for point, p in ways.items() if caught(point)) > RISK_TO_FRIENDS:
         return 0

@@ -109,7 +109,7 @@ class Ground:
         shelters = sorted((dist(at, each), each) for x, y in cells for each in self._shelters.get((x, y), ()))
         near = {*in_the_open, *(each for _, each in shelters[:SHELTERS_TRIED])}
         points = [each for each in near if 1 <= dist(at, each) <= FREE_METRES and is_inside(each, self.size)]
-        free = [each for each, is_free in zip(points, self.layout.are_free(points), strict=True) if is_free]
+        free = [each for each in points if self.layout.is_free(each)]
         costs = ((self.layout.cost((at, each)), each) for each in free)
         found = sorted((cost, each) for cost, each in costs if cost and cost <= FREE_METRES)
         return Spots((at, *(each for _, each in found)), (0, *(cost for cost, _ in found)))

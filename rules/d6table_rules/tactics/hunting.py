@@ -67,15 +67,12 @@ def _places(ground: Ground) -> list[Point]:
         doors = [each.points for _, each in sorted(ground.map.walls.items()) if each.kind == "door"][:MOST_DOORS]
         points += (towards(between(a, b, 0.5), bearing(a, b) + turn, 0.5) for a, b, *_ in doors for turn in (90, -90))
         inside = [rounded(each) for each in points if is_inside((each[0], each[1]), ground.size)]
-        places = ground.extras["places"] = [
-            ground.layout.nearest_free(each, ground.size) if not free else each
-            for each, free in zip(inside, ground.layout.are_free(inside), strict=True)
-        ]
+        places = ground.extras["places"] = [ground.layout.nearest_free(each, ground.size) for each in inside]
     return places
 
 
 def _seen_from(ground: Ground, at: Point) -> int:
     if (bits := cast(int | None, ground.extras.get(at))) is None:
-        bits = sum(seen << n for n, seen in enumerate(ground.layout.sees_each(at, _places(ground))))
+        bits = sum(ground.layout.sees(at, each) << n for n, each in enumerate(_places(ground)))
         keep(ground.extras, at, bits, 5_000)
     return bits

@@ -227,8 +227,7 @@ def kit_of(game: Game, fighter: Character) -> Kit:
         records += Modules(on=game.modules), game.peek(Clock, "clock") or Clock()
         for kind in module_kinds().values():
             records += filter(None, [game.peek(kind, fighter.id)]) if issubclass(kind, Page) else game.peek_all(kind)
-    # A kit holds on to its catalogue, so no other can take that address.
-    key = id(game.catalog), _encode(records), *map(type, records)
+    key = game.state.edition, _encode(records), *map(type, records)
     if not (kit := _kits.get(key)):
         records += filter(None, [game.peek(House, "house")])
         kit = keep(_kits, key, Kit(game, [each.copy() for each in records]), 400)
@@ -276,7 +275,7 @@ _typical_kits: dict[tuple[int, bool], Kit] = {}
 
 def typical_kit(game: Game, *, aboard: bool) -> Kit:
     """What an enemy is taken to have, since their skills and weapons are secret."""
-    if not (kit := _typical_kits.get(key := (id(game.catalog), aboard))):
+    if not (kit := _typical_kits.get(key := (game.state.edition, aboard))):
         enemy, gun = typical("an enemy"), "cyborg-rifle" if aboard else "automatic-rifle"
         enemy.attributes = {**enemy.attributes, "strength": game.catalog.weapons[gun].strength or 1}
         enemy.skills, enemy.weapons = {"firearms": 2}, {gun: CarriedWeapon(gun, ammo=PLENTY)}

@@ -92,7 +92,7 @@ def _go_on(game: Game) -> None:
 
 class PlayNpcs(Args, kw_only=True):
     proposal: Ref | None = None
-    """The id of the proposal that was shown. It is refused if that is no longer what would be played."""
+    """The proposal that was shown. It is refused if that is no longer what would be played."""
 
 
 class Play(PlayNpcs, kw_only=True):

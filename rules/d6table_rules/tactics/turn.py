@@ -10,7 +10,7 @@ from d6table_rules.maps.moving import Move, metres_left
 from d6table_rules.model.map import Point
 from d6table_rules.model.records import Character, Combat, Tally
 from d6table_rules.space.points import Path
-from d6table_rules.tactics.arsenals import arsenal_of, typical_arsenal
+from d6table_rules.tactics.arsenals import Worths, arsenal_of, typical_arsenal
 from d6table_rules.tactics.figures import as_it_is
 from d6table_rules.tactics.ground import body_of, ground_of
 from d6table_rules.tactics.kits import Aspect, kit_of
@@ -62,7 +62,7 @@ class Turn:
         body = body_of(self.game, other.suit or other.character)
         return bool(self.ground and other.at and self.ground.aspect(self.game, spot, body, other.at))
 
-    def threat(self, enemy: Enemy) -> dict[Aspect | None, float]:
+    def threat(self, enemy: Enemy) -> Worths:
         """What a typical enemy's attack on the fighter is worth to them, by how the fighter lies."""
         return typical_arsenal(self.game, aboard=enemy.figure.aboard).steady[self.figure]
 
