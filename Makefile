@@ -34,6 +34,7 @@ bench: .venv/programs web tests/bench/peers/node_modules
 	$(BIN)/python tests/bench/wire.py
 	$(BIN)/python tests/bench/ops.py
 	$(BIN)/python tests/bench/maps.py
+	$(BIN)/python tests/bench/fights.py
 	$(BIN)/python tests/bench/encounters.py
 	$(BIN)/python tests/bench/growth.py
 	$(BIN)/python tests/bench/hoarding.py

@@ -109,6 +109,7 @@ def _roll_attack(game: Game, attacker: Character, exchange: Exchange) -> None:
     facts = rolled.facts()
     facts["modifiers"] += first.modifiers
     facts["difficulty"], facts["effect"] = needed, successes - needed
+    facts["weapon"] = exchange.weapon
     detail = f" with {exchange.weapon} ({exchange.pool.dice}D)"
     if not exchange.melee and (metres := exchange.lob.metres if exchange.lob else first.metres):
         detail += f" at {metres:g} m"

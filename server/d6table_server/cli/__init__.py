@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from d6table_server.cli import backups, characters, dice, maps, server, tables, verify
+from d6table_server.cli import backups, characters, dice, maps, rehearse, server, tables, verify
 from d6table_server.cli.common import Failure
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app.command()(server.serve)
 app.command()(dice.roll)
 app.command()(dice.odds)
 app.command()(verify.verify)
+app.command()(rehearse.rehearse)
 app.add_typer(tables.app, name="table")
 app.add_typer(characters.app, name="character")
 app.add_typer(maps.app, name="map")

@@ -1,6 +1,7 @@
 """One client's connection: decodes its messages, applies rate limits, and passes requests to its room."""
 
 import asyncio
+import sys
 from functools import partial
 from typing import Any
 
@@ -14,7 +15,7 @@ from d6table_rules.model.records import INVITE
 from d6table_rules.values.refusal import Refusal
 from d6table_server.http import tiles
 from d6table_server.http.site import Site
-from d6table_server.net import uploads
+from d6table_server.net import rehearsals, uploads
 from d6table_server.net.rate_limits import Throttle
 from d6table_server.net.sockets import Socket, Sockets
 from d6table_server.runtime.frames import frame
@@ -26,6 +27,7 @@ from d6table_server.table.keys import WRONG_KEY, parts_of
 
 log = structlog.get_logger()
 
+PLAY = "/ws"
 HELLO_SECONDS = 10
 FRAMES_A_COMMAND = 20
 """A connection is read this many times faster than the rate limit, so that a client is refused before it is slowed."""
@@ -43,6 +45,7 @@ class Network:
         self.rate = rate
         self.sockets = Sockets(rate and max(rate, 50) * FRAMES_A_COMMAND)
         self.uploads = uploads.Uploads(hub)
+        self.rehearsals = rehearsals.Rehearsals(hub)
         self.pointing = Pointing(hub)
         self.points = Throttle(rate and 1, 5)
         self.requests = Throttle(rate, rate)
@@ -51,7 +54,7 @@ class Network:
 
 
 class Connection(Socket):
-    __slots__ = ("early", "generation", "network", "room", "seat", "upload", "wants_upload")
+    __slots__ = ("early", "generation", "job", "network", "path", "room", "seat")
 
     def __init__(self, network: Network) -> None:
         super().__init__(network.sockets)
@@ -60,8 +63,9 @@ class Connection(Socket):
         self.seat, self.generation = "", 0
         self.early: list[bytes | None] | None = None
         """Messages that came after the hello and before its welcome."""
-        self.wants_upload = False
-        self.upload: uploads.Upload | None = None
+        self.path = PLAY
+        self.job: uploads.Upload | rehearsals.Rehearsal | None = None
+        """The one thing that it is for, if it is not for play."""
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
@@ -75,8 +79,8 @@ class Connection(Socket):
 
     def on_request(self, request: Request) -> asyncio.Future[Response] | None:
         path, hub, site = request.path.partition("?")[0], self.network.hub, self.network.site
-        if path in ("/ws", uploads.PATH):
-            self.wants_upload = path == uploads.PATH
+        if path in (PLAY, uploads.PATH, rehearsals.PATH):
+            self.path = sys.intern(path)
             return None
         if request.method in ("GET", "HEAD") and (tile := tiles.PATH.fullmatch(path)):
             return hub.store_thread.background_query(partial(tiles.respond, request, tile))
@@ -88,7 +92,7 @@ class Connection(Socket):
 
     def read_at_pace(self, data: bytes) -> None:
         """A file that the GM has announced is read as fast as it comes."""
-        if self.upload and self.upload.is_receiving and self.unread is None:
+        if type(self.job) is uploads.Upload and self.job.is_receiving and self.unread is None:
             self.read(data)
         else:
             super().read_at_pace(data)
@@ -100,8 +104,8 @@ class Connection(Socket):
             self.early.append(data)
             self.transport.pause_reading()
             return
-        if self.upload:
-            self.upload.take(data)
+        if self.job:
+            self.job.take(data)
             return
         try:
             if data is None:
@@ -148,8 +152,11 @@ class Connection(Socket):
                 self.disconnect("rate-limited", TOO_MANY_FAILURES)
             elif not (room := await network.hub.open(table)):
                 self.refuse_hello("forbidden", WRONG_KEY)
-            elif self.wants_upload:
-                self.upload = uploads.Upload(network.uploads, self, room, hello.key)
+            elif self.path == uploads.PATH:
+                self.job = uploads.Upload(network.uploads, self, room, hello.key)
+                self._read_early_messages()
+            elif self.path == rehearsals.PATH:
+                self.job = rehearsals.Rehearsal(network.rehearsals, self, room, hello.key)
                 self._read_early_messages()
             elif (
                 seat == INVITE
@@ -200,8 +207,8 @@ class Connection(Socket):
         if fell_behind:
             log.info("a client fell too far behind and was dropped", seat=self.seat)
             self.network.hub.counters.dropped += 1
-        if self.upload:
-            self.upload.cancel()
+        if self.job:
+            self.job.cancel()
         room, self.room = self.room, None
         if room:
             room.members.pop(self, None)

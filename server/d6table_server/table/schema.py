@@ -15,11 +15,15 @@ from d6table_rules.engine.panels import Block
 from d6table_rules.engine.rule import Rule
 from d6table_rules.engine.rule_set import CHAPTER_OF, position
 from d6table_rules.model.records import Character, Choice, Clock, Cover, Landmate, Options
+from d6table_rules.tactics.rehearsal import SampleLine
+from d6table_rules.tactics.rehearsal_report import RehearsalReport
+from d6table_rules.tactics.rehearsal_scene import CastMember
 from d6table_rules.values.bounded import Value
 from d6table_rules.values.labels import label
 from d6table_server.table.registry import COMMANDS, QUERIES
 
 RECORDS = (Character, Landmate, Cover, Options, Clock, Choice, Catalog)
+OF_A_REHEARSAL = (CastMember, RehearsalReport, SampleLine)
 EMPTY = {"type": "object", "maxProperties": 0}
 """What is sent when a handler returns None."""
 
@@ -65,7 +69,7 @@ def _result(rule: Rule, references: dict[type, dict[str, Any]]) -> dict[str, Any
 
 def schema() -> dict[str, Any]:
     commands, queries = _in_order(COMMANDS), _in_order(QUERIES)
-    shown = *RECORDS, Block, *module_kinds().values()
+    shown = *RECORDS, Block, *OF_A_REHEARSAL, *module_kinds().values()
     of_ops = (kind for rule in (*commands, *queries) for kind in (rule.args, *_structs(rule)))
     kinds: list[Any] = list(dict.fromkeys((*shown, *of_ops)))
     refs, definitions = msgspec.json.schema_components(kinds)

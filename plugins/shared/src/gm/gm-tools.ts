@@ -4,6 +4,7 @@ import { TableElement } from "../base/element.ts";
 import { LiveQuery } from "../base/live-query.ts";
 import { common } from "../base/styles.ts";
 import { t } from "../base/words.ts";
+import { rehearsalDialog } from "./rehearsal-dialog.ts";
 import "./scenes.ts";
 
 /** The GM's hold on the table as a whole: who is in the scene, the clock, the options, the links and undo. */
@@ -62,11 +63,13 @@ export class GmTools extends TableElement {
     const { answer } = this.next;
     // Sending the `seq` shown means that a change arriving meanwhile is never undone unseen.
     const undo = () => this.send("undo", { seq: answer?.seq });
+    const rehearse = () => this.request("d6-open", rehearsalDialog(table, table.encounter));
     const current = answer && answer.as_of >= table.client.seq;
     const more = answer?.more ? t("{count} things: ", { count: answer.more + 1 }) : "";
     const text = answer ? more + answer.text : t("Nothing to undo");
     return html`<div class="row">
       ${this.dialogButton(t("Scenes"), html`<d6-scenes .table=${table.live}></d6-scenes>`, "small")}
+      <button class="small" @click=${rehearse}>${t("Rehearse")}</button>
       ${this.formButton(t("Add NPC"), "character.create", {}, { npc: true }, "small")}
       ${this.formButton(t("Add squad"), "squad.create", { npc: true }, { count: 3 }, "small")}
       ${this.formButton(t("Add landmate"), "landmate.create", {}, {}, "small")}

@@ -8,6 +8,7 @@ import { common } from "../base/styles.ts";
 import { dotted, matches, t } from "../base/words.ts";
 import type { Encounter } from "../client/messages.ts";
 import { uploadEncounter, withPictures } from "../pictures/encounter-file.ts";
+import { rehearsalDialog } from "./rehearsal-dialog.ts";
 
 const SEARCHED_FROM = 8;
 
@@ -81,9 +82,11 @@ export class Scenes extends SceneElement {
   }
 
   private more(each: Encounter) {
-    const { id: encounter, name, count } = each;
+    const { id: encounter, name, count, on_stage } = each;
     const exporter = html`<button class="small" @click=${() => this.attempt(this.export(each))}>${t("Export")}</button>`;
+    const rehearse = () => this.request("d6-open", rehearsalDialog(this.table, on_stage ? "" : encounter));
     return html`<div class="row more">
+      <button class="small" @click=${rehearse}>${t("Rehearse")}</button>
       ${count ? this.formButton(t("Deploy"), "encounter.deploy", { encounter }, {}, "small") : nothing}
       ${this.commandButton(t("Duplicate"), "encounter.duplicate", { encounter }, "small")}
       ${this.formButton(t("Rename"), "encounter.rename", { encounter }, { name }, "small")}

@@ -1,0 +1,1 @@
+"""Plays a rehearsal's fights in worker processes."""

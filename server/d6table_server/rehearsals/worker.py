@@ -1,0 +1,33 @@
+"""The process that plays fights. Its job comes on standard input, and each fight goes to standard output."""
+
+import gc
+import os
+import pickle
+import sys
+from threading import Thread
+
+import d6table_rules.registry  # noqa: F401 (it loads the rules)
+from d6table_rules.tactics.rehearsal import play_fight
+from d6table_server.rehearsals.dice import dice_for_fight
+
+
+def _end_with_parent() -> None:
+    """The input closes however the parent ends, even if it is killed."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
+
+
+def main() -> None:
+    try:
+        seed, numbers, scene = pickle.load(sys.stdin.buffer)
+        Thread(target=_end_with_parent, daemon=True).start()
+        gc.freeze()
+        for number in numbers:
+            pickle.dump(play_fight(scene, dice_for_fight(seed, number), with_lines=number == 0), sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+    except (EOFError, BrokenPipeError):
+        os._exit(1)  # The parent has gone. A plain exit would try to flush the pipe again.
+
+
+if __name__ == "__main__":
+    main()
