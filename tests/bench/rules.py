@@ -1,6 +1,7 @@
 """CPU time of commands inside the server, from the bytes that come in to the bytes that would go out and be stored.
 
 No socket or disk is involved. Each figure is the fastest of several batches, on a table put back between commands.
+The last column forgets the pools, sheets and odds of earlier commands before each one.
 """
 
 import gc
@@ -10,7 +11,10 @@ import msgspec
 from measuring import print_table
 
 from d6table_protocol.codec import from_client
+from d6table_rules.characters import pools
+from d6table_rules.combat import harm_odds, hit_odds
 from d6table_rules.dice import odds
+from d6table_rules.lifecycle import sheet
 from d6table_rules.model.records import Seat
 from d6table_server.fair_dice.dice_streams import Streams
 from d6table_server.stores import Head
@@ -80,7 +84,15 @@ def microseconds(play, seat, op, args, *, batches=7, each=100, before=lambda: No
     return best
 
 
+def forget_commands():
+    for cache in pools._POOLS, sheet._SKILLS, harm_odds._RUNS:
+        cache.clear()
+    for function in hit_odds._defences, hit_odds._margins, hit_odds._amounts:
+        function.cache_clear()
+
+
 def forget_odds():
+    forget_commands()
     odds.successes.cache_clear()
     odds.totals.cache_clear()
 
@@ -88,10 +100,11 @@ def forget_odds():
 def main():
     tables = [staged(10), staged(500)]
     gc.freeze()
-    rows = [
-        [name, *(microseconds(*table, op, args, each=10 if op in QUERIES else 100) for table in tables)]
-        for name, (op, args) in CASES.items()
-    ]
+    rows = []
+    for name, (op, args) in CASES.items():
+        each = 10 if op in QUERIES else 100
+        warm = [microseconds(*table, op, args, each=each) for table in tables]
+        rows.append([name, *warm, microseconds(*tables[0], op, args, each=each, before=forget_commands)])
     for play, _ in tables:
         play.do("landmate.create", id="suit", model="guges")
         play.set("suit", pilot="thug", hit_points=10)
@@ -99,8 +112,8 @@ def main():
         for play, _ in tables:
             play.set("cop", skills__firearms=dice - 3)
         cold = [microseconds(*table, "odds.attack", SHOT, each=1, before=forget_odds) for table in tables]
-        rows.append([f"`odds.attack`, uncached, {dice}D at a landmate", *cold])
-    print_table(["Microseconds", "10 characters", "500 characters"], rows)
+        rows.append([f"`odds.attack`, uncached, {dice}D at a landmate", *cold, cold[0]])
+    print_table(["Microseconds", "10 characters", "500 characters", "10, nothing cached"], rows)
 
 
 if __name__ == "__main__":

@@ -94,6 +94,10 @@ def buy_successes(
     return total, throw
 
 
+def may_be_offered_points(character: Character) -> bool:
+    return character.points_prompt != "never" and has_player(character)
+
+
 def offer(
     game: Game, character: Character, short: int, *, may_spend: bool, losing: bool, throw: Throw | None = None
 ) -> list[Choice]:
@@ -101,7 +105,7 @@ def offer(
 
     `short` is how many more successes would turn the outcome: each one past the first takes a 6.
     """
-    if not has_player(character) or character.points_prompt == "never":
+    if not may_be_offered_points(character):
         return []
     choices = SECOND_CHANCES.all(game, character, throw) if throw else []
     if not (losing or character.points_prompt == "always" or (choices and throw and throw.complication)):

@@ -56,7 +56,10 @@ class Armed(NamedTuple):
 
 def plan(game: Game, args: Attack) -> Exchange:
     """Check the attack against the rules, pay for it, and return it ready to be reacted to."""
-    attacker = attacker_of(game, args)
+    return _plan_for(game, attacker_of(game, args), args)
+
+
+def _plan_for(game: Game, attacker: Character, args: Attack) -> Exchange:
     target = target_of(game, attacker, args)
     return aim(game, arm(game, attacker, args), target, args)
 
@@ -110,20 +113,20 @@ def aim(game: Game, armed: Armed, target: Thing | None, args: Attack) -> Exchang
         limb=args.limb,
     )
     pool = ready(game, attacker, pool, chosen=True)
-    to_hit = tuple(
-        replace(each, damage=0)
-        for each in pool.modifiers
-        if each.dice or each.difficulty or each.boosts or each.supplement or not each.damage
-    )
-    to_harm = tuple(Modifier(each.source, damage=each.damage) for each in pool.modifiers if each.damage)
-    harm = replace(wielded.harm, modifiers=wielded.harm.modifiers + to_harm, pulled=args.pulled, limb=args.at_limb)
+    to_hit, to_harm = [], []
+    for each in pool.modifiers:
+        if each.damage:
+            to_harm.append(Modifier(each.source, damage=each.damage))
+        if each.dice or each.difficulty or each.boosts or each.supplement or not each.damage:
+            to_hit.append(replace(each, damage=0))
+    harm = replace(wielded.harm, modifiers=(*wielded.harm.modifiers, *to_harm), pulled=args.pulled, limb=args.at_limb)
     if "fire-weapons" in pool.tags:
         harm = replace(harm, kinds=("ballistic",))
     lift(game, attacker, "aiming")
     exchange = Exchange(
         attacker.id,
         wielded.name,
-        replace(pool, modifiers=to_hit),
+        replace(pool, modifiers=tuple(to_hit)),
         harm,
         marks,
         wielded.melee,
@@ -200,7 +203,8 @@ def _tell_of_other_distances(game: Game, args: Attack) -> None:
 def make_attack(game: Game, args: Attack) -> bool:
     """Returns whether the outcome waits on a prompt."""
     logged = len(game.entries)
-    attacker, exchange = attacker_of(game, args), plan(game, args)
+    attacker = attacker_of(game, args)
+    exchange = _plan_for(game, attacker, args)
     if args.faces is not None:
         # Tried now, so that wrong faces refuse the attack and not the answer to a prompt.
         roll_for(game, None, exchange.pool, args.faces)

@@ -3,7 +3,7 @@
 Each step goes on to the next unless it has to ask a player. The answer then takes up where it left off.
 """
 
-from d6table_rules.characters.points import ON_A_CHECK, ON_A_DEFENCE, buy_successes, offer
+from d6table_rules.characters.points import ON_A_CHECK, ON_A_DEFENCE, buy_successes, may_be_offered_points, offer
 from d6table_rules.checks.open_rolls import OpenRoll, waits_on_a_roll
 from d6table_rules.checks.rolling import follow_up, kept, roll_pool
 from d6table_rules.combat import reactions
@@ -118,7 +118,8 @@ def _roll_attack(game: Game, attacker: Character, exchange: Exchange) -> None:
     detail += f": {verdict(successes, needed, rolled.check.complication, HIT_OR_MISS)}"
     game.log("attack", attacker, "attacks" if target else "attacks a spot", target, detail, facts=facts)
     follow_up(game, attacker, rolled, throw)
-    _offer_attacker(game, attacker, replace(exchange, successes=successes, throw=throw))
+    go_on = _offer_attacker if may_be_offered_points(attacker) else _keep_attack_roll
+    go_on(game, attacker, replace(exchange, successes=successes, throw=throw))
 
 
 def _offer_attacker(game: Game, attacker: Character, exchange: Exchange) -> None:
@@ -216,7 +217,7 @@ def _offer_defenders(game: Game, exchange: Exchange) -> None:
         stopped = resolve_attack(game, attacker, exchange)
         if exchange.then and not stopped:
             take_reactions(game, exchange.then)
-        for mark in exchange.marks:
+        for mark in exchange.marks if game.all(Prompt) else ():
             if defender := defender_of(game, mark):
                 _review_reactions(game, defender)
 

@@ -32,7 +32,10 @@ class Cache(Generic[T]):
         key = game.state.edition, _encode(inputs)
         if (result := self._results.get(key)) is None:
             if self._used > self._size:
-                self._results, self._used = {}, 0
+                self.clear()
             result = self._results[key] = work()
             self._used += len(key[1])
         return result
+
+    def clear(self) -> None:
+        self._results, self._used = {}, 0

@@ -160,10 +160,9 @@ def refuse_if_vital(game: Game, prompts: Iterable[Prompt]) -> None:
 
 def holding_up(game: Game, involving: str | None = None) -> list[Prompt]:
     """The prompts that interrupt an unfinished action, which is all but the GM's requests for a roll."""
-    return [
-        each
-        for each in game.all(Prompt)
-        if each.kind != "request" and involving in (None, each.character, each.against)
+    prompts = game.all(Prompt)
+    return prompts and [
+        each for each in prompts if each.kind != "request" and involving in (None, each.character, each.against)
     ]
 
 
