@@ -81,7 +81,7 @@ class Tab:
         await self.run(
             """const { id, prototypeToken } = fake.actor(it.actor);
             const token = { actorId: id, ...prototypeToken, ...it.token };
-            await game.scenes.contents[0].createEmbeddedDocuments("Token", [token]);""",
+            await canvas.scene.createEmbeddedDocuments("Token", [token]);""",
             {"actor": actor or name, "token": {"name": name, **token}},
         )
 
@@ -91,12 +91,12 @@ class Tab:
     async def select(self, *names):
         await self.page.wait_for_function("(names) => names.every(fake.token)", arg=names, polling=30)
         await self.run(
-            "canvas.tokens.controlled = it.map(fake.token); fake.showHud(canvas.tokens.controlled[0])", names
+            "fake.control(it.map(fake.token)); fake.showHud(canvas.tokens.controlled[0])", names
         )
 
-    async def target(self, name):
-        await self.page.wait_for_function("(name) => Boolean(fake.token(name))", arg=name, polling=30)
-        await self.run("game.user.targets = new Set([fake.token(it)])", name)
+    async def target(self, *names):
+        await self.page.wait_for_function("(names) => names.every(fake.token)", arg=names, polling=30)
+        await self.run("fake.target(it.map(fake.token))", names)
 
     async def bind(self, tokens, label, choice, verb):
         await self.select(*tokens)

@@ -16,6 +16,7 @@ from websockets.http11 import Response
 
 FAKE = Path(__file__).with_name("fake")
 ROLES = {"Gail": 4, "Gus": 3, "Mina": 1, "Omar": 1}
+OWNER, LOCKED = 3, 2
 OTHER_SYSTEM = {
     "id": "other",
     "primaryTokenAttribute": "attributes.hp",
@@ -50,7 +51,7 @@ class World:
         self.translations = [json.loads(self.files[each["path"]]) for each in self.module["languages"]]
         self.sources = {
             f"User.{user_id(name)}": {"_id": user_id(name), "name": name, "role": role} for name, role in ROLES.items()
-        } | {"Scene.warehouse0000000": {"_id": "warehouse0000000"}}
+        } | {"Scene.warehouse0000000": {"_id": "warehouse0000000", "name": "Warehouse", "active": True}}
         self.settings, self.sockets = {}, set()
         self.heard = []
         """Everything that any browser has ever sent."""
@@ -99,12 +100,23 @@ class World:
         uuids, creating = message.get("changes", {}), message.get("action") == "create"
         chatting = creating and all(each.get("author") == message["user"] for each in uuids.values())
         editing_own = uuids and all(self.sources.get(uuid, {}).get("author") == message["user"] for uuid in uuids)
-        if self.sources[f"User.{message['user']}"]["role"] < 3 and not (chatting or editing_own):
+        playing = message.get("action") == "update" and all(
+            self._may_update(message["user"], uuid, change) for uuid, change in uuids.items()
+        )
+        if self.sources[f"User.{message['user']}"]["role"] < 3 and not (playing or chatting or editing_own):
             return "You lack permission."
         # Whether Foundry refuses a repeated id or overwrites is not known, so each version does one.
         if creating and self.generation == 13 and uuids.keys() & self.sources.keys():
             return "That id already exists."
         return None
+
+    def _may_update(self, user, uuid, change):
+        """A player may change a token whose actor they own, and open or shut a door that is not locked."""
+        source, kind = self.sources.get(uuid, {}), uuid.split(".")[-2]
+        if kind == "Wall":
+            return change.keys() <= {"_id", "ds"} and LOCKED not in (source.get("ds"), change.get("ds"))
+        owners = self.sources.get(f"Actor.{source.get('actorId')}", {}).get("ownership", {})
+        return kind == "Token" and owners.get(user) == OWNER
 
     def _apply(self, message):
         if message["kind"] == "setting":

@@ -1,5 +1,6 @@
 /** Which thing at the table an actor or a token stands for. */
 import type { Bindable } from "../src/ports.ts";
+import { centreOf, mapPointAt } from "./canvas-scenes.ts";
 
 /** An unlinked token never takes its actor's binding, or all of that actor's tokens would share their wounds. */
 export function thingOfToken(token: TokenDocument): string | undefined {
@@ -27,6 +28,7 @@ export function bindable(actor: Actor): Bindable {
     name: token?.name ?? actor.name,
     thing: thingOfActor(actor),
     hidden: token?.hidden ?? false,
+    placeAt: (table) => (token ? mapPointAt(table, centreOf(token), token.parent) : undefined),
     bind(thing) {
       const flags = { d6table: { thing } };
       return token

@@ -6,7 +6,7 @@ const things = (tokens: Iterable<Token>) => [...tokens].flatMap((token) => thing
 
 export const board: Board = {
   selected: () => things(canvas.tokens?.controlled ?? [])[0],
-  targeted: () => things(game.user.targets).at(-1),
+  targets: () => things(game.user.targets),
   assigned: () => (game.user.character ? thingOfActor(game.user.character) : undefined),
   granted: () =>
     game.actors

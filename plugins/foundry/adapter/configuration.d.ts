@@ -1,3 +1,4 @@
+import type { Agreed, Settled, TokenMarks } from "../src/canvas/ports.ts";
 import type { Bookmark, Pass, Place, Side } from "../src/ports.ts";
 import type { Entry } from "../src/shared.ts";
 import type { PointsSchema } from "./companion.ts";
@@ -18,13 +19,16 @@ declare module "fvtt-types/configuration" {
     "d6table.bookmark": Partial<Bookmark>;
     "d6table.passes": Record<string, Pass | undefined>;
     "d6table.bar": string;
+    "d6table.settled": Settled;
   }
   interface DataModelConfig {
     Actor: { character: Points; landmate: Points };
   }
   interface FlagConfig {
     Actor: { d6table: { thing?: string | null; players?: string[]; side?: Side } };
-    Token: { d6table: { thing?: string | null } };
+    Token: { d6table: { thing?: string | null } & TokenMarks };
+    Scene: { d6table: { [Key in keyof Agreed]: Agreed[Key] } };
+    Wall: { d6table: { low?: boolean; from?: string } };
     Combat: { d6table: { follows?: boolean } };
     Combatant: { d6table: { thing?: string } };
     ChatMessage: { d6table: { entries?: Entry[] } };
@@ -37,6 +41,8 @@ declare module "fvtt-types/configuration" {
       ) => void;
       /** Called since version 13, but not yet in the published types. */
       clientSettingChanged: (key: string) => void;
+      /** As the types for version 14 have it. It has been called since 13. */
+      preMoveToken: (token: TokenDocument, movement: TokenDocument.MovementOperation, options: object) => boolean;
       diceSoNiceReady: (dice3d: Dice3d) => void;
     }
   }

@@ -34,7 +34,7 @@ function hudButton(icon: string, label: string, action: () => void): HTMLElement
   return button;
 }
 
-export function addButtons({ macros, windows }: App): void {
+export function addButtons({ macros, windows, overlay }: App): void {
   let light: HTMLElement | undefined;
   Hooks.on("renderPlayers", (_, html) => {
     light ??= windows.light();
@@ -49,6 +49,8 @@ export function addButtons({ macros, windows }: App): void {
     };
     add("d6table", t("Open the table"), "fa-dice-d6", () => macros.open());
     add("d6tableAttack", t("Attack the target"), "fa-gun", () => macros.attack());
+    add("d6tableGrenade", t("Throw a grenade"), "fa-bomb", () => overlay.ground?.takeGrenade());
+    add("d6tableMap", t("Choose the table's map"), "fa-map", () => overlay.ask(), game.user.isGM);
     add("d6tableUndo", t("Undo at the table"), "fa-rotate-left", () => macros.undo(), game.user.isGM);
   });
 

@@ -3,6 +3,8 @@ import { translateWith, visibilityChanged } from "../src/shared.ts";
 import { wordKey } from "../src/text.ts";
 import { unbindCopies } from "./bindings.ts";
 import { board } from "./board.ts";
+import { registerCanvas } from "./canvas.ts";
+import { scenes } from "./canvas-scenes.ts";
 import { redrawBars, registerCompanion } from "./companion.ts";
 import { addButtons, joinChat } from "./controls.ts";
 import { host } from "./host.ts";
@@ -14,7 +16,7 @@ import { isMirrored, world } from "./world.ts";
 const MIRRORED = ["Actor", "Token", "ActiveEffect", "Combat", "Combatant"] as const;
 
 Hooks.once("init", () => {
-  const app = new App(host, board, world);
+  const app = new App(host, board, world, scenes);
   translateWith((english) => (game.i18n.has(wordKey(english)) ? game.i18n.localize(wordKey(english)) : english));
   registerSettings({ place: () => app.seating.start(), bar: () => app.worldChanged() });
   Object.assign(game.modules.get("d6table") ?? {}, { api: app.macros });
@@ -24,6 +26,7 @@ Hooks.once("init", () => {
   }
   joinChat(app);
   addButtons(app);
+  registerCanvas(app);
   unbindCopies();
   vetoFigureEdits(app.edits);
   vetoTrackerEdits(app.edits);

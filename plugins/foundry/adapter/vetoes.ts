@@ -32,8 +32,8 @@ export function vetoFigureEdits(edits: Edits): void {
     if (thing && !actor.token && byThisGm) edits.handOver(thing, handoverOf(actor));
   });
 
-  Hooks.on("preUpdateToken", (token, { hidden }) => {
-    const thing = thingOfToken(token);
+  Hooks.on("preUpdateToken", (token, { hidden }, options) => {
+    const thing = isMirrored(options) ? undefined : thingOfToken(token);
     if (thing && typeof hidden === "boolean" && hidden !== token.hidden) edits.hide(thing, hidden);
   });
 

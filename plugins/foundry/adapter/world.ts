@@ -10,7 +10,7 @@ import { levelOn, tokenOn } from "./sides.ts";
 const { getProperty, expandObject } = foundry.utils;
 
 /** Marks the mirror's writes, so that they are not taken for edits and sent back. Foundry adds to the options it is given. */
-const mirrored = (keepId = false) => ({ d6table: true, render: true, keepId });
+export const mirrored = (keepId = false) => ({ d6table: true, render: true, keepId });
 export const isMirrored = (options: object): boolean => "d6table" in options;
 
 /** `unset` stands for a part that is null, as dnd5e stores a maximum that it works out by itself. */

@@ -1,5 +1,9 @@
 import { battlemap } from "./aim.ts";
 import { announcePrivateEntries, popUpPrompts } from "./alerts.ts";
+import { PlayerMoves } from "./canvas/moves.ts";
+import { Overlay } from "./canvas/overlay.ts";
+import type { Scenes } from "./canvas/ports.ts";
+import { SceneSync } from "./canvas/sync.ts";
 import { Edits } from "./edits.ts";
 import { Macros } from "./macros.ts";
 import { Mirror } from "./mirror/mirror.ts";
@@ -8,6 +12,7 @@ import { Seating } from "./seating.ts";
 import { noticeFoundryPresses } from "./sender.ts";
 import { keepVisibilityIn, type Table } from "./shared.ts";
 import { keepQuestionKeysFromFoundry } from "./ui/hotkeys.ts";
+import { mount } from "./ui/seated.ts";
 import { Windows } from "./ui/windows.ts";
 
 /** The module's parts, put together. */
@@ -16,6 +21,8 @@ export class App {
   readonly windows: Windows;
   readonly macros: Macros;
   readonly edits: Edits;
+  readonly playerMoves: PlayerMoves;
+  readonly overlay: Overlay;
   private mirror?: Mirror;
   private table?: Table;
 
@@ -23,11 +30,14 @@ export class App {
     private readonly host: Host,
     private readonly board: Board,
     private readonly world: World,
+    private readonly scenes: Scenes,
   ) {
     this.seating = new Seating(host);
     this.windows = new Windows(this.seating, board);
     this.macros = new Macros(this.seating, board, this.windows);
     this.edits = new Edits(this.seating);
+    this.playerMoves = new PlayerMoves(this.seating, scenes);
+    this.overlay = mount(Overlay, { seating: this.seating, windows: this.windows, board, scenes });
   }
 
   start(): void {
@@ -44,6 +54,11 @@ export class App {
 
   worldChanged(): void {
     this.mirror?.poke();
+  }
+
+  canvasChanged(): void {
+    this.worldChanged();
+    this.overlay.redraw();
   }
 
   /** The character that Foundry has just assigned to a player is theirs at the table too, or they are told why not. */
@@ -77,7 +92,9 @@ export class App {
     if (table === this.table) return;
     this.table = table;
     this.mirror?.stop();
-    this.mirror = table && this.host.user.isGm ? new Mirror(table.client, this.world) : undefined;
+    const sync = table && this.host.user.isGm ? new SceneSync(table, this.scenes, this.host) : undefined;
+    this.overlay.sync = sync;
+    this.mirror = table && sync && new Mirror(table.client, this.world, sync.steps);
     if (!table) return;
     table.map = battlemap(this.board, table);
     this.followRollMode(table);

@@ -1,4 +1,4 @@
-import { metresBetween } from "./aim.ts";
+import { actingFor } from "./aim.ts";
 import type { Board } from "./ports.ts";
 import type { Seating } from "./seating.ts";
 import { type Args, type Commands, type Queries, readRoll, type State, t, visibilityOf } from "./shared.ts";
@@ -41,15 +41,25 @@ export class Macros {
       : this.#send("roll", { difficulty: against, ...args });
   }
 
-  /** Attacks the targeted token at its distance on the map. With no arguments, it opens the form to do so. */
+  /** Attacks the targeted token, or sprays several. With no arguments, it opens the form to do so. */
   async attack(args?: Partial<Commands["attack"]>): Promise<Args | undefined> {
     const attacker = args?.attacker ?? this.#acting();
     if (!attacker) return undefined;
     if (!args) return void this.#windows.attack(attacker);
-    const target = args.target ?? this.#board.targeted();
+    const { map, catalog } = this.#seating.seated();
+    if (args.at) return this.#send("attack", { attacker, ...args });
+    const target = args.target ?? map?.targeted();
     if (!target) return void this.#seating.host.notify("warn", t("Target a token first."));
-    const distance = metresBetween(this.#board, this.#seating.seated(), attacker, target);
-    return this.#send("attack", { attacker, target, distance, ...args });
+    const isSettled =
+      args.target || (args.mode ?? "spray") !== "spray" || catalog.gear[args.weapon ?? ""]?.blast?.length;
+    const spray = isSettled ? undefined : map?.spray(target);
+    return this.#send("attack", {
+      attacker,
+      target,
+      distance: map?.metresBetween(attacker, target),
+      ...spray,
+      ...args,
+    });
   }
 
   async undo(): Promise<void> {
@@ -81,8 +91,7 @@ export class Macros {
 
   #acting(): string | undefined {
     const { table, host } = this.#seating;
-    const own = table?.isGm ? table.state.combat?.turn : table?.characters.find((each) => table.commands(each))?.id;
-    const thing = table?.thing(this.#board.selected() ?? own);
+    const thing = table && actingFor(table, this.#board);
     if (!table) host.notify("warn", t("You are not connected to the d6table server."));
     else if (!thing) host.notify("warn", t("Select a token that is bound to a character first."));
     return thing?.pilot ?? thing?.id;

@@ -1,5 +1,5 @@
 /** What the module needs of Foundry. Nothing under `src` can name a Foundry global: `adapter` supplies these. */
-import type { Entry, Visibility } from "./shared.ts";
+import type { Entry, Point, Table, Visibility } from "./shared.ts";
 
 /** Where a world's table is. Every user can read it, so it holds no key. */
 export interface Place {
@@ -52,7 +52,8 @@ export interface Host {
 /** The scene this user is looking at. All its ids are of things at the table. */
 export interface Board {
   selected(): string | undefined;
-  targeted(): string | undefined;
+  /** In the order that they were targeted. */
+  targets(): string[];
   /** The user's own character, as set in Foundry. */
   assigned(): string | undefined;
   /** Those whose actors this user has been made an owner of in Foundry, and not by the table. */
@@ -172,5 +173,7 @@ export interface Bindable {
   name: string;
   thing?: string;
   hidden: boolean;
+  /** Where its token is, if that is on the table's map. */
+  placeAt(table: Table): Point | undefined;
   bind(thing: string | null): Promise<unknown>;
 }

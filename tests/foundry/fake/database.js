@@ -13,7 +13,7 @@ export let start;
 const started = new Promise((resolve) => (start = resolve));
 let requests = 0;
 
-const randomId = () => Array.from(crypto.getRandomValues(new Uint8Array(8)), (byte) => (byte + 256).toString(16).slice(1)).join("");
+export const randomId = () => Array.from(crypto.getRandomValues(new Uint8Array(8)), (byte) => (byte + 256).toString(16).slice(1)).join("");
 const wire = (value) => JSON.parse(JSON.stringify(value));
 const typeOf = (uuid) => uuid.split(".").at(-2);
 
@@ -46,7 +46,7 @@ export function load(uuid, source) {
 listeners.write = ({ action, sources, changes, options, user }) => {
   for (const [uuid, source] of Object.entries(sources)) {
     const document = action === "create" ? load(uuid, source) : documents.get(uuid);
-    if (action === "delete") for (const each of documents.keys()) if (each.startsWith(uuid)) documents.delete(each);
+    if (action === "delete") for (const each of typeOf(uuid) === "Wall" ? [uuid] : documents.keys()) if (each.startsWith(uuid)) documents.delete(each);
     if (action === "update") document.receive(source);
     Hooks.callAll(`${action}${typeOf(uuid)}`, document, ...(action === "update" ? [changes[uuid]] : []), options, user);
   }
@@ -70,6 +70,7 @@ export async function create(type, parent, data, options = {}) {
 export async function update(pairs, options = {}) {
   const allowed = pairs.flatMap(([document, data]) => {
     const changes = expandObject(wire(data));
+    if (!document.beforeUpdate(changes, options)) return [];
     if (!options.noHook && !Hooks.call(`preUpdate${typeOf(document.uuid)}`, document, changes, options, game.user.id)) return [];
     classes[typeOf(document.uuid)].filled(merged(document._source, changes));
     document.clean(changes);

@@ -3,16 +3,19 @@ import { classes, create, documents, remove, update } from "./database.js";
 import { Hooks } from "./hooks.js";
 import { Collection, expect, getProperty, merged, strict } from "./strict.js";
 
-export const collection = (type, parent = null) =>
-  strict(`${type}s`, new Collection(() => [...documents.values()].filter((each) => each.documentName === type && (each.parent?.uuid ?? null) === (parent?.uuid ?? null))));
+export function collection(type, parent = null) {
+  const list = () => [...documents.values()].filter((each) => each.documentName === type && (each.parent?.uuid ?? null) === (parent?.uuid ?? null));
+  return strict(`${type}s`, new Collection(list, (id) => documents.get([parent?.uuid, type, id].filter(Boolean).join("."))));
+}
 
-class Document {
+export class Document {
   static get implementation() {
     return this;
   }
   static filled(data) {
-    for (const key of Object.keys(data)) expect(key in this.fields || /^(_id|_stats|flags)$/.test(key), `${this.name} has no ${key}`);
-    return merged({ _id: null, flags: {}, ...this.fields }, data);
+    const { fields } = this;
+    for (const key of Object.keys(data)) expect(key in fields || /^(_id|_stats|flags)$/.test(key), `${this.name} has no ${key}`);
+    return merged({ _id: null, flags: {}, ...fields }, data);
   }
   static make(source, parent) {
     const document = strict(this.name, Object.assign(new this(), { parent, documentName: this.name, _source: null }));
@@ -40,6 +43,9 @@ class Document {
     Object.assign(this, structuredClone(this._source));
   }
   clean() {}
+  beforeUpdate() {
+    return true;
+  }
   updateSource(changes) {
     this.receive(merged(this._source, changes));
   }
@@ -76,7 +82,7 @@ class User extends Document {
   }
 }
 
-const TOKEN = { actorLink: false, disposition: -1, displayName: 0, displayBars: 0, sight: { enabled: false, range: 0 } };
+export const TOKEN = { actorLink: false, disposition: -1, displayName: 0, displayBars: 0, sight: { enabled: false, range: 0 } };
 
 class Actor extends Document {
   static fields = { name: "", type: "", system: {}, ownership: { default: 0 }, prototypeToken: TOKEN };
@@ -111,6 +117,9 @@ class Actor extends Document {
     else for (const part of ["value", "max"]) this.system.attributes.hp[part] ??= 10;
     for (const token of this.getActiveTokens()) token.stale = true;
   }
+  async getTokenDocument(data = {}, { parent = null } = {}) {
+    return classes.Token.make(merged({ name: this.name, ...this.prototypeToken, actorId: this.id }, data), parent);
+  }
   getActiveTokens() {
     return canvas.tokens.placeables.filter(({ document }) => document.actor?.uuid === this.uuid);
   }
@@ -138,23 +147,6 @@ class ActiveEffect extends Document {
   reset() {
     super.reset();
     this.statuses = new Set(this.statuses);
-  }
-}
-
-class Scene extends Document {
-  static fields = { active: true, tokenVision: true, environment: { globalLight: { enabled: false } }, grid: { size: 100, distance: 1, units: "m" } };
-  get tokens() {
-    return collection("Token", this);
-  }
-}
-
-class Token extends Document {
-  static fields = { ...TOKEN, name: "", actorId: null, hidden: false, x: 0, y: 0, elevation: 0 };
-  synthetic = null;
-  get actor() {
-    if (this.actorLink) return game.actors.get(this.actorId) ?? null;
-    this.synthetic ??= Actor.make({}, this);
-    return this.synthetic;
   }
 }
 
@@ -228,4 +220,4 @@ class ChatMessage extends Document {
   }
 }
 
-Object.assign(classes, { User, Actor, ActiveEffect, Scene, Token, Combat, Combatant, ChatMessage });
+Object.assign(classes, { User, Actor, ActiveEffect, Combat, Combatant, ChatMessage });

@@ -1,11 +1,13 @@
 // client/game: Foundry's globals, and the order in which it starts a world. Comments name their sources in the types.
-import { classes, connect, documents, listeners, load, send, start } from "./database.js";
+import { canvas, configureWall, control, measure, paint, Ruler, target } from "./canvas.js";
+import { classes, connect, documents, listeners, load, randomId, send, start } from "./database.js";
 import { colorsets, dice3d, throwers, thrown } from "./dice-so-nice.js";
 import { collection, Roll } from "./documents.js";
 import { Hooks } from "./hooks.js";
-import { ActorSheetV2, ApplicationV2, canvas, draw, showHud, tracker, ui } from "./screen.js";
+import "./scenes.js";
+import { ActorSheetV2, ApplicationV2, draw, showHud, tracker, ui } from "./screen.js";
 import { coreStatuses, otherStatuses, statusesFor } from "./statuses.js";
-import { expandObject, expect, getProperty, merged, strict } from "./strict.js";
+import { expandObject, expect, getProperty, merged, setProperty, strict } from "./strict.js";
 
 const userId = location.search.slice(1);
 const { generation, module, system, translations, settings: stored, sources } = await connect(userId);
@@ -85,9 +87,9 @@ Object.assign(window, {
     TOKEN_DISPLAY_MODES: { HOVER: 30, ALWAYS: 50 },
     TOKEN_DISPOSITIONS: { HOSTILE: -1, NEUTRAL: 0, FRIENDLY: 1 },
   }),
-  CONFIG: strict("CONFIG", { Actor: { dataModels: {}, trackableAttributes: {} }, sounds: { dice: "sounds/dice.wav" }, statusEffects: listed(coreStatuses) }),
+  CONFIG: strict("CONFIG", { Canvas: { rulerClass: Ruler }, Token: { rulerClass: Ruler }, Actor: { dataModels: {}, trackableAttributes: {} }, sounds: { dice: "sounds/dice.wav" }, statusEffects: listed(coreStatuses) }),
   foundry: strict("foundry", {
-    utils: strict("foundry.utils", { getProperty, expandObject }),
+    utils: strict("foundry.utils", { getProperty, setProperty, mergeObject: merged, randomID: randomId, expandObject }),
     abstract: { TypeDataModel },
     data: { fields: { NumberField, SchemaField } },
     applications: {
@@ -107,7 +109,7 @@ Object.assign(window, {
     dice3d,
     users: collection("User"),
     actors: collection("Actor"),
-    scenes: collection("Scene"),
+    scenes: Object.defineProperty(collection("Scene"), "active", { get: () => game.scenes.find(({ active }) => active) ?? null }),
     combats: collection("Combat"),
     messages: collection("ChatMessage"),
     get user() {
@@ -122,6 +124,11 @@ Object.assign(window, {
     statusesFor,
     colorsets,
     showHud,
+    configureWall,
+    control,
+    measure,
+    paint,
+    target,
     tracker,
     unlisted,
     token: (name) => canvas.tokens.placeables.find(({ document }) => document.name === name),

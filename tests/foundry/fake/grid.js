@@ -12,7 +12,8 @@ export function measurePath([from, to], { size, distance }) {
   expect(moves, "The fake Foundry has no such rule for diagonals");
   const height = "elevation" in from ? (to.elevation - from.elevation) / distance : 0;
   const [most, middle, least] = [(to.x - from.x) / size, (to.y - from.y) / size, height].map(Math.abs).sort((one, other) => other - one);
-  return { distance: ((most - middle) * moves[0] + (middle - least) * moves[1] + least * moves[2]) * distance };
+  const length = ((most - middle) * moves[0] + (middle - least) * moves[1] + least * moves[2]) * distance;
+  return { distance: length, cost: length, euclidean: Math.hypot(most, middle, least) * distance };
 }
 
 // client/canvas/placeables/token: a scene has no walls or lamps here, so a token sees as far as its own range or the daylight.

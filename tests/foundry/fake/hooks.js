@@ -1,12 +1,13 @@
 // client/hooks: `call` stops at a handler that returns false, which a promise is not. `callAll` never stops.
 import { expect, strict } from "./strict.js";
 
-const DOCUMENT = /^(preCreate|preUpdate|preDelete|create|update|delete)(Actor|Token|ActiveEffect|Combat|Combatant|ChatMessage|User|Scene)$/;
+const DOCUMENT = /^(preCreate|preUpdate|preDelete|create|update|delete)(Actor|Token|ActiveEffect|Combat|Combatant|ChatMessage|User|Scene|Wall)$/;
 const OTHERS = /^(init|setup|ready|chatMessage|clientSettingChanged|getSceneControlButtons|diceSoNiceReady|render(ChatMessageHTML|Players|TokenHUD))$/;
+const CANVAS = /^(canvas(Ready|Pan|TearDown)|controlToken|targetToken|preMoveToken|renderWallConfig)$/;
 const handlers = {};
 
 function on(name, handler) {
-  expect(DOCUMENT.test(name) || OTHERS.test(name), `Foundry has no hook called ${name}`);
+  expect(DOCUMENT.test(name) || CANVAS.test(name) || OTHERS.test(name), `Foundry has no hook called ${name}`);
   handlers[name] = [...(handlers[name] ?? []), handler];
 }
 

@@ -1,7 +1,7 @@
-// client/applications and client/canvas: windows, the chat log, the token controls and the map.
-import { isVisible, measurePath } from "./grid.js";
+// client/applications: windows, the chat log and the token controls.
+import { drawCanvas } from "./canvas.js";
 import { Hooks } from "./hooks.js";
-import { expect, getProperty, strict } from "./strict.js";
+import { expect, strict } from "./strict.js";
 
 const element = (tag, properties = {}) => Object.assign(document.createElement(tag), properties);
 
@@ -45,56 +45,6 @@ export const tracker = { viewed: null };
 Hooks.on("createCombat", (combat) => (tracker.viewed ??= combat));
 Hooks.on("updateCombat", (combat, { active }) => active && (tracker.viewed = combat));
 
-const placed = new Map();
-
-/** A bar is drawn again when its actor is updated, but after `Actor#reset` only when that is asked for. */
-function placeable(document) {
-  const token = {
-    document,
-    stale: false,
-    get actor() {
-      return document.actor;
-    },
-    get isVisible() {
-      return isVisible(document);
-    },
-    get center() {
-      return { x: document.x + 50, y: document.y + 50 };
-    },
-    get bar() {
-      const { value, max } = getProperty(document.actor.system, game.system.primaryTokenAttribute);
-      return token.stale ? "stale" : max ? `${value}/${max}` : null;
-    },
-    renderFlags: {
-      set({ refreshBars }) {
-        token.stale &&= !refreshBars;
-      },
-    },
-  };
-  return strict("Token", token);
-}
-
-Hooks.on("updateActor", (actor) => {
-  for (const token of actor.getActiveTokens()) token.stale = false;
-});
-
-const scene = () => game.scenes.find(({ active }) => active);
-
-export const canvas = strict("canvas", {
-  tokens: strict("canvas.tokens", {
-    controlled: [],
-    get placeables() {
-      return [...placed.values()];
-    },
-  }),
-  grid: strict("canvas.grid", {
-    get units() {
-      return scene().grid.units;
-    },
-    measurePath: (waypoints) => measurePath(waypoints, scene().grid),
-  }),
-});
-
 const notify = (message) => document.querySelector("#notifications").append(element("li", { innerHTML: message }));
 export const ui = strict("ui", { notifications: strict("ui.notifications", { info: notify, warn: notify }) });
 
@@ -105,9 +55,7 @@ export function showHud(object) {
 }
 
 export function draw() {
-  const place = (token) => placed.set(token.id, placeable(token));
-  scene().tokens.contents.forEach(place);
-  Hooks.on("createToken", place);
+  drawCanvas();
 
   const chat = document.querySelector("#chat");
   const post = (message) => chat.append(message.renderHTML());

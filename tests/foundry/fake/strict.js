@@ -33,6 +33,12 @@ export function difference(source, changes) {
 // common/utils/helpers
 export const getProperty = (object, path) => path.split(".").reduce((inner, key) => inner?.[key], object);
 
+export function setProperty(object, path, value) {
+  const keys = path.split(".");
+  const last = keys.pop();
+  keys.reduce((inner, key) => (inner[key] ??= {}), object)[last] = value;
+}
+
 export function expandObject(flat) {
   if (!isMap(flat)) return flat;
   const nested = ([path, value]) => path.split(".").reduceRight((inner, key) => ({ [key]: inner }), expandObject(value));
@@ -41,13 +47,12 @@ export function expandObject(flat) {
 
 // common/utils/collection
 export class Collection {
-  constructor(list) {
-    this.list = list;
+  constructor(list, get) {
+    Object.assign(this, { list, get });
   }
   get contents() {
     return this.list();
   }
-  get = (id) => this.contents.find((each) => each.id === id);
   has = (id) => this.get(id) !== undefined;
   find = (test) => this.contents.find(test);
   filter = (test) => this.contents.filter(test);

@@ -2,10 +2,9 @@ import type { World } from "../ports.ts";
 import { Client, Refusal, randomId, tableOf } from "../shared.ts";
 import { cards } from "./cards.ts";
 import { FIGURES } from "./figures.ts";
-import type { View, Write } from "./step.ts";
+import type { Step, View, Write } from "./step.ts";
 import { TRACKER } from "./tracker.ts";
 
-const STEPS = [cards, ...FIGURES, ...TRACKER];
 const LEASE_SECONDS = 5;
 /** In milliseconds: how long updates gather, how long before another try, and how long a write may go unanswered. */
 const [GATHER, RETRY, PATIENCE] = [80, 1000, 15_000];
@@ -24,6 +23,7 @@ function answered(write: Write): Promise<unknown> {
 /**
  * Keeps the world's documents in line with the table. Every GM's tab runs one, and the server's lease picks which
  * may write. It reads the table over a spectator's connection of its own, so it knows no secret that it could leak.
+ * The steps for the canvas are the exception: a scene that is the map has all its walls, and its tokens are where they are.
  */
 export class Mirror {
   private spectator?: Client;
@@ -31,12 +31,16 @@ export class Mirror {
   private running = false;
   private failures = 0;
   private readonly holder = randomId();
+  private readonly steps: Step[];
 
   constructor(
     readonly gm: Client,
     private readonly world: World,
+    canvas: Step[],
   ) {
+    this.steps = [cards, ...FIGURES, ...canvas, ...TRACKER];
     this.spectate();
+    gm.watch(() => this.poke());
   }
 
   /** Says that the table or the world has changed. */
@@ -84,7 +88,7 @@ export class Mirror {
   /** Says whether it finished. One write that fails does not hold up the others. */
   private async reconcile(): Promise<boolean> {
     let failed = false;
-    for (const step of STEPS) {
+    for (const step of this.steps) {
       const writes = () => (this.view ? step(this.view, this.world) : []);
       if (!writes().length) continue;
       if (!(await this.lease())) return false;

@@ -18,11 +18,12 @@ export class Binding extends SeatedElement {
 
   /** Bound before it exists, or the mirror would make it an actor of its own in between. */
   private async create(template: string): Promise<void> {
-    for (const [place, { name, hidden, thing, bind }] of this.figures.entries()) {
+    for (const [place, { name, hidden, thing, placeAt, bind }] of this.figures.entries()) {
       const id = randomId();
       const numbered = this.figures.length > 1 ? `${name} ${place + 1}` : name;
       await bind(id);
-      if (await this.seating.send("character.create", { id, name: numbered, template, hidden, npc: true })) continue;
+      const npc = { id, name: numbered, template, hidden, npc: true, at: placeAt(this.table) };
+      if (await this.seating.send("character.create", npc)) continue;
       await bind(thing ?? null);
       return;
     }

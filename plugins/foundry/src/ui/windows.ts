@@ -3,7 +3,7 @@ import "./binding.ts";
 import "./panel.ts";
 import type { Bindable, Board, Frame } from "../ports.ts";
 import type { Seating } from "../seating.ts";
-import { drawnWeapon, type Entry, type Table, t } from "../shared.ts";
+import { type Arms, armsOf, type Entry, type Table, t } from "../shared.ts";
 import { ChatCard } from "./card.ts";
 import { ConnectionLight } from "./light.ts";
 import { mount } from "./seated.ts";
@@ -37,8 +37,10 @@ export class Windows {
     this.seating.host.close("prompts");
   }
 
-  attack(attacker: string): void {
-    const start = { attacker, weapon: drawnWeapon(this.seating.table?.thing(attacker)) };
+  attack(attacker: string, arms?: Arms): void {
+    const { table } = this.seating;
+    const thing = table?.thing(attacker);
+    const start = { attacker, ...(arms ?? (table && thing && armsOf(table, thing))) };
     const form = (table: Table) => html`<d6-form .table=${table} op="attack" .start=${start}></d6-form>`;
     this.ask({ id: "attack", title: t("Attack"), width: 560 }, form);
   }

@@ -31,7 +31,14 @@ const FOR_THE_GM = ["npc", "hidden", "mask", "owners"];
 /** By `op field`, or by the field alone. */
 const FOR_PROGRAMS = [
   ...["id", "revision", "seq", "go_on", "encounter"],
-  ...["attack at", "map.set source", "encounter.stage places", "combat.next turn", "combat.next round", "combat.next segment"],
+  ...[
+    "attack at",
+    "map.set source",
+    "encounter.stage places",
+    "combat.next turn",
+    "combat.next round",
+    "combat.next segment",
+  ],
 ];
 const NEWCOMER = ["template", "name", "npc", "hidden", "mask"];
 
@@ -40,7 +47,8 @@ const measured = ({ map }: Table, args: Args): Args =>
 
 function aimed(table: Table, args: Args): Args {
   const target = args.target || table.map?.targeted();
-  return measured(table, { ...args, target, ...table.map?.spray(String(target)) });
+  const isThrown = table.catalog.gear[String(args.weapon)]?.blast?.length;
+  return measured(table, { ...args, target, ...(!isThrown && table.map?.spray(String(target))) });
 }
 
 const MEASURED = ["distance", "nearby", "behind", "bystanders"];
