@@ -1,3 +1,4 @@
+import os
 import shutil
 import ssl
 
@@ -26,8 +27,13 @@ async def chromium():
 
 
 @pytest.fixture
-def server(tmp_path):
-    with Server(tmp_path, "--rate-limit", "0") as running:
+def whole_raid():
+    return False
+
+
+@pytest.fixture
+def server(tmp_path, whole_raid):
+    with Server(tmp_path, "--rate-limit", "0", whole_raid=whole_raid) as running:
         yield running
 
 
@@ -45,9 +51,10 @@ async def links(server, table):
     return {seat: f"http://d6.test:{server.port}/#{key}" for seat, key in keys.items()}
 
 
-@pytest.fixture
-def generation():
-    return 14
+@pytest.fixture(params=[13, 14] if os.environ.get("D6TABLE_TEST_LONG") else [14])
+def generation(request):
+    """Every test runs as both versions in a long run. Otherwise only those that are marked `both` do."""
+    return request.param
 
 
 @pytest.fixture

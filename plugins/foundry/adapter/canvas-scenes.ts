@@ -65,8 +65,8 @@ function wallData({ ends, kind, open, locked }: WallShape, before?: WallDocument
 
 /** The stored place, which is where a token that is still being animated will end. */
 export const centreOf = (token: TokenDocument, { x, y }: Pixel = token._source): Pixel => {
-  const { width, height, shape, elevation } = token._source;
-  return token.getCenterPoint({ x, y, width, height, shape, elevation });
+  const { width, height, elevation } = token._source;
+  return token.getCenterPoint({ x, y, width, height, shape: token.shape as CONST.TOKEN_SHAPES, elevation });
 };
 
 function cornerFor(token: TokenDocument, centre: Pixel): Pixel {

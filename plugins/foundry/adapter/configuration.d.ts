@@ -19,7 +19,7 @@ declare module "fvtt-types/configuration" {
     "d6table.bookmark": Partial<Bookmark>;
     "d6table.passes": Record<string, Pass | undefined>;
     "d6table.bar": string;
-    "d6table.settled": Settled;
+    "d6table.settled": Partial<Settled>;
   }
   interface DataModelConfig {
     Actor: { character: Points; landmate: Points };

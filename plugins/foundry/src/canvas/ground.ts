@@ -63,10 +63,6 @@ export class Ground extends TableElement {
     controlStyles,
     drawingStyles,
     css`
-      :host {
-        position: absolute;
-        inset: 0;
-      }
       .sheet > svg {
         inset: 0;
         width: 100%;

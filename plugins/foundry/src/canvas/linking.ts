@@ -17,8 +17,11 @@ const shelvedFor = ({ state }: Table, scene: Scene) =>
   );
 
 /** A title page or a handout is no map. */
-const isGround = (table: Table, scene: Scene) =>
-  Boolean(shelvedFor(table, scene)) || scene.tokens().length > 0 || scene.walls().some(({ shape }) => shape);
+function isGround(table: Table, scene: Scene): boolean {
+  const frame = frameOf(scene);
+  const isPeopled = scene.tokens().some((token) => !frame || placeOf({ frame }, token));
+  return isPeopled || shelvedFor(table, scene) !== undefined || scene.walls().some(({ shape }) => shape);
+}
 
 /** Whichever side has changed leads the other. The GM is asked if that would end a fight, or set aside a map that no scene has. */
 export function courseFor(table: Table, scenes: Scenes): Course {

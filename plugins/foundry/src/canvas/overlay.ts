@@ -10,14 +10,22 @@ import type { Ground } from "./ground.ts";
 import type { Scenes } from "./ports.ts";
 import type { Question, SceneSync } from "./sync.ts";
 
-/** All that is drawn over Foundry's canvas and under its windows. */
+/** What is drawn over Foundry's canvas, and the GM's questions about the map. */
 @customElement("d6-foundry-overlay")
 export class Overlay extends SeatedElement {
   static override styles = [
     common,
     css`
+      d6-foundry-ground {
+        position: fixed;
+        z-index: 1;
+        inset: 0;
+        pointer-events: none;
+      }
+      /* The panel is open when a world is first linked, and would cover it. */
       .question {
-        position: absolute;
+        position: fixed;
+        z-index: 9000;
         inset: 140px 0 auto;
         width: min(400px, 100vw - 16px);
         margin: auto;
@@ -25,7 +33,7 @@ export class Overlay extends SeatedElement {
         border: 1px solid var(--d6-edge);
         border-top: 3px solid var(--d6-accent);
         background: var(--d6-panel);
-        pointer-events: auto;
+        box-shadow: 0 8px 32px #0007;
       }
       .question div {
         display: grid;
