@@ -51,6 +51,10 @@ class Mouse:
         await self.seat.settled()
         return await self.surface.locator("svg.things").evaluate(ON_SCREEN, list(at))
 
+    async def metre(self):
+        """Its length in pixels."""
+        return (await self.on_screen((1, 0)))[0] - (await self.on_screen((0, 0)))[0]
+
     async def reach(self, at):
         """Where a point is on the screen, once the cover that keeps off a double press has gone."""
         await expect(self.page.locator("body > div")).to_have_count(0)

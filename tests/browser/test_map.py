@@ -1,5 +1,6 @@
 """Playing on the map, by mouse, by touch and by keyboard."""
 
+import asyncio
 import re
 from math import dist
 
@@ -8,6 +9,7 @@ from playwright.async_api import expect
 from pytest_asyncio import fixture
 
 from browser.battle import Fingers, Mouse, set_scene
+from browser.seat import PATIENCE
 from browser.test_accessibility import AXE, FINDINGS
 from d6table_protocol.client import Client
 
@@ -34,7 +36,10 @@ async def mina(visit, links, hand=Mouse, **device):
     seat = await visit(links["invite"], **device)
     await seat.join("Mina")
     await seat.press("Take Kestrel")
-    return hand(seat)
+    player = hand(seat)
+    await expect(player.token("Kestrel")).to_be_visible()
+    await seat.settled()
+    return player
 
 
 def place_of(table, id):
@@ -42,7 +47,7 @@ def place_of(table, id):
 
 
 async def arrives(table, id, at):
-    await table.until(lambda: dist(place_of(table, id), at) < 0.2)
+    await asyncio.wait_for(table.until(lambda: dist(place_of(table, id), at) < 0.2), PATIENCE / 1000)
 
 
 async def findings(page):
@@ -119,11 +124,28 @@ async def test_panning_and_zooming_keep_the_map_under_the_hand_and_move_nobody(v
     await player.let_go()
     assert dist(await player.on_screen((6, 4)), goal) < 2
 
-    kestrel, metre = await player.on_screen((4, 8)), dist(*[await player.on_screen((x, 8)) for x in (4, 5)])
+    kestrel, metre = await player.on_screen((4, 8)), await player.metre()
     await player.zoom_in((4, 8))
     assert dist(await player.on_screen((4, 8)), kestrel) < 2
-    assert dist(*[await player.on_screen((x, 8)) for x in (4, 5)]) == pytest.approx(2 * metre, rel=0.02)
+    assert await player.metre() == pytest.approx(2 * metre, rel=0.02)
     assert list(place_of(table, "kestrel")) == [4, 8]
+
+
+async def test_a_double_tap_opens_a_door_once_and_a_prompt_leaves_the_scale_alone(visit, links, table):
+    await table.command("move", thing="kestrel", to=[9, 8])
+    await table.command("override", target="kestrel", field="reactions", value="ask")
+    player = await mina(visit, links, Fingers, **PHONE | {"width": 360, "height": 560})
+    await player.page.mouse.dblclick(*await player.reach((10, 8.6)), delay=60)
+    await expect(player.token("Runner")).to_be_visible()
+    await player.seat.settled()
+    await expect(player.surface.get_by_role("img", name="Door, open")).to_be_attached()
+    await expect(player.status).to_contain_text("Kestrel")
+
+    metre = await player.metre()
+    await table.command("attack", attacker="runner", target="kestrel", weapon="submachine-gun")
+    await player.seat.press(re.compile("^Do not react"))
+    await expect(player.seat.prompt).to_have_count(0)
+    assert await player.metre() == pytest.approx(metre, rel=0.1)
 
 
 async def test_a_move_that_is_too_far_waits_and_offers_running(visit, links, table):

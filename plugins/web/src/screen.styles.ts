@@ -131,7 +131,7 @@ export const layout = css`
   @media (min-width: 1040px) {
     main.mapped {
       grid-template-areas: "action sheet log" "roster sheet log";
-      grid-template-columns: clamp(290px, 20%, 340px) minmax(0, 1fr) clamp(300px, 21%, 400px);
+      grid-template-columns: clamp(290px, 20%, 340px) minmax(0, 1fr) clamp(300px, 23%, 400px);
     }
   }
 
@@ -223,6 +223,10 @@ export const layout = css`
     }
     /* The map needs every pixel. The header is on the other tabs. */
     header.row:has(~ main > .shown > d6-map-loader) {
+      position: absolute;
+      clip-path: inset(50%);
+    }
+    header.row:has(~ main > .shown > d6-map-loader) > :not(h1) {
       display: none;
     }
     .sheet {

@@ -1,6 +1,7 @@
 import { html, nothing, svg } from "lit";
 import { actionButton } from "../base/action-button.ts";
 import { LiveQuery } from "../base/live-query.ts";
+import { tag } from "../base/readouts.ts";
 import { dotted, percent, t } from "../base/words.ts";
 import { armsOf } from "../combat/arms.ts";
 import type { Commands } from "../generated/schema.ts";
@@ -83,7 +84,7 @@ export class Aiming {
     const notes = dotted(
       typeof answer?.distance === "number" && metres(answer.distance),
       answer?.cover && table.listedName("situations", answer.cover),
-      ...notesOn(aimedAt).slice(1),
+      ...notesOn(aimedAt).slice(aimedAt.side ? 1 : 0),
     );
     const model = this.shooter()?.person.weapons?.[attack.weapon ?? ""]?.model ?? "";
     const verb = t(table.catalog.weapons[model]?.ranges ? "Fire" : "Strike");
@@ -91,7 +92,7 @@ export class Aiming {
     return html`<div class="row line">
         <div class="grow summary" role="status">
           ${answer && html`<strong class="figure ${toneOfChance(answer.hit)}">${percent(answer.hit)}</strong>`}
-          <p><b>${aimedAt.thing.name}</b><small>${refusal ?? notes}</small></p>
+          <p><b>${aimedAt.side === "neutral" ? tag(t("Neutral"), "warn") : nothing} ${aimedAt.thing.name}</b><small>${refusal ?? notes}</small></p>
         </div>
         ${actionButton(verb, refusal, () => this.fire(), "primary fire")}
       </div>

@@ -279,6 +279,13 @@ export const controlStyles = css`
       display: flex;
       align-items: baseline;
       gap: 8px;
+      min-width: 0;
+    }
+    .actor .summary small {
+      flex: 1;
+      overflow: hidden;
+      text-overflow: ellipsis;
+      white-space: nowrap;
     }
   }
   @media (pointer: coarse) {

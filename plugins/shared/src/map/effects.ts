@@ -76,9 +76,9 @@ export class Effects implements ReactiveController {
 
   private blast({ kind, point, reach = 0 }: Entry): Effect | undefined {
     if (kind !== "blast" || !point) return undefined;
-    return () => svg`<g transform="translate(${point})">
-      <circle class="blast" r=${reach}></circle><circle class="blast" r=${reach / 3}></circle>
-    </g>`;
+    // In pixels, since a browser animates a picture of it at one pixel to the unit.
+    const ring = (radius: number) => svg`<circle class="blast" r=${radius / this.view.pixel}></circle>`;
+    return () => svg`<g transform=${pinned(this.view, point)}>${ring(reach)}${ring(reach / 3)}</g>`;
   }
 
   private wound({ lost, target, actor }: Entry): Effect | undefined {

@@ -8,6 +8,8 @@ import type { MapView } from "./tool.ts";
 const ROOMY = 22;
 /** How much larger it must make things to leave some of the map out. */
 const WORTH_CROPPING = 1.2;
+/** How much taller the frame must grow to be fitted again. */
+const WORTH_REFITTING = 1.3;
 /** In metres. */
 const MARGIN = { wide: 6, close: 2 };
 
@@ -23,6 +25,8 @@ const within = ({ width, height }: SeenMap, { left, top, right, bottom }: Box): 
 /** Points the camera at what there is to see, until the user takes it over. */
 export class Framing {
   private last: { size?: string; width?: number; height?: number; tokens?: readonly Token[] } = {};
+  /** The least height of the frame since it was fitted. On a phone a prompt takes most of it for a while. */
+  private lowest = Infinity;
 
   constructor(
     private readonly view: MapView,
@@ -46,7 +50,10 @@ export class Framing {
     if (size === last.size && width === last.width && height === last.height && tokens === last.tokens) return;
     camera.confineTo(map.width, map.height);
     const people = tokens.filter(({ lost, kind }) => !lost && kind !== "cover");
-    const isStale = width !== last.width || !placesOf(people).every((at) => camera.shows(at));
+    const hasMoved = ({ id, at }: Token) => String(tokenFor(last.tokens ?? [], id)?.at) !== String(at);
+    const hasLeft = people.some((token) => hasMoved(token) && !camera.shows(token.at));
+    this.lowest = Math.min(this.lowest, height);
+    const isStale = hasLeft || width !== last.width || height > this.lowest * WORTH_REFITTING;
     if (size !== last.size || (isStale && !camera.steered)) {
       const [{ known }, close] = [this, boxAround(placesOf(people), MARGIN.close)];
       const isPreparing = table.isGm && !table.state.combat;
@@ -54,6 +61,7 @@ export class Framing {
       if (people.length && !isPreparing && gain > WORTH_CROPPING) camera.fit(close, ROOMY);
       else camera.fit(known);
       camera.steered = false;
+      this.lowest = height;
     } else if (height !== last.height) {
       const selected = tokenFor(tokens, selection[0]);
       if (selected) camera.reveal(selected.at);

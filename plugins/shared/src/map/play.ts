@@ -27,6 +27,7 @@ export class Play implements Tool {
   private placing?: string;
   /** Who the GM has chosen a weapon for, and so may attack out of turn. */
   private armed?: string;
+  private tappedDoor = false;
   private followed: { character?: string; turn?: string; actor?: string } = {};
 
   constructor(private readonly view: MapView) {
@@ -88,8 +89,11 @@ export class Play implements Tool {
 
   tap(pointer: Pointer): void {
     const { view, actor, throwing, placing } = this;
+    // The second half of a double tap would shut the door again, or land on whoever it has revealed.
+    if (pointer.again && this.tappedDoor) return;
     const token = tokenFor(view.tokens, pointer.thing);
     const door = this.doorUnder(pointer, token);
+    this.tappedDoor = Boolean(door);
     if (throwing.weapon) {
       throwing.at = pointer.at;
     } else if (placing) {
@@ -138,11 +142,10 @@ export class Play implements Tool {
     return metresToLine(at, wall.points) < metresBetween(at, token.at) / 2 ? wall : undefined;
   }
 
-  private tapDoor({ of, open }: SeenWall, { wall = "", again }: Pointer): void {
+  private tapDoor({ of, open }: SeenWall, { wall = "" }: Pointer): void {
     const character = this.view.table.isGm ? undefined : this.actor?.person.id;
     this.leave();
-    // The second half of a double tap would shut it again.
-    if (!again) this.view.command("door.set", { door: of ?? wall, open: !open, character });
+    this.view.command("door.set", { door: of ?? wall, open: !open, character });
   }
 
   private async place(thing: string, { at: to }: Pointer): Promise<void> {
