@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from d6table_server.cli import backups, characters, dice, maps, server, tables, verify
+from d6table_server.cli import backups, characters, dice, maps, rehearse, server, tables, verify
 from d6table_server.cli.common import Failure
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app.command()(server.serve)
 app.command()(dice.roll)
 app.command()(dice.odds)
 app.command()(verify.verify)
+app.command()(rehearse.rehearse)
 app.add_typer(tables.app, name="table")
 app.add_typer(characters.app, name="character")
 app.add_typer(maps.app, name="map")
