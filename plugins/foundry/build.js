@@ -20,6 +20,7 @@ const { outputFiles, metafile } = await build({
   metafile: true,
   bundle: true,
   minify: true,
+  loader: { ".woff2": "file" },
   format: "esm",
   // The first with `light-dark()`, which cannot be lowered here, as the colours follow Foundry's own `color-scheme`.
   target: ["es2022", "chrome123", "firefox120", "safari17.5"],

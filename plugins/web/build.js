@@ -13,7 +13,7 @@ const outdir = here("../../server/d6table_server/web");
 await rm(outdir, { recursive: true, force: true });
 await build({
   entryPoints: ["index.html", "icon.svg", "page.css", "main.ts"].map((name) => here(`src/${name}`)),
-  loader: { ".html": "copy", ".svg": "copy" },
+  loader: { ".html": "copy", ".svg": "copy", ".woff2": "file" },
   outdir,
   bundle: true,
   // The map is a script of its own, which a table without one never loads.

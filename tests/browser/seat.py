@@ -15,6 +15,18 @@ SETTLED = """async () => {
 }"""
 
 
+async def reach(page, name, within=None):
+    """Gives the button of this name, having opened the menu that holds it if it is not in sight."""
+    within, named = within or page, {"name": name, "exact": isinstance(name, str)}
+    button = within.get_by_role("button", **named)
+    holding = page.get_by_role("button", include_hidden=True, **named)
+    menu = within.locator("d6-menu:visible").filter(has=holding)
+    await button.or_(menu).first.wait_for()
+    if not await button.count() and await menu.count():
+        await menu.locator("[aria-haspopup]").click()
+    return button
+
+
 class Seat:
     def __init__(self, page):
         self.page = page
@@ -48,7 +60,7 @@ class Seat:
         return self.log.get_by_role("article").filter(has_text=text)
 
     async def press(self, name, within=None):
-        await (within or self.page).get_by_role("button", name=name, exact=isinstance(name, str)).click()
+        await (await reach(self.page, name, within)).click()
 
     async def settled(self):
         """Waits as a reader does, until the page has its answers: a form's price and warnings among them."""

@@ -22,6 +22,7 @@ import "./combat/odds.ts";
 import "./gm/options.ts";
 import "./combat/order.ts";
 import "./sheet/part-order.ts";
+import "./base/menu.ts";
 import "./base/presence.ts";
 import "./combat/prompts.ts";
 import "./log/recap.ts";

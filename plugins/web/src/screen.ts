@@ -1,17 +1,21 @@
+import { mdiAccountCog, mdiThemeLightDark } from "@mdi/js";
 import { html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { cache } from "lit/directives/cache.js";
 import { keyed } from "lit/directives/keyed.js";
 import { type Request, TableElement } from "../../shared/src/base/element.ts";
+import { iconButton } from "../../shared/src/base/icon.ts";
 import { tabs, tag } from "../../shared/src/base/readouts.ts";
 import { common } from "../../shared/src/base/styles.ts";
 import { dotted, gameTime, t, title } from "../../shared/src/base/words.ts";
+import { HEADER, NOTICES, PAGES, PERSONAL_MENU } from "../../shared/src/places.ts";
 import "./map-loader.ts";
 import { openOutbox } from "./outbox.ts";
 import { layout } from "./screen.styles.ts";
 import { switchTheme } from "./theme.ts";
 
-type Pane = "roster" | "map" | "sheet" | "campaign" | "log";
+/** "roster", "map", "sheet", "campaign", "log", or the id of another page. */
+type Pane = string;
 
 /** The whole table on one screen. */
 @customElement("d6-screen")
@@ -81,7 +85,8 @@ export class Screen extends TableElement {
       sheet: table.client.role !== "spectator",
       campaign: table.isOn(),
     };
-    return (["map", "sheet", "campaign"] as const).filter((pane) => offered[pane]);
+    const others = PAGES.filter((page) => page.offered(table)).map(({ id }) => id);
+    return [...(["map", "sheet", "campaign"] as const).filter((pane) => offered[pane]), ...others];
   }
 
   /** The tab's title calls a player back from another window. */
@@ -124,8 +129,10 @@ export class Screen extends TableElement {
     const tab = (pane: Pane) =>
       html`<button aria-pressed=${pane === this.pane} @click=${() => this.show(pane)}>${title(pane)}</button>`;
     const commandLine = html`<d6-command-line .table=${table} .character=${this.character}></d6-command-line>`;
-    const panels = html`<main class=${middle ? (table.state.map ? "mapped" : "") : "watching"} @d6-select=${this.select} @d6-taken=${this.toMap} @d6-campaign=${this.toCampaign}>
+    const panels = html`<main class=${middle ? (table.state.map ? "mapped" : "") : "watching"} @d6-select=${this.select} @d6-taken=${this.toMap} @d6-campaign=${this.toCampaign}
+        @d6-page=${({ detail }: Request<"d6-page">) => this.show(detail)}>
         <div class="action">
+          ${this.parts(NOTICES, selected)}
           ${table.encounter ? nothing : html`<d6-fight ?compact=${Boolean(table.state.map)} .table=${table}></d6-fight>`}<d6-prompts .table=${table}></d6-prompts>
           <d6-purchases .table=${table}></d6-purchases>
         </div>
@@ -158,6 +165,8 @@ export class Screen extends TableElement {
   }
 
   private page(pane: Pane) {
+    const other = PAGES.find(({ id }) => id === pane);
+    if (other) return html`<div class="sheet">${this.parts([other.draw], this.selected)}</div>`;
     return pane === "sheet"
       ? html`<div class="sheet">${this.sheet(this.selected)}</div>`
       : html`<d6-campaign class="sheet" tabindex="0" .table=${this.table} .character=${this.character}></d6-campaign>`;
@@ -186,7 +195,11 @@ export class Screen extends TableElement {
       </button>
       ${tag(watching ? t("Spectator") : state.seats[seat]?.name, "accent")}
       ${watching ? nothing : this.dialogButton(t("All commands"), commands, "small")}
-      <button class="small" aria-label=${t("Switch between light and dark")} @click=${switchTheme}>◐</button>
+      ${this.parts(HEADER, this.selected)}
+      <d6-menu label=${t("My settings")} .icon=${mdiAccountCog}>
+        ${iconButton(t("Switch between light and dark"), mdiThemeLightDark, switchTheme)}
+        ${this.parts(PERSONAL_MENU, this.selected)}
+      </d6-menu>
     </header>`;
   }
 

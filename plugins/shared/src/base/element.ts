@@ -7,6 +7,7 @@ import { valueAt } from "../forms/overrides.ts";
 import { type Op, resolved } from "../forms/schema.ts";
 import type { Commands } from "../generated/schema.ts";
 import { lastTarget } from "../log/readings.ts";
+import type { Place } from "../places.ts";
 import type { Sending } from "./sender.ts";
 import type { Table } from "./table.ts";
 import { t, title } from "./words.ts";
@@ -31,6 +32,8 @@ interface Requests {
   "d6-taken": string;
   /** To show the campaign's panels for this character. */
   "d6-campaign": string;
+  /** To bring forward the page that has this id. */
+  "d6-page": string;
 }
 
 export type Request<Name extends keyof Requests> = CustomEvent<Requests[Name]>;
@@ -61,6 +64,12 @@ export class TableElement extends LitElement {
 
   protected request<Name extends keyof Requests>(name: Name, detail: Requests[Name]): void {
     this.dispatchEvent(new CustomEvent(name, { detail, bubbles: true, composed: true }));
+  }
+
+  /** Draws what other features have in this place. */
+  protected parts(parts: readonly ((place: Place) => unknown)[], subject?: string): unknown[] {
+    const place = { table: this.table, subject, open: (dialog: Dialog) => this.request("d6-open", dialog) };
+    return parts.map((draw) => draw(place));
   }
 
   /** Sends a command and says whether it took. A refusal is shown in the server's words. */

@@ -81,7 +81,8 @@ export const common = css`
     flex: 1;
     min-width: 0;
   }
-  .unseen {
+  .unseen,
+  .iconic > span {
     position: absolute;
     width: 1px;
     height: 1px;
@@ -113,6 +114,14 @@ export const common = css`
     color: var(--tone);
     font: 600 11px / 1.5 var(--d6-mono);
     background: color-mix(in srgb, var(--tone) 11%, transparent);
+  }
+  .notice {
+    display: grid;
+    gap: 6px;
+    margin-bottom: 8px;
+    padding: 8px 12px;
+    border-left: 3px solid var(--tone, var(--d6-warn));
+    background: color-mix(in srgb, var(--tone, var(--d6-warn)) 10%, var(--d6-panel));
   }
   .refusal {
     padding: 8px 12px;
@@ -190,6 +199,53 @@ export const common = css`
     letter-spacing: inherit;
     text-align: inherit;
     text-transform: inherit;
+  }
+  .icon {
+    flex: none;
+    width: 1.3em;
+    height: 1.3em;
+    fill: currentColor;
+    vertical-align: middle;
+  }
+  button:has(> .icon) {
+    display: inline-flex;
+    align-items: center;
+    justify-content: center;
+    gap: 6px;
+  }
+  button.large {
+    min-height: 46px;
+    font-size: 16px;
+    letter-spacing: 0.03em;
+  }
+  button.quiet {
+    border-color: transparent;
+    background: none;
+  }
+  button.iconic {
+    position: relative;
+    flex: none;
+    min-width: 34px;
+    padding: 0;
+  }
+  d6-menu > button:is(*, .small),
+  button.item {
+    justify-content: start;
+    gap: 10px;
+    width: 100%;
+    min-height: 38px;
+    padding: 4px 10px;
+    border-color: transparent;
+    background: none;
+    font-size: 14px;
+    text-align: left;
+  }
+  d6-menu > button > .icon,
+  button.item > .icon {
+    color: var(--d6-accent);
+  }
+  d6-menu > .caption {
+    padding: 8px 10px 2px;
   }
   button.value {
     text-decoration: underline dotted var(--d6-edge);

@@ -1,0 +1,38 @@
+/** Where each feature appears on the screen. Whatever is large loads its own script when it is opened. */
+import type { Dialog } from "./base/element.ts";
+import type { Table } from "./base/table.ts";
+
+export interface Place {
+  table: Table;
+  /** The id of whoever's sheet is open. */
+  subject?: string;
+  open(dialog: Dialog): void;
+}
+
+type Part = (place: Place) => unknown;
+
+/** A tab in the middle of a wide screen, and at the foot of a phone. */
+export interface Page {
+  id: string;
+  icon: string;
+  offered(table: Table): boolean;
+  draw: Part;
+}
+
+/** After the map, the sheet and the campaign. */
+export const PAGES: Page[] = [];
+
+/** Icon buttons that are always in the header. */
+export const HEADER: Part[] = [];
+
+/** The menu of what this browser's user chooses for themselves. */
+export const PERSONAL_MENU: Part[] = [];
+
+/** The menu on a sheet. */
+export const SHEET_MENU: Part[] = [];
+
+/** Beside "Start a fight", for the GM. */
+export const BEFORE_A_FIGHT: Part[] = [];
+
+/** Always there, above the prompts. Each draws nothing until it has something to say. */
+export const NOTICES: Part[] = [];
