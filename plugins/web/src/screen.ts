@@ -132,7 +132,7 @@ export class Screen extends TableElement {
     const panels = html`<main class=${middle ? (table.state.map ? "mapped" : "") : "watching"} @d6-select=${this.select} @d6-taken=${this.toMap} @d6-campaign=${this.toCampaign}
         @d6-page=${({ detail }: Request<"d6-page">) => this.show(detail)}>
         <div class="action">
-          ${this.parts(NOTICES, selected)}
+          ${this.drawPlace(NOTICES, selected)}
           ${table.encounter ? nothing : html`<d6-fight ?compact=${Boolean(table.state.map)} .table=${table}></d6-fight>`}<d6-prompts .table=${table}></d6-prompts>
           <d6-purchases .table=${table}></d6-purchases>
         </div>
@@ -166,7 +166,7 @@ export class Screen extends TableElement {
 
   private page(pane: Pane) {
     const other = PAGES.find(({ id }) => id === pane);
-    if (other) return html`<div class="sheet">${this.parts([other.draw], this.selected)}</div>`;
+    if (other) return html`<div class="sheet">${this.drawPlace([other.draw], this.selected)}</div>`;
     return pane === "sheet"
       ? html`<div class="sheet">${this.sheet(this.selected)}</div>`
       : html`<d6-campaign class="sheet" tabindex="0" .table=${this.table} .character=${this.character}></d6-campaign>`;
@@ -195,10 +195,10 @@ export class Screen extends TableElement {
       </button>
       ${tag(watching ? t("Spectator") : state.seats[seat]?.name, "accent")}
       ${watching ? nothing : this.dialogButton(t("All commands"), commands, "small")}
-      ${this.parts(HEADER, this.selected)}
+      ${this.drawPlace(HEADER, this.selected)}
       <d6-menu label=${t("My settings")} .icon=${mdiAccountCog}>
         ${iconButton(t("Switch between light and dark"), mdiThemeLightDark, switchTheme)}
-        ${this.parts(PERSONAL_MENU, this.selected)}
+        ${this.drawPlace(PERSONAL_MENU, this.selected)}
       </d6-menu>
     </header>`;
   }

@@ -67,7 +67,7 @@ export class TableElement extends LitElement {
   }
 
   /** Draws what other features have in this place. */
-  protected parts(parts: readonly ((place: Place) => unknown)[], subject?: string): unknown[] {
+  protected drawPlace(parts: readonly ((place: Place) => unknown)[], subject?: string): unknown[] {
     const place = { table: this.table, subject, open: (dialog: Dialog) => this.request("d6-open", dialog) };
     return parts.map((draw) => draw(place));
   }

@@ -200,7 +200,7 @@ export const common = css`
     text-align: inherit;
     text-transform: inherit;
   }
-  .icon {
+  svg.icon {
     flex: none;
     width: 1.3em;
     height: 1.3em;
