@@ -32,6 +32,8 @@ class Hello(FromClient):
     claim: Text | None = None
     epoch: Text | None = None
     seq: Seq | None = None
+    rejoin: Text | None = None
+    """With the players' link: the name of a seat to ask the GM for, or empty to see how things stand."""
 
 
 class Command(FromClient):
@@ -111,6 +113,14 @@ class Refused(FromServer):
     """The argument at fault, with dots reaching inside it."""
 
 
+class Door(FromServer):
+    """The answer to a hello with `rejoin`, until the GM has let its sender in."""
+
+    players: list[str]
+    waiting: str | None = None
+    """The name of the seat that this claim has asked for."""
+
+
 class Presence(FromServer):
     seats: list[str]
     spectators: int
@@ -127,4 +137,4 @@ class Pong(FromServer):
 
 
 ClientMessage = Hello | Command | Query | Point | Ping | Echo
-ServerMessage = Welcome | Update | Done | Answer | Refused | Presence | Pointed | Pong
+ServerMessage = Welcome | Door | Update | Done | Answer | Refused | Presence | Pointed | Pong

@@ -15,7 +15,7 @@ from support.chaos import Chaos, staged
 from support.wording import jargon_in
 
 SPEAKERS = {"Invalid", "Forbidden", "NotFound", "AgainstRules", "Stale", "warn", "log", "log_privately", "announce"}
-FOR_PROGRAMS = ("seat.grant", "dice.contribute")
+FOR_PROGRAMS = ("seat.grant", "seat.admit", "dice.contribute")
 
 
 def spoken(path):

@@ -1,3 +1,5 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { css, html, LitElement, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
@@ -5,9 +7,11 @@ import { recall, remember } from "../../shared/src/base/memory.ts";
 import { common } from "../../shared/src/base/styles.ts";
 import { Table } from "../../shared/src/base/table.ts";
 import { t } from "../../shared/src/base/words.ts";
-import { Client, type Ticket } from "../../shared/src/client/client.ts";
-import { isInvitation, tableOf } from "../../shared/src/client/links.ts";
+import { Client, PASSING, type Ticket } from "../../shared/src/client/client.ts";
+import { isInvitation, knockCode, tableOf } from "../../shared/src/client/links.ts";
 import { randomId } from "../../shared/src/client/random.ts";
+import { knock } from "./knocking.ts";
+import { forgetTable, knownTables, rememberTable } from "./known-tables.ts";
 
 const RETRY = 2000;
 
@@ -17,6 +21,17 @@ function link() {
   const overlay = [location.search, afterKey].some((query) => new URLSearchParams(query).has("overlay"));
   const table = tableOf(key);
   return { key, overlay, invitation: isInvitation(key), savedKey: `seat.${table}`, savedClaim: `claim.${table}` };
+}
+
+/** By table, for a browser that blocks storage. */
+const claims = new Map<string, string>();
+
+function ownClaim(): string {
+  const { savedClaim } = link();
+  const claim = recall(savedClaim) ?? claims.get(savedClaim) ?? randomId();
+  remember(savedClaim, claim);
+  claims.set(savedClaim, claim);
+  return claim;
 }
 
 /** Turns the link in the address bar into a seat at a table, asking for a name if it is an invitation. */
@@ -39,6 +54,21 @@ export class Door extends LitElement {
       h1 {
         font: 700 26px / 1.1 var(--d6-mono);
       }
+      h2 {
+        font-size: 14px;
+      }
+      a {
+        color: inherit;
+      }
+      .floating {
+        position: fixed;
+        z-index: 20;
+        top: 48px;
+        left: 50%;
+        width: min(640px, 100vw - 16px);
+        translate: -50%;
+        box-shadow: 0 4px 18px rgb(0 0 0 / 45%);
+      }
       .corner {
         width: fit-content;
         margin: 16px;
@@ -57,6 +87,11 @@ export class Door extends LitElement {
   @state() private table?: Table;
   @state() private refusal?: string;
   @state() private overlay = false;
+  /** Those whose seats can be asked for, and the one that has been. */
+  @state() private players: string[] = [];
+  @state() private waiting?: string;
+  /** Counts knocks, so that a late answer to an old one is dropped. */
+  private knocks = 0;
 
   constructor() {
     super();
@@ -81,6 +116,35 @@ export class Door extends LitElement {
     this.refusal = refusal;
     client?.close();
     document.title = "d6table";
+    this.knocks += 1;
+    [this.players, this.waiting] = [[], undefined];
+    const { invitation, overlay, savedKey } = link();
+    if (invitation && !overlay && !recall(savedKey)) this.knock();
+  }
+
+  /** Asks for a seat by name, or looks at how things stand, and goes on looking while the GM has yet to answer. */
+  private async knock(name?: string): Promise<void> {
+    const mine = ++this.knocks;
+    this.waiting = name ?? this.waiting;
+    const answer = await knock(link().key, ownClaim(), name);
+    if (mine !== this.knocks || this.client) return;
+    if (answer?.key) return this.enter({ key: answer.key });
+    const isAnswered = answer?.players !== undefined;
+    if (isAnswered) {
+      if (this.waiting && !answer.waiting)
+        this.refusal = t("The GM did not let you in. Ask them, or join with a new name.");
+      [this.players, this.waiting] = [answer.players ?? [], answer.waiting];
+    } else if (answer?.code !== undefined && !PASSING.has(answer.code)) {
+      [this.refusal, this.waiting] = [answer.message, undefined];
+    }
+    if (this.waiting) setTimeout(() => mine === this.knocks && this.knock(isAnswered ? undefined : name), RETRY);
+  }
+
+  /** With a new claim, whatever the GM does about the old one is nothing to this browser. */
+  private stopWaiting(): void {
+    remember(link().savedClaim, undefined);
+    claims.clear();
+    this.leave();
   }
 
   private enter(ticket: Omit<Ticket, "address">): void {
@@ -92,17 +156,26 @@ export class Door extends LitElement {
       if (client.ending) {
         // A seat that is gone must not stand between its player and a new one.
         if (invitation) for (const name of [savedKey, savedClaim]) remember(name, undefined);
+        if (client.ending.code === "forbidden") forgetTable(client.key);
         this.leave(client.ending.message);
       } else if (!this.table) this.requestUpdate();
       // The GM has revoked this very link, and was given the next one.
-      else if (!invitation && client.key !== link().key) history.replaceState(null, "", `#${client.key}`);
+      else if (!invitation && client.key !== link().key) {
+        history.replaceState(null, "", `#${client.key}`);
+        this.note(client);
+      }
     });
     const unwatch = client.watch(() => {
       if (client.status !== "online") return;
       unwatch();
       if (invitation) remember(savedKey, client.key);
+      this.note(client);
       this.sit(client);
     });
+  }
+
+  private note({ key, tableName, state, seat }: Client): void {
+    if (!this.overlay) rememberTable({ key, table: tableName, seat: state.seats[seat]?.name ?? t("Spectator") });
   }
 
   private async sit(client: Client): Promise<void> {
@@ -113,10 +186,7 @@ export class Door extends LitElement {
   }
 
   private join(name: string): void {
-    const { key, savedClaim } = link();
-    const claim = recall(savedClaim) ?? randomId();
-    remember(savedClaim, claim);
-    this.enter({ key, name, claim });
+    this.enter({ key: link().key, name, claim: ownClaim() });
   }
 
   override render() {
@@ -142,16 +212,51 @@ export class Door extends LitElement {
       const offline = this.client.status === "offline";
       return html`<p role="status">${t(offline ? "The server is not answering. Still trying…" : "Connecting…")}</p>`;
     }
-    if (link().invitation) return ask(t("Your name"), t("Join the table"), (name) => this.join(name));
-    return ask(t("The link from your GM"), t("Open the table"), (pasted) => {
+    if (this.waiting) return this.waitingFor(this.waiting);
+    if (link().invitation)
+      return html`${ask(t("Your name"), t("Join the table"), (name) => this.join(name))}${this.returning()}`;
+    const paste = (pasted: string) => {
       location.hash = pasted.replace(/.*#/, "");
-    });
+    };
+    return html`${this.known()}${ask(t("The link from your GM"), t("Open the table"), paste)}`;
+  }
+
+  private returning() {
+    if (!this.players.length) return nothing;
+    const pick = (name: string) => () => {
+      this.refusal = undefined;
+      this.knock(name);
+    };
+    return html`<section class="stack" aria-labelledby="back">
+      <h2 id="back">${t("Played here before? Pick your name.")}</h2>
+      <div class="row">${this.players.map((name) => html`<button @click=${pick(name)}>${name}</button>`)}</div>
+    </section>`;
+  }
+
+  private waitingFor(name: string): TemplateResult {
+    const code = knockCode(bytesToHex(sha256(utf8ToBytes(ownClaim()))));
+    return html`<p role="status">${t("Waiting for the GM to let you in as {name}. They see the code {code}.", { name, code })}</p>
+      <button @click=${() => this.stopWaiting()}>${t("Cancel")}</button>`;
+  }
+
+  private known() {
+    const forget = (key: string) => () => {
+      forgetTable(key);
+      this.requestUpdate();
+    };
+    const rows = knownTables().map(
+      ({ key, table, seat }) => html`<li class="row">
+        <a class="grow" href="#${key}"><b>${table}</b> <span class="muted">${t("as {seat}", { seat })}</span></a>
+        <button class="small" aria-label=${t("Forget {table}", { table })} @click=${forget(key)}>${t("Forget")}</button>
+      </li>`,
+    );
+    return rows.length ? html`<ul class="lines" aria-label=${t("Your tables")}>${rows}</ul>` : nothing;
   }
 }
 
 const seated = (table: Table) => html`<d6-stage>
   <d6-screen .table=${table}></d6-screen>
-  ${table.isGm ? nothing : html`<d6-prompts slot="urgent" mine .table=${table}></d6-prompts>`}
+  ${table.isGm ? html`<d6-knocks class="floating" .table=${table}></d6-knocks><d6-knocks slot="urgent" .table=${table}></d6-knocks>` : html`<d6-prompts slot="urgent" mine .table=${table}></d6-prompts>`}
 </d6-stage>`;
 
 function ask(label: string, verb: string, answered: (text: string) => void): TemplateResult {

@@ -111,9 +111,9 @@ def view(viewer: Viewer, record: Record | None, records: Records) -> View | None
         case Prompt():
             return _prompt_view(viewer, record, records)
         case Seat(role="gm" | "player"):
-            return {"id": record.id, "name": record.name, "role": record.role} | (
-                {"user": record.user} if record.user else {}
-            )
+            knocks = list(record.knocks) if record.knocks and viewer.is_gm() else None
+            shown = {"id": record.id, "name": record.name, "role": record.role, "user": record.user, "knocks": knocks}
+            return {field: value for field, value in shown.items() if value is not None}
         case Encounter() if viewer.is_gm():
             fields = "id", "name", "count", "revision", "has_map", "map_source", "on_stage"
             return {field: getattr(record, field) for field in fields} | {"things": list(record.things)}

@@ -83,6 +83,8 @@ class Seat(Record, kw_only=True):
     """The characters its player has created."""
     user: str | None = None
     """Who the GM granted it to, as another program knows them."""
+    knocks: tuple[str, ...] = ()
+    """Digests of the claims that have asked the GM for it."""
 
 
 class LastSeen(Value):

@@ -162,6 +162,7 @@ class Connection(Socket):
                 self._read_early_messages()
             elif (
                 seat == INVITE
+                and hello.rejoin != ""
                 and room.table.keys.opens(hello.key, room.table.state)
                 and not network.new_seats.allows(table)
             ):
@@ -199,6 +200,10 @@ class Connection(Socket):
             self.transport.resume_reading()
             for message in early:
                 self.on_message(message)
+
+    def send_and_close(self, data: bytes) -> None:
+        self.send(data)
+        self.close(CloseCode.NORMAL_CLOSURE)
 
     def disconnect(self, code: Code, message: str, id: str | None = None) -> None:
         if not self.transport.is_closing():

@@ -17,7 +17,7 @@ import structlog
 from msgspec import Struct
 
 from d6table_protocol.codec import encode
-from d6table_protocol.messages import Code, Command, Done, Hello, Presence, Query, Refused
+from d6table_protocol.messages import Code, Command, Done, Door, Hello, Presence, Query, Refused
 from d6table_rules.model.records import SPECTATOR, Seat
 from d6table_rules.values.refusal import Forbidden, Invalid, Refusal, Unconfirmed
 from d6table_rules.values.validation import WrongValue
@@ -56,6 +56,8 @@ class Member(Recipient, Protocol):
     def welcome(self, room: "Room", data: bytes) -> bool:
         """Send the welcome. Returns False if the connection has closed in the meantime."""
 
+    def send_and_close(self, data: bytes) -> None: ...
+
     def refuse_hello(self, code: Code, message: str) -> None: ...
 
     def disconnect(self, code: Code, message: str) -> None: ...
@@ -72,7 +74,7 @@ class Scheduler(Protocol):
 
 Incoming = tuple[Member, Command | Hello | bytes]
 """Bytes are a ready answer, such as a pong, which must be sent in order with the other answers."""
-Arrival = tuple[Member, Hello, tuple[Seat, str | None] | Refusal]
+Arrival = tuple[Member, Hello, tuple[Seat, str | None] | Door | Refusal]
 
 
 class Batch(Struct, gc=False):
@@ -217,6 +219,9 @@ class Room:
         for member, hello, admitted in arrivals:
             if isinstance(admitted, Refusal):
                 writes |= self._hello_reply(member, admitted)
+                continue
+            if isinstance(admitted, Door):
+                writes |= action(member.send_and_close, frame(encode(admitted)))
                 continue
             seat, key = admitted
             member.seat, member.generation = seat.id, seat.generation

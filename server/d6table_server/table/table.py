@@ -7,7 +7,7 @@ from typing import Any, Self
 from msgspec import msgpack
 
 from d6table_protocol.codec import UNREADABLE, encode, unreadable
-from d6table_protocol.messages import Answer, Command, Done, Hello, Role, Welcome
+from d6table_protocol.messages import Answer, Command, Done, Door, Hello, Role, Welcome
 from d6table_rules.dice.sources import Chance
 from d6table_rules.engine.projection import state_for
 from d6table_rules.engine.rule import Args, Rule
@@ -20,6 +20,7 @@ from d6table_rules.values.validation import wrong_value
 from d6table_server.fair_dice.closing import chained, closing_hash, with_closing_hash
 from d6table_server.fair_dice.dice_streams import VERSION, Seal, Streams
 from d6table_server.stores import Store, StoreError
+from d6table_server.table.commands.returning import knock
 from d6table_server.table.commands.seals import seal_again
 from d6table_server.table.commands.seats import granted_seat, take_seat
 from d6table_server.table.context import BackgroundQuery, TableContext
@@ -74,8 +75,11 @@ class Table(Replica):
         result: Any = answer(game, Request(query.op, partial(_read_args, query))) or {}
         return game.background_query or encode(Answer(query.id, result))
 
-    def admit(self, hello: Hello, at: float) -> tuple[Seat, str | None]:
-        """The seat a key opens. The players' link makes a new one, and returns its key too."""
+    def admit(self, hello: Hello, at: float) -> tuple[Seat, str | None] | Door:
+        """The seat a key opens. The players' link makes a new one, and returns its key too.
+
+        One who asks for their old seat gets a `Door` until the GM lets them in.
+        """
         # A store that cannot be written to keeps nobody out.
         with suppress(StoreError):
             if shelve_old_encounters(self.state):
@@ -90,10 +94,11 @@ class Table(Replica):
         if seat.role != "invite":
             return seat, None
         game = self._game(self.state, seat, self.chance)
-        seat = take_seat(game, hello.name, hello.claim)
+        rejoin, claim = hello.rejoin, hello.claim
+        taken = take_seat(game, hello.name, claim) if rejoin is None else knock(game, rejoin, claim)
         if (outcome := outcome_of(game)).differences:
             self._record(outcome, at, "join", (self.chance.public.drawn, self.chance.secret.drawn))
-        return seat, self.keys.of(seat)
+        return taken if isinstance(taken, Door) else (taken, self.keys.of(taken))
 
     def welcome(self, seat: Seat, hello: Hello, key: str | None = None) -> bytes:
         role: Role = "player" if seat.role == "invite" else seat.role

@@ -12,7 +12,7 @@ export type Section = keyof Catalog;
 type FullCatalog = Required<Catalog>;
 
 /** No person has anything to fill in for these. */
-const FOR_PROGRAMS = new Set(["dice.contribute", "seat.grant", "encounter.import", "map.import"]);
+const FOR_PROGRAMS = new Set(["dice.contribute", "seat.grant", "seat.admit", "encounter.import", "map.import"]);
 /** These are given by pointing at the map, which no form could do as well. */
 const ON_THE_MAP = /^(move$|(walls?|zone|door)\.|fog\.(reveal|cover)$)/;
 

@@ -21,7 +21,8 @@ import { Witness } from "./witness.ts";
 
 const MAX_MESSAGE = 64 * 1024;
 const KEPT_ENTRIES = 500;
-const PASSING = new Set(["unavailable", "rate-limited"]);
+/** The codes of refusals that may not hold a moment later. */
+export const PASSING = new Set(["unavailable", "rate-limited"]);
 const TIMING: Timing = { quiet: 8000, slow: 1000, firstRetry: 400, longestRetry: 8000 };
 
 export class Refusal extends Error {

@@ -10,6 +10,12 @@ export const isLoopback = ({ hostname }: { hostname: string }): boolean =>
 /** The address for links that go to other people. A page on the server's own machine asks the server for it. */
 export async function addressToShare(address: string): Promise<string> {
   if (!isLoopback(new URL(address))) return address;
-  const { url } = await (await fetch(`${address}address.json`)).json();
+  const { url } = await fetch(`${address}address.json`).then(
+    (answer) => answer.json(),
+    () => ({}),
+  );
   return url ? `${url.replace(/\/$/, "")}/` : address;
 }
+
+/** Four digits that a returning player and the GM both see, from the SHA-256 of the player's claim. */
+export const knockCode = (digest: string): string => String(Number.parseInt(digest.slice(0, 8), 16)).slice(-4);

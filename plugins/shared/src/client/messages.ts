@@ -131,7 +131,7 @@ export interface State {
   landmates: Record<string, SeenLandmate>;
   cover: Record<string, Seen<Cover>>;
   prompts: Record<string, Prompt>;
-  seats: Record<string, { id: string; name: string; role: Role }>;
+  seats: Record<string, { id: string; name: string; role: Role; knocks?: string[] }>;
   encounters: Record<string, Encounter>;
   combat?: Combat;
   map?: SeenMap;

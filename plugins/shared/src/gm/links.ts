@@ -1,23 +1,14 @@
 import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
-import { encode } from "uqr";
 import { TableElement } from "../base/element.ts";
 import { LiveQuery } from "../base/live-query.ts";
+import { qrCode } from "../base/qr-code.ts";
 import { presenceTag } from "../base/readouts.ts";
 import { common } from "../base/styles.ts";
 import { t } from "../base/words.ts";
 import { addressToShare, isLoopback } from "../client/links.ts";
 
 const GROUPS: Record<string, string> = { invite: "Players", spectator: "Spectators" };
-
-/** Black on white in either theme, since not every camera reads the reverse. */
-function qrCode(link: string, label: string) {
-  const { data, size } = encode(link, { border: 3, ecc: "M" });
-  const path = data.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : ""))).join("");
-  return html`<svg viewBox="0 0 ${size} ${size}" role="img" aria-label=${label} shape-rendering="crispEdges">
-    <rect width=${size} height=${size} fill="#fff"></rect><path d=${path} fill="#000"></path>
-  </svg>`;
-}
 
 /** The links that open this table: one to invite players, one for spectators, and each seat's own. */
 @customElement("d6-links")
@@ -46,8 +37,7 @@ export class Links extends TableElement {
   @state() private address?: string;
 
   protected override async firstUpdated(): Promise<void> {
-    const { address } = this.table.client;
-    this.address = await addressToShare(address).catch(() => address);
+    this.address = await addressToShare(this.table.client.address);
   }
 
   private async copy(link: string, input?: HTMLInputElement | null): Promise<void> {

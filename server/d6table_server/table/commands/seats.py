@@ -26,7 +26,7 @@ STANDING_LINKS = {
 
 def take_seat(game: Game, name: str | None, claim: str | None) -> Seat:
     """A claim that was made before gets the same seat back, so a lost welcome leaves no unused seat behind."""
-    digest = _digest(claim) if claim else None
+    digest = digest_of(claim) if claim else None
     if seat := next((seat for seat in game.all(Seat) if digest and seat.claim == digest and not seat.user), None):
         return seat
     if not name or name.isspace():
@@ -36,7 +36,7 @@ def take_seat(game: Game, name: str | None, claim: str | None) -> Seat:
     return game.seat
 
 
-def _digest(claim: str) -> str:
+def digest_of(claim: str) -> str:
     return sha256(claim.encode()).hexdigest()
 
 
@@ -55,7 +55,7 @@ def _distinct(game: Game, name: str, besides: str | None = None) -> str:
 def granted_seat(records: Records, claim: str | None) -> Seat:
     """The claim starts with its user, so one who overhears a digest and offers it as their own gains nothing."""
     for seat in records.all(Seat):
-        if claim and seat.user and claim.startswith(f"{seat.user}:") and seat.claim == _digest(claim):
+        if claim and seat.user and claim.startswith(f"{seat.user}:") and seat.claim == digest_of(claim):
             return seat
     raise Forbidden("The GM has granted no seat for that claim.")
 
@@ -102,7 +102,7 @@ class WithSeat(Args, kw_only=True):
     """A player's, or that of the players' link (invite), the spectators (spectator) or the GM (gm)."""
 
 
-def _seat(game: TableContext, id: str) -> Seat:
+def find_seat(game: TableContext, id: str) -> Seat:
     if seat := game.get(Seat, id):
         return seat
     raise NotFound("There is no such seat at this table. It may have been removed already.")
@@ -114,14 +114,14 @@ def _replace_link(game: TableContext, seat: Seat) -> None:
     )
     game.warn(f"This revokes {link} for good. {loss}.")
     seat.generation += 1
-    seat.claim = None
+    seat.claim, seat.knocks = None, ()
     game.log("seat", None, f"revokes {link}", audience=())
 
 
 @rule("seat.revoke", "gm", undo="passes")
 def revoke(game: TableContext, args: WithSeat) -> None:
     """Replace a link with a new one, which Links then shows. Whoever is using the old one is shut out."""
-    _replace_link(game, _seat(game, args.seat))
+    _replace_link(game, find_seat(game, args.seat))
 
 
 class RemoveSeat(WithSeat, kw_only=True):
@@ -132,7 +132,7 @@ class RemoveSeat(WithSeat, kw_only=True):
 @rule("seat.remove", "gm", undo="passes")
 def remove(game: TableContext, args: RemoveSeat) -> None:
     """Remove a player. Their characters stay, free for someone else to take."""
-    seat = _seat(game, args.seat)
+    seat = find_seat(game, args.seat)
     if seat.id in STANDING_LINKS:
         raise Invalid("Only a player's seat can be removed. Any link can be revoked.")
     theirs = [thing for kind in (Character, Landmate, Cover) for thing in game.all(kind) if seat.id in thing.owners]
@@ -143,7 +143,7 @@ def remove(game: TableContext, args: RemoveSeat) -> None:
     game.remove(seat)
     game.log("seat", None, f"removes {seat.name} from the table")
     if args.replace_players_link:
-        _replace_link(game, _seat(game, INVITE))
+        _replace_link(game, find_seat(game, INVITE))
     else:
         game.warn("The players' link stays as it is, so if they have it they can join again.")
 

@@ -1,0 +1,40 @@
+import { css, html, nothing } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import { addressToShare, isLoopback } from "../client/links.ts";
+import { TableElement } from "./element.ts";
+import { qrCode } from "./qr-code.ts";
+import { common } from "./styles.ts";
+import { t } from "./words.ts";
+
+/** This seat's own link as a QR code, to carry it to a phone. */
+@customElement("d6-own-link")
+export class OwnLink extends TableElement {
+  static override styles = [
+    common,
+    css`
+      svg {
+        width: min(280px, 100%);
+        justify-self: center;
+      }
+    `,
+  ];
+
+  @state() private address?: string;
+
+  protected override async firstUpdated(): Promise<void> {
+    this.address = await addressToShare(this.table.client.address);
+  }
+
+  override render() {
+    const { address } = this;
+    if (!address) return nothing;
+    const link = `${address}#${this.table.client.key}`;
+    const local = t("This address works on this machine only. Start the server with --share or --host 0.0.0.0.");
+    return html`<div class="stack">
+      <p>${t("Scan this with your phone's camera. It opens your seat, so keep it to yourself.")}</p>
+      ${isLoopback(new URL(address)) ? html`<p class="refusal">${local}</p>` : nothing}
+      ${qrCode(link, t("QR code: your seat"))}
+      <input class="figure" aria-label=${t("Link")} readonly .value=${link} />
+    </div>`;
+  }
+}

@@ -1,0 +1,31 @@
+"""Coming back on another device, and finding a table again."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+async def test_a_player_picks_their_name_and_the_gm_lets_them_in(gm, player, visit, links, server):
+    phone = await visit(links["invite"], width=360, height=560)
+    await phone.press("Mina")
+    await gm.press("Turn away")
+    await expect(phone.page.get_by_role("alert")).to_contain_text("did not let you in")
+
+    await phone.press("Mina")
+    await phone.page.reload()
+    await expect(waiting := phone.page.get_by_role("status")).to_contain_text("Waiting for the GM")
+    code = re.search(r"\d{4}", await waiting.inner_text())[0]
+    await expect(gm.page.get_by_role("status", name="At the door")).to_contain_text(code)
+    await gm.press("Let Mina in")
+    await expect(phone.page.locator("d6-screen")).to_be_attached()
+    await expect(player.entry("lets Mina in on another device")).to_be_visible()
+
+    await phone.page.goto(server.url)
+    await phone.page.get_by_role("link", name="ESWAT raid as Mina").click()
+    await expect(phone.page.locator("d6-screen")).to_be_attached()
+    await phone.page.goto(server.url)
+    await phone.press("Forget ESWAT raid")
+    await expect(phone.page.get_by_role("link")).to_have_count(0)
