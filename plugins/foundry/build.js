@@ -19,6 +19,8 @@ const { outputFiles, metafile } = await build({
   write: false,
   metafile: true,
   bundle: true,
+  // The rulebook and Markdown are scripts of their own, which load when they are first opened.
+  splitting: true,
   minify: true,
   loader: { ".woff2": "file" },
   format: "esm",

@@ -27,6 +27,20 @@ def fetch(server, path, headers=()):
     return response, response.read()
 
 
+IMPORT = re.compile(rb'\b(?:from|import) ?\(?"([\w@./-]+)"')
+STATIC_IMPORT = re.compile(rb'\b(?:from|import) ?"([\w@./-]+)"')
+
+
+def loaded(files, scripts, pattern):
+    """These scripts and all that they import, each of which must be in the package."""
+    found, waiting = set(), list(scripts)
+    while waiting:
+        if (name := waiting.pop()) not in found:
+            found.add(name)
+            waiting += [path.decode().removeprefix("./") for path in pattern.findall(files[name])]
+    return found
+
+
 @pytest.mark.parametrize("kind", ["module", "system"])
 def test_a_package_holds_its_own_manifest_and_all_that_it_names(server, kind):
     url = f"{server.url}foundry/{kind}.json"
@@ -35,13 +49,14 @@ def test_a_package_holds_its_own_manifest_and_all_that_it_names(server, kind):
     assert manifest == json.loads(fetch(server, f"/foundry/{kind}.json")[1])
     assert (manifest["manifest"], manifest["version"]) == (url, version("d6table"))
     languages = [each["path"] for each in manifest["languages"]]
-    assert files.keys() == {*manifest.get("esmodules", ()), *manifest.get("styles", ()), *languages}
+    scripts = loaded(files, manifest.get("esmodules", ()), IMPORT)
+    assert files.keys() == {*scripts, *manifest.get("styles", ()), *languages}
 
 
 def test_the_bundle_is_small_whole_and_translatable(server):
     files = install(f"{server.url}foundry/module.json")
-    assert len(gzip.compress(files["d6table.js"] + files["d6table.css"])) < 125_000
-    assert not re.search(rb'\b(from|import) ?\(?"[\w@./-]+"', files["d6table.js"])
+    at_the_start = sorted({"d6table.css", *loaded(files, ["d6table.js"], STATIC_IMPORT)})
+    assert len(gzip.compress(b"".join(files[name] for name in at_the_start))) < 125_000
     words = json.loads(files["en.json"])["D6TABLE"]
     assert words["Target a token first_"] == "Target a token first."
     assert {"Token bar", "Body Points"} <= words.keys()

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from d6table_rules.catalog.rulebook import rulebook
@@ -75,3 +77,19 @@ def test_everyone_has_a_native_tongue_at_3d_and_pays_only_for_more(play):
 
     assert play.ask("odds.check", character="ann", skill="language:native")["dice"] == 3
     assert play.ask("character.review", name="Bob", attributes=attributes, skills=skills)["problems"] == []
+
+
+def test_every_skill_move_trait_condition_and_situation_says_what_it_is():
+    book = rulebook()
+    entries = [*book.skills.values(), *book.moves.values(), *book.conditions.values(), *book.situations.values()]
+    texts = [(each.name, each.text) for each in entries]
+    texts += [(trait.name, trait.at(level).text) for trait in book.traits.values() for level in (1, 2)]
+    assert [name for name, text in texts if not text.endswith(".")] == []
+
+
+def test_a_traits_text_states_each_of_its_modifiers():
+    for trait in rulebook().traits.values():
+        for effect in (trait.at(1), trait.at(2)):
+            stated = set(re.findall(r"[+-]\dD\b|Boost", effect.text))
+            applied = {"Boost" if each.boosts else f"{each.dice:+}D" for each in effect.modifiers}
+            assert applied <= stated, trait.name

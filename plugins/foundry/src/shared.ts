@@ -18,6 +18,7 @@ export { randomId } from "../../shared/src/client/random.ts";
 export { thingIn } from "../../shared/src/client/things.ts";
 export { type Arms, armsOf, chooseArms, weaponsOf } from "../../shared/src/combat/arms.ts";
 export type { Commands, Queries } from "../../shared/src/generated/schema.ts";
+export { rulebookButton } from "../../shared/src/help/loading.ts";
 export { readRoll } from "../../shared/src/log/notation.ts";
 export { type Offer, offersIn } from "../../shared/src/log/offers.ts";
 export { chainsIn, undoneIn } from "../../shared/src/log/readings.ts";

@@ -1,6 +1,7 @@
 /** Where each feature appears on the screen. Whatever is large loads its own script when it is opened. */
 import type { Dialog } from "./base/element.ts";
 import type { Table } from "./base/table.ts";
+import { rulebookButton } from "./help/loading.ts";
 
 export interface Place {
   table: Table;
@@ -23,7 +24,7 @@ export interface Page {
 export const PAGES: Page[] = [];
 
 /** Icon buttons that are always in the header. */
-export const HEADER: Part[] = [];
+export const HEADER: Part[] = [rulebookButton];
 
 /** The menu of what this browser's user chooses for themselves. */
 export const PERSONAL_MENU: Part[] = [];

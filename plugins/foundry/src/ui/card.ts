@@ -89,7 +89,7 @@ export class ChatCard extends SeatedElement {
       ${label && html`<p class="caption">${label}</p>`}
       <p>${text}</p>
       ${faces?.length ? html`<div class="row">${diceOf(entry)}${verdict(entry)}</div>` : nothing}
-      ${outcome && html`<p><i>${outcome}</i></p>`} ${modifierList(entry.modifiers)}
+      ${outcome && html`<p><i>${outcome}</i></p>`} ${modifierList(seating.table, entry.modifiers)}
       <div class="row">${marks.filter(Boolean)}</div>
     </article>`;
   }

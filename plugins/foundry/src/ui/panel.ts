@@ -1,7 +1,7 @@
 import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
-import { common, type Table, t } from "../shared.ts";
+import { common, rulebookButton, type Table, t } from "../shared.ts";
 import { SeatedElement } from "./seated.ts";
 
 type Tab = "roster" | "sheet" | "campaign" | "log";
@@ -59,7 +59,10 @@ export class Panel extends SeatedElement {
   private allCommands(): void {
     const { table, subject = "" } = this;
     const content = html`<d6-commands .table=${table} .character=${table.state.characters[subject]?.id}></d6-commands>`;
-    const detail = { heading: t("All commands"), content };
+    this.open({ heading: t("All commands"), content });
+  }
+
+  private open(detail: object): void {
     this.dispatchEvent(new CustomEvent("d6-open", { detail, bubbles: true, composed: true }));
   }
 
@@ -92,6 +95,7 @@ export class Panel extends SeatedElement {
         ${tab("roster", t("Roster"))} ${subject && tab("sheet", t("Sheet"))}
         ${table.isOn() ? tab("campaign", t("Campaign")) : nothing} ${tab("log", t("Log"))}
         <span class="grow"></span>
+        ${rulebookButton({ table, open: (dialog) => this.open(dialog) })}
         ${playing ? html`<button class="small" @click=${this.allCommands}>${t("All commands")}</button>` : nothing}
         <button class="small" @click=${() => this.seating.leave()}>${t("Change link")}</button>
       </nav>

@@ -22,6 +22,7 @@ export class Markdown extends LitElement {
     common,
     css`
       :host {
+        font-family: var(--d6-prose);
         line-height: 1.55;
       }
       :is(p, ul, ol, pre, blockquote, hr, .table):not(:last-child) {
@@ -53,6 +54,8 @@ export class Markdown extends LitElement {
       }
       a {
         color: var(--d6-accent);
+        text-decoration: underline;
+        cursor: pointer;
       }
       code {
         font: 0.9em var(--d6-mono);

@@ -2,6 +2,8 @@
 import { html, nothing, svg } from "lit";
 import type { Entry, Thing } from "../client/messages.ts";
 import type { Modifier } from "../generated/schema.ts";
+import "../help/term.ts";
+import type { Table } from "./table.ts";
 import { effectOf, t, title } from "./words.ts";
 
 /** Wound states and landmate statuses, each from best to worst. */
@@ -77,10 +79,14 @@ export const line = (name: string, note: unknown, ...end: unknown[]) =>
 export const lines = (heading: string, items: unknown[]) =>
   items.length ? html`<section><h3 class="ruled">${heading}</h3><ul class="lines">${items}</ul></section>` : nothing;
 
-const modifier = (each: Modifier) => html`<li>${each.source} <b>${effectOf(each)}</b></li>`;
-
-export const modifierList = (modifiers: readonly Modifier[] = []) =>
-  modifiers.length ? html`<ul class="modifiers">${modifiers.map(modifier)}</ul>` : nothing;
+/** With a table, each explains itself at a tap. */
+export function modifierList(table: Table | undefined, modifiers: readonly Modifier[] = []) {
+  const modifier = (each: Modifier) => {
+    const label = html`${each.source} <b>${effectOf(each)}</b>`;
+    return html`<li>${table ? html`<d6-term .table=${table} .subject=${{ source: each.source ?? "" }}>${label}</d6-term>` : label}</li>`;
+  };
+  return modifiers.length ? html`<ul class="modifiers">${modifiers.map(modifier)}</ul>` : nothing;
+}
 
 /** What a roll came to, and what it was against. */
 export function score({ successes, difficulty, tn, amount }: Entry) {

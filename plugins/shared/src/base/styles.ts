@@ -401,6 +401,9 @@ export const common = css`
     color: var(--d6-muted);
     font-size: 12px;
   }
+  .modifiers li:has([open]) {
+    flex-basis: 100%;
+  }
   .modifiers b {
     color: var(--d6-ink);
     font-weight: 500;

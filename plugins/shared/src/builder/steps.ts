@@ -99,9 +99,10 @@ function traits({ table, choices, choose }: Page) {
         .map(([id, { level: first = 1, level_2, text, modifiers }]) => {
           const [name, level] = [table.listedName("traits", id), choices.traits[id]];
           const set = (to?: number) => () => choose({ traits: withEntry(choices.traits, id, to) });
+          const effect = level === 2 && level_2 ? level_2 : { text, modifiers };
           const note = dotted(
             first > 1 && t("Level {first}", { first }),
-            describe(level === 2 && level_2 ? level_2 : { text, modifiers }),
+            table.state.house?.catalog?.traits?.[id] ? describe(effect) : effect.text,
           );
           const [lower, raise] = [set(level && level > first ? first : undefined), set(level && level_2 ? 2 : first)];
           return line(name, note, stepper(name, String(level ?? ""), lower, raise));

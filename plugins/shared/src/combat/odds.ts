@@ -69,7 +69,7 @@ export class CheckChances extends TableElement {
         ${answer.chance === null ? nothing : html`<strong class="figure">${percent(answer.chance)}</strong>`}
         ${pool(answer, answer.difficulty)}
       </p>
-      ${modifierList(answer.modifiers)}
+      ${modifierList(this.table, answer.modifiers)}
       ${chart(answer)}
     </output>`;
   }
@@ -98,7 +98,7 @@ export class TestChances extends TableElement {
         <strong class="figure">${percent(chance)}</strong>
         <span class="figure">${t("{dice}D at TN {tn}", { dice, tn })}</span>
       </p>
-      ${modifierList(modifiers)}
+      ${modifierList(this.table, modifiers)}
       ${chart({ at_least, difficulty: 1 }, t("Chance by successes"))}
     </output>`;
   }
@@ -245,7 +245,7 @@ export class AttackChances extends TableElement {
           ${distance === null ? nothing : html`<span class="muted">${t("at a range of {distance} m", { distance })}</span>`}
         </span>
       </p>
-      ${modifierList(answer.modifiers)} ${this.risks(answer)} ${harm(answer, this.odds.answered?.armor_value !== undefined)}
+      ${modifierList(this.table, answer.modifiers)} ${this.risks(answer)} ${harm(answer, this.odds.answered?.armor_value !== undefined)}
       <small>${assumptions(answer)}</small>
     </output>`;
   }

@@ -4,7 +4,8 @@ import { live } from "lit/directives/live.js";
 import { TableElement } from "../base/element.ts";
 import { LiveQuery } from "../base/live-query.ts";
 import { common } from "../base/styles.ts";
-import { t } from "../base/words.ts";
+import { percent, t } from "../base/words.ts";
+import { rulebookDialog } from "../help/loading.ts";
 import { type Intent, intentsOf } from "./intents.ts";
 import { followVisibility, visibilityOf } from "./visibility.ts";
 import { visibilityMenu, visibilityStyles } from "./visibility-menu.ts";
@@ -51,7 +52,11 @@ export class CommandLine extends TableElement {
         white-space: nowrap;
         cursor: pointer;
       }
-      li[aria-selected="true"] {
+      li.refusal,
+      .attack li {
+        white-space: normal;
+      }
+      li[aria-selected="true"]:not(.refusal) {
         background: var(--d6-accent);
         color: var(--d6-on-accent);
         font-weight: 650;
@@ -72,6 +77,8 @@ export class CommandLine extends TableElement {
   private readonly sheet = new LiveQuery(this, "sheet", () =>
     this.character ? { character: this.character } : undefined,
   );
+
+  private readonly odds = new LiveQuery(this, "odds.attack", () => this.intents[this.chosen]?.attack);
 
   constructor() {
     super();
@@ -97,20 +104,23 @@ export class CommandLine extends TableElement {
   }
 
   private async act(intent?: Intent): Promise<void> {
-    if (!intent) return;
-    const { roll, test, chat, form, completion = "" } = intent;
-    if (!roll && !test && !chat && !form) return this.type(completion);
+    if (!intent || intent.problem) return;
+    const { roll, test, chat, attack, form, help, completion = "" } = intent;
+    if (!roll && !test && !chat && !attack && !form && help === undefined) return this.type(completion);
     const { line } = this;
     this.previous = line;
     this.type("");
+    if (help !== undefined) return this.request("d6-open", rulebookDialog(this.table, help));
+    if (form === "attack" && this.character) return this.openAttack(this.character);
     if (form) return this.openCommand(form, this.character);
-    const [op, args] = chat
-      ? (["chat", chat] as const)
-      : test
-        ? (["roll.tn", test] as const)
-        : (["roll", { ...roll }] as const);
-    const took = await this.send(op, args, { repeatable: true });
-    if (!took && !this.line) this.type(line);
+    if (!(await this.command(intent)) && !this.line) this.type(line);
+  }
+
+  private command({ roll, test, chat, attack }: Intent): Promise<boolean> {
+    const how = { repeatable: true };
+    if (attack) return this.send("attack", attack);
+    if (chat) return this.send("chat", chat, how);
+    return test ? this.send("roll.tn", test, how) : this.send("roll", { ...roll }, how);
   }
 
   private press(event: KeyboardEvent): void {
@@ -125,8 +135,11 @@ export class CommandLine extends TableElement {
     event.preventDefault();
   }
 
-  override render() {
+  protected override willUpdate(): void {
     this.intents = this.meanings();
+  }
+
+  override render() {
     const { intents, chosen } = this;
     const submit = (event: Event) => {
       event.preventDefault();
@@ -144,15 +157,24 @@ export class CommandLine extends TableElement {
     </form>`;
   }
 
+  /** The chance to hit, or why the server would refuse the attack. */
+  private chance() {
+    const { answer, refusal, isCurrent } = this.odds;
+    const chance = answer && t("{chance} to hit", { chance: percent(answer.hit) });
+    return html`<p class=${refusal ? "refusal" : "figure"} role="status">${isCurrent ? (refusal ?? chance) : "…"}</p>`;
+  }
+
   private menu(intents: Intent[]) {
-    const { roll, test } = intents[this.chosen] ?? {};
+    const { roll, test, attack } = intents[this.chosen] ?? {};
     const option = (intent: Intent, index: number) =>
       html`<li id="intent-${index}" role="option" aria-selected=${index === this.chosen}
+        class=${intent.problem ? "refusal" : ""} aria-disabled=${intent.problem ?? nothing}
         @click=${() => this.act(intent)}>${intent.name}</li>`;
     const options = html`<ul id="intents" role="listbox" aria-label=${t("What Enter does")}>${intents.map(option)}</ul>`;
     // A press on the menu must not take the focus, which would close it before the click.
-    return html`<div class="menu" @mousedown=${(event: Event) => event.preventDefault()}>
+    return html`<div class="menu ${intents.some((each) => each.attack) ? "attack" : ""}" @mousedown=${(event: Event) => event.preventDefault()}>
       ${roll && html`<d6-check-odds .table=${this.table} .args=${roll}></d6-check-odds>`}
+      ${attack && this.chance()}
       ${test?.tn ? html`<d6-test-odds .table=${this.table} .args=${test}></d6-test-odds>` : nothing}
       ${intents.length ? options : html`<p class="muted" role="status">${t("Nothing has that name.")}</p>`}
     </div>`;

@@ -5,6 +5,7 @@ import { matches, t, title } from "../base/words.ts";
 import type { SheetPool } from "../client/messages.ts";
 import type { Op } from "../forms/schema.ts";
 import type { Commands } from "../generated/schema.ts";
+import { attacks } from "./attack-intents.ts";
 import { type Notation, readRoll } from "./notation.ts";
 
 export interface Intent {
@@ -14,7 +15,12 @@ export interface Intent {
   roll?: Commands["roll"];
   test?: Commands["roll.tn"];
   chat?: Commands["chat"];
+  attack?: Commands["attack"];
   form?: Op;
+  /** What to search the rulebook for. */
+  help?: string;
+  /** Its name says why the line cannot be done. */
+  problem?: boolean;
 }
 
 export interface Speaker {
@@ -28,12 +34,17 @@ type Rolled = Pick<Commands["roll"], "dice" | "character" | "skill" | "visibilit
 const MOST = 6;
 /** Fewer letters than this are more often a word of talk than the start of a skill. */
 const TELLING = 3;
+const ATTACK = /^\/?attack(?:\s+(.*))?$/is;
+const HELP = /^\/(?:help|rules?|\?)(?:\s+(.*))?$/is;
 
 export function intentsOf(table: Table, speaker: Speaker, typed: string): Intent[] {
   const line = typed.trim();
   if (!line) return [];
   if (line.startsWith("@")) return whispers(table, line.slice(1)).slice(0, MOST);
-  if (line.startsWith("/")) return forms(table, line.slice(1)).slice(0, MOST);
+  const [attack, help] = [ATTACK.exec(line), HELP.exec(line)];
+  if (help) return [lookUp(help[1])];
+  if (line.startsWith("/") && !attack?.[1])
+    return [...forms(table, line.slice(1)).slice(0, MOST - 1), lookUp(line.slice(1))];
 
   const { character, pools, visibility } = speaker;
   const roll = readRoll(line, { tests: table.isOn() });
@@ -42,6 +53,7 @@ export function intentsOf(table: Table, speaker: Speaker, typed: string): Intent
     visibility === "public"
       ? { name: t("Say “{line}”", { line }), chat: { text: line } }
       : { name: t("Whisper to the GM: “{line}”", { line }), chat: { text: line, to: ["gm"] } };
+  if (attack) return [...attacks(table, character, attack[1] ?? ""), ...(line.startsWith("/") ? [] : [say])];
   // The server reads the code, and says what is wrong with a bad one.
   if (/^\d+d\S*$/i.test(subject)) return [rolling(roll, subject.toUpperCase(), { dice: subject, visibility }), say];
 
@@ -88,6 +100,12 @@ function whispers({ state, client }: Table, line: string): Intent[] {
       return [{ name: t("Whisper to {name}: “{text}”", { name, text }), chat: { text, to: [id] } }];
     });
 }
+
+/** The start of the word "help" is not yet something to look up. */
+const lookUp = (help = ""): Intent =>
+  "help".startsWith(help)
+    ? { name: t("Open the rulebook"), completion: "/help ", help: "" }
+    : { name: t("Look up “{help}” in the rulebook", { help }), help };
 
 const forms = ({ ops }: Table, search: string): Intent[] =>
   ops

@@ -336,7 +336,7 @@ export class Log extends TableElement {
       <p>${undone ? html`<s>${text}</s>` : wordsOf(entry)}</p>
       ${faces?.length ? dice : nothing}
       ${entry.outcome && html`<p><i>${entry.outcome}</i></p>`}
-      ${modifierList(entry.modifiers)}
+      ${modifierList(this.table, entry.modifiers)}
       <div class="row marks">${marks(entry, undone)}${offer && this.buttons(offer)}</div>
     </article>`;
   }

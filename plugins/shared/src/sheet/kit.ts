@@ -4,9 +4,11 @@ import { actionButton } from "../base/action-button.ts";
 import { TableElement } from "../base/element.ts";
 import { fraction, tag } from "../base/readouts.ts";
 import { common } from "../base/styles.ts";
+import type { Section } from "../base/table.ts";
 import { dollars, dotted, t, title } from "../base/words.ts";
 import type { SeenCharacter } from "../client/messages.ts";
 import type { CarriedWeapon, Implant, Sheet } from "../generated/schema.ts";
+import { explained } from "../help/term.ts";
 
 /** What a character carries and has: weapons first, with what can be done with each. */
 @customElement("d6-kit")
@@ -64,23 +66,37 @@ export class Kit extends TableElement {
     const { table } = this;
     const { id, gear = {}, traits = {}, moves = [], implants = {}, parts = {} } = this.character;
     const { armor, job, debt, notes, gm_notes } = this.character;
+    const listed = (section: Section, entry: string, field: string, label = table.listedName(section, entry)) =>
+      explained(table, section, entry, label, table.isGm && this.value(id, field, t("Override")));
     const trait = ([trait, level]: [string, number]) => {
       const name = table.listedName("traits", trait);
-      return this.value(id, "traits", level > 1 || table.catalog.traits[trait]?.level_2 ? `${name} ${level}` : name);
+      return listed(
+        "traits",
+        trait,
+        "traits",
+        level > 1 || table.catalog.traits[trait]?.level_2 ? `${name} ${level}` : name,
+      );
     };
     const item = ([item, count]: [string, number]) =>
-      this.value(id, `gear.${item}`, `${table.gearName(item)} ×${count}`);
+      listed(
+        item in table.catalog.ammunition ? "ammunition" : "gear",
+        item,
+        `gear.${item}`,
+        `${table.gearName(item)} ×${count}`,
+      );
     const fitted = (name: string, { rating, disabled }: Partial<Implant>) =>
-      html`<span>${name}${rating ? ` ${rating}D` : ""}${disabled ? ` (${t("disabled")})` : ""}</span>`;
+      `${name}${rating ? ` ${rating}D` : ""}${disabled ? ` (${t("disabled")})` : ""}`;
     const cybernetics = [
-      ...Object.values(parts).map(({ model, disabled }) => fitted(title(model), { disabled })),
-      ...Object.values(implants).map((implant) => fitted(table.listedName("implants", implant.model), implant)),
+      ...Object.values(parts).map(({ model, disabled }) => html`<span>${fitted(title(model), { disabled })}</span>`),
+      ...Object.values(implants).map((implant) =>
+        explained(table, "implants", implant.model, fitted(table.listedName("implants", implant.model), implant)),
+      ),
     ];
     return new Map([
-      [t("Armour"), armor ? [this.value(id, "armor", table.listedName("armor", armor))] : []],
+      [t("Armour"), armor ? [listed("armor", armor, "armor")] : []],
       [t("Gear"), Object.entries(gear).map(item)],
       [t("Traits"), Object.entries(traits).map(trait)],
-      [t("Moves"), moves.map((move) => this.value(id, "moves", table.listedName("moves", move)))],
+      [t("Moves"), moves.map((move) => listed("moves", move, "moves"))],
       [t("Implants"), cybernetics],
       [t("Job"), job ? [this.value(id, "job", table.listedName("jobs", job))] : []],
       [t("Debt"), debt ? [this.value(id, "debt", dollars(debt))] : []],

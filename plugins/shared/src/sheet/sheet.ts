@@ -184,7 +184,7 @@ export class SheetView extends TableElement {
     const condition = ([condition, { name }]: [string, { name: string }]) =>
       table.isGm
         ? this.commandButton(`${name} ×`, "condition.remove", { character: id, condition }, "small")
-        : tag(name, "warn");
+        : html`<d6-term .table=${table} .subject=${{ source: name }}>${tag(name, "warn")}</d6-term>`;
     return html`<div class="heading row">
       <h2>${this.value(id, "name", thing.name)}</h2>
       <span class="muted grow">

@@ -192,7 +192,7 @@ export class Skills extends TableElement {
       ${this.privacy()}
       <p class="preview muted">${this.preview()}</p>
       <div class="columns">${[...attributes].map((each) => html`<section>${under(each)}</section>`)}</div>
-      ${modifierList([...distinct.values()])}
+      ${modifierList(this.table, [...distinct.values()])}
       <div class="row">
         <button class="small" @click=${toggle}>
           ${t(this.everySkill ? "Hide untrained skills" : "Show untrained skills")}

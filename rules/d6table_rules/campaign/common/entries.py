@@ -2,9 +2,9 @@
 
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
+from functools import cache, partial
 from importlib.resources import files
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -18,7 +18,7 @@ from d6table_rules.engine.hooks import Gather
 from d6table_rules.engine.modules import MODULES
 from d6table_rules.engine.pages import Page
 from d6table_rules.engine.panels import Action, Block, Row, button, form, stored
-from d6table_rules.engine.rule import ForCharacter
+from d6table_rules.engine.rule import Args, ForCharacter, query
 from d6table_rules.gm.sessions import SESSION_ENDS
 from d6table_rules.lifecycle.advancement import POINTS_OWED, points_to_spare
 from d6table_rules.lifecycle.creation import CREATED
@@ -27,6 +27,7 @@ from d6table_rules.values.bounded import Points, Value, counted, title
 from d6table_rules.values.copies import plus
 from d6table_rules.values.refusal import AgainstRules
 
+DATA = files("d6table_rules.campaign") / "data"
 BUILT_WITH = frozenset({"robots", "mutants", "tricks", "backgrounds"})
 NATURES: Gather[[Character], str] = Gather()
 """What a character has been built as, such as "a robot". Nobody has two, whichever modules are on."""
@@ -47,9 +48,40 @@ class Entry(Value, kw_only=True):
 E = TypeVar("E", bound=Entry)
 
 
+def _read(name: str) -> dict[str, dict[str, Any]]:
+    entries = tomllib.loads(DATA.joinpath(f"{name}.toml").read_text("utf-8"))
+    return {id: {"name": title(id), **entry} for id, entry in entries.items()}
+
+
 def load(name: str, kind: type[E]) -> dict[str, E]:
-    entries = tomllib.loads(files("d6table_rules.campaign").joinpath(f"data/{name}.toml").read_text("utf-8"))
-    return {id: msgspec.convert({"name": title(id), **entry}, kind) for id, entry in entries.items()}
+    return {id: msgspec.convert(entry, kind) for id, entry in _read(name).items()}
+
+
+class Definition(Value):
+    list: str
+    id: str
+    name: str
+    text: str
+
+
+class Glossary(Value):
+    entries: tuple[Definition, ...]
+
+
+@cache
+def _definitions() -> tuple[Definition, ...]:
+    lists = sorted(file.name.removesuffix(".toml") for file in DATA.iterdir())
+    return tuple(
+        Definition(name, id, entry["name"], entry.get("text", ""))
+        for name in lists
+        for id, entry in _read(name).items()
+    )
+
+
+@query("module.glossary", "anyone")
+def glossary(game: Game, args: Args) -> Glossary:
+    """The name and text of every trick, perk, power, mutation, background, title and organisation, on or off."""
+    return Glossary(_definitions())
 
 
 def names(entries: Mapping[str, Entry]) -> dict[str, str]:
