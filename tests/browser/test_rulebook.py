@@ -60,6 +60,20 @@ async def test_the_rulebook_loads_when_asked_for_and_has_the_manuals_words(playe
     await expect(player.dialog).to_contain_text("Nothing in the rulebook matches")
 
 
+async def test_markdown_runs_no_markup_and_fetches_no_picture(player):
+    await player.enter("/help cover")
+    markdown = player.dialog.locator("d6-markdown")
+    text = (
+        "<script>alert(1)</script> <b>a</b> [b](javascript:alert(1)) [c](data:text/html,x) [d](/healthz) "
+        "![e](/icon.svg) ![f](https://example.org/f.png) https://example.org/g\n\n| h |\n|--:|\n| i |"
+    )
+    await markdown.evaluate("(markdown, text) => markdown.text = text", text)
+    await expect(markdown).to_contain_text("<script>alert(1)</script> <b>a</b>")
+    await expect(markdown.get_by_role("cell")).to_have_text("i")
+    await expect(markdown.locator("script, b, img, [style]")).to_have_count(0)
+    await expect(markdown.locator("[href]")).to_have_text(["f", "https://example.org/g"])
+
+
 async def test_house_content_is_found_and_explains_itself_as_text(links, player):
     await player.press("Rulebook")
     await player.dialog.get_by_role("searchbox").fill("moonlighter")
@@ -175,8 +189,8 @@ async def test_an_attack_is_typed_in_any_order_and_enter_never_guesses(player, s
         await expect(first).to_contain_text(cause)
         await expect(player.line).to_have_value(line)
 
-    await player.line.fill("attack burst smg gunman 1")
-    await expect(first).to_have_text("Kestrel attacks Gunman 1: Submachine Gun, burst")
+    await player.line.fill("attack burst rifle gunman 1")
+    await expect(first).to_have_text("Kestrel attacks Gunman 1: Automatic Rifle, burst")
     await expect(player.page.locator("d6-command-line").get_by_role("status")).to_contain_text("% to hit")
     await player.enter("attack gunman 1 burst")
     await expect(spectator.entry("Gunman 1").filter(has_text="Burst")).to_have_count(1)

@@ -9,11 +9,9 @@ export const articleStyles = css`
     line-height: 1.55;
     white-space: pre-line;
   }
-  .facts {
+  .text + .facts {
     color: var(--d6-muted);
     font-size: 12.5px;
-  }
-  .text + .facts {
     margin-top: 4px;
   }
 `;

@@ -14,6 +14,11 @@ export class Explanation extends TableElement {
 
   @property({ attribute: false }) subject!: Subject;
 
+  /** It may have opened below the fold. Markdown inside it is drawn by the next frame. */
+  protected override firstUpdated(): void {
+    requestAnimationFrame(() => this.scrollIntoView({ block: "nearest" }));
+  }
+
   override render() {
     const [library, { subject }] = [libraryOf(this.table), this];
     const topic = "source" in subject ? library.explain(subject.source) : library.topic(subject.topic);

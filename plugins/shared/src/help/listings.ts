@@ -17,6 +17,8 @@ const ALSO: Record<string, string[]> = {
   "skills/persuasion": ["persuade", "convince"],
   "skills/computer-ops": ["hack"],
   "skills/profile": ["insight", "sense motive"],
+  "skills/swimming": ["drown"],
+  "ammunition/armor-piercing": ["ap", "ap rounds"],
   "moves/hold-grapple": ["grapple", "grab", "wrestle"],
   "weapons/handgun": ["pistol"],
   "weapons/pump-shotgun": ["shotgun"],

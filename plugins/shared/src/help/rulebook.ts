@@ -2,21 +2,26 @@ import { css, html, nothing } from "lit";
 import { customElement, property, query, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
 import { TableElement } from "../base/element.ts";
+import { tabs } from "../base/readouts.ts";
 import { common } from "../base/styles.ts";
 import { t } from "../base/words.ts";
 import { article, articleStyles } from "./article.ts";
 import { type Library, libraryOf } from "./library.ts";
 import type { Topic } from "./topic.ts";
 
-/** What can be browsed with nothing typed, by the start of the topics' ids. */
-const SHELF_IDS: Record<string, RegExp> = {
-  Rules: /^reference#(?!quick-reference$)[^/]+$/,
-  Skills: /^(skills|moves)\//,
-  Traits: /^traits\//,
-  Weapons: /^(weapons|ammunition)\//,
-  Gear: /^(armor|landmates|gear|implants)\//,
-  Conditions: /^conditions\//,
-  Setting: /^setting#[^/]+$/,
+/** What can be browsed with nothing typed. */
+const SHELVES = ["rules", "skills", "traits", "weapons", "gear", "conditions", "setting"] as const;
+type Shelf = (typeof SHELVES)[number];
+
+/** The ids of the topics on each. */
+const SHELF_IDS: Record<Shelf, RegExp> = {
+  rules: /^reference#(?!quick-reference$)[^/]+$/,
+  skills: /^(skills|moves)\//,
+  traits: /^traits\//,
+  weapons: /^(weapons|ammunition)\//,
+  gear: /^(armor|landmates|gear|implants)\//,
+  conditions: /^conditions\//,
+  setting: /^setting#[^/]+$/,
 };
 
 /** The start of a text, without its Markdown. */
@@ -37,6 +42,9 @@ export class Rulebook extends TableElement {
         gap: 6px;
         padding-block: 4px 8px;
         background: var(--d6-panel);
+      }
+      .tabs {
+        flex-wrap: wrap;
       }
       input {
         min-height: 42px;
@@ -79,7 +87,7 @@ export class Rulebook extends TableElement {
   ];
 
   @property() search = "";
-  @state() private shelf = "Rules";
+  @state() private shelf: Shelf = "rules";
   /** The topics that the reader has opened or closed. */
   @state() private turned = new Map<Topic, boolean>();
   /** The topics that links have led to, the latest first. */
@@ -94,7 +102,7 @@ export class Rulebook extends TableElement {
 
   private hits(): Topic[] {
     const [library, { search, shelf }] = [libraryOf(this.table), this];
-    if (!search.trim()) return library.topics.filter(({ id }) => SHELF_IDS[shelf]?.test(id));
+    if (!search.trim()) return library.topics.filter(({ id }) => SHELF_IDS[shelf].test(id));
     if (this.found?.library !== library || this.found.search !== search)
       this.found = { library, search, topics: library.search(search) };
     return this.found.topics;
@@ -136,15 +144,13 @@ export class Rulebook extends TableElement {
 
   override render() {
     const [searching, hits] = [Boolean(this.search.trim()), this.hits()];
-    const shelf = (name: string) =>
-      html`<button aria-pressed=${name === this.shelf} @click=${() => this.show("", name)}>${t(name)}</button>`;
     const found = hits[0]
       ? t("Best match: {name}", { name: hits[0].name || hits[0].kind })
       : t("Nothing in the rulebook matches that.");
     return html`<div class="top stack">
         <input type="search" aria-label=${t("Search the rulebook")} placeholder=${t("cover, first aid, Poseidon")}
           autocomplete="off" enterkeyhint="search" .value=${live(this.search)} @input=${() => this.show(this.box.value)} />
-        ${searching ? nothing : html`<div class="tabs" role="group" aria-label=${t("Browse")}>${Object.keys(SHELF_IDS).map(shelf)}</div>`}
+        ${searching ? nothing : tabs(t("Browse"), SHELVES, this.shelf, (shelf) => this.show("", shelf))}
       </div>
       <p class=${hits.length ? "unseen" : "muted"} role="status">${searching ? found : nothing}</p>
       <ul aria-label=${t("Topics")}>

@@ -3,6 +3,8 @@ import { wordsIn } from "./slang.ts";
 import type { Topic } from "./topic.ts";
 
 const MOST_HITS = 12;
+/** A hit that scores less than this share of the best is noise. */
+const FAINTEST = 0.03;
 const MOST_LETTERS = 80;
 const FILLER = new Set(
   `a am an and are be can could do does for from get how i if im in is it many me much my of on or rule rules so some
@@ -55,7 +57,7 @@ export class Index {
       prefix: (term) => term.length > 3,
       boost: { name: 5, also: 4 },
     });
-    return hits
+    const ranked = hits
       .flatMap(({ id, score }) => {
         const topic = this.topics[id];
         if (!topic) return [];
@@ -69,7 +71,9 @@ export class Index {
         const exact = named >= terms.length;
         return { topic, exact: exact ? topic.weight : 0, score: score * topic.weight * (1 + named) };
       })
-      .sort((one, other) => other.exact - one.exact || other.score - one.score)
+      .sort((one, other) => other.exact - one.exact || other.score - one.score);
+    return ranked
+      .filter(({ exact, score }) => exact || score > FAINTEST * (ranked[0]?.score ?? 0))
       .slice(0, MOST_HITS)
       .map(({ topic }) => topic);
   }
