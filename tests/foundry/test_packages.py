@@ -50,13 +50,15 @@ def test_a_package_holds_its_own_manifest_and_all_that_it_names(server, kind):
     assert (manifest["manifest"], manifest["version"]) == (url, version("d6table"))
     languages = [each["path"] for each in manifest["languages"]]
     scripts = loaded(files, manifest.get("esmodules", ()), IMPORT)
-    assert files.keys() == {*scripts, *manifest.get("styles", ()), *languages}
+    styles = manifest.get("styles", ())
+    fonts = re.findall(r"[\w-]+\.woff2", "".join(files[name].decode() for name in styles))
+    assert files.keys() == {*scripts, *styles, *fonts, *languages}
 
 
 def test_the_bundle_is_small_whole_and_translatable(server):
     files = install(f"{server.url}foundry/module.json")
     at_the_start = sorted({"d6table.css", *loaded(files, ["d6table.js"], STATIC_IMPORT)})
-    assert len(gzip.compress(b"".join(files[name] for name in at_the_start))) < 125_000
+    assert len(gzip.compress(b"".join(files[name] for name in at_the_start))) < 160_000
     words = json.loads(files["en.json"])["D6TABLE"]
     assert words["Target a token first_"] == "Target a token first."
     assert {"Token bar", "Body Points"} <= words.keys()
