@@ -6,7 +6,7 @@ import pytest
 import structlog
 
 from d6table_server.cli import main
-from d6table_server.cli.common import keys_of
+from d6table_server.hosting import keys_of
 from d6table_server.net.serve import Settings, serving
 from d6table_server.stores import Listing
 from d6table_server.stores.redis import RedisStore

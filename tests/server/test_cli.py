@@ -95,18 +95,17 @@ def test_a_file_that_is_no_store_is_refused_and_kept(tmp_path):
 
 
 async def test_the_first_start_sets_a_scene_and_later_ones_print_the_same_links(tmp_path):
-    with Server(tmp_path) as server:
+    with Server(tmp_path, whole_raid=True) as server:
         printed, keys = server.out, server.keys()
-        assert re.findall(r"http\S+", printed) == [
+        assert re.findall(r"http\S+", printed)[1:] == [
             server.link(keys[each]) for each in ("gm_key", "invite_key", "spectator_key")
         ]
         async with Switchboard(server.port) as board:
             gm, spectator = await board.join(keys["gm_key"]), await board.join(keys["spectator_key"])
             assert (await gm.attempt("undo"))["code"] == "against-rules"
         assert {each["model"] for each in gm.state["landmates"].values()} == {"guges-d", "combat-landmate"}
-        assert [
-            each["name"] for id, each in gm.state["characters"].items() if id not in spectator.state["characters"]
-        ] == ["Sniper"]
+        assert {"lookout", "rigger"} <= gm.state["characters"].keys() - spectator.state["characters"].keys()
+        assert (bool(spectator.state["map"]["walls"]), list(gm.state["encounters"])) == (True, ["dock"])
 
         assert server.stop(signal.SIGINT) == 0
         assert [json.loads(line)["event"] for line in server.err.splitlines()] == ["listening", "stopped"]

@@ -12,7 +12,7 @@ from msgspec import Raw
 
 from d6table_protocol.messages import Command
 from d6table_rules.model.records import GM, Seat
-from d6table_server.cli.common import keys_of
+from d6table_server.hosting import keys_of
 from d6table_server.net.serve import Settings, serving
 from d6table_server.stores import Append, Listing
 from d6table_server.stores.sqlite import log

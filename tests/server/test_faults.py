@@ -17,7 +17,7 @@ import trustme
 from websockets.frames import Opcode
 
 from d6table_protocol.client import Client
-from d6table_server.cli.common import keys_of
+from d6table_server.hosting import keys_of
 from d6table_server.net import sockets
 from d6table_server.net.serve import Settings, serving
 from d6table_server.stores import Listing

@@ -60,7 +60,7 @@ async def test_links_come_when_it_is_ready_again_after_it_dies_and_it_ends_with_
         keys = server.keys()
         await until(lambda: "█" in server.out)
         assert f"Players     https://run-0.tunnel.test/#{keys['invite_key']}" in server.out
-        assert "127.0.0.1" not in server.out
+        assert [line.split()[0] for line in server.out.splitlines() if "127.0.0.1" in line] == ["Host"]
         assert json.load(LOOPBACK.open(f"{server.url}address.json")) == {"url": "https://run-0.tunnel.test"}
         (first,) = cloudflared.runs(programs)
         assert ("TUNNEL_TOKEN" in first["environment"], "ingress" in first["config"]) == (False, False)

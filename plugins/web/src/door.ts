@@ -87,6 +87,8 @@ export class Door extends LitElement {
   @state() private table?: Table;
   @state() private refusal?: string;
   @state() private overlay = false;
+  /** The host's key, if that is what the link holds. */
+  @state() private hosting?: string;
   /** Those whose seats can be asked for, and the one that has been. */
   @state() private players: string[] = [];
   @state() private waiting?: string;
@@ -101,7 +103,9 @@ export class Door extends LitElement {
 
   private arrive(): void {
     const { key, overlay, invitation, savedKey } = link();
-    const own = invitation ? recall(savedKey) : key;
+    this.hosting = tableOf(key) === "host" && !overlay ? key : undefined;
+    if (this.hosting) import("./host.ts");
+    const own = invitation ? recall(savedKey) : !this.hosting && key;
     this.overlay = overlay;
     document.documentElement.toggleAttribute("data-overlay", overlay);
     // Only a spectator's key is even sent for an overlay, so that no secret can reach a stream.
@@ -191,6 +195,7 @@ export class Door extends LitElement {
 
   override render() {
     if (this.overlay) return this.overlaid();
+    if (this.hosting) return keyed(this.hosting, html`<d6-host></d6-host>`);
     if (this.table) return keyed(this.table, seated(this.table));
     return html`<main class="stack">
       <d6-dice aria-hidden="true" .faces=${[3, 5, 4, 6, 6]} .regular=${3}></d6-dice>

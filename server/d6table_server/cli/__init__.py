@@ -17,6 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(server.serve)
+app.command("host")(server.host_link)
 app.command()(dice.roll)
 app.command()(dice.odds)
 app.command()(verify.verify)

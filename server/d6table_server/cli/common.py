@@ -142,13 +142,14 @@ def reading(file: Path) -> Iterator[TextIO]:
         raise Failure(f"Cannot read {file}: {error.strerror}.") from None
 
 
-def keys_of(table: "Table") -> dict[str, str]:
-    from d6table_rules.model.records import GM, INVITE, SPECTATOR, Seat
-
-    return {f"{id}_key": table.keys.of(table.state.maps[Seat][id]) for id in (GM, INVITE, SPECTATOR)}
+def known_url(store: "Store") -> str:
+    """Where a server on this store was last reached."""
+    return store.note("url") or f"http://{DEFAULT_HOST}:{DEFAULT_PORT}"
 
 
 def print_links(table: "Table", url: str) -> None:
+    from d6table_server.hosting import keys_of
+
     print(table.listing.name)
     for who, key in zip(("GM", "Players", "Spectators"), keys_of(table).values(), strict=True):
         print(f"  {who:<12}{url.rstrip('/')}/#{key}", flush=True)

@@ -1,6 +1,8 @@
 """`d6table serve`."""
 
+import os
 import socket
+import sys
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -14,7 +16,7 @@ from d6table_server.cli.common import (
     Failure,
     StoreOption,
     UrlOption,
-    keys_of,
+    known_url,
     opened,
     print_links,
 )
@@ -80,6 +82,7 @@ def _set_up_store(store: "Store") -> None:
 
 def _announce(store: "Store", url: str, *, links: bool, qr: bool = False) -> None:
     """Note the address for `table links`, and print the starter's links."""
+    from d6table_server.hosting import keys_of
     from d6table_server.net.serve import log
     from d6table_server.stores import Damaged
     from d6table_server.table.starter import NAME
@@ -110,6 +113,35 @@ def _announce_tunnel(store: str | None, url: str, *, links: bool) -> None:
         _announce(another, url, links=links, qr=True)
 
 
+def _print_host_link(store: "Store", url: str, *, replace: bool = False) -> None:
+    from d6table_server.hosting import host_key
+
+    print(f"{'Host':<14}{url.rstrip('/')}/#{host_key(store, replace=replace)}")
+
+
+def _is_at_a_desktop() -> bool:
+    has_screen = sys.platform in ("darwin", "win32") or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
+    return bool(has_screen) and sys.stdout.isatty() and "SSH_CONNECTION" not in os.environ
+
+
+def _open_browser(link: str) -> None:
+    import threading
+    import webbrowser
+
+    # With some browsers this does not return until they are closed.
+    threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+
+
+def host_link(
+    store: StoreOption = None,
+    url: UrlOption = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Make a new link, and shut out the old one.")] = False,
+) -> None:
+    """Print the link to the host's page, where tables are made, renamed, backed up, restored and deleted."""
+    with opened(store) as opened_store:
+        _print_host_link(opened_store, url or known_url(opened_store), replace=replace)
+
+
 def serve(
     host: Annotated[str, _option("HOST", "0.0.0.0 lets other machines in.")] = DEFAULT_HOST,
     port: Annotated[int, _option("PORT", min=0, max=65535)] = DEFAULT_PORT,
@@ -121,7 +153,8 @@ def serve(
     share: Annotated[
         bool, typer.Option("--share", envvar="D6TABLE_SHARE", help="Give public https links, through cloudflared.")
     ] = False,
-    links: Annotated[bool, _option("LINKS", "Print the starter table's links.")] = True,
+    links: Annotated[bool, _option("LINKS", "Print the Host link and the starter table's links.")] = True,
+    browser: Annotated[bool, _option("BROWSER", "Open the host's page, if run at a desktop's terminal.")] = True,
     tls_cert: Annotated[
         Path | None, _option("TLS_CERT", "Serve https with this PEM certificate chain.", exists=True)
     ] = None,
@@ -157,11 +190,17 @@ def serve(
     settings = Settings(host, port, rate_limit, accept_data_loss, _tls(tls_cert, tls_key), metrics, url, sharing)
 
     async def main(store: "Store") -> None:
-        async with serving(store, settings) as bound:
+        tickets: list[str] = []
+        async with serving(store, settings, tickets.append if browser and _is_at_a_desktop() else None) as bound:
             # Nothing here awaits, so it is done before the first client's table is loaded.
             _set_up_store(store)
+            address = url or _address(host, bound, secure=bool(tls_cert))
+            if links:
+                _print_host_link(store, address)
             # Links to this machine would be passed on by mistake in place of the tunnel's.
-            _announce(store, url or _address(host, bound, secure=bool(tls_cert)), links=links and not share)
+            _announce(store, address, links=links and not share)
+            for ticket in tickets:
+                _open_browser(f"{address.rstrip('/')}/#{ticket}")
             if share:
                 print("Opening a tunnel. Its links will follow in a few seconds.")
             await until_stopped(lambda: log.info("listening", host=host, port=bound, store=store.name))

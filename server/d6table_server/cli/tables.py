@@ -6,11 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from d6table_rules.values.limits import MAX_NAME
 from d6table_server.cli import repair
 from d6table_server.cli.common import (
-    DEFAULT_HOST,
-    DEFAULT_PORT,
     AsJson,
     Failure,
     File,
@@ -21,7 +18,7 @@ from d6table_server.cli.common import (
     as_gm,
     id_of,
     ids_of,
-    keys_of,
+    known_url,
     opened,
     print_json,
     print_links,
@@ -33,22 +30,18 @@ if TYPE_CHECKING:
     from d6table_server.stores import Store
     from d6table_server.table.table import Table
 
-app = typer.Typer(help="Create, list, export, repair and delete tables, and print their links.", no_args_is_help=True)
+app = typer.Typer(help="Create, list, rename, export, repair and delete tables.", no_args_is_help=True)
 app.command()(repair.check)
 app.command()(repair.repair)
 
 
 def _show(store: "Store", table: "Table", url: str | None, *, as_json: bool) -> None:
+    from d6table_server.hosting import keys_of
+
     if as_json:
         print_json({"table": table.listing.name} | keys_of(table))
     else:
-        print_links(table, url or store.note("url") or f"http://{DEFAULT_HOST}:{DEFAULT_PORT}")
-
-
-def _checked(name: str) -> str:
-    if not name.strip() or len(name) > MAX_NAME or not name.isprintable():
-        raise Failure(f"A table's name is 1 to {MAX_NAME} printable characters, which {name[:MAX_NAME]!r} is not.")
-    return name.strip()
+        print_links(table, url or known_url(store))
 
 
 @app.command()
@@ -59,14 +52,23 @@ def create(
     as_json: AsJson = False,
 ) -> None:
     """Make empty tables and print their links."""
-    from d6table_server.stores import Listing
-    from d6table_server.table.table import Table
+    from d6table_server import hosting
 
-    tables = [Table(Listing.new(_checked(name))) for name in names]
+    checked = list(map(hosting.checked_name, names))
     with opened(store, create=True) as opened_store:
-        opened_store.create([(table.listing, 0, table.snapshot()) for table in tables])
-        for table in tables:
+        for table in hosting.create(opened_store, checked):
             _show(opened_store, table, url, as_json=as_json)
+
+
+@app.command()
+def rename(
+    name: TableName, new_name: Annotated[str, typer.Argument(metavar="NAME")], store: StoreOption = None
+) -> None:
+    """Give a table another name. Its links stay as they are."""
+    from d6table_server.hosting import checked_name
+
+    with opened(store) as opened_store:
+        opened_store.rename(id_of(opened_store, name), checked_name(new_name))
 
 
 @app.command("list")
@@ -160,28 +162,16 @@ def import_table(
     as_json: AsJson = False,
 ) -> None:
     """Restore an export as a new table, all or nothing, and print its new links."""
-    from d6table_server.stores import Listing
-    from d6table_server.table.importing import Importer, stage_blobs, stage_changes
-    from d6table_server.table.table import Table
+    from d6table_server import hosting
+    from d6table_server.table.importing import Importer
 
     with reading(file) as text:
         export = Importer(text)
-        table = Table(Listing.new(_checked(name or export.name)), export.state)
+        name = hosting.checked_name(name or export.name)
         with opened(store, create=True) as opened_store:
-            if table.listing.name.casefold() in map(str.casefold, opened_store.names()):
-                raise Failure(
-                    f"There is a table named {table.listing.name!r} already. Give this one another with --name."
-                )
-            try:
-                with typer.progressbar(
-                    length=export.seq, label="Importing", file=sys.stderr, hidden=not sys.stderr.isatty()
-                ) as progress:
-                    for count in stage_changes(opened_store, table, export.changes()):
-                        progress.update(count)
-                stage_blobs(opened_store, table, export.blobs())
-                table.rewind()
-                opened_store.create([(table.listing, table.seq, table.snapshot())])
-            except BaseException:
-                opened_store.delete(table.listing.id)
-                raise
+            if hosting.is_taken(opened_store, name):
+                raise Failure(f"There is a table named {name!r} already. Give this one another with --name.")
+            hidden = not sys.stderr.isatty()
+            with typer.progressbar(length=export.seq, label="Importing", file=sys.stderr, hidden=hidden) as progress:
+                table = hosting.restore(opened_store, export, name, progress.update)
             _show(opened_store, table, url, as_json=as_json)

@@ -17,7 +17,7 @@ from d6table_rules.model.records import INVITE
 from d6table_rules.values.refusal import Refusal
 from d6table_server.http import tiles
 from d6table_server.http.site import Site
-from d6table_server.net import rehearsals, tunnel, uploads
+from d6table_server.net import host, rehearsals, tunnel, uploads
 from d6table_server.net.rate_limits import Throttle
 from d6table_server.net.sockets import Socket, Sockets
 from d6table_server.runtime.frames import frame
@@ -48,6 +48,7 @@ class Network:
         self.sockets = Sockets(rate and max(rate, 50) * FRAMES_A_COMMAND)
         self.uploads = uploads.Uploads(hub)
         self.rehearsals = rehearsals.Rehearsals(hub)
+        self.host = host.Host(hub)
         self.pointing = Pointing(hub)
         self.points = Throttle(rate and 1, 5)
         self.requests = Throttle(rate, rate)
@@ -66,7 +67,7 @@ class Connection(Socket):
         self.early: list[bytes | None] | None = None
         """Messages that came after the hello and before its welcome."""
         self.path = PLAY
-        self.job: uploads.Upload | rehearsals.Rehearsal | None = None
+        self.job: uploads.Upload | rehearsals.Rehearsal | host.HostRequest | None = None
         """The one thing that it is for, if it is not for play."""
 
     def connection_made(self, transport: Any) -> None:
@@ -81,7 +82,7 @@ class Connection(Socket):
 
     def on_request(self, request: Request) -> asyncio.Future[Response] | None:
         path, hub, site = request.path.partition("?")[0], self.network.hub, self.network.site
-        if path in (PLAY, uploads.PATH, rehearsals.PATH):
+        if path in (PLAY, uploads.PATH, rehearsals.PATH, host.PATH):
             self.path = sys.intern(path)
             return None
         if request.method in ("GET", "HEAD") and (tile := tiles.PATH.fullmatch(path)):
@@ -94,7 +95,8 @@ class Connection(Socket):
 
     def read_at_pace(self, data: bytes) -> None:
         """A file that the GM has announced is read as fast as it comes."""
-        if type(self.job) is uploads.Upload and self.job.is_receiving and self.unread is None:
+        job = self.job
+        if job and not isinstance(job, rehearsals.Rehearsal) and job.is_receiving and self.unread is None:
             self.read(data)
         else:
             super().read_at_pace(data)
@@ -149,6 +151,11 @@ class Connection(Socket):
         """An address with many failed hellos can still join an open table, since it may be a proxy for everyone."""
         network = self.network
         try:
+            if self.path == host.PATH:
+                await network.host.check(hello.key)
+                self.job = host.HostRequest(network.host, self)
+                self._read_early_messages()
+                return
             table, seat = parts_of(hello.key)
             if table not in network.hub.rooms and network.failed_hellos.is_spent(self._address()):
                 self.disconnect("rate-limited", TOO_MANY_FAILURES)

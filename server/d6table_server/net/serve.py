@@ -61,8 +61,10 @@ def _listening(host: str, port: int) -> Iterator[None]:
 
 
 @asynccontextmanager
-async def serving(store: Store, settings: Settings) -> AsyncIterator[int]:
-    """Yields the port, which the system picks if given 0."""
+async def serving(
+    store: Store, settings: Settings, on_ticket: Callable[[str], None] | None = None
+) -> AsyncIterator[int]:
+    """Yields the port, which the system picks if given 0. `on_ticket` gets a key that opens the host's page once."""
     hub = Hub(store)
     network = Network(hub, Site(secure=settings.tls is not None, public_url=settings.url), settings.rate)
     store.serve(hub.on_news, accept_data_loss=settings.accept_data_loss)
@@ -84,6 +86,8 @@ async def serving(store: Store, settings: Settings) -> AsyncIterator[int]:
         stack.callback(server.close)
         for task in (network.sockets.sweep(), hub.check_tables()):
             stack.callback(asyncio.create_task(task).cancel)
+        if on_ticket:
+            on_ticket(network.host.new_ticket())
         yield server.sockets[0].getsockname()[1]
 
 

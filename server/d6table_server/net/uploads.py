@@ -3,18 +3,18 @@
 import asyncio
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from tempfile import TemporaryFile
+from contextlib import contextmanager
 from typing import IO, Annotated, Literal
 
 import structlog
 from msgspec import Meta, Raw, msgpack
 
 from d6table_protocol.codec import UNREADABLE, encode
-from d6table_protocol.messages import Command, FromClient, FromServer, Text
+from d6table_protocol.messages import Command, FromClient, Text
 from d6table_rules.model.map import Length
 from d6table_rules.model.records import Encounter
 from d6table_rules.values.refusal import Forbidden, Invalid, NotFound, Refusal
+from d6table_server.net.incoming_file import IncomingFile, Progress
 from d6table_server.pictures.limits import check_file_size
 from d6table_server.pictures.reading import Reader
 from d6table_server.pictures.reports import METRES_PER_CELL, Contents, Job, Kind, Tile
@@ -28,7 +28,6 @@ from d6table_server.table.keys import WRONG_KEY
 log = structlog.get_logger()
 
 PATH = "/upload"
-REPORT_BYTES = 1 << 18
 MAX_WALLS_BYTES = 4 << 20
 READING_SECONDS = 300
 """Other tables' files wait meanwhile."""
@@ -43,13 +42,6 @@ class Offer(FromClient, tag="upload"):
     """For `walls` the file is the arguments of `walls.edit` in msgpack, when they are too large for one message."""
     metres_per_cell: Length = METRES_PER_CELL
     encounter: Text | None = None
-
-
-class Progress(FromServer):
-    stage: Literal["sending", "reading", "storing"]
-    done: int
-    of: int
-    note: str | None = None
 
 
 class Uploads:
@@ -71,22 +63,19 @@ class Upload:
         link.seat, link.generation = seat.id, seat.generation
         self._uploads, self._link, self._room, self._table = uploads, link, room, table.listing
         self._offer: Offer | None = None
-        self._file: IO[bytes] | None = None
-        self._received = 0
+        self._file: IncomingFile | None = None
         self._import: asyncio.Task[None] | None = None
 
     @property
     def is_receiving(self) -> bool:
-        return self._offer is not None and self._received < self._offer.size
+        return self._file is not None and not self._file.is_whole
 
     def take(self, data: bytes | None) -> None:
         with self._reporting_failure():
-            if data is None:
-                raise Invalid("A file is sent in binary frames, not text.")
             if self._offer and self._file:
                 self._add(self._offer, self._file, data)
             else:
-                self._begin(data)
+                self._begin(data or b"")
 
     def cancel(self) -> None:
         """Once the command has been handed to the table, it is too late."""
@@ -98,8 +87,7 @@ class Upload:
         if self._uploads.by_table.get(self._table.id) is self:
             del self._uploads.by_table[self._table.id]
         if self._file:
-            with suppress(OSError):
-                self._file.close()
+            self._file.close()
 
     def _begin(self, data: bytes) -> None:
         try:
@@ -115,20 +103,14 @@ class Upload:
         if older := self._uploads.by_table.get(self._table.id):
             older._link.disconnect("stale", REPLACED)
         self._uploads.by_table[self._table.id] = self
-        self._offer, self._file = offer, TemporaryFile()  # noqa: SIM115 (`_release` closes it)
+        self._offer, self._file = offer, IncomingFile(offer.size)
         self._tell(Progress("sending", 0, offer.size))
 
-    def _add(self, offer: Offer, file: IO[bytes], piece: bytes) -> None:
-        before, self._received = self._received, self._received + len(piece)
-        if self._received > offer.size or self._import:
-            raise Invalid(f"That is more than the {offer.size:,} bytes that were announced.")
-        file.write(piece)
-        if self._received == offer.size:
-            file.seek(0)
-            self._tell(Progress("reading", 0, 1))
-            self._import = asyncio.create_task(self._read_and_import(offer, file))
-        elif before // REPORT_BYTES < self._received // REPORT_BYTES:
-            self._tell(Progress("sending", self._received, offer.size))
+    def _add(self, offer: Offer, incoming: IncomingFile, piece: bytes | None) -> None:
+        if progress := incoming.add(piece):
+            self._tell(progress)
+        if incoming.is_whole and not self._import:
+            self._import = asyncio.create_task(self._read_and_import(offer, incoming.file))
 
     async def _read_and_import(self, offer: Offer, file: IO[bytes]) -> None:
         with self._reporting_failure():

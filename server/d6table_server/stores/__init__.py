@@ -48,6 +48,10 @@ def blob_id(data: bytes) -> str:
     return sha256(data).hexdigest()
 
 
+def new_epoch() -> str:
+    return secrets.token_hex(8)
+
+
 class Listing(NamedTuple):
     """What identifies a table. Its keys and seeds are made from `secret`, and `epoch` changes after a restore."""
 
@@ -58,7 +62,7 @@ class Listing(NamedTuple):
 
     @classmethod
     def new(cls, name: str) -> "Listing":
-        return cls(secrets.token_hex(5), name, secrets.token_bytes(32), secrets.token_hex(8))
+        return cls(secrets.token_hex(5), name, secrets.token_bytes(32), new_epoch())
 
 
 class Head(Struct, frozen=True, gc=False):
@@ -141,6 +145,9 @@ class Store(Protocol):
         """Create tables, each from a `seq` and the snapshot at that `seq`. Either all are created or none."""
 
     def delete(self, table: str) -> None: ...
+
+    def rename(self, table: str, name: str) -> None:
+        """It starts a new epoch, so that no node goes on writing snapshots with the old name."""
 
     def note(self, key: str) -> str | None: ...
 

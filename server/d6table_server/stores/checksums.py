@@ -82,6 +82,12 @@ def pack_snapshot(listing: Listing, seq: int, snapshot: bytes) -> bytes:
     return pack(listing.id, seq, [msgpack.encode((listing.name, listing.secret, snapshot))])
 
 
+def renamed(table: str, stored: object, name: str) -> bytes:
+    if not (saved := read_snapshot(table, stored)):
+        raise Damaged("one of its snapshots fails its checksum")
+    return pack_snapshot(Listing(table, name, saved.secret, ""), saved.seq, saved.snapshot)
+
+
 def read_snapshot(table: str, stored: object) -> Saved | None:
     return next((Saved(seq, *_read_saved(data)) for seq, data in intact(table, stored)), None)
 

@@ -10,9 +10,9 @@ NAME = "ESWAT raid"
 RAID = CAST + WAREHOUSE + DOCK
 
 
-def create_starter(store: Store, steps: Steps = RAID) -> Listing:
+def create_starter(store: Store, steps: Steps = RAID, name: str = NAME) -> Listing:
     """The steps make its first state and not its history, so undo cannot take it apart."""
-    table = Table(Listing.new(NAME))
+    table = Table(Listing.new(name))
     for op, args in steps:
         outcome = step(table.state, table.state.maps[Seat][GM], Request(op, args), table.chance)
         table.state.apply(outcome.differences)

@@ -1,11 +1,10 @@
 import { html } from "lit";
 import { customElement, state } from "lit/decorators.js";
-import { download } from "../base/download.ts";
 import { TableElement } from "../base/element.ts";
 import { line, lines } from "../base/readouts.ts";
 import { common } from "../base/styles.ts";
 import { t } from "../base/words.ts";
-import type { Queries } from "../generated/schema.ts";
+import { exportTable } from "./export.ts";
 
 /** What the GM does around an evening: game sessions, and files in and out. */
 @customElement("d6-sessions")
@@ -15,19 +14,10 @@ export class Sessions extends TableElement {
   @state() private exporting = false;
 
   private async export(): Promise<void> {
-    const { client } = this.table;
-    const pieces: string[] = [];
     this.exporting = true;
-    try {
-      for (let piece: Queries["export"] | null = {}; piece; ) {
-        const answer: { text: string; next: Queries["export"] | null } = await client.query("export", piece);
-        pieces.push(answer.text);
-        piece = answer.next;
-      }
-      download(`${client.tableName}.jsonl`, pieces);
-    } finally {
+    await exportTable(this.table.client).finally(() => {
       this.exporting = false;
-    }
+    });
   }
 
   override render() {

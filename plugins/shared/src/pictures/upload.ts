@@ -1,23 +1,8 @@
-import { decode } from "@msgpack/msgpack";
-import { t } from "../base/words.ts";
-import { type Client, Refusal } from "../client/client.ts";
-import { frame } from "../client/connection.ts";
-import type { Message } from "../client/messages.ts";
+import type { Client } from "../client/client.ts";
+import { askAside, type Sending } from "../client/side-connection.ts";
 import type { Results } from "../generated/schema.ts";
 
-/** Under the 64 KiB that one message may hold. */
-const PIECE_BYTES = 60 * 1024;
-/** How far sending may run ahead of what the server has confirmed. More would crowd out the table's own connection. */
-const WINDOW_BYTES = 1 << 20;
-const STALLED_MILLISECONDS = 60_000;
-
-export interface Progress {
-  stage: "sending" | "reading" | "storing";
-  done: number;
-  of: number;
-  /** Something about the file that its owner should know. */
-  note?: string;
-}
+export type { Progress } from "../client/side-connection.ts";
 
 interface Ops {
   map: "map.import";
@@ -27,68 +12,14 @@ interface Ops {
 type Kind = keyof Ops;
 type Result<Of extends Kind> = Results[Ops[Of]];
 
-export interface Upload<Of extends Kind = Kind> {
+export interface Upload<Of extends Kind = Kind> extends Omit<Sending, "file"> {
   kind: Of;
   /** The encounter that a map is for. */
   encounter?: string;
-  onProgress?(progress: Progress): void;
-  signal?: AbortSignal;
 }
 
 /** Sends a file over a connection of its own. Resolves with the import's result, or rejects with a `Refusal`. */
-export function upload<Of extends Kind>(
-  client: Client,
-  file: Blob,
-  { kind, encounter, onProgress, signal }: Upload<Of>,
-): Promise<Result<Of>> {
-  const socket = new WebSocket(`${client.address.replace(/^http/, "ws")}upload`);
-  socket.binaryType = "arraybuffer";
-  let [sent, stage] = [0, "sending"];
-  let sending = Promise.resolve();
-  let stalled: ReturnType<typeof setTimeout> | undefined;
-
-  const sendUpTo = async (confirmed: number) => {
-    const end = Math.min(confirmed + WINDOW_BYTES, file.size);
-    const bytes = new Uint8Array(await file.slice(sent, end).arrayBuffer());
-    sent = end;
-    for (let start = 0; start < bytes.length && socket.readyState === WebSocket.OPEN; start += PIECE_BYTES) {
-      socket.send(bytes.subarray(start, start + PIECE_BYTES));
-    }
-  };
-
-  return new Promise<Result<Of>>((resolve, reject) => {
-    const refuse = (code: string, reason: string) => reject(new Refusal(code, reason));
-    const lost = () =>
-      refuse(
-        "unavailable",
-        stage === "storing"
-          ? t("The connection was lost at the last step. If the file has not appeared, load it again.")
-          : t("The connection was lost, and nothing was changed. Load the file again."),
-      );
-    const progress = (report: Progress) => {
-      stage = report.stage;
-      clearTimeout(stalled);
-      onProgress?.(report);
-      if (stage !== "sending") return;
-      stalled = setTimeout(lost, STALLED_MILLISECONDS);
-      sending = sending
-        .then(() => sendUpTo(report.done))
-        .catch(() => refuse("invalid", t("That file cannot be read.")));
-    };
-    signal?.addEventListener("abort", () => refuse("withdrawn", t("Nothing was loaded.")));
-    socket.onclose = lost;
-    socket.onopen = () => {
-      socket.send(frame({ type: "hello", version: 1, key: client.key }));
-      socket.send(frame({ type: "upload", size: file.size, kind, encounter }));
-    };
-    socket.onmessage = ({ data }) => {
-      const message = decode(data) as Message | ({ type: "progress" } & Progress);
-      if (message.type === "progress") progress(message);
-      else if (message.type === "done") resolve(message.result as unknown as Result<Of>);
-      else if (message.type === "refused") refuse(message.code, message.message);
-    };
-  }).finally(() => {
-    clearTimeout(stalled);
-    socket.close();
-  });
+export async function upload<Of extends Kind>(client: Client, file: Blob, { kind, encounter, ...rest }: Upload<Of>) {
+  const offer = { type: "upload", size: file.size, kind, encounter };
+  return (await askAside(`${client.address}upload`, client.key, offer, { file, ...rest })) as unknown as Result<Of>;
 }

@@ -34,6 +34,7 @@ from d6table_server.stores import (
     blob_id,
     checksums,
     name_of,
+    new_epoch,
 )
 from d6table_server.stores.redis import names, scripts
 from d6table_server.stores.redis.news import Listener
@@ -156,6 +157,23 @@ class RedisStore:
             self._redis.unlink(*keys_of(table, *PARTS))
             for folded in listed:
                 self._redis.hdel(names.KEY, folded)
+
+    def rename(self, table: str, name: str) -> None:
+        with self._as_store_error():
+            if not (stored := self.load(table)):
+                return
+            (key,), old, listing = keys_of(table, "table"), stored.listing.name, stored.listing._replace(name=name)
+            # A snapshot that is written meanwhile is replaced by this older one, which the log still leads on from.
+            saved = {
+                part: checksums.renamed(table, self._redis.hget(key, part), name) for part in ("origin", "snapshot")
+            }
+            if old.casefold() == name.casefold():
+                self._redis.hset(names.KEY, *names.entry_of(listing))
+            elif names.add(self._redis, [listing]):
+                raise StoreError(f"There is a table named {name!r} already.")
+            self._redis.hset(key, mapping={"name": name, "epoch": new_epoch(), **saved})
+            if old.casefold() != name.casefold():
+                self._redis.hdel(names.KEY, old.casefold())
 
     def note(self, key: str) -> str | None:
         with self._as_store_error():

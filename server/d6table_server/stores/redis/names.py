@@ -12,9 +12,13 @@ from d6table_server.stores.redis.table import RedisTable, keys_of
 KEY = "d6table:{tables}:names"
 
 
+def entry_of(listing: Listing) -> tuple[str, bytes]:
+    return listing.name.casefold(), json.encode([listing.name, listing.id])
+
+
 def add(redis: Any, listings: Sequence[Listing]) -> str | None:
     """Add them all, or else none. Returns the name that is taken, if one is."""
-    values = [value for each in listings for value in (each.name.casefold(), json.encode([each.name, each.id]))]
+    values = [value for each in listings for value in entry_of(each)]
     taken: int = redis.eval(scripts.LIST, 1, KEY, *values)
     return listings[taken - 1].name if taken else None
 

@@ -24,6 +24,7 @@ from d6table_server.stores import (
     StoreError,
     checksums,
     name_of,
+    new_epoch,
 )
 from d6table_server.stores.sqlite import backups, file
 from d6table_server.stores.sqlite.blob_rows import BlobRows
@@ -144,6 +145,17 @@ class SqliteStore:
             for part in ("heads", "origins", "snapshots"):
                 self._db.execute(f"DELETE FROM {part} WHERE table_id = ?", (table,))
             self._db.execute("DELETE FROM tables WHERE id = ?", (table,))
+
+    def rename(self, table: str, name: str) -> None:
+        self._heads.pop(table, None)
+        with self._transaction():
+            if any(each.casefold() == name.casefold() and id != table for each, id in self._names().items()):
+                raise StoreError(f"There is a table named {name!r} already.")
+            for part in ("origins", "snapshots"):
+                saved = checksums.renamed(table, self._snapshot(part, table), name)
+                self._db.execute(f"REPLACE INTO {part} VALUES (?, ?)", (table, saved))
+            row = table, name, new_epoch(), name_checksum(table, name)
+            self._db.execute("UPDATE tables SET name = ?2, epoch = ?3, checksum = ?4 WHERE id = ?1", row)
 
     def note(self, key: str) -> str | None:
         value: str | None = self._value("SELECT CAST(value AS TEXT) FROM notes WHERE key = ?", key)

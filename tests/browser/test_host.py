@@ -1,0 +1,38 @@
+"""The host's page."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from browser.test_map import findings
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+async def test_a_second_campaign_with_no_terminal(visit, server):
+    host = await visit(re.match(r"Host +(\S+)", server.out)[1], width=360, height=640)
+    page = host.page
+    await page.get_by_label("Name of a new table").fill("<b>Friday</b>")
+    await page.get_by_role("button", name="Create").dblclick()
+    friday = page.get_by_role("region", name="<b>Friday</b>")
+    await expect(friday.get_by_label("Players", exact=True)).to_have_value(re.compile(r"#\w+\.invite\."))
+    assert await findings(page) == []
+
+    await host.press("Rename", friday)
+    await page.get_by_label("New name").fill("Saturday")
+    await host.press("Save")
+    saturday = page.get_by_role("region", name="Saturday", exact=True)
+    async with page.expect_download() as backup:
+        await host.press("Back up", saturday)
+    await host.press("Delete", saturday)
+    await host.go_ahead("for good")
+    await expect(saturday).to_have_count(0)
+    async with page.expect_file_chooser() as chooser:
+        await host.press("Restore a backup")
+    await (await chooser.value).set_files(await (await backup.value).path())
+
+    await host.press("Open as GM", saturday)
+    await expect(page.get_by_role("heading", level=1)).to_have_text("Saturday")
+    await page.go_back()
+    await expect(saturday).to_be_visible()
