@@ -7,7 +7,7 @@ from d6table_rules.catalog.entries import Situation, Skill
 from d6table_rules.catalog.modifiers import Effect, Modifier, Source, resolve
 from d6table_rules.catalog.rulebook import look_up, suggestion
 from d6table_rules.characters.sources import Circumstances, bearing_on_rolls, circumstances, worn
-from d6table_rules.engine.caches import Cache
+from d6table_rules.engine.caches import Cache, may_cache
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Amend, Gather
 from d6table_rules.model.pending import Pool
@@ -187,12 +187,14 @@ def pool_for(
     limb: str | None = None,
 ) -> Pool:
     """The pool for an attribute, a skill or a `skill:specialisation`. Tag it `opposed` if it has no difficulty."""
+
+    def work() -> Pool:
+        return _pool(game, character, circumstances(game, character), id, tags, situation, extra, chi, lucky, limb)
+
+    if not may_cache(game):
+        return work()
     brought = [(each.name, each.modifiers) for each in extra]
-    return _POOLS.get(
-        game,
-        (bearing_on_rolls(game, character), id, tags, situation, brought, chi, lucky, limb),
-        lambda: _pool(game, character, circumstances(game, character), id, tags, situation, extra, chi, lucky, limb),
-    )
+    return _POOLS.get(game, (bearing_on_rolls(game, character), id, tags, situation, brought, chi, lucky, limb), work)
 
 
 def plain_pools(game: Game, character: Character, ids: Iterable[str]) -> list[Pool]:

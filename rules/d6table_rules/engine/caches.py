@@ -12,6 +12,11 @@ T = TypeVar("T")
 _encode = msgpack.Encoder().encode
 
 
+def may_cache(game: Game) -> bool:
+    """A module's handlers may read anything, and house content that is being changed has no edition yet."""
+    return not game.modules and House not in game.copies
+
+
 class Cache(Generic[T]):
     """All tables and threads share one, so its results must never be changed. It is emptied when it is full."""
 
@@ -23,11 +28,8 @@ class Cache(Generic[T]):
         self._size, self._used = size, 0
 
     def get(self, game: Game, inputs: object, work: Callable[[], T]) -> T:
-        """`inputs` must hold all that `work` reads, but for the catalogue. The random games check that it does.
-
-        A module's handlers may read anything, so nothing is remembered while a module is on.
-        """
-        if game.modules or House in game.copies:
+        """`inputs` must hold all that `work` reads, but for the catalogue. The random games check that it does."""
+        if not may_cache(game):
             return work()
         key = game.state.edition, _encode(inputs)
         if (result := self._results.get(key)) is None:

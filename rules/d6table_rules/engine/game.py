@@ -297,7 +297,7 @@ class Game(Draft):
 
         Facts may be given one by one, or together as `facts`, which is quicker.
         """
-        facts = facts | more if facts else more
+        facts = facts | more if facts and more else facts or more
         self.look()
         # The entry is read by those who could see these things now, whatever the rest of the command does to them.
         actor, target, source = actor and actor.copy(), target and target.copy(), source and source.copy()

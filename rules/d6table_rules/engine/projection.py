@@ -76,7 +76,11 @@ def plain(value: Any) -> Any:
 
 
 def _without_nil(view: View) -> View:
-    return {key: _without_nil(each) if type(each) is dict else each for key, each in view.items() if each is not None}
+    return {
+        key: _without_nil(each) if each and type(each) is dict else each
+        for key, each in view.items()
+        if each is not None
+    }
 
 
 def _public_fields(thing: Thing) -> Set[str]:

@@ -45,7 +45,7 @@ class DeathCheck(PendingCheck, kw_only=True):
 
 @ADVANCING.add
 def _warn_of_deaths(game: Game, seconds: int) -> None:
-    for character in game.all(Character):
+    for character in game.peek_all(Character):
         ends = character.due.get("death")
         if ends is not None and ends <= game.clock.now + seconds and has_player(character):
             game.warn(f"{character.name} has {duration(ends - game.clock.now)} to live, and that much will pass.")
