@@ -141,7 +141,7 @@ class Scene:
         yield "A player's move of up to 10 m", measure("move", self.moves(10))
         yield "`move.path` through a drag of 10 m", measure("move.path", self.drags())
         placings = [{"thing": f"c{n % THINGS}", "to": self.around(play[f"c{n % THINGS}"].at, 10)} for n in range(TIMES)]
-        yield "The GM moves a member", measure("move", [each for each in placings if not play[each["thing"]].npc] * 2)
+        yield "The GM moves a member", measure("move", [each for each in placings if not play[each["thing"]].npc])
         yield "The GM moves an NPC", measure("move", [each for each in placings if play[each["thing"]].npc])
         walls, at = play.table.state.get(Map, "map").walls, play["c0"].at
         doors = sorted((dist(at, wall.points[0]), id, wall.open) for id, wall in walls.items() if wall.kind == "door")

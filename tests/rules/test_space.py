@@ -8,14 +8,15 @@ from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from itertools import pairwise
 from math import cos, dist, inf, sin, tau
+from types import SimpleNamespace
 
 import pytest
 import shapely
 
 from d6table_rules.model.map import Wall, Zone
-from d6table_rules.space import paths
+from d6table_rules.space import lattice, paths
 from d6table_rules.space.layouts import Cache, layout
-from d6table_rules.space.points import zones_crossed
+from d6table_rules.space.points import length, zones_crossed
 
 SIZE = 20.0, 20.0
 SEEDS = range(200 if os.environ.get("D6TABLE_TEST_LONG") else 6)
@@ -200,16 +201,19 @@ def test_a_way_crosses_no_wall_and_none_is_shorter(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_a_rough_search_finds_a_way_wherever_there_is_one(seed, monkeypatch):
+def test_a_rough_search_finds_a_way_wherever_there_is_one_and_it_is_nearly_the_shortest(seed, monkeypatch):
     rng = random.Random(seed)
     walls = random_walls(rng, 40)
-    trips = list(pairwise(places(rng, walls, 5)))
-    exact = [layout(walls).way(a, b, SIZE) for a, b in trips]
-    monkeypatch.setattr(paths, "EXACT_WORK", 0)
-    monkeypatch.setattr(paths.RoughSearch, "reach", 2)
-    rough = [layout(walls).way(a, b, SIZE) for a, b in trips]
+    ground, trips = layout(walls), list(pairwise(places(rng, walls, 7)))
+    monkeypatch.setattr(paths, "MANY", 10_000)
+    exact = [ground.way(a, b, SIZE) for a, b in trips]
+    monkeypatch.setattr(paths, "MANY", 0)
+    monkeypatch.setattr(paths, "LEGS_TO_BE_SURE", 0)
+    monkeypatch.setattr(lattice, "SPACING", 0.1)
+    rough = [ground.way(a, b, SIZE) for a, b in trips]
     assert [way and (way[0], way[-1]) for way in rough] == [way and (way[0], way[-1]) for way in exact]
     assert all(is_clear(segments(walls, SOLID), *leg) for way in rough for leg in pairwise(way or ()))
+    assert all(length(way) <= ground.cost(best) * 1.15 for way, best in zip(rough, exact, strict=True) if way)
 
 
 def test_a_way_may_run_along_a_wall_from_end_to_end():
@@ -218,9 +222,7 @@ def test_a_way_may_run_along_a_wall_from_end_to_end():
 
 
 def test_a_way_keeps_to_its_region_and_climbs_only_when_that_is_shorter():
-    def below(starts, ends):
-        return (starts[:, 1] > 8) & (ends[:, 1] > 8)
-
+    below = SimpleNamespace(holds=lambda points: points[..., 1] > 8, holds_line=lambda a, b: min(a[1], b[1]) > 8)
     wall = ground([(10, 7), (10, 16)])
     assert [round(wall.way((5, 10), (15, 10), SIZE, region)[1][1]) for region in (None, below)] == [7, 16]
     short, long = (ground([(10, 10 - half), (10, 10), (10, 10 + half)], kind="low") for half in (1, 8))

@@ -14,7 +14,7 @@ from d6table_rules.model.sight import Fog, Ground, KnownWall, KnownZone, Stretch
 from d6table_rules.space.boxes import Box
 from d6table_rules.space.explored import Blocks, Explored, as_bits, as_text, blocks_inside, tiles_under
 from d6table_rules.space.layout import Layout, View
-from d6table_rules.space.layouts import layout_like
+from d6table_rules.space.layouts import Cache, Contents, layout_like
 from d6table_rules.space.seen_parts import (
     SPECK,
     SPECK_AREA,
@@ -35,6 +35,7 @@ from d6table_rules.values.refusal import Invalid
 MOST_CELLS, SMALLEST_CELL = 512, 0.125
 LONGEST_STRETCH = 64
 """In segments. A longer wall is sent in pieces, so that seeing more of it does not send it all again."""
+_remembered: Cache[Layout] = Cache(100_000, lambda layout: layout.segments + 300)
 
 
 def follow_map(game: Game, map: Map, was: Map | None) -> None:
@@ -85,18 +86,16 @@ def _gone(game: Game) -> dict[str, KnownWall]:
 
 def remembered(game: Game, map: Map, box: Box | None) -> Layout:
     """The walls as the party knows them: all, or at least those that reach into a box."""
+    known: Iterable[KnownWall | None] = game.peek_all(KnownWall)
     if box:
-        near = (game.peek(KnownWall, id) for id in segments(map.walls).walls_in(box))
-        known = {each.id: each for each in near if each} | _gone(game)
-    else:
-        known = {each.id: each for each in game.peek_all(KnownWall)}
-    return layout_like(
-        {
-            key: Wall(part.points, each.kind, each.open)
-            for each in known.values()
-            for key, part in each.stretches.items()
-        }
-    )
+        known = [*(game.peek(KnownWall, id) for id in segments(map.walls).walls_in(box)), *_gone(game).values()]
+    looks = {each.id: (each.kind, each.open, each.stretches) for each in known if each}
+
+    def build() -> Layout:
+        parts = ((key, each, kind, open) for kind, open, some in looks.values() for key, each in some.items())
+        return layout_like({key: Wall(each.points, kind, open) for key, each, kind, open in parts})
+
+    return _remembered.get(Contents(looks), build)
 
 
 def see(game: Game, map: Map, view: View) -> None:

@@ -15,7 +15,7 @@ from d6table_rules.model.records import Map
 from d6table_rules.model.sight import Lookout
 from d6table_rules.space.boxes import Box
 from d6table_rules.space.layouts import layout
-from d6table_rules.space.points import Path, first_bound, length
+from d6table_rules.space.points import Path, length
 
 NO_WAY = "There is no known way there. Open a door, or go a shorter stretch first."
 BLOCKED = "A wall, a window or a shut door is in the way."
@@ -38,21 +38,25 @@ def plan(game: Game, map: Map, start: Point, to: Point, via: Sequence[Point] | N
         return Route(asked, 0)
     if not via and _is_plainly_clear(game, map, start, to):
         return Route(asked, dist(start, to))
+    if via is not None:
+        known = known_layout(game, map, Box.around(asked).grown(1).snapped(WINDOW_STEP))
+        if not known.is_free(to):
+            return Route(asked, length(asked), IN_A_WALL)
+        metres = known.cost(asked)
+        return Route(asked, length(asked), BLOCKED) if metres is None else Route(asked, metres)
+    ground, straight = explored(game), dist(start, to)
     # Most ways stay near their ends, and the walls there are quicker to gather than all that the party knows.
-    limit = first_bound(start, to)
-    known = known_layout(game, map, Box.around(asked).grown(limit / 2 if via is None else 1, WINDOW_STEP))
-    if not known.is_free(to):
-        return Route(asked, length(asked), IN_A_WALL)
-    path: Path | None = asked
-    if via is None:
-        size, within = (map.width, map.height), ground.holds_lines if (ground := explored(game)) else None
-        if not (path := known.way(start, to, size, within, limit)) and (not ground or ground.holds(to)):
-            known = known_layout(game, map)
-            path = known.way(start, to, size, within, beyond=limit)
-    if not path:
-        return Route(asked, length(asked), NO_WAY)
-    metres = known.cost(path)
-    return Route(asked, length(asked), BLOCKED) if metres is None else Route(path, metres)
+    for limit in straight * 1.2 + 3, straight * 2 + 20, inf:
+        box = Box.of_ways(start, to, limit).grown(1).snapped(WINDOW_STEP) if limit < inf else None
+        known = known_layout(game, map, box)
+        if not known.is_free(to):
+            return Route(asked, straight, IN_A_WALL)
+        if ground and not ground.holds_line(to, to):
+            break
+        path = known.way(start, to, (map.width, map.height), ground, limit)
+        if path and (metres := known.cost(path)) is not None:
+            return Route(path, metres)
+    return Route(asked, straight, NO_WAY)
 
 
 def _is_plainly_clear(game: Game, map: Map, start: Point, to: Point) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import cached_property, partial
-from threading import Lock
 
 import numpy as np
 import shapely
@@ -12,7 +11,6 @@ from d6table_rules.space.boxes import Box
 from d6table_rules.space.corners import corners
 from d6table_rules.space.grid import Grid, Segment
 from d6table_rules.space.vectors import (
-    Bools,
     Floats,
     Ints,
     Shapes,
@@ -22,7 +20,6 @@ from d6table_rules.space.vectors import (
     norm,
     segments,
     segments_of,
-    unit,
 )
 
 # What a segment stops. Each level stops all that those below it do.
@@ -31,8 +28,6 @@ LEVELS = {"low": LOW, "window": SOLID, "wall": OPAQUE, "door": OPAQUE, "secret-d
 
 GAP = 0.05
 """Walls that come nearer than this are joined."""
-OVERHANG = 1e-6
-"""Added to both ends of a segment, so that rounding never lets a line slip past one."""
 # The search for gaps ends at either of these. Only walls heaped on one another come near them.
 MAX_NEIGHBOURS, MAX_JOINS = 500_000, 40_000
 A_CELL, MOST_CELLS = 8, 128
@@ -47,7 +42,7 @@ class Barriers:
         owners = np.repeat(np.arange(len(walls)), counts)
         ends, starts = segments_of(as_points([point for wall in walls.values() for point in wall.points]), owners)
         levels = np.array([OPEN if wall.open else LEVELS[wall.kind] for wall in walls.values()], int)[owners[starts]]
-        shapes = _with_overhang(ends)
+        shapes = lines(ends)
         tree = shapely.STRtree(shapes)
         joins = [_joins(ends, levels, ends, levels, tree)]
         if beside and len(ends):
@@ -56,19 +51,9 @@ class Barriers:
             joins.append(_joins(beside.ends[near], beside.levels[near], ends, levels, tree))
         self.ends: Floats = np.concatenate([ends, *(each for each, _ in joins)])
         self.levels: Ints = np.concatenate([levels, *(each for _, each in joins)])
-        self.shapes: Shapes = np.concatenate([shapes, _with_overhang(self.ends[len(ends) :])])
-        self.tree: shapely.STRtree = shapely.STRtree(self.shapes) if len(self.ends) > len(ends) else tree
-        self._prepared: dict[int, shapely.Geometry | Shapes] = {}
-        self._lock = Lock()
-
-    def stop(self, paths: Shapes, level: int) -> Bools:
-        """Which of these lines touch a segment of this level or above."""
-        # shapely lets go of the GIL, and a prepared geometry is not safe in two threads at once.
-        with self._lock:
-            if level not in self._prepared:
-                self._prepared[level] = shapely.multilinestrings(self.shapes[self.levels >= level])
-                shapely.prepare(self._prepared[level])
-            return np.asarray(shapely.intersects(self._prepared[level], paths))
+        if len(self.ends) > len(ends):
+            tree = shapely.STRtree(np.concatenate([shapes, lines(self.ends[len(ends) :])]))
+        self.tree: shapely.STRtree = tree
 
     @cached_property
     def grid(self) -> Grid:
@@ -90,15 +75,8 @@ class Barriers:
 
 
 def _segments_in(tree: shapely.STRtree, rows: Floats, box: Box) -> list[Segment]:
-    found = rows[np.sort(tree.query(shapely.box(*box), "intersects"))].tolist()
+    found = rows[np.sort(tree.query(shapely.box(*box.grown(1e-6)), "intersects"))].tolist()
     return [(x0, y0, x1, y1, int(level)) for x0, y0, x1, y1, level in found if level > OPEN]
-
-
-def _with_overhang(ends: Floats) -> Shapes:
-    """The true ends stay in as vertices, so that a line exactly along a wall still touches it."""
-    a, b = ends[:, 0], ends[:, 1]
-    extra = unit(b - a) * OVERHANG
-    return lines(np.stack([a - extra, a, b, b + extra], axis=1))
 
 
 def _boxes(low: Floats, high: Floats, margin: float = GAP) -> Shapes:

@@ -1,6 +1,7 @@
 """Upright rectangles, to rule things out cheaply."""
 
 from collections.abc import Sequence
+from math import dist, sqrt
 from typing import NamedTuple
 
 from d6table_rules.model.map import Point
@@ -17,11 +18,18 @@ class Box(NamedTuple):
         xs, ys = zip(*points, strict=True)
         return Box(min(xs), min(ys), max(xs), max(ys))
 
-    def grown(self, metres: float, step: float) -> "Box":
-        """By at least so much, out to whole steps, so that boxes which are nearly alike become equal."""
-        left, top = ((each - metres) // step * step for each in (self.left, self.top))
-        right, bottom = (((each + metres) // step + 1) * step for each in (self.right, self.bottom))
-        return Box(left, top, right, bottom)
+    def grown(self, metres: float) -> "Box":
+        return Box(self.left - metres, self.top - metres, self.right + metres, self.bottom + metres)
+
+    def snapped(self, step: float) -> "Box":
+        """Grown to whole steps, so that boxes which are nearly alike become equal."""
+        left, top, right, bottom = (each // step * step for each in self)
+        return Box(left, top, right + step, bottom + step)
+
+    @staticmethod
+    def of_ways(a: Point, b: Point, limit: float) -> "Box":
+        """It holds every way between two points that is no longer than the limit."""
+        return Box.around((a, b)).grown(sqrt(max(limit**2 - dist(a, b) ** 2, 0)) / 2)
 
     def is_near(self, point: Point, metres: float) -> bool:
         x, y = point

@@ -38,11 +38,12 @@ def plain_corner(point: Floats) -> Floats:
     return np.array([[point, point, (0, 0), (0, 0)]], dtype=np.float64)
 
 
-def is_tangent(corner: Floats, other: Floats) -> Bools:
-    """Whether the line between two corners passes the first rather than heads into it. No other is of use."""
-    x, y = (other[..., VERTEX, axis] - corner[..., VERTEX, axis] for axis in (0, 1))
-    first, second = (corner[..., side, 0] * y - corner[..., side, 1] * x for side in (FIRST_SIDE, SECOND_SIDE))
-    return (np.minimum(first, second) > -2 * BERTH) | (np.maximum(first, second) < 2 * BERTH)
+def are_tangent(corners: Floats) -> Bools:
+    """For each pair, whether the line between them passes both rather than heads into either. No other is of use."""
+    x, y = (corners[:, VERTEX, axis] - corners[:, VERTEX, axis, None] for axis in (0, 1))
+    first, second = (corners[:, side, :1] * y - corners[:, side, 1:] * x for side in (FIRST_SIDE, SECOND_SIDE))
+    passes: Bools = (np.minimum(first, second) > -2 * BERTH) | (np.maximum(first, second) < 2 * BERTH)
+    return passes & passes.T
 
 
 def _direction(angles: Floats) -> Floats:

@@ -3,6 +3,7 @@
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Mapping
 from functools import lru_cache
+from math import dist
 from typing import Any
 
 import numpy as np
@@ -110,18 +111,16 @@ class Explored:
         found: Mask = mask.ravel().take(y.astype(np.intp) * mask.shape[1] + x.astype(np.intp), mode="clip")
         return found
 
-    def holds_lines(self, starts: Floats, ends: Floats) -> Mask:
-        """For each line on the map, whether all of it is within a cell of ground that has been seen."""
-        (x, y), (dx, dy) = starts.T / self.cell, (ends - starts).T / self.cell
-        counts = np.hypot(dx, dy).astype(np.intp) + 2
-        firsts = np.cumsum(counts) - counts
-        step = np.arange(counts.sum()) - firsts.repeat(counts)
-        x, y = (start.repeat(counts) + (way / (counts - 1)).repeat(counts) * step for start, way in ((x, dx), (y, dy)))
-        held: Mask = np.logical_and.reduceat(self._look_up(self._near, x, y), firsts)
-        return held
+    def holds(self, points: Floats) -> Mask:
+        """Which points on the map are within a cell of ground that has been seen."""
+        return self._look_up(self._near, points[..., 0] / self.cell, points[..., 1] / self.cell)
 
-    def holds(self, point: Point) -> bool:
-        return bool(self._look_up(self._near, *np.array(point)[:, None] / self.cell)[0])
+    def holds_line(self, start: Point, end: Point) -> bool:
+        steps = int(dist(start, end) / self.cell) + 1
+        x, y, cells, columns = start[0] / self.cell, start[1] / self.cell, self._near.ravel().data, self._near.shape[1]
+        dx, dy = (end[0] / self.cell - x) / steps, (end[1] / self.cell - y) / steps
+        # A loop is quicker than numpy for all but long lines, and most that fail do so early.
+        return all(cells[int(y + dy * step) * columns + int(x + dx * step)] for step in range(steps + 1))
 
     def in_cells_of(self, cell: float) -> Blocks:
         """The same ground in cells of another size."""

@@ -1,31 +1,31 @@
 """Every question about one set of walls. Touching a wall counts as being stopped by it."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from heapq import heappop, heappush
 from itertools import pairwise
 from math import dist, inf
 from threading import Lock
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import shapely
 
 from d6table_rules.model.map import LOW_WALL_COST, Point
 from d6table_rules.space.barriers import GAP, LOW, OPAQUE, SOLID, Barriers
+from d6table_rules.space.boxes import Box
 from d6table_rules.space.corners import BERTH, TURN
 from d6table_rules.space.grid import Grid, Segment, distance_to
+from d6table_rules.space.lattice import Lattice
 from d6table_rules.space.layouts import Cache
-from d6table_rules.space.legs import Region, costs_of
 from d6table_rules.space.openings import side_glances, stations, viewpoints
-from d6table_rules.space.paths import cheapest
-from d6table_rules.space.points import Path, Size, between, clamped, first_bound, is_inside, length, rounded
+from d6table_rules.space.paths import Search
+from d6table_rules.space.points import Path, Size, between, clamped, is_inside, length, rounded
 from d6table_rules.space.shelter import Interval, Shelter, Silhouette, joined
 from d6table_rules.space.sweep import extents_of, sweep
 from d6table_rules.space.vectors import (
     Bools,
     Floats,
-    as_points,
 )
 
 LOW_WALL_SHELTERS = 2.0
@@ -33,6 +33,14 @@ LOW_WALL_SHELTERS = 2.0
 CLEARANCE = 0.02
 """A point nearer than this to a wall is in it."""
 NEIGHBOURS = (1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)
+
+
+class Region(Protocol):
+    """Part of the map."""
+
+    def holds(self, points: Floats) -> Bools: ...
+
+    def holds_line(self, start: Point, end: Point) -> bool: ...
 
 
 class Crossing(NamedTuple):
@@ -162,29 +170,33 @@ class Layout:
         met = self.crossings(path)
         return length(path) + LOW_WALL_COST * len(met) if all(each.low for each in met) else None
 
-    def way(
-        self, a: Point, b: Point, size: Size, within: Region | None = None, limit: float = inf, beyond: float = 0
-    ) -> Path | None:
-        """The cheapest path that stays on the map and in a region, if one can be found that costs at most `limit`.
+    def way(self, a: Point, b: Point, size: Size, within: Region | None = None, limit: float = inf) -> Path | None:
+        """The cheapest path that stays on the map and in a region, if one can be found that costs at most `limit`."""
 
-        `beyond` is a cost below which there is known to be none.
-        """
-        ends = as_points((a, b))
-        if dist(a, b) > limit or (within and not within(ends[1:], ends[1:])[0]):
+        def cost(start: Point, end: Point) -> float:
+            lows = False
+            for grid in self._grids:
+                for _, segment in grid.met(start, end, LOW):
+                    if segment[-1] > LOW:
+                        return inf
+                    lows = True
+            if within and not within.holds_line(start, end):
+                return inf
+            return (self.cost((start, end)) or inf) if lows else dist(start, end)
+
+        def rough() -> list[Point] | None:
+            left, top, right, bottom = Box.of_ways(a, b, limit)
+            box = Box(*clamped((left, top), size), *clamped((right, bottom), size))
+            lattice = Lattice(self._solid, box, within.holds if within else None)
+            return lattice.route(a, b, lambda start, end: cost(start, end) < inf, limit)
+
+        if dist(a, b) > limit or (within and not within.holds_line(b, b)):
             return None
-        if a == b or (self._is_clear(a, b, LOW) and (not within or within(ends[:1], ends[1:])[0])):
+        if a == b or cost(a, b) < dist(a, b) + LOW_WALL_COST / 2:
             return a, b
-        turns = self._corners[((self._corners[:, TURN] >= 0) & (self._corners[:, TURN] <= size)).all(axis=1)]
-        if within:
-            turns = turns[within(turns[:, TURN], turns[:, TURN])]
-        return cheapest(
-            ends[0],
-            ends[1],
-            turns,
-            partial(costs_of, self._barriers, within),
-            limit,
-            max(beyond * 1.6, first_bound(a, b)),
-        )
+        x, y = self._corners[:, TURN].T
+        corners = self._corners[(x >= 0) & (y >= 0) & (x <= size[0]) & (y <= size[1])]
+        return Search(corners[within.holds(corners[:, TURN])] if within else corners, cost).cheapest(a, b, limit, rough)
 
     def is_free(self, point: Point, clearance: float = CLEARANCE) -> bool:
         """Whether a point is not in a wall."""
@@ -233,6 +245,10 @@ class Layout:
     def _opaque(self) -> tuple[Floats, Floats]:
         ends = np.concatenate([each.ends[each.levels == OPAQUE] for each in self._barriers])
         return ends, extents_of(ends)
+
+    @cached_property
+    def _solid(self) -> Floats:
+        return np.concatenate([each.ends[each.levels >= SOLID] for each in self._barriers])
 
     @cached_property
     def _corners(self) -> Floats:

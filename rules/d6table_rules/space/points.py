@@ -15,11 +15,6 @@ def length(path: Sequence[Point]) -> float:
     return sum(dist(a, b) for a, b in pairwise(path))
 
 
-def first_bound(a: Point, b: Point) -> float:
-    """The cost below which a way between two points is looked for first."""
-    return dist(a, b) * 1.25 + 4
-
-
 def rounded(point: Iterable[float]) -> Point:
     """To the millimetre."""
     x, y = point
