@@ -287,7 +287,7 @@ def test_threads_that_share_a_layout_get_the_same_answers():
     points = [(rng.uniform(0, 20), rng.uniform(0, 20)) for _ in range(50)]
 
     def look(viewer):
-        return sees_each(layout(walls), viewer, points), layout(walls).viewpoints((viewer, points[-1]), SIZE, 3)
+        return sees_each(layout(walls), viewer, points), layout(walls).openings((viewer, points[-1]), SIZE, 3)
 
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(look, points[:6] * 4)) == list(map(look, points[:6])) * 4

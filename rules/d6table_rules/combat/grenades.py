@@ -1,7 +1,6 @@
 """Where a grenade comes down, and on a map whom it catches there."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from math import dist
 from typing import TYPE_CHECKING
 
@@ -12,7 +11,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.maps.positions import all_things
 from d6table_rules.maps.sight import known_layout
 from d6table_rules.model.log import shown
-from d6table_rules.model.map import Point, Wall
+from d6table_rules.model.map import Point
 from d6table_rules.model.pending import Exchange, Lob, Mark
 from d6table_rules.model.records import Character, Map
 from d6table_rules.space.layouts import layout
@@ -71,12 +70,9 @@ def come_down(game: Game, attacker: Character, exchange: Exchange, lob: Lob) -> 
     return replace(exchange, marks=tuple(marks.values()), mark=0, lob=replace(lob, at=at, landed=True))
 
 
-def landings(
-    game: Game, map: Map, walls: "Layout | Mapping[str, Wall]", exchange: Exchange, lob: Lob
-) -> dict[Point, float]:
+def landings(game: Game, map: Map, walls: "Layout", exchange: Exchange, lob: Lob) -> dict[Point, float]:
     """The chance of each place where a grenade may come down."""
     found: dict[Point, float] = defaultdict(float)
-    walls = layout(walls) if isinstance(walls, Mapping) else walls
     for successes, p in enumerate(exchange.pool.chances()):
         if not (off := metres_off(game, exchange, successes)):
             found[lob.at] += p

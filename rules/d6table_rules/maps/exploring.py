@@ -8,13 +8,14 @@ import shapely
 
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.map_projection import as_it_looks
-from d6table_rules.model.map import Wall
+from d6table_rules.model.map import Point, Wall
 from d6table_rules.model.records import Character, Cover, Landmate, Map
 from d6table_rules.model.sight import Fog, Ground, KnownWall, KnownZone, Stretch, part_key
+from d6table_rules.space.barriers import Barriers
 from d6table_rules.space.boxes import Box
-from d6table_rules.space.explored import Blocks, Explored, as_bits, as_text, blocks_inside, tiles_under
-from d6table_rules.space.layout import Layout, View
-from d6table_rules.space.layouts import Cache, Contents, layout_like
+from d6table_rules.space.explored import Blocks, Explored, as_bits, as_text, blocks_inside, cell_of, tiles_under
+from d6table_rules.space.layout import Layout
+from d6table_rules.space.layouts import Cache, Contents
 from d6table_rules.space.seen_parts import (
     SPECK,
     SPECK_AREA,
@@ -29,6 +30,7 @@ from d6table_rules.space.seen_parts import (
     union_of,
 )
 from d6table_rules.space.vectors import as_points
+from d6table_rules.space.views import View
 from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import Invalid
 
@@ -70,6 +72,11 @@ def explored_ground(game: Game, map: Map) -> Explored:
     return Explored(_blocks(game), _fog(game).cell, (map.width, map.height))
 
 
+def is_explored(game: Game, point: Point) -> bool:
+    id, bit = cell_of(point, _fog(game).cell)
+    return bool((ground := game.peek(Ground, id)) and as_bits(ground.cells) & bit)
+
+
 def _fog(game: Game) -> Fog:
     fog = game.get(Fog, "fog")
     assert fog
@@ -93,7 +100,7 @@ def remembered(game: Game, map: Map, box: Box | None) -> Layout:
 
     def build() -> Layout:
         parts = ((key, each, kind, open) for kind, open, some in looks.values() for key, each in some.items())
-        return layout_like({key: Wall(each.points, kind, open) for key, each, kind, open in parts})
+        return Layout(Barriers({key: Wall(each.points, kind, open) for key, each, kind, open in parts}))
 
     return _remembered.get(Contents(looks), build)
 

@@ -6,7 +6,9 @@ Geometry is imported only once there is a map with fog.
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import compress
+from math import dist
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +19,7 @@ from d6table_rules.engine.map_projection import as_it_looks
 from d6table_rules.engine.names import introduce
 from d6table_rules.engine.projection import looks_of
 from d6table_rules.engine.viewer import is_hidden, is_listed
-from d6table_rules.maps.positions import THINGS, WIDEST, all_things, position, width
+from d6table_rules.maps.positions import THINGS, all_things, position, width
 from d6table_rules.model.map import Point, Wall
 from d6table_rules.model.records import GM, Character, Cover, Landmate, LastSeen, Map, Record, Thing
 from d6table_rules.model.sight import SIGHT_KINDS, Fog, KnownWall, Lookout
@@ -27,6 +29,7 @@ from d6table_rules.space.layouts import layout
 if TYPE_CHECKING:
     from d6table_rules.space.explored import Explored
     from d6table_rules.space.layout import Layout
+    from d6table_rules.space.views import View
 
 MARGIN = 0.1
 """Round a view, for the gaps between walls that count as closed."""
@@ -202,6 +205,7 @@ def _lift_fog(game: Game) -> None:
 
 def _update(game: Game, map: Map, *, afresh: bool = False) -> None:
     from d6table_rules.maps import exploring
+    from d6table_rules.space.views import outline_meets
 
     was = game.state.get(Map, "map")
     was = was if was and was.fog and game.peek(Fog, "fog") else None
@@ -209,17 +213,18 @@ def _update(game: Game, map: Map, *, afresh: bool = False) -> None:
     redrawn = _redrawn(was.walls, map.walls) if was else None
     if afresh or redrawn:
         exploring.follow_map(game, map, was)
-    lookouts = _lookouts(game)
+    lookouts, new_views = _lookouts(game), []
     for old in game.peek_all(Lookout):
         if old.id not in lookouts:
             game.remove(old)
     for id, at in lookouts.items():
         now = game.peek(Lookout, id)
-        if afresh or not now or now.at != at or (redrawn and redrawn.meets(_reach(now))):
+        if afresh or not now or now.at != at or (redrawn and outline_meets(now.outline, redrawn.grown(MARGIN))):
             view = layout(map.walls).view(at, (map.width, map.height))
             game.put(Lookout(id=id, at=at, outline=tuple((view.points * 100).round().astype(int).ravel().tolist())))
             exploring.see(game, map, view)
-    _look_for_things(game, map, afresh=afresh)
+            new_views.append(view)
+    _look_for_things(game, map, new_views, afresh=afresh)
 
 
 def _redrawn(before: Mapping[str, Wall], after: Mapping[str, Wall]) -> Box | None:
@@ -241,22 +246,26 @@ def _box_of(outline: tuple[int, ...]) -> Box:
     return Box(min(xs) / 100 - MARGIN, min(ys) / 100 - MARGIN, max(xs) / 100 + MARGIN, max(ys) / 100 + MARGIN)
 
 
-def _look_for_things(game: Game, map: Map, *, afresh: bool) -> None:
-    """A thing that this command has not touched stays as it was, unless it is near a view that has changed."""
-    old_and_new = (each for id, now in game.copies[Lookout].items() for each in (game.state.get(Lookout, id), now))
-    changed_views = [_reach(each) for each in old_and_new if each]
-    found, ground = [], layout(map.walls)
-    views = {each.id: (each.at, _reach(each)) for each in game.peek_all(Lookout)}
-    new_views = [views[id] for id in game.copies[Lookout] if id in views]
+def _look_for_things(game: Game, map: Map, new_views: "list[View]", *, afresh: bool) -> None:
+    """One who was out of view and whom this command has not touched can be found only by a view that is new."""
+    found, sought, waiting = [], [], []
     for thing in all_things(game):
         if not (place := position(game, thing)) or is_of_the_party(game, thing):
             found.append(thing)
-            continue
-        touched = afresh or thing.id in game.copies[type(thing)] or _is_suit_and_pilot(thing)
-        if not touched and not any(box.is_near(place, WIDEST / 2) for box in changed_views):
-            continue
-        across, looking = width(game, thing), views.values() if touched or not thing.unseen else new_views
-        eyes = (eye for eye, box in looking if box.is_near(place, across / 2))
+        elif afresh or thing.id in game.copies[type(thing)] or _is_suit_and_pilot(thing):
+            sought.append((thing, place))
+        elif thing.unseen:
+            waiting.append((thing, place))
+        elif game.copies[Lookout]:
+            sought.append((thing, place))
+    for view in new_views:
+        shown = view.may_show([(place, width(game, thing)) for thing, place in waiting]) if waiting else []
+        sought += compress(waiting, shown)
+        waiting = [each for each, is_shown in zip(waiting, shown, strict=True) if not is_shown]
+    ground, views = layout(map.walls), [(each.at, _reach(each)) for each in game.peek_all(Lookout)]
+    for thing, place in sought:
+        across = width(game, thing)
+        eyes = sorted((eye for eye, box in views if box.is_near(place, across / 2)), key=partial(dist, place))
         if not is_hidden(thing) and any(ground.sees_some_of(eye, place, across) for eye in eyes):
             found.append(thing)
         elif not thing.unseen:

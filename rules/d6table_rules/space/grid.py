@@ -1,6 +1,6 @@
 """Finding the segments near one line or point. In plain Python, since one call to numpy costs more than that."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from math import dist, floor
 
 from d6table_rules.model.map import Point
@@ -40,26 +40,27 @@ class Grid:
                 if segments:
                     yield segments
 
-    def met(self, a: Point, b: Point, level: int) -> Iterator[tuple[float, Segment]]:
-        """The segments of this level or above that a line touches, each with how far along. One may come twice."""
-        (x, y), whole = a, dist(a, b)
-        dx, dy = ((b[0] - x) / whole, (b[1] - y) / whole) if whole else (1.0, 0.0)
-        right, left = dx * y - dy * x + TOUCHING, dx * y - dy * x - TOUCHING
-        for segments in self.along(a, b):
-            for segment in segments:
-                x0, y0, x1, y1, its_level = segment
-                side0, side1 = dx * y0 - dy * x0, dx * y1 - dy * x1
-                if (side0 > right and side1 > right) or (side0 < left and side1 < left) or its_level < level:
-                    continue
-                first, last = dx * (x0 - x) + dy * (y0 - y), dx * (x1 - x) + dy * (y1 - y)
-                if not left <= side1 <= right:
-                    first = last = first + (last - first) * max((side0 - right + TOUCHING) / (side0 - side1), 0)
-                elif not left <= side0 <= right:
-                    first = last
-                elif first > last:
-                    first, last = last, first
-                if last >= -TOUCHING and first <= whole + TOUCHING:
-                    yield min(max(first, 0), whole), segment
+
+def touched(cells: Iterable[list[Segment]], a: Point, b: Point, level: int) -> Iterator[tuple[float, Segment]]:
+    """The segments of this level or above that a line touches, each with how far along. One may come twice."""
+    (x, y), whole = a, dist(a, b)
+    dx, dy = ((b[0] - x) / whole, (b[1] - y) / whole) if whole else (1.0, 0.0)
+    right, left = dx * y - dy * x + TOUCHING, dx * y - dy * x - TOUCHING
+    for segments in cells:
+        for segment in segments:
+            x0, y0, x1, y1, its_level = segment
+            side0, side1 = dx * y0 - dy * x0, dx * y1 - dy * x1
+            if (side0 > right and side1 > right) or (side0 < left and side1 < left) or its_level < level:
+                continue
+            first, last = dx * (x0 - x) + dy * (y0 - y), dx * (x1 - x) + dy * (y1 - y)
+            if not left <= side1 <= right:
+                first = last = first + (last - first) * max((side0 - right + TOUCHING) / (side0 - side1), 0)
+            elif not left <= side0 <= right:
+                first = last
+            elif first > last:
+                first, last = last, first
+            if last >= -TOUCHING and first <= whole + TOUCHING:
+                yield min(max(first, 0), whole), segment
 
 
 def distance_to(segment: Segment, point: Point) -> float:

@@ -1,24 +1,23 @@
 """Every question about one set of walls. Touching a wall counts as being stopped by it."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from heapq import heappop, heappush
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import dist, inf
-from threading import Lock
 from typing import NamedTuple, Protocol
 
 import numpy as np
-import shapely
 
 from d6table_rules.model.map import LOW_WALL_COST, Point
 from d6table_rules.space.barriers import GAP, LOW, OPAQUE, SOLID, Barriers
 from d6table_rules.space.boxes import Box
 from d6table_rules.space.corners import BERTH, TURN
-from d6table_rules.space.grid import Grid, Segment, distance_to
+from d6table_rules.space.grid import Grid, Segment, distance_to, touched
 from d6table_rules.space.lattice import Lattice
 from d6table_rules.space.layouts import Cache
-from d6table_rules.space.openings import side_glances, stations, viewpoints
+from d6table_rules.space.openings import Opening, side_glances, stations, widest
 from d6table_rules.space.paths import Search
 from d6table_rules.space.points import Path, Size, between, clamped, is_inside, length, rounded
 from d6table_rules.space.shelter import Interval, Shelter, Silhouette, joined
@@ -27,6 +26,7 @@ from d6table_rules.space.vectors import (
     Bools,
     Floats,
 )
+from d6table_rules.space.views import View
 
 LOW_WALL_SHELTERS = 2.0
 """How near to a low wall a target must be to have its cover."""
@@ -50,25 +50,6 @@ class Crossing(NamedTuple):
     low: bool
 
 
-class View:
-    """What can be seen from one point."""
-
-    def __init__(self, viewer: Point, points: Floats) -> None:
-        self.viewer, self.points = viewer, points
-        self._outline, self._lock = shapely.polygons(points), Lock()
-
-    @cached_property
-    def polygon(self) -> shapely.Geometry:
-        outline = shapely.Polygon(self.points)
-        return outline if outline.is_valid else shapely.make_valid(outline, method="structure", keep_collapsed=False)
-
-    def holds(self, points: Floats) -> Bools:
-        # shapely lets go of the GIL, and a prepared geometry is not safe in two threads at once.
-        with self._lock:
-            shapely.prepare(self._outline)
-            return np.asarray(shapely.contains_xy(self._outline, points[..., 0], points[..., 1]))
-
-
 class Layout:
     """It never changes, and any thread may use it. Get one from `layouts.layout`."""
 
@@ -81,26 +62,21 @@ class Layout:
     def _grids(self) -> list[Grid]:
         return [each.grid for each in self._barriers if each.levels.any()]
 
+    def _along(self, a: Point, b: Point, margin: float = 0) -> Iterator[list[Segment]]:
+        for grid in self._grids:
+            yield from grid.along(a, b, margin)
+
     def _met(self, a: Point, b: Point, level: int) -> list[tuple[float, Segment]]:
         """In order, with the metres to each."""
-        return sorted({each for grid in self._grids for each in grid.met(a, b, level)})
+        return sorted(set(touched(self._along(a, b), a, b, level)))
 
     def _is_clear(self, a: Point, b: Point, level: int) -> bool:
-        for grid in self._grids:
-            for _ in grid.met(a, b, level):
-                return False
-        return True
+        return not any(touched(self._along(a, b), a, b, level))
 
     def sees(self, a: Point, b: Point) -> bool:
         """From centre to centre. The same walls stop shots and blasts."""
-        # In one order, so that rounding cannot make sight one-sided.
-        return self._is_clear(a, b, OPAQUE) if a < b else self._is_clear(b, a, OPAQUE)
-
-    def sees_each(self, a: Point, points: Sequence[Point]) -> list[bool]:
-        return [self.sees(a, each) for each in points]
-
-    def are_free(self, points: Sequence[Point]) -> list[bool]:
-        return [self.is_free(each) for each in points]
+        # Measured from the same end either way, so that rounding cannot make sight one-sided.
+        return not any(touched(self._along(a, b), *((a, b) if a < b else (b, a)), OPAQUE))
 
     def sees_some_of(self, viewer: Point, centre: Point, width: float) -> bool:
         """Whether any part of a body's width is in view."""
@@ -109,14 +85,14 @@ class Layout:
     def view(self, viewer: Point, size: Size) -> View:
         return self._views.get((viewer, size), lambda: View(viewer, sweep(*self._opaque, viewer, size)))
 
-    def viewpoints(self, path: Path, size: Size, most: int) -> list[Point]:
+    def openings(self, path: Path, size: Size, most: int) -> list[Opening]:
         """The places on a path that show the most which cannot be seen from its ends, in order."""
         places, ahead = stations(path)
         glances = side_glances(*self._opaque, places, ahead)
         new = np.asarray(((glances > 0) & (glances < size)).all(axis=2))
         for end in path[0], path[-1]:
             new &= ~self.view(end, size).holds(glances)
-        return viewpoints(places, new, lambda point: self.view(point, size).holds(glances), most)
+        return widest(places, glances, new, most)
 
     def last_in_view(self, path: Path, viewers: Sequence[Point], size: Size) -> Point | None:
         """The last place on the way along a path that any of the viewers sees."""
@@ -173,13 +149,17 @@ class Layout:
     def way(self, a: Point, b: Point, size: Size, within: Region | None = None, limit: float = inf) -> Path | None:
         """The cheapest path that stays on the map and in a region, if one can be found that costs at most `limit`."""
 
+        # The few walls that stopped the last legs from a point stop most of its others.
+        blockers: defaultdict[Point, list[Segment]] = defaultdict(list)
+
         def cost(start: Point, end: Point) -> float:
-            lows = False
-            for grid in self._grids:
-                for _, segment in grid.met(start, end, LOW):
-                    if segment[-1] > LOW:
-                        return inf
-                    lows = True
+            lows, recent = False, blockers[start]
+            for _, segment in touched(chain((recent,), self._along(start, end)), start, end, LOW):
+                if segment[-1] > LOW:
+                    if segment not in recent:
+                        recent[:] = segment, *recent[:11]
+                    return inf
+                lows = True
             if within and not within.holds_line(start, end):
                 return inf
             return (self.cost((start, end)) or inf) if lows else dist(start, end)
@@ -202,14 +182,12 @@ class Layout:
         """Whether a point is not in a wall."""
         x, y = point
         left, top, right, bottom = x - clearance, y - clearance, x + clearance, y + clearance
-        for grid in self._grids:
-            for segments in grid.along(point, point, clearance):
-                for segment in segments:
-                    x0, y0, x1, y1, _ = segment
-                    if (x0 < left > x1) or (x0 > right < x1) or (y0 < top > y1) or (y0 > bottom < y1):
-                        continue
-                    if distance_to(segment, point) < clearance:
-                        return False
+        for segments in self._along(point, point, clearance):
+            for segment in segments:
+                x0, y0, x1, y1, _ = segment
+                is_far = (x0 < left > x1) or (x0 > right < x1) or (y0 < top > y1) or (y0 > bottom < y1)
+                if not is_far and distance_to(segment, point) < clearance:
+                    return False
         return True
 
     def nearest_free(self, point: Point, size: Size) -> Point:
@@ -257,18 +235,18 @@ class Layout:
     def _shadows(self, body: Silhouette, centre: Point) -> list[Interval] | None:
         """None as soon as they hide all of it."""
         shadows: list[Interval] = []
-        for grid in self._grids:
-            for segments in grid.along(body.viewer, centre, body.half):
-                if more := body.wall_shadows(segments, OPAQUE):
-                    shadows = joined(shadows + more)
-                    if body.quarters(shadows) == 4:
-                        return None
+        for segments in self._along(body.viewer, centre, body.half):
+            if more := body.wall_shadows(segments, OPAQUE):
+                shadows = joined(shadows + more)
+                if body.quarters(shadows) == 4:
+                    return None
         return shadows
 
     def _has_low_wall(self, attacker: Point, target: Point) -> bool:
-        return any(
-            segment[-1] == LOW and distance_to(segment, target) <= LOW_WALL_SHELTERS + 1e-9
-            for each in self._barriers
-            if each.has_low
-            for _, segment in each.grid.met(target, attacker, LOW)
-        )
+        """One that is near the target is among the cells around it."""
+        near = (each for each in self._barriers if each.has_low)
+        cells = chain.from_iterable(each.grid.along(target, target, LOW_WALL_SHELTERS) for each in near)
+        for _, segment in touched(cells, attacker, target, LOW):
+            if segment[-1] == LOW and distance_to(segment, target) <= LOW_WALL_SHELTERS + 1e-9:
+                return True
+        return False

@@ -1,6 +1,7 @@
 """The places along a path from which more can be seen than from its ends, such as a doorway that it passes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,12 @@ DEPTH = 4.0
 NARROWEST = 2
 """The strides in a row that must show something new."""
 AT_ONCE = 32
+
+
+class Opening(NamedTuple):
+    at: Point
+    """On the path."""
+    shows: Point
 
 
 def stations(path: Sequence[Point]) -> tuple[Floats, Floats]:
@@ -58,16 +65,13 @@ def _depths(ends: Floats, extents: Floats, places: Floats, side: Floats) -> Floa
     return np.column_stack([one, metres.max(axis=1, where=hit & (metres <= 0), initial=-DEPTH)])
 
 
-def viewpoints(places: Floats, new: Bools, seen_from: Callable[[Point], Bools], most: int) -> list[Point]:
-    """The middles of the widest openings, in the path's order. `new` marks the side glances that no view holds yet."""
-    chosen: list[int] = []
-    while len(chosen) < most and new.any():
-        edges = np.flatnonzero(np.diff(new.T, prepend=False, append=False)).reshape(-1, 2)
-        first, end = edges[np.argmax(edges[:, 1] - edges[:, 0])].tolist()
-        if end - first < NARROWEST:
-            break
-        side, middle = divmod((first + end - 1) // 2, len(places) + 1)
-        chosen.append(middle)
-        new = new & ~seen_from(rounded(places[middle]))
-        new[middle, side] = False
-    return [rounded(places[index]) for index in sorted(set(chosen))]
+def widest(places: Floats, glances: Floats, new: Bools, most: int) -> list[Opening]:
+    """In the path's order. `new` marks the side glances that show something."""
+    edges = np.flatnonzero(np.diff(new.T, prepend=False, append=False)).reshape(-1, 2).tolist()
+    found = []
+    for first, end in sorted(edges, key=lambda run: run[0] - run[1])[:most]:
+        if end - first >= NARROWEST:
+            side, start = divmod(first, len(places) + 1)
+            middle = start + (end - first - 1) // 2
+            found.append((middle, Opening(rounded(places[middle]), rounded(glances[middle, side]))))
+    return [each for _, each in sorted(found)]
