@@ -44,7 +44,7 @@ def test_resizing_keeps_what_is_drawn_and_brings_everyone_inside(play, seat):
     play.do("map.set", width=4)
     map = play.state()["map"]
     assert (map["height"], map["grid"], map["fog"], map["entrance"], len(map["walls"])) == (20, 1.5, False, [4, 5], 3)
-    assert play["ana"].at == (4, 10)
+    assert play["ana"].at == (3, 10)
     play.do("map.clear")
     assert not play.state().get("map")
     assert play["ana"].at is None

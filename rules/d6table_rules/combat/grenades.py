@@ -1,5 +1,6 @@
 """Where a grenade comes down, and on a map whom it catches there."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from math import dist
 from typing import TYPE_CHECKING
@@ -87,12 +88,14 @@ def distances_on_the_map(game: Game, map: Map, exchange: Exchange, lob: Lob) -> 
 
     It goes by the walls that the sender knows of, so that it tells nothing of the others.
     """
-    walls, reach = known_layout(game, map), exchange.harm.blast[-1].metres
+    walls, edges = known_layout(game, map), [band.metres for band in exchange.harm.blast]
+    reach = edges[-1]
     places = landings(game, map, walls, exchange, lob)
     farthest = max(dist(lob.at, point) for point in places) + reach + 1
     things = [each for each in all_things(game) if each.at and dist(lob.at, each.at) <= farthest and game.sees(each)]
     found: dict[str, Distances] = defaultdict(lambda: defaultdict(float))
     for point, p in places.items():
         for thing, metres in reached(things, walls, point, reach):
-            found[thing.id][metres] += p
+            # Only the band matters, and its edge stands for all of it.
+            found[thing.id][edges[bisect_left(edges, metres)]] += p
     return found

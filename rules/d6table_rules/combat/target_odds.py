@@ -44,16 +44,17 @@ def _is_fair_game(game: Game, attacker: Character, thing: Thing) -> bool:
     return person is not None and game.sees(person) and person.side != attacker.side
 
 
-def _odds_on(game: Game, armed: Armed, target: Thing, args: GuessedAttack) -> TargetOdds:
-    distance = measured(game, armed.attacker, target) or 0
+def _odds_on(asked: Game, armed: Armed, id: str, args: GuessedAttack) -> TargetOdds:
+    """In a game of its own, since aiming uses up what was declared for this attack, such as a trick."""
+    game = asked.for_preview()
+    attacker, target = game.find(Character, armed.attacker.id), game.find(Thing, id)
+    distance = measured(game, attacker, target) or 0
     if not game.is_gm:
         guess_target(game, target, args)
     try:
-        # Aiming uses up what was declared for this attack, such as a trick.
-        with game.dry_run():
-            exchange = aim(game, armed, target, args)
-            mark = exchange.marks[0]
-            hit = hit_chance(game, exchange, mark, defences_for(game, exchange, mark)[1])
+        exchange = aim(game, armed._replace(attacker=attacker), target, args)
+        mark = exchange.marks[0]
+        hit = hit_chance(game, exchange, mark, defences_for(game, exchange, mark)[1])
     except AgainstRules as refusal:
         return TargetOdds(distance, refusal=str(refusal))
     return TargetOdds(distance, hit, cover_of(game, exchange), mark.behind)
@@ -69,5 +70,5 @@ def target_odds(game: Game, args: Targets) -> AllTargetOdds:
         raise Invalid("A grenade is aimed at a point. Ask for the odds of an attack there.")
     if not position(game, attacker):
         return AllTargetOdds({})
-    targets = [game.thing(each.id) or each for each in all_things(game) if _is_fair_game(game, attacker, each)]
-    return AllTargetOdds({each.id: _odds_on(game, armed, each, attack) for each in targets})
+    targets = [each.id for each in all_things(game) if _is_fair_game(game, attacker, each)]
+    return AllTargetOdds({id: _odds_on(game, armed, id, attack) for id in targets})

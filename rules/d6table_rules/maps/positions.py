@@ -92,7 +92,18 @@ def make_room(game: Game, map: Map) -> None:
     """Move anyone whom a change to the map has left in a wall or past its edge."""
     size = map.width, map.height
     for each in all_things(game):
-        if each.at and (free := layout(map.walls).nearest_free(each.at, size)) != each.at:
+        if not each.at:
+            continue
+        ground = layout(map.walls)
+        if is_inside(each.at, size):
+            free = ground.nearest_free(each.at, size)
+        else:
+            # The edge itself is often a wall, and several may be brought to one corner.
+            x, y = (
+                min(max(at, min(1, side / 2)), max(side - 1, side / 2)) for at, side in zip(each.at, size, strict=True)
+            )
+            (free,) = ground.free_spots((x, y), 1, size, [other.at for other in all_things(game) if other.at])
+        if free != each.at:
             (game.thing(each.id) or each).at = free
 
 
