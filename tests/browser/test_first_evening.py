@@ -35,7 +35,7 @@ async def play_turn(gm, player, pressed):
         pressed.add("Squad attack")
     elif "Rigger" in name:
         await gm.press("Map")
-        await (hand := Mouse(gm)).hold((28.5, 13.5), (23, 9))
+        await (hand := Mouse(gm)).hold((22.5, 12), (22.5, 8.75))
         await hand.let_go()
         await hand.tap((4.5, 12))
         await hand.press("Fire")

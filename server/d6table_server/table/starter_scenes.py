@@ -1,4 +1,7 @@
-"""The starter raid's people and its two scenes, as the commands that a GM would send to prepare them."""
+"""The starter raid's people and its two scenes, as the commands that a GM would send to prepare them.
+
+Each scene is meant to be a close fight of four to six rounds. After a change, check it with `d6table rehearse`.
+"""
 
 from typing import Any
 
@@ -21,6 +24,23 @@ def _crate(left: float, top: float, width: float = 1.5, height: float = 1.5) -> 
 
 def _placed(places: dict[str, Point]) -> Steps:
     return [("move", {"thing": id, "to": at}) for id, at in places.items()]
+
+
+def _set(field: str, values: dict[str, object]) -> Steps:
+    return [("override", {"target": id, "field": field, "value": value}) for id, value in values.items()]
+
+
+def _armed(model: str, *ids: str) -> Steps:
+    """With this gun alone, and armour-piercing rounds, without which it would hardly scratch the GUGES-D."""
+    return [
+        *_set("weapons", {id: {model: {"model": model}} for id in ids}),
+        *_set("gear.armor-piercing", dict.fromkeys(ids, 150)),
+        *(("weapon.reload", {"character": id, "weapon": model, "ammunition": "armor-piercing"}) for id in ids),
+    ]
+
+
+def _stance(stance: str, *ids: str) -> tuple[str, dict[str, Any]]:
+    return "tactics.stance", {"combatants": list(ids), "stance": stance}
 
 
 ESWAT = {"job": "police-eswat"}
@@ -83,7 +103,24 @@ WAREHOUSE_WALLS = [
     _crate(1.5, 16.5, width=4.5, height=2.25),
 ]
 
+TEAM = {"kestrel": 44, "anvil": 80, "wren": 40, "patch": 36}
+CELL = ("leader", "gunman-1", "gunman-2", "rigger", "lookout")
+BALANCE: Steps = [
+    # Rolled Body Points would make it a different fight on each server.
+    *_set("max_body_points", {**TEAM, **dict.fromkeys(CELL, 32)}),
+    # Good shots in thin armour settle a fight quickly, whichever way it goes.
+    *_set("skills.firearms", dict.fromkeys(("kestrel", "anvil", "wren", "leader", "gunman-1", "gunman-2"), 4)),
+    *_set("skills.firearms", {"rigger": 5, "lookout": 5}),
+    *_set("armor_value", {"stolen-landmate": 15}),
+    *_set("max_hit_points", {"stolen-landmate": 40}),
+    *_armed("automatic-rifle", "leader", "gunman-1", "gunman-2", "lookout"),
+    *_armed("heavy-cyborg-rifle", "rigger"),
+    _stance("hold", "gunman", "lookout"),
+    _stance("cautious", "patch"),
+]
+
 WAREHOUSE: Steps = [
+    *BALANCE,
     ("map.set", {"width": 36, "height": 24, "grid": 1.5, "entrance": (4.5, 12)}),
     ("walls.edit", {"add": WAREHOUSE_WALLS}),
     ("zone.add", {"points": _box(30, 18, 34.5, 22.5)[:4], "situation": "poor-light"}),
@@ -92,9 +129,9 @@ WAREHOUSE: Steps = [
         {"id": "clerk", "name": "Hostage", "template": "bureaucrat", "npc": True, "weapons": []}
         | {"side": "neutral", "at": (33, 3)},
     ),
-    *_placed({"gunman-1": (18.75, 10.5), "gunman-2": (20.25, 14.25), "leader": (30.75, 3.75)}),
-    *_placed({"stolen-landmate": (28.5, 13.5), "lookout": (31.5, 19.5)}),
-    *_placed({"kestrel": (6.75, 9.75), "anvil": (6.75, 14.25), "guges-d": (4.5, 12), "patch": (2.25, 9.75)}),
+    *_placed({"gunman-1": (18.75, 10.5), "gunman-2": (20.25, 14.25), "leader": (21.75, 6.75)}),
+    *_placed({"stolen-landmate": (22.5, 12), "lookout": (31.5, 19.5)}),
+    *_placed({"kestrel": (6.75, 9.75), "anvil": (6.75, 14.25), "guges-d": (4.5, 12), "patch": (7.5, 7.5)}),
     # The map was drawn around people whom the team had yet to meet.
     ("fog.reset", {}),
 ]
@@ -114,18 +151,24 @@ DOCK_WALLS = [
 ]
 
 
-def _smuggler(name: str, template: str, at: Point) -> tuple[str, dict[str, Any]]:
-    return "character.create", {"name": name, "template": template, "npc": True, "at": at}
+def _smuggler(name: str, template: str, at: Point, gun: str, firearms: int, body_points: int) -> Steps:
+    id = name.lower().replace(" ", "-")
+    figures = {"skills": {"firearms": firearms}, "body_points": body_points}
+    return [
+        ("character.create", {"id": id, "name": name, "template": template, "npc": True, "at": at, **figures}),
+        *_armed(gun, id),
+    ]
 
 
 DOCK_SCENE: Steps = [
     ("map.set", {"width": 30, "height": 18, "grid": 1.5, "entrance": (2.25, 7.5)}),
     ("walls.edit", {"add": DOCK_WALLS}),
     ("zone.add", {"points": _box(12, 9, 30, 18)[:4], "situation": "light-smoke"}),
-    _smuggler("Arms Dealer", "smuggler", (25.5, 3.75)),
-    _smuggler("Bodyguard", "cyborg-mercenary", (22.5, 6)),
-    _smuggler("Deckhand 1", "crook", (17.25, 12)),
-    _smuggler("Deckhand 2", "crook", (26.25, 12.75)),
+    *_smuggler("Arms Dealer", "smuggler", (25.5, 3.75), "automatic-rifle", 8, 32),
+    *_smuggler("Bodyguard", "cyborg-mercenary", (19.5, 10.5), "cyborg-rifle", 9, 60),
+    *_set("attributes.instincts", {"bodyguard": 5}),
+    *_smuggler("Deckhand 1", "crook", (17.25, 12), "automatic-rifle", 8, 32),
+    *_smuggler("Deckhand 2", "crook", (26.25, 12.75), "automatic-rifle", 8, 32),
 ]
 DOCK: Steps = [
     ("encounter.save", {"id": "dock", "name": "The canal dock"}),
