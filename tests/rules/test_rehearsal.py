@@ -1,5 +1,6 @@
 """Setting a rehearsal's scene, playing its fights and adding them up."""
 
+import os
 from collections import Counter
 from math import comb
 
@@ -47,6 +48,8 @@ def test_a_walkover_is_reported_as_one(duel):
     report = rehearse(scene_of(duel))
     hero, thug = report.characters["hero"], report.characters["thug"]
     assert (report.fights, report.wins.friend, hero.down, hero.dead, thug.down, thug.harm) == (8, 1, 0, 0, 1, 0)
+    assert thug.weapons["Handgun"].never_through == ["Hero"]
+    assert hero.weapons["Automatic Rifle"].never_through == []
     assert hero.harm >= duel["thug"].body_points
     assert 0 < thug.dead <= thug.dying <= thug.down, "nobody tends the losers, and some die of it"
 
@@ -109,6 +112,14 @@ def test_the_same_dice_give_the_same_fight_whatever_was_played_before(raid):
     assert [each for each in scene.records if type(each) is Character and each.tally] == []
 
 
+@pytest.mark.skipif(not os.environ.get("D6TABLE_TEST_LONG"), reason="It takes hundreds of fights.")
+@pytest.mark.parametrize("encounter", [None, "dock"])
+def test_the_starter_scenes_are_close_fights_of_four_to_six_rounds(raid, encounter):
+    report = rehearse(scene_of(raid, encounter), 400)
+    assert 0.55 <= report.wins.friend <= 0.85
+    assert 4 <= report.rounds <= 6
+
+
 @pytest.mark.parametrize(
     ("encounter", "changes", "cause"),
     [
@@ -126,7 +137,7 @@ def test_what_cannot_be_rehearsed_is_refused(duel, encounter, changes, cause):
 
 def test_fights_are_added_up(duel):
     totals = Totals(scene_of(duel))
-    bounces, wound = [Attack("thug", "Handgun", {"Hero": 0})] * 5, Attack("hero", "Knife", {"Thug": 30})
+    bounces, wound = [Attack("thug", "Brawling", {"Hero": 0})] * 5, Attack("hero", "Knife", {"Thug": 30})
     totals.add(Fight("friend", 2, {"thug"}, falls={"thug": (4, 1)}, attacks=[*bounces, wound]))
     totals.add(Fight("friend", 2, {"thug"}, {"thug"}, {"thug"}, {"thug": (3.5, 0.5)}, [Attack("hero", "Knife", {})]))
     totals.add(Fight("foe", 3, {"hero"}))
@@ -138,7 +149,7 @@ def test_fights_are_added_up(duel):
     assert (hero.down, hero.harm, thug.down, thug.dead) == (0.25, 7.5, 0.5, 0.25)
     knife = hero.weapons["Knife"]
     assert (knife.attacks, knife.hits, knife.through, knife.never_through) == (2, 1, 1, [])
-    assert thug.weapons["Handgun"].never_through == ["Hero"]
+    assert thug.weapons["Brawling"].never_through == ["Hero"]
     assert [(each.at, each.side, each.per_fight) for each in report.falls] == [((3.75, 0.75), "foe", 0.5)]
 
 

@@ -1,13 +1,12 @@
 """Adds up a rehearsal's fights. Every margin is at 95% confidence."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from math import sqrt
 from statistics import fmean
 from typing import get_args
 
-from d6table_rules.engine.state import State
 from d6table_rules.model.map import Point, Side
-from d6table_rules.model.records import Character
 from d6table_rules.tactics.rehearsal import Fight, Winner
 from d6table_rules.tactics.rehearsal_scene import CastMember, Scene
 from d6table_rules.values.bounded import Value
@@ -44,7 +43,7 @@ class WeaponUse(Value):
     through: int
     """The hits that cost an enemy any points."""
     never_through: list[str]
-    """The enemies whom it hit several times and never harmed, by name."""
+    """The enemies whom it never harmed, though it hit them several times or because their armour would stop it."""
 
 
 class CharacterReport(Value):
@@ -99,7 +98,8 @@ def mean_and_margin(counts: Counter[int]) -> tuple[float, float]:
 
 
 class _WeaponTotals:
-    def __init__(self) -> None:
+    def __init__(self, stoppers: Iterable[str] = ()) -> None:
+        self.stoppers = set(stoppers)
         self.attacks = self.hits = self.through = 0
         self.hits_on: Counter[str] = Counter()
         self.harmed: set[str] = set()
@@ -112,8 +112,8 @@ class _WeaponTotals:
         self.harmed.update(name for name, lost in harm.items() if lost)
 
     def report(self) -> WeaponUse:
-        unharmed = [name for name, hits in self.hits_on.items() if hits >= ENOUGH_HITS and name not in self.harmed]
-        return WeaponUse(self.attacks, self.hits, self.through, sorted(unharmed))
+        tried = self.stoppers.union(name for name, hits in self.hits_on.items() if hits >= ENOUGH_HITS)
+        return WeaponUse(self.attacks, self.hits, self.through, sorted(tried - self.harmed))
 
 
 class Totals:
@@ -127,12 +127,10 @@ class Totals:
         self._harm = {id: Counter[int]() for id in self._cast}
         self._weapons = {id: defaultdict[str, _WeaponTotals](_WeaponTotals) for id in self._cast}
         self._falls: Counter[tuple[int, int, Side]] = Counter()
-        map, state = scene.map, State(scene.records)
+        map = scene.map
         self._square = max(SMALLEST_CELL, max(map.width, map.height) / MOST_CELLS_ACROSS if map else 0)
-        for id in scene.fighters:
-            character: Character = state.maps[Character][id]
-            for carried in character.weapons.values():
-                self._weapons[id][state.in_force.weapons[carried.model].name] = _WeaponTotals()
+        for (id, weapon), stoppers in scene.stoppers.items():
+            self._weapons[id][weapon] = _WeaponTotals(stoppers)
 
     def add(self, fight: Fight) -> None:
         self.fights += 1

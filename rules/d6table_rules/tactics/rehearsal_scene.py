@@ -17,6 +17,7 @@ from d6table_rules.maps.positions import position
 from d6table_rules.model.map import Point, Side
 from d6table_rules.model.records import GM, Character, Combat, Encounter, Map, Prompt, Record, Seat
 from d6table_rules.tactics.knowledge import is_down
+from d6table_rules.tactics.rehearsal_weapons import Stoppers, stoppers
 from d6table_rules.values.bounded import Ref, Value
 from d6table_rules.values.refusal import AgainstRules, Invalid, NotFound
 
@@ -64,6 +65,7 @@ class CastMember(Value):
 class Scene(Struct):
     records: tuple[Record, ...]
     cast: tuple[CastMember, ...]
+    stoppers: Stoppers = {}
 
     @property
     def present(self) -> list[CastMember]:
@@ -94,6 +96,11 @@ def set_scene(live: State, chance: Chance, encounter: str | None, changes: CastC
             cast += _recast(copy, member)
     scene = Scene(tuple(each for each in _records(copy.state) if type(each) is not Encounter), tuple(cast))
     _check_sides(copy.game(), scene)
+    copy.skip_prompts()
+    for kind, op in ((Combat, "combat.end"), (Map, "map.clear")):
+        if copy.state.all(kind):
+            copy.do(op)
+    scene.stoppers = stoppers(copy.state, chance, scene.fighters)
     return scene
 
 

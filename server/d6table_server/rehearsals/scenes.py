@@ -9,4 +9,5 @@ from d6table_server.table.table import Table
 def scene_of(table: Table, encounter: str | None, changes: CastChanges) -> Scene:
     """The table must be one that nobody is playing at meanwhile, such as one just loaded from the store."""
     scene = set_scene(table.state, dice_for_scene(), encounter, changes)
-    return Scene(tuple(each for each in scene.records if type(each) is not Seal), scene.cast)
+    scene.records = tuple(each for each in scene.records if type(each) is not Seal)
+    return scene

@@ -15,7 +15,7 @@ export class GmTools extends TableElement {
     css`
       .undo {
         display: flex;
-        flex: 1 1 220px;
+        flex: 1 1 130px;
         align-items: center;
         gap: 8px;
         min-width: 0;

@@ -72,7 +72,7 @@ export function weaponList(report?: RehearsalReport) {
   type Use = (typeof all)[number];
   const item = ({ name, side, weapon }: Use, note: string) =>
     html`<li class=${side}><div class="grow"><b>${name}: ${weapon}</b><small>${note}</small></div></li>`;
-  const stopped = (use: Use) => item(use, t("Hits, but never harms: {names}", { names: use.never_through.join(", ") }));
+  const stopped = (use: Use) => item(use, t("Never harms {names}", { names: use.never_through.join(", ") }));
   const record = (use: Use) =>
     item(
       use,

@@ -38,7 +38,9 @@ function stacked(shares: WinShares, draw: (winner: Winner, from: number, size: n
   });
 }
 
-function winBar({ wins, margins }: RehearsalReport, look = "") {
+function winBar(report?: RehearsalReport, look = "") {
+  if (!report) return html`<svg class="wins empty ${look}" aria-hidden="true"></svg>`;
+  const { wins, margins } = report;
   const [from, to] = [along(wins.friend - margins.wins.friend), along(wins.friend + margins.wins.friend)];
   return html`<svg class="wins ${look}" aria-hidden="true">
     ${stacked(wins, (winner, x, width) => svg`<rect class=${winner} x=${along(x)} width=${along(width)} height="100%"></rect>`)}
@@ -46,13 +48,18 @@ function winBar({ wins, margins }: RehearsalReport, look = "") {
   </svg>`;
 }
 
+/** The headline in a few words, to keep in sight while the cast is being changed. */
+export const inBrief = (report?: RehearsalReport, before?: RehearsalReport) =>
+  html`${winnerName("friend")} <b class="figure">${report ? share("friend")(report).join(" ") : "…"}</b>
+    ${was(before && percent(before.wins.friend))}`;
+
 export function outcome(report?: RehearsalReport, before?: RehearsalReport) {
   const tile = (label: string, figure: Figure, tone = "") => {
     const [value, margin] = report ? figure(report) : ["–", ""];
     return html`<div class=${tone} role="group" aria-label=${label}>
       <p class="caption">${label}</p>
       <p class="figure"><b>${value}</b> <small>${margin}</small></p>
-      ${was(before && figure(before).join(" "))}
+      <p class="before">${was(before && figure(before).join(" "))}</p>
     </div>`;
   };
   const draws = report?.wins.draw
@@ -63,8 +70,8 @@ export function outcome(report?: RehearsalReport, before?: RehearsalReport) {
       ${tile(t("Rounds"), rounds)}
     </div>
     <div>
-      ${report ? winBar(report) : html`<svg class="wins" aria-hidden="true"></svg>`}
-      ${before ? winBar(before, "before") : nothing}
+      ${winBar(report)}
+      ${winBar(before, "before")}
       <small>${draws}</small>
     </div>`;
 }

@@ -79,8 +79,12 @@ export const rehearsalStyles = css`
     margin-top: 2px;
     opacity: 0.55;
   }
+  .headline .before {
+    min-height: 20px;
+  }
+  .wins.before.empty,
   .wins.before line {
-    display: none;
+    visibility: hidden;
   }
   .rounds {
     display: grid;
@@ -136,9 +140,16 @@ export const rehearsalStyles = css`
   }
 
   .comparison {
+    position: sticky;
+    top: -4px;
     flex-wrap: nowrap;
-    min-height: 36px;
+    min-height: 44px;
+    border-block: 1px solid var(--d6-line);
+    background: var(--d6-panel);
     font-size: 13px;
+  }
+  .comparison .grow > .muted {
+    display: block;
   }
   table {
     width: 100%;
@@ -238,7 +249,23 @@ export const rehearsalStyles = css`
       font-size: 12.5px;
     }
     th:first-child {
-      width: 45%;
+      width: 42%;
+    }
+    th[scope="row"] {
+      height: 55px;
+    }
+    td .figure {
+      font-size: 11.5px;
+      word-spacing: -4px;
+    }
+    .controls {
+      flex-wrap: wrap;
+    }
+    .controls > :first-child {
+      flex-basis: 100%;
+    }
+    .controls > :not(:first-child) {
+      flex: 1;
     }
     td small {
       font-size: 10px;

@@ -7,12 +7,12 @@ import { bar } from "../base/readouts.ts";
 import { common } from "../base/styles.ts";
 import { dotted, t } from "../base/words.ts";
 import type { Client } from "../client/client.ts";
-import type { CastMember } from "../generated/schema.ts";
+import type { CastMember, RehearsalReport } from "../generated/schema.ts";
 import { drawingStyles } from "../map/drawing.styles.ts";
 import { rehearsalStyles } from "./rehearsal.styles.ts";
 import { castTable, weaponList } from "./rehearsal-cast.ts";
 import { fallMap } from "./rehearsal-map.ts";
-import { outcome, roundsChart } from "./rehearsal-outcome.ts";
+import { inBrief, outcome, roundsChart } from "./rehearsal-outcome.ts";
 import { Run, type Scene } from "./rehearsal-run.ts";
 import { sampleFight } from "./rehearsal-sample.ts";
 
@@ -147,11 +147,12 @@ export class Rehearsal extends TableElement {
     </div>`;
   }
 
-  private comparison(hasBefore: boolean) {
-    const trying = html`<span class="grow">${t("This cast is only being tried: the scene itself is unchanged.")}</span>
+  private comparison(report?: RehearsalReport, before?: RehearsalReport) {
+    const trying = html`<span class="grow">${inBrief(report, before)}
+        <small class="muted">${t("The scene itself is unchanged.")}</small></span>
       <button class="small" @click=${() => this.tryCast({})}>${t("Reset the cast")}</button>`;
-    const hint = hasBefore
-      ? t("“Was” is from before you changed the scene. Press − or + to try another cast.")
+    const hint = before
+      ? t("“Was” is from before the scene changed. Press − or + to try another cast.")
       : t("Press − or + to try another cast, and see before and after.");
     return html`<p class="row comparison">${this.isRecast ? trying : html`<span class="grow muted">${hint}</span>`}</p>`;
   }
@@ -165,9 +166,9 @@ export class Rehearsal extends TableElement {
       </div>
       <p class="caveat">
         <b>${t("Real players fight differently.")}</b>
-        ${t("They plan, talk, retreat and spend Character Points and Chi. Here the tactician plays both sides.")}
+        ${t("They plan, talk and spend points. Here the tactician plays both sides.")}
       </p>
-      <div>${this.comparison(Boolean(before))}${castTable({ members: cast, counts, report, before, recast })}</div>
+      <div>${this.comparison(report, before)}${castTable({ members: cast, counts, report, before, recast })}</div>
       <small>
         ${t("± is the margin of error, at 95% confidence. Harm is the points taken from enemies in a fight.")}
         ${t("The dead are counted ten minutes after it, once the winners have given first aid.")}
