@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import count
-from operator import mul
+from operator import attrgetter, mul
 from typing import NamedTuple, TypeVar
 
 from d6table_rules.combat.blasts import blast_blow
@@ -20,7 +20,7 @@ from d6table_rules.values.copies import replace
 
 K = TypeVar("K")
 RARE = 1e-9
-ROUNDED_TO = 128
+ROUNDED_TO = 256
 """Damage is tried up to a multiple of this, so that attacks with different dice share the results."""
 
 
@@ -39,7 +39,9 @@ class Prospects(NamedTuple):
 
 
 Run = tuple[range, Outcome, int, int]
-_RUNS: Cache[list[Run]] = Cache(1 << 18)
+_RUNS: Cache[list[Run]] = Cache(1 << 16)
+_BODY = attrgetter("body_points", "max_body_points", "wound_state", "armor_value", "parts")
+_SUIT = attrgetter("hit_points", "thresholds", "status", "armor_value")
 
 
 class _Loaded:
@@ -124,10 +126,11 @@ def _try(game: Game, target: Thing, blow: Blow | None, face: int = 6) -> tuple[O
 
 def _runs(game: Game, target: Thing, blow: Blow, face: int, top: int) -> list[Run]:
     """What each amount of damage would do, as `_stretches` gives it."""
-    top, pilot = top - top % ROUNDED_TO + ROUNDED_TO - 1, type(target) is Landmate and occupant(game, target)
+    top, victim = top - top % ROUNDED_TO + ROUNDED_TO - 1, occupant(game, target)
+    suit = _SUIT(target) if type(target) is Landmate else None
     return _RUNS.get(
         game,
-        (target, pilot, game.options, replace(blow, source=None), face, top),
+        (suit, _BODY(victim) if victim else target, game.options, replace(blow, source=None), face, top),
         lambda: list(_stretches(lambda amount: _try(game, target, replace(blow, amount=amount), face), top)),
     )
 
