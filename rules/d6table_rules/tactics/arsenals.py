@@ -18,6 +18,8 @@ ROUNDS_AHEAD = 1.5
 """How much the rounds to come count, for a gun that is left empty or a better one that is made ready."""
 AFTER_A_RELOAD = 0.6
 """What those rounds are worth when the first has to begin with a reload."""
+RELOADING_LATER = 0.85
+"""The same when an action of this round is kept for it. That action may be lost, and the rounds run out sooner."""
 STANDING_UP = 0.12
 ENOUGH = BURST_BULLETS * (MOST_ACTIONS + 1)
 """More rounds than these make no difference to one round's plan."""
@@ -116,7 +118,7 @@ class Arsenal:
                 continue
             now, spare, ahead = worth * (LATER * shots + (0 if before else 1 - LATER)), left - before - shots, own
             if empties := shots >= ready.empty_after:
-                ahead = own * ready.can_reload * (1 if spare > 0 else AFTER_A_RELOAD)
+                ahead = own * ready.can_reload * (RELOADING_LATER if spare > 0 else AFTER_A_RELOAD)
             stands = keeps_one and not empties
             score = now + STANDING_UP * stands + ROUNDS_AHEAD * max(ahead, other)
             # A tie goes to fewer actions.

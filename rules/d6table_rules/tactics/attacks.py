@@ -1,8 +1,8 @@
 """Choosing an attack from a given place: a shot or a blow, a spray, or a grenade."""
 
+from functools import cached_property
 from itertools import combinations
 from math import dist
-from typing import cast
 
 from d6table_rules.combat.attack_args import Attack
 from d6table_rules.combat.blasts import blast_pool
@@ -12,7 +12,7 @@ from d6table_rules.combat.grenades import distances_by_the_roll, landings
 from d6table_rules.combat.line_of_fire import arc_of, zones_between
 from d6table_rules.gear.weapons import Handling, Reload
 from d6table_rules.model.map import Point
-from d6table_rules.model.pending import Exchange, Lob
+from d6table_rules.model.pending import Lob
 from d6table_rules.space.points import between, rounded
 from d6table_rules.tactics.arsenals import AFTER_A_RELOAD, ROUNDS_AHEAD, Chance, Choice, Ready
 from d6table_rules.tactics.ground import Ground
@@ -26,7 +26,7 @@ from d6table_rules.values.copies import replace
 
 USING_A_GRENADE = 0.1
 """What it costs to have one fewer."""
-RISK_TO_FRIENDS = 0.05
+RISK_TO_FRIENDS = 0.01
 """The greatest chance it will take that a grenade goes wide and catches someone it should spare."""
 WIDEST_SPRAY = 60
 
@@ -107,8 +107,8 @@ def _spray(
     return Option(total, (Step("attack", attack),))
 
 
-def _blast_worth(turn: Turn, exchange: Exchange, enemy: Enemy, metres: float) -> float:
-    pool = blast_pool(turn.game, enemy.body.thing, exchange.harm.blast, metres, dodged=False)
+def _blast_worth(turn: Turn, ready: Ready, enemy: Enemy, metres: float) -> float:
+    pool = blast_pool(turn.game, enemy.body.thing, turn.kit.wielded[ready.strike].harm.blast, metres, dodged=False)
     return worth_of_damage(pool, enemy.figure.armor, enemy.figure) if pool else 0
 
 
@@ -116,14 +116,11 @@ def _grenade(
     turn: Turn, ready: Ready, spot: Point | None, in_view: list[tuple[Enemy, Aspect]], best: Option | None
 ) -> Option | None:
     """One that beats the best so far, and spares the thrower, their side and neutrals."""
-    to_beat, found = (best.worth if best else NEGLIGIBLE) + USING_A_GRENADE, None
-    reach, weapon = turn.kit.wielded[ready.strike].harm.blast[-1].metres, ready.strike.weapon
-    places = [each.at for each, _ in in_view if each.at and spot]
-    places += [rounded(between(a, b, 0.5)) for a, b in combinations(places, 2) if dist(a, b) <= reach]
-    if turn.ground and spot and (places := [each for each in places if dist(each, spot) > reach]):
-        spared = [spot, *(each.at for each in turn.known.to_spare() if each.at)]
-        for at in places:
-            if (worth := _lob(turn, turn.ground, ready, spot, at, spared, to_beat)) > to_beat:
+    to_beat, found, weapon = (best.worth if best else NEGLIGIBLE) + USING_A_GRENADE, None, ready.strike.weapon
+    if turn.ground and spot:
+        throw = _Throw(turn, turn.ground, ready, spot)
+        for at in throw.aims([each.at for each, _ in in_view if each.at]):
+            if (worth := throw.worth(at, to_beat)) > to_beat:
                 to_beat, found = worth, Attack(attacker=turn.id, at=at, weapon=weapon)
     for enemy, aspect in in_view:
         if not (spot and enemy.at) and (worth := _throw_off_the_map(turn, ready, enemy, aspect)) > to_beat:
@@ -131,38 +128,53 @@ def _grenade(
     return Option(to_beat, (Step("attack", found),)) if found else None
 
 
-def _lob(
-    turn: Turn, ground: Ground, ready: Ready, spot: Point, at: Point, spared: list[Point], to_beat: float
-) -> float:
-    """The worth of a throw at a point, or 0 if it is not safe or cannot beat the best so far."""
-    reach, sees = turn.kit.wielded[ready.strike].harm.blast[-1].metres, ground.sees
+class _Throw:
+    """A grenade that is thrown from a spot on the map."""
 
-    def caught(point: Point) -> bool:
-        return any(dist(point, each) <= reach + 0.01 and sees[point, each] for each in spared)
+    def __init__(self, turn: Turn, ground: Ground, ready: Ready, spot: Point) -> None:
+        self.turn, self.ground, self.ready, self.spot = turn, ground, ready, spot
+        self.reach = turn.kit.wielded[ready.strike].harm.blast[-1].metres
 
-    if caught(at) or not sees[spot, at]:
-        return 0
-    aspect = Aspect(metres := round(dist(spot, at), 2), zones_between(ground.map, spot, at))
-    shot = Shot(ready.strike, turn.figure, aspect, _dice_off(turn) + _earlier_targets(turn, None))
-    if not (exchange := turn.kit.exchange(shot)):
-        return 0
+    def aims(self, enemies: list[Point]) -> list[Point]:
+        """At each enemy, and between two who stand together."""
+        halfway = [rounded(between(a, b, 0.5)) for a, b in combinations(enemies, 2) if dist(a, b) <= self.reach]
+        return [each for each in enemies + halfway if dist(each, self.spot) > self.reach]
 
-    def worth(point: Point) -> float:
+    @cached_property
+    def _spared(self) -> list[Point]:
+        return [self.spot, *(each.at for each in self.turn.known.to_spare() if each.at)]
+
+    def _reaches(self, point: Point, other: Point) -> bool:
+        return round(dist(point, other), 2) <= self.reach and self.ground.sees[point, other]
+
+    def _is_unsafe(self, point: Point) -> bool:
+        return any(self._reaches(point, each) for each in self._spared)
+
+    def _worth_at(self, point: Point) -> float:
         return sum(
-            _blast_worth(turn, exchange, each, far)
-            for each in turn.known.enemies
-            if each.at and (far := dist(point, each.at)) <= reach and sees[point, each.at]
+            _blast_worth(self.turn, self.ready, each, dist(point, each.at))
+            for each in self.turn.known.enemies
+            if each.at and self._reaches(point, each.at)
         )
 
-    if worth(at) <= to_beat:
-        return 0
-    key = spot, at, exchange.pool.chances(), exchange.pool.difficulty(exchange.marks[0].base)
-    if not (ways := cast(dict[Point, float] | None, ground.extras.get(key))):
-        ways = landings(turn.game, ground.map, ground.layout, exchange, Lob(spot, at, metres))
-        keep(ground.extras, key, ways, 5_000)
-    if sum(p for point, p in ways.items() if caught(point)) > RISK_TO_FRIENDS:
-        return 0
-    return sum(p * worth(point) for point, p in ways.items())
+    def worth(self, at: Point, to_beat: float) -> float:
+        """0 if it is not safe, or if even a perfect throw would not beat the best so far."""
+        turn, ground, spot = self.turn, self.ground, self.spot
+        if self._worth_at(at) <= to_beat or self._is_unsafe(at) or not ground.sees[spot, at]:
+            return 0
+        aspect = Aspect(metres := round(dist(spot, at), 2), zones_between(ground.map, spot, at))
+        shot = Shot(self.ready.strike, turn.figure, aspect, _dice_off(turn) + _earlier_targets(turn, None))
+        if not (exchange := turn.kit.exchange(shot)):
+            return 0
+        key = spot, at, exchange.pool.chances(), exchange.pool.difficulty(exchange.marks[0].base)
+        if not (ways := ground.landings.get(key)):
+            ways = landings(turn.game, ground.map, ground.layout, exchange, Lob(spot, at, metres))
+            keep(ground.landings, key, ways, 2_000)
+        risk = 0.0
+        for point, p in ways.items():
+            if self._is_unsafe(point) and (risk := risk + p) > RISK_TO_FRIENDS:
+                return 0
+        return sum(p * self._worth_at(point) for point, p in ways.items())
 
 
 def _throw_off_the_map(turn: Turn, ready: Ready, enemy: Enemy, aspect: Aspect) -> float:
@@ -176,4 +188,4 @@ def _throw_off_the_map(turn: Turn, ready: Ready, enemy: Enemy, aspect: Aspect) -
         return 0
     caught = [(each, near[each.id]) for each in turn.known.enemies if each.id in near]
     misses = distances_by_the_roll(turn.game, exchange, replace(exchange.marks[0], metres=0))
-    return sum(p * _blast_worth(turn, exchange, each, far + off) for off, p in misses.items() for each, far in caught)
+    return sum(p * _blast_worth(turn, ready, each, far + off) for off, p in misses.items() for each, far in caught)

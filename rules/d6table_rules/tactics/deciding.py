@@ -20,7 +20,7 @@ from d6table_rules.tactics.turn import NEGLIGIBLE, UNMEASURED, Option, Turn, can
 from d6table_rules.tactics.upkeep import first_aid, full_dodge, run, stand_up, top_up
 from d6table_rules.values.copies import all_but, replace
 
-TOO_POOR = 0.25
+TOO_POOR = 0.55
 """One who advances closes in when their best attack has less than this share of its worth at short range."""
 GOT_AWAY = 30
 """In metres from where an enemy was last known to be."""
@@ -63,7 +63,7 @@ def _fight(turn: Turn) -> Plan:
     attack, aid = best_attack(turn, spot) if spot or not moves else None, first_aid(turn)
     if aid and (not attack or aid.worth > attack.worth):
         return turn.plan(*aid.steps)
-    if attack and not (_prefers_to_dodge(turn, spot, attack)):
+    if attack and not _prefers_to_dodge(turn, spot, attack):
         return turn.plan_for(moves, attack)
     if not attack and moves and moves[-1].purpose == "close" and (step := _run_to_close(turn, spot, moves[-1].about)):
         return turn.plan(*moves, step, goes_on=True)
@@ -108,7 +108,7 @@ def _take_position(turn: Turn) -> tuple[tuple[Step, ...], Point | None]:
     if turn.tally.acted and not turn.tally.runs and not in_danger and offence(turn, at) > NEGLIGIBLE:
         return (), at
     spot = best_spot(turn, ground, at, must_attack=turn.can_attack)
-    if stance != "hold" and (closing := _close_in(turn, ground, at, offence(turn, spot))):
+    if stance != "hold" and not in_danger and (closing := _close_in(turn, ground, at, offence(turn, spot))):
         return closing
     if spot == at:
         return (), at
@@ -119,7 +119,7 @@ def _close_in(turn: Turn, ground: Ground, at: Point, best: float) -> tuple[tuple
     """Go for the nearest enemy who could be hurt much more from close by. The cautious go only to strike at once."""
     for enemy in turn.known.enemies:
         worths, melee = turn.arsenal.steady[enemy.figure], prefers_melee(turn, enemy)
-        if not enemy.at or worths[UNMEASURED] < NEGLIGIBLE:
+        if not enemy.at or worths[UNMEASURED] < NEGLIGIBLE or turn.known.is_in_danger(enemy.at):
             continue
         is_poor = best < TOO_POOR * worths[UNMEASURED]
         if melee and (aspect := turn.aspect(enemy, at)) and aspect.in_reach:

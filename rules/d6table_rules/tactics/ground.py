@@ -6,7 +6,7 @@ Every side knows the floor plan, but for secret doors. Fighters keep to a few ki
 from collections import defaultdict
 from functools import cached_property
 from itertools import pairwise, product
-from math import ceil, dist
+from math import ceil, dist, floor, inf
 from typing import NamedTuple
 
 from d6table_rules.combat.line_of_fire import line_to
@@ -26,7 +26,9 @@ from d6table_rules.values.limits import MAX_ITEMS
 
 SPACING = 4.5
 """Between the places in the open that are tried, on all but small maps."""
+FINE = SPACING / 2
 BESIDE_A_WALL, BEHIND_AN_OBJECT = 0.75, 0.45
+SEARCH_SPACING, MOST_ALONG_A_SIDE, MOST_DOORS = 3.0, 40, 500
 SHELTERS_TRIED = 8
 SHORT_OF_A_DOOR = 0.5
 
@@ -70,8 +72,9 @@ class Ground:
         self.costs: LazyDict[Path, float | None] = LazyDict(self.layout.cost, 10_000)
         self.ways = LazyDict(self._way)
         self.walks = LazyDict(self._walk)
-        self.extras: dict[object, object] = {}
-        """What other files have worked out from this ground."""
+        self.searched_from = LazyDict(self._searched_from)
+        self.landings: dict[object, dict[Point, float]] = {}
+        """Where the grenades that have been weighed may come down."""
 
     def aspect(self, game: Game, origin: Point, target: Body, end: Point) -> Aspect | None:
         """None if walls hide all of the target."""
@@ -85,7 +88,13 @@ class Ground:
         if line.blocked:
             return None
         situation = (*line.zones, line.cover) if line.cover else line.zones
-        return Aspect(metres, situation, metres <= REACH and self.sees[origin, end], line.behind is not None)
+        # Ranges end at whole metres, so the distances between two of those are all alike.
+        return Aspect(
+            (floor(metres) + ceil(metres)) / 2,
+            situation,
+            metres <= REACH and self.sees[origin, end],
+            line.behind is not None,
+        )
 
     def from_each_spot(self, game: Game, at: Point, target: Body, end: Point) -> list[Aspect | None]:
         """How a target lies from each of the spots around a point."""
@@ -126,6 +135,19 @@ class Ground:
             cells[int(x // FREE_METRES), int(y // FREE_METRES)].append(rounded((x, y)))
         return cells
 
+    @cached_property
+    def to_search(self) -> list[Point]:
+        """A lattice over the map, and both sides of each door, for the rooms that are too small to hold a point."""
+        counts = [(side, min(ceil(side / SEARCH_SPACING), MOST_ALONG_A_SIDE)) for side in self.size]
+        xs, ys = ([side * (n + 0.5) / count for n in range(count)] for side, count in counts)
+        doors = [each.points for _, each in sorted(self.map.walls.items()) if each.kind == "door"][:MOST_DOORS]
+        beside = [towards(between(a, b, 0.5), bearing(a, b) + turn, 0.5) for a, b, *_ in doors for turn in (90, -90)]
+        return [self.layout.nearest_free(rounded(each), self.size) for each in (*product(xs, ys), *beside)]
+
+    def _searched_from(self, at: Point) -> int:
+        """A bit for each of `to_search` that is in sight."""
+        return sum(self.layout.sees(at, each) << n for n, each in enumerate(self.to_search))
+
     def _way(self, ends: tuple[Point, Point]) -> Path | None:
         """Through any door that is not locked."""
         opened = {id: replace(each, open=True) for id, each in self._shut.items() if not each.locked}
@@ -149,7 +171,18 @@ class Ground:
         path = walk(self.map, _first(way, reach - 0.01), metres).path if reach > 0.05 else (start,)
         if (cost := self.layout.cost(path)) is None or cost > metres:
             path = (start,)
+        if not door and len(path) > 1 and reach < length(way) - short_by:
+            path = self._to_a_usual_place(path, metres)
         return Walk(path, door and self._door_at(door, path[-1]))
+
+    def _to_a_usual_place(self, path: Path, metres: float) -> Path:
+        """End at a point of a fine lattice if one is close by, so that what is known of that place serves again."""
+        around = product(*((floor(each / FINE) * FINE, ceil(each / FINE) * FINE) for each in path[-1]))
+        for _, end in sorted((dist(path[-1], (x, y)), (x, y)) for x, y in around):
+            is_near = dist(path[-1], end) < FINE * 0.75 and dist(path[-2], end) > FINE / 2 and is_inside(end, self.size)
+            if is_near and self.layout.is_free(end) and (self.layout.cost((*path[:-1], end)) or inf) <= metres:
+                return (*path[:-1], end)
+        return path
 
     def _door_at(self, point: Point, standing: Point) -> str | None:
         doors = ((dist(nearest_along(each.points, point), point), id) for id, each in self._shut.items())

@@ -42,7 +42,7 @@ from d6table_rules.tactics.worth import worth_of_attack
 from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import Refusal
 
-TARGET = "the target"
+FIGHTER, TARGET = "the fighter", "the target"
 """No real id has a space."""
 PLENTY = 1_000
 MOST_ACTIONS = 4
@@ -101,6 +101,7 @@ class Kit:
         scratch, fighter = self._scratch()
         self.most_actions = min(most_actions(scratch, fighter), MOST_ACTIONS)
         self.wielded = {each: found for each in _strikes(scratch, fighter) if (found := self._wielded(each))}
+        self._with_other_ranges = {(each.ranges, each.harm.falloff): each for each in self.wielded.values()}.values()
         self.alike = LazyDict(self._alike)
         """For each aspect, the first that was asked about which makes no difference to any of these attacks."""
         self._aspects: dict[object, Aspect] = {}
@@ -144,11 +145,11 @@ class Kit:
 
     def _alike(self, aspect: Aspect) -> Aspect:
         metres = aspect.metres
-        bands = tuple(
+        bands = [
             (_band(each, metres), each.harm.falloff and ceil((metres or 0) / each.harm.falloff))
-            for each in self.wielded.values()
-        )
-        return self._aspects.setdefault((bands, *aspect[1:]), aspect)
+            for each in self._with_other_ranges
+        ]
+        return self._aspects.setdefault((*bands, *aspect[1:]), aspect)
 
     def _exchange(self, key: tuple[Strike, tuple[str, ...], str, bool, bool]) -> Exchange | None:
         strike, situation, scale, prone, point_blank = key
@@ -261,13 +262,14 @@ def _essentials(game: Game, fighter: Character) -> list[Record]:
         },
     )
     if not game.modules:
-        copy.body_points = 1
+        # The members of a squad then share a kit.
+        copy.id, copy.name, copy.body_points, copy.max_body_points = FIGHTER, FIGHTER, 1, 1
     if not (armor and armor.thresholds):
         copy.armor_value = copy.body_armor = 0
     if not (fighter.landmate and (suit := game.peek(Landmate, fighter.landmate))):
         return [copy]
     points = (suit.max_hit_points, *sorted(suit.thresholds, reverse=True))[steps_down(suit.hit_points, suit.thresholds)]
-    return [copy, replace(suit, at=None, unseen=False, last_seen=None, armor_value=0, hit_points=points)]
+    return [copy, replace(suit, pilot=copy.id, at=None, unseen=False, last_seen=None, armor_value=0, hit_points=points)]
 
 
 _typical_kits: dict[tuple[int, bool], Kit] = {}

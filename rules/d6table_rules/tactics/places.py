@@ -11,7 +11,7 @@ from d6table_rules.tactics.kits import Aspect
 from d6table_rules.tactics.knowledge import Enemy
 from d6table_rules.tactics.turn import Turn
 
-CAUTION: dict[Stance, float] = {"advance": 0.5, "hold": 1.0, "cautious": 2.0, "flee": 2.0}
+CAUTION: dict[Stance, float] = {"advance": 0.25, "hold": 1.0, "cautious": 2.0, "flee": 2.0}
 """What harm to oneself counts for, beside harm to the enemy."""
 STAYING = 0.02
 """What another place has to be better by."""

@@ -6,6 +6,7 @@ from d6table_rules.characters.conditions import hindrance
 from d6table_rules.characters.pools import pool_for
 from d6table_rules.characters.qualities import qualities
 from d6table_rules.checks.plain import Roll
+from d6table_rules.combat import reactions
 from d6table_rules.combat.distances import between
 from d6table_rules.combat.manoeuvres import FullDodge, Stand
 from d6table_rules.combat.marks import WALK
@@ -15,17 +16,19 @@ from d6table_rules.gear.weapons import Reload
 from d6table_rules.lifecycle.healing import CARE, Treat, tries_today
 from d6table_rules.maps.positions import REACH
 from d6table_rules.model.map import Point
+from d6table_rules.model.pending import Mark
 from d6table_rules.model.records import Character
 from d6table_rules.tactics.hunting import follow
 from d6table_rules.tactics.places import CAUTION, FACE_TO_FACE, walk_towards
 from d6table_rules.tactics.plans import Step
 from d6table_rules.tactics.turn import NEGLIGIBLE, Option, Turn
+from d6table_rules.values.copies import replace
 
 SAVING_A_LIFE = 1.2
 SLIM_CHANCE = 0.08
 """First aid that is less likely to work is more likely to be bungled."""
-DODGED = 0.7
-"""About how much of the harm to come a Full Dodge keeps off."""
+DODGED = (0, 0.25, 0.5, 0.65, 0.8)
+"""About how much of the harm to come a Full Dodge keeps off, by its dice."""
 
 
 def stand_up(turn: Turn, actions: int) -> Option:
@@ -37,14 +40,16 @@ def run(turn: Turn, actions: int) -> Step | None:
     """A roll for more metres, once a round."""
     if not turn.can_act or turn.tally.runs or turn.prone or not turn.ground:
         return None
+    if pool_for(turn.game, turn.fighter, "running", "opposed").dice < actions:
+        return None
     return Step("roll", Roll(character=turn.id, skill="running", action=True, actions=turn.declaring(actions)))
 
 
 def full_dodge(turn: Turn, spot: Point | None) -> Option | None:
-    """It is of use only before the enemy has fired, so its worth is an estimate."""
-    if turn.tally.taken or hindrance(turn.game, turn.fighter, "reacts"):
+    if turn.tally.taken or hindrance(game := turn.game, fighter := turn.fighter, "reacts"):
         return None
-    if (worth := turn.exposure(spot) * DODGED) < NEGLIGIBLE:
+    pool = reactions.planned(game, fighter, Mark(turn.id, 0), replace(reactions.dodge(game, fighter), full=True))
+    if (worth := turn.exposure(spot) * DODGED[min(pool.dice, len(DODGED) - 1)]) < NEGLIGIBLE:
         return None
     return Option(worth * CAUTION[turn.fighter.stance], (Step("combat.full_dodge", FullDodge(character=turn.id)),))
 

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict
 
+from d6table_rules.characters.actions import FINISHED, stuck
+from d6table_rules.characters.conditions import hindrance
 from d6table_rules.combat.attack_args import Attack
 from d6table_rules.combat.attack_odds import AttackOdds
 from d6table_rules.combat.distances import Measure
@@ -46,8 +48,9 @@ class Description(NamedTuple):
 
 
 def describe(game: Game, fighter: Character, plan: Plan) -> Description:
-    parts, odds, path = [], "", Description("").path
-    hit = None
+    parts: list[str] = []
+    path: Path = ()
+    odds, hit = "", None
     try:
         for step in plan.steps:
             args = step.args
@@ -68,7 +71,17 @@ def describe(game: Game, fighter: Character, plan: Plan) -> Description:
                     )
     except Refusal as refusal:
         return Description(f"{fighter.name} {_listed([*parts, 'can do no more'])}: {refusal}", path=path)
-    return Description(f"{fighter.name} {_listed(parts or ['waits'])}{odds}.{_afterwards(plan)}", hit, path)
+    return Description(
+        f"{fighter.name} {_listed(parts or [_idle(game, fighter)])}{odds}.{_afterwards(plan)}", hit, path
+    )
+
+
+def _idle(game: Game, fighter: Character) -> str:
+    if reason := hindrance(game, fighter, "acts") or stuck(game, fighter):
+        return f"is {reason}, and lets the turn pass"
+    if fighter.tally and fighter.tally.finished:
+        return f"{FINISHED[fighter.tally.finished]}, and stays put"
+    return "stays put and waits"
 
 
 def _name(game: Game, id: str | None) -> str:
@@ -130,6 +143,6 @@ def _afterwards(plan: Plan) -> str:
     actions = getattr(plan.steps[-1].args, "actions", None) if plan.steps else None
     words = ""
     if actions and actions > 1:
-        words = f" That is the first of {actions} actions"
-        words += ", and one is kept to stand up." if plan.steps[-1].purpose == "stand-next" else "."
-    return words + " The rest of the turn depends on how that goes." * plan.goes_on
+        words = f" First of {actions} actions"
+        words += ", with one kept to stand up." if plan.steps[-1].purpose == "stand-next" else "."
+    return words + " Then they choose again." * plan.goes_on

@@ -8,6 +8,7 @@ import { bar, fraction, type Points, pointsOf, stateOf, tabs, tag, toneOf } from
 import { common } from "../base/styles.ts";
 import { dollars, t, title } from "../base/words.ts";
 import type { SeenCharacter, Thing } from "../client/messages.ts";
+import "../combat/stance.ts";
 import type { Op } from "../forms/schema.ts";
 import type { Commands, Sheet } from "../generated/schema.ts";
 
@@ -271,6 +272,7 @@ export class SheetView extends TableElement {
       override(t("Attributes"), "attributes"),
       override(t("Skills"), "skills"),
       this.formButton(t("Condition"), "condition.add", { character: target }, {}, "small"),
+      this.character?.npc ? html`<d6-stance .table=${this.table} .character=${target}></d6-stance>` : nothing,
       squad && fighting
         ? this.formButton(t("Squad attack"), "squad.attack", { squad }, { weapon: Object.keys(weapons)[0] }, "small")
         : nothing,
