@@ -90,9 +90,7 @@ class Tab:
 
     async def select(self, *names):
         await self.page.wait_for_function("(names) => names.every(fake.token)", arg=names, polling=30)
-        await self.run(
-            "fake.control(it.map(fake.token)); fake.showHud(canvas.tokens.controlled[0])", names
-        )
+        await self.run("fake.control(it.map(fake.token)); fake.showHud(canvas.tokens.controlled[0])", names)
 
     async def target(self, *names):
         await self.page.wait_for_function("(names) => names.every(fake.token)", arg=names, polling=30)

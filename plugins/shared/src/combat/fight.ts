@@ -6,6 +6,7 @@ import { LiveQuery } from "../base/live-query.ts";
 import { common } from "../base/styles.ts";
 import { t } from "../base/words.ts";
 import type { Combat, SeenCharacter } from "../client/messages.ts";
+import "./tactician.ts";
 
 /** What a turn can be spent on at one press. */
 const CHOICES = [
@@ -180,7 +181,10 @@ export class Fight extends TableElement {
         ${isGm ? this.commandButton(t("End fight"), "combat.end", {}, "small") : nothing}
       </div>
       <d6-order .table=${this.table}></d6-order>
-      <div aria-live="polite">${this.acting && this.turn(this.acting, combat)}</div>
+      <div aria-live="polite">
+        ${this.acting && this.turn(this.acting, combat)}
+        ${isGm ? html`<d6-tactician .table=${this.table}></d6-tactician>` : nothing}
+      </div>
     </section>`;
   }
 

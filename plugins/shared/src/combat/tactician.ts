@@ -58,7 +58,7 @@ export class Tactician extends TableElement {
     // The buttons come first, so that they stay where they are however long the sentence is.
     return html`<div role="group" aria-label=${t("Tactician")}>
       <div class="row">
-        ${play("tactics.play", t("Play it"), "primary")}
+        ${play("tactics.play", t("Play it"), "primary large")}
         ${goes_on ? this.commandButton(t("Take over"), "tactics.stop", {}) : nothing}
         ${isTheGms && !goes_on ? play("tactics.play_npcs", t("Play NPC turns")) : nothing}
         <d6-stance .table=${this.table} .character=${npc.id}></d6-stance>
