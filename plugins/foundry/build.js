@@ -41,6 +41,27 @@ async function sentences() {
   return Object.fromEntries(found.map((english) => [english.replaceAll(".", "_"), english]));
 }
 
+/** A token's picture for every emblem and side, named as `lookFor` names them. */
+async function emblems() {
+  const options = {
+    entryPoints: [here("../shared/src/emblems/emblems.ts")],
+    bundle: true,
+    format: "esm",
+    write: false,
+  };
+  const [{ text }] = (await build(options)).outputFiles;
+  const { EMBLEMS, FRAMES, tokenPicture } = await import(`data:text/javascript,${encodeURIComponent(text)}`);
+  const pictures = {};
+  for (const [kind, drawings] of Object.entries(EMBLEMS)) {
+    for (const emblem of Object.keys(drawings)) {
+      for (const side of Object.keys(FRAMES)) {
+        pictures[`emblems/${emblem}-${side}.svg`] = Buffer.from(tokenPicture(kind, emblem, side));
+      }
+    }
+  }
+  return pictures;
+}
+
 async function pack(kind, files) {
   const manifest = json({ ...JSON.parse(await read(`packages/${kind}.json`)), version });
   // A fixed date makes the same source give the same zip.
@@ -51,6 +72,9 @@ async function pack(kind, files) {
 await mkdir(outdir, { recursive: true });
 await pack("module", {
   ...Object.fromEntries(outputFiles.map(({ path, contents }) => [basename(path), contents])),
+  ...(await emblems()),
   "en.json": json({ D6TABLE: await sentences() }),
 });
-await pack("system", { "en.json": json({ TYPES: { Actor: { character: "Character", landmate: "Landmate" } } }) });
+await pack("system", {
+  "en.json": json({ TYPES: { Actor: { character: "Character", landmate: "Landmate", cover: "Cover" } } }),
+});

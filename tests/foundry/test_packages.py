@@ -35,7 +35,11 @@ def test_a_package_holds_its_own_manifest_and_all_that_it_names(server, kind):
     assert manifest == json.loads(fetch(server, f"/foundry/{kind}.json")[1])
     assert (manifest["manifest"], manifest["version"]) == (url, version("d6table"))
     languages = [each["path"] for each in manifest["languages"]]
-    assert files.keys() == {*manifest.get("esmodules", ()), *manifest.get("styles", ()), *languages}
+    assert {name for name in files if not name.startswith("emblems/")} == {
+        *manifest.get("esmodules", ()),
+        *manifest.get("styles", ()),
+        *languages,
+    }
 
 
 def test_the_bundle_is_small_whole_and_translatable(server):

@@ -19,6 +19,7 @@ ROLES = {"Gail": 4, "Gus": 3, "Mina": 1, "Omar": 1}
 OWNER, LOCKED = 3, 2
 OTHER_SYSTEM = {
     "id": "other",
+    "version": "1.0",
     "primaryTokenAttribute": "attributes.hp",
     "grid": {"distance": 5, "units": "ft"},
     "documentTypes": {"Actor": {"character": {}}},
@@ -75,7 +76,8 @@ class World:
         if path == "/socket":
             return None
         name = path.rpartition("/")[2] or "index.html"
-        body = self.files[name] if path.startswith("/module/") else (FAKE / name).read_bytes()
+        packed = path.removeprefix("/module/").removeprefix("/modules/d6table/")
+        body = self.files[packed] if packed != path else (FAKE / name).read_bytes()
         return Response(200, "OK", Headers({"Content-Type": mimetypes.guess_type(name)[0]}), body)
 
     async def attend(self, socket):
@@ -111,12 +113,12 @@ class World:
         return None
 
     def _may_update(self, user, uuid, change):
-        """A player may change a token whose actor they own, and open or shut a door that is not locked."""
+        """A player may change themselves, an actor they own and its tokens, and open or shut a door that is not locked."""
         source, kind = self.sources.get(uuid, {}), uuid.split(".")[-2]
         if kind == "Wall":
             return change.keys() <= {"_id", "ds"} and LOCKED not in (source.get("ds"), change.get("ds"))
-        owners = self.sources.get(f"Actor.{source.get('actorId')}", {}).get("ownership", {})
-        return kind == "Token" and owners.get(user) == OWNER
+        actor = self.sources.get(f"Actor.{source.get('actorId')}", {}) if kind == "Token" else source
+        return uuid == f"User.{user}" or (actor.get("ownership", {}).get(user) == OWNER and "ownership" not in change)
 
     def _apply(self, message):
         if message["kind"] == "setting":

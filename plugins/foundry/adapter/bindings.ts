@@ -1,6 +1,7 @@
 /** Which thing at the table an actor or a token stands for. */
 import type { Bindable } from "../src/ports.ts";
 import { centreOf, mapPointAt } from "./canvas-scenes.ts";
+import { browsePictures, showEmblem } from "./looks.ts";
 
 /** An unlinked token never takes its actor's binding, or all of that actor's tokens would share their wounds. */
 export function thingOfToken(token: TokenDocument): string | undefined {
@@ -29,6 +30,8 @@ export function bindable(actor: Actor): Bindable {
     thing: thingOfActor(actor),
     hidden: token?.hidden ?? false,
     placeAt: (table) => (token ? mapPointAt(table, centreOf(token), token.parent) : undefined),
+    showEmblem: () => showEmblem(actor),
+    browse: game.user.can("FILES_BROWSE") ? () => browsePictures(actor) : undefined,
     bind(thing) {
       const flags = { d6table: { thing } };
       return token

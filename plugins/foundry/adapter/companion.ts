@@ -2,10 +2,11 @@
 import type { App } from "../src/app.ts";
 import type { Bar } from "../src/ports.ts";
 import { pointsOf } from "../src/shared.ts";
+import { wordKey } from "../src/text.ts";
 import { bindable, boundActors, thingOfActor } from "./bindings.ts";
 import { barIn } from "./world.ts";
 
-const TYPES = ["character", "landmate"] as const;
+const TYPES = ["character", "landmate", "cover"] as const;
 
 function schema() {
   const { NumberField, SchemaField } = foundry.data.fields;
@@ -16,9 +17,10 @@ function schema() {
 export type PointsSchema = ReturnType<typeof schema>;
 
 /** What this seat knows of an actor's points, which for the GM includes an NPC's. A bar whose `max` is 0 is not drawn. */
-function knownBar({ seating: { table } }: App, actor: Actor): Bar | undefined {
-  const id = table && thingOfActor(actor);
-  if (!id) return undefined;
+function knownBar(app: App, actor: Actor): Bar | undefined {
+  const id = thingOfActor(actor);
+  const { table } = app.seatingFor(id);
+  if (!id || !table) return undefined;
   const thing = table.thing(id);
   const points = thing && pointsOf(thing);
   return { value: points?.left ?? 0, max: points?.most ?? 0 };
@@ -38,7 +40,17 @@ export function registerCompanion(app: App): void {
     static override DEFAULT_OPTIONS = {
       classes: ["d6table-window"],
       position: { width: 620, height: 700 },
-      window: { resizable: true },
+      window: {
+        resizable: true,
+        controls: [
+          { action: "portrait", icon: "fa-solid fa-image-portrait", label: wordKey("Portrait"), ownership: "OWNER" },
+        ],
+      },
+      actions: {
+        portrait(this: Sheet) {
+          app.windows.portrait(bindable(this.actor));
+        },
+      },
     };
 
     private shown?: HTMLElement & { requestUpdate?(): void };

@@ -1,5 +1,5 @@
 import type { Agreed, Settled, TokenMarks } from "../src/canvas/ports.ts";
-import type { Bookmark, Pass, Place, Side } from "../src/ports.ts";
+import type { Bookmark, Look, Pass, Place, Side } from "../src/ports.ts";
 import type { Entry } from "../src/shared.ts";
 import type { PointsSchema } from "./companion.ts";
 
@@ -22,13 +22,13 @@ declare module "fvtt-types/configuration" {
     "d6table.settled": Partial<Settled>;
   }
   interface DataModelConfig {
-    Actor: { character: Points; landmate: Points };
+    Actor: { character: Points; landmate: Points; cover: Points };
   }
   interface FlagConfig {
-    Actor: { d6table: { thing?: string | null; players?: string[]; side?: Side } };
-    Token: { d6table: { thing?: string | null } & TokenMarks };
+    Token: { d6table: { thing?: string | null; look?: Look } & TokenMarks };
     Scene: { d6table: { [Key in keyof Agreed]: Agreed[Key] } };
     Wall: { d6table: { low?: boolean; from?: string } };
+    Actor: { d6table: { thing?: string | null; players?: string[]; side?: Side; look?: Look } };
     Combat: { d6table: { follows?: boolean } };
     Combatant: { d6table: { thing?: string } };
     ChatMessage: { d6table: { entries?: Entry[] } };

@@ -51,6 +51,7 @@ export function addButtons({ macros, windows, overlay }: App): void {
     add("d6tableAttack", t("Attack the target"), "fa-gun", () => macros.attack());
     add("d6tableGrenade", t("Throw a grenade"), "fa-bomb", () => overlay.ground?.takeGrenade());
     add("d6tableMap", t("Choose the table's map"), "fa-map", () => overlay.ask(), game.user.isGM);
+    add("d6tableCatalogue", t("Open the catalogue"), "fa-boxes-stacked", () => windows.catalogue());
     add("d6tableUndo", t("Undo at the table"), "fa-rotate-left", () => macros.undo(), game.user.isGM);
   });
 
@@ -60,7 +61,10 @@ export function addButtons({ macros, windows, overlay }: App): void {
     const selected = () => new Set([actor, ...(canvas.tokens?.controlled.flatMap((token) => token.actor ?? []) ?? [])]);
     const bind = () => windows.bind([...selected()].map(bindable));
     if (game.user.isGM) column.append(hudButton("fa-dice-d6", t("Bind to the table"), bind));
-    if (bindable(actor).thing)
-      column.append(hudButton("fa-id-card", t("Sheet"), () => windows.openSheet(bindable(actor))));
+    if (!bindable(actor).thing) return;
+    column.append(
+      hudButton("fa-id-card", t("Sheet"), () => windows.openSheet(bindable(actor))),
+      hudButton("fa-image-portrait", t("Portrait"), () => windows.portrait(bindable(actor))),
+    );
   });
 }

@@ -39,6 +39,7 @@ export const host: Host = {
   notify: (level, text) => ui.notifications[level](escaped(text)),
   open: openWindow,
   close: closeWindow,
+  showsChat: () => Boolean(ui.sidebar?.expanded && ui.chat?.active),
   rollMode() {
     const mode = String(game.settings.get("core", modeSetting()));
     return (["gm", "blind", "self"] as const).find((each) => mode.startsWith(each)) ?? "public";

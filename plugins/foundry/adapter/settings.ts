@@ -4,6 +4,12 @@ const COMPANION = "d6table-system";
 
 export const isCompanion = (): boolean => game.system.id === COMPANION;
 
+/** Under another system, its own type for an NPC, as near as can be told. */
+export function actorType(ours: string): Actor.SubType {
+  const types = Actor.TYPES.filter((type) => type !== "base").map(String);
+  return (isCompanion() ? ours : (types.find((type) => type === "npc") ?? types[0])) as Actor.SubType;
+}
+
 /** Where under an actor's `system` its `value` and `max` are. Empty if the GM has chosen no bar. */
 export const barPath = (): string =>
   isCompanion()

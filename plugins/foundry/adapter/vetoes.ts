@@ -14,13 +14,13 @@ function instead(command: () => unknown): false {
   return false;
 }
 
-export function vetoFigureEdits(edits: Edits): void {
+export function vetoFigureEdits(editsOf: (thing: string) => Edits): void {
   // Only the bar is taken out, since a system's sheet may send it along with everything else.
   Hooks.on("preUpdateActor", (actor, changed, options) => {
     const thing = thingOfActor(actor);
     const bar = barPath() && (getProperty(changed, `system.${barPath()}`) as Record<string, unknown> | undefined);
     if (!thing || !bar || isMirrored(options)) return;
-    edits.bar(thing, barIn(actor.system), barIn(getProperty(changed, "system") as object));
+    editsOf(thing).bar(thing, barIn(actor.system), barIn(getProperty(changed, "system") as object));
     delete bar.value;
     delete bar.max;
   });
@@ -29,18 +29,20 @@ export function vetoFigureEdits(edits: Edits): void {
   Hooks.on("updateActor", (actor, _, options, user) => {
     const thing = thingOfActor(actor);
     const byThisGm = game.user.isGM && user === game.user.id && !isMirrored(options);
-    if (thing && !actor.token && byThisGm) edits.handOver(thing, handoverOf(actor));
+    if (thing && !actor.token && byThisGm) editsOf(thing).handOver(thing, handoverOf(actor));
   });
 
   Hooks.on("preUpdateToken", (token, { hidden }, options) => {
     const thing = isMirrored(options) ? undefined : thingOfToken(token);
-    if (thing && typeof hidden === "boolean" && hidden !== token.hidden) edits.hide(thing, hidden);
+    if (thing && typeof hidden === "boolean" && hidden !== token.hidden) editsOf(thing).hide(thing, hidden);
   });
 
   const toggled = (effect: ActiveEffect, options: object, on: boolean) => {
     const thing = effect.parent instanceof Actor ? thingOfActor(effect.parent) : undefined;
     const [state] = statesAmong(effect.statuses);
-    return !thing || !state || isMirrored(options) || instead(() => edits.state(thing, on ? state : undefined));
+    return (
+      !thing || !state || isMirrored(options) || instead(() => editsOf(thing).state(thing, on ? state : undefined))
+    );
   };
   Hooks.on("preCreateActiveEffect", (effect, _, options) => toggled(effect, options, true));
   Hooks.on("preDeleteActiveEffect", (effect, options) => toggled(effect, options, false));

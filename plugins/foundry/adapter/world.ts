@@ -1,10 +1,10 @@
-import { rollData } from "../src/dice.ts";
 import type { Bar, FigureChange, Seated, Tracker, World } from "../src/ports.ts";
 import { statesAmong, statusId } from "../src/states.ts";
-import { plainCard } from "../src/text.ts";
 import { boundActors, boundTokens, thingOfActor, thingOfToken } from "./bindings.ts";
+import { longerMessage, newMessage } from "./chat.ts";
+import { lookOn, picturesOn, tokenWearing, wear } from "./looks.ts";
 import { nonOwners } from "./ownership.ts";
-import { barPath, isCompanion } from "./settings.ts";
+import { actorType, barPath, isCompanion } from "./settings.ts";
 import { levelOn, tokenOn } from "./sides.ts";
 
 const { getProperty, expandObject } = foundry.utils;
@@ -79,6 +79,8 @@ export const world: World = {
       states: actor.effects.contents.flatMap((effect) => statesAmong(effect.statuses)),
       players: actor.flags.d6table?.players ?? [],
       side: actor.flags.d6table?.side,
+      look: lookOn(actor),
+      pictures: picturesOn(actor),
     })),
   placement(thing) {
     const token = boundTokens().find((each) => thingOfToken(each) === thing);
@@ -92,22 +94,24 @@ export const world: World = {
     return combat && trackerOf(combat);
   },
   hasActor: (id) => game.actors.has(id),
-  hasCard: (id) => game.messages.has(id),
+  entriesOnCard: (id) => game.messages.get(id)?.flags.d6table?.entries?.length ?? 0,
   bookmark: () => ({ seq: 0, at: 0, ...game.settings.get("d6table", "bookmark") }),
 
   createActors: (actors) =>
     Actor.implementation.createDocuments(
-      actors.map(({ id, thing, name, type, side }) => ({
+      actors.map(({ id, thing, name, type, side, look }) => ({
         _id: id,
         name,
-        type,
+        type: actorType(type),
+        img: look.picture,
         ownership: { default: levelOn(side) },
-        flags: { d6table: { thing, side } },
+        flags: { d6table: { thing, side, look } },
         prototypeToken: {
           actorLink: true,
           displayName: CONST.TOKEN_DISPLAY_MODES.HOVER,
           displayBars: CONST.TOKEN_DISPLAY_MODES.ALWAYS,
           ...tokenOn(side),
+          ...tokenWearing(look),
         },
       })),
       mirrored(true),
@@ -124,6 +128,10 @@ export const world: World = {
     for (const token of placed) await token.update(tokenOn(side), mirrored());
     const ownership = Object.fromEntries(["default", ...nonOwners(actor)].map((user) => [user, levelOn(side)]));
     await actor.update({ ownership, prototypeToken: tokenOn(side), flags: { d6table: { side } } }, mirrored());
+  },
+  async setLook(uuid, look) {
+    const actor = actorAt(uuid);
+    if (actor) await wear(actor, look, mirrored);
   },
   updateToken: async (change) => actorAt(change.uuid)?.update(actorData(change), mirrored()),
   async addState(uuid, _id, state) {
@@ -151,25 +159,7 @@ export const world: World = {
   deleteCombatants: async (id, ids) => game.combats.get(id)?.deleteEmbeddedDocuments("Combatant", ids, mirrored()),
   // A tracker that shows another encounter turns to this one when it becomes active, but not if it was created so.
   setTurn: async (id, round, turn) => game.combats.get(id)?.update({ round, turn, active: true }, mirrored()),
-  postCards: (cards) =>
-    ChatMessage.implementation.createDocuments(
-      cards.map(({ id, entries, thrown, author = "", actorId }) => {
-        const rolls = entries
-          .filter(({ faces }) => thrown && faces?.length)
-          .map((entry) => JSON.stringify(rollData(entry)));
-        return {
-          _id: id,
-          author: game.users.has(author) ? author : game.user.id,
-          speaker: { alias: entries[0]?.by, actor: actorId },
-          content: plainCard(entries),
-          rolls,
-          sound: rolls.length ? CONFIG.sounds.dice : null,
-          whisper: [],
-          blind: false,
-          flags: { d6table: { entries } },
-        };
-      }),
-      mirrored(true),
-    ),
+  postCards: (cards) => ChatMessage.implementation.createDocuments(cards.map(newMessage), mirrored(true)),
+  extendCards: (cards) => ChatMessage.implementation.updateDocuments(cards.map(longerMessage), mirrored()),
   setBookmark: (bookmark) => game.settings.set("d6table", "bookmark", bookmark),
 };

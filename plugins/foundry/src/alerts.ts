@@ -1,5 +1,7 @@
 /** What the table brings to this user's notice without writing it in the world. */
+import { isSecret, privateRollsIn } from "./exchanges.ts";
 import type { Seating } from "./seating.ts";
+import { SCRATCH_NAME } from "./self-test/scratch.ts";
 import type { Entry, Table } from "./shared.ts";
 import type { Windows } from "./ui/windows.ts";
 import { userNamed } from "./users.ts";
@@ -27,11 +29,11 @@ export function popUpPrompts(seating: Seating, windows: Windows): void {
   });
 }
 
-/** What is done under a mask has a card, in the mask's name. The GM sees a blind roll itself, and needs no word of it. */
-const hasNoCard = ({ isGm }: Table, entry: Entry) =>
-  entry.private && !entry.seen_as && !(isGm && entry.kind === "blind");
+/** The GM sees a blind roll itself, and needs no word of it, nor of each wall and step that players cannot see. */
+const isNews = ({ isGm }: Table, entry: Entry) =>
+  isSecret(entry) && !entry.text.includes(SCRATCH_NAME) && !(isGm && ["blind", "scene", "move"].includes(entry.kind));
 
-/** Foundry sends whispers to every browser, so a private roll gets a notice and its dice on this screen instead. */
+/** A private roll's dice are thrown on this screen alone. There is a notice unless its card is in view. */
 export function announcePrivateEntries(seating: Seating): void {
   let heard: number | undefined;
   seating.watch(() => {
@@ -41,10 +43,11 @@ export function announcePrivateEntries(seating: Seating): void {
       return;
     }
     const { client } = table;
-    const fresh = client.log.filter((entry) => entry.seq > (heard ?? client.seq) && hasNoCard(table, entry));
+    const fresh = client.log.filter((entry) => entry.seq > (heard ?? client.seq) && isNews(table, entry));
     heard = client.seq;
+    const inView = fresh.length && seating.host.showsChat() ? privateRollsIn(client.log, table.isGm).flat() : [];
     for (const entry of fresh.slice(-PRIVATE_NOTICES)) {
-      seating.host.notify("info", entry.text);
+      if (!inView.includes(entry)) seating.host.notify("info", entry.text);
       seating.host.showDice(entry, userNamed(client.state, entry.by));
     }
   });

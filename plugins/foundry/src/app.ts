@@ -4,11 +4,14 @@ import { PlayerMoves } from "./canvas/moves.ts";
 import { Overlay } from "./canvas/overlay.ts";
 import type { Scenes } from "./canvas/ports.ts";
 import { SceneSync } from "./canvas/sync.ts";
+import { Drops, startDrag } from "./drops.ts";
 import { Edits } from "./edits.ts";
 import { Macros } from "./macros.ts";
 import { Mirror } from "./mirror/mirror.ts";
-import type { Board, Host, World } from "./ports.ts";
+import type { Bench, Board, Dropping, Host, World } from "./ports.ts";
 import { Seating } from "./seating.ts";
+import { isScratch } from "./self-test/scratch.ts";
+import { SelfTest } from "./self-test/self-test.ts";
 import { noticeFoundryPresses } from "./sender.ts";
 import { keepVisibilityIn, type Table } from "./shared.ts";
 import { keepQuestionKeysFromFoundry } from "./ui/hotkeys.ts";
@@ -23,6 +26,8 @@ export class App {
   readonly edits: Edits;
   readonly playerMoves: PlayerMoves;
   readonly overlay: Overlay;
+  readonly drops: Drops;
+  private readonly selfTest: SelfTest;
   private mirror?: Mirror;
   private table?: Table;
 
@@ -31,9 +36,13 @@ export class App {
     private readonly board: Board,
     private readonly world: World,
     private readonly scenes: Scenes,
+    dropping: Dropping,
+    bench: Bench,
   ) {
     this.seating = new Seating(host);
-    this.windows = new Windows(this.seating, board);
+    this.drops = new Drops(this.seating, world, dropping);
+    this.selfTest = new SelfTest(this.seating, world, bench);
+    this.windows = new Windows(this.seating, board, this.drops, this.selfTest);
     this.macros = new Macros(this.seating, board, this.windows);
     this.edits = new Edits(this.seating);
     this.playerMoves = new PlayerMoves(this.seating, scenes);
@@ -50,6 +59,11 @@ export class App {
     addEventListener("pagehide", () => this.mirror?.release());
     seating.start();
     if (this.host.user.isGm && seating.light === "unlinked") windows.panel();
+  }
+
+  /** The seat that a token answers to: the self-test's own answer to its scratch encounter. */
+  seatingFor(thing?: string): Seating {
+    return (isScratch(thing) && this.selfTest.seating) || this.seating;
   }
 
   worldChanged(): void {
@@ -91,12 +105,14 @@ export class App {
     const { table } = this.seating;
     if (table === this.table) return;
     this.table = table;
+    const figures = () => this.world.figures().filter(({ thing }) => !isScratch(thing));
     this.mirror?.stop();
     const sync = table && this.host.user.isGm ? new SceneSync(table, this.scenes, this.host) : undefined;
     this.overlay.sync = sync;
-    this.mirror = table && sync && new Mirror(table.client, this.world, sync.steps);
+    this.mirror = table && sync && new Mirror(table.client, { ...this.world, figures }, sync.steps);
     if (!table) return;
     table.map = battlemap(this.board, table);
+    table.dragShortcut = (event, shortcut) => startDrag(event, { shortcut });
     this.followRollMode(table);
     this.takeWaitingCharacters(table);
   }

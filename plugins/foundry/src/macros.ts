@@ -70,6 +70,11 @@ export class Macros {
     this.#windows.panel();
   }
 
+  /** Plays the licence holder's checklist, shows the report and gives its text. */
+  selfTest(): Promise<string> {
+    return this.#windows.runSelfTest();
+  }
+
   /** Any command. Unlike the others, it rejects with the server's refusal and shows nothing. */
   async command<Op extends keyof Commands>(op: Op, args: Commands[Op]): Promise<Args> {
     return this.#seating.seated().client.command(op, args);

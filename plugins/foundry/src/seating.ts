@@ -98,6 +98,11 @@ export class Seating {
     throw new Refusal("closed", t("You are not connected to the d6table server."));
   }
 
+  /** This seat, but sending to a view of its table, such as an encounter backstage. */
+  at(table: Table): Seating {
+    return Object.assign(Object.create(this), { table });
+  }
+
   private connect(place: Place, ticket: Ticket): void {
     this.leave();
     const client = new Client(ticket);
@@ -146,7 +151,7 @@ export class Seating {
     host.call({ type: "seats-open" });
   }
 
-  private announce(): void {
+  announce(): void {
     for (const watcher of this.watchers) watcher();
   }
 }

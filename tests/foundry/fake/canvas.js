@@ -18,6 +18,12 @@ function placeable(document) {
     get isVisible() {
       return isVisible(document);
     },
+    get w() {
+      return document.width * canvas.grid.size;
+    },
+    get h() {
+      return document.height * canvas.grid.size;
+    },
     get center() {
       return document.getCenterPoint();
     },
@@ -42,6 +48,7 @@ Hooks.on("updateActor", (actor) => {
 export const canvas = strict("canvas", {
   ready: false,
   scene: null,
+  stage: { pivot: camera },
   tokens: strict("canvas.tokens", {
     controlled: [],
     get placeables() {

@@ -30,4 +30,11 @@ export const dice3d = strict("dice3d", {
   },
 });
 
+// It also throws those that an update adds, which the updating browser counts for the others.
+Hooks.on("preUpdateChatMessage", (message, { rolls }, options) => {
+  if (rolls) options.dsnCountAddedRoll = rolls.length - message.toObject().rolls.length;
+});
+Hooks.on("updateChatMessage", ({ rolls, author }, _, { dsnCountAddedRoll: added }) => {
+  if (added > 0) rolls.slice(-added).forEach((roll) => show(roll, author));
+});
 Hooks.on("createChatMessage", ({ rolls, author }) => rolls.forEach((roll) => show(roll, author)));

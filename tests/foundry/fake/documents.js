@@ -70,7 +70,17 @@ export class Document {
 }
 
 class User extends Document {
-  static fields = { name: "", role: 1, character: null };
+  static fields = { name: "", role: 1, character: null, hotbar: {} };
+  // common/constants: the role that has each permission by default.
+  can(permission) {
+    const least = { FILES_BROWSE: 2, MACRO_SCRIPT: 1 }[permission];
+    expect(least, `${permission} is not a permission`);
+    return this._source.role >= least;
+  }
+  assignHotbarMacro(macro, slot) {
+    expect(slot >= 1 && slot <= 50, "There is no such slot");
+    return this.update({ hotbar: { [slot]: macro.id } });
+  }
   reset() {
     Object.assign(this, { name: this._source.name, isGM: this._source.role >= 3, targets: new Set() });
   }
@@ -82,10 +92,14 @@ class User extends Document {
   }
 }
 
-export const TOKEN = { actorLink: false, disposition: -1, displayName: 0, displayBars: 0, sight: { enabled: false, range: 0 } };
+export const DEFAULT_TOKEN = "icons/svg/mystery-man.svg";
+export const TOKEN = { texture: { src: DEFAULT_TOKEN }, width: 1, height: 1, lockRotation: false, actorLink: false, disposition: -1, displayName: 0, displayBars: 0, sight: { enabled: false, range: 0 } };
 
 class Actor extends Document {
-  static fields = { name: "", type: "", system: {}, ownership: { default: 0 }, prototypeToken: TOKEN };
+  static fields = { name: "", type: "", img: DEFAULT_TOKEN, system: {}, ownership: { default: 0 }, prototypeToken: TOKEN };
+  static get TYPES() {
+    return ["base", ...Object.keys(game.system.documentTypes.Actor)];
+  }
   static filled(data) {
     expect(game.system.documentTypes.Actor[data.type], `The system has no actor type ${data.type}`);
     const initial = CONFIG.Actor.dataModels[data.type]?.initial() ?? { attributes: { hp: { value: null, max: null } } };
@@ -204,15 +218,24 @@ export class Roll {
 }
 
 class ChatMessage extends Document {
-  static fields = { author: null, speaker: {}, content: "", rolls: [], sound: null, whisper: [], blind: false };
+  static fields = { author: null, speaker: {}, content: "", rolls: [], sound: null, whisper: [], blind: false, timestamp: null };
+  static filled(data) {
+    for (const part of Object.keys(data.speaker ?? {})) expect(/^(alias|actor|token|scene)$/.test(part), `A speaker has no ${part}`);
+    return super.filled({ timestamp: Date.now(), ...data });
+  }
+  // Every browser has a whisper. Those it is not for are still shown that one was made, if it has a roll.
+  get visible() {
+    return !this.whisper.length || this.rolls.length > 0 || [this.author.id, ...this.whisper].includes(game.user.id);
+  }
   reset() {
     super.reset();
     this.author = game.users.get(this.author);
     this.rolls = this.rolls.map(Roll.fromJSON);
   }
   // Unlike Foundry, this does not clean the content, so any markup that gets in will run.
-  renderHTML() {
+  async renderHTML() {
     const html = document.createElement("li");
+    html.dataset.messageId = this.id;
     html.innerHTML = `<header></header><div class="message-content">${this.content}</div>`;
     html.firstChild.textContent = this.speaker.alias ?? this.author.name;
     Hooks.callAll("renderChatMessageHTML", this, html, {});

@@ -2,10 +2,12 @@
 import { canvas, configureWall, control, measure, paint, Ruler, target } from "./canvas.js";
 import { classes, connect, documents, listeners, load, randomId, send, start } from "./database.js";
 import { colorsets, dice3d, throwers, thrown } from "./dice-so-nice.js";
-import { collection, Roll } from "./documents.js";
+import { collection, DEFAULT_TOKEN, Roll } from "./documents.js";
+import { FilePicker } from "./dropping.js";
 import { Hooks } from "./hooks.js";
 import "./scenes.js";
-import { ActorSheetV2, ApplicationV2, draw, showHud, tracker, ui } from "./screen.js";
+import { ActorSheetV2, ApplicationV2, draw, showHud, ui } from "./screen.js";
+import { tracker } from "./sidebar.js";
 import { coreStatuses, otherStatuses, statusesFor } from "./statuses.js";
 import { expandObject, expect, getProperty, merged, setProperty, strict } from "./strict.js";
 
@@ -19,7 +21,13 @@ function setting(key) {
   expect(registered[key], `${key} is not a registered setting`);
   return registered[key];
 }
+const menus = {};
 const settings = strict("game.settings", {
+  storage: new Map([["world", stored]]),
+  registerMenu(namespace, name, { type }) {
+    expect(type.prototype instanceof ApplicationV2, "A menu's type must be an application");
+    menus[`${namespace}.${name}`] = type;
+  },
   register(namespace, name, config) {
     registered[`${namespace}.${name}`] = config;
   },
@@ -84,6 +92,8 @@ Object.assign(window, {
   ui,
   CONST: strict("CONST", {
     DOCUMENT_OWNERSHIP_LEVELS: { NONE: 0, LIMITED: 1, OBSERVER: 2, OWNER: 3 },
+    DEFAULT_TOKEN,
+    GRID_TYPES: { SQUARE: 1 },
     TOKEN_DISPLAY_MODES: { HOVER: 30, ALWAYS: 50 },
     TOKEN_DISPOSITIONS: { HOSTILE: -1, NEUTRAL: 0, FRIENDLY: 1 },
   }),
@@ -95,14 +105,15 @@ Object.assign(window, {
     applications: {
       api: { ApplicationV2 },
       sheets: { ActorSheetV2 },
-      apps: { DocumentSheetConfig: { registerSheet: (_, scope, Sheet, { types }) => types.forEach((type) => (sheets[type] = { id: `${scope}.${Sheet.name}`, Sheet })) } },
+      apps: { FilePicker, DocumentSheetConfig: { registerSheet: (_, scope, Sheet, { types }) => types.forEach((type) => (sheets[type] = { id: `${scope}.${Sheet.name}`, Sheet })) } },
     },
   }),
   game: strict("game", {
     release: { generation },
+    version: `${generation}.0`,
     world: { id: "olympus" },
     system,
-    modules: new Map([[module.id, module]]),
+    modules: new Map([[module.id, Object.assign(module, { active: true })]]),
     i18n: { has, localize: (key) => getProperty(words, key) ?? key },
     settings,
     socket,
@@ -110,6 +121,7 @@ Object.assign(window, {
     users: collection("User"),
     actors: collection("Actor"),
     scenes: Object.defineProperty(collection("Scene"), "active", { get: () => game.scenes.find(({ active }) => active) ?? null }),
+    macros: collection("Macro"),
     combats: collection("Combat"),
     messages: collection("ChatMessage"),
     get user() {
@@ -130,6 +142,8 @@ Object.assign(window, {
     paint,
     target,
     tracker,
+    FilePicker,
+    openMenu: (key) => new menus[key]().render({ force: true }),
     unlisted,
     token: (name) => canvas.tokens.placeables.find(({ document }) => document.name === name),
     actor: (name) => game.actors.find((actor) => actor.name === name),

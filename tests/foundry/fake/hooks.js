@@ -1,8 +1,8 @@
 // client/hooks: `call` stops at a handler that returns false, which a promise is not. `callAll` never stops.
 import { expect, strict } from "./strict.js";
 
-const DOCUMENT = /^(preCreate|preUpdate|preDelete|create|update|delete)(Actor|Token|ActiveEffect|Combat|Combatant|ChatMessage|User|Scene|Wall)$/;
-const OTHERS = /^(init|setup|ready|chatMessage|clientSettingChanged|getSceneControlButtons|diceSoNiceReady|render(ChatMessageHTML|Players|TokenHUD))$/;
+const DOCUMENT = /^(preCreate|preUpdate|preDelete|create|update|delete)(Actor|Token|ActiveEffect|Combat|Combatant|ChatMessage|User|Macro|Scene|Wall)$/;
+const OTHERS = /^(init|setup|ready|chatMessage|clientSettingChanged|dropCanvasData|dropActorSheetData|hotbarDrop|getSceneControlButtons|diceSoNiceReady|render(ChatLog|ChatMessageHTML|CombatTracker|Players|TokenHUD))$/;
 const CANVAS = /^(canvas(Ready|Pan|TearDown)|controlToken|targetToken|preMoveToken|renderWallConfig)$/;
 const handlers = {};
 

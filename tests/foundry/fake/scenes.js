@@ -27,7 +27,7 @@ class Scene extends Document {
   }
   reset() {
     super.reset();
-    this.grid = strict("Scene.grid", { ...this.grid, measurePath: (waypoints) => measurePath(waypoints, this.grid) });
+    this.grid = strict("Scene.grid", { ...this.grid, isSquare: this.grid.type === 1, measurePath: (waypoints) => measurePath(waypoints, this.grid) });
   }
   // common/grid/square: the padding is rounded up to whole cells.
   get dimensions() {
@@ -75,7 +75,7 @@ class Wall extends Document {
 
 class Token extends Document {
   static get fields() {
-    const place = { x: 0, y: 0, elevation: 0, width: 1, height: 1, shape: 4, ...(is14() && { level: DEFAULT_LEVEL }) };
+    const place = { x: 0, y: 0, elevation: 0, shape: 4, ...(is14() && { level: DEFAULT_LEVEL }) };
     return { ...TOKEN, ...place, name: "", actorId: null, hidden: false };
   }
   static filled(data) {

@@ -1,6 +1,8 @@
-// client/applications: windows, the chat log and the token controls.
+// client/applications: windows, the chat box and the token controls.
 import { drawCanvas } from "./canvas.js";
+import { acceptDrops, onDrop } from "./dropping.js";
 import { Hooks } from "./hooks.js";
+import { chat, drawSidebar, sidebar, tracker } from "./sidebar.js";
 import { expect, strict } from "./strict.js";
 
 const element = (tag, properties = {}) => Object.assign(document.createElement(tag), properties);
@@ -10,7 +12,7 @@ export class ApplicationV2 {
   #frame;
 
   constructor(options) {
-    this.options = { ...this.constructor.DEFAULT_OPTIONS, ...options };
+    this.options = { ...this.constructor.DEFAULT_OPTIONS, ...options, window: { ...this.constructor.DEFAULT_OPTIONS.window, ...options?.window } };
   }
 
   async render({ force } = {}) {
@@ -20,11 +22,17 @@ export class ApplicationV2 {
       const { classes, position, window } = this.options;
       this.#frame = element("section", { className: ["application", ...classes].join(" "), ariaLabel: window.title });
       this.#frame.append(element("header", { textContent: window.title }), element("div", { className: "window-content" }));
+      for (const { action, label } of window.controls ?? []) {
+        this.#frame.firstChild.append(element("button", { textContent: game.i18n.localize(label), onclick: () => this.options.actions[action].call(this) }));
+      }
+      this._onFirstRender(this.#frame);
       for (const [side, size] of Object.entries(position)) this.#frame.style[side] = size === "auto" ? size : `${size}px`;
       document.body.append(this.#frame);
     }
     this._replaceHTML(result, this.#frame.lastChild);
   }
+
+  _onFirstRender() {}
 
   async close() {
     this.#frame?.remove();
@@ -38,15 +46,14 @@ export class ActorSheetV2 extends ApplicationV2 {
     this.actor = document;
     Hooks.on("updateActor", (actor) => actor === document && this.render());
   }
+
+  _onFirstRender(frame) {
+    onDrop(frame, (data) => Hooks.call("dropActorSheetData", this.actor, this, data));
+  }
 }
 
-/** The encounter in the tracker: the first there is, until another is activated. */
-export const tracker = { viewed: null };
-Hooks.on("createCombat", (combat) => (tracker.viewed ??= combat));
-Hooks.on("updateCombat", (combat, { active }) => active && (tracker.viewed = combat));
-
 const notify = (message) => document.querySelector("#notifications").append(element("li", { innerHTML: message }));
-export const ui = strict("ui", { notifications: strict("ui.notifications", { info: notify, warn: notify }) });
+export const ui = strict("ui", { chat, sidebar, notifications: strict("ui.notifications", { info: notify, warn: notify }) });
 
 export function showHud(object) {
   const hud = document.querySelector("#hud");
@@ -57,10 +64,8 @@ export function showHud(object) {
 export function draw() {
   drawCanvas();
 
-  const chat = document.querySelector("#chat");
-  const post = (message) => chat.append(message.renderHTML());
-  game.messages.contents.forEach(post);
-  Hooks.on("createChatMessage", post);
+  drawSidebar();
+  acceptDrops();
 
   const input = document.querySelector("#message");
   input.addEventListener("keydown", ({ key }) => {

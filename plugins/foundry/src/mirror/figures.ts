@@ -1,7 +1,8 @@
-/** Actors and tokens: their names, bars, players and status icons. */
+/** Actors and tokens: their names, art, bars, players and status icons. */
 import { documentId } from "../digest.ts";
+import { lookOf } from "../looks.ts";
 import type { Figure, FigureChange, NewActor, Side, World } from "../ports.ts";
-import { pointsOf, type State, stateOf, type Thing, thingIn } from "../shared.ts";
+import { kindOf, pointsOf, type State, stateOf, type Thing, thingIn } from "../shared.ts";
 import { ICONS } from "../states.ts";
 import { usersIn } from "../users.ts";
 import { batch, type Step } from "./step.ts";
@@ -38,20 +39,22 @@ function changeFor(state: State, world: World, figure: Figure): FigureChange[] {
   return Object.keys(change).length ? [{ uuid: figure.uuid, ...change }] : [];
 }
 
+export const actorFor = (table: string, state: State, thing: Thing): NewActor => ({
+  id: documentId(table, thing.id),
+  thing: thing.id,
+  name: thing.name,
+  type: kindOf(state, thing.id),
+  side: sideOf(state, thing),
+  look: lookOf(state, thing),
+});
+
 const newActors: Step = ({ table, state }, world) => {
   if (!world.companion) return [];
   const bound = new Set(world.figures().map(({ thing }) => thing));
-  const unbound = (things: Record<string, Thing>, type: NewActor["type"]) =>
-    Object.values(things)
-      .filter(({ id }) => !bound.has(id))
-      .map((thing) => ({
-        id: documentId(table, thing.id),
-        thing: thing.id,
-        name: thing.name,
-        type,
-        side: sideOf(state, thing),
-      }));
-  const actors = [...unbound(state.characters, "character"), ...unbound(state.landmates, "landmate")];
+  const actors = [state.characters, state.landmates, state.cover]
+    .flatMap((things) => Object.values<Thing>(things))
+    .filter(({ id }) => !bound.has(id))
+    .map((thing) => actorFor(table, state, thing));
   // An actor that the GM has bound to something else keeps its id, and is left alone.
   return batch(
     actors.filter(({ id }) => !world.hasActor(id)),
@@ -59,12 +62,22 @@ const newActors: Step = ({ table, state }, world) => {
   );
 };
 
-/** Only when the side changes, so that the GM's own choice of sight or disposition stands until then. */
+/** Only when the side changes, so that the GM's own choice of sight stands until then. */
 const sides: Step = ({ state }, world) =>
   world.figures().flatMap(({ uuid, thing: id, linked, side }) => {
     const thing = thingIn(state, id);
     const wanted = world.companion && linked && thing && sideOf(state, thing);
     return wanted && wanted !== side ? [() => world.setSide(uuid, wanted)] : [];
+  });
+
+/** Another system's actors keep their own looks, unless they were made here. */
+const looks: Step = ({ state }, world) =>
+  world.figures().flatMap(({ uuid, thing: id, look, pictures }) => {
+    const thing = thingIn(state, id);
+    if (!thing || !(world.companion || look)) return [];
+    const wanted = lookOf(state, thing);
+    const right = [look?.picture, ...pictures].every((picture) => picture === wanted.picture);
+    return right ? [] : [() => world.setLook(uuid, wanted)];
   });
 
 const linkedActors: Step = ({ state }, world) =>
@@ -92,4 +105,4 @@ const icons: Step = ({ state }, world) =>
   });
 
 /** An unlinked token inherits from its actor, so it is compared only once the actor is right. */
-export const FIGURES = [newActors, sides, linkedActors, unlinkedTokens, icons];
+export const FIGURES = [newActors, sides, looks, linkedActors, unlinkedTokens, icons];

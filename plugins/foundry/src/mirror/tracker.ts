@@ -1,15 +1,21 @@
 /** Foundry's combat tracker: who is in it, in what order, and whose turn it is. */
 import { documentId } from "../digest.ts";
-import type { Combatant, Seated, World } from "../ports.ts";
+import type { Combatant, Placement, Seated, World } from "../ports.ts";
+import type { State } from "../shared.ts";
 import { batch, type Step, type View } from "./step.ts";
 
 /** Initiative here is only a place in the order. The gaps let the GM type a number between two others. */
 const GAP = 10;
 
+/** A pilot's token is their landmate's. */
+export function placementOf({ landmates }: State, world: World, thing: string): Placement | undefined {
+  const suit = Object.values(landmates).find(({ pilot }) => pilot === thing);
+  return (suit && world.placement(suit.id)) ?? world.placement(thing);
+}
+
 function wanted({ table, state }: View, world: World): Seated[] {
   return (state.combat?.order ?? []).map((thing, place, order) => {
     const { name = "", wound_state } = state.characters[thing] ?? {};
-    const suit = Object.values(state.landmates).find(({ pilot }) => pilot === thing);
     return {
       id: documentId(table, thing),
       thing,
@@ -18,7 +24,7 @@ function wanted({ table, state }: View, world: World): Seated[] {
       defeated: wound_state === "dead",
       // Foundry offers End Turn to the players of a combatant's actor, so one with no token still needs that.
       actorId: world.linkedActorId(thing),
-      ...((suit && world.placement(suit.id)) ?? world.placement(thing)),
+      ...placementOf(state, world, thing),
     };
   });
 }

@@ -1,10 +1,13 @@
 import { css, html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
+import { changesIn, leadOf } from "../exchanges.ts";
 import {
   common,
   diceOf,
   type Entry,
+  emblemIcon,
+  kindOf,
   marksOn,
   modifierList,
   type Offer,
@@ -25,7 +28,7 @@ function verdict(entry: Entry) {
   return html`<span class="verdict row"><b class="figure">${score(entry)}</b>${outcome}</span>`;
 }
 
-/** One change at the table, in chat. The message holds what anyone may see, and this seat's own log adds the rest. */
+/** One change or one attack, in chat. The message holds what anyone may see, and this seat's own log adds the rest. */
 @customElement("d6-foundry-card")
 export class ChatCard extends SeatedElement {
   static override styles = [
@@ -36,6 +39,15 @@ export class ChatCard extends SeatedElement {
         gap: 5px;
         padding: 8px 10px;
         background: var(--d6-panel);
+      }
+      header.row {
+        padding: 6px 10px;
+        border-bottom: 1px dashed var(--d6-secret);
+        background: var(--d6-panel);
+      }
+      .emblem {
+        color: var(--d6-secret);
+        font-size: 20px;
       }
       article + article {
         border-top: 1px solid var(--d6-line);
@@ -60,19 +72,32 @@ export class ChatCard extends SeatedElement {
   ];
 
   entries: Entry[] = [];
+  /** A private roll's card is in no message, so it names its own speaker. */
+  headed = false;
 
   override render() {
     const { table } = this.seating;
     const log = table?.client.log ?? [];
-    const { seq = 0, at } = this.entries[0] ?? {};
-    const own = log.filter((entry) => entry.seq === seq && entry.at === at);
     const [undone, offers] = [undoneIn(log), table && offersIn(table, this)];
-    return (own.length ? own : this.entries).map((entry, place, all) => {
+    const entries = changesIn(this.entries).flatMap((told) => {
+      const own = log.filter(({ seq, at }) => seq === told[0]?.seq && at === told[0].at);
+      return own.length ? own : told;
+    });
+    const articles = entries.map((entry, place) => {
       const offer = offers?.get(entry);
-      const latest = entry === log.at(-1) && all.some(({ kind }) => UNDOABLE.has(kind));
-      const [struck, undoable] = [undone.has(seq), latest && table?.isGm === true];
+      const latest = entry === log.at(-1) && entries.some(({ seq, kind }) => seq === entry.seq && UNDOABLE.has(kind));
+      const [struck, undoable] = [undone.has(entry.seq), latest && table?.isGm === true];
       return guard([entry, place, struck, offer, undoable], () => this.entry(entry, struck, undoable, offer));
     });
+    return html`${this.headed ? this.heading() : nothing}${articles}`;
+  }
+
+  private heading() {
+    const { table } = this.seating;
+    const { by, actor } = leadOf(this.entries);
+    const thing = table?.thing(actor);
+    const emblem = table && thing && emblemIcon(kindOf(table.state, thing.id), thing.emblem);
+    return html`<header class="row">${emblem}<b class="grow">${thing?.name ?? by}</b></header>`;
   }
 
   private entry(entry: Entry, undone: boolean, undoable: boolean, offer?: Offer) {

@@ -1,12 +1,16 @@
 import { html } from "lit";
 import "./binding.ts";
+import "./catalogue.ts";
 import "./panel.ts";
+import { type Drops, draggedIn } from "../drops.ts";
 import type { Bindable, Board, Frame } from "../ports.ts";
 import type { Seating } from "../seating.ts";
+import type { SelfTest } from "../self-test/self-test.ts";
 import { type Arms, armsOf, type Entry, type Table, t } from "../shared.ts";
 import { ChatCard } from "./card.ts";
 import { ConnectionLight } from "./light.ts";
 import { mount } from "./seated.ts";
+import { SelfTestReport } from "./self-test.ts";
 import { WindowContent } from "./window.ts";
 
 /** Everything the module puts on screen. */
@@ -14,15 +18,21 @@ export class Windows {
   constructor(
     private readonly seating: Seating,
     private readonly board: Board,
+    private readonly drops: Drops,
+    private readonly selfTest: SelfTest,
   ) {}
 
   panel(): void {
     const { seating } = this;
     const selected = this.board.selected();
-    this.open(
+    const panel = this.open(
       { id: "panel", title: "d6table", width: 640, height: 720 },
       (table) => html`<d6-foundry-panel .seating=${seating} .table=${table} .selected=${selected}></d6-foundry-panel>`,
     );
+    this.takeDrops(panel, (event) => {
+      const sheet = event.composedPath().find((each) => (each as Element).localName === "d6-sheet");
+      return { thing: (sheet as { subject?: string } | undefined)?.subject };
+    });
   }
 
   prompts(): void {
@@ -63,7 +73,25 @@ export class Windows {
       const take = () => this.seating.send("character.take", { character: thing.id });
       return html`<button class="primary" @click=${take}>${t("Play {name}", { name: thing.name })}</button>`;
     };
-    return mount(WindowContent, { seating: this.seating, content });
+    const sheet = mount(WindowContent, { seating: this.seating, content });
+    this.takeDrops(sheet, figure);
+    return sheet;
+  }
+
+  catalogue(): void {
+    const { seating, drops } = this;
+    this.open(
+      { id: "catalogue", title: t("Catalogue"), width: 440, height: 640 },
+      (table) =>
+        html`<d6-foundry-catalogue .seating=${seating} .table=${table} .drops=${drops}></d6-foundry-catalogue>`,
+    );
+  }
+
+  runSelfTest(): Promise<string> {
+    const { seating, selfTest: test } = this;
+    const frame = { id: "self-test", title: t("Self-test"), width: 660, height: 680 };
+    seating.host.open(frame, mount(SelfTestReport, { seating, test }));
+    return test.run();
   }
 
   openSheet(figure: Bindable): void {
@@ -73,12 +101,39 @@ export class Windows {
     );
   }
 
+  portrait(figure: Bindable): void {
+    const frame = { id: "portrait", title: t("Portrait"), width: 540 };
+    const browse = () => {
+      figure.browse?.();
+      this.seating.host.close(frame.id);
+    };
+    this.ask(
+      frame,
+      (table) => html`<div class="stack">
+        <d6-emblem-picker .table=${table} .subject=${figure.thing} @d6-close=${figure.showEmblem}></d6-emblem-picker>
+        ${figure.browse && html`<button @click=${browse}>${t("Use a picture of your own")}</button>`}
+      </div>`,
+    );
+  }
+
   card(entries: Entry[]): HTMLElement {
     return mount(ChatCard, { seating: this.seating, entries });
   }
 
   light(): HTMLElement {
     return mount(ConnectionLight, { seating: this.seating, open: () => this.panel() });
+  }
+
+  private takeDrops(element: HTMLElement, figure: (event: Event) => Partial<Bindable>): void {
+    element.addEventListener("dragover", (event) => event.preventDefault());
+    element.addEventListener("drop", (event) => {
+      const { listing } = draggedIn(event) ?? {};
+      if (!listing) return;
+      // Or Foundry's sheet round this one would report the same drop to its hook.
+      event.stopPropagation();
+      event.preventDefault();
+      this.drops.onSheet(listing, figure(event));
+    });
   }
 
   private campaign(character: string): void {

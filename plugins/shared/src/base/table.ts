@@ -24,9 +24,19 @@ export interface Battlemap {
   metresBetween(from: string, to: string): number | undefined;
 }
 
+/** A skill or a weapon, by its id, as it is dragged off a sheet. */
+export interface Shortcut {
+  character: string;
+  name: string;
+  skill?: string;
+  weapon?: string;
+}
+
 /** What a component is given: a client, with the server's catalogue and schema to read its state by. */
 export class Table {
   map?: Battlemap;
+  /** Set by a host with a hotbar, which makes skills and weapons draggable. */
+  dragShortcut?: (event: DragEvent, shortcut: Shortcut) => void;
   readonly sender: Sender;
   /** Whether the host draws `shown`. If it does not, nothing offers to go backstage. */
   hasBackstage = false;

@@ -98,7 +98,8 @@ export class Kit extends TableElement {
     const command = (label: string, op: "weapon.reload" | "weapon.drop" | "weapon.draw") =>
       actionButton(label, refused_for_weapons?.[weapon]?.[op], () => this.send(op, { character, weapon }));
     const special = clip && loaded && loaded !== "standard-rounds";
-    return html`<li class="row" aria-label=${name}>
+    const drag = (event: DragEvent) => table.dragShortcut?.(event, { character, name, weapon });
+    return html`<li class="row" aria-label=${name} draggable=${Boolean(table.dragShortcut)} @dragstart=${drag}>
       <b class=${drawn ? "" : "muted"}>${name}</b>
       <span class="figure muted">${dotted(difficulty ? t("Strength + {damage}", { damage: String(damage).replace(/^0D\+/, "") }) : damage, ranges && `${ranges.slice(1).join("/")} m`)}</span>
       ${clip ? fraction(this.value(character, `weapons.${weapon}.ammo`, ammo), clip) : nothing}

@@ -208,8 +208,10 @@ export class Skills extends TableElement {
     };
     const odds = this.odds.of(id);
     const rolled = odds?.dice ?? dice;
+    const { dragShortcut } = this.table;
+    const drag = (event: DragEvent) => dragShortcut?.(event, { character: this.character, name, skill: id });
     return html`<button class=${trained ? "" : "untrained"} @click=${() => this.send("roll", { ...this.take(), skill: id })}
-      @pointerenter=${point} @focus=${point}>
+      @pointerenter=${point} @focus=${point} draggable=${Boolean(dragShortcut)} @dragstart=${drag}>
       <span class="unseen">${t("Roll")}</span> <span class="grow">${name}</span>${boostMark(odds?.boosts ?? boosts)}
       ${rolled === base ? nothing : html`<s aria-hidden="true">${base}D</s>`}<span class="figure">${rolled}D</span>
       <small>${odds ? percent(odds.chance ?? 0) : nothing}</small>
