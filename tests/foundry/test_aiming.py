@@ -6,7 +6,6 @@ import pytest
 from playwright.async_api import expect
 
 from foundry.ground import both, lay_out, pixel, stand
-from foundry.tab import until
 from foundry.world import World
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -36,7 +35,9 @@ async def test_odds_a_spray_and_a_grenade(gm, mina, table, world):
     await expect(bar).to_contain_text("Spray at 2")
     await expect(bar.get_by_role("list", name="At risk")).to_contain_text("Anvil")
     await mina.press("Fire", bar)
-    await until(lambda: table.state["prompts"])
+    await expect(mina.question).to_contain_text("Anvil")
+    await mina.press("Go ahead")
+    await expect(gm.card("Gunman 1").first).to_contain_text("Kestrel")
     while table.state["prompts"]:
         await table.command("prompt.skip", prompt=next(iter(table.state["prompts"])))
 

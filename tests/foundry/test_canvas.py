@@ -156,6 +156,8 @@ async def test_another_scene_shelves_the_map_and_going_back_restores_it(gm, tabl
     await until(lambda: table.state["map"]["width"] == 20 and len(walls(table)) == 1)
     assert set(table.state["characters"]) == everyone - {"leader"}
     assert sorted(each["name"] for each in table.state["encounters"].values()) == ["Roof", "Warehouse"]
+    await gm.place("Cell Leader")
+    await expect(gm.notices).to_contain_text("Cell Leader is not at the table")
 
     # A fight is not ended unasked.
     await table.command("combat.start", combatants=["kestrel", "anvil"])
@@ -191,9 +193,9 @@ async def test_a_map_that_the_table_has_already_is_left_alone_until_the_gm_choos
     assert len(world.all("Wall")) == segments + 1
 
     # Those whom the party has not met are drawn for the GM, and are not in the world.
-    assert table.state["characters"]["leader"]["unmet"]
-    await expect(gm.page.get_by_role("img", name="Cell Leader")).to_be_attached()
-    assert "Cell Leader" not in str(world.heard)
+    assert table.state["landmates"]["stolen-landmate"]["unmet"]
+    await expect(gm.page.get_by_role("img", name="Stolen Landmate")).to_be_attached()
+    assert [name for name in ("Stolen Landmate", "Sniper") if name in str(world.heard)] == []
 
 
 async def test_5000_walls_are_one_command_and_an_undo_does_not_delete_them_unasked(log_in, links, table, world):

@@ -208,6 +208,20 @@ def test_a_miss_scatters_in_a_rolled_direction(play, ana, face, lands):
     play.do("attack", **throw(at=[35, 10], faces=faces), rolls=str(face))
 
     assert play.log("blast")[-1]["point"] == pytest.approx(lands, abs=0.01)
+    assert play.log("blast")[-1]["aimed"] == [35, 10]
+
+
+def test_the_party_is_not_told_where_a_grenade_was_aimed_if_they_cannot_see_there(play, ana):
+    wall(play, [20, 0], [20, 12])
+    play.do("map.set", fog=True)
+    play.do("move", thing="kim", to=[10, 12])
+    play.do("move", thing="thug", to=[24, 2])
+    play.set("thug", gear={"grenade": 1}, attributes__dexterity=1)
+
+    play.do("attack", attacker="thug", weapon="grenade", at=[24, 11], faces=[2], rolls="1")
+
+    [blast] = play.log("blast", ana)
+    assert (blast["point"], "aimed" in blast) == ([24, 21], False)
 
 
 def test_a_wall_stops_the_scatter(play, ana):

@@ -83,6 +83,20 @@ def test_a_player_cannot_tell_an_encounter_from_none(play, encounter):
 
 
 @pytest.mark.usefixtures("docks")
+def test_those_who_are_given_places_go_too_and_a_shelved_map_keeps_its_source(play):
+    play.character("ann"), play.character("barman", npc=True), play.character("fixer", npc=True)
+    play.do("map.set", width=9, height=9, source="bar")
+    with pytest.raises(Invalid, match="off the map"):
+        play.do("encounter.stage", encounter="docks", places={"ann": [900, 1]})
+
+    shelved = play.do("encounter.stage", encounter="docks", places={"ann": [1, 2], "fixer": None})["shelved"]
+
+    characters = play.state()["characters"]
+    assert (characters["ann"]["at"], characters["fixer"].get("at"), "barman" in characters) == ([1, 2], None, False)
+    assert (play.state()["encounters"][shelved]["map_source"], play.state()["map"].get("source")) == ("bar", None)
+
+
+@pytest.mark.usefixtures("docks")
 def test_the_party_arrives_at_the_entrance_and_sees_only_what_is_in_view(play):
     ana = play.join()
     play.character("ann", owners=[ana]), play.character("guard-2"), play.character("barman", npc=True)

@@ -9,6 +9,7 @@ import sys
 from base64 import b64encode
 from io import BytesIO
 
+import msgpack
 import pytest
 from msgspec.structs import asdict
 from PIL import Image
@@ -65,6 +66,13 @@ async def test_an_upload_is_one_change_that_undo_takes_back(live):
 
 
 @on_sqlite
+async def test_an_edit_of_walls_that_fits_no_message_is_uploaded_as_one_change(live):
+    await live.gm.do("map.set", width=60, height=60)
+    walls = {f"w{n}": {"points": [[n % 50, n // 50], [n % 50 + 0.5, n // 50]], "kind": "wall"} for n in range(2000)}
+    await Uploader(live.port, live.gm_key).upload(msgpack.packb({"put": walls}), kind="walls")
+    assert ((await live.gm.settle()).state["map"]["walls"], live.gm.seq) == (walls, 2)
+
+
 async def test_players_are_told_only_the_addresses_of_tiles_they_have_seen(live, store):
     spectator = await live.join(live.spectator_key)
     await Uploader(live.port, live.gm_key).upload(ROOMS)
@@ -107,6 +115,9 @@ async def test_a_refused_upload_changes_nothing(live, store):
     assert "no encounter 'docks'" in await refusal(live.gm_key, encounter="docks")
     assert "metres_per_cell" in await refusal(live.gm_key, metres_per_cell=0)
     assert "more than the 2 bytes" in await refusal(live.gm_key, b"xyz", size=2)
+    assert "at most 4 MiB" in await refusal(live.gm_key, kind="walls", size=uploads.MAX_WALLS_BYTES + 1)
+    for damaged in (b"\xc1", b"\x91" * 50_000, b"\x80\x80", msgpack.packb({"put": {"a": {"points": []}}})):
+        assert await refusal(live.gm_key, damaged, kind="walls")
     assert "cut short" in await refusal(live.gm_key, ROOMS[:-100])
     assert ((await live.gm.settle()).seq, store.blobs(live.id)) == (seq, {})
 

@@ -8,6 +8,7 @@
 import type { App } from "../src/app.ts";
 import { linkTo } from "../src/canvas/frame.ts";
 import { randomId, t } from "../src/shared.ts";
+import { thingOfToken } from "./bindings.ts";
 import { centreOf, OPEN, portOf, scenes, settingsFor, wallOf, writtenByPlayer } from "./canvas-scenes.ts";
 import { isMirrored } from "./world.ts";
 
@@ -37,6 +38,11 @@ function watch(app: App): void {
       });
     }
   }
+  Hooks.on("createToken", (token, options, user) => {
+    const thing = thingOfToken(token);
+    const isByHand = game.user.isGM && user === game.user.id && !isMirrored(options);
+    if (thing && isByHand && token.parent) app.overlay.sync?.placed(portOf(token.parent), thing, token.name);
+  });
   const redraw = () => app.overlay.redraw();
   for (const hook of ["canvasReady", "controlToken", "targetToken"] as const) Hooks.on(hook, redraw);
   // The stage's transform is brought up to date when it is next drawn.

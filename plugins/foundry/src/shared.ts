@@ -35,7 +35,7 @@ export { dot, label, line, metres, metresBetween, toCentimetre } from "../../sha
 export { zoneLayer } from "../../shared/src/map/terrain.ts";
 export { Throwing } from "../../shared/src/map/throwing.ts";
 export { tokenLayer } from "../../shared/src/map/tokens.ts";
-export type { MapView } from "../../shared/src/map/tool.ts";
+export type { Surface } from "../../shared/src/map/tool.ts";
 export { doorLayer, wallLayer } from "../../shared/src/map/walls.ts";
 export { upload } from "../../shared/src/pictures/upload.ts";
 export { describe, type Ware } from "../../shared/src/sheet/wares.ts";

@@ -15,7 +15,7 @@ export function expect(condition, complaint) {
 const isMap = (value) => value?.constructor === Object;
 
 export function merged(target, changes) {
-  if (!isMap(changes)) return structuredClone(changes);
+  if (!isMap(changes)) return typeof changes === "object" ? structuredClone(changes) : changes;
   const result = { ...(isMap(target) ? target : {}) };
   for (const [key, value] of Object.entries(changes)) result[key] = merged(result[key], value);
   return result;
@@ -41,8 +41,9 @@ export function setProperty(object, path, value) {
 
 export function expandObject(flat) {
   if (!isMap(flat)) return flat;
-  const nested = ([path, value]) => path.split(".").reduceRight((inner, key) => ({ [key]: inner }), expandObject(value));
-  return Object.entries(flat).map(nested).reduce(merged, {});
+  const result = {};
+  for (const [path, value] of Object.entries(flat)) setProperty(result, path, merged(getProperty(result, path), expandObject(value)));
+  return result;
 }
 
 // common/utils/collection

@@ -16,13 +16,14 @@ import {
   doorLayer,
   drawingStyles,
   Effects,
-  type MapView,
   type Point,
   type Sending,
+  type Surface,
   TableElement,
   Throwing,
   type Token,
   t,
+  tag,
   toCentimetre,
   tokenFor,
   tokenLayer,
@@ -42,7 +43,7 @@ class AimingAtTargets extends Aiming {
     private readonly ground: Ground,
     shooter: () => Token | undefined,
   ) {
-    super(ground.view, shooter);
+    super(ground, shooter);
   }
 
   protected override get attack() {
@@ -57,7 +58,7 @@ class AimingAtTargets extends Aiming {
  * needs neither version 13's measured templates nor 14's regions.
  */
 @customElement("d6-foundry-ground")
-export class Ground extends TableElement {
+export class Ground extends TableElement implements Surface {
   static override styles = [
     common,
     controlStyles,
@@ -67,6 +68,9 @@ export class Ground extends TableElement {
         inset: 0;
         width: 100%;
         height: 100%;
+      }
+      .arms > .tag {
+        align-self: center;
       }
       /* Clear of the hotbar. */
       .foot {
@@ -88,15 +92,10 @@ export class Ground extends TableElement {
   /** Until the first click, a grenade's ring follows the pointer. */
   private placing = false;
   private listening?: AbortController;
-  private readonly aiming = new AimingAtTargets(this, () => (this.isAiming ? this.shooter : undefined));
-  private readonly throwing = new Throwing(this.view, () => this.shooter);
-  private readonly effects = new Effects(this.view);
-  private readonly scatter = new Scatter(this.view);
-
-  /** Foundry has the camera, the selection and the tools, and nothing that is used here asks for those. */
-  get view(): MapView {
-    return this as unknown as MapView;
-  }
+  private readonly aiming: Aiming = new AimingAtTargets(this, () => (this.isAiming ? this.shooter : undefined));
+  private readonly throwing: Throwing = new Throwing(this, () => this.shooter);
+  private readonly effects: Effects = new Effects(this);
+  private readonly scatter: Scatter = new Scatter(this);
 
   command<Op extends keyof Commands>(op: Op, args: Commands[Op], how?: Sending) {
     return this.seating.send(op, args, how);
@@ -220,17 +219,15 @@ export class Ground extends TableElement {
     const { person } = shooter;
     const choose = (arms: Arms) => {
       chooseArms(table, person, arms);
-      throwing.take();
+      this.requestUpdate();
     };
-    const arms = keyed(
-      person.id,
-      armsBar(table, person, choose, (grenade) => this.takeGrenade(grenade)),
-    );
-    if (throwing.weapon) return html`${throwing.panel()}<div class="row line arms">${arms}</div>`;
-    const count = (table.map?.spray(aiming.target ?? "")?.also.length ?? 0) + 1;
+    const [weapons, modes, grenades] = armsBar(table, person, choose, (grenade) => this.takeGrenade(grenade));
+    if (throwing.weapon) return html`${throwing.panel()}<div class="row line arms">${grenades}</div>`;
+    const also = table.map?.spray(aiming.target ?? "")?.also;
+    const mode = also ? tag(t("Spray at {count}", { count: also.length + 1 }), "warn") : modes;
     return html`${aiming.panel()}
       <div class="row line arms">
-        ${count > 1 ? html`<span class="tag warn">${t("Spray at {count}", { count })}</span>` : nothing} ${arms}
+        ${keyed(person.id, [weapons, mode, grenades])}
         <button aria-label=${t("More options")} title=${t("More options")} @click=${() => this.windows.attack(person.id)}>…</button>
       </div>`;
   }

@@ -1,5 +1,5 @@
 import { nothing, type ReactiveController, svg } from "lit";
-import { dot, type Entry, label, line, type MapView, metres, metresBetween, t } from "../shared.ts";
+import { dot, type Entry, label, line, metres, metresBetween, type Surface, t } from "../shared.ts";
 
 /** In milliseconds. It outlasts the blast, since those who are caught have yet to react. */
 const LASTS = 12_000;
@@ -10,7 +10,7 @@ export class Scatter implements ReactiveController {
   private seq?: number;
   private fading?: ReturnType<typeof setTimeout>;
 
-  constructor(private readonly view: MapView) {
+  constructor(private readonly view: Surface) {
     view.addController(this);
   }
 

@@ -88,6 +88,16 @@ export class SceneSync {
     };
   }
 
+  /** An actor outlasts its NPC, who may have been shelved with another scene. */
+  placed(scene: Scene, thing: string, name: string): void {
+    if (this.link?.scene.id !== scene.id || this.table.thing(thing)) return;
+    const advice = t(
+      "{name} is not at the table. Go back to their scene and give them a token here first, or bind this one to a new NPC.",
+      { name },
+    );
+    this.host.notify("warn", advice);
+  }
+
   private whetherToDelete(link: Link): Question | undefined {
     const { dropped } = this.plan(link);
     if (dropped.length <= FEW_WALLS) return undefined;

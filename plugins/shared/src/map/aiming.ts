@@ -9,7 +9,7 @@ import { riskLabels, riskList } from "./risks.ts";
 import { radiusOf, type Token, tokenFor } from "./scene.ts";
 import { label, line, metres, pinned } from "./shapes.ts";
 import { notesOn } from "./tokens.ts";
-import type { MapView } from "./tool.ts";
+import type { Surface } from "./tool.ts";
 
 const RETICLE = "M-21 0a21 21 0 1 0 42 0a21 21 0 1 0-42 0M-27 0h11m32 0h11M0 16v11";
 
@@ -22,7 +22,7 @@ export class Aiming {
   private readonly odds;
 
   constructor(
-    private readonly view: MapView,
+    private readonly view: Surface,
     private readonly shooter: () => Token | undefined,
   ) {
     this.chances = new LiveQuery(view, "odds.targets", () => this.arms, { paced: true });
@@ -62,7 +62,8 @@ export class Aiming {
     const risks = this.odds.answer?.at_risk.filter(({ target }) => target !== aimedAt?.id) ?? [];
     const targets = chances.answered?.attacker === this.arms?.attacker ? chances.answer?.targets : undefined;
     const chance = (token: Token) => {
-      const hit = targets?.[token.id]?.hit ?? undefined;
+      const aimed = this.odds.answered?.target === token.id ? this.odds.answer : undefined;
+      const hit = aimed?.hit ?? targets?.[token.id]?.hit ?? undefined;
       const worthShowing = token === aimedAt || (token.side && token.side !== "neutral");
       if (hit === undefined || !worthShowing || risks.some(({ target }) => target === token.id)) return nothing;
       const tone = `chance ${toneOfChance(hit)} ${token === aimedAt ? "solid" : ""}`;

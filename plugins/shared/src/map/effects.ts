@@ -4,7 +4,7 @@ import { t } from "../base/words.ts";
 import type { Entry, Point, Pointed } from "../client/messages.ts";
 import { tokenFor } from "./scene.ts";
 import { between, label, line, metresBetween, pinned } from "./shapes.ts";
-import type { MapView } from "./tool.ts";
+import type { Surface } from "./tool.ts";
 
 /** In milliseconds. The styles fade them out over the same time. */
 const LASTS = 2400;
@@ -23,7 +23,7 @@ export class Effects implements ReactiveController {
   private seq?: number;
   private stopListening?: () => void;
 
-  constructor(private readonly view: MapView) {
+  constructor(private readonly view: Surface) {
     view.addController(this);
   }
 

@@ -4,10 +4,10 @@ import { percent, t, title } from "../base/words.ts";
 import type { Risk } from "../generated/schema.ts";
 import { radiusOf, type Token, tokenFor } from "./scene.ts";
 import { label } from "./shapes.ts";
-import type { MapView } from "./tool.ts";
+import type { Surface } from "./tool.ts";
 
 /** Those to beware of come first. */
-function atRisk({ tokens }: MapView, risks: readonly Risk[], attacker?: Token) {
+function atRisk({ tokens }: Surface, risks: readonly Risk[], attacker?: Token) {
   const warningFor = (token: Token) => {
     if (token === attacker) return t("Thrower");
     return token.side === "neutral" || (token.side && token.side === attacker?.side) ? title(token.side) : undefined;
@@ -20,13 +20,13 @@ function atRisk({ tokens }: MapView, risks: readonly Risk[], attacker?: Token) {
     .sort((a, b) => Number(!a.warning) - Number(!b.warning) || b.hit - a.hit);
 }
 
-export const riskLabels = (view: MapView, risks: readonly Risk[], attacker?: Token) =>
+export const riskLabels = (view: Surface, risks: readonly Risk[], attacker?: Token) =>
   atRisk(view, risks, attacker).map(({ token, hit, warning }) => {
     const rise = (1.25 * radiusOf(token, view.pixel)) / view.pixel + 10;
     return label(view, token.at, `${warning ? "! " : ""}${percent(hit)}`, warning ? "solid warn" : "bad", rise);
   });
 
-export function riskList(view: MapView, risks: readonly Risk[], attacker?: Token) {
+export function riskList(view: Surface, risks: readonly Risk[], attacker?: Token) {
   const items = atRisk(view, risks, attacker).map(
     ({ token, hit, damage, warning }) =>
       html`<li class="tag ${warning ? "warn" : "plain"}" title=${t("About {damage} damage before armour", { damage: Math.round(damage) })}>

@@ -7,7 +7,7 @@ import { toneOfChance } from "./aiming.ts";
 import { riskLabels, riskList } from "./risks.ts";
 import type { Token } from "./scene.ts";
 import { line, metres, metresBetween, pinned, toCentimetre } from "./shapes.ts";
-import { DRAG_PACE, type Drag, type MapView, type Pointer } from "./tool.ts";
+import { DRAG_PACE, type Drag, type Pointer, type Surface } from "./tool.ts";
 
 /** In pixels: how near its middle the ring is picked up. Further out, a drag pans the map. */
 const HANDLE = 44;
@@ -24,7 +24,7 @@ export class Throwing {
   private readonly preview;
 
   constructor(
-    private readonly view: MapView,
+    private readonly view: Surface,
     private readonly thrower: () => Token | undefined,
   ) {
     this.odds = new LiveQuery(view, "odds.attack", () => this.attack, { throttled: true, pace: DRAG_PACE });

@@ -60,20 +60,25 @@ export interface Tool {
   leave?(): void;
 }
 
-/** It can host a `LiveQuery`. */
-export interface MapView extends TableElement {
+/** What aiming is drawn on: the map, or Foundry's canvas. It can host a `LiveQuery`. */
+export interface Surface extends TableElement {
   readonly table: Table;
+  /** The metres that one pixel of the screen covers. */
+  readonly pixel: number;
+  /** The things that are drawn, each with its place. */
+  readonly tokens: readonly Token[];
+  /** Gives the result if the command took. A refusal is shown in the server's words. */
+  command<Name extends Op>(op: Name, args: Commands[Name], how?: Sending): Promise<Args | undefined>;
+}
+
+export interface MapView extends Surface {
   readonly map: SeenMap;
   /** The ids of the selected things. */
   selection: readonly string[];
-  /** The metres that one pixel of the screen covers. */
-  readonly pixel: number;
   /** The middle of what is on the screen. */
   readonly centre: Point;
   /** Where a point of the window is, or nothing if it is outside the map's frame. */
   pointAt(clientX: number, clientY: number): Point | undefined;
-  /** The things that are drawn, each with its place. */
-  readonly tokens: readonly Token[];
   /** The character whose sheet is open. */
   readonly character?: string;
   /** Pans as little as it takes to bring a point into view. */
@@ -81,6 +86,4 @@ export interface MapView extends TableElement {
   use(tool: string): void;
   /** Opens the form of an attack, which has every option. */
   attackForm(attacker: string, target: string): void;
-  /** Gives the result if the command took. A refusal is shown in the server's words. */
-  command<Name extends Op>(op: Name, args: Commands[Name], how?: Sending): Promise<Args | undefined>;
 }
