@@ -50,6 +50,15 @@ def test_resizing_keeps_what_is_drawn_and_brings_everyone_inside(play, seat):
     assert play["ana"].at is None
 
 
+def test_those_past_a_new_edge_are_not_heaped_on_it(play, seat):
+    for number in range(4):
+        play.character(f"guard{number}", npc=True, at=[30 + number, 18])
+    play.do("map.import", width=8, height=8, walls=[{"points": [[8, 0], [8, 8], [0, 8]], "kind": "wall"}])
+    places = {play[f"guard{number}"].at for number in range(4)}
+    assert len(places) == 4
+    assert all(max(each) <= 7.5 for each in places)
+
+
 def test_scaling_takes_everything_with_it(play, seat):
     play.do("zone.add", id="smoke", points=[[0, 0], [4, 0], [0, 4]], situation="thick-smoke")
     play.do("map.scale", factor=0.5)

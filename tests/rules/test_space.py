@@ -16,7 +16,7 @@ import shapely
 from d6table_rules.model.map import Wall, Zone
 from d6table_rules.space import lattice, paths
 from d6table_rules.space.layouts import Cache, layout
-from d6table_rules.space.points import length, zones_crossed
+from d6table_rules.space.points import length, towards, zones_crossed
 
 SIZE = 20.0, 20.0
 SEEDS = range(200 if os.environ.get("D6TABLE_TEST_LONG") else 6)
@@ -214,6 +214,19 @@ def test_a_rough_search_finds_a_way_wherever_there_is_one_and_it_is_nearly_the_s
     assert [way and (way[0], way[-1]) for way in rough] == [way and (way[0], way[-1]) for way in exact]
     assert all(is_clear(segments(walls, SOLID), *leg) for way in rough for leg in pairwise(way or ()))
     assert all(length(way) <= ground.cost(best) * 1.15 for way, best in zip(rough, exact, strict=True) if way)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_way_through_a_crowded_map_is_found_and_one_into_a_shut_room_is_not(seed):
+    rng = random.Random(seed)
+    starts = [(rng.uniform(0, 20), rng.uniform(0, 20)) for _ in range(250)]
+    rubble = [(each, towards(each, rng.uniform(0, 360), 0.4)) for each in starts]
+    bends = [(5, -1), (5, 17)], [(12, 3), (12, 21)]
+    map = ground(*rubble, *bends, [(16, 16), (19, 16), (19, 19), (16, 19), (16, 16)])
+    start, goal, shut_in = (map.nearest_free(each, SIZE) for each in ((1, 1), (14, 18), (17.5, 17.5)))
+    assert map.cost(map.way(start, goal, SIZE)) < length([start, (5, 17), (12, 3), goal]) * 1.04
+    assert map.way(start, shut_in, SIZE) is None
+    assert map.way(shut_in, start, SIZE) is None
 
 
 def test_a_way_may_run_along_a_wall_from_end_to_end():

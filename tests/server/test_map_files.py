@@ -20,6 +20,7 @@ from d6table_rules.values.refusal import Invalid
 from d6table_server.pictures import tiling, worker
 from d6table_server.pictures.reports import Job
 from support.map_files import BLUE, RED, encoded, halves, noise, portal, uvtt, xy
+from support.play import Play
 
 
 def read(data, metres_per_cell=1.0):
@@ -183,6 +184,15 @@ def test_a_file_cut_short_anywhere_is_said_to_be(format):
     for length in range(16, len(file) - 16, 23):
         with pytest.raises(Invalid, match="cut short"):
             read(file[:length])
+
+
+@pytest.mark.parametrize(("origin", "corner"), [((2, 12), None), ((2.25, -0.5), [0.75, 0.5])])
+def test_the_grid_keeps_to_the_pictures_lines_when_it_was_cropped_between_them(origin, corner):
+    play = Play()
+    play.do("map.import", **read(uvtt(origin=origin))[0].args)
+    assert play.state("spectator")["map"].get("grid_origin") == corner
+    play.do("map.scale", factor=2)
+    assert play.state("spectator")["map"].get("grid_origin") == (corner and [1.5, 1])
 
 
 def test_walls_outside_a_cropped_picture_do_not_count_towards_the_limit():

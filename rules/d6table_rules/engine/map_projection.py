@@ -39,6 +39,8 @@ def frame_view(records: Records, *, gm: bool) -> View:
     shown: View = {"width": map.width, "height": map.height, "fog": map.fog}
     if map.grid:
         shown["grid"] = map.grid
+    if map.grid_origin:
+        shown["grid_origin"] = map.grid_origin
     if map.source:
         shown["source"] = map.source
     if gm and map.entrance:

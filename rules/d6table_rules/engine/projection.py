@@ -120,7 +120,8 @@ def view(viewer: Viewer, record: Record | None, records: Records) -> View | None
             )
         case Encounter() if viewer.is_gm():
             fields = "id", "name", "count", "revision", "has_map", "map_source", "on_stage"
-            return {field: getattr(record, field) for field in fields} | {"things": list(record.things)}
+            shown = {field: value for field in fields if (value := getattr(record, field)) is not None}
+            return shown | {"things": list(record.things)}
         case Options() | Clock() | House():
             return {field: value for field, value in plain(record).items() if field != "id"}
         case Modules():

@@ -49,8 +49,8 @@ def set_map(game: Game, args: SetMap) -> None:
             raise Invalid("A new map needs a width and a height, in metres.")
         map = game.put(Map(width=args.width, height=args.height))
     map.width, map.height = args.width or map.width, args.height or map.height
-    if args.grid is not None:
-        map.grid = args.grid or None
+    if args.grid is not None and args.grid != map.grid:
+        map.grid, map.grid_origin = args.grid or None, None
     if args.fog is not None:
         map.fog = args.fog
     map.source = args.source or map.source
@@ -88,6 +88,7 @@ def scale_map(game: Game, args: Scale) -> None:
         return tuple([(x * factor, y * factor) for x, y in points])
 
     map.width, map.height, map.grid = map.width * factor, map.height * factor, map.grid and map.grid * factor
+    map.grid_origin = map.grid_origin and scaled(map.grid_origin)[0]
     map.entrance = map.entrance and scaled(map.entrance)[0]
     map.zones = {id: replace(zone, points=scaled(*zone.points)) for id, zone in map.zones.items()}
     for thing in on_map(game):

@@ -12,7 +12,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import Args, perform, rule
 from d6table_rules.maps.positions import the_map
 from d6table_rules.maps.sight import changing_scene, forget_all, is_of_the_party
-from d6table_rules.model.map import Length, Picture, Wall, WallKind
+from d6table_rules.model.map import Length, Picture, Point, Wall, WallKind
 from d6table_rules.model.records import Character, Cover, Landmate, Map
 from d6table_rules.values.bounded import Value
 from d6table_rules.values.limits import MAX_SEGMENTS
@@ -24,6 +24,8 @@ class Import(Args, kw_only=True):
     width: Length
     height: Length
     grid: Length | None = None
+    grid_origin: Point | None = None
+    """A corner of a cell, if the map's own corner is not one."""
     walls: Annotated[tuple[Wall, ...], Meta(max_length=MAX_SEGMENTS)] | None = None
     """Left out for a plain picture."""
     picture: Picture | None = None
@@ -65,7 +67,9 @@ def _replace(game: Game, args: Import) -> None:
         thing.last_seen = None
         if is_of_the_party(game, thing):
             thing.at = None
-    game.put(Map(width=args.width, height=args.height, grid=args.grid, picture=args.picture))
+    game.put(
+        Map(width=args.width, height=args.height, grid=args.grid, grid_origin=args.grid_origin, picture=args.picture)
+    )
     perform(game, "walls.edit", {"add": to_builtins(args.walls or ())})
 
 

@@ -294,6 +294,8 @@ class Map(Record, kw_only=True):
     height: Length
     grid: Length | None = None
     """Metres a cell."""
+    grid_origin: Point | None = None
+    """A corner of a cell, where the picture was cropped between the grid's lines."""
     fog: bool = True
     """Whether players are kept from what the party has not seen."""
     walls: Mapping[Id, Wall] = {}

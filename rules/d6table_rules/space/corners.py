@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from d6table_rules.model.map import Point
 from d6table_rules.space.vectors import Bools, Floats
 
 BERTH = 0.05
@@ -33,7 +34,7 @@ def corners(ends: Floats) -> Floats:
     return np.stack([turns, vertices[which], _direction(start[which]), _direction(end[which])], axis=1)
 
 
-def plain_corner(point: Floats) -> Floats:
+def plain_corner(point: Point) -> Floats:
     """A path's start or end, which may be left in any direction."""
     return np.array([[point, point, (0, 0), (0, 0)]], dtype=np.float64)
 

@@ -1,6 +1,6 @@
 """Making room in a wall for a door or a window that lies along it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from math import dist, inf
 
@@ -43,16 +43,41 @@ def span_under(opening: Sequence[Point], a: Point, b: Point) -> Span | None:
     return span if all(abs(between(p, q, share)[1]) <= UNDER_A_DOOR for share in span) else None
 
 
+def along(a: Point, b: Point, share: float) -> Point:
+    """An end is kept exactly, so that the next segment still joins it."""
+    return b if share == 1 else between(a, b, share)
+
+
+def joined(segments: Iterable[tuple[Point, Point]]) -> list[list[Point]]:
+    """Polylines, of those segments that follow on from one another."""
+    lines: list[list[Point]] = []
+    for a, b in segments:
+        if a == b:
+            continue
+        if lines and lines[-1][-1] == a:
+            lines[-1].append(b)
+        else:
+            lines.append([a, b])
+    return lines
+
+
+def without(line: Sequence[Point], spans: Mapping[int, Sequence[Span]]) -> list[list[Point]]:
+    """What is left of a polyline when these spans are taken from its segments, which count from 0."""
+    left = []
+    for place, (a, b) in enumerate(pairwise(line)):
+        reached = 0.0
+        for start, end in (*sorted(spans.get(place, ())), (1.0, 1.0)):
+            if start > reached:
+                left.append((along(a, b, reached), along(a, b, start)))
+            reached = max(reached, end)
+    return joined(left)
+
+
 def cut(line: Path, opening: Path) -> tuple[list[Path], list[Point]]:
     """What is left of a line beside an opening of two points, and the points at which it was cut."""
-    pieces, cuts = [[line[0]]], []
-    for a, b in pairwise(line):
-        if span := span_under(opening, a, b):
-            cuts += [between(a, b, share) for share in span]
-            pieces[-1] += cuts[-2:-1] if span[0] > 0 else []
-            pieces.append(cuts[-1:] if span[1] < 1 else [])
-        pieces[-1].append(b)
-    return [tuple(piece) for piece in pieces if dist(min(piece), max(piece)) > ROUNDING], cuts
+    spans = {place: [span] for place, (a, b) in enumerate(pairwise(line)) if (span := span_under(opening, a, b))}
+    cuts = [along(line[place], line[place + 1], share) for place, (span,) in spans.items() for share in span]
+    return [tuple(piece) for piece in without(line, spans) if dist(min(piece), max(piece)) > ROUNDING], cuts
 
 
 def onto_cuts(point: Point, cuts: Sequence[Point]) -> Point:

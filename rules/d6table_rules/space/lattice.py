@@ -4,7 +4,7 @@ A set of points is one large number with a bit for each, row by row, so a step o
 """
 
 from collections.abc import Callable
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 
@@ -110,7 +110,7 @@ class Flood:
             moves = [(axis, each) for axis in (0, 1) for each in linked(way[-1], axis)]
             straight = ([each] for _, each in moves if came_at(step, each))
             diagonal = ([by, each] for axis, by in moves for each in linked(by, 1 - axis) if came_at(step, each))
-            way += next(straight, None) or next(diagonal)
+            way += next(chain(straight, diagonal))
         return way
 
 

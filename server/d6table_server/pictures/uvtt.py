@@ -10,6 +10,7 @@ import orjson
 from msgspec import Meta, Struct
 
 from d6table_rules.model.map import Point, Wall
+from d6table_rules.space.points import rounded
 from d6table_rules.values.limits import MAX_MAP_METRES
 from d6table_rules.values.refusal import Invalid
 from d6table_server.pictures.limits import check_json_size, plain_cause
@@ -51,6 +52,7 @@ class Document(Struct):
 class UniversalMap(NamedTuple):
     width: float
     height: float
+    grid_origin: Point | None
     walls: list[Wall]
     picture: bytes | None
     note: str | None
@@ -73,7 +75,9 @@ def read(file: BinaryIO, metres_per_cell: float) -> UniversalMap:
     lines = [Line("wall", shifted(each)) for each in document.line_of_sight or ()]
     lines += [Line("low", shifted(each)) for each in document.objects_line_of_sight or ()]
     lines += [Line("door" if each.closed else "window", shifted(each.bounds)) for each in document.portals or ()]
-    return UniversalMap(width, height, fitted(lines, (size.x, size.y), metres_per_cell), *_picture(document.image))
+    corner = rounded(-each % 1 * metres_per_cell for each in (origin.x, origin.y))
+    walls = fitted(lines, (size.x, size.y), metres_per_cell)
+    return UniversalMap(width, height, corner if any(corner) else None, walls, *_picture(document.image))
 
 
 def _document(data: bytes) -> Document:

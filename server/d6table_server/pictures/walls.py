@@ -4,15 +4,23 @@ Lengths are grid cells until the last step.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import shapely
 
 from d6table_rules.model.map import Point, Wall, WallKind
-from d6table_rules.space.cutting import ROUNDING, UNDER_A_DOOR, Span, onto_cuts, span_under, span_within
-from d6table_rules.space.points import between
+from d6table_rules.space.cutting import (
+    ROUNDING,
+    UNDER_A_DOOR,
+    Span,
+    along,
+    joined,
+    onto_cuts,
+    span_under,
+    span_within,
+    without,
+)
 from d6table_rules.values.limits import MAX_SEGMENTS
 from d6table_rules.values.refusal import Invalid
 
@@ -52,27 +60,11 @@ def _in_metres(line: Line, size: Point, scale: float) -> Line:
     return Line(line.kind, [point for point, _ in groupby(points)])
 
 
-def _along(a: Point, b: Point, share: float) -> Point:
-    """An end is kept exactly, so that the next segment still joins it."""
-    return b if share == 1 else between(a, b, share)
-
-
-def _joined(kind: WallKind, segments: Iterator[tuple[Point, Point]]) -> list[Line]:
-    lines: list[Line] = []
-    for a, b in segments:
-        if a == b:
-            continue
-        if lines and lines[-1].points[-1] == a:
-            lines[-1].points.append(b)
-        else:
-            lines.append(Line(kind, [a, b]))
-    return lines
-
-
 def _clipped(line: Line, size: Point) -> list[Line]:
     low, high = (-ROUNDING, -ROUNDING), (size[0] + ROUNDING, size[1] + ROUNDING)
     spans = ((a, b, span_within(a, b, low, high)) for a, b in pairwise(line.points))
-    return _joined(line.kind, ((_along(a, b, span[0]), _along(a, b, span[1])) for a, b, span in spans if span))
+    parts = joined((along(a, b, span[0]), along(a, b, span[1])) for a, b, span in spans if span)
+    return [Line(line.kind, points) for points in parts]
 
 
 def _cut_under_openings(lines: list[Line]) -> list[Line]:
@@ -84,7 +76,7 @@ def _cut_under_openings(lines: list[Line]) -> list[Line]:
         for place, segment in enumerate(pairwise(line.points))
     ]
     tree, neighbours = shapely.STRtree([shapely.LineString(segment) for *_, segment in walls]), 0
-    cuts: defaultdict[tuple[int, int], list[Span]] = defaultdict(list)
+    cuts: defaultdict[int, dict[int, list[Span]]] = defaultdict(dict)
     for opening in (line for line in lines if line.is_opening):
         cut_ends: list[Point] = []
         near = tree.query(shapely.LineString(opening.points), "dwithin", UNDER_A_DOOR)
@@ -92,16 +84,7 @@ def _cut_under_openings(lines: list[Line]) -> list[Line]:
             raise Invalid("That map has too many doors and walls drawn on top of one another.")
         for index, place, (a, b) in (walls[each] for each in near):
             if span := span_under(opening.points, a, b):
-                cuts[index, place].append(span)
-                cut_ends += (_along(a, b, share) for share in span)
+                cuts[index].setdefault(place, []).append(span)
+                cut_ends += (along(a, b, share) for share in span)
         opening.points[:] = [onto_cuts(end, cut_ends) for end in opening.points]
-
-    def remaining(index: int) -> Iterator[tuple[Point, Point]]:
-        for place, (a, b) in enumerate(pairwise(lines[index].points)):
-            reached = 0.0
-            for start, end in (*sorted(cuts.get((index, place), ())), (1.0, 1.0)):
-                if start > reached:
-                    yield _along(a, b, reached), _along(a, b, start)
-                reached = max(reached, end)
-
-    return [part for index, line in enumerate(lines) for part in _joined(line.kind, remaining(index))]
+    return [Line(line.kind, part) for index, line in enumerate(lines) for part in without(line.points, cuts[index])]

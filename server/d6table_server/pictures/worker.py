@@ -26,8 +26,8 @@ def read(file: BinaryIO, job: Job) -> Iterator[Report]:
         yield from tiling.tiles(image)
         yield Contents({"width": round(width, 4), "height": round(width * image.height / image.width, 4)}, image.size)
     else:
-        width, height, walls, picture, note = uvtt.read(file, job.metres_per_cell)
-        args = {"width": width, "height": height, "grid": job.metres_per_cell, "walls": walls}
+        width, height, corner, walls, picture, note = uvtt.read(file, job.metres_per_cell)
+        args = {"width": width, "height": height, "grid": job.metres_per_cell, "grid_origin": corner, "walls": walls}
         if picture is None:
             yield Contents(args, None, note)
         else:

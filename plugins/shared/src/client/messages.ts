@@ -100,6 +100,7 @@ export interface SeenMap {
   width: number;
   height: number;
   grid?: number;
+  grid_origin?: Point;
   fog: boolean;
   walls: Record<string, SeenWall>;
   zones: Record<string, SeenZone>;

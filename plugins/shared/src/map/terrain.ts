@@ -13,14 +13,15 @@ const SMALLEST_CELL = 7;
 const ROOM_FOR_A_NAME = 100;
 
 /** Each line is placed by its own number, so that the grid cannot drift from the picture. */
-function gridLayer({ width, height, grid }: SeenMap, pixel: number, area: Box) {
+function gridLayer({ width, height, grid, grid_origin: [left, top] = [0, 0] }: SeenMap, pixel: number, area: Box) {
   if (!grid || grid < SMALLEST_CELL * pixel) return nothing;
-  const lines = (from: number, to: number, end: number) => {
-    const first = Math.ceil(Math.max(from, 0) / grid);
-    return Array.from({ length: Math.floor(Math.min(to, end) / grid) - first + 1 }, (_, n) => (first + n) * grid);
+  const lines = (origin: number, from: number, to: number, end: number) => {
+    const first = Math.ceil((Math.max(from, 0) - origin) / grid);
+    const length = Math.floor((Math.min(to, end) - origin) / grid) - first + 1;
+    return Array.from({ length }, (_, n) => origin + (first + n) * grid);
   };
-  const down = lines(area.left, area.right, width).map((x) => `M${x},0V${height}`);
-  const across = lines(area.top, area.bottom, height).map((y) => `M0,${y}H${width}`);
+  const down = lines(left, area.left, area.right, width).map((x) => `M${x},0V${height}`);
+  const across = lines(top, area.top, area.bottom, height).map((y) => `M0,${y}H${width}`);
   return svg`<path class="grid" d=${[...down, ...across].join("")}></path>`;
 }
 

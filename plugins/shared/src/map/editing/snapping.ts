@@ -9,8 +9,10 @@ const CORNER_REACH = 12;
 export function onGrid({ map }: MapView, { at, alt }: Pointer): Point {
   if (alt || !map.grid) return at;
   const step = map.grid / 2;
-  const rounded = (value: number, most: number) => clamp(Math.round(value / step) * step, 0, most);
-  return toCentimetre([rounded(at[0], map.width), rounded(at[1], map.height)]);
+  const [left, top] = map.grid_origin ?? [0, 0];
+  const rounded = (value: number, origin: number, most: number) =>
+    clamp(origin + Math.round((value - origin) / step) * step, 0, most);
+  return toCentimetre([rounded(at[0], left, map.width), rounded(at[1], top, map.height)]);
 }
 
 /** A corner of a wall or of the drawing in hand, so that walls meet with no gap, or else the grid. Alt turns it off. */
