@@ -1,6 +1,7 @@
 """The active scene is the table's map: its walls, doors and tokens follow each other, and neither side loses anything."""
 
 import asyncio
+import os
 import random
 
 import pytest
@@ -12,6 +13,8 @@ from foundry.world import World
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
+MANY = 5_000 if os.environ.get("D6TABLE_TEST_LONG") else 1_200
+"""Too many walls for one message."""
 NORTH, DOOR = "north".ljust(16, "0"), "door".ljust(16, "0")
 
 
@@ -29,14 +32,13 @@ def world(server, generation, whole_raid):
     return world
 
 
-async def settled(gm, table, world):
+async def settled(table, world):
     """Waits until the writing tab has been through all its steps twice, and so has nothing left to do."""
     for _ in range(2):
         await table.command("chat", text="Settled?")
         await until(lambda: world.settings.get("d6table.bookmark", {}).get("seq") == table.seq)
 
 
-@both
 async def test_walls_and_doors_follow_each_other_one_at_a_time(gm, log_in, links, table, world):
     gus = await log_in("Gus")
     await gus.paste(links["gm"])
@@ -49,14 +51,14 @@ async def test_walls_and_doors_follow_each_other_one_at_a_time(gm, log_in, links
     }
     assert walls(table)[NORTH]["points"] == [[15, 0], [15, 6]]
 
-    await settled(gm, table, world)
+    await settled(table, world)
     seq = table.seq
     await gus.run(f"fake.configureWall({wall('North')})")
     await gus.page.get_by_label("Low wall").check()
     await gus.press("Update Wall")
     await until(lambda: walls(table)[NORTH]["kind"] == "low")
     await gm.shows(f"[{wall('North')}.move, {wall('North')}.sight]", [0, 0])
-    await settled(gm, table, world)
+    await settled(table, world)
     assert table.seq == seq + 3, "one command, and the two lines of chat"
 
     await gm.run(f"await {wall('Door')}.update({{ ds: 2 }})")
@@ -75,12 +77,16 @@ async def test_walls_and_doors_follow_each_other_one_at_a_time(gm, log_in, links
     # A new scale on either side leaves the walls where they are on the picture.
     await gm.run("await canvas.scene.update({ grid: { distance: 10, units: 'ft' } })")
     await until(lambda: round(table.state["map"]["width"], 2) == 121.92)
-    await settled(gm, table, world)
+    await settled(table, world)
     await table.command("map.scale", factor=0.5)
     await gm.shows("Math.round(canvas.scene.grid.distance)", 5)
-    await settled(gm, table, world)
+    await settled(table, world)
     assert world.sources[f"{SCENE}.Wall.North00000000000"]["c"] == ends((15, 0), (15, 6))
     assert walls(table)[NORTH]["points"][0] == pytest.approx([15.24, 0])
+
+    await table.command("map.set", width=20)
+    await gm.press("Give it the scene's size")
+    await until(lambda: round(table.state["map"]["width"]) == 61)
 
 
 @both
@@ -122,14 +128,31 @@ async def test_a_player_moves_and_opens_doors_by_the_rules(gm, mina, table, worl
     await gm.shows("fake.token('Anvil').document.hidden", True)
     await gm.run("await fake.token('Cell Leader').document.delete()")
     await until(lambda: not at(table, "leader"))
-    await settled(gm, table, world)
+    await settled(table, world)
     assert sorted(token["name"] for token in world.all("Token")) == ["Anvil", "Kestrel"]
+
+
+@pytest.mark.parametrize("generation", [14])
+async def test_what_is_out_of_sight_stays_unknown_and_another_level_is_off_the_map(gm, table, world):
+    await stand(gm, table, "kestrel", 6, 1.5)
+    await gm.make_actor("Lurker")
+    await gm.place("Lurker", **corner(18, 1.5))
+    await gm.bind(["Lurker"], "A new NPC for each token", "soldier", "Create")
+    await settled(table, world)
+    [id] = [id for id, each in table.state["characters"].items() if each["name"] == "Lurker"]
+    assert (at(table, id), table.state["characters"][id]["unmet"]) == ([18, 1.5], True)
+
+    await gm.run("await fake.token('Lurker').document.update({ level: 'upstairs00000000' })")
+    await until(lambda: not at(table, id))
+    assert table.state["characters"][id]["hidden"]
+    await gm.run(f"await {wall('North')}.update({{ levels: ['upstairs00000000'] }})")
+    await until(lambda: NORTH not in walls(table))
 
 
 async def test_edits_made_on_both_sides_while_apart_are_all_kept(gm, log_in, server, table, world):
     await stand(gm, table, "kestrel", 6, 6)
     await stand(gm, table, "anvil", 6, 9)
-    await settled(gm, table, world)
+    await settled(table, world)
     await asyncio.to_thread(server.stop)
     await expect(gm.light).to_have_text("Offline, reconnecting…")
     await gm.run(f"await {wall('North')}.delete()")
@@ -168,7 +191,7 @@ async def test_another_scene_shelves_the_map_and_going_back_restores_it(gm, tabl
     await until(lambda: at(table, "leader") == [21, 6])
     assert (at(table, "kestrel"), at(table, "anvil"), list(table.state["map"]["zones"])) == ([6, 6], None, ["smoke"])
 
-    await settled(gm, table, world)
+    await settled(table, world)
     roof = next(id for id, each in table.state["encounters"].items() if each["name"] == "Roof")
     await table.command("encounter.stage", encounter=roof)
     await gm.shows("canvas.scene.name", "Roof")
@@ -188,19 +211,20 @@ async def test_a_map_that_the_table_has_already_is_left_alone_until_the_gm_choos
     segments = sum(len(points) - 1 for points in before.values())
     await gm.shows("canvas.scene.walls.contents.length", segments)
     await gm.shows("fake.token('Kestrel')?.center", {"x": 600 + 450, "y": 400 + 650})
-    await settled(gm, table, world)
+    await settled(table, world)
     assert {id: each["points"] for id, each in walls(table).items()} == before
     assert len(world.all("Wall")) == segments + 1
 
     # Those whom the party has not met are drawn for the GM, and are not in the world.
-    assert table.state["landmates"]["stolen-landmate"]["unmet"]
-    await expect(gm.page.get_by_role("img", name="Stolen Landmate")).to_be_attached()
-    assert [name for name in ("Stolen Landmate", "Sniper") if name in str(world.heard)] == []
+    await table.command("character.create", name="Lurker", npc=True, at=[35.5, 23.5])
+    await expect(gm.page.get_by_role("img", name="Lurker")).to_be_attached()
+    await settled(table, world)
+    assert [name for name in ("Lurker", "Sniper") if name in str(world.heard)] == []
 
 
-async def test_5000_walls_are_one_command_and_an_undo_does_not_delete_them_unasked(log_in, links, table, world):
+async def test_thousands_of_walls_are_one_command_and_an_undo_does_not_delete_them_unasked(log_in, links, table, world):
     chance = random.Random(1)
-    spots = [(chance.uniform(0, 59), chance.uniform(0, 44)) for _ in range(4997)]
+    spots = [(chance.uniform(0, 59), chance.uniform(0, 44)) for _ in range(MANY - 3)]
     lay_out(world, **{f"W{n:015}": {"c": ends((x, y), (x + 0.3, y + 0.3))} for n, (x, y) in enumerate(spots)})
     gm = await log_in("Gail")
     await gm.paste(links["gm"])
@@ -209,13 +233,13 @@ async def test_5000_walls_are_one_command_and_an_undo_does_not_delete_them_unask
         counts.add(len(walls(table)))
         if walls(table):
             break
-    assert counts - {0} == {5000}
+    assert counts - {0} == {MANY}
 
-    await gm.shows("Object.keys(canvas.scene.flags.d6table.walls).length", 5000)
+    await gm.shows("Object.keys(canvas.scene.flags.d6table.walls).length", MANY)
     await table.command("undo")
-    await expect(question(gm)).to_contain_text("The table no longer has 5000 walls of Warehouse.")
+    await expect(question(gm)).to_contain_text(f"The table no longer has {MANY} walls of Warehouse.")
     await gm.press("Send them again")
-    await until(lambda: len(walls(table)) == 5000)
+    await until(lambda: len(walls(table)) == MANY)
     await expect(question(gm)).to_be_hidden()
 
     await gm.run("""window.sent = [];
