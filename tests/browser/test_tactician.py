@@ -73,7 +73,7 @@ async def test_a_stance_for_one_or_for_the_squad_changes_the_proposal_on_a_phone
     await expect(panel(gm)).to_contain_text("Gunman 1 flees")
     assert table.state["characters"]["gunman-2"]["stance"] == "advance"
 
-    await stance.select_option(label="Squad: Hold ground")
+    await stance.select_option(label="Squad: Hold")
     await expect(stance).to_have_value("hold")
     await gm.press("Play it")
     await expect(panel(gm)).to_contain_text("Gunman 2")

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from d6table_rules.model.map import Point
-from d6table_rules.values.bounded import Ref, Value
+from d6table_rules.values.bounded import MaxPoints, Ref, Value
 from d6table_rules.values.limits import MAX_THINGS
 
 Stance = Literal["hold", "advance", "cautious", "flee"]
@@ -30,8 +30,8 @@ class Memory(Value):
 class Paused(Value):
     """A turn of the tactician's that waits on a prompt."""
 
-    round: int
-    segment: int
+    round: MaxPoints
+    segment: Literal[1, 2]
     turn: Ref
     goes_on: bool
     """Whether there is more to decide in it."""

@@ -9,7 +9,7 @@ from d6table_rules.combat.wielding import BURST_BULLETS
 from d6table_rules.engine.game import Game
 from d6table_rules.model.records import CarriedWeapon, Character, Tally
 from d6table_rules.tactics.figures import Dodge, Figure
-from d6table_rules.tactics.kits import MOST_ACTIONS, Aspect, Kit, Shot, Strike, typical_kit
+from d6table_rules.tactics.kits import MOST_ACTIONS, Aspect, Kit, Strike, typical_kit
 from d6table_rules.tactics.lazy import LazyDict, keep
 
 LATER = 0.5
@@ -86,16 +86,17 @@ class Arsenal:
         for each in self.ready:
             if each.strike.mode != "auto" and (aspect.in_reach or not self.kit.wielded[each.strike].melee):
                 loadout = each.strike.weapon, each.strike.rounds
-                worths[loadout] = max(worths.get(loadout, 0), self.kit.worths[Shot(each.strike, figure, aspect)])
+                worths[loadout] = max(worths.get(loadout, 0), self.kit.worth(each.strike, figure, aspect))
         return worths
 
     def _best(self, chance: Chance) -> Choice | None:
         steady = self._by_loadout(chance.figure, chance.aspect)
         at_hand = [each.strike for each in self.ready if not each.first]
-        best = None
+        usable = (each.strike for each in self.ready if each.uses and not each.first)
+        least, best = max((steady.get((each.weapon, each.rounds), 0) for each in usable), default=0) / 2, None
         for ready in self.ready:
             strike = ready.strike
-            if not (own := steady.get((strike.weapon, strike.rounds))):
+            if (own := steady.get((strike.weapon, strike.rounds), 0)) <= least:
                 continue
             others = (steady.get((each.weapon, each.rounds), 0) for each in at_hand if each.weapon != strike.weapon)
             for choice in self._choices(chance, ready, own, max(others, default=0)):
@@ -113,7 +114,7 @@ class Arsenal:
             shots, worth = max(min(left - before - keeps_one, ready.uses), 0), 0.0
             if shots:
                 dice_off = actions - 1 + chance.earlier_targets + ready.dice_off
-                worth = self.kit.worths[Shot(ready.strike, chance.figure, chance.aspect, dice_off, chance.dodge)]
+                worth = self.kit.worth(ready.strike, chance.figure, chance.aspect, dice_off, chance.dodge)
             elif not before:
                 continue
             now, spare, ahead = worth * (LATER * shots + (0 if before else 1 - LATER)), left - before - shots, own

@@ -12,22 +12,24 @@ from d6table_rules.combat.grenades import distances_by_the_roll, landings
 from d6table_rules.combat.line_of_fire import arc_of, zones_between
 from d6table_rules.gear.weapons import Handling, Reload
 from d6table_rules.model.map import Point
-from d6table_rules.model.pending import Lob
+from d6table_rules.model.pending import Exchange, Lob
 from d6table_rules.space.points import between, rounded
 from d6table_rules.tactics.arsenals import AFTER_A_RELOAD, ROUNDS_AHEAD, Chance, Choice, Ready
 from d6table_rules.tactics.ground import Ground
-from d6table_rules.tactics.kits import Aspect, Shot
+from d6table_rules.tactics.kits import Aspect
 from d6table_rules.tactics.knowledge import Enemy
 from d6table_rules.tactics.lazy import keep
 from d6table_rules.tactics.plans import Step
 from d6table_rules.tactics.turn import NEGLIGIBLE, Option, Turn
-from d6table_rules.tactics.worth import worth_of_damage
+from d6table_rules.tactics.worth import with_fewer_dice, worth_of_damage
 from d6table_rules.values.copies import replace
 
 USING_A_GRENADE = 0.1
 """What it costs to have one fewer."""
 RISK_TO_FRIENDS = 0.01
 """The greatest chance it will take that a grenade goes wide and catches someone it should spare."""
+WORTH_A_LOOK = 0.6
+"""With no Dodge to allow for, a target is passed over if it is worth less than this share of the best one."""
 WIDEST_SPRAY = 60
 
 
@@ -53,7 +55,11 @@ def _single(turn: Turn, in_view: list[tuple[Enemy, Aspect]]) -> tuple[Option | N
     """With what the rounds to come are worth."""
     best: Choice | None = None
     declared, alike, stands = turn.tally.declared, turn.kit.alike, turn.prone and turn.fighter.stance == "advance"
-    for enemy, aspect in in_view:
+    steady = [turn.arsenal.steady[enemy.figure][aspect] for enemy, aspect in in_view]
+    least = 0 if any(each.dodge for each, _ in in_view) else max(steady, default=0) * WORTH_A_LOOK
+    for (enemy, aspect), worth in zip(in_view, steady, strict=True):
+        if worth < least:
+            continue
         earlier = _earlier_targets(turn, enemy.id)
         choice = turn.arsenal.best[
             Chance(enemy.figure, alike[aspect], enemy.dodge, earlier, declared, turn.used, stands)
@@ -89,7 +95,7 @@ def _spray(
     worths = [
         (worth, each.at, each.id)
         for each, aspect in in_view
-        if each.at and (worth := kit.worths[Shot(ready.strike, each.figure, kit.alike[aspect], dice_off, each.dodge)])
+        if each.at and (worth := kit.worth(ready.strike, each.figure, kit.alike[aspect], dice_off, each.dodge))
     ]
     if not spot or sum(worth for worth, _, _ in worths) <= to_beat:
         return None
@@ -105,6 +111,12 @@ def _spray(
     first, *also = (id for _, _, id in chosen)
     attack = Attack(attacker=turn.id, target=first, also=tuple(also), weapon=ready.strike.weapon, mode="spray")
     return Option(total, (Step("attack", attack),))
+
+
+def _thrown(turn: Turn, ready: Ready, aspect: Aspect, target: str | None) -> Exchange | None:
+    """A throw is the same whoever it is at, so the thrower's own figure stands in."""
+    exchange = turn.kit.exchange(ready.strike, turn.figure, aspect)
+    return with_fewer_dice(exchange, _dice_off(turn) + _earlier_targets(turn, target)) if exchange else None
 
 
 def _blast_worth(turn: Turn, ready: Ready, enemy: Enemy, metres: float) -> float:
@@ -163,8 +175,7 @@ class _Throw:
         if self._worth_at(at) <= to_beat or self._is_unsafe(at) or not ground.sees[spot, at]:
             return 0
         aspect = Aspect(metres := round(dist(spot, at), 2), zones_between(ground.map, spot, at))
-        shot = Shot(self.ready.strike, turn.figure, aspect, _dice_off(turn) + _earlier_targets(turn, None))
-        if not (exchange := turn.kit.exchange(shot)):
+        if not (exchange := _thrown(turn, self.ready, aspect, None)):
             return 0
         key = spot, at, exchange.pool.chances(), exchange.pool.difficulty(exchange.marks[0].base)
         if not (ways := ground.landings.get(key)):
@@ -179,8 +190,7 @@ class _Throw:
 
 def _throw_off_the_map(turn: Turn, ready: Ready, enemy: Enemy, aspect: Aspect) -> float:
     """Those in reach are known from the distances that have been given. A miss only takes it further from them all."""
-    shot = Shot(ready.strike, turn.figure, aspect, _dice_off(turn) + _earlier_targets(turn, enemy.id))
-    if not (exchange := turn.kit.exchange(shot)):
+    if not (exchange := _thrown(turn, ready, aspect, enemy.id)):
         return 0
     game, reach = turn.game, exchange.harm.blast[-1].metres
     near = {exposed(game, thing).id: metres for thing, metres in around(game, enemy.body.thing, reach)} | {enemy.id: 0}

@@ -10,6 +10,8 @@ from d6table_rules.model.pending import Reaction
 from d6table_rules.model.records import Character, Condition, Landmate, Tally
 from d6table_rules.values.bounded import ATTRIBUTES, WoundState
 
+FIGHTER, TARGET = "the fighter", "the target"
+"""Ids at a scratch table. No real id has a space."""
 TYPICAL_ARMOR = 10
 DANGER: dict[WoundState, float] = {"wounded": 0.8, "seriously-wounded": 0.55, "mortally-wounded": 0.3}
 """How much of a threat is left in the wounded."""
@@ -75,9 +77,9 @@ def typical(id: str) -> Character:
     )
 
 
-def stand_in(id: str, figure: Figure, dodge: Dodge | None = None) -> Character:
+def stand_in(figure: Figure, dodge: Dodge | None = None) -> Character:
     """A character for the rules to aim at."""
-    character = typical(id)
+    character = typical(TARGET)
     character.scale, character.armor_value = figure.scale, figure.armor
     if figure.prone:
         character.conditions = {"prone": Condition("Prone")}

@@ -10,14 +10,12 @@ from typing import NamedTuple, NoReturn
 
 from msgspec import msgpack
 
-from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.characters.actions import most_actions
 from d6table_rules.characters.sources import steps_down, worn
 from d6table_rules.combat.attack import aim, arm
 from d6table_rules.combat.attack_args import Attack
 from d6table_rules.combat.line_of_fire import COVER, worst_of_each_group
 from d6table_rules.combat.marks import POINT_BLANK, farthest, range_difficulty
-from d6table_rules.combat.reactions import standing_dodge
 from d6table_rules.combat.wielding import Mode, Wielded, wield
 from d6table_rules.engine.game import Game, Halt
 from d6table_rules.engine.pages import Page, module_kinds
@@ -36,20 +34,16 @@ from d6table_rules.model.records import (
     Record,
     Tally,
 )
-from d6table_rules.tactics.figures import Dodge, Figure, stand_in, typical
+from d6table_rules.tactics.figures import FIGHTER, TARGET, Dodge, Figure, stand_in, typical
 from d6table_rules.tactics.lazy import LazyDict, keep
-from d6table_rules.tactics.worth import worth_of_attack
+from d6table_rules.tactics.worth import Prospect
 from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import Refusal
 
-FIGHTER, TARGET = "the fighter", "the target"
-"""No real id has a space."""
 PLENTY = 1_000
 MOST_ACTIONS = 4
 """More than these leave too few dice to be worth trying."""
 FIRE_MODES: tuple[Mode, ...] = ("single", "burst", "auto", "spray")
-THROUGH_AN_OBJECT = 0.05
-"""What is left of a shot's worth when a piece of cover takes the hit."""
 
 
 class Strike(NamedTuple):
@@ -72,14 +66,6 @@ class Aspect(NamedTuple):
     """A piece of cover hides all of it."""
 
 
-class Shot(NamedTuple):
-    strike: Strike
-    figure: Figure
-    aspect: Aspect
-    dice_off: int = 0
-    dodge: Dodge | None = None
-
-
 class _NoChance:
     """The scratch table halts before any roll."""
 
@@ -99,13 +85,14 @@ class Kit:
     def __init__(self, game: Game, records: list[Record]) -> None:
         self._state, self._seat, self._id = State(records, like=game.state), game.seat.copy(), records[0].id
         scratch, fighter = self._scratch()
+        self._for_reading, _ = self._scratch()
         self.most_actions = min(most_actions(scratch, fighter), MOST_ACTIONS)
         self.wielded = {each: found for each in _strikes(scratch, fighter) if (found := self._wielded(each))}
         self._with_other_ranges = {(each.ranges, each.harm.falloff): each for each in self.wielded.values()}.values()
         self.alike = LazyDict(self._alike)
         """For each aspect, the first that was asked about which makes no difference to any of these attacks."""
         self._aspects: dict[object, Aspect] = {}
-        self.worths = LazyDict(self._worth, 20_000)
+        self.prospects = LazyDict(self._prospect, 5_000)
         self.exchanges = LazyDict(self._exchange)
         self.uses = LazyDict(self._uses)
         self.arsenals: dict[object, object] = {}
@@ -163,15 +150,14 @@ class Kit:
             situation=worst_of_each_group(game, situation),
             distance=0 if point_blank else None,
         )
-        target = game.put(stand_in(TARGET, Figure(scale, prone, False, 0, 1, 1, 1)))
+        target = game.put(stand_in(Figure(scale, prone, False, 0, 1, 1, 1)))
         try:
             return aim(game, arm(game, fighter, args), target, args)
         except (Refusal, Halt):
             return None
 
-    def exchange(self, shot: Shot) -> Exchange | None:
+    def exchange(self, strike: Strike, figure: Figure, aspect: Aspect) -> Exchange | None:
         """None if there is no such attack."""
-        strike, figure, aspect, dice_off, _ = shot
         wielded, situation = self.wielded[strike], aspect.situation
         if (base := _band(wielded, aspect.metres)) is None or (wielded.melee and not aspect.in_reach):
             return None
@@ -181,15 +167,18 @@ class Kit:
         if not (exchange := self.exchanges[strike, situation, figure.scale, figure.prone, point_blank]):
             return None
         mark = replace(exchange.marks[0], base=base, metres=aspect.metres)
-        return replace(exchange, pool=exchange.pool.with_modifiers(Modifier(dice=-dice_off)), marks=(mark,))
+        return replace(exchange, marks=(mark,))
 
-    def _worth(self, shot: Shot) -> float:
-        if not (exchange := self.exchange(shot)):
-            return 0
-        game, target = Game(self._state, self._seat, _NoChance()), stand_in(TARGET, shot.figure, shot.dodge)
-        dodge = standing_dodge(game, target, exchange)
-        worth = worth_of_attack(game, exchange, exchange.marks[0], target, shot.figure, dodge)
-        return worth * THROUGH_AN_OBJECT if shot.aspect.screened and not exchange.melee else worth
+    def _prospect(self, key: tuple[Strike, Figure, Aspect]) -> Prospect | None:
+        _, figure, aspect = key
+        exchange = self.exchange(*key)
+        return Prospect(self._for_reading, exchange, figure, screened=aspect.screened) if exchange else None
+
+    def worth(
+        self, strike: Strike, figure: Figure, aspect: Aspect, dice_off: int = 0, dodge: Dodge | None = None
+    ) -> float:
+        prospect = self.prospects[strike, figure, aspect]
+        return prospect.worth(dice_off, dodge) if prospect else 0
 
 
 def _wield(game: Game, fighter: Character, strike: Strike) -> Wielded:

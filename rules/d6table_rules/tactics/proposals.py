@@ -1,7 +1,7 @@
 """The tactician's next plan, as a sentence with its odds for the GM."""
 
 from hashlib import blake2s
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import msgpack, to_builtins
 
@@ -39,7 +39,7 @@ class Proposal(Value, kw_only=True):
     """While a prompt is open: whether the tactician carries on once it is settled."""
 
 
-def turn_of(combat: Combat) -> tuple[int, int, str]:
+def turn_of(combat: Combat) -> tuple[int, Literal[1, 2], str]:
     return combat.round, combat.segment, combat.turn
 
 

@@ -2,21 +2,24 @@
 
 from functools import lru_cache
 
+from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.combat.damage import Protection
 from d6table_rules.combat.damage_dice import DamagePool
-from d6table_rules.combat.hit_odds import Rolls, amounts_of, damage_rolls, mean_damage
+from d6table_rules.combat.hit_odds import amounts_of, damage_rolls, mean_damage
 from d6table_rules.combat.hits import blow_of, damage_pool, does_damage, strips_armor
-from d6table_rules.combat.reactions import difficulty
+from d6table_rules.combat.reactions import difficulty, standing_dodge
 from d6table_rules.engine.game import Game
-from d6table_rules.model.pending import Exchange, Mark, Reaction
-from d6table_rules.model.records import Character
-from d6table_rules.tactics.figures import Figure
+from d6table_rules.model.pending import Exchange, Reaction
+from d6table_rules.tactics.figures import Dodge, Figure, stand_in
 from d6table_rules.tactics.lazy import keep
+from d6table_rules.values.copies import replace
 
 KNOCKING_DOWN = 0.35
 """A hit that worsens a wound also costs its victim their actions for the round."""
 STRIPPING, DAZING = 0.25, 0.15
 """For taking off all of someone's armour, and for a hit with a baton round or a harmless move."""
+THROUGH_AN_OBJECT = 0.05
+"""What is left of a shot's worth when a piece of cover takes the hit."""
 LARGE_EFFECT = 20
 
 _worths: dict[object, float] = {}
@@ -33,30 +36,45 @@ def worth_of_damage(pool: DamagePool, armor: int, figure: Figure) -> float:
     return total * figure.danger
 
 
-def worth_of_attack(
-    game: Game, exchange: Exchange, mark: Mark, target: Character, figure: Figure, dodge: Reaction | None
-) -> float:
-    """For a shot or a blow. Many fighters have the same dice, so it is remembered by those."""
-    harm, pool = exchange.harm, exchange.pool
-    armor = max(Protection(figure.armor).against(blow_of(exchange)) - harm.ignores, 0)
-    strikes = game.catalog.moves[harm.move].strikes if harm.move else 1
-    harmful, strips = does_damage(game, exchange, target), strips_armor(game, exchange, target)
-    key = (
-        (pool.dice, pool.boosts, pool.supplement, pool.lucky, pool.clumsy, pool.sure),
-        difficulty(game, exchange, mark, dodge),
-        damage_pool(game, exchange, mark, target, 0)[:3],
-        damage_pool(game, exchange, mark, target, LARGE_EFFECT).dice,
-        (armor, harmful, strips, figure),
-    )
-    if (worth := _worths.get(key)) is None:
-        rolls = damage_rolls(game, exchange, mark, target, [(dodge, 1.0)])
-        worth = keep(_worths, key, _worth(rolls, armor, figure, harmful=harmful, strips=strips), 50_000)
-    return worth * strikes
+class Prospect:
+    """One shot or blow at one figure, to be valued with fewer dice and against any Dodge.
+
+    Many fighters come to the same dice, difficulty and damage, so the values are remembered by those.
+    """
+
+    __slots__ = ("_armor", "_damage", "_exchange", "_figure", "_game", "_needed", "_pool", "_share", "_target")
+
+    def __init__(self, game: Game, exchange: Exchange, figure: Figure, *, screened: bool) -> None:
+        self._game, self._exchange, self._figure, self._target = game, exchange, figure, stand_in(figure)
+        harm, pool, mark, target = exchange.harm, exchange.pool, exchange.marks[0], self._target
+        self._armor = max(Protection(figure.armor).against(blow_of(exchange)) - harm.ignores, 0)
+        self._pool = pool.dice, (pool.boosts, pool.supplement, pool.lucky, pool.clumsy, pool.sure)
+        least, most = (damage_pool(game, exchange, mark, target, effect) for effect in (0, LARGE_EFFECT))
+        self._damage = least.dice, most.dice, least.add, least.off, harm.rounds, does_damage(game, exchange, target)
+        self._needed: dict[Dodge | None, tuple[int, Reaction | None]] = {}
+        strikes = game.catalog.moves[harm.move].strikes if harm.move else 1
+        self._share = strikes * (THROUGH_AN_OBJECT if screened and not exchange.melee else 1)
+
+    def worth(self, dice_off: int = 0, dodge: Dodge | None = None) -> float:
+        if not (found := self._needed.get(dodge)):
+            game, exchange = self._game, self._exchange
+            reaction = dodge and standing_dodge(game, stand_in(self._figure, dodge), exchange)
+            found = self._needed[dodge] = difficulty(game, exchange, exchange.marks[0], reaction), reaction
+        dice, rest = self._pool
+        key = max(dice - dice_off, 0), rest, found[0], self._damage, self._armor, self._figure
+        if (worth := _worths.get(key)) is None:
+            worth = keep(_worths, key, self._work_out(dice_off, found[1]), 50_000)
+        return worth * self._share
+
+    def _work_out(self, dice_off: int, reaction: Reaction | None) -> float:
+        game, exchange, figure = self._game, with_fewer_dice(self._exchange, dice_off), self._figure
+        rolls = damage_rolls(game, exchange, exchange.marks[0], self._target, [(reaction, 1.0)])
+        if does_damage(game, exchange, self._target):
+            return sum(p * worth_of_damage(pool, self._armor, figure) for pool, p in rolls.items())
+        if strips_armor(game, exchange, self._target):
+            return STRIPPING * figure.danger * min(mean_damage(rolls) / figure.armor, sum(rolls.values()))
+        return 0 if figure.aboard or figure.prone else DAZING * figure.danger * sum(rolls.values())
 
 
-def _worth(rolls: Rolls, armor: int, figure: Figure, *, harmful: bool, strips: bool) -> float:
-    if harmful:
-        return sum(p * worth_of_damage(pool, armor, figure) for pool, p in rolls.items())
-    if strips:
-        return STRIPPING * figure.danger * min(mean_damage(rolls) / figure.armor, sum(rolls.values()))
-    return 0 if figure.aboard or figure.prone else DAZING * figure.danger * sum(rolls.values())
+def with_fewer_dice(exchange: Exchange, dice: int) -> Exchange:
+    return replace(exchange, pool=exchange.pool.with_modifiers(Modifier(dice=-dice)))

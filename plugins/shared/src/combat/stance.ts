@@ -10,7 +10,7 @@ type Name = Commands["tactics.stance"]["stance"];
 
 const STANCES: [Name, string][] = [
   ["advance", "Advance"],
-  ["hold", "Hold ground"],
+  ["hold", "Hold"],
   ["cautious", "Cautious"],
   ["flee", "Flee"],
 ];
@@ -28,7 +28,7 @@ export class Stance extends TableElement {
         gap: 5px;
       }
       select {
-        width: 8.2em;
+        width: 6.4em;
         padding: 0 2px;
       }
       @media (pointer: fine) {
