@@ -52,11 +52,11 @@ async def test_templates_landmates_and_cover_go_onto_the_canvas(gm, table, world
     await gm.press("Place", await listing(gm, "Blast Door"))
     await gm.shows("fake.token('Blast Door')?.actor.type", "cover")
 
-    # The scene's padding is off the map.
-    await drop(gm, "Crook", 200, 200)
-    await expect(gm.notices).to_contain_text("map")
-    await gm.shows("Boolean(fake.actor('Crook'))", False)
-    assert named(table, "Crook") is None
+    # House content may be taken away while it is being dragged.
+    gone = {"type": "d6table", "listing": {"shelf": "templates", "id": "ninja", "side": "foe"}, "x": 1500, "y": 1500}
+    await gm.run("Hooks.call('dropCanvasData', canvas, it)", gone)
+    await expect(gm.notices).to_contain_text("template")
+    await gm.shows("Boolean(fake.actor('Ninja'))", False)
     for kind in ("Actor", "Token"):
         names = [each["name"] for each in world.all(kind)]
         assert [names.count(name) for name in ("Cop", "Cop 2", "Combat Landmate", "Blast Door")] == [1] * 4

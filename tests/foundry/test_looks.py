@@ -67,7 +67,7 @@ async def test_an_attack_and_its_answers_are_one_card_in_the_attackers_name(gm, 
     await table.command("combat.start", combatants=["gunman-1", "kestrel", "wren"])
     await table.command("override", target="combat", field="turn", value="gunman-1")
     weapon = next(iter(table.state["characters"]["gunman-1"]["weapons"]))
-    before, spray = table.seq, {"target": "kestrel", "targets": ["wren"], "mode": "spray"}
+    before, spray = table.seq, {"target": "kestrel", "also": ["wren"], "mode": "spray"}
     await table.command("attack", attacker="gunman-1", weapon=weapon, distance=5, bonus=12, **spray)
     await expect(mina.card("Gunman 1 attacks")).to_have_count(1)
     await table.command("roll", character="anvil", skill="search", label="Meanwhile")

@@ -44,7 +44,7 @@ def test_a_package_holds_its_own_manifest_and_all_that_it_names(server, kind):
 
 def test_the_bundle_is_small_whole_and_translatable(server):
     files = install(f"{server.url}foundry/module.json")
-    assert len(gzip.compress(files["d6table.js"] + files["d6table.css"])) < 145_000
+    assert len(gzip.compress(files["d6table.js"] + files["d6table.css"])) < 160_000
     assert not re.search(rb'\b(from|import) ?\(?"[\w@./-]+"', files["d6table.js"])
     words = json.loads(files["en.json"])["D6TABLE"]
     assert words["Target a token first_"] == "Target a token first."

@@ -24,7 +24,7 @@ const involves = (exchange: Entry[], id?: string) =>
   id !== undefined && exchange.some(({ actor, target }) => id === actor || id === target);
 
 /** Only its words tell it from another roll. It comes before the attack's dice. */
-const isReaction = ([first]: Entry[]) => first?.kind === "roll" && first.text.includes(" as a reaction");
+const isReaction = ([first]: Entry[]) => first?.kind === "roll" && / as a (full )?reaction/.test(first.text);
 
 function continues(exchange: Entry[], change: Entry[]): boolean {
   const [begun, attack] = [attackIn(exchange), attackIn(change)];
