@@ -73,7 +73,8 @@ async def test_nobody_is_believed_about_who_they_are(mina, log_in, links, table,
     await omar.say("/d6 2D # Honest")
     await expect(omar.card("Honest")).to_be_visible()
     await omar.run("await game.messages.contents.at(-1).update(it)", card)
-    await mina.shows("game.messages.contents.at(-1).renderHTML().lastChild.innerHTML", "Just words")
+    await expect(mina.cards.last.locator(".message-content")).to_have_js_property("innerHTML", "Just words")
+    await expect(mina.card("Honest")).to_have_count(0)
 
     await table.command("seat.revoke", seat=seats(table)[user_id("Omar")]["id"])
     await expect(omar.light).to_have_text("Not connected")

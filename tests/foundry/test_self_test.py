@@ -41,8 +41,7 @@ def failures(report):
 async def test_it_passes_unnoticed_in_a_fight_and_leaves_nothing(gm, mina, table, world, links):
     everything = await mid_fight(gm, table, world)
     before = await everything()
-    screen = """[canvas.scene.id, fake.tracker.viewed.id, fake.thrown.length, document.querySelector('#notifications').innerText,
-        document.querySelectorAll('#chat > li').length]"""
+    screen = "[canvas.scene.id, fake.tracker.viewed.id, fake.thrown, notifications.innerText, chat.children.length]"
     screens = [await tab.read(screen) for tab in (gm, mina)]
     await mina.run(
         "window.seen = []; new MutationObserver((all) => seen.push(...all)).observe(chat, { childList: true })"

@@ -113,7 +113,7 @@ class World:
         return None
 
     def _may_update(self, user, uuid, change):
-        """A player may change themselves, an actor they own and its tokens, and open or shut a door that is not locked."""
+        """A player may change themselves, an actor they own and its tokens, and work a door that is not locked."""
         source, kind = self.sources.get(uuid, {}), uuid.split(".")[-2]
         if kind == "Wall":
             return change.keys() <= {"_id", "ds"} and LOCKED not in (source.get("ds"), change.get("ds"))
