@@ -7,7 +7,7 @@ from math import ceil, log2
 import shapely
 
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.map_projection import as_it_looks
+from d6table_rules.engine.map_projection import as_it_looks, changed_ids
 from d6table_rules.model.map import Point, Wall
 from d6table_rules.model.records import Character, Cover, Landmate, Map
 from d6table_rules.model.sight import Fog, Ground, KnownWall, KnownZone, Stretch, part_key
@@ -53,12 +53,9 @@ def follow_map(game: Game, map: Map, was: Map | None) -> None:
         fog.cell = cell
     if not was or (was.picture, was.width, was.height) != (map.picture, map.width, map.height):
         _count_tiles_again(game, map)
-    if not was or was.walls is not map.walls:
-        for known in game.peek_all(KnownWall):
-            wall = map.walls.get(known.id)
-            changed = not was or not wall or wall is not was.walls.get(known.id)
-            if changed and known.gone == (fits := _fits(known, wall)):
-                game.get_or_blank(KnownWall, known.id).gone = not fits
+    for id in changed_ids(was.walls, map.walls) if was else [each.id for each in game.peek_all(KnownWall)]:
+        if (known := game.peek(KnownWall, id)) and known.gone == (fits := _fits(known, map.walls.get(id))):
+            game.get_or_blank(KnownWall, id).gone = not fits
 
 
 def _fits(known: KnownWall, wall: Wall | None) -> bool:

@@ -1,5 +1,7 @@
 """What the party sees while someone walks, between where they set out and where they stop."""
 
+from math import dist
+
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.viewer import is_hidden
 from d6table_rules.maps.positions import all_things
@@ -12,6 +14,8 @@ from d6table_rules.space.points import Path, length
 
 METRES_A_LOOK, MOST_LOOKS = 3, 16
 """A look costs as much as the rest of a move, so a walk has one for every few metres at most."""
+NOTICED = 30
+"""In metres: someone this near is worth a look into a place that is already known."""
 
 
 def walk_past(game: Game, map: Map, thing: Thing, path: Path) -> None:
@@ -25,11 +29,9 @@ def _look_around(game: Game, map: Map, member: Thing, path: Path) -> None:
     from d6table_rules.maps.exploring import is_explored
 
     ground, most = layout(map.walls), min(int(length(path) / METRES_A_LOOK) + 1, MOST_LOOKS)
-    unseen = [each.at for each in all_things(game) if each.at and each.unseen and not is_hidden(each)]
     for at, shows in ground.openings(path, (map.width, map.height), most):
-        noticed = [each for each in unseen if ground.sees(at, each)]
-        if noticed or not is_explored(game, shows):
-            unseen = [each for each in unseen if each not in noticed]
+        unseen = (each.at for each in all_things(game) if each.at and each.unseen and not is_hidden(each))
+        if not is_explored(game, shows) or any(dist(at, each) <= NOTICED and ground.sees(at, each) for each in unseen):
             member.at = at
             game.look()
 

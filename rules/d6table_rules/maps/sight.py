@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from d6table_rules.characters.conditions import incapacity
 from d6table_rules.characters.qualities import qualities
 from d6table_rules.engine.game import LOOKS, Game
-from d6table_rules.engine.map_projection import as_it_looks
+from d6table_rules.engine.map_projection import as_it_looks, changed_ids
 from d6table_rules.engine.names import introduce
 from d6table_rules.engine.projection import looks_of
 from d6table_rules.engine.viewer import is_hidden, is_listed
@@ -229,10 +229,7 @@ def _update(game: Game, map: Map, *, afresh: bool = False) -> None:
 
 def _redrawn(before: Mapping[str, Wall], after: Mapping[str, Wall]) -> Box | None:
     """Where walls have changed, if any have."""
-    if before is after:
-        return None
-    changed = [wall for id, wall in after.items() if before.get(id) is not wall]
-    changed += [wall for id, wall in before.items() if after.get(id) is not wall]
+    changed = [walls[id] for id in changed_ids(before, after) for walls in (before, after) if id in walls]
     return Box.around([point for wall in changed for point in wall.points]) if changed else None
 
 

@@ -1,7 +1,7 @@
 """Walls as indexed segments, with their hairline gaps closed."""
 
 from collections.abc import Mapping
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 import shapely
@@ -30,7 +30,7 @@ GAP = 0.05
 """Walls that come nearer than this are joined."""
 # The search for gaps ends at either of these. Only walls heaped on one another come near them.
 MAX_NEIGHBOURS, MAX_JOINS = 500_000, 40_000
-A_CELL, MOST_CELLS = 8, 128
+A_CELL, MOST_CELLS = 5, 128
 """For the grid: the segments in a cell on average, and the cells along a side."""
 
 
@@ -57,26 +57,22 @@ class Barriers:
 
     @cached_property
     def grid(self) -> Grid:
-        """Of all but the open doors. Cells hold a few segments each, and a segment is in few cells."""
+        """Cells hold a few segments each, and a segment is in few cells."""
         points, count = self.ends.reshape(-1, 2), len(self.ends)
         low, high = points.min(axis=0), points.max(axis=0)
         mean_length = norm(self.ends[:, 1] - self.ends[:, 0]).mean()
         cell = max(np.sqrt((high - low).prod() * A_CELL / count), (high - low).max() / MOST_CELLS, mean_length / 2, GAP)
-        rows = np.column_stack([self.ends.reshape(-1, 4), self.levels])
-        return Grid(Box(*low.tolist(), *high.tolist()), float(cell), partial(_segments_in, self.tree, rows))
+        return Grid(Box(*low.tolist(), *high.tolist()), float(cell), self.segments)
 
-    @cached_property
-    def has_low(self) -> bool:
-        return bool((self.levels == LOW).any())
+    def segments(self, box: Box | None = None) -> list[Segment]:
+        """All but the open doors, or those of them in a box."""
+        some = np.sort(self.tree.query(shapely.box(*box.grown(1e-6)), "intersects")) if box else slice(None)
+        found = zip(self.ends[some].tolist(), self.levels[some].tolist(), strict=True)
+        return [(x0, y0, x1, y1, level) for ((x0, y0), (x1, y1)), level in found if level > OPEN]
 
     @cached_property
     def corners(self) -> Floats:
         return np.concatenate([corners(self.ends[self.levels >= SOLID]), corners(self.ends[self.levels == LOW])])
-
-
-def _segments_in(tree: shapely.STRtree, rows: Floats, box: Box) -> list[Segment]:
-    found = rows[np.sort(tree.query(shapely.box(*box.grown(1e-6)), "intersects"))].tolist()
-    return [(x0, y0, x1, y1, int(level)) for x0, y0, x1, y1, level in found if level > OPEN]
 
 
 def _boxes(low: Floats, high: Floats, margin: float = GAP) -> Shapes:

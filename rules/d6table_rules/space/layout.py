@@ -32,6 +32,8 @@ LOW_WALL_SHELTERS = 2.0
 """How near to a low wall a target must be to have its cover."""
 CLEARANCE = 0.02
 """A point nearer than this to a wall is in it."""
+FEW = 16
+"""So many segments are quicker to try than to look up."""
 NEIGHBOURS = (1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)
 
 
@@ -60,9 +62,14 @@ class Layout:
 
     @cached_property
     def _grids(self) -> list[Grid]:
-        return [each.grid for each in self._barriers if each.levels.any()]
+        return [each.grid for each in self._barriers if len(each.ends) > FEW]
+
+    @cached_property
+    def _few(self) -> list[Segment]:
+        return [segment for each in self._barriers if len(each.ends) <= FEW for segment in each.segments()]
 
     def _along(self, a: Point, b: Point, margin: float = 0) -> Iterator[list[Segment]]:
+        yield self._few
         for grid in self._grids:
             yield from grid.along(a, b, margin)
 
@@ -244,9 +251,7 @@ class Layout:
 
     def _has_low_wall(self, attacker: Point, target: Point) -> bool:
         """One that is near the target is among the cells around it."""
-        near = (each for each in self._barriers if each.has_low)
-        cells = chain.from_iterable(each.grid.along(target, target, LOW_WALL_SHELTERS) for each in near)
-        for _, segment in touched(cells, attacker, target, LOW):
+        for _, segment in touched(self._along(target, target, LOW_WALL_SHELTERS), attacker, target, LOW):
             if segment[-1] == LOW and distance_to(segment, target) <= LOW_WALL_SHELTERS + 1e-9:
                 return True
         return False

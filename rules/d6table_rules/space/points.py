@@ -1,10 +1,12 @@
 """Geometry that needs no walls, and so no library."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from math import atan2, cos, degrees, dist, radians, sin
 
 from d6table_rules.model.map import Point, Zone
+from d6table_rules.space.boxes import Box
 
 Size = tuple[float, float]
 """A map's width and height."""
@@ -56,7 +58,11 @@ def encloses_area(outline: Sequence[Point]) -> bool:
 
 def zones_crossed(zones: Mapping[str, Zone], a: Point, b: Point) -> list[str]:
     """The zones that a line starts in, ends in or passes through."""
-    return [id for id, zone in zones.items() if _meets(zone.points, a, b)]
+    line = Box.around((a, b))
+    return [id for id, zone in zones.items() if line.meets(_box_around(zone.points)) and _meets(zone.points, a, b)]
+
+
+_box_around = lru_cache(maxsize=512)(Box.around)
 
 
 def _meets(outline: Sequence[Point], a: Point, b: Point) -> bool:

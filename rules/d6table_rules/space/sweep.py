@@ -16,7 +16,7 @@ CIRCLE = 1 << 32
 TICK = 2 * np.pi / CIRCLE
 SECTORS = 1024
 """For the rough test of what is hidden already."""
-FIRST_BATCH = 96
+FIRST_BATCH = 160
 MAX_BATCH = 768
 MAX_REFINEMENTS = 12
 

@@ -9,6 +9,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.map_projection import (
     View,
     add_sight,
+    changed_ids,
     frame_view,
     map_for,
     merge_at,
@@ -51,8 +52,7 @@ def map_patches(game: Game, differences: Sequence[Difference]) -> tuple[View | N
 
 
 def _entries_patch(before: Mapping[str, T], after: Mapping[str, T], view: Callable[[T], View]) -> View:
-    if before is after:
+    if not (changed := changed_ids(before, after)):
         return {}
-    changed = [id for id, each in after.items() if before.get(id) is not each] + list(before.keys() - after.keys())
     patch: View = diff(*({id: view(side[id]) for id in changed if id in side} for side in (before, after)))
     return patch
