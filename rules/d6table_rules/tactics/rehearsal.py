@@ -19,7 +19,7 @@ from d6table_rules.tactics.knowledge import is_down
 from d6table_rules.tactics.playing import Play
 from d6table_rules.tactics.rehearsal_scene import SIDES, Copy, Scene
 from d6table_rules.values.bounded import Value
-from d6table_rules.values.refusal import AgainstRules
+from d6table_rules.values.refusal import Refusal
 
 Winner = Literal["friend", "foe", "draw"]
 
@@ -139,7 +139,7 @@ class _Rehearsal(Copy):
                 if "first-aid-kit" in characters[medic].gear and medic not in self.now_down:
                     try:
                         self.do("heal.first_aid", character=medic, patient=patient)
-                    except AgainstRules:
+                    except Refusal:
                         continue
                     self.skip_prompts()
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import accumulate
 from math import sqrt
 from statistics import fmean
 from typing import get_args
@@ -14,6 +15,8 @@ from d6table_rules.values.bounded import Value
 Z = 1.96
 DIGITS = 4
 SMALLEST_CELL, MOST_CELLS_ACROSS = 1.5, 48
+LONGEST_FEW = 0.03
+"""This share of the fights is put together at the end of `by_round`, which they would stretch."""
 ENOUGH_HITS = 5
 """Fewer hits than this say nothing of whether a weapon can get through."""
 
@@ -75,7 +78,7 @@ class RehearsalReport(Value):
     """The mean. A fight that is under way is counted from its present round."""
     margins: RehearsalMargins
     by_round: list[WinShares]
-    """The shares of all fights that ended in the first round, the second, and so on."""
+    """The shares of all fights that ended in the first round, the second, and so on. The last has all later ones too."""
     characters: dict[str, CharacterReport]
     falls: list[Falls]
     square: float
@@ -161,10 +164,7 @@ class Totals:
             WinShares(*(wins[each] / fights for each in winners)),
             rounds,
             RehearsalMargins(WinShares(*(share_margin(wins[each], fights) for each in winners)), rounds_margin),
-            [
-                WinShares(*(self._endings[length, each] / fights for each in winners))
-                for length in range(1, max(lengths) + 1)
-            ],
+            self._by_round(lengths),
             {id: self._character(member) for id, member in self._cast.items()},
             [
                 Falls((round((column + 0.5) * square, 2), round((row + 0.5) * square, 2)), side, count / fights)
@@ -172,6 +172,18 @@ class Totals:
             ],
             square,
         )
+
+    def _by_round(self, lengths: Counter[int]) -> list[WinShares]:
+        ended = accumulate(lengths[length] for length in range(1, max(lengths) + 1))
+        last = next(length for length, count in enumerate(ended, 1) if count >= self.fights * (1 - LONGEST_FEW))
+        last = min(last + 1, max(lengths))
+        endings: Counter[tuple[int, Winner]] = Counter()
+        for (length, winner), count in self._endings.items():
+            endings[min(length, last), winner] += count
+        return [
+            WinShares(*(endings[length, each] / self.fights for each in get_args(Winner)))
+            for length in range(1, last + 1)
+        ]
 
     def _character(self, member: CastMember) -> CharacterReport:
         id, fights = member.id, self.fights

@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from d6table_rules.catalog.rulebook import suggestion
+from d6table_rules.characters.qualities import VETOES
 from d6table_rules.dice.sources import Chance
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.shelf import Unkept
@@ -19,7 +20,7 @@ from d6table_rules.model.records import GM, Character, Combat, Encounter, Map, P
 from d6table_rules.tactics.knowledge import is_down
 from d6table_rules.tactics.rehearsal_weapons import Stoppers, stoppers
 from d6table_rules.values.bounded import Ref, Value
-from d6table_rules.values.refusal import AgainstRules, Invalid, NotFound
+from d6table_rules.values.refusal import AgainstRules, Invalid, NotFound, Refusal
 
 MOST_FIGHTERS, MOST_OF_ONE = 100, 10
 SIDES: tuple[Side, Side] = ("friend", "foe")
@@ -119,15 +120,23 @@ def _member(game: Game, character: Character, count: int, copy_of: str | None = 
     return CastMember(character.id, character.name, side, count, position(game, character), copy_of)
 
 
+def _may_fight(game: Game, character: Character) -> bool:
+    try:
+        VETOES(game, character, "fight")
+    except Refusal:
+        return False
+    return True
+
+
 def _cast(game: Game, changes: CastChanges) -> list[CastMember]:
-    """Everyone who is alive. While a fight is on, friends and foes who are not in it are left out."""
+    """Everyone who is alive. Friends and foes are left out if they may not fight, or a fight is on without them."""
     living = {each.id: each for each in game.all(Character) if each.wound_state != "dead"}
     for id in changes:
         if id not in living:
             raise NotFound(f"There is no living character {id!r} in that scene.{suggestion(id, tuple(living))}")
     combat, cast = game.combat, []
     for id, each in living.items():
-        takes_part = not combat or id in combat.order or each.side not in SIDES
+        takes_part = each.side not in SIDES or (id in combat.order if combat else _may_fight(game, each))
         cast.append(_member(game, each, changes.get(id, int(takes_part))))
     if (count := sum(each.count for each in cast if each.side in SIDES)) > MOST_FIGHTERS:
         raise Invalid(f"A rehearsal takes at most {MOST_FIGHTERS} friends and foes, and this scene has {count:,}.")

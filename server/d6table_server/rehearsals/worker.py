@@ -7,7 +7,9 @@ import sys
 from threading import Thread
 
 import d6table_rules.registry  # noqa: F401 (it loads the rules)
-from d6table_rules.tactics.rehearsal import play_fight
+from d6table_rules.tactics.rehearsal import Fight, play_fight
+from d6table_rules.tactics.rehearsal_scene import Scene
+from d6table_rules.values.refusal import Refusal
 from d6table_server.rehearsals.dice import dice_for_fight
 
 
@@ -17,13 +19,21 @@ def _end_with_parent() -> None:
     os._exit(0)
 
 
+def _played(scene: Scene, seed: int, number: int) -> Fight | str:
+    """The fight, or else why the rules would not have it."""
+    try:
+        return play_fight(scene, dice_for_fight(seed, number), with_lines=number == 0)
+    except Refusal as refusal:
+        return str(refusal)
+
+
 def main() -> None:
     try:
         seed, numbers, scene = pickle.load(sys.stdin.buffer)
         Thread(target=_end_with_parent, daemon=True).start()
         gc.freeze()
         for number in numbers:
-            pickle.dump(play_fight(scene, dice_for_fight(seed, number), with_lines=number == 0), sys.stdout.buffer)
+            pickle.dump(_played(scene, seed, number), sys.stdout.buffer)
             sys.stdout.buffer.flush()
     except (EOFError, BrokenPipeError):
         os._exit(1)  # The parent has gone. A plain exit would try to flush the pipe again.

@@ -11,6 +11,7 @@ from threading import Lock
 
 from d6table_rules.tactics.rehearsal import Fight
 from d6table_rules.tactics.rehearsal_scene import Scene
+from d6table_rules.values.refusal import AgainstRules
 
 WORKER = "d6table_server.rehearsals.worker"
 FIGHTS_WORTH_A_WORKER = 20
@@ -69,7 +70,9 @@ class Workers:
             for number in self._numbers:
                 output = self._processes[number % self._count].stdout
                 assert output
-                yield pickle.load(output)
+                if isinstance(fight := pickle.load(output), str):
+                    raise AgainstRules(f"The fight cannot be played: {fight}")
+                yield fight
         except (EOFError, BrokenPipeError, pickle.UnpicklingError):
             if not self._stopped:
                 raise WorkerDied from None

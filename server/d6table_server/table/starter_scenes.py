@@ -34,7 +34,7 @@ def _armed(model: str, *ids: str) -> Steps:
     """With this gun alone, and armour-piercing rounds, without which it would hardly scratch the GUGES-D."""
     return [
         *_set("weapons", {id: {model: {"model": model}} for id in ids}),
-        *_set("gear.armor-piercing", dict.fromkeys(ids, 150)),
+        *_set("gear.armor-piercing", dict.fromkeys(ids, 300)),
         *(("weapon.reload", {"character": id, "weapon": model, "ammunition": "armor-piercing"}) for id in ids),
     ]
 
@@ -111,6 +111,7 @@ BALANCE: Steps = [
     # Good shots in thin armour settle a fight quickly, whichever way it goes.
     *_set("skills.firearms", dict.fromkeys(("kestrel", "anvil", "wren", "leader", "gunman-1", "gunman-2"), 4)),
     *_set("skills.firearms", {"rigger": 5, "lookout": 5}),
+    *_set("gear.standard-rounds", dict.fromkeys(("kestrel", "anvil", "wren"), 400)),
     *_set("armor_value", {"stolen-landmate": 15}),
     *_set("max_hit_points", {"stolen-landmate": 40}),
     *_armed("automatic-rifle", "leader", "gunman-1", "gunman-2", "lookout"),

@@ -81,13 +81,13 @@ export function roundsChart(report?: RehearsalReport) {
   const total = ({ friend, foe, draw }: WinShares) => friend + foe + draw;
   const [tallest, count] = [Math.max(...ended.map(total), 0.01), Math.max(ended.length, FEWEST_COLUMNS)];
   const column = (_: unknown, place: number) => {
-    const [shares = { friend: 0, foe: 0, draw: 0 }, round] = [ended[place], place + 1];
+    const [shares = { friend: 0, foe: 0, draw: 0 }, round] = [ended[place], `${place + 1}${place + 1 === ended.length ? "+" : ""}`];
     const label = t("{share} end in round {round}", { share: percent(total(shares)), round });
     return html`<li aria-label=${label} title=${label}>
       <svg viewBox="0 0 1 ${tallest}" preserveAspectRatio="none" aria-hidden="true">
         ${stacked(shares, (winner, y, height) => svg`<rect class=${winner} width="1" y=${tallest - y - height} height=${height}></rect>`)}
       </svg>
-      ${count <= MOST_LABELS || round % 5 === 0 ? round : nothing}
+      ${count <= MOST_LABELS || (place + 1) % 5 === 0 ? round : nothing}
     </li>`;
   };
   return html`<section class="rounds">
