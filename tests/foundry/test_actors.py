@@ -17,7 +17,7 @@ def players(table, character):
 
 async def test_a_player_sees_a_new_scene_and_a_diagonal_has_its_length(gm, mina):
     await gm.place("Kestrel")
-    await gm.place("Cell Leader", x=3000, y=3000)
+    await gm.place("Cell Leader", x=-3000, y=-3000)
     await mina.target("Cell Leader")
     assert await mina.read("fake.token('Cell Leader').isVisible")
     await mina.press("Attack the target")

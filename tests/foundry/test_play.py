@@ -75,7 +75,7 @@ async def test_an_attack_takes_its_target_and_distance_from_the_map(gm, mina, ta
     await expect(mina.notices).to_contain_text(re.compile(r"1,?37[12]"))
 
     await gm.place("Cell Leader", x=600, y=800)
-    await gm.place("Guges-D", actor=table.state["landmates"]["guges-d"]["name"], x=400, elevation=15)
+    await gm.place("Guges-D", actor=table.state["landmates"]["guges-d"]["name"], x=350, y=-50, elevation=15)
     await mina.target("Cell Leader")
     await mina.run("await fake.openSheet(fake.actor('Kestrel'))")
     await mina.window("Kestrel").get_by_role("button", name="Attack", exact=True).first.click()
