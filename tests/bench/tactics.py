@@ -1,10 +1,9 @@
 """How well and how fast the tactician plays: `python tests/bench/tactics.py [fights]`."""
 
 import sys
-from pathlib import Path
 from time import process_time
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+from measuring import print_table
 
 from d6table_rules.tactics import playing
 from d6table_server.table.starter_scenes import CAST, WAREHOUSE
@@ -49,5 +48,5 @@ if __name__ == "__main__":
     count = int(sys.argv[1]) if len(sys.argv) > 1 else 400
     speed("The starter raid", starter(), count)
     speed("Mixed sides in a yard", mirror("mixed, yard"), count)
-    for scene in MIRRORS:
-        print(f"{scene}: beats a side that shoots at random in {against_random(scene, count):.0%} of {count} fights")
+    rows = [(scene, f"{against_random(scene, count):.0%}") for scene in MIRRORS]
+    print_table(["Scene", f"Wins in {count} against a side that shoots at random"], rows)

@@ -188,6 +188,14 @@ def test_it_reloads_an_empty_gun_and_draws_one_that_is_put_away(play):
     assert ops(play) == ["weapon.draw"]
 
 
+def test_with_a_gun_in_each_hand_it_lets_go_of_one_to_reload(play):
+    duel(play, weapons=["handgun", "revolver"], gear={})
+    play.set("thug", weapons__handgun__ammo=0, weapons__revolver__ammo=0, two_guns=True)
+    assert "lets go of the Revolver and reloads the Handgun" in play.ask("tactics.proposal")["text"]
+    play.do("tactics.play")
+    assert play["thug"].weapons["handgun"].ammo == 12
+
+
 def test_it_loads_piercing_rounds_against_a_landmate_and_not_against_a_person(play):
     duel(play, "soldier", weapons=["automatic-rifle"], gear={"armor-piercing": 50})
     assert ops(play) == ["attack"]

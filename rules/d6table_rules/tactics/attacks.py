@@ -10,7 +10,7 @@ from d6table_rules.combat.damage import exposed
 from d6table_rules.combat.distances import around
 from d6table_rules.combat.grenades import distances_by_the_roll, landings
 from d6table_rules.combat.line_of_fire import arc_of, zones_between
-from d6table_rules.gear.weapons import Handling, Reload
+from d6table_rules.gear.weapons import Handling
 from d6table_rules.model.map import Point
 from d6table_rules.model.pending import Exchange, Lob
 from d6table_rules.space.points import between, rounded
@@ -70,11 +70,9 @@ def _single(turn: Turn, in_view: list[tuple[Enemy, Aspect]]) -> tuple[Option | N
         return None, 0
     (weapon, mode, move, rounds), first, actions = best.ready.strike, best.ready.first, turn.declaring(best.actions)
     if first:
-        worth = best.score / (1 + ROUNDS_AHEAD)
-        args = Handling(character=turn.id, weapon=weapon, actions=actions)
-        if first[0] == "weapon.reload":
-            args = Reload(character=turn.id, weapon=weapon, ammunition=rounds, actions=actions)
-        return Option(worth, (Step(first[0], args),), best.actions), best.score - best.now
+        draw = Step("weapon.draw", Handling(character=turn.id, weapon=weapon, actions=actions))
+        steps = (draw,) if first[0] == draw.op else turn.reload(weapon, rounds, actions)
+        return Option(best.score / (1 + ROUNDS_AHEAD), steps, best.actions), best.score - best.now
     if best.now < NEGLIGIBLE:
         return None, 0
     attack = Attack(attacker=turn.id, target=target.id, weapon=weapon, mode=mode, move=move, actions=actions)

@@ -6,6 +6,7 @@ from d6table_rules.characters.conditions import hindrance
 from d6table_rules.combat.distances import between
 from d6table_rules.combat.marks import WALK
 from d6table_rules.engine.game import Game
+from d6table_rules.gear.weapons import Reload, WithWeapon
 from d6table_rules.maps.moving import Move, metres_left
 from d6table_rules.model.map import Point
 from d6table_rules.model.records import Character, Combat, Tally
@@ -84,6 +85,14 @@ class Turn:
     def declaring(self, actions: int) -> int | None:
         """For a command's `actions`."""
         return None if self.tally.declared else min(actions, self.kit.most_actions)
+
+    def reload(self, weapon: str, rounds: str | None, actions: int | None) -> tuple[Step, ...]:
+        """With a gun in each hand that would take two actions, so the other is let go of first."""
+        reload = Step("weapon.reload", Reload(character=self.id, weapon=weapon, ammunition=rounds, actions=actions))
+        for key, held in self.fighter.weapons.items() if self.fighter.two_guns else ():
+            if key != weapon and held.drawn and not self.game.catalog.weapons[held.model].difficulty:
+                return Step("weapon.drop", WithWeapon(character=self.id, weapon=key)), reload
+        return (reload,)
 
     def plan(self, *steps: Step, goes_on: bool = False) -> Plan:
         return Plan(steps, goes_on, self.known.memory)

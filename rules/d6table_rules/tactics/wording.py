@@ -12,7 +12,7 @@ from d6table_rules.combat.distances import Measure
 from d6table_rules.combat.guesses import GuessedAttack
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import COMMANDS, QUERIES
-from d6table_rules.gear.weapons import Handling, Reload
+from d6table_rules.gear.weapons import Handling, Reload, WithWeapon
 from d6table_rules.lifecycle.healing import Treat
 from d6table_rules.maps.moving import Move, Moved
 from d6table_rules.model.records import Character
@@ -124,10 +124,10 @@ def _odds(odds: AttackOdds, args: Attack) -> str:
 
 def _other(game: Game, fighter: Character, step: Step) -> str:
     catalog, args = game.catalog, step.args
-    if isinstance(args, Handling):
+    if isinstance(args, WithWeapon):
         held = fighter.weapons[args.weapon]
         if not isinstance(args, Reload):
-            return f"draws the {catalog.weapons[held.model].name}"
+            return f"{'draws' if isinstance(args, Handling) else 'lets go of'} the {catalog.weapons[held.model].name}"
         other = (
             f" with {catalog.ammunition[args.ammunition].name}" if args.ammunition not in (None, held.loaded) else ""
         )
