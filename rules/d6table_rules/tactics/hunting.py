@@ -42,8 +42,8 @@ def _search(turn: Turn, ground: Ground, at: Point) -> tuple[Step, ...]:
     known, places = turn.known, ground.to_search
     steps: tuple[Step, ...] = ()
     searched, goal = int(known.memory.searched, 16), known.memory.goals.get(turn.id)
-    for each in known.standing:
-        searched |= ground.searched_from[each.at] if each.at else 0
+    for eye in known.eyes:
+        searched |= ground.searched_from[eye]
     left = sorted((point != goal, dist(at, point), n) for n, point in enumerate(places) if not searched >> n & 1)
     for _, _, n in left[:WAYS_TRIED]:
         if (walk := walk_towards(turn, ground, at, goal := places[n])) and (steps := follow(turn, walk, "search")):

@@ -4,6 +4,7 @@ A side shares one sight, that of its members in the fight who are still standing
 is not its own. Off the map, all the rest are in plain view.
 """
 
+from heapq import nsmallest
 from math import dist
 from typing import NamedTuple
 
@@ -24,8 +25,8 @@ from d6table_rules.tactics.ground import Body, Ground, body_of
 from d6table_rules.values.copies import replace, without
 
 ENEMY_OF: dict[Side | None, Side] = {"friend": "foe", "foe": "friend"}
-ENEMIES_WEIGHED = 6
-"""A fighter thinks only about the nearest few, so a large fight costs little more than a small one."""
+ENEMIES_WEIGHED, MOST_EYES = 6, 8
+"""A fighter thinks about only the nearest few enemies, and hears from only the nearest few allies."""
 ELBOW_ROOM = 0.9
 NOTHING = Memory()
 
@@ -57,7 +58,7 @@ def person(game: Game, character: Character) -> Person:
 class Knowledge:
     """For one decision. Its records are the table's own, and must not be changed."""
 
-    __slots__ = ("_eyes", "_game", "_ground", "_others", "allies", "enemies", "me", "memory", "standing")
+    __slots__ = ("_game", "_ground", "_others", "allies", "enemies", "eyes", "me", "memory", "standing")
 
     def __init__(self, game: Game, combat: Combat, fighter: Character, ground: Ground | None) -> None:
         self._game, self._ground, self.me = game, ground, person(game, fighter)
@@ -75,13 +76,15 @@ class Knowledge:
         self.standing = [self.me] + [
             each for each in self.allies if each.character.tally and not is_down(game, each.character)
         ]
-        self._eyes = [each.at for each in self.standing if each.at]
+        self.eyes = [each.at for each in self.standing if each.at]
+        if len(self.eyes) > MOST_EYES and (here := self.me.at):
+            self.eyes = nsmallest(MOST_EYES, self.eyes, key=lambda each: (dist(here, each), each))
         self.enemies = self._look_for_enemies(fighter)
 
     def sees(self, body: Body, at: Point | None) -> bool:
         if not at or not (ground := self._ground) or not self.me.at:
             return True
-        for eye in self._eyes:  # noqa: SIM110 (a generator is slower, and every decision asks this often)
+        for eye in self.eyes:  # noqa: SIM110 (a generator is slower, and every decision asks this often)
             if ground.aspect(self._game, eye, body, at):
                 return True
         return False

@@ -15,6 +15,8 @@ from d6table_rules.tactics.proposals import is_the_gms, proposal_id, turn_of
 from d6table_rules.values.bounded import Ref, Value
 from d6table_rules.values.refusal import AgainstRules, Refusal, Stale
 
+MOST_TURNS = 100
+"""In one command, so that a very large fight does not hold up its table."""
 MOST_DECISIONS = 30
 """In one turn. Each uses up an action, some metres or a door, so this is only a guard."""
 
@@ -61,7 +63,8 @@ def _play_npcs(game: Game) -> int:
     """Returns how many turns it began. With no player able to take one, it stops as the next round begins."""
     turns, first_round = 0, fight(game).round
     while (combat := game.combat) and is_the_gms(game.find(Character, combat.turn)) and not combat.paused:
-        if combat.round > first_round + _has_a_player_to_come(game, combat):
+        rounds = combat.round - first_round
+        if turns == MOST_TURNS or (rounds and rounds > _has_a_player_to_come(game, combat)):
             break
         if _is_waiting(game):
             combat.paused = Paused(*turn_of(combat), goes_on=True, all_npcs=True)
@@ -132,7 +135,7 @@ def play(game: Game, args: Play) -> Played:
 def play_npcs(game: Game, args: PlayNpcs) -> Played:
     """Have the tactician play all NPC turns up to the next player's. It stops for each prompt, and then goes on.
 
-    With no player able to take a turn, it plays to the end of the round.
+    With no player able to take a turn, it plays to the end of the round. It plays 100 turns at the most.
     """
     if not is_the_gms(fighter := _begin(game, args)):
         raise AgainstRules(f"It is {fighter.name}'s turn, and that is for a player to take.")
