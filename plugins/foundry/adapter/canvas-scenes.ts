@@ -1,9 +1,10 @@
 /**
  * Scenes, their walls and their tokens. The fields are those of the published types for 13 and 14.
  * `token.move` and `getCenterPoint` are used as Crucible uses them, and `constrainOptions` as dnd5e does.
+ * `getTokenDocument` is as in dnd5e's summoning.
  *
- * Not confirmed: that `move` hands our option on to `preMoveToken` in every release of 13, and that 14 leaves the
- * picture on the first level's `background`.
+ * Not confirmed: that `move` hands our option on to `preMoveToken` in 13, as the types for 14 say that it does, and that
+ * a flag which is set to null keeps that value. `checkCollision` and `activate` are taken from the types alone.
  */
 import { linkTo } from "../src/canvas/frame.ts";
 import type { Pixel, Scene as Port, Scenes, SceneWall, WallShape } from "../src/canvas/ports.ts";
