@@ -27,7 +27,9 @@ def the_map(game: Game) -> Map:
 
 def body(records: Records, thing: Thing) -> Thing:
     """What stands on the map for a thing: a pilot's landmate, or else the thing itself."""
-    return (isinstance(thing, Character) and thing.landmate and records.get(Landmate, thing.landmate)) or thing
+    if type(thing) is Character and thing.landmate:
+        return records.get(Landmate, thing.landmate) or thing
+    return thing
 
 
 def position(game: Game, thing: Thing) -> Point | None:

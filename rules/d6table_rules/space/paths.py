@@ -55,7 +55,7 @@ class Search:
         detours = np.sqrt((x - a[0]) ** 2 + (y - a[1]) ** 2) + np.sqrt((x - b[0]) ** 2 + (y - b[1]) ** 2)
         if len(near := np.flatnonzero(detours <= limit)) <= count:
             return self.corners[near], limit
-        near = near[np.argsort(detours[near], kind="stable")]
+        near = near[np.argpartition(detours[near], count)]
         return self.corners[near[:count]], min(float(detours[near[count]]), limit - ROUNDING)
 
     def _search(self, a: Point, b: Point, corners: Floats, bound: float, legs: float = inf) -> Path | None:
@@ -110,7 +110,9 @@ class Search:
         while True:
             piece = path[first : first + 4]
             is_last, metres = first + 4 >= len(path), self._cost_of(piece)
-            better = self._search(piece[0], piece[-1], self._nearest(piece[0], piece[-1], FEW, metres)[0], metres)
+            beside = [self._nearest(a, b, FEW // 3, inf)[0] for a, b in pairwise(piece)]
+            corners = np.concatenate([*beside, *map(plain_corner, piece[1:-1])])
+            better = self._search(piece[0], piece[-1], corners, metres)
             path[first : first + 4] = better or piece
             if is_last:
                 return tuple(path)
