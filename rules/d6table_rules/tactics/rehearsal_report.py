@@ -78,7 +78,7 @@ class RehearsalReport(Value):
     """The mean. A fight that is under way is counted from its present round."""
     margins: RehearsalMargins
     by_round: list[WinShares]
-    """The shares of all fights that ended in the first round, the second, and so on. The last has all later ones too."""
+    """The shares of all fights that ended in round 1, round 2, and so on. The last has all later ones too."""
     characters: dict[str, CharacterReport]
     falls: list[Falls]
     square: float

@@ -34,7 +34,8 @@ def _rounds(report: RehearsalReport, before: RehearsalReport | None) -> Iterator
     shares = [each.friend + each.foe + each.draw for each in report.by_round]
     for round_, share in enumerate(shares, 1):
         if share:
-            yield f"{round_:>4}{'+' if round_ == len(shares) else ' '}{share:>{NAME + 1}.1%}{'':8}{'#' * round(share / max(shares) * BAR)}"
+            label = f"{round_:>4}{'+' if round_ == len(shares) else ' '}"
+            yield f"{label}{share:>{NAME + 1}.1%}{'':8}{'#' * round(share / max(shares) * BAR)}"
 
 
 def _character(each: CharacterReport, before: CharacterReport | None) -> str:

@@ -65,7 +65,9 @@ def rehearse(
         totals, lines, hidden = Totals(scene), list[SampleLine](), not sys.stderr.isatty()
         with (
             closing(Workers(scene, chosen_seed, fights, workers).fights()) as played,
-            typer.progressbar(played, fights, label, file=sys.stderr, hidden=hidden, show_pos=True) as bar,
+            typer.progressbar(
+                played, fights, label, file=sys.stderr, hidden=hidden, show_pos=True, show_eta=False
+            ) as bar,
         ):
             for fight in bar:
                 totals.add(fight)

@@ -81,7 +81,8 @@ export function roundsChart(report?: RehearsalReport) {
   const total = ({ friend, foe, draw }: WinShares) => friend + foe + draw;
   const [tallest, count] = [Math.max(...ended.map(total), 0.01), Math.max(ended.length, FEWEST_COLUMNS)];
   const column = (_: unknown, place: number) => {
-    const [shares = { friend: 0, foe: 0, draw: 0 }, round] = [ended[place], `${place + 1}${place + 1 === ended.length ? "+" : ""}`];
+    const shares = ended[place] ?? { friend: 0, foe: 0, draw: 0 };
+    const round = `${place + 1}${place + 1 === ended.length ? "+" : ""}`;
     const label = t("{share} end in round {round}", { share: percent(total(shares)), round });
     return html`<li aria-label=${label} title=${label}>
       <svg viewBox="0 0 1 ${tallest}" preserveAspectRatio="none" aria-hidden="true">
