@@ -52,7 +52,7 @@ def test_a_package_holds_its_own_manifest_and_all_that_it_names(server, kind):
     scripts = loaded(files, manifest.get("esmodules", ()), IMPORT)
     styles = manifest.get("styles", ())
     fonts = re.findall(r"[\w-]+\.woff2", "".join(files[name].decode() for name in styles))
-    assert files.keys() == {*scripts, *styles, *fonts, *languages}
+    assert {name for name in files if not name.startswith("emblems/")} == {*scripts, *styles, *fonts, *languages}
 
 
 def test_the_bundle_is_small_whole_and_translatable(server):

@@ -1,7 +1,7 @@
 """Where a grenade comes down, and on a map whom it catches there."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Mapping
 from math import dist
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.maps.positions import all_things
 from d6table_rules.maps.sight import known_layout
 from d6table_rules.model.log import shown
-from d6table_rules.model.map import Point, Wall
+from d6table_rules.model.map import Point
 from d6table_rules.model.pending import Exchange, Lob, Mark
 from d6table_rules.model.records import Character, Map
 from d6table_rules.space.layouts import layout
@@ -71,12 +71,9 @@ def come_down(game: Game, attacker: Character, exchange: Exchange, lob: Lob) -> 
     return replace(exchange, marks=tuple(marks.values()), mark=0, lob=replace(lob, at=at, landed=True))
 
 
-def landings(
-    game: Game, map: Map, walls: "Layout | Mapping[str, Wall]", exchange: Exchange, lob: Lob
-) -> dict[Point, float]:
+def landings(game: Game, map: Map, walls: "Layout", exchange: Exchange, lob: Lob) -> dict[Point, float]:
     """The chance of each place where a grenade may come down."""
     found: dict[Point, float] = defaultdict(float)
-    walls = layout(walls) if isinstance(walls, Mapping) else walls
     for successes, p in enumerate(exchange.pool.chances()):
         if not (off := metres_off(game, exchange, successes)):
             found[lob.at] += p
@@ -91,12 +88,14 @@ def distances_on_the_map(game: Game, map: Map, exchange: Exchange, lob: Lob) -> 
 
     It goes by the walls that the sender knows of, so that it tells nothing of the others.
     """
-    walls, reach = known_layout(game, map), exchange.harm.blast[-1].metres
+    walls, edges = known_layout(game, map), [band.metres for band in exchange.harm.blast]
+    reach = edges[-1]
     places = landings(game, map, walls, exchange, lob)
     farthest = max(dist(lob.at, point) for point in places) + reach + 1
     things = [each for each in all_things(game) if each.at and dist(lob.at, each.at) <= farthest and game.sees(each)]
     found: dict[str, Distances] = defaultdict(lambda: defaultdict(float))
     for point, p in places.items():
         for thing, metres in reached(things, walls, point, reach):
-            found[thing.id][metres] += p
+            # Only the band matters, and its edge stands for all of it.
+            found[thing.id][edges[bisect_left(edges, metres)]] += p
     return found

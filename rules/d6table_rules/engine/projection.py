@@ -76,7 +76,11 @@ def plain(value: Any) -> Any:
 
 
 def _without_nil(view: View) -> View:
-    return {key: _without_nil(each) if type(each) is dict else each for key, each in view.items() if each is not None}
+    return {
+        key: _without_nil(each) if each and type(each) is dict else each
+        for key, each in view.items()
+        if each is not None
+    }
 
 
 def _public_fields(thing: Thing) -> Set[str]:
@@ -116,7 +120,8 @@ def view(viewer: Viewer, record: Record | None, records: Records) -> View | None
             return {field: value for field, value in shown.items() if value is not None}
         case Encounter() if viewer.is_gm():
             fields = "id", "name", "count", "revision", "has_map", "map_source", "on_stage"
-            return {field: getattr(record, field) for field in fields} | {"things": list(record.things)}
+            shown = {field: value for field in fields if (value := getattr(record, field)) is not None}
+            return shown | {"things": list(record.things)}
         case Options() | Clock() | House():
             return {field: value for field, value in plain(record).items() if field != "id"}
         case Modules():

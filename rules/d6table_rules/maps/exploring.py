@@ -7,14 +7,15 @@ from math import ceil, log2
 import shapely
 
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.map_projection import as_it_looks
-from d6table_rules.model.map import Wall
+from d6table_rules.engine.map_projection import as_it_looks, changed_ids
+from d6table_rules.model.map import Point, Wall
 from d6table_rules.model.records import Character, Cover, Landmate, Map
 from d6table_rules.model.sight import Fog, Ground, KnownWall, KnownZone, Stretch, part_key
+from d6table_rules.space.barriers import Barriers
 from d6table_rules.space.boxes import Box
-from d6table_rules.space.explored import Blocks, Explored, as_bits, as_text, blocks_inside, tiles_under
-from d6table_rules.space.layout import Layout, View
-from d6table_rules.space.layouts import layout_like
+from d6table_rules.space.explored import Blocks, Explored, as_bits, as_text, blocks_inside, cell_of, tiles_under
+from d6table_rules.space.layout import Layout
+from d6table_rules.space.layouts import Cache, Contents
 from d6table_rules.space.seen_parts import (
     SPECK,
     SPECK_AREA,
@@ -29,12 +30,14 @@ from d6table_rules.space.seen_parts import (
     union_of,
 )
 from d6table_rules.space.vectors import as_points
+from d6table_rules.space.views import View
 from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import Invalid
 
 MOST_CELLS, SMALLEST_CELL = 512, 0.125
 LONGEST_STRETCH = 64
 """In segments. A longer wall is sent in pieces, so that seeing more of it does not send it all again."""
+_remembered: Cache[Layout] = Cache(100_000, lambda layout: layout.segments + 300)
 
 
 def follow_map(game: Game, map: Map, was: Map | None) -> None:
@@ -50,12 +53,9 @@ def follow_map(game: Game, map: Map, was: Map | None) -> None:
         fog.cell = cell
     if not was or (was.picture, was.width, was.height) != (map.picture, map.width, map.height):
         _count_tiles_again(game, map)
-    if not was or was.walls is not map.walls:
-        for known in game.peek_all(KnownWall):
-            wall = map.walls.get(known.id)
-            changed = not was or not wall or wall is not was.walls.get(known.id)
-            if changed and known.gone == (fits := _fits(known, wall)):
-                game.get_or_blank(KnownWall, known.id).gone = not fits
+    for id in changed_ids(was.walls, map.walls) if was else [each.id for each in game.peek_all(KnownWall)]:
+        if (known := game.peek(KnownWall, id)) and known.gone == (fits := _fits(known, map.walls.get(id))):
+            game.get_or_blank(KnownWall, id).gone = not fits
 
 
 def _fits(known: KnownWall, wall: Wall | None) -> bool:
@@ -67,6 +67,11 @@ def _fits(known: KnownWall, wall: Wall | None) -> bool:
 
 def explored_ground(game: Game, map: Map) -> Explored:
     return Explored(_blocks(game), _fog(game).cell, (map.width, map.height))
+
+
+def is_explored(game: Game, point: Point) -> bool:
+    id, bit = cell_of(point, _fog(game).cell)
+    return bool((ground := game.peek(Ground, id)) and as_bits(ground.cells) & bit)
 
 
 def _fog(game: Game) -> Fog:
@@ -85,18 +90,16 @@ def _gone(game: Game) -> dict[str, KnownWall]:
 
 def remembered(game: Game, map: Map, box: Box | None) -> Layout:
     """The walls as the party knows them: all, or at least those that reach into a box."""
+    known: Iterable[KnownWall | None] = game.peek_all(KnownWall)
     if box:
-        near = (game.peek(KnownWall, id) for id in segments(map.walls).walls_in(box))
-        known = {each.id: each for each in near if each} | _gone(game)
-    else:
-        known = {each.id: each for each in game.peek_all(KnownWall)}
-    return layout_like(
-        {
-            key: Wall(part.points, each.kind, each.open)
-            for each in known.values()
-            for key, part in each.stretches.items()
-        }
-    )
+        known = [*(game.peek(KnownWall, id) for id in segments(map.walls).walls_in(box)), *_gone(game).values()]
+    looks = {each.id: (each.kind, each.open, each.stretches) for each in known if each}
+
+    def build() -> Layout:
+        parts = ((key, each, kind, open) for kind, open, some in looks.values() for key, each in some.items())
+        return Layout(Barriers({key: Wall(each.points, kind, open) for key, each, kind, open in parts}))
+
+    return _remembered.get(Contents(looks), build)
 
 
 def see(game: Game, map: Map, view: View) -> None:

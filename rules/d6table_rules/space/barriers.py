@@ -1,8 +1,7 @@
 """Walls as indexed segments, with their hairline gaps closed."""
 
 from collections.abc import Mapping
-from functools import cached_property, partial
-from threading import Lock
+from functools import cached_property
 
 import numpy as np
 import shapely
@@ -12,7 +11,6 @@ from d6table_rules.space.boxes import Box
 from d6table_rules.space.corners import corners
 from d6table_rules.space.grid import Grid, Segment
 from d6table_rules.space.vectors import (
-    Bools,
     Floats,
     Ints,
     Shapes,
@@ -22,7 +20,6 @@ from d6table_rules.space.vectors import (
     norm,
     segments,
     segments_of,
-    unit,
 )
 
 # What a segment stops. Each level stops all that those below it do.
@@ -31,11 +28,9 @@ LEVELS = {"low": LOW, "window": SOLID, "wall": OPAQUE, "door": OPAQUE, "secret-d
 
 GAP = 0.05
 """Walls that come nearer than this are joined."""
-OVERHANG = 1e-6
-"""Added to both ends of a segment, so that rounding never lets a line slip past one."""
 # The search for gaps ends at either of these. Only walls heaped on one another come near them.
 MAX_NEIGHBOURS, MAX_JOINS = 500_000, 40_000
-A_CELL, MOST_CELLS = 8, 128
+A_CELL, MOST_CELLS = 5, 128
 """For the grid: the segments in a cell on average, and the cells along a side."""
 
 
@@ -47,7 +42,7 @@ class Barriers:
         owners = np.repeat(np.arange(len(walls)), counts)
         ends, starts = segments_of(as_points([point for wall in walls.values() for point in wall.points]), owners)
         levels = np.array([OPEN if wall.open else LEVELS[wall.kind] for wall in walls.values()], int)[owners[starts]]
-        shapes = _with_overhang(ends)
+        shapes = lines(ends)
         tree = shapely.STRtree(shapes)
         joins = [_joins(ends, levels, ends, levels, tree)]
         if beside and len(ends):
@@ -56,49 +51,28 @@ class Barriers:
             joins.append(_joins(beside.ends[near], beside.levels[near], ends, levels, tree))
         self.ends: Floats = np.concatenate([ends, *(each for each, _ in joins)])
         self.levels: Ints = np.concatenate([levels, *(each for _, each in joins)])
-        self.shapes: Shapes = np.concatenate([shapes, _with_overhang(self.ends[len(ends) :])])
-        self.tree: shapely.STRtree = shapely.STRtree(self.shapes) if len(self.ends) > len(ends) else tree
-        self._prepared: dict[int, shapely.Geometry | Shapes] = {}
-        self._lock = Lock()
-
-    def stop(self, paths: Shapes, level: int) -> Bools:
-        """Which of these lines touch a segment of this level or above."""
-        # shapely lets go of the GIL, and a prepared geometry is not safe in two threads at once.
-        with self._lock:
-            if level not in self._prepared:
-                self._prepared[level] = shapely.multilinestrings(self.shapes[self.levels >= level])
-                shapely.prepare(self._prepared[level])
-            return np.asarray(shapely.intersects(self._prepared[level], paths))
+        if len(self.ends) > len(ends):
+            tree = shapely.STRtree(np.concatenate([shapes, lines(self.ends[len(ends) :])]))
+        self.tree: shapely.STRtree = tree
 
     @cached_property
     def grid(self) -> Grid:
-        """Of all but the open doors. Cells hold a few segments each, and a segment is in few cells."""
+        """Cells hold a few segments each, and a segment is in few cells."""
         points, count = self.ends.reshape(-1, 2), len(self.ends)
         low, high = points.min(axis=0), points.max(axis=0)
         mean_length = norm(self.ends[:, 1] - self.ends[:, 0]).mean()
         cell = max(np.sqrt((high - low).prod() * A_CELL / count), (high - low).max() / MOST_CELLS, mean_length / 2, GAP)
-        rows = np.column_stack([self.ends.reshape(-1, 4), self.levels])
-        return Grid(Box(*low.tolist(), *high.tolist()), float(cell), partial(_segments_in, self.tree, rows))
+        return Grid(Box(*low.tolist(), *high.tolist()), float(cell), self.segments)
 
-    @cached_property
-    def has_low(self) -> bool:
-        return bool((self.levels == LOW).any())
+    def segments(self, box: Box | None = None) -> list[Segment]:
+        """All but the open doors, or those of them in a box."""
+        some = np.sort(self.tree.query(shapely.box(*box.grown(1e-6)), "intersects")) if box else slice(None)
+        found = zip(self.ends[some].tolist(), self.levels[some].tolist(), strict=True)
+        return [(x0, y0, x1, y1, level) for ((x0, y0), (x1, y1)), level in found if level > OPEN]
 
     @cached_property
     def corners(self) -> Floats:
         return np.concatenate([corners(self.ends[self.levels >= SOLID]), corners(self.ends[self.levels == LOW])])
-
-
-def _segments_in(tree: shapely.STRtree, rows: Floats, box: Box) -> list[Segment]:
-    found = rows[np.sort(tree.query(shapely.box(*box), "intersects"))].tolist()
-    return [(x0, y0, x1, y1, int(level)) for x0, y0, x1, y1, level in found if level > OPEN]
-
-
-def _with_overhang(ends: Floats) -> Shapes:
-    """The true ends stay in as vertices, so that a line exactly along a wall still touches it."""
-    a, b = ends[:, 0], ends[:, 1]
-    extra = unit(b - a) * OVERHANG
-    return lines(np.stack([a - extra, a, b, b + extra], axis=1))
 
 
 def _boxes(low: Floats, high: Floats, margin: float = GAP) -> Shapes:

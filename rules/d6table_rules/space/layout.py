@@ -1,38 +1,48 @@
 """Every question about one set of walls. Touching a wall counts as being stopped by it."""
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property, partial
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from heapq import heappop, heappush
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import dist, inf
-from threading import Lock
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
-import shapely
 
 from d6table_rules.model.map import LOW_WALL_COST, Point
 from d6table_rules.space.barriers import GAP, LOW, OPAQUE, SOLID, Barriers
+from d6table_rules.space.boxes import Box
 from d6table_rules.space.corners import BERTH, TURN
-from d6table_rules.space.grid import Grid, Segment, distance_to
+from d6table_rules.space.grid import Grid, Segment, distance_to, touched
+from d6table_rules.space.lattice import Lattice
 from d6table_rules.space.layouts import Cache
-from d6table_rules.space.legs import Region, costs_of
-from d6table_rules.space.openings import side_glances, stations, viewpoints
-from d6table_rules.space.paths import cheapest
-from d6table_rules.space.points import Path, Size, between, clamped, first_bound, is_inside, length, rounded
+from d6table_rules.space.openings import Opening, side_glances, stations, widest
+from d6table_rules.space.paths import Search
+from d6table_rules.space.points import Path, Size, between, clamped, is_inside, length, rounded
 from d6table_rules.space.shelter import Interval, Shelter, Silhouette, joined
 from d6table_rules.space.sweep import extents_of, sweep
 from d6table_rules.space.vectors import (
     Bools,
     Floats,
-    as_points,
 )
+from d6table_rules.space.views import View
 
 LOW_WALL_SHELTERS = 2.0
 """How near to a low wall a target must be to have its cover."""
 CLEARANCE = 0.02
 """A point nearer than this to a wall is in it."""
+FEW = 16
+"""So many segments are quicker to try than to look up."""
 NEIGHBOURS = (1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)
+
+
+class Region(Protocol):
+    """Part of the map."""
+
+    def holds(self, points: Floats) -> Bools: ...
+
+    def holds_line(self, start: Point, end: Point) -> bool: ...
 
 
 class Crossing(NamedTuple):
@@ -40,25 +50,6 @@ class Crossing(NamedTuple):
     """Along the path, without what low walls cost."""
     point: Point
     low: bool
-
-
-class View:
-    """What can be seen from one point."""
-
-    def __init__(self, viewer: Point, points: Floats) -> None:
-        self.viewer, self.points = viewer, points
-        self._outline, self._lock = shapely.polygons(points), Lock()
-
-    @cached_property
-    def polygon(self) -> shapely.Geometry:
-        outline = shapely.Polygon(self.points)
-        return outline if outline.is_valid else shapely.make_valid(outline, method="structure", keep_collapsed=False)
-
-    def holds(self, points: Floats) -> Bools:
-        # shapely lets go of the GIL, and a prepared geometry is not safe in two threads at once.
-        with self._lock:
-            shapely.prepare(self._outline)
-            return np.asarray(shapely.contains_xy(self._outline, points[..., 0], points[..., 1]))
 
 
 class Layout:
@@ -71,28 +62,28 @@ class Layout:
 
     @cached_property
     def _grids(self) -> list[Grid]:
-        return [each.grid for each in self._barriers if each.levels.any()]
+        return [each.grid for each in self._barriers if len(each.ends) > FEW]
+
+    @cached_property
+    def _few(self) -> list[Segment]:
+        return [segment for each in self._barriers if len(each.ends) <= FEW for segment in each.segments()]
+
+    def _along(self, a: Point, b: Point, margin: float = 0) -> Iterator[list[Segment]]:
+        yield self._few
+        for grid in self._grids:
+            yield from grid.along(a, b, margin)
 
     def _met(self, a: Point, b: Point, level: int) -> list[tuple[float, Segment]]:
         """In order, with the metres to each."""
-        return sorted({each for grid in self._grids for each in grid.met(a, b, level)})
+        return sorted(set(touched(self._along(a, b), a, b, level)))
 
     def _is_clear(self, a: Point, b: Point, level: int) -> bool:
-        for grid in self._grids:
-            for _ in grid.met(a, b, level):
-                return False
-        return True
+        return not any(touched(self._along(a, b), a, b, level))
 
     def sees(self, a: Point, b: Point) -> bool:
         """From centre to centre. The same walls stop shots and blasts."""
-        # In one order, so that rounding cannot make sight one-sided.
-        return self._is_clear(a, b, OPAQUE) if a < b else self._is_clear(b, a, OPAQUE)
-
-    def sees_each(self, a: Point, points: Sequence[Point]) -> list[bool]:
-        return [self.sees(a, each) for each in points]
-
-    def are_free(self, points: Sequence[Point]) -> list[bool]:
-        return [self.is_free(each) for each in points]
+        # Measured from the same end either way, so that rounding cannot make sight one-sided.
+        return not any(touched(self._along(a, b), *((a, b) if a < b else (b, a)), OPAQUE))
 
     def sees_some_of(self, viewer: Point, centre: Point, width: float) -> bool:
         """Whether any part of a body's width is in view."""
@@ -101,14 +92,14 @@ class Layout:
     def view(self, viewer: Point, size: Size) -> View:
         return self._views.get((viewer, size), lambda: View(viewer, sweep(*self._opaque, viewer, size)))
 
-    def viewpoints(self, path: Path, size: Size, most: int) -> list[Point]:
+    def openings(self, path: Path, size: Size, most: int) -> list[Opening]:
         """The places on a path that show the most which cannot be seen from its ends, in order."""
         places, ahead = stations(path)
         glances = side_glances(*self._opaque, places, ahead)
         new = np.asarray(((glances > 0) & (glances < size)).all(axis=2))
         for end in path[0], path[-1]:
             new &= ~self.view(end, size).holds(glances)
-        return viewpoints(places, new, lambda point: self.view(point, size).holds(glances), most)
+        return widest(places, glances, new, most)
 
     def last_in_view(self, path: Path, viewers: Sequence[Point], size: Size) -> Point | None:
         """The last place on the way along a path that any of the viewers sees."""
@@ -162,42 +153,48 @@ class Layout:
         met = self.crossings(path)
         return length(path) + LOW_WALL_COST * len(met) if all(each.low for each in met) else None
 
-    def way(
-        self, a: Point, b: Point, size: Size, within: Region | None = None, limit: float = inf, beyond: float = 0
-    ) -> Path | None:
-        """The cheapest path that stays on the map and in a region, if one can be found that costs at most `limit`.
+    def way(self, a: Point, b: Point, size: Size, within: Region | None = None, limit: float = inf) -> Path | None:
+        """The cheapest path that stays on the map and in a region, if one can be found that costs at most `limit`."""
 
-        `beyond` is a cost below which there is known to be none.
-        """
-        ends = as_points((a, b))
-        if dist(a, b) > limit or (within and not within(ends[1:], ends[1:])[0]):
+        # The few walls that stopped the last legs from a point stop most of its others.
+        blockers: defaultdict[Point, list[Segment]] = defaultdict(list)
+
+        def cost(start: Point, end: Point) -> float:
+            lows, recent = False, blockers[start]
+            for _, segment in touched(chain((recent,), self._along(start, end)), start, end, LOW):
+                if segment[-1] > LOW:
+                    if segment not in recent:
+                        recent[:] = segment, *recent[:11]
+                    return inf
+                lows = True
+            if within and not within.holds_line(start, end):
+                return inf
+            return (self.cost((start, end)) or inf) if lows else dist(start, end)
+
+        def rough() -> list[Point] | None:
+            left, top, right, bottom = Box.of_ways(a, b, limit)
+            box = Box(*clamped((left, top), size), *clamped((right, bottom), size))
+            lattice = Lattice(self._solid, box, within.holds if within else None)
+            return lattice.route(a, b, lambda start, end: cost(start, end) < inf, limit)
+
+        if dist(a, b) > limit or (within and not within.holds_line(b, b)):
             return None
-        if a == b or (self._is_clear(a, b, LOW) and (not within or within(ends[:1], ends[1:])[0])):
+        if a == b or cost(a, b) < dist(a, b) + LOW_WALL_COST / 2:
             return a, b
-        turns = self._corners[((self._corners[:, TURN] >= 0) & (self._corners[:, TURN] <= size)).all(axis=1)]
-        if within:
-            turns = turns[within(turns[:, TURN], turns[:, TURN])]
-        return cheapest(
-            ends[0],
-            ends[1],
-            turns,
-            partial(costs_of, self._barriers, within),
-            limit,
-            max(beyond * 1.6, first_bound(a, b)),
-        )
+        x, y = self._corners[:, TURN].T
+        corners = self._corners[(x >= 0) & (y >= 0) & (x <= size[0]) & (y <= size[1])]
+        return Search(corners[within.holds(corners[:, TURN])] if within else corners, cost).cheapest(a, b, limit, rough)
 
     def is_free(self, point: Point, clearance: float = CLEARANCE) -> bool:
         """Whether a point is not in a wall."""
         x, y = point
         left, top, right, bottom = x - clearance, y - clearance, x + clearance, y + clearance
-        for grid in self._grids:
-            for segments in grid.along(point, point, clearance):
-                for segment in segments:
-                    x0, y0, x1, y1, _ = segment
-                    if (x0 < left > x1) or (x0 > right < x1) or (y0 < top > y1) or (y0 > bottom < y1):
-                        continue
-                    if distance_to(segment, point) < clearance:
-                        return False
+        for segments in self._along(point, point, clearance):
+            for segment in segments:
+                x0, y0, x1, y1, _ = segment
+                is_far = (x0 < left > x1) or (x0 > right < x1) or (y0 < top > y1) or (y0 > bottom < y1)
+                if not is_far and distance_to(segment, point) < clearance:
+                    return False
         return True
 
     def nearest_free(self, point: Point, size: Size) -> Point:
@@ -235,24 +232,26 @@ class Layout:
         return ends, extents_of(ends)
 
     @cached_property
+    def _solid(self) -> Floats:
+        return np.concatenate([each.ends[each.levels >= SOLID] for each in self._barriers])
+
+    @cached_property
     def _corners(self) -> Floats:
         return np.concatenate([each.corners for each in self._barriers])
 
     def _shadows(self, body: Silhouette, centre: Point) -> list[Interval] | None:
         """None as soon as they hide all of it."""
         shadows: list[Interval] = []
-        for grid in self._grids:
-            for segments in grid.along(body.viewer, centre, body.half):
-                if more := body.wall_shadows(segments, OPAQUE):
-                    shadows = joined(shadows + more)
-                    if body.quarters(shadows) == 4:
-                        return None
+        for segments in self._along(body.viewer, centre, body.half):
+            if more := body.wall_shadows(segments, OPAQUE):
+                shadows = joined(shadows + more)
+                if body.quarters(shadows) == 4:
+                    return None
         return shadows
 
     def _has_low_wall(self, attacker: Point, target: Point) -> bool:
-        return any(
-            segment[-1] == LOW and distance_to(segment, target) <= LOW_WALL_SHELTERS + 1e-9
-            for each in self._barriers
-            if each.has_low
-            for _, segment in each.grid.met(target, attacker, LOW)
-        )
+        """One that is near the target is among the cells around it."""
+        for _, segment in touched(self._along(target, target, LOW_WALL_SHELTERS), attacker, target, LOW):
+            if segment[-1] == LOW and distance_to(segment, target) <= LOW_WALL_SHELTERS + 1e-9:
+                return True
+        return False

@@ -9,7 +9,7 @@ from d6table_rules.combat.wielding import BURST_BULLETS
 from d6table_rules.engine.game import Game
 from d6table_rules.model.records import CarriedWeapon, Character, Tally
 from d6table_rules.tactics.figures import Dodge, Figure
-from d6table_rules.tactics.kits import MOST_ACTIONS, Aspect, Kit, Shot, Strike, typical_kit
+from d6table_rules.tactics.kits import MOST_ACTIONS, Aspect, Kit, Strike, typical_kit
 from d6table_rules.tactics.lazy import LazyDict, keep
 
 LATER = 0.5
@@ -18,6 +18,8 @@ ROUNDS_AHEAD = 1.5
 """How much the rounds to come count, for a gun that is left empty or a better one that is made ready."""
 AFTER_A_RELOAD = 0.6
 """What those rounds are worth when the first has to begin with a reload."""
+RELOADING_LATER = 0.85
+"""The same when an action of this round is kept for it. That action may be lost, and the rounds run out sooner."""
 STANDING_UP = 0.12
 ENOUGH = BURST_BULLETS * (MOST_ACTIONS + 1)
 """More rounds than these make no difference to one round's plan."""
@@ -84,16 +86,17 @@ class Arsenal:
         for each in self.ready:
             if each.strike.mode != "auto" and (aspect.in_reach or not self.kit.wielded[each.strike].melee):
                 loadout = each.strike.weapon, each.strike.rounds
-                worths[loadout] = max(worths.get(loadout, 0), self.kit.worths[Shot(each.strike, figure, aspect)])
+                worths[loadout] = max(worths.get(loadout, 0), self.kit.worth(each.strike, figure, aspect))
         return worths
 
     def _best(self, chance: Chance) -> Choice | None:
         steady = self._by_loadout(chance.figure, chance.aspect)
         at_hand = [each.strike for each in self.ready if not each.first]
-        best = None
+        usable = (each.strike for each in self.ready if each.uses and not each.first)
+        least, best = max((steady.get((each.weapon, each.rounds), 0) for each in usable), default=0) / 2, None
         for ready in self.ready:
             strike = ready.strike
-            if not (own := steady.get((strike.weapon, strike.rounds))):
+            if (own := steady.get((strike.weapon, strike.rounds), 0)) <= least:
                 continue
             others = (steady.get((each.weapon, each.rounds), 0) for each in at_hand if each.weapon != strike.weapon)
             for choice in self._choices(chance, ready, own, max(others, default=0)):
@@ -111,12 +114,12 @@ class Arsenal:
             shots, worth = max(min(left - before - keeps_one, ready.uses), 0), 0.0
             if shots:
                 dice_off = actions - 1 + chance.earlier_targets + ready.dice_off
-                worth = self.kit.worths[Shot(ready.strike, chance.figure, chance.aspect, dice_off, chance.dodge)]
+                worth = self.kit.worth(ready.strike, chance.figure, chance.aspect, dice_off, chance.dodge)
             elif not before:
                 continue
             now, spare, ahead = worth * (LATER * shots + (0 if before else 1 - LATER)), left - before - shots, own
             if empties := shots >= ready.empty_after:
-                ahead = own * ready.can_reload * (1 if spare > 0 else AFTER_A_RELOAD)
+                ahead = own * ready.can_reload * (RELOADING_LATER if spare > 0 else AFTER_A_RELOAD)
             stands = keeps_one and not empties
             score = now + STANDING_UP * stands + ROUNDS_AHEAD * max(ahead, other)
             # A tie goes to fewer actions.

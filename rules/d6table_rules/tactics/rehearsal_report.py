@@ -1,13 +1,13 @@
 """Adds up a rehearsal's fights. Every margin is at 95% confidence."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import accumulate
 from math import sqrt
 from statistics import fmean
 from typing import get_args
 
-from d6table_rules.engine.state import State
 from d6table_rules.model.map import Point, Side
-from d6table_rules.model.records import Character
 from d6table_rules.tactics.rehearsal import Fight, Winner
 from d6table_rules.tactics.rehearsal_scene import CastMember, Scene
 from d6table_rules.values.bounded import Value
@@ -15,6 +15,8 @@ from d6table_rules.values.bounded import Value
 Z = 1.96
 DIGITS = 4
 SMALLEST_CELL, MOST_CELLS_ACROSS = 1.5, 48
+LONGEST_FEW = 0.03
+"""This share of the fights is put together at the end of `by_round`, which they would stretch."""
 ENOUGH_HITS = 5
 """Fewer hits than this say nothing of whether a weapon can get through."""
 
@@ -44,7 +46,7 @@ class WeaponUse(Value):
     through: int
     """The hits that cost an enemy any points."""
     never_through: list[str]
-    """The enemies whom it hit several times and never harmed, by name."""
+    """The enemies whom it never harmed, though it hit them several times or because their armour would stop it."""
 
 
 class CharacterReport(Value):
@@ -76,7 +78,7 @@ class RehearsalReport(Value):
     """The mean. A fight that is under way is counted from its present round."""
     margins: RehearsalMargins
     by_round: list[WinShares]
-    """The shares of all fights that ended in the first round, the second, and so on."""
+    """The shares of all fights that ended in round 1, round 2, and so on. The last has all later ones too."""
     characters: dict[str, CharacterReport]
     falls: list[Falls]
     square: float
@@ -99,7 +101,8 @@ def mean_and_margin(counts: Counter[int]) -> tuple[float, float]:
 
 
 class _WeaponTotals:
-    def __init__(self) -> None:
+    def __init__(self, stoppers: Iterable[str] = ()) -> None:
+        self.stoppers = set(stoppers)
         self.attacks = self.hits = self.through = 0
         self.hits_on: Counter[str] = Counter()
         self.harmed: set[str] = set()
@@ -112,8 +115,8 @@ class _WeaponTotals:
         self.harmed.update(name for name, lost in harm.items() if lost)
 
     def report(self) -> WeaponUse:
-        unharmed = [name for name, hits in self.hits_on.items() if hits >= ENOUGH_HITS and name not in self.harmed]
-        return WeaponUse(self.attacks, self.hits, self.through, sorted(unharmed))
+        tried = self.stoppers.union(name for name, hits in self.hits_on.items() if hits >= ENOUGH_HITS)
+        return WeaponUse(self.attacks, self.hits, self.through, sorted(tried - self.harmed))
 
 
 class Totals:
@@ -127,12 +130,10 @@ class Totals:
         self._harm = {id: Counter[int]() for id in self._cast}
         self._weapons = {id: defaultdict[str, _WeaponTotals](_WeaponTotals) for id in self._cast}
         self._falls: Counter[tuple[int, int, Side]] = Counter()
-        map, state = scene.map, State(scene.records)
+        map = scene.map
         self._square = max(SMALLEST_CELL, max(map.width, map.height) / MOST_CELLS_ACROSS if map else 0)
-        for id in scene.fighters:
-            character: Character = state.maps[Character][id]
-            for carried in character.weapons.values():
-                self._weapons[id][state.in_force.weapons[carried.model].name] = _WeaponTotals()
+        for (id, weapon), stoppers in scene.stoppers.items():
+            self._weapons[id][weapon] = _WeaponTotals(stoppers)
 
     def add(self, fight: Fight) -> None:
         self.fights += 1
@@ -163,10 +164,7 @@ class Totals:
             WinShares(*(wins[each] / fights for each in winners)),
             rounds,
             RehearsalMargins(WinShares(*(share_margin(wins[each], fights) for each in winners)), rounds_margin),
-            [
-                WinShares(*(self._endings[length, each] / fights for each in winners))
-                for length in range(1, max(lengths) + 1)
-            ],
+            self._by_round(lengths),
             {id: self._character(member) for id, member in self._cast.items()},
             [
                 Falls((round((column + 0.5) * square, 2), round((row + 0.5) * square, 2)), side, count / fights)
@@ -174,6 +172,18 @@ class Totals:
             ],
             square,
         )
+
+    def _by_round(self, lengths: Counter[int]) -> list[WinShares]:
+        ended = accumulate(lengths[length] for length in range(1, max(lengths) + 1))
+        last = next(length for length, count in enumerate(ended, 1) if count >= self.fights * (1 - LONGEST_FEW))
+        last = min(last + 1, max(lengths))
+        endings: Counter[tuple[int, Winner]] = Counter()
+        for (length, winner), count in self._endings.items():
+            endings[min(length, last), winner] += count
+        return [
+            WinShares(*(endings[length, each] / self.fights for each in get_args(Winner)))
+            for length in range(1, last + 1)
+        ]
 
     def _character(self, member: CastMember) -> CharacterReport:
         id, fights = member.id, self.fights

@@ -38,7 +38,9 @@ function stacked(shares: WinShares, draw: (winner: Winner, from: number, size: n
   });
 }
 
-function winBar({ wins, margins }: RehearsalReport, look = "") {
+function winBar(report?: RehearsalReport, look = "") {
+  if (!report) return html`<svg class="wins empty ${look}" aria-hidden="true"></svg>`;
+  const { wins, margins } = report;
   const [from, to] = [along(wins.friend - margins.wins.friend), along(wins.friend + margins.wins.friend)];
   return html`<svg class="wins ${look}" aria-hidden="true">
     ${stacked(wins, (winner, x, width) => svg`<rect class=${winner} x=${along(x)} width=${along(width)} height="100%"></rect>`)}
@@ -46,13 +48,18 @@ function winBar({ wins, margins }: RehearsalReport, look = "") {
   </svg>`;
 }
 
+/** The headline in a few words, to keep in sight while the cast is being changed. */
+export const inBrief = (report?: RehearsalReport, before?: RehearsalReport) =>
+  html`${winnerName("friend")} <b class="figure">${report ? share("friend")(report).join(" ") : "…"}</b>
+    ${was(before && percent(before.wins.friend))}`;
+
 export function outcome(report?: RehearsalReport, before?: RehearsalReport) {
   const tile = (label: string, figure: Figure, tone = "") => {
     const [value, margin] = report ? figure(report) : ["–", ""];
     return html`<div class=${tone} role="group" aria-label=${label}>
       <p class="caption">${label}</p>
       <p class="figure"><b>${value}</b> <small>${margin}</small></p>
-      ${was(before && figure(before).join(" "))}
+      <p class="before">${was(before && figure(before).join(" "))}</p>
     </div>`;
   };
   const draws = report?.wins.draw
@@ -63,8 +70,8 @@ export function outcome(report?: RehearsalReport, before?: RehearsalReport) {
       ${tile(t("Rounds"), rounds)}
     </div>
     <div>
-      ${report ? winBar(report) : html`<svg class="wins" aria-hidden="true"></svg>`}
-      ${before ? winBar(before, "before") : nothing}
+      ${winBar(report)}
+      ${winBar(before, "before")}
       <small>${draws}</small>
     </div>`;
 }
@@ -74,13 +81,14 @@ export function roundsChart(report?: RehearsalReport) {
   const total = ({ friend, foe, draw }: WinShares) => friend + foe + draw;
   const [tallest, count] = [Math.max(...ended.map(total), 0.01), Math.max(ended.length, FEWEST_COLUMNS)];
   const column = (_: unknown, place: number) => {
-    const [shares = { friend: 0, foe: 0, draw: 0 }, round] = [ended[place], place + 1];
+    const shares = ended[place] ?? { friend: 0, foe: 0, draw: 0 };
+    const round = `${place + 1}${place + 1 === ended.length ? "+" : ""}`;
     const label = t("{share} end in round {round}", { share: percent(total(shares)), round });
     return html`<li aria-label=${label} title=${label}>
       <svg viewBox="0 0 1 ${tallest}" preserveAspectRatio="none" aria-hidden="true">
         ${stacked(shares, (winner, y, height) => svg`<rect class=${winner} width="1" y=${tallest - y - height} height=${height}></rect>`)}
       </svg>
-      ${count <= MOST_LABELS || round % 5 === 0 ? round : nothing}
+      ${count <= MOST_LABELS || (place + 1) % 5 === 0 ? round : nothing}
     </li>`;
   };
   return html`<section class="rounds">
