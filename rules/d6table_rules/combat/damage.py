@@ -19,6 +19,7 @@ from d6table_rules.engine.prompts import Answer, PromptKind
 from d6table_rules.engine.rule import Args, OwnThing, rule
 from d6table_rules.engine.timers import wind
 from d6table_rules.engine.viewer import has_secret_figures
+from d6table_rules.maps.positions import body
 from d6table_rules.model.log import Facts, shown
 from d6table_rules.model.pending import Blow
 from d6table_rules.model.records import Character, Cover, Landmate, Thing
@@ -51,11 +52,8 @@ WORN_THROUGH: Hook[[Character, Blow], None] = Hook()
 """The blow got through, and the character has no armour of the ordinary kind left to wear down."""
 
 
-def exposed(game: Game, target: Thing) -> Thing:
-    """What a blow aimed at the target meets first: a pilot's suit, or the target itself."""
-    if type(target) is Character and target.landmate:
-        return game.get(Landmate, target.landmate) or target
-    return target
+exposed = body
+"""What a blow aimed at the target meets first: a pilot's suit, or the target itself."""
 
 
 def occupant(game: Game, target: Thing | None) -> Character | None:
