@@ -109,8 +109,7 @@ BALANCE: Steps = [
     # Rolled Body Points would make it a different fight on each server.
     *_set("max_body_points", {**TEAM, **dict.fromkeys(CELL, 32)}),
     # Good shots in thin armour settle a fight quickly, whichever way it goes.
-    *_set("skills.firearms", dict.fromkeys(("kestrel", "anvil", "wren", "leader", "gunman-1", "gunman-2"), 4)),
-    *_set("skills.firearms", {"rigger": 5, "lookout": 5}),
+    *_set("skills.firearms", dict.fromkeys(("kestrel", "anvil", "wren", *CELL), 4) | {"lookout": 5}),
     *_set("gear.standard-rounds", dict.fromkeys(("kestrel", "anvil", "wren"), 400)),
     *_set("armor_value", {"stolen-landmate": 15}),
     *_set("max_hit_points", {"stolen-landmate": 40}),
@@ -166,7 +165,7 @@ DOCK_SCENE: Steps = [
     ("walls.edit", {"add": DOCK_WALLS}),
     ("zone.add", {"points": _box(12, 9, 30, 18)[:4], "situation": "light-smoke"}),
     *_smuggler("Arms Dealer", "smuggler", (25.5, 3.75), "automatic-rifle", 8, 32),
-    *_smuggler("Bodyguard", "cyborg-mercenary", (19.5, 10.5), "cyborg-rifle", 9, 60),
+    *_smuggler("Bodyguard", "cyborg-mercenary", (19.5, 10.5), "cyborg-rifle", 9, 54),
     *_set("attributes.instincts", {"bodyguard": 5}),
     *_smuggler("Deckhand 1", "crook", (17.25, 12), "automatic-rifle", 8, 32),
     *_smuggler("Deckhand 2", "crook", (26.25, 12.75), "automatic-rifle", 8, 32),
