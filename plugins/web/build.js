@@ -6,9 +6,24 @@ import { transform } from "lightningcss";
 
 /** The oldest that the page supports, as docs/table.md says. */
 const BROWSERS = { chrome: [111, 0], firefox: [121, 0], safari: [16, 4] };
+const targets = Object.fromEntries(
+  Object.entries(BROWSERS).map(([name, [major, minor]]) => [name, (major << 16) | (minor << 8)]),
+);
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const outdir = here("../../server/d6table_server/web");
+
+/** esbuild leaves template literals alone, and the components' styles and markup are a third of the script. */
+const minifyTemplates = {
+  name: "minify-templates",
+  setup({ onLoad }) {
+    const style = (_, rules) => `css\`${transform({ code: Buffer.from(rules), targets, minify: true }).code}\``;
+    onLoad({ filter: /[\\/]src[\\/].*\.ts$/ }, async ({ path }) => {
+      const source = await readFile(path, "utf8");
+      return { loader: "ts", contents: source.replace(/\bcss`([^`$]*)`/g, style).replace(/^ +/gm, "") };
+    });
+  },
+};
 
 await rm(outdir, { recursive: true, force: true });
 await build({
@@ -16,7 +31,8 @@ await build({
   loader: { ".html": "copy", ".svg": "copy", ".woff2": "file" },
   outdir,
   bundle: true,
-  // The map is a script of its own, which a table without one never loads.
+  plugins: [minifyTemplates],
+  // The map, the sheet and the dialogs are scripts of their own, which are fetched when they are needed.
   splitting: true,
   minify: true,
   format: "esm",
@@ -24,9 +40,14 @@ await build({
   logLevel: "warning",
 });
 
+// The typeface's and the icons' licences ask that they go wherever these do.
+const CREDITS = {
+  "@fontsource-variable/oxanium": "The typeface is Oxanium, by Severin Meyer, under the SIL Open Font License 1.1.",
+  "@mdi/js": "The icons are Material Design Icons, by Pictogrammers, under the Apache License 2.0.",
+};
+const credit = async ([name, line]) => `${line}\n\n${await readFile(here(`../node_modules/${name}/LICENSE`), "utf8")}`;
+await writeFile(`${outdir}/credits.txt`, (await Promise.all(Object.entries(CREDITS).map(credit))).join("\n\n\n"));
+
 // esbuild does not lower light-dark(), which every colour of the theme uses.
 const filename = `${outdir}/page.css`;
-const targets = Object.fromEntries(
-  Object.entries(BROWSERS).map(([name, [major, minor]]) => [name, (major << 16) | (minor << 8)]),
-);
 await writeFile(filename, transform({ filename, code: await readFile(filename), targets, minify: true }).code);

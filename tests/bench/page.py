@@ -5,13 +5,11 @@ Painting is left out, since a headless browser does it in software. Build the pa
 """
 
 import asyncio
-import gzip
 import shutil
 import statistics
 import sys
 import tempfile
 import time
-from importlib.resources import files
 
 from measuring import print_table
 from playwright.async_api import async_playwright
@@ -19,7 +17,7 @@ from playwright.async_api import async_playwright
 from d6table_protocol.client import Client
 from support.server import Server
 
-MOST_BYTES, A_FRAME = 120_000, 1000 / 60
+MOST_BYTES, A_FRAME = 150_000, 1000 / 60
 CHARACTERS, ENTRIES, SAMPLES = 200, 50_000, 40
 
 # Lit draws in microtasks, which have all run by the time a later listener hears the same message.
@@ -40,6 +38,8 @@ window.WebSocket = class extends WebSocket {
   }
 };
 """
+FETCHED = """performance.getEntries().filter((each) => "encodedBodySize" in each)
+    .map(({ name, encodedBodySize }) => [name, encodedBodySize])"""
 
 
 async def stage(table):
@@ -79,11 +79,30 @@ async def measure(link):
     return max(median for _, median, _ in rows)
 
 
+async def first_screen(server):
+    """What a browser fetches, gzipped, to show the starter raid to each kind of seat, before anything is touched."""
+    keys, rows = server.keys(), []
+    async with async_playwright() as playwright:
+        chromium = await playwright.chromium.launch(executable_path=shutil.which("chromium-headless-shell"))
+        async with Client(server.link(keys["invite_key"]), name="Mina") as player:
+            await player.command("character.take", character="kestrel")
+            seats = {"GM": keys["gm_key"], "Player": player.key, "Spectator": keys["spectator_key"]}
+        for who, key in seats.items():
+            page = await chromium.new_page()
+            await page.goto(server.link(key))
+            await page.get_by_role("application").wait_for()
+            await page.wait_for_load_state("networkidle")
+            sizes = await page.evaluate(FETCHED)
+            kinds = [sum(size for name, size in sizes if name.endswith(kind)) for kind in (".js", ".json", ".woff2")]
+            rows.append([who, *(size / 1000 for size in kinds), sum(size for _, size in sizes) / 1000])
+        await chromium.close()
+    print_table(["First screen, KB", "Scripts", "Catalogue", "Typeface", "In all"], rows)
+    return max(row[-1] for row in rows) * 1000
+
+
 def main():
-    served = (files("d6table_server") / "web").iterdir()
-    page = [file for file in served if not file.name.startswith(("foundry", "map-"))]
-    size = sum(len(gzip.compress(file.read_bytes())) for file in page)
-    print(f"The page is {size / 1000:.0f} KB gzipped, without the map's script")
+    with tempfile.TemporaryDirectory() as folder, Server(folder, whole_raid=True) as server:
+        size = asyncio.run(first_screen(server))
     with tempfile.TemporaryDirectory() as folder, Server(folder, "--rate-limit", "0") as server:
         slowest = asyncio.run(measure(server.link(server.create("Large")["gm_key"])))
     if size > MOST_BYTES or slowest > A_FRAME:

@@ -13,7 +13,6 @@ AXE = Path(__file__).parents[2] / "plugins/node_modules/axe-core/axe.min.js"
 FINDINGS = """async (only) => {
     const { violations } = await axe.run({ preload: false, resultTypes: ["violations"], runOnly: only ?? undefined });
     return violations
-        .filter(({ impact }) => impact === "serious" || impact === "critical")
         .flatMap(({ nodes }) => nodes.map(({ html, failureSummary }) => `${html} ${failureSummary}`))
         .map((finding) => finding.replace(/\\s+/g, " "));
 }"""
@@ -21,7 +20,7 @@ FINDINGS = """async (only) => {
 
 @pytest.mark.parametrize("walk", [tour, campaign_tour])
 @pytest.mark.parametrize("width", [375, 1440])
-async def test_no_screen_has_a_serious_finding_or_scrolls_sideways(visit, links, width, walk):
+async def test_no_screen_has_a_finding_or_scrolls_sideways(visit, links, width, walk):
     findings = []
 
     async def look(name, page):

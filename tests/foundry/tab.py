@@ -6,6 +6,8 @@ import json
 from playwright.async_api import TimeoutError as GaveUp
 from playwright.async_api import expect
 
+from browser.seat import reach
+
 PATIENCE = 30_000
 # Chromium reports each failed attempt to reconnect, and version 13's fake refuses a card that a new writer sends again.
 EXPECTED = ("WebSocket connection to", "d6table will try a write again. Error: That id already exists.")
@@ -53,7 +55,7 @@ class Tab:
             assert (shown := await self.read(expression)) == wanted, (expression, shown)
 
     async def press(self, name, within=None):
-        await (within or self.page).get_by_role("button", name=name, exact=isinstance(name, str)).click()
+        await (await reach(self.page, name, within)).click()
 
     async def go_ahead(self, warning):
         await expect(self.question).to_contain_text(warning)

@@ -1,6 +1,11 @@
 /** Where each feature appears on the screen. Whatever is large loads its own script when it is opened. */
+import { mdiCellphone, mdiChartBar } from "@mdi/js";
+import { html, nothing } from "lit";
 import type { Dialog } from "./base/element.ts";
+import { iconButton } from "./base/icon.ts";
 import type { Table } from "./base/table.ts";
+import { t } from "./base/words.ts";
+import { rehearsalDialog } from "./gm/rehearsal-dialog.ts";
 import { rulebookButton } from "./help/loading.ts";
 
 export interface Place {
@@ -27,13 +32,20 @@ export const PAGES: Page[] = [];
 export const HEADER: Part[] = [rulebookButton];
 
 /** The menu of what this browser's user chooses for themselves. */
-export const PERSONAL_MENU: Part[] = [];
+export const PERSONAL_MENU: Part[] = [
+  ({ table, open }) => {
+    const dialog = { heading: t("Move to my phone"), content: html`<d6-own-link .table=${table.live}></d6-own-link>` };
+    return table.client.role === "spectator" ? nothing : iconButton(dialog.heading, mdiCellphone, () => open(dialog));
+  },
+];
 
 /** The menu on a sheet. */
 export const SHEET_MENU: Part[] = [];
 
 /** Beside "Start a fight", for the GM. */
-export const BEFORE_A_FIGHT: Part[] = [];
+export const BEFORE_A_FIGHT: Part[] = [
+  ({ table, open }) => iconButton(t("Rehearse"), mdiChartBar, () => open(rehearsalDialog(table))),
+];
 
 /** Always there, above the prompts. Each draws nothing until it has something to say. */
 export const NOTICES: Part[] = [];

@@ -107,6 +107,7 @@ export class Door extends LitElement {
     if (this.hosting) import("./host.ts");
     const own = invitation ? recall(savedKey) : !this.hosting && key;
     this.overlay = overlay;
+    if (overlay) import("./overlay.ts");
     document.documentElement.toggleAttribute("data-overlay", overlay);
     // Only a spectator's key is even sent for an overlay, so that no secret can reach a stream.
     const unfit = overlay && key.split(".")[1] !== "spectator";
@@ -183,7 +184,7 @@ export class Door extends LitElement {
   }
 
   private async sit(client: Client): Promise<void> {
-    const table = await Table.of(client).catch(() => undefined);
+    const table = await Table.withoutSchema(client).catch(() => undefined);
     if (client !== this.client) return;
     if (table) this.table = table;
     else setTimeout(() => this.sit(client), RETRY);

@@ -1,6 +1,5 @@
-import "../../shared/src/index.ts";
+import "../../shared/src/first-screen.ts";
 import "./door.ts";
-import "./overlay.ts";
 import "./screen.ts";
 import { restoreTheme } from "./theme.ts";
 

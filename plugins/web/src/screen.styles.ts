@@ -7,64 +7,32 @@ export const layout = css`
     flex-direction: column;
     height: 100dvh;
   }
-  header.row {
-    flex-wrap: nowrap;
-    gap: 12px;
-    padding: 8px 12px;
-    border-bottom: 1px solid var(--d6-line);
-    background: var(--d6-panel);
-  }
-  header img {
-    width: 24px;
-  }
-  header button,
-  header .tag {
-    flex: none;
-  }
-  h1,
-  .present {
-    overflow: hidden;
-    text-overflow: ellipsis;
-    white-space: nowrap;
-  }
-  h1 {
-    font: 700 15px var(--d6-mono);
-    letter-spacing: 0.06em;
-    text-transform: uppercase;
-  }
-  .clock {
-    color: var(--d6-muted);
-    font-size: 12.5px;
-  }
-  .present {
-    flex: 1;
-    color: var(--d6-muted);
-    font-size: 12.5px;
-    text-align: right;
-  }
-  d6-gm-tools {
-    padding: 6px 12px;
-    border-bottom: 1px solid var(--d6-line);
-    background: var(--d6-panel);
-  }
 
   main {
     display: grid;
     flex: 1;
     min-height: 0;
-    column-gap: 12px;
-    padding: 12px;
-    grid-template: "roster action log" auto "roster sheet log" minmax(0, 1fr);
-    grid-template-columns: minmax(290px, 23.5%) minmax(0, 1fr) minmax(300px, 26%);
+    column-gap: 10px;
+    padding: 10px;
+    /* The moment stands over the roster, so that the map has the whole height and never shifts under the mouse. */
+    grid-template: "action sheet log" auto "roster sheet log" minmax(0, 1fr);
+    grid-template-columns: clamp(300px, 22%, 360px) minmax(0, 1fr) clamp(300px, 22%, 400px);
   }
   main.watching {
     grid-template: "action log" auto "roster log" minmax(0, 1fr) / minmax(0, 1fr) minmax(320px, 34%);
   }
   .action {
     grid-area: action;
-    max-height: 56dvh;
+    display: flex;
+    flex-direction: column;
+    max-height: 68dvh;
     margin: -4px;
     padding: 4px;
+  }
+  /* What must be answered comes first, since the rest may be out of sight. */
+  d6-fight,
+  d6-quick-rolls {
+    order: 1;
   }
   .roster {
     grid-area: roster;
@@ -76,6 +44,17 @@ export const layout = css`
   }
   .middle > .tabs {
     flex: none;
+  }
+  .middle > .tabs button {
+    flex: none;
+    padding-inline: 16px;
+    font-size: 12px;
+    letter-spacing: 0.1em;
+    text-transform: uppercase;
+  }
+  .clock {
+    color: var(--d6-muted);
+    font-size: 12.5px;
   }
   d6-map-loader {
     flex: 1;
@@ -109,6 +88,20 @@ export const layout = css`
     border: 1px solid var(--d6-line);
     background: var(--d6-panel);
   }
+  /* The corners of a sight. */
+  .middle::after {
+    --corner: linear-gradient(var(--d6-accent) 0 0) no-repeat;
+    content: "";
+    position: absolute;
+    z-index: 2;
+    inset: 0;
+    background:
+      var(--corner) 100% 0 / 14px 2px,
+      var(--corner) 100% 0 / 2px 14px,
+      var(--corner) 0 100% / 14px 2px,
+      var(--corner) 0 100% / 2px 14px;
+    pointer-events: none;
+  }
   d6-command-line {
     padding: 8px;
     border-top: 1px solid var(--d6-line);
@@ -127,40 +120,19 @@ export const layout = css`
     display: none;
   }
 
-  /* The fight stands over the roster, so that the map has the whole height and never shifts under the mouse. */
-  @media (min-width: 1040px) {
-    main.mapped {
-      grid-template-areas: "action sheet log" "roster sheet log";
-      grid-template-columns: clamp(290px, 20%, 340px) minmax(0, 1fr) clamp(300px, 23%, 400px);
-    }
-  }
-
   @media (max-width: 1039px) {
-    header.row {
-      gap: 8px;
-    }
-    h1 {
-      flex: 1;
-    }
-    .present,
-    header .clock,
-    header .tag,
     .middle > .tabs,
-    d6-gm-tools:not(.shown) {
+    .middle::after,
+    main:is(.fighting, .prompted, :not(.on-map)) d6-quick-rolls {
       display: none;
     }
     main,
     main.watching {
       grid-template: "action" auto "pane" minmax(0, 1fr) "latest" auto / minmax(0, 1fr);
-      padding: 8px 8px 0;
+      padding: 6px 8px 0;
     }
-    /* What must be answered comes first, since the rest may be out of sight. */
     .action {
-      display: flex;
-      flex-direction: column;
-    }
-    d6-fight {
-      order: 1;
+      max-height: 56dvh;
     }
     .roster,
     .middle,
@@ -186,8 +158,8 @@ export const layout = css`
     .latest {
       display: grid;
       grid-area: latest;
-      max-height: max(21dvh, 105px);
-      margin: 6px -8px 0;
+      max-height: max(15dvh, 96px);
+      margin: 0 -8px;
       border-top: 1px solid var(--d6-line);
       background: var(--d6-raised);
     }
@@ -198,42 +170,42 @@ export const layout = css`
     }
     nav button {
       flex: 1;
-      min-height: 46px;
+      flex-direction: column;
+      min-height: 48px;
+      padding: 4px 0 2px;
+      font-size: 11.5px;
       border: 0;
       border-radius: 0;
       background: none;
       color: var(--d6-muted);
       outline-offset: -3px;
     }
+    nav button:has(> .icon) {
+      gap: 0;
+    }
+    nav .icon {
+      font-size: 16px;
+    }
     nav button[aria-pressed="true"] {
-      box-shadow: inset 0 3px var(--d6-accent);
-      color: var(--d6-ink);
+      box-shadow: inset 0 2px var(--d6-accent);
+      color: var(--d6-accent);
       font-weight: 700;
     }
   }
 
   @media (max-width: 1039px) and (max-height: 640px) {
-    header.row,
-    d6-gm-tools {
-      padding-block: 2px;
-    }
     main,
     main.watching {
       padding-top: 4px;
     }
-    /* The map needs every pixel. The header is on the other tabs. */
-    header.row:has(~ main > .shown > d6-map-loader) {
-      position: absolute;
-      clip-path: inset(50%);
-    }
-    header.row:has(~ main > .shown > d6-map-loader) > :not(h1) {
+    /* The map needs every pixel. The header is on the other tabs, and the fight is back after the answer. */
+    d6-header:has(~ main.on-map),
+    main.prompted.on-map > .latest,
+    main.prompted.on-map d6-fight {
       display: none;
     }
     .sheet {
       padding-block: 6px;
-    }
-    .latest {
-      margin-top: 0;
     }
     nav button {
       min-height: 40px;
@@ -252,10 +224,6 @@ export const layout = css`
       width: 72px;
       border-top: 0;
       border-left: 1px solid var(--d6-line);
-    }
-    nav button {
-      padding-inline: 0;
-      font-size: 12.5px;
     }
     nav button[aria-pressed="true"] {
       box-shadow: inset 3px 0 var(--d6-accent);

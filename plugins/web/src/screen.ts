@@ -1,21 +1,33 @@
-import { mdiAccountCog, mdiThemeLightDark } from "@mdi/js";
+import { mdiAccountGroup, mdiCardAccountDetails, mdiCity, mdiMap, mdiTextLong } from "@mdi/js";
+import { loadDialogs, loadSheet } from "../../shared/src/base/loading.ts";
+import { reasonFor } from "../../shared/src/client/client.ts";
+import "./header.ts";
 import { html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { cache } from "lit/directives/cache.js";
 import { keyed } from "lit/directives/keyed.js";
 import { type Request, TableElement } from "../../shared/src/base/element.ts";
-import { iconButton } from "../../shared/src/base/icon.ts";
-import { tabs, tag } from "../../shared/src/base/readouts.ts";
+import { icon } from "../../shared/src/base/icon.ts";
 import { common } from "../../shared/src/base/styles.ts";
 import { dotted, gameTime, t, title } from "../../shared/src/base/words.ts";
-import { HEADER, NOTICES, PAGES, PERSONAL_MENU } from "../../shared/src/places.ts";
+import { NOTICES, PAGES } from "../../shared/src/places.ts";
 import "./map-loader.ts";
 import { openOutbox } from "./outbox.ts";
 import { layout } from "./screen.styles.ts";
-import { switchTheme } from "./theme.ts";
 
 /** "roster", "map", "sheet", "campaign", "log", or the id of another page. */
 type Pane = string;
+
+const ICONS: Record<Pane, string> = {
+  roster: mdiAccountGroup,
+  map: mdiMap,
+  sheet: mdiCardAccountDetails,
+  campaign: mdiCity,
+  log: mdiTextLong,
+  ...Object.fromEntries(PAGES.map(({ id, icon }) => [id, icon])),
+};
+/** Signs that someone is about to use the table, and not only watch it. */
+const STIRRINGS = ["pointermove", "pointerdown", "focusin"];
 
 /** The whole table on one screen. */
 @customElement("d6-screen")
@@ -26,6 +38,7 @@ export class Screen extends TableElement {
   @state() private chosen?: string;
   /** What a wide screen has in the middle. */
   @state() private middle: Pane = "sheet";
+  private sheetScript?: Promise<unknown>;
   private lastTurn?: string;
   private lastEncounter?: string;
   private had = { map: false, fight: false };
@@ -43,7 +56,15 @@ export class Screen extends TableElement {
 
   protected override firstUpdated(): void {
     for (const left of openOutbox(this.table)) this.attempt(left);
+    for (const type of STIRRINGS) this.addEventListener(type, this.fetchTheRest);
   }
+
+  /** So that the first dialog opens at once, and opens at all if the network has gone by then. */
+  private readonly fetchTheRest = () => {
+    if (this.table.client.status !== "online") return;
+    for (const type of STIRRINGS) this.removeEventListener(type, this.fetchTheRest);
+    loadDialogs(this.table).catch(reasonFor);
+  };
 
   /** The sheet follows the turn, for whoever acts on it. */
   protected override willUpdate(): void {
@@ -117,6 +138,7 @@ export class Screen extends TableElement {
 
   private show(pane: Pane): void {
     this.pane = pane;
+    if (pane === "campaign") this.attempt(loadDialogs(this.table));
     if (this.middles.includes(pane)) this.middle = pane;
   }
 
@@ -126,15 +148,18 @@ export class Screen extends TableElement {
     const panes: Pane[] = ["roster", ...middles, "log"];
     const middle = middles.find((pane) => pane === this.middle) ?? middles[0];
     const shown = (pane: Pane) => (pane === this.pane ? "shown" : "");
-    const tab = (pane: Pane) =>
-      html`<button aria-pressed=${pane === this.pane} @click=${() => this.show(pane)}>${title(pane)}</button>`;
+    const { state, isGm, encounter } = table;
+    const quick = !isGm && this.character && middle === "map";
+    const prompted = Object.values(state.prompts).some(({ choices }) => choices);
+    const looks = [middle ? "" : "watching", state.combat && "fighting", prompted && "prompted", `on-${this.pane}`];
     const commandLine = html`<d6-command-line .table=${table} .character=${this.character}></d6-command-line>`;
-    const panels = html`<main class=${middle ? (table.state.map ? "mapped" : "") : "watching"} @d6-select=${this.select} @d6-taken=${this.toMap} @d6-campaign=${this.toCampaign}
-        @d6-page=${({ detail }: Request<"d6-page">) => this.show(detail)}>
+    const panels = html`<main class=${looks.filter(Boolean).join(" ")} @d6-select=${this.select} @d6-taken=${this.toMap}
+        @d6-campaign=${this.toCampaign} @d6-page=${({ detail }: Request<"d6-page">) => this.show(detail)}>
         <div class="action">
           ${this.drawPlace(NOTICES, selected)}
-          ${table.encounter ? nothing : html`<d6-fight ?compact=${Boolean(table.state.map)} .table=${table}></d6-fight>`}<d6-prompts .table=${table}></d6-prompts>
+          ${encounter ? nothing : html`<d6-fight .table=${table}></d6-fight>`}<d6-prompts .table=${table}></d6-prompts>
           <d6-purchases .table=${table}></d6-purchases>
+          ${quick ? html`<d6-quick-rolls .table=${table} .character=${this.character}></d6-quick-rolls>` : nothing}
         </div>
         <section class="roster stack ${shown("roster")} ${selected ? "" : "unseated"}" aria-label=${t("Roster")} tabindex="0">
           <d6-roster .table=${table} .selected=${selected}></d6-roster>
@@ -147,17 +172,23 @@ export class Screen extends TableElement {
         </div>
         ${this.pane === "log" ? nothing : html`<d6-log class="latest" latest .table=${table}></d6-log>`}
       </main>`;
-    return html`${this.header(watching)} <d6-connection-status .table=${table}></d6-connection-status>
-      ${table.encounter ? html`<d6-backstage-bar .table=${table}></d6-backstage-bar>` : nothing}
-      ${table.isGm ? html`<d6-gm-tools role="region" aria-label=${t("GM's tools")} class=${shown("roster")} .table=${table}></d6-gm-tools>` : nothing}
-      ${keyed(table.encounter, panels)}
-      <nav aria-label=${t("Panes")}>${panes.map(tab)}</nav>`;
+    return html`<d6-header .table=${table} .subject=${selected} ?tools=${this.pane === "roster"}></d6-header>
+      <d6-connection-status .table=${table}></d6-connection-status>
+      ${encounter ? html`<d6-backstage-bar .table=${table}></d6-backstage-bar>` : nothing}
+      ${keyed(encounter, panels)}
+      <nav aria-label=${t("Panes")}>${this.tabs(panes, this.pane)}</nav>`;
+  }
+
+  private tabs(panes: Pane[], shown: Pane) {
+    const tab = (pane: Pane) =>
+      html`<button aria-pressed=${pane === shown} @click=${() => this.show(pane)}>${icon(ICONS[pane] ?? "")}${title(pane)}</button>`;
+    return panes.map(tab);
   }
 
   private centre(panes: Pane[], pane: Pane) {
-    const choice = panes.length > 1 ? tabs(t("Middle of the screen"), panes, pane, (each) => this.show(each)) : nothing;
+    const tabs = html`<div class="tabs" role="group" aria-label=${t("Middle of the screen")}>${this.tabs(panes, pane)}</div>`;
     // The map is kept while another tab is open, so that it comes back as it was left.
-    return html`${choice}${cache(pane === "map" ? this.map() : nothing)}${pane === "map" ? nothing : this.page(pane)}`;
+    return html`${panes.length > 1 ? tabs : nothing}${cache(pane === "map" ? this.map() : nothing)}${pane === "map" ? nothing : this.page(pane)}`;
   }
 
   private map() {
@@ -172,37 +203,6 @@ export class Screen extends TableElement {
       : html`<d6-campaign class="sheet" tabindex="0" .table=${this.table} .character=${this.character}></d6-campaign>`;
   }
 
-  private header(watching: boolean) {
-    const { table } = this;
-    const { tableName, presence, state, seat, status } = table.client;
-    const others = presence.seats.flatMap((id) => (id === seat ? [] : (state.seats[id]?.name ?? [])));
-    if (presence.spectators) others.push(t("{count} watching", { count: presence.spectators }));
-    const here = status === "online" && others.length ? t("Here: {names}", { names: others.join(", ") }) : nothing;
-    const online = presence.seats.length + presence.spectators;
-    const whoIsOnline = () =>
-      this.request("d6-open", {
-        heading: t("Who is online"),
-        content: html`<d6-presence .table=${table}></d6-presence>`,
-      });
-    const commands = html`<d6-commands .table=${table} .character=${this.character}></d6-commands>`;
-    return html`<header class="row">
-      <img src="icon.svg" alt="d6table" />
-      <h1>${tableName}</h1>
-      ${this.clock()}
-      <p class="present">${here}</p>
-      <button class="small" aria-label=${t("Who is online: {online}", { online })} @click=${whoIsOnline}>
-        ${status === "online" ? `● ${online}` : "○"}
-      </button>
-      ${tag(watching ? t("Spectator") : state.seats[seat]?.name, "accent")}
-      ${watching ? nothing : this.dialogButton(t("All commands"), commands, "small")}
-      ${this.drawPlace(HEADER, this.selected)}
-      <d6-menu label=${t("My settings")} .icon=${mdiAccountCog}>
-        ${iconButton(t("Switch between light and dark"), mdiThemeLightDark, switchTheme)}
-        ${this.drawPlace(PERSONAL_MENU, this.selected)}
-      </d6-menu>
-    </header>`;
-  }
-
   private clock() {
     const time = gameTime(this.table.state.clock?.now ?? 0);
     return html`<span class="clock figure">${this.value("clock", "now", time)}</span>`;
@@ -215,7 +215,10 @@ export class Screen extends TableElement {
 
   private sheet(subject?: string) {
     const { table } = this;
-    if (subject) return html`<d6-sheet .table=${table} .subject=${subject}></d6-sheet>`;
+    if (subject) {
+      this.sheetScript ??= this.attempt(loadSheet());
+      return html`<d6-sheet .table=${table} .subject=${subject}></d6-sheet>`;
+    }
     if (table.isGm) {
       return html`<div class="empty">
         <h2>${t("Choose anyone in the roster")}</h2>

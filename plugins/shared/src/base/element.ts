@@ -1,5 +1,6 @@
 import { html, LitElement, type PropertyValues, type TemplateResult } from "lit";
 import { property } from "lit/decorators.js";
+import { guard } from "lit/directives/guard.js";
 import { reasonFor } from "../client/client.ts";
 import type { Args } from "../client/messages.ts";
 import { armsOf } from "../combat/arms.ts";
@@ -123,8 +124,12 @@ export class TableElement extends LitElement {
   }
 
   protected openOverride(target: string, field: string): void {
-    const value = valueAt(this.table, target, field);
-    this.openForm("override", this.overriding(target, field), { target, field }, { value });
+    const { table } = this;
+    // It is made when the dialog is first drawn, by when the schema has arrived.
+    const form = () => html`<d6-form .table=${table} .op=${"override"} .given=${{ target, field }}
+      .start=${{ value: valueAt(table, target, field) }} .opener=${heading}></d6-form>`;
+    const heading = this.overriding(target, field);
+    this.request("d6-open", { heading, content: html`${guard([], form)}` });
   }
 
   /** A stored value, which the GM can click to override. */

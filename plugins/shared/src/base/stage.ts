@@ -2,7 +2,9 @@ import { css, html, LitElement, nothing } from "lit";
 import { customElement, query, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import "./connection-status.ts";
+import { reasonFor } from "../client/client.ts";
 import type { Dialog, Request, TableElement } from "./element.ts";
+import { loadDialogs } from "./loading.ts";
 import { currentPress } from "./press.ts";
 import { common } from "./styles.ts";
 import type { Table } from "./table.ts";
@@ -114,8 +116,15 @@ export class Stage extends LitElement {
 
   private async open(request: Request<"d6-open">): Promise<void> {
     const press = currentPress();
+    const { table } = request.composedPath()[0] as Partial<TableElement>;
+    try {
+      await loadDialogs(table);
+    } catch (error) {
+      this.refusals = [reasonFor(error)];
+      return;
+    }
     this.dialog = request.detail;
-    this.table = (request.composedPath()[0] as Partial<TableElement>).table;
+    this.table = table;
     this.dismiss();
     await this.updateComplete;
     if (!this.frame.open) this.frame.showModal();

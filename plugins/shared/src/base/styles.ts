@@ -33,22 +33,23 @@ export const common = css`
     outline: 2px solid var(--d6-accent);
     outline-offset: 2px;
   }
+  h2.ruled,
   h3,
   legend,
   dt,
   .caption,
   .field > label > span {
     color: var(--d6-muted);
-    font: 600 10.5px / 1.6 var(--d6-mono);
-    letter-spacing: 0.08em;
+    font: 600 11px / 1.6 var(--d6-mono);
+    letter-spacing: 0.1em;
     text-transform: uppercase;
   }
-  h3.ruled {
+  .ruled {
     display: flex;
     align-items: center;
     gap: 8px;
   }
-  h3.ruled::after {
+  .ruled::after {
     content: "";
     flex: 1;
     border-top: 1px solid var(--d6-line);
@@ -137,7 +138,7 @@ export const common = css`
     max-width: 100%;
     padding: 4px 10px;
     border: 1px solid var(--d6-line);
-    border-radius: 3px;
+    border-radius: 2px;
     background: var(--d6-raised);
     color: inherit;
     font: inherit;
@@ -215,8 +216,15 @@ export const common = css`
   }
   button.large {
     min-height: 46px;
-    font-size: 16px;
-    letter-spacing: 0.03em;
+    font-size: 15px;
+    letter-spacing: 0.07em;
+    text-transform: uppercase;
+    clip-path: polygon(0 0, 100% 0, 100% calc(100% - 10px), calc(100% - 10px) 100%, 0 100%);
+    outline-color: currentColor;
+    outline-offset: -6px;
+  }
+  button.large:not(.primary) {
+    clip-path: none;
   }
   button.quiet {
     border-color: transparent;
@@ -229,7 +237,13 @@ export const common = css`
     padding: 0;
   }
   d6-menu > button:is(*, .small),
-  button.item {
+  button.item,
+  a.item {
+    display: flex;
+    align-items: center;
+    color: inherit;
+    font-weight: 500;
+    text-decoration: none;
     justify-content: start;
     gap: 10px;
     width: 100%;
@@ -241,7 +255,7 @@ export const common = css`
     text-align: left;
   }
   d6-menu > button > .icon,
-  button.item > .icon {
+  .item > .icon {
     color: var(--d6-accent);
   }
   d6-menu > .caption {
@@ -351,6 +365,7 @@ export const common = css`
   .tabs button {
     flex: 1 0 auto;
     padding-inline: 5px;
+    letter-spacing: 0.03em;
     border: 0;
     border-radius: 0;
     background: none;
@@ -359,7 +374,7 @@ export const common = css`
     outline-offset: -2px;
   }
   .tabs button[aria-pressed="true"] {
-    box-shadow: inset 0 -3px var(--d6-accent);
+    box-shadow: inset 0 -2px var(--d6-accent);
     color: var(--d6-ink);
     font-weight: 700;
   }

@@ -1,4 +1,4 @@
-import { type Client, reasonFor } from "../client/client.ts";
+import { type Client, Refusal, reasonFor } from "../client/client.ts";
 import { type SeenCharacter, SHARED, type State, type Thing } from "../client/messages.ts";
 import { patched } from "../client/patch.ts";
 import { thingIn } from "../client/things.ts";
@@ -6,7 +6,7 @@ import { type Op, type Schema, shapeAt } from "../forms/schema.ts";
 import type { Catalog } from "../generated/schema.ts";
 import { Backstage } from "../gm/backstage.ts";
 import { Sender } from "./sender.ts";
-import { title } from "./words.ts";
+import { t, title } from "./words.ts";
 
 export type Section = keyof Catalog;
 type FullCatalog = Required<Catalog>;
@@ -15,6 +15,10 @@ type FullCatalog = Required<Catalog>;
 const FOR_PROGRAMS = new Set(["dice.contribute", "seat.grant", "seat.admit", "encounter.import", "map.import"]);
 /** These are given by pointing at the map, which no form could do as well. */
 const ON_THE_MAP = /^(move$|(walls?|zone|door)\.|fog\.(reveal|cover)$)/;
+
+const NO_SCHEMA = { commands: {}, queries: {}, records: {}, $defs: {} } as Schema;
+
+const read = async ({ address }: Client, name: string) => (await fetch(address + name)).json();
 
 /** A map that the table is played on, as in Foundry. */
 export interface Battlemap {
@@ -45,20 +49,47 @@ export class Table {
   /** In a view of an encounter backstage, its id. */
   encounter?: string;
   private backstage?: { view: Table; unwatch(): void };
+  private fetched?: Schema;
+  private fetching?: Promise<void>;
   private overlaid?: { house?: Catalog; catalog: FullCatalog };
 
   constructor(
     readonly client: Client,
     private readonly rulebook: Catalog,
-    readonly schema: Schema,
   ) {
     this.sender = new Sender(client);
   }
 
   static async of(client: Client): Promise<Table> {
-    const read = async (name: string) => (await fetch(client.address + name)).json();
-    const [rulebook, schema] = await Promise.all([read("catalog.json"), read("schema.json")]);
-    return new Table(client, rulebook, schema);
+    const table = await Table.withoutSchema(client);
+    await table.loadSchema();
+    return table;
+  }
+
+  /** The schema is a third of all that the page fetches, and only forms need it. */
+  static async withoutSchema(client: Client): Promise<Table> {
+    return new Table(client, await read(client, "catalog.json"));
+  }
+
+  /** It has no commands until `loadSchema` is done. */
+  get schema(): Schema {
+    return this.live.fetched ?? NO_SCHEMA;
+  }
+
+  /** Every component is drawn again when it arrives. After a failure, the next call tries again. */
+  loadSchema(): Promise<void> {
+    const { live } = this;
+    live.fetching ??= read(live.client, "schema.json").then(
+      (schema) => {
+        live.fetched = schema;
+        live.client.announce();
+      },
+      () => {
+        live.fetching = undefined;
+        throw new Refusal("offline", t("That could not be fetched from the server. Try again when it is back."));
+      },
+    );
+    return live.fetching;
   }
 
   /** What the screen should draw: the live table, or the encounter that the GM has opened. */
@@ -68,10 +99,11 @@ export class Table {
 
   /** It stays open until `showLive`, or until the encounter goes on stage or is discarded, from here or elsewhere. */
   async showBackstage(encounter: string): Promise<void> {
+    await this.loadSchema();
     const { client, schema } = this;
     const backstage = new Backstage(client, schema, encounter);
     await backstage.refresh();
-    const view = Object.assign(new Table(backstage.client, this.rulebook, schema), { live: this, encounter });
+    const view = Object.assign(new Table(backstage.client, this.rulebook), { live: this, encounter });
     const follow = () => {
       if (client.state.encounters[encounter]?.on_stage === false) backstage.refresh().catch(reasonFor);
       else this.showLive();

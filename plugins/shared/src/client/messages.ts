@@ -174,6 +174,8 @@ export interface Entry {
   roll?: string;
   revision?: number;
   lost?: number;
+  /** What a blow left its target in. */
+  wound_state?: string;
   undone?: number;
   said?: string;
   private?: boolean;

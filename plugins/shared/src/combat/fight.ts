@@ -1,3 +1,9 @@
+import { mdiCrosshairs, mdiSkipNext } from "@mdi/js";
+import { iconButton } from "../base/icon.ts";
+import { badge, badgeStyles } from "../emblems/badge.ts";
+import { BEFORE_A_FIGHT } from "../places.ts";
+import "./next-step.ts";
+import "./tactician.ts";
 import { css, html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
 import { actionButton } from "../base/action-button.ts";
@@ -6,7 +12,6 @@ import { LiveQuery } from "../base/live-query.ts";
 import { common } from "../base/styles.ts";
 import { t } from "../base/words.ts";
 import type { Combat, SeenCharacter } from "../client/messages.ts";
-import "./tactician.ts";
 
 /** What a turn can be spent on at one press. */
 const CHOICES = [
@@ -19,124 +24,124 @@ const CHOICES = [
 export class Fight extends TableElement {
   static override styles = [
     common,
+    badgeStyles,
     css`
-      :host > * {
-        margin-bottom: 10px;
-      }
       section {
         display: grid;
-        grid-template-columns: minmax(0, 1fr);
-        gap: 8px;
+        grid-template: "heading menu" "order order" "turn turn" / minmax(0, 1fr) auto;
+        align-items: center;
+        margin-bottom: 10px;
+      }
+      .heading {
+        grid-area: heading;
+        gap: 0 10px;
+        min-height: 34px;
+        white-space: nowrap;
       }
       h2 {
-        margin-right: 6px;
-        font: 700 15px var(--d6-mono);
-        letter-spacing: 0.04em;
+        font-size: 19px;
+        letter-spacing: 0.06em;
         text-transform: uppercase;
       }
-      .heading.row {
-        flex-wrap: nowrap;
-        overflow-x: auto;
-        white-space: nowrap;
-        scrollbar-width: thin;
+      .heading button.value {
+        text-decoration: none;
       }
-      .heading > * {
-        flex-shrink: 0;
-        outline-offset: -2px;
+      section > d6-menu {
+        grid-area: menu;
       }
-      .heading > .grow {
-        flex: 1 0 auto;
+      d6-order {
+        grid-area: order;
+      }
+      .now {
+        grid-area: turn;
       }
       .turn {
-        gap: 6px 14px;
-        padding: 8px 12px;
-        border: 1px solid var(--d6-accent);
-        background: color-mix(in srgb, var(--d6-accent) 10%, var(--d6-panel));
+        display: grid;
+        grid-template-columns: minmax(0, 1fr);
+        gap: 6px;
+        margin-top: 6px;
+        padding: 8px;
+        border-left: 3px solid var(--d6-accent);
+        background: linear-gradient(90deg, color-mix(in srgb, var(--d6-accent) 14%, var(--d6-panel)), var(--d6-panel));
       }
-      .turn > p {
-        flex: 1 1 auto;
+      .turn .face {
+        font-size: 34px;
       }
       .turn strong {
-        font-size: 16px;
-      }
-      /* Beside a map it has a narrow column, or a strip across a phone. */
-      :host([compact]) section {
-        gap: 5px;
-      }
-      :host([compact]) .heading.row {
-        flex-wrap: wrap;
-      }
-      :host([compact]) .turn {
-        gap: 4px 6px;
-        padding: 5px 6px;
-      }
-      :host([compact]) .turn > p {
-        flex: 1 1 100px;
+        flex: 1 1 90px;
         overflow: hidden;
+        font-size: 16px;
         text-overflow: ellipsis;
         white-space: nowrap;
       }
-      :host([compact]) .turn strong {
-        font-size: 14px;
+      .turn .row {
+        gap: 4px;
       }
-      :host([compact]) .turn .row {
-        gap: 3px;
+      .turn > .row:first-child {
+        column-gap: 8px;
       }
-      :host([compact]) .turn > :last-child {
-        flex-basis: 100%;
+      .turn > .steps {
+        flex-wrap: nowrap;
+        align-items: stretch;
       }
-      :host([compact]) .turn > :last-child > button {
+      .steps > button {
         flex: 1 1 auto;
-        min-height: 34px;
-        padding-inline: 4px;
-        font-size: 13px;
+        padding-inline: 6px;
+        white-space: nowrap;
       }
-      @media (min-width: 1040px) {
-        :host([compact]) .heading > .grow {
-          flex-basis: 55%;
-        }
+      .steps > button.large {
+        flex-grow: 3;
       }
-      @media (max-width: 559px) {
-        :host([compact]) section:not(:has(.heading button)) {
-          grid-template-columns: auto minmax(0, 1fr);
+      .declare > button {
+        padding-inline: 0;
+        width: 26px;
+      }
+      d6-menu .declare {
+        padding: 6px 10px;
+      }
+      .turn .muted {
+        font-size: 12.5px;
+      }
+      .held {
+        margin-top: 6px;
+      }
+      @media (max-width: 1039px) {
+        section {
+          grid-template: "heading order menu" "turn turn turn" / auto minmax(0, 1fr) auto;
+          margin-bottom: 4px;
         }
-        :host([compact]) .heading.row:not(:has(button)) {
+        .heading.row {
           display: grid;
           align-content: center;
-          gap: 0;
+          margin-right: 8px;
         }
-        :host([compact]) section > :last-child {
-          grid-column: 1 / -1;
-        }
-      }
-      @media (max-height: 640px) {
-        :host > * {
-          margin-bottom: 6px;
-        }
-        section {
-          gap: 4px;
+        .heading button.bare {
+          min-height: 0;
         }
         h2 {
-          margin: 0;
-          font-size: 13px;
+          font-size: 14px;
           letter-spacing: 0;
+          line-height: 24px;
         }
         .heading .caption {
+          font-size: 10px;
           letter-spacing: 0;
-        }
-        .heading button.small {
-          padding-inline: 4px;
+          line-height: 24px;
+          margin-top: -4px;
         }
         .turn {
-          gap: 4px 8px;
-          padding: 4px 8px;
+          gap: 4px;
+          margin-top: 4px;
+          padding: 4px 6px;
+        }
+        .turn .face {
+          display: none;
         }
         .turn strong {
           font-size: 14px;
         }
-        .turn button {
-          min-height: 34px;
-          padding-inline: 8px;
+        .steps > button.large {
+          min-height: 42px;
         }
       }
     `,
@@ -158,55 +163,63 @@ export class Fight extends TableElement {
   }
 
   override render() {
-    const { state, isGm, characters } = this.table;
+    const { table } = this;
+    const { state, isGm, characters } = table;
     const { combat } = state;
-    if (!combat) {
-      if (!isGm) return nothing;
-      const fighting = characters.filter(({ wound_state, side }) => wound_state !== "dead" && side !== "neutral");
-      const combatants = fighting.map(({ id }) => id);
-      return html`<div class="row">
-        <p class="caption grow">${t("No fight under way")}</p>
-        ${this.formButton(t("Start a fight"), "combat.start", {}, { combatants }, "primary")}
-      </div>`;
-    }
+    if (!combat) return html`<d6-next-step .table=${table}></d6-next-step>`;
     const { round, segment } = combat;
     const stepIn = ({ id, name }: SeenCharacter) =>
       this.commandButton(t("Step in: {name}", { name }), "combat.step_in", { character: id }, "small primary");
+    const holding = characters.filter(({ tally }) => tally?.holding);
+    const menu = html`<d6-menu label=${t("Manage the fight")}>
+      ${this.formButton(t("Add combatant"), "combat.add")} ${this.drawPlace(BEFORE_A_FIGHT)}
+      ${this.commandButton(t("End fight"), "combat.end", {})}
+    </d6-menu>`;
     return html`<section aria-label=${t("Fight")}>
       <div class="row heading">
         <h2>${this.value("combat", "round", t("Round {round}", { round }))}</h2>
-        <span class="caption grow">${this.value("combat", "segment", t("Segment {segment}", { segment }))}</span>
-        ${characters.filter(({ tally }) => tally?.holding).map(stepIn)}
-        ${isGm ? this.formButton(t("Add combatant"), "combat.add", {}, {}, "small") : nothing}
-        ${isGm ? this.commandButton(t("End fight"), "combat.end", {}, "small") : nothing}
+        <span class="caption">${this.value("combat", "segment", t("Segment {segment}", { segment }))}</span>
       </div>
-      <d6-order .table=${this.table}></d6-order>
-      <div aria-live="polite">
+      ${isGm ? menu : nothing}
+      <d6-order .table=${table}></d6-order>
+      <div class="now" aria-live="polite">
         ${this.acting && this.turn(this.acting, combat)}
-        ${isGm ? html`<d6-tactician .table=${this.table}></d6-tactician>` : nothing}
+        ${holding.length ? html`<div class="row held">${holding.map(stepIn)}</div>` : nothing}
       </div>
     </section>`;
   }
 
-  private turn({ id: character, name, tally }: SeenCharacter, { turn, round, segment }: Combat) {
-    const { isGm } = this.table;
+  /** The large button is the attack until the actions are spent. For an NPC it is the tactician's. */
+  private turn(acting: SeenCharacter, { turn, round, segment }: Combat) {
+    const { table } = this;
+    const { isGm } = table;
+    const { id: character, name, tally, npc } = acting;
     const { most_actions = 0, actions_left = null, finished } = this.sheet.answer ?? {};
     const declare = (actions: number) =>
       this.commandButton(String(actions), "combat.declare", { character, actions }, "small");
-    const declaring = html`<div class="row" role="group" aria-label=${t("Declare actions")}>
+    const declaring = html`<div class="row declare" role="group" aria-label=${t("Declare actions")}>
       <span class="caption">${t("Actions")}</span>
       ${Array.from({ length: most_actions }, (_, index) => declare(index + 1))}
     </div>`;
     const declared = t("Actions left: {left} of {all}", { left: actions_left ?? 0, all: tally?.declared ?? 0 });
-    const next = t(isGm ? "Next turn" : "End turn");
+    const next = () => this.send("combat.next", { turn, round, segment });
     const spent = actions_left === 0;
-    return html`<div class="turn row">
-      <p><strong>${t(isGm ? "{name}'s turn" : "Your turn, {name}", { name })}</strong></p>
-      ${actions_left === null ? declaring : html`<span class=${finished ? "" : "caption"}>${finished ?? declared}</span>`}
+    const isAdvised = isGm && npc;
+    const likely = isAdvised ? "" : "primary large";
+    const status = html`<span class=${finished ? "muted" : "caption"}>${finished ?? declared}</span>`;
+    return html`<div class="turn">
       <div class="row">
-        <button class=${spent ? "" : "primary"} @click=${() => this.openAttack(character)}>${t("Attack")}</button>
-        ${this.choices.map(({ label, op, preview }) => actionButton(t(label), preview.refusal, () => this.send(op, { character }), ""))}
-        ${this.commandButton(next, "combat.next", { turn, round, segment }, spent ? "primary" : "")}
+        ${badge(table, acting)}<strong>${t(isGm ? "{name}'s turn" : "Your turn, {name}", { name })}</strong>
+        ${actions_left !== null ? status : isAdvised ? nothing : declaring}
+      </div>
+      ${isAdvised ? html`<d6-tactician .table=${table}></d6-tactician>` : nothing}
+      <div class="row steps">
+        ${iconButton(t("Attack"), mdiCrosshairs, () => this.openAttack(character), spent ? "" : likely)}
+        ${iconButton(t(isGm ? "Next turn" : "End turn"), mdiSkipNext, next, spent ? likely : "")}
+        <d6-menu label=${t("Other ways to spend the turn")} look="iconic">
+          ${this.choices.map(({ label, op, preview }) => actionButton(t(label), preview.refusal, () => this.send(op, { character }), ""))}
+          ${actions_left === null && isAdvised ? declaring : nothing}
+        </d6-menu>
       </div>
     </div>`;
   }

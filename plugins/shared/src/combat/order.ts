@@ -1,13 +1,16 @@
-import { css, html, type PropertyValues } from "lit";
+import { mdiEyeOff, mdiPause } from "@mdi/js";
+import { css, html, nothing, type PropertyValues } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import { TableElement } from "../base/element.ts";
+import { icon } from "../base/icon.ts";
 import { toneOf } from "../base/readouts.ts";
 import { common } from "../base/styles.ts";
-import { t, title } from "../base/words.ts";
+import { dotted, t, title } from "../base/words.ts";
+import { badge, badgeStyles } from "../emblems/badge.ts";
 
-const GLIMPSE_OF_NEXT = 90;
+const GLIMPSE_OF_NEXT = 120;
 const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
 /** The initiative order. The GM moves someone by dragging, with the arrow keys, or by a tap and a menu. */
@@ -15,61 +18,91 @@ const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 export class Order extends TableElement {
   static override styles = [
     common,
+    badgeStyles,
     css`
       ol {
         position: relative;
         display: flex;
-        gap: 3px;
+        gap: 2px;
         overflow: auto;
         scrollbar-width: thin;
         contain: content;
       }
-      /* A small screen has room for one row, which scrolls to whoever has the turn. */
-      @media (min-width: 1040px) {
-        ol {
-          flex-wrap: wrap;
-          max-height: 156px;
-        }
-      }
       li {
         flex: none;
-        max-width: 180px;
+        width: 58px;
+        height: 48px;
         content-visibility: auto;
-        contain-intrinsic-size: auto 100px auto 36px;
-        overflow: hidden;
-        background: var(--d6-raised);
         border-bottom: 2px solid var(--tone);
-        font-size: 13px;
+        background: var(--d6-panel);
         white-space: nowrap;
-        clip-path: polygon(0 0, calc(100% - 8px) 0, 100% 50%, calc(100% - 8px) 100%, 0 100%);
+      }
+      li.good {
+        border-color: var(--d6-line);
       }
       li > div {
-        padding: 3px 14px 3px 8px;
+        position: relative;
+        display: grid;
+        grid-template-columns: minmax(0, 1fr);
+        justify-items: center;
+        height: 100%;
+        padding: 3px 1px 0;
+        font-size: 10.5px;
+      }
+      li span:not(.unseen) {
+        max-width: 100%;
         overflow: hidden;
         text-overflow: ellipsis;
+      }
+      .face {
+        font-size: 27px;
+      }
+      li.plain .face {
+        opacity: 0.4;
+      }
+      li > div > .icon {
+        position: absolute;
+        inset: 2px 1px auto auto;
+        color: var(--d6-secret);
       }
       li > [draggable] {
         cursor: grab;
         outline-color: currentColor;
-        outline-offset: -3px;
-      }
-      small {
-        display: block;
-        font-size: 11px;
-        line-height: 1.1;
+        outline-offset: -2px;
       }
       li[aria-current="true"] {
         background: var(--d6-accent);
-        border-color: transparent;
         color: var(--d6-on-accent);
         font-weight: 700;
       }
-      li[aria-current="true"] small {
+      li[aria-current="true"] .icon {
         color: inherit;
       }
       li.over {
         outline: 2px dashed var(--d6-warn);
         outline-offset: -2px;
+      }
+      /* A small screen has room for one row, which scrolls to whoever has the turn. */
+      @media (min-width: 1040px) {
+        ol {
+          display: grid;
+          grid-template-columns: repeat(auto-fill, minmax(56px, 1fr));
+          max-height: 148px;
+        }
+        li {
+          width: auto;
+        }
+      }
+      @media (max-width: 1039px) {
+        ol {
+          scrollbar-width: none;
+        }
+        li {
+          height: 40px;
+        }
+        .face {
+          font-size: 20px;
+        }
       }
     `,
   ];
@@ -129,11 +162,13 @@ export class Order extends TableElement {
 
   private place(id: string) {
     const { characters, combat } = this.table.state;
-    const { name = "", wound_state = "", hidden, tally } = characters[id] ?? {};
+    const character = characters[id] ?? { id, name: "" };
+    const { name, wound_state = "", hidden, tally } = character;
     const note = tally?.holding ? t("Holding") : hidden ? t("Hidden") : title(wound_state);
-    const content = html`${name} <small>${note}</small>`;
+    const mark = tally?.holding ? icon(mdiPause) : hidden ? icon(mdiEyeOff) : nothing;
+    const content = html`${badge(this.table, character)}<span>${name}</span> <span class="unseen">${note}</span>${mark}`;
     return html`<li class="${toneOf(wound_state)} ${id === this.over ? "over" : ""}"
-      aria-current=${id === combat?.turn}>
+      aria-current=${id === combat?.turn} title=${dotted(name, note)}>
       ${this.table.isGm ? this.handle(id, name, content) : html`<div>${content}</div>`}
     </li>`;
   }
@@ -158,7 +193,7 @@ export class Order extends TableElement {
     };
     const label = t("Move {name}", { name });
     return html`<div role="button" tabindex="0" draggable="true"
-      title=${t("Drag, or press the left and right arrows")}
+      aria-description=${t("Drag, or press the left and right arrows")}
       @dragstart=${lift} @dragover=${hover} @drop=${drop} @dragend=${letGo}
       @keydown=${(event: KeyboardEvent) => this.press(event, id)}
       @click=${() => this.openForm("combat.move", label, { combatant: id })}>

@@ -3,11 +3,12 @@ import { customElement, property, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import "../campaign/time-to-go.ts";
 import { TableElement } from "../base/element.ts";
+import { type Dialogs, loadDialogs } from "../base/loading.ts";
 import { common } from "../base/styles.ts";
 import { percent, t } from "../base/words.ts";
+import { reasonFor } from "../client/client.ts";
 import type { Args, Prompt } from "../client/messages.ts";
-import { control, type Field } from "../forms/controls.ts";
-import { fieldsFor } from "../forms/recipes.ts";
+import type { Field } from "../forms/controls.ts";
 import type { Choice } from "../generated/schema.ts";
 
 const EXTRAS: Record<string, string[]> = {
@@ -28,8 +29,9 @@ export class Prompts extends TableElement {
         gap: 8px;
         margin-bottom: 10px;
         padding: 10px 12px;
-        border: 2px solid var(--d6-warn);
-        background: color-mix(in srgb, var(--d6-warn) 10%, var(--d6-panel));
+        border: 1px solid var(--d6-warn);
+        border-left-width: 3px;
+        background: color-mix(in srgb, var(--d6-warn) 7%, var(--d6-panel));
       }
       @media (prefers-reduced-motion: no-preference) {
         section {
@@ -56,34 +58,48 @@ export class Prompts extends TableElement {
       }
       .choices {
         display: grid;
-        grid-template-columns: repeat(auto-fit, minmax(140px, 1fr));
-        gap: 6px;
+        grid-template-columns: repeat(auto-fit, minmax(min(230px, 100%), 1fr));
+        gap: 4px;
       }
       .choices button {
-        display: grid;
-        align-content: start;
-        padding: 6px 10px;
+        display: flex;
+        flex-wrap: wrap;
+        align-content: center;
+        align-items: baseline;
+        justify-content: space-between;
+        gap: 0 8px;
+        padding: 5px 10px;
         border-color: var(--d6-warn);
-        font-weight: 650;
+        font-size: 15px;
+        font-weight: 700;
+        line-height: 1.25;
+        text-align: left;
       }
-      @media (max-height: 480px) {
+      .choices .figure {
+        color: var(--d6-warn);
+        font-size: 13px;
+      }
+      .choices .note {
+        flex-basis: 100%;
+        font-weight: 400;
+      }
+      @media (max-height: 640px) {
         section {
-          gap: 4px;
-          padding: 6px;
+          gap: 3px;
+          margin-bottom: 4px;
+          padding: 4px 6px 0;
+          font-size: 13px;
+          line-height: 1.25;
         }
         h2 {
           font-size: 14px;
         }
-        .choices {
-          grid-template-columns: repeat(auto-fit, minmax(110px, 1fr));
-        }
         .choices button {
-          padding: 2px 6px;
-          line-height: 1.2;
+          min-height: 36px;
+          padding: 1px 8px;
+          font-size: 14px;
+          line-height: 1.15;
         }
-      }
-      .choices .note {
-        font-weight: 400;
       }
       .waiting {
         margin-bottom: 10px;
@@ -100,6 +116,8 @@ export class Prompts extends TableElement {
   @property({ type: Boolean }) mine = false;
   /** By prompt: Chi, actions and typed faces to go with the answer. */
   @state() private extras = new Map<string, Args>();
+  /** What draws those. It is fetched for the first prompt, which can be answered without it. */
+  @state() private forms?: Dialogs;
 
   /** By prompt: its place and its choices, and whether they have been on the screen long enough to be read. */
   private shown = new Map<string, { look: string; settled: boolean }>();
@@ -107,8 +125,13 @@ export class Prompts extends TableElement {
   protected override willUpdate(): void {
     const open = Object.values(this.table.state.prompts).filter(({ choices }) => choices);
     this.shown = new Map(open.map((prompt, place) => [prompt.id, this.settling(prompt, place)]));
+    if (open.length && !this.forms) this.fetchForms().catch(reasonFor);
     // Or an undo that opens a prompt again would bring back its Chi.
     for (const id of this.extras.keys()) if (!this.shown.has(id)) this.extras.delete(id);
+  }
+
+  private async fetchForms(): Promise<void> {
+    this.forms = await loadDialogs(this.table);
   }
 
   private settling({ id, choices = [] }: Prompt, place: number) {
@@ -156,7 +179,8 @@ export class Prompts extends TableElement {
 
     const against = table.thing(prompt.against)?.name;
     const keep = ({ character: _, ...extras }: Args) => this.setExtras(id, extras);
-    const fields = fieldsFor(table, "prompt.answer", { ...this.extras.get(id), character: prompt.character }, keep);
+    const args = { ...this.extras.get(id), character: prompt.character };
+    const fields = this.forms?.fieldsFor(table, "prompt.answer", args, keep) ?? [];
     const extras = fields.filter((field) => (EXTRAS[kind] ?? ["faces"]).includes(field.name));
     const meaning = kind === "reaction" ? "{chance} to be hit" : "{chance} to succeed";
     const option = ({ id: choice, text, chance, note }: Choice) => html`<button
@@ -177,7 +201,7 @@ export class Prompts extends TableElement {
       <fieldset class="choices" role="none" ?disabled=${early}>${choices.map(option)}</fieldset>
       <details ?hidden=${!extras.length}>
         <summary>${extras.map(({ label }) => label).join(" · ")}</summary>
-        <div class="fields">${extras.map(control)}</div>
+        <div class="fields">${this.forms && extras.map(this.forms.control)}</div>
       </details>
       ${altered ? html`<small>${t("The figures on the buttons do not count what you have added here.")}</small>` : nothing}
     </section>`;

@@ -1,72 +1,75 @@
+import { mdiCrosshairs } from "@mdi/js";
 import { css, html, nothing } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import { TableElement } from "../base/element.ts";
+import { icon } from "../base/icon.ts";
 import { bar, fraction, pointsOf, stateOf, tag, toneOf } from "../base/readouts.ts";
 import { common } from "../base/styles.ts";
 import { t, title } from "../base/words.ts";
 import type { Thing } from "../client/messages.ts";
-
-const CROSSHAIR = html`<svg viewBox="0 0 16 16" aria-hidden="true">
-  <circle cx="8" cy="8" r="4.5"></circle><path d="M8 0v6m0 4v6M0 8h6m4 0h6"></path>
-</svg>`;
+import { badge, badgeStyles } from "../emblems/badge.ts";
 
 /** Everyone and everything in the scene, and the state each is in. */
 @customElement("d6-roster")
 export class Roster extends TableElement {
   static override styles = [
     common,
+    badgeStyles,
     css`
       section {
         display: grid;
-        gap: 4px;
+        gap: 2px;
       }
       ul {
         display: grid;
         grid-template-columns: repeat(auto-fill, minmax(min(250px, 100%), 1fr));
-        gap: 4px;
+        gap: 2px 8px;
       }
       li {
         position: relative;
-        display: grid;
-        grid-template-columns: minmax(0, 1fr);
-        gap: 3px;
-        align-content: start;
-        padding: 5px 10px 8px;
+        display: flex;
+        align-items: center;
+        gap: 8px;
+        min-height: 44px;
+        padding: 4px 8px 4px 6px;
+        border: 1px solid transparent;
         background: var(--d6-panel);
-        border: 1px solid var(--d6-line);
-        border-left: 3px solid var(--tone);
         /* A table may have hundreds, and only those in view are worth laying out. */
         content-visibility: auto;
-        contain-intrinsic-size: auto 0 auto 36px;
+        contain-intrinsic-size: auto 0 auto 34px;
+      }
+      li:has(.name:hover) {
+        background: var(--d6-raised);
       }
       li.hidden {
-        border-style: dashed dashed dashed solid;
+        border: 1px dashed var(--d6-line);
       }
       li[aria-current="true"] {
         border-color: var(--d6-accent);
-        border-left-color: var(--tone);
         background: var(--d6-raised);
       }
-      li > .row {
-        gap: 2px 6px;
+      .face {
+        font-size: 32px;
       }
-      li > .row:first-child {
-        flex-wrap: nowrap;
+      li.down .face {
+        opacity: 0.4;
       }
-      li > .row:first-child > :not(.name) {
-        flex: none;
+      li > .grow {
+        display: grid;
+        grid-template-columns: minmax(0, 1fr);
+        gap: 2px;
       }
-      li > .row:first-child > .name {
-        flex: 1;
+      .row {
+        gap: 0 6px;
+      }
+      .row:first-child > .name {
+        flex: 1 1 60px;
         min-width: 0;
+        font-weight: 650;
         line-height: 1.2;
         overflow-wrap: anywhere;
-      }
-      .name,
-      button.name {
-        font-weight: 650;
       }
       /* The name selects, and reaches over the whole card beneath the other buttons. */
       button.name::after {
@@ -76,30 +79,26 @@ export class Roster extends TableElement {
       }
       button:not(.name) {
         position: relative;
+        flex: none;
       }
       .figure {
         font-size: 12.5px;
       }
       .bar {
-        height: 6px;
+        height: 4px;
       }
       .turn {
         color: var(--d6-accent);
+        font-size: 11px;
       }
       button.aim {
-        display: grid;
-        place-items: center;
-        width: 26px;
+        width: 28px;
+        height: 34px;
+        margin-right: -4px;
         color: var(--d6-muted);
       }
       button.aim:hover {
         color: var(--d6-bad);
-      }
-      .aim svg {
-        width: 16px;
-        fill: none;
-        stroke: currentColor;
-        stroke-width: 1.4;
       }
     `,
   ];
@@ -117,7 +116,7 @@ export class Roster extends TableElement {
     const filled = groups.filter(([, things]) => things.length);
     const card = (thing: Thing) => guard(this.drawnFrom(thing), () => this.card(thing));
     const group = ([name, things]: [string, Thing[]]) => html`<section>
-      <h3 class="ruled">${name}</h3>
+      <h2 class="ruled">${name}</h2>
       <ul>${repeat(things, ({ id }) => id, card)}</ul>
     </section>`;
     return html`<div class="stack">
@@ -144,17 +143,22 @@ export class Roster extends TableElement {
       ? html`<button class="bare name" @click=${select}>${name}</button>`
       : html`<span class="name">${name}</span>`;
     const acting = this.table.state.combat?.turn === id;
-    return html`<li class="${toneOf(state)} ${thing.hidden ? "hidden" : ""}" aria-label=${name}
+    // A full bar says that all is well, so that only trouble catches the eye.
+    const tone = points && toneOf(state) === "good" ? "unseen" : toneOf(state);
+    return html`<li class="${state && tone === "plain" ? "down" : ""} ${thing.hidden ? "hidden" : ""}" aria-label=${name}
       aria-current=${id === this.selected}>
-      <div class="row">
-        ${acting ? html`<span class="turn" role="img" aria-label=${t("Their turn")}>▶</span>` : nothing}
-        ${heading}
-        ${state && tag(title(state), toneOf(state))}
-        ${points && fraction(this.value(id, points.field, points.left), points.most)}
-        ${this.offer(thing)}
+      ${badge(this.table, thing)}
+      <div class="grow">
+        <div class="row">
+          ${acting ? html`<span class="turn" role="img" aria-label=${t("Their turn")}>▶</span>` : nothing}
+          ${heading}
+          ${state && tag(title(state), tone)}
+          ${points && fraction(this.value(id, points.field, points.left), points.most)}
+        </div>
+        ${points && bar(points.label, points.left, points.most, points.tone, thing.thresholds)}
+        ${this.notes(thing)}
       </div>
-      ${points && bar(points.label, points.left, points.most, points.tone, thing.thresholds)}
-      ${this.notes(thing)}
+      ${this.offer(thing)}
     </li>`;
   }
 
@@ -188,6 +192,6 @@ export class Roster extends TableElement {
     if (!attacker || id === attacker.id || id === attacker.landmate) return nothing;
     const label = t("Attack {name}", { name });
     const attack = () => this.openAttack(this.selected ?? "", { target: id });
-    return html`<button class="bare aim" aria-label=${label} title=${label} @click=${attack}>${CROSSHAIR}</button>`;
+    return html`<button class="bare aim" aria-label=${label} title=${label} @click=${attack}>${icon(mdiCrosshairs)}</button>`;
   }
 }

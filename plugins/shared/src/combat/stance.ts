@@ -27,6 +27,10 @@ export class Stance extends TableElement {
         align-items: center;
         gap: 5px;
       }
+      :host([compact]) label {
+        display: grid;
+        gap: 0;
+      }
       select {
         width: 6.4em;
         padding: 0 2px;

@@ -15,27 +15,31 @@ export class Tactician extends TableElement {
       div[role="group"] {
         display: grid;
         gap: 5px;
-        margin-top: 4px;
-        padding: 6px 8px;
-        border-left: 3px solid var(--d6-accent);
-        background: var(--d6-panel);
-      }
-      p {
-        font-size: 13px;
-        overflow-wrap: anywhere;
       }
       .row {
+        flex-wrap: nowrap;
+        align-items: stretch;
         gap: 4px;
       }
       button {
         flex: 1 1 auto;
-        max-width: 12em;
-        min-height: 34px;
         padding-inline: 6px;
-        font-size: 13px;
+        white-space: nowrap;
       }
-      d6-stance {
-        margin-left: auto;
+      /* Room for a long sentence, so that the buttons under it seldom move. */
+      p {
+        flex: 1;
+        min-height: 3.9em;
+        font-size: 13px;
+        line-height: 1.3;
+      }
+      @media (max-width: 1039px) {
+        p {
+          min-height: 2.6em;
+        }
+        button.large {
+          min-height: 42px;
+        }
       }
     `,
   ];
@@ -61,9 +65,11 @@ export class Tactician extends TableElement {
         ${play("tactics.play", t("Play it"), "primary large")}
         ${goes_on ? this.commandButton(t("Take over"), "tactics.stop", {}) : nothing}
         ${isTheGms && !goes_on ? play("tactics.play_npcs", t("Play NPC turns")) : nothing}
-        <d6-stance .table=${this.table} .character=${npc.id}></d6-stance>
       </div>
-      <p>${text ?? refusal ?? t("Thinking…")} ${goes_on ? t("Play then goes on by itself.") : nothing}</p>
+      <div class="row">
+        <p>${text ?? refusal ?? t("Thinking…")} ${goes_on ? t("Play then goes on by itself.") : nothing}</p>
+        <d6-stance compact .table=${this.table} .character=${npc.id}></d6-stance>
+      </div>
     </div>`;
   }
 }

@@ -168,6 +168,7 @@ export const isMain = (table: Table, op: Op, args: Args, { name, required }: Fie
 /** Every field of a command, given its arguments so far. */
 export function allFields(table: Table, op: Op, args: Args, change: (args: Args) => void, lists: Lists): Field[] {
   const { schema } = table;
+  if (!(op in schema.commands)) return [];
   const { properties = {}, required = [] } = resolved(schema, schema.commands[op].args);
   const { main = [], needs = [], unsaid = {}, follow } = RECIPES[op] ?? {};
 

@@ -288,6 +288,12 @@ export const controlStyles = css`
       white-space: nowrap;
     }
   }
+  /* While a prompt takes half of a small screen, the rest is all map. */
+  @container map (max-height: 340px) {
+    .asked > :is(.top, .foot) {
+      display: none;
+    }
+  }
   @media (pointer: coarse) {
     button.icon {
       min-width: 40px;

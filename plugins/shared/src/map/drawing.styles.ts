@@ -161,6 +161,18 @@ export const drawingStyles = css`
   .token.down {
     opacity: 0.6;
   }
+  .token .emblem {
+    fill: var(--d6-ink);
+    fill-rule: evenodd;
+  }
+  .number circle {
+    fill: var(--tone);
+  }
+  .sheet .number text {
+    fill: var(--d6-panel);
+    font-size: 9px;
+    font-weight: 800;
+  }
   .token > text {
     font-weight: 700;
   }

@@ -7,7 +7,7 @@ import type { MapView } from "./tool.ts";
 /** In pixels a metre: on a smaller scale, tokens crowd each other. */
 const ROOMY = 22;
 /** How much larger it must make things to leave some of the map out. */
-const WORTH_CROPPING = 1.2;
+const WORTH_CROPPING = 1.1;
 /** How much taller the frame must grow to be fitted again. */
 const WORTH_REFITTING = 1.3;
 /** In metres. */

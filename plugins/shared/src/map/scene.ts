@@ -16,12 +16,16 @@ export interface Token {
 }
 
 /** How large a token is drawn: in metres, but never fewer pixels than can be read. */
-const RADII = { character: [0.45, 11], landmate: [0.95, 15], cover: [0.6, 8] } as const;
+const RADII = { character: [0.55, 11], landmate: [1, 15], cover: [0.6, 8] } as const;
 /** In pixels. */
 const FINGERTIP = 20;
 const WALL_REACH = 14;
 
-export const radiusOf = ({ kind }: Token, pixel: number): number => Math.max(RADII[kind][0], RADII[kind][1] * pixel);
+/** In metres a pixel. On a smaller scale, as on a phone, tokens give up a little size so as not to cover each other. */
+const CROWDED = 1 / 14;
+
+export const radiusOf = ({ kind }: Token, pixel: number): number =>
+  Math.max(RADII[kind][0], RADII[kind][1] * pixel * (pixel > CROWDED ? 0.8 : 1));
 
 export const isDoor = ({ kind }: SeenWall): boolean => kind === "door" || kind === "secret-door";
 

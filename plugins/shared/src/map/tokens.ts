@@ -1,16 +1,21 @@
-/** Tokens. A side has a shape as well as a colour: friends are round, foes are diamonds and neutrals are square. */
+/** Tokens. A side has a shape as well as a colour: friends are round, foes are spiked and neutrals are square. */
 import { nothing, svg } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import { pointsOf, stateOf, toneOf } from "../base/readouts.ts";
 import { t, title } from "../base/words.ts";
+import { drawingOf } from "../emblems/badge.ts";
 import { radiusOf, type Token } from "./scene.ts";
 import { type Box, boxAround, LABEL_HEIGHT, labelWidth, overlap, pinned } from "./shapes.ts";
 
 /** Each is drawn with this radius, and scaled to its own. */
 const UNIT = 12;
 const ROUND = "M-12 0a12 12 0 1 0 24 0a12 12 0 1 0-24 0z";
-const SHAPES = { friend: ROUND, foe: "M0-15 15 0 0 15-15 0z", neutral: "M-11-11h22v22h-22z" };
+const SHAPES = {
+  friend: ROUND,
+  foe: "M0-14 4-10h6v6l4 4-4 4v6h-6l-4 4-4-4h-6v-6l-4-4 4-4v-6h6z",
+  neutral: "M-11-11h22v22h-22z",
+};
 const SUIT = "M-7-12h14l7 12-7 12h-14l-7-12z";
 const CRATE = "M-11-11h22v22h-22zM-11-11l22 22m0-22-22 22";
 const BRACKETS = "M-18-10v-8h8m20 0h8v8m0 20v8h-8m-20 0h-8v-8";
@@ -36,11 +41,11 @@ export function notesOn(token: Token): string[] {
 
 export const describe = (token: Token): string => [token.thing.name, ...notesOn(token)].join(", ");
 
-/** "Gunman 12" is G12, and "Kestrel" is Ke. */
-export function initials(name: string): string {
-  const [first = [], last] = [0, -1].map((place) => Array.from(name.trim().split(/\s+/).at(place) ?? ""));
-  const number = /\d{1,2}$/.exec(name)?.[0];
-  return (first[0] ?? "").toUpperCase() + (number ?? (/\S\s+\S/.test(name) ? last?.[0] : first[1]) ?? "");
+/** The number that ends a name tells apart those of a squad, who share an emblem. */
+function emblem({ kind, thing }: Token) {
+  const number = /\d{1,2}$/.exec(thing.name)?.[0];
+  return svg`<path class="emblem" transform="scale(0.72) translate(-12 -12)" d=${drawingOf(kind, thing)}></path>
+    ${number && svg`<g class="number" transform="translate(-11,-10)"><circle r="5.5"></circle><text>${number}</text></g>`}`;
 }
 
 function healthBar({ thing }: Token) {
@@ -70,7 +75,7 @@ function figure(token: Token, pixel: number, acting: boolean, selected: boolean)
     ${selected ? svg`<circle class="selected" r="17"></circle>` : nothing}
     ${acting ? svg`<path class="turn" d=${BRACKETS}></path>` : nothing}
     <path class="body" d=${shape}></path>
-    ${kind === "cover" || down ? nothing : svg`<text>${lost ? "?" : initials(thing.name)}</text>`}
+    ${kind === "cover" || down ? nothing : lost ? svg`<text>?</text>` : emblem(token)}
     ${down ? svg`<path class="cross" d="M-6-6 6 6M6-6-6 6"></path>` : nothing}
     ${lost || down ? nothing : [healthBar(token), conditionBadge(token)]}
   </g></g>`;

@@ -2,6 +2,7 @@ import { html, nothing, type PropertyValues } from "lit";
 import { customElement, property, query, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { TableElement } from "../base/element.ts";
+import { askForReload } from "../base/loading.ts";
 import type { Sending } from "../base/sender.ts";
 import { common } from "../base/styles.ts";
 import { t } from "../base/words.ts";
@@ -12,14 +13,13 @@ import { Camera } from "./camera.ts";
 import { controlStyles } from "./controls.styles.ts";
 import { Cursor } from "./cursor.ts";
 import { drawingStyles } from "./drawing.styles.ts";
-import { blankMap, editingStyles, editingTools } from "./editing/index.ts";
 import { Effects } from "./effects.ts";
 import { Framing } from "./framing.ts";
 import { Gestures } from "./gestures.ts";
-import { importingStyles, importingTools, importMap } from "./importing/index.ts";
 import { Measure } from "./measure.ts";
 import { Play } from "./play.ts";
 import { Pointing } from "./point.ts";
+import { preparingStyles } from "./preparing.styles.ts";
 import { type Token, tokenFor, tokensOf } from "./scene.ts";
 import { terrain } from "./terrain.ts";
 import { tokenLayer } from "./tokens.ts";
@@ -33,7 +33,7 @@ const ZOOM_KEYS: Record<string, number> = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-":
 /** The map, its toolbar, and the panel of the tool in use. */
 @customElement("d6-map")
 export class MapElement extends TableElement implements MapView {
-  static override styles = [common, controlStyles, drawingStyles, editingStyles, importingStyles];
+  static override styles = [common, controlStyles, drawingStyles, preparingStyles];
 
   @property() character?: string;
   @state() selection: readonly string[] = [];
@@ -48,13 +48,9 @@ export class MapElement extends TableElement implements MapView {
   private read?: { state: State; asParty: boolean };
 
   private readonly play = new Play(this);
-  private readonly tools: Tool[] = [
-    this.play,
-    new Measure(this),
-    new Pointing(this),
-    ...editingTools(this),
-    ...importingTools(this),
-  ];
+  @state() private tools: Tool[] = [this.play, new Measure(this), new Pointing(this)];
+  @state() private waysToStart?: (view: MapView) => unknown;
+  private fetching?: Promise<boolean>;
   @state() private tool: Tool = this.play;
   private readonly effects = new Effects(this);
   private readonly cursor = new Cursor(this, () => this.tool);
@@ -106,6 +102,18 @@ export class MapElement extends TableElement implements MapView {
     this.openAttack(attacker, { target });
   }
 
+  /** The GM's own tools are fetched when the GM reaches for the map, or there is no map yet. */
+  private fetchTools(): Promise<boolean> {
+    const add = ({ preparingTools, waysToStart }: typeof import("./preparing.ts")) => {
+      this.tools = [...this.tools, ...preparingTools(this)];
+      this.waysToStart = waysToStart;
+    };
+    this.fetching ??= this.attempt(import("./preparing.ts").then(add, askForReload));
+    return this.fetching;
+  }
+
+  private readonly reachedFor = () => this.table.isGm && this.table.client.status === "online" && this.fetchTools();
+
   private get fogged(): boolean {
     return this.map.fog && (this.asParty || !this.table.isGm);
   }
@@ -119,6 +127,7 @@ export class MapElement extends TableElement implements MapView {
     this.asParty &&= Boolean(state.map?.fog);
     const { asParty, read } = this;
     if (changed.has("table") || !state.map) this.use(this.play.id);
+    if (!state.map) this.reachedFor();
     if (read?.state === state && read.asParty === asParty) return;
     this.read = { state, asParty };
     this.map = { ...NO_MAP, ...state.map, ...(asParty && { walls: {}, zones: {}, ...state.map?.party }) };
@@ -185,11 +194,13 @@ export class MapElement extends TableElement implements MapView {
     const { table, tool, gestures, cursor } = this;
     if (!table.state.map) return table.isGm ? this.start() : nothing;
     const panel = tool.panel?.();
+    const asked = Object.values(table.state.prompts).some(({ choices }) => choices);
     const down = (event: PointerEvent) => {
       cursor.hide();
       gestures.down(event);
     };
-    return html`<section aria-label=${t("Map")} @keydown=${this.escape}>
+    return html`<section aria-label=${t("Map")} @keydown=${this.escape} @pointerenter=${this.reachedFor}
+      @dragenter=${this.reachedFor} class=${asked ? "asked" : ""}>
       <div class="top">${this.toolbar()}</div>
       <div class="frame" data-tool=${tool.id} role="application" tabindex="0" aria-label=${t("Map surface")}
         aria-describedby="keys" @keydown=${this.key} @pointerdown=${down} @pointermove=${gestures.move}
@@ -228,7 +239,8 @@ export class MapElement extends TableElement implements MapView {
   private toolbar() {
     const { table, camera, offered, preparing, asParty } = this;
     const button = (tool: Tool) => iconButton(tool, () => this.use(tool.id), tool === this.tool);
-    const prepare = () => {
+    const prepare = async () => {
+      await this.fetchTools();
       this.preparing = !preparing;
       this.use((this.offered.find(({ prepares }) => prepares) ?? this.play).id);
     };
@@ -259,7 +271,7 @@ export class MapElement extends TableElement implements MapView {
     return html`<section class="start stack" aria-label=${t("Map")}>
       <h2>${t("This scene has no map")}</h2>
       <p class="muted">${t("With one, the table knows every range, all cover and who is in a blast.")}</p>
-      ${importMap(this.table)} ${blankMap(this)}
+      ${this.waysToStart?.(this)}
     </section>`;
   }
 }

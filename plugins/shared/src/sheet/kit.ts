@@ -10,28 +10,57 @@ import type { SeenCharacter } from "../client/messages.ts";
 import type { CarriedWeapon, Implant, Sheet } from "../generated/schema.ts";
 import { explained } from "../help/term.ts";
 
-/** What a character carries and has: weapons first, with what can be done with each. */
+/** What a character carries and has. */
 @customElement("d6-kit")
 export class Kit extends TableElement {
   static override styles = [
     common,
     css`
-      li {
-        padding: 4px 0;
-        gap: 2px 12px;
-        border-bottom: 1px solid var(--d6-line);
+      ul {
+        display: grid;
+        gap: 2px;
+      }
+      li.row {
+        gap: 0 12px;
+        padding: 3px 4px 3px 10px;
+        border-left: 2px solid var(--d6-line);
+        background: var(--d6-raised);
+      }
+      li:has(> b:not(.muted)) {
+        border-color: var(--d6-accent);
       }
       li > b {
-        flex: 1 1 130px;
-        font-weight: 600;
+        flex: 1 1 110px;
+        font-weight: 650;
       }
       li .figure {
         font-size: 12.5px;
       }
       li .row {
-        flex: 0 0 190px;
+        flex: 0 0 182px;
+        gap: 3px;
         margin-left: auto;
         justify-content: end;
+      }
+      @media (max-width: 600px) {
+        li.row {
+          position: relative;
+          min-height: 44px;
+          padding-right: 184px;
+          align-content: center;
+          column-gap: 8px;
+          line-height: 1.25;
+        }
+        li > b {
+          flex-basis: 100%;
+        }
+        li .figure {
+          font-size: 11.5px;
+        }
+        li .row {
+          position: absolute;
+          right: 4px;
+        }
       }
       dl {
         display: grid;
@@ -48,18 +77,19 @@ export class Kit extends TableElement {
 
   @property({ attribute: false }) character!: SeenCharacter;
   @property({ attribute: false }) sheet?: Sheet;
+  /** Shows the weapons, which go at the top of a sheet, in place of the rest. */
+  @property({ type: Boolean }) weapons = false;
 
   override render() {
     const { weapons = {} } = this.character;
+    if (this.weapons)
+      return html`<ul>${Object.entries(weapons).map(([key, carried]) => this.weapon(key, carried))}</ul>`;
     const lines = this.lines();
     for (const { heading, text } of this.sheet?.details ?? []) {
       lines.set(t(heading), [...(lines.get(t(heading)) ?? []), html`<span>${text}</span>`]);
     }
     const filled = [...lines].filter(([, items]) => items.length);
-    return html`<div class="stack">
-      <ul>${Object.entries(weapons).map(([key, carried]) => this.weapon(key, carried))}</ul>
-      <dl>${filled.map(([name, items]) => html`<dt>${name}</dt><dd class="row">${items}</dd>`)}</dl>
-    </div>`;
+    return html`<dl>${filled.map(([name, items]) => html`<dt>${name}</dt><dd class="row">${items}</dd>`)}</dl>`;
   }
 
   private lines(): Map<string, unknown[]> {

@@ -1,9 +1,15 @@
-import { css, html, nothing, type PropertyValues } from "lit";
+import { mdiShieldCrown } from "@mdi/js";
+import { badge, badgeStyles } from "../emblems/badge.ts";
+import { SHEET_MENU } from "../places.ts";
+import "./kit.ts";
+import "./skills.ts";
+import { html, nothing, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { actionButton } from "../base/action-button.ts";
 import { download } from "../base/download.ts";
 import { TableElement } from "../base/element.ts";
 import { LiveQuery } from "../base/live-query.ts";
+import { loadDialogs } from "../base/loading.ts";
 import { bar, fraction, type Points, pointsOf, stateOf, tabs, tag, toneOf } from "../base/readouts.ts";
 import { common } from "../base/styles.ts";
 import { dollars, t, title } from "../base/words.ts";
@@ -11,92 +17,15 @@ import type { SeenCharacter, Thing } from "../client/messages.ts";
 import "../combat/stance.ts";
 import type { Op } from "../forms/schema.ts";
 import type { Commands, Sheet } from "../generated/schema.ts";
+import { schematic, schematicStyles } from "./schematic.ts";
+import { sheetStyles } from "./sheet.styles.ts";
 
 const PAGES = ["play", "inventory", "shop", "cybernetics", "advance"] as const;
 
 /** One character, landmate or piece of cover, for a seat that acts for it. */
 @customElement("d6-sheet")
 export class SheetView extends TableElement {
-  static override styles = [
-    common,
-    css`
-      h2 {
-        font-size: 22px;
-        line-height: 1.2;
-      }
-      .heading {
-        gap: 4px 10px;
-      }
-      .vitals {
-        display: flex;
-        flex-wrap: wrap;
-        gap: 4px 22px;
-      }
-      .vitals dd {
-        font-size: 18px;
-        font-weight: 600;
-      }
-      .points {
-        flex: 1 1 270px;
-      }
-      .points dd {
-        display: flex;
-        align-items: center;
-        gap: 10px;
-      }
-      .points .bar {
-        flex: 1;
-        width: 0;
-        height: 10px;
-      }
-      .suit {
-        display: grid;
-        gap: 2px;
-        padding: 4px 10px;
-        border-left: 3px solid var(--d6-edge);
-      }
-      .unspent {
-        padding: 6px 10px;
-        border-left: 3px solid var(--d6-accent);
-        background: color-mix(in srgb, var(--d6-accent) 10%, transparent);
-      }
-      .gm {
-        padding: 6px 8px;
-        border: 1px dashed var(--d6-secret);
-      }
-      .gm .caption {
-        color: var(--d6-secret);
-      }
-      /* On a phone the skills must not start below the fold. */
-      @media (max-width: 600px), (max-height: 480px) {
-        section.stack {
-          gap: 8px;
-        }
-        .vitals {
-          gap: 4px 12px;
-        }
-        .vitals dd {
-          font-size: 14px;
-        }
-        .points {
-          flex-basis: 105px;
-        }
-        .points dd {
-          gap: 6px;
-        }
-        .actions,
-        .gm {
-          flex-wrap: nowrap;
-          overflow-x: auto;
-          scrollbar-width: thin;
-        }
-        .actions > *,
-        .gm > * {
-          flex: none;
-        }
-      }
-    `,
-  ];
+  static override styles = [common, badgeStyles, schematicStyles, sheetStyles];
 
   @property() subject!: string;
   @state() private page: (typeof PAGES)[number] = "play";
@@ -119,14 +48,12 @@ export class SheetView extends TableElement {
     const { table, character } = this;
     const thing = table.thing(this.subject);
     if (!thing) return nothing;
+    const stance =
+      table.isGm && thing.npc ? html`<d6-stance .table=${table} .character=${thing.id}></d6-stance>` : nothing;
     return html`<section class="stack" aria-label=${t("Sheet")}>
       ${this.heading(thing)} ${this.vitals(thing)} ${this.suit(table.thing(thing.landmate))} ${this.buildPoints(thing)}
-      <div class="row actions">
-        ${character && this.actions(character)}
-        ${this.formButton(t("Damage"), "damage", { target: thing.id }, {}, "small")}
-      </div>
-      ${table.isGm ? this.gmActions(thing) : nothing}
-      ${character && this.pages(character)}
+      ${character ? html`<div class="row actions">${this.actions(character)}${stance}</div>${this.pages(character)}` : nothing}
+      ${thing.status && schematic(table, thing)}
     </section>`;
   }
 
@@ -164,9 +91,12 @@ export class SheetView extends TableElement {
     const sheet = this.figures;
     // The last character's skills hold their place for the moment an answer takes, so that the page does not jump.
     const pools = (table.client.status === "online" ? answer : sheet)?.pools ?? {};
+    const suit = table.thing(character.landmate);
     const pages = {
-      play: () => html`<d6-skills .table=${table} .character=${known} .pools=${pools} ?inert=${!sheet}></d6-skills>
-        <h3 class="ruled">${t("Weapons and gear")}</h3>
+      play: () => html`<d6-kit weapons .table=${table} .character=${character} .sheet=${sheet}></d6-kit>
+        <d6-skills .table=${table} .character=${known} .pools=${pools} ?inert=${!sheet}></d6-skills>
+        ${suit && schematic(table, suit)}
+        <h3 class="ruled">${t("Gear and traits")}</h3>
         <d6-kit .table=${table} .character=${character} .sheet=${sheet}></d6-kit>`,
       inventory: () => html`<d6-inventory .table=${table} .character=${character} .sheet=${sheet}></d6-inventory>`,
       shop: () => html`<d6-shop .table=${table} .character=${character}></d6-shop>`,
@@ -175,6 +105,7 @@ export class SheetView extends TableElement {
     };
     const turnTo = (page: typeof this.page) => {
       this.page = page;
+      if (page !== "play") this.attempt(loadDialogs(table));
     };
     return html`${tabs(t("Pages of the sheet"), PAGES, this.page, turnTo)}${pages[this.page]()}`;
   }
@@ -186,14 +117,45 @@ export class SheetView extends TableElement {
       table.isGm
         ? this.commandButton(`${name} ×`, "condition.remove", { character: id, condition }, "small")
         : html`<d6-term .table=${table} .subject=${{ source: name }}>${tag(name, "warn")}</d6-term>`;
-    return html`<div class="heading row">
-      <h2>${this.value(id, "name", thing.name)}</h2>
-      <span class="muted grow">
-        ${type && (this.figures?.kind ?? table.listedName("types", type))}${model && table.listedName("landmates", model)}
-      </span>
-      ${hidden ? tag(t("Hidden"), "secret") : nothing}${mask && tag(t("Seen as {mask}", { mask }), "secret")}
-      ${Object.entries(conditions).map(condition)} ${this.fuse(thing)} ${this.health(thing)}
+    const kind = type
+      ? (this.figures?.kind ?? table.listedName("types", type))
+      : model && table.listedName("landmates", model);
+    return html`<div class="heading">
+      ${badge(table, thing)}
+      <div class="grow">
+        <h2>${this.value(id, "name", thing.name)}</h2>
+        <div class="row">
+          <span class="muted">${kind}</span> ${this.health(thing)} ${this.fuse(thing)}
+          ${hidden ? tag(t("Hidden"), "secret") : nothing}${mask && tag(t("Seen as {mask}", { mask }), "secret")}
+          ${Object.entries(conditions).map(condition)}
+        </div>
+      </div>
+      ${table.isGm ? this.gmMenu(thing) : nothing} ${this.menu(thing)}
     </div>`;
+  }
+
+  private menu({ id, name }: Thing) {
+    const { table, character } = this;
+    const { notes, reactions, points_prompt, rest, owners } = character ?? {};
+    const emblems = html`<d6-emblem-picker .table=${table} .subject=${id}></d6-emblem-picker>`;
+    const release = () => this.send("character.release", { character: id });
+    const forCharacter = [
+      this.formButton(
+        t("Settings"),
+        "character.update",
+        { character: id },
+        { name, notes, reactions, points_prompt, rest },
+      ),
+      html`<button @click=${() => this.attempt(this.export(id, name))}>${t("Export")}</button>`,
+      owners?.length
+        ? actionButton(t("Release"), this.figures?.buttons.refused?.["character.release"], release)
+        : nothing,
+    ];
+    return html`<d6-menu label=${t("More")}>
+      ${this.formButton(t("Damage"), "damage", { target: id })}
+      ${character || table.isGm ? this.dialogButton(t("Emblem"), emblems) : nothing}
+      ${this.drawPlace(SHEET_MENU, id)} ${character && forCharacter}
+    </d6-menu>`;
   }
 
   private vitals(thing: Thing, onPilotsSheet = false) {
@@ -228,8 +190,7 @@ export class SheetView extends TableElement {
     </div>`;
   }
 
-  private actions({ id: character, conditions = {}, landmate, owners = [], ...settings }: SeenCharacter) {
-    const { name, notes, reactions, points_prompt, rest } = settings;
+  private actions({ id: character, conditions = {}, landmate }: SeenCharacter) {
     const { refused = {}, landmate: free } = this.figures?.buttons ?? {};
     const command = <Name extends Op>(label: string, op: Name, args: Commands[Name]) =>
       actionButton(label, refused[op], () => this.send(op, args));
@@ -245,15 +206,6 @@ export class SheetView extends TableElement {
         ? command(t("Leave landmate"), "landmate.leave", { character })
         : free && form(t("Board a landmate"), "landmate.board", { character }, { landmate: free }),
       form(t("First aid"), "heal.first_aid", { character }),
-      this.formButton(
-        t("Settings"),
-        "character.update",
-        { character },
-        { name, notes, reactions, points_prompt, rest },
-        "small",
-      ),
-      html`<button class="small" @click=${() => this.attempt(this.export(character, name))}>${t("Export")}</button>`,
-      owners.length ? command(t("Release"), "character.release", { character }) : nothing,
     ];
   }
 
@@ -262,34 +214,29 @@ export class SheetView extends TableElement {
     download(`${name}.json`, [json]);
   }
 
-  private gmActions({ id: target, hidden, squad, weapons = {} }: Thing) {
+  private gmMenu({ id: target, hidden, squad, weapons = {} }: Thing) {
     const { combat } = this.table.state;
     const fighting = combat?.order.includes(target);
     const override = (label: string, field: string) =>
-      html`<button class="small" @click=${() => this.openOverride(target, field)}>${label}</button>`;
+      html`<button @click=${() => this.openOverride(target, field)}>${label}</button>`;
     const hiding = { target, field: "hidden", value: !hidden };
     const forCharacter = [
       override(t("Attributes"), "attributes"),
       override(t("Skills"), "skills"),
-      this.formButton(t("Condition"), "condition.add", { character: target }, {}, "small"),
-      this.character?.npc ? html`<d6-stance .table=${this.table} .character=${target}></d6-stance>` : nothing,
+      this.formButton(t("Condition"), "condition.add", { character: target }),
       squad && fighting
-        ? this.formButton(t("Squad attack"), "squad.attack", { squad }, { weapon: Object.keys(weapons)[0] }, "small")
+        ? this.formButton(t("Squad attack"), "squad.attack", { squad }, { weapon: Object.keys(weapons)[0] })
         : nothing,
       combat &&
-        this.commandButton(
-          t(fighting ? "Leave fight" : "Join fight"),
-          fighting ? "combat.remove" : "combat.add",
-          { combatant: target },
-          "small",
-        ),
+        this.commandButton(t(fighting ? "Leave fight" : "Join fight"), fighting ? "combat.remove" : "combat.add", {
+          combatant: target,
+        }),
     ];
-    return html`<div class="row gm">
-      <span class="caption">${t("GM")}</span>
-      ${this.commandButton(t(hidden ? "Reveal" : "Hide"), "override", hiding, "small")}
+    return html`<d6-menu label=${t("GM")} look="quiet" .icon=${mdiShieldCrown}>
+      ${this.commandButton(t(hidden ? "Reveal" : "Hide"), "override", hiding)}
       ${override(t("Mask"), "mask")} ${this.character && forCharacter}
-      ${this.formButton(t("Any field"), "override", { target }, {}, "small")}
-      ${this.commandButton(t("Remove"), "remove", { target }, "small")}
-    </div>`;
+      ${this.formButton(t("Any field"), "override", { target })}
+      ${this.commandButton(t("Remove"), "remove", { target })}
+    </d6-menu>`;
   }
 }

@@ -4,6 +4,7 @@ import { TableElement } from "../base/element.ts";
 import { boostMark, modifierList } from "../base/readouts.ts";
 import { common } from "../base/styles.ts";
 import { dotted, effectOf, percent, t } from "../base/words.ts";
+import { reasonFor } from "../client/client.ts";
 import type { Args, SheetPool } from "../client/messages.ts";
 import { control } from "../forms/controls.ts";
 import { fieldsFor } from "../forms/recipes.ts";
@@ -146,6 +147,11 @@ export class Skills extends TableElement {
 
   private get args(): Args {
     return { ...this.settings, character: this.character, visibility: visibilityOf(this.table) };
+  }
+
+  /** The settings are fields of the `roll` command. If they cannot be fetched, a tap still rolls. */
+  protected override firstUpdated(): void {
+    this.table.loadSchema().catch(reasonFor);
   }
 
   protected override willUpdate(changed: PropertyValues): void {

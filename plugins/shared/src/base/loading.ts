@@ -1,0 +1,20 @@
+import { Refusal } from "../client/client.ts";
+import type { Table } from "./table.ts";
+import { t } from "./words.ts";
+
+export type Dialogs = typeof import("../dialogs.ts");
+
+/**
+ * Fetches what the first screen does without: the schema, and the elements of dialogs.
+ * The schema goes first to prove that the server is there, since a browser never tries a failed import again.
+ */
+export async function loadDialogs(table?: Table): Promise<Dialogs> {
+  await table?.loadSchema();
+  return import("../dialogs.ts").catch(askForReload);
+}
+
+export const loadSheet = (): Promise<unknown> => import("../sheet/sheet.ts").catch(askForReload);
+
+export function askForReload(): never {
+  throw new Refusal("offline", t("This could not be fetched from the server. Reload the page."));
+}

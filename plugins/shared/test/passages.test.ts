@@ -1,0 +1,72 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import type { Entry } from "../src/client/messages.ts";
+import { passagesIn } from "../src/log/passages.ts";
+
+const entry = (seq: number, kind: string, actor: string, facts: Partial<Entry> = {}): Entry => ({
+  ...{ seq, kind, actor, at: 0, by: "GM", text: "" },
+  ...facts,
+});
+const shot = (seq: number, actor: string, target: string) => entry(seq, "attack", actor, { target, successes: 3 });
+
+const shapeOf = (log: Entry[], undone: number[] = []) =>
+  passagesIn(log, ({ seq }) => undone.includes(seq)).map(
+    ({ kind, entries }) => `${kind}: ${entries.map((each) => each.kind).join(" ")}`,
+  );
+
+test("a Dodge, the attack and its damage are one exchange, and the moves round it are folded", () => {
+  const log = [
+    entry(1, "turn", "anvil"),
+    entry(2, "move", "kestrel"),
+    entry(2, "roll", "gunman"),
+    shot(2, "kestrel", "gunman"),
+    entry(2, "damage", "gunman"),
+    shot(2, "kestrel", "rigger"),
+    entry(2, "turn", "kestrel"),
+  ];
+  assert.deepEqual(shapeOf(log), [
+    "routine: turn move",
+    "exchange: roll attack damage",
+    "exchange: attack",
+    "routine: turn",
+  ]);
+});
+
+test("an exchange that waits for answers is still one, but for any part that was undone", () => {
+  const log = [
+    entry(1, "attack", "gunman", { target: "kestrel" }),
+    entry(2, "roll", "kestrel"),
+    shot(2, "gunman", "kestrel"),
+    entry(3, "points", "kestrel"),
+    entry(3, "damage", "kestrel"),
+  ];
+  assert.deepEqual(shapeOf(log), ["exchange: attack roll attack points damage"]);
+  assert.deepEqual(shapeOf(log, [3]), ["exchange: attack roll attack", "single: points", "single: damage"]);
+});
+
+test("a later roll, or later damage, is no part of an exchange that is over", () => {
+  const miss = { ...shot(1, "kestrel", "gunman"), effect: -1 };
+  assert.deepEqual(shapeOf([miss, entry(2, "roll", "kestrel")]), ["exchange: attack", "single: roll"]);
+  assert.deepEqual(shapeOf([miss, entry(2, "damage", "gunman")]), ["exchange: attack", "single: damage"]);
+});
+
+test("any log keeps every entry, once and in order", () => {
+  const kinds = ["attack", "roll", "damage", "points", "turn", "move", "chat"];
+  let seed = 1;
+  const below = (limit: number) => {
+    seed = (seed * 48_271) % 2_147_483_647;
+    return seed % limit;
+  };
+  let seq = 0;
+  const log = Array.from({ length: 3000 }, () => {
+    seq += below(2);
+    const facts = { target: `c${below(2)}`, successes: below(2) || undefined };
+    return entry(seq, kinds[below(kinds.length)] ?? "", `c${below(2)}`, facts);
+  });
+  const passages = passagesIn(log, (each) => each.seq % 7 === 0);
+  assert.deepEqual(
+    passages.flatMap(({ entries }) => entries),
+    log,
+  );
+  for (const { entries } of passages) assert.equal(new Set(entries.map((each) => each.seq % 7 === 0)).size, 1);
+});
