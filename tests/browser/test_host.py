@@ -11,7 +11,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_a_second_campaign_with_no_terminal(visit, server):
-    host = await visit(re.match(r"Host +(\S+)", server.out)[1], width=360, height=640)
+    host = await visit(re.search(r"Host +(\S+)", server.out)[1], width=360, height=640)
     page = host.page
     await page.get_by_label("Name of a new table").fill("<b>Friday</b>")
     await page.get_by_role("button", name="Create").dblclick()

@@ -97,7 +97,7 @@ def test_a_file_that_is_no_store_is_refused_and_kept(tmp_path):
 async def test_the_first_start_sets_a_scene_and_later_ones_print_the_same_links(tmp_path):
     with Server(tmp_path, whole_raid=True) as server:
         printed, keys = server.out, server.keys()
-        assert re.findall(r"http\S+", printed)[1:] == [
+        assert re.findall(r"http\S+", printed)[:3] == [
             server.link(keys[each]) for each in ("gm_key", "invite_key", "spectator_key")
         ]
         async with Switchboard(server.port) as board:

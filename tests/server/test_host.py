@@ -15,7 +15,7 @@ from support.server import Server, cli
 @pytest.fixture
 def server(tmp_path, address):
     with Server(tmp_path, store=address) as running:
-        running.host_key = re.match(r"Host +\S+#(\S+)", running.out)[1]
+        running.host_key = re.search(r"Host +\S+#(\S+)", running.out)[1]
         yield running
 
 

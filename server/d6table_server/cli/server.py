@@ -195,10 +195,10 @@ def serve(
             # Nothing here awaits, so it is done before the first client's table is loaded.
             _set_up_store(store)
             address = url or _address(host, bound, secure=bool(tls_cert))
-            if links:
-                _print_host_link(store, address)
             # Links to this machine would be passed on by mistake in place of the tunnel's.
             _announce(store, address, links=links and not share)
+            if links:
+                _print_host_link(store, address)
             for ticket in tickets:
                 _open_browser(f"{address.rstrip('/')}/#{ticket}")
             if share:
