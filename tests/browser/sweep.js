@@ -16,7 +16,8 @@
   const kindOf = (button) => `${button.getRootNode().host.localName} ${deep.nameOf(button).split(/[:\d$(]/)[0].split(" ", /^(Buy|Install|Roll|Attack|Take|Move|Sell) /.test(deep.nameOf(button)) ? 1 : 4)}`;
 
   function unseenButton() {
-    const buttons = deep.all("button").filter((each) => pressable(each) && !each.matches(".name, .value"));
+    const inMenus = deep.all("d6-menu").flatMap((menu) => [...menu.querySelectorAll("button")]);
+    const buttons = [...deep.all("button"), ...inMenus].filter((each) => pressable(each) && !each.matches(".name, .value, [aria-haspopup]"));
     const button = buttons.find((each) => !seen.has(kindOf(each)) && !/^(Send|Export|Dismiss|Do not send)$/.test(deep.nameOf(each)));
     if (button) seen.add(kindOf(button));
     return button;
@@ -24,6 +25,9 @@
 
   function spotOf(button) {
     for (const shield of shields()) remove.call(shield);
+    const menu = button.closest("d6-menu");
+    menu?.scrollIntoView({ block: "center", inline: "nearest" });
+    menu?.shadowRoot.querySelector("button").click();
     button.scrollIntoView({ block: "center", inline: "nearest" });
     const { left, top, width, height } = button.getBoundingClientRect();
     return { x: left + width / 2, y: top + height / 2 };

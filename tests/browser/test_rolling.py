@@ -68,6 +68,8 @@ async def test_presses_on_a_stalled_link_spend_once(link, links, visit, table):
     await search(table)
     spend = player.log.get_by_role("button", name=SPEND)
     await expect(spend).to_have_text("Spend CP (5 left)")
+    await expect(player.sheet.get_by_label("Chi", exact=True)).to_be_visible()
+    await expect(player.sheet.locator("[inert]")).to_have_count(0)
 
     link.stall()
     await spend.click()
@@ -136,5 +138,5 @@ async def test_a_phone_shows_the_latest_roll_whatever_follows_it(visit, links, t
     await table.command("character.update", character="kestrel", points_prompt="never")
     await table.command("attack", attacker="kestrel", target="dummy", bonus=12)
     await expect(strip).to_contain_text("damage")
-    for part in (strip.get_by_text("Kestrel attacks"), strip.get_by_role("img")):
+    for part in (strip.get_by_text("Kestrel", exact=True), strip.get_by_role("img")):
         await expect(part).to_be_in_viewport(ratio=1)

@@ -49,13 +49,13 @@ export class Table {
   /** In a view of an encounter backstage, its id. */
   encounter?: string;
   private backstage?: { view: Table; unwatch(): void };
-  private fetched?: Schema;
   private fetching?: Promise<void>;
   private overlaid?: { house?: Catalog; catalog: FullCatalog };
 
   constructor(
     readonly client: Client,
     private readonly rulebook: Catalog,
+    private fetched?: Schema,
   ) {
     this.sender = new Sender(client);
   }
@@ -79,6 +79,7 @@ export class Table {
   /** Every component is drawn again when it arrives. After a failure, the next call tries again. */
   loadSchema(): Promise<void> {
     const { live } = this;
+    if (live.fetched) return Promise.resolve();
     live.fetching ??= read(live.client, "schema.json").then(
       (schema) => {
         live.fetched = schema;
