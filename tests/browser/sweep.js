@@ -18,7 +18,7 @@
   function unseenButton() {
     const inMenus = deep.all("d6-menu").flatMap((menu) => [...menu.querySelectorAll("button")]);
     const buttons = [...deep.all("button"), ...inMenus].filter((each) => pressable(each) && !each.matches(".name, .value, [aria-haspopup]"));
-    const button = buttons.find((each) => !seen.has(kindOf(each)) && !/^(Send|Export|Dismiss|Do not send)$/.test(deep.nameOf(each)));
+    const button = buttons.find((each) => !seen.has(kindOf(each)) && !/^(Send|Export|Dismiss|Do not send|Begin session .*|Wrap up)$/.test(deep.nameOf(each)));
     if (button) seen.add(kindOf(button));
     return button;
   }

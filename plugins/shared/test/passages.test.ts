@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Entry } from "../src/client/messages.ts";
-import { passagesIn } from "../src/log/passages.ts";
+import { hasHit, passagesIn } from "../src/log/passages.ts";
 
 const entry = (seq: number, kind: string, actor: string, facts: Partial<Entry> = {}): Entry => ({
   ...{ seq, kind, actor, at: 0, by: "GM", text: "" },
@@ -48,6 +48,14 @@ test("a later roll, or later damage, is no part of an exchange that is over", ()
   const miss = { ...shot(1, "kestrel", "gunman"), effect: -1 };
   assert.deepEqual(shapeOf([miss, entry(2, "roll", "kestrel")]), ["exchange: attack", "single: roll"]);
   assert.deepEqual(shapeOf([miss, entry(2, "damage", "gunman")]), ["exchange: attack", "single: damage"]);
+});
+
+test("Character Points turn a miss into a hit, and a hit into a miss", () => {
+  const by = (effect: number) => ({ ...shot(1, "kestrel", "gunman"), effect });
+  const [points, damage] = [entry(2, "points", "kestrel"), entry(2, "damage", "gunman")];
+  const miss = entry(2, "miss", "kestrel", { target: "gunman" });
+  const exchanges = [[by(0)], [by(-1)], [by(-1), points], [by(-1), points, damage], [by(0), points, miss]];
+  assert.deepEqual(exchanges.map(hasHit), [true, false, false, true, false]);
 });
 
 test("any log keeps every entry, once and in order", () => {

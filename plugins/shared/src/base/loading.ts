@@ -4,13 +4,17 @@ import { t } from "./words.ts";
 
 export type Dialogs = typeof import("../dialogs.ts");
 
+/** Kept, since even the import of a script that has arrived waits for a later task. */
+let dialogs: Promise<Dialogs> | undefined;
+
 /**
  * Fetches what the first screen does without: the schema, and the elements of dialogs.
  * The schema goes first to prove that the server is there, since a browser never tries a failed import again.
  */
 export async function loadDialogs(table?: Table): Promise<Dialogs> {
   await table?.loadSchema();
-  return import("../dialogs.ts").catch(askForReload);
+  dialogs ??= import("../dialogs.ts").catch(askForReload);
+  return dialogs;
 }
 
 export const loadSheet = (): Promise<unknown> => import("../sheet/sheet.ts").catch(askForReload);

@@ -405,6 +405,9 @@ export const common = css`
   .bar rect {
     fill: var(--tone);
   }
+  .bar.warn rect {
+    fill: color-mix(in srgb, var(--tone), var(--d6-wild));
+  }
   .bar line {
     stroke: var(--d6-panel);
     stroke-width: 3;

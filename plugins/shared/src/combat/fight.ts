@@ -143,6 +143,22 @@ export class Fight extends TableElement {
         .steps > button.large {
           min-height: 42px;
         }
+        /* The tactician has the room, and playing by hand moves up beside the name. */
+        .advised {
+          grid-template-columns: minmax(0, 1fr) auto;
+        }
+        .advised > .steps {
+          grid-area: 1 / 2;
+        }
+        .advised > .steps > button {
+          font-size: 13px;
+        }
+        .advised > .steps .icon {
+          display: none;
+        }
+        d6-tactician {
+          grid-column: 1 / -1;
+        }
       }
     `,
   ];
@@ -207,7 +223,7 @@ export class Fight extends TableElement {
     const isAdvised = isGm && npc;
     const likely = isAdvised ? "" : "primary large";
     const status = html`<span class=${finished ? "muted" : "caption"}>${finished ?? declared}</span>`;
-    return html`<div class="turn">
+    return html`<div class="turn ${isAdvised ? "advised" : ""}">
       <div class="row">
         ${badge(table, acting)}<strong>${t(isGm ? "{name}'s turn" : "Your turn, {name}", { name })}</strong>
         ${actions_left !== null ? status : isAdvised ? nothing : declaring}

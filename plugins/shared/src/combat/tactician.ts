@@ -32,6 +32,7 @@ export class Tactician extends TableElement {
         min-height: 3.9em;
         font-size: 13px;
         line-height: 1.3;
+        margin-right: 4px;
       }
       @media (max-width: 1039px) {
         p {

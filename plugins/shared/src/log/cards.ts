@@ -10,7 +10,7 @@ import { t, title } from "../base/words.ts";
 import type { Entry } from "../client/messages.ts";
 import { badge } from "../emblems/badge.ts";
 import type { Offer } from "./offers.ts";
-import { attackOf, type Passage } from "./passages.ts";
+import { attackOf, hasHit, type Passage } from "./passages.ts";
 
 /** The GM has something to do about these. */
 const CALLS = new Set(["alert", "botch", "petition", "ruling"]);
@@ -92,7 +92,10 @@ function exchange(table: Table, entries: Passage["entries"], undone: boolean, of
     attacker && (target || !attack.target)
       ? html`${party(attacker)}${icon(mdiArrowRightThin)}<span class="unseen">${t("against")}</span>${party(target)}`
       : html`<span class="grow">${attack.text}</span>`;
-  const result = html`<strong>${t(effect !== undefined && effect < 0 ? "Miss" : "Hit")}</strong>`;
+  const hit = hasHit(entries);
+  // Once Character Points have turned the roll, its first score would only mislead.
+  const stands = hit === (effect ?? 0) >= 0;
+  const result = html`<strong>${t(hit ? "Hit" : "Miss")}</strong>${stands ? html`<b class="verdict figure">${score(attack)}</b>` : nothing}`;
   const notes = [
     complication && tag(t("Complication"), "warn"),
     attack.private && tag(t("Private"), "secret"),
@@ -101,12 +104,12 @@ function exchange(table: Table, entries: Passage["entries"], undone: boolean, of
   const buttons = offers.flatMap((offer) => (offer ? buttonsFor(table, offer) : []));
   const detail = (entry: Entry) =>
     html`<div class=${toneOf(entry)}>${inFull(table, entry, false, entry === attack ? nothing : rollLine(entry))}</div>`;
-  const tone = effect === undefined ? "warn" : effect < 0 ? "plain" : "good";
+  const tone = effect === undefined ? "warn" : hit ? "good" : "plain";
   return html`<article class="exchange ${tone} ${undone ? "undone" : ""}" title=${stamp(attack)}>
     <details>
       <summary>
         <span class="parties">${parties}<span class="opener">${icon(mdiChevronDown)}</span></span>
-        ${effect === undefined ? nothing : html`<span class="row roll-line">${diceOf(attack)}${result}<b class="verdict figure">${score(attack)}</b></span>`}${entries.map((entry) => harm(table, entry))}${notes.length ? html`<span class="row">${notes}</span>` : nothing}
+        ${effect === undefined ? nothing : html`<span class="row roll-line">${diceOf(attack)}${result}</span>`}${entries.map((entry) => harm(table, entry))}${notes.length ? html`<span class="row">${notes}</span>` : nothing}
       </summary>
       ${entries.map(detail)}
     </details>

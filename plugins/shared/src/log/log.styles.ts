@@ -128,6 +128,7 @@ export const logStyles = css`
   }
   article.exchange {
     --d6-die-size: 21px;
+    --d6-dice-wrap: nowrap;
     margin: 4px 6px;
     padding: 0 8px 6px;
     border-top: 0;

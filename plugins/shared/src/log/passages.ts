@@ -16,6 +16,14 @@ const ANSWERS = new Set(["points", "soak", "damage", "miss"]);
 export const attackOf = (entries: readonly Entry[]): Entry | undefined =>
   entries.findLast(({ kind }) => kind === "attack");
 
+/** How it came out for its target, after any Character Points were spent. */
+export function hasHit(entries: readonly Entry[]): boolean {
+  const { effect = -1, target } = attackOf(entries) ?? {};
+  if (entries.some((entry) => entry.kind === "miss" && entry.target === target)) return false;
+  const turned = entries.some(({ kind }) => kind === "points") && entries.some(({ kind }) => kind === "damage");
+  return effect >= 0 || turned;
+}
+
 /** Whether these entries, which are all of one change, start with more of the exchange. */
 function resumes(exchange: readonly Entry[], change: readonly Entry[]): boolean {
   const [attack, first] = [attackOf(exchange), change[0]];

@@ -3,6 +3,7 @@ import { repeat } from "lit/directives/repeat.js";
 import { t } from "../base/words.ts";
 import type { Entry, Point, Pointed } from "../client/messages.ts";
 import { tokenFor } from "./scene.ts";
+import { stoppedByWalls } from "./shadows.ts";
 import { between, label, line, metresBetween, pinned } from "./shapes.ts";
 import type { Surface } from "./tool.ts";
 
@@ -78,7 +79,9 @@ export class Effects implements ReactiveController {
     if (kind !== "blast" || !point) return undefined;
     // In pixels, since a browser animates a picture of it at one pixel to the unit.
     const ring = (radius: number) => svg`<circle class="blast" r=${radius / this.view.pixel}></circle>`;
-    return () => svg`<g transform=${pinned(this.view, point)}>${ring(reach)}${ring(reach / 3)}</g>`;
+    const rings = () => svg`<g transform=${pinned(this.view, point)}>${ring(reach)}${ring(reach / 3)}</g>`;
+    const { map } = this.view.table.state;
+    return () => stoppedByWalls(map, point, reach, rings());
   }
 
   private wound({ lost, target, actor }: Entry): Effect | undefined {

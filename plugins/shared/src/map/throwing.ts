@@ -6,6 +6,7 @@ import type { Point } from "../client/messages.ts";
 import { toneOfChance } from "./aiming.ts";
 import { riskLabels, riskList } from "./risks.ts";
 import type { Token } from "./scene.ts";
+import { stoppedByWalls } from "./shadows.ts";
 import { line, metres, metresBetween, pinned, toCentimetre } from "./shapes.ts";
 import { DRAG_PACE, type Drag, type Pointer, type Surface } from "./tool.ts";
 
@@ -64,7 +65,9 @@ export class Throwing {
     if (!at || !from) return nothing;
     this.reach = odds.answer?.reach ?? this.reach;
     const tone = odds.refusal ? "plain" : "bad";
-    return svg`${this.reach.map((radius) => svg`<circle class="area ring ${tone}" cx=${at[0]} cy=${at[1]} r=${radius}></circle>`)}
+    const ring = (radius: number) =>
+      svg`<circle class="area ring ${tone}" cx=${at[0]} cy=${at[1]} r=${radius}></circle>`;
+    return svg`${stoppedByWalls(this.view.table.state.map, at, Math.max(0, ...this.reach), this.reach.map(ring))}
       <path class="guide ${tone}" d=${line([from.at, at])}></path>`;
   }
 
