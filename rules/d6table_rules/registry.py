@@ -23,6 +23,7 @@ RULE_SET: list[Section] = [
         [
             "lifecycle.creation",
             "lifecycle.players",
+            "lifecycle.portraits",
             "lifecycle.sheet",
             "lifecycle.advancement",
             "characters.conditions",

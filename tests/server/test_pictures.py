@@ -1,7 +1,6 @@
 """Uploading and importing maps, and keeping and serving their pictures, on real servers and stores."""
 
 import asyncio
-import http.client
 import json
 import re
 import subprocess
@@ -21,7 +20,7 @@ from d6table_server.pictures.limits import MAX_FILE_BYTES
 from d6table_server.pictures.reports import Tile
 from d6table_server.stores import Listing
 from d6table_server.table import unused_blobs
-from support.map_files import BLUE, RED, Uploader, encoded, halves, noise, portal, uvtt
+from support.map_files import BLUE, RED, Uploader, encoded, fetch, halves, noise, portal, uvtt
 from support.server import Server, cli
 from support.wire import Switchboard
 
@@ -30,16 +29,6 @@ ROOMS = uvtt(
     [(4, 0), (4, 5.12)], size=(15.36, 5.12), picture=encoded(halves(1536, 512)), portals=[portal((4, 2), (4, 3))]
 )
 on_sqlite = pytest.mark.parametrize("address", ["sqlite"], indirect=True)
-
-
-async def fetch(port, key, address, size=""):
-    def get():
-        connection = http.client.HTTPConnection("127.0.0.1", port)
-        connection.request("GET", f"/pictures/{key.partition('.')[0]}/{address}{size}.webp")
-        response = connection.getresponse()
-        return response.status, response.headers, response.read()
-
-    return await asyncio.to_thread(get)
 
 
 async def colours(port, key, map):

@@ -1,5 +1,7 @@
 """Small map files with the quirks of real ones, and a bare client for uploading them."""
 
+import asyncio
+import http.client
 import json
 from base64 import b64encode
 from io import BytesIO
@@ -42,6 +44,16 @@ def uvtt(*walls, size=(10, 8), origin=(0, 0), picture=None, **fields):
     document = {"format": 0.3, "resolution": resolution, "line_of_sight": [xy(*each) for each in walls], "portals": []}
     image = {"image": b64encode(picture).decode()} if picture else {}
     return json.dumps(document | image | fields, indent="\t").encode()
+
+
+async def fetch(port, key, address, size=""):
+    def get():
+        connection = http.client.HTTPConnection("127.0.0.1", port)
+        connection.request("GET", f"/pictures/{key.partition('.')[0]}/{address}{size}.webp")
+        response = connection.getresponse()
+        return response.status, response.headers, response.read()
+
+    return await asyncio.to_thread(get)
 
 
 class Uploader:

@@ -16,6 +16,7 @@ import "./gm/options.ts";
 import "./gm/scenes.ts";
 import "./gm/sessions.ts";
 import "./log/recap.ts";
+import "./pictures/portrait.ts";
 import "./sheet/advancement.ts";
 import "./sheet/cybernetics.ts";
 import "./sheet/inventory.ts";

@@ -40,7 +40,12 @@ export const PERSONAL_MENU: Part[] = [
 ];
 
 /** The menu on a sheet. */
-export const SHEET_MENU: Part[] = [];
+export const SHEET_MENU: Part[] = [
+  ({ table, subject, open }) => {
+    const content = html`<d6-portrait .table=${table} .subject=${subject}></d6-portrait>`;
+    return html`<button @click=${() => open({ heading: t("Portrait"), content })}>${t("Portrait")}</button>`;
+  },
+];
 
 /** Beside "Start a fight", for the GM. */
 export const BEFORE_A_FIGHT: Part[] = [

@@ -35,11 +35,12 @@ T = TypeVar("T", bound=Thing)
 View = dict[str, Any]
 """Plain data, as a client receives it."""
 
-NPC = frozenset({"id", "name", "npc", "wound_state", "conditions", "side", "at", "emblem"})
+FACE = frozenset({"emblem", "portrait"})
+NPC = FACE | {"id", "name", "npc", "wound_state", "conditions", "side", "at"}
 PLAYER_CHARACTER = NPC | {"body_points", "max_body_points", "owners"}
 CONCEALED_LANDMATE = frozenset({"id", "name", "status", "pilot", "explodes_at", "at"})
-LANDMATE = CONCEALED_LANDMATE | {"hit_points", "max_hit_points", "thresholds", "emblem"}
-COVER = frozenset({"id", "name", "body_points", "max_body_points", "at", "emblem"})
+LANDMATE = CONCEALED_LANDMATE | FACE | {"hit_points", "max_hit_points", "thresholds"}
+COVER = FACE | {"id", "name", "body_points", "max_body_points", "at"}
 FOR_OWNERS = (
     PLAYER_CHARACTER
     | LANDMATE
@@ -90,7 +91,7 @@ def _public_fields(thing: Thing) -> Set[str]:
         fields = CONCEALED_LANDMATE if thing.concealed else LANDMATE
     else:
         fields = COVER
-    return fields - {"emblem"} if thing.mask else fields
+    return fields - FACE if thing.mask else fields
 
 
 def visible_fields(viewer: Viewer, thing: Thing, records: Records, fields: Set[str]) -> Set[str]:

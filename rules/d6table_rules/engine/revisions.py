@@ -27,12 +27,15 @@ class Layer(Struct, array_like=True):
     picture: Picture | None
     """One that the edits set. It is repeated here, uncompressed, so that the store can tell that it is in use."""
     edits: bytes
+    portraits: tuple[str, ...] = ()
+    """Repeated for the same reason."""
 
 
 def _put_layer(shelf: Shelf, below: str | None, differences: list[Difference]) -> tuple[str, int]:
     picture = next((changed.get("picture") for _, after, changed in differences if type(after) is Map), None)
     edits = zlib.compress(msgpack.encode(list(map(checked_edit, differences))))
-    return shelf.put(data := msgpack.encode(Layer(below, picture, edits))), len(data)
+    portraits = tuple(each for _, after, changed in differences if after and (each := changed.get("portrait")))
+    return shelf.put(data := msgpack.encode(Layer(below, picture, edits, portraits))), len(data)
 
 
 def _records(state: State) -> tuple[Record, ...]:

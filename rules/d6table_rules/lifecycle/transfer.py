@@ -41,7 +41,7 @@ class CharacterExported(Value):
 def _detached(character: Character) -> Character:
     """A copy without what ties the character to this table, its clock, its map or a fight."""
     copy = replace(character, owners=(), squad=None, landmate=None, conditions={}, due={}, purchases={}, jury_rigged=())
-    copy.at, copy.unseen, copy.last_seen = None, False, None
+    copy.at, copy.unseen, copy.last_seen, copy.portrait = None, False, None, None
     clear_fight_state(copy)
     return copy
 

@@ -12,6 +12,7 @@ from d6table_rules.model.map import Length, Picture, Point, Side, Wall, Zone
 from d6table_rules.model.pending import Context, Pending, Reaction, Throw
 from d6table_rules.model.tactics import Memory, Paused, Stance
 from d6table_rules.values.bounded import (
+    Address,
     Attribute,
     Balance,
     BodyPoints,
@@ -103,6 +104,8 @@ class Thing(Record, kw_only=True):
     """The name everyone but its owners sees."""
     emblem: Ref | None = None
     """What its token shows: at first its template or model. A mask hides it, as does concealing a landmate."""
+    portrait: Address | None = None
+    """It is shown in place of the emblem, to the same people."""
     hidden: bool = False
     owners: Refs = ()
     gm_notes: Note = ""

@@ -14,6 +14,8 @@ from d6table_rules.values.refusal import Invalid
 Id = Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9_-]{0,63}$(?!\n)")]
 SkillId = Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9_-]{0,63}(:[a-z0-9][a-z0-9_-]{0,63})?$(?!\n)")]
 Ref = Annotated[str, Meta(max_length=64)]
+Address = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$(?!\n)")]
+"""Of an uploaded picture. Whoever has it may fetch the picture."""
 Refs = Annotated[tuple[Ref, ...], Meta(max_length=MAX_ITEMS)]
 Name = Annotated[str, Meta(max_length=MAX_NAME, pattern=r"\S")]
 Label = Annotated[str, Meta(max_length=MAX_NAME)]

@@ -1,15 +1,20 @@
-"""Reads an exported encounter, whose `tiles` may hold its map's picture as base64, by "column,row"."""
+"""Reads an exported encounter, whose `tiles` may hold its map's picture as base64, by "column,row".
+
+Its `pictures` may hold its portraits and its pages' pictures, by the address that they had where it was exported.
+"""
 
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from io import BytesIO
 
 import msgspec
 import orjson
 from msgspec import Raw, Struct
 
 from d6table_rules.model.map import Pixels
+from d6table_rules.values.bounded import Address
 from d6table_rules.values.refusal import Invalid
-from d6table_server.pictures import tiling
+from d6table_server.pictures import single, tiling
 from d6table_server.pictures.limits import check_json_size, plain_cause
 from d6table_server.pictures.reports import Contents, Report
 
@@ -32,6 +37,7 @@ def read(data: bytes) -> Iterator[Report]:
     try:
         parts = msgspec.json.decode(data.removeprefix(BOM_UTF8), type=dict[str, Raw])
         tiles = msgspec.json.decode(parts.pop("tiles", b"{}"), type=dict[str, bytes])
+        pictures = msgspec.json.decode(parts.pop("pictures", b"{}"), type=dict[Address, bytes])
         check_json_size(sum(map(len, parts.values())))
         file = {key: orjson.loads(bytes(part)) for key, part in parts.items()}
         picture = msgspec.convert(file.get("records"), _Records).map[0].picture if tiles else None
@@ -40,4 +46,6 @@ def read(data: bytes) -> Iterator[Report]:
     size = (picture.width, picture.height) if picture else None
     if size:
         yield from tiling.encoded_afresh(tiles, size)
-    yield Contents({"file": file}, size)
+    for address, picture_file in pictures.items():
+        yield single.picture(BytesIO(picture_file), address, len(pictures))
+    yield Contents({"file": file}, size, carried=tuple(pictures))

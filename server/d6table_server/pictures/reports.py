@@ -5,7 +5,9 @@ from typing import IO, Any, Literal
 
 from msgspec import Struct, msgpack
 
-Kind = Literal["map", "encounter"]
+Kind = Literal["map", "encounter", "portrait", "picture"]
+SINGLE = "portrait", "picture"
+"""The kinds that are kept in one piece, and that players may send too."""
 METRES_PER_CELL = 1.5
 LENGTH_BYTES = 4
 
@@ -32,6 +34,8 @@ class Contents(Struct, tag=True):
     """For `map.import` or `encounter.import`, without the picture."""
     pixels: tuple[int, int] | None
     note: str | None = None
+    carried: tuple[str, ...] = ()
+    """The old addresses that `args` names. Each is the `place` of a tile that is a whole picture."""
 
 
 class Unreadable(Struct, tag=True):

@@ -49,8 +49,8 @@ def is_picture(file: BinaryIO) -> bool:
     return bool(SIGNATURE.match(start))
 
 
-def decoded(file: BinaryIO) -> Image.Image:
-    """The picture, upright and no larger than is kept. Of an animation, it is the first frame."""
+def decoded(file: BinaryIO, side: int = MAX_PICTURE_PIXELS, most_area: int = MAX_SOURCE_PIXELS**2) -> Image.Image:
+    """The picture, upright and shrunk to fit `side`. Of an animation, it is the first frame."""
     if not is_picture(file):
         raise Invalid("The picture is not a PNG, WebP or JPEG.")
     with _refusing_damage():
@@ -60,10 +60,14 @@ def decoded(file: BinaryIO) -> Image.Image:
                 raise Invalid(
                     f"The picture is {width:,} by {height:,} pixels, and the limit is {MAX_SOURCE_PIXELS:,} a side."
                 )
+            if width * height > most_area:
+                raise Invalid(
+                    f"The picture is {width:,} by {height:,} pixels, and the limit is {most_area // 10**6} megapixels."
+                )
             # This finds a PNG's damage without the time and memory of decoding it.
             header.verify()
         image: Image.Image = Image.open(file, formats=FORMATS)
-        shrink = min(1, MAX_PICTURE_PIXELS / max(width, height))
+        shrink = min(1, side / max(width, height))
         size = max(1, round(width * shrink)), max(1, round(height * shrink))
         image.draft(None, size)
         image.load()
@@ -91,7 +95,7 @@ def _refusing_damage() -> Iterator[None]:
 
 def _resized(image: Image.Image, size: tuple[int, int]) -> Image.Image:
     """A strip at a time, since converting and resizing the whole would each take a copy of up to a gigabyte."""
-    (width, height), convert = size, _to_srgb(image)
+    (width, height), convert = size, to_srgb(image)
     resized, step = Image.new(_mode_for(image), size), image.height / height
     for row in range(0, height, STRIP_ROWS):
         rows = min(STRIP_ROWS, height - row)
@@ -107,7 +111,7 @@ def _mode_for(image: Image.Image) -> str:
     return "RGBA" if image.has_transparency_data else "RGB"
 
 
-def _to_srgb(image: Image.Image) -> Conversion:
+def to_srgb(image: Image.Image) -> Conversion:
     """How to turn a part of this picture into 8-bit sRGB, which is what a browser takes a bare WebP to be."""
     mode = _mode_for(image)
     if image.mode.startswith("I"):
@@ -142,8 +146,8 @@ def _boxes(size: tuple[int, int]) -> dict[str, tuple[int, int, int, int]]:
 
 
 def tiles(image: Image.Image) -> Iterator[Tile]:
-    convert, boxes = _to_srgb(image), _boxes(image.size)
-    return (_tile(place, convert(image.crop(box)), len(boxes)) for place, box in boxes.items())
+    convert, boxes = to_srgb(image), _boxes(image.size)
+    return (tile(place, convert(image.crop(box)), len(boxes)) for place, box in boxes.items())
 
 
 def encoded_afresh(files: Mapping[str, bytes], size: tuple[int, int]) -> Iterator[Tile]:
@@ -153,16 +157,16 @@ def encoded_afresh(files: Mapping[str, bytes], size: tuple[int, int]) -> Iterato
             image = Image.open(BytesIO(files.get(place, b"")), formats=FORMATS)
             if image.size != (right - left, bottom - top):
                 raise Invalid(DAMAGED)
-            pixels = _to_srgb(image)(image)
-        yield _tile(place, pixels, len(boxes))
+            pixels = to_srgb(image)(image)
+        yield tile(place, pixels, len(boxes))
 
 
-def _tile(place: str, full: Image.Image, of: int) -> Tile:
+def tile(place: str, full: Image.Image, of: int) -> Tile:
     size = ceil(full.width / SMALL_DIVISOR), ceil(full.height / SMALL_DIVISOR)
     return Tile(place, _webp(full), _webp(full.resize(size, Image.Resampling.BOX)), of)
 
 
-def _webp(tile: Image.Image) -> bytes:
-    tile.info.clear()
-    tile.save(encoded := BytesIO(), "WEBP", quality=QUALITY, method=EFFORT)
+def _webp(image: Image.Image) -> bytes:
+    image.info.clear()
+    image.save(encoded := BytesIO(), "WEBP", quality=QUALITY, method=EFFORT)
     return encoded.getvalue()

@@ -9,7 +9,7 @@ from typing import BinaryIO
 import msgspec
 
 from d6table_rules.values.refusal import Invalid
-from d6table_server.pictures import encounter_file, reports, tiling, uvtt
+from d6table_server.pictures import encounter_file, reports, single, tiling, uvtt
 from d6table_server.pictures.reports import Contents, Job, Report, Unreadable
 
 PIXELS_PER_CELL = 100
@@ -20,6 +20,9 @@ NO_MEMORY = "There is not enough memory to read that file. Try a smaller picture
 def read(file: BinaryIO, job: Job) -> Iterator[Report]:
     if job.kind == "encounter":
         yield from encounter_file.read(file.read())
+    elif job.kind in reports.SINGLE:
+        yield single.portrait(file) if job.kind == "portrait" else single.picture(file)
+        yield Contents({}, None)
     elif tiling.is_picture(file):
         image = tiling.decoded(file)
         width = job.width or image.width / PIXELS_PER_CELL * job.metres_per_cell

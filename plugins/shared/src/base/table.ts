@@ -15,6 +15,8 @@ type FullCatalog = Required<Catalog>;
 const FOR_PROGRAMS = new Set(["dice.contribute", "seat.grant", "seat.admit", "encounter.import", "map.import"]);
 /** These are given by pointing at the map, which no form could do as well. */
 const ON_THE_MAP = /^(move$|(walls?|zone|door)\.|fog\.(reveal|cover)$)/;
+/** These have screens of their own. */
+const OWN_SCREEN = /^(portrait|journal)\./;
 
 const NO_SCHEMA = { commands: {}, queries: {}, records: {}, $defs: {} } as Schema;
 
@@ -181,7 +183,7 @@ export class Table {
   get ops(): Op[] {
     return Object.entries(this.schema.commands)
       .filter(([, { who, module }]) => (this.isGm || who !== "gm") && (!module || this.isOn(module)))
-      .flatMap(([op]) => (FOR_PROGRAMS.has(op) || ON_THE_MAP.test(op) ? [] : (op as Op)));
+      .flatMap(([op]) => (FOR_PROGRAMS.has(op) || ON_THE_MAP.test(op) || OWN_SCREEN.test(op) ? [] : (op as Op)));
   }
 
   listedName(section: Section, id: string): string {

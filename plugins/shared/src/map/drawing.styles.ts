@@ -1,4 +1,5 @@
 import { css } from "lit";
+import { portraitStyles } from "../emblems/badge.ts";
 
 /** How everything on the map looks. The widths of lines are in pixels at any zoom. */
 export const drawingStyles = css`
@@ -161,6 +162,7 @@ export const drawingStyles = css`
   .token.down {
     opacity: 0.6;
   }
+  ${portraitStyles}
   .token .emblem {
     fill: var(--d6-ink);
     fill-rule: evenodd;

@@ -1,6 +1,7 @@
 /** What is to be drawn: the table as this seat knows it, or for the GM, as the party does. */
 import type { Table } from "../base/table.ts";
 import type { Point, SeenMap, SeenWall, Thing } from "../client/messages.ts";
+import { portraitUrl } from "../emblems/badge.ts";
 import { metresBetween, metresToLine } from "./shapes.ts";
 
 export interface Token {
@@ -13,6 +14,8 @@ export interface Token {
   at: Point;
   /** It is out of sight, and this is where it was last seen. */
   lost: boolean;
+  /** Its URL. */
+  portrait?: string;
 }
 
 /** How large a token is drawn: in metres, but never fewer pixels than can be read. */
@@ -43,7 +46,8 @@ export function tokensOf(table: Table, asParty: boolean): Token[] {
       const lost = Boolean(thing.unseen && (asParty || !thing.at));
       const at = lost ? thing.last_seen : thing.at;
       const person = table.thing(thing.pilot) ?? thing;
-      return at ? { id: thing.id, thing, person, kind, side: person.side, at, lost } : [];
+      const portrait = asParty && (thing.mask || thing.concealed) ? undefined : portraitUrl(table, thing);
+      return at ? { id: thing.id, thing, person, kind, side: person.side, at, lost, portrait } : [];
     }),
   );
 }

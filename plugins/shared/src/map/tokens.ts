@@ -4,7 +4,7 @@ import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import { pointsOf, stateOf, toneOf } from "../base/readouts.ts";
 import { t, title } from "../base/words.ts";
-import { drawingOf } from "../emblems/badge.ts";
+import { drawingOf, portraitAt } from "../emblems/badge.ts";
 import { radiusOf, type Token } from "./scene.ts";
 import { type Box, boxAround, LABEL_HEIGHT, labelWidth, overlap, pinned } from "./shapes.ts";
 
@@ -42,9 +42,9 @@ export function notesOn(token: Token): string[] {
 export const describe = (token: Token): string => [token.thing.name, ...notesOn(token)].join(", ");
 
 /** The number that ends a name tells apart those of a squad, who share an emblem. */
-function emblem({ kind, thing }: Token) {
+function emblem({ kind, thing, portrait }: Token) {
   const number = /\d{1,2}$/.exec(thing.name)?.[0];
-  return svg`<path class="emblem" transform="scale(0.72) translate(-12 -12)" d=${drawingOf(kind, thing)}></path>
+  return svg`${portrait ? portraitAt(portrait, 0, 10.5) : svg`<path class="emblem" transform="scale(0.72) translate(-12 -12)" d=${drawingOf(kind, thing)}></path>`}
     ${number && svg`<g class="number" transform="translate(-11,-10)"><circle r="5.5"></circle><text>${number}</text></g>`}`;
 }
 
@@ -75,7 +75,7 @@ function figure(token: Token, pixel: number, acting: boolean, selected: boolean)
     ${selected ? svg`<circle class="selected" r="17"></circle>` : nothing}
     ${acting ? svg`<path class="turn" d=${BRACKETS}></path>` : nothing}
     <path class="body" d=${shape}></path>
-    ${kind === "cover" || down ? nothing : lost ? svg`<text>?</text>` : emblem(token)}
+    ${(kind === "cover" && !token.portrait) || down ? nothing : lost ? svg`<text>?</text>` : emblem(token)}
     ${down ? svg`<path class="cross" d="M-6-6 6 6M6-6-6 6"></path>` : nothing}
     ${lost || down ? nothing : [healthBar(token), conditionBadge(token)]}
   </g></g>`;
@@ -106,7 +106,7 @@ export function tokenLayer(tokens: readonly Token[], pixel: number, selection: r
   const rank = (token: Token) => (acts(token) || selection.includes(token.id) ? 0 : 1);
   const drawn = (token: Token) => {
     const [acting, selected] = [acts(token), selection.includes(token.id)];
-    const from = [token.thing, token.person, token.lost, pixel, acting, selected];
+    const from = [token.thing, token.person, token.lost, token.portrait, pixel, acting, selected];
     return guard(from, () => figure(token, pixel, acting, selected));
   };
   const byRank = tokens.toSorted((a, b) => rank(a) - rank(b));

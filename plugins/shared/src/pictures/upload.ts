@@ -4,22 +4,30 @@ import type { Results } from "../generated/schema.ts";
 
 export type { Progress } from "../client/side-connection.ts";
 
-interface Ops {
-  map: "map.import";
-  encounter: "encounter.import";
-  walls: "walls.edit";
+interface ResultsByKind {
+  map: Results["map.import"];
+  encounter: Results["encounter.import"];
+  walls: Results["walls.edit"];
+  portrait: object;
+  picture: { picture: string };
 }
-type Kind = keyof Ops;
-type Result<Of extends Kind> = Results[Ops[Of]];
+type Kind = keyof ResultsByKind;
+type Result<Of extends Kind> = ResultsByKind[Of];
 
 export interface Upload<Of extends Kind = Kind> extends Omit<Sending, "file"> {
   kind: Of;
-  /** The encounter that a map is for. */
+  /** The encounter that a map or a portrait is for. */
   encounter?: string;
+  /** Whose portrait it is. */
+  thing?: string;
 }
 
 /** Sends a file over a connection of its own. Resolves with the import's result, or rejects with a `Refusal`. */
-export async function upload<Of extends Kind>(client: Client, file: Blob, { kind, encounter, ...rest }: Upload<Of>) {
-  const offer = { type: "upload", size: file.size, kind, encounter };
+export async function upload<Of extends Kind>(
+  client: Client,
+  file: Blob,
+  { kind, encounter, thing, ...rest }: Upload<Of>,
+) {
+  const offer = { type: "upload", size: file.size, kind, encounter, thing };
   return (await askAside(`${client.address}upload`, client.key, offer, { file, ...rest })) as unknown as Result<Of>;
 }
