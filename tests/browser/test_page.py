@@ -92,6 +92,9 @@ async def test_every_command_has_a_form(gm, server, links):
         await switch_on(table)
     commands = (await (await gm.page.request.get(f"{server.url}schema.json")).json())["commands"]
     await gm.select("Anvil")
+    # The first dialog waits for its script.
+    await gm.press("All commands")
+    await gm.press("Close")
 
     ops = commands.keys() - {"dice.contribute", "seat.grant"}
     names = sorted(re.sub("[._]", " ", op).capitalize().replace(" tn", " TN") for op in ops)

@@ -3,6 +3,7 @@ import "../../shared/src/index.ts";
 
 export { diceOf } from "../../shared/src/base/dice.ts";
 export { TableElement } from "../../shared/src/base/element.ts";
+export { iconButton } from "../../shared/src/base/icon.ts";
 export { currentPress, Press } from "../../shared/src/base/press.ts";
 export { marksOn, modifierList, pointsOf, score, searchBox, stateOf, tag } from "../../shared/src/base/readouts.ts";
 export { Sender, type Sending } from "../../shared/src/base/sender.ts";
@@ -21,7 +22,6 @@ export { emblemOf, type Frame, type Kind, kindOf, squaresOf } from "../../shared
 export { emblemIcon, SECTIONS } from "../../shared/src/emblems/picker.ts";
 export type { Commands, Queries } from "../../shared/src/generated/schema.ts";
 export { Backstage } from "../../shared/src/gm/backstage.ts";
-export { rulebookButton } from "../../shared/src/help/loading.ts";
 export { readRoll } from "../../shared/src/log/notation.ts";
 export { type Offer, offersIn } from "../../shared/src/log/offers.ts";
 export { chainsIn, undoneIn } from "../../shared/src/log/readings.ts";
@@ -39,4 +39,5 @@ export { tokenLayer } from "../../shared/src/map/tokens.ts";
 export type { Surface } from "../../shared/src/map/tool.ts";
 export { doorLayer, wallLayer } from "../../shared/src/map/walls.ts";
 export { upload } from "../../shared/src/pictures/upload.ts";
+export { HEADER, NOTICES, PAGES, type Place } from "../../shared/src/places.ts";
 export { describe, type Ware } from "../../shared/src/sheet/wares.ts";

@@ -53,4 +53,6 @@ export const BEFORE_A_FIGHT: Part[] = [
 ];
 
 /** Always there, above the prompts. Each draws nothing until it has something to say. */
-export const NOTICES: Part[] = [];
+export const NOTICES: Part[] = [
+  ({ table }) => (table.isGm ? html`<d6-knocks .table=${table.live}></d6-knocks>` : nothing),
+];

@@ -60,15 +60,6 @@ export class Door extends LitElement {
       a {
         color: inherit;
       }
-      .floating {
-        position: fixed;
-        z-index: 20;
-        top: 48px;
-        left: 50%;
-        width: min(640px, 100vw - 16px);
-        translate: -50%;
-        box-shadow: 0 4px 18px rgb(0 0 0 / 45%);
-      }
       .corner {
         width: fit-content;
         margin: 16px;
@@ -262,7 +253,7 @@ export class Door extends LitElement {
 
 const seated = (table: Table) => html`<d6-stage>
   <d6-screen .table=${table}></d6-screen>
-  ${table.isGm ? html`<d6-knocks class="floating" .table=${table}></d6-knocks><d6-knocks slot="urgent" .table=${table}></d6-knocks>` : html`<d6-prompts slot="urgent" mine .table=${table}></d6-prompts>`}
+  ${table.isGm ? html`<d6-knocks slot="urgent" .table=${table}></d6-knocks>` : html`<d6-prompts slot="urgent" mine .table=${table}></d6-prompts>`}
 </d6-stage>`;
 
 function ask(label: string, verb: string, answered: (text: string) => void): TemplateResult {

@@ -1,10 +1,12 @@
+import { mdiConsoleLine } from "@mdi/js";
 import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
-import { common, rulebookButton, type Table, t } from "../shared.ts";
+import { common, HEADER, iconButton, NOTICES, PAGES, type Place, type Table, t, title } from "../shared.ts";
 import { SeatedElement } from "./seated.ts";
 
-type Tab = "roster" | "sheet" | "campaign" | "log";
+/** "roster", "sheet", "campaign", "log", or the id of another page. */
+type Tab = string;
 
 /** The whole table in one window. It needs no document, so it works with no GM online. */
 @customElement("d6-foundry-panel")
@@ -18,7 +20,8 @@ export class Panel extends SeatedElement {
         gap: 10px;
         height: 100%;
       }
-      nav {
+      nav.row {
+        gap: 0;
         border-bottom: 1px solid var(--d6-line);
       }
       nav button[aria-pressed] {
@@ -78,7 +81,13 @@ export class Panel extends SeatedElement {
       };
       return html`<button aria-pressed=${name === shown} @click=${show}>${label}</button>`;
     };
-    const pages = {
+    const place: Place = { table, subject, open: (dialog) => this.open(dialog) };
+    const others = PAGES.filter(({ offered }) => offered(table));
+    const turn = ({ detail }: CustomEvent<string>) => {
+      this.tab = detail;
+    };
+    const pages: Record<Tab, () => unknown> = {
+      ...Object.fromEntries(others.map(({ id, draw }) => [id, () => html`<div class="page">${draw(place)}</div>`])),
       roster: () =>
         html`<d6-roster class="page" .table=${table} .selected=${subject} @d6-select=${this.select}></d6-roster>`,
       sheet: () =>
@@ -90,15 +99,19 @@ export class Panel extends SeatedElement {
       log: () => html`<d6-log class="page" filtered .table=${table}></d6-log>`,
     };
     return html`${table.isGm ? html`<d6-gm-tools .table=${table}></d6-gm-tools>` : nothing}
-      <div><d6-fight .table=${table}></d6-fight><d6-prompts .table=${table}></d6-prompts><d6-purchases .table=${table}></d6-purchases></div>
+      <div @d6-page=${turn}>
+        ${NOTICES.map((draw) => draw(place))}
+        <d6-fight .table=${table}></d6-fight><d6-prompts .table=${table}></d6-prompts><d6-purchases .table=${table}></d6-purchases>
+      </div>
       <nav class="row">
         ${tab("roster", t("Roster"))} ${subject && tab("sheet", t("Sheet"))}
-        ${table.isOn() ? tab("campaign", t("Campaign")) : nothing} ${tab("log", t("Log"))}
+        ${table.isOn() ? tab("campaign", t("Campaign")) : nothing}
+        ${others.map(({ id }) => tab(id, title(id)))} ${tab("log", t("Log"))}
         <span class="grow"></span>
-        ${rulebookButton({ table, open: (dialog) => this.open(dialog) })}
-        ${playing ? html`<button class="small" @click=${this.allCommands}>${t("All commands")}</button>` : nothing}
-        <button class="small" @click=${() => this.seating.leave()}>${t("Change link")}</button>
+        ${playing ? iconButton(t("All commands"), mdiConsoleLine, () => this.allCommands(), "quiet iconic") : nothing}
+        ${HEADER.map((draw) => draw(place))}
+        <d6-menu label=${t("My settings")}><button @click=${() => this.seating.leave()}>${t("Change link")}</button></d6-menu>
       </nav>
-      ${pages[shown]()} ${playing ? html`<d6-command-line .table=${table} .character=${character}></d6-command-line>` : nothing}`;
+      ${pages[shown]?.()} ${playing ? html`<d6-command-line .table=${table} .character=${character}></d6-command-line>` : nothing}`;
   }
 }

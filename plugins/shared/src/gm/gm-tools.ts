@@ -14,6 +14,9 @@ export class GmTools extends TableElement {
   static override styles = [
     common,
     css`
+      :host {
+        container-type: inline-size;
+      }
       .row {
         flex-wrap: nowrap;
         gap: 2px;
@@ -33,7 +36,7 @@ export class GmTools extends TableElement {
         font-weight: 400;
         text-overflow: ellipsis;
       }
-      @media (max-width: 600px) {
+      @container (max-width: 490px) {
         .row > button:not(.undo) > span {
           position: absolute;
           clip-path: inset(50%);

@@ -1,4 +1,4 @@
-import { css, html, nothing } from "lit";
+import { html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
 import { TableElement } from "../base/element.ts";
 import { common } from "../base/styles.ts";
@@ -8,23 +8,14 @@ import { knockCode } from "../client/links.ts";
 /** For the GM: players who ask for their seats from a new device. */
 @customElement("d6-knocks")
 export class Knocks extends TableElement {
-  static override styles = [
-    common,
-    css`
-      section {
-        padding: 6px 12px;
-        border-left: 3px solid var(--d6-warn);
-        background: color-mix(in srgb, var(--d6-warn) 10%, var(--d6-panel));
-      }
-    `,
-  ];
+  static override styles = common;
 
   override render() {
     const rows = Object.values(this.table.state.seats).flatMap(({ id, name, knocks = [] }) =>
       knocks.map((knock) => this.row(id, name, knock)),
     );
     return rows.length
-      ? html`<section class="stack" role="status" aria-label=${t("At the door")}>${rows}</section>`
+      ? html`<section class="notice" role="status" aria-label=${t("At the door")}>${rows}</section>`
       : nothing;
   }
 
@@ -34,7 +25,7 @@ export class Knocks extends TableElement {
       code: knockCode(knock),
     });
     return html`<div class="row">
-      <span class="grow">${asking}</span>
+      <p>${asking}</p>
       ${this.commandButton(t("Let {name} in", { name }), "seat.admit", { seat, knock }, "small primary")}
       ${this.commandButton(t("Turn away"), "seat.admit", { seat, knock, allow: false }, "small")}
     </div>`;
