@@ -9,6 +9,9 @@ import pytest
 from msgspec import Raw, inspect
 
 from d6table_protocol.messages import Command
+from d6table_rules.engine.pages import module_kinds
+from d6table_rules.gm.house import ENTRY_TYPES
+from d6table_rules.model.records import Character, Clock, Combat, Cover, Landmate, Options
 from d6table_rules.values.bounded import as_id
 from d6table_rules.values.labels import label
 from d6table_rules.values.refusal import Forbidden, Invalid
@@ -85,6 +88,29 @@ def test_a_command_and_its_preview_are_refused_in_the_same_words(play, op, args,
         with pytest.raises(WrongValue) as refused:
             send(op, **args)
         assert (refused.value.field, str(refused.value)) == (field, message)
+
+
+def numbers_in(shape, where):
+    """Each number anywhere in a type, with the path to it."""
+    if isinstance(shape, inspect.IntType | inspect.FloatType):
+        yield where, shape
+    elif isinstance(shape, inspect.StructType):
+        for field in shape.fields:
+            yield from numbers_in(field.type, f"{where}.{field.name}")
+    else:
+        for part in msgspec.structs.astuple(shape):
+            for each in part if isinstance(part, tuple) else [part]:
+                if isinstance(each, inspect.Type):
+                    yield from numbers_in(each, where)
+
+
+def test_every_number_that_can_be_sent_overridden_or_loaded_has_both_bounds():
+    kinds = Character, Landmate, Cover, Combat, Options, Clock, *module_kinds().values(), *ENTRY_TYPES.values()
+    shapes = SHAPES | {kind.__name__: inspect.type_info(kind) for kind in kinds}
+    numbers = [found for name, shape in shapes.items() for found in numbers_in(shape, name)]
+
+    assert "Character.tally.dodge.throw.regular" in dict(numbers)
+    assert [where for where, each in numbers if each.le is None or (each.ge is None and each.gt is None)] == []
 
 
 def test_a_rule_that_would_pass_a_limit_says_which(play):

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable
 from math import comb
+from typing import Annotated
+
+from msgspec import Meta
 
 from d6table_rules.dice.check import roll_on
 from d6table_rules.dice.odds import Distribution
 from d6table_rules.dice.sources import Dice
 
 LOWEST = 2
-Chains = tuple[tuple[int, ...], ...]
+Chains = tuple[tuple[Annotated[int, Meta(ge=1, le=6)], ...], ...]
 """For each die, the faces it showed."""
 
 

@@ -1,8 +1,15 @@
 """A roll kept die by die, so that karma and other modules can change some of its dice."""
 
+from typing import Annotated
+
+from msgspec import Meta
+
 from d6table_rules.dice.check import Check, score_check, with_supplement
 from d6table_rules.dice.targets import Chains, faces_of, is_botch, reaching
-from d6table_rules.values.bounded import Value
+from d6table_rules.values.bounded import Points, Value
+from d6table_rules.values.limits import MAX_POINTS
+
+Signed = Annotated[int, Meta(ge=-MAX_POINTS, le=MAX_POINTS)]
 
 
 class Throw(Value):
@@ -13,14 +20,14 @@ class Throw(Value):
     bought: Chains = ()
     """Dice bought with Character Points."""
     supplement: Chains = ()
-    tn: int | None = None
-    boosts: int = 0
+    tn: Signed | None = None
+    boosts: Signed = 0
     clumsy: bool = False
     at_risk: tuple[str, ...] = ()
     """The conditions that a Complication would cause, and the implants that it would disable."""
-    added: int = 0
+    added: Signed = 0
     """Successes that come from no die, as from burned karma."""
-    rerolls: int = 0
+    rerolls: Points = 0
     averted: bool = False
     """Its Complication or botch has been cancelled."""
 

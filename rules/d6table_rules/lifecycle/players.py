@@ -67,7 +67,7 @@ class Settings(ForCharacter, kw_only=True):
     name: Name | None = None
     notes: Note | None = None
     emblem: Ref | None = None
-    """What their token shows: the id of a template."""
+    """What their token shows: the emblem of any template."""
     reactions: Literal["when-it-helps", "ask", "auto", "never"] | None = None
     """When attacked: ask only when a reaction beats standing still, always ask, react as an NPC would, or never."""
     points_prompt: Literal["when-losing", "always", "never"] | None = None
