@@ -1,4 +1,4 @@
-"""The active scene is the table's map: its walls, doors and tokens follow each other, and neither side loses anything."""
+"""The active scene is the table's map: walls, doors and tokens follow each other, and neither side loses anything."""
 
 import asyncio
 import os
@@ -173,7 +173,8 @@ async def test_another_scene_shelves_the_map_and_going_back_restores_it(gm, tabl
     await stand(gm, table, "leader", 21, 6)
     await table.command("zone.add", id="smoke", points=[[0, 0], [5, 0], [5, 5]], situation="light-smoke")
     everyone = set(table.state["characters"])
-    await gm.run("""const [roof] = await Scene.createDocuments([{ name: "Roof", width: 2000, height: 2000, padding: 0 }]);
+    await gm.run("""const size = { width: 2000, height: 2000, padding: 0 };
+        const [roof] = await Scene.createDocuments([{ name: "Roof", ...size }]);
         await roof.createEmbeddedDocuments("Wall", [{ c: [0, 500, 900, 500] }]);
         await roof.activate()""")
     await until(lambda: table.state["map"]["width"] == 20 and len(walls(table)) == 1)

@@ -58,4 +58,4 @@ async def test_the_gms_browser_gives_entropy_and_verifies_a_session(gm, table):
     await table.command("session.end")
     await gm.press("Log", gm.panel)
     await gm.press("Verify", gm.panel)
-    await expect(gm.page.locator("d6-verify")).to_contain_text("The seed has the hash that this browser saw")
+    await expect(gm.page.locator("d6-verify")).to_contain_text("the record is what this browser saw")

@@ -6,6 +6,7 @@ import re
 import shlex
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,8 @@ from typer.main import get_command
 
 from d6table_protocol.client import Client
 from d6table_server.cli import app
+from d6table_server.stores.sqlite import SqliteStore
+from d6table_server.table.starter import create_starter
 from support.server import D6TABLE, Server, cli
 
 ROOT = Path(__file__).parents[2]
@@ -53,6 +56,9 @@ def test_a_pages_commands_run(page, tmp_path):
     commands, store = script(page), tmp_path / "store.db"
     if "Friday game" in commands and "table create" not in commands:
         cli("table", "create", "Friday game", "--store", store)
+    if "ESWAT raid" in commands:
+        with closing(SqliteStore(store)) as opened:
+            create_starter(opened)
     path = f"{Path(D6TABLE).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PATH": path, "D6TABLE_STORE": str(store)}
     done = subprocess.run(["sh", "-ec", commands], cwd=tmp_path, env=environment, capture_output=True, text=True)
