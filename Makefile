@@ -1,30 +1,45 @@
 PYTHON ?= python3
 BIN := .venv/bin
 APT_INSTALL = $(shell [ "$$(id -u)" = 0 ] || echo sudo) sh -c 'apt-get update -qq && apt-get install -qq -y "$$@"' apt
+TOGETHER = $(MAKE) --no-print-directory --jobs
+# Without bytecode, each of the many processes that the tests start would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test check faults lint generate web bench
+.PHONY: run test check faults lint generate web bench lint-python lint-plugins test-python test-plugins test-rules
 
 run: web
 	$(BIN)/d6table serve $(ARGS)
 
-test: lint web .venv/programs
-	cd plugins && npm test
-	$(BIN)/pytest -q -n auto --dist worksteal
+test: .venv/programs
+	$(TOGETHER) lint test-plugins test-python
 
 # The linters and the tests that need no server or browser.
-check: lint
+check: .venv/testing
+	$(TOGETHER) lint test-rules
+
+# Files are handed out whole, in the order of `testpaths`, so each sets up once and the short ones come last.
+test-python: .venv/programs generate web
+	$(BIN)/pytest -q -n auto --dist loadfile --no-loadscope-reorder
+
+test-plugins: .venv/running plugins/node_modules
+	cd plugins && npm test
+
+test-rules: .venv/testing
 	$(BIN)/pytest -q -n auto --dist worksteal tests/rules
 
-faults: .venv/programs
-	D6TABLE_TEST_LONG=1 $(BIN)/pytest -q tests/server/test_faults.py tests/server/test_simulation.py tests/server/test_any_sequence.py \
-		tests/server/test_secrets.py tests/server/test_honest_play.py tests/server/test_damage_and_repair.py \
-		tests/server/test_migration.py
+# Every file that has a long form.
+faults: .venv/programs web
+	D6TABLE_TEST_LONG=1 $(BIN)/pytest -q $$(grep -l D6TABLE_TEST_LONG tests/*/test_*.py)
 
-lint: .venv/testing plugins/node_modules generate
+lint: lint-python lint-plugins
+
+lint-python: .venv/testing
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-plugins: plugins/node_modules generate
 	cd plugins && npm run check
 
 bench: .venv/programs web tests/bench/peers/node_modules
@@ -35,6 +50,9 @@ bench: .venv/programs web tests/bench/peers/node_modules
 	$(BIN)/python tests/bench/ops.py
 	$(BIN)/python tests/bench/maps.py
 	$(BIN)/python tests/bench/fights.py
+	$(BIN)/python tests/bench/skirmish.py
+	$(BIN)/python tests/bench/tactics.py
+	$(BIN)/python tests/bench/scene_walls.py
 	$(BIN)/python tests/bench/encounters.py
 	$(BIN)/python tests/bench/growth.py
 	$(BIN)/python tests/bench/hoarding.py

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import settings
 
@@ -11,6 +13,12 @@ settings.load_profile("seeded")
 def pytest_configure(config):
     config.addinivalue_line("markers", "table: a test of the rules whose `play` needs the server's Table, as for undo")
     config.addinivalue_line("markers", "whole_raid: a browser test whose server has the starter's maps")
+
+
+def pytest_collection_finish():
+    """Or every full collection of garbage goes through thousands of tests and all that they import."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session", autouse=True)

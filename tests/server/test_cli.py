@@ -8,6 +8,7 @@ import subprocess
 import time
 from ipaddress import ip_address
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -19,8 +20,8 @@ def as_json(*args):
     return json.loads(cli(*args, "--json").stdout)
 
 
-def fails(*args, **options):
-    done = cli(*args, check=False, stdin=subprocess.DEVNULL, **options)
+def fails(*args):
+    done = cli(*args, check=False)
     assert (done.returncode, done.stdout.strip()) == (2, "")
     return done.stderr
 
@@ -127,9 +128,8 @@ def test_links_for_other_machines_have_an_address_that_needs_no_name_server(tmp_
 def test_every_server_option_is_also_a_variable_and_links_can_be_kept_out_of_the_output(tmp_path):
     options = set(re.findall(r"^  --([a-z-]+)", cli("serve", "--help").stdout, re.MULTILINE)) - {"help"}
     for option in options - {"host", "metrics-host", "store", "url"}:
-        assert f"--{option}" in fails(
-            "serve", env=os.environ | {f"D6TABLE_{option.upper().replace('-', '_')}": "nonsense"}
-        )
+        with patch.dict(os.environ, {f"D6TABLE_{option.upper().replace('-', '_')}": "nonsense"}):
+            assert f"--{option}" in fails("serve")
     server = Server(tmp_path).start(env=os.environ | {"D6TABLE_LINKS": "0"})
     server.stop()
     assert server.out == ""

@@ -4,7 +4,6 @@ import asyncio
 import re
 import shutil
 import signal
-import subprocess
 import urllib.request
 from contextlib import ExitStack, asynccontextmanager
 from pathlib import Path
@@ -191,7 +190,7 @@ def test_redis_over_tls_with_a_password_that_is_never_printed(tmp_path):
             f"rediss://:hunter2@127.0.0.1:{port}",
             "redis://:hunter2@127.0.0.1:x",
         ):
-            refused = cli("table", "list", "--store", wrong, check=False, stdin=subprocess.DEVNULL)
+            refused = cli("table", "list", "--store", wrong, check=False)
             assert (refused.returncode, refused.stderr.count("\n"), "hunter" in refused.stderr) == (2, 1, False)
 
 

@@ -2,10 +2,13 @@
 
 import multiprocessing
 import os
+import signal
 import sys
 from functools import cache
 from multiprocessing import forkserver
 from pathlib import Path
+from subprocess import CompletedProcess
+from tempfile import NamedTemporaryFile
 from unittest.mock import patch
 
 
@@ -45,11 +48,21 @@ class Forked:
     def poll(self):
         return self.returncode
 
-    def send_signal(self, signal):
+    def send_signal(self, which):
         if self.poll() is None:
-            os.kill(self.pid, signal)
+            os.kill(self.pid, which)
 
     def wait(self, timeout=None):
         self._process.join(timeout)
         assert self.poll() is not None, "it is still running"
         return self.poll()
+
+
+def run_forked(args):
+    """As `subprocess.run` with its output captured as text."""
+    with NamedTemporaryFile("r", encoding="utf-8") as out, NamedTemporaryFile("r", encoding="utf-8") as err:
+        process = Forked(args, out.name, err.name)
+        try:
+            return CompletedProcess(args, process.wait(120), out.read(), err.read())
+        finally:
+            process.send_signal(signal.SIGKILL)

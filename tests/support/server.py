@@ -13,15 +13,25 @@ from pathlib import Path
 from d6table_server.stores.sqlite import SqliteStore
 from d6table_server.table.starter import create_starter
 from d6table_server.table.starter_scenes import CAST
-from support.forking import Forked
+from support.forking import Forked, run_forked
 
 D6TABLE = str(Path(sys.executable).with_name("d6table"))
 LOOPBACK = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 """Opens a URL with no proxy, whatever the environment says."""
 
 
+def _may_fork(program, options):
+    """A benchmark, or a test of how the program starts, gets a process that begins from nothing."""
+    return not options and program == (D6TABLE,) and "PYTEST_CURRENT_TEST" in os.environ
+
+
 def cli(*args, check=True, program=(D6TABLE,), **options):
-    done = subprocess.run([*program, *map(str, args)], capture_output=True, text=True, timeout=120, **options)
+    """Runs a command to its end. It has nothing to read, unless the options for `subprocess.run` give it something."""
+    if _may_fork(program, options):
+        done = run_forked(args)
+    else:
+        options.setdefault("input", "")
+        done = subprocess.run([*program, *map(str, args)], capture_output=True, text=True, timeout=120, **options)
     assert not check or done.returncode == 0, done.stderr
     return done
 
@@ -54,18 +64,14 @@ class Server:
         return self
 
     def _run(self, args, out, err, **popen):
-        """A benchmark, or a test of how the program starts, gets a process that begins from nothing."""
         args, out, err = [*args, "--store", self.store], self.folder / out, self.folder / err
         with out.open("w") as stdout, err.open("w") as stderr:
-            if popen or self.program != (D6TABLE,) or "PYTEST_CURRENT_TEST" not in os.environ:
+            if not _may_fork(self.program, popen):
                 return subprocess.Popen([*self.program, *args], stdout=stdout, stderr=stderr, **popen)
         return Forked(args, out, err)
 
     def _ask(self, *args):
-        assert self._run([*args, "--json"], "answer", "complaint").wait(120) == 0, (
-            self.folder / "complaint"
-        ).read_text()
-        return json.loads((self.folder / "answer").read_text().splitlines()[0])
+        return json.loads(cli(*args, "--json", "--store", self.store, program=self.program).stdout.splitlines()[0])
 
     def stop(self, how=signal.SIGKILL):
         self.process.send_signal(how)

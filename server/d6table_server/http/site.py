@@ -67,6 +67,12 @@ def _json(value: object) -> bytes:
     return orjson.dumps(to_builtins(value, str_keys=True))
 
 
+GENERATED: dict[str, Callable[[], bytes]] = {
+    "/catalog.json": lambda: _json(rulebook()),
+    "/schema.json": lambda: _json(schema()),
+}
+
+
 class Site:
     """Only the paths in `sources` are served as files, so no path from a request ever reaches the file system."""
 
@@ -76,10 +82,7 @@ class Site:
         """A page that was opened on the server's own machine puts this in the links that it gives out."""
         self.thread = ThreadPoolExecutor(1, "site")
         """`respond` runs on this, since making the schema or a zip file takes too long for the event loop."""
-        self.sources: dict[str, Callable[[], bytes]] = {
-            "/catalog.json": lambda: _json(rulebook()),
-            "/schema.json": lambda: _json(schema()),
-        }
+        self.sources = dict(GENERATED)
         if (web := files("d6table_server") / "web").is_dir():
             self.sources |= {
                 f"/{each.name}": each.read_bytes for each in web.iterdir() if PurePath(each.name).suffix in TYPES
