@@ -6,12 +6,13 @@ import { Server, until } from "./server.ts";
 test("a command's update is in the state by the time it is done", async (t) => {
   const server = await new Server(t).start();
   const gm = await server.join(server.key("gm"));
+  await gm.command("landmate.create", { id: "spare", model: "combat-landmate", name: "Spare" });
 
-  const result = await gm.command("damage", { target: "stolen-landmate", amount: 45, label: undefined });
+  const result = await gm.command("damage", { target: "spare", amount: 45, label: undefined });
 
   assert.deepEqual(result, { amount: 45 });
-  assert.equal(gm.state.landmates["stolen-landmate"]?.hit_points, 45);
-  assert.equal(gm.log.find(({ kind }) => kind === "damage")?.text, "Stolen Landmate is hit for 45 damage.");
+  assert.equal(gm.state.landmates.spare?.hit_points, 45);
+  assert.equal(gm.log.find(({ kind }) => kind === "damage")?.text, "Spare is hit for 45 damage.");
 });
 
 test("a refusal rejects, and one too big to send never costs the connection", async (t) => {

@@ -1,9 +1,10 @@
-import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
 import type { TestContext } from "node:test";
 import { Client, type Ticket } from "../src/client/client.ts";
 
@@ -26,6 +27,7 @@ export function until(client: Client, condition: () => unknown): Promise<void> {
 export class Server {
   private readonly folder = mkdtempSync(join(tmpdir(), "d6table-"));
   private readonly store = ["--store", join(this.folder, "store.db")];
+  private readonly printed = join(this.folder, "out");
   private port = 0;
   private process!: ChildProcess;
 
@@ -41,12 +43,14 @@ export class Server {
 
   async start(): Promise<this> {
     const args = ["serve", ...this.store, "--port", String(this.port), ...this.options];
-    const process = spawn(D6TABLE, args, { stdio: ["ignore", "ignore", "pipe"] });
-    this.process = process;
-    for await (const line of createInterface(process.stderr)) {
+    const out = openSync(this.printed, "w");
+    this.process = spawn(D6TABLE, args, { stdio: ["ignore", out, "pipe"] });
+    closeSync(out);
+    const log = this.process.stderr as Readable;
+    for await (const line of createInterface(log)) {
       if (!line.includes('"listening"')) continue;
       this.port = JSON.parse(line).port;
-      process.stderr.resume();
+      log.resume();
       return this;
     }
     throw new Error("The server did not start.");
@@ -56,8 +60,11 @@ export class Server {
     if (this.process.kill("SIGKILL")) await once(this.process, "exit");
   }
 
+  /** From the links that it printed when it started. */
   key(who: "gm" | "invite" | "spectator"): string {
-    return JSON.parse(execFileSync(D6TABLE, ["table", "links", "--json", ...this.store]).toString())[`${who}_key`];
+    const [key] = new RegExp(`(?<=#)\\w+\\.${who}\\.\\S+`).exec(readFileSync(this.printed, "utf8")) ?? [];
+    if (!key) throw new Error(`The server printed no link for ${who}.`);
+    return key;
   }
 
   /** A client that has been welcomed, or turned away. */
