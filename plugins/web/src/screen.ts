@@ -26,6 +26,8 @@ const ICONS: Record<Pane, string> = {
   log: mdiTextLong,
   ...Object.fromEntries(PAGES.map(({ id, icon }) => [id, icon])),
 };
+/** As in the styles. */
+const NARROW = matchMedia("(max-width: 1039px)");
 /** Signs that someone is about to use the table, and not only watch it. */
 const STIRRINGS = ["pointermove", "pointerdown", "focusin"];
 
@@ -52,6 +54,18 @@ export class Screen extends TableElement {
 
   private get character(): string | undefined {
     return this.table.state.characters[this.selected ?? ""]?.id;
+  }
+
+  private readonly redraw = () => this.requestUpdate();
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    NARROW.addEventListener("change", this.redraw);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    NARROW.removeEventListener("change", this.redraw);
   }
 
   protected override firstUpdated(): void {
@@ -170,7 +184,7 @@ export class Screen extends TableElement {
         <div class="log ${shown("log")}">
           <d6-log filtered .table=${table}></d6-log>${watching ? nothing : commandLine}
         </div>
-        ${this.pane === "log" ? nothing : html`<d6-log class="latest" latest .table=${table}></d6-log>`}
+        ${this.pane === "log" || !NARROW.matches ? nothing : html`<d6-log class="latest" latest .table=${table}></d6-log>`}
       </main>`;
     return html`<d6-header .table=${table} .subject=${selected} ?tools=${this.pane === "roster"}></d6-header>
       <d6-connection-status .table=${table}></d6-connection-status>

@@ -43,6 +43,15 @@ export type Request<Name extends keyof Requests> = CustomEvent<Requests[Name]>;
 export class TableElement extends LitElement {
   @property({ attribute: false }) table!: Table;
   private unwatch?: () => void;
+  private drawnWith?: unknown[];
+
+  /** A component that is slow to draw lists all that it reads of the table, and is left alone while none of it changes. */
+  protected watched?(): unknown[];
+
+  private tableChanged(): void {
+    const isSame = this.watched?.().every((each, place) => each === this.drawnWith?.[place]);
+    if (!isSame) this.requestUpdate();
+  }
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -58,8 +67,9 @@ export class TableElement extends LitElement {
   protected override update(changed: PropertyValues): void {
     if (this.isConnected && (changed.has("table") || !this.unwatch)) {
       this.unwatch?.();
-      this.unwatch = this.table.client.watch(() => this.requestUpdate());
+      this.unwatch = this.table.client.watch(() => this.tableChanged());
     }
+    this.drawnWith = this.watched?.();
     super.update(changed);
   }
 

@@ -58,7 +58,9 @@ export class LiveQuery<Op extends keyof Queries> {
     this.waiting = true;
     if (this.manner.paced || this.manner.throttled) this.rest();
     try {
-      this.answer = await this.host.table.client.query(this.op, args);
+      const answer = await this.host.table.client.query(this.op, args);
+      // An answer that has not changed stays the same object, so that what is drawn from it is left alone.
+      if (JSON.stringify(answer) !== JSON.stringify(this.answer)) this.answer = answer;
       this.answered = args;
       this.refusal = undefined;
     } catch (error) {

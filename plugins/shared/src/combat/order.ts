@@ -32,6 +32,7 @@ export class Order extends TableElement {
         flex: none;
         width: 58px;
         height: 48px;
+        contain: strict;
         content-visibility: auto;
         border-bottom: 2px solid var(--tone);
         background: var(--d6-panel);
@@ -113,6 +114,10 @@ export class Order extends TableElement {
 
   private get order(): string[] {
     return this.table.state.combat?.order ?? [];
+  }
+
+  protected override watched(): unknown[] {
+    return [this.table.state.characters, this.table.state.combat];
   }
 
   /** An element that changes its place in the document loses the focus. */

@@ -105,6 +105,11 @@ export class Roster extends TableElement {
 
   @property() selected?: string;
 
+  protected override watched(): unknown[] {
+    const { characters, landmates, cover, seats, clock, combat } = this.table.state;
+    return [characters, landmates, cover, seats, clock, combat];
+  }
+
   override render() {
     const { characters, state } = this.table;
     const groups: [string, Thing[]][] = [

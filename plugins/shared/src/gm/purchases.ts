@@ -30,6 +30,10 @@ export class Purchases extends TableElement {
 
   @property() character?: string;
 
+  protected override watched(): unknown[] {
+    return [this.table.state.characters];
+  }
+
   override render() {
     const { state, isGm } = this.table;
     const waiting = Object.values(state.characters ?? {})

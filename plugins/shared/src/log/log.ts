@@ -49,7 +49,7 @@ export class Log extends TableElement {
     (entry) =>
       this.isNews(entry) &&
       (FILTERS[this.filter]?.(entry) ?? true) &&
-      matches(`${entry.label ?? ""} ${entry.text}`, this.search),
+      (!this.search || matches(`${entry.label ?? ""} ${entry.text}`, this.search)),
   );
   @query(".scroll") private scroller!: HTMLElement;
   private readonly following = new Following(this, () => this.table.client.seq);

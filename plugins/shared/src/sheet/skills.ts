@@ -149,6 +149,19 @@ export class Skills extends TableElement {
     return { ...this.settings, character: this.character, visibility: visibilityOf(this.table) };
   }
 
+  protected override watched(): unknown[] {
+    const { state, client, schema } = this.table;
+    return [
+      state.characters[this.character]?.traits,
+      state.options,
+      state.modules,
+      state.house,
+      schema,
+      client.status,
+      client.slow,
+    ];
+  }
+
   /** The settings are fields of the `roll` command. If they cannot be fetched, a tap still rolls. */
   protected override firstUpdated(): void {
     this.table.loadSchema().catch(reasonFor);
