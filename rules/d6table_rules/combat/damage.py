@@ -89,8 +89,9 @@ def dice_for(game: Game, dice: Dice, *named: Thing | None) -> Dice:
 def strike(game: Game, target: Thing, blow: Blow, dice: Dice) -> None:
     """Land a blow. `dice` rolls whatever follows from it."""
     struck = exposed(game, target)
-    blow = INCOMING.apply(game, blow, struck, dice)
-    if game.options.strength_soak and (soaker := occupant(game, target)) and not is_driving(game, soaker):
+    if INCOMING.live(game):
+        blow = INCOMING.apply(game, blow, struck, dice)
+    if game.peek_options().strength_soak and (soaker := occupant(game, target)) and not is_driving(game, soaker):
         soak = game.draw("soak", effective(game, soaker, "strength"), dice_for(game, dice, soaker))
         game.log("soak", soaker, f"soaks {soak.result} with Strength", **shown(soak))
         _offer_soak(game, soaker, replace(blow, soaked=soak.result), dice)
@@ -135,7 +136,8 @@ def _counted(armor_value: int, blow: Blow) -> int:
 
 def _through(armor: int, blow: Blow) -> int:
     """`armor` is as it counts against this blow."""
-    return max(blow.amount - blow.soaked - max(armor - blow.ignores, 0), 0) + blow.beyond
+    stopped = blow.soaked + (armor - blow.ignores if armor > blow.ignores else 0)
+    return (blow.amount - stopped if blow.amount > stopped else 0) + blow.beyond
 
 
 def _protection(game: Game, target: Thing, blow: Blow) -> Protection:
@@ -144,6 +146,8 @@ def _protection(game: Game, target: Thing, blow: Blow) -> Protection:
 
 def _armor_of(game: Game, character: Character, blow: Blow, plating: int = 0) -> int:
     """What counts against this blow. Its players are told of whatever a module adds."""
+    if not PROTECTION.live(game):
+        return _counted(character.armor_value + plating, blow)
     protection = _protection(game, character, blow)
     armor = protection.against(blow, plating)
     if protection.reasons:
@@ -153,8 +157,10 @@ def _armor_of(game: Game, character: Character, blow: Blow, plating: int = 0) ->
 
 def wear(game: Game, target: Thing, points: int = 1) -> None:
     """The outermost layer goes first, so a body's own armour wears only once nothing is left above it."""
+    if not target.armor_value:
+        return
     left = max(target.armor_value - points, 0)
-    if type(target) is not Character or not target.armor_value:
+    if type(target) is not Character:
         target.armor_value = left
         return
     before = worn_value(target)
@@ -179,7 +185,7 @@ def land(game: Game, target: Thing, blow: Blow, dice: Dice) -> int:
         else:
             lost = _through(_armor_of(game, target, blow), blow)
             if lost > blow.beyond:
-                if not target.armor_value:
+                if not target.armor_value and WORN_THROUGH.live(game):
                     WORN_THROUGH(game, target, blow)
                 wear(game, target)
             _wound(game, target, blow, lost)
@@ -206,7 +212,7 @@ def dice_of(blow: Blow) -> Facts:
 
 
 def _tell(game: Game, target: Thing, blow: Blow, facts: Facts, result: str) -> None:
-    facts.update(dice_of(blow))
+    facts |= dice_of(blow)
     source = game.thing(blow.source) if blow.source else None
     game.log("damage", target, f"is hit for {blow.amount} damage{result}", source=source, facts=facts)
 

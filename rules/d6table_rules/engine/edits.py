@@ -1,6 +1,6 @@
 """What a command did to the records, field by field, in a form that can be stored, replayed and reverted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
@@ -22,13 +22,14 @@ def _shape(collection: str) -> StructShape:
 
 
 @cache
-def _containers(collection: str) -> frozenset[str]:
-    return frozenset(filter(_shape(collection).inside, KINDS[collection].__struct_fields__))
+def reader(collection: str) -> Callable[[Raw], Fields | None]:
+    return msgpack.Decoder(_shape(collection).some | None).decode
 
 
 @cache
-def reader(collection: str) -> Callable[[Raw], Fields | None]:
-    return msgpack.Decoder(_shape(collection).some | None).decode
+def _plan(collection: str) -> tuple[frozenset[str], Callable[[Raw], Fields | None]]:
+    """The fields that hold containers, and the reader."""
+    return frozenset(filter(_shape(collection).inside, KINDS[collection].__struct_fields__)), reader(collection)
 
 
 class Edit(Struct, array_like=True, omit_defaults=True, gc=False):
@@ -58,23 +59,32 @@ def checked_edit(difference: Difference) -> Edit:
     record = after or before
     assert record
     collection, whole = record.collection, changed
+    containers, read = _plan(collection)
     nested: tuple[NestedEdit, ...] = ()
-    was = before and {field: getattr(before, field) for field in changed}
-    containers = was and after and _containers(collection).intersection(changed)
-    if was and containers and any(map(is_large, map(was.get, containers))):
-        found, rest = _shape(collection).enter(before, after, list(changed), ())
-        nested = tuple(found)
-        was, whole = {field: was[field] for field in rest}, {field: changed[field] for field in rest}
+    was: Fields | None = None
+    if before:
+        was, has_large = {}, False
+        for field in changed:
+            was[field] = value = getattr(before, field)
+            if field in containers and after and not has_large:
+                has_large = is_large(value)
+        if has_large:
+            found, rest = _shape(collection).enter(before, after, list(changed), ())
+            nested, was, whole = tuple(found), only(was, rest), only(changed, rest)
     made = Edit(collection, record.id, Raw(_encode(was)), Raw(_encode(after and whole)), nested)
     # Decoding is what checks the bounds, so nothing is ever stored that would not load.
     try:
-        reader(collection)(made.after)
+        read(made.after)
         for each in nested:
             shape_at(_shape(collection), each.path).read(each.after)
     except ValidationError:
         values, shape = msgpack.decode(_encode(changed)), _shape(collection).some
         raise Invalid(str(wrong_value(values, shape, "That would go past a limit. ", name_keys=False))) from None
     return made
+
+
+def only(values: Fields, fields: Iterable[str]) -> Fields:
+    return {field: values[field] for field in fields}
 
 
 def apply_edit(draft: Draft, edit: Edit) -> None:

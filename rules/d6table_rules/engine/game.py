@@ -54,8 +54,8 @@ class Game(Draft):
         "modules",
         "named_in_secret",
         "rehearsal",
-        "seat",
         "secret_dice",
+        "sender",
         "viewer",
         "warnings",
     )
@@ -84,9 +84,15 @@ class Game(Draft):
 
     def act_as(self, seat: Seat) -> None:
         """Make this seat the sender."""
-        self.seat = self.get(Seat, seat.id) or seat
+        self.sender = seat
+        """The seat as it was given, which must not be changed. Rules use `seat`."""
         self.is_gm = seat.id == GM
         self.viewer = Viewer(seat.id)
+
+    @property
+    def seat(self) -> Seat:
+        """The sender. Most commands never ask, and so make no copy of it."""
+        return self.get(Seat, self.sender.id) or self.sender
 
     @property
     def catalog(self) -> Catalog:
@@ -95,6 +101,10 @@ class Game(Draft):
     @property
     def options(self) -> Options:
         return self.get_or_blank(Options, "options")
+
+    def peek_options(self) -> Options:
+        """As `options`, on the terms of `peek`."""
+        return self.peek(Options, "options") or self.options
 
     @property
     def clock(self) -> Clock:
@@ -113,7 +123,7 @@ class Game(Draft):
     def map(self) -> Map | None:
         return self.get(Map, "map")
 
-    def look(self, *, last: bool = False) -> None:
+    def look(self, last: bool = False) -> None:
         """Bring the party's sight up to date, before something is told and `last` at the end of the command."""
         if self.state.maps[Map] or self.copies.get(Map):
             for look in LOOKS:
@@ -175,11 +185,11 @@ class Game(Draft):
     def find(self, kind: type[T], id: str) -> T:
         """A thing that is hidden, or has never been seen, is refused exactly like a missing one."""
         thing = self.thing(id)
-        if not thing or not self.sees(thing):
-            if thing and self.viewer.has_met(thing, self):
-                raise AgainstRules(f"{self.name(thing)} is out of sight.")
-            raise NotFound(f"There is no character, landmate or cover {id!r} at this table.")
-        if is_secret(thing):
+        if not thing or is_secret(thing):
+            if not thing or not self.sees(thing):
+                if thing and self.viewer.has_met(thing, self):
+                    raise AgainstRules(f"{self.name(thing)} is out of sight.")
+                raise NotFound(f"There is no character, landmate or cover {id!r} at this table.")
             self.named_in_secret += (thing,)
         if not isinstance(thing, kind):
             raise NotFound(f"{self.name(thing)} is not {'cover' if kind is Cover else f'a {kind.__name__.lower()}'}.")

@@ -23,7 +23,7 @@ def entry_for(viewer: Viewer, entry: Entry, game: Game) -> View | None:
     if (
         (entry.audience is not None and not viewer.among(entry.audience))
         or (actor and not viewer.knows_of(actor, game))
-        or (isinstance(target, Thing) and not viewer.knows_of(target, game))
+        or (target and isinstance(target, Thing) and not viewer.knows_of(target, game))
         or (target and "field" in facts and not _sees_field(viewer, target, facts["field"], game))
     ):
         return None
@@ -52,10 +52,8 @@ def entry_for(viewer: Viewer, entry: Entry, game: Game) -> View | None:
     if target:
         shown["target"] = target.id
         text += f" {viewer.name_of(target, game) if isinstance(target, Thing) else f'the {target.id}'}"
-    shown["kind"], shown["text"] = (
-        entry.kind,
-        f"{text} {facts['said']}" if "said" in facts else f"{text}{entry.detail}.",
-    )
+    shown["kind"] = entry.kind
+    shown["text"] = f"{text} {facts['said']}" if "said" in facts else f"{text}{entry.detail}."
     return shown
 
 

@@ -84,7 +84,7 @@ def _without_nil(view: View) -> View:
     }
 
 
-def _public_fields(thing: Thing) -> Set[str]:
+def _public_fields(thing: Thing) -> frozenset[str]:
     if type(thing) is Character:
         fields = NPC if thing.npc else PLAYER_CHARACTER
     elif type(thing) is Landmate:
@@ -97,9 +97,11 @@ def _public_fields(thing: Thing) -> Set[str]:
 def visible_fields(viewer: Viewer, thing: Thing, records: Records, fields: Set[str]) -> Set[str]:
     """Which of these fields the viewer may see, on a thing they know of."""
     public = _public_fields(thing)
-    if fields <= public or not viewer.owns(thing, records):
-        return fields & public
-    return fields if fields <= FOR_OWNERS or viewer.is_gm() else fields & FOR_OWNERS
+    if public.issuperset(fields):
+        return fields
+    if not viewer.owns(thing, records):
+        return public.intersection(fields)
+    return fields if FOR_OWNERS.issuperset(fields) or viewer.is_gm() else fields & FOR_OWNERS
 
 
 def view(viewer: Viewer, record: Record | None, records: Records) -> View | None:

@@ -105,7 +105,7 @@ class Rule(NamedTuple):
         return not self.timeless and not (self.backstage and args.encounter is not None)
 
     def authorise(self, game: Game) -> None:
-        if game.seat.role == "spectator" and self.who != "anyone":
+        if game.sender.role == "spectator" and self.who != "anyone":
             raise Forbidden("Spectators only watch. Ask the GM for the players' link to take part.")
         if self.who == "gm" and not game.is_gm:
             raise Forbidden("Only the GM may do that.")

@@ -3,11 +3,11 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from itertools import compress, count
-from operator import is_not
+from functools import cache
+from itertools import count
 from typing import Any, TypeVar
 
-from msgspec.structs import asdict, astuple
+from msgspec.structs import asdict
 
 from d6table_rules.catalog.rulebook import Catalog, rulebook
 from d6table_rules.engine.shelf import Shelf
@@ -30,6 +30,7 @@ from d6table_rules.model.records import (
 R = TypeVar("R", bound=Record)
 Key = tuple[type[Record], Any]
 _editions = count(1)
+SETTINGS = frozenset({House, Modules})
 
 EMPTY_TABLE = (
     Seat(id=GM, name="GM", role="gm"),
@@ -102,7 +103,7 @@ class State(Records):
                 self.maps[type(after)][after.id] = after
             elif before:
                 del self.maps[type(before)][before.id]
-            if type(after or before) in (House, Modules):
+            if type(after or before) in SETTINGS:
                 self._follow_settings()
 
 
@@ -184,12 +185,14 @@ class Draft(Records):
             self._keep_written_blanks()
         found: list[Difference] = []
         for kind, copies in self.copies.items():
+            if not copies:
+                continue
             stored = self.state.maps[kind]
             for id, after in copies.items():
                 if (before := stored.get(id)) == after:
                     continue
                 if before and after:
-                    found.append((before, after, _changed_fields(before, after)))
+                    found.append((before, after, _comparer(kind)(before, after)))
                 else:
                     found.append((before, after, asdict(before or after)))
         return found
@@ -230,17 +233,21 @@ class Draft(Records):
             self._keep_if_written(key)
 
 
-def _changed_fields(before: Record, after: Record) -> dict[str, Any]:
-    """Most fields still hold the very same object, and those are skipped without a loop in Python."""
-    changed = {}
-    for field in compress(after.__struct_fields__, map(is_not, astuple(before), astuple(after))):
-        if (value := getattr(after, field)) != getattr(before, field):
-            changed[field] = value
-    return changed
+@cache
+def _comparer(kind: type[Record]) -> Callable[[Record, Record], dict[str, Any]]:
+    """A function of two records of this kind, which gives the second's value of each field in which they differ.
+
+    It is written out field by field, as `dataclasses` writes `__eq__`, because that is three times as fast as a loop.
+    """
+    test = "if after.{0} is not before.{0} and after.{0} != before.{0}: changed['{0}'] = after.{0}"
+    lines = "def compare(before, after):", "changed = {}", *map(test.format, kind.__struct_fields__), "return changed"
+    made: dict[str, Callable[[Record, Record], dict[str, Any]]] = {}
+    exec("\n    ".join(lines), made)
+    return made["compare"]
 
 
 def _overwrite(record: R, like: R) -> R:
     if record != like:
-        for field, value in _changed_fields(record, like.copy()).items():
+        for field, value in _comparer(type(record))(record, like.copy()).items():
             setattr(record, field, value)
     return record

@@ -32,6 +32,9 @@ class Request(Struct, gc=False):
     agreed: Sequence[str] | None = None
     """The warnings that the sender has accepted. If it is given, any other warning refuses the command."""
 
+    def read_args(self, rule: Rule) -> Args:
+        return self.args(rule) if callable(self.args) else checked(self.args, rule.args)
+
 
 class Outcome(Struct, gc=False):
     """What a command would do. `state.apply(outcome.differences)` makes it happen."""
@@ -50,7 +53,7 @@ class Outcome(Struct, gc=False):
 
 
 def step(
-    state: State, seat: Seat, command: Request, dice: Chance, new_game: NewGame = Game, *, stored: bool = True
+    state: State, seat: Seat, command: Request, dice: Chance, new_game: NewGame = Game, stored: bool = True
 ) -> Outcome:
     """Work out a command with all its knock-on effects, or raise a `Refusal`. Only `dice` is changed.
 
@@ -86,11 +89,13 @@ def read(game: Game, request: Request, rules: Mapping[str, Rule]) -> tuple[Rule,
         hint = f" Send it as a {other}." if request.op in COMMANDS | QUERIES else suggestion(request.op, rules)
         raise Invalid(f"There is no {kind} with the op {request.op!r}.{hint}")
     rule.authorise(game)
-    return rule, request.args(rule) if callable(request.args) else checked(request.args, rule.args)
+    return rule, request.read_args(rule)
 
 
 def outcome_of(game: Game, result: Value | None = None, undo: Undo = "passes", stored: bool = True) -> Outcome:
     """Finish a game. It is refused if it has taken a record past its bounds."""
     game.look(last=True)
-    differences = game.finish()
-    return Outcome(result, differences, list(map(checked_edit, differences)) if stored else [], undo, game)
+    differences, edits = game.finish(), []
+    for difference in differences if stored else ():
+        edits.append(checked_edit(difference))
+    return Outcome(result, differences, edits, undo, game)

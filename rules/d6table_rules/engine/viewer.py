@@ -4,17 +4,16 @@ This file and the three projections are the only ones that decide what a seat ma
 reads a thing's `hidden`, `unseen`, `mask` or `concealed` itself.
 """
 
+from msgspec import Struct
+
 from d6table_rules.engine.state import Records
 from d6table_rules.model.records import GM, Character, Landmate, Thing
 
 
-class Viewer:
+class Viewer(Struct, eq=False, gc=False):
     """One seat's point of view. With no seat, it is that of a spectator: what everyone may know."""
 
-    __slots__ = ("seat",)
-
-    def __init__(self, seat: str | None) -> None:
-        self.seat = seat
+    seat: str | None
 
     def among(self, seats: tuple[str, ...]) -> bool:
         """Whether this is one of the seats, or the GM's. Every other question is answered through this one."""

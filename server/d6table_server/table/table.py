@@ -1,13 +1,12 @@
 """Turns a seat's commands into changes, and answers its queries and hellos. It has no sockets and never waits."""
 
 from contextlib import suppress
-from functools import partial
 from typing import Any, Self
 
 from msgspec import msgpack
 
 from d6table_protocol.codec import UNREADABLE, encode, unreadable
-from d6table_protocol.messages import Answer, Command, Done, Door, Hello, Role, Welcome
+from d6table_protocol.messages import Answer, Command, Done, Door, Hello, Query, Role, Welcome
 from d6table_rules.dice.sources import Chance
 from d6table_rules.engine.projection import state_for
 from d6table_rules.engine.rule import Args, Rule
@@ -33,9 +32,31 @@ from d6table_server.table.shelf import StoredShelf, shelve_old_encounters
 from d6table_server.table.staleness import refuse_if_stale
 from d6table_server.views.draws import seal_view
 from d6table_server.views.patches import Patcher
-from d6table_server.views.updates import updates
+from d6table_server.views.updates import Updates
 
 READ_ARGS = {rule.args: msgpack.Decoder(rule.args).decode for rule in (*COMMANDS.values(), *QUERIES.values())}
+
+
+class _Sent(Request, kw_only=True):
+    """A request as a client sent it, with its arguments still encoded."""
+
+    command: Command
+    seat: str
+    table: Replica
+
+    def read_args(self, rule: Rule) -> Args:
+        """It also refuses a command whose turn has passed."""
+        command, table = self.command, self.table
+        try:
+            args = READ_ARGS[rule.args](command.args)
+        except UNREADABLE:
+            if cause := unreadable(command.args):
+                raise Invalid(f"That cannot be read: {cause}.") from None
+            raise wrong_value(msgpack.decode(command.args), rule.args) from None
+        seen = command.seen
+        if seen is not None and seen != table.seq and type(command) is not Query and rule.can_go_stale(args):
+            refuse_if_stale(table.history.last(table.seq - seen), self.seat, args)
+        return args
 
 
 class Table(Replica):
@@ -54,7 +75,7 @@ class Table(Replica):
         chance = self.chance
         if self.state.maps[Seal].get("dice") is not chance.seal:
             self._follow_seal(at)
-        request = Request(command.op, partial(self._read_unless_stale, seat, command), command.agreed)
+        request = _Sent(command.op, agreed=command.agreed, command=command, seat=seat.id, table=self)
         drawn = chance.public.drawn, chance.secret.drawn
         try:
             outcome = step(self.state, seat, request, chance, self._game)
@@ -72,7 +93,7 @@ class Table(Replica):
     def query(self, seat: Seat, query: Command) -> bytes | BackgroundQuery:
         # A query gets dice of its own, so that it can neither use up nor reveal the table's next faces.
         game = self._game(self.state, seat, Streams(random_bytes=self.chance.random_bytes))
-        result: Any = answer(game, Request(query.op, partial(_read_args, query))) or {}
+        result: Any = answer(game, _Sent(query.op, command=query, seat=seat.id, table=self)) or {}
         return game.background_query or encode(Answer(query.id, result))
 
     def admit(self, hello: Hello, at: float) -> tuple[Seat, str | None] | Door:
@@ -117,12 +138,6 @@ class Table(Replica):
         game.table, game.undoes, game.background_query, game.seal_news = self, 0, None, None
         return game
 
-    def _read_unless_stale(self, seat: Seat, command: Command, rule: Rule) -> Args:
-        args = _read_args(command, rule)
-        if command.seen is not None and command.seen != self.seq and rule.can_go_stale(args):
-            refuse_if_stale(self.history.last(self.seq - command.seen), seat.id, args)
-        return args
-
     def _discard_faces(self, seat: Seat, at: float, drawn: tuple[int, int]) -> None:
         """Use up the faces of a command that was refused after rolling, since the refusal may reveal them."""
         game = self._game(self.state, seat, self.chance)
@@ -158,7 +173,8 @@ class Table(Replica):
         assert isinstance(game, TableContext)
         patcher = Patcher(game, outcome.differences)
         chance, news = self.chance, game.seal_news
-        public, private = updates(game, patcher, seq, at, chance, drawn_before, news)
+        seat = game.peek(Seat, game.sender.id) or game.sender
+        public, private = Updates(game, patcher, seq, at, seat.name, chance, drawn_before, news).for_all()
         chain = self.chain
         if news and "closing" in news:
             closing, chain = closing_hash(chain, public), b""
@@ -173,7 +189,7 @@ class Table(Replica):
         change = Change(
             seq,
             at,
-            game.seat.id,
+            seat.id,
             id,
             op,
             done,
@@ -185,17 +201,8 @@ class Table(Replica):
             game.undoes,
             drawn,
             chain,
-            shared=shared,
+            shared,
         )
         data = encode(change)
         self.state.apply(outcome.differences)
         self.remember(change, data)
-
-
-def _read_args(request: Command, rule: Rule) -> Args:
-    try:
-        return READ_ARGS[rule.args](request.args)
-    except UNREADABLE:
-        if cause := unreadable(request.args):
-            raise Invalid(f"That cannot be read: {cause}.") from None
-        raise wrong_value(msgpack.decode(request.args), rule.args) from None

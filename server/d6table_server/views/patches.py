@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 from d6table_protocol.messages import Map
 from d6table_protocol.patches import diff
 from d6table_rules.catalog.rulebook import SECTIONS, Catalog
+from d6table_rules.engine.edits import only
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.pages import ModuleRecord, Page, module_kinds, pages_of
 from d6table_rules.engine.projection import (
@@ -81,11 +82,10 @@ class Patcher:
                 and SHOWN_DIFFERENTLY.isdisjoint(changed)
                 and not ("conditions" in changed and any(map(has_secret_conditions, (before, after))))
             ):
-                patch = {
-                    field: value if type(value) in SCALARS else _patch(getattr(before, field), value)
-                    for field, value in changed.items()
-                    if field not in SIGHT_FIELDS
-                }
+                patch = {}
+                for field, value in changed.items():
+                    if field not in SIGHT_FIELDS:
+                        patch[field] = value if type(value) in SCALARS else _patch(getattr(before, field), value)
                 if before.unseen or after.unseen:
                     self.unseen.append((before, after, patch))
                     self._follow_sight(before, after)
@@ -108,10 +108,7 @@ class Patcher:
                     self.rights_changed |= bool(after)
                     self._compare_mentions(before)
                     if type(before) is Character and game.get(Modules, "modules"):
-                        shared = (kind for kind in module_kinds().values() if not issubclass(kind, Page))
-                        self._compare_whole(
-                            *pages_of(game, before), *(each for kind in shared for each in game.all(kind))
-                        )
+                        self._compare_module_records(before)
                 elif isinstance(before, Thing) and isinstance(after, Thing):
                     self._follow_sight(before, after)
         self.map_patches = map_patches(game, of_map) if of_map else None
@@ -128,6 +125,10 @@ class Patcher:
             # One that is out of view may be remembered with a pilot who has since left it.
             self._compare_whole(*(suit for suit in game.all(Landmate) if suit.id == thing.landmate or suit.last_seen))
 
+    def _compare_module_records(self, character: Character) -> None:
+        shared = (kind for kind in module_kinds().values() if not issubclass(kind, Page))
+        self._compare_whole(*pages_of(self.game, character), *(each for kind in shared for each in self.game.all(kind)))
+
     def _compare_whole(self, *records: Record | None) -> None:
         self.whole |= {(type(record), record.id): record for record in records if record}
 
@@ -135,18 +136,18 @@ class Patcher:
         game = self.game
         patch: Map = {"house": self.house} if self.house else {}
         for thing, changed in self.fieldwise:
-            if viewer.knows_of(thing, game):
-                fields = visible_fields(viewer, thing, game, changed.keys())
-                if fields:
-                    shown = changed if len(fields) == len(changed) else {field: changed[field] for field in fields}
-                    patch.setdefault(thing.collection, {})[thing.id] = shown
-        for was, thing, changed in self.unseen:
-            if (told := self._unseen_patch(viewer, was, thing, changed)) != {}:
-                place(patch, thing, told)
-        for key, record in self.whole.items():
-            before, after = (view(viewer, side.get(*key), side) for side in (game.state, game))
-            if before != after:
-                place(patch, record, diff(before, after))
+            if viewer.knows_of(thing, game) and (fields := visible_fields(viewer, thing, game, changed.keys())):
+                shown = changed if len(fields) == len(changed) else only(changed, fields)
+                patch.setdefault(thing.collection, {})[thing.id] = shown
+        if self.unseen:
+            for was, thing, changed in self.unseen:
+                if (told := self._unseen_patch(viewer, was, thing, changed)) != {}:
+                    place(patch, thing, told)
+        if self.whole:
+            for (kind, id), record in self.whole.items():
+                before = view(viewer, game.state.get(kind, id), game.state)
+                if before != (after := view(viewer, game.get(kind, id), game)):
+                    place(patch, record, diff(before, after))
         if self.map_patches and (of_map := self.map_patches[viewer.is_gm()]) != {}:
             patch["map"] = of_map
         if self.switched:

@@ -31,7 +31,7 @@ def take_seat(game: Game, name: str | None, claim: str | None) -> Seat:
         return seat
     if not name or name.isspace():
         raise Invalid("The players' link needs a name to go with it.")
-    game.seat = _new_seat(game, name, digest)
+    game.act_as(_new_seat(game, name, digest))
     game.log("seat", None, "joins the table")
     return game.seat
 
