@@ -73,6 +73,18 @@ async def test_only_the_hosts_key_opens_it_and_that_opens_no_table(server):
     assert new in cli("host", "--store", server.store).stdout
 
 
+async def test_a_connection_made_with_a_key_that_is_then_replaced_can_do_nothing(server):
+    async with connect(f"ws://127.0.0.1:{server.port}/host", proxy=None) as socket:
+        await socket.send(msgpack.packb({"type": "hello", "version": 1, "key": server.host_key}))
+        await ask(server, "look")
+        new = (await ask(server, "rekey"))["key"]
+
+        await socket.send(msgpack.packb({"type": "create", "name": "Late"}))
+
+        assert msgpack.unpackb(await socket.recv()).get("code") == "forbidden"
+    assert names(await ask(server, "look", new)) == ["ESWAT raid"]
+
+
 async def test_at_a_desktop_the_browser_is_opened_with_a_ticket_that_works_once(tmp_path):
     (browser := tmp_path / "browser").write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/opened\n')
     browser.chmod(0o755)

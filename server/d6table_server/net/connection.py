@@ -152,8 +152,7 @@ class Connection(Socket):
         network = self.network
         try:
             if self.path == host.PATH:
-                await network.host.check(hello.key)
-                self.job = host.HostRequest(network.host, self)
+                self.job = host.HostRequest(network.host, self, await network.host.check(hello.key))
                 self._read_early_messages()
                 return
             table, seat = parts_of(hello.key)

@@ -1,4 +1,4 @@
-"""The host's page's connection: a hello with the host's key, one request, and the list of tables in answer."""
+"""A connection from the host's page: a hello with the host's key, one request, and the list of tables in answer."""
 
 import asyncio
 import hmac
@@ -83,14 +83,15 @@ class Host:
         self._ticket = hosting.new_host_key(), monotonic() + TICKET_SECONDS
         return self._ticket[0]
 
-    async def check(self, key: str) -> None:
+    async def check(self, offered: str) -> str:
+        """Returns the host's key as it is now."""
+        key = await self.hub.store_thread.background_query(hosting.host_key)
         ticket, until = self._ticket or ("", 0)
-        if monotonic() < until and hmac.compare_digest(key.encode(), ticket.encode()):
+        if monotonic() < until and hmac.compare_digest(offered.encode(), ticket.encode()):
             self._ticket = None
-            return
-        own = await self.hub.store_thread.background_query(hosting.host_key)
-        if not hmac.compare_digest(key.encode(), own.encode()):
+        elif not hmac.compare_digest(offered.encode(), key.encode()):
             raise Forbidden(WRONG_KEY)
+        return key
 
 
 def _free_name(store: Store, name: str, besides: str | None = None) -> str:
@@ -130,15 +131,18 @@ def _restore(file: IO[bytes], store: Store) -> Map:
         raise Invalid("That file is not a table's backup: it is not UTF-8 text.") from None
 
 
-def _answer(work: Callable[[Store], Map], store: Store) -> Map:
+def _answer(key: str, work: Callable[[Store], Map], store: Store) -> Map:
+    """The key is checked again, since a connection may have waited while it was replaced."""
+    if key != hosting.host_key(store):
+        raise Forbidden(WRONG_KEY)
     result = work(store)
     tables = [{"id": id, "name": name} for name, id in store.names().items()]
     return result | {"tables": tables, "key": hosting.host_key(store)}
 
 
 class HostRequest:
-    def __init__(self, host: Host, link: Member) -> None:
-        self._hub, self._link = host.hub, link
+    def __init__(self, host: Host, link: Member, key: str) -> None:
+        self._hub, self._link, self._key = host.hub, link, key
         self._incoming: IncomingFile | None = None
         self._started = False
 
@@ -172,7 +176,8 @@ class HostRequest:
     def _start(self, work: Callable[[Store], Map]) -> None:
         if not self._started:
             self._started = True
-            self._hub.store_thread.background_query(partial(_answer, work)).add_done_callback(self._finish)
+            answer = self._hub.store_thread.background_query(partial(_answer, self._key, work))
+            answer.add_done_callback(self._finish)
 
     def _finish(self, work: asyncio.Future[Map]) -> None:
         if self._incoming:
