@@ -74,6 +74,17 @@ async def test_links_come_when_it_is_ready_again_after_it_dies_and_it_ends_with_
         assert not any(map(is_running, cloudflared.runs(programs)))
 
 
+@pytest.mark.parametrize(("tables", "printed"), [(2, 2), (4, 0)])
+async def test_a_few_tables_links_are_printed_whatever_their_names(programs, tmp_path, tables, printed):
+    cloudflared.install(programs, "works")
+    cli("table", "create", *(f"Campaign {number}" for number in range(tables)), "--store", tmp_path / "store.db")
+    with Server(tmp_path, "--share") as server:
+        await until(lambda: server.out.count("scan this") == tables or "d6table table links" in server.out)
+        server.stop(signal.SIGTERM)
+
+    assert server.out.count("Players     https://run-0.tunnel.test/#") == printed
+
+
 async def test_wrong_links_count_against_the_real_client_and_only_the_tunnel_is_believed(programs, tmp_path):
     cloudflared.install(programs, "works")
     with Server(tmp_path, "--share") as server:
@@ -87,10 +98,10 @@ async def test_wrong_links_count_against_the_real_client_and_only_the_tunnel_is_
         server.stop(signal.SIGTERM)
 
 
-async def test_it_is_tried_again_when_it_refuses_or_hangs_and_killed_if_it_will_not_stop(programs, monkeypatch):
+async def test_it_is_tried_again_when_it_refuses_hangs_or_babbles_and_killed_if_it_will_not_stop(programs, monkeypatch):
     for name, seconds in {"READY_SECONDS": 1.5, "STOP_SECONDS": 0.2, "FIRST_RETRY_SECONDS": 0.01}.items():
         monkeypatch.setattr(tunnel, name, seconds)
-    program, addresses = cloudflared.install(programs, "refuses", "hangs", "deaf"), []
+    program, addresses = cloudflared.install(programs, "refuses", "hangs", "babbles", "deaf"), []
 
     with capture_logs() as logs:
         task = asyncio.create_task(tunnel.keep_open(str(program), 1, addresses.append))

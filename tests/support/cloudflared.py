@@ -1,8 +1,9 @@
 """A stand-in for `cloudflared tunnel`, on the loopback. No test opens a real tunnel.
 
 It follows the real program's flags, its status server (/ready, /quicktunnel) and its order of events. A file named
-`plan` beside the executable has a word for each run: `works`, `refuses`, `hangs` or `deaf` (to SIGTERM). Each run adds
-a line of JSON to `runs`. In place of Cloudflare's edge, tests connect to the run's `url` with the header that it adds.
+`plan` beside the executable has a word for each run: `works`, `refuses`, `hangs`, `babbles` (gives no hostname) or
+`deaf` (to SIGTERM). Each run adds a line of JSON to `runs`. In place of Cloudflare's edge, tests connect to the run's
+`url` with the header that it adds.
 """
 
 import argparse
@@ -53,7 +54,8 @@ def main():
             ready = fate != "hangs" and time.monotonic() - started > SECONDS_TO_CONNECT
             self.send_response(503 if self.path == "/ready" and not ready else 200)
             self.end_headers()
-            self.wfile.write(json.dumps({"hostname": hostname} if self.path == "/quicktunnel" else {}).encode())
+            names_it = self.path == "/quicktunnel" and fate != "babbles"
+            self.wfile.write(json.dumps({"hostname": hostname} if names_it else {}).encode())
 
         def log_message(self, *_):
             pass

@@ -3,6 +3,7 @@
 import os
 import socket
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 
 OUTSIDE_ADDRESS = "198.51.100.1"
 """Reserved for documentation, so the route to it is the default one."""
+MOST_TABLES_PRINTED = 3
+"""With more, their QR codes would push the Host link out of sight."""
 
 
 def _option(name: str, help: str = "", **more: Any) -> Any:
@@ -80,23 +83,21 @@ def _set_up_store(store: "Store") -> None:
         store.set_note("used", "yes")
 
 
-def _announce(store: "Store", url: str, *, links: bool, qr: bool = False) -> None:
-    """Note the address for `table links`, and print the starter's links."""
+def _print_links(store: "Store", ids: Iterable[str], url: str, *, qr: bool = False) -> None:
     from d6table_server.hosting import keys_of
     from d6table_server.net.serve import log
     from d6table_server.stores import Damaged
-    from d6table_server.table.starter import NAME
     from d6table_server.table.table import Table
 
-    store.set_note("url", url)
-    try:
-        if links and (id := store.names().get(NAME)) and (table := Table.load(store, id)):
-            print_links(table, url)
-            if qr:
-                _print_qr_code(f"{url}/#{keys_of(table)['invite_key']}")
-    except Damaged as damage:
-        # The other tables are still served.
-        log.error("the store is damaged", error=str(damage))
+    for id in ids:
+        try:
+            if table := Table.load(store, id):
+                print_links(table, url)
+                if qr:
+                    _print_qr_code(f"{url}/#{keys_of(table)['invite_key']}")
+        except Damaged as damage:
+            # The other tables are still served.
+            log.error("the store is damaged", error=str(damage))
 
 
 def _print_qr_code(link: str) -> None:
@@ -110,7 +111,12 @@ def _announce_tunnel(store: str | None, url: str, *, links: bool) -> None:
     """The server's own connection to the store is in use by now, so this opens another."""
     print(f"Shared at {url} until the server stops. The address is new each time.")
     with opened(store) as another:
-        _announce(another, url, links=links, qr=True)
+        another.set_note("url", url)
+        ids = another.names().values()
+        if links and 0 < len(ids) <= MOST_TABLES_PRINTED:
+            _print_links(another, ids, url, qr=True)
+        else:
+            print("The host's page and `d6table table links` have each table's links.")
 
 
 def _print_host_link(store: "Store", url: str, *, replace: bool = False) -> None:
@@ -176,6 +182,7 @@ def serve(
     from d6table_server.net.serve import CannotListen, Settings, Sharing, log, run, serving, until_stopped
     from d6table_server.net.tunnel import TunnelError, find_program
     from d6table_server.runtime import logs
+    from d6table_server.table.starter import NAME as STARTER
 
     def on_tunnel(address: str) -> None:
         asyncio.get_running_loop().run_in_executor(None, partial(_announce_tunnel, store, address, links=links))
@@ -196,7 +203,9 @@ def serve(
             _set_up_store(store)
             address = url or _address(host, bound, secure=bool(tls_cert))
             # Links to this machine would be passed on by mistake in place of the tunnel's.
-            _announce(store, address, links=links and not share)
+            if links and not share and (starter := store.names().get(STARTER)):
+                _print_links(store, [starter], address)
+            store.set_note("url", address)
             if links:
                 _print_host_link(store, address)
             for ticket in tickets:

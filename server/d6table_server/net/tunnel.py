@@ -4,7 +4,6 @@ import asyncio
 import os
 import shutil
 import socket
-from collections import deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing, suppress
 from http import HTTPStatus
@@ -12,8 +11,8 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import orjson
 import structlog
+from msgspec import DecodeError, Struct, json
 
 log = structlog.get_logger()
 
@@ -33,6 +32,10 @@ class TunnelError(Exception):
     """Its message is one line for the server's operator."""
 
 
+class _QuickTunnel(Struct):
+    hostname: str
+
+
 def find_program() -> str:
     if program := shutil.which("cloudflared"):
         return program
@@ -46,13 +49,15 @@ def _free_port() -> int:
 
 def _address_if_ready(status_port: int) -> str | None:
     """The program has its address some seconds before it is connected, and a link opened then would fail."""
-    with suppress(OSError, HTTPException), closing(HTTPConnection(LOOPBACK, status_port, timeout=2)) as status:
+    status = HTTPConnection(LOOPBACK, status_port, timeout=2)
+    with suppress(OSError, HTTPException, DecodeError), closing(status):
         status.request("GET", "/ready")
         with status.getresponse() as answer:
             answer.read()
         if answer.status == HTTPStatus.OK:
             status.request("GET", "/quicktunnel")
-            return "https://" + str(orjson.loads(status.getresponse().read())["hostname"]).removeprefix("https://")
+            if hostname := json.decode(status.getresponse().read(), type=_QuickTunnel).hostname:
+                return f"https://{hostname.removeprefix('https://')}"
     return None
 
 
@@ -61,14 +66,14 @@ class _Run:
 
     def __init__(self, process: asyncio.subprocess.Process, status_port: int) -> None:
         self.process, self.status_port = process, status_port
-        self.last_line: deque[str] = deque(["it gave no reason"], 1)
+        self.last_line = "it gave no reason"
         self.ended = asyncio.create_task(self._read_to_the_end())
 
     async def _read_to_the_end(self) -> None:
         assert self.process.stdout
         async for data in self.process.stdout:
             if line := data.decode(errors="replace").strip():
-                self.last_line.append(line[:300])
+                self.last_line = line[:300]
                 log.debug("cloudflared", says=line)
         await self.process.wait()
 
@@ -79,8 +84,8 @@ class _Run:
                     if address := await asyncio.to_thread(_address_if_ready, self.status_port):
                         return address
                     await asyncio.wait([self.ended], timeout=POLL_SECONDS)
-                raise TunnelError(f"cloudflared could not open a tunnel: {self.last_line[0]}")
-        raise TunnelError(f"cloudflared had no tunnel after {READY_SECONDS:g} seconds: {self.last_line[0]}")
+                raise TunnelError(f"cloudflared could not open a tunnel: {self.last_line}")
+        raise TunnelError(f"cloudflared had no tunnel after {READY_SECONDS:g} seconds: {self.last_line}")
 
     async def stop(self) -> None:
         for signal in (self.process.terminate, self.process.kill):
@@ -136,8 +141,8 @@ async def keep_open(program: str, port: int, on_address: Callable[[str | None], 
                 on_address(None)
                 if asyncio.get_running_loop().time() - opened > LONGEST_RETRY_SECONDS:
                     wait = FIRST_RETRY_SECONDS
-                raise TunnelError(f"cloudflared stopped: {run.last_line[0]}")
-        except TunnelError as error:
+                raise TunnelError(f"cloudflared stopped: {run.last_line}")
+        except (TunnelError, OSError) as error:
             log.warning("the table is not shared just now", cause=str(error), trying_again_in=f"{wait:g} s")
         await asyncio.sleep(wait)
         wait = min(2 * wait, LONGEST_RETRY_SECONDS)
