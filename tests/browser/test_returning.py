@@ -29,3 +29,13 @@ async def test_a_player_picks_their_name_and_the_gm_lets_them_in(gm, player, vis
     await phone.page.goto(server.url)
     await phone.press("Forget ESWAT raid")
     await expect(phone.page.get_by_role("link")).to_have_count(0)
+
+
+async def test_a_link_that_no_longer_works_does_not_cost_the_one_that_does(gm, links):
+    await expect(gm.card("Kestrel")).to_be_visible()
+    await gm.page.goto(f"{links['gm']}x")
+    await expect(gm.page.get_by_role("alert")).to_contain_text("mistyped or revoked")
+
+    await gm.page.get_by_role("link", name="ESWAT raid as GM").click()
+
+    await expect(gm.page.locator("d6-screen")).to_be_attached()

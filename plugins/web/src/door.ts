@@ -118,8 +118,9 @@ export class Door extends LitElement {
     if (invitation && !overlay && !recall(savedKey)) this.knock();
   }
 
-  /** Asks for a seat by name, or looks at how things stand, and goes on looking while the GM has yet to answer. */
+  /** Asks for a seat by name, or looks at how things stand, and goes on until the server and the GM have answered. */
   private async knock(name?: string): Promise<void> {
+    if (this.client) return;
     const mine = ++this.knocks;
     this.waiting = name ?? this.waiting;
     const answer = await knock(link().key, ownClaim(), name);
@@ -132,8 +133,10 @@ export class Door extends LitElement {
       [this.players, this.waiting] = [answer.players ?? [], answer.waiting];
     } else if (answer?.code !== undefined && !PASSING.has(answer.code)) {
       [this.refusal, this.waiting] = [answer.message, undefined];
+      return;
     }
-    if (this.waiting) setTimeout(() => mine === this.knocks && this.knock(isAnswered ? undefined : name), RETRY);
+    if (this.waiting || !isAnswered)
+      setTimeout(() => mine === this.knocks && this.knock(isAnswered ? undefined : name), RETRY);
   }
 
   /** With a new claim, whatever the GM does about the old one is nothing to this browser. */

@@ -2,11 +2,11 @@ import { css, html, LitElement, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import { confirm } from "../../shared/src/base/confirmation.ts";
-import { qrCode } from "../../shared/src/base/qr-code.ts";
+import { LinkList, warnIfLocal } from "../../shared/src/base/link-list.ts";
 import { common } from "../../shared/src/base/styles.ts";
 import { t } from "../../shared/src/base/words.ts";
 import { Client, reasonFor } from "../../shared/src/client/client.ts";
-import { addressToShare, isLoopback } from "../../shared/src/client/links.ts";
+import { addressToShare } from "../../shared/src/client/links.ts";
 import { askAside, type Sending } from "../../shared/src/client/side-connection.ts";
 import { exportTable } from "../../shared/src/gm/export.ts";
 
@@ -28,6 +28,7 @@ const fieldsOf = (event: Event) => {
 export class Host extends LitElement {
   static override styles = [
     common,
+    LinkList.styles,
     css`
       main {
         width: min(720px, 100vw - 24px);
@@ -48,15 +49,13 @@ export class Host extends LitElement {
         font-size: 16px;
         overflow-wrap: anywhere;
       }
-      svg {
-        width: min(220px, 100%);
-      }
-      .link span {
-        width: 80px;
+      .row > .name {
+        flex-basis: 200px;
       }
     `,
   ];
 
+  private readonly list = new LinkList(this);
   @state() private tables?: Listed[];
   /** The table whose links are showing. */
   @state() private opened?: { id: string; keys: Keys; address: string };
@@ -74,7 +73,8 @@ export class Host extends LitElement {
   private async ask(request: object, sending?: Sending): Promise<Answer> {
     const answer = (await askAside(`${HERE}host`, location.hash.slice(1), request, sending)) as unknown as Answer;
     this.tables = answer.tables;
-    history.replaceState(null, "", `#${answer.key}`);
+    // By now the address may be a table's, where this key must not appear.
+    if (this.isConnected) history.replaceState(null, "", `#${answer.key}`);
     return answer;
   }
 
@@ -163,7 +163,7 @@ export class Host extends LitElement {
       (table) => this.card(table),
     )}
       <form class="card row" aria-label=${t("New table")} @submit=${this.create}>
-        <input class="grow" name="name" aria-label=${t("Name of a new table")} placeholder=${t("Name of a new table")} required maxlength="200" />
+        <input class="grow name" name="name" aria-label=${t("Name of a new table")} placeholder=${t("Name of a new table")} required maxlength="200" />
         <label class="tick"><input type="checkbox" name="starter" />${t("With the starter raid")}</label>
         <button class="primary">${t("Create")}</button>
       </form>
@@ -181,8 +181,12 @@ export class Host extends LitElement {
       if (isOpen) this.opened = undefined;
       else this.doing(t("Fetching the links…"), () => this.showLinks(id));
     };
-    const renaming = (to?: string) => () => {
+    const renaming = (to?: string) => async () => {
       this.renaming = to;
+      await this.updateComplete;
+      const field = this.renderRoot.querySelector<HTMLInputElement>("section [name=name]");
+      field?.focus();
+      field?.select();
     };
     return html`<section class="card stack" aria-label=${name}>
       ${
@@ -202,20 +206,14 @@ export class Host extends LitElement {
         <button class="small" @click=${() => this.doing(t("Backing up…"), () => this.backUp(id))}>${t("Back up")}</button>
         <button class="small" @click=${() => this.delete(table)}>${t("Delete")}</button>
       </div>
-      ${isOpen && this.opened ? links(this.opened.keys, this.opened.address) : nothing}
+      ${isOpen && this.opened ? this.links(this.opened.keys, this.opened.address) : nothing}
     </section>`;
   }
-}
 
-function links({ gm_key, invite_key, spectator_key }: Keys, address: string) {
-  const select = ({ target }: Event) => (target as HTMLInputElement).select();
-  const link = (who: string, key: string) =>
-    html`<label class="row link"><span>${who}</span>
-      <input class="grow figure" readonly .value=${`${address}#${key}`} @focus=${select} /></label>`;
-  const local = t(
-    "These links work on this machine only. Start the server with --share, or with --host 0.0.0.0 for your own network.",
-  );
-  return html`${isLoopback(new URL(address)) ? html`<p class="warn">${local}</p>` : nothing}
-    ${link(t("Players"), invite_key)} ${link(t("Spectators"), spectator_key)} ${link(t("GM"), gm_key)}
-    ${qrCode(`${address}#${invite_key}`, t("QR code: Players"))}`;
+  private links({ gm_key, invite_key, spectator_key }: Keys, address: string) {
+    return html`${warnIfLocal(address)}
+      ${this.list.row(t("Players"), `${address}#${invite_key}`)}
+      ${this.list.row(t("Spectators"), `${address}#${spectator_key}`)}
+      ${this.list.row(t("GM (keep it to yourself)"), `${address}#${gm_key}`, { secret: true })}`;
+  }
 }

@@ -14,9 +14,10 @@ export interface KnownTable {
 export const knownTables = (): KnownTable[] => JSON.parse(recall("tables") ?? "[]");
 
 const seatOf = (key: string) => `${tableOf(key)}.${key.split(".")[1]}`;
-const others = (key: string) => knownTables().filter((each) => seatOf(each.key) !== seatOf(key));
+const keep = (tables: KnownTable[]) => remember("tables", JSON.stringify(tables.slice(0, KEPT)));
 
 export const rememberTable = (known: KnownTable): void =>
-  remember("tables", JSON.stringify([known, ...others(known.key)].slice(0, KEPT)));
+  keep([known, ...knownTables().filter((each) => seatOf(each.key) !== seatOf(known.key))]);
 
-export const forgetTable = (key: string): void => remember("tables", JSON.stringify(others(key)));
+/** Only this very key: opening a revoked link must not lose the one that replaced it. */
+export const forgetTable = (key: string): void => keep(knownTables().filter((each) => each.key !== key));

@@ -79,7 +79,7 @@ class Site:
     def __init__(self, secure: bool = False, public_url: str | None = None) -> None:
         self.secure = secure
         self.public_url = public_url
-        """A page that was opened on the server's own machine puts this in the links that it gives out."""
+        """The page puts this in the links that it gives out."""
         self.thread = ThreadPoolExecutor(1, "site")
         """`respond` runs on this, since making the schema or a zip file takes too long for the event loop."""
         self.sources = dict(GENERATED)

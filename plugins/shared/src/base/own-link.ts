@@ -1,7 +1,8 @@
 import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
-import { addressToShare, isLoopback } from "../client/links.ts";
+import { addressToShare } from "../client/links.ts";
 import { TableElement } from "./element.ts";
+import { warnIfLocal } from "./link-list.ts";
 import { qrCode } from "./qr-code.ts";
 import { common } from "./styles.ts";
 import { t } from "./words.ts";
@@ -29,10 +30,9 @@ export class OwnLink extends TableElement {
     const { address } = this;
     if (!address) return nothing;
     const link = `${address}#${this.table.client.key}`;
-    const local = t("This address works on this machine only. Start the server with --share or --host 0.0.0.0.");
     return html`<div class="stack">
       <p>${t("Scan this with your phone's camera. It opens your seat, so keep it to yourself.")}</p>
-      ${isLoopback(new URL(address)) ? html`<p class="refusal">${local}</p>` : nothing}
+      ${warnIfLocal(address)}
       ${qrCode(link, t("QR code: your seat"))}
       <input class="figure" aria-label=${t("Link")} readonly .value=${link} />
     </div>`;

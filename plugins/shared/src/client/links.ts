@@ -7,13 +7,11 @@ export const isInvitation = (key: string): boolean => key.split(".")[1] === "inv
 export const isLoopback = ({ hostname }: { hostname: string }): boolean =>
   /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 
-/** The address for links that go to other people. A page on the server's own machine asks the server for it. */
+/** The address for links that go to other people. The server's public one comes before the page's own. */
 export async function addressToShare(address: string): Promise<string> {
-  if (!isLoopback(new URL(address))) return address;
-  const { url } = await fetch(`${address}address.json`).then(
-    (answer) => answer.json(),
-    () => ({}),
-  );
+  const { url } = await fetch(`${address}address.json`)
+    .then((answer) => answer.json())
+    .catch(() => ({}));
   return url ? `${url.replace(/\/$/, "")}/` : address;
 }
 
