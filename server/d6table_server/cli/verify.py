@@ -24,6 +24,7 @@ STATUSES = {
     "sealed": "not checked: the seed is revealed when the session ends",
     "lost": "not checked: the seed stayed with the table that this one was exported from",
 }
+COMPARE = "Compare it with the one you saw at the table: only that rules out a forgery that agrees with itself."
 
 
 def verify(
@@ -84,7 +85,7 @@ def _report_lines(result: "Audit", given: list[str]) -> Iterator[str]:
         yield from _seed(seed)
     for each in result.closings:
         yield f"Session {each.session}, closing hash {each.hash}"
-        whose = "It is the one you gave." if each.hash in given else "Compare it with the one you saw at the table."
+        whose = "It is the one you gave." if each.hash in given else COMPARE
         yield f"  It covers every public update from change {each.first} to {each.last}. {whose}"
     if result.unsealed:
         yield f"{counted(result.unsealed, 'roll')} had no seal, and cannot be checked."

@@ -52,7 +52,8 @@ def seal_again(game: TableContext) -> None:
     _seal_afresh(game)
     game.announce(
         "dice",
-        "The dice get a new seed, because the table was imported or upgraded, or its store restarted or restored",
+        "The dice get a new seed, because the table was imported, upgraded or renamed, "
+        "or its store restarted or restored",
     )
 
 
