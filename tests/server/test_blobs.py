@@ -3,7 +3,7 @@ import time
 import msgpack
 import pytest
 
-from d6table_server.stores import Append, Head, Listing, StoreError, blob_id, blobs
+from d6table_server.stores import Append, Head, Listing, StoreError, blob_id
 from d6table_server.table import unused_blobs
 
 
@@ -20,7 +20,7 @@ def test_blobs_belong_to_one_table_are_counted_once_and_go_with_it(store, reopen
     with reopen() as other:
         assert [other.blob(listing.id, blob_id(data)) for data in (b"encounter", b"none")] == [b"encounter", None]
         assert other.blob("elsewhere", blob_id(b"tile")) is None
-        assert blobs.total_size(other, listing.id) == len(b"tileencounter")
+        assert sum(each.size for each in other.blobs(listing.id).values()) == len(b"tileencounter")
         other.delete(listing.id)
     with pytest.raises(StoreError, match="deleted"):
         store.put_blobs(listing.id, [b"late"])

@@ -6,7 +6,7 @@ from typing import Self
 from d6table_rules.campaign.common.edges_and_essence import has_tag
 from d6table_rules.campaign.common.missions import TEAM
 from d6table_rules.campaign.common.shared import FOLLOWERS, Settings, is_lead, leads, present, settings_block
-from d6table_rules.characters.qualities import QUALITIES, VETOES, Deed, Quality
+from d6table_rules.characters.qualities import QUALITIES, VETOES, Intent, Quality
 from d6table_rules.checks.rolling import ROLLING, behind_the_screen
 from d6table_rules.combat.order import leave, settle_before_leaving
 from d6table_rules.engine.game import Game
@@ -112,8 +112,8 @@ def _rolls(game: Game, pool: Pool, character: Character, chosen: bool) -> Pool:
 
 
 @ALTERNATES.on(VETOES)
-def _no_fighting(game: Game, character: Character, deed: Deed) -> None:
-    if deed == "fight":
+def _no_fighting(game: Game, character: Character, intent: Intent) -> None:
+    if intent == "fight":
         _refuse_if_busy(game, character, "fight")
 
 

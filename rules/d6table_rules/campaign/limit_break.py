@@ -11,7 +11,7 @@ from d6table_rules.campaign.common.shared import influence
 from d6table_rules.catalog.modifiers import Effect, Modifier, Source
 from d6table_rules.characters.conditions import afflict, lift
 from d6table_rules.characters.pools import SOURCES
-from d6table_rules.characters.qualities import QUALITIES, VETOES, Deed, Quality
+from d6table_rules.characters.qualities import QUALITIES, VETOES, Intent, Quality
 from d6table_rules.characters.wounds import LAST_STANDS, die, is_pulped, knock_down, set_body_points
 from d6table_rules.checks.rolling import ROLLING
 from d6table_rules.combat.damage import PROTECTION, Protection
@@ -113,8 +113,8 @@ def _hardened(game: Game, protection: Protection, target: Thing, blow: Blow) -> 
 
 
 @LIMIT_BREAK.on(VETOES)
-def _no_leaving(game: Game, character: Character, deed: Deed) -> None:
-    if deed == "leave-the-fight" and in_trance(game, character):
+def _no_leaving(game: Game, character: Character, intent: Intent) -> None:
+    if intent == "leave-the-fight" and in_trance(game, character):
         raise AgainstRules(f"{character.name} is in a trance, and will not leave the fight. End the trance first.")
 
 

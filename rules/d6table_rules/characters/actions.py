@@ -1,6 +1,6 @@
 """What a combatant may still do this round, and what doing several things costs."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from d6table_rules.catalog.modifiers import Effect, Modifier
 from d6table_rules.characters.conditions import hindrance
@@ -18,12 +18,6 @@ FINISHED = {
     "full-reaction": "made a full reaction, which leaves nothing else this round",
     "whole-round": "has spent the whole round already",
 }
-
-
-def note(game: Game, character: Character, **fields: Any) -> Character:
-    """Note something on a combatant's tally. Outside a fight there is none."""
-    character.tally = character.tally and replace(character.tally, **fields)
-    return character
 
 
 def actions_left(tally: Tally) -> int:

@@ -18,10 +18,10 @@ Quality = Literal[
     "soaks",  # Rolls against damage in a way of their own.
     "limitless",  # Attributes have no maximum.
 ]
-Deed = Literal["fight", "leave-the-fight", "aim"]
+Intent = Literal["fight", "leave-the-fight", "aim"]
 
 QUALITIES: Gather[[Character], Quality] = Gather()
-VETOES: Hook[[Character, Deed], None] = Hook()
+VETOES: Hook[[Character, Intent], None] = Hook()
 """A handler raises a refusal if the character may not do it."""
 NONE: frozenset[Quality] = frozenset()
 

@@ -1,4 +1,4 @@
-"""Whom an attack is aimed at or may catch, at what range and behind what. The map says, or else the sender does."""
+"""Whom an attack is aimed at or may catch, at what range and behind what. With no map, the sender gives these."""
 
 from math import dist
 from typing import NamedTuple

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta
 
@@ -29,14 +29,6 @@ from d6table_rules.values.refusal import AgainstRules, Invalid
 Ids = Annotated[tuple[Ref, ...], Meta(max_length=MAX_THINGS)]
 ById = dict[str, Character]
 STOOD_DOWN: Hook[[Character], None] = Hook()
-OUT_OF_THE_FIGHT: dict[str, Any] = {
-    "tally": None,
-    "initiative": (),
-    "targets": (),
-    "stuns": 0,
-    "two_guns": False,
-    "held_by": None,
-}
 OVER_WITH_THE_FIGHT = (
     "held",
     "stun",

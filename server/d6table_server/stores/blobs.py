@@ -1,4 +1,4 @@
-"""A table's blobs as a whole: their size, and their lines in an export."""
+"""A table's blobs as lines in an export."""
 
 from collections.abc import Iterator
 from itertools import zip_longest
@@ -7,10 +7,6 @@ from d6table_server.stores import Store, StoreError
 from d6table_server.stores.export_lines import BlobLine
 
 REMOVED = "A picture or an encounter was removed during the export, or else the store is damaged. Export again."
-
-
-def total_size(store: Store, table: str) -> int:
-    return sum(info.size for info in store.blobs(table).values())
 
 
 def first(store: Store, table: str) -> str | None:

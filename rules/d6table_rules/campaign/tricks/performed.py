@@ -1,4 +1,4 @@
-"""Tricks that are a deed of their own, most of them with a test to roll."""
+"""Tricks that take an action or a command of their own, most of them with a test to roll."""
 
 from itertools import cycle, islice
 
@@ -34,7 +34,7 @@ from d6table_rules.catalog.modifiers import Effect, Modifier
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.conditions import hindrance, impose, lift
 from d6table_rules.characters.pools import HELD_DOWN, own_dice
-from d6table_rules.characters.qualities import VETOES, Deed, qualities
+from d6table_rules.characters.qualities import VETOES, Intent, qualities
 from d6table_rules.characters.sources import circumstances
 from d6table_rules.checks.pending_checks import PendingCheck
 from d6table_rules.checks.rolling import ROLLING
@@ -220,8 +220,8 @@ def _doing_something_else(game: Game, pool: Pool, character: Character, chosen: 
 
 
 @TRICKS.on(VETOES)
-def _show_is_over(game: Game, character: Character, deed: Deed) -> None:
-    if deed == "fight":
+def _show_is_over(game: Game, character: Character, intent: Intent) -> None:
+    if intent == "fight":
         lift(game, character, DISTRACTED)
         release(game, character, DISTRACTED)
 

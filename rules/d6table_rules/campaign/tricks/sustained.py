@@ -17,7 +17,7 @@ from d6table_rules.characters.actions import act
 from d6table_rules.characters.conditions import lift
 from d6table_rules.characters.inventory import start_shift
 from d6table_rules.characters.pools import SOURCES, best_dice, own_dice
-from d6table_rules.characters.qualities import QUALITIES, VETOES, Deed, Quality
+from d6table_rules.characters.qualities import QUALITIES, VETOES, Intent, Quality
 from d6table_rules.checks.pending_checks import PendingCheck
 from d6table_rules.combat.attack import AIMING, Aim
 from d6table_rules.combat.damage import INCOMING
@@ -178,8 +178,8 @@ def _qualities(game: Game, character: Character) -> Iterator[Quality]:
 
 
 @TRICKS.on(VETOES)
-def _no_aiming(game: Game, character: Character, deed: Deed) -> None:
-    if deed == "aim" and sustains(game, character, RAGE):
+def _no_aiming(game: Game, character: Character, intent: Intent) -> None:
+    if intent == "aim" and sustains(game, character, RAGE):
         raise AgainstRules(f"{character.name} is too enraged to aim.")
 
 

@@ -1,4 +1,4 @@
-"""A full export has each change as every seat was told it. The GM's copy is checked, and answers for the others."""
+"""Compares each seat's copy of a change in a full export with the GM's, which is checked against the seeds."""
 
 from collections.abc import Iterator
 

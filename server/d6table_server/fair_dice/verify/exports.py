@@ -1,4 +1,4 @@
-"""Reading either kind of export for what it says about the dice. What is out of place is left for the audit to name."""
+"""Reads the dice in a full or a public export. It checks only their form: the audit finds the faults."""
 
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any

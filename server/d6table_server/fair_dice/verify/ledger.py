@@ -1,4 +1,4 @@
-"""The account of one seed: every face drawn from it, in order, against the draw that says it took it."""
+"""Checks that the draws under one seed take its faces in order, with none altered or left out."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
