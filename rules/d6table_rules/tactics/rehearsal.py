@@ -11,6 +11,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.log_projection import entry_for
 from d6table_rules.engine.state import State
 from d6table_rules.engine.step import Outcome, Request, step
+from d6table_rules.engine.viewer import is_hidden
 from d6table_rules.maps.positions import position
 from d6table_rules.model.log import Entry
 from d6table_rules.model.map import Point, Side
@@ -118,8 +119,9 @@ class _Rehearsal(Copy):
         """Nobody can attack the hidden. They are found once they attack, or after round 1 if nobody else is left."""
         for character in standing:
             suit = self.state.get(Landmate, character.landmate) if character.landmate else None
-            if character.hidden or (suit and suit.hidden):
-                others = any(each.side == character.side and not each.hidden for each in standing if each != character)
+            if is_hidden(character) or (suit and is_hidden(suit)):
+                allies = (each for each in standing if each.side == character.side and each != character)
+                others = not all(map(is_hidden, allies))
                 if character.id in self.last_attacks or (self.fight.rounds > 1 and not others):
                     for thing in filter(None, (character, suit)):
                         self.do("override", target=thing.id, field="hidden", value=False)
