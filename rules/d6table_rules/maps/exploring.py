@@ -1,8 +1,9 @@
 """What the party remembers of the map: ground, tiles, walls and zones. Only a map with fog needs this file."""
 
 from collections.abc import Iterable, Mapping
-from itertools import count, pairwise
+from itertools import chain, count, pairwise
 from math import ceil, log2
+from operator import attrgetter
 
 import shapely
 
@@ -85,7 +86,10 @@ def _blocks(game: Game) -> Blocks:
 
 
 def _gone(game: Game) -> dict[str, KnownWall]:
-    return {each.id: each for each in game.peek_all(KnownWall) if each.gone}
+    """There are seldom any, so the thousands of others are passed over without a loop in Python."""
+    versions = chain(game.state.maps[KnownWall].values(), filter(None, game.copies[KnownWall].values()))
+    now = (game.peek(KnownWall, each.id) for each in filter(attrgetter("gone"), versions))
+    return {each.id: each for each in now if each and each.gone}
 
 
 def remembered(game: Game, map: Map, box: Box | None) -> Layout:

@@ -20,7 +20,7 @@ from d6table_rules.space.points import Path, length
 NO_WAY = "There is no known way there. Open a door, or go a shorter stretch first."
 BLOCKED = "A wall, a window or a shut door is in the way."
 IN_A_WALL = "Nobody can stand in a wall."
-WINDOW_STEP = 4
+WINDOW_MARGIN, WINDOW_STEP = 0.25, 2
 """In metres. The steps of a drag then share the walls that were gathered for the first."""
 
 
@@ -39,7 +39,7 @@ def plan(game: Game, map: Map, start: Point, to: Point, via: Sequence[Point] | N
     if not via and _is_plainly_clear(game, map, start, to):
         return Route(asked, dist(start, to))
     if via is not None:
-        known = known_layout(game, map, Box.around(asked).grown(1).snapped(WINDOW_STEP))
+        known = known_layout(game, map, Box.around(asked).grown(WINDOW_MARGIN).snapped(WINDOW_STEP))
         if not known.is_free(to):
             return Route(asked, length(asked), IN_A_WALL)
         metres = known.cost(asked)
@@ -47,7 +47,7 @@ def plan(game: Game, map: Map, start: Point, to: Point, via: Sequence[Point] | N
     ground, straight = explored(game), dist(start, to)
     # Most ways stay near their ends, and the walls there are quicker to gather than all that the party knows.
     for limit in straight * 1.2 + 3, straight * 2 + 20, inf:
-        box = Box.of_ways(start, to, limit).grown(1).snapped(WINDOW_STEP) if limit < inf else None
+        box = Box.of_ways(start, to, limit).grown(WINDOW_MARGIN).snapped(WINDOW_STEP) if limit < inf else None
         known = known_layout(game, map, box)
         if not known.is_free(to):
             return Route(asked, straight, IN_A_WALL)

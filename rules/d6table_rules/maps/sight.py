@@ -6,7 +6,7 @@ Geometry is imported only once there is a map with fog.
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import compress
 from math import dist
 from operator import attrgetter
@@ -19,7 +19,7 @@ from d6table_rules.engine.map_projection import as_it_looks, changed_ids
 from d6table_rules.engine.names import introduce
 from d6table_rules.engine.projection import looks_of
 from d6table_rules.engine.viewer import is_hidden, is_listed
-from d6table_rules.maps.positions import THINGS, all_things, position, width
+from d6table_rules.maps.positions import THINGS, WIDEST, all_things, position, width
 from d6table_rules.model.map import Point, Wall
 from d6table_rules.model.records import GM, Character, Cover, Landmate, LastSeen, Map, Record, Thing
 from d6table_rules.model.sight import SIGHT_KINDS, Fog, KnownWall, Lookout
@@ -256,14 +256,17 @@ def _look_for_things(game: Game, map: Map, new_views: "list[View]", *, afresh: b
         elif game.copies[Lookout]:
             sought.append((thing, place))
     for view in new_views:
-        shown = view.may_show([(place, width(game, thing)) for thing, place in waiting]) if waiting else []
-        sought += compress(waiting, shown)
-        waiting = [each for each, is_shown in zip(waiting, shown, strict=True) if not is_shown]
+        near = [each for each in waiting if view.box.is_near(each[1], WIDEST / 2 + MARGIN)]
+        for each in compress(near, view.may_show([(place, width(game, thing)) for thing, place in near])):
+            sought.append(each)
+            waiting.remove(each)
     ground, views = layout(map.walls), [(each.at, _reach(each)) for each in game.peek_all(Lookout)]
+    new_eyes = {view.viewer for view in new_views}
     for thing, place in sought:
         across = width(game, thing)
-        eyes = sorted((eye for eye, box in views if box.is_near(place, across / 2)), key=partial(dist, place))
-        if not is_hidden(thing) and any(ground.sees_some_of(eye, place, across) for eye in eyes):
+        # What the others see has been worked out before.
+        eyes = sorted((eye in new_eyes, dist(eye, place), eye) for eye, box in views if box.is_near(place, across / 2))
+        if not is_hidden(thing) and any(ground.sees_some_of(eye, place, across) for *_, eye in eyes):
             found.append(thing)
         elif not thing.unseen:
             lose_sight(game, thing, _last_place(game, thing, place))

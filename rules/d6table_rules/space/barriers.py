@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from d6table_rules.model.map import Wall
+from d6table_rules.model.map import DOORS, Wall
 from d6table_rules.space.boxes import Box
 from d6table_rules.space.corners import corners
 from d6table_rules.space.grid import Grid, Segment
@@ -14,7 +14,8 @@ from d6table_rules.space.vectors import (
     Floats,
     Ints,
     Shapes,
-    as_points,
+    as_complex,
+    bounds_of,
     lines,
     nearest_on,
     norm,
@@ -25,6 +26,7 @@ from d6table_rules.space.vectors import (
 # What a segment stops. Each level stops all that those below it do.
 OPEN, LOW, SOLID, OPAQUE = range(4)
 LEVELS = {"low": LOW, "window": SOLID, "wall": OPAQUE, "door": OPAQUE, "secret-door": OPAQUE}
+NO_DOOR = -1
 
 GAP = 0.05
 """Walls that come nearer than this are joined."""
@@ -34,39 +36,49 @@ A_CELL, MOST_CELLS = 5, 128
 """For the grid: the segments in a cell on average, and the cells along a side."""
 
 
-class Barriers:
-    """Segments, in arrays of the same length. The walls' own come first, then those that close gaps."""
+class Drawing:
+    """Segments with all doors shut, in arrays of the same length. The walls' own come first, then those in gaps."""
 
-    def __init__(self, walls: Mapping[str, Wall], beside: "Barriers | None" = None) -> None:
-        counts = np.array([len(wall.points) for wall in walls.values()], dtype=np.int64)
-        owners = np.repeat(np.arange(len(walls)), counts)
-        ends, starts = segments_of(as_points([point for wall in walls.values() for point in wall.points]), owners)
-        levels = np.array([OPEN if wall.open else LEVELS[wall.kind] for wall in walls.values()], int)[owners[starts]]
-        shapes = lines(ends)
-        tree = shapely.STRtree(shapes)
-        joins = [_joins(ends, levels, ends, levels, tree)]
-        if beside and len(ends):
-            near = np.unique(beside.tree.query(_boxes(ends.min(axis=1), ends.max(axis=1)))[1])
-            joins.append(_joins(ends, levels, beside.ends, beside.levels, beside.tree))
-            joins.append(_joins(beside.ends[near], beside.levels[near], ends, levels, tree))
-        self.ends: Floats = np.concatenate([ends, *(each for each, _ in joins)])
-        self.levels: Ints = np.concatenate([levels, *(each for _, each in joins)])
-        if len(self.ends) > len(ends):
-            tree = shapely.STRtree(np.concatenate([shapes, lines(self.ends[len(ends) :])]))
-        self.tree: shapely.STRtree = tree
+    def __init__(self, walls: Mapping[str, Wall], beside: "Drawing | None" = None) -> None:
+        self.ends, owners, _ = segments_of([wall.points for wall in walls.values()])
+        self.levels: Ints = np.array([LEVELS[wall.kind] for wall in walls.values()], int)[owners]
+        is_door = np.array([wall.kind in DOORS for wall in walls.values()], bool)[owners]
+        self.doors: Ints = np.tile(np.where(is_door, owners, NO_DOOR), (2, 1))
+        """Two rows: the doors on either side of a gap, by their places among the walls."""
+        self.tree = shapely.STRtree(shapes := lines(self.ends))
+        self.beside = len(beside.ends) if beside else 0
+        """How many segments it was fitted to."""
+        joins = [_joins(self, self)]
+        if beside and len(self.ends):
+            near = np.unique(beside.tree.query(_boxes(*bounds_of(self.ends)))[1])
+            joins += _joins(self, beside), _joins(beside, self, near)
+        if len(found := np.concatenate(joins)):
+            ends, (levels, *doors) = found[:, :4].reshape(-1, 2, 2), found[:, 4:].T.astype(int)
+            self.ends, self.levels = np.concatenate([self.ends, ends]), np.concatenate([self.levels, levels])
+            self.doors = np.concatenate([self.doors, doors], axis=1)
+            self.tree = shapely.STRtree(np.concatenate([shapes, lines(ends)]))
+
+
+class Barriers:
+    """A drawing of these walls, with their doors as they stand."""
+
+    def __init__(self, walls: Mapping[str, Wall], drawing: Drawing | None = None) -> None:
+        self.drawing = drawing = drawing or Drawing(walls)
+        is_open = np.array([*(wall.open for wall in walls.values()), False])
+        self.ends, self.levels = drawing.ends, np.where(is_open[drawing.doors].any(axis=0), OPEN, drawing.levels)
 
     @cached_property
     def grid(self) -> Grid:
         """Cells hold a few segments each, and a segment is in few cells."""
-        points, count = self.ends.reshape(-1, 2), len(self.ends)
-        low, high = points.min(axis=0), points.max(axis=0)
+        axes, count = self.ends.reshape(-1, 2).T.copy(), len(self.ends)
+        low, high = axes.min(axis=1), axes.max(axis=1)
         mean_length = norm(self.ends[:, 1] - self.ends[:, 0]).mean()
         cell = max(np.sqrt((high - low).prod() * A_CELL / count), (high - low).max() / MOST_CELLS, mean_length / 2, GAP)
         return Grid(Box(*low.tolist(), *high.tolist()), float(cell), self.segments)
 
     def segments(self, box: Box | None = None) -> list[Segment]:
         """All but the open doors, or those of them in a box."""
-        some = np.sort(self.tree.query(shapely.box(*box.grown(1e-6)), "intersects")) if box else slice(None)
+        some = np.sort(self.drawing.tree.query(shapely.box(*box.grown(1e-6)), "intersects")) if box else slice(None)
         found = zip(self.ends[some].tolist(), self.levels[some].tolist(), strict=True)
         return [(x0, y0, x1, y1, level) for ((x0, y0), (x1, y1)), level in found if level > OPEN]
 
@@ -80,21 +92,26 @@ def _boxes(low: Floats, high: Floats, margin: float = GAP) -> Shapes:
     return lines(segments(low - margin, high + margin))
 
 
-def _joins(
-    ends: Floats, levels: Ints, other_ends: Floats, other_levels: Ints, tree: shapely.STRtree
-) -> tuple[Floats, Ints]:
-    """Segments from these ends to the tree's segments nearby. Each stops what the weaker of its two sides does."""
-    points, point_levels = ends.reshape(-1, 2), np.repeat(levels, 2)
-    found, pairs = [np.empty((0, 5))], 0
-    chunk = MAX_NEIGHBOURS // max(len(other_ends), 1) + 1
+def _joins(drawing: Drawing, other: Drawing, some: Ints | slice = slice(None)) -> Floats:
+    """Segments from the ends of some of a drawing's to the other's nearby. Each stops what its weaker side does.
+
+    A row has the two ends, the level, and the door on either side.
+    """
+    points, levels, doors = drawing.ends[some].reshape(-1, 2), drawing.levels[some], drawing.doors[0, some]
+    boxes, pairs, count = _boxes(points, points), [np.empty((2, 0), int)], 0
+    chunk = MAX_NEIGHBOURS // max(len(other.ends), 1) + 1
     for first in range(0, len(points), chunk):
-        some = points[first : first + chunk]
-        which, segment = tree.query(_boxes(some, some))
-        nearest = nearest_on(other_ends[segment], some[which])
-        level, gap = np.minimum(point_levels[first + which], other_levels[segment]), norm(nearest - some[which])
-        found.append(np.column_stack([some[which], nearest, level])[(gap > 1e-9) & (gap < GAP) & (level > OPEN)])
-        if (pairs := pairs + len(which)) > MAX_NEIGHBOURS:
+        pairs.append(other.tree.query(boxes[first : first + chunk]) + np.array([[first], [0]]))
+        if (count := count + pairs[-1].shape[1]) > MAX_NEIGHBOURS:
             break
-    joins = np.concatenate(found)[:MAX_JOINS]
-    joins = np.unique(joins, axis=0) if len(joins) else joins
-    return joins[:, :4].reshape(-1, 2, 2), joins[:, 4].astype(np.int64)
+    point, segment = np.concatenate(pairs, axis=1)
+    # Most pairs are a segment and one of its own ends.
+    places, (starts, ends) = as_complex(points)[point], as_complex(other.ends).T
+    if not len(apart := np.flatnonzero((places != starts[segment]) & (places != ends[segment]))):
+        return np.empty((0, 7))
+    point, segment = point[apart], segment[apart]
+    nearest = nearest_on(other.ends[segment], points[point])
+    level, gap = np.minimum(levels[point // 2], other.levels[segment]), norm(nearest - points[point])
+    joins = np.column_stack([points[point], nearest, level, doors[point // 2], other.doors[0, segment]])
+    joins = joins[(gap > 1e-9) & (gap < GAP)][:MAX_JOINS]
+    return np.array(sorted(set(map(tuple, joins.tolist())))).reshape(-1, 7)

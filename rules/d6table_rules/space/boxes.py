@@ -1,7 +1,7 @@
 """Upright rectangles, to rule things out cheaply."""
 
 from collections.abc import Sequence
-from math import dist, sqrt
+from math import sqrt
 from typing import NamedTuple
 
 from d6table_rules.model.map import Point
@@ -28,8 +28,10 @@ class Box(NamedTuple):
 
     @staticmethod
     def of_ways(a: Point, b: Point, limit: float) -> "Box":
-        """It holds every way between two points that is no longer than the limit."""
-        return Box.around((a, b)).grown(sqrt(max(limit**2 - dist(a, b) ** 2, 0)) / 2)
+        """It holds every way between two points that is no longer than the limit. Those fill an ellipse."""
+        x, y = (a[0] + b[0]) / 2, (a[1] + b[1]) / 2
+        across, down = (sqrt(max(limit**2 - (b[axis] - a[axis]) ** 2, 0)) / 2 for axis in (1, 0))
+        return Box(x - across, y - down, x + across, y + down)
 
     def is_near(self, point: Point, metres: float) -> bool:
         x, y = point

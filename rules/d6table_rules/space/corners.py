@@ -3,7 +3,7 @@
 import numpy as np
 
 from d6table_rules.model.map import Point
-from d6table_rules.space.vectors import Bools, Floats
+from d6table_rules.space.vectors import Bools, Floats, as_complex, following, preceding
 
 BERTH = 0.05
 """How far outside a corner a path turns."""
@@ -21,17 +21,19 @@ def corners(ends: Floats) -> Floats:
     angles = np.arctan2(away[:, 1], away[:, 0])
     order = np.lexsort((angles, vertices[:, 1], vertices[:, 0]))
     vertices, angles = vertices[order], angles[order]
-    is_first = np.append(True, (vertices[1:] != vertices[:-1]).any(axis=1))
-    following = np.roll(angles, -1)
-    following[np.roll(is_first, -1)] = angles[is_first] + 2 * np.pi
-    wide = following - angles > np.pi + 1e-6
-    vertices, start, end = vertices[wide], angles[wide], following[wide]
+    is_first = (places := as_complex(vertices)) != preceding(places)
+    next_angles = following(angles)
+    next_angles[following(is_first)] = angles[is_first] + 2 * np.pi
+    wide = np.flatnonzero(next_angles - angles > np.pi + 1e-6)
+    vertices, start, end = vertices[wide], angles[wide], next_angles[wide]
     # A path along a side of a sharp corner would cut it on the way to a single point, so each side has its own.
     sharp = end - start > SHARP
     which = np.append(np.arange(len(start)), np.flatnonzero(sharp))
     outwards = np.append(np.where(sharp, start + 0.75 * np.pi, (start + end) / 2), end[sharp] - 0.75 * np.pi)
-    turns = np.round(vertices[which] + BERTH * _direction(outwards), 3)
-    return np.stack([turns, vertices[which], _direction(start[which]), _direction(end[which])], axis=1)
+    found = np.exp(1j * np.array([outwards, outwards, start[which], end[which]]))
+    found[VERTEX] = as_complex(vertices)[which]
+    found[TURN] = (found[VERTEX] + BERTH * found[TURN]).round(3)
+    return np.ascontiguousarray(found.T).view(np.float64).reshape(-1, 4, 2)
 
 
 def plain_corner(point: Point) -> Floats:
@@ -45,7 +47,3 @@ def are_tangent(corners: Floats) -> Bools:
     first, second = (corners[:, side, :1] * y - corners[:, side, 1:] * x for side in (FIRST_SIDE, SECOND_SIDE))
     passes: Bools = (np.minimum(first, second) > -2 * BERTH) | (np.maximum(first, second) < 2 * BERTH)
     return passes & passes.T
-
-
-def _direction(angles: Floats) -> Floats:
-    return np.column_stack([np.cos(angles), np.sin(angles)])

@@ -3,7 +3,7 @@
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Mapping
 from functools import lru_cache
-from math import dist
+from math import ceil, dist
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from d6table_rules.model.map import TILE_PIXELS, Picture, Point
 from d6table_rules.model.sight import BLOCK
+from d6table_rules.space.vectors import following
 
 BLOCK_BYTES = BLOCK * BLOCK // 8
 Blocks = Mapping[str, int]
@@ -41,21 +42,23 @@ def counting(counts: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
 
 def blocks_inside(ring: Floats, cell: float, size: Point) -> Blocks:
     """The cells of the map whose centres are inside a polygon."""
-    corners = ring / cell - 0.5
-    limit = np.ceil(np.array(size) / cell - 0.5)
-    low = np.clip(corners.min(axis=0), 0, limit).astype(int) // BLOCK * BLOCK
-    columns, rows = (np.clip(corners.max(axis=0) + 1, 0, limit).astype(int) // BLOCK + 1) * BLOCK - low
-    (x0, y0), (x1, y1) = corners.T, np.roll(corners, -1, axis=0).T
-    first, last = (np.clip(np.ceil(y), 0, limit[1]).astype(int) for y in (np.minimum(y0, y1), np.maximum(y0, y1)))
-    edge, step = counting(last - first)
-    row = first[edge] + step
-    crossing = x0[edge] + (row - y0[edge]) * (x1 - x0)[edge] / (y1 - y0)[edge]
-    column = np.clip(np.ceil(crossing), low[0], min(limit[0], low[0] + columns)).astype(int)
+    corners = np.ascontiguousarray(ring.T) / cell - 0.5
+    width, height = limits = [ceil(side / cell - 0.5) for side in size]
+    (left, top), (right, bottom) = (
+        [int(min(max(each, 0), limit)) // BLOCK * BLOCK for each, limit in zip(bound.tolist(), limits, strict=True)]
+        for bound in (corners.min(axis=1), corners.max(axis=1) + 1)
+    )
+    columns, rows = right + BLOCK - left, bottom + BLOCK - top
+    x, y = corners
+    next_row = np.minimum(np.maximum(np.ceil(y), 0), height).astype(int)
+    edge, step = counting(abs(following(next_row) - next_row))
+    row = np.minimum(next_row, following(next_row))[edge] + step
+    crossing = x[edge] + (row - y[edge]) * (following(x) - x)[edge] / (following(y) - y)[edge]
+    column = np.minimum(np.maximum(np.ceil(crossing), left), min(width, left + columns)).astype(int)
     # Reading the cells row by row, each crossing turns outside to inside or back.
-    turns = np.sort((row - low[1]) * columns + column - low[0])
-    runs = np.diff(turns, prepend=0, append=rows * columns)
-    mask = np.repeat(np.arange(len(runs)) % 2 == 1, runs).reshape(rows, columns)
-    return _blocks_of(mask, *low // BLOCK)
+    turns = np.concatenate([[0], np.sort((row - top) * columns + column - left), [rows * columns]])
+    mask = np.repeat(np.arange(len(turns) - 1) & 1 == 1, turns[1:] - turns[:-1]).reshape(rows, columns)
+    return _blocks_of(mask, left // BLOCK, top // BLOCK)
 
 
 def _blocks_of(mask: Mask, left: int = 0, top: int = 0) -> Blocks:

@@ -27,6 +27,7 @@ from d6table_rules.space.vectors import (
     Floats,
 )
 from d6table_rules.space.views import View
+from d6table_rules.values.lazy import keep
 
 LOW_WALL_SHELTERS = 2.0
 """How near to a low wall a target must be to have its cover."""
@@ -34,6 +35,8 @@ CLEARANCE = 0.02
 """A point nearer than this to a wall is in it."""
 FEW = 16
 """So many segments are quicker to try than to look up."""
+LINES_KEPT = 4_000
+"""Most people stand still, so the same lines of sight are asked about again and again."""
 NEIGHBOURS = (1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)
 
 
@@ -59,6 +62,8 @@ class Layout:
         self.segments: int = sum(len(each.ends) for each in barriers)
         self._barriers = [each for each in barriers if len(each.ends)] or [barriers[0]]
         self._views: Cache[View] = Cache(20_000, lambda view: len(view.points) + 250)
+        self._shadows_on: dict[tuple[Point, Point, float], list[Interval] | None] = {}
+        self._low_walls: dict[tuple[Point, Point], bool] = {}
 
     @cached_property
     def _grids(self) -> list[Grid]:
@@ -87,7 +92,7 @@ class Layout:
 
     def sees_some_of(self, viewer: Point, centre: Point, width: float) -> bool:
         """Whether any part of a body's width is in view."""
-        return viewer == centre or self._shadows(Silhouette(viewer, centre, width), centre) is not None
+        return viewer == centre or self._shadows(viewer, centre, width) is not None
 
     def view(self, viewer: Point, size: Size) -> View:
         return self._views.get((viewer, size), lambda: View(viewer, sweep(*self._opaque, viewer, size)))
@@ -113,10 +118,11 @@ class Layout:
         """`objects` gives the centre and width of each thing that can be hidden behind."""
         if attacker == target:
             return Shelter(0, None, low=False)
-        body = Silhouette(attacker, target, width)
-        if (shadows := self._shadows(body, target)) is None:
+        if (shadows := self._shadows(attacker, target, width)) is None:
             return Shelter(4, None, low=False)
-        return body.shelter(shadows, objects, low=self._has_low_wall(attacker, target))
+        if (low := self._low_walls.get(line := (attacker, target))) is None:
+            low = keep(self._low_walls, line, self._has_low_wall(*line), LINES_KEPT)
+        return Silhouette(attacker, target, width).shelter(shadows, objects, low=low)
 
     def stop(self, a: Point, b: Point, size: Size) -> Point:
         """Where a thing thrown from `a` towards `b` comes to rest."""
@@ -239,8 +245,14 @@ class Layout:
     def _corners(self) -> Floats:
         return np.concatenate([each.corners for each in self._barriers])
 
-    def _shadows(self, body: Silhouette, centre: Point) -> list[Interval] | None:
-        """None as soon as they hide all of it."""
+    def _shadows(self, viewer: Point, centre: Point, width: float) -> list[Interval] | None:
+        """Those of the walls on a body, or None if they hide all of it."""
+        try:
+            return self._shadows_on[key := (viewer, centre, width)]
+        except KeyError:
+            return keep(self._shadows_on, key, self._cast(Silhouette(*key), centre), LINES_KEPT)
+
+    def _cast(self, body: Silhouette, centre: Point) -> list[Interval] | None:
         shadows: list[Interval] = []
         for segments in self._along(body.viewer, centre, body.half):
             if more := body.wall_shadows(segments, OPAQUE):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from d6table_rules.model.map import DOORS, Wall
 
 if TYPE_CHECKING:
-    from d6table_rules.space.barriers import Barriers
+    from d6table_rules.space.barriers import Barriers, Drawing
     from d6table_rules.space.layout import Layout
 
 V = TypeVar("V")
@@ -39,6 +39,7 @@ class Cache(Generic[V]):
 
 # Weights are in segments, of about 1 kB each. The constant stands for what even an empty map holds.
 _fixed: "Cache[Barriers]" = Cache(100_000, lambda barriers: len(barriers.ends) + 100)
+_doors: "Cache[Drawing]" = Cache(100_000, lambda drawing: len(drawing.ends) + drawing.beside + 200)
 _layouts: "Cache[Layout]" = Cache(200_000, lambda layout: layout.segments + 300)
 _by_address: "Cache[tuple[object, Layout]]" = Cache(200_000, lambda entry: entry[1].segments + 300)
 
@@ -55,14 +56,18 @@ def layout_like(walls: Mapping[str, Wall]) -> "Layout":
 
 
 def _build(walls: Mapping[str, Wall]) -> "Layout":
-    """Doors are indexed apart from the rest, so that opening one leaves the rest as it is."""
-    from d6table_rules.space.barriers import Barriers
+    """Doors are indexed apart from the rest, and opening one indexes nothing again."""
+    from d6table_rules.space.barriers import Barriers, Drawing
     from d6table_rules.space.layout import Layout
 
     doors = {id: wall for id, wall in walls.items() if wall.kind in DOORS}
     others = {id: wall for id, wall in walls.items() if id not in doors}
     fixed = _fixed.get(Contents(others), lambda: Barriers(others))
-    return Layout(fixed, Barriers(doors, beside=fixed)) if doors else Layout(fixed)
+    if not doors:
+        return Layout(fixed)
+    # The order is part of the key, since a drawing knows its doors by their places.
+    key = fixed.drawing, *[door.points for door in doors.values()]
+    return Layout(fixed, Barriers(doors, _doors.get(key, lambda: Drawing(doors, beside=fixed.drawing))))
 
 
 class Contents:

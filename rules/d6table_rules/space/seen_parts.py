@@ -11,7 +11,18 @@ from d6table_rules.model.map import Point, Wall
 from d6table_rules.space.boxes import Box
 from d6table_rules.space.explored import counting
 from d6table_rules.space.layouts import Cache, Contents
-from d6table_rules.space.vectors import Floats, Ints, as_points, cross, dot, lines, norm, segments_of
+from d6table_rules.space.vectors import (
+    Floats,
+    Ints,
+    as_complex,
+    as_points,
+    bounds_of,
+    dot,
+    following,
+    lines,
+    norm,
+    segments_of,
+)
 
 Span = tuple[float, float]
 """From one place along a wall to another. A place is the number of a segment plus a fraction of that segment."""
@@ -31,16 +42,13 @@ class Segments:
 
     def __init__(self, walls: Mapping[str, Wall]) -> None:
         self.ids = list(walls)
-        counts = np.array([len(wall.points) for wall in walls.values()], dtype=np.int64)
-        owners = np.repeat(np.arange(len(walls)), counts)
-        self.ends, starts = segments_of(as_points([point for wall in walls.values() for point in wall.points]), owners)
-        self.owners = owners[starts]
-        self.numbers = starts - (np.cumsum(counts) - counts)[self.owners]
+        self.ends, self.owners, self.numbers = segments_of([wall.points for wall in walls.values()])
         self.lengths = norm(self.ends[:, 1] - self.ends[:, 0])
-        self.low, self.high = self.ends.min(axis=1).T.copy(), self.ends.max(axis=1).T.copy()
+        self.low, self.high = (each.T.copy() for each in bounds_of(self.ends))
 
     def _near(self, points: Floats) -> Ints:
-        (left, top), (right, bottom) = points.min(axis=0) - DEPTH, points.max(axis=0) + DEPTH
+        axes = np.ascontiguousarray(points.T)
+        (left, top), (right, bottom) = (axes.min(axis=1) - DEPTH).tolist(), (axes.max(axis=1) + DEPTH).tolist()
         low, high = self.low, self.high
         return np.flatnonzero((high[0] >= left) & (low[0] <= right) & (high[1] >= top) & (low[1] <= bottom))
 
@@ -50,29 +58,29 @@ class Segments:
 
     def seen_from(self, viewer: Point, outline: Floats) -> Spans:
         """The outline is a fan of triangles round the viewer. Each segment is cut to those in its own directions."""
-        a = outline - viewer
-        b = np.roll(a, -1, axis=0)
-        wide = np.flatnonzero(cross(a, b) > 1e-7)
-        angles = np.arctan2(a[wide, 1], a[wide, 0])
-        order = np.argsort(angles)
-        a, b, angles = a[wide[order]], b[wide[order]], angles[order]
-        rim = b - a
+        a = as_complex(outline) - complex(*viewer)
+        b = following(a)
+        areas, angles = (a.conj() * b).imag, np.arctan2(a.imag, a.real)
+        wide = np.flatnonzero(areas > 1e-7)
+        wide = wide[np.argsort(angles[wide])]
+        # The imaginary part of one of these times a point is how far the point is to its left.
+        first_side, second_side, rim = a[wide].conj(), -b[wide].conj(), (b - a)[wide].conj()
+        reach = areas[wide] + DEPTH * abs(rim)
 
         near = self._near(outline)
-        ends = self.ends[near] - viewer
-        triangles = np.searchsorted(angles, np.arctan2(ends[..., 1], ends[..., 0]), side="right") - 1
-        first, last = np.where(cross(ends[:, 0], ends[:, 1]) >= 0, triangles.T, triangles.T[::-1])
-        segment, step = counting((last - first) % len(a) + 1)
-        triangle = (first[segment] + step) % len(a)
+        ends = as_complex(self.ends.take(near, axis=0)).T.copy() - complex(*viewer)
+        triangles = np.searchsorted(angles[wide], np.arctan2(ends.imag, ends.real), side="right") - 1
+        first, last = np.where((ends[0].conj() * ends[1]).imag >= 0, triangles, triangles[::-1])
+        segment, step = counting((last - first) % len(wide) + 1)
+        triangle = (first[segment] + step) % len(wide)
 
         # Each of these is how far inside one side of its triangle the two ends of a segment are.
-        ends = ends.take(segment, axis=0)
-        reach = (cross(a, b) + DEPTH * norm(rim)).take(triangle)
-        within = cross(rim.take(triangle, axis=0)[:, None], ends) + reach[:, None]
-        keep = np.flatnonzero((within[:, 0] >= 0) | (within[:, 1] >= 0))
-        ends, triangle = ends[keep], triangle[keep]
-        sides = np.stack([within[keep], cross(a[triangle, None], ends), cross(ends, b[triangle, None])]) + 1e-9
-        at_start, at_end = sides[..., 0], sides[..., 1]
+        ends = ends.take(segment, axis=1)
+        within = (rim[triangle] * ends).imag + reach[triangle]
+        keep = np.flatnonzero((within[0] >= 0) | (within[1] >= 0))
+        within, ends, triangle = within.take(keep, axis=1), ends.take(keep, axis=1), triangle[keep]
+        sides = np.array([within, (first_side[triangle] * ends).imag, (second_side[triangle] * ends).imag]) + 1e-9
+        at_start, at_end = sides[:, 0], sides[:, 1]
         share = np.divide(at_start, at_start - at_end, out=np.zeros_like(at_start), where=at_start != at_end)
         start = np.where(at_start < 0, np.where(at_end < 0, 2, share), 0).max(axis=0)
         end = np.where(at_end < 0, share, 1).min(axis=0)

@@ -1,6 +1,8 @@
 """Arithmetic on arrays whose last axis is x and y. An array of segments has the shape (n, 2, 2)."""
 
-from typing import Any
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any, TypeVar
 
 import numpy as np
 import shapely
@@ -8,9 +10,11 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
+Complexes = NDArray[np.complex128]
 Bools = NDArray[np.bool_]
 Shapes = NDArray[Any]
 """An array of shapely's geometries."""
+Scalar = TypeVar("Scalar", bound=np.generic)
 TINY = 1e-12
 
 
@@ -18,8 +22,18 @@ def as_points(points: Any) -> Floats:
     return np.asarray(points, dtype=np.float64).reshape(-1, 2)
 
 
-def cross(u: Floats, v: Floats) -> Floats:
-    return u[..., 0] * v[..., 1] - u[..., 1] * v[..., 0]
+def as_complex(points: Floats) -> Complexes:
+    """With x and y in one number, arithmetic on points takes half the calls to numpy."""
+    return np.ascontiguousarray(points).view(np.complex128)[..., 0]
+
+
+def following(ring: NDArray[Scalar]) -> NDArray[Scalar]:
+    """The next item for each, and the first for the last. `np.roll` takes several times as long."""
+    return np.concatenate([ring[1:], ring[:1]])
+
+
+def preceding(ring: NDArray[Scalar]) -> NDArray[Scalar]:
+    return np.concatenate([ring[-1:], ring[:-1]])
 
 
 def dot(u: Floats, v: Floats) -> Floats:
@@ -52,7 +66,16 @@ def nearest_on(ends: Floats, points: Floats) -> Floats:
     return a * (1 - share) + b * share
 
 
-def segments_of(points: Floats, owners: Ints) -> tuple[Floats, Ints]:
-    """Join each point to the next of the same owner, leaving out what has no length. Also returns where each starts."""
-    starts = np.flatnonzero((owners[:-1] == owners[1:]) & (points[:-1] != points[1:]).any(axis=1))
-    return segments(points[starts], points[starts + 1]), starts
+def segments_of(polylines: Sequence[Sequence[Sequence[float]]]) -> tuple[Floats, Ints, Ints]:
+    """The segments that have any length, each with the index of its polyline and its own number in that."""
+    counts = np.fromiter(map(len, polylines), np.int64)
+    points = np.fromiter(chain.from_iterable(chain.from_iterable(polylines)), np.float64).reshape(-1, 2)
+    owners, places = np.repeat(np.arange(len(counts)), counts), as_complex(points)
+    starts = np.flatnonzero((owners[:-1] == owners[1:]) & (places[:-1] != places[1:]))
+    ends, owners = points.take(starts[:, None] + (0, 1), axis=0), owners[starts]
+    return ends, owners, starts - (np.cumsum(counts) - counts)[owners]
+
+
+def bounds_of(ends: Floats) -> tuple[Floats, Floats]:
+    """The least x and y of each segment, and the greatest."""
+    return np.minimum(ends[:, 0], ends[:, 1]), np.maximum(ends[:, 0], ends[:, 1])

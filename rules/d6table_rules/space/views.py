@@ -25,12 +25,18 @@ class View:
         outline = shapely.Polygon(self.points)
         return outline if outline.is_valid else shapely.make_valid(outline, method="structure", keep_collapsed=False)
 
+    @cached_property
+    def box(self) -> Box:
+        return Box(*shapely.bounds(self._outline).tolist())
+
     def holds(self, points: Floats) -> Bools:
         with self._lock:
             return np.asarray(shapely.contains_xy(self._outline, points[..., 0], points[..., 1]))
 
     def may_show(self, bodies: Sequence[tuple[Point, float]]) -> list[bool]:
         """Given their places and widths, which bodies reach into the view, even if only by sticking through a wall."""
+        if not bodies:
+            return []
         places, widths = zip(*bodies, strict=True)
         centres = as_points(places)
         across = unit(centres - self.viewer)[:, ::-1] * (0.5, -0.5) * np.array(widths)[:, None]

@@ -10,7 +10,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.model.records import CarriedWeapon, Character, Tally
 from d6table_rules.tactics.figures import Dodge, Figure
 from d6table_rules.tactics.kits import MOST_ACTIONS, Aspect, Kit, Strike, typical_kit
-from d6table_rules.tactics.lazy import LazyDict, keep
+from d6table_rules.values.lazy import LazyDict, keep
 
 LATER = 0.5
 """What an attack later in the round counts for. By then its maker may be hurt, or its target down."""

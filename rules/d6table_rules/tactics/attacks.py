@@ -18,11 +18,11 @@ from d6table_rules.tactics.arsenals import AFTER_A_RELOAD, ROUNDS_AHEAD, Chance,
 from d6table_rules.tactics.ground import Ground
 from d6table_rules.tactics.kits import Aspect
 from d6table_rules.tactics.knowledge import Enemy
-from d6table_rules.tactics.lazy import keep
 from d6table_rules.tactics.plans import Step
 from d6table_rules.tactics.turn import NEGLIGIBLE, Option, Turn
 from d6table_rules.tactics.worth import with_fewer_dice, worth_of_damage
 from d6table_rules.values.copies import replace
+from d6table_rules.values.lazy import keep
 
 USING_A_GRENADE = 0.1
 """What it costs to have one fewer."""

@@ -20,8 +20,8 @@ from d6table_rules.model.records import Character, Cover, Map, Thing
 from d6table_rules.space.layouts import layout_like
 from d6table_rules.space.points import Path, bearing, between, is_inside, length, nearest_along, rounded, towards
 from d6table_rules.tactics.kits import Aspect
-from d6table_rules.tactics.lazy import LazyDict, keep
 from d6table_rules.values.copies import replace
+from d6table_rules.values.lazy import LazyDict, keep
 from d6table_rules.values.limits import MAX_ITEMS
 
 SPACING = 4.5

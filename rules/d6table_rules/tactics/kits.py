@@ -35,9 +35,9 @@ from d6table_rules.model.records import (
     Tally,
 )
 from d6table_rules.tactics.figures import FIGHTER, TARGET, Dodge, Figure, stand_in, typical
-from d6table_rules.tactics.lazy import LazyDict, keep
 from d6table_rules.tactics.worth import Prospect
 from d6table_rules.values.copies import replace
+from d6table_rules.values.lazy import LazyDict, keep
 from d6table_rules.values.refusal import Refusal
 
 PLENTY = 1_000

@@ -11,8 +11,8 @@ from d6table_rules.combat.reactions import difficulty, standing_dodge
 from d6table_rules.engine.game import Game
 from d6table_rules.model.pending import Exchange, Reaction
 from d6table_rules.tactics.figures import Dodge, Figure, stand_in
-from d6table_rules.tactics.lazy import keep
 from d6table_rules.values.copies import replace
+from d6table_rules.values.lazy import keep
 
 KNOCKING_DOWN = 0.35
 """A hit that worsens a wound also costs its victim their actions for the round."""

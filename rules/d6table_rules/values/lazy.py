@@ -1,4 +1,4 @@
-"""Dicts that fill themselves, for what the tactician asks again and again."""
+"""Dicts that fill themselves, for what is asked again and again."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -10,7 +10,7 @@ V = TypeVar("V")
 class LazyDict(dict[K, V]):
     """A dict that fills itself as it is read, and starts afresh when it is full.
 
-    A hit costs no Python call. A value must depend on its key alone, so that what was asked before changes no choice.
+    A hit costs no Python call. A value must depend on its key alone, so that what was asked before changes nothing.
     """
 
     __slots__ = ("_limit", "_make")
