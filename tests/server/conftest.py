@@ -64,6 +64,8 @@ def d6table(address, capsysbinary, monkeypatch):
     """Runs a command on the store in this process, which is quick. Any traceback fails the test."""
 
     def run(*args):
+        # As in a new process, whatever an earlier test has done to the log.
+        structlog.reset_defaults()
         with monkeypatch.context() as patch:
             patch.setattr(sys, "argv", ["d6table", *map(str, args), "--store", str(address)])
             patch.setattr(sys, "stdout", sys.stdout)

@@ -71,7 +71,7 @@ async def test_a_served_table(program, tmp_path, address):
             gm, ana = await board.join(keys["gm_key"]), await board.join(keys["invite_key"], name="Ana")
             await gm.do("session.start")
             await ana.do("character.take", character="kestrel")
-            await gm.do("attack", attacker="gunman-1", target="kestrel", weapon="submachine-gun")
+            await gm.do("attack", attacker="gunman-1", target="kestrel", weapon="automatic-rifle")
             await gm.do("undo")
             assert "from 1 to 100" in (await ana.attempt("roll", {"dice": "4D", "difficulty": 0}))["message"]
             assert (await ana.ask("history", before=99))["log"] == ana.log

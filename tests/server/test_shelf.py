@@ -43,7 +43,7 @@ def stored_bytes(store, table):
 async def test_an_edit_costs_its_own_size_and_opening_the_table_reads_no_encounter(live, store, monkeypatch):
     await prepare(live.gm, squads=4)
     before, revision = stored_bytes(store, live.id), live.gm.state["encounters"]["docks"]["revision"]
-    live.gm.heard = b""
+    live.gm.heard.clear()
 
     for money in range(40):
         await live.gm.do("override", encounter="docks", target="s2-9", field="money", value=money)

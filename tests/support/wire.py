@@ -13,7 +13,7 @@ _ids = itertools.count()
 
 class Wire:
     def __init__(self, socket):
-        self.socket, self.state, self.log, self.seq, self.heard = socket, {}, [], 0, b""
+        self.socket, self.state, self.log, self.seq, self.heard = socket, {}, [], 0, bytearray()
 
     async def send(self, **message):
         await self.socket.send(msgpack.packb(message))

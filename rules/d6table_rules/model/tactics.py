@@ -11,7 +11,7 @@ from d6table_rules.values.limits import MAX_THINGS
 
 Stance = Literal["hold", "advance", "cautious", "flee"]
 Places = Annotated[Mapping[Ref, Point], Meta(max_length=MAX_THINGS)]
-Bits = Annotated[str, Meta(pattern=r"^[0-9a-f]{1,1024}$(?!\n)")]
+Bits = Annotated[str, Meta(pattern=r"^[0-9a-f]{0,1024}$(?!\n)")]
 
 
 class Memory(Value):
@@ -21,8 +21,8 @@ class Memory(Value):
     """Where each enemy was last seen, or last fired from."""
     goals: Places = {}
     """Where each of those who are searching is bound."""
-    searched: Bits = "0"
-    """In hexadecimal, a bit for each place to search."""
+    searched: Bits = ""
+    """In hexadecimal, a bit for each place to search. Empty if none is set."""
     fleeing: Annotated[tuple[Ref, ...], Meta(max_length=MAX_THINGS)] = ()
     """Those who have begun to run away."""
 

@@ -41,7 +41,7 @@ def _search(turn: Turn, ground: Ground, at: Point) -> tuple[Step, ...]:
     """A searcher keeps to one goal until it has been seen, or they might turn back and forth between two."""
     known, places = turn.known, ground.to_search
     steps: tuple[Step, ...] = ()
-    searched, goal = int(known.memory.searched, 16), known.memory.goals.get(turn.id)
+    searched, goal = int(known.memory.searched or "0", 16), known.memory.goals.get(turn.id)
     for eye in known.eyes:
         searched |= ground.searched_from[eye]
     left = sorted((point != goal, dist(at, point), n) for n, point in enumerate(places) if not searched >> n & 1)
@@ -51,5 +51,5 @@ def _search(turn: Turn, ground: Ground, at: Point) -> tuple[Step, ...]:
         searched |= 1 << n
     goals = {**known.memory.goals, turn.id: goal} if steps and goal else without(known.memory.goals, turn.id)
     # With nowhere left the search starts over, since the enemy may have moved.
-    known.memory = replace(known.memory, searched=f"{searched if left else 0:x}", goals=goals)
+    known.memory = replace(known.memory, searched=f"{searched:x}" if left and searched else "", goals=goals)
     return steps
