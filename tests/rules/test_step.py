@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import partial
 
 import pytest
+from msgspec.structs import replace
 from msgspec import msgpack
 
 from d6table_rules.engine.game import Game
@@ -53,7 +54,7 @@ def send(play, monkeypatch):
     play.character("kim")
 
     def send(handler, *, agreed=None, form=None):
-        scratch = COMMANDS["roll"]._replace(op="scratch", who="player", args=Form, handler=handler, owned=(), owns=None)
+        scratch = replace(COMMANDS["roll"], op="scratch", who="player", args=Form, handler=handler, owned=(), owns=None)
         monkeypatch.setitem(COMMANDS, "scratch", scratch)
         if form:
             return refusal_of(Game(play.table.state, seat, play.table.chance), "scratch", {}, form)

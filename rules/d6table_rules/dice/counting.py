@@ -26,7 +26,8 @@ def summed(
     faces: Sequence[int], add: int = 0, times: int = 1, less: Sequence[int] = (), worth: Sequence[int] = ()
 ) -> int:
     total = sum([worth[face - 1] for face in faces]) if worth else sum(faces)
-    return max(total * times + add - sum(less), 0)
+    total = total * times + add - (sum(less) if less else 0)
+    return total if total > 0 else 0
 
 
 def scored(faces: Sequence[int], scoring: Scoring, add: int = 0) -> Count:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_type_hints
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_type_hints
 
 import msgspec
 
@@ -67,7 +67,7 @@ class ForFighter(Args, kw_only=True):
     character: OwnFighter
 
 
-class Rule(NamedTuple):
+class Rule(msgspec.Struct, frozen=True):
     op: str
     who: Who
     args: type[Args]

@@ -67,7 +67,7 @@ class Records(ABC):
 
 
 class State(Records):
-    __slots__ = ("_catalog", "edition", "in_force", "maps", "modules", "shelf")
+    __slots__ = ("_catalog", "edition", "in_force", "maps", "modules", "shelf", "size")
 
     def __init__(self, records: Iterable[Record] = EMPTY_TABLE, like: "State | None" = None) -> None:
         """It shares the shelf of the state that it is `like`, and its catalogue if the house content is the same."""
@@ -76,6 +76,8 @@ class State(Records):
         self._catalog: tuple[Catalog | None, Catalog, int] = like._catalog if like else (None, rulebook(), 0)
         for record in records:
             self.maps[type(record)][record.id] = record
+        self.size = sum(map(len, self.maps.values()))
+        """How many records it has."""
         self._follow_settings()
 
     def _follow_settings(self) -> None:
@@ -103,6 +105,8 @@ class State(Records):
                 self.maps[type(after)][after.id] = after
             elif before:
                 del self.maps[type(before)][before.id]
+            if not (before and after):
+                self.size += 1 if after else -1
             if type(after or before) in SETTINGS:
                 self._follow_settings()
 

@@ -4,7 +4,9 @@ One table may hold up another for 25 ms at most. A call cannot be moved off the 
 made beforehand. Sending short work to a worker costs about a tenth of a millisecond, so doubtful cases go there.
 """
 
-from d6table_protocol.messages import Command, Hello, Query
+import re
+
+from d6table_protocol.messages import Command, Hello
 from d6table_rules.model.records import Clock, Combat, Map, Seat
 from d6table_server.table.table import Table
 
@@ -34,27 +36,27 @@ LARGE_TABLE_RECORDS = 200
 USUAL_SEATS = 10
 """Each seat may need an update of its own, so with more than these a table counts as large sooner."""
 LARGE_CHANGES_BYTES = 1 << 15
-_CLOCK = Clock().id
+_find_encounter = re.compile(b"encounter").search
 
 
 def is_long_request(request: Command | Hello | bytes) -> bool:
     """Every hello and query counts. A welcome holds the whole state, and odds and previews grow with the dice."""
-    if isinstance(request, Command):
-        args = bytes(request.args)
+    if type(request) is Command:
+        args = request.args
         # Whatever names an encounter may have to read it from the store.
-        is_long = len(args) > LARGE_ARGS_BYTES or b"encounter" in args
-        return is_long or request.op in LONG_COMMANDS or type(request) is Query
-    return isinstance(request, Hello)
+        return request.op in LONG_COMMANDS or len(args) > LARGE_ARGS_BYTES or _find_encounter(args) is not None
+    return type(request) is not bytes
 
 
 def is_slow_table(table: Table) -> bool:
     """Whether any command may take long: the table is large or has a map, or an advance or NPC turns may resume."""
-    state = table.state
-    clock, combat = state.get(Clock, _CLOCK), state.get(Combat, "combat")
-    size = sum(map(len, state.maps.values()))
-    if (seats := len(state.maps[Seat])) > USUAL_SEATS:
+    maps, size = table.state.maps, table.state.size
+    if (seats := len(maps[Seat])) > USUAL_SEATS:
         size = size * seats // USUAL_SEATS
-    return bool(state.maps[Map] or (clock and clock.to_go) or (combat and combat.paused)) or size > LARGE_TABLE_RECORDS
+    if size > LARGE_TABLE_RECORDS or maps[Map]:
+        return True
+    clock, combat = maps[Clock].get("clock"), maps[Combat].get("combat")
+    return bool((clock and clock.to_go) or (combat and combat.paused))
 
 
 def is_long_replay(changes: list[bytes]) -> bool:

@@ -113,9 +113,16 @@ def _slices(writes: Writes) -> list[Writes]:
 def update_frames(changes: list[Change], members: Collection[Seated]) -> tuple[bytes, dict[str, bytes]]:
     """The changes' framed updates: the public ones, and those for each seat that sees something different."""
     public: list[bytes] = []
-    private: dict[str, list[bytes]] = {}
+    is_alike = True
     for change in changes:
         public.append(frame(change.public) if change.public else b"")
+        if change.private:
+            is_alike = False
+    return b"".join(public), {} if is_alike else _private_frames(changes, members, public)
+
+
+def _private_frames(changes: list[Change], members: Collection[Seated], public: list[bytes]) -> dict[str, bytes]:
+    private: dict[str, list[bytes]] = {}
     for place, change in enumerate(changes):
         # A long update is written out only if someone is there to be sent it.
         present = set(map(_seat_of, members)) if change.shared else None
@@ -126,4 +133,4 @@ def update_frames(changes: list[Change], members: Collection[Seated]) -> tuple[b
                     if seat not in private:
                         private[seat] = public.copy()
                     private[seat][place] = data
-    return b"".join(public), {seat: b"".join(frames) for seat, frames in private.items()} if private else {}
+    return {seat: b"".join(frames) for seat, frames in private.items()}

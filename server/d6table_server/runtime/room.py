@@ -9,6 +9,7 @@ batch, applies that writer's changes, and runs the requests again.
 
 from collections import Counter
 from functools import partial
+from itertools import filterfalse
 from math import inf
 from time import perf_counter, time
 from typing import Protocol
@@ -110,7 +111,8 @@ class Room:
 
     def take(self, member: Member, request: Command | Hello | bytes) -> None:
         self.inbox.append((member, request))
-        self.scheduler.wake(self)
+        if not self.busy:
+            self.scheduler.wake(self)
 
     def needs_worker(self) -> bool:
         """Whether the next batch may take too long for the event loop."""
@@ -199,11 +201,13 @@ class Room:
         public, private = update_frames(changes, members)
         writes: Writes = dict.fromkeys(members, public) if public else {}
         if private:
-            writes |= {member: private[member.seat] for member in members if member.seat in private}
+            for member in members:
+                if member.seat in private:
+                    writes[member] = private[member.seat]
         revoked: list[Member] = []
         for change in changes:
             if change.rights_changed:
-                revoked = [member for member in members if not self._seat(member)]
+                revoked += filterfalse(self._seat, members)
                 writes |= dict.fromkeys(revoked, b"")
                 break
         for member in answers:

@@ -9,6 +9,7 @@ import sqlite3
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import closing
 from functools import cache
+from itertools import chain
 
 from d6table_server.stores import checksums
 
@@ -83,7 +84,7 @@ class Log:
         """Many rows a statement, since this thread queues for the interpreter lock after each one."""
         for start in range(0, len(rows), ROWS_A_STATEMENT):
             some = rows[start : start + ROWS_A_STATEMENT]
-            self._db.execute(_statement(into, len(some[0]), len(some)), [value for row in some for value in row])
+            self._db.execute(_statement(into, len(some[0]), len(some)), list(chain.from_iterable(some)))
 
     def fill_index(self) -> None:
         # A damaged row is passed over here, and named when it is read.
