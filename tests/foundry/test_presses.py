@@ -104,7 +104,7 @@ async def test_foundrys_controls_wait_and_count_once_on_a_stalled_link(log_in, l
 async def test_the_question_takes_foundrys_theme_and_keeps_its_keys(gm, table):
     await table.command("override", target="kestrel", field="body_points", value=5)
     await gm.press("Undo at the table")
-    await expect(gm.question).to_have_css("background-color", "rgb(16, 24, 30)")
+    await expect(gm.question).to_have_css("background-color", "rgb(12, 21, 30)")
     await gm.page.keyboard.press("Escape")
     await expect(gm.question).to_be_hidden()
     assert table.state["characters"]["kestrel"]["body_points"] == 5

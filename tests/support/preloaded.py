@@ -28,7 +28,7 @@ with redirect_stdout(io.StringIO()):
     app(["odds", "4D"], standalone_mode=False)
 with TemporaryDirectory() as folder, closing(SqliteStore(Path(folder) / "store.db")) as store:
     Table.load(store, create_starter(store).id)
-for path in ("/catalog.json", "/schema.json"):
+for path in ("/catalog.json", "/catalog-brief.json", "/schema.json"):
     Site().respond(Request(path, Headers()))
 
 # A collection in a forked process would otherwise copy every page of this.

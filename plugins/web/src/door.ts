@@ -45,8 +45,9 @@ export class Door extends LitElement {
         margin: 16dvh auto 0;
         padding: 28px;
         border: 1px solid var(--d6-line);
-        border-top: 3px solid var(--d6-accent);
-        background: var(--d6-panel);
+        background:
+          repeating-conic-gradient(var(--d6-accent) 0 25%, transparent 0 50%) 0 0 / 10px 10px repeat-x,
+          var(--d6-panel);
       }
       main.stack {
         gap: 18px;

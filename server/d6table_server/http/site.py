@@ -60,15 +60,25 @@ class File(NamedTuple):
 @cache
 def _file(read: Callable[[], bytes]) -> File:
     body = read()
-    return File(body, gzip.compress(body, 6), f'W/"{sha256(body).hexdigest()[:20]}"')
+    return File(body, gzip.compress(body), f'W/"{sha256(body).hexdigest()[:20]}"')
 
 
 def _json(value: object) -> bytes:
     return orjson.dumps(to_builtins(value, str_keys=True))
 
 
+def _brief_catalog() -> bytes:
+    """The catalogue without its descriptions, which the page's first screen does not show."""
+    sections = to_builtins(rulebook(), str_keys=True)
+    for entries in sections.values():
+        for entry in entries.values():
+            entry.pop("text", None)
+    return _json(sections)
+
+
 GENERATED: dict[str, Callable[[], bytes]] = {
     "/catalog.json": lambda: _json(rulebook()),
+    "/catalog-brief.json": _brief_catalog,
     "/schema.json": lambda: _json(schema()),
 }
 

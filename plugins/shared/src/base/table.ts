@@ -21,6 +21,7 @@ const OWN_SCREEN = /^(portrait|journal)\./;
 const NO_SCHEMA = { commands: {}, queries: {}, records: {}, $defs: {} } as Schema;
 
 const read = async ({ address }: Client, name: string) => (await fetch(address + name)).json();
+const readInFull = (client: Client) => Promise.all([read(client, "catalog.json"), read(client, "schema.json")]);
 
 /** A map that the table is played on, as in Foundry. */
 export interface Battlemap {
@@ -56,21 +57,19 @@ export class Table {
 
   constructor(
     readonly client: Client,
-    private readonly rulebook: Catalog,
+    private rulebook: Catalog,
     private fetched?: Schema,
   ) {
     this.sender = new Sender(client);
   }
 
   static async of(client: Client): Promise<Table> {
-    const table = await Table.withoutSchema(client);
-    await table.loadSchema();
-    return table;
+    return new Table(client, ...(await readInFull(client)));
   }
 
-  /** The schema is a third of all that the page fetches, and only forms need it. */
+  /** For a quick first screen: only forms need the schema, and only dialogs the catalogue's descriptions. */
   static async withoutSchema(client: Client): Promise<Table> {
-    return new Table(client, await read(client, "catalog.json"));
+    return new Table(client, await read(client, "catalog-brief.json"));
   }
 
   /** It has no commands until `loadSchema` is done. */
@@ -78,13 +77,13 @@ export class Table {
     return this.live.fetched ?? NO_SCHEMA;
   }
 
-  /** Every component is drawn again when it arrives. After a failure, the next call tries again. */
+  /** Fetches what `withoutSchema` left out, and has every component drawn again. After a failure, the next call tries again. */
   loadSchema(): Promise<void> {
     const { live } = this;
     if (live.fetched) return Promise.resolve();
-    live.fetching ??= read(live.client, "schema.json").then(
-      (schema) => {
-        live.fetched = schema;
+    live.fetching ??= readInFull(live.client).then(
+      ([rulebook, schema]) => {
+        [live.rulebook, live.fetched, live.overlaid] = [rulebook, schema, undefined];
         live.client.announce();
       },
       () => {

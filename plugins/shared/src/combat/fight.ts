@@ -81,7 +81,6 @@ export class Fight extends TableElement {
         column-gap: 8px;
       }
       .turn > .steps {
-        flex-wrap: nowrap;
         align-items: stretch;
       }
       .steps > button {

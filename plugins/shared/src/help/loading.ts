@@ -11,7 +11,9 @@ import type { Place } from "../places.ts";
 
 /** Draws this once the rulebook's script has come. A browser remembers a failed import until the page is reloaded. */
 export function withRulebook(table: Table, content: TemplateResult): TemplateResult {
-  const drawn = import("./index.ts")
+  const drawn = table
+    .loadSchema()
+    .then(() => import("./index.ts"))
     .then(({ addGlossary }) => addGlossary(table))
     .then(
       () => content,

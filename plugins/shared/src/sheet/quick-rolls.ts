@@ -41,6 +41,9 @@ export class QuickRolls extends TableElement {
         color: var(--d6-accent);
       }
       @media (max-width: 1039px) {
+        h2.ruled {
+          display: none;
+        }
         div {
           display: flex;
           margin-bottom: 6px;
@@ -76,6 +79,6 @@ export class QuickRolls extends TableElement {
       html`<button @click=${() => this.send("roll", { character, skill, visibility })}>
         <span class="unseen">${t("Roll")}</span> <span class="grow">${name}</span> <b class="figure">${dice}D</b>
       </button>`;
-    return html`<div role="group" aria-label=${t("Quick rolls")}>${best.slice(0, MOST).map(roll)}</div>`;
+    return html`<h2 class="ruled">${t("Roll")}</h2><div role="group" aria-label=${t("Quick rolls")}>${best.slice(0, MOST).map(roll)}</div>`;
   }
 }
