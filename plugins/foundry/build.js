@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { zipSync } from "fflate";
+import { minifyTemplates } from "../bundling.js";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const read = (path) => readFile(here(path), "utf8");
@@ -22,6 +23,7 @@ const { outputFiles, metafile } = await build({
   // The rulebook and Markdown are scripts of their own, which load when they are first opened.
   splitting: true,
   minify: true,
+  plugins: [minifyTemplates],
   loader: { ".woff2": "file" },
   format: "esm",
   // The first with `light-dark()`, which cannot be lowered here, as the colours follow Foundry's own `color-scheme`.

@@ -3,27 +3,10 @@ import { readFile, rm, writeFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { transform } from "lightningcss";
-
-/** The oldest that the page supports, as docs/table.md says. */
-const BROWSERS = { chrome: [111, 0], firefox: [121, 0], safari: [16, 4] };
-const targets = Object.fromEntries(
-  Object.entries(BROWSERS).map(([name, [major, minor]]) => [name, (major << 16) | (minor << 8)]),
-);
+import { BROWSERS, minifyTemplates, targets } from "../bundling.js";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const outdir = here("../../server/d6table_server/web");
-
-/** esbuild leaves template literals alone, and the components' styles and markup are a third of the script. */
-const minifyTemplates = {
-  name: "minify-templates",
-  setup({ onLoad }) {
-    const style = (_, rules) => `css\`${transform({ code: Buffer.from(rules), targets, minify: true }).code}\``;
-    onLoad({ filter: /[\\/]src[\\/].*\.ts$/ }, async ({ path }) => {
-      const source = await readFile(path, "utf8");
-      return { loader: "ts", contents: source.replace(/\bcss`([^`$]*)`/g, style).replace(/^ +/gm, "") };
-    });
-  },
-};
 
 await rm(outdir, { recursive: true, force: true });
 await build({

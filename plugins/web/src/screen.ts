@@ -1,5 +1,5 @@
 import { mdiAccountGroup, mdiCardAccountDetails, mdiCity, mdiMap, mdiTextLong } from "@mdi/js";
-import { loadDialogs, loadSheet } from "../../shared/src/base/loading.ts";
+import { askForReload, loadDialogs } from "../../shared/src/base/loading.ts";
 import { reasonFor } from "../../shared/src/client/client.ts";
 import "./header.ts";
 import { html, nothing } from "lit";
@@ -230,7 +230,7 @@ export class Screen extends TableElement {
   private sheet(subject?: string) {
     const { table } = this;
     if (subject) {
-      this.sheetScript ??= this.attempt(loadSheet());
+      this.sheetScript ??= this.attempt(import("../../shared/src/sheet/sheet.ts").catch(askForReload));
       return html`<d6-sheet .table=${table} .subject=${subject}></d6-sheet>`;
     }
     if (table.isGm) {

@@ -17,8 +17,6 @@ export async function loadDialogs(table?: Table): Promise<Dialogs> {
   return dialogs;
 }
 
-export const loadSheet = (): Promise<unknown> => import("../sheet/sheet.ts").catch(askForReload);
-
 export function askForReload(): never {
   throw new Refusal("offline", t("This could not be fetched from the server. Reload the page."));
 }

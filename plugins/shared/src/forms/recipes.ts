@@ -30,8 +30,9 @@ const RARE = ["label", "faces", "rival_faces", "house_faces", "robot_faces", "su
 const FOR_THE_GM = ["npc", "hidden", "mask", "owners"];
 /** By `op field`, or by the field alone. */
 const FOR_PROGRAMS = [
-  ...["id", "revision", "seq", "go_on", "encounter"],
+  ...["id", "revision", "seq", "go_on", "encounter", "proposal"],
   ...[
+    "character.update emblem",
     "attack at",
     "map.set source",
     "encounter.stage places",

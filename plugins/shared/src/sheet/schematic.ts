@@ -41,7 +41,8 @@ function callout(side: 1 | -1, [x, y]: readonly [number, number], caption: strin
 const shortened = (name: string) => (name.length > 11 ? `${Array.from(name).slice(0, 10).join("")}…` : name);
 
 export function schematic(table: Table, suit: Thing) {
-  const { hit_points = 0, thresholds = [], armor_value = 0, explodes_at, status, model = "" } = suit;
+  // Only its owners know its armour, and nobody else a concealed one's Hit Points.
+  const { hit_points = Infinity, thresholds = [], armor_value, explodes_at, status, model = "" } = suit;
   const pilot = table.thing(suit.pilot);
   const fuse = explodes_at === undefined ? undefined : explodes_at - (table.state.clock?.now ?? 0);
   const passed = thresholds.filter((each) => hit_points <= each).length;
@@ -60,7 +61,7 @@ export function schematic(table: Table, suit: Thing) {
   const label = dotted(
     t("Schematic of {name}", { name: suit.name }),
     t("{passed} of {all} thresholds passed", { passed, all: thresholds.length }),
-    t("Armour {armour}", { armour: armor_value }),
+    armor_value !== undefined && t("Armour {armour}", { armour: armor_value }),
     pilot ? t("Pilot: {name}", { name: pilot.name }) : t("No pilot"),
     fuse !== undefined && t("Fuse: {seconds} s", { seconds: fuse }),
   );
@@ -70,7 +71,7 @@ export function schematic(table: Table, suit: Thing) {
     </pattern>
     <path class="sights" d="M0 2v236M-104 231h208M-112 120a112 112 0 1 0 224 0 112 112 0 1 0-224 0"></path>
     ${body}${thresholds.map(threshold)}
-    ${callout(-1, [78, 46], t("Armour"), armor_value)}
+    ${armor_value === undefined ? nothing : callout(-1, [78, 46], t("Armour"), armor_value)}
     ${callout(-1, [14, 106], t("Pilot"), pilot ? shortened(pilot.name) : "—")}
     ${fuse === undefined ? nothing : callout(-1, [40, 190], t("Fuse"), t("{seconds} s", { seconds: fuse }), "broken fuse")}
   </svg>`;

@@ -1,0 +1,21 @@
+// What the builds of the page and of the Foundry module share.
+import { readFile } from "node:fs/promises";
+import { transform } from "lightningcss";
+
+/** The oldest that the page supports, as docs/table.md says. */
+export const BROWSERS = { chrome: [111, 0], firefox: [121, 0], safari: [16, 4] };
+export const targets = Object.fromEntries(
+  Object.entries(BROWSERS).map(([name, [major, minor]]) => [name, (major << 16) | (minor << 8)]),
+);
+
+/** esbuild leaves template literals alone, and the components' styles and markup are a third of the script. */
+export const minifyTemplates = {
+  name: "minify-templates",
+  setup({ onLoad }) {
+    const style = (_, rules) => `css\`${transform({ code: Buffer.from(rules), targets, minify: true }).code}\``;
+    onLoad({ filter: /[\\/]src[\\/].*\.ts$/ }, async ({ path }) => {
+      const source = await readFile(path, "utf8");
+      return { loader: "ts", contents: source.replace(/\bcss`([^`$]*)`/g, style).replace(/^ +/gm, "") };
+    });
+  },
+};
