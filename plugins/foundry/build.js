@@ -33,6 +33,12 @@ const { outputFiles, metafile } = await build({
   logLevel: "warning",
 });
 
+/** esbuild writes a script even for an `import()` in code that it has dropped. */
+function isUsed({ path }) {
+  const name = basename(path);
+  return name.startsWith("d6table.") || outputFiles.some(({ text }) => text.includes(name));
+}
+
 /** The module's words, keyed as `wordKey` does it. The server adds those that come from its schema. */
 async function sentences() {
   const ours = Object.keys(metafile.inputs).filter((path) => path.endsWith(".ts"));
@@ -76,7 +82,7 @@ async function pack(kind, files) {
 
 await mkdir(outdir, { recursive: true });
 await pack("module", {
-  ...Object.fromEntries(outputFiles.map(({ path, contents }) => [basename(path), contents])),
+  ...Object.fromEntries(outputFiles.filter(isUsed).map(({ path, contents }) => [basename(path), contents])),
   ...(await emblems()),
   "en.json": json({ D6TABLE: await sentences() }),
 });

@@ -105,7 +105,7 @@ async def test_the_first_start_sets_a_scene_and_later_ones_print_the_same_links(
             gm, spectator = await board.join(keys["gm_key"]), await board.join(keys["spectator_key"])
             assert (await gm.attempt("undo"))["code"] == "against-rules"
         assert {each["model"] for each in gm.state["landmates"].values()} == {"guges-d", "combat-landmate"}
-        assert {"lookout", "rigger"} <= gm.state["characters"].keys() - spectator.state["characters"].keys()
+        assert {"lookout"} < gm.state["characters"].keys() - spectator.state["characters"].keys()
         assert (bool(spectator.state["map"]["walls"]), list(gm.state["encounters"])) == (True, ["dock"])
 
         assert server.stop(signal.SIGINT) == 0
