@@ -5,9 +5,10 @@ from typing import Annotated
 from msgspec import Meta
 
 from d6table_rules.catalog.modifiers import Modifier
-from d6table_rules.characters.conditions import hindrance
+from d6table_rules.characters.conditions import hindrance, incapacity
 from d6table_rules.characters.points import ON_A_DEFENCE, buy_die, offer
 from d6table_rules.characters.pools import effective, pool_for, skill_id
+from d6table_rules.characters.qualities import qualities
 from d6table_rules.characters.sources import is_driving, steps_down, worn, worn_value
 from d6table_rules.characters.wounds import hurt
 from d6table_rules.checks.context import ForModules
@@ -227,7 +228,10 @@ def _wound(game: Game, character: Character, blow: Blow, lost: int) -> None:
     result = "" if state == was else f" and is {state.replace('-', ' ')}"
     if "unconscious" in character.conditions and not was_out:
         result += ", out cold"
-    _tell(game, character, blow, {"lost": had - character.body_points, "wound_state": state}, result)
+    facts = Facts(lost=had - character.body_points, wound_state=state)
+    if result and incapacity(character, qualities(game, character)):
+        facts["down"] = True
+    _tell(game, character, blow, facts, result)
 
 
 def _land_on_limb(game: Game, character: Character, blow: Blow) -> None:

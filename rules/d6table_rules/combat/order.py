@@ -101,7 +101,7 @@ def start(game: Game, args: Start) -> None:
     for character in joined.values():
         VETOES(game, character, "fight")
     drop_time_to_go(game)
-    game.announce("combat", "A fight begins")
+    game.announce("combat", "A fight begins", event="begins")
     if ambushers:
         surprised |= _ambush(game, ambushers, joined, before)
     scores = {id: _score(game, character, before[id]) for id, character in joined.items()}
@@ -193,7 +193,7 @@ def leave(game: Game, character: Character) -> None:
     _stand_down(game, character)
     if not order:
         game.remove(combat)
-        game.announce("combat", "The fight is over")
+        game.announce("combat", "The fight is over", event="ends")
         return
     combat.order = order
     if combat.interrupted == character.id:
@@ -239,7 +239,7 @@ def end(game: Game, args: Args) -> None:
     for character in fighters(game):
         _stand_down(game, character)
     game.remove(combat)
-    game.announce("combat", "The fight is over")
+    game.announce("combat", "The fight is over", event="ends")
     for id in combat.order:
         if fallen := game.get(Character, id):
             get_up(game, fallen)

@@ -313,9 +313,9 @@ class Game(Draft):
         actor, target, source = actor and actor.copy(), target and target.copy(), source and source.copy()
         self.entries.append(Entry(kind, actor, verb, target, detail, facts, audience, source, secret))
 
-    def announce(self, kind: str, text: str) -> None:
+    def announce(self, kind: str, text: str, **facts: Unpack[Facts]) -> None:
         """Log a line that is about the whole table and has no actor."""
-        self.log(kind, None, "", detail=text)
+        self.log(kind, None, "", detail=text, **facts)
 
     def log_privately(self, kind: str, actor: Thing, verb: str, **facts: Unpack[Facts]) -> None:
         self.log(kind, actor, verb, audience=self.owners(actor), **facts)

@@ -6,15 +6,17 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.projection import View, plain, view, visible_fields
 from d6table_rules.engine.viewer import Viewer
 from d6table_rules.model.log import Entry
-from d6table_rules.model.records import Record, Thing
+from d6table_rules.model.records import Character, Record, Thing
 
 PUBLIC_FACTS = frozenset(
     {"faces", "scores", "regular", "typed", "successes", "complication", "difficulty", "effect", "outcome", "check"}
     | {"amount", "wound_state", "status", "field", "before", "after", "undone", "said", "tn", "totals", "supplement"}
-    | {"roll", "revision", "point", "reach", "aimed"}
+    | {"roll", "revision", "point", "reach", "aimed", "event", "down", "points", "pay"}
 )
 DICE_FACTS = ("faces", "scores", "regular", "typed", "totals", "supplement")
 """Left out for a viewer who does not know of whoever rolled."""
+NAMING = frozenset({"attack", "damage", "death", "landmate", "healing"})
+"""These kinds give their actor's name and side, so that a fight can be retold after its people have left the table."""
 
 
 def entry_for(viewer: Viewer, entry: Entry, game: Game) -> View | None:
@@ -46,9 +48,14 @@ def entry_for(viewer: Viewer, entry: Entry, game: Game) -> View | None:
     if entry.label is not None and (not game.named_in_secret or _knows_of_all_named(viewer, game)):
         shown["label"] = entry.label
 
-    text = f"{viewer.name_of(actor, game) if actor else game.seat.name} {entry.verb}" if entry.verb else ""
+    name = viewer.name_of(actor, game) if actor else game.seat.name
+    text = f"{name} {entry.verb}" if entry.verb else ""
     if actor:
         shown["actor"] = actor.id
+        if entry.kind in NAMING:
+            shown["name"] = name
+            if type(actor) is Character:
+                shown["side"] = actor.side
     if target:
         shown["target"] = target.id
         text += f" {viewer.name_of(target, game) if isinstance(target, Thing) else f'the {target.id}'}"

@@ -63,7 +63,7 @@ def start(game: Game, args: Args) -> None:
     for character in game.all(Character):
         if spent := character.used.keys() & character.traits.keys():
             character.used = without(character.used, *spent)
-    game.announce("session", f"Game session {clock.session} begins")
+    game.announce("session", f"Game session {clock.session} begins", event="begins")
     SESSION_STARTS(game)
 
 
@@ -78,7 +78,7 @@ def end(game: Game, args: End) -> None:
     if not args.points and not any(args.awards.values()):
         game.warn("You are giving out no Character Points.")
     game.clock.in_session = False
-    game.announce("session", f"Game session {game.clock.session} ends")
+    game.announce("session", f"Game session {game.clock.session} ends", event="ends", points=args.points)
     awards = shared_out(game, args.points, args.awards)
     for character in game.all(Character):
         judged = args.chi.get(character.id, Judgement())

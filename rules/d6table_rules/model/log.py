@@ -1,6 +1,6 @@
 """What a rule says happened. Who gets to read which part is decided in `engine/log_projection.py`."""
 
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
 from msgspec import Struct
 
@@ -53,6 +53,14 @@ class Facts(TypedDict, total=False):
     """What an attack was made with. Rehearsals read it, and no client is sent it."""
     aimed: Point
     """Where a grenade that scattered was thrown."""
+    event: Literal["begins", "ends", "succeeds", "fails"]
+    """What becomes of a fight, a game session or a mission."""
+    down: bool
+    """The blow leaves them unable to fight."""
+    points: int
+    """The Character Points that the GM gives everyone. What each character gets is private."""
+    pay: int
+    """A mission's, for the whole team."""
 
 
 def shown(*draws: Draw) -> Facts:

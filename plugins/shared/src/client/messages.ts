@@ -176,6 +176,15 @@ export interface Entry {
   lost?: number;
   /** What a blow left its target in. */
   wound_state?: string;
+  status?: string;
+  /** The actor's name and side, in entries about blows and wounds. */
+  name?: string;
+  side?: Thing["side"];
+  down?: boolean;
+  /** What becomes of a fight, a game session or a mission, and what it earns everyone. */
+  event?: "begins" | "ends" | "succeeds" | "fails";
+  points?: number;
+  pay?: number;
   undone?: number;
   said?: string;
   private?: boolean;

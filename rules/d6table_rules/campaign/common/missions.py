@@ -65,7 +65,8 @@ def end(game: Game, args: Mission) -> MissionRewards:
     absent = {game.find(Character, id).id for id in args.absent}
     if not (members := [each for each in team(game) if each.id not in absent]):
         raise AgainstRules("Nobody was on that mission: no player has a living character who is free for it.")
-    game.announce("mission", f"The mission ends in {'success' if args.success else 'failure'}")
+    text = f"The mission ends in {'success' if args.success else 'failure'}"
+    game.announce("mission", text, event="succeeds" if args.success else "fails", pay=args.pay, points=args.points)
     pay = PAY.apply(game, {each.id: args.pay // len(members) for each in members})
     dead = {each.id for each in game.all(Character) if each.wound_state == "dead"}
     awards = shared_out(game, args.points, {}, but=absent | dead)
