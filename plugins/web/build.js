@@ -10,7 +10,7 @@ const outdir = here("../../server/d6table_server/web");
 
 await rm(outdir, { recursive: true, force: true });
 await build({
-  entryPoints: ["index.html", "icon.svg", "page.css", "main.ts"].map((name) => here(`src/${name}`)),
+  entryPoints: ["index.html", "icon.svg", "page.css", "main.ts", "notifications.ts"].map((name) => here(`src/${name}`)),
   loader: { ".html": "copy", ".svg": "copy", ".woff2": "file" },
   outdir,
   bundle: true,

@@ -162,6 +162,8 @@ async def test_a_whole_evening(server, address, visit):
     await heal_and_advance(gm, mina)
 
     await mina.press("Recap")
+    await expect(mina.dialog.get_by_role("article")).to_contain_text("Vega faced Thug")
+    await mina.press("Full log")
     recap = (await mina.download("Download")).read_text()
     assert recap.startswith("# First night\n\n## Game session 1 begins\n")
     assert "- Vega attacks Thug" in recap

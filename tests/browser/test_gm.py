@@ -75,7 +75,7 @@ async def test_an_overlay_fits_a_crowd_and_stays_clear_whatever_goes_wrong(visit
         await gm.command("roll", dice="4D")
         await expect(stream.page.get_by_role("status")).to_contain_text("rolls 4D")
         bars = stream.page.get_by_role("listitem")
-        await expect(bars).to_have_count(31)
+        await expect(bars).to_have_count(30)
         for bar in await bars.all():
             await expect(bar).to_be_in_viewport(ratio=0.99)
         await gm.command("seat.revoke", seat="spectator")
@@ -125,6 +125,7 @@ async def test_the_recap_is_the_spectators_log_until_private_entries_are_asked_f
     await expect(gm.entry("Kestrel rolls")).not_to_contain_text("Private")
 
     await gm.press("Recap")
+    await gm.press("Full log")
     public = (await gm.download("Download")).read_text()
     assert [name in public for name in ("Dock worker rolls", "Cell Leader", "Sniper")] == [True, False, False]
     await gm.dialog.get_by_label("With private entries").check()

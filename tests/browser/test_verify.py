@@ -197,6 +197,7 @@ async def test_the_recap_starts_where_the_session_did(links, gm):
             await table.command("chat", text=f"Line {number}")
     await expect(gm.entry("Line 209")).to_be_visible()
     await gm.press("Recap")
+    await gm.press("Full log")
     await expect(gm.dialog.get_by_role("button", name="Download")).to_be_enabled()
     text = await gm.dialog.get_by_label("Markdown").input_value()
     assert ("Beforehand" in text, "Game session 1" in text, text.count("Line ")) == (False, True, 210)

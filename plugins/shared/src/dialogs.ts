@@ -1,4 +1,5 @@
 /** Defines the elements that wait for a press: those of dialogs, and of the other tabs. */
+import "./attention/switches.ts";
 import "./audit/verify.ts";
 import "./base/own-link.ts";
 import "./base/presence.ts";

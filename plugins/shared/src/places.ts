@@ -1,5 +1,5 @@
 /** Where each feature appears on the screen. Whatever is large loads its own script when it is opened. */
-import { mdiCellphone, mdiChartBar } from "@mdi/js";
+import { mdiBellRing, mdiCellphone, mdiChartBar } from "@mdi/js";
 import { html, nothing } from "lit";
 import type { Dialog } from "./base/element.ts";
 import { iconButton } from "./base/icon.ts";
@@ -7,6 +7,7 @@ import type { Table } from "./base/table.ts";
 import { t } from "./base/words.ts";
 import { rehearsalDialog } from "./gm/rehearsal-dialog.ts";
 import { rulebookButton } from "./help/loading.ts";
+import "./sheet/print-button.ts";
 
 export interface Place {
   table: Table;
@@ -34,6 +35,10 @@ export const HEADER: Part[] = [rulebookButton];
 /** The menu of what this browser's user chooses for themselves. */
 export const PERSONAL_MENU: Part[] = [
   ({ table, open }) => {
+    const dialog = { heading: t("Attention"), content: html`<d6-attention .table=${table.live}></d6-attention>` };
+    return table.client.role === "spectator" ? nothing : iconButton(dialog.heading, mdiBellRing, () => open(dialog));
+  },
+  ({ table, open }) => {
     const dialog = { heading: t("Move to my phone"), content: html`<d6-own-link .table=${table.live}></d6-own-link>` };
     return table.client.role === "spectator" ? nothing : iconButton(dialog.heading, mdiCellphone, () => open(dialog));
   },
@@ -45,6 +50,8 @@ export const SHEET_MENU: Part[] = [
     const content = html`<d6-portrait .table=${table} .subject=${subject}></d6-portrait>`;
     return html`<button @click=${() => open({ heading: t("Portrait"), content })}>${t("Portrait")}</button>`;
   },
+  ({ table, subject = "" }) =>
+    table.state.characters[subject] && html`<d6-print-button .table=${table} .subject=${subject}></d6-print-button>`,
 ];
 
 /** Beside "Start a fight", for the GM. */

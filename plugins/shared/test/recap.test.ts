@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Entry } from "../src/client/messages.ts";
-import { escaped, recap } from "../src/log/markdown.ts";
+import { escaped, fullLog } from "../src/log/markdown.ts";
 
 const logOf = (...entries: Partial<Entry>[]): Entry[] =>
   entries.map((entry, index) => ({ seq: index + 1, at: 0, by: "GM", kind: "roll", text: "", ...entry }));
@@ -12,7 +12,7 @@ test("nothing a user writes becomes markup", () => {
   assert.equal(escaped("- @everyone `x` www.a.test"), "\\- \\@everyone \\`x\\` www\\.a.test");
 });
 
-test("a recap tells the story under headings, without what was undone", () => {
+test("the full log goes under headings, without what was undone", () => {
   const log = logOf(
     { kind: "combat", text: "A fight begins." },
     { text: "Wren rolls Search.", label: "The *door*" },
@@ -22,5 +22,5 @@ test("a recap tells the story under headings, without what was undone", () => {
   );
   const story = "# Raid \\#2\n\n## A fight begins\n\n- **The \\*door\\*** Wren rolls Search.\n";
 
-  assert.equal(recap("Raid #2", log), story);
+  assert.equal(fullLog("Raid #2", log), story);
 });

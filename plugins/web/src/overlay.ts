@@ -1,112 +1,83 @@
-import { css, html, nothing } from "lit";
+import { html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
-import { diceOf } from "../../shared/src/base/dice.ts";
 import { TableElement } from "../../shared/src/base/element.ts";
-import { bar, fraction, pointsOf, stateOf, tag, toneOf } from "../../shared/src/base/readouts.ts";
 import { common } from "../../shared/src/base/styles.ts";
-import { t, title } from "../../shared/src/base/words.ts";
-import type { Thing } from "../../shared/src/client/messages.ts";
-import { undoneIn } from "../../shared/src/log/readings.ts";
+import { t } from "../../shared/src/base/words.ts";
+import { isPart, PARTS, type Part, WHOLE } from "../../shared/src/client/overlay-parts.ts";
+import { badgeStyles } from "../../shared/src/emblems/badge.ts";
+import { exchangeStyles, exchanges } from "./overlay/exchange.ts";
+import "./overlay/landmate.ts";
+import { layoutStyles } from "./overlay/layout.styles.ts";
+import "./overlay/map.ts";
+import { order, party, peopleStyles } from "./overlay/people.ts";
+import { Replay } from "./overlay/replay.ts";
 
-/** The turn order, the bars and the last roll, on nothing, to lay over a stream. */
-@customElement("d6-overlay")
-export class Overlay extends TableElement {
-  static override styles = [
-    common,
-    css`
-      main {
-        color: var(--d6-ink);
-        display: grid;
-        grid-template: auto minmax(0, 1fr) auto / minmax(0, 1fr);
-        gap: 12px;
-        height: 100dvh;
-        padding: 16px;
-      }
-      li,
-      .roll,
-      h2 {
-        padding: 6px 12px 8px;
-        background: color-mix(in srgb, var(--d6-panel) 92%, transparent);
-      }
-      .top {
-        flex-wrap: nowrap;
-        align-items: stretch;
-      }
-      h2 {
-        flex: none;
-        align-content: center;
-        font: 700 15px var(--d6-mono);
-        text-transform: uppercase;
-      }
-      /* What does not fit in one column starts another, and the columns narrow before they would leave the screen. */
-      ul {
-        display: grid;
-        grid-row: 2;
-        grid-auto-columns: minmax(0, 300px);
-        grid-auto-flow: column;
-        grid-template-rows: repeat(auto-fill, 50px);
-        gap: 4px;
-        height: 100%;
-      }
-      li {
-        display: grid;
-        grid-template-columns: minmax(0, 1fr);
-        align-content: center;
-        gap: 4px;
-        border-left: 3px solid var(--tone);
-        white-space: nowrap;
-      }
-      li .row {
-        flex-wrap: nowrap;
-      }
-      li b {
-        min-width: 0;
-        overflow: hidden;
-        text-overflow: ellipsis;
-      }
-      .roll {
-        --d6-die-size: 38px;
-        grid-row: 3;
-        justify-self: end;
-        width: min(480px, 100%);
-        border-top: 3px solid var(--d6-accent);
-        font-size: 17px;
-      }
-    `,
-  ];
-
-  override render() {
-    const { table } = this;
-    const { log, status, tableName } = table.client;
-    const { combat } = table.state;
-    const undone = undoneIn(log);
-    const roll = log.findLast(({ successes, seq }) => successes !== undefined && !undone.has(seq));
-    const heroes = table.things.filter(({ id, npc, pilot }) => pilot || (table.state.characters[id] && !npc));
-    return html`<main>
-      <h1 class="unseen">${tableName}</h1>
-      <div class="row top">
-        ${status === "online" ? nothing : html`<h2 role="alert">${t("Offline")}</h2>`}
-        ${combat && html`<h2>${t("Round {round}", { round: combat.round })}</h2><d6-order .table=${table}></d6-order>`}
-      </div>
-      <ul>${heroes.map(vitals)}</ul>
-      ${
-        roll &&
-        html`<div class="roll stack" role="status">
-          <p>${roll.text}</p>
-          ${diceOf(roll)}
-        </div>`
-      }
-    </main>`;
-  }
+/** The names after `overlay=`, before or after the key. With none, it is every part. */
+function partsAsked(): string[] {
+  const queries = [location.search, location.hash.split("?")[1]];
+  const names = queries.flatMap((query) => new URLSearchParams(query).get("overlay")?.split(",") ?? []);
+  // `overlay=1` is how many people write a switch.
+  const asked = names.filter((name) => !["", "1", "true"].includes(name));
+  return asked.length ? asked : Object.keys(PARTS);
 }
 
-function vitals(thing: Thing) {
-  const [state, points] = [stateOf(thing), pointsOf(thing)];
-  return html`<li class=${toneOf(state)} aria-label=${thing.name}>
-    <p class="row">
-      <b class="grow">${thing.name}</b>${state && tag(title(state), toneOf(state))}
-      ${points && fraction(points.left, points.most)}
-    </p>
-    ${points && bar(points.label, points.left, points.most, points.tone, thing.thresholds)}
-  </li>`;
+/** The game on a clear ground, to lay over a stream. Several parts keep their places, and one alone fills the page. */
+@customElement("d6-overlay")
+export class Overlay extends TableElement {
+  static override styles = [common, badgeStyles, layoutStyles, peopleStyles, exchangeStyles];
+
+  private readonly asked = partsAsked();
+  private readonly parts = this.asked.filter(isPart);
+  private readonly replay = new Replay(this);
+  private readonly resizes = new ResizeObserver(() => this.fit());
+
+  private get alone(): Part | undefined {
+    return this.parts.length === 1 ? this.parts[0] : undefined;
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.resizes.observe(this);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.resizes.disconnect();
+  }
+
+  /** It is laid out for 720 lines and then magnified, so that every size of stream gets the same picture. */
+  private fit(): void {
+    const [width, height] = this.alone ? PARTS[this.alone] : WHOLE;
+    this.style.setProperty("--scale", String(Math.min(this.clientWidth / width, this.clientHeight / height) || 1));
+  }
+
+  override render() {
+    const { table, alone, replay } = this;
+    const hasMap = Boolean(table.state.map) && this.parts.includes("map");
+    const hasSuits = Object.keys(table.state.landmates).length > 0;
+    const drawings: Record<Part, () => unknown> = {
+      order: () => order(table),
+      party: () => party(table),
+      map: () =>
+        hasMap ? html`<d6-overlay-map .table=${table} .exchange=${replay.current}></d6-overlay-map>` : nothing,
+      exchange: () => exchanges(table, replay.shown),
+      landmate: () =>
+        hasSuits
+          ? html`<d6-overlay-landmate .table=${table} ?always=${Boolean(alone) || hasMap}></d6-overlay-landmate>`
+          : nothing,
+    };
+    const trouble = this.trouble();
+    return html`<main class=${alone ? "alone" : "together"}>
+      <h1 class="unseen">${table.client.tableName}</h1>
+      ${this.parts.map((part) => drawings[part]())}
+      ${trouble ? html`<p class="trouble card" role="alert">${trouble}</p>` : nothing}
+    </main>`;
+  }
+
+  private trouble(): string | undefined {
+    const name = this.asked.find((each) => !isPart(each));
+    const parts = Object.keys(PARTS).join(", ");
+    if (name) return t("The overlay has no part called {name}. It has: {parts}.", { name, parts });
+    return this.table.client.status === "online" ? undefined : t("Offline");
+  }
 }

@@ -24,7 +24,7 @@ export class Effects implements ReactiveController {
   private seq?: number;
   private stopListening?: () => void;
 
-  constructor(private readonly view: Surface) {
+  constructor(private readonly view: Omit<Surface, "command">) {
     view.addController(this);
   }
 

@@ -15,7 +15,7 @@ const MARGIN = { wide: 6, close: 2 };
 
 const placesOf = (tokens: readonly Token[]) => tokens.map(({ at }) => at);
 
-const within = ({ width, height }: SeenMap, { left, top, right, bottom }: Box): Box => ({
+export const within = ({ width, height }: SeenMap, { left, top, right, bottom }: Box): Box => ({
   left: Math.max(left, 0),
   top: Math.max(top, 0),
   right: Math.min(right, width),
