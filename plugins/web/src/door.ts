@@ -3,6 +3,7 @@ import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { css, html, LitElement, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
+import { watchForCalls } from "../../shared/src/attention/calls.ts";
 import { recall, remember } from "../../shared/src/base/memory.ts";
 import { common } from "../../shared/src/base/styles.ts";
 import { Table } from "../../shared/src/base/table.ts";
@@ -181,7 +182,8 @@ export class Door extends LitElement {
   private async sit(client: Client): Promise<void> {
     const table = await Table.withoutSchema(client).catch(() => undefined);
     if (client !== this.client) return;
-    if (table) this.table = table;
+    this.table = table;
+    if (table) watchForCalls(table);
     else setTimeout(() => this.sit(client), RETRY);
   }
 

@@ -5,8 +5,10 @@ import { LinkList, warnIfLocal } from "../base/link-list.ts";
 import { LiveQuery } from "../base/live-query.ts";
 import { presenceTag } from "../base/readouts.ts";
 import { common } from "../base/styles.ts";
-import { t } from "../base/words.ts";
+
+import { t, title } from "../base/words.ts";
 import { addressToShare } from "../client/links.ts";
+import { PARTS, WHOLE } from "../client/overlay-parts.ts";
 
 const GROUPS: Record<string, string> = { invite: "Players", spectator: "Spectators" };
 
@@ -34,9 +36,18 @@ export class Links extends TableElement {
       <p class="muted">${t("Send everyone the players' link. A player's own opens their seat anywhere.")}</p>
       ${warnIfLocal(address)}
       ${seats.map((seat) => this.seat(seat, `${address}#${keys[seat]}`))}
-      ${keys.spectator && this.list.row(t("Overlay for OBS"), `${address}?overlay#${keys.spectator}`)}
+      ${keys.spectator && this.overlays((query) => `${address}?${query}#${keys.spectator}`)}
       ${keys.gm && this.list.row(t("GM (keep it to yourself)"), `${address}#${keys.gm}`, { secret: true, extras: [this.revoker("gm")] })}
     </div>`;
+  }
+
+  private overlays(linkTo: (query: string) => string) {
+    const size = (pixels: readonly number[]) => html`<small class="figure">${pixels.join(" × ")}</small>`;
+    const parts = Object.entries(PARTS).map(([part, pixels]) =>
+      this.list.row(title(part), linkTo(`overlay=${part}`), { extras: [size(pixels)] }),
+    );
+    return html`${this.list.row(t("Overlay for OBS"), linkTo("overlay"), { extras: [size(WHOLE)] })}
+      <details><summary>${t("The overlay in parts, to place apart")}</summary><div class="stack">${parts}</div></details>`;
   }
 
   private seat(seat: string, link: string) {
