@@ -38,7 +38,9 @@ def wound_state(body_points: int, max_body_points: int) -> WoundState:
 def set_body_points(game: Game, character: Character, body_points: int, *, revive: bool = False) -> Character:
     """Set them, with the wound state and the timers that follow. For a hit, which also stuns or fells, see `hurt`."""
     before = character.copy() if BODY_POINTS_SET.live(game) else None
-    was, body_points = character.wound_state, max(min(body_points, character.max_body_points), -MAX_POINTS)
+    was = character.wound_state
+    if not -MAX_POINTS <= body_points <= character.max_body_points:
+        body_points = character.max_body_points if body_points > 0 else -MAX_POINTS
     state = "dead" if was == "dead" and not revive else wound_state(body_points, character.max_body_points)
     character.body_points, character.wound_state = body_points, state
     if state != was:

@@ -34,7 +34,10 @@ class RecordingViewer(Viewer):
 
     def answers_like(self, seat: str) -> bool:
         other = Viewer(seat)
-        return list(map(other.among, self.asked)) == list(self.asked.values())
+        for seats, answer in self.asked.items():  # noqa: SIM110 (a generator takes three times as long)
+            if other.among(seats) != answer:
+                return False
+        return True
 
 
 class Updates(Struct, gc=False):
