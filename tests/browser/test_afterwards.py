@@ -57,7 +57,7 @@ async def test_the_recap_tells_who_fell_by_the_names_that_spectators_knew(gm, li
         await table.command("combat.start", combatants=["kestrel", "leader", "lookout"])
         for target in ("leader", "lookout"):
             await table.command("damage", target=target, amount=500)
-        await table.command("damage", target="kestrel", amount=500, skip_prompts=True)
+        await table.command("damage", target="kestrel", amount=500)
         await table.command("undo")
         await table.command("combat.end")
         await table.command("remove", target="leader")

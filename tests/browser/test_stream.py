@@ -13,7 +13,6 @@ from d6table_protocol.client import Client
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 PARTS = {"Order": "ol", "Party": "ul", "Map": "d6-overlay-map", "Exchange": ".latest", "Landmate": ".schematic"}
-SURE = {"weapon": "handgun", "skip_prompts": True}
 
 
 @pytest.fixture
@@ -70,6 +69,7 @@ async def test_it_is_the_same_picture_at_both_sizes_and_each_part_has_a_link(tab
 
 
 async def test_exchanges_that_arrive_together_each_get_their_turn_and_an_undo_takes_one_back(table, visit, links):
+    await table.command("character.update", character="anvil", reactions="never", points_prompt="never")
     await table.command("override", target="anvil", field="max_body_points", value=500)
     await table.command("override", target="anvil", field="body_points", value=500)
     stream = await visit(overlay(links))
@@ -77,9 +77,9 @@ async def test_exchanges_that_arrive_together_each_get_their_turn_and_an_undo_ta
     await expect(stream.page.get_by_role("img", name="Kestrel,")).to_be_visible()
     await expect(stream.page.get_by_role("img", name="Boss,")).to_have_count(0)
 
-    await table.command("attack", attacker="kestrel", target="anvil", **SURE)
+    await table.command("attack", attacker="kestrel", target="anvil", weapon="handgun")
     lost = 500 - table.state["characters"]["anvil"]["body_points"]
-    await table.command("attack", attacker="kestrel", target="suit", **SURE)
+    await table.command("attack", attacker="kestrel", target="suit", weapon="handgun")
 
     harm = f"\N{MINUS SIGN}{lost}" if lost else "No harm"
     first = re.compile(f"Kestrel.*Anvil.*Hit.*Anvil.*{harm}", re.DOTALL)

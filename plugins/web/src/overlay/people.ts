@@ -103,7 +103,7 @@ export const peopleStyles = css`
   li[aria-current="true"] {
     outline: 2px solid var(--d6-accent);
     outline-offset: -2px;
-    background: color-mix(in srgb, var(--d6-accent) 24%, var(--d6-panel));
+    background: color-mix(in srgb, var(--d6-accent) 14%, var(--d6-panel));
   }
   li:is(.dying, .plain) .face {
     filter: grayscale(1);
