@@ -4,8 +4,8 @@ from contextlib import suppress
 from functools import partial
 
 import pytest
-from msgspec.structs import replace
 from msgspec import msgpack
+from msgspec.structs import replace
 
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.previews import refusal_of, warnings_of
@@ -44,6 +44,7 @@ def test_no_command_query_or_preview_changes_the_state_it_is_given(seed):
             refused += 1
         assert encoded(state) == before, (by, op, args)
         state.apply(differences)
+        assert state.size == sum(map(len, state.maps.values()))
     assert min(done, refused) > 50
 
 

@@ -252,7 +252,7 @@ def _pool(
     modifiers += from_modules
 
     implants: tuple[str, ...] = ()
-    if (limb or character.implants) and game.options.implant_failures:
+    if (limb or character.implants) and game.peek_options().implant_failures:
         models = game.catalog.implants
         implants = (
             *(key for key, each in character.implants.items() if resolve([models[each.model]], matched)),

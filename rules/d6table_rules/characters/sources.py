@@ -49,7 +49,7 @@ def steps_down(points: int, thresholds: tuple[int, ...]) -> int:
 
 def bearing_on_rolls(game: Game, character: Character) -> object:
     """All that a character's pools depend on while no module is on, as the inputs for a `Cache`."""
-    suit, armor, options = game.get(Landmate, character.landmate), worn(game, character), game.options
+    suit, armor, options = game.get(Landmate, character.landmate), worn(game, character), game.peek_options()
     return (
         _MAKE_UP(character),
         [(id, each.name, each.modifiers, _holds(game, each)) for id, each in character.conditions.items()],
@@ -99,7 +99,7 @@ def circumstances(game: Game, character: Character) -> Circumstances:
             sources.append(Effect(title(part.model), (Modifier(when=("jumping",), dice=jump),)))
     if character.parts and sum(part.model == "cyber-leg" for part in character.parts.values()) == 1:
         sources.append(LONE_LEG)
-    if game.options.harder_checks:
+    if game.peek_options().harder_checks:
         sources.append(HARDER_CHECKS)
 
     tags = {f"has-{id}" for id in has + fitted}

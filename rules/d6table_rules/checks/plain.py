@@ -115,7 +115,7 @@ def prepare(game: Game, args: Roll) -> Prepared:
         name, dice = (
             ("", pool_code(args.dice)) if args.dice is not None else _device_dice(game, character, args.gear, skill)
         )
-        extra += [HARDER_CHECKS] * game.options.harder_checks
+        extra += [HARDER_CHECKS] * game.peek_options().harder_checks
         if args.chi and name:
             raise AgainstRules(f"Chi doubles a character's own dice, and these are the {name}'s.")
         extra += [Effect("Chi", (Modifier(dice=dice),))] * args.chi

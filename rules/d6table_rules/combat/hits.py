@@ -70,7 +70,7 @@ def damage_pools(game: Game, exchange: Exchange, mark: Mark, target: Thing, effe
 
 
 def _effect_dice(game: Game, exchange: Exchange, effect: int) -> int:
-    if game.options.half_effect_dice:
+    if game.peek_options().half_effect_dice:
         return effect // 2 if exchange.melee else 0
     return effect
 

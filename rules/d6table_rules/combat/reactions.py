@@ -47,7 +47,7 @@ def difficulty(game: Game, exchange: Exchange, mark: Mark, reaction: Reaction | 
 
 def difficulties(game: Game, exchange: Exchange, mark: Mark, reactions: Iterable[Reaction | None]) -> list[int]:
     """A reaction's successes replace the base difficulty, or add to it if it is full. The situation comes after."""
-    added, least = 0, mark.base if game.options.safe_reactions else 1
+    added, least = 0, mark.base if game.peek_options().safe_reactions else 1
     for modifier in exchange.pool.modifiers + mark.modifiers:
         added += modifier.difficulty
     found = []
