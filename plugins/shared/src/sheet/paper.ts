@@ -35,7 +35,7 @@ export class PaperSheet extends LitElement {
           <h1>${name}</h1>
           <p>${dotted(sheet.kind, job && table.listedName("jobs", job), players && t("Played by {players}", { players }))}</p>
         </div>
-        <small>${table.client.tableName}<br />Appleseed D6 Legend</small>
+        <small>${table.client.tableName}<br />Appleseed D6 Legend<br />${t("▲ marks Boosts")}</small>
       </header>
       ${this.vitals()}
       <div class="columns skills">${table.attributes.map((attribute) => this.attribute(attribute))}</div>

@@ -32,6 +32,8 @@ export async function printSheet(table: Table, id: string): Promise<void> {
   document.body.append(paper);
   if (!document.adoptedStyleSheets.includes(PAGE)) document.adoptedStyleSheets.push(PAGE);
   await paper.updateComplete;
+  const portrait = paper.renderRoot.querySelector("image");
+  if (portrait) await new Promise((settled) => Object.assign(portrait, { onload: settled, onerror: settled }));
   // A phone lays out its pages after `print` returns, so the sheet stays until the table is next used.
   addEventListener("pointerdown", () => paper.remove(), { once: true });
   print();

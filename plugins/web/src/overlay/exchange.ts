@@ -44,7 +44,8 @@ function figureOf({ amount, lost }: Harm): string {
 function verdictOf({ kind, entries }: Passage): [words: string, tone: string] {
   const { effect, target } = attackOf(entries) ?? entries[0];
   if (kind !== "exchange") {
-    if (effect === undefined) return ["", "accent"];
+    if (entries[0].status === "destroyed") return [t("Blast"), "bad"];
+    if (effect === undefined) return ["", entries[0].kind === "damage" ? "warn" : "accent"];
     return effect < 0 ? [t("Failure"), "bad"] : [t("Success"), "good"];
   }
   if (effect === undefined) return [t("Taking aim"), "accent"];
