@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from d6table_rules.model.records import Clock
-from d6table_server.cli.common import as_gm, keys_of
+from d6table_server.cli.common import as_gm
+from d6table_server.hosting import keys_of
 from d6table_server.runtime import hub, long_work, outbox, room
 from d6table_server.stores import Listing
 from d6table_server.stores.sqlite import SqliteStore
