@@ -86,6 +86,13 @@ RULE_SET: list[Section] = [
         ],
     ),
     (
+        "The journal",
+        [
+            "gm.journal",
+            "gm.pins",
+        ],
+    ),
+    (
         "The tactician",
         [
             "tactics.knowledge",

@@ -6,6 +6,7 @@ from msgspec import inspect
 
 from d6table_rules.catalog.rulebook import rulebook
 from d6table_rules.engine.pages import Page, module_kinds
+from d6table_rules.model.journal import JournalPage
 from d6table_rules.model.records import Character, Combat, Cover, Encounter, Landmate, LastCheck, Prompt
 from d6table_rules.values.bounded import ATTRIBUTES
 from d6table_server.table.registry import COMMANDS, QUERIES
@@ -45,8 +46,9 @@ CHARACTER_FIELDS = (
     "chi",
     "grant_chi",
 )
-THING_FIELDS = ("target", "targets", "also", "bystanders", "nearby", "first", "second", "things")
-SECRETS = b"zz-hidden", b"Zz-Hidden", b"Zz Hidden", b"ZzMasked", b"ZzNote", *campaign.SECRETS
+THING_FIELDS = ("target", "targets", "also", "bystanders", "nearby", "first", "second", "things", "thing")
+SECRET_FACE = "5ec2e7" * 10 + "face"
+SECRETS = SECRET_FACE.encode(), b"zz-hidden", b"Zz-Hidden", b"Zz Hidden", b"ZzMasked", b"ZzNote", *campaign.SECRETS
 
 
 def staged(seed, *, modules=False):
@@ -66,6 +68,11 @@ def staged(seed, *, modules=False):
     play.character("boss", name="ZzMasked", mask="Stranger", template="cyborg-mercenary", npc=True, reactions="auto")
     play.set("kestrel", owners=[seats[1]], gm_notes="ZzNote", money=10**7)
     play.set("wren", owners=seats[1:])
+    play.do("journal.write", id="plot", title="ZzNote", text="ZzNote")
+    play.do("journal.pin", page="plot")
+    play.do("journal.write", by=seats[1], title="Diary", text="Rain again.")
+    for thing in ("zz-hidden", "boss"):
+        play.do("portrait.set", thing=thing, picture=SECRET_FACE)
     play.do("cover.create", model="metal-door")
     if modules:
         campaign.stage(play, seats)
@@ -78,6 +85,7 @@ def would_reveal(state, op, args):
     is_secret = target and (target.id in ("zz-hidden", "boss") or target.name.startswith("Zz"))
     on_purpose = op == "override" and bool(is_secret) and args["field"] in ("hidden", "mask", "owners", "npc")
     on_purpose |= op != "faction.act" and "zz" in (args.get("faction"), args.get("field", "").partition(".")[0])
+    on_purpose |= op == "journal.show" and "Zz" in getattr(state.get(JournalPage, args["page"]), "text", "")
     return on_purpose or (op == "encounter.deploy" and args.get("hidden") is False) or args.get("seat") == "spectator"
 
 
@@ -215,7 +223,7 @@ class Chaos:
             **dict.fromkeys(THING_FIELDS, self.ids(Character, Character, Landmate, Cover)),
             **dict.fromkeys(("skill", "rival_skill", "skills"), (*book.skills, *ATTRIBUTES, "firearms:pistol")),
             **dict.fromkeys(("landmate", "carrying"), self.ids(Landmate)),
-            **dict.fromkeys(("owners", "seat"), self.seats[1:3]),
+            **dict.fromkeys(("owners", "seat", "seats"), self.seats[1:3]),
             **dict.fromkeys(
                 ("limb", "at_limb", "housing"), (*(subject.parts if subject else ()), "cyber-arm", "goggles")
             ),
@@ -241,6 +249,8 @@ class Chaos:
             "explosive": ("grenade", "mine", "plastic-explosive"),
             "behind": self.ids(Cover),
             "encounter": self.ids(Encounter),
+            "page": self.ids(JournalPage),
+            "picture": ("a" * 64,),
             "prompt": self.ids(Prompt),
             "squad": [each.squad for each in self.play.table.state.all(Character) if each.squad],
             "dice": ("4D", "7D+1"),

@@ -1,5 +1,5 @@
 /** Where each feature appears on the screen. Whatever is large loads its own script when it is opened. */
-import { mdiBellRing, mdiCellphone, mdiChartBar } from "@mdi/js";
+import { mdiBellRing, mdiCellphone, mdiChartBar, mdiNotebook } from "@mdi/js";
 import { html, nothing } from "lit";
 import type { Dialog } from "./base/element.ts";
 import { iconButton } from "./base/icon.ts";
@@ -7,6 +7,8 @@ import type { Table } from "./base/table.ts";
 import { t } from "./base/words.ts";
 import { rehearsalDialog } from "./gm/rehearsal-dialog.ts";
 import { rulebookButton } from "./help/loading.ts";
+import "./journal/handouts.ts";
+import { withJournal } from "./journal/loading.ts";
 import "./sheet/print-button.ts";
 
 export interface Place {
@@ -27,7 +29,14 @@ export interface Page {
 }
 
 /** After the map, the sheet and the campaign. */
-export const PAGES: Page[] = [];
+export const PAGES: Page[] = [
+  {
+    id: "journal",
+    icon: mdiNotebook,
+    offered: ({ client, state }) => client.role !== "spectator" || Object.keys(state.journal).length > 0,
+    draw: ({ table }) => withJournal(html`<d6-journal .table=${table}></d6-journal>`),
+  },
+];
 
 /** Icon buttons that are always in the header. */
 export const HEADER: Part[] = [rulebookButton];
@@ -62,4 +71,5 @@ export const BEFORE_A_FIGHT: Part[] = [
 /** Always there, above the prompts. Each draws nothing until it has something to say. */
 export const NOTICES: Part[] = [
   ({ table }) => (table.isGm ? html`<d6-knocks .table=${table.live}></d6-knocks>` : nothing),
+  ({ table }) => html`<d6-handouts .table=${table}></d6-handouts>`,
 ];

@@ -10,6 +10,7 @@ from d6table_rules.engine.pages import Page, Single
 from d6table_rules.engine.revisions import contents_of, write_edits
 from d6table_rules.engine.shelf import Shelf, Unkept
 from d6table_rules.engine.state import State
+from d6table_rules.model.journal import JournalPage, Pin
 from d6table_rules.model.log import Facts
 from d6table_rules.model.records import (
     KINDS,
@@ -31,9 +32,9 @@ from d6table_rules.values.refusal import AgainstRules, Forbidden, NotFound
 
 T = TypeVar("T")
 
-OF_A_SCENE = (Thing, Page, Timer, Distance, Map, *SIGHT_KINDS)
+OF_A_SCENE = (Thing, Page, Timer, Distance, Map, Pin, *SIGHT_KINDS)
 """The kinds of record that an encounter holds."""
-OF_THE_TABLE = (Seat, Options, House, Modules, Single)
+OF_THE_TABLE = (Seat, Options, House, Modules, Single, JournalPage)
 """The kinds that a rule working backstage reads from the live table."""
 
 

@@ -6,10 +6,12 @@ from typing import Any, TypeVar
 from msgspec import json, to_builtins
 
 from d6table_rules.engine.game import Game
+from d6table_rules.engine.journal_projection import page_view, pin_view
 from d6table_rules.engine.map_projection import map_for
 from d6table_rules.engine.pages import ModuleRecord, Page, Single, module_kinds, pages_of
 from d6table_rules.engine.state import Records
 from d6table_rules.engine.viewer import Viewer
+from d6table_rules.model.journal import JournalPage, Pin
 from d6table_rules.model.pending import StoredCheck
 from d6table_rules.model.records import (
     Character,
@@ -67,7 +69,7 @@ SHOWN_DIFFERENTLY = ACCESS_FIELDS | {"name", "pilot", "landmate"}
 """Any other field of a thing has the same value for all who see it, unless `has_secret_conditions`."""
 SIGHT_FIELDS = frozenset({"unseen", "last_seen"})
 """These are shown as `sight_view` has them."""
-SHOWN_KINDS = (Character, Landmate, Cover, Prompt, Seat, Encounter, Combat, Options, Clock, House)
+SHOWN_KINDS = (Character, Landmate, Cover, Prompt, Seat, Encounter, Combat, Options, Clock, House, JournalPage, Pin)
 
 
 def plain(value: Any) -> Any:
@@ -124,7 +126,12 @@ def view(viewer: Viewer, record: Record | None, records: Records) -> View | None
         case Encounter() if viewer.is_gm():
             fields = "id", "name", "count", "revision", "has_map", "map_source", "on_stage"
             shown = {field: value for field in fields if (value := getattr(record, field)) is not None}
-            return shown | {"things": list(record.things)}
+            kept = {"journal": list(record.journal)} if record.journal else {}
+            return shown | kept | {"things": list(record.things)}
+        case JournalPage():
+            return page_view(viewer, record)
+        case Pin():
+            return pin_view(viewer, record, records)
         case Options() | Clock() | House():
             return {field: value for field, value in plain(record).items() if field != "id"}
         case Modules():

@@ -14,9 +14,11 @@ from d6table_rules.engine.pages import Page, page_kinds
 from d6table_rules.engine.rule import Args, query, rule
 from d6table_rules.gm.arrivals import as_new, packed, things_in
 from d6table_rules.gm.encounters import EncounterSaved, WithEncounter, new_encounter
+from d6table_rules.gm.journal import new_page
 from d6table_rules.maps.drawing import set_walls
 from d6table_rules.maps.positions import check_inside, the_map
-from d6table_rules.model.records import Character, Cover, Landmate, Map, Record, Thing
+from d6table_rules.model.journal import JournalPage, Pin
+from d6table_rules.model.records import GM, Character, Cover, Landmate, Map, Record, Thing
 from d6table_rules.values.bounded import Id, Name, Value
 from d6table_rules.values.refusal import Invalid, Refusal
 from d6table_rules.values.validation import checked
@@ -46,12 +48,21 @@ def _portable(scene: Game) -> Iterator[Record]:
     yield from scene.all(Map)
 
 
+def _journal(scene: Game) -> Iterator[Record]:
+    """The pages that are kept with it, without their readers, and their pins."""
+    for pin in scene.all(Pin):
+        if page := scene.get(JournalPage, pin.id):
+            yield JournalPage(id=page.id, title=page.title, text=page.text, writer=GM, pictures=page.pictures)
+            yield pin
+
+
 @query("encounter.export", "gm")
 def export(game: Game, args: WithEncounter) -> EncounterExported:
     """The encounter as the `json` text of a file, without its owners or what has been explored of it."""
     encounter = find_encounter(game, args.encounter)
     records = defaultdict(list)
-    for record in _portable(game_in(game, scene_state(game.state, encounter))):
+    scene = game_in(game, scene_state(game.state, encounter))
+    for record in (*_portable(scene), *_journal(scene)):
         records[record.collection].append(record)
     return EncounterExported(json.encode(EncounterFile(FORMAT, encounter.name, records)).decode() + "\n")
 
@@ -91,6 +102,19 @@ def _add(scene: Game, record: Record) -> None:
         scene.put(record.checked(scene))
     elif isinstance(record, Map):
         _add_map(scene, record)
+    elif isinstance(record, JournalPage):
+        scene.put(record)
+    elif isinstance(record, Pin):
+        if not scene.copies[JournalPage].get(record.id):
+            raise Invalid("Its page is not in the file.")
+        scene.put(record)
+
+
+def _copy_pages(game: Game, scene: Game) -> Iterator[Pin]:
+    """Give the table new pages for those of the file, and give their pins."""
+    for pin in scene.all(Pin):
+        page = scene.copies[JournalPage][pin.id]
+        yield Pin(id=new_page(game, None, page.title, page.text).id, at=pin.at)
 
 
 @rule("encounter.import", "gm", timeless=True)
@@ -99,6 +123,7 @@ def bring_in(game: Game, args: Import) -> EncounterSaved:
     file, scene = _read(args.file), game_in(game, state_with(game.state, ()))
     kinds: dict[str, type[Record]] = {kind.collection: kind for kind in (Map, Character, Landmate, Cover)}
     kinds |= {collection: kind for collection, kind in page_kinds().items() if kind.portable}
+    kinds |= {kind.collection: kind for kind in (JournalPage, Pin)}
     for collection in file.records:
         look_up(kinds, collection, "part of an encounter")
     for collection, kind in kinds.items():
@@ -107,6 +132,6 @@ def bring_in(game: Game, args: Import) -> EncounterSaved:
                 _add(scene, checked(fields, kind))
             except Refusal as refusal:
                 raise Invalid(f"{MISTAKE}Number {number} of its {collection}: {refusal}") from None
-    encounter = new_encounter(game, args.id, args.name or file.name, _portable(scene))
+    encounter = new_encounter(game, args.id, args.name or file.name, (*_portable(scene), *_copy_pages(game, scene)))
     game.log("scene", None, f"imports the encounter {encounter.name}", audience=())
     return EncounterSaved(encounter.id)

@@ -16,6 +16,7 @@ from d6table_rules.gm.scene import take_off
 from d6table_rules.maps.placing import spots_near
 from d6table_rules.maps.positions import standing_place
 from d6table_rules.maps.sight import changing_scene, is_of_the_party
+from d6table_rules.model.journal import Pin
 from d6table_rules.model.map import Point
 from d6table_rules.model.records import Character, Distance, Encounter, Landmate, Map, Record, Thing
 from d6table_rules.model.sight import SIGHT_KINDS
@@ -24,7 +25,7 @@ from d6table_rules.values.copies import replace
 from d6table_rules.values.limits import MAX_NAME, MAX_THINGS
 from d6table_rules.values.refusal import AgainstRules
 
-OF_THE_PLACE: tuple[type[Record], ...] = (Map, *SIGHT_KINDS)
+OF_THE_PLACE: tuple[type[Record], ...] = (Map, Pin, *SIGHT_KINDS)
 """The kinds of record that are shelved and brought back just as they are."""
 
 

@@ -11,10 +11,10 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.map_projection import as_it_looks, changed_ids
 from d6table_rules.model.map import Point, Wall
 from d6table_rules.model.records import Character, Cover, Landmate, Map
-from d6table_rules.model.sight import Fog, Ground, KnownWall, KnownZone, Stretch, part_key
+from d6table_rules.model.sight import Fog, Ground, KnownWall, KnownZone, Stretch, cell_of, part_key
 from d6table_rules.space.barriers import Barriers
 from d6table_rules.space.boxes import Box
-from d6table_rules.space.explored import Blocks, Explored, as_bits, as_text, blocks_inside, cell_of, tiles_under
+from d6table_rules.space.explored import Blocks, Explored, as_bits, as_text, blocks_inside, tiles_under
 from d6table_rules.space.layout import Layout
 from d6table_rules.space.layouts import Cache, Contents
 from d6table_rules.space.seen_parts import (

@@ -46,6 +46,9 @@ class Facts(TypedDict, total=False):
     after: Any
     undone: int
     said: str
+    page: str
+    """The page of the journal that is shown, to these `seats` or else to all."""
+    seats: tuple[str, ...]
     point: Point
     """Where a blast went off."""
     reach: float

@@ -426,6 +426,8 @@ class Encounter(Record, kw_only=True):
     count: Points = 0
     has_map: bool = False
     map_source: Id | None = None
+    journal: tuple[Id, ...] = ()
+    """The pages that are kept with it."""
     specialists: Mapping[Id, Name] = {}
     """For each skill, someone with a specialisation of it, which house content must therefore not take away."""
 
@@ -444,6 +446,7 @@ class Encounter(Record, kw_only=True):
         self.things, self.count = tuple(names[:NAMES_LISTED]), len(names)
         map = next((each for each in contents if type(each) is Map), None)
         self.has_map, self.map_source = map is not None, map.source if map else None
+        self.journal = tuple(each.id for each in contents if each.collection == "pins")
         characters = (each for each in contents if type(each) is Character)
         self.specialists = {id.partition(":")[0]: each.name for each in characters for id in each.skills if ":" in id}
 

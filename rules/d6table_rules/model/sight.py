@@ -72,6 +72,12 @@ class KnownZone(Record, kw_only=True):
 SIGHT_KINDS = (Fog, Lookout, Ground, KnownWall, KnownZone)
 
 
+def cell_of(point: Point, cell: float) -> tuple[str, int]:
+    """Its block, and its bit."""
+    (left, column), (top, row) = (divmod(int(each / cell), BLOCK) for each in point)
+    return f"{left},{top}", 1 << (BLOCK * BLOCK - 1 - row * BLOCK - column)
+
+
 def part_key(id: str, number: int) -> str:
     """The key of one part of a wall or a zone, counting from 1. No id has a tilde in it."""
     return id if number == 1 else f"{id}~{number}"

@@ -28,12 +28,6 @@ def as_bits(text: str) -> int:
     return int.from_bytes(a2b_base64(text), "big")
 
 
-def cell_of(point: Point, cell: float) -> tuple[str, int]:
-    """Its block, and its bit."""
-    (left, column), (top, row) = (divmod(int(each / cell), BLOCK) for each in point)
-    return f"{left},{top}", 1 << (BLOCK * BLOCK - 1 - row * BLOCK - column)
-
-
 def counting(counts: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The pairs (i, j) for each j below `counts[i]`, as two arrays."""
     which = np.repeat(np.arange(len(counts)), counts)

@@ -14,5 +14,8 @@ MAX_SEGMENTS = 20_000
 """Of all the walls on one map."""
 MAX_PICTURE_PIXELS = 8_192
 """A side. A larger picture is scaled down to this."""
+MAX_PAGE_TEXT = 16_000
+"""Characters. In any script, a page fits in one message."""
+MAX_PAGES, PAGES_FOR_PLAYERS, PAGES_A_PLAYER = 600, 400, 100
 MAX_MONEY = 10**12
 MAX_SECONDS = 10**11

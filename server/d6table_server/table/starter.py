@@ -3,11 +3,12 @@
 from d6table_rules.engine.step import Request, step
 from d6table_rules.model.records import GM, Seat
 from d6table_server.stores import Listing, Store
+from d6table_server.table.starter_journal import JOURNAL
 from d6table_server.table.starter_scenes import CAST, DOCK, WAREHOUSE, Steps
 from d6table_server.table.table import Table
 
 NAME = "ESWAT raid"
-RAID = CAST + WAREHOUSE + DOCK
+RAID = CAST + WAREHOUSE + DOCK + JOURNAL
 
 
 def create_starter(store: Store, steps: Steps = RAID, name: str = NAME) -> Listing:

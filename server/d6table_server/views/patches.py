@@ -27,6 +27,7 @@ from d6table_rules.engine.projection import (
 from d6table_rules.engine.state import Difference
 from d6table_rules.engine.viewer import Viewer
 from d6table_rules.model import records
+from d6table_rules.model.journal import JournalPage, Pin
 from d6table_rules.model.records import Character, House, Landmate, Modules, Prompt, Record, Seat, Tally, Thing
 from d6table_rules.model.sight import SIGHT_KINDS
 from d6table_server.views.map_patches import map_patches
@@ -99,6 +100,8 @@ class Patcher:
                     self.rights_changed |= before.readers(game.state) != record.readers(game)
             elif type(before) is House and type(after) is House:
                 self.house = {"catalog": _catalog_patch(before.catalog, after.catalog)}
+            elif type(record) is JournalPage:
+                self._compare_whole(record, game.get(Pin, record.id))
             elif type(record) is Modules:
                 self.switched = True
             elif record and type(record) in SHOWN_KINDS:
@@ -111,6 +114,8 @@ class Patcher:
                         self._compare_module_records(before)
                 elif isinstance(before, Thing) and isinstance(after, Thing):
                     self._follow_sight(before, after)
+        if of_map and game.state.maps[Pin]:
+            self._compare_whole(*game.all(Pin))
         self.map_patches = map_patches(game, of_map) if of_map else None
 
     def _follow_sight(self, before: Thing, after: Thing) -> None:

@@ -51,6 +51,8 @@ export class Table {
   live: Table = this;
   /** In a view of an encounter backstage, its id. */
   encounter?: string;
+  /** The page of the journal that the next tap on the map pins. */
+  pinning?: string;
   private backstage?: { view: Table; unwatch(): void };
   private fetching?: Promise<void>;
   private overlaid?: { house?: Catalog; catalog: FullCatalog };

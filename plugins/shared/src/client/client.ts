@@ -87,7 +87,16 @@ export class Client {
   seat = "";
   tableName = "";
   seq = 0;
-  state: State = { characters: {}, landmates: {}, cover: {}, prompts: {}, seats: {}, encounters: {} };
+  state: State = {
+    characters: {},
+    landmates: {},
+    cover: {},
+    prompts: {},
+    seats: {},
+    encounters: {},
+    journal: {},
+    pins: {},
+  };
   log: readonly Entry[] = [];
   presence: Presence = { seats: [], spectators: 0 };
   /** An invitation gives way to the new seat's own key. */

@@ -125,6 +125,20 @@ export interface Encounter {
   has_map: boolean;
   map_source?: string;
   on_stage: boolean;
+  /** The pages that are kept with it. */
+  journal?: string[];
+}
+
+export interface JournalPage {
+  id: string;
+  title: string;
+  /** Only if it is short. */
+  text?: string;
+  writer: string;
+  revision: number;
+  public: boolean;
+  /** The seats that it was shown to. Only its writer and the GM are told. */
+  readers?: string[];
 }
 
 export interface State {
@@ -134,6 +148,9 @@ export interface State {
   prompts: Record<string, Prompt>;
   seats: Record<string, { id: string; name: string; role: Role; knocks?: string[] }>;
   encounters: Record<string, Encounter>;
+  journal: Record<string, JournalPage>;
+  /** The pages that are kept with the scene. */
+  pins: Record<string, { id: string; at?: Point }>;
   combat?: Combat;
   map?: SeenMap;
   clock?: Clock;
@@ -187,6 +204,9 @@ export interface Entry {
   pay?: number;
   undone?: number;
   said?: string;
+  /** The page of the journal that is shown, to these `seats` or else to all. */
+  page?: string;
+  seats?: string[];
   private?: boolean;
   /** The text that spectators read, where a mask makes it differ. */
   seen_as?: string;

@@ -5,7 +5,7 @@ import { patched } from "../client/patch.ts";
 import type { Op, Schema } from "../forms/schema.ts";
 import type { Queries } from "../generated/schema.ts";
 
-type Scene = Pick<State, "characters" | "landmates" | "cover" | "map" | "modules">;
+type Scene = Pick<State, "characters" | "landmates" | "cover" | "map" | "pins" | "modules">;
 
 export class Backstage {
   /** The live client, but that its state is the scene's and its requests name the encounter. */

@@ -162,6 +162,19 @@ export const drawingStyles = css`
   .token.down {
     opacity: 0.6;
   }
+  .pin {
+    --tone: var(--d6-accent);
+    fill: var(--tone);
+  }
+  .pin.unshown {
+    --tone: var(--d6-secret);
+  }
+  .pin rect {
+    fill: var(--d6-panel);
+    stroke: var(--tone);
+    pointer-events: fill;
+    cursor: pointer;
+  }
   ${portraitStyles}
   .token .emblem {
     fill: var(--d6-ink);

@@ -6,6 +6,7 @@ import { type Arms, chooseArms } from "../combat/arms.ts";
 import { Aiming } from "./aiming.ts";
 import { armsBar } from "./arms-bar.ts";
 import { Moving } from "./moving.ts";
+import { pinAt } from "./pins.ts";
 import { isDoor, type Token, tokenFor } from "./scene.ts";
 import { metres, metresBetween, metresToLine } from "./shapes.ts";
 import { Throwing } from "./throwing.ts";
@@ -93,6 +94,7 @@ export class Play implements Tool {
     if (pointer.again && this.tappedDoor) return;
     const token = tokenFor(view.tokens, pointer.thing);
     const door = this.doorUnder(pointer, token);
+    const page = pinAt(view, pointer.at);
     this.tappedDoor = Boolean(door);
     if (throwing.weapon) {
       throwing.at = pointer.at;
@@ -102,6 +104,8 @@ export class Play implements Tool {
       this.tapDoor(door, pointer);
     } else if (token) {
       this.tapToken(token);
+    } else if (page) {
+      view.openPage(page);
     } else if (actor && !this.aiming.aimedAt && !this.inspected) {
       this.moving.tap(actor, pointer.at);
     } else {

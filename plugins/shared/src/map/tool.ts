@@ -84,6 +84,8 @@ export interface MapView extends Surface {
   /** Pans as little as it takes to bring a point into view. */
   reveal(at: Point): void;
   use(tool: string): void;
+  /** Opens a page of the journal. */
+  openPage(page: string): void;
   /** Opens the form of an attack, which has every option. */
   attackForm(attacker: string, target: string): void;
 }

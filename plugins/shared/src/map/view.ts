@@ -9,6 +9,7 @@ import { t } from "../base/words.ts";
 import type { Args, Point, SeenMap, State } from "../client/messages.ts";
 import type { Op } from "../forms/schema.ts";
 import type { Commands } from "../generated/schema.ts";
+import { pagesDialog } from "../journal/loading.ts";
 import { Camera } from "./camera.ts";
 import { controlStyles } from "./controls.styles.ts";
 import { Cursor } from "./cursor.ts";
@@ -17,6 +18,7 @@ import { Effects } from "./effects.ts";
 import { Framing } from "./framing.ts";
 import { Gestures } from "./gestures.ts";
 import { Measure } from "./measure.ts";
+import { Pinning, pinLayer } from "./pins.ts";
 import { Play } from "./play.ts";
 import { Pointing } from "./point.ts";
 import { preparingStyles } from "./preparing.styles.ts";
@@ -48,7 +50,7 @@ export class MapElement extends TableElement implements MapView {
   private read?: { state: State; asParty: boolean };
 
   private readonly play = new Play(this);
-  @state() private tools: Tool[] = [this.play, new Measure(this), new Pointing(this)];
+  @state() private tools: Tool[] = [this.play, new Measure(this), new Pointing(this), new Pinning(this)];
   @state() private waysToStart?: (view: MapView) => unknown;
   private fetching?: Promise<boolean>;
   @state() private tool: Tool = this.play;
@@ -98,6 +100,10 @@ export class MapElement extends TableElement implements MapView {
     return this.resultOf(op, args, how);
   }
 
+  openPage(page: string): void {
+    this.request("d6-open", pagesDialog(this.table, [page]));
+  }
+
   attackForm(attacker: string, target: string): void {
     this.openAttack(attacker, { target });
   }
@@ -126,7 +132,8 @@ export class MapElement extends TableElement implements MapView {
     const { state } = this.table;
     this.asParty &&= Boolean(state.map?.fog);
     const { asParty, read } = this;
-    if (changed.has("table") || !state.map) this.use(this.play.id);
+    if (this.table.pinning) this.use("pin");
+    else if (changed.has("table") || !state.map) this.use(this.play.id);
     if (!state.map) this.reachedFor();
     if (read?.state === state && read.asParty === asParty) return;
     this.read = { state, asParty };
@@ -229,6 +236,7 @@ export class MapElement extends TableElement implements MapView {
         ${guard([map, box, fogged], () => terrain(table, map, pixel, area, fogged))}
       </svg>
       <svg class="things" viewBox=${box}>
+        <g>${pinLayer(this, this.asParty)}</g>
         <g>${tool.overlay?.()}</g>
         ${guard([tokens, pixel, selection, turn], () => tokenLayer(tokens, pixel, selection, turn))}
         <g>${tool.labels?.()}</g>

@@ -69,6 +69,17 @@ export class Kit extends TableElement {
         gap: 2px 12px;
         font-size: 13px;
       }
+      .gm-notes {
+        display: grid;
+        justify-items: start;
+        margin-top: 12px;
+        padding: 6px 10px;
+        border: 1px dashed var(--d6-secret);
+      }
+      .gm-notes button {
+        text-align: start;
+        white-space: pre-line;
+      }
       dd.row {
         gap: 0 14px;
       }
@@ -89,13 +100,22 @@ export class Kit extends TableElement {
       lines.set(t(heading), [...(lines.get(t(heading)) ?? []), html`<span>${text}</span>`]);
     }
     const filled = [...lines].filter(([, items]) => items.length);
-    return html`<dl>${filled.map(([name, items]) => html`<dt>${name}</dt><dd class="row">${items}</dd>`)}</dl>`;
+    return html`<dl>${filled.map(([name, items]) => html`<dt>${name}</dt><dd class="row">${items}</dd>`)}</dl>
+      ${this.table.isGm ? this.gmNotes() : nothing}`;
+  }
+
+  private gmNotes() {
+    const { id, gm_notes } = this.character;
+    return html`<div class="gm-notes" role="group" aria-label=${t("GM's notes")}>
+      <small class="secret">${t("GM's notes · no player reads these")}</small>
+      ${this.value(id, "gm_notes", gm_notes || t("Add a note"))}
+    </div>`;
   }
 
   private lines(): Map<string, unknown[]> {
     const { table } = this;
     const { id, gear = {}, traits = {}, moves = [], implants = {}, parts = {} } = this.character;
-    const { armor, job, debt, notes, gm_notes } = this.character;
+    const { armor, job, debt, notes } = this.character;
     const listed = (section: Section, entry: string, field: string, label = table.listedName(section, entry)) =>
       explained(table, section, entry, label, table.isGm && this.value(id, field, t("Override")));
     const trait = ([trait, level]: [string, number]) => {
@@ -130,8 +150,10 @@ export class Kit extends TableElement {
       [t("Implants"), cybernetics],
       [t("Job"), job ? [this.value(id, "job", table.listedName("jobs", job))] : []],
       [t("Debt"), debt ? [this.value(id, "debt", dollars(debt))] : []],
-      [t("Notes"), notes ? [this.value(id, "notes", notes)] : []],
-      [t("GM's notes"), gm_notes ? [this.value(id, "gm_notes", gm_notes)] : []],
+      [
+        table.isGm && !this.character.npc ? t("Player's notes") : t("Notes"),
+        notes ? [this.value(id, "notes", notes)] : [],
+      ],
     ]);
   }
 

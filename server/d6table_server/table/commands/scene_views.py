@@ -13,7 +13,7 @@ from d6table_rules.gm.encounters import WithEncounter
 from d6table_rules.values.bounded import Ref, Value
 from d6table_server.views.patches import Patcher
 
-SHOWN = ("characters", "landmates", "cover", "map", "modules")
+SHOWN = ("characters", "landmates", "cover", "map", "pins", "modules")
 
 
 class ViewEncounter(WithEncounter, kw_only=True):
@@ -24,7 +24,7 @@ class ViewEncounter(WithEncounter, kw_only=True):
 class EncounterView(Value):
     revision: str
     state: dict[str, Any] | None = None
-    """Its `characters`, `landmates`, `cover`, `map` and `modules`, as a table's state has them."""
+    """Its `characters`, `landmates`, `cover`, `map`, `pins` and `modules`, as a table's state has them."""
     patch: dict[str, Any] | None = None
     """In place of `state`, if `since` was given."""
 
