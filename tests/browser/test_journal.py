@@ -105,6 +105,6 @@ async def test_a_players_portrait_is_on_the_gms_sheet_and_the_gms_notes_are_not_
 
     notes = gm.sheet.get_by_role("group", name="GM's notes")
     await notes.get_by_role("button").click()
-    await gm.submit({"GM's notes": "Owes the mob."})
+    await gm.submit({"Value": "Owes the mob."})
     await expect(notes).to_contain_text("Owes the mob.")
     assert b"Owes the mob" not in b"".join(player.frames)

@@ -47,7 +47,7 @@ async def test_what_a_player_may_not_send_is_refused_before_any_of_it_is_sent(li
     await live.gm.do("override", target="thug", field="hidden", value=True)
     missing = await refusal(kind="portrait", thing="nobody")
     assert await refusal(kind="portrait", thing="thug") == missing.replace("nobody", "thug")
-    assert "needs the `thing`" in await refusal(kind="portrait")
+    assert "needs the thing" in await refusal(kind="portrait")
     assert "Only the GM" in await refusal(kind="map")
     assert "limit is 20 MB" in await refusal(size=MAX_SINGLE_BYTES + 1, kind="picture")
     for key in (live.spectator_key, live.invite_key):

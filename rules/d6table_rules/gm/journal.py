@@ -58,7 +58,7 @@ def new_page(game: Game, id: str | None, title: str, text: str) -> JournalPage:
 
 class Write(Args, kw_only=True):
     id: Id | None = None
-    """The page to rewrite. The GM may also choose a new page's id."""
+    """The page to rewrite. If there is none such, the GM makes it."""
     title: Name
     text: PageText
     """Markdown. An uploaded picture is `![what it shows](picture:ADDRESS)`."""

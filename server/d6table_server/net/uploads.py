@@ -111,7 +111,7 @@ class Upload:
             self._check_player(offer)
         check_file_size(offer.size, MAX_SINGLE_BYTES if offer.kind in SINGLE else MAX_FILE_BYTES)
         if (offer.kind == "portrait") != (offer.thing is not None):
-            raise Invalid("A portrait needs the `thing` that it is of, and no other upload takes one.")
+            raise Invalid("A portrait needs the thing that it is of, and no other upload takes one.")
         if offer.kind == "walls" and offer.size > MAX_WALLS_BYTES:
             raise Invalid(f"An edit of walls holds at most {MAX_WALLS_BYTES >> 20} MiB.")
         if offer.encounter is not None and not self._room.table.state.get(Encounter, offer.encounter):
