@@ -46,7 +46,7 @@ CHARACTER_FIELDS = (
     "chi",
     "grant_chi",
 )
-THING_FIELDS = ("target", "targets", "also", "bystanders", "nearby", "first", "second", "things", "thing")
+THING_FIELDS = ("target", "targets", "also", "bystanders", "nearby", "first", "second", "things")
 SECRET_FACE = "5ec2e7" * 10 + "face"
 SECRETS = SECRET_FACE.encode(), b"zz-hidden", b"Zz-Hidden", b"Zz Hidden", b"ZzMasked", b"ZzNote", *campaign.SECRETS
 
@@ -124,6 +124,8 @@ class Chaos:
             args["petition"] = pick(petitions)
         elif op in ("attack", "odds.attack") and "at" not in args:
             args["target"] = self.text("target")
+        elif op == "portrait.set":
+            args["thing"] = self.text("target")
         elif op == "content.load":
             args = {"toml": random_content(self)}
         elif op == "combat.start":
