@@ -13,7 +13,7 @@ from d6table_rules.engine.journal_projection import may_read
 from d6table_rules.engine.rule import Args, query, rule
 from d6table_rules.model.journal import JournalPage, PageText
 from d6table_rules.model.records import GM, INVITE, Seat
-from d6table_rules.values.bounded import Id, Name, Ref, Value
+from d6table_rules.values.bounded import Id, MaxPoints, Name, Ref, Value
 from d6table_rules.values.limits import MAX_ITEMS, MAX_PAGES, PAGES_A_PLAYER, PAGES_FOR_PLAYERS
 from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid, NotFound
 
@@ -62,7 +62,7 @@ class Write(Args, kw_only=True):
     title: Name
     text: PageText
     """Markdown. An uploaded picture is `![what it shows](picture:ADDRESS)`."""
-    revision: int | None = None
+    revision: MaxPoints | None = None
     """Refuse unless the page is still at this revision, so that nobody's words are written over unseen."""
 
 

@@ -33,7 +33,7 @@ If anyone is made to talk, the guns came from **the canal dock**, which is ready
 JOURNAL: Steps = [
     ("journal.write", {"id": "briefing", "title": "Briefing: the warehouse", "text": BRIEFING}),
     ("journal.show", {"page": "briefing"}),
-    ("journal.pin", {"page": "briefing", "at": (1.5, 6)}),
+    ("journal.pin", {"page": "briefing", "at": (4.5, 3.75)}),
     ("journal.write", {"id": "gm-notes", "title": "Running the raid", "text": NOTES}),
     ("journal.pin", {"page": "gm-notes"}),
 ]

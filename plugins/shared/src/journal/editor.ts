@@ -122,7 +122,7 @@ export class Editor extends TableElement {
         <button ?disabled=${saving} @click=${this.cancel}>${t("Cancel")}</button>
         <span class="grow"></span>
         ${iconButton(t("Add a picture"), mdiImagePlus, choosePicture, "quiet")}${pictureInput(this.addPicture)}
-        ${iconButton(previewing ? t("Write") : t("Preview"), previewing ? mdiPencil : mdiEye, preview, "quiet")}
+        ${iconButton(previewing ? t("Write") : t("Preview"), previewing ? mdiPencil : mdiEye, preview, "quiet iconic")}
       </div>
     </div>`;
   }
