@@ -62,7 +62,7 @@ export class Roster extends TableElement {
         gap: 2px;
       }
       .row {
-        gap: 0 6px;
+        gap: 2px 6px;
       }
       .row:first-child > .name {
         flex: 1 1 60px;
@@ -150,6 +150,9 @@ export class Roster extends TableElement {
     const acting = this.table.state.combat?.turn === id;
     // A full bar says that all is well, so that only trouble catches the eye.
     const tone = points && toneOf(state) === "good" ? "unseen" : toneOf(state);
+    const health = state && tag(title(state), tone);
+    // Beside the points there is no room for it.
+    const isNoted = points && tone !== "unseen";
     return html`<li class="${state && tone === "plain" ? "down" : ""} ${thing.hidden ? "hidden" : ""}" aria-label=${name}
       aria-current=${id === this.selected}>
       ${badge(this.table, thing)}
@@ -157,20 +160,21 @@ export class Roster extends TableElement {
         <div class="row">
           ${acting ? html`<span class="turn" role="img" aria-label=${t("Their turn")}>▶</span>` : nothing}
           ${heading}
-          ${state && tag(title(state), tone)}
+          ${isNoted ? nothing : health}
           ${points && fraction(this.value(id, points.field, points.left), points.most)}
         </div>
         ${points && bar(points.label, points.left, points.most, points.tone, thing.thresholds)}
-        ${this.notes(thing)}
+        ${this.notes(thing, isNoted && health)}
       </div>
       ${this.offer(thing)}
     </li>`;
   }
 
-  private notes({ owners = [], pilot, hidden, mask, explodes_at, conditions = {} }: Thing) {
+  private notes({ owners = [], pilot, hidden, mask, explodes_at, conditions = {} }: Thing, health: unknown) {
     const { seats, clock } = this.table.state;
     const players = owners.flatMap((seat) => seats[seat]?.name ?? []).join(", ");
     const notes = [
+      health,
       players && html`<small>${t("Played by {players}", { players })}</small>`,
       pilot && html`<small>${t("Pilot: {name}", { name: this.table.thing(pilot)?.name ?? "" })}</small>`,
       hidden && tag(t("Hidden"), "secret"),

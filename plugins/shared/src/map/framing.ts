@@ -58,7 +58,7 @@ export class Framing {
       const [{ known }, close] = [this, boxAround(placesOf(people), MARGIN.close)];
       const isPreparing = table.isGm && !table.state.combat;
       const gain = Math.min(camera.scaleFor(close), ROOMY) / camera.scaleFor(known);
-      if (people.length && !isPreparing && gain > WORTH_CROPPING) camera.fit(close, ROOMY);
+      if (people.length && !isPreparing && gain > WORTH_CROPPING) this.crop(close);
       else camera.fit(known);
       camera.steered = false;
       this.lowest = height;
@@ -66,6 +66,14 @@ export class Framing {
       const selected = tokenFor(tokens, selection[0]);
       if (selected) camera.reveal(selected.at);
     }
+  }
+
+  /** Where it costs little, the map keeps its whole height, so that no empty band stands over a cropped foot. */
+  private crop(close: Box): void {
+    const { camera, known } = this;
+    const tall = { ...close, top: known.top, bottom: known.bottom };
+    const loss = Math.min(camera.scaleFor(close), ROOMY) / camera.scaleFor(tall);
+    camera.fit(loss < WORTH_CROPPING ? tall : close, ROOMY);
   }
 
   private get known(): Box {
