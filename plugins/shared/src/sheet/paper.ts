@@ -133,7 +133,7 @@ export class PaperSheet extends LitElement {
     const { armor, stowed_armor = {}, gear = {} } = this.character;
     const worn = armor ? [t("{name} (worn)", { name: table.listedName("armor", armor) })] : [];
     const stowed = Object.keys(stowed_armor).map((id) => table.listedName("armor", id));
-    const items = Object.entries(gear).map(([id, count]) => table.gearName(id) + (count > 1 ? ` ×${count}` : ""));
+    const items = Object.entries(gear).map(([id, count]) => table.gearName(id) + (count > 1 ? `\u00a0×${count}` : ""));
     return [...worn, ...stowed, ...items].map((name) => [name]);
   }
 
