@@ -40,6 +40,7 @@ export class Screen extends TableElement {
   @state() private chosen?: string;
   /** What a wide screen has in the middle. */
   @state() private middle: Pane = "sheet";
+  private campaignScript?: Promise<unknown>;
   private sheetScript?: Promise<unknown>;
   private lastTurn?: string;
   private lastEncounter?: string;
@@ -152,7 +153,6 @@ export class Screen extends TableElement {
 
   private show(pane: Pane): void {
     this.pane = pane;
-    if (pane === "campaign") this.attempt(loadDialogs(this.table));
     if (this.middles.includes(pane)) this.middle = pane;
   }
 
@@ -212,6 +212,7 @@ export class Screen extends TableElement {
   private page(pane: Pane) {
     const other = PAGES.find(({ id }) => id === pane);
     if (other) return html`<div class="sheet">${this.drawPlace([other.draw], this.selected)}</div>`;
+    if (pane === "campaign") this.campaignScript ??= this.attempt(loadDialogs(this.table));
     return pane === "sheet"
       ? html`<div class="sheet">${this.sheet(this.selected)}</div>`
       : html`<d6-campaign class="sheet" tabindex="0" .table=${this.table} .character=${this.character}></d6-campaign>`;
