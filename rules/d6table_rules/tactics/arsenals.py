@@ -62,6 +62,27 @@ class Choice(NamedTuple):
     """One of the actions is kept for standing up."""
 
 
+class Repertoire:
+    """What some of a kit's attacks are worth round after round. That does not change as the guns empty."""
+
+    def __init__(self, kit: Kit, strikes: tuple[Strike, ...]) -> None:
+        self._kit, self._strikes = kit, strikes
+        self.by_loadout = LazyDict(self._by_loadout)
+        self.steady: Mapping[Figure, Worths] = LazyDict(lambda figure: LazyDict(partial(self._steady, figure)))
+
+    def _steady(self, figure: Figure, aspect: Aspect | None) -> float:
+        return max(self.by_loadout[figure, self._kit.alike[aspect]].values(), default=0) if aspect else 0
+
+    def _by_loadout(self, key: tuple[Figure, Aspect]) -> dict[tuple[str, str | None], float]:
+        kit, (figure, aspect) = self._kit, key
+        worths: dict[tuple[str, str | None], float] = {}
+        for strike in self._strikes:
+            if aspect.in_reach or not kit.wielded[strike].melee:
+                loadout = strike.weapon, strike.rounds
+                worths[loadout] = max(worths.get(loadout, 0), kit.worth(strike, figure, aspect))
+        return worths
+
+
 class Arsenal:
     """A kit, with its guns as they are now. Get one from `arsenal_of`."""
 
@@ -71,26 +92,14 @@ class Arsenal:
         self.sprays = [each for each in ready if each.strike.mode == "spray" and each.uses and not each.first]
         self.ready = [each for each in ready if each not in self.grenades and each.strike.mode != "spray"]
         self.best = LazyDict(self._best, 5_000)
-        self.steady: Mapping[Figure, Worths] = LazyDict(lambda figure: LazyDict(partial(self._steady, figure)))
+        strikes = tuple(each.strike for each in self.ready if each.strike.mode != "auto")
+        known = kit.repertoires.get(strikes) or keep(kit.repertoires, strikes, Repertoire(kit, strikes), 20)
+        self._repertoire = cast(Repertoire, known)
+        self.steady = self._repertoire.steady
         """The worth of the best attack that could be made round after round, by which places are compared."""
 
-    def _steady(self, figure: Figure, aspect: Aspect | None) -> float:
-        if not aspect:
-            return 0
-        if (alike := self.kit.alike[aspect]) != aspect:
-            return self.steady[figure][alike]
-        return max(self._by_loadout(figure, aspect).values(), default=0)
-
-    def _by_loadout(self, figure: Figure, aspect: Aspect) -> dict[tuple[str, str | None], float]:
-        worths: dict[tuple[str, str | None], float] = {}
-        for each in self.ready:
-            if each.strike.mode != "auto" and (aspect.in_reach or not self.kit.wielded[each.strike].melee):
-                loadout = each.strike.weapon, each.strike.rounds
-                worths[loadout] = max(worths.get(loadout, 0), self.kit.worth(each.strike, figure, aspect))
-        return worths
-
     def _best(self, chance: Chance) -> Choice | None:
-        steady = self._by_loadout(chance.figure, chance.aspect)
+        steady = self._repertoire.by_loadout[chance.figure, chance.aspect]
         at_hand = [each.strike for each in self.ready if not each.first]
         usable = (each.strike for each in self.ready if each.uses and not each.first)
         least, best = max((steady.get((each.weapon, each.rounds), 0) for each in usable), default=0) / 2, None

@@ -20,6 +20,14 @@ ARMOR_STEP = 5
 """Armour that has worn by less than this is judged the same, so that its odds are not worked out again."""
 
 
+class Build(NamedTuple):
+    """As much of a figure as the dice of an attack depend on."""
+
+    scale: str
+    prone: bool
+    armor: int
+
+
 class Figure(NamedTuple):
     """All that the worth of an attack on someone depends on."""
 
@@ -77,11 +85,11 @@ def typical(id: str) -> Character:
     )
 
 
-def stand_in(figure: Figure, dodge: Dodge | None = None) -> Character:
+def stand_in(build: Build, dodge: Dodge | None = None) -> Character:
     """A character for the rules to aim at."""
     character = typical(TARGET)
-    character.scale, character.armor_value = figure.scale, figure.armor
-    if figure.prone:
+    character.scale, character.armor_value = build.scale, build.armor
+    if build.prone:
         character.conditions = {"prone": Condition("Prone")}
     if dodge:
         character.tally = Tally(dodge=Reaction("dodge", dodge.successes, dodge.full, scale=dodge.scale))

@@ -34,7 +34,7 @@ from d6table_rules.model.records import (
     Record,
     Tally,
 )
-from d6table_rules.tactics.figures import FIGHTER, TARGET, Dodge, Figure, stand_in, typical
+from d6table_rules.tactics.figures import FIGHTER, TARGET, Build, Dodge, Figure, stand_in, typical
 from d6table_rules.tactics.worth import Prospect
 from d6table_rules.values.copies import replace
 from d6table_rules.values.lazy import LazyDict, keep
@@ -96,6 +96,7 @@ class Kit:
         self.exchanges = LazyDict(self._exchange)
         self.uses = LazyDict(self._uses)
         self.arsenals: dict[object, object] = {}
+        self.repertoires: dict[object, object] = {}
 
     def _scratch(self) -> tuple[Game, Character]:
         game = Game(self._state, self._seat, _NoChance())
@@ -150,13 +151,13 @@ class Kit:
             situation=worst_of_each_group(game, situation),
             distance=0 if point_blank else None,
         )
-        target = game.put(stand_in(Figure(scale, prone, False, 0, 1, 1, 1)))
+        target = game.put(stand_in(Build(scale, prone, 0)))
         try:
             return aim(game, arm(game, fighter, args), target, args)
         except (Refusal, Halt):
             return None
 
-    def exchange(self, strike: Strike, figure: Figure, aspect: Aspect) -> Exchange | None:
+    def exchange(self, strike: Strike, figure: Figure | Build, aspect: Aspect) -> Exchange | None:
         """None if there is no such attack."""
         wielded, situation = self.wielded[strike], aspect.situation
         if (base := _band(wielded, aspect.metres)) is None or (wielded.melee and not aspect.in_reach):
@@ -169,16 +170,16 @@ class Kit:
         mark = replace(exchange.marks[0], base=base, metres=aspect.metres)
         return replace(exchange, marks=(mark,))
 
-    def _prospect(self, key: tuple[Strike, Figure, Aspect]) -> Prospect | None:
-        _, figure, aspect = key
-        exchange = self.exchange(*key)
-        return Prospect(self._for_reading, exchange, figure, screened=aspect.screened) if exchange else None
+    def _prospect(self, key: tuple[Strike, str, bool, int, Aspect]) -> Prospect | None:
+        strike, scale, prone, armor, aspect = key
+        exchange = self.exchange(strike, build := Build(scale, prone, armor), aspect)
+        return Prospect(self._for_reading, exchange, build, screened=aspect.screened) if exchange else None
 
     def worth(
         self, strike: Strike, figure: Figure, aspect: Aspect, dice_off: int = 0, dodge: Dodge | None = None
     ) -> float:
-        prospect = self.prospects[strike, figure, aspect]
-        return prospect.worth(dice_off, dodge) if prospect else 0
+        prospect = self.prospects[strike, figure.scale, figure.prone, figure.armor, aspect]
+        return prospect.worth(figure, dice_off, dodge) if prospect else 0
 
 
 def _wield(game: Game, fighter: Character, strike: Strike) -> Wielded:

@@ -6,11 +6,11 @@ from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.combat.damage import Protection
 from d6table_rules.combat.damage_dice import DamagePool
 from d6table_rules.combat.hit_odds import amounts_of, damage_rolls, mean_damage
-from d6table_rules.combat.hits import blow_of, damage_pool, does_damage, strips_armor
+from d6table_rules.combat.hits import blow_of, damage_pools, does_damage, strips_armor
 from d6table_rules.combat.reactions import difficulty, standing_dodge
 from d6table_rules.engine.game import Game
 from d6table_rules.model.pending import Exchange, Reaction
-from d6table_rules.tactics.figures import Dodge, Figure, stand_in
+from d6table_rules.tactics.figures import Build, Dodge, Figure, stand_in
 from d6table_rules.values.copies import replace
 from d6table_rules.values.lazy import keep
 
@@ -23,6 +23,7 @@ THROUGH_AN_OBJECT = 0.05
 LARGE_EFFECT = 20
 
 _worths: dict[object, float] = {}
+_only_to_read = lru_cache(maxsize=1_000)(stand_in)
 
 
 @lru_cache(maxsize=20_000)
@@ -37,40 +38,40 @@ def worth_of_damage(pool: DamagePool, armor: int, figure: Figure) -> float:
 
 
 class Prospect:
-    """One shot or blow at one figure, to be valued with fewer dice and against any Dodge.
+    """One shot or blow at figures of one build, to be valued with fewer dice and against any Dodge.
 
     Many fighters come to the same dice, difficulty and damage, so the values are remembered by those.
     """
 
-    __slots__ = ("_armor", "_damage", "_exchange", "_figure", "_game", "_needed", "_pool", "_share", "_target")
+    __slots__ = ("_armor", "_build", "_dice", "_exchange", "_game", "_kind", "_needed", "_share", "_target")
 
-    def __init__(self, game: Game, exchange: Exchange, figure: Figure, *, screened: bool) -> None:
-        self._game, self._exchange, self._figure, self._target = game, exchange, figure, stand_in(figure)
+    def __init__(self, game: Game, exchange: Exchange, build: Build, *, screened: bool) -> None:
+        self._game, self._exchange, self._build, self._target = game, exchange, build, _only_to_read(build)
         harm, pool, mark, target = exchange.harm, exchange.pool, exchange.marks[0], self._target
-        self._armor = max(Protection(figure.armor).against(blow_of(exchange)) - harm.ignores, 0)
-        self._pool = pool.dice, (pool.boosts, pool.supplement, pool.lucky, pool.clumsy, pool.sure)
-        least, most = (damage_pool(game, exchange, mark, target, effect) for effect in (0, LARGE_EFFECT))
-        self._damage = least.dice, most.dice, least.add, least.off, harm.rounds, does_damage(game, exchange, target)
+        self._armor = max(Protection(build.armor).against(blow_of(exchange)) - harm.ignores, 0)
+        least, most = damage_pools(game, exchange, mark, target, (0, LARGE_EFFECT))
+        luck = pool.boosts, pool.supplement, pool.lucky, pool.clumsy, pool.sure
+        damage = least.dice, most.dice, least.add, least.off, harm.rounds, does_damage(game, exchange, target)
+        self._dice, self._kind = pool.dice, (*luck, *damage)
         self._needed: dict[Dodge | None, tuple[int, Reaction | None]] = {}
         strikes = game.catalog.moves[harm.move].strikes if harm.move else 1
         self._share = strikes * (THROUGH_AN_OBJECT if screened and not exchange.melee else 1)
 
-    def worth(self, dice_off: int = 0, dodge: Dodge | None = None) -> float:
+    def worth(self, figure: Figure, dice_off: int, dodge: Dodge | None) -> float:
         if not (found := self._needed.get(dodge)):
             game, exchange = self._game, self._exchange
-            reaction = dodge and standing_dodge(game, stand_in(self._figure, dodge), exchange)
+            reaction = dodge and standing_dodge(game, _only_to_read(self._build, dodge), exchange)
             found = self._needed[dodge] = difficulty(game, exchange, exchange.marks[0], reaction), reaction
-        dice, rest = self._pool
-        key = max(dice - dice_off, 0), rest, found[0], self._damage, self._armor, self._figure
+        key = max(self._dice - dice_off, 0), found[0], self._kind, self._armor, figure
         if (worth := _worths.get(key)) is None:
-            worth = keep(_worths, key, self._work_out(dice_off, found[1]), 50_000)
+            worth = keep(_worths, key, self._work_out(figure, dice_off, found[1]), 50_000)
         return worth * self._share
 
-    def _work_out(self, dice_off: int, reaction: Reaction | None) -> float:
-        game, exchange, figure = self._game, with_fewer_dice(self._exchange, dice_off), self._figure
+    def _work_out(self, figure: Figure, dice_off: int, reaction: Reaction | None) -> float:
+        game, exchange = self._game, with_fewer_dice(self._exchange, dice_off)
         rolls = damage_rolls(game, exchange, exchange.marks[0], self._target, [(reaction, 1.0)])
         if does_damage(game, exchange, self._target):
-            return sum(p * worth_of_damage(pool, self._armor, figure) for pool, p in rolls.items())
+            return sum([p * worth_of_damage(pool, self._armor, figure) for pool, p in rolls.items()])
         if strips_armor(game, exchange, self._target):
             return STRIPPING * figure.danger * min(mean_damage(rolls) / figure.armor, sum(rolls.values()))
         return 0 if figure.aboard or figure.prone else DAZING * figure.danger * sum(rolls.values())
