@@ -1,5 +1,7 @@
 """What the tactician chooses, and the commands that play it."""
 
+from math import dist
+
 import pytest
 
 from d6table_rules.model.records import Combat
@@ -53,6 +55,19 @@ def play_rounds(play, rounds):
         play.do("combat.next" if turn(play) == "hero" else "tactics.play")
         lines += [each["text"] for each in play.log()]
     return lines
+
+
+@pytest.mark.parametrize("gap", [0.5, 1.0])
+def test_a_landmate_keeps_its_width_away_from_someone_who_stands_where_it_would_go(play, gap):
+    play.do("map.set", width=80, height=30)
+    cast(play, "thug", at=[5, 15], weapons=[], gear={})
+    cast(play, "hero", "soldier", npc=False, at=[70, 15])
+    play.do("landmate.create", id="suit", model="guges", at=[5, 15])
+    play.do("landmate.board", character="thug", landmate="suit")
+    start(play, "thug", "hero")
+    x, y = dict(planned(play))["move"]["to"]
+    cast(play, "mate", at=[x + gap, y])
+    assert dist(dict(planned(play))["move"]["to"], play["mate"].at) >= 1.1
 
 
 def test_the_proposal_is_a_sentence_with_the_odds_of_the_attack_that_it_then_plays(play):

@@ -15,7 +15,7 @@ from d6table_rules.combat.blasts import EXPLOSION_METRES
 from d6table_rules.combat.damage import occupant
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.viewer import is_hidden
-from d6table_rules.maps.positions import position
+from d6table_rules.maps.positions import REACH, position, width
 from d6table_rules.model.map import Point, Side
 from d6table_rules.model.pending import Exchange
 from d6table_rules.model.records import Character, Combat, Landmate
@@ -27,7 +27,11 @@ from d6table_rules.values.copies import replace, without
 ENEMY_OF: dict[Side | None, Side] = {"friend": "foe", "foe": "friend"}
 ENEMIES_WEIGHED, MOST_EYES = 6, 8
 """A fighter thinks about only the nearest few enemies, and hears from only the nearest few allies."""
-ELBOW_ROOM = 0.9
+ELBOW_ROOM = 0.3
+"""Between two bodies."""
+WIDEST_BERTH = REACH - 0.15
+"""From centre to centre, so that even the largest can come to blows."""
+CLEAR_OF_A_BLAST = 0.9
 NOTHING = Memory()
 
 
@@ -128,19 +132,20 @@ class Knowledge:
     def is_in_danger(self, point: Point) -> bool:
         """Whether a suit is seen to be about to explode near it."""
         for suit in self._game.peek_all(Landmate):
-            is_near = suit.explodes_at and suit.at and dist(suit.at, point) <= EXPLOSION_METRES + ELBOW_ROOM
+            is_near = suit.explodes_at and suit.at and dist(suit.at, point) <= EXPLOSION_METRES + CLEAR_OF_A_BLAST
             if is_near and not is_hidden(suit) and self.sees(body_of(self._game, suit), suit.at):
                 return True
         return False
 
     def is_crowded(self, point: Point) -> bool:
-        """Whether someone is known to stand there, or it is in danger."""
-        for each in self.allies:
-            if each.at and dist(each.at, point) < ELBOW_ROOM:
-                return True
-        for character, suit, at in self._others:
-            if at and dist(at, point) < ELBOW_ROOM and self.sees(body_of(self._game, suit or character), at):
-                return True
+        """Whether the fighter would not fit there beside someone who is known of, or it is in danger."""
+        game, me = self._game, self.me
+        for character, suit, at in (*self.allies, *self._others):
+            if at and (metres := dist(at, point)) < WIDEST_BERTH:
+                room = (width(game, me.character) + width(game, character)) / 2 + ELBOW_ROOM
+                is_ally = character.side == me.character.side
+                if metres < room and (is_ally or self.sees(body_of(game, suit or character), at)):
+                    return True
         return self.is_in_danger(point)
 
 
