@@ -15,6 +15,7 @@ import shapely
 
 from d6table_rules.model.map import Wall, Zone
 from d6table_rules.space import lattice, paths
+from d6table_rules.space.boxes import Box
 from d6table_rules.space.layouts import Cache, layout
 from d6table_rules.space.points import length, towards, zones_crossed
 
@@ -285,6 +286,22 @@ def test_opening_a_door_leaves_the_other_walls_as_they_were_indexed():
     assert shut is layout(walls)
     assert shut._barriers[0] is opened._barriers[0]
     assert [each.sees((0, 5), (9, 5)) for each in (shut, opened)] == [False, True]
+
+
+@pytest.mark.parametrize("order", [("left", "right"), ("right", "left")])
+def test_the_gaps_beside_a_door_open_and_shut_with_that_door(order):
+    points = {"left": ((2.02, 5), (4, 5)), "right": ((6, 5), (7.98, 5))}
+    sides = {"west": Wall(((0, 5), (2, 5)), "wall"), "east": Wall(((8, 5), (10, 5)), "wall")}
+    for opened in (), ("left",), ("right",), order, ():
+        found = layout(sides | {id: Wall(points[id], "door", open=id in opened) for id in order})
+        assert [found.sees((x, 1), (x, 9)) for x in (2.01, 7.99)] == ["left" in opened, "right" in opened]
+
+
+def test_the_box_of_ways_holds_every_turning_point_within_the_limit():
+    rng = random.Random(1)
+    for _ in range(2_000):
+        a, turn, b = ((rng.uniform(0, 20), rng.uniform(0, 20)) for _ in range(3))
+        assert Box.of_ways(a, b, length((a, turn, b))).is_near(turn, 1e-6)
 
 
 def test_a_cache_forgets_what_was_used_longest_ago():

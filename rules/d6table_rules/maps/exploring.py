@@ -1,9 +1,8 @@
 """What the party remembers of the map: ground, tiles, walls and zones. Only a map with fog needs this file."""
 
 from collections.abc import Iterable, Mapping
-from itertools import chain, count, pairwise
+from itertools import count, pairwise
 from math import ceil, log2
-from operator import attrgetter
 
 import shapely
 
@@ -57,6 +56,7 @@ def follow_map(game: Game, map: Map, was: Map | None) -> None:
     for id in changed_ids(was.walls, map.walls) if was else [each.id for each in game.peek_all(KnownWall)]:
         if (known := game.peek(KnownWall, id)) and known.gone == (fits := _fits(known, map.walls.get(id))):
             game.get_or_blank(KnownWall, id).gone = not fits
+            fog.outdated = True
 
 
 def _fits(known: KnownWall, wall: Wall | None) -> bool:
@@ -86,10 +86,8 @@ def _blocks(game: Game) -> Blocks:
 
 
 def _gone(game: Game) -> dict[str, KnownWall]:
-    """There are seldom any, so the thousands of others are passed over without a loop in Python."""
-    versions = chain(game.state.maps[KnownWall].values(), filter(None, game.copies[KnownWall].values()))
-    now = (game.peek(KnownWall, each.id) for each in filter(attrgetter("gone"), versions))
-    return {each.id: each for each in now if each and each.gone}
+    fog = game.peek(Fog, "fog")
+    return {each.id: each for each in game.peek_all(KnownWall) if each.gone} if fog and fog.outdated else {}
 
 
 def remembered(game: Game, map: Map, box: Box | None) -> Layout:
@@ -111,6 +109,7 @@ def see(game: Game, map: Map, view: View) -> None:
     _learn_ground(game, map, blocks_inside(view.points, _fog(game).cell, (map.width, map.height)))
     if gone := _gone(game):
         _forget_walls_in(game, gone, view.polygon)
+    _fog(game).outdated = bool(gone)
     _learn_walls(game, map, segments(map.walls).seen_from(view.viewer, view.points))
     if map.zones or game.count(KnownZone):
         _learn_zones(game, map, view.polygon)

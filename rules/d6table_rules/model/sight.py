@@ -19,6 +19,8 @@ class Fog(Record, kw_only=True):
     """Metres along a side of a cell of ground."""
     tiles: tuple[str, ...] = ()
     """The tiles of the map's picture on which some ground has been seen."""
+    outdated: bool = False
+    """Some known wall may be `gone`. Without this, every look would go through them all to find out."""
 
 
 class Lookout(Record, kw_only=True):
