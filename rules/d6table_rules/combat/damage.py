@@ -205,7 +205,7 @@ def land(game: Game, target: Thing, blow: Blow, dice: Dice) -> int:
 
 def dice_of(blow: Blow) -> Facts:
     """The facts of the log entry that shows a blow."""
-    facts = shown(*blow.draws) if blow.draws else Facts()
+    facts: Facts = shown(*blow.draws) if blow.draws else {}
     if blow.draws or blow.modifiers:
         facts["modifiers"] = blow.modifiers
     facts["amount"] = blow.amount
@@ -228,7 +228,7 @@ def _wound(game: Game, character: Character, blow: Blow, lost: int) -> None:
     result = "" if state == was else f" and is {state.replace('-', ' ')}"
     if "unconscious" in character.conditions and not was_out:
         result += ", out cold"
-    facts = Facts(lost=had - character.body_points, wound_state=state)
+    facts: Facts = {"lost": had - character.body_points, "wound_state": state}
     if result and incapacity(character, qualities(game, character)):
         facts["down"] = True
     _tell(game, character, blow, facts, result)
