@@ -231,7 +231,7 @@ export class Door extends LitElement {
       this.knock(name);
     };
     return html`<section class="stack" aria-labelledby="back">
-      <h2 id="back">${t("Played here before? Pick your name.")}</h2>
+      <h2 id="back">${t("Played here before? Pick your seat.")}</h2>
       <div class="row">${this.players.map((name) => html`<button @click=${pick(name)}>${name}</button>`)}</div>
     </section>`;
   }
