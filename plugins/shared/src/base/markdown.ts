@@ -105,12 +105,16 @@ export class Markdown extends LitElement {
   /** For links that are not to the web. It gives an empty element, which gets the link's words. */
   @property({ attribute: false }) link?: Resolver;
 
+  /** Its level. The next goes at most one deeper, since a screen reader's outline should have no gaps. */
+  private lastHeading = 0;
+
   /** A host may pass new functions each time it draws, which is no reason to lose the reader's selection. */
   protected override shouldUpdate(changed: PropertyValues): boolean {
     return !this.hasUpdated || [...changed.keys()].some((name) => name !== "picture" && name !== "link");
   }
 
   override render() {
+    this.lastHeading = this.under;
     return html`${this.nodes(parser.parse(this.text, {}), element("div"))}`;
   }
 
@@ -138,7 +142,8 @@ export class Markdown extends LitElement {
     }
     if (token.type === "heading_open") {
       const level = Number(token.tag.slice(1));
-      return element(`h${Math.min(level + this.under, 6)}`, { className: `level-${level}` });
+      this.lastHeading = Math.min(level + this.under, this.lastHeading + 1, 6);
+      return element(`h${this.lastHeading}`, { className: `level-${level}` });
     }
     return element(token.tag, token.tag === "ol" ? { start: token.attrGet("start") ?? 1 } : {});
   }

@@ -9,13 +9,13 @@ import { t } from "../base/words.ts";
 import { tileUrl } from "../pictures/tiles.ts";
 
 /** A page's Markdown. It draws only pictures that were uploaded to this table. */
-export function prose({ client }: Table, text: string) {
+export function prose({ client }: Table, text: string, under = 2) {
   const picture = (address: string, alt: string) => {
     const uploaded = /^picture:([0-9a-f]{64})$/.exec(address)?.[1];
     if (!uploaded) return undefined;
     return Object.assign(document.createElement("img"), { alt, loading: "lazy", src: tileUrl(client, uploaded) });
   };
-  return html`<d6-markdown breaks .under=${3} .text=${text} .picture=${picture}></d6-markdown>`;
+  return html`<d6-markdown breaks .under=${under} .text=${text} .picture=${picture}></d6-markdown>`;
 }
 
 /** A page as its readers see it. A long text is fetched when it is opened, and again when it changes. */
@@ -65,7 +65,7 @@ export class PageElement extends TableElement {
     const text = page.text ?? (long.answered?.page === page.id ? long.answer?.text : undefined);
     return html`<article aria-label=${page.title} tabindex=${this.titled ? 0 : nothing}>
       ${this.titled ? html`<h3>${page.title}</h3>` : nothing}
-      ${text === undefined ? html`<p class="muted">${long.refusal ?? t("Fetching the page…")}</p>` : prose(table, text)}
+      ${text === undefined ? html`<p class="muted">${long.refusal ?? t("Fetching the page…")}</p>` : prose(table, text, this.titled ? 3 : 2)}
     </article>`;
   }
 }
