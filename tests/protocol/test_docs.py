@@ -59,6 +59,8 @@ def test_a_pages_commands_run(page, tmp_path):
     if "ESWAT raid" in commands:
         with closing(SqliteStore(store)) as opened:
             create_starter(opened)
+    # Thousands of fights would show no more than two do. Of two values for an option, the last counts.
+    commands = re.sub(r"d6table rehearse [^#\n]*", r"\g<0> --fights 2 ", commands)
     path = f"{Path(D6TABLE).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PATH": path, "D6TABLE_STORE": str(store)}
     done = subprocess.run(["sh", "-ec", commands], cwd=tmp_path, env=environment, capture_output=True, text=True)

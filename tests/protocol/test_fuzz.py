@@ -1,3 +1,4 @@
+import os
 from contextlib import suppress
 
 import msgpack
@@ -10,6 +11,8 @@ from d6table_rules.dice.codes import damage_code, pool_code
 from d6table_rules.values.refusal import Invalid, Refusal
 from d6table_server.table.registry import COMMANDS
 from support.play import Play
+
+EXAMPLES = 5000 if os.environ.get("D6TABLE_TEST_LONG") else 600
 
 leaves = (
     st.none()
@@ -50,7 +53,7 @@ def commands(draw):
     return msgpack.packb({"type": "command", "id": "a", "op": op, "args": args})
 
 
-@settings(max_examples=1500)
+@settings(max_examples=EXAMPLES)
 @given(st.binary(max_size=40) | anything.map(msgpack.packb) | mutations() | overrides() | commands())
 def test_any_bytes_are_applied_or_refused_and_a_refusal_changes_nothing(data):
     play = Play()
@@ -64,7 +67,7 @@ def test_any_bytes_are_applied_or_refused_and_a_refusal_changes_nothing(data):
         assert play.table.snapshot() == before
 
 
-@settings(max_examples=1000)
+@settings(max_examples=EXAMPLES)
 @given(st.text(max_size=12) | st.text("0123456789dD+- \t٣²", max_size=8))
 def test_any_text_is_a_dice_code_within_the_limits_or_is_refused(text):
     with suppress(Invalid):

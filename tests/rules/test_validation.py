@@ -42,7 +42,7 @@ def fits(value, kind):
 def sound_args(chaos, op):
     required = [field for field in SHAPES[op].fields if field.required]
     args = {field.name: chaos.value(field.name, field.type) for field in required}
-    return args | {name: "0" * 64 for name in ("hash", "entropy") if name in args}
+    return args | {name: "0" * 64 for name in ("hash", "entropy", "knock") if name in args}
 
 
 @pytest.mark.parametrize("op", BOOK)
