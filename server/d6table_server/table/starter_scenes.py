@@ -103,15 +103,17 @@ WAREHOUSE_WALLS = [
     _crate(1.5, 16.5, width=4.5, height=2.25),
 ]
 
-TEAM = {"kestrel": 44, "anvil": 80, "wren": 40, "patch": 36}
+TEAM = {"kestrel": 64, "anvil": 70, "wren": 40, "patch": 36}
 CELL = ("leader", "gunman-1", "gunman-2", "rigger", "lookout")
 BALANCE: Steps = [
     # Rolled Body Points would make it a different fight on each server.
     *_set("max_body_points", {**TEAM, **dict.fromkeys(CELL, 32)}),
     # Good shots in thin armour settle a fight quickly, whichever way it goes.
-    *_set("skills.firearms", dict.fromkeys(("kestrel", "anvil", "wren", *CELL), 4) | {"lookout": 5}),
+    *_set("skills.firearms", dict.fromkeys(("kestrel", "anvil", "wren", *CELL), 4)),
+    # The Rigger's gun can fell someone before they have had a turn, so the Leader is the better shot.
+    *_set("skills.firearms", {"rigger": 2, "leader": 6}),
     *_set("gear.standard-rounds", dict.fromkeys(("kestrel", "anvil", "wren"), 400)),
-    *_set("armor_value", {"stolen-landmate": 15}),
+    *_set("armor_value", {"guges-d": 22, "stolen-landmate": 15}),
     *_set("max_hit_points", {"stolen-landmate": 40}),
     *_armed("automatic-rifle", "leader", "gunman-1", "gunman-2", "lookout"),
     *_armed("heavy-cyborg-rifle", "rigger"),
@@ -164,11 +166,11 @@ DOCK_SCENE: Steps = [
     ("map.set", {"width": 30, "height": 18, "grid": 1.5, "entrance": (2.25, 7.5)}),
     ("walls.edit", {"add": DOCK_WALLS}),
     ("zone.add", {"points": _box(12, 9, 30, 18)[:4], "situation": "light-smoke"}),
-    *_smuggler("Arms Dealer", "smuggler", (25.5, 3.75), "automatic-rifle", 8, 32),
-    *_smuggler("Bodyguard", "cyborg-mercenary", (19.5, 10.5), "cyborg-rifle", 9, 54),
+    *_smuggler("Arms Dealer", "smuggler", (25.5, 3.75), "automatic-rifle", 7, 32),
+    *_smuggler("Bodyguard", "cyborg-mercenary", (19.5, 10.5), "cyborg-rifle", 8, 54),
     *_set("attributes.instincts", {"bodyguard": 5}),
-    *_smuggler("Deckhand 1", "crook", (17.25, 12), "automatic-rifle", 8, 32),
-    *_smuggler("Deckhand 2", "crook", (26.25, 12.75), "automatic-rifle", 8, 32),
+    *_smuggler("Deckhand 1", "crook", (17.25, 12), "automatic-rifle", 7, 32),
+    *_smuggler("Deckhand 2", "crook", (26.25, 12.75), "automatic-rifle", 7, 32),
 ]
 DOCK: Steps = [
     ("encounter.save", {"id": "dock", "name": "The canal dock"}),
