@@ -72,7 +72,7 @@ class Seat:
         await self.press("Go ahead", self.question)
 
     async def join(self, name):
-        await self.page.get_by_label("Your name").fill(name)
+        await self.page.get_by_label("Your name", exact=True).fill(name)
         await self.press("Join the table")
 
     async def select(self, name):

@@ -96,7 +96,9 @@ async def test_every_command_has_a_form(gm, server, links):
     await gm.press("All commands")
     await gm.press("Close")
 
-    ops = commands.keys() - {"dice.contribute", "seat.grant"}
+    for_programs = {"dice.contribute", "seat.grant", "seat.admit", "encounter.import", "map.import"}
+    own_screen = re.compile(r"^(move$|(walls?|zone|door|portrait|journal)\.|fog\.(reveal|cover)$)")
+    ops = [op for op in commands.keys() - for_programs if not own_screen.match(op)]
     names = sorted(re.sub("[._]", " ", op).capitalize().replace(" tn", " TN") for op in ops)
 
     await gm.page.evaluate(Path(__file__).with_name("deep.js").read_text())
