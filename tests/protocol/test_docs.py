@@ -22,7 +22,7 @@ ROOT = Path(__file__).parents[2]
 PAGES = {str(path.relative_to(ROOT)): path.read_text() for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 # These install something, need Docker or never end, so only their options are checked.
-NOT_RUN = re.compile(r"make |python3 -m venv |pip |docker |d6table serve")
+NOT_RUN = re.compile(r"make |python3 -m venv |pip |uv tool install |docker |d6table serve")
 PLACEHOLDER = re.compile(r"\b(TABLE|FILE|NAME|HASH)\b")
 
 

@@ -297,7 +297,7 @@ class TestSinners:
     def test_the_gm_cannot_name_someone_hidden_in_a_players_declaration(self, play):
         grant(play, "bullet-curve")
         play.set("y", hidden=True)
-        with pytest.raises(AgainstRules, match="hidden"):
+        with pytest.raises(AgainstRules, match="Y is not in view"):
             use(play, "bullet-curve", target="y")
 
     def test_one_headshot_is_not_two_when_the_bullet_is_split(self, play):
