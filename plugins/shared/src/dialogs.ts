@@ -3,7 +3,6 @@ import "./attention/switches.ts";
 import "./audit/verify.ts";
 import "./base/own-link.ts";
 import "./base/presence.ts";
-import "./builder/builder.ts";
 import "./campaign/campaign.ts";
 import "./campaign/panel.ts";
 import "./campaign/switches.ts";

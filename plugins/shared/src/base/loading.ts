@@ -13,7 +13,11 @@ let dialogs: Promise<Dialogs> | undefined;
  */
 export async function loadDialogs(table?: Table): Promise<Dialogs> {
   await table?.loadSchema();
-  dialogs ??= import("../dialogs.ts").catch(askForReload);
+  // The builder is apart because Foundry starts with the other dialogs, and seldom needs that one.
+  dialogs ??= Promise.all([import("../dialogs.ts"), import("../builder/builder.ts")]).then(
+    ([loaded]) => loaded,
+    askForReload,
+  );
   return dialogs;
 }
 
