@@ -120,9 +120,14 @@ def mutants(update, path):
 
 @pytest.mark.parametrize("seed", range(10 if LONG else 1))
 def test_any_edit_to_any_field_of_any_public_update_fails_against_the_closing_hash(seed):
-    header, *updates, _ = export(random_game(seed, 30, modules=True).table, public=True)
-    closing = audited([header, *updates, {"type": "end", "updates": len(updates)}]).closings[0]
-    session = [each for each in updates if closing.first <= each["seq"] <= closing.last]
+    # Every new op changes what a seed plays, so it takes the first game whose session is long enough.
+    for game in range(seed * 20, seed * 20 + 20):
+        header, *updates, _ = export(random_game(game, 30, modules=True).table, public=True)
+        closing = audited([header, *updates, {"type": "end", "updates": len(updates)}]).closings[0]
+        session = [each for each in updates if closing.first <= each["seq"] <= closing.last]
+        fields = [(index, path) for index, update in enumerate(session) for path in paths(update)]
+        if len(fields) > 300:
+            break
 
     def passes(updates):
         try:
@@ -132,7 +137,6 @@ def test_any_edit_to_any_field_of_any_public_update_fails_against_the_closing_ha
         return closing.hash in {each.hash for each in result.closings}
 
     assert passes(session)
-    fields = [(index, path) for index, update in enumerate(session) for path in paths(update)]
     assert len(fields) > 300
     for index, path in fields if LONG else random.Random(seed).sample(fields, 250):
         for mutant in mutants(session[index], path):
