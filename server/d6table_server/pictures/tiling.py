@@ -49,8 +49,8 @@ def is_picture(file: BinaryIO) -> bool:
     return bool(SIGNATURE.match(start))
 
 
-def decoded(file: BinaryIO, side: int = MAX_PICTURE_PIXELS, most_area: int = MAX_SOURCE_PIXELS**2) -> Image.Image:
-    """The picture, upright and shrunk to fit `side`. Of an animation, it is the first frame."""
+def decoded(file: BinaryIO, side: int | None = None, most_area: int = MAX_SOURCE_PIXELS**2) -> Image.Image:
+    """The picture, upright and shrunk to fit `side` or the limit for maps. Of an animation, it is the first frame."""
     if not is_picture(file):
         raise Invalid("The picture is not a PNG, WebP or JPEG.")
     with _refusing_damage():
@@ -67,7 +67,7 @@ def decoded(file: BinaryIO, side: int = MAX_PICTURE_PIXELS, most_area: int = MAX
             # This finds a PNG's damage without the time and memory of decoding it.
             header.verify()
         image: Image.Image = Image.open(file, formats=FORMATS)
-        shrink = min(1, side / max(width, height))
+        shrink = min(1, (side or MAX_PICTURE_PIXELS) / max(width, height))
         size = max(1, round(width * shrink)), max(1, round(height * shrink))
         image.draft(None, size)
         image.load()
