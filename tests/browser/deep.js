@@ -24,8 +24,11 @@
     nameOf,
     shows: (text) => all("p, h2, output, article, li").some((each) => each.textContent.includes(text)),
 
-    /** Where to press the control of this name, once it is in sight, enabled and covered by nothing. */
+    /** Where to press the control of this name, once it is in sight, enabled and covered by nothing. It opens any menu. */
     spot(name) {
+      const holds = (menu) => [...menu.children].some((each) => new RegExp(`^${name}$`).test(nameOf(each)));
+      const menu = all("d6-menu").find(holds)?.shadowRoot;
+      if (menu && !menu.querySelector("[open]")) menu.querySelector("button").click();
       for (const control of all("button, input, select").filter((each) => new RegExp(`^${name}$`).test(nameOf(each)))) {
         if (control.matches(":disabled, [aria-disabled=true]")) continue;
         control.scrollIntoView({ block: "center", inline: "nearest" });
