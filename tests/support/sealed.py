@@ -48,10 +48,14 @@ def contribute(play, by, entropy):
     do(play, "dice.contribute", by=by, hash=play.state(by)["dice"]["hash"], entropy=entropy)
 
 
-def next_session(play):
-    """This way no award can be refused for going past a limit."""
+def _skip_prompts(play):
     while prompts := play.table.state.all(Prompt):
         do(play, "prompt.skip", prompt=prompts[0].id)
+
+
+def next_session(play):
+    """This way no award can be refused for going past a limit."""
+    _skip_prompts(play)
     do(play, "override", target="clock", field="in_session", value=False)
     do(play, "override", target="clock", field="session", value=play.table.seq)
     do(play, "session.start")
@@ -110,6 +114,9 @@ def random_game(seed, steps, *, modules=False, fog=False):
             elif op in QUERIES:
                 play.ask(op, by=by, **args)
             else:
+                if op == "session.end":
+                    # Or the dice that they wait on would be rolled between two sessions.
+                    _skip_prompts(play)
                 do(play, op, by=by, **args)
         except Refusal:
             pass
