@@ -5,11 +5,15 @@
   addEventListener("unhandledrejection", ({ reason }) => errors.push(String(reason)));
   addEventListener("securitypolicyviolation", ({ violatedDirective }) => errors.push(violatedDirective));
 
-  const all = (selector, root = document) =>
-    [...root.querySelectorAll("*")].flatMap((each) => [
-      ...(each.matches(selector) && each.getClientRects().length ? [each] : []),
-      ...(each.shadowRoot ? all(selector, each.shadowRoot) : []),
-    ]);
+  function all(selector, root = document, found = []) {
+    const elements = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+    const matching = new Set(root.querySelectorAll(selector));
+    for (let each = elements.nextNode(); each; each = elements.nextNode()) {
+      if (matching.has(each) && each.getClientRects().length) found.push(each);
+      if (each.shadowRoot) all(selector, each.shadowRoot, found);
+    }
+    return found;
+  }
   const nameOf = (each) =>
     (each.getAttribute("aria-label") ?? (each.labels?.[0] ?? each).textContent).replace(/\s+/g, " ").trim();
 
@@ -29,6 +33,9 @@
       const holds = (menu) => [...menu.children].some((each) => new RegExp(`^${name}$`).test(nameOf(each)));
       const menu = all("d6-menu").find(holds)?.shadowRoot;
       if (menu && !menu.querySelector("[open]")) menu.querySelector("button").click();
+      // WebKit gives no boxes to what is in a row that it has skipped, until that row is scrolled to.
+      const offers = (row) => [...row.querySelectorAll("button")].some((each) => new RegExp(`^${name}$`).test(nameOf(each)));
+      all("li").find(offers)?.scrollIntoView({ block: "center", inline: "nearest" });
       for (const control of all("button, input, select").filter((each) => new RegExp(`^${name}$`).test(nameOf(each)))) {
         if (control.matches(":disabled, [aria-disabled=true]")) continue;
         control.scrollIntoView({ block: "center", inline: "nearest" });

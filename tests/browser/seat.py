@@ -49,8 +49,9 @@ class Seat:
         self.offline = page.get_by_role("alert").filter(has_text="Offline")
 
     def _heard(self, message):
-        # Chromium reports each failed attempt to reconnect, and no page can stop it.
-        if message.type in ("error", "warning") and not message.text.startswith("WebSocket connection to"):
+        # Chromium reports each failed attempt to reconnect, and printing at a test's pace. No page can stop either.
+        expected = "WebSocket connection to", "Ignoring too frequent calls to print"
+        if message.type in ("error", "warning") and not message.text.startswith(expected):
             self.errors.append(message.text)
 
     def card(self, name):

@@ -87,9 +87,8 @@ async def test_whichever_write_fails_it_says_so_without_the_key_and_cleans_up(gm
 
 async def test_it_never_undoes_what_is_played_meanwhile_and_clears_an_abandoned_run(gm, table, world):
     await gm.shows("Boolean(fake.actor('Kestrel'))", True)
-    await gm.run(f"Hooks.on('createCombatant', () => location.reload()); {SELF_TEST}")
-    async with gm.page.expect_navigation():
-        pass
+    async with gm.page.expect_event("load"):
+        await gm.run(f"Hooks.once('createCombatant', () => location.reload()); {SELF_TEST}")
     await expect(gm.light).to_have_text("Connected")
     assert "self-test" in str(world.sources)
 

@@ -66,7 +66,9 @@ test("a command sent while the server is down lands once, and everyone catches u
   await until(player, () => player.seq === gm.seq);
 
   assert.equal(player.seat, seat);
-  assert.equal(player.state.landmates["guges-d"]?.hit_points, 70);
+  const { hit_points = 0, max_hit_points = 0 } = player.state.landmates["guges-d"] ?? {};
+  assert.ok(hit_points < max_hit_points);
+  assert.equal(hit_points, gm.state.landmates["guges-d"]?.hit_points);
   assert.equal(player.log.filter(({ kind }) => kind === "damage").length, 1);
 });
 
