@@ -232,6 +232,11 @@ def test_a_large_picture_is_kept_smaller(monkeypatch):
     assert [pixel(ramp, (3, y)) for y in (0, 127, 128, 255)] == [(y, y, y) for y in (0, 127, 128, 255)]
 
 
+@pytest.mark.parametrize("pixels", [8_000, 16_000])
+def test_a_plain_picture_has_100_of_its_own_pixels_a_cell_however_small_it_is_kept(pixels):
+    assert read(encoded(halves(pixels, 4)))[0].args["width"] == pixels / 100
+
+
 def palette_with_a_clear_colour():
     image = Image.new("P", (8, 8), 1)
     image.putpalette([*RED, *BLUE])

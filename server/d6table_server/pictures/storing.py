@@ -6,7 +6,6 @@ cannot be worked out from the picture, nor from another tile's.
 
 import hmac
 import re
-from collections.abc import Iterable, Iterator
 from typing import Any
 
 from msgspec import DecodeError, Struct, json, msgpack
@@ -15,7 +14,7 @@ from d6table_rules.model.map import Picture
 from d6table_rules.values.refusal import Invalid
 from d6table_server.pictures.limits import MAX_TABLE_BYTES, MB
 from d6table_server.pictures.reports import Contents, Kind, Tile
-from d6table_server.stores import Listing, Store, blob_id
+from d6table_server.stores import Listing, Store, blob_id, in_batches
 from d6table_server.table.unused_blobs import remove_unused_blobs
 
 BATCH_BYTES = MB
@@ -55,7 +54,7 @@ def store_tiles(store: Store, table: Listing, tiles: list[Tile], *, for_player: 
         address = addresses[tile.place] = blob_id(blob := msgpack.encode(StoredTile(salt, tile.full, tile.small)))
         blobs[address] = blob
     _make_room(store, table.id, blobs, for_player=for_player)
-    for batch in _batches(blobs.values()):
+    for batch in in_batches(blobs.values(), BATCH_BYTES):
         store.put_blobs(table.id, batch)
     return addresses
 
@@ -79,17 +78,6 @@ def _make_room(store: Store, table: str, blobs: dict[str, bytes], *, for_player:
                 f"{MAX_TABLE_BYTES // MB:,} MB. A picture's room is freed once no scene uses it and undo can no longer "
                 "bring it back."
             )
-
-
-def _batches(blobs: Iterable[bytes]) -> Iterator[list[bytes]]:
-    batch: list[bytes] = []
-    for blob in blobs:
-        batch.append(blob)
-        if sum(map(len, batch)) >= BATCH_BYTES:
-            yield batch
-            batch = []
-    if batch:
-        yield batch
 
 
 def stored_tile(store: Store, table: str, address: str) -> StoredTile | None:

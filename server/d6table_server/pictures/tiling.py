@@ -77,6 +77,12 @@ def decoded(file: BinaryIO, side: int | None = None, most_area: int = MAX_SOURCE
     return image if turn is None else image.transpose(turn)
 
 
+def longest_side(file: BinaryIO) -> int:
+    """In pixels, before any shrinking, of a picture that `decoded` has taken."""
+    with Image.open(file, formats=FORMATS) as header:
+        return max(header.size)
+
+
 def _turn_upright(image: Image.Image) -> Image.Transpose | None:
     """Damaged EXIF is ignored, as browsers do. Pillow's `exif_transpose` would fail on it."""
     try:

@@ -25,7 +25,8 @@ def read(file: BinaryIO, job: Job) -> Iterator[Report]:
         yield Contents({}, None)
     elif tiling.is_picture(file):
         image = tiling.decoded(file)
-        width = job.width or image.width / PIXELS_PER_CELL * job.metres_per_cell
+        shrink = max(image.size) / tiling.longest_side(file)
+        width = job.width or image.width / shrink / PIXELS_PER_CELL * job.metres_per_cell
         yield from tiling.tiles(image)
         yield Contents({"width": round(width, 4), "height": round(width * image.height / image.width, 4)}, image.size)
     else:
