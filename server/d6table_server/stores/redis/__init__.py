@@ -116,6 +116,8 @@ class RedisStore:
                     )
                 if wrong := [f"{name} {value}" for name, value in DURABLE.items() if settings[name] != value]:
                     raise StoreError(f"{self.name} could lose answered commands. Set {', '.join(wrong)}, {ACCEPT}.")
+            for id in names.unsettled(names.entries(self._redis).values()):
+                names.settle(self._redis, id)
             # Done now, so that no table in play waits for it. What an older node creates later is done when opened.
             for name, id in self.names().items():
                 try:
@@ -132,7 +134,7 @@ class RedisStore:
 
     def names(self) -> dict[str, str]:
         with self._as_store_error():
-            return dict(names.entries(self._redis).values())
+            return names.ids_by_name(self._redis)
 
     def stage(self, table: str, seq: int, changes: list[bytes]) -> None:
         with self._as_store_error():
@@ -162,18 +164,18 @@ class RedisStore:
         with self._as_store_error():
             if not (stored := self.load(table)):
                 return
-            (key,), old, listing = keys_of(table, "table"), stored.listing.name, stored.listing._replace(name=name)
+            (key,), listing = keys_of(table, "table"), stored.listing._replace(name=name)
+            epoch, origin, snapshot = self._redis.hmget(key, "epoch", "origin", "snapshot")
             # A snapshot that is written meanwhile is replaced by this older one, which the log still leads on from.
-            saved = {
-                part: checksums.renamed(table, self._redis.hget(key, part), name) for part in ("origin", "snapshot")
-            }
-            if old.casefold() == name.casefold():
-                self._redis.hset(names.KEY, *names.entry_of(listing))
-            elif names.add(self._redis, [listing]):
+            origin, snapshot = (checksums.renamed(table, each, name) for each in (origin, snapshot))
+            names.settle(self._redis, table)
+            if stored.listing.name.casefold() != name.casefold() and names.add(self._redis, [listing]):
                 raise StoreError(f"There is a table named {name!r} already.")
-            self._redis.hset(key, mapping={"name": name, "epoch": new_epoch(), **saved})
-            if old.casefold() != name.casefold():
-                self._redis.hdel(names.KEY, old.casefold())
+            fields = "name", name, "epoch", new_epoch(), "origin", origin, "snapshot", snapshot
+            is_renamed = self._redis.eval(scripts.SET_IF_SAME_EPOCH, 1, key, epoch, *fields)
+            names.settle(self._redis, table)
+            if not is_renamed:
+                raise StoreError("The table was renamed, repaired or deleted just now, so its name was not changed.")
 
     def note(self, key: str) -> str | None:
         with self._as_store_error():

@@ -121,6 +121,24 @@ for i = 1, #ARGV, 2 do redis.call('HSET', KEYS[1], ARGV[i], ARGV[i + 1]) end
 return 0
 """
 
+LIST_ONLY_AS = """#!lua
+local id, folded, entry = unpack(ARGV)
+local function is_ours(found) return string.find(found, ',"' .. id .. '"]', 1, true) end
+local holder = redis.call('HGET', KEYS[1], folded)
+if holder and not is_ours(holder) then return end
+local all = redis.call('HGETALL', KEYS[1])
+for i = 1, #all, 2 do
+    if is_ours(all[i + 1]) then redis.call('HDEL', KEYS[1], all[i]) end
+end
+redis.call('HSET', KEYS[1], folded, entry)
+"""
+
+SET_IF_SAME_EPOCH = """#!lua
+if redis.call('HGET', KEYS[1], 'epoch') ~= ARGV[1] then return 0 end
+redis.call('HSET', KEYS[1], unpack(ARGV, 2))
+return 1
+"""
+
 ATTEND = """#!lua
 local node, seats, seconds = unpack(ARGV)
 local now, everyone = tonumber(redis.call('TIME')[1]), {}
