@@ -9,6 +9,7 @@ from d6table_rules.values.refusal import Invalid
 from d6table_server.stores import Listing, Store
 from d6table_server.table.importing import Importer, stage_blobs, stage_changes
 from d6table_server.table.table import Table
+from d6table_server.table.unfinished_imports import staging
 
 HOST = "host"
 """The first part of the host's key, and the store's note that holds it."""
@@ -44,13 +45,14 @@ def create(store: Store, names: Iterable[str]) -> list[Table]:
     return tables
 
 
-def restore(store: Store, export: Importer, name: str, on_progress: Callable[[int], object] = bool) -> Table:
+def restore(store: Store, export: Importer, name: str, on_progress: Callable[[int], object] = lambda _: None) -> Table:
     """Make a new table of an export, all or nothing. `on_progress` is told how many more changes have been stored."""
     table = Table(Listing.new(checked_name(name)), export.state)
     try:
-        for count in stage_changes(store, table, export.changes()):
-            on_progress(count)
-        stage_blobs(store, table, export.blobs())
+        with staging(store, table.listing.id):
+            for count in stage_changes(store, table, export.changes()):
+                on_progress(count)
+            stage_blobs(store, table, export.blobs())
         table.rewind()
         store.create([(table.listing, table.seq, table.snapshot())])
     except BaseException:

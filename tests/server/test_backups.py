@@ -1,8 +1,10 @@
 import asyncio
 import json
 import shutil
+import time
 import tracemalloc
 from contextlib import closing, redirect_stdout
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -15,6 +17,7 @@ from d6table_server.stores import Append
 from d6table_server.stores.sqlite import SqliteStore
 from d6table_server.table import history, replica
 from d6table_server.table.history import Change
+from d6table_server.table.unfinished_imports import ABANDONED_SECONDS, remove_abandoned
 from support.formats import holds
 from support.play import Play
 from support.server import Server, cli
@@ -88,6 +91,11 @@ def test_a_file_saved_again_by_a_windows_editor_imports(backup, tmp_path):
     assert again.replace("Again", "ESWAT raid", 1) == backup[0].read_text()
 
 
+def staged(store):
+    """The rows or keys that hold any table's log."""
+    return store._redis.keys("*:log") if store.shared else store._db.execute("SELECT * FROM log").fetchall()
+
+
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
@@ -106,8 +114,37 @@ def test_a_spoilt_file_names_its_fault_and_imports_nothing(backup, tmp_path, add
     refused = cli("table", "import", file, "--store", address, check=False)
     assert (refused.returncode, refused.stdout) == (2, "")
     assert cause in refused.stderr
-    left = store._redis.keys() if store.shared else store._db.execute("SELECT * FROM log").fetchall()
+    left = staged(store)
     assert (store.names(), left) == ({}, [])
+
+
+def test_what_a_killed_import_stored_is_removed_a_day_later_and_a_finished_one_is_kept(
+    backup, store, d6table, monkeypatch
+):
+    def killed(*_):
+        raise SystemExit(9)
+
+    assert d6table("table", "import", backup[0]).status == 0
+    export, one = d6table("table", "export", "ESWAT raid").out, len(staged(store))
+    with monkeypatch.context() as patch:
+        for method in ("create", "delete"):
+            patch.setattr(type(store), method, killed)
+        assert d6table("table", "import", backup[0], "--name", "Killed").status == 9
+    remove_abandoned(store)
+    assert len(staged(store)) == 2 * one
+
+    tomorrow = time.time() + ABANDONED_SECONDS + 1
+    monkeypatch.setattr(time, "time", lambda: tomorrow)
+    assert d6table("table", "import", backup[0], "--name", "Later").status == 0
+    assert (len(staged(store)), d6table("table", "export", "ESWAT raid").out) == (2 * one, export)
+    assert d6table("table", "check").status == 0
+
+
+def test_an_import_that_may_have_been_taken_for_abandoned_makes_no_table(backup, store, d6table, monkeypatch):
+    days = count(0, ABANDONED_SECONDS)
+    monkeypatch.setattr(time, "time", lambda: next(days))
+    assert "nothing was imported" in d6table("table", "import", backup[0]).err
+    assert (store.names(), staged(store)) == ({}, [])
 
 
 def test_a_character_moves_between_tables(backup, tmp_path):

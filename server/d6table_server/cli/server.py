@@ -71,10 +71,14 @@ def _tls(certificate: Path | None, key: Path | None) -> "ssl.SSLContext | None":
 
 
 def _set_up_store(store: "Store") -> None:
-    """A store that has never had a table gets the starter."""
+    """Remove what killed imports have left, and give the starter to a store that has never had a table."""
     from d6table_server.stores import StoreError
     from d6table_server.table.starter import create_starter
+    from d6table_server.table.unfinished_imports import remove_abandoned
 
+    # Tidying must not keep a server from starting.
+    with suppress(StoreError):
+        remove_abandoned(store)
     if not store.note("used") and not store.names():
         # Another node that started at the same moment may have made it first.
         with suppress(StoreError):
@@ -143,7 +147,10 @@ def host_link(
     url: UrlOption = None,
     replace: Annotated[bool, typer.Option("--replace", help="Make a new link, and shut out the old one.")] = False,
 ) -> None:
-    """Print the link to the host's page, where tables are made, renamed, backed up, restored and deleted."""
+    """Print the link to the host's page.
+
+    There tables are made, renamed, backed up, restored and deleted.
+    """
     with opened(store) as opened_store:
         _print_host_link(opened_store, url or known_url(opened_store), replace=replace)
 
