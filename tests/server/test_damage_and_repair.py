@@ -12,6 +12,7 @@ from msgspec import Raw
 
 from d6table_protocol.messages import Command
 from d6table_rules.model.records import GM, Seat
+from d6table_server.cli.common import as_gm
 from d6table_server.hosting import keys_of
 from d6table_server.net.serve import Settings, serving
 from d6table_server.stores import Append, Listing
@@ -202,6 +203,15 @@ async def test_a_client_is_told_and_gets_back_in_after_a_repair_beside_the_serve
             await gm.do("undo")
             assert gm.state["characters"]["kim"]["money"] == 6000
             await other.do("roll", dice=1)
+
+
+def test_a_link_stays_revoked_when_a_repair_drops_the_change_that_revoked_it(raw, reopen, d6table):
+    with reopen() as store:
+        as_gm(store, "Friday", "seat.revoke", seat=GM)
+    links = d6table("table", "links", "Friday").out
+    spoil_change(raw, 9)
+    assert "up to change 8" in d6table("table", "repair").out
+    assert d6table("table", "links", "Friday").out == links
 
 
 def test_a_change_that_a_snapshot_covers_costs_only_itself(raw, d6table, tmp_path):

@@ -1,7 +1,10 @@
 import json
 import shutil
+import sqlite3
 import threading
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -9,6 +12,7 @@ import pytest
 from d6table_server.net.serve import Settings, serving
 from d6table_server.stores import StoreError
 from d6table_server.stores.sqlite import backups
+from d6table_server.table.table import Table
 from support.wire import Switchboard
 
 pytestmark = pytest.mark.parametrize("address", ["sqlite"], indirect=True)
@@ -39,6 +43,49 @@ async def test_a_copy_is_taken_when_a_game_session_ends_and_can_be_put_back(addr
 
     d6table("backup", "restore", backups.listed(address)[0].path)
     assert d6table("table", "list").out == "Friday\nLater\n"
+
+
+async def test_a_restore_opens_no_link_that_was_revoked_since_and_keeps_those_that_replaced_them(reopen, d6table):
+    first = json.loads(d6table("table", "create", "Friday", "--json").out)
+    d6table("host")
+    with reopen() as store:
+        async with serving(store, Settings()) as port, Switchboard(port) as board:
+            gm = await board.join(first["gm_key"])
+            ana, bo, cy = [(await board.join(first["invite_key"], name=name)).welcome for name in ("Ana", "Bo", "Cy")]
+            d6table("backup", "create")
+            for seat in (ana["seat"], "spectator", "spectator"):
+                await gm.do("seat.revoke", seat=seat)
+            await gm.do("seat.remove", seat=bo["seat"], replace_players_link=True)
+            late = (await board.join((keys := (await gm.ask("links"))["keys"])["invite"], name="Di")).welcome
+    host = d6table("host", "--replace").out
+
+    assert "works again" not in d6table("backup", "restore", "latest").out
+
+    def opens(*some):
+        with reopen() as store:
+            table = Table.load(store, store.names()["Friday"])
+            return [bool(table.keys.opens(key, table.state)) for key in some]
+
+    assert d6table("host").out == host
+    assert not any(opens(ana["key"], bo["key"], first["invite_key"], first["spectator_key"]))
+    assert all(opens(cy["key"], *keys.values()))
+    d6table("backup", "restore", d6table("backup", "list").out.split()[0])
+    assert opens(late["key"], bo["key"]) == [True, False]
+
+
+def test_a_copy_from_an_older_release_is_put_back_as_that_release_can_read_it(address, d6table):
+    d6table("table", "create", "Friday")
+    old = shutil.copy(Path(__file__).with_name("format-1") / "store.sqlite", address.with_name("old.db"))
+    assert "works again" in d6table("backup", "restore", old).out
+    with closing(sqlite3.connect(address)) as db:
+        assert db.execute("PRAGMA user_version").fetchall() == [(1,)]
+
+
+def test_a_copy_and_an_export_that_are_taken_for_each_other_name_the_right_command(address, d6table):
+    d6table("table", "create", "Friday")
+    (export := address.with_name("friday.jsonl")).write_text(d6table("table", "export", "Friday").out)
+    assert "`d6table table import`" in d6table("backup", "restore", export).err
+    assert "`d6table backup restore`" in d6table("table", "import", d6table("backup", "create").out.strip()).err
 
 
 async def test_play_goes_on_while_a_copy_is_taken_and_after_one_fails(live, store, monkeypatch):

@@ -11,11 +11,13 @@ from pathlib import Path
 
 import pytest
 
+from d6table_rules.model.records import Encounter
 from d6table_server.net import rehearsals
 from d6table_server.rehearsals.limits import MOST_FIGHTS
 from d6table_server.rehearsals.workers import WORKER
 from d6table_server.stores.sqlite import SqliteStore
 from d6table_server.table.starter import NAME, create_starter
+from d6table_server.table.table import Table
 from support.server import Server
 from support.wire import Switchboard
 
@@ -189,6 +191,15 @@ def test_the_chart_shows_before_and_after(store, d6table):
     for words in ("Round 1", "6 fights, seed", "Friends win", "###", "was ", "Real players fight differently"):
         assert words in out
     assert "\x1b" not in out
+
+
+def test_people_and_scenes_go_by_the_names_that_the_gm_sees(store, d6table):
+    create_starter(store)
+    scene = Table.load(store, store.names()[NAME]).state.maps[Encounter]["dock"].name
+    assert d6table("rehearse", NAME, "--fights", 1, "--encounter", scene.upper()).err == ""
+    report = json.loads(d6table("rehearse", NAME, "--fights", 1, "--cast", "sniper=0", "--json").out)
+    assert report["before"]["characters"].keys() - report["characters"].keys() == {"lookout"}
+    assert "Did you mean 'Sniper'?" in d6table("rehearse", NAME, "--cast", "snipper=0").err
 
 
 @pytest.mark.parametrize(

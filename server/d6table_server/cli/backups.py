@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from d6table_server.cli.common import AsJson, Failure, StoreOption, existing, is_redis, print_json, sqlite_path
+from d6table_server.cli.revoking import access_to, give_access
 
 app = typer.Typer(help="List, take and restore copies of an SQLite store.", no_args_is_help=True)
 
@@ -64,5 +65,11 @@ def restore(
         named["latest"] = wanted[0]
     if not (file := named.get(backup, Path(backup))).is_file():
         raise Failure(f"There is no backup {backup!r}. `d6table backup list` prints them.")
+    if file.suffix == ".jsonl":
+        raise Failure(f"{file} is one table's export. `d6table table import` restores that.")
+    access = access_to(path) if path.exists() else None
     kept = backups.restore(path, file)
+    is_shut = access and give_access(path, access)
     print(f"Restored {file.name}.{f' The store as it was is kept as {kept}.' if kept else ''}")
+    if not is_shut:
+        print("If any link was revoked or replaced after that copy was taken, it works again. Revoke it once more.")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from d6table_server.cli.common import Failure, File, StoreOption, TableName, as_gm, opened, reading, table_named
+from d6table_server.cli.common import File, StoreOption, TableName, as_gm, id_among, opened, reading, table_named
 
 app = typer.Typer(help="Move characters between tables as JSON files.", no_args_is_help=True)
 
@@ -21,11 +21,8 @@ def export(
 
     with opened(store) as opened_store:
         state = table_named(opened_store, table).state
-        named = [each.id for each in state.all(Character) if each.name.casefold() == character.strip().casefold()]
-        ids = [character] if state.get(Character, character) or not named else named
-        if len(ids) > 1:
-            raise Failure(f"Several characters have that name. Give one of their ids: {', '.join(ids)}.")
-        sys.stdout.buffer.write(as_gm(opened_store, table, "character.export", character=ids[0])["json"].encode())
+        id = id_among({each.id: each.name for each in state.all(Character)}, character, "character")
+        sys.stdout.buffer.write(as_gm(opened_store, table, "character.export", character=id)["json"].encode())
 
 
 @app.command("import")

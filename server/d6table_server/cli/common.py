@@ -1,7 +1,7 @@
 """Options and output that subcommands share."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TextIO
@@ -93,12 +93,37 @@ def table_named(store: "Store", name: str) -> "Table":
 
 
 def id_of(store: "Store", name: str) -> str:
-    from d6table_rules.catalog.rulebook import suggestion
+    ids = store.names()
+    if found := [id for each, id in ids.items() if each.casefold() == name.strip().casefold()]:
+        return found[0]
+    raise Failure(f"There is no table named {name!r}.{_did_you_mean(name, ids)}")
 
-    ids = {each.casefold(): id for each, id in store.names().items()}
-    if found := ids.get(name.strip().casefold()):
-        return found
-    raise Failure(f"There is no table named {name!r}.{suggestion(name, ids)}")
+
+def id_among(names: Mapping[str, str], given: str, kind: str) -> str:
+    """`given` is an id or a name. `names` is by id."""
+    if given in names:
+        return given
+    ids = [id for id, name in names.items() if name.casefold() == given.strip().casefold()]
+    if len(ids) > 1:
+        raise Failure(f"Several {kind}s have that name. Give one of their ids: {', '.join(ids)}.")
+    if not ids:
+        raise Failure(f"There is no {kind} {given!r}.{_did_you_mean(given, [*names, *names.values()])}")
+    return ids[0]
+
+
+def encounter_id(table: "Table", given: str | None) -> str | None:
+    from d6table_rules.model.records import Encounter
+
+    names = {each.id: each.name for each in table.state.all(Encounter)}
+    return None if given is None else id_among(names, given, "encounter")
+
+
+def _did_you_mean(given: str, known: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    folded = {each.casefold(): each for each in known}
+    close = get_close_matches(given.casefold(), folded, n=1)
+    return f" Did you mean {folded[close[0]]!r}?" if close else ""
 
 
 def ids_of(store: "Store", names: list[str] | None) -> dict[str, str]:
@@ -137,6 +162,8 @@ def reading(file: Path) -> Iterator[TextIO]:
         with file.open(encoding="utf-8-sig") as text:
             yield text
     except UnicodeDecodeError:
+        if file.suffix == ".db":
+            raise Failure(f"{file} is a copy of a whole store. `d6table backup restore` puts that back.") from None
         raise Failure(f"{file} is not UTF-8 text. Save it again as UTF-8.") from None
     except OSError as error:
         raise Failure(f"Cannot read {file}: {error.strerror}.") from None

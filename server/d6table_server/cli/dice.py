@@ -95,7 +95,10 @@ def roll(
 
 
 def odds(dice: Pool, boosts: Boosts = 0, tn: TargetNumber = None, as_json: AsJson = False) -> None:
-    """The exact chance of a check at each difficulty, or with --tn of each number of successes."""
+    """Print a pool's exact chance at each difficulty.
+
+    With --tn, it is the chance of each number of successes.
+    """
     from d6table_rules.dice import targets
     from d6table_rules.dice.codes import pool_code
     from d6table_rules.dice.odds import complication, successes, table

@@ -13,6 +13,7 @@ from d6table_server.cli.common import (
     StoreOption,
     TableName,
     as_gm,
+    encounter_id,
     opened,
     print_json,
     table_named,
@@ -29,13 +30,11 @@ def import_map(
         float, typer.Option(metavar="METRES", help="A plain picture is taken to have 100 pixels a cell.")
     ] = 1.5,
     width: Annotated[float | None, typer.Option(metavar="METRES", help="How wide a plain picture is.")] = None,
-    encounter: Annotated[str | None, typer.Option(metavar="ID", help="Load it backstage, into this encounter.")] = None,
+    encounter: Annotated[str | None, typer.Option(metavar="NAME", help="Load it backstage, into this scene.")] = None,
     store: StoreOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Load a picture (PNG, WebP, JPEG) or a Universal VTT file as the table's map. Undo takes it back."""
-    from d6table_rules.catalog.rulebook import suggestion
-    from d6table_rules.model.records import Encounter
     from d6table_server.pictures.limits import check_file_size
     from d6table_server.pictures.reading import Reader
     from d6table_server.pictures.reports import Job
@@ -46,9 +45,7 @@ def import_map(
             raise Failure(f"{option} must be more than 0 and at most {MAX_MAP_METRES:,}, not {metres:g}.")
     with opened(store) as opened_store:
         table = table_named(opened_store, name)
-        if encounter is not None and not table.state.get(Encounter, encounter):
-            ids = tuple(each.id for each in table.state.all(Encounter))
-            raise Failure(f"There is no encounter {encounter!r}.{suggestion(encounter, ids)}")
+        encounter = encounter_id(table, encounter)
         try:
             source = file.open("rb")
         except OSError as error:

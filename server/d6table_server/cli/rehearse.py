@@ -6,7 +6,17 @@ from typing import Annotated
 
 import typer
 
-from d6table_server.cli.common import AsJson, Failure, StoreOption, TableName, opened, print_json, table_named
+from d6table_server.cli.common import (
+    AsJson,
+    Failure,
+    StoreOption,
+    TableName,
+    encounter_id,
+    id_among,
+    opened,
+    print_json,
+    table_named,
+)
 from d6table_server.rehearsals.limits import LARGEST_SEED, MOST_FIGHTS
 
 MOST_WORKERS = 256
@@ -17,17 +27,17 @@ def _cast_changes(given: list[str]) -> dict[str, int]:
 
     counts, changes = [str(count) for count in range(MOST_OF_ONE + 1)], {}
     for each in given:
-        id, _, count = each.rpartition("=")
-        if not id or count not in counts:
-            raise Failure(f"--cast takes an id and a count from 0 to {MOST_OF_ONE}, as in leader=2, not {each!r}.")
-        changes[id] = int(count)
+        who, _, count = each.rpartition("=")
+        if not who or count not in counts:
+            raise Failure(f"--cast takes a name and a count from 0 to {MOST_OF_ONE}, as in Sniper=0, not {each!r}.")
+        changes[who] = int(count)
     return changes
 
 
 def rehearse(
     name: TableName,
     encounter: Annotated[
-        str | None, typer.Option(metavar="ID", help="Play this encounter against the party, not the live scene.")
+        str | None, typer.Option(metavar="NAME", help="Play this scene against the party, not the live one.")
     ] = None,
     fights: Annotated[int, typer.Option(metavar="N", min=1, max=MOST_FIGHTS, help="How many to play.")] = 1000,
     seed: Annotated[
@@ -35,7 +45,7 @@ def rehearse(
     ] = None,
     cast: Annotated[
         list[str] | None,
-        typer.Option(metavar="ID=COUNT", help="Show before and after: 0 leaves someone out, and 2 adds a copy."),
+        typer.Option(metavar="NAME=COUNT", help="Show before and after: 0 leaves someone out, and 2 adds a copy."),
     ] = None,
     sample: Annotated[bool, typer.Option("--sample", help="Also print the first fight, blow by blow.")] = False,
     workers: Annotated[
@@ -44,7 +54,10 @@ def rehearse(
     store: StoreOption = None,
     as_json: AsJson = False,
 ) -> None:
-    """Play a scene's fight many times, with the tactician on both sides. The table is not changed."""
+    """Play a scene's fight many times, to learn its odds.
+
+    The tactician plays both sides. The table is not changed.
+    """
     import msgspec
 
     from d6table_rules.tactics.rehearsal import SampleLine
@@ -58,8 +71,11 @@ def rehearse(
     changes, chosen_seed = _cast_changes(cast or []), new_seed() if seed is None else seed
     with opened(store) as opened_store:
         table = table_named(opened_store, name)
-        scene = scene_of(table, encounter, changes)
-        unchanged = scene_of(table, encounter, {}) if changes else None
+        encounter = encounter_id(table, encounter)
+        scene = unchanged = scene_of(table, encounter, {})
+        if changes:
+            names = {each.id: each.name for each in unchanged.cast}
+            scene = scene_of(table, encounter, {id_among(names, who, "character"): changes[who] for who in changes})
 
     def play(scene: Scene, label: str) -> tuple[RehearsalReport, list[SampleLine]]:
         totals, lines, hidden = Totals(scene), list[SampleLine](), not sys.stderr.isatty()
@@ -75,7 +91,7 @@ def rehearse(
         return totals.report(), lines
 
     try:
-        before = play(unchanged, "Before")[0] if unchanged else None
+        before = play(unchanged, "Before")[0] if changes else None
         report, lines = play(scene, "After " if before else "Rehearsing")
     except WorkerDied as error:
         raise Failure(str(error)) from None

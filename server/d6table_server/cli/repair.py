@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from d6table_server.cli.common import Failure, StoreOption, TableNames, ids_of, opened
+from d6table_server.cli.revoking import revoke_again
 
 if TYPE_CHECKING:
     from d6table_server.stores import Store
@@ -40,10 +41,10 @@ def check(names: TableNames = None, store: StoreOption = None) -> None:
 
 def repair(names: TableNames = None, store: StoreOption = None) -> None:
     """Mend some tables, or all. Everything from before the damage is saved, and the links stay the same."""
-    import secrets
-
+    from d6table_server.stores import new_epoch
     from d6table_server.stores.sqlite import SqliteStore, backups, rebuilding
     from d6table_server.table import repair
+    from d6table_server.table.revoked_links import unrevoked_generations
 
     with opened(store) as opened_store:
         path = opened_store.path if isinstance(opened_store, SqliteStore) else None
@@ -56,7 +57,10 @@ def repair(names: TableNames = None, store: StoreOption = None) -> None:
         if path and damaged and not fault:
             print(f"The store as it was is kept as {backups.take(path, 'repair')}.")
         for found in damaged:
-            repair.repair(opened_store, found, secrets.token_hex(8))
-            print(f"Repaired {found.saved.listing.name}, up to change {found.saved.seq}.")
+            listing = found.saved.listing
+            generations = unrevoked_generations(opened_store, listing.id)
+            repair.repair(opened_store, found, new_epoch())
+            revoke_again(opened_store, listing.name, generations)
+            print(f"Repaired {listing.name}, up to change {found.saved.seq}.")
     if hopeless:
         raise Failure(f"Damaged beyond repair: {', '.join(hopeless)}. Restore a backup, or import an export.")

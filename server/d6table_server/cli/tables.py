@@ -161,7 +161,7 @@ def import_table(
     url: UrlOption = None,
     as_json: AsJson = False,
 ) -> None:
-    """Restore an export as a new table, all or nothing, and print its new links."""
+    """Restore an export as a new table, and print its links. If it fails, nothing is imported."""
     from d6table_server import hosting
     from d6table_server.table.importing import Importer
 
