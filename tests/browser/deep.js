@@ -30,18 +30,17 @@
 
     /** Where to press the control of this name, once it is in sight, enabled and covered by nothing. It opens any menu. */
     spot(name) {
+      // An answer that is on its way could move the control before the click lands.
+      if (document.querySelector("d6-door").client?.requests.size || all("d6-form").some((form) => !form.isSettled)) return null;
       const holds = (menu) => [...menu.children].some((each) => new RegExp(`^${name}$`).test(nameOf(each)));
       const menu = all("d6-menu").find(holds)?.shadowRoot;
       if (menu && !menu.querySelector("[open]")) menu.querySelector("button").click();
-      // WebKit gives no boxes to what is in a row that it has skipped, until that row is scrolled to.
-      const offers = (row) => [...row.querySelectorAll("button")].some((each) => new RegExp(`^${name}$`).test(nameOf(each)));
-      all("li").find(offers)?.scrollIntoView({ block: "center", inline: "nearest" });
       for (const control of all("button, input, select").filter((each) => new RegExp(`^${name}$`).test(nameOf(each)))) {
         if (control.matches(":disabled, [aria-disabled=true]")) continue;
         control.scrollIntoView({ block: "center", inline: "nearest" });
         const { left, top, width, height } = control.getBoundingClientRect();
-        // Near the top, since WebKitGTK lays a scroll bar over the lower half of a row that scrolls.
-        const [x, y] = [Math.round(left + width / 2), Math.round(top + Math.min(height / 2, 3))];
+        // Near the top left corner, since WebKitGTK lays its scroll bars over the right and the bottom of what scrolls.
+        const [x, y] = [Math.round(left + Math.min(width / 2, 6)), Math.round(top + Math.min(height / 2, 3))];
         if (control.contains(topmostAt(x, y))) return { x, y };
       }
       return null;

@@ -97,6 +97,8 @@ class WebKit:
             screen = "Xvfb", "-displayfd", "1", "-screen", "0", "1600x1200x24", "-nolisten", "tcp"
             display = stack.enter_context(_running(*screen, stdout=subprocess.PIPE, text=True)).stdout.readline()
             environment = os.environ | {"DISPLAY": f":{display.strip()}", "HOME": str(folder)}
+            # The virtual screen has no graphics card, and emulating one is slow.
+            environment["WEBKIT_DISABLE_COMPOSITING_MODE"] = "1"
             stack.enter_context(_running(cls.PROGRAM, f"--port={port}", env=environment, cwd=folder))
             wait_for(lambda: accepts(port), "WebKit's driver")
             browser = cls(f"http://127.0.0.1:{port}/session", folder)

@@ -60,6 +60,8 @@ class Person:
     def choose_file(self, path):
         self.until("deep.all('input[type=file]').length")
         self.browser.choose_file("deep.all('input[type=file]')[0]", path)
+        # The page takes a moment to read it.
+        self.until("deep.all('d6-form').every((form) => !form.missing.length)")
 
     def download(self, button, name):
         path = self.browser.downloads / name
