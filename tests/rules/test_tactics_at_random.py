@@ -11,8 +11,9 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.modules import MODULES
 from d6table_rules.engine.rule import ANY_MODULE
 from d6table_rules.model.records import Character, Landmate, Map
-from d6table_rules.tactics import ground, kits, worth
+from d6table_rules.tactics import ground, places, readiness, worth
 from d6table_rules.tactics.deciding import decide
+from d6table_rules.tactics.turn import Turn
 from support.play import RulesPlay
 from support.skirmishes import MIRRORS, Fight, against_random, mirror
 
@@ -115,6 +116,32 @@ def test_what_its_side_cannot_know_changes_no_choice(seed):
         assert plan_in(other, fight, fighter.id) == plan_in(fight.state, fight, fighter.id)
 
 
+@pytest.mark.parametrize("scene", ["mixed, yard", "landmates, yard"])
+def test_no_spot_that_was_passed_over_is_better_than_the_one_chosen(scene):
+    fight, moved = Fight(mirror(scene), 1), 0
+    for fighter in turns(fight, 4):
+        game = Game(fight.state, fight.gm, fight.dice)
+        turn = Turn(game, fight.combat, fighter, fighter.tally)
+        if not turn.known.enemies or turn.known.is_in_danger(turn.at):
+            continue
+        spots = turn.ground.spots[turn.at]
+        scores = {
+            point: places.offence(turn, point) - turn.exposure(point) * places.CAUTION[fighter.stance]
+            for point in spots.points
+        }
+        better = {
+            point: scores[point] - cost * places.A_METRE
+            for point, cost in zip(spots.points, spots.costs, strict=True)
+            if scores[point] > scores[turn.at] + places.STAYING
+            and cost <= turn.metres
+            and not turn.known.is_crowded(point)
+        }
+        chosen = places.best_spot(turn, turn.ground, turn.at, must_attack=False)
+        assert better[chosen] == pytest.approx(max(better.values())) if better else chosen == turn.at
+        moved += bool(better)
+    assert moved
+
+
 def test_a_seed_repeats_whatever_has_been_worked_out_before():
     def story():
         fight = Fight(state, 1)
@@ -122,7 +149,8 @@ def test_a_seed_repeats_whatever_has_been_worked_out_before():
         return [(each.actor and each.actor.at, each.verb, each.detail) for each in fight.log]
 
     state = mirror("mixed, yard")
-    for cache in (kits._kits, kits._typical_kits, ground._by_address, ground._by_contents, worth._worths):
+    kits = readiness._forms, readiness._arsenals, readiness._typical
+    for cache in (*kits, ground._by_address, ground._by_contents, worth._worths):
         cache.clear()
     cold = story()
     for seed in range(2, 5):

@@ -11,6 +11,7 @@ from d6table_rules.model.records import Character, Condition, Landmate
 from d6table_rules.values.bounded import title
 
 WOUND_PENALTY = {"wounded": 1, "seriously-wounded": 2, "mortally-wounded": 3, "dying": 3, "dead": 3}
+MISSED = "missed-treatments"
 NO_PAIN = "ignores-wounds", "painless"
 LONE_LEG = Effect("A lone cyberleg", (Modifier(when=("dexterity+movement",), dice=-1),))
 HARDER_CHECKS = Effect("Harder checks", (Modifier(unless=("opposed", "tn"), difficulty=1),))
@@ -58,6 +59,11 @@ def bearing_on_rolls(game: Game, character: Character) -> object:
         options.harder_checks,
         options.implant_failures,
     )
+
+
+def used_on_rolls(character: Character) -> dict[str, int]:
+    """Those of their counts that change a roll."""
+    return {MISSED: character.used[MISSED]} if MISSED in character.used else {}
 
 
 def _holds(game: Game, condition: Condition) -> bool:
@@ -117,7 +123,7 @@ def _wounds(character: Character) -> list[Effect]:
         found.append(Effect(title(character.wound_state), (Modifier(unless=NO_PAIN, dice=-penalty),)))
     elif "stun" in character.conditions:
         found.append(Effect("Stun", (Modifier(unless=NO_PAIN, dice=-1),)))
-    if missed := character.used.get("missed-treatments"):
+    if missed := character.used.get(MISSED):
         found.append(Effect("Missed treatments", (Modifier(when=("roll", "strength-damage"), dice=-missed),)))
     return found
 

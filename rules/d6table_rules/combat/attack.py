@@ -95,18 +95,19 @@ def arm(game: Game, attacker: Character, args: Attack) -> Armed:
 def aim(game: Game, armed: Armed, target: Thing | None, args: Attack) -> Exchange:
     attacker, still_armed, wielded, effects = armed
     _check_fits(game, attacker, wielded, target, args)
-    marks, situation, overruled, lob = marks_for(game, attacker, target, wielded, args)
+    marked = marks_for(game, attacker, target, wielded, args)
+    marks = marked.marks
 
     extra = effects + _new_target(game, attacker, target, args) + adjusted(game, args.bonus)
     extra += [Effect("Scale", (Modifier(dice=-marks[0].scale),))] * (marks[0].scale < 0)
-    tags = "attack", "melee" if wielded.melee else "ranged", *checked(game, args.context)
+    tags = *wielded.tags, *checked(game, args.context)
     sources = [*wielded.sources, *extra]
     pool = pool_for(
         game,
         still_armed,
         wielded.skill,
         *tags,
-        situation=situation,
+        situation=marked.situation,
         extra=sources,
         chi=args.chi,
         lucky=args.lucky,
@@ -132,8 +133,8 @@ def aim(game: Game, armed: Armed, target: Thing | None, args: Attack) -> Exchang
         wielded.melee,
         wielded.armed,
         args.faces,
-        lob=lob,
-        overruled=overruled,
+        lob=marked.lob,
+        overruled=marked.overruled,
     )
     return AIMING.apply(game, exchange, Aim(attacker, target, wielded, args))
 

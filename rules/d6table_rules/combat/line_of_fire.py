@@ -1,18 +1,18 @@
 """What the map says of the line between an attacker and a target: its cover and its zones."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from d6table_rules.catalog.rulebook import look_up
-from d6table_rules.combat.damage import exposed
 from d6table_rules.combat.distances import can_be_harmed
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.viewer import is_hidden
 from d6table_rules.maps.positions import COVER_WIDTH, all_things, width
 from d6table_rules.model.map import Point
-from d6table_rules.model.records import Character, Cover, Landmate, Map, Thing
+from d6table_rules.model.records import Character, Cover, Map, Thing
 from d6table_rules.space.layouts import layout
 from d6table_rules.space.points import bearing, zones_crossed
+from d6table_rules.values.bounded import Value
+from d6table_rules.values.copies import without
 
 COVER = (None, "quarter-cover", "half-cover", "three-quarters-cover")
 """By the quarters of a target that are hidden."""
@@ -20,7 +20,7 @@ NARROWEST_ARC = 30
 """In degrees. A spray at several targets is as wide as it takes to reach them all."""
 
 
-class Line(NamedTuple):
+class Line(Value):
     zones: tuple[str, ...]
     """The situations of those that it starts in, ends in or crosses."""
     cover: str | None = None
@@ -29,30 +29,55 @@ class Line(NamedTuple):
     blocked: bool = False
 
 
-def zones_between(map: Map, origin: Point, end: Point) -> tuple[str, ...]:
-    return tuple(map.zones[id].situation for id in zones_crossed(map.zones, origin, end)) if map.zones else ()
+class Outline(Value, cache_hash=True):
+    """All about a target that its cover depends on."""
+
+    width: float
+    behind_a_low_wall: int
+    """The quarters of it that one hides."""
+    cover: str | None = None
+    """Its id, if it is a piece of cover, which cannot hide itself."""
 
 
-def _behind_a_low_wall(target: Thing) -> int:
-    if type(target) is Landmate:
-        return 1
-    return 3 if type(target) is Character and "prone" in target.conditions else 2
+def outline_of(game: Game, target: Thing) -> Outline:
+    """A pilot has their landmate's."""
+    metres = width(game, target)
+    if type(target) is Cover:
+        return Outline(metres, 2, target.id)
+    if type(target) is Character and not target.landmate:
+        return Outline(metres, 3 if "prone" in target.conditions else 2)
+    return Outline(metres, 1)
 
 
-def line_to(game: Game, map: Map, origin: Point, target: Thing, end: Point, *, melee: bool = False) -> Line:
-    """A blow meets no cover, but a wall stops it."""
-    walls, zones, target = layout(map.walls), zones_between(map, origin, end), exposed(game, target)
-    if melee:
-        return Line(zones, blocked=not walls.sees(origin, end))
-    objects = {
-        each.id: (each.at, COVER_WIDTH)
-        for each in game.peek_all(Cover)
-        if each.at and each.body_points and each.id != target.id and not is_hidden(each)
-    }
-    shelter = walls.cover(origin, end, width(game, target), objects)
-    if not shelter.visible:
-        return Line(zones, behind=shelter.behind, blocked=shelter.behind is None)
-    return Line(zones, COVER[max(shelter.quarters, _behind_a_low_wall(target) if shelter.low else 0)])
+def objects_of(game: Game) -> tuple[tuple[str, Point], ...]:
+    """The pieces of cover that give shelter, with their places."""
+    pieces = game.peek_all(Cover)
+    return tuple([(each.id, each.at) for each in pieces if each.at and each.body_points and not is_hidden(each)])
+
+
+class Terrain:
+    """The walls, zones and pieces of cover that a line of fire may meet."""
+
+    __slots__ = ("_objects", "_zones", "walls")
+
+    def __init__(self, map: Map, objects: Iterable[tuple[str, Point]] = ()) -> None:
+        self.walls, self._zones = layout(map.walls), map.zones
+        self._objects = {id: (at, COVER_WIDTH) for id, at in objects}
+
+    def zones(self, origin: Point, end: Point) -> tuple[str, ...]:
+        crossed = zones_crossed(self._zones, origin, end) if self._zones else None
+        return tuple([self._zones[id].situation for id in crossed]) if crossed else ()
+
+    def blow(self, origin: Point, end: Point) -> Line:
+        """A blow meets no cover, but a wall stops it."""
+        return Line(self.zones(origin, end), blocked=not self.walls.sees(origin, end))
+
+    def shot(self, origin: Point, end: Point, target: Outline) -> Line:
+        objects = without(self._objects, target.cover) if target.cover else self._objects
+        shelter, zones = self.walls.cover(origin, end, target.width, objects), self.zones(origin, end)
+        if not shelter.visible:
+            return Line(zones, behind=shelter.behind, blocked=shelter.behind is None)
+        return Line(zones, COVER[max(shelter.quarters, target.behind_a_low_wall if shelter.low else 0)])
 
 
 def worst_of_each_group(game: Game, situations: Iterable[str]) -> tuple[str, ...]:
@@ -65,7 +90,7 @@ def worst_of_each_group(game: Game, situations: Iterable[str]) -> tuple[str, ...
     return tuple(id for _, id in worst.values())
 
 
-class Arc(NamedTuple):
+class Arc(Value):
     """What a spray sweeps, at any distance."""
 
     origin: Point

@@ -1,7 +1,6 @@
 """Whom an attack is aimed at or may catch, at what range and behind what. With no map, the sender gives these."""
 
 from math import dist
-from typing import NamedTuple
 
 from d6table_rules.catalog.entries import Ranges
 from d6table_rules.catalog.modifiers import Modifier, resolve
@@ -11,15 +10,15 @@ from d6table_rules.combat.attack_args import Attack
 from d6table_rules.combat.blasts import in_reach, warn_of_blast
 from d6table_rules.combat.damage import exposed, occupant, rank_of
 from d6table_rules.combat.distances import agreed_distance, between, measured, near
-from d6table_rules.combat.line_of_fire import COVER, Line, in_arc, line_to, worst_of_each_group, zones_between
+from d6table_rules.combat.line_of_fire import COVER, Line, Terrain, in_arc, objects_of, outline_of, worst_of_each_group
 from d6table_rules.combat.wielding import Wielded
 from d6table_rules.engine.game import Game
 from d6table_rules.maps.positions import REACH, position
 from d6table_rules.model.map import Point
 from d6table_rules.model.pending import Lob, Mark
 from d6table_rules.model.records import Character, Cover, Map, Thing
-from d6table_rules.space.layouts import layout
 from d6table_rules.space.points import is_inside
+from d6table_rules.values.bounded import Value
 from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules, Forbidden, Invalid
 
@@ -28,7 +27,7 @@ ARMS_LENGTH, WALK = 1, 10
 """In metres: where a blow leaves two who are off the map, and how far apart they may have been."""
 
 
-class Marked(NamedTuple):
+class Marked(Value):
     marks: tuple[Mark, ...]
     situation: tuple[str, ...]
     """For the attack's pool: the sender's, with the map's cover and zones."""
@@ -152,7 +151,8 @@ def _require_a_line(game: Game, attacker: Character, target: Thing, line: Line) 
 def _on_the_map(
     game: Game, map: Map, attacker: Character, origin: Point, target: Thing, end: Point, wielded: Wielded, args: Attack
 ) -> Marked:
-    found = line_to(game, map, origin, target, end, melee=wielded.melee)
+    terrain = Terrain(map, objects_of(game))
+    found = terrain.blow(origin, end) if wielded.melee else terrain.shot(origin, end, outline_of(game, target))
     line, metres = _ruled_line(game, target, found, args), between(game, attacker, target, args.distance) or 0
     if wielded.melee and metres > REACH:
         raise AgainstRules(f"{game.name(target)} is {metres:g} m away, and a blow reaches {REACH:g} m. Move closer.")
@@ -174,7 +174,7 @@ def _on_the_map(
     marks, in_the_pool = [first], difficulty_added(game, attacker, situation)
     for thing in (*named, *standing):
         at = position(game, thing)
-        own = line_to(game, map, origin, thing, at) if at else Line(())
+        own = terrain.shot(origin, at, outline_of(game, thing)) if at else Line(())
         if thing.id in args.also:
             _require_a_line(game, attacker, thing, own)
         elif own.blocked or (at and not game.is_gm and exposed(game, thing) not in standing):
@@ -203,7 +203,8 @@ def _thrown_on_the_map(
     """The first mark is the throw. Any others are off the map or placed by the GM: the rest wait for it to land."""
     if not is_inside(end, (map.width, map.height)):
         raise Invalid("That point is off the map.")
-    blocked = not layout(map.walls).sees(origin, end)
+    terrain = Terrain(map)
+    blocked = not terrain.walls.sees(origin, end)
     if blocked and not (game.is_gm and args.in_the_open):
         raise AgainstRules(f"{attacker.name} cannot see that spot. A grenade goes to a point in the thrower's sight.")
     found = round(dist(origin, end), 2)
@@ -221,9 +222,9 @@ def _thrown_on_the_map(
         there = round(dist(end, at), 2) if (at := position(game, thing)) else None
         if there is None or agreed_distance(game, there, said, f"From there, {game.name(thing)} is") != there:
             placed[exposed(game, thing).id] = thing, said
-    on_the_map = [each for each in near(game, layout(map.walls), end, bands[-1].metres) if each[0].id not in placed]
+    on_the_map = [each for each in near(game, terrain.walls, end, bands[-1].metres) if each[0].id not in placed]
     warn_of_blast(game, "The blast can catch", attacker, (*on_the_map, *placed.values()))
     marks = Mark(target.id if target else "", base, metres=0), *(Mark(id, base, metres=placed[id][1]) for id in placed)
     overruled = ("range",) * (metres != found) + ("cover",) * blocked
-    situation = _situation(game, Line(zones_between(map, origin, end)), args)
+    situation = _situation(game, Line(terrain.zones(origin, end)), args)
     return Marked(marks, situation, overruled, Lob(origin, end, metres))

@@ -1,6 +1,6 @@
 """What an attacker strikes with: fists, a move, a blade, a gun or a grenade, and what using it takes."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from d6table_rules.catalog.entries import Ranges, Weapon
 from d6table_rules.catalog.modifiers import Effect, Modifier, Source, resolve
@@ -13,7 +13,7 @@ from d6table_rules.dice.codes import damage_code
 from d6table_rules.engine.game import Game
 from d6table_rules.model.pending import Harm
 from d6table_rules.model.records import CarriedWeapon, Character, Part
-from d6table_rules.values.bounded import counted
+from d6table_rules.values.bounded import Value, counted
 from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules, Invalid
 
@@ -34,7 +34,7 @@ WAYS: dict[Mode, str] = {
 }
 
 
-class Wielded(NamedTuple):
+class Wielded(Value):
     name: str
     skill: str
     harm: Harm
@@ -47,6 +47,11 @@ class Wielded(NamedTuple):
     @property
     def melee(self) -> bool:
         return self.ranges is None
+
+    @property
+    def tags(self) -> tuple[str, str]:
+        """Of the attack roll."""
+        return "attack", "melee" if self.ranges is None else "ranged"
 
 
 def wield(

@@ -2,15 +2,12 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import NamedTuple, cast
 
-from d6table_rules.combat.attack import HANDS
 from d6table_rules.combat.wielding import BURST_BULLETS
-from d6table_rules.engine.game import Game
-from d6table_rules.model.records import CarriedWeapon, Character, Tally
 from d6table_rules.tactics.figures import Dodge, Figure
-from d6table_rules.tactics.kits import MOST_ACTIONS, Aspect, Kit, Strike, typical_kit
-from d6table_rules.values.lazy import LazyDict, keep
+from d6table_rules.tactics.kits import MOST_ACTIONS, Aspect, Kit, Strike
+from d6table_rules.values.bounded import Value
+from d6table_rules.values.lazy import LazyDict
 
 LATER = 0.5
 """What an attack later in the round counts for. By then its maker may be hurt, or its target down."""
@@ -24,22 +21,26 @@ STANDING_UP = 0.12
 ENOUGH = BURST_BULLETS * (MOST_ACTIONS + 1)
 """More rounds than these make no difference to one round's plan."""
 Worths = Mapping[Aspect | None, float]
+Strikes = tuple[tuple[Strike, int], ...]
+"""Each with the dice that it has lost."""
 
 
-class Ready(NamedTuple):
+class Ready(Value, cache_hash=True):
     """How things stand with one of a kit's attacks."""
 
     strike: Strike
+    dice_lost: int = 0
+    """To wounds and the like, which the kit leaves out."""
     first: tuple[str, ...] = ()
     """The ops that it takes beforehand, an action each."""
     uses: int = MOST_ACTIONS
     """In what is left of this round."""
     empty_after: int = MOST_ACTIONS + 1
     can_reload: bool = False
-    dice_off: int = 0
+    off_hand: bool = False
 
 
-class Chance(NamedTuple):
+class Chance(Value):
     """A target, and how much of the round is left for it."""
 
     figure: Figure
@@ -51,7 +52,7 @@ class Chance(NamedTuple):
     wants_to_stand: bool
 
 
-class Choice(NamedTuple):
+class Choice(Value):
     score: float
     """With the rounds to come."""
     now: float
@@ -65,7 +66,7 @@ class Choice(NamedTuple):
 class Repertoire:
     """What some of a kit's attacks are worth round after round. That does not change as the guns empty."""
 
-    def __init__(self, kit: Kit, strikes: tuple[Strike, ...]) -> None:
+    def __init__(self, kit: Kit, strikes: Strikes) -> None:
         self._kit, self._strikes = kit, strikes
         self.by_loadout = LazyDict(self._by_loadout)
         self.steady: Mapping[Figure, Worths] = LazyDict(lambda figure: LazyDict(partial(self._steady, figure)))
@@ -76,41 +77,38 @@ class Repertoire:
     def _by_loadout(self, key: tuple[Figure, Aspect]) -> dict[tuple[str, str | None], float]:
         kit, (figure, aspect) = self._kit, key
         worths: dict[tuple[str, str | None], float] = {}
-        for strike in self._strikes:
+        for strike, dice_lost in self._strikes:
             if aspect.in_reach or not kit.wielded[strike].melee:
                 loadout = strike.weapon, strike.rounds
-                worths[loadout] = max(worths.get(loadout, 0), kit.worth(strike, figure, aspect))
+                worths[loadout] = max(worths.get(loadout, 0), kit.worth(strike, figure, aspect, dice_lost))
         return worths
 
 
 class Arsenal:
-    """A kit, with its guns as they are now. Get one from `arsenal_of`."""
+    """A kit, with its guns as they are now."""
 
-    def __init__(self, kit: Kit, ready: tuple[Ready, ...]) -> None:
+    def __init__(self, kit: Kit, repertoires: Mapping[Strikes, Repertoire], ready: tuple[Ready, ...]) -> None:
         self.kit = kit
         self.grenades = [each for each in ready if kit.wielded[each.strike].harm.blast]
         self.sprays = [each for each in ready if each.strike.mode == "spray" and each.uses and not each.first]
-        self.ready = [each for each in ready if each not in self.grenades and each.strike.mode != "spray"]
+        self.singles = [each for each in ready if each not in self.grenades and each.strike.mode != "spray"]
         self.best = LazyDict(self._best, 5_000)
-        strikes = tuple(each.strike for each in self.ready if each.strike.mode != "auto")
-        known = kit.repertoires.get(strikes) or keep(kit.repertoires, strikes, Repertoire(kit, strikes), 20)
-        self._repertoire = cast(Repertoire, known)
+        repeatable = tuple((each.strike, each.dice_lost) for each in self.singles if each.strike.mode != "auto")
+        self._repertoire = repertoires[repeatable]
         self.steady = self._repertoire.steady
         """The worth of the best attack that could be made round after round, by which places are compared."""
 
     def _best(self, chance: Chance) -> Choice | None:
         steady = self._repertoire.by_loadout[chance.figure, chance.aspect]
-        at_hand = [each.strike for each in self.ready if not each.first]
-        usable = (each.strike for each in self.ready if each.uses and not each.first)
-        least, best = max((steady.get((each.weapon, each.rounds), 0) for each in usable), default=0) / 2, None
-        for ready in self.ready:
-            strike = ready.strike
-            if (own := steady.get((strike.weapon, strike.rounds), 0)) <= least:
-                continue
-            others = (steady.get((each.weapon, each.rounds), 0) for each in at_hand if each.weapon != strike.weapon)
-            for choice in self._choices(chance, ready, own, max(others, default=0)):
-                if not best or choice.score > best.score:
-                    best = choice
+        singles = [(each, steady.get((each.strike.weapon, each.strike.rounds), 0)) for each in self.singles]
+        at_hand = [(each, worth) for each, worth in singles if not each.first]
+        least, best = max([worth for each, worth in at_hand if each.uses], default=0) / 2, None
+        for ready, own in singles:
+            if own > least:
+                others = [worth for each, worth in at_hand if each.strike.weapon != ready.strike.weapon]
+                for choice in self._choices(chance, ready, own, max(others, default=0)):
+                    if not best or choice.score > best.score:
+                        best = choice
         return best
 
     def _choices(self, chance: Chance, ready: Ready, own: float, other: float) -> list[Choice]:
@@ -122,7 +120,7 @@ class Arsenal:
             keeps_one = chance.wants_to_stand and left - before > 1
             shots, worth = max(min(left - before - keeps_one, ready.uses), 0), 0.0
             if shots:
-                dice_off = actions - 1 + chance.earlier_targets + ready.dice_off
+                dice_off = actions - 1 + chance.earlier_targets + ready.dice_lost + ready.off_hand
                 worth = self.kit.worth(ready.strike, chance.figure, chance.aspect, dice_off, chance.dodge)
             elif not before:
                 continue
@@ -134,44 +132,3 @@ class Arsenal:
             # A tie goes to fewer actions.
             found.append(Choice(score - actions * 1e-6, now, ready, actions, stands))
         return found
-
-
-def arsenal_of(game: Game, kit: Kit, fighter: Character, tally: Tally) -> Arsenal:
-    guns = [(each.drawn, min(each.ammo, ENOUGH)) for each in fighter.weapons.values()]
-    spare = [min(count, ENOUGH) for count in fighter.gear.values()]
-    key = (*guns, *fighter.gear, *spare, *tally.shots.items(), tally.bursts)
-    if not (arsenal := kit.arsenals.get(key)):
-        ready = tuple(filter(None, (_ready(game, kit, fighter, tally, each) for each in kit.wielded)))
-        arsenal = kit.arsenals.get(ready) or keep(kit.arsenals, ready, Arsenal(kit, ready), 200)
-        keep(kit.arsenals, key, arsenal, 200)
-    return cast(Arsenal, arsenal)
-
-
-def _ready(game: Game, kit: Kit, fighter: Character, tally: Tally, strike: Strike) -> Ready | None:
-    if not (held := fighter.weapons.get(strike.weapon)):
-        return Ready(strike)
-    first = () if held.drawn else ("weapon.draw",)
-    return _ready_to_fire(game, kit, fighter, tally, strike, held, first) if strike.rounds else Ready(strike, first)
-
-
-def _ready_to_fire(
-    game: Game, kit: Kit, fighter: Character, tally: Tally, strike: Strike, held: CarriedWeapon, first: tuple[str, ...]
-) -> Ready | None:
-    clip, spare = game.catalog.weapons[held.model].ammo, min(fighter.gear.get(strike.rounds or "", 0), ENOUGH)
-    ammo = min(held.ammo, ENOUGH) if held.loaded == strike.rounds else 0
-    if not kit.uses[strike, ammo, 0, 0]:
-        if not spare or not kit.uses[strike, ammo := min(ammo + spare, clip, ENOUGH), 0, 0]:
-            return None
-        first += ("weapon.reload",)
-    fired = [key for key in tally.shots if key in fighter.weapons and fighter.weapons[key].drawn]
-    off_hand = bool(fired) and fired[0] != strike.weapon
-    left = kit.uses[strike, ammo, tally.shots.get(strike.weapon, 0), tally.bursts]
-    uses = len(left) if len({*fired, strike.weapon}) <= HANDS else 0
-    return Ready(strike, first, uses, (left.index(0) if clip and 0 in left else MOST_ACTIONS) + 1, spare > 0, off_hand)
-
-
-def typical_arsenal(game: Game, *, aboard: bool) -> Arsenal:
-    kit = typical_kit(game, aboard=aboard)
-    if not (arsenal := kit.arsenals.get(())):
-        arsenal = kit.arsenals[()] = Arsenal(kit, tuple(Ready(each) for each in kit.wielded if each.mode == "single"))
-    return cast(Arsenal, arsenal)

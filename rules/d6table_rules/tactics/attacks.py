@@ -1,26 +1,26 @@
 """Choosing an attack from a given place: a shot or a blow, a spray, or a grenade."""
 
-from functools import cached_property
+from functools import partial
 from itertools import combinations
 from math import dist
 
 from d6table_rules.combat.attack_args import Attack
-from d6table_rules.combat.blasts import blast_pool
 from d6table_rules.combat.damage import exposed
 from d6table_rules.combat.distances import around
 from d6table_rules.combat.grenades import distances_by_the_roll, landings
-from d6table_rules.combat.line_of_fire import arc_of, zones_between
+from d6table_rules.combat.line_of_fire import Arc, arc_of
 from d6table_rules.gear.weapons import Handling
 from d6table_rules.model.map import Point
 from d6table_rules.model.pending import Exchange, Lob
 from d6table_rules.space.points import between, rounded
 from d6table_rules.tactics.arsenals import AFTER_A_RELOAD, ROUNDS_AHEAD, Chance, Choice, Ready
+from d6table_rules.tactics.figures import Build
 from d6table_rules.tactics.ground import Ground
 from d6table_rules.tactics.kits import Aspect
-from d6table_rules.tactics.knowledge import Enemy
+from d6table_rules.tactics.knowledge import Enemy, Person
 from d6table_rules.tactics.plans import Step
 from d6table_rules.tactics.turn import NEGLIGIBLE, Option, Turn
-from d6table_rules.tactics.worth import with_fewer_dice, worth_of_damage
+from d6table_rules.tactics.worth import with_fewer_dice
 from d6table_rules.values.copies import replace
 from d6table_rules.values.lazy import keep
 
@@ -31,6 +31,10 @@ RISK_TO_FRIENDS = 0.01
 WORTH_A_LOOK = 0.6
 """With no Dodge to allow for, a target is passed over if it is worth less than this share of the best one."""
 WIDEST_SPRAY = 60
+HALF_A_CENTIMETRE = 0.005
+"""The rules round distances to the centimetre."""
+ANYONE = Build("character", prone=False, armor=0)
+"""A throw is the same whoever it is at."""
 
 
 def best_attack(turn: Turn, spot: Point | None) -> Option | None:
@@ -68,20 +72,23 @@ def _single(turn: Turn, in_view: list[tuple[Enemy, Aspect]]) -> tuple[Option | N
             best, target = choice, enemy
     if not best or best.score < NEGLIGIBLE * (1 + ROUNDS_AHEAD):
         return None, 0
-    (weapon, mode, move, rounds), first, actions = best.ready.strike, best.ready.first, turn.declaring(best.actions)
+    strike, first, actions = best.ready.strike, best.ready.first, turn.declaring(best.actions)
+    weapon = strike.weapon
     if first:
         draw = Step("weapon.draw", Handling(character=turn.id, weapon=weapon, actions=actions))
-        steps = (draw,) if first[0] == draw.op else turn.reload(weapon, rounds, actions)
+        steps = (draw,) if first[0] == draw.op else turn.reload(weapon, strike.rounds, actions)
         return Option(best.score / (1 + ROUNDS_AHEAD), steps, best.actions), best.score - best.now
     if best.now < NEGLIGIBLE:
         return None, 0
-    attack = Attack(attacker=turn.id, target=target.id, weapon=weapon, mode=mode, move=move, actions=actions)
+    attack = Attack(
+        attacker=turn.id, target=target.id, weapon=weapon, mode=strike.mode, move=strike.move, actions=actions
+    )
     step = Step("attack", attack, "stand-next" if best.stands else "")
     return Option(best.now, (step,), best.actions), best.score - best.now
 
 
-def _dice_off(turn: Turn) -> int:
-    return max(turn.tally.declared - 1, 0)
+def _dice_off(turn: Turn, ready: Ready) -> int:
+    return max(turn.tally.declared - 1, 0) + ready.dice_lost + ready.off_hand
 
 
 def _spray(
@@ -89,7 +96,7 @@ def _spray(
 ) -> Option | None:
     """At the enemies who stand together, if that beats the best so far and nobody else is in the arc."""
     to_beat = (best.worth if best else NEGLIGIBLE) + ahead * (1 - AFTER_A_RELOAD * ready.can_reload)
-    kit, dice_off = turn.kit, _dice_off(turn) + ready.dice_off
+    kit, dice_off = turn.kit, _dice_off(turn, ready)
     worths = [
         (worth, each.at, each.id)
         for each, aspect in in_view
@@ -98,11 +105,11 @@ def _spray(
     if not spot or sum(worth for worth, _, _ in worths) <= to_beat:
         return None
     worths.sort(key=lambda each: -each[0])
-    spared = [each.at for each in turn.known.to_spare() if each.at and turn.has_a_line(spot, each)]
+    spared = turn.known.to_spare()
     chosen: list[tuple[float, Point, str]] = []
     for each in worths:
         arc = arc_of(spot, [at for _, at, _ in (*chosen, each)])
-        if arc.degrees <= WIDEST_SPRAY and not any(map(arc.holds, spared)):
+        if arc.degrees <= WIDEST_SPRAY and not any(_is_in_the_way(turn, arc, other) for other in spared):
             chosen.append(each)
     if len(chosen) < 2 or (total := sum(worth for worth, _, _ in chosen)) <= to_beat:
         return None
@@ -111,15 +118,13 @@ def _spray(
     return Option(total, (Step("attack", attack),))
 
 
+def _is_in_the_way(turn: Turn, arc: Arc, other: Person) -> bool:
+    return other.at is not None and arc.holds(other.at) and turn.has_a_line(arc.origin, other)
+
+
 def _thrown(turn: Turn, ready: Ready, aspect: Aspect, target: str | None) -> Exchange | None:
-    """A throw is the same whoever it is at, so the thrower's own figure stands in."""
-    exchange = turn.kit.exchange(ready.strike, turn.figure, aspect)
-    return with_fewer_dice(exchange, _dice_off(turn) + _earlier_targets(turn, target)) if exchange else None
-
-
-def _blast_worth(turn: Turn, ready: Ready, enemy: Enemy, metres: float) -> float:
-    pool = blast_pool(turn.game, enemy.body.thing, turn.kit.wielded[ready.strike].harm.blast, metres, dodged=False)
-    return worth_of_damage(pool, enemy.figure.armor, enemy.figure) if pool else 0
+    exchange = turn.kit.exchange(ready.strike, ANYONE, aspect)
+    return with_fewer_dice(exchange, _dice_off(turn, ready) + _earlier_targets(turn, target)) if exchange else None
 
 
 def _grenade(
@@ -127,6 +132,8 @@ def _grenade(
 ) -> Option | None:
     """One that beats the best so far, and spares the thrower, their side and neutrals."""
     to_beat, found, weapon = (best.worth if best else NEGLIGIBLE) + USING_A_GRENADE, None, ready.strike.weapon
+    if sum([max(turn.kit.blasts[ready.strike, each.figure]) for each in turn.known.enemies]) <= to_beat:
+        return None
     if turn.ground and spot:
         throw = _Throw(turn, turn.ground, ready, spot)
         for at in throw.aims([each.at for each, _ in in_view if each.at]):
@@ -144,35 +151,33 @@ class _Throw:
     def __init__(self, turn: Turn, ground: Ground, ready: Ready, spot: Point) -> None:
         self.turn, self.ground, self.ready, self.spot = turn, ground, ready, spot
         self.reach = turn.kit.wielded[ready.strike].harm.blast[-1].metres
+        self._spared: list[Point] = []
 
     def aims(self, enemies: list[Point]) -> list[Point]:
         """At each enemy, and between two who stand together."""
         halfway = [rounded(between(a, b, 0.5)) for a, b in combinations(enemies, 2) if dist(a, b) <= self.reach]
         return [each for each in enemies + halfway if dist(each, self.spot) > self.reach]
 
-    @cached_property
-    def _spared(self) -> list[Point]:
-        return [self.spot, *(each.at for each in self.turn.known.to_spare() if each.at)]
-
     def _reaches(self, point: Point, other: Point) -> bool:
-        return round(dist(point, other), 2) <= self.reach and self.ground.sees[point, other]
+        return dist(point, other) < self.reach + HALF_A_CENTIMETRE and self.ground.sees[point, other]
 
     def _is_unsafe(self, point: Point) -> bool:
+        self._spared = self._spared or [self.spot, *(each.at for each in self.turn.known.to_spare() if each.at)]
         return any(self._reaches(point, each) for each in self._spared)
 
     def _worth_at(self, point: Point) -> float:
-        return sum(
-            _blast_worth(self.turn, self.ready, each, dist(point, each.at))
-            for each in self.turn.known.enemies
-            if each.at and self._reaches(point, each.at)
-        )
+        total = 0.0
+        for enemy in self.turn.known.enemies:
+            if enemy.at and self._reaches(point, enemy.at):
+                total += self.turn.kit.blast_worth(self.ready.strike, enemy.figure, dist(point, enemy.at))
+        return total
 
     def worth(self, at: Point, to_beat: float) -> float:
         """0 if it is not safe, or if even a perfect throw would not beat the best so far."""
         turn, ground, spot = self.turn, self.ground, self.spot
         if self._worth_at(at) <= to_beat or self._is_unsafe(at) or not ground.sees[spot, at]:
             return 0
-        aspect = Aspect(metres := round(dist(spot, at), 2), zones_between(ground.map, spot, at))
+        aspect = Aspect(metres := round(dist(spot, at), 2), ground.terrain.zones(spot, at))
         if not (exchange := _thrown(turn, self.ready, aspect, None)):
             return 0
         key = spot, at, exchange.pool.chances(), exchange.pool.difficulty(exchange.marks[0].base)
@@ -191,9 +196,10 @@ def _throw_off_the_map(turn: Turn, ready: Ready, enemy: Enemy, aspect: Aspect) -
     if not (exchange := _thrown(turn, ready, aspect, enemy.id)):
         return 0
     game, reach = turn.game, exchange.harm.blast[-1].metres
-    near = {exposed(game, thing).id: metres for thing, metres in around(game, enemy.body.thing, reach)} | {enemy.id: 0}
-    if any((each.suit or each.character).id in near for each in (turn.known.me, *turn.known.to_spare())):
+    near = {exposed(game, thing).id: metres for thing, metres in around(game, enemy.body, reach)} | {enemy.id: 0}
+    if any(each.body.id in near for each in (turn.known.me, *turn.known.to_spare())):
         return 0
     caught = [(each, near[each.id]) for each in turn.known.enemies if each.id in near]
     misses = distances_by_the_roll(turn.game, exchange, replace(exchange.marks[0], metres=0))
-    return sum(p * _blast_worth(turn, ready, each, far + off) for off, p in misses.items() for each, far in caught)
+    worth = partial(turn.kit.blast_worth, ready.strike)
+    return sum(p * worth(each.figure, far + off) for off, p in misses.items() for each, far in caught)

@@ -1,6 +1,6 @@
 """A target as an enemy can judge it: from what is plain to see, with typical figures for the rest."""
 
-from typing import NamedTuple
+from functools import lru_cache
 
 from d6table_rules.characters.wounds import threshold, wound_state
 from d6table_rules.combat.guesses import TYPICAL_DICE, TYPICAL_POINTS
@@ -8,7 +8,8 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.viewer import has_secret_figures
 from d6table_rules.model.pending import Reaction
 from d6table_rules.model.records import Character, Condition, Landmate, Tally
-from d6table_rules.values.bounded import ATTRIBUTES, WoundState
+from d6table_rules.values.bounded import ATTRIBUTES, Value, WoundState
+from d6table_rules.values.copies import replace
 
 FIGHTER, TARGET = "the fighter", "the target"
 """Ids at a scratch table. No real id has a space."""
@@ -20,7 +21,7 @@ ARMOR_STEP = 5
 """Armour that has worn by less than this is judged the same, so that its odds are not worked out again."""
 
 
-class Build(NamedTuple):
+class Build(Value, cache_hash=True):
     """As much of a figure as the dice of an attack depend on."""
 
     scale: str
@@ -28,7 +29,7 @@ class Build(NamedTuple):
     armor: int
 
 
-class Figure(NamedTuple):
+class Figure(Value, cache_hash=True):
     """All that the worth of an attack on someone depends on."""
 
     scale: str
@@ -40,7 +41,7 @@ class Figure(NamedTuple):
     danger: float
 
 
-class Dodge(NamedTuple):
+class Dodge(Value, cache_hash=True):
     """One that stands for the round. It was rolled in the open."""
 
     successes: int
@@ -50,10 +51,9 @@ class Dodge(NamedTuple):
 
 def as_seen(game: Game, character: Character, suit: Landmate | None) -> Figure:
     state, prone = character.wound_state, "prone" in character.conditions
-    danger = DANGER.get(state, 1.0)
     if not suit:
-        points = threshold(TYPICAL_POINTS, state) if state in DANGER else TYPICAL_POINTS
-        return Figure(character.scale, prone, False, TYPICAL_ARMOR, points, TYPICAL_POINTS, danger)
+        return _on_foot(character.scale, prone, state)
+    danger = DANGER.get(state, 1.0)
     model = game.catalog.landmates[suit.model]
     if suit.status != "operational":
         return Figure(model.scale, prone, True, model.armor_value, TYPICAL_POINTS, TYPICAL_POINTS, danger / 2)
@@ -62,13 +62,19 @@ def as_seen(game: Game, character: Character, suit: Landmate | None) -> Figure:
     return Figure(model.scale, prone, True, model.armor_value, points, full, danger * DANGER_OF_A_SUIT)
 
 
+@lru_cache(maxsize=256)
+def _on_foot(scale: str, prone: bool, state: WoundState) -> Figure:
+    points = threshold(TYPICAL_POINTS, state) if state in DANGER else TYPICAL_POINTS
+    return Figure(scale, prone, False, TYPICAL_ARMOR, points, TYPICAL_POINTS, DANGER.get(state, 1.0))
+
+
 def as_it_is(game: Game, character: Character, suit: Landmate | None) -> Figure:
     """One knows one's own armour."""
-    scale, prone, aboard, _, points, full, danger = as_seen(game, character, suit)
     armor = round((suit or character).armor_value / ARMOR_STEP) * ARMOR_STEP
-    return Figure(scale, prone, aboard, armor, points, full, danger)
+    return replace(as_seen(game, character, suit), armor=armor)
 
 
+@lru_cache(maxsize=1_000)
 def _to_the_quarter(points: int, full: int) -> int:
     return max(threshold(full, wound_state(points, full)), 1)
 

@@ -7,22 +7,25 @@ from collections import defaultdict
 from functools import cached_property
 from itertools import pairwise, product
 from math import ceil, dist, floor, inf
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
-from d6table_rules.combat.line_of_fire import line_to
+from d6table_rules.combat.line_of_fire import Outline, Terrain, objects_of
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.viewer import is_hidden
 from d6table_rules.maps.moving import FREE_METRES
-from d6table_rules.maps.positions import REACH, can_reach, width
+from d6table_rules.maps.positions import REACH, can_reach
 from d6table_rules.maps.routes import walk
 from d6table_rules.model.map import LOW_WALL_COST, Point
-from d6table_rules.model.records import Character, Cover, Map, Thing
+from d6table_rules.model.records import Map
 from d6table_rules.space.layouts import layout_like
 from d6table_rules.space.points import Path, bearing, between, is_inside, length, nearest_along, rounded, towards
 from d6table_rules.tactics.kits import Aspect
+from d6table_rules.values.bounded import Value
 from d6table_rules.values.copies import replace
 from d6table_rules.values.lazy import LazyDict, keep
 from d6table_rules.values.limits import MAX_ITEMS
+
+if TYPE_CHECKING:
+    from d6table_rules.space.layout import Layout
 
 SPACING = 4.5
 """Between the places in the open that are tried, on all but small maps."""
@@ -33,40 +36,30 @@ SHELTERS_TRIED = 8
 SHORT_OF_A_DOOR = 0.5
 
 
-class Body(NamedTuple):
-    """Something to be seen or shot at."""
-
-    thing: Thing
-    shape: tuple[float, type, bool]
-    """All about it that its cover depends on."""
-
-
-class Spots(NamedTuple):
+class Spots(Value):
     """Where one could walk in a straight line. The first is where one stands, and the rest are in order of cost."""
 
     points: tuple[Point, ...]
     costs: tuple[float, ...]
 
 
-class Walk(NamedTuple):
+class Walk(Value):
     path: Path
     door: str | None = None
     """A shut one that it ends at, and that the way goes on through."""
 
 
-def body_of(game: Game, thing: Thing) -> Body:
-    return Body(thing, (width(game, thing), type(thing), type(thing) is Character and "prone" in thing.conditions))
-
-
 class Ground:
     """Get one from `ground_of`."""
 
-    def __init__(self, map: Map, objects: tuple[Point, ...]) -> None:
-        self.map, self.size, self.layout = map, (map.width, map.height), layout_like(map.walls)
-        self._objects = objects
+    def __init__(self, map: Map, objects: tuple[tuple[str, Point], ...]) -> None:
+        self.map, self.size, self.terrain = map, (map.width, map.height), Terrain(map, objects)
+        self.layout, self._objects = self.terrain.walls, [at for _, at in objects]
         self._shut = {id: each for id, each in map.walls.items() if each.kind == "door" and not each.open}
-        self._aspects: dict[object, Aspect | None] = {}
-        self._columns: dict[object, list[Aspect | None]] = {}
+        self.aspects = LazyDict(self._aspect, 50_000)
+        """From one point, of an outline at another. None if walls hide all of it."""
+        self.from_each_spot = LazyDict(self._from_each_spot, 20_000)
+        """The same from each of the spots around the first point."""
         self.spots = LazyDict(self._spots)
         self.sees: LazyDict[tuple[Point, Point], bool] = LazyDict(lambda ends: self.layout.sees(*ends), 50_000)
         self.costs: LazyDict[Path, float | None] = LazyDict(self.layout.cost, 10_000)
@@ -76,15 +69,9 @@ class Ground:
         self.landings: dict[object, dict[Point, float]] = {}
         """Where the grenades that have been weighed may come down."""
 
-    def aspect(self, game: Game, origin: Point, target: Body, end: Point) -> Aspect | None:
-        """None if walls hide all of the target."""
-        try:
-            return self._aspects[origin, end, target.shape]
-        except KeyError:
-            return keep(self._aspects, (origin, end, target.shape), self._look(game, origin, target, end), 50_000)
-
-    def _look(self, game: Game, origin: Point, target: Body, end: Point) -> Aspect | None:
-        line, metres = line_to(game, self.map, origin, target.thing, end), round(dist(origin, end), 2)
+    def _aspect(self, key: tuple[Point, Point, Outline]) -> Aspect | None:
+        origin, end, _ = key
+        line, metres = self.terrain.shot(*key), round(dist(origin, end), 2)
         if line.blocked:
             return None
         situation = (*line.zones, line.cover) if line.cover else line.zones
@@ -96,19 +83,9 @@ class Ground:
             line.behind is not None,
         )
 
-    def from_each_spot(self, game: Game, at: Point, target: Body, end: Point) -> list[Aspect | None]:
-        """How a target lies from each of the spots around a point."""
-        if not (column := self._columns.get(key := (at, end, target.shape))):
-            column = [self.aspect(game, spot, target, end) for spot in self.spots[at].points]
-            keep(self._columns, key, column, 20_000)
-        return column
-
-    def at_each_spot(self, game: Game, at: Point, target: Body, origin: Point) -> list[Aspect | None]:
-        """How a target would lie for someone else, at each of the spots around a point."""
-        if not (column := self._columns.get(key := (at, target.shape, origin))):
-            column = [self.aspect(game, origin, target, spot) for spot in self.spots[at].points]
-            keep(self._columns, key, column, 20_000)
-        return column
+    def _from_each_spot(self, key: tuple[Point, Point, Outline]) -> tuple[Aspect | None, ...]:
+        at, end, outline = key
+        return tuple([self.aspects[spot, end, outline] for spot in self.spots[at].points])
 
     def _spots(self, at: Point) -> Spots:
         step = min(SPACING, max(self.size) / 4)
@@ -148,10 +125,14 @@ class Ground:
         """A bit for each of `to_search` that is in sight."""
         return sum(self.layout.sees(at, each) << n for n, each in enumerate(self.to_search))
 
-    def _way(self, ends: tuple[Point, Point]) -> Path | None:
-        """Through any door that is not locked."""
+    @cached_property
+    def _with_doors_open(self) -> "Layout":
+        """All that are not locked."""
         opened = {id: replace(each, open=True) for id, each in self._shut.items() if not each.locked}
-        return (layout_like({**self.map.walls, **opened}) if opened else self.layout).way(*ends, self.size)
+        return layout_like({**self.map.walls, **opened}) if opened else self.layout
+
+    def _way(self, ends: tuple[Point, Point]) -> Path | None:
+        return self._with_doors_open.way(*ends, self.size)
 
     def _walk(self, key: tuple[Point, Point, float, float]) -> Walk | None:
         """As much of the way as these metres allow, but for the last few. None if there is no way."""
@@ -218,7 +199,7 @@ _by_contents: dict[object, Ground] = {}
 def ground_of(game: Game) -> Ground | None:
     if not (map := game.peek(Map, "map")):
         return None
-    objects = tuple(each.at for each in game.peek_all(Cover) if each.at and each.body_points and not is_hidden(each))
+    objects = objects_of(game)
     rest = map.width, map.height, objects
     # The walls and zones are kept with their ground, so that no others can take those addresses.
     if not (found := _by_address.get(address := (id(map.walls), id(map.zones), rest))):

@@ -6,22 +6,23 @@ is not its own. Off the map, all the rest are in plain view.
 
 from heapq import nsmallest
 from math import dist
-from typing import NamedTuple
 
 from d6table_rules.characters.conditions import incapacity
 from d6table_rules.characters.qualities import qualities
 from d6table_rules.combat.attack import AIMING, Aim
 from d6table_rules.combat.blasts import EXPLOSION_METRES
 from d6table_rules.combat.damage import occupant
+from d6table_rules.combat.line_of_fire import Outline, outline_of
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.viewer import is_hidden
 from d6table_rules.maps.positions import REACH, position, width
 from d6table_rules.model.map import Point, Side
 from d6table_rules.model.pending import Exchange
-from d6table_rules.model.records import Character, Combat, Landmate
+from d6table_rules.model.records import Character, Combat, Landmate, Thing
 from d6table_rules.model.tactics import Memory
 from d6table_rules.tactics.figures import Dodge, Figure, as_seen, dodge_of
-from d6table_rules.tactics.ground import Body, Ground, body_of
+from d6table_rules.tactics.ground import Ground
+from d6table_rules.values.bounded import Value
 from d6table_rules.values.copies import replace, without
 
 ENEMY_OF: dict[Side | None, Side] = {"friend": "foe", "foe": "friend"}
@@ -35,17 +36,22 @@ CLEAR_OF_A_BLAST = 0.9
 NOTHING = Memory()
 
 
-class Person(NamedTuple):
+class Person(Value):
     character: Character
     suit: Landmate | None
     at: Point | None
 
+    @property
+    def body(self) -> Thing:
+        return self.suit or self.character
 
-class Enemy(NamedTuple):
+
+class Enemy(Value):
     id: str
     """What to aim at: their suit, if they are in one."""
     at: Point | None
-    body: Body
+    body: Thing
+    outline: Outline
     figure: Figure
     dodge: Dodge | None
 
@@ -54,29 +60,26 @@ def is_down(game: Game, character: Character) -> bool:
     return incapacity(character, qualities(game, character)) is not None
 
 
-def person(game: Game, character: Character) -> Person:
-    suit = game.peek(Landmate, character.landmate) if character.landmate else None
-    return Person(character, suit, (suit or character).at)
-
-
 class Knowledge:
     """For one decision. Its records are the table's own, and must not be changed."""
 
-    __slots__ = ("_game", "_ground", "_others", "allies", "enemies", "eyes", "me", "memory", "standing")
+    __slots__ = ("_fuses", "_game", "_ground", "_others", "allies", "enemies", "eyes", "me", "memory", "standing")
 
     def __init__(self, game: Game, combat: Combat, fighter: Character, ground: Ground | None) -> None:
-        self._game, self._ground, self.me = game, ground, person(game, fighter)
+        self._game, self._ground = game, ground
         self.memory = combat.memory.get(fighter.side or "neutral", NOTHING)
         self.allies: list[Person] = []
         """The rest of the side, in the fight or not."""
         self._others: list[Person] = []
         for character in game.peek_all(Character):
-            if character.id != fighter.id:
-                each = person(game, character)
-                if character.side == fighter.side:
-                    self.allies.append(each)
-                elif not is_hidden(each.suit or character) and not is_hidden(character):
-                    self._others.append(each)
+            suit = game.peek(Landmate, character.landmate) if character.landmate else None
+            each = Person(character, suit, (suit or character).at)
+            if character.id == fighter.id:
+                self.me = each
+            elif character.side == fighter.side:
+                self.allies.append(each)
+            elif not is_hidden(character) and not (suit and is_hidden(suit)):
+                self._others.append(each)
         self.standing = [self.me] + [
             each for each in self.allies if each.character.tally and not is_down(game, each.character)
         ]
@@ -84,12 +87,18 @@ class Knowledge:
         if len(self.eyes) > MOST_EYES and (here := self.me.at):
             self.eyes = nsmallest(MOST_EYES, self.eyes, key=lambda each: (dist(here, each), each))
         self.enemies = self._look_for_enemies(fighter)
+        self._fuses = [
+            suit.at
+            for suit in game.peek_all(Landmate)
+            if suit.explodes_at and suit.at and not is_hidden(suit) and self.sees(outline_of(game, suit), suit.at)
+        ]
+        """Where suits are seen to be about to explode."""
 
-    def sees(self, body: Body, at: Point | None) -> bool:
+    def sees(self, outline: Outline, at: Point | None) -> bool:
         if not at or not (ground := self._ground) or not self.me.at:
             return True
         for eye in self.eyes:  # noqa: SIM110 (a generator is slower, and every decision asks this often)
-            if ground.aspect(self._game, eye, body, at):
+            if ground.aspects[eye, at, outline]:
                 return True
         return False
 
@@ -98,22 +107,25 @@ class Knowledge:
         game, here, side = self._game, self.me.at, ENEMY_OF.get(fighter.side)
         if not side and fighter.stance != "flee":
             return []
-        fighting = [each for each in self._others if each.character.tally and side in (None, each.character.side)]
-        fighting.sort(key=lambda each: (dist(here, each.at) if here and each.at else 0, each.character.id))
+        fighting = [
+            (dist(here, each.at) if here and each.at else 0, each.character.id, each)
+            for each in self._others
+            if each.character.tally and side in (None, each.character.side)
+        ]
         enemies: list[Enemy] = []
         leads = self.memory.leads
-        for character, suit, at in fighting:
-            id = character.id
+        for _, id, each in sorted(fighting):
+            character, suit, at = each.character, each.suit, each.at
             if (down := is_down(game, character)) and id not in leads:
                 continue
-            if not self.sees(body := body_of(game, suit or character), at):
+            if not self.sees(outline := outline_of(game, body := suit or character), at):
                 continue
             if down:
                 leads = without(leads, id)
                 continue
             if at and leads.get(id) != at and self._ground:
                 leads = {**leads, id: at}
-            enemies.append(Enemy(body.thing.id, at, body, as_seen(game, character, suit), dodge_of(character)))
+            enemies.append(Enemy(body.id, at, body, outline, as_seen(game, character, suit), dodge_of(character)))
             if len(enemies) == ENEMIES_WEIGHED:
                 break
         if leads is not self.memory.leads:
@@ -125,26 +137,21 @@ class Knowledge:
         neutrals = [
             each
             for each in self._others
-            if each.character.side == "neutral" and self.sees(body_of(self._game, each.suit or each.character), each.at)
+            if each.character.side == "neutral" and self.sees(outline_of(self._game, each.body), each.at)
         ]
         return [each for each in (*self.allies, *neutrals) if each.character.wound_state != "dead"]
 
     def is_in_danger(self, point: Point) -> bool:
-        """Whether a suit is seen to be about to explode near it."""
-        for suit in self._game.peek_all(Landmate):
-            is_near = suit.explodes_at and suit.at and dist(suit.at, point) <= EXPLOSION_METRES + CLEAR_OF_A_BLAST
-            if is_near and not is_hidden(suit) and self.sees(body_of(self._game, suit), suit.at):
-                return True
-        return False
+        return bool(self._fuses) and any(dist(at, point) <= EXPLOSION_METRES + CLEAR_OF_A_BLAST for at in self._fuses)
 
     def is_crowded(self, point: Point) -> bool:
         """Whether the fighter would not fit there beside someone who is known of, or it is in danger."""
         game, me = self._game, self.me
-        for character, suit, at in (*self.allies, *self._others):
-            if at and (metres := dist(at, point)) < WIDEST_BERTH:
-                room = (width(game, me.character) + width(game, character)) / 2 + ELBOW_ROOM
-                is_ally = character.side == me.character.side
-                if metres < room and (is_ally or self.sees(body_of(game, suit or character), at)):
+        for each in (*self.allies, *self._others):
+            if each.at and (metres := dist(each.at, point)) < WIDEST_BERTH:
+                room = (width(game, me.body) + width(game, each.body)) / 2 + ELBOW_ROOM
+                is_ally = each.character.side == me.character.side
+                if metres < room and (is_ally or self.sees(outline_of(game, each.body), each.at)):
                     return True
         return self.is_in_danger(point)
 

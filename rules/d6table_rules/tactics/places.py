@@ -1,8 +1,8 @@
 """Choosing where to stand in a fight."""
 
+from collections.abc import Iterable
 from itertools import repeat
 from math import dist, inf
-from operator import add
 
 from d6table_rules.model.map import Point
 from d6table_rules.model.tactics import Stance
@@ -15,66 +15,67 @@ CAUTION: dict[Stance, float] = {"advance": 0.25, "hold": 1.0, "cautious": 2.0, "
 """What harm to oneself counts for, beside harm to the enemy."""
 STAYING = 0.02
 """What another place has to be better by."""
-A_METRE = 0.001
+A_METRE, LAST_RESORT = 0.001, 10
 FACE_TO_FACE = 1.2
 AT_ARMS_LENGTH = Aspect(FACE_TO_FACE, in_reach=True)
 CLOSE_BY = Aspect(FACE_TO_FACE)
 
 
-def _exposures(turn: Turn, ground: Ground, at: Point) -> list[float]:
-    """As `Turn.exposure`, for each of the spots around a point, but not shared among the side."""
-    total = [0.0] * len(ground.spots[at].points)
-    for enemy in turn.known.enemies:
-        if enemy.at:
-            aspects = ground.at_each_spot(turn.game, at, turn.body, enemy.at)
-            total = list(map(add, total, map(turn.threat(enemy).__getitem__, aspects)))
-    return total
-
-
 def _offences(turn: Turn, ground: Ground, at: Point) -> list[float]:
     """The worth of the best attack from each of the spots around a point."""
-    best = [0.0] * len(ground.spots[at].points)
+    nothing = [0.0] * len(ground.spots[at].points)
+    columns: list[Iterable[float]] = []
     for enemy in turn.known.enemies:
         worths = turn.arsenal.steady[enemy.figure]
-        aspects = (
-            ground.from_each_spot(turn.game, at, enemy.body, enemy.at) if enemy.at else repeat(turn.aspect(enemy, None))
-        )
-        best = list(map(max, best, map(worths.__getitem__, aspects)))
-    return best
+        if enemy.at:
+            columns.append(map(worths.__getitem__, ground.from_each_spot[at, enemy.at, enemy.outline]))
+        else:
+            columns.append(repeat(worths[turn.aspect(enemy, None)]))
+    return list(map(max, nothing, *columns))
 
 
 def offence(turn: Turn, spot: Point | None) -> float:
-    return max(turn.arsenal.steady[each.figure][turn.aspect(each, spot)] for each in turn.known.enemies)
+    steady = turn.arsenal.steady
+    return max([steady[each.figure][turn.aspect(each, spot)] for each in turn.known.enemies])
 
 
-def _best(turn: Turn, ground: Ground, at: Point, scores: list[float]) -> Point:
-    points, costs = ground.spots[at]
-    to_beat = -inf if turn.known.is_in_danger(at) else scores[0] + STAYING
-    better = sorted(
-        (cost * A_METRE - score, point)
-        for score, point, cost in zip(scores, points, costs, strict=True)
-        if score > to_beat and 0 < cost <= turn.metres
-    )
-    return next((point for _, point in better if not turn.known.is_crowded(point)), at)
+def _best(turn: Turn, ground: Ground, at: Point, gains: list[float], caution: float) -> Point:
+    """The spot with the most gain, less its exposure and the walk there.
+
+    Exposure is costly to work out and only lowers a score, so the spots are tried by their gain until none could win.
+    """
+    spots, known = ground.spots[at], turn.known
+    to_beat = -inf if known.is_in_danger(at) else gains[0] - caution * turn.exposure(at) + STAYING
+    hopes = [
+        (cost * A_METRE - gain, point, gain)
+        for gain, point, cost in zip(gains, spots.points, spots.costs, strict=True)
+        if gain > to_beat and 0 < cost <= turn.metres
+    ]
+    best, least_loss = at, inf
+    for loss, point, gain in sorted(hopes):
+        if loss >= least_loss:
+            break
+        risk = caution * turn.exposure(point)
+        if gain - risk > to_beat and loss + risk < least_loss and not known.is_crowded(point):
+            best, least_loss = point, loss + risk
+    return best
 
 
 def best_spot(turn: Turn, ground: Ground, at: Point, *, must_attack: bool) -> Point:
     """The best balance of attack and cover. With `must_attack`, a place with a poor attack or none is a last resort."""
-    offences, exposures = _offences(turn, ground, at), _exposures(turn, ground, at)
-    caution = CAUTION[turn.fighter.stance] / len(turn.known.standing)
-    least = max(offences) / 4 if must_attack else 0
-    scores = [gain - caution * risk - 10 * (gain < least) for gain, risk in zip(offences, exposures, strict=True)]
-    return _best(turn, ground, at, scores)
+    gains = _offences(turn, ground, at)
+    if must_attack:
+        least = max(gains) / 4
+        gains = [gain - LAST_RESORT if gain < least else gain for gain in gains]
+    return _best(turn, ground, at, gains, CAUTION[turn.fighter.stance])
 
 
 def safest_spot(turn: Turn, ground: Ground, at: Point) -> Point:
     """Out of sight, and as far as may be from where the enemy is known to have been."""
     leads = turn.known.memory.leads.values()
-    scores = [
-        min((dist(point, each) for each in leads), default=0) / 20 - risk
-        for point, risk in zip(ground.spots[at].points, _exposures(turn, ground, at), strict=True)
-    ]
-    return _best(turn, ground, at, scores)
+    gains = [min((dist(point, each) for each in leads), default=0) / 20 for point in ground.spots[at].points]
+    # One who runs counts on nobody else to draw fire.
+    return _best(turn, ground, at, gains, len(turn.known.standing))
 
 
 def prefers_melee(turn: Turn, enemy: Enemy) -> bool:

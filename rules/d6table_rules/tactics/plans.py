@@ -1,14 +1,15 @@
 """What the tactician decides on: ordinary commands, in order."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from d6table_rules.engine.rule import Args
 from d6table_rules.model.tactics import Memory
+from d6table_rules.values.bounded import Value
 
 Purpose = Literal["", "cover", "aim", "close", "lead", "search", "away", "patient", "stand-next"]
 
 
-class Step(NamedTuple):
+class Step(Value):
     op: str
     args: Args
     purpose: Purpose = ""
@@ -16,7 +17,7 @@ class Step(NamedTuple):
     """The id of whoever the purpose concerns."""
 
 
-class Plan(NamedTuple):
+class Plan(Value):
     steps: tuple[Step, ...] = ()
     goes_on: bool = False
     """There is more to decide once these are done. Otherwise the turn ends."""

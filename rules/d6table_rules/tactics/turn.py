@@ -1,9 +1,8 @@
 """One fighter's turn as it stands: what is left of it, and how things lie from any place."""
 
-from typing import NamedTuple
-
 from d6table_rules.characters.conditions import hindrance
 from d6table_rules.combat.distances import between
+from d6table_rules.combat.line_of_fire import outline_of
 from d6table_rules.combat.marks import WALK
 from d6table_rules.engine.game import Game
 from d6table_rules.gear.weapons import Reload, WithWeapon
@@ -11,12 +10,14 @@ from d6table_rules.maps.moving import Move, metres_left
 from d6table_rules.model.map import Point
 from d6table_rules.model.records import Character, Combat, Tally
 from d6table_rules.space.points import Path
-from d6table_rules.tactics.arsenals import Worths, arsenal_of, typical_arsenal
+from d6table_rules.tactics.arsenals import Worths
 from d6table_rules.tactics.figures import as_it_is
-from d6table_rules.tactics.ground import body_of, ground_of
-from d6table_rules.tactics.kits import Aspect, kit_of
+from d6table_rules.tactics.ground import ground_of
+from d6table_rules.tactics.kits import Aspect
 from d6table_rules.tactics.knowledge import Enemy, Knowledge, Person
 from d6table_rules.tactics.plans import Plan, Purpose, Step
+from d6table_rules.tactics.readiness import arsenal_of, typical_repertoire
+from d6table_rules.values.bounded import Value
 
 NEGLIGIBLE = 0.002
 """An attack that is worth less is not made."""
@@ -24,7 +25,7 @@ UNMEASURED = Aspect(None, in_reach=True)
 """Off the map with no distance given, the rules take it to be short range, and allow a blow."""
 
 
-class Option(NamedTuple):
+class Option(Value):
     """Something to do with the next action."""
 
     worth: float
@@ -47,35 +48,36 @@ class Turn:
         self.can_attack = not fighter.conditions or not hindrance(game, fighter, "attacks")
         self.prone = "prone" in fighter.conditions
         self.metres = 0 if "held" in fighter.conditions else round(metres_left(fighter), 2)
-        self.kit = kit_of(game, fighter)
-        self.arsenal = arsenal_of(game, self.kit, fighter, tally)
-        self.figure = as_it_is(game, fighter, known.me.suit)
-        self.body = body_of(game, known.me.suit or fighter)
+        self.arsenal = arsenal_of(game, fighter, tally)
+        self.kit = self.arsenal.kit
+        self.outline = outline_of(game, known.me.body)
+        self._threats: list[tuple[Enemy, Worths]] = []
 
     def aspect(self, enemy: Enemy, spot: Point | None) -> Aspect | None:
         """How an enemy lies from a spot, or from where the fighter is off the map."""
         if self.ground and spot and enemy.at:
-            return self.ground.aspect(self.game, spot, enemy.body, enemy.at)
-        metres = between(self.game, self.fighter, enemy.body.thing)
+            return self.ground.aspects[spot, enemy.at, enemy.outline]
+        metres = between(self.game, self.fighter, enemy.body)
         return UNMEASURED if metres is None else Aspect(metres, in_reach=metres <= WALK)
 
     def has_a_line(self, spot: Point, other: Person) -> bool:
-        body = body_of(self.game, other.suit or other.character)
-        return bool(self.ground and other.at and self.ground.aspect(self.game, spot, body, other.at))
-
-    def threat(self, enemy: Enemy) -> Worths:
-        """What a typical enemy's attack on the fighter is worth to them, by how the fighter lies."""
-        return typical_arsenal(self.game, aboard=enemy.figure.aboard).steady[self.figure]
+        return bool(self.ground and other.at and self.ground.aspects[spot, other.at, outline_of(self.game, other.body)])
 
     def exposure(self, spot: Point | None) -> float:
         """The harm to be expected there in a round. The enemy's fire is shared among all of the side."""
-        total = 0.0
-        for enemy in self.known.enemies:
-            if self.ground and spot and enemy.at:
-                total += self.threat(enemy)[self.ground.aspect(self.game, enemy.at, self.body, spot)]
+        self._threats = self._threats or self._weigh_threats()
+        total, ground = 0.0, self.ground
+        for enemy, worths in self._threats:
+            if ground and spot and enemy.at:
+                total += worths[ground.aspects[enemy.at, spot, self.outline]]
             else:
-                total += self.threat(enemy)[self.aspect(enemy, None)]
+                total += worths[self.aspect(enemy, None)]
         return total / len(self.known.standing)
+
+    def _weigh_threats(self) -> list[tuple[Enemy, Worths]]:
+        """What a typical enemy's attack on the fighter is worth to them, by how the fighter lies."""
+        game, figure = self.game, as_it_is(self.game, self.fighter, self.known.me.suit)
+        return [(each, typical_repertoire(game, each.figure.aboard).steady[figure]) for each in self.known.enemies]
 
     def move(self, path: Path, purpose: Purpose, about: str | None = None) -> tuple[Step, ...]:
         if len(path) < 2:

@@ -74,12 +74,12 @@ def first_aid(turn: Turn) -> Option | None:
     if "first-aid-kit" not in fighter.gear or fighter.landmate or tally.taken or tally.declared > 1 or not turn.can_act:
         return None
     best = None
-    for patient, suit, at in turn.known.allies:
-        if patient.wound_state != "dying" or suit or "beyond-first-aid" in patient.conditions:
+    for ally in turn.known.allies:
+        patient, at = ally.character, ally.at
+        if patient.wound_state != "dying" or ally.suit or "beyond-first-aid" in patient.conditions:
             continue
-        if (chance := chance_of_aid(game, fighter, patient)) < SLIM_CHANCE or "beyond-medicine" in qualities(
-            game, patient
-        ):
+        chance = chance_of_aid(game, fighter, patient)
+        if chance < SLIM_CHANCE or "beyond-medicine" in qualities(game, patient):
             continue
         treat = Step("heal.first_aid", Treat(character=turn.id, patient=patient.id))
         if turn.at and at:

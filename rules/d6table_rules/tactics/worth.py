@@ -12,7 +12,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.model.pending import Exchange, Reaction
 from d6table_rules.tactics.figures import Build, Dodge, Figure, stand_in
 from d6table_rules.values.copies import replace
-from d6table_rules.values.lazy import keep
+from d6table_rules.values.lazy import LazyDict, keep
 
 KNOCKING_DOWN = 0.35
 """A hit that worsens a wound also costs its victim their actions for the round."""
@@ -22,7 +22,8 @@ THROUGH_AN_OBJECT = 0.05
 """What is left of a shot's worth when a piece of cover takes the hit."""
 LARGE_EFFECT = 20
 
-_worths: dict[object, float] = {}
+_worths: LazyDict[object, dict[object, float]] = LazyDict(lambda _: {}, 500)
+"""By all that sets a kind of attack apart but its dice and difficulty, and then by those and the figure."""
 _only_to_read = lru_cache(maxsize=1_000)(stand_in)
 
 
@@ -43,7 +44,7 @@ class Prospect:
     Many fighters come to the same dice, difficulty and damage, so the values are remembered by those.
     """
 
-    __slots__ = ("_armor", "_build", "_dice", "_exchange", "_game", "_kind", "_needed", "_share", "_target")
+    __slots__ = ("_armor", "_build", "_dice", "_exchange", "_game", "_needed", "_share", "_target", "_worths")
 
     def __init__(self, game: Game, exchange: Exchange, build: Build, *, screened: bool) -> None:
         self._game, self._exchange, self._build, self._target = game, exchange, build, _only_to_read(build)
@@ -52,7 +53,8 @@ class Prospect:
         least, most = damage_pools(game, exchange, mark, target, (0, LARGE_EFFECT))
         luck = pool.boosts, pool.supplement, pool.lucky, pool.clumsy, pool.sure
         damage = least.dice, most.dice, least.add, least.off, harm.rounds, does_damage(game, exchange, target)
-        self._dice, self._kind = pool.dice, (*luck, *damage)
+        self._worths = _worths[luck, damage, self._armor]
+        self._dice = pool.base + sum([each.dice for each in pool.modifiers])
         self._needed: dict[Dodge | None, tuple[int, Reaction | None]] = {}
         strikes = game.catalog.moves[harm.move].strikes if harm.move else 1
         self._share = strikes * (THROUGH_AN_OBJECT if screened and not exchange.melee else 1)
@@ -60,11 +62,11 @@ class Prospect:
     def worth(self, figure: Figure, dice_off: int, dodge: Dodge | None) -> float:
         if not (found := self._needed.get(dodge)):
             game, exchange = self._game, self._exchange
-            reaction = dodge and standing_dodge(game, _only_to_read(self._build, dodge), exchange)
+            reaction = standing_dodge(game, _only_to_read(self._build, dodge), exchange) if dodge else None
             found = self._needed[dodge] = difficulty(game, exchange, exchange.marks[0], reaction), reaction
-        key = max(self._dice - dice_off, 0), found[0], self._kind, self._armor, figure
-        if (worth := _worths.get(key)) is None:
-            worth = keep(_worths, key, self._work_out(figure, dice_off, found[1]), 50_000)
+        key = max(self._dice - dice_off, 0), found[0], figure
+        if (worth := self._worths.get(key)) is None:
+            worth = keep(self._worths, key, self._work_out(figure, dice_off, found[1]), 2_000)
         return worth * self._share
 
     def _work_out(self, figure: Figure, dice_off: int, reaction: Reaction | None) -> float:
