@@ -8,9 +8,9 @@ import pytest
 import shapely
 
 from d6table_rules.model.map import Wall
-from d6table_rules.space.explored import Explored, blocks_inside
+from d6table_rules.space.explored import Explored, as_text, blocks_inside
 from d6table_rules.space.layouts import layout
-from d6table_rules.space.seen_parts import area_of, outlines_of, segments, stretch, union_of
+from d6table_rules.space.seen_parts import area_of, inside, outlines_of, seen_in, stretch, union_of
 
 SIZE = 30, 20
 
@@ -47,15 +47,16 @@ def assert_cut_to(area, walls, spans):
 @pytest.mark.parametrize("seed", range(40))
 def test_walls_are_cut_to_what_is_seen(seed):
     walls, view, outline = scene(seed)
-    assert_cut_to(view.polygon, walls, segments(walls).seen_from(view.viewer, view.points))
+    assert_cut_to(view.polygon, walls, seen_in(layout(walls).drawing, view))
     if not (area := area_of(outline)).is_empty:
-        assert_cut_to(area, walls, segments(walls).inside(area))
+        assert_cut_to(area, walls, inside(layout(walls).drawing, area))
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_a_cell_is_explored_when_its_centre_is_seen(seed):
     _, view, _ = scene(seed)
-    mask = Explored(blocks_inside(view.points, 0.25, SIZE), 0.25, SIZE).cells
+    blocks = {id: as_text(bits) for id, bits in blocks_inside(view.points, 0.25, SIZE).items()}
+    mask = Explored(blocks.get, 0.25, SIZE).cells
     y, x = (np.indices(mask.shape) + 0.5) * 0.25
     assert shapely.contains_xy(view.polygon.buffer(1e-4), x, y)[mask].all()
     assert mask[shapely.contains_xy(view.polygon.buffer(-1e-4), x, y)].all()

@@ -16,7 +16,8 @@ import shapely
 from d6table_rules.model.map import Wall, Zone
 from d6table_rules.space import lattice, paths
 from d6table_rules.space.boxes import Box
-from d6table_rules.space.layouts import Cache, layout
+from d6table_rules.space.caches import Cache
+from d6table_rules.space.layouts import layout
 from d6table_rules.space.points import length, towards, zones_crossed
 
 SIZE = 20.0, 20.0
@@ -206,10 +207,9 @@ def test_a_rough_search_finds_a_way_wherever_there_is_one_and_it_is_nearly_the_s
     rng = random.Random(seed)
     walls = random_walls(rng, 40)
     ground, trips = layout(walls), list(pairwise(places(rng, walls, 7)))
-    monkeypatch.setattr(paths, "MANY", 10_000)
+    monkeypatch.setattr(paths, "WORK", inf)
     exact = [ground.way(a, b, SIZE) for a, b in trips]
-    monkeypatch.setattr(paths, "MANY", 0)
-    monkeypatch.setattr(paths, "LEGS_TO_BE_SURE", 0)
+    monkeypatch.setattr(paths, "WORK", 0)
     monkeypatch.setattr(lattice, "SPACING", 0.1)
     rough = [ground.way(a, b, SIZE) for a, b in trips]
     assert [way and (way[0], way[-1]) for way in rough] == [way and (way[0], way[-1]) for way in exact]
@@ -236,7 +236,7 @@ def test_a_way_may_run_along_a_wall_from_end_to_end():
 
 
 def test_a_way_keeps_to_its_region_and_climbs_only_when_that_is_shorter():
-    below = SimpleNamespace(holds=lambda points: points[..., 1] > 8, holds_line=lambda a, b: min(a[1], b[1]) > 8)
+    below = SimpleNamespace(holds=lambda x, y: y + 0 * x > 8, holds_line=lambda a, b: min(a[1], b[1]) > 8)
     wall = ground([(10, 7), (10, 16)])
     assert [round(wall.way((5, 10), (15, 10), SIZE, region)[1][1]) for region in (None, below)] == [7, 16]
     short, long = (ground([(10, 10 - half), (10, 10), (10, 10 + half)], kind="low") for half in (1, 8))
@@ -284,7 +284,7 @@ def test_opening_a_door_leaves_the_other_walls_as_they_were_indexed():
     walls = {"wall": Wall(((5, 0), (5, 4)), "wall"), "door": Wall(((5, 4), (5, 6)), "door")}
     shut, opened = layout(walls), layout(walls | {"door": Wall(((5, 4), (5, 6)), "door", open=True)})
     assert shut is layout(walls)
-    assert shut._barriers[0] is opened._barriers[0]
+    assert shut.drawing is opened.drawing
     assert [each.sees((0, 5), (9, 5)) for each in (shut, opened)] == [False, True]
 
 
@@ -307,7 +307,8 @@ def test_the_box_of_ways_holds_every_turning_point_within_the_limit():
 def test_a_cache_forgets_what_was_used_longest_ago():
     cache, made = Cache(4, len), []
     for key in ("aa", "bb", "aa", "cc", "aa", "bb"):
-        cache.get(key, lambda key=key: made.append(key) or key)
+        if not cache.get(key):
+            made.append(cache.put(key, key))
     assert made == ["aa", "bb", "cc", "bb"]
 
 

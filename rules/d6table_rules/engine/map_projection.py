@@ -3,9 +3,6 @@
 The state's `map` is put together from several records, each of which has a share of it.
 """
 
-from collections.abc import Mapping
-from itertools import compress
-from operator import is_not
 from typing import Any
 
 from d6table_rules.engine.state import Records
@@ -14,16 +11,6 @@ from d6table_rules.model.records import Map, Record
 from d6table_rules.model.sight import Fog, Ground, KnownWall, KnownZone, Lookout, part_key
 
 View = dict[str, Any]
-
-
-def changed_ids(before: Mapping[str, object], after: Mapping[str, object]) -> list[str]:
-    """The walls or zones that are new, gone or not the very same. Most are skipped without a loop in Python."""
-    if before is after:
-        return []
-    changed = list(compress(after, map(is_not, map(before.get, after), after.values())))
-    if len(before) + sum(id not in before for id in changed) == len(after):
-        return changed
-    return changed + [id for id in before if id not in after]
 
 
 def as_it_looks(wall: Wall) -> Wall:

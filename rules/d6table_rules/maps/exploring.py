@@ -1,21 +1,22 @@
 """What the party remembers of the map: ground, tiles, walls and zones. Only a map with fog needs this file."""
 
 from collections.abc import Iterable, Mapping
-from itertools import count, pairwise
 from math import ceil, log2
 
 import shapely
 
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.map_projection import as_it_looks, changed_ids
+from d6table_rules.engine.map_projection import as_it_looks
 from d6table_rules.model.map import Point, Wall
 from d6table_rules.model.records import Character, Cover, Landmate, Map
 from d6table_rules.model.sight import Fog, Ground, KnownWall, KnownZone, Stretch, cell_of, part_key
-from d6table_rules.space.barriers import Barriers
+from d6table_rules.space.barriers import Barriers, level_of
 from d6table_rules.space.boxes import Box
+from d6table_rules.space.caches import Cache
+from d6table_rules.space.drawing import Drawing
 from d6table_rules.space.explored import Blocks, Explored, as_bits, as_text, blocks_inside, tiles_under
 from d6table_rules.space.layout import Layout
-from d6table_rules.space.layouts import Cache, Contents
+from d6table_rules.space.layouts import layout
 from d6table_rules.space.seen_parts import (
     SPECK,
     SPECK_AREA,
@@ -23,9 +24,10 @@ from d6table_rules.space.seen_parts import (
     Span,
     Spans,
     area_of,
+    inside,
     is_speck,
     outlines_of,
-    segments,
+    seen_in,
     stretch,
     union_of,
 )
@@ -37,11 +39,14 @@ from d6table_rules.values.refusal import Invalid
 MOST_CELLS, SMALLEST_CELL = 512, 0.125
 LONGEST_STRETCH = 64
 """In segments. A longer wall is sent in pieces, so that seeing more of it does not send it all again."""
-_remembered: Cache[Layout] = Cache(100_000, lambda layout: layout.segments + 300)
+_remembered: Cache[tuple[list[KnownWall], Layout]] = Cache(100_000, lambda entry: entry[1].segments + 300)
 
 
-def follow_map(game: Game, map: Map, was: Map | None) -> None:
-    """Fit what is remembered to a map that has changed. `was` is the map before, if it had fog."""
+def follow_map(game: Game, map: Map, was: Map | None, changed: Iterable[str] = ()) -> None:
+    """Fit what is remembered to a map that has changed. `was` is the map before, if it had fog.
+
+    `changed` has the ids of the walls in which the two differ.
+    """
     cell = max(2.0 ** ceil(log2(max(map.width, map.height) / MOST_CELLS)), SMALLEST_CELL)
     fog = game.get(Fog, "fog") or game.put(Fog(cell=cell))
     if fog.cell != cell:
@@ -53,7 +58,7 @@ def follow_map(game: Game, map: Map, was: Map | None) -> None:
         fog.cell = cell
     if not was or (was.picture, was.width, was.height) != (map.picture, map.width, map.height):
         _count_tiles_again(game, map)
-    for id in changed_ids(was.walls, map.walls) if was else [each.id for each in game.peek_all(KnownWall)]:
+    for id in changed if was else [each.id for each in game.peek_all(KnownWall)]:
         if (known := game.peek(KnownWall, id)) and known.gone == (fits := _fits(known, map.walls.get(id))):
             game.get_or_blank(KnownWall, id).gone = not fits
             fog.outdated = True
@@ -66,8 +71,11 @@ def _fits(known: KnownWall, wall: Wall | None) -> bool:
     )
 
 
-def explored_ground(game: Game, map: Map) -> Explored:
-    return Explored(_blocks(game), _fog(game).cell, (map.width, map.height))
+def explored_ground(game: Game, map: Map, box: Box | None = None) -> Explored:
+    def text_of(id: str) -> str | None:
+        return ground.cells if (ground := game.peek(Ground, id)) else None
+
+    return Explored(text_of, _fog(game).cell, (map.width, map.height), box)
 
 
 def is_explored(game: Game, point: Point) -> bool:
@@ -92,16 +100,18 @@ def _gone(game: Game) -> dict[str, KnownWall]:
 
 def remembered(game: Game, map: Map, box: Box | None) -> Layout:
     """The walls as the party knows them: all, or at least those that reach into a box."""
-    known: Iterable[KnownWall | None] = game.peek_all(KnownWall)
+    drawing = layout(map.walls).drawing
     if box:
-        known = [*(game.peek(KnownWall, id) for id in segments(map.walls).walls_in(box)), *_gone(game).values()]
-    looks = {each.id: (each.kind, each.open, each.stretches) for each in known if each}
-
-    def build() -> Layout:
-        parts = ((key, each, kind, open) for kind, open, some in looks.values() for key, each in some.items())
-        return Layout(Barriers({key: Wall(each.points, kind, open) for key, each, kind, open in parts}))
-
-    return _remembered.get(Contents(looks), build)
+        near = {id: each for id in drawing.walls_in(box) if (each := game.peek(KnownWall, id))}
+        known = list((near | _gone(game)).values())
+    else:
+        known = game.peek_all(KnownWall)
+    # The key only says which layout is worth comparing.
+    if (last := _remembered.get(key := (id(drawing), box))) and last[0] == known:
+        return last[1]
+    lines = {part: stretch.points for each in known for part, stretch in each.stretches.items()}
+    levels = {part: level_of(each.kind, each.open) for each in known for part in each.stretches}
+    return _remembered.put(key, ([each.copy() for each in known], Layout(Barriers(Drawing(lines), levels))))[1]
 
 
 def see(game: Game, map: Map, view: View) -> None:
@@ -110,7 +120,7 @@ def see(game: Game, map: Map, view: View) -> None:
     if gone := _gone(game):
         _forget_walls_in(game, gone, view.polygon)
     _fog(game).outdated = bool(gone)
-    _learn_walls(game, map, segments(map.walls).seen_from(view.viewer, view.points))
+    _learn_walls(game, map, seen_in(layout(map.walls).drawing, view))
     if map.zones or game.count(KnownZone):
         _learn_zones(game, map, view.polygon)
 
@@ -128,7 +138,7 @@ def reveal(game: Game, map: Map, outline: Outline) -> None:
     area = _prepare(game, map, outline)
     _learn_ground(game, map, _blocks_in(game, map, area))
     _forget_walls_in(game, _gone(game), area)
-    _learn_walls(game, map, segments(map.walls).inside(area))
+    _learn_walls(game, map, inside(layout(map.walls).drawing, area))
     _learn_zones(game, map, area)
 
 
@@ -142,7 +152,7 @@ def cover(game: Game, map: Map, outline: Outline) -> None:
                 game.remove(ground)
     _count_tiles_again(game, map)
     _forget_walls_in(game, _gone(game), area)
-    for id, spans in segments(map.walls).inside(area).items():
+    for id, spans in inside(layout(map.walls).drawing, area).items():
         if (known := game.peek(KnownWall, id)) and not known.gone:
             left_over = _without(map.walls[id], _spans_of(known), spans)
             if stretches := _stretches(id, map.walls[id], left_over, known.stretches):
@@ -199,15 +209,25 @@ def _forget_walls_in(game: Game, gone: Mapping[str, KnownWall], area: shapely.Ge
 def _learn_walls(game: Game, map: Map, seen: Spans) -> None:
     for id, spans in seen.items():
         wall, known = as_it_looks(map.walls[id]), game.peek(KnownWall, id)
-        if known and not known.gone:
-            stretches, old = known.stretches, _spans_of(known)
-            if spans != old and _without(wall, spans, old):
-                stretches = _stretches(id, wall, _joined(wall, old + spans), stretches)
-            elif (known.kind, known.open) == (wall.kind, wall.open):
-                continue
-        else:
+        stretches: Mapping[str, Stretch]
+        if not known or known.gone:
             stretches = _stretches(id, wall, spans, {})
+        elif not _has(known, spans) and _without(wall, spans, old := _spans_of(known)):
+            stretches = _stretches(id, wall, _joined(wall, old + spans), known.stretches)
+        elif known.kind != wall.kind or known.open != wall.open:
+            stretches = known.stretches
+        else:
+            continue
         game.put(KnownWall(id=id, kind=wall.kind, open=wall.open, stretches=stretches))
+
+
+def _has(known: KnownWall, spans: list[Span]) -> bool:
+    """Whether one stretch holds all the spans, as is true of most walls in most views."""
+    start, end = spans[0][0], spans[-1][1]
+    for each in known.stretches.values():  # noqa: SIM110
+        if each.start <= start and end <= each.end:
+            return True
+    return False
 
 
 def _spans_of(known: KnownWall) -> list[Span]:
@@ -236,21 +256,27 @@ def _joined(wall: Wall, spans: list[Span]) -> list[Span]:
     return joined
 
 
-def _in_pieces(spans: Iterable[Span]) -> Iterable[Span]:
+def _in_pieces(spans: Iterable[Span]) -> list[Span]:
+    pieces = []
     for start, end in spans:
-        first_cut = (int(start) // LONGEST_STRETCH + 1) * LONGEST_STRETCH
-        yield from pairwise((start, *map(float, range(first_cut, ceil(end), LONGEST_STRETCH)), end))
+        while (cut := (start // LONGEST_STRETCH + 1) * LONGEST_STRETCH) < end:
+            pieces.append((start, cut))
+            start = cut
+        pieces.append((start, end))
+    return pieces
 
 
 def _stretches(id: str, wall: Wall, spans: list[Span], old: Mapping[str, Stretch]) -> dict[str, Stretch]:
     """A stretch that is as it was keeps its key, and the others take the lowest that are free."""
-    wanted = dict.fromkeys(_in_pieces(spans))
-    stretches = {key: each for key, each in old.items() if (each.start, each.end) in wanted}
-    for each in stretches.values():
-        del wanted[each.start, each.end]
-    keys = (key for number in count(1) if (key := part_key(id, number)) not in stretches)
+    wanted, stretches, number = dict.fromkeys(_in_pieces(spans)), {}, 1
+    for key, each in old.items():
+        if (span := (each.start, each.end)) in wanted:
+            stretches[key] = each
+            del wanted[span]
     for start, end in wanted:
-        stretches[next(keys)] = Stretch(start, end, stretch(wall.points, start, end))
+        while (key := part_key(id, number)) in stretches:
+            number += 1
+        stretches[key] = Stretch(start, end, stretch(wall.points, start, end))
     return stretches
 
 

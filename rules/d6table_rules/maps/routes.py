@@ -44,11 +44,11 @@ def plan(game: Game, map: Map, start: Point, to: Point, via: Sequence[Point] | N
             return Route(asked, length(asked), IN_A_WALL)
         metres = known.cost(asked)
         return Route(asked, length(asked), BLOCKED) if metres is None else Route(asked, metres)
-    ground, straight = explored(game), dist(start, to)
+    straight = dist(start, to)
     # Most ways stay near their ends, and the walls there are quicker to gather than all that the party knows.
     for limit in straight * 1.2 + 3, straight * 2 + 20, inf:
         box = Box.of_ways(start, to, limit).grown(WINDOW_MARGIN).snapped(WINDOW_STEP) if limit < inf else None
-        known = known_layout(game, map, box)
+        known, ground = known_layout(game, map, box), explored(game, box)
         if not known.is_free(to):
             return Route(asked, straight, IN_A_WALL)
         if ground and not ground.holds_line(to, to):

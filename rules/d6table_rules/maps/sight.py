@@ -8,22 +8,22 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import compress
-from math import dist
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from d6table_rules.characters.conditions import incapacity
 from d6table_rules.characters.qualities import qualities
 from d6table_rules.engine.game import LOOKS, Game
-from d6table_rules.engine.map_projection import as_it_looks, changed_ids
+from d6table_rules.engine.map_projection import as_it_looks
 from d6table_rules.engine.names import introduce
 from d6table_rules.engine.projection import looks_of
 from d6table_rules.engine.viewer import is_hidden, is_listed
-from d6table_rules.maps.positions import THINGS, WIDEST, all_things, position, width
+from d6table_rules.maps.positions import THINGS, all_things, position, width
 from d6table_rules.model.map import Point, Wall
 from d6table_rules.model.records import GM, Character, Cover, Landmate, LastSeen, Map, Record, Thing
 from d6table_rules.model.sight import SIGHT_KINDS, Fog, KnownWall, Lookout
 from d6table_rules.space.boxes import Box
+from d6table_rules.space.changes import changed_ids
 from d6table_rules.space.layouts import layout
 
 if TYPE_CHECKING:
@@ -68,13 +68,13 @@ def eyes_on(game: Game, box: Box) -> list[Point]:
     return [each.at for each in game.peek_all(Lookout) if _reach(each).meets(box)]
 
 
-def explored(game: Game) -> "Explored | None":
-    """The ground that the sender knows, or None if they know it all."""
+def explored(game: Game, box: Box | None = None) -> "Explored | None":
+    """The ground that the sender knows, or None if they know it all. Given a box, it holds good only there."""
     if game.is_gm or not (map := _fogged(game)):
         return None
     from d6table_rules.maps.exploring import explored_ground
 
-    return explored_ground(game, map)
+    return explored_ground(game, map, box)
 
 
 def known_wall(game: Game, id: str) -> Wall | None:
@@ -205,21 +205,21 @@ def _lift_fog(game: Game) -> None:
 
 def _update(game: Game, map: Map, *, afresh: bool = False) -> None:
     from d6table_rules.maps import exploring
-    from d6table_rules.space.views import outline_meets
 
     was = game.state.get(Map, "map")
     was = was if was and was.fog and game.peek(Fog, "fog") else None
     afresh = afresh or not was or any(getattr(was, field) != getattr(map, field) for field in OF_THE_MAP)
-    redrawn = _redrawn(was.walls, map.walls) if was else None
+    changed = changed_ids(was.walls, map.walls) if was else []
+    redrawn = _box_of_walls(changed, was.walls, map.walls) if was and changed else None
     if afresh or redrawn:
-        exploring.follow_map(game, map, was)
+        exploring.follow_map(game, map, was, changed)
     lookouts, new_views = _lookouts(game), []
     for old in game.peek_all(Lookout):
         if old.id not in lookouts:
             game.remove(old)
     for id, at in lookouts.items():
         now = game.peek(Lookout, id)
-        if afresh or not now or now.at != at or (redrawn and outline_meets(now.outline, redrawn.grown(MARGIN))):
+        if afresh or not now or now.at != at or (redrawn and _may_see(now, redrawn)):
             view = layout(map.walls).view(at, (map.width, map.height))
             game.put(Lookout(id=id, at=at, outline=tuple((view.points * 100).round().astype(int).ravel().tolist())))
             exploring.see(game, map, view)
@@ -227,10 +227,14 @@ def _update(game: Game, map: Map, *, afresh: bool = False) -> None:
     _look_for_things(game, map, new_views, afresh=afresh)
 
 
-def _redrawn(before: Mapping[str, Wall], after: Mapping[str, Wall]) -> Box | None:
-    """Where walls have changed, if any have."""
-    changed = [walls[id] for id in changed_ids(before, after) for walls in (before, after) if id in walls]
-    return Box.around([point for wall in changed for point in wall.points]) if changed else None
+def _box_of_walls(ids: list[str], *sides: Mapping[str, Wall]) -> Box:
+    return Box.around([point for walls in sides for id in ids if id in walls for point in walls[id].points])
+
+
+def _may_see(lookout: Lookout, box: Box) -> bool:
+    from d6table_rules.space.views import outline_meets
+
+    return _reach(lookout).meets(box) and outline_meets(lookout.outline, box.grown(MARGIN))
 
 
 def _reach(lookout: Lookout) -> Box:
@@ -255,22 +259,24 @@ def _look_for_things(game: Game, map: Map, new_views: "list[View]", *, afresh: b
             waiting.append((thing, place))
         elif game.copies[Lookout]:
             sought.append((thing, place))
-    for view in new_views:
-        near = [each for each in waiting if view.box.is_near(each[1], WIDEST / 2 + MARGIN)]
-        for each in compress(near, view.may_show([(place, width(game, thing)) for thing, place in near])):
-            sought.append(each)
-            waiting.remove(each)
-    ground, views = layout(map.walls), [(each.at, _reach(each)) for each in game.peek_all(Lookout)]
-    new_eyes = {view.viewer for view in new_views}
+    ground, shown = layout(map.walls), set()
+    bodies = [(*place, width(game, thing)) for thing, place in waiting] if new_views else []
+    for view in new_views if waiting else ():
+        for thing, place in compress(waiting, view.may_show(bodies)):
+            if thing.id not in shown and _is_seen(game, thing, place, ground, [view.viewer]):
+                shown.add(thing.id)
+                found.append(thing)
+    eyes = [each.at for each in game.peek_all(Lookout)]
     for thing, place in sought:
-        across = width(game, thing)
-        # What the others see has been worked out before.
-        eyes = sorted((eye in new_eyes, dist(eye, place), eye) for eye, box in views if box.is_near(place, across / 2))
-        if not is_hidden(thing) and any(ground.sees_some_of(eye, place, across) for *_, eye in eyes):
+        if _is_seen(game, thing, place, ground, eyes):
             found.append(thing)
         elif not thing.unseen:
             lose_sight(game, thing, _last_place(game, thing, place))
     _settle(game, [each for each in found if each.unseen])
+
+
+def _is_seen(game: Game, thing: Thing, place: Point, ground: "Layout", eyes: list[Point]) -> bool:
+    return not is_hidden(thing) and ground.is_seen_from(eyes, place, width(game, thing))
 
 
 def _is_suit_and_pilot(thing: Thing) -> bool:

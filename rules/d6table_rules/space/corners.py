@@ -1,49 +1,67 @@
 """The points at which a shortest path may turn."""
 
-import numpy as np
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from math import atan2, cos, pi, radians, sin, tau
+from typing import NamedTuple
 
 from d6table_rules.model.map import Point
-from d6table_rules.space.vectors import Bools, Floats, as_complex, following, preceding
+from d6table_rules.space.barriers import LOW
+from d6table_rules.space.grid import Segment
 
 BERTH = 0.05
 """How far outside a corner a path turns."""
-SHARP = np.radians(300)
+SHARP = radians(300)
 """The free angle round a corner, above which a path turns twice."""
-TURN, VERTEX, FIRST_SIDE, SECOND_SIDE = range(4)
-"""A corner is four vectors: where to turn, the vertex itself, and the directions of the two sides that meet there."""
+
+Corner = tuple[Point, float, float, float, float, float, float]
+"""Where to turn. Then the x and y of the vertex, and of the direction of each of the two sides that meet there."""
 
 
-def corners(ends: Floats) -> Floats:
-    """Every vertex of these segments that has more than half a circle free around it."""
-    if not len(ends):
-        return np.empty((0, 4, 2))
-    vertices, away = ends.reshape(-1, 2), (ends[:, ::-1] - ends).reshape(-1, 2)
-    angles = np.arctan2(away[:, 1], away[:, 0])
-    order = np.lexsort((angles, vertices[:, 1], vertices[:, 0]))
-    vertices, angles = vertices[order], angles[order]
-    is_first = (places := as_complex(vertices)) != preceding(places)
-    next_angles = following(angles)
-    next_angles[following(is_first)] = angles[is_first] + 2 * np.pi
-    wide = np.flatnonzero(next_angles - angles > np.pi + 1e-6)
-    vertices, start, end = vertices[wide], angles[wide], next_angles[wide]
-    # A path along a side of a sharp corner would cut it on the way to a single point, so each side has its own.
-    sharp = end - start > SHARP
-    which = np.append(np.arange(len(start)), np.flatnonzero(sharp))
-    outwards = np.append(np.where(sharp, start + 0.75 * np.pi, (start + end) / 2), end[sharp] - 0.75 * np.pi)
-    found = np.exp(1j * np.array([outwards, outwards, start[which], end[which]]))
-    found[VERTEX] = as_complex(vertices)[which]
-    found[TURN] = (found[VERTEX] + BERTH * found[TURN]).round(3)
-    return np.ascontiguousarray(found.T).view(np.float64).reshape(-1, 4, 2)
+class Joint(NamedTuple):
+    """A point at which segments end."""
+
+    corners: list[Corner]
+    neighbours: list[Point]
+    """The segments' other ends."""
 
 
-def plain_corner(point: Point) -> Floats:
+def joint_at(vertex: Point, cells: Iterable[list[Segment]]) -> Joint:
+    """A path may turn round low walls even where it could not round the others that meet them."""
+    (x, y), lows, others = vertex, set[Point](), set[Point]()
+    for segments in cells:
+        for x0, y0, x1, y1, level in segments:
+            if x0 == x and y0 == y:
+                (lows if level == LOW else others).add((x1, y1))
+            elif x1 == x and y1 == y:
+                (lows if level == LOW else others).add((x0, y0))
+    return Joint([corner for ends in (others, lows) if ends for corner in _corners(x, y, ends)], [*others, *lows])
+
+
+def _corners(x: float, y: float, ends: Iterable[Point]) -> Iterator[Corner]:
+    """There is a corner if more than half a circle is free."""
+    angles = sorted([atan2(end[1] - y, end[0] - x) for end in ends])
+    for start, end in pairwise((*angles, angles[0] + tau)):
+        if end - start > pi + 1e-6:
+            # A path along a side of a sharp corner would cut it on the way to a single point, so each side has its own.
+            for out in (start + 0.75 * pi, end - 0.75 * pi) if end - start > SHARP else ((start + end) / 2,):
+                turn = round((x + BERTH * cos(out)) * 1000) / 1000, round((y + BERTH * sin(out)) * 1000) / 1000
+                yield turn, x, y, cos(start), sin(start), cos(end), sin(end)
+
+
+def plain_corner(point: Point) -> Corner:
     """A path's start or end, which may be left in any direction."""
-    return np.array([[point, point, (0, 0), (0, 0)]], dtype=np.float64)
+    return point, *point, 0.0, 0.0, 0.0, 0.0
 
 
-def are_tangent(corners: Floats) -> Bools:
-    """For each pair, whether the line between them passes both rather than heads into either. No other is of use."""
-    x, y = (corners[:, VERTEX, axis] - corners[:, VERTEX, axis, None] for axis in (0, 1))
-    first, second = (corners[:, side, :1] * y - corners[:, side, 1:] * x for side in (FIRST_SIDE, SECOND_SIDE))
-    passes: Bools = (np.minimum(first, second) > -2 * BERTH) | (np.maximum(first, second) < 2 * BERTH)
-    return passes & passes.T
+def tangent_to(corner: Corner, others: Iterable[Corner]) -> Iterator[Corner]:
+    """Those to which the line from a corner passes both rather than heads into either. No other is of use."""
+    _, x, y, first_x, first_y, second_x, second_y = corner
+    left, right = 2 * BERTH, -2 * BERTH
+    for other in others:
+        dx, dy = other[1] - x, other[2] - y
+        first, second = first_x * dy - first_y * dx, second_x * dy - second_y * dx
+        if (first > right and second > right) or (first < left and second < left):
+            first, second = other[3] * dy - other[4] * dx, other[5] * dy - other[6] * dx
+            if (first > right and second > right) or (first < left and second < left):
+                yield other

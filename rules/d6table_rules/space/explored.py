@@ -1,23 +1,23 @@
 """Ground as square cells, in blocks of 32 by 32. A block's cells are the bits of one number, row by row."""
 
 from binascii import a2b_base64, b2a_base64
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
+from itertools import product
 from math import ceil, dist
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from d6table_rules.model.map import TILE_PIXELS, Picture, Point
 from d6table_rules.model.sight import BLOCK
-from d6table_rules.space.vectors import following
+from d6table_rules.space.boxes import Box
+from d6table_rules.space.points import clamped
+from d6table_rules.space.vectors import Bools, Floats, following, ranges
 
 BLOCK_BYTES = BLOCK * BLOCK // 8
+BLANK = bytes(BLOCK_BYTES)
 Blocks = Mapping[str, int]
 """By "column,row"."""
-Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]
 
 
 def as_text(bits: int) -> str:
@@ -28,39 +28,36 @@ def as_bits(text: str) -> int:
     return int.from_bytes(a2b_base64(text), "big")
 
 
-def counting(counts: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The pairs (i, j) for each j below `counts[i]`, as two arrays."""
-    which = np.repeat(np.arange(len(counts)), counts)
-    return which, np.arange(len(which)) - (np.cumsum(counts) - counts)[which]
-
-
 def blocks_inside(ring: Floats, cell: float, size: Point) -> Blocks:
     """The cells of the map whose centres are inside a polygon."""
-    corners = np.ascontiguousarray(ring.T) / cell - 0.5
+    x, y = corners = np.ascontiguousarray(ring.T) / cell - 0.5
     width, height = limits = [ceil(side / cell - 0.5) for side in size]
     (left, top), (right, bottom) = (
         [int(min(max(each, 0), limit)) // BLOCK * BLOCK for each, limit in zip(bound.tolist(), limits, strict=True)]
         for bound in (corners.min(axis=1), corners.max(axis=1) + 1)
     )
     columns, rows = right + BLOCK - left, bottom + BLOCK - top
-    x, y = corners
-    next_row = np.minimum(np.maximum(np.ceil(y), 0), height).astype(int)
-    edge, step = counting(abs(following(next_row) - next_row))
-    row = np.minimum(next_row, following(next_row))[edge] + step
-    crossing = x[edge] + (row - y[edge]) * (following(x) - x)[edge] / (following(y) - y)[edge]
-    column = np.minimum(np.maximum(np.ceil(crossing), left), min(width, left + columns)).astype(int)
+    first = np.minimum(np.maximum(np.ceil(y), 0), height).astype(np.int64)
+    last, rise = following(first), following(y) - y
+    edge, row = ranges(np.minimum(first, last), np.maximum(first, last))
+    crossing = x[edge] + (row - y[edge]) * (following(x) - x)[edge] / rise[edge]
+    column = np.minimum(np.maximum(np.ceil(crossing), left), min(width, left + columns))
     # Reading the cells row by row, each crossing turns outside to inside or back.
-    turns = np.concatenate([[0], np.sort((row - top) * columns + column - left), [rows * columns]])
-    mask = np.repeat(np.arange(len(turns) - 1) & 1 == 1, turns[1:] - turns[:-1]).reshape(rows, columns)
-    return _blocks_of(mask, left // BLOCK, top // BLOCK)
+    turns = np.concatenate([[0, rows * columns], (row - top) * columns + column - left]).astype(np.int32)
+    turns.sort()
+    inside = np.zeros(len(turns) - 1, np.bool_)
+    inside[1::2] = True
+    return _blocks_of(inside.repeat(turns[1:] - turns[:-1]).reshape(rows, columns), left // BLOCK, top // BLOCK)
 
 
-def _blocks_of(mask: Mask, left: int = 0, top: int = 0) -> Blocks:
+def _blocks_of(mask: Bools, left: int = 0, top: int = 0) -> Blocks:
     rows, columns = (side // BLOCK for side in mask.shape)
-    packed = np.packbits(mask).view(np.uint32).reshape(rows, BLOCK, columns).transpose(0, 2, 1).copy()
+    packed = np.packbits(mask).view(np.uint32).reshape(rows, BLOCK, columns).transpose(0, 2, 1).tobytes()
+    places = product(range(top, top + rows), range(left, left + columns))
     return {
-        f"{left + column},{top + row}": int.from_bytes(packed[row, column].tobytes(), "big")
-        for row, column in np.argwhere(packed.any(axis=2)).tolist()
+        f"{column},{row}": int.from_bytes(block, "big")
+        for start, (row, column) in zip(range(0, len(packed), BLOCK_BYTES), places, strict=True)
+        if (block := packed[start : start + BLOCK_BYTES]) != BLANK
     }
 
 
@@ -94,35 +91,44 @@ def _in_blocks(cell: float, size: Point) -> list[int]:
 
 
 class Explored:
-    """All the ground that has been seen."""
+    """The ground that has been seen. Given a box, it holds good only there, and is quicker to make."""
 
-    def __init__(self, blocks: Blocks, cell: float, size: Point) -> None:
+    def __init__(self, text_of: Callable[[str], str | None], cell: float, size: Point, box: Box | None = None) -> None:
+        """`text_of` gives a block as it is stored."""
         self.cell, self.size = cell, size
-        rows, columns = _in_blocks(cell, size)
-        blank, found = bytes(BLOCK_BYTES), {key: bits.to_bytes(BLOCK_BYTES, "big") for key, bits in blocks.items()}
-        packed = b"".join(found.get(f"{column},{row}", blank) for row in range(rows) for column in range(columns))
-        by_row = np.frombuffer(packed, np.uint32).reshape(rows, columns, BLOCK).transpose(0, 2, 1).copy()
-        self.cells = np.unpackbits(by_row.view(np.uint8)).view(np.bool_).reshape(rows * BLOCK, -1)
+        box = box.grown(cell) if box else Box(0, 0, *size)
+        (left, top), (right, bottom) = (
+            [int(each / cell) // BLOCK for each in clamped(corner, size)] for corner in (box[:2], box[2:])
+        )
+        rows, columns = range(top, bottom + 1), range(left, right + 1)
+        texts = [text_of(f"{column},{row}") for row in rows for column in columns]
+        packed = b"".join([a2b_base64(text) if text else BLANK for text in texts])
+        by_row = np.frombuffer(packed, np.uint32).reshape(len(rows), -1, BLOCK).transpose(0, 2, 1).copy()
+        self.cells = np.unpackbits(by_row.view(np.uint8)).view(np.bool_).reshape(len(rows) * BLOCK, -1)
+        """Those in the box's blocks."""
         # A point that was seen may lie in a cell whose centre was not.
-        wide = np.zeros((rows * BLOCK + 2, columns * BLOCK + 2), np.bool_)
+        wide = np.zeros([side + 2 for side in self.cells.shape], np.bool_)
         wide[1:-1, 1:-1] = self.cells
         wide = wide[:-2] | wide[1:-1] | wide[2:]
-        self._near = wide[:, :-2] | wide[:, 1:-1] | wide[:, 2:]
+        self._near = np.zeros([count * BLOCK for count in _in_blocks(cell, size)], np.bool_)
+        window = self._near[top * BLOCK : rows.stop * BLOCK, left * BLOCK : columns.stop * BLOCK]
+        window[:] = wide[:, :-2] | wide[:, 1:-1] | wide[:, 2:]
+        self._in_turn, self._columns = self._near.ravel().data, self._near.shape[1]
 
-    def _look_up(self, mask: Mask, x: Floats, y: Floats) -> Mask:
+    def _look_up(self, mask: Bools, x: Floats, y: Floats) -> Bools:
         """The points are in cells, and on the map."""
-        found: Mask = mask.ravel().take(y.astype(np.intp) * mask.shape[1] + x.astype(np.intp), mode="clip")
+        found: Bools = mask.ravel().take(y.astype(np.intp) * mask.shape[1] + x.astype(np.intp), mode="clip")
         return found
 
-    def holds(self, points: Floats) -> Mask:
+    def holds(self, x: Floats, y: Floats) -> Bools:
         """Which points on the map are within a cell of ground that has been seen."""
-        return self._look_up(self._near, points[..., 0] / self.cell, points[..., 1] / self.cell)
+        return self._look_up(self._near, x / self.cell, y / self.cell)
 
     def holds_line(self, start: Point, end: Point) -> bool:
-        steps = int(dist(start, end) / self.cell) + 1
-        x, y, cells, columns = start[0] / self.cell, start[1] / self.cell, self._near.ravel().data, self._near.shape[1]
-        dx, dy = (end[0] / self.cell - x) / steps, (end[1] / self.cell - y) / steps
-        # A loop is quicker than numpy for all but long lines, and most that fail do so early.
+        steps = ceil(dist(start, end) / self.cell)
+        x, y, cells, columns = start[0] / self.cell, start[1] / self.cell, self._in_turn, self._columns
+        dx, dy = (end[0] / self.cell - x) / (steps or 1), (end[1] / self.cell - y) / (steps or 1)
+        # A loop is quicker than numpy for all but long lines.
         return all(cells[int(y + dy * step) * columns + int(x + dx * step)] for step in range(steps + 1))
 
     def in_cells_of(self, cell: float) -> Blocks:

@@ -1,42 +1,82 @@
 """Finding the segments near one line or point. In plain Python, since one call to numpy costs more than that."""
 
-from collections.abc import Callable, Iterable, Iterator
-from math import dist, floor
+from collections.abc import Iterable, Iterator
+from math import dist, floor, sqrt
+
+import numpy as np
 
 from d6table_rules.model.map import Point
-from d6table_rules.space.boxes import Box
+from d6table_rules.space.vectors import TINY, Floats, Ints, box_around, norm, ranges
 
-Segment = tuple[float, float, float, float, int]
+Segment = tuple[float, float, float, float, float]
 """The x and y of one end and of the other, and its level."""
 TOUCHING = 1e-9
+A_CELL, MOST_CELLS, SMALLEST_CELL = 5, 128, 0.05
+"""The segments in a cell on average, the cells along a side, and the metres across one."""
+
+
+class Cells:
+    """Squares over some segments, numbered column by column. Each holds a few segments, and a segment is in few."""
+
+    def __init__(self, ends: Floats) -> None:
+        self.left, self.top, right, bottom = box_around(ends) if len(ends) else (0.0, 0.0, 0.0, 0.0)
+        width, height, count = right - self.left, bottom - self.top, len(ends) or 1
+        half_a_segment = float(norm(ends[:, 1] - ends[:, 0]).sum()) / count / 2
+        least = max(half_a_segment, max(width, height) / MOST_CELLS, SMALLEST_CELL)
+        self.side: float = max(sqrt(width * height * A_CELL / count), least)
+        self.columns, self.rows = int(width / self.side) + 1, int(height / self.side) + 1
+        segment, cell = self._crossed((ends - (self.left, self.top)) / self.side)
+        # numpy sorts 16 bits much faster than more.
+        self.segments: Ints = segment[cell.astype(np.uint16).argsort(kind="stable")]
+        """Those of each cell in turn."""
+        self.starts: list[int] = [0, *np.bincount(cell, minlength=self.columns * self.rows).cumsum().tolist()]
+
+    def _crossed(self, ends: Floats) -> tuple[Ints, Ints]:
+        """Each segment with each cell that it crosses. The ends are measured in cells."""
+        x0, y0, x1, y1 = ends.reshape(-1, 4).T
+        segment, column = ranges(np.minimum(x0, x1).astype(np.int64), np.maximum(x0, x1).astype(np.int64) + 1)
+        across = np.where(x0 == x1, TINY, x1 - x0)[segment]
+        shares = np.minimum(np.maximum((column + np.array([[0], [1]]) - x0[segment]) / across, 0), 1)
+        rows = np.minimum((y0[segment] + shares * (y1 - y0)[segment]).astype(np.int64), self.rows - 1)
+        piece, row = ranges(np.minimum(*rows), np.maximum(*rows) + 1)
+        return segment[piece], column[piece] * self.rows + row
 
 
 class Grid:
-    """Square cells over a box. Each is filled when it is first looked at."""
+    """Cells as lists of segments, each made when it is first looked at. Segments of level 0 are left out."""
 
-    def __init__(self, box: Box, cell: float, segments_in: Callable[[Box], list[Segment]]) -> None:
-        self.box, self.cell, self._segments_in = box, cell, segments_in
-        self.columns, self.rows = int((box.right - box.left) / cell) + 1, int((box.bottom - box.top) / cell) + 1
-        self._cells: list[list[Segment] | None] = [None] * (self.columns * self.rows)
+    def __init__(self, cells: Cells, ends: Floats, levels: Ints) -> None:
+        self._shape = cells.left, cells.top, cells.side, cells.columns, cells.rows
+        self._starts = cells.starts
+        self._table = np.column_stack([ends.reshape(-1, 4), levels]).take(cells.segments, axis=0)
+        self._cells: list[list[Segment] | None] = [None] * (cells.columns * cells.rows)
+
+    def _filled(self, cell: int) -> list[Segment]:
+        rows = self._table[self._starts[cell] : self._starts[cell + 1]].tolist()
+        self._cells[cell] = segments = [tuple(each) for each in rows if each[4]]
+        return segments
 
     def along(self, a: Point, b: Point, margin: float = 0) -> Iterator[list[Segment]]:
         """The cells within a margin of a line, roughly in order from `a`. A segment may be in several."""
-        left, top, cell, rows, cells = self.box.left, self.box.top, self.cell, self.rows, self._cells
-        x0, y0, x1, y1 = (a[0] - left) / cell, (a[1] - top) / cell, (b[0] - left) / cell, (b[1] - top) / cell
-        margin = margin / cell + 1e-6
+        (left, top, side, columns, rows), cells = self._shape, self._cells
+        x0, y0, x1, y1 = (a[0] - left) / side, (a[1] - top) / side, (b[0] - left) / side, (b[1] - top) / side
+        margin = margin / side + 1e-6
         if backwards := x0 > x1:
             x0, y0, x1, y1 = x1, y1, x0, y0
-        slope, upwards = (y1 - y0) / (x1 - x0) if x1 > x0 else 0, a[1] > b[1]
-        columns = range(max(floor(x0 - margin), 0), min(floor(x1 + margin) + 1, self.columns))
-        for column in reversed(columns) if backwards else columns:
-            enters = y0 if column - margin <= x0 else y0 + slope * (column - margin - x0)
-            leaves = y1 if column + 1 + margin >= x1 else y0 + slope * (column + 1 + margin - x0)
-            low, high = (enters - margin, leaves + margin) if enters < leaves else (leaves - margin, enters + margin)
-            some = range(int(low) if low > 0 else 0, floor(high) + 1 if high < rows else rows)
-            for row in reversed(some) if upwards else some:
-                if (segments := cells[column * rows + row]) is None:
-                    x, y = left + column * cell, top + row * cell
-                    segments = cells[column * rows + row] = self._segments_in(Box(x, y, x + cell, y + cell))
+        slope, upwards = (y1 - y0) / (x1 - x0) if x1 > x0 else 0.0, a[1] > b[1]
+        first, last = floor(x0 - margin), floor(x1 + margin)
+        first, last = first if first > 0 else 0, last if last < columns else columns - 1
+        for column in range(last, first - 1, -1) if backwards else range(first, last + 1):
+            before, beyond = column - margin, column + margin + 1.0
+            enters = y0 if before <= x0 else y0 + slope * (before - x0)
+            leaves = y1 if beyond >= x1 else y0 + slope * (beyond - x0)
+            if enters > leaves:
+                enters, leaves = leaves, enters
+            low, high, start = floor(enters - margin), floor(leaves + margin), column * rows
+            low, high = start + low if low > 0 else start, start + (high if high < rows else rows - 1)
+            for cell in range(high, low - 1, -1) if upwards else range(low, high + 1):
+                if (segments := cells[cell]) is None:
+                    segments = self._filled(cell)
                 if segments:
                     yield segments
 

@@ -10,8 +10,7 @@ import numpy as np
 
 from d6table_rules.model.map import Point
 from d6table_rules.space.boxes import Box
-from d6table_rules.space.explored import counting
-from d6table_rules.space.vectors import Bools, Floats
+from d6table_rules.space.vectors import Bools, Floats, ranges
 
 SPACING, MOST_ALONG_A_SIDE = 0.25, 800
 OFFSETS = 0.4938, 0.5506
@@ -26,7 +25,7 @@ OCTAGON = 1.15
 class Lattice:
     """Each point is linked to the next across and the next down, unless a segment lies between."""
 
-    def __init__(self, ends: Floats, box: Box, holds: Callable[[Floats], Bools] | None) -> None:
+    def __init__(self, ends: Floats, box: Box, holds: Callable[[Floats, Floats], Bools] | None) -> None:
         width, height = box.right - box.left, box.bottom - box.top
         self.spacing = max(SPACING, max(width, height) / MOST_ALONG_A_SIDE)
         self.origin = np.array(box[:2]) + np.array(OFFSETS) * self.spacing
@@ -34,14 +33,12 @@ class Lattice:
         across, down = np.ones((2, self.rows, self.columns), bool)
         across[:, -1] = down[-1] = False
         ends = (ends - self.origin) / self.spacing
-        (x0, y0), (x1, y1) = ends.transpose(1, 2, 0)
-        outside = ((x0 < 0) & (x1 < 0)) | ((y0 < 0) & (y1 < 0))
-        ends = ends[~(outside | (np.minimum(x0, x1) > self.columns) | (np.minimum(y0, y1) > self.rows))]
         for first in range(0, len(ends), AT_ONCE):
             _cut(across, ends[first : first + AT_ONCE])
             _cut(down.T, ends[first : first + AT_ONCE, :, ::-1])
         if holds:
-            held = holds(np.indices((self.rows, self.columns))[::-1].transpose(1, 2, 0) * self.spacing + self.origin)
+            y, x = np.indices((self.rows, self.columns), sparse=True)
+            held = holds(x * self.spacing + self.origin[0], y * self.spacing + self.origin[1])
             across[:, :-1] &= held[:, :-1] & held[:, 1:]
             down[:-1] &= held[:-1] & held[1:]
         self._links = across.tobytes(), down.tobytes()
@@ -119,8 +116,7 @@ def _cut(links: Bools, ends: Floats) -> None:
     (x0, y0), (x1, y1) = ends.transpose(1, 2, 0)
     first = np.ceil(np.minimum(y0, y1)).clip(0, len(links)).astype(int)
     last = np.floor(np.maximum(y0, y1)).clip(-1, len(links) - 1).astype(int)
-    segment, step = counting(np.where(y0 == y1, 0, np.maximum(last + 1 - first, 0)))
-    row = first[segment] + step
+    segment, row = ranges(first, np.where(y0 == y1, first, np.maximum(last + 1, first)))
     column = np.floor(x0[segment] + (row - y0[segment]) * (x1 - x0)[segment] / (y1 - y0)[segment]).astype(int)
     inside = (column >= 0) & (column < links.shape[1])
     links[row[inside], column[inside]] = False

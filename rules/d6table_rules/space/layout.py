@@ -1,31 +1,27 @@
 """Every question about one set of walls. Touching a wall counts as being stopped by it."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from functools import cached_property, partial
 from heapq import heappop, heappush
-from itertools import chain, pairwise
+from itertools import pairwise
 from math import dist, inf
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
 from d6table_rules.model.map import LOW_WALL_COST, Point
-from d6table_rules.space.barriers import GAP, LOW, OPAQUE, SOLID, Barriers
+from d6table_rules.space.barriers import LOW, OPAQUE, SOLID, Barriers
 from d6table_rules.space.boxes import Box
-from d6table_rules.space.corners import BERTH, TURN
+from d6table_rules.space.caches import Cache
+from d6table_rules.space.corners import BERTH, Joint, joint_at
+from d6table_rules.space.gaps import GAP
 from d6table_rules.space.grid import Grid, Segment, distance_to, touched
-from d6table_rules.space.lattice import Lattice
-from d6table_rules.space.layouts import Cache
 from d6table_rules.space.openings import Opening, side_glances, stations, widest
-from d6table_rules.space.paths import Search
+from d6table_rules.space.paths import Pathfinder, Region
 from d6table_rules.space.points import Path, Size, between, clamped, is_inside, length, rounded
 from d6table_rules.space.shelter import Interval, Shelter, Silhouette, joined
-from d6table_rules.space.sweep import extents_of, sweep
-from d6table_rules.space.vectors import (
-    Bools,
-    Floats,
-)
+from d6table_rules.space.sweep import sweep
+from d6table_rules.space.vectors import Floats
 from d6table_rules.space.views import View
 from d6table_rules.values.lazy import keep
 
@@ -33,19 +29,9 @@ LOW_WALL_SHELTERS = 2.0
 """How near to a low wall a target must be to have its cover."""
 CLEARANCE = 0.02
 """A point nearer than this to a wall is in it."""
-FEW = 16
-"""So many segments are quicker to try than to look up."""
 LINES_KEPT = 4_000
 """Most people stand still, so the same lines of sight are asked about again and again."""
 NEIGHBOURS = (1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)
-
-
-class Region(Protocol):
-    """Part of the map."""
-
-    def holds(self, points: Floats) -> Bools: ...
-
-    def holds_line(self, start: Point, end: Point) -> bool: ...
 
 
 class Crossing(NamedTuple):
@@ -58,52 +44,62 @@ class Crossing(NamedTuple):
 class Layout:
     """It never changes, and any thread may use it. Get one from `layouts.layout`."""
 
-    def __init__(self, *barriers: Barriers) -> None:
-        self.segments: int = sum(len(each.ends) for each in barriers)
-        self._barriers = [each for each in barriers if len(each.ends)] or [barriers[0]]
+    def __init__(self, barriers: Barriers) -> None:
+        self.drawing, self._levels = barriers.drawing, barriers.levels
+        self.segments = len(barriers.levels)
         self._views: Cache[View] = Cache(20_000, lambda view: len(view.points) + 250)
         self._shadows_on: dict[tuple[Point, Point, float], list[Interval] | None] = {}
         self._low_walls: dict[tuple[Point, Point], bool] = {}
+        self._joints: dict[Point, Joint] = {}
 
     @cached_property
-    def _grids(self) -> list[Grid]:
-        return [each.grid for each in self._barriers if len(each.ends) > FEW]
+    def grid(self) -> Grid:
+        return Grid(self.drawing.cells, self.drawing.ends, self._levels)
 
-    @cached_property
-    def _few(self) -> list[Segment]:
-        return [segment for each in self._barriers if len(each.ends) <= FEW for segment in each.segments()]
+    def ends_in(self, box: Box, level: int) -> Floats:
+        """Of the segments of this level or above that may reach into a box."""
+        near = self.drawing.meeting(box)
+        return self.drawing.ends.take(near[self._levels[near] >= level], axis=0)
 
-    def _along(self, a: Point, b: Point, margin: float = 0) -> Iterator[list[Segment]]:
-        yield self._few
-        for grid in self._grids:
-            yield from grid.along(a, b, margin)
+    def joint(self, vertex: Point) -> Joint:
+        joints = self._joints
+        return joints.get(vertex) or keep(joints, vertex, joint_at(vertex, self.grid.along(vertex, vertex)), LINES_KEPT)
 
     def _met(self, a: Point, b: Point, level: int) -> list[tuple[float, Segment]]:
         """In order, with the metres to each."""
-        return sorted(set(touched(self._along(a, b), a, b, level)))
+        return sorted(set(touched(self.grid.along(a, b), a, b, level)))
 
     def _is_clear(self, a: Point, b: Point, level: int) -> bool:
-        return not any(touched(self._along(a, b), a, b, level))
+        return not any(touched(self.grid.along(a, b), a, b, level))
 
     def sees(self, a: Point, b: Point) -> bool:
         """From centre to centre. The same walls stop shots and blasts."""
         # Measured from the same end either way, so that rounding cannot make sight one-sided.
-        return not any(touched(self._along(a, b), *((a, b) if a < b else (b, a)), OPAQUE))
+        return not any(touched(self.grid.along(a, b), *((a, b) if a < b else (b, a)), OPAQUE))
 
     def sees_some_of(self, viewer: Point, centre: Point, width: float) -> bool:
         """Whether any part of a body's width is in view."""
         return viewer == centre or self._shadows(viewer, centre, width) is not None
 
+    def is_seen_from(self, eyes: Sequence[Point], centre: Point, width: float) -> bool:
+        """Whether any of them sees some of a body. One who is known to is tried first, and then the nearest."""
+        for eye in eyes:
+            if self._shadows_on.get((eye, centre, width)) is not None:
+                return True
+        return any(self.sees_some_of(eye, centre, width) for eye in sorted(eyes, key=partial(dist, centre)))
+
     def view(self, viewer: Point, size: Size) -> View:
-        return self._views.get((viewer, size), lambda: View(viewer, sweep(*self._opaque, viewer, size)))
+        key = viewer, size
+        return self._views.get(key) or self._views.put(key, sweep(self.drawing, self._levels == OPAQUE, viewer, size))
 
     def openings(self, path: Path, size: Size, most: int) -> list[Opening]:
         """The places on a path that show the most which cannot be seen from its ends, in order."""
         places, ahead = stations(path)
-        glances = side_glances(*self._opaque, places, ahead)
+        glances = side_glances(lambda box: self.ends_in(box, OPAQUE), places, ahead)
         new = np.asarray(((glances > 0) & (glances < size)).all(axis=2))
-        for end in path[0], path[-1]:
-            new &= ~self.view(end, size).holds(glances)
+        for end in path[-1], path[0]:
+            if not (new := new & ~self.view(end, size).holds(glances)).any():
+                return []
         return widest(places, glances, new, most)
 
     def last_in_view(self, path: Path, viewers: Sequence[Point], size: Size) -> Point | None:
@@ -161,41 +157,13 @@ class Layout:
 
     def way(self, a: Point, b: Point, size: Size, within: Region | None = None, limit: float = inf) -> Path | None:
         """The cheapest path that stays on the map and in a region, if one can be found that costs at most `limit`."""
-
-        # The few walls that stopped the last legs from a point stop most of its others.
-        blockers: defaultdict[Point, list[Segment]] = defaultdict(list)
-
-        def cost(start: Point, end: Point) -> float:
-            lows, recent = False, blockers[start]
-            for _, segment in touched(chain((recent,), self._along(start, end)), start, end, LOW):
-                if segment[-1] > LOW:
-                    if segment not in recent:
-                        recent[:] = segment, *recent[:11]
-                    return inf
-                lows = True
-            if within and not within.holds_line(start, end):
-                return inf
-            return (self.cost((start, end)) or inf) if lows else dist(start, end)
-
-        def rough() -> list[Point] | None:
-            left, top, right, bottom = Box.of_ways(a, b, limit)
-            box = Box(*clamped((left, top), size), *clamped((right, bottom), size))
-            lattice = Lattice(self._solid, box, within.holds if within else None)
-            return lattice.route(a, b, lambda start, end: cost(start, end) < inf, limit)
-
-        if dist(a, b) > limit or (within and not within.holds_line(b, b)):
-            return None
-        if a == b or cost(a, b) < dist(a, b) + LOW_WALL_COST / 2:
-            return a, b
-        x, y = self._corners[:, TURN].T
-        corners = self._corners[(x >= 0) & (y >= 0) & (x <= size[0]) & (y <= size[1])]
-        return Search(corners[within.holds(corners[:, TURN])] if within else corners, cost).cheapest(a, b, limit, rough)
+        return Pathfinder(self, size, within).way(a, b, limit)
 
     def is_free(self, point: Point, clearance: float = CLEARANCE) -> bool:
         """Whether a point is not in a wall."""
         x, y = point
         left, top, right, bottom = x - clearance, y - clearance, x + clearance, y + clearance
-        for segments in self._along(point, point, clearance):
+        for segments in self.grid.along(point, point, clearance):
             for segment in segments:
                 x0, y0, x1, y1, _ = segment
                 is_far = (x0 < left > x1) or (x0 > right < x1) or (y0 < top > y1) or (y0 > bottom < y1)
@@ -232,19 +200,6 @@ class Layout:
                     heappush(queue, (x * x + y * y, x, y, point))
         return ((spots or [origin]) * count)[:count] if len(spots) < count else spots
 
-    @cached_property
-    def _opaque(self) -> tuple[Floats, Floats]:
-        ends = np.concatenate([each.ends[each.levels == OPAQUE] for each in self._barriers])
-        return ends, extents_of(ends)
-
-    @cached_property
-    def _solid(self) -> Floats:
-        return np.concatenate([each.ends[each.levels >= SOLID] for each in self._barriers])
-
-    @cached_property
-    def _corners(self) -> Floats:
-        return np.concatenate([each.corners for each in self._barriers])
-
     def _shadows(self, viewer: Point, centre: Point, width: float) -> list[Interval] | None:
         """Those of the walls on a body, or None if they hide all of it."""
         try:
@@ -254,7 +209,7 @@ class Layout:
 
     def _cast(self, body: Silhouette, centre: Point) -> list[Interval] | None:
         shadows: list[Interval] = []
-        for segments in self._along(body.viewer, centre, body.half):
+        for segments in self.grid.along(body.viewer, centre, body.half):
             if more := body.wall_shadows(segments, OPAQUE):
                 shadows = joined(shadows + more)
                 if body.quarters(shadows) == 4:
@@ -263,7 +218,7 @@ class Layout:
 
     def _has_low_wall(self, attacker: Point, target: Point) -> bool:
         """One that is near the target is among the cells around it."""
-        for _, segment in touched(self._along(target, target, LOW_WALL_SHELTERS), attacker, target, LOW):
+        for _, segment in touched(self.grid.along(target, target, LOW_WALL_SHELTERS), attacker, target, LOW):
             if segment[-1] == LOW and distance_to(segment, target) <= LOW_WALL_SHELTERS + 1e-9:
                 return True
         return False

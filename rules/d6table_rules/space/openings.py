@@ -1,13 +1,14 @@
 """The places along a path from which more can be seen than from its ends, such as a doorway that it passes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from d6table_rules.model.map import Point
+from d6table_rules.space.boxes import Box
 from d6table_rules.space.points import rounded
-from d6table_rules.space.vectors import TINY, Bools, Floats, as_points, norm
+from d6table_rules.space.vectors import TINY, Bools, Floats, as_points, box_around, norm
 
 STRIDE, MOST_STATIONS = 0.3, 512
 """A look to each side is taken every stride, or less often on a very long path."""
@@ -37,23 +38,18 @@ def stations(path: Sequence[Point]) -> tuple[Floats, Floats]:
     return points[leg + 1] - ahead * (reached[leg] - metres)[:, None], ahead
 
 
-def side_glances(ends: Floats, extents: Floats, places: Floats, ahead: Floats) -> Floats:
-    """For each place, the farthest points in view to its two sides. `extents` is from `extents_of(ends)`."""
-    side = ahead[:, ::-1] * (1, -1)
-    depths = [_depths(ends, extents, places[some], side[some]) for some in _slices(len(places))]
+def side_glances(walls_in: Callable[[Box], Floats], places: Floats, ahead: Floats) -> Floats:
+    """For each place, the farthest points in view to its two sides."""
+    side, depths = ahead[:, ::-1] * (1, -1), []
+    for first in range(0, len(places), AT_ONCE):
+        some = slice(first, first + AT_ONCE)
+        depths.append(_depths(walls_in(box_around(places[some]).grown(DEPTH)), places[some], side[some]))
     glances: Floats = places[:, None] + side[:, None] * np.concatenate(depths)[..., None] * 0.95
     return glances
 
 
-def _slices(count: int) -> Iterator[slice]:
-    return (slice(first, first + AT_ONCE) for first in range(0, count, AT_ONCE))
-
-
-def _depths(ends: Floats, extents: Floats, places: Floats, side: Floats) -> Floats:
+def _depths(near: Floats, places: Floats, side: Floats) -> Floats:
     """To the nearest segment each way, the second as a negative number."""
-    low, high = places.min(axis=0) - DEPTH, places.max(axis=0) + DEPTH
-    (x, y), (across, down) = (low + high) / 2, (high - low) / 2
-    near = ends[(abs(extents[0] - x) <= across + extents[2]) & (abs(extents[1] - y) <= down + extents[2])]
     (dx, dy), (x, y) = side.T[..., None], places.T[..., None]
     x0, y0, x1, y1 = near.reshape(-1, 4).T
     x0, y0, wide, tall = x0 - x, y0 - y, x1 - x0, y1 - y0

@@ -1,97 +1,89 @@
-"""The cheapest way between two points: A* over the corners that a path can turn at.
+"""Finding a way. If the search for the very cheapest takes too long, a rough route is found and then pulled tight."""
 
-Its work grows with the square of the corners. Among very many, a rough route is found first and then pulled tight.
-"""
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import chain, pairwise
+from math import dist, inf
+from typing import TYPE_CHECKING, Protocol
 
-from collections.abc import Callable, Sequence
-from heapq import heappop, heappush
-from itertools import pairwise
-from math import inf
+from d6table_rules.model.map import LOW_WALL_COST, Point
+from d6table_rules.space.barriers import LOW, SOLID
+from d6table_rules.space.boxes import Box
+from d6table_rules.space.grid import Segment, touched
+from d6table_rules.space.lattice import Lattice
+from d6table_rules.space.points import Path, Size, clamped, is_inside
+from d6table_rules.space.search import Search, Terrain
+from d6table_rules.space.vectors import Bools, Floats
 
-import numpy as np
+if TYPE_CHECKING:
+    from d6table_rules.space.layout import Layout
 
-from d6table_rules.model.map import Point
-from d6table_rules.space.corners import TURN, are_tangent, plain_corner
-from d6table_rules.space.points import Path
-from d6table_rules.space.vectors import Floats, norm
-
-Cost = Callable[[Point, Point], float]
-"""Of one straight leg. It is infinite for one that cannot be walked."""
-
-FEW, MANY, TOO_MANY = 32, 100, 400
-"""Corners: those tried first, the most that are always searched in full, and the most that ever are."""
-LEGS_TO_BE_SURE = 500
-"""How many are tried in search of something better than a rough route that has been pulled tight."""
-ROUNDING = 1e-9
+WORK, WORK_A_BEND = 6_000, 1_500
+"""What a search may spend on a whole way, and on pulling a few legs tight."""
+NEARLY = 1.03
+"""A way within this much of the least that any could cost is not worth trying to better."""
+BLOCKERS_KEPT = 12
 
 
-class Search:
-    """Over one set of corners, at one cost."""
+class Region(Protocol):
+    """Part of the map."""
 
-    def __init__(self, corners: Floats, cost: Cost) -> None:
-        self.corners, self.cost = corners, cost
-        self.x, self.y = corners[:, TURN].T.copy()
+    def holds(self, x: Floats, y: Floats) -> Bools: ...
 
-    def cheapest(self, a: Point, b: Point, limit: float, rough: Callable[[], Sequence[Point] | None]) -> Path | None:
-        """`rough` gives points that lead from `a` to `b` in small steps, if there is a way."""
-        corners, bound = self._nearest(a, b, FEW, limit)
-        if (path := self._search(a, b, corners, bound)) or bound == limit:
-            return path
-        corners, bound = self._nearest(a, b, MANY, limit)
-        if bound == limit:
-            return self._search(a, b, corners, limit)
-        if not (route := rough()):
+    def holds_line(self, start: Point, end: Point) -> bool: ...
+
+
+class Pathfinder:
+    """It keeps to the map and to a region, and serves one thread."""
+
+    def __init__(self, walls: "Layout", size: Size, within: Region | None) -> None:
+        self.walls, self.size, self.within = walls, size, within
+        # The few walls that stopped the last legs from a point stop most of its others.
+        self._blockers: defaultdict[Point, list[Segment]] = defaultdict(list)
+
+    def way(self, a: Point, b: Point, limit: float) -> Path | None:
+        if dist(a, b) > limit or not self._allows(b):
             return None
-        path = self._tightened(self._straightened(route))
-        corners, bound = self._nearest(a, b, TOO_MANY, min(metres := self._cost_of(path), limit))
-        return self._search(a, b, corners, bound, LEGS_TO_BE_SURE) or (path if metres <= limit else None)
+        if a == b or self._cost((a, b)) < dist(a, b) + LOW_WALL_COST / 2:
+            return a, b
+        search = Search(self._terrain(), a, b, limit)
+        path = search.run(WORK)
+        if (cost := self._cost(path) if path else inf) <= search.least * NEARLY:
+            return path
+        if not (route := self._rough(a, b, min(limit, cost))):
+            return path
+        other = self._tightened(self._straightened(route))
+        return other if self._cost(other) <= min(limit, cost) else path
 
-    def _cost_of(self, path: Sequence[Point]) -> float:
-        return sum(self.cost(a, b) for a, b in pairwise(path))
+    def _terrain(self) -> Terrain:
+        return Terrain(self._leg, self.walls.joint, self._allows)
 
-    def _nearest(self, a: Point, b: Point, count: int, limit: float) -> tuple[Floats, float]:
-        """The corners nearest to the straight line, and the cost up to which a way can use no other."""
-        x, y = self.x, self.y
-        detours = np.sqrt((x - a[0]) ** 2 + (y - a[1]) ** 2) + np.sqrt((x - b[0]) ** 2 + (y - b[1]) ** 2)
-        if len(near := np.flatnonzero(detours <= limit)) <= count:
-            return self.corners[near], limit
-        near = near[np.argpartition(detours[near], count)]
-        return self.corners[near[:count]], min(float(detours[near[count]]), limit - ROUNDING)
+    def _allows(self, point: Point) -> bool:
+        return is_inside(point, self.size) and (not self.within or self.within.holds_line(point, point))
 
-    def _search(self, a: Point, b: Point, corners: Floats, bound: float, legs: float = inf) -> Path | None:
-        """A leg is taken to be clear until it is the most promising, and only then tried."""
-        nodes = np.concatenate([plain_corner(a), corners, plain_corner(b)])
-        points: list[Point] = [(x, y) for x, y in nodes[:, TURN].tolist()]
-        lengths = norm(nodes[:, None, TURN] - nodes[:, TURN])
-        to_go, goal = lengths[-1].tolist(), len(nodes) - 1
-        onwards = np.where(are_tangent(nodes), lengths + lengths[-1], inf)
-        order = np.argsort(onwards, axis=1, kind="stable")
-        before: dict[int, int] = {}
-        # For each node that has been reached: the cost so far, and its untried legs with the best last.
-        reached: dict[int, tuple[float, list[int], list[float]]] = {}
-        # An estimate of the whole, whether the leg is still untried, its end and its start.
-        queue = [(to_go[0], False, 0, 0)]
-        while queue and legs > 0:
-            estimate, untried, there, here = heappop(queue)
-            if untried:
-                if there not in before:
-                    legs -= 1
-                    whole = reached[here][0] + self.cost(points[here], points[there]) + to_go[there]
-                    if whole <= bound + ROUNDING and whole < inf:
-                        heappush(queue, (whole, False, there, here))
-            elif there in before:
-                continue
-            else:
-                before[there], here = here, there
-                if here == goal:
-                    return _followed_back(before, points)
-                reached[here] = estimate - to_go[here], order[here, ::-1].tolist(), onwards[here].tolist()
-            so_far, others, costs = reached[here]
-            while others and others[-1] in before:
-                others.pop()
-            if others and (whole := so_far + costs[there := others.pop()]) <= bound + ROUNDING and whole < inf:
-                heappush(queue, (whole, True, there, here))
-        return None
+    def _leg(self, start: Point, end: Point) -> tuple[float, Sequence[Segment]]:
+        lows, recent = [], self._blockers[start]
+        for _, segment in touched(chain((recent,), self.walls.grid.along(start, end)), start, end, LOW):
+            if segment[-1] > LOW:
+                if segment not in recent:
+                    recent[:] = segment, *recent[: BLOCKERS_KEPT - 1]
+                return inf, (segment,)
+            lows.append(segment)
+        if self.within and not self.within.holds_line(start, end):
+            return inf, ()
+        return (self.walls.cost((start, end)) or inf) if lows else dist(start, end), lows
+
+    def _cost(self, path: Sequence[Point]) -> float:
+        return sum([self._leg(a, b)[0] for a, b in pairwise(path)])
+
+    def _is_clear(self, start: Point, end: Point) -> bool:
+        return self._leg(start, end)[0] < inf
+
+    def _rough(self, a: Point, b: Point, limit: float) -> list[Point] | None:
+        left, top, right, bottom = Box.of_ways(a, b, limit)
+        box = Box(*clamped((left, top), self.size), *clamped((right, bottom), self.size))
+        lattice = Lattice(self.walls.ends_in(box, SOLID), box, self.within.holds if self.within else None)
+        return lattice.route(a, b, self._is_clear, limit)
 
     def _straightened(self, route: Sequence[Point]) -> list[Point]:
         """From each point, go straight to one as far on as can be found by halving."""
@@ -100,27 +92,17 @@ class Search:
             good, bad = here + 1, min(here + 64, len(route))
             while bad - good > 1:
                 middle = (good + bad) // 2
-                good, bad = (middle, bad) if self.cost(route[here], route[middle]) < inf else (good, middle)
+                good, bad = (middle, bad) if self._is_clear(route[here], route[middle]) else (good, middle)
             path.append(route[here := good])
         return path
 
     def _tightened(self, path: list[Point]) -> Path:
         """Search again between points that are a few legs apart, all along the path."""
-        first = 0
+        first, terrain = 0, self._terrain()
         while True:
-            piece = path[first : first + 4]
-            is_last, metres = first + 4 >= len(path), self._cost_of(piece)
-            beside = [self._nearest(a, b, FEW // 3, inf)[0] for a, b in pairwise(piece)]
-            corners = np.concatenate([*beside, *map(plain_corner, piece[1:-1])])
-            better = self._search(piece[0], piece[-1], corners, metres)
-            path[first : first + 4] = better or piece
+            piece, is_last = path[first : first + 4], first + 4 >= len(path)
+            better = Search(terrain, piece[0], piece[-1], self._cost(piece), piece[1:-1]).run(WORK_A_BEND) or piece
+            path[first : first + 4] = better
             if is_last:
                 return tuple(path)
-            first += len(better or piece) - 2
-
-
-def _followed_back(before: dict[int, int], points: list[Point]) -> Path:
-    route = [len(points) - 1]
-    while route[-1]:
-        route.append(before[route[-1]])
-    return tuple(points[each] for each in reversed(route))
+            first += len(better) - 2

@@ -5,15 +5,14 @@ from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
-import shapely
 from numpy.typing import NDArray
+
+from d6table_rules.space.boxes import Box
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Complexes = NDArray[np.complex128]
 Bools = NDArray[np.bool_]
-Shapes = NDArray[Any]
-"""An array of shapely's geometries."""
 Scalar = TypeVar("Scalar", bound=np.generic)
 TINY = 1e-12
 
@@ -36,6 +35,13 @@ def preceding(ring: NDArray[Scalar]) -> NDArray[Scalar]:
     return np.concatenate([ring[-1:], ring[:-1]])
 
 
+def ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """The pairs (i, j) for each j in `range(starts[i], ends[i])`, as two arrays."""
+    counts = ends - starts
+    which = np.arange(len(counts)).repeat(counts)
+    return which, np.arange(len(which)) + (ends - counts.cumsum())[which]
+
+
 def dot(u: Floats, v: Floats) -> Floats:
     return u[..., 0] * v[..., 0] + u[..., 1] * v[..., 1]
 
@@ -44,25 +50,11 @@ def norm(v: Floats) -> Floats:
     return np.sqrt(dot(v, v))
 
 
-def unit(v: Floats) -> Floats:
-    return v / np.maximum(norm(v), TINY)[..., None]
-
-
-def segments(starts: Floats, ends: Floats) -> Floats:
-    """Either side may be a single point."""
-    made = np.empty((len(starts) if len(ends) == 1 else len(ends), 2, 2))
-    made[:, 0], made[:, 1] = starts, ends
-    return made
-
-
-def lines(coordinates: Floats) -> Shapes:
-    return np.asarray(shapely.linestrings(coordinates))
-
-
 def nearest_on(ends: Floats, points: Floats) -> Floats:
     """The point of each segment that is nearest to the matching point. An end is returned exactly."""
     a, b = ends[:, 0], ends[:, 1]
-    share = np.clip(dot(points - a, b - a) / np.maximum(dot(b - a, b - a), TINY**2), 0, 1)[:, None]
+    along = b - a
+    share: Floats = (dot(points - a, along) / np.maximum(dot(along, along), TINY**2)).clip(0, 1)[:, None]
     return a * (1 - share) + b * share
 
 
@@ -70,10 +62,15 @@ def segments_of(polylines: Sequence[Sequence[Sequence[float]]]) -> tuple[Floats,
     """The segments that have any length, each with the index of its polyline and its own number in that."""
     counts = np.fromiter(map(len, polylines), np.int64)
     points = np.fromiter(chain.from_iterable(chain.from_iterable(polylines)), np.float64).reshape(-1, 2)
-    owners, places = np.repeat(np.arange(len(counts)), counts), as_complex(points)
-    starts = np.flatnonzero((owners[:-1] == owners[1:]) & (places[:-1] != places[1:]))
+    owners, places = np.arange(len(counts)).repeat(counts), as_complex(points)
+    (starts,) = ((owners[:-1] == owners[1:]) & (places[:-1] != places[1:])).nonzero()
     ends, owners = points.take(starts[:, None] + (0, 1), axis=0), owners[starts]
-    return ends, owners, starts - (np.cumsum(counts) - counts)[owners]
+    return ends, owners, starts - (counts.cumsum() - counts)[owners]
+
+
+def box_around(points: Floats) -> Box:
+    axes = points.reshape(-1, 2).T.copy()
+    return Box(*axes.min(axis=1).tolist(), *axes.max(axis=1).tolist())
 
 
 def bounds_of(ends: Floats) -> tuple[Floats, Floats]:

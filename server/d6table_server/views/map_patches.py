@@ -9,7 +9,6 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.map_projection import (
     View,
     add_sight,
-    changed_ids,
     frame_view,
     map_for,
     merge_at,
@@ -20,6 +19,7 @@ from d6table_rules.engine.map_projection import (
 from d6table_rules.engine.state import Difference
 from d6table_rules.model.records import Map
 from d6table_rules.model.sight import Fog
+from d6table_rules.space.changes import changed_ids
 
 T = TypeVar("T")
 
