@@ -55,6 +55,8 @@ def test_odds_are_exact():
     [
         (["roll", "999999D"], "at most 100"),
         (["roll", "4D8"], "8-sided"),
+        (["host", "--url", "192.168.1.20:8766"], "--url takes"),
+        (["table", "links", "--url", "https://example.org/#key"], "--url takes"),
         (["odds", "4D+2"], "whole dice"),
         (["roll", "2D", "--faces", "3"], "Too few"),
         (["roll", "2D", "--faces", "3,3,3"], "Too many"),

@@ -198,6 +198,12 @@ def test_damage_that_waits_on_a_prompt_is_shown_when_it_is_drawn():
     assert (seed.rolls, seed.findings) == (3, [])
 
 
+def test_any_update_given_another_number_is_a_fault(evening):
+    lines = export(evening.table, public=True)
+    for place, line in list(enumerate(lines))[2:-1]:
+        assert faults([*lines[:place], line | {"seq": 0}, *lines[place + 1 :]]), place
+
+
 @pytest.mark.parametrize("public", [True, False])
 @pytest.mark.parametrize(
     ("spoil", "cause"),

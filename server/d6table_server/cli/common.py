@@ -1,6 +1,7 @@
 """Options and output that subcommands share."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -26,13 +27,25 @@ StoreOption = Annotated[
         help="An SQLite file, or redis://... [default: a file in your data folder]",
     ),
 ]
-UrlOption = Annotated[
-    str | None, typer.Option(envvar="D6TABLE_URL", help="The address players reach the server at, for links.")
-]
 
 
 class Failure(Exception):
     """Printed as one line, with exit status 2."""
+
+
+def _checked_url(url: str | None) -> str | None:
+    if url and not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", url, re.IGNORECASE):
+        # It is not repeated, since it may be a whole link with its key.
+        raise Failure("--url takes an address such as http://192.168.1.20:8766, with no ? or # in it.")
+    return url
+
+
+UrlOption = Annotated[
+    str | None,
+    typer.Option(
+        envvar="D6TABLE_URL", callback=_checked_url, help="The address players reach the server at, for links."
+    ),
+]
 
 
 def print_json(value: object) -> None:

@@ -84,7 +84,7 @@ class _Seeds:
             for words in miscounts(seen) if ledger.report.version > 1 and not is_public else ():
                 ledger.find("altered", seen.seq, words)
             for entry in seen.log:
-                if rolls := self.rolled.get(entry.get("undone", 0)):
+                if "undone" in entry and (rolls := self.rolled.get(entry["undone"])):
                     ledger.find("undone", entry["undone"], rolls)
                 if entry["seq"] != seen.seq:
                     ledger.find("altered", seen.seq, named(entry), f"It belongs to change {entry['seq']}.")
