@@ -31,6 +31,16 @@ async def test_a_player_picks_their_name_and_the_gm_lets_them_in(gm, player, vis
     await expect(phone.page.get_by_role("link")).to_have_count(0)
 
 
+async def test_a_player_moves_their_own_seat_to_a_phone(player, visit):
+    await player.press("Move to my phone")
+    await expect(player.dialog.get_by_role("img", name="QR code: your seat")).to_be_visible()
+
+    phone = await visit(await player.dialog.get_by_label("Link", exact=True).input_value())
+
+    await expect(phone.card("Kestrel")).to_contain_text("Played by Mina")
+    await expect(phone.page.get_by_role("banner")).to_contain_text("Mina")
+
+
 async def test_a_link_that_no_longer_works_does_not_cost_the_one_that_does(gm, links):
     await expect(gm.card("Kestrel")).to_be_visible()
     await gm.page.goto(f"{links['gm']}x")
