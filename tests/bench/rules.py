@@ -11,7 +11,7 @@ import msgspec
 from measuring import print_table
 
 from d6table_protocol.codec import from_client
-from d6table_rules.characters import pools
+from d6table_rules.characters import pools, sources
 from d6table_rules.combat import harm_odds, hit_odds
 from d6table_rules.dice import odds
 from d6table_rules.lifecycle import sheet
@@ -85,7 +85,7 @@ def microseconds(play, seat, op, args, *, batches=7, each=100, before=lambda: No
 
 
 def forget_commands():
-    for cache in pools._POOLS, sheet._SKILLS, harm_odds._RUNS:
+    for cache in pools._POOLS, sources._CIRCUMSTANCES, sheet._TRAINING, sheet._LINES, harm_odds._RUNS:
         cache.clear()
     for function in hit_odds._defences, hit_odds._margins, hit_odds._amounts:
         function.cache_clear()

@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from d6table_rules.catalog.rulebook import rulebook
+from d6table_rules.combat import line_of_fire
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.modules import MODULES
 from d6table_rules.engine.rule import ANY_MODULE
@@ -150,7 +151,7 @@ def test_a_seed_repeats_whatever_has_been_worked_out_before():
 
     state = mirror("mixed, yard")
     kits = readiness._forms, readiness._arsenals, readiness._typical
-    for cache in (*kits, ground._by_address, ground._by_contents, worth._worths):
+    for cache in (*kits, ground._grounds, line_of_fire._terrains, worth._kinds):
         cache.clear()
     cold = story()
     for seed in range(2, 5):

@@ -51,7 +51,10 @@ def resolve(sources: Iterable[Source], tags: Set[str]) -> list[Modifier]:
 
 
 def _matches(alternatives: tuple[str, ...], tags: Set[str]) -> bool:
-    return not tags.isdisjoint(alternatives) or any(map(tags.__ge__, _combinations(alternatives)))
+    if not tags.isdisjoint(alternatives):
+        return True
+    combinations = _combinations(alternatives)
+    return bool(combinations) and any(map(tags.__ge__, combinations))
 
 
 @lru_cache(maxsize=1024)

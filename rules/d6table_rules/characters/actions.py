@@ -1,15 +1,13 @@
 """What a combatant may still do this round, and what doing several things costs."""
 
-from typing import NamedTuple
-
 from d6table_rules.catalog.modifiers import Effect, Modifier
 from d6table_rules.characters.conditions import hindrance
 from d6table_rules.characters.pools import effective
-from d6table_rules.characters.sources import worn, worn_value
+from d6table_rules.characters.sources import suit_of, worn, worn_value
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.prompts import holding_up
-from d6table_rules.model.records import Character, Landmate, Tally
-from d6table_rules.values.bounded import counted
+from d6table_rules.model.records import Character, Combat, Tally
+from d6table_rules.values.bounded import Value, counted
 from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules
 
@@ -30,7 +28,7 @@ def most_actions(game: Game, character: Character) -> int:
 
 def stuck(game: Game, character: Character) -> str | None:
     """Why they cannot move, if their landmate or powered armour has stopped working."""
-    if (suit := game.get(Landmate, character.landmate)) and suit.status != "operational":
+    if (suit := suit_of(game, character)) and suit.status != "operational":
         return f"inside a landmate that is {suit.status}"
     armor = worn(game, character)
     return "in powered armour that has locked up" if armor and armor.thresholds and not worn_value(character) else None
@@ -67,7 +65,7 @@ def act(
     getting_out: bool = False,
 ) -> list[Effect]:
     """Take an action, and return its penalty. A `paired` action may be a second one in the first segment."""
-    name, tally, combat = character.name, character.tally, game.combat
+    name, tally, combat = character.name, character.tally, game.peek(Combat, "combat")
     if reason := hindrance(game, character, "acts") or (not getting_out and stuck(game, character)):
         raise AgainstRules(f"{name} is {reason} and cannot act.")
     if holding_up(game, character.id):
@@ -105,7 +103,7 @@ def rehearse(game: Game, id: str | None) -> None:
             character.tally, character.targets = Tally(), ()
 
 
-class Cost(NamedTuple):
+class Cost(Value):
     penalty: list[Effect]
     tally: Tally | None
 

@@ -1,18 +1,18 @@
 """How many dice a character rolls for something, and why."""
 
 from collections.abc import Iterable, Sequence, Set
-from typing import NamedTuple
+from itertools import combinations
 
 from d6table_rules.catalog.entries import Situation, Skill
 from d6table_rules.catalog.modifiers import Effect, Modifier, Source, resolve
 from d6table_rules.catalog.rulebook import look_up, suggestion
-from d6table_rules.characters.sources import Circumstances, bearing_on_rolls, circumstances, worn
+from d6table_rules.characters.sources import bearing_on_rolls, circumstances, suit_of, worn
 from d6table_rules.engine.caches import Cache, may_cache
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Amend, Gather
 from d6table_rules.model.pending import Pool
-from d6table_rules.model.records import Character, Landmate, Part
-from d6table_rules.values.bounded import ATTRIBUTES, Attribute, plain_id, title
+from d6table_rules.model.records import Character, Part
+from d6table_rules.values.bounded import ATTRIBUTES, Attribute, Value, plain_id, title
 from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules, Invalid, NotFound
 
@@ -57,9 +57,9 @@ def _words(id: str) -> list[str]:
 
 def listing(game: Game, id: str) -> Skill | None:
     """The skill behind a skill or specialisation id. An attribute has none."""
-    skills, (base, _, specialisation) = game.catalog.skills, id.partition(":")
     if id in ATTRIBUTES:
         return None
+    skills, (base, _, specialisation) = game.catalog.skills, id.partition(":")
     if base not in skills:
         raise NotFound(f"There is no skill or attribute {base!r}.{suggestion(base, (*skills, *ATTRIBUTES))}")
     if specialisation and not skills[base].specialisations:
@@ -68,7 +68,7 @@ def listing(game: Game, id: str) -> Skill | None:
 
 
 def attribute_of(id: str, skill: Skill | None) -> Attribute:
-    return skill.attribute if skill else next(each for each in ATTRIBUTES if each == id)
+    return skill.attribute if skill else ATTRIBUTES[ATTRIBUTES.index(id)]
 
 
 def skill_name(id: str, skill: Skill | None) -> str:
@@ -112,7 +112,7 @@ def dice_held_down(game: Game, character: Character, attribute: Attribute) -> in
     return character.attributes[attribute] - HELD_DOWN.apply(game, character).attributes[attribute]
 
 
-class Machine(NamedTuple):
+class Machine(Value):
     name: str
     dice: int
     is_limb: bool = False
@@ -122,7 +122,7 @@ def lent(game: Game, character: Character, attribute: str, limb: Part | None = N
     """The landmate, armour or cyber-limb whose dice replace the character's own in this attribute."""
     if attribute not in ("strength", "dexterity"):
         return None
-    suit = game.get(Landmate, character.landmate)
+    suit = suit_of(game, character)
     if suit and not (model := game.catalog.landmates[suit.model]).vehicle:
         if attribute == "strength":
             return Machine(model.name, model.strength)
@@ -156,20 +156,21 @@ def working_limb(character: Character, id: str | None) -> Part | None:
 
 def situations(game: Game, ids: Iterable[str]) -> list[Situation]:
     found = [look_up(game.catalog.situations, id, "situation") for id in dict.fromkeys(ids)]
-    for index, first in enumerate(found):
-        for second in found[index + 1 :]:
-            if first.group and first.group == second.group:
-                raise Invalid(f"{first.name} and {second.name} cannot both hold. Choose one.")
+    for first, second in combinations(found, 2):
+        if first.group and first.group == second.group:
+            raise Invalid(f"{first.name} and {second.name} cannot both hold. Choose one.")
     return found
 
 
-def _sees_heat(tags: set[str]) -> bool:
+def _sees_heat(tags: Set[str]) -> bool:
     return "has-thermal-optics" in tags and "cold-target" not in tags
 
 
 def difficulty_added(game: Game, character: Character, situation: tuple[str, ...]) -> int:
     """What these situations would add to the difficulty of their attack."""
-    tags = circumstances(game, character).tags | {"roll", "attack", *situation}
+    if not situation:
+        return 0
+    tags = {*circumstances(game, character).tags, "roll", "attack", *situation}
     if _sees_heat(tags):
         tags.add("heat-sight")
     return sum(each.difficulty for each in resolve(situations(game, situation), tags))
@@ -189,7 +190,7 @@ def pool_for(
     """The pool for an attribute, a skill or a `skill:specialisation`. Tag it `opposed` if it has no difficulty."""
 
     def work() -> Pool:
-        return _pool(game, character, circumstances(game, character), id, tags, situation, extra, chi, lucky, limb)
+        return Roller(game, character).pool(id, tags, situation, extra, chi, lucky, limb)
 
     if not may_cache(game):
         return work()
@@ -197,79 +198,80 @@ def pool_for(
     return _POOLS.get(game, (bearing_on_rolls(game, character), id, tags, situation, brought, chi, lucky, limb), work)
 
 
-def plain_pools(game: Game, character: Character, ids: Iterable[str]) -> list[Pool]:
-    """As `pool_for` with nothing added, for each of them."""
-    found = circumstances(game, character)
-    return [_pool(game, character, found, id) for id in ids]
+class Roller:
+    """Makes a character's pools afresh, from sources that it gathers once."""
 
+    __slots__ = ("_character", "_found", "_game", "_helping")
 
-def _pool(
-    game: Game,
-    character: Character,
-    found: Circumstances,
-    id: str,
-    tags: tuple[str, ...] = (),
-    situation: tuple[str, ...] = (),
-    extra: Sequence[Source] = (),
-    chi: bool = False,
-    lucky: bool = False,
-    limb: str | None = None,
-) -> Pool:
-    id, skill = as_stored(character, id), listing(game, id)
-    attribute = attribute_of(id, skill)
-    sources, matched = found.sources.copy(), found.tags.copy()
-    base = id.partition(":")[0]
-    matched.update(("roll", id, base, attribute), tags, situation)
-    if is_enduring(id):
-        matched.add("enduring")
-    if _sees_heat(matched):
-        matched.add("heat-sight")
+    def __init__(self, game: Game, character: Character) -> None:
+        self._game, self._character = game, character
+        self._found, self._helping = circumstances(game, character), _helping_skills(game, character)
 
-    own = character.attributes[attribute]
-    if skill:
-        matched.update(("skill",), skill.tags)
-        if (dice := _best_trained(character, id, skill)) is not None:
-            own = dice
-        elif skill.advanced:
-            raise AgainstRules(f"{skill.name} is an advanced skill, so it cannot be tried unskilled.")
-        else:
-            sources.append(UNSKILLED)
-        sources += _helping_skills(game, character)
-    if "legs" in matched and limb is None:
-        limb = next(
-            (key for key, each in character.parts.items() if each.model == "cyber-legs" and not each.disabled), None
+    def pool(
+        self,
+        id: str,
+        tags: tuple[str, ...] = (),
+        situation: tuple[str, ...] = (),
+        extra: Sequence[Source] = (),
+        chi: bool = False,
+        lucky: bool = False,
+        limb: str | None = None,
+    ) -> Pool:
+        game, character = self._game, self._character
+        id, skill = as_stored(character, id), listing(game, id)
+        attribute = attribute_of(id, skill)
+        sources, base = [*self._found.sources], id.partition(":")[0]
+        matched = {*self._found.tags, "roll", id, base, attribute, *tags, *situation}
+        if is_enduring(id):
+            matched.add("enduring")
+        if _sees_heat(matched):
+            matched.add("heat-sight")
+
+        own = character.attributes[attribute]
+        if skill:
+            matched.update(("skill",), skill.tags)
+            if (dice := _best_trained(character, id, skill)) is not None:
+                own = dice
+            elif skill.advanced:
+                raise AgainstRules(f"{skill.name} is an advanced skill, so it cannot be tried unskilled.")
+            else:
+                sources.append(UNSKILLED)
+            sources += self._helping
+        if "legs" in matched and limb is None:
+            limb = next(
+                (key for key, each in character.parts.items() if each.model == "cyber-legs" and not each.disabled), None
+            )
+
+        # Before the rest are resolved, since a module may add to the tags.
+        from_modules = module_modifiers(game, character, matched)
+        modifiers = [Modifier("Chi", dice=own - dice_held_down(game, character, attribute))] if chi else []
+        if "own-body" not in matched and (machine := lent(game, character, attribute, working_limb(character, limb))):
+            # A limb takes the attribute's place under the skill. A suit only ever lifts a skill to its own dice.
+            lifts = skill and not machine.is_limb
+            if change := max(machine.dice - own, 0) if lifts else machine.dice - character.attributes[attribute]:
+                modifiers.append(Modifier(machine.name, dice=change))
+        modifiers += resolve([*sources, *(situations(game, situation) if situation else ()), *extra], matched)
+        modifiers += from_modules
+
+        implants: tuple[str, ...] = ()
+        if (limb or character.implants) and game.peek_options().implant_failures:
+            models = game.catalog.implants
+            implants = (
+                *(key for key, each in character.implants.items() if resolve([models[each.model]], matched)),
+                *filter(None, [limb]),
+            )
+        clumsy = attribute == "dexterity" and "clumsy" in character.traits
+        shown = id if id in character.skills or (skill and skill.innate) else base
+        return Pool(
+            skill_name(shown, skill),
+            own,
+            tuple(modifiers),
+            attribute,
+            lucky,
+            clumsy,
+            implants,
+            _tags_to_keep(game, matched),
         )
-
-    # Before the rest are resolved, since a module may add to the tags.
-    from_modules = module_modifiers(game, character, matched)
-    modifiers = [Modifier("Chi", dice=own - dice_held_down(game, character, attribute))] if chi else []
-    if "own-body" not in matched and (machine := lent(game, character, attribute, working_limb(character, limb))):
-        # A limb takes the attribute's place under the skill. A suit only ever lifts a skill to its own dice.
-        lifts = skill and not machine.is_limb
-        if change := max(machine.dice - own, 0) if lifts else machine.dice - character.attributes[attribute]:
-            modifiers.append(Modifier(machine.name, dice=change))
-    modifiers += resolve([*sources, *(situations(game, situation) if situation else ()), *extra], matched)
-    modifiers += from_modules
-
-    implants: tuple[str, ...] = ()
-    if (limb or character.implants) and game.peek_options().implant_failures:
-        models = game.catalog.implants
-        implants = (
-            *(key for key, each in character.implants.items() if resolve([models[each.model]], matched)),
-            *filter(None, [limb]),
-        )
-    clumsy = attribute == "dexterity" and "clumsy" in character.traits
-    shown = id if id in character.skills or (skill and skill.innate) else base
-    return Pool(
-        skill_name(shown, skill),
-        own,
-        tuple(modifiers),
-        attribute,
-        lucky,
-        clumsy,
-        implants,
-        _tags_to_keep(game, matched),
-    )
 
 
 def bare_pool(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from d6table_rules.catalog.entries import Armor, LandmateModel
 from d6table_rules.catalog.modifiers import Effect, Modifier, Source
 from d6table_rules.characters.qualities import qualities
+from d6table_rules.engine.caches import Cache, may_cache
 from d6table_rules.engine.game import Game
 from d6table_rules.model.records import Character, Condition, Landmate
 from d6table_rules.values.bounded import title
@@ -15,19 +16,27 @@ MISSED = "missed-treatments"
 NO_PAIN = "ignores-wounds", "painless"
 LONE_LEG = Effect("A lone cyberleg", (Modifier(when=("dexterity+movement",), dice=-1),))
 HARDER_CHECKS = Effect("Harder checks", (Modifier(unless=("opposed", "tn"), difficulty=1),))
-_MAKE_UP = attrgetter(
-    "type", "attributes", "skills", "traits", "gear", "implants", "parts", "armor", "wound_state", "used"
-)
+make_up = attrgetter("type", "attributes", "skills", "traits", "implants", "parts")
+"""What seldom changes in play, of all that a character's pools depend on."""
 
 
 class Circumstances(NamedTuple):
-    sources: list[Source]
-    tags: set[str]
+    sources: tuple[Source, ...]
+    """Those that have modifiers."""
+    tags: frozenset[str]
     """`has-<id>` for each trait, condition, implant, fitting and piece of gear."""
 
 
+_CIRCUMSTANCES: Cache[Circumstances] = Cache(1 << 18)
+
+
+def suit_of(game: Game, character: Character) -> Landmate | None:
+    """For reading only, on the terms of `Draft.peek`."""
+    return game.peek(Landmate, character.landmate) if character.landmate else None
+
+
 def suit_model(game: Game, character: Character) -> LandmateModel | None:
-    suit = game.get(Landmate, character.landmate)
+    suit = suit_of(game, character)
     return game.catalog.landmates[suit.model] if suit else None
 
 
@@ -50,10 +59,15 @@ def steps_down(points: int, thresholds: tuple[int, ...]) -> int:
 
 def bearing_on_rolls(game: Game, character: Character) -> object:
     """All that a character's pools depend on while no module is on, as the inputs for a `Cache`."""
-    suit, armor, options = game.get(Landmate, character.landmate), worn(game, character), game.peek_options()
+    suit = suit_of(game, character)
+    armor, options, conditions = worn(game, character), game.peek_options(), character.conditions
     return (
-        _MAKE_UP(character),
-        [(id, each.name, each.modifiers, _holds(game, each)) for id, each in character.conditions.items()],
+        make_up(character),
+        [*character.gear],
+        character.armor,
+        character.wound_state,
+        character.used.get(MISSED),
+        conditions and [(id, each.name, each.modifiers, _holds(game, each)) for id, each in conditions.items()],
         armor and armor.thresholds and steps_down(worn_value(character), armor.thresholds),
         suit and (suit.model, steps_down(suit.hit_points, suit.thresholds)),
         options.harder_checks,
@@ -72,6 +86,12 @@ def _holds(game: Game, condition: Condition) -> bool:
 
 
 def circumstances(game: Game, character: Character) -> Circumstances:
+    if not may_cache(game):
+        return _gather(game, character)
+    return _CIRCUMSTANCES.get(game, bearing_on_rolls(game, character), lambda: _gather(game, character))
+
+
+def _gather(game: Game, character: Character) -> Circumstances:
     catalog = game.catalog
     exceptions = qualities(game, character)
     sources: list[Source] = [catalog.types[character.type], *_wounds(character)]
@@ -93,7 +113,7 @@ def circumstances(game: Game, character: Character) -> Circumstances:
             [armor, *_damaged(armor.name, worn_value(character), armor.thresholds)] if armor.thresholds else [armor]
         )
         fitted += armor.fittings
-    if suit := game.get(Landmate, character.landmate):
+    if suit := suit_of(game, character):
         landmate = catalog.landmates[suit.model]
         sources += landmate, *_damaged(landmate.name, suit.hit_points, suit.thresholds)
         fitted += landmate.fittings
@@ -113,7 +133,7 @@ def circumstances(game: Game, character: Character) -> Circumstances:
         tags.add("piloting")
     if "painless" in exceptions:
         tags.add("painless")
-    return Circumstances(sources, tags)
+    return Circumstances(tuple([each for each in sources if each.modifiers]), frozenset(tags))
 
 
 def _wounds(character: Character) -> list[Effect]:

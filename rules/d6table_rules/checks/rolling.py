@@ -1,7 +1,6 @@
 """The steps of every check: prepare its pool, roll it, log it and apply any Complication."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from d6table_rules.characters.conditions import afflict, lift
 from d6table_rules.characters.inventory import set_disabled
@@ -17,7 +16,7 @@ from d6table_rules.engine.hooks import Amend, Hook
 from d6table_rules.model.log import Facts, shown
 from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import Character
-from d6table_rules.values.bounded import HOUR, title
+from d6table_rules.values.bounded import HOUR, Value, title
 
 OLD_INJURY = "old-injury"
 ROLLING: Amend[Pool, [Character, bool]] = Amend()
@@ -25,7 +24,7 @@ ROLLING: Amend[Pool, [Character, bool]] = Amend()
 ROLLED: Hook[[Character, Pool, Throw], None] = Hook()
 
 
-class Rolled(NamedTuple):
+class Rolled(Value):
     pool: Pool
     check: Check
     draw: Draw
@@ -103,7 +102,7 @@ def against(successes: int, difficulty: int | None) -> Facts:
     return Facts() if difficulty is None else Facts(difficulty=difficulty, effect=successes - difficulty)
 
 
-class LoggedCheck(NamedTuple):
+class LoggedCheck(Value):
     successes: int
     complication: bool
     difficulty: int | None

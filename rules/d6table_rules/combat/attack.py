@@ -1,7 +1,5 @@
 """Setting up an attack: the weapon, the range, the pool and what it costs the attacker."""
 
-from typing import NamedTuple
-
 from d6table_rules.catalog.modifiers import Effect, Modifier
 from d6table_rules.characters.actions import act
 from d6table_rules.characters.conditions import hindrance, lift
@@ -21,7 +19,7 @@ from d6table_rules.combat.wielding import Wielded, wield
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.hooks import Amend
 from d6table_rules.engine.rule import own_fighter, rule
-from d6table_rules.model.pending import Exchange
+from d6table_rules.model.pending import Exchange, Harm, Pool
 from d6table_rules.model.records import Character, Prompt, Thing
 from d6table_rules.values.bounded import Value
 from d6table_rules.values.copies import replace
@@ -32,7 +30,7 @@ OFF_HAND = Effect("Off hand", (Modifier(unless=("has-ambidextrous",), dice=-1),)
 PULLED = Effect("Pulled blow", (Modifier(difficulty=1),))
 
 
-class Aim(NamedTuple):
+class Aim(Value):
     attacker: Character
     target: Thing | None
     """None for a throw at a point."""
@@ -44,7 +42,7 @@ AIMING: Amend[Exchange, [Aim]] = Amend()
 """An attack that is ready to be reacted to, or to have its odds worked out."""
 
 
-class Armed(NamedTuple):
+class Armed(Value):
     """An attacker who has spent the action and the ammunition, and has yet to choose a target."""
 
     attacker: Character
@@ -73,7 +71,8 @@ def target_of(game: Game, attacker: Character, args: Attack) -> Thing | None:
     if (args.target is None) == (args.at is None):
         raise Invalid("Choose a target, or for a grenade a point on the map, and not both.")
     target = None if args.target is None else game.find(Thing, args.target)
-    if not {attacker.id, attacker.landmate or attacker.id}.isdisjoint((args.target, *args.also, *args.bystanders)):
+    named = args.target, *args.also, *args.bystanders
+    if attacker.id in named or (attacker.landmate and attacker.landmate in named):
         raise AgainstRules("Nobody attacks themselves. To hurt them, deal damage.")
     if target and args.behind == target.id:
         raise Invalid("Nothing is behind itself. To hit the cover, make it the target and name no other cover.")
@@ -93,18 +92,23 @@ def arm(game: Game, attacker: Character, args: Attack) -> Armed:
 
 
 def aim(game: Game, armed: Armed, target: Thing | None, args: Attack) -> Exchange:
-    attacker, still_armed, wielded, effects = armed
+    attacker, wielded = armed.attacker, armed.wielded
     _check_fits(game, attacker, wielded, target, args)
     marked = marks_for(game, attacker, target, wielded, args)
     marks = marked.marks
 
-    extra = effects + _new_target(game, attacker, target, args) + adjusted(game, args.bonus)
-    extra += [Effect("Scale", (Modifier(dice=-marks[0].scale),))] * (marks[0].scale < 0)
+    sources = [
+        *wielded.sources,
+        *armed.effects,
+        *_new_target(game, attacker, target, args),
+        *adjusted(game, args.bonus),
+    ]
+    if marks[0].scale < 0:
+        sources.append(Effect("Scale", (Modifier(dice=-marks[0].scale),)))
     tags = *wielded.tags, *checked(game, args.context)
-    sources = [*wielded.sources, *extra]
     pool = pool_for(
         game,
-        still_armed,
+        armed.before_the_shot,
         wielded.skill,
         *tags,
         situation=marked.situation,
@@ -113,21 +117,15 @@ def aim(game: Game, armed: Armed, target: Thing | None, args: Attack) -> Exchang
         lucky=args.lucky,
         limb=args.limb,
     )
-    pool = ready(game, attacker, pool, chosen=True)
-    to_hit, to_harm = [], []
-    for each in pool.modifiers:
-        if each.damage:
-            to_harm.append(Modifier(each.source, damage=each.damage))
-        if each.dice or each.difficulty or each.boosts or each.supplement or not each.damage:
-            to_hit.append(replace(each, damage=0))
-    harm = replace(wielded.harm, modifiers=(*wielded.harm.modifiers, *to_harm), pulled=args.pulled, limb=args.at_limb)
+    pool, harm = _split(ready(game, attacker, pool, chosen=True), wielded.harm)
+    harm = replace(harm, pulled=args.pulled, limb=args.at_limb)
     if "fire-weapons" in pool.tags:
         harm = replace(harm, kinds=("ballistic",))
     lift(game, attacker, "aiming")
     exchange = Exchange(
         attacker.id,
         wielded.name,
-        replace(pool, modifiers=tuple(to_hit)),
+        pool,
         harm,
         marks,
         wielded.melee,
@@ -139,10 +137,29 @@ def aim(game: Game, armed: Armed, target: Thing | None, args: Attack) -> Exchang
     return AIMING.apply(game, exchange, Aim(attacker, target, wielded, args))
 
 
+def _split(pool: Pool, harm: Harm) -> tuple[Pool, Harm]:
+    """Move the damage dice among a pool's modifiers to the harm."""
+    to_harm = [Modifier(each.source, damage=each.damage) for each in pool.modifiers if each.damage]
+    if not to_harm:
+        return pool, harm
+    to_hit = [
+        replace(each, damage=0)
+        for each in pool.modifiers
+        if each.dice or each.difficulty or each.boosts or each.supplement or not each.damage
+    ]
+    return replace(pool, modifiers=tuple(to_hit)), replace(harm, modifiers=(*harm.modifiers, *to_harm))
+
+
+def guns_in_hand(attacker: Character) -> list[str]:
+    """Those that have been fired this round and are still drawn, in that order."""
+    if not attacker.tally or not (fired := attacker.tally.shots):
+        return []
+    return [key for key in fired if key in attacker.weapons and attacker.weapons[key].drawn]
+
+
 def _is_second_gun(game: Game, attacker: Character, key: str) -> bool:
     """The first gun fired in a round is in the main hand, for as long as it stays drawn."""
-    fired, weapons = attacker.tally.shots if attacker.tally else {}, attacker.weapons
-    in_hand = [each for each in fired if each in weapons and weapons[each].drawn]
+    in_hand, weapons = guns_in_hand(attacker), attacker.weapons
     if not in_hand or key not in weapons or game.catalog.weapons[weapons[key].model].difficulty:
         return False
     if len({*in_hand, key}) > HANDS:
@@ -209,9 +226,9 @@ def make_attack(game: Game, args: Attack) -> bool:
     if args.faces is not None:
         # Tried now, so that wrong faces refuse the attack and not the answer to a prompt.
         roll_for(game, None, exchange.pool, args.faces)
-    waiting = len(game.all(Prompt))
+    waiting = len(game.peek_all(Prompt))
     begin(game, attacker, exchange)
-    waits = len(game.all(Prompt)) > waiting
+    waits = len(game.peek_all(Prompt)) > waiting
     if waits and len(game.entries) == logged:
         game.log("attack", attacker, "attacks", game.thing(args.target), f" with {exchange.weapon}")
     _tell_of_other_distances(game, args)

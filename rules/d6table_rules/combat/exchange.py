@@ -161,8 +161,8 @@ def _reopen_attack(game: Game, attacker: Character, exchange: Exchange) -> OpenR
 def _with_latest_dodge(game: Game, exchange: Exchange) -> Exchange:
     """Points spent on a Dodge against another shot count against this one too."""
     mark = exchange.marks[exchange.mark]
-    defender = defender_of(game, mark)
-    standing = standing_dodge(game, defender, exchange) if defender and mark.reaction else None
+    defender = defender_of(game, mark) if mark.reaction else None
+    standing = standing_dodge(game, defender, exchange) if defender else None
     return _with_reaction(exchange, standing) if standing and standing is not mark.reaction else exchange
 
 
@@ -209,7 +209,8 @@ def _offer_defenders(game: Game, exchange: Exchange) -> None:
     while exchange.mark < len(exchange.marks):
         exchange = _with_latest_dodge(game, exchange)
         mark = exchange.marks[exchange.mark]
-        defender, reaction = defender_of(game, mark), mark.reaction
+        reaction = mark.reaction
+        defender = defender_of(game, mark) if reaction else None
         if defender and reaction and has_player(defender) and _asks_defender(game, defender, exchange, reaction):
             return
         exchange = _next_mark(exchange)
@@ -217,7 +218,7 @@ def _offer_defenders(game: Game, exchange: Exchange) -> None:
         stopped = resolve_attack(game, attacker, exchange)
         if exchange.then and not stopped:
             take_reactions(game, exchange.then)
-        for mark in exchange.marks if game.all(Prompt) else ():
+        for mark in exchange.marks if game.peek_all(Prompt) else ():
             if defender := defender_of(game, mark):
                 _review_reactions(game, defender)
 

@@ -1,7 +1,6 @@
 """What an attack does once its dice are settled."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from d6table_rules.catalog.entries import Move
 from d6table_rules.catalog.modifiers import Modifier
@@ -25,7 +24,7 @@ from d6table_rules.engine.viewer import is_secret, owners_if_secret
 from d6table_rules.model.log import shown
 from d6table_rules.model.pending import Blow, Exchange, Mark, Pool
 from d6table_rules.model.records import Character, Cover, Thing
-from d6table_rules.values.bounded import ROUND, counted
+from d6table_rules.values.bounded import ROUND, Value, counted
 from d6table_rules.values.copies import replace
 from d6table_rules.values.limits import MAX_DICE
 
@@ -36,7 +35,7 @@ THROUGH_COVER = (1, 2, 4)
 """Dice lost, by the quarter of its Body Points the cover is in, from the last. The top quarter stops everything."""
 
 
-class Hit(NamedTuple):
+class Hit(Value):
     target: Thing
     effect: int
     harmed: bool
@@ -78,13 +77,16 @@ def _effect_dice(game: Game, exchange: Exchange, effect: int) -> int:
 def _damage_modifiers(game: Game, exchange: Exchange, mark: Mark, target: Thing, effect: int) -> tuple[Modifier, ...]:
     harm = exchange.harm
     stretches = -int(-(mark.metres or 0) // harm.falloff) if harm.falloff else 0
-    extra = {
-        "Effect Value": effect,
-        "Scale": max(mark.scale, 0),
-        "Spread of the shot": -max(stretches - 1, 0),
-        "HESH": -HESH_PENALTY * strips_armor(game, exchange, target),
-    }
-    return (*harm.modifiers, *[Modifier(name, damage=dice) for name, dice in extra.items() if dice])
+    modifiers = harm.modifiers
+    for name, dice in (
+        ("Effect Value", effect),
+        ("Scale", max(mark.scale, 0)),
+        ("Spread of the shot", -max(stretches - 1, 0)),
+        ("HESH", -HESH_PENALTY * strips_armor(game, exchange, target)),
+    ):
+        if dice:
+            modifiers += (Modifier(name, damage=dice),)
+    return modifiers
 
 
 def _with_dice(exchange: Exchange, mark: Mark, more: int, modifiers: tuple[Modifier, ...] = ()) -> DamagePool:
@@ -119,15 +121,16 @@ def resolve_attack(game: Game, attacker: Character, exchange: Exchange) -> bool:
         if not hit and not exchange.harm.blast:
             _miss(game, attacker, exchange, mark, target, move)
             continue
-        points, victim = _points(game, target), occupant(game, target)
+        victim = occupant(game, target)
         was_standing = victim is not None and victim.body_points > 0
+        points = _points(game, target) if exchange.then or HITS.live(game) else None
         effect = exchange.successes - difficulty(game, exchange, mark, mark.reaction)
         if exchange.harm.blast:
             metres = metres_from_blast(game, exchange, mark, exchange.successes)
             blast(game, target, exchange.harm.blast, metres, attacker, dodged=not hit)
         else:
             _hit(game, attacker, exchange, mark, target, effect, move)
-        if exchange.then or HITS.live(game):
+        if points is not None:
             stopped = _points(game, target) == points and not _is_soaking(game, victim)
             felled = was_standing and victim is not None and victim.body_points <= 0
             HITS(game, attacker, exchange, Hit(target, effect, not stopped, felled))
@@ -145,10 +148,15 @@ def _points(game: Game, target: Thing) -> list[int]:
     return [points_of(each) for each in things if each]
 
 
+def _in_view(game: Game, marks: Iterable[Mark]) -> int:
+    return sum(not is_secret(game.thing(each.target)) for each in marks)
+
+
 def _miss(game: Game, attacker: Character, exchange: Exchange, mark: Mark, target: Thing, move: Move | None) -> None:
     reaction = mark.reaction
-    in_view = sum(not is_secret(game.thing(each.target)) for each in exchange.marks)
-    if in_view > 1 or mark is not exchange.marks[0] or exchange.points or (reaction and reaction.points):
+    marks = exchange.marks
+    one_of_several = mark is not marks[0] or (len(marks) > 1 and _in_view(game, marks) > 1)
+    if one_of_several or exchange.points or (reaction and reaction.points):
         game.log("miss", attacker, "misses", target)
     if move and move.on_miss:
         afflict(game, attacker, move.on_miss)
@@ -162,7 +170,7 @@ def _miss(game: Game, attacker: Character, exchange: Exchange, mark: Mark, targe
 def _hit(
     game: Game, attacker: Character, exchange: Exchange, mark: Mark, target: Thing, effect: int, move: Move | None
 ) -> None:
-    harmless, cover = bool(move and move.harmless), game.get(Cover, mark.behind)
+    harmless, cover = bool(move and move.harmless), game.get(Cover, mark.behind) if mark.behind else None
     dice = game.dice(target)
     if cover and cover.body_points:
         if does_damage(game, exchange, cover):

@@ -1,18 +1,24 @@
 """What the map says of the line between an attacker and a target: its cover and its zones."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.combat.distances import can_be_harmed
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.viewer import is_hidden
 from d6table_rules.maps.positions import COVER_WIDTH, all_things, width
-from d6table_rules.model.map import Point
+from d6table_rules.model.map import Point, Zone
 from d6table_rules.model.records import Character, Cover, Map, Thing
 from d6table_rules.space.layouts import layout
 from d6table_rules.space.points import bearing, zones_crossed
 from d6table_rules.values.bounded import Value
 from d6table_rules.values.copies import without
+from d6table_rules.values.lazy import LazyDict
+
+if TYPE_CHECKING:
+    from d6table_rules.space.layout import Layout
 
 COVER = (None, "quarter-cover", "half-cover", "three-quarters-cover")
 """By the quarters of a target that are hidden."""
@@ -28,6 +34,10 @@ class Line(Value):
     """The piece of cover that hides all of the target, and so takes the hit."""
     blocked: bool = False
 
+    @property
+    def situation(self) -> tuple[str, ...]:
+        return (*self.zones, self.cover) if self.cover else self.zones
+
 
 class Outline(Value, cache_hash=True):
     """All about a target that its cover depends on."""
@@ -39,30 +49,38 @@ class Outline(Value, cache_hash=True):
     """Its id, if it is a piece of cover, which cannot hide itself."""
 
 
+_outline = lru_cache(maxsize=256)(Outline)
+"""A key is found sooner when it is the very same object."""
+
+
 def outline_of(game: Game, target: Thing) -> Outline:
     """A pilot has their landmate's."""
     metres = width(game, target)
     if type(target) is Cover:
         return Outline(metres, 2, target.id)
     if type(target) is Character and not target.landmate:
-        return Outline(metres, 3 if "prone" in target.conditions else 2)
-    return Outline(metres, 1)
+        return _outline(metres, 3 if "prone" in target.conditions else 2)
+    return _outline(metres, 1)
 
 
-def objects_of(game: Game) -> tuple[tuple[str, Point], ...]:
+class Obstacles(Value, cache_hash=True):
+    """All that a line of fire may meet."""
+
+    walls: "Layout"
+    zones: tuple[Zone, ...]
+    objects: tuple[tuple[str, Point], ...]
     """The pieces of cover that give shelter, with their places."""
-    pieces = game.peek_all(Cover)
-    return tuple([(each.id, each.at) for each in pieces if each.at and each.body_points and not is_hidden(each)])
 
 
 class Terrain:
-    """The walls, zones and pieces of cover that a line of fire may meet."""
+    """Lines of fire among some obstacles. Get one from `terrain_of`."""
 
-    __slots__ = ("_objects", "_zones", "walls")
-
-    def __init__(self, map: Map, objects: Iterable[tuple[str, Point]] = ()) -> None:
-        self.walls, self._zones = layout(map.walls), map.zones
-        self._objects = {id: (at, COVER_WIDTH) for id, at in objects}
+    def __init__(self, obstacles: Obstacles) -> None:
+        self.obstacles, self.walls = obstacles, obstacles.walls
+        self._zones = {str(index): each for index, each in enumerate(obstacles.zones)}
+        self._objects = {id: (at, COVER_WIDTH) for id, at in obstacles.objects}
+        self.shots = LazyDict(self._shot, 20_000)
+        """From one point, at an outline that stands on another."""
 
     def zones(self, origin: Point, end: Point) -> tuple[str, ...]:
         crossed = zones_crossed(self._zones, origin, end) if self._zones else None
@@ -72,7 +90,8 @@ class Terrain:
         """A blow meets no cover, but a wall stops it."""
         return Line(self.zones(origin, end), blocked=not self.walls.sees(origin, end))
 
-    def shot(self, origin: Point, end: Point, target: Outline) -> Line:
+    def _shot(self, key: tuple[Point, Point, Outline]) -> Line:
+        origin, end, target = key
         objects = without(self._objects, target.cover) if target.cover else self._objects
         shelter, zones = self.walls.cover(origin, end, target.width, objects), self.zones(origin, end)
         if not shelter.visible:
@@ -80,14 +99,28 @@ class Terrain:
         return Line(zones, COVER[max(shelter.quarters, target.behind_a_low_wall if shelter.low else 0)])
 
 
-def worst_of_each_group(game: Game, situations: Iterable[str]) -> tuple[str, ...]:
+_terrains = LazyDict(Terrain, 16)
+
+
+def terrain_of(game: Game, map: Map) -> Terrain:
+    pieces = game.peek_all(Cover)
+    objects = [(each.id, each.at) for each in pieces if each.at and each.body_points and not is_hidden(each)]
+    return _terrains[Obstacles(layout(map.walls), tuple(map.zones.values()), tuple(objects))]
+
+
+def worst_of_each_group(game: Game, situations: tuple[str, ...]) -> tuple[str, ...]:
     """Thick smoke and light smoke on one line count as thick smoke."""
-    worst: dict[str, tuple[int, str]] = {}
+    worst: dict[str, str] = {}
     for id in situations:
         situation = look_up(game.catalog.situations, id, "situation")
-        rated, group = (sum(each.difficulty for each in situation.modifiers), id), situation.group or id
-        worst[group] = max(worst.get(group, rated), rated)
-    return tuple(id for _, id in worst.values())
+        rival = worst.setdefault(group := situation.group or id, id)
+        if rival != id:
+            worst[group] = max(rival, id, key=lambda each: (_difficulty(game, each), each))
+    return tuple(worst.values())
+
+
+def _difficulty(game: Game, situation: str) -> int:
+    return sum(each.difficulty for each in game.catalog.situations[situation].modifiers)
 
 
 class Arc(Value):

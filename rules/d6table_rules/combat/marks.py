@@ -1,5 +1,6 @@
 """Whom an attack is aimed at or may catch, at what range and behind what. With no map, the sender gives these."""
 
+from bisect import bisect_left
 from math import dist
 
 from d6table_rules.catalog.entries import Ranges
@@ -10,7 +11,7 @@ from d6table_rules.combat.attack_args import Attack
 from d6table_rules.combat.blasts import in_reach, warn_of_blast
 from d6table_rules.combat.damage import exposed, occupant, rank_of
 from d6table_rules.combat.distances import agreed_distance, between, measured, near
-from d6table_rules.combat.line_of_fire import COVER, Line, Terrain, in_arc, objects_of, outline_of, worst_of_each_group
+from d6table_rules.combat.line_of_fire import COVER, Line, in_arc, outline_of, terrain_of, worst_of_each_group
 from d6table_rules.combat.wielding import Wielded
 from d6table_rules.engine.game import Game
 from d6table_rules.maps.positions import REACH, position
@@ -47,7 +48,7 @@ def range_difficulty(ranges: Ranges, metres: float | None, weapon: str) -> int:
     ends = (*ranges[1:], ranges[3] * 1.5, farthest(ranges))
     if metres > ends[-1]:
         raise AgainstRules(f"{metres:,g} m is out of range: {weapon} reaches {ends[-1]:,g} m at the very most.")
-    return SHORT + sum(metres > end for end in ends)
+    return SHORT + bisect_left(ends, metres)
 
 
 def marks_for(game: Game, attacker: Character, target: Thing | None, wielded: Wielded, args: Attack) -> Marked:
@@ -87,6 +88,8 @@ def _once_each(game: Game, marks: list[Mark]) -> tuple[Mark, ...]:
 
 def _typed_distance(attacker: Character, args: Attack) -> float | None:
     """A thrower who is listed among those nearby has given the distance there."""
+    if not args.nearby:
+        return args.distance
     given = {metres for id, metres in args.nearby.items() if id in (attacker.id, attacker.landmate)}
     if args.distance is not None:
         given.add(args.distance)
@@ -138,9 +141,11 @@ def _ruled_line(game: Game, target: Thing, line: Line, args: Attack) -> Line:
 
 
 def _situation(game: Game, line: Line, args: Attack) -> tuple[str, ...]:
-    situations(game, args.situation)
-    declared = (id for id in args.situation if id not in COVER)
-    return worst_of_each_group(game, (*declared, *line.zones, *filter(None, [line.cover])))
+    found = line.situation
+    if args.situation:
+        situations(game, args.situation)
+        found = (*(id for id in args.situation if id not in COVER), *found)
+    return worst_of_each_group(game, found)
 
 
 def _require_a_line(game: Game, attacker: Character, target: Thing, line: Line) -> None:
@@ -151,13 +156,14 @@ def _require_a_line(game: Game, attacker: Character, target: Thing, line: Line) 
 def _on_the_map(
     game: Game, map: Map, attacker: Character, origin: Point, target: Thing, end: Point, wielded: Wielded, args: Attack
 ) -> Marked:
-    terrain = Terrain(map, objects_of(game))
-    found = terrain.blow(origin, end) if wielded.melee else terrain.shot(origin, end, outline_of(game, target))
-    line, metres = _ruled_line(game, target, found, args), between(game, attacker, target, args.distance) or 0
+    terrain = terrain_of(game, map)
+    found = terrain.blow(origin, end) if wielded.melee else terrain.shots[origin, end, outline_of(game, target)]
+    line, on_the_map = _ruled_line(game, target, found, args), measured(game, attacker, target) or 0
+    metres = on_the_map if args.distance is None else between(game, attacker, target, args.distance) or 0
     if wielded.melee and metres > REACH:
         raise AgainstRules(f"{game.name(target)} is {metres:g} m away, and a blow reaches {REACH:g} m. Move closer.")
     _require_a_line(game, attacker, target, line)
-    overruled = ("range",) * (metres != measured(game, attacker, target)) + ("cover",) * (line != found)
+    overruled = ("range",) * (metres != on_the_map) + ("cover",) * (line != found)
     first = replace(_mark(game, attacker, wielded, target, metres), behind=line.behind)
     situation = _situation(game, line, args)
     if args.mode != "spray":
@@ -166,15 +172,19 @@ def _on_the_map(
     named = [game.find(Thing, id) for id in (*args.also, *args.bystanders)]
     aims = [end, *filter(None, (position(game, each) for each in named if each.id in args.also))]
     reach = farthest(wielded.ranges) if wielded.ranges else 0
+    own_body = exposed(game, attacker)
     standing = [
         each
         for each in in_arc(game, origin, aims)
-        if each is not exposed(game, attacker) and (measured(game, attacker, each) or 0) <= reach
+        if each is not own_body and (measured(game, attacker, each) or 0) <= reach
     ]
-    marks, in_the_pool = [first], difficulty_added(game, attacker, situation)
+    marks, in_the_pool = {exposed(game, target).id: first}, difficulty_added(game, attacker, situation)
     for thing in (*named, *standing):
+        # A pilot and their suit are one target, however each was named.
+        if (id := exposed(game, thing).id) in marks:
+            continue
         at = position(game, thing)
-        own = terrain.shot(origin, at, outline_of(game, thing)) if at else Line(())
+        own = terrain.shots[origin, at, outline_of(game, thing)] if at else Line(())
         if thing.id in args.also:
             _require_a_line(game, attacker, thing, own)
         elif own.blocked or (at and not game.is_gm and exposed(game, thing) not in standing):
@@ -183,8 +193,8 @@ def _on_the_map(
         # The pool has the first target's cover and zones, so each of the others carries the difference.
         more = difficulty_added(game, attacker, _situation(game, own, args)) - in_the_pool
         modifiers = mark.modifiers + (Modifier("Cover and zones", difficulty=more),) * bool(more)
-        marks.append(replace(mark, modifiers=modifiers, behind=own.behind))
-    unique = _once_each(game, marks)
+        marks[id] = replace(mark, modifiers=modifiers, behind=own.behind)
+    unique = tuple(marks.values())
     in_the_way = ((game.thing(each.target), each.metres or 0) for each in unique if each.bystander)
     warn_of_blast(game, "The spray can hit", attacker, ((thing, far) for thing, far in in_the_way if thing))
     return Marked(unique, situation, overruled)
@@ -203,7 +213,7 @@ def _thrown_on_the_map(
     """The first mark is the throw. Any others are off the map or placed by the GM: the rest wait for it to land."""
     if not is_inside(end, (map.width, map.height)):
         raise Invalid("That point is off the map.")
-    terrain = Terrain(map)
+    terrain = terrain_of(game, map)
     blocked = not terrain.walls.sees(origin, end)
     if blocked and not (game.is_gm and args.in_the_open):
         raise AgainstRules(f"{attacker.name} cannot see that spot. A grenade goes to a point in the thrower's sight.")

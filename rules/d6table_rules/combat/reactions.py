@@ -1,7 +1,7 @@
 """Dodging and parrying: which reactions are open to a defender, and what each does to the difficulty."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from d6table_rules.catalog.modifiers import Effect, Modifier
 from d6table_rules.characters.actions import reaction_cost, stuck
@@ -9,7 +9,7 @@ from d6table_rules.characters.conditions import hindrance, lift
 from d6table_rules.characters.points import spend_before
 from d6table_rules.characters.pools import pool_for
 from d6table_rules.characters.qualities import qualities
-from d6table_rules.characters.sources import is_driving
+from d6table_rules.characters.sources import is_driving, suit_model
 from d6table_rules.checks.rolling import check_aloud
 from d6table_rules.combat.damage import occupant
 from d6table_rules.dice import odds
@@ -17,7 +17,7 @@ from d6table_rules.engine.game import Game
 from d6table_rules.engine.prompts import has_player
 from d6table_rules.engine.viewer import is_secret
 from d6table_rules.model.pending import Exchange, Mark, Pool, Reaction
-from d6table_rules.model.records import Character, Landmate
+from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import Value
 from d6table_rules.values.copies import replace
 
@@ -32,7 +32,7 @@ class Option(Value):
     full: bool = False
 
 
-class Extras(NamedTuple):
+class Extras(Value):
     """What a player may add to a reaction."""
 
     chi: bool = False
@@ -100,21 +100,23 @@ def _holds(game: Game, exchange: Exchange, reaction: Reaction) -> bool:
 
 
 def options(game: Game, defender: Character, exchange: Exchange) -> list[Option]:
-    tally = defender.tally
-    if hindrance(game, defender, "reacts") or stuck(game, defender):
-        return []
-    if tally and tally.finished == "full-reaction":
-        return []
-    found = _parries(game, defender, exchange.armed) if exchange.melee else [dodge(game, defender)]
-    if not exchange.harm.blast and not (tally and tally.taken):
+    found = _ordinary_options(game, defender, exchange)
+    if not exchange.harm.blast and not (defender.tally and defender.tally.taken):
         found += [Option(f"full-{each.id}", each.skill, each.move, True) for each in found]
     return found
 
 
+def _ordinary_options(game: Game, defender: Character, exchange: Exchange) -> list[Option]:
+    if hindrance(game, defender, "reacts") or stuck(game, defender):
+        return []
+    if defender.tally and defender.tally.finished == "full-reaction":
+        return []
+    return _parries(game, defender, exchange.armed) if exchange.melee else [dodge(game, defender)]
+
+
 def dodge(game: Game, defender: Character) -> Option:
     """A driver swerves with the vehicle's skill."""
-    suit = game.get(Landmate, defender.landmate)
-    model = game.catalog.landmates[suit.model] if suit else None
+    model = suit_model(game, defender)
     return Option("dodge", model.skill if model and model.vehicle else "dodge")
 
 
@@ -152,8 +154,8 @@ def planned(game: Game, defender: Character, mark: Mark, option: Option) -> Pool
 def instinct(game: Game, defender: Character, exchange: Exchange, mark: Mark) -> Option | None:
     """What an NPC does: their best ordinary reaction, if its average roll beats the base difficulty."""
     best, to_beat = None, float(DIVE_CLEAR - 1 if exchange.harm.blast else mark.base)
-    for option in options(game, defender, exchange):
-        if not option.full and (average := odds.mean(planned(game, defender, mark, option).chances())) > to_beat:
+    for option in _ordinary_options(game, defender, exchange):
+        if (average := odds.mean(planned(game, defender, mark, option).chances())) > to_beat:
             best, to_beat = option, average
     return best
 

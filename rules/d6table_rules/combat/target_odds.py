@@ -13,6 +13,7 @@ from d6table_rules.engine.rule import Args, OwnFighter, own_fighter, query
 from d6table_rules.maps.positions import all_things, position
 from d6table_rules.model.records import Character, Thing
 from d6table_rules.values.bounded import DiceCount, Ref, Value
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules, Invalid
 
 
@@ -52,7 +53,7 @@ def _odds_on(asked: Game, armed: Armed, id: str, args: GuessedAttack) -> TargetO
     if not game.is_gm:
         guess_target(game, target, args)
     try:
-        exchange = aim(game, armed._replace(attacker=attacker), target, args)
+        exchange = aim(game, replace(armed, attacker=attacker), target, args)
         mark = exchange.marks[0]
         hit = hit_chance(game, exchange, mark, defences_for(game, exchange, mark)[1])
     except AgainstRules as refusal:

@@ -44,7 +44,7 @@ def _waiting(game: Game, combat: Combat, start: int) -> str | None:
     """The next to have a turn in this segment. Going round again finds any who were moved up or act last."""
     order, last = combat.order, None
     for index in chain(range(start, len(order)), range(start)):
-        character = game.get(Character, order[index])
+        character = game.peek(Character, order[index])
         if not character or not (tally := character.tally) or not has_a_turn_to_come(combat, tally):
             continue
         if hindrance(game, character, "acts"):
@@ -137,8 +137,9 @@ def next_turn(game: Game, args: Next) -> None:
     if not character or not game.commands(character):
         raise Forbidden("Only the GM, or the player whose turn it is, may end the turn.")
     meant = (args.turn, combat.turn), (args.round, combat.round), (args.segment, combat.segment)
-    if any(given not in (None, current) for given, current in meant):
-        raise AgainstRules("That turn is already over.")
+    for given, current in meant:
+        if given not in (None, current):
+            raise AgainstRules("That turn is already over.")
     _warn_of_unused_actions(game, combat, character)
     settle_prompts(game, character)
     game.log("turn", character, "ends their turn")

@@ -1,15 +1,14 @@
 """A check: regular dice and a Wild Die, counted for successes."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from d6table_rules.dice.sources import Dice
-from d6table_rules.values.bounded import counted
+from d6table_rules.values.bounded import Value, counted
 
 SUCCESS = 3
 
 
-class Check(NamedTuple):
+class Check(Value):
     faces: tuple[int, ...]
     """The regular dice, each Wild Die with its further rolls, any bought dice, then any supplement."""
     scores: tuple[int, ...]

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.characters.actions import FINISHED, actions_left, most_actions
-from d6table_rules.characters.pools import attribute_of, can_try, listing, own_dice, plain_pools, trained
-from d6table_rules.characters.sources import bearing_on_rolls
+from d6table_rules.characters.pools import Roller, attribute_of, can_try, listing, own_dice, trained
+from d6table_rules.characters.sources import bearing_on_rolls, make_up
 from d6table_rules.characters.wounds import QUARTERS, threshold
 from d6table_rules.engine.caches import Cache
 from d6table_rules.engine.game import Game
@@ -14,9 +14,9 @@ from d6table_rules.engine.rule import ForCharacter, query
 from d6table_rules.gear.trade import monthly
 from d6table_rules.lifecycle.advancement import price
 from d6table_rules.lifecycle.sheet_buttons import SheetButtons, buttons
-from d6table_rules.model.pending import Pool
 from d6table_rules.model.records import Character
 from d6table_rules.values.bounded import ATTRIBUTES, Value, counted, duration
+from d6table_rules.values.copies import replace
 from d6table_rules.values.refusal import AgainstRules
 
 COMING = {
@@ -70,23 +70,33 @@ class Sheet(Value, kw_only=True):
 BUILT_AS: Gather[[Character], str] = Gather()
 """A name to show in place of the character's type."""
 DETAILS: Gather[[Character], Detail] = Gather()
-Skills = tuple[dict[str, SheetPool], dict[str, int]]
-_SKILLS: Cache[Skills] = Cache(1 << 15)
 
 
-def _line(game: Game, character: Character, id: str, pool: Pool) -> SheetPool:
+class Training(Value):
+    """What a sheet says of a character's skills that no wound, condition or gear changes."""
+
+    lines: dict[str, SheetPool]
+    """For each attribute and skill that they can roll, without modifiers."""
+    prices: dict[str, int]
+
+
+_TRAINING: Cache[Training] = Cache(1 << 15)
+_LINES: Cache[dict[str, SheetPool]] = Cache(1 << 15)
+
+
+def _line(game: Game, character: Character, id: str) -> SheetPool:
     skill = listing(game, id)
     known = not skill or trained(character, id, skill) is not None
     dice = own_dice(game, character, id)
     ranks = skill.ranks[:dice] if skill and known and dice > 0 else ()
     return SheetPool(
-        name=pool.name,
+        name="",
         attribute=attribute_of(id, skill),
         trained=known,
         base=dice,
-        dice=pool.dice,
-        boosts=pool.boosts,
-        modifiers=pool.modifiers,
+        dice=dice,
+        boosts=0,
+        modifiers=(),
         usual_difficulty=skill.difficulty if skill else None,
         rank=ranks[-1] if ranks else None,
     )
@@ -102,12 +112,18 @@ def _prices(game: Game, character: Character, ids: list[str]) -> dict[str, int]:
     return prices
 
 
-def _skills(game: Game, character: Character) -> Skills:
-    """The line for each attribute and skill that they can roll, and the prices."""
+def _training(game: Game, character: Character) -> Training:
     ids = list(dict.fromkeys((*ATTRIBUTES, *game.catalog.skills, *character.skills)))
-    usable = [id for id in ids if can_try(game, character, id)]
-    pools = zip(usable, plain_pools(game, character, usable), strict=True)
-    return {id: _line(game, character, id, pool) for id, pool in pools}, _prices(game, character, ids)
+    lines = {id: _line(game, character, id) for id in ids if can_try(game, character, id)}
+    return Training(lines, _prices(game, character, ids))
+
+
+def _lines_now(game: Game, character: Character, training: Training) -> dict[str, SheetPool]:
+    lines, roller = {}, Roller(game, character)
+    for id, line in training.lines.items():
+        pool = roller.pool(id)
+        lines[id] = replace(line, name=pool.name, dice=pool.dice, boosts=pool.boosts, modifiers=pool.modifiers)
+    return lines
 
 
 def _details(game: Game, character: Character) -> Iterator[Detail]:
@@ -139,11 +155,11 @@ def _details(game: Game, character: Character) -> Iterator[Detail]:
 def sheet(game: Game, args: ForCharacter) -> Sheet:
     """Every pool the character can roll, what each costs to advance, their thresholds, actions and monthly money."""
     character = game.find(Character, args.character)
-    pools, prices = _SKILLS.get(game, bearing_on_rolls(game, character), lambda: _skills(game, character))
+    training = _TRAINING.get(game, make_up(character), lambda: _training(game, character))
     tally = character.tally
     return Sheet(
-        pools=pools,
-        advance=prices,
+        pools=_LINES.get(game, bearing_on_rolls(game, character), lambda: _lines_now(game, character, training)),
+        advance=training.prices,
         thresholds=[threshold(character.max_body_points, state) for state in QUARTERS],
         most_actions=most_actions(game, character),
         actions_left=actions_left(tally) if tally and (tally.declared or tally.finished) else None,

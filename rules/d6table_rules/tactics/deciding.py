@@ -14,7 +14,15 @@ from d6table_rules.model.records import Character, Combat
 from d6table_rules.tactics.attacks import best_attack
 from d6table_rules.tactics.ground import Ground
 from d6table_rules.tactics.hunting import follow, hunt
-from d6table_rules.tactics.places import FACE_TO_FACE, best_spot, offence, prefers_melee, safest_spot, walk_towards
+from d6table_rules.tactics.places import (
+    FACE_TO_FACE,
+    best_spot,
+    offence,
+    offences,
+    prefers_melee,
+    safest_spot,
+    walk_towards,
+)
 from d6table_rules.tactics.plans import Plan, Step
 from d6table_rules.tactics.turn import NEGLIGIBLE, UNMEASURED, Option, Turn, can_act
 from d6table_rules.tactics.upkeep import first_aid, full_dodge, run, stand_up, top_up
@@ -90,6 +98,8 @@ def _should_stand(turn: Turn) -> bool:
     if here < NEGLIGIBLE or any(prefers_melee(turn, each) for each in turn.known.enemies[:1]):
         return True
     if stance == "hold" or not turn.ground or not turn.at:
+        return False
+    if here >= TOO_POOR * max(offences(turn, turn.ground, turn.at)):
         return False
     return here < TOO_POOR * offence(turn, best_spot(turn, turn.ground, turn.at, must_attack=True))
 

@@ -4,12 +4,12 @@ Every side knows the floor plan, but for secret doors. Fighters keep to a few ki
 """
 
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise, product
 from math import ceil, dist, floor, inf
 from typing import TYPE_CHECKING
 
-from d6table_rules.combat.line_of_fire import Outline, Terrain, objects_of
+from d6table_rules.combat.line_of_fire import Outline, Terrain, terrain_of
 from d6table_rules.engine.game import Game
 from d6table_rules.maps.moving import FREE_METRES
 from d6table_rules.maps.positions import REACH, can_reach
@@ -34,6 +34,8 @@ BESIDE_A_WALL, BEHIND_AN_OBJECT = 0.75, 0.45
 SEARCH_SPACING, MOST_ALONG_A_SIDE, MOST_DOORS = 3.0, 40, 500
 SHELTERS_TRIED = 8
 SHORT_OF_A_DOOR = 0.5
+_aspect = lru_cache(maxsize=2_000)(Aspect)
+"""A key is found sooner when it is the very same object."""
 
 
 class Spots(Value):
@@ -52,9 +54,8 @@ class Walk(Value):
 class Ground:
     """Get one from `ground_of`."""
 
-    def __init__(self, map: Map, objects: tuple[tuple[str, Point], ...]) -> None:
-        self.map, self.size, self.terrain = map, (map.width, map.height), Terrain(map, objects)
-        self.layout, self._objects = self.terrain.walls, [at for _, at in objects]
+    def __init__(self, map: Map, terrain: Terrain) -> None:
+        self.map, self.size, self.terrain, self.layout = map, (map.width, map.height), terrain, terrain.walls
         self._shut = {id: each for id, each in map.walls.items() if each.kind == "door" and not each.open}
         self.aspects = LazyDict(self._aspect, 50_000)
         """From one point, of an outline at another. None if walls hide all of it."""
@@ -71,14 +72,13 @@ class Ground:
 
     def _aspect(self, key: tuple[Point, Point, Outline]) -> Aspect | None:
         origin, end, _ = key
-        line, metres = self.terrain.shot(*key), round(dist(origin, end), 2)
+        line, metres = self.terrain.shots[key], round(dist(origin, end), 2)
         if line.blocked:
             return None
-        situation = (*line.zones, line.cover) if line.cover else line.zones
         # Ranges end at whole metres, so the distances between two of those are all alike.
-        return Aspect(
+        return _aspect(
             (floor(metres) + ceil(metres)) / 2,
-            situation,
+            line.situation,
             metres <= REACH and self.sees[origin, end],
             line.behind is not None,
         )
@@ -103,7 +103,8 @@ class Ground:
     @cached_property
     def _shelters(self) -> dict[tuple[int, int], list[Point]]:
         """Places beside low walls and pieces of cover, by squares of the map. A crate has one on each side."""
-        points = [towards(each, angle, BEHIND_AN_OBJECT) for each in self._objects for angle in range(0, 360, 90)]
+        objects = [at for _, at in self.terrain.obstacles.objects]
+        points = [towards(each, angle, BEHIND_AN_OBJECT) for each in objects for angle in range(0, 360, 90)]
         for wall in self.map.walls.values():
             if wall.kind == "low":
                 points += _beside(wall.points)
@@ -192,18 +193,12 @@ def _first(path: Path, metres: float) -> Path:
     return path
 
 
-_by_address: dict[object, tuple[Ground, object]] = {}
-_by_contents: dict[object, Ground] = {}
+_grounds: dict[object, Ground] = {}
 
 
 def ground_of(game: Game) -> Ground | None:
     if not (map := game.peek(Map, "map")):
         return None
-    objects = objects_of(game)
-    rest = map.width, map.height, objects
-    # The walls and zones are kept with their ground, so that no others can take those addresses.
-    if not (found := _by_address.get(address := (id(map.walls), id(map.zones), rest))):
-        contents = layout_like(map.walls), tuple(map.zones.values()), rest
-        ground = _by_contents.get(contents) or keep(_by_contents, contents, Ground(map.copy(), objects), 16)
-        found = keep(_by_address, address, (ground, (map.walls, map.zones)), 16)
-    return found[0]
+    terrain = terrain_of(game, map)
+    key = terrain.obstacles, map.width, map.height
+    return _grounds.get(key) or keep(_grounds, key, Ground(map.copy(), terrain), 16)

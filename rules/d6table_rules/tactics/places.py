@@ -21,7 +21,7 @@ AT_ARMS_LENGTH = Aspect(FACE_TO_FACE, in_reach=True)
 CLOSE_BY = Aspect(FACE_TO_FACE)
 
 
-def _offences(turn: Turn, ground: Ground, at: Point) -> list[float]:
+def offences(turn: Turn, ground: Ground, at: Point) -> list[float]:
     """The worth of the best attack from each of the spots around a point."""
     nothing = [0.0] * len(ground.spots[at].points)
     columns: list[Iterable[float]] = []
@@ -63,7 +63,7 @@ def _best(turn: Turn, ground: Ground, at: Point, gains: list[float], caution: fl
 
 def best_spot(turn: Turn, ground: Ground, at: Point, *, must_attack: bool) -> Point:
     """The best balance of attack and cover. With `must_attack`, a place with a poor attack or none is a last resort."""
-    gains = _offences(turn, ground, at)
+    gains = offences(turn, ground, at)
     if must_attack:
         least = max(gains) / 4
         gains = [gain - LAST_RESORT if gain < least else gain for gain in gains]

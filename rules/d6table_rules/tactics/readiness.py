@@ -9,7 +9,7 @@ from msgspec import msgpack
 
 from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.characters.pools import pool_for
-from d6table_rules.combat.attack import HANDS
+from d6table_rules.combat.attack import HANDS, guns_in_hand
 from d6table_rules.combat.wielding import Wielded
 from d6table_rules.engine.game import Game
 from d6table_rules.model.records import CarriedWeapon, Character, Landmate, Record, Tally
@@ -56,7 +56,7 @@ class Form:
             if not spare or not uses[strike, ammo := min(ammo + spare, clip, ENOUGH), 0, 0]:
                 return None
             first += ("weapon.reload",)
-        fired = [key for key in tally.shots if key in fighter.weapons and fighter.weapons[key].drawn]
+        fired = guns_in_hand(fighter)
         left = uses[strike, ammo, tally.shots.get(strike.weapon, 0), tally.bursts]
         return Ready(
             strike,

@@ -112,8 +112,8 @@ class _Rehearsal(Copy):
     def _standing(self) -> list[Character]:
         """Friends and foes who can fight on. Whoever has fled has left the order."""
         combat, characters = self.state.get(Combat, "combat"), self.state.maps[Character]
-        up = (characters[id] for id in (combat.order if combat else ()) if id not in self.now_down)
-        return [each for each in up if each.side in SIDES]
+        order = combat.order if combat else ()
+        return [each for id in order if id not in self.now_down and (each := characters[id]).side in SIDES]
 
     def _reveal(self, standing: list[Character]) -> None:
         """Nobody can attack the hidden. They are found once they attack, or after round 1 if nobody else is left."""

@@ -5,7 +5,7 @@ from functools import lru_cache
 from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.combat.damage import Protection
 from d6table_rules.combat.damage_dice import DamagePool
-from d6table_rules.combat.hit_odds import amounts_of, damage_rolls, mean_damage
+from d6table_rules.combat.hit_odds import Rolls, amounts_of, damage_rolls, mean_damage
 from d6table_rules.combat.hits import blow_of, damage_pools, does_damage, strips_armor
 from d6table_rules.combat.reactions import difficulty, standing_dodge
 from d6table_rules.engine.game import Game
@@ -22,8 +22,6 @@ THROUGH_AN_OBJECT = 0.05
 """What is left of a shot's worth when a piece of cover takes the hit."""
 LARGE_EFFECT = 20
 
-_worths: LazyDict[object, dict[object, float]] = LazyDict(lambda _: {}, 500)
-"""By all that sets a kind of attack apart but its dice and difficulty, and then by those and the figure."""
 _only_to_read = lru_cache(maxsize=1_000)(stand_in)
 
 
@@ -38,13 +36,24 @@ def worth_of_damage(pool: DamagePool, armor: int, figure: Figure) -> float:
     return total * figure.danger
 
 
+class _Kind:
+    """What is known of all attacks that differ only in their dice and difficulty, and is kept by those."""
+
+    def __init__(self, _: object) -> None:
+        self.rolls: dict[tuple[int, int], Rolls] = {}
+        self.worths: dict[tuple[int, int, Figure], float] = {}
+
+
+_kinds = LazyDict(_Kind, 500)
+
+
 class Prospect:
     """One shot or blow at figures of one build, to be valued with fewer dice and against any Dodge.
 
     Many fighters come to the same dice, difficulty and damage, so the values are remembered by those.
     """
 
-    __slots__ = ("_armor", "_build", "_dice", "_exchange", "_game", "_needed", "_share", "_target", "_worths")
+    __slots__ = ("_armor", "_build", "_dice", "_exchange", "_game", "_kind", "_needed", "_share", "_target")
 
     def __init__(self, game: Game, exchange: Exchange, build: Build, *, screened: bool) -> None:
         self._game, self._exchange, self._build, self._target = game, exchange, build, _only_to_read(build)
@@ -53,7 +62,7 @@ class Prospect:
         least, most = damage_pools(game, exchange, mark, target, (0, LARGE_EFFECT))
         luck = pool.boosts, pool.supplement, pool.lucky, pool.clumsy, pool.sure
         damage = least.dice, most.dice, least.add, least.off, harm.rounds, does_damage(game, exchange, target)
-        self._worths = _worths[luck, damage, self._armor]
+        self._kind = _kinds[luck, damage, self._armor]
         self._dice = pool.base + sum([each.dice for each in pool.modifiers])
         self._needed: dict[Dodge | None, tuple[int, Reaction | None]] = {}
         strikes = game.catalog.moves[harm.move].strikes if harm.move else 1
@@ -64,14 +73,18 @@ class Prospect:
             game, exchange = self._game, self._exchange
             reaction = standing_dodge(game, _only_to_read(self._build, dodge), exchange) if dodge else None
             found = self._needed[dodge] = difficulty(game, exchange, exchange.marks[0], reaction), reaction
-        key = max(self._dice - dice_off, 0), found[0], figure
-        if (worth := self._worths.get(key)) is None:
-            worth = keep(self._worths, key, self._work_out(figure, dice_off, found[1]), 2_000)
+        needed, reaction = found
+        dice, kind = max(self._dice - dice_off, 0), self._kind
+        if (worth := kind.worths.get(key := (dice, needed, figure))) is None:
+            if (rolls := kind.rolls.get((dice, needed))) is None:
+                exchange = with_fewer_dice(self._exchange, dice_off)
+                rolls = damage_rolls(self._game, exchange, exchange.marks[0], self._target, [(reaction, 1.0)])
+                keep(kind.rolls, (dice, needed), rolls, 200)
+            worth = keep(kind.worths, key, self._worth_of(rolls, figure), 2_000)
         return worth * self._share
 
-    def _work_out(self, figure: Figure, dice_off: int, reaction: Reaction | None) -> float:
-        game, exchange = self._game, with_fewer_dice(self._exchange, dice_off)
-        rolls = damage_rolls(game, exchange, exchange.marks[0], self._target, [(reaction, 1.0)])
+    def _worth_of(self, rolls: Rolls, figure: Figure) -> float:
+        game, exchange = self._game, self._exchange
         if does_damage(game, exchange, self._target):
             return sum([p * worth_of_damage(pool, self._armor, figure) for pool, p in rolls.items()])
         if strips_armor(game, exchange, self._target):

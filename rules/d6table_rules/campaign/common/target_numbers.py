@@ -254,7 +254,7 @@ def _pool(game: Game, args: RollTest, context: Context | None) -> tuple[Characte
     if args.dice is None:
         assert character
         return character, skill_dice(game, character, skill_id(args.skill or ""), *tags, extra=extra)
-    sources, has = circumstances(game, character) if character else ([], set())
+    sources, has = circumstances(game, character) if character else ((), frozenset())
     pool = bare_pool(game, character, "", pool_code(args.dice), "tn", *tags, *has, extra=[*sources, *extra])
     return character, _without_boosts(pool)
 
