@@ -153,14 +153,14 @@ def as_gm(store: "Store", name: str, op: str, **args: object) -> dict[str, Any]:
 
     from d6table_protocol.messages import Command
     from d6table_rules.model.records import GM, Seat
-    from d6table_server.stores import Append, Behind, Head, StoreError
+    from d6table_server.stores import Behind, Head, StoreError
     from d6table_server.table.registry import QUERIES
 
     table, command = table_named(store, name), Command(secrets.token_hex(), op, Raw(msgpack.encode(args)))
     while True:
         gm = table.state.maps[Seat][GM]
         answer = table.query(gm, command) if op in QUERIES else table.command(gm, command, time.time())
-        (outcome,) = store.append([Append(table.listing, table.head, table.unstored_bytes(), starved=True)])
+        (outcome,) = store.append([table.next_append(starved=True)])
         if type(outcome) is Head:
             return answer(store) if callable(answer) else dict(msgpack.decode(answer)["result"])
         if type(outcome) is not Behind:

@@ -25,7 +25,6 @@ from d6table_server.runtime.room import FAULT, NO_STORE, Batch, Incoming, Member
 from d6table_server.runtime.store_thread import StoreThread
 from d6table_server.stores import Behind, Head, Outcome, Store, StoreError
 from d6table_server.table.context import BackgroundQuery
-from d6table_server.table.history import Change
 from d6table_server.table.table import Table
 
 log = structlog.get_logger()
@@ -147,7 +146,7 @@ class Hub:
     def _handle_outcome(self, room: Room, batch: Batch, outcome: Outcome) -> None:
         if isinstance(outcome, Head):
             if batch.append.changes:
-                self._note_stored(room.table.unstored)
+                self._note_stored(batch)
             then = self._release if len(room.members) < CROWD else self._gather
             self.outbox.add(room.confirm(batch, outcome), partial(then, room))
             return
@@ -162,12 +161,11 @@ class Hub:
             room.wanted_again = True
         self.spawn(self._recover(room, batch, outcome))
 
-    def _note_stored(self, changes: list[Change]) -> None:
-        self.counters.changes += len(changes)
+    def _note_stored(self, batch: Batch) -> None:
+        self.counters.changes += len(batch.append.changes)
         self.store_thread.note_write()
-        for change in changes:
-            if change.op == "session.end":
-                self._backups.request()
+        if batch.ends_session:
+            self._backups.request()
 
     async def _recover(self, room: Room, batch: Batch, outcome: Behind | StoreError) -> None:
         missed = outcome.changes if isinstance(outcome, Behind) else []

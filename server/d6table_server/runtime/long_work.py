@@ -5,6 +5,7 @@ made beforehand. Sending short work to a worker costs about a tenth of a millise
 """
 
 import re
+from collections.abc import Iterable
 
 from d6table_protocol.messages import Command, Hello
 from d6table_rules.model.records import Clock, Combat, Map, Seat
@@ -39,13 +40,16 @@ LARGE_CHANGES_BYTES = 1 << 15
 _find_encounter = re.compile(b"encounter").search
 
 
-def is_long_request(request: Command | Hello | bytes) -> bool:
+def has_long_request(inbox: Iterable[tuple[object, Command | Hello | bytes]]) -> bool:
     """Every hello and query counts. A welcome holds the whole state, and odds and previews grow with the dice."""
-    if type(request) is Command:
-        args = request.args
-        # Whatever names an encounter may have to read it from the store.
-        return request.op in LONG_COMMANDS or len(args) > LARGE_ARGS_BYTES or _find_encounter(args) is not None
-    return type(request) is not bytes
+    for _, request in inbox:
+        if type(request) is Command:
+            # Whatever names an encounter may have to read it from the store.
+            if request.op in LONG_COMMANDS or len(args := request.args) > LARGE_ARGS_BYTES or _find_encounter(args):
+                return True
+        elif type(request) is not bytes:
+            return True
+    return False
 
 
 def is_slow_table(table: Table) -> bool:

@@ -11,6 +11,7 @@ from collections import Counter
 from functools import partial
 from itertools import filterfalse
 from math import inf
+from operator import attrgetter
 from time import perf_counter, time
 from typing import Protocol
 
@@ -23,7 +24,7 @@ from d6table_rules.model.records import SPECTATOR, Seat
 from d6table_rules.values.refusal import Forbidden, Invalid, Refusal, Unconfirmed
 from d6table_rules.values.validation import WrongValue
 from d6table_server.runtime.frames import frame
-from d6table_server.runtime.long_work import is_long_request, is_slow_table
+from d6table_server.runtime.long_work import has_long_request, is_slow_table
 from d6table_server.runtime.outbox import Callback, Recipient, Writes, action, update_frames
 from d6table_server.stores import Append, Attendance, Behind, Damaged, Head, StoreError
 from d6table_server.table.context import BackgroundQuery
@@ -44,6 +45,7 @@ LARGEST_BATCH = 250
 """Other tables share the commit, so one table's burst must not make it long."""
 LARGEST_BATCH_BYTES = 1 << 19
 """Of its changes and answers. A batch is one write to each socket, so it must be small beside a socket's limit."""
+_op_of = attrgetter("op")
 
 
 class Member(Recipient, Protocol):
@@ -83,6 +85,7 @@ class Batch(Struct, gc=False):
     requests: list[Incoming]
     writes: Writes
     """Sent only if the store accepts `append`."""
+    ends_session: bool
 
 
 def refusal(code: Code, message: str, id: str | None, warnings: list[str] | None = None) -> bytes:
@@ -116,10 +119,8 @@ class Room:
 
     def needs_worker(self) -> bool:
         """Whether the next batch may take too long for the event loop."""
-        for _, request in self.inbox[:LARGEST_BATCH]:
-            if is_long_request(request):
-                return True
-        return bool(self.inbox) and is_slow_table(self.table)
+        requests = self.inbox[:LARGEST_BATCH]
+        return bool(requests) and (has_long_request(requests) or is_slow_table(self.table))
 
     def prepare_batch(self, seconds: float = inf) -> Batch:
         """Run the inbox's requests in order. Those not begun within `seconds` stay for the next batch.
@@ -151,10 +152,10 @@ class Room:
         writes = self._writes(table.unstored, answers)
         if background_queries or arrivals:
             writes |= background_queries | self._welcomes(arrivals)
-        snapshot = table.snapshot() if table.snapshot_debt > 0 and table.unstored else None
-        append = Append(table.listing, table.head, table.unstored_bytes(), snapshot, self.conflicts >= STARVED_AFTER)
+        ends_session = "session.end" in map(_op_of, table.unstored)
+        append = table.next_append(starved=self.conflicts >= STARVED_AFTER)
         del self.inbox[: len(taken)]
-        return Batch(append, taken, writes)
+        return Batch(append, taken, writes, ends_session)
 
     def _answer(self, member: Member, request: Command) -> bytes | BackgroundQuery:
         try:

@@ -1,6 +1,5 @@
 """Changes. The same one serves storage, broadcast, catching up and undo."""
 
-from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -82,7 +81,7 @@ class History:
     __slots__ = ("changes", "size")
 
     def __init__(self) -> None:
-        self.changes: deque[bytes] = deque()
+        self.changes: list[bytes] = []
         self.size = 0
 
     def add(self, data: bytes) -> None:
@@ -90,17 +89,20 @@ class History:
         self.size += len(data)
 
     def add_older(self, older: list[bytes]) -> None:
-        self.changes.extendleft(reversed(older))
+        self.changes[:0] = older
         self.size += sum(map(len, older))
 
-    def remove_newest(self) -> None:
-        self.size -= len(self.changes.pop())
+    def remove_newest(self) -> Change:
+        self.size -= len(data := self.changes.pop())
+        return read_change(data)
 
-    def trim(self, unstored: int) -> None:
-        """It keeps the unstored changes, and one before them whatever its size."""
-        changes = self.changes
-        while len(changes) > KEPT + unstored or (self.size > KEPT_BYTES and len(changes) > unstored + 1):
-            self.size -= len(changes.popleft())
+    def trim(self) -> None:
+        """It keeps the newest change whatever its size."""
+        changes, dropped = self.changes, 0
+        while (left := len(changes) - dropped) > KEPT or (self.size > KEPT_BYTES and left > 1):
+            self.size -= len(changes[dropped])
+            dropped += 1
+        del changes[:dropped]
 
     def newest_first(self) -> Iterator[Change]:
         return map(read_change, islice(reversed(self.changes), KEPT))

@@ -12,7 +12,7 @@ from d6table_rules.engine.edits import apply_edit, revert_edit
 from d6table_rules.engine.state import Draft, State
 from d6table_rules.model.records import KINDS, Record, Seat
 from d6table_server.fair_dice.dice_streams import Streams
-from d6table_server.stores import Damaged, Head, Listing, Store, Stored
+from d6table_server.stores import Append, Damaged, Head, Listing, Store, Stored
 from d6table_server.table.history import KEPT, KEPT_BYTES, Change, History, read_change
 from d6table_server.table.keys import Keys
 from d6table_server.table.stored_changes import newest_first
@@ -31,7 +31,7 @@ class Snapshot(Struct):
 
 
 class Replica:
-    """Its state is ahead of the store by the changes in `unstored`. Nothing may be sent until those are stored."""
+    """Its state is ahead of the store by the changes after `head`. Nothing may be sent until those are stored."""
 
     __slots__ = (
         "answered",
@@ -48,6 +48,7 @@ class Replica:
         "state",
         "store",
         "stored_chain",
+        "stored_drawn",
         "unstored",
     )
 
@@ -59,15 +60,17 @@ class Replica:
         self.chance = Streams()
         self.history = History()
         self.answered: defaultdict[str, dict[str, bytes]] = defaultdict(dict)
-        self.head, self.drawn = Head(0), (0, 0)
-        """Where the log and the dice stand in the store."""
+        self.head = Head(0)
+        """Where the log ends in the store."""
+        self.drawn = self.stored_drawn = 0, 0
         self.chain = self.stored_chain = b""
-        """`Change.chain` of the latest change, and of the latest that is stored."""
+        """`Change.drawn` and `Change.chain` of the latest change, and of the latest that is stored."""
         self.store: Store | None = None
         """The one it was loaded from. Its calls block, so only work on a worker thread may make them."""
         self.exported: dict[int, list[Record]] = {}
         """The records as they stood at the `seq` of each of the latest exports, which are fetched in pieces."""
         self.unstored: list[Change] = []
+        """The changes after `head`, until `next_append` takes them. The history has them too, encoded."""
         self.snapshot_debt = -SNAPSHOT_AFTER_BYTES
         """Bytes of changes since the last snapshot, less an allowance. Above zero, a new snapshot is due."""
 
@@ -83,7 +86,7 @@ class Replica:
         first, last = table._beyond_memory()
         if first <= last and (room := KEPT_BYTES - table.history.size) > 0:
             table.history.add_older(store.changes(id, first, last, room, True))
-            table.history.trim(0)
+            table.history.trim()
         return table
 
     @classmethod
@@ -91,8 +94,7 @@ class Replica:
         snapshot = msgpack.decode(stored.snapshot, type=Snapshot)
         records = (msgpack.decode(each, type=KINDS[kind]) for kind, some in snapshot.records.items() for each in some)
         table = cls(stored.listing, State(records))
-        table.seq, table.drawn = snapshot.seq, snapshot.drawn
-        table.chain = table.stored_chain = snapshot.chain
+        table.seq, table.drawn, table.chain = snapshot.seq, snapshot.drawn, snapshot.chain
         table.answered |= snapshot.answered
         table.catch_up(stored.head, stored.changes)
         return table
@@ -113,13 +115,17 @@ class Replica:
         self.chance.public.drawn, self.chance.secret.drawn = self.drawn
         return changes
 
+    def next_append(self, *, starved: bool = False) -> Append:
+        """What to give the store. The decoded changes are freed now, which is far cheaper than after the commit."""
+        snapshot = self.snapshot() if self.snapshot_debt > 0 and self.unstored else None
+        self.unstored = []
+        return Append(self.listing, self.head, self.unstored_bytes(), snapshot, starved)
+
     def confirm(self, head: Head) -> None:
-        """Note that the store has everything up to `head`. History is trimmed only now, in case of a rewind."""
-        count, self.head = head.seq - self.seq + len(self.unstored), head
-        if count:
-            self.drawn, self.stored_chain = self.unstored[count - 1].drawn, self.unstored[count - 1].chain
-            del self.unstored[:count]
-        self.history.trim(len(self.unstored))
+        """Note that the store has every change. History is trimmed only now, in case of a rewind."""
+        self.head, self.stored_drawn, self.stored_chain = head, self.drawn, self.chain
+        self.unstored.clear()
+        self.history.trim()
 
     def within_reach(self) -> Iterator[Change]:
         """The last `KEPT` changes, newest first. Those no longer in memory are read from the store."""
@@ -132,19 +138,20 @@ class Replica:
         return max(self.seq - KEPT, 0) + 1, self.seq - len(self.history.changes)
 
     def unstored_bytes(self) -> list[bytes]:
-        return list(islice(reversed(self.history.changes), len(self.unstored)))[::-1]
+        changes = self.history.changes
+        return changes[len(changes) - (self.seq - self.head.seq) :]
 
     def rewind(self) -> None:
         """Take back every unstored change."""
         draft = Draft(self.state)
-        while self.unstored:
-            change = self.unstored.pop()
+        self.unstored.clear()
+        for _ in range(self.seq - self.head.seq):
+            change = self.history.remove_newest()
             for edit in change.edits:
                 revert_edit(draft, edit)
-            self.history.remove_newest()
             self.answered[change.seat].pop(change.id or "", None)
         self.state.apply(draft.differences())
-        self.seq, self.chain = self.head.seq, self.stored_chain
+        self.seq, self.drawn, self.chain = self.head.seq, self.stored_drawn, self.stored_chain
         self.chance.public.drawn, self.chance.secret.drawn = self.drawn
 
     def snapshot(self) -> bytes:
@@ -168,7 +175,7 @@ class Replica:
                 self.answered[seat] = dict(islice(answers.items(), surplus, None))
 
     def remember(self, change: Change, data: bytes) -> None:
-        self.seq, self.chain = change.seq, change.chain
+        self.seq, self.drawn, self.chain = change.seq, change.drawn, change.chain
         self.unstored.append(change)
         self.history.add(data)
         self.snapshot_debt += len(data)

@@ -203,6 +203,7 @@ class Table(Replica):
             chain,
             shared,
         )
-        data = encode(change)
+        # The encoder leaves up to a third of its result spare, and the history keeps a thousand of these.
+        data = bytes(memoryview(encode(change)))
         self.state.apply(outcome.differences)
         self.remember(change, data)
