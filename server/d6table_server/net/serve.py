@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import structlog
 from websockets.frames import CloseCode
 
+from d6table_rules.catalog.rulebook import rulebook
 from d6table_server.http.site import Site
 from d6table_server.net import tunnel
 from d6table_server.net.connection import Connection, Network, TunnelledConnection
@@ -148,6 +149,8 @@ def tune_interpreter() -> None:
 
 
 def run(main: Coroutine[Any, Any, None]) -> None:
+    # Read now, so that the first player does not wait for it and the garbage collector passes over it.
+    rulebook()
     tune_interpreter()
     if sys.platform == "win32":
         loop_factory = None

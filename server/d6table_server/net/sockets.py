@@ -200,10 +200,13 @@ class Socket(asyncio.Protocol, ABC):
                 if isinstance(event, Request) and isinstance(protocol, ServerProtocol):
                     self._handshake(protocol, event)
             elif event.opcode is BINARY and event.fin:
-                self.on_message(bytes(event.data))
+                # The parser keeps its last frame until the next comes, which for a spectator may be never.
+                message, event.data = event.data, b""
+                self.on_message(bytes(message))
             else:
                 self._other_frame(event)
-        self._flush(self.protocol)
+        if output := self.protocol.data_to_send():
+            self._write(output)
         return len(events)
 
     def _handshake(self, protocol: ServerProtocol, request: Request) -> None:
@@ -217,13 +220,13 @@ class Socket(asyncio.Protocol, ABC):
             # A `ServerProtocol` keeps the request and its headers for as long as it lives, and a plain one is smaller.
             self.protocol = Protocol(Side.SERVER, logger=SILENT, max_size=MAX_BYTES)
             self._set_open(True)
-            self._flush(protocol)
+            self._write(protocol.data_to_send())
             _discard(protocol)
 
     def _respond(self, protocol: ServerProtocol, answer: asyncio.Future[Response]) -> None:
         if not answer.cancelled() and not self.transport.is_closing() and not protocol.close_expected():
             protocol.send_response(answer.result())
-            self._flush(protocol)
+            self._write(protocol.data_to_send())
 
     def _other_frame(self, frame: Frame) -> None:
         if frame.opcode is Opcode.TEXT:
@@ -236,9 +239,9 @@ class Socket(asyncio.Protocol, ABC):
                 whole, self.fragments = bytes(self.fragments), None
                 self.on_message(whole)
 
-    def _flush(self, protocol: Protocol) -> None:
+    def _write(self, output: list[bytes]) -> None:
         """Write the library's own output: handshakes, pongs and closes. Empty bytes mean the end of the stream."""
-        for data in protocol.data_to_send():
+        for data in output:
             if self.transport.is_closing() or self._dropped():
                 return
             if data:
@@ -264,7 +267,7 @@ class Socket(asyncio.Protocol, ABC):
     def close(self, code: CloseCode) -> None:
         if self.open and self.protocol and self.protocol.state is State.OPEN:
             self.protocol.send_close(code)
-            self._flush(self.protocol)
+            self._write(self.protocol.data_to_send())
             self._wind_down()
 
     def _wind_down(self) -> None:
@@ -291,4 +294,4 @@ class Socket(asyncio.Protocol, ABC):
             self.transport.abort()
         elif self.quiet > 1 and self.open and self.protocol:
             self.protocol.send_ping(b"")
-            self._flush(self.protocol)
+            self._write(self.protocol.data_to_send())
