@@ -4,7 +4,7 @@ A long change, such as a year on the clock, gives each player the same log but f
 is then kept as ranges of the public update followed by the pieces that are not in that one.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Raw, msgpack
 
@@ -14,6 +14,9 @@ Packed = Sequence[tuple[list[str], bytes | Ranges]]
 
 WORTH_SHARING_BYTES = 4096
 LARGE_PIECE_BYTES = 256
+FEW_PIECES = 100
+SOUGHT_SHARE = 1 / 32
+"""Only a value of this share of the public update is sought in it, so that searching stays linear."""
 MAP_DEPTH = 5
 """Deep enough to reach a wall of the map, or a field of a module's record."""
 _MAP_MARKERS = frozenset({*range(0x80, 0x90), 0xDE, 0xDF})
@@ -41,22 +44,32 @@ def unpacked(ranges: Ranges, public: bytes, shared: bytes) -> bytes:
 
 class _Pool:
     def __init__(self, public: bytes) -> None:
-        self.data = bytearray(public)
+        self.public, self.data = public, bytearray(public)
         self.starts: dict[bytes, int] = {}
         """Where each piece first stands in `data`."""
-        at = 0
-        for piece in list(self._pieces(public)):
+        self.is_public_cut = False
+
+    def _cut_public(self) -> None:
+        self.is_public_cut, at = True, 0
+        for piece in list(self._pieces(self.public, lambda value: False)):
             self.starts.setdefault(piece, at)
             at += len(piece)
-        # Often only the patch differs from seat to seat, and then the log need not be cut up.
-        for field in map(bytes, _read_map(public).values() if public else ()):
-            self.starts[field] = public.index(field)
+
+    def _is_known(self, value: bytes) -> bool:
+        """A large value that the public update has too, such as the log or the walls seen, need not be cut up."""
+        is_sought = value not in self.starts and len(value) >= SOUGHT_SHARE * len(self.public)
+        if is_sought and (at := self.public.find(value)) >= 0:
+            self.starts[value] = at
+        return value in self.starts
 
     def ranges_of(self, update: bytes) -> Ranges:
         """A range grows for as long as the pool goes on as the update does, so a run of entries costs one."""
         ranges: Ranges = []
+        pieces = list(self._pieces(update, self._is_known))
+        if len(pieces) > FEW_PIECES and not self.is_public_cut:
+            self._cut_public()
         data, start, end = self.data, 0, 0
-        for piece in self._pieces(update):
+        for piece in pieces:
             if not data.startswith(piece, end):
                 at = self.starts.setdefault(piece, len(data))
                 if at == len(data):
@@ -67,10 +80,10 @@ class _Pool:
             end += len(piece)
         return [each for each in (*ranges, (start, end)) if each[0] < each[1]]
 
-    def _pieces(self, update: bytes) -> Iterator[bytes]:
+    def _pieces(self, update: bytes, is_known: Callable[[bytes], bool]) -> Iterator[bytes]:
         """All the update's bytes, cut before and after each of its values."""
         at = 0
-        for value in self._values(update, MAP_DEPTH):
+        for value in self._values(update, MAP_DEPTH, is_known):
             start = update.index(value, at)
             if start > at:
                 yield update[at:start]
@@ -78,12 +91,12 @@ class _Pool:
             at = start + len(value)
         yield update[at:]
 
-    def _values(self, value: bytes, depth: int) -> Iterator[bytes]:
+    def _values(self, value: bytes, depth: int, is_known: Callable[[bytes], bool]) -> Iterator[bytes]:
         """In order: the small values inside its maps, and the items of its lists, such as log entries and draws."""
-        is_cut = depth and len(value) > LARGE_PIECE_BYTES and value not in self.starts
+        is_cut = depth and len(value) > LARGE_PIECE_BYTES and not is_known(value)
         if is_cut and value[0] in _MAP_MARKERS:
             for each in _read_map(value).values():
-                yield from self._values(bytes(each), depth - 1)
+                yield from self._values(bytes(each), depth - 1, is_known)
         elif is_cut and value[0] in _LIST_MARKERS:
             yield from map(bytes, _read_list(value))
         else:
