@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from d6table_rules.model.map import Point, WallKind, Zone
+from d6table_rules.model.map import Length, Point, WallKind, Zone
 from d6table_rules.model.records import Record
 from d6table_rules.values.bounded import Id, Value
 
@@ -15,7 +15,7 @@ class Fog(Record, kw_only=True):
 
     collection, single = "fog", True
     id: Id = "fog"
-    cell: float
+    cell: Length
     """Metres along a side of a cell of ground."""
     tiles: tuple[str, ...] = ()
     """The tiles of the map's picture on which some ground has been seen."""
