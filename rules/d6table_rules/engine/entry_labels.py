@@ -6,8 +6,6 @@ from d6table_rules.engine.rule import Args
 
 def attach_label(game: Game, args: Args) -> None:
     """Put it on the command's own first entry. If there is none, add a note that only the sender and the GM read."""
-    if args.label is None:
-        return
     answered = getattr(args, "prompt", None)
     is_private = getattr(args, "visibility", "public") != "public" or getattr(args, "secret", False)
     declaration = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import contextmanager
-from copy import copy
+from functools import cache
 from typing import NoReturn, Self, TypeVar, Unpack
 
 from d6table_rules.catalog.rulebook import Catalog
@@ -39,6 +39,12 @@ class _NoDice:
 
     def roll(self, count: int) -> NoReturn:
         raise Halt(self.game.warnings)
+
+
+@cache
+def _slots(kind: type) -> list[str]:
+    """Copying these one by one is four times as fast as `copy.copy`, and a sheet previews every button."""
+    return [name for base in kind.__mro__ for name in getattr(base, "__slots__", ())]
 
 
 class Game(Draft):
@@ -125,7 +131,7 @@ class Game(Draft):
 
     def look(self, last: bool = False) -> None:
         """Bring the party's sight up to date, before something is told and `last` at the end of the command."""
-        if self.state.maps[Map] or self.copies.get(Map):
+        if self.looked is not None and (self.state.maps[Map] or self.copies.get(Map)):
             for look in LOOKS:
                 look(self, last)
 
@@ -160,7 +166,9 @@ class Game(Draft):
 
     def for_preview(self) -> Self:
         """A separate game, to be thrown away, that starts from this one's records and halts at the first roll."""
-        preview = copy(self)
+        preview = object.__new__(type(self))
+        for name in _slots(type(self)):
+            setattr(preview, name, getattr(self, name))
         Draft.__init__(preview, self.state)
         for before, after, _ in self.differences():
             if after:
@@ -173,7 +181,7 @@ class Game(Draft):
         return preview
 
     def commands(self, thing: Thing) -> bool:
-        return self.is_gm or self.viewer.owns(thing, self)
+        return self.is_gm or self.sender.id in self.owners(thing)
 
     def sees(self, thing: Thing) -> bool:
         return self.is_gm or self.viewer.knows_of(thing, self)

@@ -23,35 +23,46 @@ Needs = Callable[[tuple[str, ...]], bool]
 """Whether a handler is live at a table with these modules on."""
 
 
+class _Live(dict[tuple[str, ...], list[T]]):
+    """The handlers that run with these modules on, in order. Each list is made when it is first asked for."""
+
+    __slots__ = ("handlers",)
+
+    def __init__(self) -> None:
+        self.handlers: list[tuple[Needs, T]] = []
+
+    def __missing__(self, modules: tuple[str, ...]) -> list[T]:
+        needed = (handler for needs, handler in self.handlers if needs(modules))
+        live = self[modules] = sorted(needed, key=lambda handler: position(handler.__module__))
+        return live
+
+
 class Hook(Generic[P, R]):
     """Calls every live handler. With none, a call is one look-up in a dict, so it needs no guard."""
 
-    __slots__ = ("_handlers", "_live")
+    __slots__ = ("_live",)
 
     def __init__(self) -> None:
-        self._handlers: list[tuple[Needs, Callable[Concatenate[Game, P], R]]] = []
-        self._live: dict[tuple[str, ...], list[Callable[Concatenate[Game, P], R]]] = {}
+        self._live: _Live[Callable[Concatenate[Game, P], R]] = _Live()
 
     def add(
         self, handler: Callable[Concatenate[Game, P], R], needs: Needs = lambda on: True
     ) -> Callable[Concatenate[Game, P], R]:
         declare(handler.__module__, f"the hook handler {handler.__name__}")
-        self._handlers.append((needs, handler))
+        self._live.handlers.append((needs, handler))
         self._live.clear()
         return handler
 
     def live(self, game: Game) -> list[Callable[Concatenate[Game, P], R]]:
         """The handlers that run at this table, in order. Test it to skip costly preparation for a call."""
-        if (live := self._live.get(game.modules)) is None:
-            needed = (handler for needs, handler in self._handlers if needs(game.modules))
-            live = self._live[game.modules] = sorted(needed, key=lambda handler: position(handler.__module__))
-        return live
+        return self._live[game.modules]
 
-    # These methods repeat the look-up in `live`, which saves a call on paths that every roll takes.
     def __call__(self, game: Game, /, *args: P.args, **kwargs: P.kwargs) -> list[R]:
-        if (live := self._live.get(game.modules)) is None:
-            live = self.live(game)
-        return [handler(game, *args, **kwargs) for handler in live] if live else []
+        # A comprehension would make a closure for every call, even with no handlers.
+        results = []
+        for handler in self._live[game.modules]:
+            results.append(handler(game, *args, **kwargs))
+        return results
 
 
 class Gather(Hook[P, Iterable[T]]):
@@ -60,9 +71,10 @@ class Gather(Hook[P, Iterable[T]]):
     __slots__ = ()
 
     def all(self, game: Game, /, *args: P.args, **kwargs: P.kwargs) -> list[T]:
-        if (live := self._live.get(game.modules)) is None:
-            live = self.live(game)
-        return [each for handler in live for each in handler(game, *args, **kwargs)] if live else []
+        gathered: list[T] = []
+        for handler in self._live[game.modules]:
+            gathered += handler(game, *args, **kwargs)
+        return gathered
 
 
 class Amend(Hook[Concatenate[T, P], T]):
@@ -71,9 +83,7 @@ class Amend(Hook[Concatenate[T, P], T]):
     __slots__ = ()
 
     def apply(self, game: Game, value: T, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        if (live := self._live.get(game.modules)) is None:
-            live = self.live(game)
-        for handler in live:
+        for handler in self._live[game.modules]:
             value = handler(game, value, *args, **kwargs)
         return value
 

@@ -151,7 +151,8 @@ class Draft(Records):
 
     def peek_all(self, kind: type[R]) -> list[R]:
         """As `all`, on the terms of `peek`."""
-        return [record for record in (self.state.maps[kind] | self.copies[kind]).values() if record]
+        stored, copies = self.state.maps[kind], self.copies.get(kind)
+        return [*filter(None, (stored | copies).values())] if copies else [*stored.values()]
 
     def get_or_blank(self, kind: type[R], id: str) -> R:
         record: R | None = self.copies[kind].get(id) or (self.blanks.get((kind, id)) if self.blanks else None)
@@ -166,7 +167,7 @@ class Draft(Records):
         if not self.finished:
             for id in stored.keys() - copies.keys():
                 copies[id] = stored[id].copy()
-        return [record for record in (stored | copies).values() if record]
+        return [*filter(None, (stored | copies).values())]
 
     def count(self, kind: type[Record]) -> int:
         self._keep_written_blanks(kind)

@@ -69,7 +69,8 @@ def step(
     except Halt as halt:
         raise Unconfirmed(halt.warnings) from None
     go_on(game)
-    attach_label(game, args)
+    if args.label is not None:
+        attach_label(game, args)
     if game.copies.get(Prompt):
         SETTLED(game)
     return outcome_of(game, result, rule.undo, stored)

@@ -32,6 +32,8 @@ def main() -> None:
         seed, numbers, scene = pickle.load(sys.stdin.buffer)
         Thread(target=_end_with_parent, daemon=True).start()
         gc.freeze()
+        # A fight makes few reference cycles.
+        gc.set_threshold(50_000)
         for number in numbers:
             pickle.dump(_played(scene, seed, number), sys.stdout.buffer)
             sys.stdout.buffer.flush()
