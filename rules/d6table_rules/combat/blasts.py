@@ -36,13 +36,9 @@ Nearby = Annotated[dict[Ref, Metres], Meta(max_length=MAX_ITEMS)]
 EXPLOSION_DICE, EXPLOSION_TIMES, EXPLOSION_METRES = 5, 3, 2
 
 
-def bands_passed(bands: Sequence[Band], metres: float) -> int:
-    return len([each for each in bands if metres > each.metres])
-
-
 def band_at(bands: Sequence[Band], metres: float, *, dodged: bool = False) -> Band | None:
     """The band someone is in, or the next one out if they dived. None if they are clear."""
-    index = bands_passed(bands, metres) + dodged
+    index = sum(metres > each.metres for each in bands) + dodged
     return bands[index] if index < len(bands) else None
 
 

@@ -29,6 +29,8 @@ TOO_UNLIKELY = 1e-9
 
 Distances = dict[float, float]
 """The chance of each distance from a blast."""
+Misses = tuple[tuple[int, float], ...]
+"""Each number of metres that a throw may go off, with its chance."""
 
 
 def metres_off(game: Game, exchange: Exchange, successes: int) -> int:
@@ -36,16 +38,26 @@ def metres_off(game: Game, exchange: Exchange, successes: int) -> int:
     return METRES_OFF_A_SUCCESS * max(difficulty(game, exchange, exchange.marks[0], None) - successes, 0)
 
 
+def misses_of(game: Game, exchange: Exchange) -> Misses:
+    chances, needed = exchange.pool.chances(), difficulty(game, exchange, exchange.marks[0], None)
+    wide = [(metres_off(game, exchange, successes), p) for successes, p in enumerate(chances[:needed])]
+    return (*wide, (0, sum(chances[needed:]))) if len(chances) > needed else tuple(wide)
+
+
 def metres_from_blast(game: Game, exchange: Exchange, mark: Mark, successes: int) -> float:
+    return _further_off(exchange, mark, metres_off(game, exchange, successes))
+
+
+def _further_off(exchange: Exchange, mark: Mark, off: int) -> float:
     """Off the map, a throw that misses lands that much further from everyone."""
     landed = exchange.lob and exchange.lob.landed
-    return (mark.metres or 0) + (0 if landed else metres_off(game, exchange, successes))
+    return (mark.metres or 0) + (0 if landed else off)
 
 
 def distances_by_the_roll(game: Game, exchange: Exchange, mark: Mark) -> Distances:
     distances: Distances = defaultdict(float)
-    for successes, p in enumerate(exchange.pool.chances()):
-        distances[metres_from_blast(game, exchange, mark, successes)] += p
+    for off, p in misses_of(game, exchange):
+        distances[_further_off(exchange, mark, off)] += p
     return distances
 
 
@@ -71,11 +83,11 @@ def come_down(game: Game, attacker: Character, exchange: Exchange, lob: Lob) -> 
     return replace(exchange, marks=tuple(marks.values()), mark=0, lob=replace(lob, at=at, landed=True))
 
 
-def landings(game: Game, map: Map, walls: "Layout", exchange: Exchange, lob: Lob) -> dict[Point, float]:
+def landings(map: Map, walls: "Layout", lob: Lob, misses: Misses) -> dict[Point, float]:
     """The chance of each place where a grenade may come down."""
     found: dict[Point, float] = defaultdict(float)
-    for successes, p in enumerate(exchange.pool.chances()):
-        if not (off := metres_off(game, exchange, successes)):
+    for off, p in misses:
+        if not off:
             found[lob.at] += p
         elif p > TOO_UNLIKELY:
             for direction in range(len(DIRECTIONS)):
@@ -90,7 +102,7 @@ def distances_on_the_map(game: Game, map: Map, exchange: Exchange, lob: Lob) -> 
     """
     walls, edges = known_layout(game, map), [band.metres for band in exchange.harm.blast]
     reach = edges[-1]
-    places = landings(game, map, walls, exchange, lob)
+    places = landings(map, walls, lob, misses_of(game, exchange))
     farthest = max(dist(lob.at, point) for point in places) + reach + 1
     things = [each for each in all_things(game) if each.at and dist(lob.at, each.at) <= farthest and game.sees(each)]
     found: dict[str, Distances] = defaultdict(lambda: defaultdict(float))

@@ -9,12 +9,14 @@ from itertools import pairwise, product
 from math import ceil, dist, floor, inf
 from typing import TYPE_CHECKING
 
+from d6table_rules.combat.grenades import Misses, landings
 from d6table_rules.combat.line_of_fire import Outline, Terrain, terrain_of
 from d6table_rules.engine.game import Game
 from d6table_rules.maps.moving import FREE_METRES
 from d6table_rules.maps.positions import REACH, can_reach
 from d6table_rules.maps.routes import walk
 from d6table_rules.model.map import LOW_WALL_COST, Point
+from d6table_rules.model.pending import Lob
 from d6table_rules.model.records import Map
 from d6table_rules.space.layouts import layout_like
 from d6table_rules.space.points import Path, bearing, between, is_inside, length, nearest_along, rounded, towards
@@ -67,25 +69,31 @@ class Ground:
         self.ways = LazyDict(self._way)
         self.walks = LazyDict(self._walk)
         self.searched_from = LazyDict(self._searched_from)
-        self.landings: dict[object, dict[Point, float]] = {}
-        """Where the grenades that have been weighed may come down."""
+        self.landings = LazyDict(self._landings)
 
     def _aspect(self, key: tuple[Point, Point, Outline]) -> Aspect | None:
         origin, end, _ = key
         line, metres = self.terrain.shots[key], round(dist(origin, end), 2)
         if line.blocked:
             return None
-        # Ranges end at whole metres, so the distances between two of those are all alike.
         return _aspect(
-            (floor(metres) + ceil(metres)) / 2,
+            _to_the_half_metre(metres),
             line.situation,
             metres <= REACH and self.sees[origin, end],
             line.behind is not None,
         )
 
+    def aspect_of_a_point(self, origin: Point, end: Point) -> Aspect:
+        return _aspect(_to_the_half_metre(round(dist(origin, end), 2)), self.terrain.zones(origin, end))
+
     def _from_each_spot(self, key: tuple[Point, Point, Outline]) -> tuple[Aspect | None, ...]:
         at, end, outline = key
         return tuple([self.aspects[spot, end, outline] for spot in self.spots[at].points])
+
+    def _landings(self, key: tuple[Point, Point, Misses]) -> dict[Point, float]:
+        """Of a grenade that is thrown from one point at another."""
+        origin, at, misses = key
+        return landings(self.map, self.layout, Lob(origin, at, dist(origin, at)), misses)
 
     def _spots(self, at: Point) -> Spots:
         step = min(SPACING, max(self.size) / 4)
@@ -170,6 +178,11 @@ class Ground:
         doors = ((dist(nearest_along(each.points, point), point), id) for id, each in self._shut.items())
         metres, id = min(doors, default=(1, ""))
         return id if metres < 0.1 and not self._shut[id].locked and can_reach(self.map, standing, point) else None
+
+
+def _to_the_half_metre(metres: float) -> float:
+    """Ranges end at whole metres, so the distances between two of those are all alike."""
+    return (floor(metres) + ceil(metres)) / 2
 
 
 def _beside(line: tuple[Point, ...]) -> list[Point]:

@@ -1,5 +1,7 @@
 """Looking for an enemy when none is in sight: first where one was last known to be, and then all over the map."""
 
+from collections.abc import Iterator
+from itertools import islice
 from math import dist
 
 from d6table_rules.maps.doors import SetDoor
@@ -44,12 +46,20 @@ def _search(turn: Turn, ground: Ground, at: Point) -> tuple[Step, ...]:
     searched, goal = int(known.memory.searched or "0", 16), known.memory.goals.get(turn.id)
     for eye in known.eyes:
         searched |= ground.searched_from[eye]
-    left = sorted((point != goal, dist(at, point), n) for n, point in enumerate(places) if not searched >> n & 1)
-    for _, _, n in left[:WAYS_TRIED]:
+    is_over = not ~searched & ((1 << len(places)) - 1)
+    for n in islice(_left_to_search(places, searched, at, goal), WAYS_TRIED):
         if (walk := walk_towards(turn, ground, at, goal := places[n])) and (steps := follow(turn, walk, "search")):
             break
         searched |= 1 << n
     goals = {**known.memory.goals, turn.id: goal} if steps and goal else without(known.memory.goals, turn.id)
     # With nowhere left the search starts over, since the enemy may have moved.
-    known.memory = replace(known.memory, searched=f"{searched:x}" if left and searched else "", goals=goals)
+    known.memory = replace(known.memory, searched=f"{searched:x}" if searched and not is_over else "", goals=goals)
     return steps
+
+
+def _left_to_search(places: list[Point], searched: int, at: Point, goal: Point | None) -> Iterator[int]:
+    """The goal, which most often will do, and then the rest from the nearest."""
+    if goal in places and not searched >> (n := places.index(goal)) & 1:
+        yield n
+    left = sorted([(dist(at, point), n) for n, point in enumerate(places) if not searched >> n & 1 and point != goal])
+    yield from (n for _, n in left)

@@ -1,12 +1,14 @@
 """The attacks that a fighter has, and what each is worth against a figure."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from math import ceil
 
 from d6table_rules.characters.actions import most_actions
 from d6table_rules.combat.attack import aim, arm
 from d6table_rules.combat.attack_args import Attack
-from d6table_rules.combat.blasts import bands_passed, blast_pool
+from d6table_rules.combat.blasts import blast_pool
+from d6table_rules.combat.grenades import Misses, misses_of
 from d6table_rules.combat.line_of_fire import COVER, worst_of_each_group
 from d6table_rules.combat.marks import POINT_BLANK, farthest, range_difficulty
 from d6table_rules.combat.wielding import Mode, Wielded, wield
@@ -20,7 +22,7 @@ from d6table_rules.model.records import (
 )
 from d6table_rules.tactics.figures import TARGET, Build, Dodge, Figure, stand_in
 from d6table_rules.tactics.scratch import Scratch
-from d6table_rules.tactics.worth import Prospect, worth_of_damage
+from d6table_rules.tactics.worth import Prospect, with_fewer_dice, worth_of_damage
 from d6table_rules.values.bounded import Value
 from d6table_rules.values.copies import replace
 from d6table_rules.values.lazy import LazyDict
@@ -29,6 +31,9 @@ from d6table_rules.values.refusal import Refusal
 MOST_ACTIONS = 4
 """More than these leave too few dice to be worth trying."""
 FIRE_MODES: tuple[Mode, ...] = ("single", "burst", "auto", "spray")
+
+ANYONE = Build("character", prone=False, armor=0)
+"""A throw is the same whoever it is at."""
 
 
 class Strike(Value, cache_hash=True):
@@ -51,6 +56,17 @@ class Aspect(Value, cache_hash=True):
     """A piece of cover hides all of it."""
 
 
+class Blast(Value):
+    """What a grenade is worth against one figure."""
+
+    edges: tuple[float, ...]
+    worths: tuple[float, ...]
+    """In each band, and then beyond them all."""
+
+    def at(self, metres: float) -> float:
+        return self.worths[bisect_left(self.edges, metres)]
+
+
 class Kit:
     def __init__(self, table: Scratch) -> None:
         self.table = table
@@ -66,7 +82,8 @@ class Kit:
         self.exchanges = LazyDict(self._exchange)
         self.uses = LazyDict(self._uses)
         self.blasts = LazyDict(self._blasts)
-        """What a grenade is worth against a figure in each of its bands."""
+        self.misses = LazyDict(self._misses)
+        """Of a grenade that is thrown with so many dice fewer. There are none if it is out of range."""
 
     def _loaded(self, strike: Strike) -> tuple[Game, Character]:
         game, fighter = self.table.draft()
@@ -122,33 +139,35 @@ class Kit:
         except (Refusal, Halt):
             return None
 
-    def exchange(self, strike: Strike, figure: Figure | Build, aspect: Aspect) -> Exchange | None:
+    def _aimed(self, strike: Strike, build: Build, aspect: Aspect) -> Exchange | None:
         """None if there is no such attack."""
         wielded, situation = self.wielded[strike], aspect.situation
         if (base := _band(wielded, aspect.metres)) is None or (wielded.melee and not aspect.in_reach):
             return None
         if wielded.melee or wielded.harm.blast:
             situation = tuple(id for id in situation if id not in COVER)
-        point_blank = figure.prone and not wielded.melee and base == POINT_BLANK
-        if not (exchange := self.exchanges[strike, situation, figure.scale, figure.prone, point_blank]):
+        point_blank = build.prone and not wielded.melee and base == POINT_BLANK
+        if not (exchange := self.exchanges[strike, situation, build.scale, build.prone, point_blank]):
             return None
         mark = replace(exchange.marks[0], base=base, metres=aspect.metres)
         return replace(exchange, marks=(mark,))
 
     def _prospect(self, key: tuple[Strike, str, bool, int, Aspect]) -> Prospect | None:
         strike, scale, prone, armor, aspect = key
-        exchange = self.exchange(strike, build := Build(scale, prone, armor), aspect)
+        exchange = self._aimed(strike, build := Build(scale, prone, armor), aspect)
         return Prospect(self._for_reading, exchange, build, screened=aspect.screened) if exchange else None
 
-    def _blasts(self, key: tuple[Strike, Figure]) -> list[float]:
+    def _blasts(self, key: tuple[Strike, Figure]) -> Blast:
         strike, figure = key
         bands, target = self.wielded[strike].harm.blast, stand_in(Build(figure.scale, figure.prone, figure.armor))
         pools = (blast_pool(self._for_reading, target, bands, each.metres, dodged=False) for each in bands)
-        return [worth_of_damage(pool, figure.armor, figure) if pool else 0 for pool in pools]
+        worths = [worth_of_damage(pool, figure.armor, figure) if pool else 0 for pool in pools]
+        return Blast(tuple(each.metres for each in bands), (*worths, 0))
 
-    def blast_worth(self, strike: Strike, figure: Figure, metres: float) -> float:
-        worths, band = self.blasts[strike, figure], bands_passed(self.wielded[strike].harm.blast, metres)
-        return worths[band] if band < len(worths) else 0
+    def _misses(self, key: tuple[Strike, Aspect, int]) -> Misses:
+        strike, aspect, dice_off = key
+        exchange = self._aimed(strike, ANYONE, aspect)
+        return misses_of(self._for_reading, with_fewer_dice(exchange, dice_off)) if exchange else ()
 
     def worth(
         self, strike: Strike, figure: Figure, aspect: Aspect, dice_off: int = 0, dodge: Dodge | None = None

@@ -32,7 +32,7 @@ class _NoChance:
 class Scratch:
     def __init__(self, game: Game, records: list[Record]) -> None:
         """The first record is the fighter."""
-        copies = [each.copy() for each in (*records, *game.peek_all(House))]
+        copies = [each.copy() for each in (*records, game.peek(House, "house")) if each]
         self._state, self._seat, self.id = State(copies, like=game.state), game.seat.copy(), records[0].id
 
     def draft(self) -> tuple[Game, Character]:

@@ -10,7 +10,7 @@ from d6table_rules.maps.moving import Move, metres_left
 from d6table_rules.model.map import Point
 from d6table_rules.model.records import Character, Combat, Tally
 from d6table_rules.space.points import Path
-from d6table_rules.tactics.arsenals import Worths
+from d6table_rules.tactics.arsenals import Ready, Worths
 from d6table_rules.tactics.figures import as_it_is
 from d6table_rules.tactics.ground import ground_of
 from d6table_rules.tactics.kits import Aspect
@@ -78,6 +78,14 @@ class Turn:
         """What a typical enemy's attack on the fighter is worth to them, by how the fighter lies."""
         game, figure = self.game, as_it_is(self.game, self.fighter, self.known.me.suit)
         return [(each, typical_repertoire(game, each.figure.aboard).steady[figure]) for each in self.known.enemies]
+
+    def dice_off(self, ready: Ready) -> int:
+        """For an attack that declares no more actions than have been."""
+        return max(self.tally.declared - 1, 0) + ready.dice_lost + ready.off_hand
+
+    def earlier_targets(self, id: str | None) -> int:
+        targets = self.fighter.targets
+        return targets.index(id) if id in targets else len(targets)
 
     def move(self, path: Path, purpose: Purpose, about: str | None = None) -> tuple[Step, ...]:
         if len(path) < 2:
