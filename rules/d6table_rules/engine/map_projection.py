@@ -6,7 +6,7 @@ The state's `map` is put together from several records, each of which has a shar
 from typing import Any
 
 from d6table_rules.engine.state import Records
-from d6table_rules.model.map import Wall, Zone
+from d6table_rules.model.map import DOORS, Point, Wall, Zone
 from d6table_rules.model.records import Map, Record
 from d6table_rules.model.sight import Fog, Ground, KnownWall, KnownZone, Lookout, part_key
 
@@ -22,9 +22,14 @@ def as_it_looks(wall: Wall) -> Wall:
 
 def wall_view(wall: Wall, *, gm: bool) -> View:
     wall = wall if gm else as_it_looks(wall)
-    shown: View = {"points": wall.points, "kind": wall.kind}
-    if wall.kind in ("door", "secret-door"):
-        shown |= {"open": wall.open, "locked": wall.locked} if gm else {"open": wall.open}
+    shown = _plain_view(wall.points, wall)
+    return shown | {"locked": wall.locked} if gm and wall.kind in DOORS else shown
+
+
+def _plain_view(points: tuple[Point, ...], like: Wall | KnownWall) -> View:
+    shown: View = {"points": points, "kind": like.kind}
+    if like.kind in DOORS:
+        shown["open"] = like.open
     return shown
 
 
@@ -64,10 +69,7 @@ def share(record: Record | None) -> tuple[tuple[str, ...], View]:
             return ("seen", "blocks"), {record.id: record.cells}
         case KnownWall():
             collection = "walls"
-            parts = {
-                key: wall_view(Wall(each.points, record.kind, record.open), gm=False)
-                for key, each in record.stretches.items()
-            }
+            parts = {key: _plain_view(each.points, record) for key, each in record.stretches.items()}
         case KnownZone():
             collection = "zones"
             parts = {

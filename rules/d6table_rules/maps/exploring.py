@@ -83,6 +83,15 @@ def is_explored(game: Game, point: Point) -> bool:
     return bool((ground := game.peek(Ground, id)) and as_bits(ground.cells) & bit)
 
 
+def is_remembered_clear(game: Game, map: Map, a: Point, b: Point) -> bool:
+    """For a line of sight that is clear: whether it ends on known ground, with nothing remembered in its way."""
+    if not is_explored(game, b):
+        return False
+    near = layout(map.walls).drawing.walls_in(Box.around((a, b)))
+    doors = [each for id in near if map.walls[id].open and (each := game.peek(KnownWall, id)) and not each.open]
+    return not _in_reach([*doors, *_gone(game).values()], shapely.LineString([a, b]))
+
+
 def _fog(game: Game) -> Fog:
     fog = game.get(Fog, "fog")
     assert fog
@@ -200,10 +209,16 @@ def _add_tiles(game: Game, map: Map, blocks: Blocks) -> None:
 
 
 def _forget_walls_in(game: Game, gone: Mapping[str, KnownWall], area: shapely.Geometry) -> None:
-    parts = [(known, shapely.LineString(each.points)) for known in gone.values() for each in known.stretches.values()]
-    if parts:
-        for index in shapely.STRtree([line for _, line in parts]).query(area, "dwithin", SPECK).tolist():
-            game.remove(parts[index][0])
+    for known in _in_reach(gone.values(), area):
+        game.remove(known)
+
+
+def _in_reach(walls: Iterable[KnownWall], shape: shapely.Geometry) -> list[KnownWall]:
+    """Those that touch a shape, or nearly do. One may come twice."""
+    parts = [(known, shapely.LineString(each.points)) for known in walls for each in known.stretches.values()]
+    if not parts:
+        return []
+    return [parts[index][0] for index in shapely.STRtree([line for _, line in parts]).query(shape, "dwithin", SPECK)]
 
 
 def _learn_walls(game: Game, map: Map, seen: Spans) -> None:

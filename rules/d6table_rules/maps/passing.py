@@ -1,13 +1,15 @@
 """What the party sees while someone walks, between where they set out and where they stop."""
 
+from collections.abc import Iterator
 from math import dist
 
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.viewer import is_hidden
-from d6table_rules.maps.positions import all_things
-from d6table_rules.maps.sight import eyes_on, is_of_the_party, lose_sight
+from d6table_rules.maps.positions import all_things, position
+from d6table_rules.maps.sight import eyes_on, is_of_the_party, lose_sight, notice
+from d6table_rules.model.map import Point
 from d6table_rules.model.records import Character, Landmate, Map, Thing
-from d6table_rules.model.sight import Fog
+from d6table_rules.model.sight import Fog, Lookout
 from d6table_rules.space.boxes import Box
 from d6table_rules.space.layouts import layout
 from d6table_rules.space.points import Path, length
@@ -15,7 +17,7 @@ from d6table_rules.space.points import Path, length
 METRES_A_LOOK, MOST_LOOKS = 3, 16
 """A look costs as much as the rest of a move, so a walk has one for every few metres at most."""
 NOTICED = 30
-"""In metres: someone this near is worth a look into a place that is already known."""
+"""In metres: someone this near is noticed in passing, in a place that is already known."""
 
 
 def walk_past(game: Game, map: Map, thing: Thing, path: Path) -> None:
@@ -25,15 +27,26 @@ def walk_past(game: Game, map: Map, thing: Thing, path: Path) -> None:
 
 
 def _look_around(game: Game, map: Map, member: Thing, path: Path) -> None:
-    """Look through each opening on the way that shows new ground, or someone who is out of view."""
-    from d6table_rules.maps.exploring import is_explored
+    """Look through each opening on the way. If all that it shows is known but for who is there, notice only them."""
+    from d6table_rules.maps.exploring import is_explored, is_remembered_clear
 
+    if not game.peek(Lookout, (type(member) is Landmate and member.pilot) or member.id):
+        return
     ground, most = layout(map.walls), min(int(length(path) / METRES_A_LOOK) + 1, MOST_LOOKS)
     for at, shows in ground.openings(path, (map.width, map.height), most):
-        unseen = (each.at for each in all_things(game) if each.at and each.unseen and not is_hidden(each))
-        if not is_explored(game, shows) or any(dist(at, each) <= NOTICED and ground.sees(at, each) for each in unseen):
-            member.at = at
-            game.look()
+        if is_explored(game, shows):
+            found = [(each, place) for each, place in _unseen_near(game, at) if ground.sees(at, place)]
+            if all(is_remembered_clear(game, map, at, place) for _, place in found):
+                notice(game, [each for each, _ in found])
+                continue
+        member.at = at
+        game.look()
+
+
+def _unseen_near(game: Game, at: Point) -> Iterator[tuple[Thing, Point]]:
+    for thing in all_things(game):
+        if thing.unseen and (place := position(game, thing)) and dist(at, place) <= NOTICED and not is_hidden(thing):
+            yield thing, place
 
 
 def _be_glimpsed(game: Game, map: Map, thing: Thing, path: Path) -> None:

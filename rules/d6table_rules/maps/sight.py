@@ -7,7 +7,6 @@ Geometry is imported only once there is a map with fog.
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import compress
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
@@ -42,6 +41,7 @@ WATCHED: dict[type[Record], Callable[[Any], object]] = {
     Cover: attrgetter(*OF_ANY_THING),
 }
 """What sight depends on, besides who is conscious."""
+NO_PLAYER = (), (GM,)
 HEALTH = attrgetter("wound_state", "conditions")
 
 
@@ -49,10 +49,9 @@ def is_of_the_party(game: Game, thing: Thing) -> bool:
     """Player characters, friendly NPCs whom a player runs, and their landmates."""
     if type(thing) is Landmate and thing.pilot and (pilot := game.peek(Character, thing.pilot)):
         thing = pilot
-    is_a_players = bool(thing.owners) and thing.owners != (GM,)
     if type(thing) is Character:
-        return not thing.npc or (is_a_players and thing.side == "friend")
-    return is_a_players and type(thing) is Landmate
+        return not thing.npc or (thing.side == "friend" and thing.owners not in NO_PLAYER)
+    return type(thing) is Landmate and thing.owners not in NO_PLAYER
 
 
 def party_sees_point(game: Game, point: Point) -> bool:
@@ -249,39 +248,32 @@ def _box_of(outline: tuple[int, ...]) -> Box:
 
 def _look_for_things(game: Game, map: Map, new_views: "list[View]", *, afresh: bool) -> None:
     """One who was out of view and whom this command has not touched can be found only by a view that is new."""
-    found, sought, waiting = [], [], []
+    found, others = [], []
     for thing in all_things(game):
-        if not (place := position(game, thing)) or is_of_the_party(game, thing):
+        if is_of_the_party(game, thing) or not (place := position(game, thing)):
             found.append(thing)
-        elif afresh or thing.id in game.copies[type(thing)] or _is_suit_and_pilot(thing):
-            sought.append((thing, place))
-        elif thing.unseen:
-            waiting.append((thing, place))
-        elif game.copies[Lookout]:
-            sought.append((thing, place))
-    ground, shown = layout(map.walls), set()
-    bodies = [(*place, width(game, thing)) for thing, place in waiting] if new_views else []
-    for view in new_views if waiting else ():
-        for thing, place in compress(waiting, view.may_show(bodies)):
-            if thing.id not in shown and _is_seen(game, thing, place, ground, [view.viewer]):
-                shown.add(thing.id)
-                found.append(thing)
-    eyes = [each.at for each in game.peek_all(Lookout)]
-    for thing, place in sought:
-        if _is_seen(game, thing, place, ground, eyes):
+        else:
+            others.append((thing, place))
+    ground, eyes = layout(map.walls), [each.at for each in game.peek_all(Lookout)]
+    new_eyes, has_sight_changed = [view.viewer for view in new_views], afresh or bool(game.copies[Lookout])
+    if not has_sight_changed:
+        others = [each for each in others if _is_touched(game, each[0])]
+    bodies = [(place, width(game, thing)) for thing, place in others]
+    for view in new_views if bodies else ():
+        ground.rule_out(view, bodies)
+    for (thing, place), body in zip(others, bodies, strict=True):
+        is_waiting = thing.unseen and not afresh and not _is_touched(game, thing)
+        if not is_hidden(thing) and ground.is_seen_from(new_eyes if is_waiting else eyes, body):
             found.append(thing)
         elif not thing.unseen:
             lose_sight(game, thing, _last_place(game, thing, place))
     _settle(game, [each for each in found if each.unseen])
 
 
-def _is_seen(game: Game, thing: Thing, place: Point, ground: "Layout", eyes: list[Point]) -> bool:
-    return not is_hidden(thing) and ground.is_seen_from(eyes, place, width(game, thing))
-
-
-def _is_suit_and_pilot(thing: Thing) -> bool:
-    """A change to either of the two is a change to both."""
-    return bool(thing.landmate if type(thing) is Character else type(thing) is Landmate and thing.pilot)
+def _is_touched(game: Game, thing: Thing) -> bool:
+    """Whether the command may have changed it. A change to a suit or to its pilot is a change to both."""
+    is_one_of_two = thing.landmate if type(thing) is Character else type(thing) is Landmate and thing.pilot
+    return thing.id in game.copies[type(thing)] or bool(is_one_of_two)
 
 
 def _last_place(game: Game, thing: Thing, place: Point) -> Point | None:
@@ -301,12 +293,17 @@ def lose_sight(game: Game, thing: Thing, at: Point | None) -> None:
     thing.unseen = True
 
 
-def _settle(game: Game, found: list[Thing]) -> None:
-    """Finish a look, with these things now in view."""
+def notice(game: Game, found: list[Thing]) -> None:
+    """Bring these things into view. The next look finds out whether they still are."""
     things = [thing for each in found if (thing := game.thing(each.id))]
     strangers = [each for each in things if not is_listed(each)]
     for thing in things:
         thing.unseen, thing.last_seen = False, None
-    game.looked = tuple(_changes(game))
     if strangers := [each for each in strangers if is_listed(each)]:
         introduce(game, strangers)
+
+
+def _settle(game: Game, found: list[Thing]) -> None:
+    """Finish a look, with these things now in view."""
+    notice(game, found)
+    game.looked = tuple(_changes(game))

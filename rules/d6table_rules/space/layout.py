@@ -1,7 +1,7 @@
 """Every question about one set of walls. Touching a wall counts as being stopped by it."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from heapq import heappop, heappush
 from itertools import pairwise
 from math import dist, inf
@@ -22,7 +22,7 @@ from d6table_rules.space.points import Path, Size, between, clamped, is_inside, 
 from d6table_rules.space.shelter import Interval, Shelter, Silhouette, joined
 from d6table_rules.space.sweep import sweep
 from d6table_rules.space.vectors import Floats
-from d6table_rules.space.views import View
+from d6table_rules.space.views import Body, View
 from d6table_rules.values.lazy import keep
 
 LOW_WALL_SHELTERS = 2.0
@@ -31,6 +31,7 @@ CLEARANCE = 0.02
 """A point nearer than this to a wall is in it."""
 LINES_KEPT = 4_000
 """Most people stand still, so the same lines of sight are asked about again and again."""
+VIEWERS_KEPT = 200
 NEIGHBOURS = (1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)
 
 
@@ -50,6 +51,7 @@ class Layout:
         self._views: Cache[View] = Cache(20_000, lambda view: len(view.points) + 250)
         self._shadows_on: dict[tuple[Point, Point, float], list[Interval] | None] = {}
         self._low_walls: dict[tuple[Point, Point], bool] = {}
+        self._out_of_view: dict[Point, set[Body]] = {}
         self._joints: dict[Point, Joint] = {}
 
     @cached_property
@@ -81,12 +83,18 @@ class Layout:
         """Whether any part of a body's width is in view."""
         return viewer == centre or self._shadows(viewer, centre, width) is not None
 
-    def is_seen_from(self, eyes: Sequence[Point], centre: Point, width: float) -> bool:
+    def rule_out(self, view: View, bodies: Sequence[Body]) -> None:
+        """Note all at once the bodies that are well out of a view, which spares `is_seen_from` a line to each."""
+        keep(self._out_of_view, view.viewer, view.hides(bodies), VIEWERS_KEPT)
+
+    def is_seen_from(self, eyes: Sequence[Point], body: Body) -> bool:
         """Whether any of them sees some of a body. One who is known to is tried first, and then the nearest."""
+        centre, width = body
         for eye in eyes:
             if self._shadows_on.get((eye, centre, width)) is not None:
                 return True
-        return any(self.sees_some_of(eye, centre, width) for eye in sorted(eyes, key=partial(dist, centre)))
+        others = [(dist(eye, centre), eye) for eye in eyes if body not in self._out_of_view.get(eye, ())]
+        return bool(others) and any(self.sees_some_of(eye, centre, width) for _, eye in sorted(others))
 
     def view(self, viewer: Point, size: Size) -> View:
         key = viewer, size

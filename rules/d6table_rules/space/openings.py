@@ -1,6 +1,9 @@
 """The places along a path from which more can be seen than from its ends, such as a doorway that it passes."""
 
 from collections.abc import Callable, Sequence
+from heapq import nlargest
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -30,10 +33,10 @@ def stations(path: Sequence[Point]) -> tuple[Floats, Floats]:
     points = as_points(path)
     legs = points[1:] - points[:-1]
     lengths = norm(legs)
-    reached = np.cumsum(lengths)
+    reached = lengths.cumsum()
     stride = max(STRIDE, reached[-1] / MOST_STATIONS)
     metres = np.arange(stride, reached[-1] - stride / 2, stride)
-    leg = np.searchsorted(reached, metres)
+    leg = reached.searchsorted(metres)
     ahead = legs[leg] / lengths[leg, None]
     return points[leg + 1] - ahead * (reached[leg] - metres)[:, None], ahead
 
@@ -63,11 +66,13 @@ def _depths(near: Floats, places: Floats, side: Floats) -> Floats:
 
 def widest(places: Floats, glances: Floats, new: Bools, most: int) -> list[Opening]:
     """In the path's order. `new` marks the side glances that show something."""
-    edges = np.flatnonzero(np.diff(new.T, prepend=False, append=False)).reshape(-1, 2).tolist()
-    found = []
-    for first, end in sorted(edges, key=lambda run: run[0] - run[1])[:most]:
-        if end - first >= NARROWEST:
-            side, start = divmod(first, len(places) + 1)
-            middle = start + (end - first - 1) // 2
-            found.append((middle, Opening(rounded(places[middle]), rounded(glances[middle, side]))))
-    return [each for _, each in sorted(found)]
+    runs = []
+    for side, marks in enumerate(new.T.tolist()):
+        start = 0
+        for is_new, run in groupby(marks):
+            count = len(list(run))
+            if is_new and count >= NARROWEST:
+                runs.append((count, start + (count - 1) // 2, side))
+            start += count
+    chosen = sorted(run[1:] for run in nlargest(most, runs, key=itemgetter(0)))
+    return [Opening(rounded(places[middle]), rounded(glances[middle, side])) for middle, side in chosen]

@@ -10,6 +10,7 @@ import shapely
 from d6table_rules.model.map import Point
 from d6table_rules.space.boxes import Box
 from d6table_rules.space.drawing import Drawing
+from d6table_rules.space.points import between
 from d6table_rules.space.vectors import Bools, Floats, Ints, as_complex, dot, following, ranges
 from d6table_rules.space.views import View
 
@@ -111,15 +112,18 @@ def stretch(points: Sequence[Point], start: float, end: float) -> tuple[Point, .
 
 
 def _at(points: Sequence[Point], place: float) -> Point:
+    """To the millimetre, unless it is one of the points."""
+    x, y = point = _exactly_at(points, place)
+    return (round(x, 3), round(y, 3)) if place % 1 else point
+
+
+def _exactly_at(points: Sequence[Point], place: float) -> Point:
     number, share = int(place), place % 1
-    if not share:
-        return points[number]
-    (x0, y0), (x1, y1) = points[number : number + 2]
-    return round(x0 + (x1 - x0) * share, 3), round(y0 + (y1 - y0) * share, 3)
+    return between(points[number], points[number + 1], share) if share else points[number]
 
 
 def is_speck(points: Sequence[Point], start: float, end: float) -> bool:
-    return end - start < 1 and dist(_at(points, start), _at(points, end)) < SPECK
+    return end - start < 1 and dist(_exactly_at(points, start), _exactly_at(points, end)) < SPECK
 
 
 @lru_cache(maxsize=1_024)

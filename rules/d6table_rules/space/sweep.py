@@ -9,7 +9,7 @@ from d6table_rules.space.rim import nearest, spans_of
 from d6table_rules.space.vectors import Bools, Complexes, Floats, Ints, as_complex
 from d6table_rules.space.views import View
 
-FIRST_BATCH, BATCH = 160, 768
+FIRST_BATCH, MAX_BATCH = 160, 768
 MAX_REFINEMENTS = 12
 
 
@@ -18,12 +18,12 @@ def sweep(drawing: Drawing, opaque: Bools, viewer: Point, size: Size) -> View:
     origin, ends, (x, y, radius) = complex(*viewer), as_complex(drawing.ends), drawing.circles
     x, y = x - origin.real, y - origin.imag
     least = np.sqrt(x * x + y * y) - radius
-    taken, waiting = _split(np.arange(len(ends)), least, FIRST_BATCH)
+    taken, waiting = _split(np.arange(len(ends)), least, batch := FIRST_BATCH)
     near, first = [taken], np.concatenate([_border(viewer, size), ends.take(taken[opaque[taken]], axis=0)])
     rim, ahead = nearest(spans_of(first.T - origin))
     while len(waiting := waiting[least[waiting] <= rim.depths.max()]):
         waiting = waiting[rim.may_hold(x[waiting], y[waiting], radius[waiting], least[waiting])]
-        taken, waiting = _split(waiting, least[waiting], BATCH)
+        taken, waiting = _split(waiting, least[waiting], batch := min(batch * 2, MAX_BATCH))
         near.append(taken)
         if len(taken := taken[opaque[taken]]):
             rim, ahead = nearest(rim.spans, *ahead, spans_of(ends.take(taken, axis=0).T - origin))

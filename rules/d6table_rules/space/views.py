@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import shapely
@@ -10,6 +11,9 @@ from d6table_rules.model.map import Point
 from d6table_rules.space.boxes import Box
 from d6table_rules.space.rim import Rim
 from d6table_rules.space.vectors import Bools, Floats, Ints, as_complex, as_points, preceding
+
+Body = tuple[Point, float]
+"""A centre and a width."""
 
 
 class View:
@@ -30,11 +34,12 @@ class View:
     def holds(self, points: Floats) -> Bools:
         return self._rim.holds(as_complex(points) - complex(*self.viewer))
 
-    def may_show(self, bodies: Sequence[tuple[float, float, float]]) -> list[bool]:
-        """Given the x, y and width of each, which may reach into the view, even if only by sticking through a wall."""
-        x, y, width = (np.array(bodies) - (*self.viewer, 0)).T
-        found: list[bool] = self._rim.may_hold(x, y, width / 2, np.hypot(x, y) - width / 2).tolist()
-        return found
+    def hides(self, bodies: Sequence[Body]) -> set[Body]:
+        """Those that surely do not reach into the view, not even by sticking through a wall."""
+        places, widths = zip(*bodies, strict=True)
+        x, y = np.array(list(zip(*places, strict=True))) - np.array(self.viewer)[:, None]
+        radius = np.array(widths) / 2
+        return set(compress(bodies, (~self._rim.may_hold(x, y, radius, np.hypot(x, y) - radius)).tolist()))
 
 
 def outline_meets(centimetres: Sequence[int], box: Box) -> bool:
