@@ -39,6 +39,8 @@ from d6table_rules.values.refusal import Invalid
 MOST_CELLS, SMALLEST_CELL = 512, 0.125
 LONGEST_STRETCH = 64
 """In segments. A longer wall is sent in pieces, so that seeing more of it does not send it all again."""
+WORTH_A_WINDOW = 0.3
+"""For a box over more than this share of the map, all the walls are gathered, since those serve for any other."""
 _remembered: Cache[tuple[list[KnownWall], Layout]] = Cache(100_000, lambda entry: entry[1].segments + 300)
 
 
@@ -110,17 +112,19 @@ def _gone(game: Game) -> dict[str, KnownWall]:
 def remembered(game: Game, map: Map, box: Box | None) -> Layout:
     """The walls as the party knows them: all, or at least those that reach into a box."""
     drawing = layout(map.walls).drawing
-    if box:
+    if box and (box.right - box.left) * (box.bottom - box.top) < map.width * map.height * WORTH_A_WINDOW:
         near = {id: each for id in drawing.walls_in(box) if (each := game.peek(KnownWall, id))}
         known = list((near | _gone(game)).values())
     else:
-        known = game.peek_all(KnownWall)
+        box, known = None, game.peek_all(KnownWall)
     # The key only says which layout is worth comparing.
     if (last := _remembered.get(key := (id(drawing), box))) and last[0] == known:
         return last[1]
     lines = {part: stretch.points for each in known for part, stretch in each.stretches.items()}
     levels = {part: level_of(each.kind, each.open) for each in known for part in each.stretches}
-    return _remembered.put(key, ([each.copy() for each in known], Layout(Barriers(Drawing(lines), levels))))[1]
+    # The box has been matched against whole walls, and nothing may depend on their unseen parts.
+    walls = Layout(Barriers(Drawing(lines, box=box), levels))
+    return _remembered.put(key, ([each.copy() for each in known], walls))[1]
 
 
 def see(game: Game, map: Map, view: View) -> None:
@@ -190,9 +194,9 @@ def _learn_ground(game: Game, map: Map, blocks: Blocks) -> None:
     new = {}
     for id, bits in blocks.items():
         old = as_bits(ground.cells) if (ground := game.peek(Ground, id)) else 0
-        if bits & ~old:
-            new[id] = bits & ~old
-            game.put(Ground(id=id, cells=as_text(old | bits)))
+        if (both := old | bits) != old:
+            new[id] = bits
+            game.put(Ground(id=id, cells=as_text(both)))
     _add_tiles(game, map, new)
 
 

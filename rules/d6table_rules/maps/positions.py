@@ -2,6 +2,7 @@
 
 from math import dist
 
+from d6table_rules.catalog.rulebook import Catalog
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.state import Records
 from d6table_rules.engine.viewer import is_secret
@@ -34,26 +35,26 @@ def body(records: Records, thing: Thing) -> Thing:
 
 def position(game: Game, thing: Thing) -> Point | None:
     """None if it is not on a map."""
-    at = (_suit_of(game, thing) or thing).at
+    at = standing_for(game, thing).at
     return at if at and game.peek(Map, "map") else None
 
 
-def _suit_of(game: Game, thing: Thing) -> Landmate | None:
-    return game.peek(Landmate, thing.landmate) if type(thing) is Character and thing.landmate else None
+def standing_for(game: Game, thing: Thing) -> Thing:
+    """As `body`, on the terms of `Draft.peek`."""
+    return (game.peek(Landmate, thing.landmate) or thing) if type(thing) is Character and thing.landmate else thing
 
 
 def width(game: Game, thing: Thing) -> float:
     """In metres. A pilot has their landmate's."""
-    thing, catalog = _suit_of(game, thing) or thing, game.catalog
-    if isinstance(thing, Landmate):
+    thing, catalog = standing_for(game, thing), game.catalog
+    if type(thing) is Landmate:
         model = catalog.landmates.get(thing.model)
-        return max(_width_at(game, model.scale) if model else 0, LANDMATE_WIDTH)
-    return _width_at(game, thing.scale) if isinstance(thing, Character) else COVER_WIDTH
+        return max(_width_at(catalog, model.scale) if model else 0, LANDMATE_WIDTH)
+    return _width_at(catalog, thing.scale) if type(thing) is Character else COVER_WIDTH
 
 
-def _width_at(game: Game, scale: str) -> float:
-    scales = game.catalog.scales
-    rank = (scales.get(scale) or scales["character"]).rank
+def _width_at(catalog: Catalog, scale: str) -> float:
+    rank = (catalog.scales.get(scale) or catalog.scales["character"]).rank
     for up_to, metres in WIDTHS:
         if rank <= up_to:
             return metres

@@ -6,7 +6,7 @@ The two are kept apart so that no plan or refusal depends on the unseen. Only a 
 from collections.abc import Sequence
 from itertools import pairwise
 from math import dist, inf
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from d6table_rules.engine.game import Game
 from d6table_rules.maps.sight import explored, known_layout
@@ -17,10 +17,14 @@ from d6table_rules.space.boxes import Box
 from d6table_rules.space.layouts import layout
 from d6table_rules.space.points import Path, length
 
+if TYPE_CHECKING:
+    from d6table_rules.space.explored import Explored
+    from d6table_rules.space.layout import Layout
+
 NO_WAY = "There is no known way there. Open a door, or go a shorter stretch first."
 BLOCKED = "A wall, a window or a shut door is in the way."
 IN_A_WALL = "Nobody can stand in a wall."
-WINDOW_MARGIN, WINDOW_STEP = 0.25, 2
+WINDOW_MARGIN, WINDOW_STEP = 0.25, 1
 """In metres. The steps of a drag then share the walls that were gathered for the first."""
 
 
@@ -39,24 +43,30 @@ def plan(game: Game, map: Map, start: Point, to: Point, via: Sequence[Point] | N
     if not via and _is_plainly_clear(game, map, start, to):
         return Route(asked, dist(start, to))
     if via is not None:
-        known = known_layout(game, map, Box.around(asked).grown(WINDOW_MARGIN).snapped(WINDOW_STEP))
+        known = known_layout(game, map, _window(Box.around(asked)))
         if not known.is_free(to):
             return Route(asked, length(asked), IN_A_WALL)
         metres = known.cost(asked)
         return Route(asked, length(asked), BLOCKED) if metres is None else Route(asked, metres)
-    straight = dist(start, to)
-    # Most ways stay near their ends, and the walls there are quicker to gather than all that the party knows.
-    for limit in straight * 1.2 + 3, straight * 2 + 20, inf:
-        box = Box.of_ways(start, to, limit).grown(WINDOW_MARGIN).snapped(WINDOW_STEP) if limit < inf else None
-        known, ground = known_layout(game, map, box), explored(game, box)
-        if not known.is_free(to):
-            return Route(asked, straight, IN_A_WALL)
-        if ground and not ground.holds_line(to, to):
-            break
-        path = known.way(start, to, (map.width, map.height), ground, limit)
-        if path and (metres := known.cost(path)) is not None:
-            return Route(path, metres)
-    return Route(asked, straight, NO_WAY)
+    return _shortest(game, map, start, to)
+
+
+def _shortest(game: Game, map: Map, start: Point, to: Point) -> Route:
+    from d6table_rules.space.paths import Pathfinder
+
+    def surroundings(box: Box) -> "tuple[Layout, Explored | None]":
+        return known_layout(game, map, _window(box)), explored(game, box)
+
+    finder = Pathfinder(start, to, (map.width, map.height), surroundings)
+    if not finder.area.walls.is_free(to):
+        return Route((start, to), dist(start, to), IN_A_WALL)
+    if (path := finder.way()) and (metres := finder.area.walls.cost(path)) is not None:
+        return Route(path, metres)
+    return Route((start, to), dist(start, to), NO_WAY)
+
+
+def _window(box: Box) -> Box:
+    return box.grown(WINDOW_MARGIN).snapped(WINDOW_STEP)
 
 
 def _is_plainly_clear(game: Game, map: Map, start: Point, to: Point) -> bool:

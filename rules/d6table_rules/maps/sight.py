@@ -17,7 +17,7 @@ from d6table_rules.engine.map_projection import as_it_looks
 from d6table_rules.engine.names import introduce
 from d6table_rules.engine.projection import looks_of
 from d6table_rules.engine.viewer import is_hidden, is_listed
-from d6table_rules.maps.positions import THINGS, all_things, position, width
+from d6table_rules.maps.positions import THINGS, all_things, position, standing_for, width
 from d6table_rules.model.map import Point, Wall
 from d6table_rules.model.records import GM, Character, Cover, Landmate, LastSeen, Map, Record, Thing
 from d6table_rules.model.sight import SIGHT_KINDS, Fog, KnownWall, Lookout
@@ -250,7 +250,7 @@ def _look_for_things(game: Game, map: Map, new_views: "list[View]", *, afresh: b
     """One who was out of view and whom this command has not touched can be found only by a view that is new."""
     found, others = [], []
     for thing in all_things(game):
-        if is_of_the_party(game, thing) or not (place := position(game, thing)):
+        if is_of_the_party(game, thing) or not (place := standing_for(game, thing).at):
             found.append(thing)
         else:
             others.append((thing, place))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from math import atan2, cos, pi, radians, sin, tau
+from math import atan2, cos, dist, pi, radians, sin, tau
 from typing import NamedTuple
 
 from d6table_rules.model.map import Point
@@ -52,6 +52,14 @@ def _corners(x: float, y: float, ends: Iterable[Point]) -> Iterator[Corner]:
 def plain_corner(point: Point) -> Corner:
     """A path's start or end, which may be left in any direction."""
     return point, *point, 0.0, 0.0, 0.0, 0.0
+
+
+def inwards(start: Point, corner: Corner) -> Point:
+    """Square to a leg that ends at a corner, on the side of its vertex. It is zero if that is on neither side."""
+    (x, y), vertex_x, vertex_y = corner[:3]
+    across, down, length = start[1] - y, x - start[0], dist(start, (x, y))
+    side = (vertex_x - x) * across + (vertex_y - y) * down
+    return (0.0, 0.0) if abs(side) <= length * BERTH / 5 else (across, down) if side > 0 else (-across, -down)
 
 
 def tangent_to(corner: Corner, others: Iterable[Corner]) -> Iterator[Corner]:

@@ -18,29 +18,42 @@ IN_A_GAP = -1
 class Drawing:
     """The walls' segments and those that close the gaps between them, in arrays of the same length."""
 
-    def __init__(self, lines: Mapping[str, Sequence[Point]], over: "Drawing | None" = None) -> None:
-        """Drawn `over` another, these lines replace those with the same ids. One with no points is rubbed out."""
+    def __init__(
+        self, lines: Mapping[str, Sequence[Point]], over: "Drawing | None" = None, box: Box | None = None
+    ) -> None:
+        """Drawn `over` another, these lines replace those with the same ids, and one with no points is rubbed out.
+
+        Given a box, it leaves out the segments that stay clear of that.
+        """
         self.places: dict[str, int] = dict(over.places) if over else {}
         """A number for each wall's id."""
         self.places.update(zip([id for id in lines if id not in self.places], count(len(self.places))))
         drawn = np.fromiter(map(self.places.__getitem__, lines), np.int64)
         ends, line, numbers = segments_of(list(lines.values()))
+        if box:
+            some = _meeting(_sides_of(ends), box)
+            ends, line, numbers = ends.take(some, axis=0), line[some], numbers[some]
         self.ends: Floats = ends
         self.owners: Ints = drawn[line][None].repeat(2, axis=0)
         """Two rows: a segment's wall twice, or the walls on either side of a gap."""
         self.numbers: Ints = numbers
         """Each segment's number in its wall, or `IN_A_GAP`. A wall's segments stand together and in order."""
-        if not over:
+        if over:
+            self._take_in(over, drawn)
+        else:
             self._close(*gaps(ends, self.owners[0]))
-            return
-        is_drawn = np.zeros(len(self.places), np.bool_)
-        is_drawn[drawn] = True
-        kept = np.flatnonzero(~is_drawn[over.owners].any(axis=0))
-        near = over.within(box_around(ends).grown(GAP)) if len(ends) else kept[:0]
-        near = near[~is_drawn[over.owners[0, near]]]
-        closing, sides = gaps(np.concatenate([ends, over.ends[near]]), np.append(self.owners[0], over.owners[0, near]))
-        is_new = is_drawn[sides].any(axis=0)
-        self._add(over.ends.take(kept, axis=0), over.owners.take(kept, axis=1), over.numbers[kept])
+
+    def _take_in(self, other: "Drawing", replaced: Ints) -> None:
+        """Add the other's walls, but for some. Only the gaps beside this one's are looked for again."""
+        is_replaced = np.zeros(len(self.places), np.bool_)
+        is_replaced[replaced] = True
+        kept = np.flatnonzero(~is_replaced[other.owners].any(axis=0))
+        near = other.within(box_around(self.ends).grown(GAP)) if len(self.ends) else kept[:0]
+        near = near[~is_replaced[other.owners[0, near]]]
+        owners = np.append(self.owners[0], other.owners[0, near])
+        closing, sides = gaps(np.concatenate([self.ends, other.ends[near]]), owners)
+        is_new = is_replaced[sides].any(axis=0)
+        self._add(other.ends.take(kept, axis=0), other.owners.take(kept, axis=1), other.numbers[kept])
         self._close(closing[is_new], sides[:, is_new])
 
     def _add(self, ends: Floats, owners: Ints, numbers: Ints) -> None:
@@ -66,13 +79,12 @@ class Drawing:
         return np.array([middle[:, 0], middle[:, 1], norm(self.ends[:, 1] - middle)])
 
     @cached_property
-    def _bounds(self) -> Floats:
-        return np.concatenate([each.T for each in bounds_of(self.ends)]).copy()
+    def _sides(self) -> Floats:
+        return _sides_of(self.ends)
 
     def meeting(self, box: Box) -> Ints:
         """The segments whose bounds meet a box."""
-        left, top, right, bottom = self._bounds
-        return np.flatnonzero((right >= box.left) & (left <= box.right) & (bottom >= box.top) & (top <= box.bottom))
+        return _meeting(self._sides, box)
 
     def within(self, box: Box) -> Ints:
         """The same, but for those in gaps."""
@@ -84,3 +96,14 @@ class Drawing:
     def walls_in(self, box: Box) -> list[str]:
         """The ids of all that may reach into a box."""
         return list(map(self.ids.__getitem__, dict.fromkeys(self.owners[0, self.within(box)].tolist())))
+
+
+def _sides_of(ends: Floats) -> Floats:
+    """Four rows: the left, top, right and bottom of each segment."""
+    low, high = bounds_of(ends)
+    return np.array([*low.T, *high.T])
+
+
+def _meeting(sides: Floats, box: Box) -> Ints:
+    left, top, right, bottom = sides
+    return np.flatnonzero((right >= box.left) & (left <= box.right) & (bottom >= box.top) & (top <= box.bottom))

@@ -65,14 +65,16 @@ def tiles_under(blocks: Blocks, cell: float, size: Point, picture: Picture) -> s
     """The picture's tiles that hold the centre of one of these cells."""
     across = cell * picture.width / size[0] / TILE_PIXELS
     down = cell * picture.height / size[1] / TILE_PIXELS
-    found = set()
-    for key, bits in blocks.items():
-        left, top = (int(each) * BLOCK for each in key.split(","))
-        for column, in_a_row in _bands(left, across, 1):
-            for row, row_ends in _bands(top, down, BLOCK):
-                if bits & in_a_row * row_ends:
-                    found.add(f"{column},{row}")
+    found = {tile for key, bits in blocks.items() for tile, cells in _tiles(key, across, down) if bits & cells}
     return found & picture.tiles.keys()
+
+
+@lru_cache(maxsize=1_024)
+def _tiles(key: str, across: float, down: float) -> list[tuple[str, int]]:
+    """Each tile under a block, with the cells that are on it."""
+    left, top = (int(each) * BLOCK for each in key.split(","))
+    bands = product(_bands(left, across, 1), _bands(top, down, BLOCK))
+    return [(f"{column},{row}", in_a_row * row_ends) for (column, in_a_row), (row, row_ends) in bands]
 
 
 @lru_cache(maxsize=1_024)

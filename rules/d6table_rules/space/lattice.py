@@ -41,6 +41,8 @@ class Lattice:
             held = holds(x * self.spacing + self.origin[0], y * self.spacing + self.origin[1])
             across[:, :-1] &= held[:, :-1] & held[:, 1:]
             down[:-1] &= held[:-1] & held[1:]
+        self.is_shut_in = False
+        """An end of the last route sought has no way out, so a larger box would not help."""
         self._links = across.tobytes(), down.tobytes()
         self._across, self._down = (_as_bits(each) for each in (across, down))
 
@@ -48,10 +50,18 @@ class Lattice:
         floods = [Flood(self, self._beside(end, is_clear)) for end in (a, b)]
         while not (met := floods[0].reached & floods[1].reached):
             flood = min(floods, key=lambda each: each.steps)
-            if not flood.spread() or (floods[0].steps + floods[1].steps - 4) * self.spacing > limit * OCTAGON:
+            if not flood.spread():
+                self.is_shut_in = not flood.reached & self._border()
+                return None
+            if (floods[0].steps + floods[1].steps - 4) * self.spacing > limit * OCTAGON:
                 return None
         there, back = (each.way_back(met.bit_length() - 1) for each in floods)
         return [a, *map(self._point, [*reversed(there), *back[1:]]), b]
+
+    def _border(self) -> int:
+        points = np.ones((self.rows, self.columns), bool)
+        points[1:-1, 1:-1] = False
+        return _as_bits(points)
 
     def _point(self, index: int) -> Point:
         (x, y), (row, column) = self.origin.tolist(), divmod(index, self.columns)

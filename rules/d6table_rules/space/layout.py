@@ -165,7 +165,7 @@ class Layout:
 
     def way(self, a: Point, b: Point, size: Size, within: Region | None = None, limit: float = inf) -> Path | None:
         """The cheapest path that stays on the map and in a region, if one can be found that costs at most `limit`."""
-        return Pathfinder(self, size, within).way(a, b, limit)
+        return Pathfinder(a, b, size, lambda box: (self, within), limit).way()
 
     def is_free(self, point: Point, clearance: float = CLEARANCE) -> bool:
         """Whether a point is not in a wall."""

@@ -1,7 +1,7 @@
 """Finding a way. If the search for the very cheapest takes too long, a rough route is found and then pulled tight."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain, pairwise
 from math import dist, inf
 from typing import TYPE_CHECKING, Protocol
@@ -9,18 +9,21 @@ from typing import TYPE_CHECKING, Protocol
 from d6table_rules.model.map import LOW_WALL_COST, Point
 from d6table_rules.space.barriers import LOW, SOLID
 from d6table_rules.space.boxes import Box
+from d6table_rules.space.corners import BERTH, Joint
 from d6table_rules.space.grid import Segment, touched
 from d6table_rules.space.lattice import Lattice
-from d6table_rules.space.points import Path, Size, clamped, is_inside
-from d6table_rules.space.search import Search, Terrain
+from d6table_rules.space.points import Path, Size, clamped
+from d6table_rules.space.search import Search
 from d6table_rules.space.vectors import Bools, Floats
 
 if TYPE_CHECKING:
     from d6table_rules.space.layout import Layout
 
-WORK, WORK_A_BEND = 6_000, 1_500
+DETOURS = (1.1, 1), (1.4, 8), (2, 20), (1, inf)
+"""Ways are sought within each of these in turn: so many times the straight distance, and so many metres more."""
+WORK, WORK_A_BEND = 12_000, 5_000
 """What a search may spend on a whole way, and on pulling a few legs tight."""
-NEARLY = 1.03
+NEARLY = 1.02
 """A way within this much of the least that any could cost is not worth trying to better."""
 BLOCKERS_KEPT = 12
 
@@ -33,35 +36,64 @@ class Region(Protocol):
     def holds_line(self, start: Point, end: Point) -> bool: ...
 
 
-class Pathfinder:
-    """It keeps to the map and to a region, and serves one thread."""
+Surroundings = Callable[[Box], tuple["Layout", Region | None]]
+"""The walls in a box, and the ground to keep to. Most ways stay near their ends, and a small box is quick to gather."""
 
-    def __init__(self, walls: "Layout", size: Size, within: Region | None) -> None:
-        self.walls, self.size, self.within = walls, size, within
+
+class Pathfinder:
+    """For the cheapest path that stays on the map, if one can be found that costs no more than the most."""
+
+    def __init__(self, a: Point, b: Point, size: Size, surroundings: Surroundings, most: float = inf) -> None:
+        self.a, self.b, self._size, self._surroundings = a, b, size, surroundings
+        self._limits = list(dict.fromkeys([min(dist(a, b) * times + more, most) for times, more in DETOURS]))
+        self.area = self._area(self._limits[0])
+        """The latest that was searched. It holds both ends, and the way once that is found."""
+
+    def _area(self, limit: float) -> "Area":
+        # The search looks at a vertex a little early, and turns a little beyond it.
+        left, top, right, bottom = Box.of_ways(self.a, self.b, limit + 4 * BERTH)
+        box = Box(*clamped((left, top), self._size), *clamped((right, bottom), self._size))
+        return Area(box, *self._surroundings(box))
+
+    def way(self) -> Path | None:
+        a, b, straight = self.a, self.b, dist(self.a, self.b)
+        if straight > self._limits[-1] or not self.area.allows(b):
+            return None
+        if a == b or self.area.cost((a, b)) < straight + LOW_WALL_COST / 2:
+            return a, b
+        search = Search(a, b)
+        for limit in self._limits:
+            area = self.area = self.area if limit == self._limits[0] else self._area(limit)
+            path = search.run(area, limit, WORK)
+            cost = area.cost(path) if path else limit
+            if cost > search.doubt * (NEARLY if path else 1):
+                lattice = area.lattice()
+                if (route := lattice.route(a, b, area.is_clear, cost)) and area.cost(
+                    rough := area.tightened(route)
+                ) <= cost:
+                    return rough
+                if lattice.is_shut_in and search.is_over:
+                    return path
+            if path or (search.is_over and search.doubt == inf):
+                return path
+        return None
+
+
+class Area:
+    """A box on the map, as one thread walks it."""
+
+    def __init__(self, box: Box, walls: "Layout", within: Region | None) -> None:
+        self.box, self.walls, self.within = box, walls, within
         # The few walls that stopped the last legs from a point stop most of its others.
         self._blockers: defaultdict[Point, list[Segment]] = defaultdict(list)
 
-    def way(self, a: Point, b: Point, limit: float) -> Path | None:
-        if dist(a, b) > limit or not self._allows(b):
-            return None
-        if a == b or self._cost((a, b)) < dist(a, b) + LOW_WALL_COST / 2:
-            return a, b
-        search = Search(self._terrain(), a, b, limit)
-        path = search.run(WORK)
-        if (cost := self._cost(path) if path else inf) <= search.least * NEARLY:
-            return path
-        if not (route := self._rough(a, b, min(limit, cost))):
-            return path
-        other = self._tightened(self._straightened(route))
-        return other if self._cost(other) <= min(limit, cost) else path
+    def joint(self, vertex: Point) -> Joint:
+        return self.walls.joint(vertex) if self.box.is_near(vertex, BERTH) else Joint([], [])
 
-    def _terrain(self) -> Terrain:
-        return Terrain(self._leg, self.walls.joint, self._allows)
+    def allows(self, point: Point) -> bool:
+        return self.box.is_near(point, 0) and (not self.within or self.within.holds_line(point, point))
 
-    def _allows(self, point: Point) -> bool:
-        return is_inside(point, self.size) and (not self.within or self.within.holds_line(point, point))
-
-    def _leg(self, start: Point, end: Point) -> tuple[float, Sequence[Segment]]:
+    def leg(self, start: Point, end: Point) -> tuple[float, Sequence[Segment]]:
         lows, recent = [], self._blockers[start]
         for _, segment in touched(chain((recent,), self.walls.grid.along(start, end)), start, end, LOW):
             if segment[-1] > LOW:
@@ -73,17 +105,25 @@ class Pathfinder:
             return inf, ()
         return (self.walls.cost((start, end)) or inf) if lows else dist(start, end), lows
 
-    def _cost(self, path: Sequence[Point]) -> float:
-        return sum([self._leg(a, b)[0] for a, b in pairwise(path)])
+    def cost(self, path: Sequence[Point]) -> float:
+        return sum([self.leg(a, b)[0] for a, b in pairwise(path)])
 
-    def _is_clear(self, start: Point, end: Point) -> bool:
-        return self._leg(start, end)[0] < inf
+    def is_clear(self, start: Point, end: Point) -> bool:
+        return self.leg(start, end)[0] < inf
 
-    def _rough(self, a: Point, b: Point, limit: float) -> list[Point] | None:
-        left, top, right, bottom = Box.of_ways(a, b, limit)
-        box = Box(*clamped((left, top), self.size), *clamped((right, bottom), self.size))
-        lattice = Lattice(self.walls.ends_in(box, SOLID), box, self.within.holds if self.within else None)
-        return lattice.route(a, b, self._is_clear, limit)
+    def lattice(self) -> Lattice:
+        return Lattice(self.walls.ends_in(self.box, SOLID), self.box, self.within.holds if self.within else None)
+
+    def tightened(self, route: Sequence[Point]) -> Path:
+        """Search again between points that are a few legs apart, all along a route."""
+        path, first = self._straightened(route), 0
+        while True:
+            piece, is_last = path[first : first + 4], first + 4 >= len(path)
+            better = Search(piece[0], piece[-1], piece[1:-1]).run(self, self.cost(piece), WORK_A_BEND) or piece
+            path[first : first + 4] = better
+            if is_last:
+                return tuple(path)
+            first += len(better) - 2
 
     def _straightened(self, route: Sequence[Point]) -> list[Point]:
         """From each point, go straight to one as far on as can be found by halving."""
@@ -92,17 +132,6 @@ class Pathfinder:
             good, bad = here + 1, min(here + 64, len(route))
             while bad - good > 1:
                 middle = (good + bad) // 2
-                good, bad = (middle, bad) if self._is_clear(route[here], route[middle]) else (good, middle)
+                good, bad = (middle, bad) if self.is_clear(route[here], route[middle]) else (good, middle)
             path.append(route[here := good])
         return path
-
-    def _tightened(self, path: list[Point]) -> Path:
-        """Search again between points that are a few legs apart, all along the path."""
-        first, terrain = 0, self._terrain()
-        while True:
-            piece, is_last = path[first : first + 4], first + 4 >= len(path)
-            better = Search(terrain, piece[0], piece[-1], self._cost(piece), piece[1:-1]).run(WORK_A_BEND) or piece
-            path[first : first + 4] = better
-            if is_last:
-                return tuple(path)
-            first += len(better) - 2

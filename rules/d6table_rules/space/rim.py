@@ -41,8 +41,35 @@ class Rim:
         """The distances in those directions."""
 
     def holds(self, points: Complexes) -> Bools:
-        span = self.spans.start.searchsorted(_ticks(points), side="right") - 1
-        return (self.spans.line[span] * points).real < 1
+        return (self.spans.line[self._span_at(points)] * points).real < 1
+
+    def _span_at(self, points: Complexes) -> Ints:
+        """The last span runs on past zero, where it is -1."""
+        return self.spans.start.searchsorted(_ticks(points), side="right") - 1
+
+    def parts_inside(self, ends: Complexes, margin: float) -> tuple[Ints, Floats, Floats]:
+        """Pieces of segments whose ends are in two rows: the segment of each, and the fractions of it at its ends.
+
+        Each span makes a triangle with the origin, and a segment is cut to the triangles in its own directions. They
+        reach a margin beyond the rim.
+        """
+        line, spans = self.spans.line, self._span_at(ends)
+        first, last = np.where((ends[0].conj() * ends[1]).imag >= 0, spans, spans[::-1])
+        segment, span = ranges(first, last + 1 + (last < first) * len(line))
+        span[span >= len(line)] -= len(line)
+
+        # Each of these is how far inside one side of its triangle the two ends of a segment are.
+        ends = ends.take(segment, axis=1)
+        within = (1 + margin * abs(line))[span] - (line[span] * ends).real
+        (keep,) = (np.maximum(within[0], within[1]) >= 0).nonzero()
+        beside = (self.rays.conj().take(span[keep], axis=1)[:, None] * ends.take(keep, axis=1)).imag
+        sides = np.array([within.take(keep, axis=1), beside[0], -beside[1]])
+        at_start, at_end = sides[:, 0], sides[:, 1]
+        share = np.divide(at_start, at_start - at_end, out=np.zeros(at_start.shape), where=at_start != at_end)
+        start = np.where(at_start < 0, np.where(at_end < 0, 2, share), 0).max(axis=0)
+        end = np.where(at_end < 0, share, 1).min(axis=0)
+        (some,) = (start < end).nonzero()
+        return segment[keep[some]], start[some], end[some]
 
     def may_hold(self, x: Floats, y: Floats, radius: Floats, least: Floats) -> Bools:
         """Which circles may reach inside. `least` is the distance to the nearest point of each."""
@@ -58,7 +85,7 @@ class Rim:
 
     def _deepest(self, rows: int) -> Floats:
         """Row n holds the greatest depth in the 2**n sectors from each one on, for two turns of the circle."""
-        # The last span runs on past zero, so it comes first as well.
+        # The last span comes first as well.
         depths, span = np.maximum(*self.depths), self.spans.start.searchsorted(SECTOR_EDGES)
         depths = np.concatenate([depths[-1:], depths])
         table = np.zeros((rows, 2 * SECTORS))

@@ -11,7 +11,7 @@ from d6table_rules.model.map import Point
 from d6table_rules.space.boxes import Box
 from d6table_rules.space.drawing import Drawing
 from d6table_rules.space.points import between
-from d6table_rules.space.vectors import Bools, Floats, Ints, as_complex, dot, following, ranges
+from d6table_rules.space.vectors import Bools, Floats, Ints, dot
 from d6table_rules.space.views import View
 
 Span = tuple[float, float]
@@ -28,36 +28,9 @@ SPECK_AREA = 0.01
 
 
 def seen_in(drawing: Drawing, view: View) -> Spans:
-    """A view is a fan of triangles round the viewer. Each segment is cut to those in its own directions."""
-    viewer = complex(*view.viewer)
-    a = as_complex(view.points) - viewer
-    b = following(a)
-    areas, angles = (a.conj() * b).imag, np.arctan2(a.imag, a.real)
-    (wide,) = (areas > 1e-7).nonzero()
-    wide = wide[angles[wide].argsort()]
-    # The imaginary part of one of these times a point is how far the point is to its left.
-    first_side, second_side, rim = a[wide].conj(), -b[wide].conj(), (b - a)[wide].conj()
-    reach = areas[wide] + DEPTH * abs(rim)
-
     near = drawing.of_walls(view.near)
-    ends = as_complex(drawing.ends.take(near, axis=0)).T.copy() - viewer
-    triangles = angles[wide].searchsorted(np.arctan2(ends.imag, ends.real), side="right") - 1
-    first, last = np.where((ends[0].conj() * ends[1]).imag >= 0, triangles, triangles[::-1])
-    segment, triangle = ranges(first, first + (last - first) % len(wide) + 1)
-    triangle %= len(wide)
-
-    # Each of these is how far inside one side of its triangle the two ends of a segment are.
-    ends = ends.take(segment, axis=1)
-    within = (rim[triangle] * ends).imag + reach[triangle]
-    (keep,) = (np.maximum(*within) >= 0).nonzero()
-    within, ends, triangle = within.take(keep, axis=1), ends.take(keep, axis=1), triangle[keep]
-    sides = np.array([within, (first_side[triangle] * ends).imag, (second_side[triangle] * ends).imag]) + 1e-9
-    at_start, at_end = sides[:, 0], sides[:, 1]
-    share = np.divide(at_start, at_start - at_end, out=np.zeros_like(at_start), where=at_start != at_end)
-    start = np.where(at_start < 0, np.where(at_end < 0, 2, share), 0).max(axis=0)
-    end = np.where(at_end < 0, share, 1).min(axis=0)
-    (some,) = (start < end).nonzero()
-    return _spans(drawing, near[segment[keep[some]]], start[some], end[some])
+    segment, start, end = view.parts_inside(drawing.ends.take(near, axis=0), DEPTH)
+    return _spans(drawing, near[segment], start, end)
 
 
 def inside(drawing: Drawing, area: shapely.Geometry) -> Spans:

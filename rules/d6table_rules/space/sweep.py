@@ -20,13 +20,13 @@ def sweep(drawing: Drawing, opaque: Bools, viewer: Point, size: Size) -> View:
     least = np.sqrt(x * x + y * y) - radius
     taken, waiting = _split(np.arange(len(ends)), least, batch := FIRST_BATCH)
     near, first = [taken], np.concatenate([_border(viewer, size), ends.take(taken[opaque[taken]], axis=0)])
-    rim, ahead = nearest(spans_of(first.T - origin))
+    rim, ahead = nearest(spans_of(first.T.copy() - origin))
     while len(waiting := waiting[least[waiting] <= rim.depths.max()]):
         waiting = waiting[rim.may_hold(x[waiting], y[waiting], radius[waiting], least[waiting])]
         taken, waiting = _split(waiting, least[waiting], batch := min(batch * 2, MAX_BATCH))
         near.append(taken)
         if len(taken := taken[opaque[taken]]):
-            rim, ahead = nearest(rim.spans, *ahead, spans_of(ends.take(taken, axis=0).T - origin))
+            rim, ahead = nearest(rim.spans, *ahead, spans_of(ends.take(taken, axis=0).T.copy() - origin))
     for _ in range(MAX_REFINEMENTS):
         if not ahead:
             break

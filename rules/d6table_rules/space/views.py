@@ -34,6 +34,9 @@ class View:
     def holds(self, points: Floats) -> Bools:
         return self._rim.holds(as_complex(points) - complex(*self.viewer))
 
+    def parts_inside(self, ends: Floats, margin: float) -> tuple[Ints, Floats, Floats]:
+        return self._rim.parts_inside(as_complex(ends).T.copy() - complex(*self.viewer), margin)
+
     def hides(self, bodies: Sequence[Body]) -> set[Body]:
         """Those that surely do not reach into the view, not even by sticking through a wall."""
         places, widths = zip(*bodies, strict=True)
