@@ -13,6 +13,7 @@ from d6table_rules.tactics.rehearsal import play_fight
 from d6table_rules.tactics.rehearsal_report import Totals
 from d6table_rules.tactics.rehearsal_scene import set_scene
 from d6table_server.rehearsals.dice import dice_for_fight, dice_for_scene
+from d6table_server.rehearsals.worker import collect_garbage_seldom
 from d6table_server.table.starter import RAID
 from d6table_server.table.starter_scenes import CAST
 from support.play import RulesPlay
@@ -66,6 +67,7 @@ def row(name, steps, encounter):
 
 
 if __name__ == "__main__":
+    collect_garbage_seldom()
     chosen = [name for name in SCENES if name in sys.argv] or SCENES
     headings = ["Scene", "Fights a CPU-second", f"In the first {WARM_UP}", "Rounds", "Friends win", "Draws"]
     print_table(headings, [row(*SCENES[name]) for name in chosen])

@@ -21,7 +21,7 @@ SOURCES: Gather[[Character, set[str]], Source] = Gather()
 """Modifiers from modules for a roll with these tags. A handler may add tags, and must change nothing else."""
 HELD_DOWN: Amend[Character, []] = Amend()
 """A copy of the character with any attributes that a module lowers for now. The copy is never stored."""
-_POOLS: Cache[Pool] = Cache(1 << 20)
+_POOLS: Cache[Pool] = Cache(1 << 22)
 
 CORE_TAGS = frozenset({"unseen", "reaction", "enduring"})
 """The tags that a pool keeps even with every module off."""

@@ -1,16 +1,15 @@
 """The dice of a damage roll, for attacks and explosions alike."""
 
-from typing import NamedTuple
-
 from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.combat.damage import exposed
 from d6table_rules.engine.game import Game
 from d6table_rules.model.pending import Blow
 from d6table_rules.model.records import Thing
+from d6table_rules.values.bounded import Value
 from d6table_rules.values.copies import replace
 
 
-class DamagePool(NamedTuple):
+class DamagePool(Value, cache_hash=True):
     dice: int
     add: int
     off: int

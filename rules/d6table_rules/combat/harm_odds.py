@@ -91,7 +91,7 @@ def past_cover(game: Game, exchange: Exchange, cover: Cover, rolls: Rolls) -> tu
         for roll, amounts in spreads.items():
             chances = amounts[run.start : run.stop]
             if 0 < fewer < roll.dice:
-                onward[roll._replace(dice=roll.dice - fewer)] += sum(chances)
+                onward[replace(roll, dice=roll.dice - fewer)] += sum(chances)
             elif gone:
                 destroyed += sum(chances)
                 for step, p in enumerate(chances):
@@ -177,7 +177,7 @@ def prospects(game: Game, exchange: Exchange, target: Thing, rolls: Rolls, soak:
         with game.dry_run():
             _amended(game, target, blow, added)
     if added.drawn or soak:
-        rolls = {DamagePool(dice + added.drawn, add, off + soak): p for (dice, add, off, _), p in rolls.items()}
+        rolls = {DamagePool(roll.dice + added.drawn, roll.add, roll.off + soak): p for roll, p in rolls.items()}
     amounts = amounts_of(rolls) if strikes == 1 else _as_one_blow(game, target, blow, rolls, strikes)
     blow = replace(blow, beyond=blow.beyond * strikes)
 

@@ -92,9 +92,9 @@ def amounts_of(rolls: Rolls) -> odds.Distribution:
 @lru_cache(maxsize=512)
 def _amounts(rolls: tuple[tuple[DamagePool, float], ...]) -> odds.Distribution:
     amounts = [0.0]
-    for (dice, add, off, _), weight in rolls:
+    for roll, weight in rolls:
         # A die taken off is a die added, less 7.
-        totals, shift = odds.totals(dice + off), add - 7 * off
+        totals, shift = odds.totals(roll.dice + roll.off), roll.add - 7 * roll.off
         amounts[0] += weight * sum(totals[: max(-shift, 0)])
         add_chances(amounts, max(shift, 0), totals[max(-shift, 0) :], weight)
     return tuple(amounts)

@@ -22,11 +22,10 @@ from d6table_rules.engine.prompts import holding_up
 from d6table_rules.engine.timers import set_due
 from d6table_rules.engine.viewer import is_secret, owners_if_secret
 from d6table_rules.model.log import shown
-from d6table_rules.model.pending import Blow, Exchange, Mark, Pool
+from d6table_rules.model.pending import Blow, Exchange, Mark, Pool, within_limits
 from d6table_rules.model.records import Character, Cover, Thing
 from d6table_rules.values.bounded import ROUND, Value, counted
 from d6table_rules.values.copies import replace
-from d6table_rules.values.limits import MAX_DICE
 
 BATON = Pool("Baton round", 6)
 DAZED_ROUNDS_AN_EFFECT = 2
@@ -58,20 +57,20 @@ def does_damage(game: Game, exchange: Exchange, target: Thing) -> bool:
 
 
 def damage_pool(game: Game, exchange: Exchange, mark: Mark, target: Thing, effect: int) -> DamagePool:
-    modifiers = _damage_modifiers(game, exchange, mark, target, _effect_dice(game, exchange, effect))
+    modifiers = _damage_modifiers(game, exchange, mark, target, *_effect_dice(game, exchange, (effect,)))
     return _with_dice(exchange, mark, sum([each.damage for each in modifiers]), modifiers)
 
 
 def damage_pools(game: Game, exchange: Exchange, mark: Mark, target: Thing, effects: Iterable[int]) -> list[DamagePool]:
     """For each Effect Value, without the list of modifiers, so that pools of the same dice are equal."""
     others = sum([each.damage for each in _damage_modifiers(game, exchange, mark, target, 0)])
-    return [_with_dice(exchange, mark, others + _effect_dice(game, exchange, effect)) for effect in effects]
+    return [_with_dice(exchange, mark, others + dice) for dice in _effect_dice(game, exchange, effects)]
 
 
-def _effect_dice(game: Game, exchange: Exchange, effect: int) -> int:
+def _effect_dice(game: Game, exchange: Exchange, effects: Iterable[int]) -> Iterable[int]:
     if game.peek_options().half_effect_dice:
-        return effect // 2 if exchange.melee else 0
-    return effect
+        return [effect // 2 if exchange.melee else 0 for effect in effects]
+    return effects
 
 
 def _damage_modifiers(game: Game, exchange: Exchange, mark: Mark, target: Thing, effect: int) -> tuple[Modifier, ...]:
@@ -91,7 +90,7 @@ def _damage_modifiers(game: Game, exchange: Exchange, mark: Mark, target: Thing,
 
 def _with_dice(exchange: Exchange, mark: Mark, more: int, modifiers: tuple[Modifier, ...] = ()) -> DamagePool:
     harm = exchange.harm
-    return DamagePool(max(min(harm.dice + more, MAX_DICE), 0), harm.add, max(-mark.scale, 0), modifiers)
+    return DamagePool(within_limits(harm.dice + more), harm.add, -mark.scale if mark.scale < 0 else 0, modifiers)
 
 
 def blow_of(exchange: Exchange, amount: int = 0) -> Blow:
@@ -216,7 +215,7 @@ def _through_cover(game: Game, exchange: Exchange, pool: DamagePool, cover: Cove
         strike(game, target, blow_of(exchange, excess), dice)
     elif 0 < fewer < pool.dice:
         modifiers = (*pool.modifiers, Modifier("Through cover", damage=-fewer))
-        weakened = pool._replace(dice=pool.dice - fewer, modifiers=modifiers)
+        weakened = replace(pool, dice=pool.dice - fewer, modifiers=modifiers)
         strike(game, target, weakened.roll(game, blow_of(exchange), target), dice)
 
 

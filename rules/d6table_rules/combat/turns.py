@@ -100,11 +100,13 @@ def end_turn(game: Game, character: Character) -> None:
 
 def settle_prompts(game: Game, character: Character) -> None:
     """A turn cannot end while anything waits on a prompt. The GM's word settles what is open."""
+    if not holding_up(game):
+        return
     if game.is_gm:
         skip_all(game)
     elif holding_up(game, character.id):
         raise AgainstRules(f"{character.name} is waiting on a prompt. Answer it, or ask the GM to skip it.")
-    elif holding_up(game):
+    else:
         raise AgainstRules("Someone else has a prompt to answer first. The GM can skip it.")
 
 

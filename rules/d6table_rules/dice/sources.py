@@ -1,7 +1,7 @@
 """Where faces come from: the caller's streams, or real dice that someone typed in."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Protocol, Self
 
 from d6table_rules.values.refusal import Invalid
 
@@ -46,6 +46,14 @@ class TypedDice:
                 "In a check, a 6 or a 1 on the Wild Die is followed by another face."
             )
         return self.faces[self.drawn - count : self.drawn]
+
+    def __enter__(self) -> Self:
+        """The block must use up the faces."""
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        if not error:
+            self.finish()
 
     def finish(self) -> None:
         if self.drawn < len(self.faces):

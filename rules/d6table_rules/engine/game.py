@@ -1,7 +1,7 @@
 """One command being run: a draft of the state, the seat that sent it, and the log it writes."""
 
 from collections.abc import Callable, Iterator, Sequence, Set
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 from typing import NoReturn, Self, TypeVar, Unpack
 
@@ -252,14 +252,11 @@ class Game(Draft):
         self.confirm_warnings()
         return TypedDice(faces)
 
-    @contextmanager
-    def rolling(self, faces: Sequence[int] | None, about: Thing | None, *, secret: bool = False) -> Iterator[Dice]:
+    def rolling(
+        self, faces: Sequence[int] | None, about: Thing | None, *, secret: bool = False
+    ) -> AbstractContextManager[Dice]:
         """Dice for one roll: the typed faces, which it must use up exactly, or else the server's."""
-        if faces is None:
-            yield self.dice(about, secret=secret)
-        else:
-            yield (typed := self.typed(faces))
-            typed.finish()
+        return nullcontext(self.dice(about, secret=secret)) if faces is None else self.typed(faces)
 
     def draw(self, purpose: str, count: int, dice: Dice, *, add: int = 0, times: int = 1, less: int = 0) -> Draw:
         """Roll dice that are summed, and then `less` more to take off. Log it with `shown`."""

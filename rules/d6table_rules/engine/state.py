@@ -7,6 +7,7 @@ from functools import cache
 from itertools import count
 from typing import Any, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import asdict
 
 from d6table_rules.catalog.rulebook import Catalog, rulebook
@@ -209,10 +210,11 @@ class Draft(Records):
 
     def savepoint(self) -> Callable[[], None]:
         """Return a function that takes back every later change. Records that a rule holds are restored in place."""
-        saved = {
-            (kind, id): (each, each and each.copy()) for kind, some in self.copies.items() for id, each in some.items()
-        }
-        blanks = {key: (each, each.copy()) for key, each in self.blanks.items()}
+        saved: dict[Key, tuple[Any, Any]] = {}
+        for kind, copies in self.copies.items():
+            for id, each in copies.items():
+                saved[kind, id] = each, each and each.copy()
+        blanks = {key: (each, each.copy()) for key, each in self.blanks.items()} if self.blanks else {}
 
         def restore() -> None:
             for kind, copies in self.copies.items():
@@ -238,21 +240,24 @@ class Draft(Records):
             self._keep_if_written(key)
 
 
-@cache
-def _comparer(kind: type[Record]) -> Callable[[Record, Record], dict[str, Any]]:
-    """A function of two records of this kind, which gives the second's value of each field in which they differ.
+def differing(before: Struct, after: Struct) -> dict[str, Any]:
+    """The second's value of each field in which two structs of one kind differ."""
+    kind: type = type(after)
+    return _comparer(kind)(before, after)
 
-    It is written out field by field, as `dataclasses` writes `__eq__`, because that is three times as fast as a loop.
-    """
+
+@cache
+def _comparer(kind: type[Struct]) -> Callable[[Struct, Struct], dict[str, Any]]:
+    """It is written out field by field, as `dataclasses` writes `__eq__`, which is three times as fast as a loop."""
     test = "if after.{0} is not before.{0} and after.{0} != before.{0}: changed['{0}'] = after.{0}"
     lines = "def compare(before, after):", "changed = {}", *map(test.format, kind.__struct_fields__), "return changed"
-    made: dict[str, Callable[[Record, Record], dict[str, Any]]] = {}
+    made: dict[str, Callable[[Struct, Struct], dict[str, Any]]] = {}
     exec("\n    ".join(lines), made)
     return made["compare"]
 
 
 def _overwrite(record: R, like: R) -> R:
     if record != like:
-        for field, value in _comparer(type(record))(record, like.copy()).items():
+        for field, value in differing(record, like.copy()).items():
             setattr(record, field, value)
     return record

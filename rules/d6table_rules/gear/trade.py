@@ -1,6 +1,6 @@
 """Money and goods: buying, debt, and the month's accounts."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import partial
 from typing import Annotated
@@ -151,11 +151,12 @@ def repay(game: Game, args: Repay) -> None:
 def monthly(game: Game, character: Character) -> dict[str, int]:
     """A month's income (positive) and expenses (negative), by name."""
     catalog = game.catalog
-    lines = Counter(salary=catalog.jobs[character.job].salary // 12 if character.job else 0)
+    lines = defaultdict(int, salary=catalog.jobs[character.job].salary // 12 if character.job else 0)
     for id, level in character.traits.items():
         trait = catalog.traits[id].at(level)
         lines[catalog.traits[id].name.lower()] += trait.income - trait.expense
-    lines.subtract({"upkeep": upkeep(game, character), "repayment": min(character.debt, REPAYMENT)})
+    lines["upkeep"] -= upkeep(game, character)
+    lines["repayment"] -= min(character.debt, REPAYMENT)
     for name, amount in INCOMES.all(game, character):
         lines[name] += amount
     return {name: amount for name, amount in lines.items() if amount}

@@ -20,7 +20,7 @@ class SheetButtons(Value, kw_only=True):
 
 
 def _refused(game: Game, ops: list[str], **args: str) -> dict[str, str]:
-    return {op: reason for op in ops if (reason := refusal_of(game, op, args, frozenset()))}
+    return {op: reason for op in ops if (reason := refusal_of(game, op, args))}
 
 
 def _start_attack(game: Game, character: Character) -> None:
@@ -30,8 +30,9 @@ def _start_attack(game: Game, character: Character) -> None:
 
 
 def _start_first_aid(game: Game, character: Character) -> None:
-    use_up(game, character, "first-aid-kit")
-    act(game, character, whole_round=True)
+    with game.dry_run():
+        use_up(game, character, "first-aid-kit")
+        act(game, character, whole_round=True)
 
 
 def _refused_whoever_the_target(game: Game, character: Character) -> dict[str, str]:
@@ -39,15 +40,14 @@ def _refused_whoever_the_target(game: Game, character: Character) -> dict[str, s
     refused = {}
     for op, start in (("attack", _start_attack), ("heal.first_aid", _start_first_aid)):
         try:
-            with game.dry_run():
-                start(game, character)
+            start(game, character)
         except Refusal as refusal:
             refused[op] = str(refusal)
     return refused
 
 
 def _free_landmate(game: Game) -> Landmate | None:
-    for suit in game.all(Landmate):
+    for suit in game.peek_all(Landmate):
         theirs = game.commands(suit) or not (suit.owners or is_secret(suit))
         if theirs and not suit.pilot and suit.status == "operational":
             return suit

@@ -24,6 +24,10 @@ class Context(Value):
     purposes: Annotated[tuple[Ref, ...], Meta(max_length=10), offering("purposes")] = ()
 
 
+def within_limits(dice: int) -> int:
+    return 0 if dice < 0 else MAX_DICE if dice > MAX_DICE else dice
+
+
 class Pool(Value):
     """A roll before it is made: the dice it starts from, and everything that changes them."""
 
@@ -40,17 +44,27 @@ class Pool(Value):
     sure: int | None = None
     """If set, it gets this many successes and no dice are rolled."""
 
+    # Every roll reads these several times, and a loop takes half as long as `sum` over a comprehension.
     @property
     def dice(self) -> int:
-        return max(0, min(self.base + sum([modifier.dice for modifier in self.modifiers]), MAX_DICE))
+        dice = self.base
+        for modifier in self.modifiers:
+            dice += modifier.dice
+        return within_limits(dice)
 
     @property
     def boosts(self) -> int:
-        return max(0, min(sum([modifier.boosts for modifier in self.modifiers]), MAX_DICE))
+        boosts = 0
+        for modifier in self.modifiers:
+            boosts += modifier.boosts
+        return boosts and within_limits(boosts)
 
     @property
     def supplement(self) -> int:
-        return min(sum([modifier.supplement for modifier in self.modifiers]), MAX_DICE)
+        dice = 0
+        for modifier in self.modifiers:
+            dice += modifier.supplement
+        return dice and within_limits(dice)
 
     @property
     def added_difficulty(self) -> int:

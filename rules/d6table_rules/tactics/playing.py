@@ -6,7 +6,7 @@ from d6table_rules.engine.clock import as_the_gm
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.prompts import SETTLED, close, holding_up
 from d6table_rules.engine.rule import COMMANDS, Args, rule
-from d6table_rules.model.records import Character, Combat, Prompt
+from d6table_rules.model.records import Character, Combat
 from d6table_rules.model.tactics import Paused
 from d6table_rules.tactics.deciding import decide
 from d6table_rules.tactics.knowledge import remember
@@ -22,7 +22,7 @@ MOST_DECISIONS = 30
 
 
 def _is_waiting(game: Game) -> bool:
-    return bool(game.peek_all(Prompt) and holding_up(game))
+    return bool(holding_up(game))
 
 
 def _carry_out(game: Game, fighter: Character, plan: Plan) -> bool:
@@ -53,7 +53,7 @@ def play_turn(game: Game, *, skip_prompts: bool = False, goes_on: bool = True, a
             close(game, holding_up(game)[0], None)
         if not game.combat or turn_of(combat) != turn or not fighter.tally:
             return
-        if _is_waiting(game):
+        if not skip_prompts and _is_waiting(game):
             combat.paused = Paused(*turn, goes_on, all_npcs)
             return
     COMMANDS["combat.next"].run(game, Next())

@@ -27,13 +27,17 @@ def _played(scene: Scene, seed: int, number: int) -> Fight | str:
         return str(refusal)
 
 
+def collect_garbage_seldom() -> None:
+    """A fight makes few reference cycles."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
 def main() -> None:
     try:
         seed, numbers, scene = pickle.load(sys.stdin.buffer)
         Thread(target=_end_with_parent, daemon=True).start()
-        gc.freeze()
-        # A fight makes few reference cycles.
-        gc.set_threshold(50_000)
+        collect_garbage_seldom()
         for number in numbers:
             pickle.dump(_played(scene, seed, number), sys.stdout.buffer)
             sys.stdout.buffer.flush()

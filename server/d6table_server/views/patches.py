@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-from msgspec.structs import asdict
-
 from d6table_protocol.messages import Map
 from d6table_protocol.patches import diff
 from d6table_rules.catalog.rulebook import SECTIONS, Catalog
@@ -24,23 +22,40 @@ from d6table_rules.engine.projection import (
     view,
     visible_fields,
 )
-from d6table_rules.engine.state import Difference
+from d6table_rules.engine.state import Difference, differing
 from d6table_rules.engine.viewer import Viewer
 from d6table_rules.model import records
 from d6table_rules.model.journal import JournalPage, Pin
-from d6table_rules.model.records import Character, House, Landmate, Modules, Prompt, Record, Seat, Tally, Thing
+from d6table_rules.model.records import (
+    CarriedWeapon,
+    Character,
+    House,
+    Landmate,
+    Modules,
+    Prompt,
+    Record,
+    Seat,
+    Tally,
+    Thing,
+)
 from d6table_rules.model.sight import SIGHT_KINDS
 from d6table_server.views.map_patches import map_patches
 
 SCALARS = frozenset({int, float, str, bool, type(None)})
+SHOWN_IN_FULL = frozenset({Tally, CarriedWeapon})
+"""These change with every attack. A view has each of their fields, even at its default."""
 PLACES_ITS_PILOT = ACCESS_FIELDS | {"at", "unseen"}
 MAP_KINDS = frozenset({records.Map, *SIGHT_KINDS})
 
 
 def _patch(before: Any, after: Any) -> Any:
     """As `diff` on plain values, without first making plain the parts that are equal."""
-    if type(after) is type(before) is Tally:
-        before, after = asdict(before), asdict(after)
+    if type(after) in SHOWN_IN_FULL and type(before) is type(after):
+        changed = differing(before, after)
+        for field, value in changed.items():
+            if type(value) not in SCALARS:
+                changed[field] = _patch(getattr(before, field), value)
+        return changed
     if not type(after) is type(before) is dict:
         return diff(plain(before), plain(after)) if before else plain(after)
     patch = {}
