@@ -5,7 +5,7 @@ from math import dist
 
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.viewer import is_hidden
-from d6table_rules.maps.positions import all_things, position
+from d6table_rules.maps.positions import all_things, standing_for
 from d6table_rules.maps.sight import eyes_on, is_of_the_party, lose_sight, notice
 from d6table_rules.model.map import Point
 from d6table_rules.model.records import Character, Landmate, Map, Thing
@@ -35,7 +35,7 @@ def _look_around(game: Game, map: Map, member: Thing, path: Path) -> None:
     ground, most = layout(map.walls), min(int(length(path) / METRES_A_LOOK) + 1, MOST_LOOKS)
     for at, shows in ground.openings(path, (map.width, map.height), most):
         if is_explored(game, shows):
-            found = [(each, place) for each, place in _unseen_near(game, at) if ground.sees(at, place)]
+            found = [(each, place) for each, place in _unseen_beyond(game, at, shows) if ground.sees(at, place)]
             if all(is_remembered_clear(game, map, at, place) for _, place in found):
                 notice(game, [each for each, _ in found])
                 continue
@@ -43,10 +43,14 @@ def _look_around(game: Game, map: Map, member: Thing, path: Path) -> None:
         game.look()
 
 
-def _unseen_near(game: Game, at: Point) -> Iterator[tuple[Thing, Point]]:
+def _unseen_beyond(game: Game, at: Point, shows: Point) -> Iterator[tuple[Thing, Point]]:
+    """Those nearby, on the side of the path that an opening is on."""
+    (x, y), across, down = at, shows[0] - at[0], shows[1] - at[1]
     for thing in all_things(game):
-        if thing.unseen and (place := position(game, thing)) and dist(at, place) <= NOTICED and not is_hidden(thing):
-            yield thing, place
+        if thing.unseen and not is_hidden(thing) and (place := standing_for(game, thing).at):
+            is_on_that_side = (place[0] - x) * across + (place[1] - y) * down > 0
+            if is_on_that_side and dist(at, place) <= NOTICED:
+                yield thing, place
 
 
 def _be_glimpsed(game: Game, map: Map, thing: Thing, path: Path) -> None:

@@ -155,8 +155,6 @@ def _changes(game: Game) -> Iterator[object]:
 
 def _look(game: Game, last: bool) -> None:
     """One who falls unconscious goes on seeing until the command ends, so that what felled them is told in full."""
-    if game.looked is None:
-        return
     map = _fogged(game)
     if not map and not _has_fog_to_lift(game):
         return

@@ -39,8 +39,9 @@ def blocks_inside(ring: Floats, cell: float, size: Point) -> Blocks:
     columns, rows = right + BLOCK - left, bottom + BLOCK - top
     first = np.minimum(np.maximum(np.ceil(y), 0), height).astype(np.int64)
     last, rise = following(first), following(y) - y
+    slope = (following(x) - x) / np.where(rise, rise, 1)
     edge, row = ranges(np.minimum(first, last), np.maximum(first, last))
-    crossing = x[edge] + (row - y[edge]) * (following(x) - x)[edge] / rise[edge]
+    crossing = x[edge] + (row - y[edge]) * slope[edge]
     column = np.minimum(np.maximum(np.ceil(crossing), left), min(width, left + columns))
     # Reading the cells row by row, each crossing turns outside to inside or back.
     turns = np.concatenate([[0, rows * columns], (row - top) * columns + column - left]).astype(np.int32)

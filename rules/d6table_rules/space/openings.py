@@ -11,7 +11,7 @@ import numpy as np
 from d6table_rules.model.map import Point
 from d6table_rules.space.boxes import Box
 from d6table_rules.space.points import rounded
-from d6table_rules.space.vectors import TINY, Bools, Floats, as_points, box_around, norm
+from d6table_rules.space.vectors import Bools, Floats, as_complex, as_points, box_around, norm
 
 STRIDE, MOST_STATIONS = 0.3, 512
 """A look to each side is taken every stride, or less often on a very long path."""
@@ -43,25 +43,18 @@ def stations(path: Sequence[Point]) -> tuple[Floats, Floats]:
 
 def side_glances(walls_in: Callable[[Box], Floats], places: Floats, ahead: Floats) -> Floats:
     """For each place, the farthest points in view to its two sides."""
-    side, depths = ahead[:, ::-1] * (1, -1), []
+    depths = np.full((len(places), 2), DEPTH)
     for first in range(0, len(places), AT_ONCE):
         some = slice(first, first + AT_ONCE)
-        depths.append(_depths(walls_in(box_around(places[some]).grown(DEPTH)), places[some], side[some]))
-    glances: Floats = places[:, None] + side[:, None] * np.concatenate(depths)[..., None] * 0.95
+        # As the walker has them: how far ahead each end of each wall is, and how far to the side.
+        ends = as_complex(walls_in(box_around(places[some]).grown(DEPTH))).T[:, None]
+        start, end = (ends - as_complex(places[some])[:, None]) * as_complex(ahead[some]).conj()[:, None]
+        place, _ = abreast = ((start.real * end.real <= 0) & (start.real != end.real)).nonzero()
+        start, end = start[abreast], end[abreast]
+        aside = (start.imag * end.real - end.imag * start.real) / (end.real - start.real)
+        np.minimum.at(depths.ravel(), 2 * (first + place) + (aside > 0), abs(aside))
+    glances: Floats = places[:, None] + (ahead[:, ::-1] * (1, -1))[:, None] * (depths * (0.95, -0.95))[..., None]
     return glances
-
-
-def _depths(near: Floats, places: Floats, side: Floats) -> Floats:
-    """To the nearest segment each way, the second as a negative number."""
-    (dx, dy), (x, y) = side.T[..., None], places.T[..., None]
-    x0, y0, x1, y1 = near.reshape(-1, 4).T
-    x0, y0, wide, tall = x0 - x, y0 - y, x1 - x0, y1 - y0
-    turn = dx * tall - dy * wide
-    turn[abs(turn) < TINY] = TINY
-    share, metres = (x0 * dy - y0 * dx) / turn, (x0 * tall - y0 * wide) / turn
-    hit = (share >= 0) & (share <= 1)
-    one = metres.min(axis=1, where=hit & (metres >= 0), initial=DEPTH)
-    return np.column_stack([one, metres.max(axis=1, where=hit & (metres <= 0), initial=-DEPTH)])
 
 
 def widest(places: Floats, glances: Floats, new: Bools, most: int) -> list[Opening]:

@@ -65,12 +65,11 @@ class Pathfinder:
         for limit in self._limits:
             area = self.area = self.area if limit == self._limits[0] else self._area(limit)
             path = search.run(area, limit, WORK)
-            cost = area.cost(path) if path else limit
-            if cost > search.doubt * (NEARLY if path else 1):
+            cost = area.cost(path) if path and search.doubt < inf else limit
+            if search.doubt * (NEARLY if path else 1) < cost:
                 lattice = area.lattice()
-                if (route := lattice.route(a, b, area.is_clear, cost)) and area.cost(
-                    rough := area.tightened(route)
-                ) <= cost:
+                route = lattice.route(a, b, area.is_clear, cost)
+                if route and area.cost(rough := area.tightened(route)) <= cost:
                     return rough
                 if lattice.is_shut_in and search.is_over:
                     return path

@@ -9,7 +9,7 @@ from d6table_rules.space.rim import nearest, spans_of
 from d6table_rules.space.vectors import Bools, Complexes, Floats, Ints, as_complex
 from d6table_rules.space.views import View
 
-FIRST_BATCH, MAX_BATCH = 160, 768
+FIRST_BATCH, MAX_BATCH = 240, 768
 MAX_REFINEMENTS = 12
 
 
