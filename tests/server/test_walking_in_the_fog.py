@@ -6,6 +6,7 @@ A corridor runs from y = 8 to 10. A room lies north of it, behind a doorway from
 import msgpack
 import pytest
 
+from d6table_rules.space.points import length
 from d6table_rules.values.refusal import Refusal
 from support.play import Play
 
@@ -48,6 +49,34 @@ def test_someone_who_has_come_into_a_known_room_is_noticed_in_passing():
     play.character("ghost", npc=True, at=[14.5, 3], hidden=True)
     play.do("move", by=play.ana, thing="hero", to=[19, 9])
     assert set(party(play)["characters"]) == {"hero", "guard"}
+
+
+def test_a_door_that_someone_is_noticed_through_is_seen_to_be_open():
+    play = corridor()
+    play.do("wall.add", id="inner", kind="door", points=[[14, 3], [15, 3]])
+    play.do("fog.reveal", points=ROOM)
+    play.do("door.set", door="inner", open=True)
+    play.character("guard", npc=True, at=[14.5, 1])
+    assert not party(play)["map"]["walls"]["inner"]["open"]
+    play.do("move", by=play.ana, thing="hero", to=[19, 9])
+    assert party(play)["characters"]["guard"]["last_seen"] == [14.5, 1]
+    assert party(play)["map"]["walls"]["inner"]["open"]
+
+
+def test_the_ground_under_someone_noticed_in_passing_is_explored():
+    play = corridor()
+    play.do("fog.reveal", points=[[10, 8], [10, 4], [20, 4], [20, 8]])
+    play.character("guard", npc=True, at=[14.5, 1])
+    play.do("move", by=play.ana, thing="hero", to=[19, 9])
+    assert party(play)["characters"]["guard"]["last_seen"] == [14.5, 1]
+    assert "refusal" not in play.ask("move.path", by=play.ana, thing="hero", to=[14.5, 1.5])
+
+
+def test_a_way_turns_round_ground_that_is_not_known_where_no_wall_has_a_corner():
+    play = corridor()
+    play.do("fog.reveal", points=[[14, 8], [14, 1], [19, 1], [19, 2], [15, 2], [15, 8]])
+    way = play.ask("move.path", by=play.ana, thing="hero", to=[18.5, 1.5])
+    assert way["metres"] == pytest.approx(length([(10, 9), (14, 8), (15, 2), (18.5, 1.5)]), rel=0.03)
 
 
 def test_the_gms_placing_sees_nothing_on_the_way():

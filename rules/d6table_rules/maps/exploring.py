@@ -178,7 +178,7 @@ def cover(game: Game, map: Map, outline: Outline) -> None:
             if not zone.parts:
                 game.remove(zone)
     for thing in (*game.all(Character), *game.all(Landmate), *game.all(Cover)):
-        if thing.last_seen and (at := thing.last_seen.at) and shapely.intersects_xy(area, *at):
+        if thing.last_seen and (at := thing.last_seen.at) and shapely.intersects(area, shapely.Point(at)):
             thing.last_seen = replace(thing.last_seen, at=None)
 
 

@@ -246,25 +246,25 @@ def _box_of(outline: tuple[int, ...]) -> Box:
 
 def _look_for_things(game: Game, map: Map, new_views: "list[View]", *, afresh: bool) -> None:
     """One who was out of view and whom this command has not touched can be found only by a view that is new."""
-    found, others = [], []
+    found, sought, waiting = [], [], []
+    has_sight_changed = bool(game.copies[Lookout])
     for thing in all_things(game):
         if is_of_the_party(game, thing) or not (place := standing_for(game, thing).at):
             found.append(thing)
-        else:
-            others.append((thing, place))
-    ground, eyes = layout(map.walls), [each.at for each in game.peek_all(Lookout)]
-    new_eyes, has_sight_changed = [view.viewer for view in new_views], afresh or bool(game.copies[Lookout])
-    if not has_sight_changed:
-        others = [each for each in others if _is_touched(game, each[0])]
-    bodies = [(place, width(game, thing)) for thing, place in others]
-    for view in new_views if bodies else ():
-        ground.rule_out(view, bodies)
-    for (thing, place), body in zip(others, bodies, strict=True):
-        is_waiting = thing.unseen and not afresh and not _is_touched(game, thing)
-        if not is_hidden(thing) and ground.is_seen_from(new_eyes if is_waiting else eyes, body):
+        elif afresh or (has_sight_changed and not thing.unseen) or _is_touched(game, thing):
+            sought.append((thing, (place, width(game, thing))))
+        elif new_views:
+            waiting.append((thing, (place, width(game, thing))))
+    ground, seen = layout(map.walls), set()
+    for view in new_views if sought or waiting else ():
+        hidden = ground.rule_out(view, [body for _, body in sought + waiting])
+        seen |= ground.in_sight([view.viewer], [body for _, body in waiting if body not in hidden])
+    seen |= ground.in_sight([each.at for each in game.peek_all(Lookout)], [body for _, body in sought])
+    for thing, body in sought + waiting:
+        if body in seen and not is_hidden(thing):
             found.append(thing)
         elif not thing.unseen:
-            lose_sight(game, thing, _last_place(game, thing, place))
+            lose_sight(game, thing, _last_place(game, thing, body[0]))
     _settle(game, [each for each in found if each.unseen])
 
 

@@ -10,7 +10,7 @@ from d6table_rules.space.vectors import Floats, Ints, as_complex, bounds_of, nea
 GAP = 0.05
 """Walls that come nearer than this are joined."""
 # The search ends at either of these. Only walls heaped on one another come near them.
-MAX_NEIGHBOURS, MAX_GAPS = 2_000_000, 40_000
+MAX_NEIGHBOURS, MAX_GAPS = 1_000_000, 40_000
 AT_ONCE = 50_000
 
 
@@ -18,11 +18,12 @@ def gaps(ends: Floats, owners: Ints) -> tuple[Floats, Ints]:
     """Segments from the ends of these to others nearby, and in two rows the owners of what lies on either side."""
     points = ends.reshape(-1, 2)
     found: set[tuple[float, ...]] = set()
-    places = as_complex(points)
+    places, (firsts, seconds) = as_complex(points), as_complex(ends).T
     for point, segment in _neighbours(ends) if len(ends) else ():
         # Most pairs are a segment and one of its own ends.
         place = places[point]
-        (apart,) = ((place != places[2 * segment]) & (place != places[2 * segment + 1])).nonzero()
+        if not len(apart := ((place != firsts[segment]) & (place != seconds[segment])).nonzero()[0]):
+            continue
         point, segment = point[apart], segment[apart]
         starts = points.take(point, axis=0)
         nearest = nearest_on(ends.take(segment, axis=0), starts)

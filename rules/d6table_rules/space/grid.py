@@ -6,11 +6,13 @@ from math import dist, floor, sqrt
 import numpy as np
 
 from d6table_rules.model.map import Point
-from d6table_rules.space.vectors import TINY, Floats, Ints, box_around, norm, ranges
+from d6table_rules.space.vectors import Floats, Ints, box_around, norm, ranges
 
 Segment = tuple[float, float, float, float, float]
 """The x and y of one end and of the other, and its level."""
 TOUCHING = 1e-9
+UPRIGHT = 1e-100
+"""Stands for the width of a segment that has none. It is less than any distance to the side of a cell."""
 A_CELL, MOST_CELLS, SMALLEST_CELL = 5, 128, 0.05
 """The segments in a cell on average, the cells along a side, and the metres across one."""
 
@@ -35,7 +37,7 @@ class Cells:
         """Each segment with each cell that it crosses. The ends are measured in cells."""
         x0, y0, x1, y1 = ends.reshape(-1, 4).T
         segment, column = ranges(np.minimum(x0, x1).astype(np.int64), np.maximum(x0, x1).astype(np.int64) + 1)
-        across = np.where(x0 == x1, TINY, x1 - x0)[segment]
+        across = np.where(x0 == x1, UPRIGHT, x1 - x0)[segment]
         shares = np.minimum(np.maximum((column + np.array([[0], [1]]) - x0[segment]) / across, 0), 1)
         rows = np.minimum((y0[segment] + shares * (y1 - y0)[segment]).astype(np.int64), self.rows - 1)
         piece, row = ranges(np.minimum(*rows), np.maximum(*rows) + 1)

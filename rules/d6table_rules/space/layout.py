@@ -1,6 +1,6 @@
 """Every question about one set of walls. Touching a wall counts as being stopped by it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from heapq import heappop, heappush
 from itertools import pairwise
@@ -51,6 +51,8 @@ class Layout:
         self._views: Cache[View] = Cache(20_000, lambda view: len(view.points) + 250)
         self._shadows_on: dict[tuple[Point, Point, float], list[Interval] | None] = {}
         self._low_walls: dict[tuple[Point, Point], bool] = {}
+        self._met_on: dict[tuple[Point, Point], list[tuple[float, Segment]]] = {}
+        self._seen_by: dict[Body, Point] = {}
         self._out_of_view: dict[Point, set[Body]] = {}
         self._joints: dict[Point, Joint] = {}
 
@@ -67,9 +69,11 @@ class Layout:
         joints = self._joints
         return joints.get(vertex) or keep(joints, vertex, joint_at(vertex, self.grid.along(vertex, vertex)), LINES_KEPT)
 
-    def _met(self, a: Point, b: Point, level: int) -> list[tuple[float, Segment]]:
-        """In order, with the metres to each."""
-        return sorted(set(touched(self.grid.along(a, b), a, b, level)))
+    def _met(self, a: Point, b: Point) -> list[tuple[float, Segment]]:
+        """All that a line touches, in order, with the metres to each. A move asks about each leg several times."""
+        if (met := self._met_on.get(line := (a, b))) is None:
+            met = keep(self._met_on, line, sorted(set(touched(self.grid.along(a, b), a, b, LOW))), LINES_KEPT)
+        return met
 
     def _is_clear(self, a: Point, b: Point, level: int) -> bool:
         return not any(touched(self.grid.along(a, b), a, b, level))
@@ -83,18 +87,24 @@ class Layout:
         """Whether any part of a body's width is in view."""
         return viewer == centre or self._shadows(viewer, centre, width) is not None
 
-    def rule_out(self, view: View, bodies: Sequence[Body]) -> None:
-        """Note all at once the bodies that are well out of a view, which spares `is_seen_from` a line to each."""
-        keep(self._out_of_view, view.viewer, view.hides(bodies), VIEWERS_KEPT)
+    def in_sight(self, eyes: Sequence[Point], bodies: Iterable[Body]) -> set[Body]:
+        """Those of which any of the eyes sees some part."""
+        seen_by, hidden, seen = self._seen_by, [(eye, self._out_of_view.get(eye, ())) for eye in eyes], set()
+        for body in bodies:
+            if seen_by.get(body) in eyes:
+                seen.add(body)
+                continue
+            centre, width = body
+            for _, eye in sorted([(dist(eye, centre), eye) for eye, some in hidden if body not in some]):
+                if self.sees_some_of(eye, centre, width):
+                    keep(seen_by, body, eye, LINES_KEPT)
+                    seen.add(body)
+                    break
+        return seen
 
-    def is_seen_from(self, eyes: Sequence[Point], body: Body) -> bool:
-        """Whether any of them sees some of a body. One who is known to is tried first, and then the nearest."""
-        centre, width = body
-        for eye in eyes:
-            if self._shadows_on.get((eye, centre, width)) is not None:
-                return True
-        others = [(dist(eye, centre), eye) for eye in eyes if body not in self._out_of_view.get(eye, ())]
-        return bool(others) and any(self.sees_some_of(eye, centre, width) for _, eye in sorted(others))
+    def rule_out(self, view: View, bodies: Sequence[Body]) -> set[Body]:
+        """The bodies that are well out of a view. They are noted, which spares `in_sight` a line to each."""
+        return keep(self._out_of_view, view.viewer, view.hides(bodies), VIEWERS_KEPT)
 
     def view(self, viewer: Point, size: Size) -> View:
         key = viewer, size
@@ -133,8 +143,9 @@ class Layout:
         edge = clamped(b, size)
         share = min(((edge[i] - a[i]) / (b[i] - a[i]) for i in (0, 1) if a[i] != b[i] != edge[i]), default=1.0)
         end = clamped(rounded(between(a, b, max(share, 0))), size)
-        met = self._met(a, end, OPAQUE)
-        return self.short_of(a, between(a, end, met[0][0] / (dist(a, end) or 1)), OPAQUE) if met else end
+        if not (met := min(touched(self.grid.along(a, end), a, end, OPAQUE), default=None)):
+            return end
+        return self.short_of(a, between(a, end, met[0] / (dist(a, end) or 1)), OPAQUE)
 
     def short_of(self, a: Point, wall: Point, level: int = SOLID) -> Point:
         """The last free point on the way from `a` to a point on a wall."""
@@ -151,7 +162,7 @@ class Layout:
         start, found, last_low = 0.0, [], -inf
         for a, b in pairwise(path):
             whole = dist(a, b)
-            for metres, (*_, level) in self._met(a, b, LOW):
+            for metres, (*_, level) in self._met(a, b):
                 if level > LOW or start + metres - last_low > 2 * GAP:
                     found.append(Crossing(start + metres, between(a, b, metres / (whole or 1)), level == LOW))
                 last_low = start + metres if level == LOW else last_low

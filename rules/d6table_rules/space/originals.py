@@ -8,6 +8,7 @@ from d6table_rules.space.caches import Cache
 from d6table_rules.space.changes import changed_ids
 from d6table_rules.space.drawing import Drawing
 from d6table_rules.space.layout import Layout
+from d6table_rules.space.points import Path
 
 MOST_REDRAWN = 64
 """When more walls than this have been added, moved or removed, all are drawn afresh."""
@@ -22,19 +23,24 @@ class Original:
         self.barriers = Barriers(drawing, {id: level_of(wall.kind, wall.open) for id, wall in walls.items()})
 
     def changed_to(self, walls: Mapping[str, Wall]) -> Layout | None:
-        """None if they differ too much. Opening a door draws nothing again."""
+        """None if they differ too much."""
         changes = {id: walls.get(id) for id in changed_ids(self.walls, walls)}
-        points = {id: wall.points if wall else () for id, wall in changes.items()}
+        if found := _layouts.get(key := (self.barriers, frozenset(changes.items()))):
+            return found
+        if not (drawing := self._redrawn({id: wall.points if wall else () for id, wall in changes.items()})):
+            return None
+        levels = {id: level_of(wall.kind, wall.open) if wall else OPEN for id, wall in changes.items()}
+        return _layouts.put(key, Layout(Barriers(drawing, levels, over=self.barriers)))
+
+    def _redrawn(self, points: Mapping[str, Path]) -> Drawing | None:
+        """Opening a door draws nothing again."""
         lines = {id: line for id, line in points.items() if id not in self.walls or self.walls[id].points != line}
+        if not lines:
+            return self.barriers.drawing
         if len(lines) > MOST_REDRAWN:
             return None
-        drawing = self.barriers.drawing
-        if lines:
-            drawn = self, frozenset(lines.items())
-            drawing = _drawings.get(drawn) or _drawings.put(drawn, Drawing(lines, over=drawing))
-        levels = {id: level_of(wall.kind, wall.open) if wall else OPEN for id, wall in changes.items()}
-        key = drawing, frozenset(levels.items())
-        return _layouts.get(key) or _layouts.put(key, Layout(Barriers(drawing, levels, over=self.barriers)))
+        key = self.barriers, frozenset(lines.items())
+        return _drawings.get(key) or _drawings.put(key, Drawing(lines, over=self.barriers.drawing))
 
 
 # Weights are in segments, as in `layouts.py`.
@@ -45,7 +51,7 @@ _layouts: Cache[Layout] = Cache(200_000, lambda layout: layout.segments + 300)
 
 def layout_of(walls: Mapping[str, Wall]) -> Layout:
     """A map is told from others by its first wall. A wrong guess costs only time."""
-    first = next(((id, wall.points) for id, wall in walls.items()), None)
+    first = (id := next(iter(walls), ""), walls[id].points[:2] if walls else ())
     original = _originals.get(first)
     while not (found := original and original.changed_to(walls)):
         original = _originals.put(first, Original(walls))

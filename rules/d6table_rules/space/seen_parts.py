@@ -101,7 +101,7 @@ def is_speck(points: Sequence[Point], start: float, end: float) -> bool:
 
 @lru_cache(maxsize=1_024)
 def area_of(outline: Outline) -> shapely.Geometry:
-    """An outline may cross itself."""
+    """An outline may cross itself. Threads share the area, so nothing may prepare it, as `intersects_xy` would."""
     return shapely.make_valid(shapely.Polygon(outline), method="structure", keep_collapsed=False)
 
 

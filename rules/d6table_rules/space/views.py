@@ -39,9 +39,8 @@ class View:
 
     def hides(self, bodies: Sequence[Body]) -> set[Body]:
         """Those that surely do not reach into the view, not even by sticking through a wall."""
-        places, widths = zip(*bodies, strict=True)
-        x, y = np.array(list(zip(*places, strict=True))) - np.array(self.viewer)[:, None]
-        radius = np.array(widths) / 2
+        x, y, width = np.array([each for (x, y), width in bodies for each in (x, y, width)]).reshape(-1, 3).T
+        x, y, radius = x - self.viewer[0], y - self.viewer[1], width / 2
         return set(compress(bodies, (~self._rim.may_hold(x, y, radius, np.hypot(x, y) - radius)).tolist()))
 
 
