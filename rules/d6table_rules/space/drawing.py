@@ -10,7 +10,7 @@ from d6table_rules.model.map import Point
 from d6table_rules.space.boxes import Box
 from d6table_rules.space.gaps import GAP, gaps
 from d6table_rules.space.grid import Cells
-from d6table_rules.space.vectors import Floats, Ints, bounds_of, box_around, norm, segments_of
+from d6table_rules.space.vectors import Floats, Ints, as_complex, box_around, segments_of
 
 IN_A_GAP = -1
 
@@ -23,7 +23,7 @@ class Drawing:
     ) -> None:
         """Drawn `over` another, these lines replace those with the same ids, and one with no points is rubbed out.
 
-        Given a box, it leaves out the segments that stay clear of that.
+        Given a box, it leaves out the segments that stay well clear of that.
         """
         self.places: dict[str, int] = dict(over.places) if over else {}
         """A number for each wall's id."""
@@ -31,7 +31,7 @@ class Drawing:
         drawn = np.fromiter(map(self.places.__getitem__, lines), np.int64)
         ends, line, numbers = segments_of(list(lines.values()))
         if box:
-            some = _meeting(_sides_of(ends), box)
+            some = _meeting(_circles_of(ends), box)
             ends, line, numbers = ends.take(some, axis=0), line[some], numbers[some]
         self.ends: Floats = ends
         self.owners: Ints = drawn[line][None].repeat(2, axis=0)
@@ -74,17 +74,11 @@ class Drawing:
 
     @cached_property
     def circles(self) -> Floats:
-        """Three rows: the x and y of each segment's middle, and half its length."""
-        middle = (self.ends[:, 0] + self.ends[:, 1]) / 2
-        return np.array([middle[:, 0], middle[:, 1], norm(self.ends[:, 1] - middle)])
-
-    @cached_property
-    def _sides(self) -> Floats:
-        return _sides_of(self.ends)
+        return _circles_of(self.ends)
 
     def meeting(self, box: Box) -> Ints:
-        """The segments whose bounds meet a box."""
-        return _meeting(self._sides, box)
+        """The segments that may reach into a box."""
+        return _meeting(self.circles, box)
 
     def within(self, box: Box) -> Ints:
         """The same, but for those in gaps."""
@@ -98,12 +92,14 @@ class Drawing:
         return list(map(self.ids.__getitem__, dict.fromkeys(self.owners[0, self.within(box)].tolist())))
 
 
-def _sides_of(ends: Floats) -> Floats:
-    """Four rows: the left, top, right and bottom of each segment."""
-    low, high = bounds_of(ends)
-    return np.array([*low.T, *high.T])
+def _circles_of(ends: Floats) -> Floats:
+    """Three rows: the x and y of each segment's middle, and half its length."""
+    first, second = as_complex(ends).T
+    middle = (first + second) / 2
+    return np.array([middle.real, middle.imag, abs(second - middle)])
 
 
-def _meeting(sides: Floats, box: Box) -> Ints:
-    left, top, right, bottom = sides
-    return np.flatnonzero((right >= box.left) & (left <= box.right) & (bottom >= box.top) & (top <= box.bottom))
+def _meeting(circles: Floats, box: Box) -> Ints:
+    (x, y, radius), (left, top, right, bottom) = circles, box
+    (near,) = (abs(x - (left + right) / 2) - radius <= (right - left) / 2).nonzero()
+    return near.compress(abs(y[near] - (top + bottom) / 2) - radius[near] <= (bottom - top) / 2)
