@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 DETOURS = (1.1, 1), (1.4, 8), (2, 20), (1, inf)
 """Ways are sought within each of these in turn: so many times the straight distance, and so many metres more."""
-WORK, WORK_A_BEND = 12_000, 5_000
+WORK, WORK_A_BEND = 10_000, 5_000
 """What a search may spend on a whole way, and on pulling a few legs tight."""
 NEARLY = 1.02
 """A way within this much of the least that any could cost is not worth trying to better."""
