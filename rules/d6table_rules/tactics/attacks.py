@@ -12,7 +12,7 @@ from d6table_rules.tactics.throws import best_throw
 from d6table_rules.tactics.turn import NEGLIGIBLE, Option, Turn
 
 WORTH_A_LOOK = 0.6
-"""With no Dodge to allow for, a target is passed over if it is worth less than this share of the best one."""
+"""A target is passed over if it is worth less than this share of the best one that has not dodged."""
 WIDEST_SPRAY = 60
 
 
@@ -33,10 +33,11 @@ def _single(turn: Turn, in_view: list[tuple[Enemy, Aspect]]) -> tuple[Option | N
     """With what the rounds to come are worth."""
     best: Choice | None = None
     declared, alike, stands = turn.tally.declared, turn.kit.alike, turn.prone and turn.fighter.stance == "advance"
-    steady = [turn.arsenal.steady[enemy.figure][aspect] for enemy, aspect in in_view]
-    least = 0 if any(each.dodge for each, _ in in_view) else max(steady, default=0) * WORTH_A_LOOK
-    for (enemy, aspect), worth in zip(in_view, steady, strict=True):
-        if worth < least:
+    steady = [(enemy, aspect, turn.arsenal.steady[enemy.figure][aspect]) for enemy, aspect in in_view]
+    least = max([worth for enemy, _, worth in steady if not enemy.dodge], default=0) * WORTH_A_LOOK
+    for enemy, aspect, worth in steady:
+        # A poor Dodge can make a target easier to hit, unless it is a full one.
+        if worth < least and (not enemy.dodge or enemy.dodge.full):
             continue
         earlier = turn.earlier_targets(enemy.id)
         choice = turn.arsenal.best[
