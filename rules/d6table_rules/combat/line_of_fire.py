@@ -79,7 +79,7 @@ class Terrain:
         self.obstacles, self.walls = obstacles, obstacles.walls
         self._zones = {str(index): each for index, each in enumerate(obstacles.zones)}
         self._objects = {id: (at, COVER_WIDTH) for id, at in obstacles.objects}
-        self.shots = LazyDict(self._shot, 20_000)
+        self.shots = LazyDict(self._shot, 10_000)
         """From one point, at an outline that stands on another."""
 
     def zones(self, origin: Point, end: Point) -> tuple[str, ...]:
