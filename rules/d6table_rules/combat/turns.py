@@ -21,10 +21,6 @@ def fight(game: Game) -> Combat:
     raise AgainstRules("There is no fight going on. The GM can start one.")
 
 
-def fighter(game: Game, id: str) -> Character:
-    return own_fighter(game, id)
-
-
 def combatant(game: Game, id: str) -> tuple[Character, Tally]:
     fight(game)
     character = own_fighter(game, id)

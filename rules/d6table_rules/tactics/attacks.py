@@ -73,18 +73,20 @@ def _spray(
         for each, aspect in in_view
         if each.at and (worth := kit.worth(ready.strike, each.figure, kit.alike[aspect], dice_off, each.dodge))
     ]
-    if not spot or sum(worth for worth, _, _ in worths) <= to_beat:
+    total = sum([worth for worth, _, _ in worths])
+    if not spot or total <= to_beat:
         return None
-    worths.sort(key=lambda each: -each[0])
     spared = turn.known.to_spare()
-    chosen: list[tuple[float, Point, str]] = []
-    for each in worths:
-        arc = arc_of(spot, [at for _, at, _ in (*chosen, each)])
+    chosen: dict[str, Point] = {}
+    for worth, at, id in sorted(worths, key=lambda each: -each[0]):
+        arc = arc_of(spot, [*chosen.values(), at])
         if arc.degrees <= WIDEST_SPRAY and not any(_is_in_the_way(turn, arc, other) for other in spared):
-            chosen.append(each)
-    if len(chosen) < 2 or (total := sum(worth for worth, _, _ in chosen)) <= to_beat:
+            chosen[id] = at
+        elif (total := total - worth) <= to_beat:
+            return None
+    if len(chosen) < 2:
         return None
-    first, *also = (id for _, _, id in chosen)
+    first, *also = chosen
     attack = Attack(attacker=turn.id, target=first, also=tuple(also), weapon=ready.strike.weapon, mode="spray")
     return Option(total, (Step("attack", attack),))
 

@@ -16,10 +16,7 @@ from d6table_rules.engine.game import Game, Halt
 from d6table_rules.engine.rule import COMMANDS
 from d6table_rules.gear.weapons import Reload
 from d6table_rules.model.pending import Exchange
-from d6table_rules.model.records import (
-    Character,
-    Tally,
-)
+from d6table_rules.model.records import Character, Tally
 from d6table_rules.tactics.figures import TARGET, Build, Dodge, Figure, stand_in
 from d6table_rules.tactics.scratch import Scratch
 from d6table_rules.tactics.worth import Prospect, with_fewer_dice, worth_of_damage
@@ -31,7 +28,6 @@ from d6table_rules.values.refusal import Refusal
 MOST_ACTIONS = 4
 """More than these leave too few dice to be worth trying."""
 FIRE_MODES: tuple[Mode, ...] = ("single", "burst", "auto", "spray")
-
 ANYONE = Build("character", prone=False, armor=0)
 """A throw is the same whoever it is at."""
 
@@ -68,6 +64,8 @@ class Blast(Value):
 
 
 class Kit:
+    """The attacks of the fighter at a scratch table."""
+
     def __init__(self, table: Scratch) -> None:
         self.table = table
         scratch, fighter = table.draft()

@@ -22,7 +22,7 @@ from d6table_rules.values.lazy import LazyDict, keep
 
 
 class Arsenals:
-    """All that one kit has been found in."""
+    """Each state that one kit's guns have been in."""
 
     def __init__(self, kit: Kit) -> None:
         self.kit = kit
