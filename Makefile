@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 APT_INSTALL = $(shell [ "$$(id -u)" = 0 ] || echo sudo) sh -c 'apt-get update -qq && apt-get install -qq -y "$$@"' apt
 TOGETHER = $(MAKE) --no-print-directory --jobs
+# Two to a core, since a test often waits for a browser, a server or the disk.
+WORKERS ?= $(shell expr 2 '*' $$(getconf _NPROCESSORS_ONLN))
 # Without bytecode, each of the many processes that the tests start would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -19,7 +21,7 @@ check: .venv/testing
 
 # Files are handed out whole, in the order of `testpaths`, so each sets up once and the short ones come last.
 test-python: .venv/programs generate web
-	$(BIN)/pytest -q -n auto --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest -q -n $(WORKERS) --dist loadfile --no-loadscope-reorder
 
 test-plugins: .venv/running plugins/node_modules
 	cd plugins && npm test
@@ -27,9 +29,11 @@ test-plugins: .venv/running plugins/node_modules
 test-rules: .venv/testing
 	$(BIN)/pytest -q -n auto --dist worksteal tests/rules
 
-# Every file that has a long form.
+# Every file that has a long form, and the types as other systems see them.
 faults: .venv/programs web
 	D6TABLE_TEST_LONG=1 $(BIN)/pytest -q $$(grep -l D6TABLE_TEST_LONG tests/*/test_*.py)
+	$(BIN)/mypy --platform win32
+	$(BIN)/mypy --platform darwin
 
 lint: lint-python lint-plugins
 
@@ -42,6 +46,7 @@ lint-python: .venv/testing
 lint-plugins: plugins/node_modules generate
 	cd plugins && npm run check
 
+bench: export PYTHONPATH := tests
 bench: .venv/programs web tests/bench/peers/node_modules
 	$(BIN)/python tests/bench/side_by_side.py
 	$(BIN)/python tests/bench/rules.py

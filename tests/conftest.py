@@ -1,6 +1,8 @@
 import gc
+import shutil
 
 import pytest
+import pytest_asyncio
 from hypothesis import settings
 
 from d6table_rules.engine.caches import Cache
@@ -34,6 +36,20 @@ def _caches_are_true():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Cache, "get", get)
         yield
+
+
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def chromium():
+    from playwright.async_api import async_playwright
+
+    options = [
+        # Under any name but localhost a plain http page is not a secure context, just as on a LAN.
+        "--host-resolver-rules=MAP *.test 127.0.0.1",
+        # A test's page closes before V8's optimising compilers have earned what they cost.
+        "--js-flags=--no-turbofan --no-maglev",
+    ]
+    async with async_playwright() as playwright:
+        yield await playwright.chromium.launch(executable_path=shutil.which("chromium-headless-shell"), args=options)
 
 
 @pytest.fixture

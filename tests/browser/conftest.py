@@ -1,12 +1,11 @@
 import asyncio
-import shutil
 
 import pytest
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 from pytest_asyncio import fixture
 
 from browser.link import Link
-from browser.seat import LAN, PATIENCE, Seat
+from browser.seat import PATIENCE, Seat
 from support.server import Server
 
 expect.set_options(timeout=PATIENCE)
@@ -20,22 +19,13 @@ def server(tmp_path, request):
 
 @pytest.fixture
 def links(server):
-    keys = server.keys()
-    return {who: server.link(keys[f"{who}_key"]) for who in ("gm", "invite", "spectator")}
+    return {who: server.link(key) for who, key in server.printed_keys.items()}
 
 
 @fixture(loop_scope="session")
 async def link(server):
     async with Link(server.port) as link:
         yield link
-
-
-@fixture(scope="session", loop_scope="session")
-async def chromium():
-    async with async_playwright() as playwright:
-        yield await playwright.chromium.launch(
-            executable_path=shutil.which("chromium-headless-shell"), args=[f"--host-resolver-rules=MAP {LAN} 127.0.0.1"]
-        )
 
 
 @fixture(loop_scope="session")

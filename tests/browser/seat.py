@@ -20,10 +20,9 @@ async def reach(page, name, within=None):
     within, named = within or page, {"name": name, "exact": isinstance(name, str)}
     button = within.get_by_role("button", **named)
     holding = page.get_by_role("button", include_hidden=True, **named)
-    menu = within.locator("d6-menu:visible").filter(has=holding)
-    await button.or_(menu).first.wait_for()
-    if not await button.count() and await menu.count():
-        await menu.locator("[aria-haspopup]").click()
+    menu = within.locator("d6-menu:visible").filter(has=holding).locator("[aria-haspopup]")
+    if await button.or_(menu).first.get_attribute("aria-haspopup") and not await button.count():
+        await menu.click()
     return button
 
 

@@ -1,29 +1,33 @@
 import os
-import shutil
 import ssl
 
 import pytest
 import pytest_asyncio
 import trustme
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 from websockets.asyncio.server import serve
 
 from d6table_protocol.client import Client
 from foundry.tab import PATIENCE, Tab, until
-from foundry.world import World, user_id
+from foundry.world import World, install, user_id
 from support.server import Server
 
 expect.set_options(timeout=PATIENCE)
 fixture = pytest_asyncio.fixture(loop_scope="session")
 
 
-@pytest_asyncio.fixture(scope="session", loop_scope="session")
-async def chromium():
-    """Under any name but localhost a plain http page is not a secure context, just as on a LAN."""
-    async with async_playwright() as playwright:
-        yield await playwright.chromium.launch(
-            executable_path=shutil.which("chromium-headless-shell"), args=["--host-resolver-rules=MAP *.test 127.0.0.1"]
-        )
+@pytest.fixture(scope="session")
+def packages(tmp_path_factory):
+    """The files of the module and of the system, installed once from a real server."""
+    with Server(tmp_path_factory.mktemp("packages")) as server:
+        return {kind: install(f"{server.url}foundry/{kind}.json") for kind in ("module", "system")}
+
+
+@pytest.fixture(scope="session")
+def tls():
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    trustme.CA().issue_cert("foundry.test").configure_cert(context)
+    return context
 
 
 @pytest.fixture
@@ -40,8 +44,7 @@ def server(tmp_path, whole_raid):
 @fixture
 async def table(server):
     """The GM, outside Foundry."""
-    key = server.out.partition("#")[2].split()[0]
-    async with Client(server.link(key)) as client:
+    async with Client(server.link(server.printed_keys["gm"])) as client:
         yield client
 
 
@@ -58,16 +61,14 @@ def generation(request):
 
 
 @pytest.fixture
-def world(server, generation):
-    return World(server, generation)
+def world(packages, generation):
+    return World(packages, generation)
 
 
 @fixture
-async def log_in(chromium, world, table):
+async def log_in(chromium, world, table, tls):
     """Opens Foundry as a user. An error in any tab, or any key in anything sent to Foundry, fails the test."""
     browsers, tabs = {}, []
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    trustme.CA().issue_cert("foundry.test").configure_cert(tls)
     async with (
         serve(world.attend, "127.0.0.1", 0, process_request=world.respond) as plain,
         serve(world.attend, "127.0.0.1", 0, process_request=world.respond, ssl=tls) as secure,
@@ -76,7 +77,9 @@ async def log_in(chromium, world, table):
         async def log_in(name, scheme="http"):
             if name not in browsers:
                 size = {"width": 1700, "height": 900}
-                browsers[name] = await chromium.new_context(viewport=size, ignore_https_errors=True)
+                browsers[name] = await chromium.new_context(
+                    viewport=size, ignore_https_errors=True, reduced_motion="reduce"
+                )
                 browsers[name].set_default_timeout(PATIENCE)
             tab = Tab(await browsers[name].new_page())
             tabs.append(tab)

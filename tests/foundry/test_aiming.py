@@ -12,8 +12,8 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 @pytest.fixture
-def world(server, generation):
-    world = World(server, generation)
+def world(packages, generation):
+    world = World(packages, generation)
     lay_out(world)
     return world
 

@@ -19,8 +19,8 @@ NORTH, DOOR = "north".ljust(16, "0"), "door".ljust(16, "0")
 
 
 @pytest.fixture
-def world(server, generation, whole_raid):
-    world = World(server, generation)
+def world(packages, generation, whole_raid):
+    world = World(packages, generation)
     if not whole_raid:
         lay_out(
             world,

@@ -44,11 +44,11 @@ def merged(target, changes):
 
 
 class World:
-    def __init__(self, server, generation):
+    def __init__(self, packages, generation):
         self.generation = generation
-        self.files = install(f"{server.url}foundry/module.json")
+        self.files = packages["module"]
         self.module = json.loads(self.files["module.json"])
-        self.system = json.loads(install(f"{server.url}foundry/system.json")["system.json"])
+        self.system = json.loads(packages["system"]["system.json"])
         self.translations = [json.loads(self.files[each["path"]]) for each in self.module["languages"]]
         self.sources = {
             f"User.{user_id(name)}": {"_id": user_id(name), "name": name, "role": role} for name, role in ROLES.items()

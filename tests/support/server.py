@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -94,6 +95,11 @@ class Server:
     @property
     def url(self):
         return f"http://127.0.0.1:{self.port}/"
+
+    @property
+    def printed_keys(self):
+        """The starter table's `gm`, `invite` and `spectator` keys, as the server printed them when it started."""
+        return {seat: key for key, seat in re.findall(r"#(\w+\.(gm|invite|spectator)\.\S+)", self.out)}
 
     def keys(self, *name):
         """`gm_key`, `invite_key` and `spectator_key` of the named table, or of the first."""
