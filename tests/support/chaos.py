@@ -15,7 +15,8 @@ from support import campaign
 from support.house_content import random_content
 from support.play import Play
 
-BOOK = COMMANDS | QUERIES
+# Sorted, since ops are declared in the order that their files happen to be imported, and a seed must give one game.
+BOOK = dict(sorted((COMMANDS | QUERIES).items()))
 SHAPES = {op: inspect.type_info(rule.args) for op, rule in BOOK.items()}
 OFTEN = {
     "attack": 25,
