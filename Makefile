@@ -7,7 +7,7 @@ WORKERS ?= $(shell expr 2 '*' $$(getconf _NPROCESSORS_ONLN))
 # Without bytecode, each of the many processes that the tests start would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test check faults lint generate web bench lint-python lint-plugins test-python test-plugins test-rules
+.PHONY: run test check faults platforms lint generate web bench lint-python lint-plugins test-python test-plugins test-rules
 
 run: web
 	$(BIN)/d6table serve $(ARGS)
@@ -29,11 +29,15 @@ test-plugins: .venv/running plugins/node_modules
 test-rules: .venv/testing
 	$(BIN)/pytest -q -n auto --dist worksteal tests/rules
 
-# Every file that has a long form, and the types as other systems see them.
+# Every file that has a long form.
 faults: .venv/programs web
 	D6TABLE_TEST_LONG=1 $(BIN)/pytest -q $$(grep -l D6TABLE_TEST_LONG tests/*/test_*.py)
-	$(BIN)/mypy --platform win32
-	$(BIN)/mypy --platform darwin
+
+# The types hold on Windows and macOS, and every dependency has a wheel there.
+platforms: .venv/testing
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
+	$(BIN)/mypy --platform darwin --cache-dir .mypy_cache/darwin
+	$(BIN)/python tools/check_wheels.py
 
 lint: lint-python lint-plugins
 

@@ -12,10 +12,8 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 AXE = Path(__file__).parents[2] / "plugins/node_modules/axe-core/axe.min.js"
 SCHEMES = "light", "dark"
 ABOUT_COLOUR = ["color-contrast", "link-in-text-block"]
-# What lies behind a modal dialog is inert, and axe would take long to find that out for each element.
-FINDINGS = """async (modal, only) => {
-    const options = { preload: false, resultTypes: ["violations"], runOnly: only ?? undefined };
-    const { violations } = await axe.run(modal.length === 1 ? modal[0] : document, options);
+FINDINGS = """async (only) => {
+    const { violations } = await axe.run({ preload: false, resultTypes: ["violations"], runOnly: only ?? undefined });
     return violations
         .flatMap(({ nodes }) => nodes.map(({ html, failureSummary }) => `${html} ${failureSummary}`))
         .map((finding) => finding.replace(/\\s+/g, " "));
@@ -34,8 +32,7 @@ async def test_no_screen_has_a_finding_or_scrolls_sideways(visit, links, width, 
         is_dark = await page.evaluate("matchMedia('(prefers-color-scheme: dark)').matches")
         for scheme, rules in zip(SCHEMES[::-1] if is_dark else SCHEMES, (None, ABOUT_COLOUR), strict=True):
             await page.emulate_media(color_scheme=scheme)
-            found = await page.locator("dialog:modal").evaluate_all(FINDINGS, rules)
-            findings.extend(f"{name}, {scheme}: {each}" for each in found)
+            findings.extend(f"{name}, {scheme}: {each}" for each in await page.evaluate(FINDINGS, rules))
         if await page.evaluate("document.documentElement.scrollWidth") > width:
             findings.append(f"{name} scrolls sideways")
         if await page.locator("d6-campaign").evaluate_all("all => all.some((it) => it.scrollWidth > it.clientWidth)"):
