@@ -71,14 +71,16 @@ async def test_nested_arguments_need_no_json(gm, player):
 OPEN_EACH_FORM = """async (names) => {
     const drawn = () => new Promise((done) => setTimeout(done));
     const [stage] = deep.all("d6-stage");
-    const list = deep.all("button").find((each) => deep.nameOf(each) === "All commands");
     const inDialog = (selector) => stage.shadowRoot.querySelector(selector);
+    // The list is slow to draw, so what each of its buttons opens is held back until all have been pressed.
+    const list = inDialog("d6-commands");
+    const dialogs = [];
+    list.addEventListener("d6-open", (event) => (event.stopPropagation(), dialogs.push(event.detail)));
+    const choices = [...list.shadowRoot.querySelectorAll("span")];
+    for (const name of names) choices.find((each) => each.textContent === name).click();
     const opened = [];
-    for (const name of names) {
-        list.click();
-        await drawn();
-        const choices = [...inDialog("d6-commands").shadowRoot.querySelectorAll("span")];
-        choices.find((each) => each.textContent === name).click();
+    for (const detail of dialogs) {
+        stage.dispatchEvent(new CustomEvent("d6-open", { detail }));
         await drawn();
         const labels = [...inDialog("d6-form").shadowRoot.querySelectorAll("label span")];
         opened.push([inDialog("h2").textContent, labels.some((each) => each.textContent === "Label")]);
@@ -92,9 +94,8 @@ async def test_every_command_has_a_form(gm, server, links):
         await switch_on(table)
     commands = (await (await gm.page.request.get(f"{server.url}schema.json")).json())["commands"]
     await gm.select("Anvil")
-    # The first dialog waits for its script.
     await gm.press("All commands")
-    await gm.press("Close")
+    await expect(gm.dialog.get_by_role("searchbox")).to_be_visible()
 
     for_programs = {"dice.contribute", "seat.grant", "seat.admit", "encounter.import", "map.import"}
     own_screen = re.compile(r"^(move$|(walls?|zone|door|portrait|journal)\.|fog\.(reveal|cover)$)")

@@ -54,8 +54,8 @@ async def undo_since(gm, seq):
         await gm.command("undo")
 
 
-def applied(seat):
-    return sum(msgpack.unpackb(frame)["type"] == "done" for frame in seat.frames)
+def applied(frames):
+    return sum(msgpack.unpackb(frame)["type"] == "done" for frame in frames)
 
 
 @pytest.mark.parametrize("role", ["gm", "player"])
@@ -73,11 +73,11 @@ async def test_a_double_click_on_any_button_does_one_thing(visit, link, links, r
         async for show in screens(seat, gm):
             await show()
             while button := await seat.page.evaluate("sweep.next()"):
-                before, seq = applied(seat), gm.seq
+                before, seq = len(seat.frames), gm.seq
                 await double_click(button["spot"])
                 while spot := await seat.page.evaluate("sweep.onward()"):
                     await double_click(spot)
-                count = applied(seat) - before
+                count = applied(seat.frames[before:])
                 doubled += [button["name"]] * (count > 1)
                 done += count
                 await undo_since(gm, seq)

@@ -29,7 +29,7 @@ def attempts(play, seats, seat):
             if action.get("args", {}).get("character") == "adept":
                 suggested = {name: value for name, value in action.get("form", {}).items() if value is not None}
                 yield action["op"], action["args"] | suggested
-    for op, rule in COMMANDS.items():
+    for op, rule in sorted(COMMANDS.items()):
         if rule.who != "gm" and (fields := {"character", "attacker"} & {*rule.args.__struct_fields__}):
             for _ in range(40):
                 args = chaos.struct(SHAPES[op]) | dict.fromkeys(fields, "adept")

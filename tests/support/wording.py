@@ -12,7 +12,7 @@ JARGON = {
     "a regular expression": r"\[a-z|\[0-9|\\[Sdn]|\(\?",
     "a sign after the dollar": r"\$-",
     "a Python value": r"\(['\"]|\[['\"]|\{['\"]|<\w+ object",
-    "an op": "|".join(rf"\b{re.escape(op)}\b" for op in COMMANDS | QUERIES if "." in op),
+    "an op": rf"\b({'|'.join(re.escape(op) for op in COMMANDS | QUERIES if '.' in op)})\b",
     "the wire's words": r"\bids?\b|\bop\b|\bquery\b|The result\b",
 }
 ECHO = re.compile(r"“[^”]*”|(?<![\w(\[{])'[^']*'(?!\w)")
