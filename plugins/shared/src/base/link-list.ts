@@ -37,21 +37,25 @@ export class LinkList {
   /** A `secret` link is not shown until it is asked for, since the screen may be shared. */
   row(name: string, link: string, { extras = [] as unknown[], secret = false } = {}) {
     const scanning = this.scanning === link;
-    const copy = ({ target }: Event) => this.copy(link, (target as Element).parentElement?.querySelector("input"));
     const toggle = () => {
       this.scanning = scanning ? undefined : link;
       this.element.requestUpdate();
     };
-    const field = html`<input class="grow figure" aria-label=${t("Link")} readonly .value=${link} />
-      <button @click=${copy}>${t(this.copied === link ? "Copied" : "Copy")}</button>`;
     return html`<section class="link stack" aria-label=${name}>
       <div class="row"><h3 class="grow">${name}</h3>${extras}</div>
       <div class="row">
-        ${secret && !scanning ? nothing : field}
+        ${secret && !scanning ? nothing : this.field(link)}
         <button aria-expanded=${scanning} @click=${toggle}>${t(secret ? "Show link and QR code" : "QR code")}</button>
       </div>
       ${scanning ? qrCode(link, t("QR code: {name}", { name })) : nothing}
     </section>`;
+  }
+
+  /** The link and its Copy button, for a `row`. */
+  field(link: string) {
+    const copy = ({ target }: Event) => this.copy(link, (target as Element).parentElement?.querySelector("input"));
+    return html`<input class="grow figure" aria-label=${t("Link")} readonly .value=${link} />
+      <button @click=${copy}>${t(this.copied === link ? "Copied" : "Copy")}</button>`;
   }
 
   private async copy(link: string, input?: HTMLInputElement | null): Promise<void> {

@@ -3,8 +3,8 @@
 import { css, html, LitElement, type PropertyValues } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import MarkdownIt, { type Token } from "markdown-it";
-import { isWebAddress, NEW_TAB } from "./links.ts";
 import { common } from "./styles.ts";
+import { isWebAddress, NEW_TAB } from "./web-addresses.ts";
 
 const parser = new MarkdownIt({ html: false, linkify: true });
 

@@ -1,8 +1,8 @@
-import { css, html, nothing } from "lit";
+import { html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { addressToShare } from "../client/links.ts";
 import { TableElement } from "./element.ts";
-import { warnIfLocal } from "./link-list.ts";
+import { LinkList, warnIfLocal } from "./link-list.ts";
 import { qrCode } from "./qr-code.ts";
 import { common } from "./styles.ts";
 import { t } from "./words.ts";
@@ -10,16 +10,9 @@ import { t } from "./words.ts";
 /** This seat's own link as a QR code, to carry it to a phone. */
 @customElement("d6-own-link")
 export class OwnLink extends TableElement {
-  static override styles = [
-    common,
-    css`
-      svg {
-        width: min(280px, 100%);
-        justify-self: center;
-      }
-    `,
-  ];
+  static override styles = [common, LinkList.styles];
 
+  private readonly list = new LinkList(this);
   @state() private address?: string;
 
   protected override async firstUpdated(): Promise<void> {
@@ -33,8 +26,10 @@ export class OwnLink extends TableElement {
     return html`<div class="stack">
       <p>${t("Scan this with your phone's camera. It opens your seat, so keep it to yourself.")}</p>
       ${warnIfLocal(address)}
-      ${qrCode(link, t("QR code: your seat"))}
-      <input class="figure" aria-label=${t("Link")} readonly .value=${link} />
+      <div class="link stack">
+        ${qrCode(link, t("QR code: your seat"))}
+        <div class="row">${this.list.field(link)}</div>
+      </div>
     </div>`;
   }
 }

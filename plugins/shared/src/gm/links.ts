@@ -5,7 +5,6 @@ import { LinkList, warnIfLocal } from "../base/link-list.ts";
 import { LiveQuery } from "../base/live-query.ts";
 import { presenceTag } from "../base/readouts.ts";
 import { common } from "../base/styles.ts";
-
 import { t, title } from "../base/words.ts";
 import { addressToShare } from "../client/links.ts";
 import { PARTS, WHOLE } from "../client/overlay-parts.ts";
