@@ -4,17 +4,15 @@ import { TableElement } from "../base/element.ts";
 import { boostMark, modifierList } from "../base/readouts.ts";
 import { common } from "../base/styles.ts";
 import { dotted, effectOf, percent, t } from "../base/words.ts";
-import { reasonFor } from "../client/client.ts";
 import type { Args, SheetPool } from "../client/messages.ts";
 import { control } from "../forms/controls.ts";
-import { fieldsFor } from "../forms/recipes.ts";
 import { followVisibility, visibilityOf } from "../log/visibility.ts";
 import { visibilityMenu, visibilityStyles } from "../log/visibility-menu.ts";
+import { type RollSettings, settingFields } from "./roll-settings.ts";
 import { SkillOdds } from "./skill-odds.ts";
 
 /** Until a difficulty is set, chances are shown against this one. */
 const YARDSTICK = 3;
-const SETTINGS = ["difficulty", "chi", "lucky", "situation"];
 
 /** A character's attributes and skills. One tap rolls any of them, with the settings above. */
 @customElement("d6-skills")
@@ -126,7 +124,7 @@ export class Skills extends TableElement {
 
   @property() character!: string;
   @property({ attribute: false }) pools: Record<string, SheetPool> = {};
-  @state() private settings: Args = {};
+  @state() private settings: RollSettings = {};
   @state() private everySkill = false;
   @state() private pointedAt?: string;
 
@@ -142,7 +140,7 @@ export class Skills extends TableElement {
   }
 
   private get difficulty(): number {
-    return Number(this.settings.difficulty ?? YARDSTICK);
+    return this.settings.difficulty ?? YARDSTICK;
   }
 
   private get args(): Args {
@@ -150,21 +148,15 @@ export class Skills extends TableElement {
   }
 
   protected override watched(): unknown[] {
-    const { state, client, schema } = this.table;
+    const { state, client } = this.table;
     return [
       state.characters[this.character]?.traits,
       state.options,
       state.modules,
       state.house,
-      schema,
       client.status,
       client.slow,
     ];
-  }
-
-  /** The settings are fields of the `roll` command. If they cannot be fetched, a tap still rolls. */
-  protected override firstUpdated(): void {
-    this.table.loadSchema().catch(reasonFor);
   }
 
   protected override willUpdate(changed: PropertyValues): void {
@@ -181,13 +173,13 @@ export class Skills extends TableElement {
   }
 
   override render() {
-    const keep = ({ visibility: _, character: __, ...settings }: Args) => {
+    const keep = (settings: RollSettings) => {
       this.settings = settings;
     };
     const toggle = () => {
       this.everySkill = !this.everySkill;
     };
-    const settings = fieldsFor(this.table, "roll", this.args, keep).filter(({ name }) => SETTINGS.includes(name));
+    const settings = settingFields(this.table, this.character, this.settings, keep);
     const pools = this.shown;
     const modifiers = pools.flatMap(([id]) => this.odds.of(id)?.modifiers ?? []);
     const distinct = new Map(modifiers.map((each) => [each.source + effectOf(each), each]));
