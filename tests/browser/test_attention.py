@@ -13,6 +13,7 @@ LISTEN = """
     const start = OscillatorNode.prototype.start;
     OscillatorNode.prototype.start = function (at) {
         if (this.frequency.value < 700) heard("chime");
+        window.audio = this.context;
         start.call(this, at);
     };
     navigator.vibrate = () => heard("vibration");
@@ -64,6 +65,10 @@ async def test_each_call_is_signalled_once_in_one_tab_by_what_is_switched_on(pla
         await gm.command("override", target="kestrel", field="attributes.instincts", value=9)
         await gm.command("combat.start", combatants=["kestrel", "gunman-1"])
         await ear.hears("chime", "vibration", "Your turn, Kestrel")
+
+        # Whichever tab chimed lets its audio rest.
+        for tab in (player, other):
+            await tab.page.wait_for_function("() => (window.audio?.state ?? 'suspended') === 'suspended'")
 
         await other.page.close()
         await player.page.reload()
