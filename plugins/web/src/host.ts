@@ -37,8 +37,18 @@ export class Host extends LitElement {
       main.stack {
         gap: 16px;
       }
+      header.row {
+        gap: 12px;
+        padding-bottom: 20px;
+        background: repeating-conic-gradient(var(--d6-accent) 0 25%, transparent 0 50%) 0 100% / 10px 10px repeat-x;
+      }
+      header img {
+        width: 34px;
+      }
       h1 {
         font-size: 22px;
+        letter-spacing: 0.1em;
+        text-transform: uppercase;
       }
       .card {
         padding: 12px 16px;
@@ -148,7 +158,7 @@ export class Host extends LitElement {
   override render() {
     const { tables, busy, refusal } = this;
     return html`<main class="stack">
-      <h1>${t("Your tables")}</h1>
+      <header class="row"><img src="icon.svg" alt="d6table" /><h1>${t("Your tables")}</h1></header>
       ${refusal ? html`<p class="refusal" role="alert">${refusal}</p>` : nothing}
       <p class="muted" role="status">${busy ?? (tables && t("This page is for the owner of the server. Keep its link to yourself."))}</p>
       ${tables ? html`<div class="stack" ?inert=${Boolean(busy)}>${this.everything(tables)}</div>` : nothing}
