@@ -81,7 +81,9 @@ export function roundsChart(report?: RehearsalReport) {
   const total = ({ friend, foe, draw }: WinShares) => friend + foe + draw;
   const [tallest, count] = [Math.max(...ended.map(total), 0.01), Math.max(ended.length, FEWEST_COLUMNS)];
   const column = (_: unknown, place: number) => {
-    const shares = ended[place] ?? { friend: 0, foe: 0, draw: 0 };
+    const shares = ended[place];
+    // The last round stands for all later ones, so the columns after it only keep its width.
+    if (!shares) return html`<li aria-hidden="true"><svg></svg></li>`;
     const round = `${place + 1}${place + 1 === ended.length ? "+" : ""}`;
     const label = t("{share} end in round {round}", { share: percent(total(shares)), round });
     return html`<li aria-label=${label} title=${label}>
