@@ -1,4 +1,4 @@
-import { Refusal, reasonFor } from "../client/client.ts";
+import { type Client, Refusal, reasonFor } from "../client/client.ts";
 import type { Answer } from "../client/messages.ts";
 import type { Queries } from "../generated/schema.ts";
 import type { TableElement } from "./element.ts";
@@ -14,6 +14,18 @@ interface Manner {
   throttled?: boolean;
   /** The milliseconds between two such questions. */
   pace?: number;
+}
+
+/** The questions that each client has out, by their words and the change at which they were asked. */
+const pending = new WeakMap<Client, Map<string, Promise<unknown>>>();
+
+/** Several components show one character's sheet, and the server need only be asked once. */
+function sharedQuery<Op extends keyof Queries>(client: Client, op: Op, args: Queries[Op]): Promise<Answer<Op>> {
+  const questions = pending.get(client) ?? new Map();
+  const key = JSON.stringify([client.seq, op, args]);
+  const answer = questions.get(key) ?? client.query(op, args).finally(() => questions.delete(key));
+  pending.set(client, questions.set(key, answer));
+  return answer;
 }
 
 /** Keeps the answer to a query current as its arguments and the table change, with one request out at a time. */
@@ -58,7 +70,7 @@ export class LiveQuery<Op extends keyof Queries> {
     this.waiting = true;
     if (this.manner.paced || this.manner.throttled) this.rest();
     try {
-      const answer = await this.host.table.client.query(this.op, args);
+      const answer = await sharedQuery(this.host.table.client, this.op, args);
       // An answer that has not changed stays the same object, so that what is drawn from it is left alone.
       if (JSON.stringify(answer) !== JSON.stringify(this.answer)) this.answer = answer;
       this.answered = args;
