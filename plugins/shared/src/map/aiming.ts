@@ -45,9 +45,9 @@ export class Aiming {
     return token?.lost || !this.shooter() ? undefined : token;
   }
 
-  /** Why the weapon cannot be used on anyone. */
+  /** Why the weapon cannot be used on anyone, unless it is a prompt, which speaks for itself. */
   get trouble(): string | undefined {
-    return this.chances.refusal;
+    return Object.keys(this.view.table.state.prompts).length ? undefined : this.chances.refusal;
   }
 
   overlay() {

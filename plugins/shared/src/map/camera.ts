@@ -101,8 +101,12 @@ export class Camera {
   }
 
   fit(box: Box, most = MOST_WHEN_FITTING): void {
+    this.centreOn(box, Math.min(this.scaleFor(box), most));
+  }
+
+  centreOn(box: Box, scale = this.live.k): void {
     const { top, height } = this.clear;
-    const middle = zoomIdentity.translate(this.width / 2, top + height / 2).scale(Math.min(this.scaleFor(box), most));
+    const middle = zoomIdentity.translate(this.width / 2, top + height / 2).scale(scale);
     this.moveTo(middle.translate(-(box.left + box.right) / 2, -(box.top + box.bottom) / 2));
   }
 

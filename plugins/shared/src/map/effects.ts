@@ -66,9 +66,10 @@ export class Effects implements ReactiveController {
     return token?.lost ? undefined : token?.at;
   }
 
-  private shot({ kind, actor, target, effect = -1 }: Entry): Effect | undefined {
+  private shot({ kind, actor, target, effect }: Entry): Effect | undefined {
     const [from, to] = [this.placeOf(actor), this.placeOf(target)];
-    if (kind !== "attack" || !from || !to) return undefined;
+    // An attack that waits on a reaction has no effect yet.
+    if (kind !== "attack" || effect === undefined || !from || !to) return undefined;
     const hit = effect >= 0;
     const [muzzle, end] = [between(from, to, Math.min(0.6 / metresBetween(from, to), 0.5)), hit ? to : past(from, to)];
     return () => svg`<path class="shot ${hit ? "hit" : "miss"}" d=${line([muzzle, end])}></path>

@@ -50,12 +50,13 @@ export class Framing {
     if (size === last.size && width === last.width && height === last.height && tokens === last.tokens) return;
     camera.confineTo(map.width, map.height);
     const people = tokens.filter(({ lost, kind }) => !lost && kind !== "cover");
+    const close = boxAround(placesOf(people), MARGIN.close);
     const hasMoved = ({ id, at }: Token) => String(tokenFor(last.tokens ?? [], id)?.at) !== String(at);
     const hasLeft = people.some((token) => hasMoved(token) && !camera.shows(token.at));
     this.lowest = Math.min(this.lowest, height);
     const isStale = hasLeft || width !== last.width || height > this.lowest * WORTH_REFITTING;
     if (size !== last.size || (isStale && !camera.steered)) {
-      const [{ known }, close] = [this, boxAround(placesOf(people), MARGIN.close)];
+      const { known } = this;
       const isPreparing = table.isGm && !table.state.combat;
       const gain = Math.min(camera.scaleFor(close), ROOMY) / camera.scaleFor(known);
       if (people.length && !isPreparing && gain > WORTH_CROPPING) this.crop(close);
@@ -63,6 +64,7 @@ export class Framing {
       camera.steered = false;
       this.lowest = height;
     } else if (height !== last.height) {
+      if (!camera.steered && !people.every(({ at }) => camera.shows(at))) camera.centreOn(close);
       const selected = tokenFor(tokens, selection[0]);
       if (selected) camera.reveal(selected.at);
     }

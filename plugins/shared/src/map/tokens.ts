@@ -5,7 +5,7 @@ import { repeat } from "lit/directives/repeat.js";
 import { pointsOf, stateOf, toneOf } from "../base/readouts.ts";
 import { t, title } from "../base/words.ts";
 import { drawingOf, portraitAt } from "../emblems/badge.ts";
-import { radiusOf, type Token } from "./scene.ts";
+import { radiusOf, type Token, tokenFor } from "./scene.ts";
 import { type Box, boxAround, LABEL_HEIGHT, labelWidth, overlap, pinned } from "./shapes.ts";
 
 /** Each is drawn with this radius, and scaled to its own. */
@@ -82,11 +82,11 @@ function figure(token: Token, pixel: number, acting: boolean, selected: boolean)
 }
 
 /** Names under tokens, but none over another name or token. The first in the list have the first claim. */
-function names(tokens: readonly Token[], pixel: number) {
+function names(tokens: readonly Token[], pixel: number, targets: Token["side"]) {
   const taken: Box[] = tokens.map((token) => {
     const box = boxAround([token.at], radiusOf(token, pixel) * 0.8);
-    // The chance to hit goes above a foe.
-    return token.side === "foe" ? { ...box, top: box.top - (LABEL_HEIGHT + 4) * pixel } : box;
+    // The chance to hit goes above a target.
+    return token.side === targets ? { ...box, top: box.top - (LABEL_HEIGHT + 4) * pixel } : box;
   });
   return tokens.map((token) => {
     const { thing, at } = token;
@@ -110,5 +110,6 @@ export function tokenLayer(tokens: readonly Token[], pixel: number, selection: r
     return guard(from, () => figure(token, pixel, acting, selected));
   };
   const byRank = tokens.toSorted((a, b) => rank(a) - rank(b));
-  return svg`<g aria-hidden="true">${names(byRank, pixel)}</g>${repeat(tokens, ({ id }) => id, drawn)}`;
+  const targets = tokenFor(tokens, selection[0])?.side === "foe" ? "friend" : "foe";
+  return svg`<g aria-hidden="true">${names(byRank, pixel, targets)}</g>${repeat(tokens, ({ id }) => id, drawn)}`;
 }
