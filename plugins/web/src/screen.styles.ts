@@ -29,6 +29,9 @@ export const layout = css`
     margin: -4px;
     padding: 4px;
   }
+  main.prompted > .action {
+    max-height: 86dvh;
+  }
   /* What must be answered comes first, since the rest may be out of sight. */
   d6-fight,
   d6-quick-rolls {
@@ -131,7 +134,8 @@ export const layout = css`
       grid-template: "action" auto "pane" minmax(0, 1fr) "latest" auto / minmax(0, 1fr);
       padding: 6px 8px 0;
     }
-    .action {
+    .action,
+    main.prompted > .action {
       max-height: 56dvh;
     }
     .roster,
@@ -240,7 +244,8 @@ export const layout = css`
     .middle:has(d6-map-loader) {
       margin: -4px -6px -4px 0;
     }
-    .action {
+    .action,
+    main.prompted > .action {
       max-height: none;
     }
     .latest {

@@ -171,7 +171,7 @@ export class Screen extends TableElement {
         @d6-campaign=${this.toCampaign} @d6-page=${({ detail }: Request<"d6-page">) => this.show(detail)}>
         <div class="action">
           ${this.drawPlace(NOTICES, selected)}
-          ${encounter ? nothing : html`<d6-fight .table=${table}></d6-fight>`}<d6-prompts .table=${table}></d6-prompts>
+          ${encounter ? nothing : html`<d6-fight ?compact=${NARROW.matches} .table=${table}></d6-fight>`}<d6-prompts .table=${table}></d6-prompts>
           <d6-purchases .table=${table}></d6-purchases>
           ${quick ? html`<d6-quick-rolls .table=${table} .character=${this.character}></d6-quick-rolls>` : nothing}
         </div>

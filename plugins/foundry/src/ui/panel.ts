@@ -17,7 +17,7 @@ export class Panel extends SeatedElement {
       :host {
         display: flex;
         flex-direction: column;
-        gap: 10px;
+        gap: 6px;
         height: 100%;
       }
       nav.row {
@@ -101,7 +101,8 @@ export class Panel extends SeatedElement {
     return html`${table.isGm ? html`<d6-gm-tools .table=${table}></d6-gm-tools>` : nothing}
       <div @d6-page=${turn}>
         ${NOTICES.map((draw) => draw(place))}
-        <d6-fight .table=${table}></d6-fight><d6-prompts .table=${table}></d6-prompts><d6-purchases .table=${table}></d6-purchases>
+        <d6-prompts .table=${table}></d6-prompts><d6-purchases .table=${table}></d6-purchases>
+        <d6-fight compact .table=${table}></d6-fight>
       </div>
       <nav class="row">
         ${tab("roster", t("Roster"))} ${subject && tab("sheet", t("Sheet"))}

@@ -5,7 +5,7 @@ import { BEFORE_A_FIGHT } from "../places.ts";
 import "./next-step.ts";
 import "./tactician.ts";
 import { css, html, nothing } from "lit";
-import { customElement } from "lit/decorators.js";
+import { customElement, property, state } from "lit/decorators.js";
 import { actionButton } from "../base/action-button.ts";
 import { TableElement } from "../base/element.ts";
 import { LiveQuery } from "../base/live-query.ts";
@@ -68,9 +68,9 @@ export class Fight extends TableElement {
         font-size: 34px;
       }
       .turn strong {
-        flex: 1 1 90px;
         overflow: hidden;
         font-size: 16px;
+        line-height: 1.2;
         text-overflow: ellipsis;
         white-space: nowrap;
       }
@@ -78,7 +78,12 @@ export class Fight extends TableElement {
         gap: 4px;
       }
       .turn > .row:first-child {
+        flex-wrap: nowrap;
         column-gap: 8px;
+      }
+      .whose {
+        display: grid;
+        grid-template-columns: minmax(0, 1fr);
       }
       .turn > .steps {
         align-items: stretch;
@@ -104,7 +109,7 @@ export class Fight extends TableElement {
       .held {
         margin-top: 6px;
       }
-      @media (max-width: 1039px) {
+      :host([compact]) {
         section {
           grid-template: "heading order menu" "turn turn turn" / auto minmax(0, 1fr) auto;
           margin-bottom: 4px;
@@ -136,7 +141,14 @@ export class Fight extends TableElement {
         .turn .face {
           display: none;
         }
+        .whose {
+          display: flex;
+          flex-wrap: wrap;
+          align-items: center;
+          gap: 0 8px;
+        }
         .turn strong {
+          flex: 1 1 auto;
           font-size: 14px;
         }
         .steps > button.large {
@@ -162,12 +174,21 @@ export class Fight extends TableElement {
     `,
   ];
 
+  /** For a phone, or a window that has more to show. */
+  @property({ type: Boolean }) compact = false;
+
+  /** Whose menu has been reached for. Until then, the server is not asked which of its choices are open. */
+  @state() private choosing?: string;
+
   private readonly sheet = new LiveQuery(this, "sheet", () => this.acting && { character: this.acting.id });
 
   private readonly choices = CHOICES.map(([label, op]) => ({
     label,
     op,
-    preview: new LiveQuery(this, "preview", () => this.acting && { op, args: { character: this.acting.id } }),
+    preview: new LiveQuery(this, "preview", () => {
+      const character = this.acting?.id;
+      return character && character === this.choosing ? { op, args: { character } } : undefined;
+    }),
   }));
 
   /** Whose turn it is, if this seat acts for them. */
@@ -196,7 +217,7 @@ export class Fight extends TableElement {
         <span class="caption">${this.value("combat", "segment", t("Segment {segment}", { segment }))}</span>
       </div>
       ${isGm ? menu : nothing}
-      <d6-order .table=${table}></d6-order>
+      <d6-order ?compact=${this.compact} .table=${table}></d6-order>
       <div class="now" aria-live="polite">
         ${this.acting && this.turn(this.acting, combat)}
         ${holding.length ? html`<div class="row held">${holding.map(stepIn)}</div>` : nothing}
@@ -218,20 +239,30 @@ export class Fight extends TableElement {
     </div>`;
     const declared = t("Actions left: {left} of {all}", { left: actions_left ?? 0, all: tally?.declared ?? 0 });
     const next = () => this.send("combat.next", { turn, round, segment });
+    const reach = () => {
+      this.choosing = character;
+    };
     const spent = actions_left === 0;
     const isAdvised = isGm && npc;
     const likely = isAdvised ? "" : "primary large";
-    const status = html`<span class=${finished ? "muted" : "caption"}>${finished ?? declared}</span>`;
+    // The tactician's sentence already says why an NPC can do no more.
+    const status =
+      isAdvised && finished
+        ? nothing
+        : html`<span class=${finished ? "muted" : "caption"}>${finished ?? declared}</span>`;
     return html`<div class="turn ${isAdvised ? "advised" : ""}">
       <div class="row">
-        ${badge(table, acting)}<strong>${t(isGm ? "{name}'s turn" : "Your turn, {name}", { name })}</strong>
-        ${actions_left !== null ? status : isAdvised ? nothing : declaring}
+        ${badge(table, acting)}
+        <div class="grow whose">
+          <strong>${t(isGm ? "{name}'s turn" : "Your turn, {name}", { name })}</strong>
+          ${actions_left !== null ? status : isAdvised ? nothing : declaring}
+        </div>
       </div>
-      ${isAdvised ? html`<d6-tactician .table=${table}></d6-tactician>` : nothing}
+      ${isAdvised ? html`<d6-tactician ?compact=${this.compact} .table=${table}></d6-tactician>` : nothing}
       <div class="row steps">
         ${iconButton(t("Attack"), mdiCrosshairs, () => this.openAttack(character), spent ? "" : likely)}
         ${iconButton(t(isGm ? "Next turn" : "End turn"), mdiSkipNext, next, spent ? likely : "")}
-        <d6-menu label=${t("Other ways to spend the turn")} look="iconic">
+        <d6-menu label=${t("Other ways to spend the turn")} look="iconic" @pointerenter=${reach} @focusin=${reach}>
           ${this.choices.map(({ label, op, preview }) => actionButton(t(label), preview.refusal, () => this.send(op, { character }), ""))}
           ${actions_left === null && isAdvised ? declaring : nothing}
         </d6-menu>

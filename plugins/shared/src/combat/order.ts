@@ -84,7 +84,7 @@ export class Order extends TableElement {
         outline-offset: -2px;
       }
       /* A small screen has room for one row, which scrolls to whoever has the turn. */
-      @media (min-width: 1040px) {
+      :host(:not([compact])) {
         ol {
           display: grid;
           grid-template-columns: repeat(auto-fill, minmax(56px, 1fr));
@@ -94,7 +94,7 @@ export class Order extends TableElement {
           width: auto;
         }
       }
-      @media (max-width: 1039px) {
+      :host([compact]) {
         ol {
           scrollbar-width: none;
         }

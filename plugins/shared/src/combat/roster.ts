@@ -33,7 +33,7 @@ export class Roster extends TableElement {
         align-items: center;
         gap: 8px;
         min-height: 44px;
-        padding: 4px 8px 4px 6px;
+        padding: 4px 8px;
         border: 1px solid transparent;
         background: var(--d6-panel);
         /* A table may have hundreds, and only those in view are worth laying out. */
@@ -88,8 +88,16 @@ export class Roster extends TableElement {
         height: 4px;
       }
       .turn {
-        color: var(--d6-accent);
-        font-size: 11px;
+        position: absolute;
+        left: 0;
+        width: 7px;
+        height: 18px;
+        background: var(--d6-accent);
+        clip-path: polygon(0 0, 100% 50%, 0 100%);
+      }
+      /* It keeps its place, so that a new turn does not lay out every card again. */
+      .idle {
+        visibility: hidden;
       }
       button.aim {
         width: 28px;
@@ -155,10 +163,10 @@ export class Roster extends TableElement {
     const isNoted = points && tone !== "unseen";
     return html`<li class="${state && tone === "plain" ? "down" : ""} ${thing.hidden ? "hidden" : ""}" aria-label=${name}
       aria-current=${id === this.selected}>
+      <span class="turn ${acting ? "" : "idle"}" role="img" aria-label=${t("Their turn")}></span>
       ${badge(this.table, thing)}
       <div class="grow">
         <div class="row">
-          ${acting ? html`<span class="turn" role="img" aria-label=${t("Their turn")}>▶</span>` : nothing}
           ${heading}
           ${isNoted ? nothing : health}
           ${points && fraction(this.value(id, points.field, points.left), points.most)}
@@ -198,9 +206,10 @@ export class Roster extends TableElement {
       return html`<button class="small ${attacker ? "" : "primary"}" aria-label=${t("Take {name}", { name })}
         @click=${take}>${t("Take")}</button>`;
     }
-    if (!attacker || id === attacker.id || id === attacker.landmate) return nothing;
+    if (!attacker) return nothing;
+    const look = id === attacker.id || id === attacker.landmate ? "idle" : "";
     const label = t("Attack {name}", { name });
     const attack = () => this.openAttack(this.selected ?? "", { target: id });
-    return html`<button class="bare aim" aria-label=${label} title=${label} @click=${attack}>${icon(mdiCrosshairs)}</button>`;
+    return html`<button class="bare aim ${look}" aria-label=${label} title=${label} @click=${attack}>${icon(mdiCrosshairs)}</button>`;
   }
 }

@@ -34,7 +34,7 @@ export class Tactician extends TableElement {
         line-height: 1.3;
         margin-right: 4px;
       }
-      @media (max-width: 1039px) {
+      :host([compact]) {
         p {
           min-height: 2.6em;
         }
