@@ -1,10 +1,7 @@
 /** Which of the log's entries share a card. */
-import type { Entry } from "./shared.ts";
+import { attackOf, continues, type Entry, ends, isReaction } from "./shared.ts";
 
 const ASIDES = new Set(["turn", "seat", "declare"]);
-/** What an attack waits on, and what comes of it. */
-const SEQUELS = new Set(["points", "karma", "soak", "miss", "blast"]);
-const ENDINGS = new Set(["undo", "combat"]);
 
 /** The entries that belong in chat, change by change. */
 export function changesIn(log: readonly Entry[]): Entry[][] {
@@ -15,25 +12,8 @@ export function changesIn(log: readonly Entry[]): Entry[][] {
   return [...changes.values()];
 }
 
-const attackIn = (entries: Entry[]) => entries.findLast(({ kind }) => kind === "attack");
-
 /** The entry whose actor a card speaks for. A target's dodge may come before the attack on them. */
-export const leadOf = (entries: Entry[]): Partial<Entry> => attackIn(entries) ?? entries[0] ?? {};
-
-const involves = (exchange: Entry[], id?: string) =>
-  id !== undefined && exchange.some(({ actor, target }) => id === actor || id === target);
-
-/** Only its words tell it from another roll. It comes before the attack's dice. */
-const isReaction = ([first]: Entry[]) => first?.kind === "roll" && / as a (full )?reaction/.test(first.text);
-
-function continues(exchange: Entry[], change: Entry[]): boolean {
-  const [begun, attack] = [attackIn(exchange), attackIn(change)];
-  // An attack that waits on a reaction is logged twice: without dice, and then with them.
-  if (attack) return Boolean(attack.faces && !begun?.faces && (!begun || attack.actor === begun.actor));
-  if (isReaction(change)) return !begun?.faces;
-  const { kind = "", actor, source } = change[0] ?? {};
-  return involves(exchange, source) || (SEQUELS.has(kind) && involves(exchange, actor));
-}
+export const leadOf = (entries: Entry[]): Partial<Entry> => attackOf(entries) ?? entries[0] ?? {};
 
 /** Joins an attack to the answers that it waited on, whatever others say or roll meanwhile. */
 export function exchangesIn(changes: Entry[][]): Entry[][] {
@@ -46,8 +26,8 @@ export function exchangesIn(changes: Entry[][]): Entry[][] {
     }
     const card = [...change];
     cards.push(card);
-    if (attackIn(card) || isReaction(card)) open = card;
-    else if (card.some(({ kind, actor }) => ENDINGS.has(kind) || involves(open ?? [], actor))) open = undefined;
+    if (attackOf(card) || isReaction(card[0])) open = card;
+    else if (card.some((entry) => ends(open ?? [], entry))) open = undefined;
   }
   return cards;
 }

@@ -1,6 +1,7 @@
 /** All that the module takes from the client and components it shares with the browser table. */
 import "../../shared/src/index.ts";
 
+export { diceStyles } from "../../shared/src/base/dice.styles.ts";
 export { diceOf } from "../../shared/src/base/dice.ts";
 export { TableElement } from "../../shared/src/base/element.ts";
 export { iconButton } from "../../shared/src/base/icon.ts";
@@ -18,12 +19,17 @@ export type { Args, Entry, Point, SeenMap, SeenWall, State, Thing } from "../../
 export { randomId } from "../../shared/src/client/random.ts";
 export { thingIn } from "../../shared/src/client/things.ts";
 export { type Arms, armsOf, chooseArms, weaponsOf } from "../../shared/src/combat/arms.ts";
+export { badgeStyles } from "../../shared/src/emblems/badge.ts";
 export { emblemOf, type Frame, type Kind, kindOf, squaresOf } from "../../shared/src/emblems/emblems.ts";
 export { emblemIcon, SECTIONS } from "../../shared/src/emblems/picker.ts";
 export type { Commands, Queries } from "../../shared/src/generated/schema.ts";
 export { Backstage } from "../../shared/src/gm/backstage.ts";
+export { cardStyles } from "../../shared/src/log/cards.styles.ts";
+export { card } from "../../shared/src/log/cards.ts";
+export { attackOf, continues, ends, isReaction } from "../../shared/src/log/exchanges.ts";
 export { readRoll } from "../../shared/src/log/notation.ts";
 export { type Offer, offersIn } from "../../shared/src/log/offers.ts";
+export { type Passage, passagesIn } from "../../shared/src/log/passages.ts";
 export { chainsIn, undoneIn } from "../../shared/src/log/readings.ts";
 export { keepVisibilityIn, type Visibility, visibilityChanged, visibilityOf } from "../../shared/src/log/visibility.ts";
 export { Aiming } from "../../shared/src/map/aiming.ts";

@@ -1,5 +1,4 @@
 /** Defines the elements that a table shows before anything is pressed. */
-import "./base/dice.ts";
 import "./base/menu.ts";
 import "./base/stage.ts";
 import "./campaign/petitions.ts";

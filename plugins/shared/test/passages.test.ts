@@ -1,13 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Entry } from "../src/client/messages.ts";
-import { hasHit, passagesIn } from "../src/log/passages.ts";
+import { hasHit, targetsOf } from "../src/log/exchanges.ts";
+import { passagesIn } from "../src/log/passages.ts";
 
 const entry = (seq: number, kind: string, actor: string, facts: Partial<Entry> = {}): Entry => ({
   ...{ seq, kind, actor, at: 0, by: "GM", text: "" },
   ...facts,
 });
 const shot = (seq: number, actor: string, target: string) => entry(seq, "attack", actor, { target, successes: 3 });
+const dodge = (seq: number, actor: string) => entry(seq, "roll", actor, { text: "Rolls Dodge as a reaction." });
 
 const shapeOf = (log: Entry[], undone: number[] = []) =>
   passagesIn(log, ({ seq }) => undone.includes(seq)).map(
@@ -18,7 +20,7 @@ test("a Dodge, the attack and its damage are one exchange, and the moves round i
   const log = [
     entry(1, "turn", "anvil"),
     entry(2, "move", "kestrel"),
-    entry(2, "roll", "gunman"),
+    dodge(2, "gunman"),
     shot(2, "kestrel", "gunman"),
     entry(2, "damage", "gunman"),
     shot(2, "kestrel", "rigger"),
@@ -35,13 +37,38 @@ test("a Dodge, the attack and its damage are one exchange, and the moves round i
 test("an exchange that waits for answers is still one, but for any part that was undone", () => {
   const log = [
     entry(1, "attack", "gunman", { target: "kestrel" }),
-    entry(2, "roll", "kestrel"),
+    dodge(2, "kestrel"),
     shot(2, "gunman", "kestrel"),
     entry(3, "points", "kestrel"),
     entry(3, "damage", "kestrel"),
   ];
   assert.deepEqual(shapeOf(log), ["exchange: attack roll attack points damage"]);
   assert.deepEqual(shapeOf(log, [3]), ["exchange: attack roll attack", "single: points", "single: damage"]);
+});
+
+test("a spray is one exchange, however many answer it and whatever is said meanwhile", () => {
+  const log = [
+    entry(1, "attack", "gunman", { target: "kestrel" }),
+    entry(2, "chat", "patch"),
+    dodge(3, "kestrel"),
+    entry(4, "roll", "patch"),
+    dodge(5, "wren"),
+    shot(5, "gunman", "kestrel"),
+    entry(5, "miss", "gunman", { target: "kestrel" }),
+    entry(5, "damage", "anvil"),
+    entry(5, "miss", "gunman", { target: "guges" }),
+  ];
+  assert.deepEqual(shapeOf(log), [
+    "single: chat",
+    "single: roll",
+    "exchange: attack roll roll attack miss damage miss",
+  ]);
+  const { entries = [] } = passagesIn(log, () => false).at(-1) ?? {};
+  assert.deepEqual([targetsOf(entries), hasHit(entries)], [["kestrel", "anvil", "guges"], true]);
+});
+
+test("a pilot's Dodge belongs to the attack on their landmate", () => {
+  assert.deepEqual(shapeOf([dodge(1, "rigger"), shot(1, "kestrel", "suit")]), ["exchange: roll attack"]);
 });
 
 test("a later roll, or later damage, is no part of an exchange that is over", () => {
@@ -58,7 +85,7 @@ test("Character Points turn a miss into a hit, and a hit into a miss", () => {
   assert.deepEqual(exchanges.map(hasHit), [true, false, false, true, false]);
 });
 
-test("any log keeps every entry, once and in order", () => {
+test("any log keeps every entry, once, and each passage in order", () => {
   const kinds = ["attack", "roll", "damage", "points", "turn", "move", "chat"];
   let seed = 1;
   const below = (limit: number) => {
@@ -72,9 +99,10 @@ test("any log keeps every entry, once and in order", () => {
     return entry(seq, kinds[below(kinds.length)] ?? "", `c${below(2)}`, facts);
   });
   const passages = passagesIn(log, (each) => each.seq % 7 === 0);
-  assert.deepEqual(
-    passages.flatMap(({ entries }) => entries),
-    log,
-  );
-  for (const { entries } of passages) assert.equal(new Set(entries.map((each) => each.seq % 7 === 0)).size, 1);
+  const byPlace = (a: Entry, b: Entry) => log.indexOf(a) - log.indexOf(b);
+  assert.deepEqual(passages.flatMap(({ entries }) => entries).sort(byPlace), log);
+  for (const { entries } of passages) {
+    assert.deepEqual(entries.toSorted(byPlace), entries);
+    assert.equal(new Set(entries.map((each) => each.seq % 7 === 0)).size, 1);
+  }
 });

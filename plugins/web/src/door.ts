@@ -4,6 +4,8 @@ import { css, html, LitElement, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import { watchForCalls } from "../../shared/src/attention/calls.ts";
+import { diceStyles } from "../../shared/src/base/dice.styles.ts";
+import { diceOf } from "../../shared/src/base/dice.ts";
 import { recall, remember } from "../../shared/src/base/memory.ts";
 import { common } from "../../shared/src/base/styles.ts";
 import { Table } from "../../shared/src/base/table.ts";
@@ -40,6 +42,7 @@ function ownClaim(): string {
 export class Door extends LitElement {
   static override styles = [
     common,
+    diceStyles,
     css`
       main {
         width: min(400px, 100vw - 24px);
@@ -70,7 +73,7 @@ export class Door extends LitElement {
         background: rgb(0 0 0 / 70%);
         font-size: 13px;
       }
-      d6-dice {
+      .dice {
         --d6-die-size: 38px;
       }
     `,
@@ -196,7 +199,7 @@ export class Door extends LitElement {
     if (this.hosting) return keyed(this.hosting, html`<d6-host></d6-host>`);
     if (this.table) return keyed(this.table, seated(this.table));
     return html`<main class="stack">
-      <d6-dice aria-hidden="true" .faces=${[3, 5, 4, 6, 6]} .regular=${3}></d6-dice>
+      <div aria-hidden="true">${diceOf({ faces: [3, 5, 4, 6, 6], regular: 3 })}</div>
       <div><h1>d6table</h1><p class="muted">${t("A live table for Appleseed D6 Legend")}</p></div>
       ${this.refusal && !this.client ? html`<p class="refusal" role="alert">${this.refusal}</p>` : nothing}
       ${this.way()}

@@ -1,5 +1,6 @@
 import { html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
+import { diceStyles } from "../../shared/src/base/dice.styles.ts";
 import { TableElement } from "../../shared/src/base/element.ts";
 import { common } from "../../shared/src/base/styles.ts";
 import { t } from "../../shared/src/base/words.ts";
@@ -24,7 +25,7 @@ function partsAsked(): string[] {
 /** The game on a clear ground, to lay over a stream. Several parts keep their places, and one alone fills the page. */
 @customElement("d6-overlay")
 export class Overlay extends TableElement {
-  static override styles = [common, badgeStyles, layoutStyles, peopleStyles, exchangeStyles];
+  static override styles = [common, badgeStyles, layoutStyles, peopleStyles, diceStyles, exchangeStyles];
 
   private readonly asked = partsAsked();
   private readonly parts = this.asked.filter(isPart);

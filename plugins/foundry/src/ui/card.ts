@@ -3,8 +3,12 @@ import { customElement } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { changesIn, leadOf } from "../exchanges.ts";
 import {
+  badgeStyles,
+  card,
+  cardStyles,
   common,
   diceOf,
+  diceStyles,
   type Entry,
   emblemIcon,
   kindOf,
@@ -12,6 +16,8 @@ import {
   modifierList,
   type Offer,
   offersIn,
+  type Passage,
+  passagesIn,
   score,
   t,
   tag,
@@ -33,11 +39,14 @@ function verdict(entry: Entry) {
 export class ChatCard extends SeatedElement {
   static override styles = [
     common,
+    badgeStyles,
+    diceStyles,
+    cardStyles,
     css`
-      article {
-        display: grid;
-        gap: 5px;
-        padding: 8px 10px;
+      article,
+      article.exchange {
+        margin: 0;
+        border-top: 0;
         background: var(--d6-panel);
       }
       header.row {
@@ -45,25 +54,23 @@ export class ChatCard extends SeatedElement {
         border-bottom: 1px dashed var(--d6-secret);
         background: var(--d6-panel);
       }
-      .emblem {
+      footer {
+        padding: 0 10px 8px;
+        background: var(--d6-panel);
+      }
+      header .emblem {
         color: var(--d6-secret);
         font-size: 20px;
       }
       article + article {
         border-top: 1px solid var(--d6-line);
       }
-      .undone p {
+      .undone > p {
         color: var(--d6-muted);
         text-decoration: line-through;
       }
-      .undone d6-dice {
-        opacity: 0.45;
-      }
-      d6-dice.grow {
+      .dice.grow {
         flex: 1 1 auto;
-      }
-      .verdict b {
-        font-size: 19px;
       }
       .row:not(:has(*)) {
         display: none;
@@ -83,13 +90,26 @@ export class ChatCard extends SeatedElement {
       const own = log.filter(({ seq, at }) => seq === told[0]?.seq && at === told[0].at);
       return own.length ? own : told;
     });
-    const articles = entries.map((entry, place) => {
-      const offer = offers?.get(entry);
-      const latest = entry === log.at(-1) && entries.some(({ seq, kind }) => seq === entry.seq && UNDOABLE.has(kind));
-      const [struck, undoable] = [undone.has(entry.seq), latest && table?.isGm === true];
-      return guard([entry, place, struck, offer, undoable], () => this.entry(entry, struck, undoable, offer));
-    });
-    return html`${this.headed ? this.heading() : nothing}${articles}`;
+    const last = log.at(-1);
+    const undoable = table?.isGm && entries.some(({ seq, kind }) => seq === last?.seq && UNDOABLE.has(kind));
+    const isUndone = ({ seq }: Entry) => undone.has(seq);
+    const draw = (passage: Passage) => {
+      const [struck, open] = [isUndone(passage.entries[0]), passage.entries.map((entry) => offers?.get(entry))];
+      // Without a seat there are no names or emblems for an exchange, so it is told line by line.
+      return guard([table, struck, ...passage.entries, ...open], () =>
+        table && passage.kind === "exchange"
+          ? card(
+              table,
+              passage,
+              struck,
+              open.map((offer) => this.buttonsFor(offer)),
+            )
+          : passage.entries.map((entry, place) => this.entry(entry, struck, open[place])),
+      );
+    };
+    const undo = () => this.seating.send("undo", { seq: last?.seq });
+    return html`${this.headed ? this.heading() : nothing}${passagesIn(entries, isUndone).map(draw)}
+      ${undoable ? html`<footer><button class="small" @click=${undo}>${t("Undo")}</button></footer>` : nothing}`;
   }
 
   private heading() {
@@ -100,16 +120,18 @@ export class ChatCard extends SeatedElement {
     return html`<header class="row">${emblem}<b class="grow">${thing?.name ?? by}</b></header>`;
   }
 
-  private entry(entry: Entry, undone: boolean, undoable: boolean, offer?: Offer) {
-    const { seq, label, text, faces, outcome } = entry;
+  private buttonsFor(offer?: Offer) {
     const { seating } = this;
-    const undo = () => seating.send("undo", { seq });
-    const marks = [
-      ...marksOn(entry, undone),
-      offer &&
-        html`<d6-second-chances .table=${seating.table} .offer=${offer} .sender=${seating.send.bind(seating)}></d6-second-chances>`,
-      undoable && html`<button class="small" @click=${undo}>${t("Undo")}</button>`,
-    ];
+    const send = seating.send.bind(seating);
+    return (
+      offer && html`<d6-second-chances .table=${seating.table} .offer=${offer} .sender=${send}></d6-second-chances>`
+    );
+  }
+
+  private entry(entry: Entry, undone: boolean, offer?: Offer) {
+    const { label, text, faces, outcome } = entry;
+    const { seating } = this;
+    const marks = [...marksOn(entry, undone), this.buttonsFor(offer)];
     return html`<article class=${undone ? "undone" : ""}>
       ${label && html`<p class="caption">${label}</p>`}
       <p>${text}</p>

@@ -9,8 +9,9 @@ import { withLinks } from "../base/web-addresses.ts";
 import { t, title } from "../base/words.ts";
 import type { Entry } from "../client/messages.ts";
 import { badge } from "../emblems/badge.ts";
+import { attackOf, hasHit, targetsOf } from "./exchanges.ts";
 import type { Offer } from "./offers.ts";
-import { attackOf, hasHit, type Passage } from "./passages.ts";
+import type { Passage } from "./passages.ts";
 
 /** The GM has something to do about these. */
 const CALLS = new Set(["alert", "botch", "petition", "ruling"]);
@@ -51,9 +52,9 @@ function inFull(table: Table, entry: Entry, undone: boolean, dice: unknown, butt
   return html`${entry.label && html`<p class="caption">${entry.label}</p>`}${sentence(entry, undone)}${dice}${entry.outcome && html`<p><i>${entry.outcome}</i></p>`}${modifierList(table, entry.modifiers)}${footer.length ? html`<div class="row">${footer}</div>` : nothing}`;
 }
 
-function single(table: Table, entry: Entry, undone: boolean, offer?: Offer) {
+function single(table: Table, entry: Entry, undone: boolean, buttons: unknown) {
   return html`<article data-kind=${entry.kind} class="${toneOf(entry)} ${undone ? "undone" : ""}" title=${stamp(entry)}>
-    ${inFull(table, entry, undone, rollLine(entry), offer && buttonsFor(table, offer))}
+    ${inFull(table, entry, undone, rollLine(entry), buttons)}
   </article>`;
 }
 
@@ -69,9 +70,13 @@ function routine(table: Table, entries: Passage["entries"], undone: boolean) {
   </article>`;
 }
 
-function harm(table: Table, entry: Entry) {
-  const { kind, actor, amount, lost, wound_state } = entry;
+/** With one target, the card's verdict already tells of a miss. */
+function harm(table: Table, entry: Entry, isSpray: boolean) {
+  const { kind, actor, target, amount, lost, wound_state } = entry;
   if (HEADLINES.has(kind)) return html`<span class="headline">${entry.text}</span>`;
+  if (kind === "miss" && isSpray) {
+    return html`<span class="harm missed"><span class="grow">${table.thing(target)?.name}</span>${t("Miss")}</span>`;
+  }
   const victim = table.thing(actor);
   if (kind !== "damage" || !victim) return nothing;
   const figure = lost ? `−${lost}` : amount === undefined ? nothing : t("{amount} damage", { amount });
@@ -81,16 +86,19 @@ function harm(table: Table, entry: Entry) {
   </span>`;
 }
 
-function exchange(table: Table, entries: Passage["entries"], undone: boolean, offers: (Offer | undefined)[]) {
+function exchange(table: Table, entries: Passage["entries"], undone: boolean, buttons: unknown[]) {
   const attack = attackOf(entries) ?? entries[0];
   const { effect, complication } = attack;
   const [attacker, target] = [table.thing(attack.actor), table.thing(attack.target)];
   const party = (thing: typeof target) =>
     thing ? html`${badge(table, thing)}<b>${thing.name}</b>` : html`<b>${t("A spot")}</b>`;
+  const struck = targetsOf(entries);
+  // A hit that reaches a pilot through their suit has still had one target.
+  const others = target ? struck.filter((id) => !struck.includes(table.thing(id)?.landmate ?? "")).length - 1 : 0;
   // Someone who has left the table has no name but the one in the sentence.
   const parties =
     attacker && (target || !attack.target)
-      ? html`${party(attacker)}${icon(mdiArrowRightThin)}<span class="unseen">${t("against")}</span>${party(target)}`
+      ? html`${party(attacker)}${icon(mdiArrowRightThin)}<span class="unseen">${t("against")}</span>${party(target)}${others ? html`<small class="figure">+${others}</small>` : nothing}`
       : html`<span class="grow">${attack.text}</span>`;
   const hit = hasHit(entries);
   // Once Character Points have turned the roll, its first score would only mislead.
@@ -101,7 +109,6 @@ function exchange(table: Table, entries: Passage["entries"], undone: boolean, of
     attack.private && tag(t("Private"), "secret"),
     undone && tag(t("Undone")),
   ].filter(Boolean);
-  const buttons = offers.flatMap((offer) => (offer ? buttonsFor(table, offer) : []));
   const detail = (entry: Entry) =>
     html`<div class=${toneOf(entry)}>${inFull(table, entry, false, entry === attack ? nothing : rollLine(entry))}</div>`;
   const tone = effect === undefined ? "warn" : hit ? "good" : "plain";
@@ -109,7 +116,7 @@ function exchange(table: Table, entries: Passage["entries"], undone: boolean, of
     <details>
       <summary>
         <span class="parties">${parties}<span class="opener">${icon(mdiChevronDown)}</span></span>
-        ${effect === undefined ? nothing : html`<span class="row roll-line">${diceOf(attack)}${result}</span>`}${entries.map((entry) => harm(table, entry))}${notes.length ? html`<span class="row">${notes}</span>` : nothing}
+        ${effect === undefined ? html`<strong>${t("Taking aim")}</strong>` : html`<span class="row roll-line">${diceOf(attack)}${result}</span>`}${entries.map((entry) => harm(table, entry, others > 0))}${notes.length ? html`<span class="row">${notes}</span>` : nothing}
       </summary>
       ${entries.map(detail)}
     </details>
@@ -117,8 +124,8 @@ function exchange(table: Table, entries: Passage["entries"], undone: boolean, of
   </article>`;
 }
 
-/** `offers` has a place for each of the passage's entries. */
-export function card(table: Table, { kind, entries }: Passage, undone: boolean, offers: (Offer | undefined)[]) {
-  if (kind === "exchange") return exchange(table, entries, undone, offers);
-  return kind === "routine" ? routine(table, entries, undone) : single(table, entries[0], undone, offers[0]);
+/** `buttons` has a place for each of the passage's entries. */
+export function card(table: Table, { kind, entries }: Passage, undone: boolean, buttons: unknown[]) {
+  if (kind === "exchange") return exchange(table, entries, undone, buttons.filter(Boolean));
+  return kind === "routine" ? routine(table, entries, undone) : single(table, entries[0], undone, buttons[0]);
 }

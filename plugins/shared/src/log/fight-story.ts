@@ -1,7 +1,8 @@
 /** Retells one fight from the fields of its entries. */
 import { t, title } from "../base/words.ts";
 import type { Entry } from "../client/messages.ts";
-import { attackOf, passagesIn } from "./passages.ts";
+import { attackOf } from "./exchanges.ts";
+import { passagesIn } from "./passages.ts";
 
 export type Cast = ReadonlyMap<string, Pick<Entry, "name" | "side">>;
 

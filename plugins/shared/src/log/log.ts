@@ -2,6 +2,7 @@ import { html, nothing } from "lit";
 import { customElement, property, query, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
+import { diceStyles } from "../base/dice.styles.ts";
 import { diceOf } from "../base/dice.ts";
 import { TableElement } from "../base/element.ts";
 import { searchBox } from "../base/readouts.ts";
@@ -10,6 +11,7 @@ import { matches, t } from "../base/words.ts";
 import type { Entry } from "../client/messages.ts";
 import { badgeStyles } from "../emblems/badge.ts";
 import { Backlog } from "./backlog.ts";
+import { cardStyles } from "./cards.styles.ts";
 import { buttonsFor, card, marks, toneOf, verdict, wordsOf } from "./cards.ts";
 import { Following } from "./following.ts";
 import { logStyles } from "./log.styles.ts";
@@ -36,7 +38,7 @@ const FILTERS: Record<string, (entry: Entry) => boolean> = {
 /** What has happened, oldest first. It keeps to the end unless the reader has scrolled back. */
 @customElement("d6-log")
 export class Log extends TableElement {
-  static override styles = [common, badgeStyles, logStyles];
+  static override styles = [common, badgeStyles, diceStyles, cardStyles, logStyles];
 
   /** Shows only the latest change, for a small screen that has the log out of sight. */
   @property({ type: Boolean }) latest = false;
@@ -163,7 +165,14 @@ export class Log extends TableElement {
     const draw = (passage: Passage) => {
       const { entries } = passage;
       const [struck, open] = [isUndone(entries[0]), entries.map((entry) => offers.get(entry))];
-      return guard([struck, ...open], () => card(this.table, passage, struck, open));
+      return guard([struck, ...open], () =>
+        card(
+          this.table,
+          passage,
+          struck,
+          open.map((offer) => offer && buttonsFor(this.table, offer)),
+        ),
+      );
     };
     const count = leftAt === undefined ? 0 : shown.filter(({ seq }) => seq > leftAt).length;
     const news = html`<button class="small primary news" @click=${() => this.toThePresent()}>

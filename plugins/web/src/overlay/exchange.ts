@@ -9,7 +9,8 @@ import type { Table } from "../../../shared/src/base/table.ts";
 import { t, title } from "../../../shared/src/base/words.ts";
 import type { Entry, Thing } from "../../../shared/src/client/messages.ts";
 import { badge } from "../../../shared/src/emblems/badge.ts";
-import { attackOf, hasHit, type Passage } from "../../../shared/src/log/passages.ts";
+import { attackOf, hasHit } from "../../../shared/src/log/exchanges.ts";
+import type { Passage } from "../../../shared/src/log/passages.ts";
 
 const EARLIER = 4;
 const VICTIMS = 4;
