@@ -101,5 +101,5 @@ def _circles_of(ends: Floats) -> Floats:
 
 def _meeting(circles: Floats, box: Box) -> Ints:
     (x, y, radius), (left, top, right, bottom) = circles, box
-    (near,) = (abs(x - (left + right) / 2) - radius <= (right - left) / 2).nonzero()
+    near = np.flatnonzero(abs(x - (left + right) / 2) - radius <= (right - left) / 2)
     return near.compress(abs(y[near] - (top + bottom) / 2) - radius[near] <= (bottom - top) / 2)
