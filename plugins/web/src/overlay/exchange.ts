@@ -101,7 +101,7 @@ function earlier(table: Table, passage: Passage) {
   const [verdict, tone] = verdictOf(passage);
   const [harm] = harmsIn(table, passage.entries);
   return html`<p class="card ${tone}">
-    <span class="cut grow">${by && at ? `${by.name} › ${at.name}` : lead.kind === "damage" ? harm?.name : lead.text}</span>
+    <span class="cut grow">${by && at ? `${by.name} › ${harm?.name || at.name}` : lead.kind === "damage" ? harm?.name : lead.text}</span>
     <b class="figure">${(harm && figureOf(harm)) || verdict}</b>
   </p>`;
 }
