@@ -9,7 +9,7 @@ const entry = (seq: number, kind: string, actor: string, facts: Partial<Entry> =
   ...facts,
 });
 const shot = (seq: number, actor: string, target: string) => entry(seq, "attack", actor, { target, successes: 3 });
-const dodge = (seq: number, actor: string) => entry(seq, "roll", actor, { text: "Rolls Dodge as a reaction." });
+const dodge = (seq: number, actor: string) => entry(seq, "roll", actor, { reaction: true });
 
 const shapeOf = (log: Entry[], undone: number[] = []) =>
   passagesIn(log, ({ seq }) => undone.includes(seq)).map(

@@ -119,6 +119,7 @@ def check_aloud(
     *,
     audience: tuple[str, ...] | None = None,
     chosen: bool = False,
+    reaction: bool = False,
 ) -> LoggedCheck:
     """Roll and log it, for all unless an `audience` is given. `difficulty` is before the pool's modifiers."""
     pool = ready(game, character, pool, chosen=chosen)
@@ -128,6 +129,8 @@ def check_aloud(
     text = f"rolls {pool.label}{purpose}: {verdict(check.successes, difficulty, check.complication)}"
     facts = rolled.facts()
     facts.update(against(check.successes, difficulty))
+    if reaction:
+        facts["reaction"] = True
     game.log("roll", character, text, audience=audience, facts=facts)
     follow_up(game, character, rolled, throw, audience)
     return LoggedCheck(check.successes, check.complication, difficulty, throw)

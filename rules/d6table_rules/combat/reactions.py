@@ -190,7 +190,7 @@ def react(game: Game, defender: Character, mark: Mark, option: Option, extras: E
         defender.tally = cost.tally
     purpose = " as a full reaction" if option.full else " as a reaction"
     lift(game, defender, "exposed")
-    check = check_aloud(game, defender, pool, None, extras.faces, purpose)
+    check = check_aloud(game, defender, pool, None, extras.faces, purpose, reaction=True)
     reaction = Reaction(option.skill, check.successes, option.full, option.move, 0, max(mark.scale, 0), check.throw)
     if option.id.endswith("dodge"):
         keep_dodge(defender, reaction)

@@ -11,7 +11,7 @@ from d6table_rules.model.records import Character, Record, Thing
 PUBLIC_FACTS = frozenset(
     {"faces", "scores", "regular", "typed", "successes", "complication", "difficulty", "effect", "outcome", "check"}
     | {"amount", "wound_state", "status", "field", "before", "after", "undone", "said", "tn", "totals", "supplement"}
-    | {"roll", "revision", "point", "reach", "aimed", "event", "down", "points", "pay", "page", "seats"}
+    | {"roll", "revision", "point", "reach", "aimed", "event", "down", "points", "pay", "page", "seats", "reaction"}
 )
 DICE_FACTS = ("faces", "scores", "regular", "typed", "totals", "supplement")
 """Left out for a viewer who does not know of whoever rolled."""

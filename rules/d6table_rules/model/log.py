@@ -27,6 +27,8 @@ class Facts(TypedDict, total=False):
     modifiers: tuple[Modifier, ...]
     successes: int
     complication: bool
+    reaction: bool
+    """The roll answers an attack."""
     difficulty: int
     effect: int
     outcome: str

@@ -190,6 +190,8 @@ export interface Entry {
   /** The check that the entry is about, and how often that had been changed. */
   roll?: string;
   revision?: number;
+  /** The roll answers an attack. */
+  reaction?: boolean;
   lost?: number;
   /** What a blow left its target in. */
   wound_state?: string;

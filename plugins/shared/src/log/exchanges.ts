@@ -13,9 +13,7 @@ export const attackOf = (entries: readonly Entry[]): Entry | undefined => entrie
 /** An attack that waits on a reaction is logged twice: without dice, and then with them. */
 export const isRolled = (attack?: Entry): boolean => attack?.successes !== undefined;
 
-/** Only its words tell it from another roll. */
-export const isReaction = (entry?: Entry): boolean =>
-  entry?.kind === "roll" && / as a (full )?reaction/.test(entry.text);
+export const isReaction = (entry?: Entry): boolean => entry?.reaction === true;
 
 const involves = (exchange: readonly Entry[], id?: string) =>
   id !== undefined && exchange.some(({ actor, target }) => id === actor || id === target);
