@@ -13,7 +13,7 @@ from d6table_rules.combat import reactions
 from d6table_rules.combat.attack import plan
 from d6table_rules.combat.damage import exposed, occupant
 from d6table_rules.combat.distances import between, near
-from d6table_rules.combat.grenades import distances_on_the_map, known_walls_near
+from d6table_rules.combat.grenades import distances_on_the_map
 from d6table_rules.combat.guesses import GuessedAttack, forget_secrets, guess_cover
 from d6table_rules.combat.harm_odds import past_cover, prospects
 from d6table_rules.combat.hit_odds import (
@@ -29,6 +29,7 @@ from d6table_rules.combat.hits import does_damage
 from d6table_rules.combat.line_of_fire import COVER
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.rule import own_fighter, query
+from d6table_rules.maps.sight import known_layout
 from d6table_rules.model.map import Side
 from d6table_rules.model.pending import Exchange, Mark, Reaction
 from d6table_rules.model.records import Cover, Landmate, Thing
@@ -121,8 +122,7 @@ def _caught(game: Game, exchange: Exchange) -> dict[str, float]:
     marks = exchange.marks[1:] if exchange.lob else exchange.marks
     caught = {each.target: each.metres for each in marks if each.metres is not None}
     if exchange.lob and (map := game.map):
-        at, reach = exchange.lob.at, exchange.harm.blast[-1].metres
-        on_the_map = near(game, known_walls_near(game, map, at, reach), at, reach)
+        on_the_map = near(game, known_layout(game, map), exchange.lob.at, exchange.harm.blast[-1].metres)
         caught = {thing.id: metres for thing, metres in on_the_map} | caught
     return {id: metres for id, metres in caught.items() if (thing := game.thing(id)) and game.sees(thing)}
 

@@ -15,7 +15,6 @@ from d6table_rules.model.log import shown
 from d6table_rules.model.map import Point
 from d6table_rules.model.pending import Exchange, Lob, Mark
 from d6table_rules.model.records import Character, Map
-from d6table_rules.space.boxes import Box
 from d6table_rules.space.layouts import layout
 from d6table_rules.space.points import bearing, towards
 from d6table_rules.values.copies import replace
@@ -27,8 +26,6 @@ METRES_OFF_A_SUCCESS = 2
 DIRECTIONS = ("long", "long and right", "short and right", "short", "short and left", "long and left")
 """By the face of one die, clockwise from the line of the throw."""
 TOO_UNLIKELY = 1e-9
-WINDOW_STEP = 4
-"""In metres. Throws at points close together then share the walls that were gathered for the first."""
 
 Distances = dict[float, float]
 """The chance of each distance from a blast."""
@@ -98,20 +95,14 @@ def landings(map: Map, walls: "Layout", lob: Lob, misses: Misses) -> dict[Point,
     return found
 
 
-def known_walls_near(game: Game, map: Map, point: Point, metres: float) -> "Layout":
-    """These are much quicker to gather than all that the sender knows."""
-    return known_layout(game, map, Box.around((point,)).grown(metres + 1).snapped(WINDOW_STEP))
-
-
 def distances_on_the_map(game: Game, map: Map, exchange: Exchange, lob: Lob) -> dict[str, Distances]:
     """For each thing that the sender sees and the blast may reach, over every way that the throw may go.
 
     It goes by the walls that the sender knows of, so that it tells nothing of the others.
     """
-    misses, edges = misses_of(game, exchange), [band.metres for band in exchange.harm.blast]
+    walls, edges = known_layout(game, map), [band.metres for band in exchange.harm.blast]
     reach = edges[-1]
-    walls = known_walls_near(game, map, lob.at, max(off for off, _ in misses) + reach)
-    places = landings(map, walls, lob, misses)
+    places = landings(map, walls, lob, misses_of(game, exchange))
     farthest = max(dist(lob.at, point) for point in places) + reach + 1
     things = [each for each in all_things(game) if each.at and dist(lob.at, each.at) <= farthest and game.sees(each)]
     found: dict[str, Distances] = defaultdict(lambda: defaultdict(float))
