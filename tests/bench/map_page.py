@@ -67,7 +67,7 @@ async def frames(page, start, reach):
 async def measure(link):
     async with Client(link) as table, async_playwright() as playwright:
         await stage(table)
-        chromium = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        chromium = await playwright.chromium.launch(executable_path=shutil.which("chromium-headless-shell"))
         page = await chromium.new_page(viewport={"width": 1440, "height": 900})
         await page.goto(link)
         token = page.get_by_role("img", name="Cop 34,")

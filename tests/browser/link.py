@@ -10,7 +10,7 @@ class Link:
     PATH = b"/games/raid/"
 
     def __init__(self, port):
-        self.port, self.up, self.writers = port, True, []
+        self.port, self.up, self.sockets = port, True, []
         self.flowing = asyncio.Event()
         self.flowing.set()
 
@@ -33,8 +33,9 @@ class Link:
         self.flowing.clear()
 
     def cut(self):
+        """Only websockets. A script may be on its way at any moment, and a browser never asks twice for one."""
         self.up = False
-        for writer in self.writers:
+        for writer in self.sockets:
             writer.close()
 
     def restore(self):
@@ -42,11 +43,12 @@ class Link:
         self.flowing.set()
 
     async def _relay(self, reader, writer):
-        self.writers.append(writer)
         with suppress(OSError, asyncio.IncompleteReadError):
             request = await reader.readuntil(b"\r\n\r\n")
+            if is_socket := b"upgrade: websocket" in request.lower():
+                self.sockets.append(writer)
             await self.flowing.wait()
-            if self.up and request.startswith(b"GET " + self.PATH):
+            if (self.up or not is_socket) and request.startswith(b"GET " + self.PATH):
                 answers, upstream = await asyncio.open_connection("127.0.0.1", self.port)
                 upstream.write(request.replace(self.PATH, b"/", 1))
                 await asyncio.gather(self._copy(reader, upstream), self._copy(answers, writer))
