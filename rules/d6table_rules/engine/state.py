@@ -103,12 +103,13 @@ class State(Records):
     def apply(self, differences: Iterable["Difference"]) -> None:
         for before, after, _ in differences:
             if after:
-                self.maps[type(after)][after.id] = after
+                self.maps[kind := type(after)][after.id] = after
+                if not before:
+                    self.size += 1
             elif before:
-                del self.maps[type(before)][before.id]
-            if not (before and after):
-                self.size += 1 if after else -1
-            if type(after or before) in SETTINGS:
+                del self.maps[kind := type(before)][before.id]
+                self.size -= 1
+            if kind in SETTINGS:
                 self._follow_settings()
 
 
@@ -134,10 +135,12 @@ class Draft(Records):
         self.finished = False
 
     def get(self, kind: type[R], id: str | None) -> R | None:
+        copies = self.copies[kind]
+        record: R | None = copies.get(id)
+        if record is not None:
+            return record
         if self.blanks and (kind, id) in self.blanks:
             self._keep_if_written((kind, id))
-        copies = self.copies[kind]
-        record: R | None
         if id in copies:
             record = copies[id]
         elif (record := self.state.maps[kind].get(id)) and not self.finished:

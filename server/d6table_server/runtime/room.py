@@ -20,7 +20,7 @@ from msgspec import Struct
 
 from d6table_protocol.codec import encode
 from d6table_protocol.messages import Code, Command, Done, Door, Hello, Presence, Query, Refused
-from d6table_rules.model.records import SPECTATOR, Seat
+from d6table_rules.model.records import GM, SPECTATOR, Seat
 from d6table_rules.values.refusal import Forbidden, Invalid, Refusal, Unconfirmed
 from d6table_rules.values.validation import WrongValue
 from d6table_server.runtime.frames import frame
@@ -148,7 +148,7 @@ class Room:
             else:
                 data = request
             answered += len(data)
-            answers[member] = answers[member] + frame(data) if member in answers else frame(data)
+            answers[member] = answers.get(member, b"") + frame(data)
         writes = self._writes(table.unstored, answers)
         if background_queries or arrivals:
             writes |= background_queries | self._welcomes(arrivals)
@@ -164,7 +164,8 @@ class Room:
             if type(request) is Query:
                 return self.table.query(seat, request)
             done = self.table.command(seat, request, time())
-            return done if self._seat(member) else self._with_new_key(member, request)
+            # Only the GM revokes links, so only theirs can have been revoked by their own command.
+            return self._with_new_key(member, request) if seat.id == GM and not self._seat(member) else done
         except Unconfirmed as refused:
             return refusal(refused.code, str(refused), request.id, refused.warnings)
         except WrongValue as refused:

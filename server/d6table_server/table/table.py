@@ -6,7 +6,7 @@ from typing import Any, Self
 from msgspec import msgpack
 
 from d6table_protocol.codec import UNREADABLE, encode, unreadable
-from d6table_protocol.messages import Answer, Command, Done, Door, Hello, Query, Role, Welcome
+from d6table_protocol.messages import Answer, Command, Done, Door, Hello, Map, Query, Role, Welcome
 from d6table_rules.dice.sources import Chance
 from d6table_rules.engine.projection import state_for
 from d6table_rules.engine.rule import Args, Rule
@@ -32,7 +32,7 @@ from d6table_server.table.shelf import StoredShelf, shelve_old_encounters
 from d6table_server.table.staleness import refuse_if_stale
 from d6table_server.views.draws import seal_view
 from d6table_server.views.patches import Patcher
-from d6table_server.views.updates import Updates
+from d6table_server.views.updates import Private, Updates
 
 READ_ARGS = {rule.args: msgpack.Decoder(rule.args).decode for rule in (*COMMANDS.values(), *QUERIES.values())}
 
@@ -176,14 +176,8 @@ class Table(Replica):
         seat = game.peek(Seat, game.sender.id) or game.sender
         public, private = Updates(game, patcher, seq, at, seat.name, chance, drawn_before, news).for_all()
         chain = self.chain
-        if news and "closing" in news:
-            closing, chain = closing_hash(chain, public), b""
-            public = with_closing_hash(public, closing)
-            private = [(seats, with_closing_hash(update, closing)) for seats, update in private]
-        if news and "hash" in news:
-            chance.public.drawn = chance.secret.drawn = 0
-        if public and (chain or (news and "hash" in news)):
-            chain = chained(chain, public)
+        if chain or news:
+            chain, public, private = self._sealed(news or {}, public, private)
         drawn = chance.public.drawn, chance.secret.drawn
         groups, shared = packed(public, private) if private else ((), b"")
         change = Change(
@@ -207,3 +201,14 @@ class Table(Replica):
         data = bytes(memoryview(encode(change)))
         self.state.apply(outcome.differences)
         self.remember(change, data)
+
+    def _sealed(self, news: Map, public: bytes, private: Private) -> tuple[bytes, bytes, Private]:
+        """The game session's chain of hashes after these updates, and the updates, with its closing hash if it ends."""
+        chain, begins = self.chain, "hash" in news
+        if "closing" in news:
+            closing, chain = closing_hash(chain, public), b""
+            public = with_closing_hash(public, closing)
+            private = [(seats, with_closing_hash(update, closing)) for seats, update in private]
+        if begins:
+            self.chance.public.drawn = self.chance.secret.drawn = 0
+        return chained(chain, public) if public and (chain or begins) else chain, public, private
