@@ -15,6 +15,10 @@ FIGURES = Figure("character", False, False, 10, 40, 40, 1), Figure("character", 
 ASPECTS = Aspect(1.5, in_reach=True), Aspect(12.5), Aspect(40.5, ("poor-light", "half-cover"))
 HARDER_FROM_THE_GROUND = '[conditions.prone]\nname = "Prone"\nmodifiers = [{ when = ["ranged"], difficulty = 1 }]\n'
 STEADIER_FROM_THE_GROUND = '[conditions.prone]\nname = "Prone"\nmodifiers = [{ when = ["ranged"], dice = 2 }]\n'
+RAILGUN = """
+skills.railguns = { attribute = "dexterity", advanced = true }
+weapons.railgun = { skill = "railguns", damage = "6D", ammo = 20, ranges = [3, 30, 100, 250], cost = 1 }
+"""
 
 
 def checked_kit(play):
@@ -57,3 +61,14 @@ def test_house_content_that_changes_more_than_dice_takes_another_kit(play, toml,
     play.do("condition.add", character="ann", condition="prone")
 
     assert (checked_kit(play) is kit) == serves
+
+
+def test_a_weapon_whose_skill_cannot_be_tried_is_left_out(play):
+    play.character("ann", template="soldier")
+    play.do("content.load", toml=RAILGUN)
+    usable = checked_kit(play).wielded
+    play.set("ann", weapons__railgun={"model": "railgun", "ammo": 20})
+    assert checked_kit(play).wielded == usable
+
+    play.set("ann", skills__railguns=2)
+    assert "railgun" in {each.weapon for each in checked_kit(play).wielded}

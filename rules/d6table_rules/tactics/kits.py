@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from math import ceil
 
 from d6table_rules.characters.actions import most_actions
+from d6table_rules.characters.pools import as_stored, can_try
 from d6table_rules.combat.attack import aim, arm
 from d6table_rules.combat.attack_args import Attack
 from d6table_rules.combat.blasts import blast_pool
@@ -91,8 +92,11 @@ class Kit:
         return game, fighter
 
     def _wielded(self, strike: Strike) -> Wielded | None:
+        """None if the fighter cannot use the weapon, or may not try its skill."""
         try:
-            return _wield(*self._loaded(strike), strike)
+            game, fighter = self._loaded(strike)
+            wielded = _wield(game, fighter, strike)
+            return wielded if can_try(game, fighter, as_stored(fighter, wielded.skill)) else None
         except Refusal:
             return None
 
