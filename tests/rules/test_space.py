@@ -6,7 +6,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, product
 from math import cos, dist, inf, sin, tau
 from types import SimpleNamespace
 
@@ -18,6 +18,7 @@ from d6table_rules.space import lattice, paths
 from d6table_rules.space.boxes import Box
 from d6table_rules.space.caches import Cache
 from d6table_rules.space.layouts import layout
+from d6table_rules.space.originals import Original
 from d6table_rules.space.points import length, towards, zones_crossed
 
 SIZE = 20.0, 20.0
@@ -159,6 +160,18 @@ def test_cover_goes_by_quarters_and_is_whole_only_when_nothing_shows(end, quarte
 def test_a_body_does_not_show_through_the_wall_it_stands_by():
     wall = ground([(0, 5), (20, 5)])
     assert not wall.sees_some_of((1, 4), (15, 5.1), 1.6)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_who_is_in_sight_does_not_depend_on_the_views_that_were_taken_before(seed):
+    """Other tables share a layout, and their maps may be smaller."""
+    rng = random.Random(seed)
+    walls = random_walls(rng)
+    bodies = [(each, rng.choice([0.6, 4])) for each in places(rng, walls, 60)]
+    for eye, size in product(places(rng, walls, 4), (SIZE, (9.0, 9.0))):
+        shared = Original(walls).changed_to(walls)
+        shared.rule_out(shared.view(eye, size), bodies)
+        assert shared.in_sight([eye], bodies) == {each for each in bodies if shared.sees_some_of(eye, *each)}
 
 
 def test_objects_and_low_walls_shelter():

@@ -31,7 +31,7 @@ def sweep(drawing: Drawing, opaque: Bools, viewer: Point, size: Size) -> View:
         if not ahead:
             break
         rim, ahead = nearest(rim.spans, *ahead)
-    return View(viewer, rim, np.concatenate(near))
+    return View(viewer, size, rim, np.concatenate(near))
 
 
 def _split(segments: Ints, distances: Floats, count: int) -> tuple[Ints, Ints]:

@@ -9,6 +9,7 @@ import shapely
 
 from d6table_rules.model.map import Point
 from d6table_rules.space.boxes import Box
+from d6table_rules.space.points import Size
 from d6table_rules.space.rim import Rim
 from d6table_rules.space.vectors import Bools, Floats, Ints, as_complex, as_points, preceding
 
@@ -17,8 +18,8 @@ Body = tuple[Point, float]
 
 
 class View:
-    def __init__(self, viewer: Point, rim: Rim, near: Ints) -> None:
-        self.viewer, self._rim = viewer, rim
+    def __init__(self, viewer: Point, size: Size, rim: Rim, near: Ints) -> None:
+        self.viewer, self._size, self._rim = viewer, size, rim
         self.near = near
         """The drawing's segments that may be in view."""
         ring = (rim.rays * rim.depths).T.ravel()
@@ -38,10 +39,15 @@ class View:
         return self._rim.parts_inside(as_complex(ends).T.copy() - complex(*self.viewer), margin)
 
     def hides(self, bodies: Sequence[Body]) -> set[Body]:
-        """Those that surely do not reach into the view, not even by sticking through a wall."""
+        """Those that surely do not reach into the view, not even by sticking through a wall.
+
+        The view ends at the map's edge, so it cannot tell for a body that reaches over that.
+        """
         x, y, width = np.array([each for (x, y), width in bodies for each in (x, y, width)]).reshape(-1, 3).T
-        x, y, radius = x - self.viewer[0], y - self.viewer[1], width / 2
-        return set(compress(bodies, (~self._rim.may_hold(x, y, radius, np.hypot(x, y) - radius)).tolist()))
+        radius, (right, bottom) = width / 2, self._size
+        on_the_map = np.minimum(np.minimum(x, right - x), np.minimum(y, bottom - y)) >= radius
+        x, y = x - self.viewer[0], y - self.viewer[1]
+        return set(compress(bodies, (on_the_map & ~self._rim.may_hold(x, y, radius, np.hypot(x, y) - radius)).tolist()))
 
 
 def outline_meets(centimetres: Sequence[int], box: Box) -> bool:
