@@ -47,6 +47,12 @@ def test_every_end_is_joined_to_each_segment_that_it_nearly_touches(seed, monkey
     assert apart.min(axis=1).max() < 1e-9
 
 
+def test_a_gap_of_five_centimetres_is_closed_wherever_it_is():
+    for left in range(100, 400, 7):
+        drawing = Drawing({"west": ((0, 0), (left / 100, 0)), "east": (((left + 5) / 100, 0), (9, 0))})
+        assert IN_A_GAP in drawing.numbers
+
+
 def all_in(walls):
     return {segment for x in range(-8, 9) for cell in walls.grid.along((x, -9), (x, 9), 1) for segment in cell}
 

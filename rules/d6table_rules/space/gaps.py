@@ -7,8 +7,8 @@ import numpy as np
 
 from d6table_rules.space.vectors import Floats, Ints, as_complex, bounds_of, nearest_on, norm, ranges
 
-GAP = 0.05
-"""Walls that come nearer than this are joined."""
+GAP = 0.0505
+"""Walls within 5 cm of each other are joined. The half millimetre keeps rounding from deciding a gap of just 5 cm."""
 # The search ends at either of these. Only walls heaped on one another come near them.
 MAX_NEIGHBOURS, MAX_GAPS = 1_000_000, 40_000
 AT_ONCE = 50_000
