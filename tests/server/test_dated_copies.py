@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from d6table_server.cli.common import as_gm
 from d6table_server.net.serve import Settings, serving
 from d6table_server.stores import StoreError
 from d6table_server.stores.sqlite import backups
@@ -71,6 +72,17 @@ async def test_a_restore_opens_no_link_that_was_revoked_since_and_keeps_those_th
     assert all(opens(cy["key"], *keys.values()))
     d6table("backup", "restore", d6table("backup", "list").out.split()[0])
     assert opens(late["key"], bo["key"]) == [True, False]
+
+
+def test_a_restore_warns_of_the_old_links_of_a_table_that_was_deleted_since(reopen, d6table):
+    d6table("table", "create", "Friday")
+    d6table("backup", "create")
+    copy = d6table("backup", "list").out.split()[0]
+    with reopen() as store:
+        as_gm(store, "Friday", "seat.revoke", seat="gm")
+    assert d6table("table", "delete", "Friday", "--yes").status == 0
+
+    assert "works again" in d6table("backup", "restore", copy).out
 
 
 def test_a_copy_from_an_older_release_is_put_back_as_that_release_can_read_it(address, d6table):

@@ -69,7 +69,7 @@ def restore(
         raise Failure(f"{file} is one table's export. `d6table table import` restores that.")
     access = access_to(path) if path.exists() else None
     kept = backups.restore(path, file)
-    is_shut = access and give_access(path, access)
+    links_stay_shut = access and give_access(path, access)
     print(f"Restored {file.name}.{f' The store as it was is kept as {kept}.' if kept else ''}")
-    if not is_shut:
+    if not links_stay_shut:
         print("If any link was revoked or replaced after that copy was taken, it works again. Revoke it once more.")

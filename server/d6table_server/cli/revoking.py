@@ -43,22 +43,22 @@ def access_to(path: Path) -> Access | None:
 
 
 def give_access(path: Path, access: Access) -> bool:
-    """Returns whether every link that `access` shuts out is shut out of this store too."""
+    """Returns whether every revoked link is sure to be shut. `access` knows nothing of a table that was deleted."""
     from d6table_server.hosting import HOST
     from d6table_server.stores import Damaged
 
     if not _is_in_this_format(path):
         return False
-    is_whole = True
     with opened(str(path)) as store:
+        is_sure = access.generations.keys() >= {*store.names().values()}
         if access.host_key:
             store.set_note(HOST, access.host_key)
         for name, id in store.names().items():
             try:
                 revoke_again(store, name, access.generations.get(id, {}))
             except Damaged:
-                is_whole = False
-    return is_whole
+                is_sure = False
+    return is_sure
 
 
 def _is_in_this_format(path: Path) -> bool:
