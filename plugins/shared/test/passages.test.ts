@@ -67,6 +67,11 @@ test("a spray is one exchange, however many answer it and whatever is said meanw
   assert.deepEqual([targetsOf(entries), hasHit(entries)], [["kestrel", "anvil", "guges"], true]);
 });
 
+test("a Dodge against someone else's shot is no part of an attack that waits", () => {
+  const log = [entry(1, "attack", "gunman", { target: "kestrel" }), dodge(2, "rigger"), shot(2, "wren", "rigger")];
+  assert.deepEqual(shapeOf(log), ["exchange: attack", "exchange: roll attack"]);
+});
+
 test("a pilot's Dodge belongs to the attack on their landmate", () => {
   assert.deepEqual(shapeOf([dodge(1, "rigger"), shot(1, "kestrel", "suit")]), ["exchange: roll attack"]);
 });

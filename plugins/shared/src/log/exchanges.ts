@@ -21,7 +21,10 @@ const involves = (exchange: readonly Entry[], id?: string) =>
 /** Whether a later change starts with more of the exchange. */
 export function continues(exchange: readonly Entry[], change: readonly Entry[]): boolean {
   const [begun, attack, first] = [attackOf(exchange), change.find(isAttack), change[0]];
-  if (!isRolled(begun)) return isReaction(first) || (isRolled(attack) && (!begun || attack?.actor === begun.actor));
+  if (!isRolled(begun)) {
+    // A reaction belongs to the attack that follows it in its change, which may be someone else's.
+    return attack ? isRolled(attack) && (!begun || attack.actor === begun.actor) : isReaction(first);
+  }
   // Damage that the GM deals by hand has no source.
   const { kind = "", actor, source } = first ?? {};
   return involves(exchange, source) || (SEQUELS.has(kind) && involves(exchange, actor));
