@@ -44,13 +44,13 @@ class Outline(Value, cache_hash=True):
 
     width: float
     behind_a_low_wall: int
-    """The quarters of it that one hides."""
+    """How many quarters of it a low wall hides."""
     cover: str | None = None
     """Its id, if it is a piece of cover, which cannot hide itself."""
 
 
 _outline = lru_cache(maxsize=256)(Outline)
-"""A key is found sooner when it is the very same object."""
+"""Gives one object for equal values, since a dict finds the same object faster than an equal one."""
 
 
 def outline_of(game: Game, target: Thing) -> Outline:

@@ -117,12 +117,12 @@ def remembered(game: Game, map: Map, box: Box | None) -> Layout:
         known = list((near | _gone(game)).values())
     else:
         box, known = None, game.peek_all(KnownWall)
-    # The key only says which layout is worth comparing.
+    # The key is only a guess. The layout is used again only if it was made from the same known walls.
     if (last := _remembered.get(key := (id(drawing), box))) and last[0] == known:
         return last[1]
     lines = {part: stretch.points for each in known for part, stretch in each.stretches.items()}
     levels = {part: level_of(each.kind, each.open) for each in known for part in each.stretches}
-    # The box has been matched against whole walls, and nothing may depend on their unseen parts.
+    # Whole walls were picked by the box. Their seen parts are picked by it again, so that the rest changes no path.
     walls = Layout(Barriers(Drawing(lines, box=box), levels))
     return _remembered.put(key, ([each.copy() for each in known], walls))[1]
 

@@ -20,7 +20,7 @@ def layout(walls: Mapping[str, Wall]) -> "Layout":
 
 
 def layout_like(walls: Mapping[str, Wall]) -> "Layout":
-    """As `layout`, for a mapping that is put together anew each time."""
+    """As `layout`, for a mapping that is put together anew each time, so its address is not worth remembering."""
     from d6table_rules.space.originals import layout_of
 
     return layout_of(walls)

@@ -15,7 +15,7 @@ MOST_REDRAWN = 64
 
 
 class Original:
-    """Walls that have been drawn in full."""
+    """Walls that have been indexed from scratch. The layouts of similar walls are made by changing this index."""
 
     def __init__(self, walls: Mapping[str, Wall]) -> None:
         drawing = Drawing({id: wall.points for id, wall in walls.items()})
@@ -23,7 +23,7 @@ class Original:
         self.barriers = Barriers(drawing, {id: level_of(wall.kind, wall.open) for id, wall in walls.items()})
 
     def changed_to(self, walls: Mapping[str, Wall]) -> Layout | None:
-        """None if they differ too much."""
+        """The layout of these walls, or None if they differ too much from its own."""
         changes = {id: walls.get(id) for id in changed_ids(self.walls, walls)}
         if found := _layouts.get(key := (self.barriers, frozenset(changes.items()))):
             return found

@@ -41,7 +41,7 @@ Surroundings = Callable[[Box], tuple["Layout", Region | None]]
 
 
 class Pathfinder:
-    """For the cheapest path that stays on the map, if one can be found that costs no more than the most."""
+    """Finds the cheapest path from `a` to `b` that stays on the map and costs no more than `most` metres."""
 
     def __init__(self, a: Point, b: Point, size: Size, surroundings: Surroundings, most: float = inf) -> None:
         self.a, self.b, self._size, self._surroundings = a, b, size, surroundings
@@ -65,15 +65,15 @@ class Pathfinder:
         for limit in self._limits:
             area = self.area = self.area if limit == self._limits[0] else self._area(limit)
             path = search.run(area, limit, WORK)
-            cost = area.cost(path) if path and search.doubt < inf else limit
-            if search.doubt * (NEARLY if path else 1) < cost:
+            cost = area.cost(path) if path and search.least_missed < inf else limit
+            if search.least_missed * (NEARLY if path else 1) < cost:
                 lattice = area.lattice()
                 route = lattice.route(a, b, area.is_clear, cost)
                 if route and area.cost(rough := area.tightened(route)) <= cost:
                     return rough
                 if lattice.is_shut_in and search.is_over:
                     return path
-            if path or (search.is_over and search.doubt == inf):
+            if path or (search.is_over and search.least_missed == inf):
                 return path
         return None
 

@@ -16,13 +16,13 @@ from d6table_rules.space.grid import Segment
 from d6table_rules.space.points import Path
 
 ROUNDING = 1e-9
-A_STEP = 15
+WORK_A_STEP = 15
 """Work is counted in pairs of corners compared. Trying a leg or looking at a joint is about this many."""
 # What waits in the queue: a leg that has been tried, a joint to look at, or a leg to try.
 ARRIVAL, JOINT, LEG = range(3)
 
 
-class Terrain(Protocol):
+class SearchArea(Protocol):
     def leg(self, start: Point, end: Point) -> tuple[float, Sequence[Segment]]:
         """Its cost, and the walls that add to it. If none do and the cost is infinite, it leaves the allowed ground."""
 
@@ -32,11 +32,11 @@ class Terrain(Protocol):
 
 
 class Search:
-    """It may also turn at the points of `by`."""
+    """For a way from `a` to `b`. It may turn at the points of `by`, as well as at corners."""
 
     def __init__(self, a: Point, b: Point, by: Iterable[Point] = ()) -> None:
         self.a, self.b = a, b
-        self.doubt = inf
+        self.least_missed = inf
         """The least that a way it has missed could cost, by giving up or by meeting ground that is not allowed."""
         self._start, self._goal = plain_corner(a), plain_corner(b)
         self._waiting = dict.fromkeys([*map(plain_corner, by), self._goal])
@@ -54,20 +54,20 @@ class Search:
         """It has nothing left to try, or has given up."""
         return not self._queue
 
-    def run(self, terrain: Terrain, limit: float, most_work: float) -> Path | None:
-        """Go on among ways that cost no more than a limit. The terrain need hold good only as far as those reach."""
+    def run(self, area: SearchArea, limit: float, most_work: float) -> Path | None:
+        """Go on among ways that cost no more than a limit. The area need hold good only as far as those reach."""
         queue = self._queue
         while queue and queue[0][0] <= limit + ROUNDING:
             estimate, kind, there, here = heappop(queue)
             if self._work > most_work:
-                self.doubt = min(self.doubt, estimate)
+                self.least_missed = min(self.least_missed, estimate)
                 queue.clear()
             elif kind == JOINT:
-                self._look_at(terrain, there)
+                self._look_at(area, there)
             elif there not in self._waiting:
                 continue
             elif kind == LEG:
-                self._try(terrain, here, there, estimate)
+                self._try(area, here, there, estimate)
             else:
                 del self._waiting[there]
                 self._before[there] = here
@@ -88,15 +88,15 @@ class Search:
         if (end[0] - start[0]) * inward_x + (end[1] - start[1]) * inward_y >= -ROUNDING:
             heappush(self._queue, (so_far + dist(start, end) + dist(end, self.b), LEG, there, here))
 
-    def _try(self, terrain: Terrain, here: Corner, there: Corner, estimate: float) -> None:
-        self._work += A_STEP
-        cost, walls = terrain.leg(here[0], there[0])
+    def _try(self, area: SearchArea, here: Corner, there: Corner, estimate: float) -> None:
+        self._work += WORK_A_STEP
+        cost, walls = area.leg(here[0], there[0])
         for x0, y0, x1, y1, _ in walls:
             self._notice((x0, y0), (x1, y1))
         if cost < inf:
             heappush(self._queue, (self._reached[here][0] + cost + dist(there[0], self.b), ARRIVAL, there, here))
         elif not walls:
-            self.doubt = min(self.doubt, estimate)
+            self.least_missed = min(self.least_missed, estimate)
 
     def _notice(self, *vertices: Point) -> None:
         for vertex in vertices:
@@ -105,12 +105,12 @@ class Search:
                 # A path turns a little to one side of the vertex, which may be the nearer side.
                 heappush(self._queue, (dist(self.a, vertex) + dist(vertex, self.b) - 2 * BERTH, JOINT, vertex, None))
 
-    def _look_at(self, terrain: Terrain, vertex: Point) -> None:
-        self._work += A_STEP
-        corners, neighbours = terrain.joint(vertex)
+    def _look_at(self, area: SearchArea, vertex: Point) -> None:
+        self._work += WORK_A_STEP
+        corners, neighbours = area.joint(vertex)
         self._notice(*neighbours)
         for there in corners:
-            if terrain.allows(there[0]):
+            if area.allows(there[0]):
                 self._waiting[there] = None
                 self._work += len(self._reached)
                 for here in tangent_to(there, self._reached):

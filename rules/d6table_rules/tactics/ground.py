@@ -37,7 +37,7 @@ SEARCH_SPACING, MOST_ALONG_A_SIDE, MOST_DOORS = 3.0, 40, 500
 SHELTERS_TRIED = 8
 SHORT_OF_A_DOOR = 0.5
 _aspect = lru_cache(maxsize=2_000)(Aspect)
-"""A key is found sooner when it is the very same object."""
+"""Gives one object for equal values, since a dict finds the same object faster than an equal one."""
 
 
 class Spots(Value):

@@ -30,7 +30,7 @@ MOST_ACTIONS = 4
 """More than these leave too few dice to be worth trying."""
 FIRE_MODES: tuple[Mode, ...] = ("single", "burst", "auto", "spray")
 ANYONE = Build("character", prone=False, armor=0)
-"""A throw is the same whoever it is at."""
+"""Stands for the target of a grenade, since the throw is the same whoever it is at."""
 
 
 class Strike(Value, cache_hash=True):

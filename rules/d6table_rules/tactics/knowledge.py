@@ -63,7 +63,7 @@ def is_down(game: Game, character: Character) -> bool:
 class Knowledge:
     """For one decision. Its records are the table's own, and must not be changed."""
 
-    __slots__ = ("_fuses", "_game", "_ground", "_others", "allies", "enemies", "eyes", "me", "memory", "standing")
+    __slots__ = ("_game", "_ground", "_hazards", "_others", "allies", "enemies", "eyes", "me", "memory", "standing")
 
     def __init__(self, game: Game, combat: Combat, fighter: Character, ground: Ground | None) -> None:
         self._game, self._ground = game, ground
@@ -87,7 +87,7 @@ class Knowledge:
         if len(self.eyes) > MOST_EYES and (here := self.me.at):
             self.eyes = nsmallest(MOST_EYES, self.eyes, key=lambda each: (dist(here, each), each))
         self.enemies = self._look_for_enemies(fighter)
-        self._fuses = [
+        self._hazards = [
             suit.at
             for suit in game.peek_all(Landmate)
             if suit.explodes_at and suit.at and not is_hidden(suit) and self.sees(outline_of(game, suit), suit.at)
@@ -142,7 +142,9 @@ class Knowledge:
         return [each for each in (*self.allies, *neutrals) if each.character.wound_state != "dead"]
 
     def is_in_danger(self, point: Point) -> bool:
-        return bool(self._fuses) and any(dist(at, point) <= EXPLOSION_METRES + CLEAR_OF_A_BLAST for at in self._fuses)
+        return bool(self._hazards) and any(
+            dist(at, point) <= EXPLOSION_METRES + CLEAR_OF_A_BLAST for at in self._hazards
+        )
 
     def is_crowded(self, point: Point) -> bool:
         """Whether the fighter would not fit there beside someone who is known of, or it is in danger."""

@@ -15,7 +15,10 @@ CAUTION: dict[Stance, float] = {"advance": 0.25, "hold": 1.0, "cautious": 2.0, "
 """What harm to oneself counts for, beside harm to the enemy."""
 STAYING = 0.02
 """What another place has to be better by."""
-A_METRE, LAST_RESORT = 0.001, 10
+A_METRE = 0.001
+"""What each metre of walking takes off a place's score."""
+LAST_RESORT = 10
+"""Taken off the score of a place with a poor attack, for one who must attack."""
 FACE_TO_FACE = 1.2
 AT_ARMS_LENGTH = Aspect(FACE_TO_FACE, in_reach=True)
 CLOSE_BY = Aspect(FACE_TO_FACE)
@@ -46,13 +49,13 @@ def _best(turn: Turn, ground: Ground, at: Point, gains: list[float], caution: fl
     """
     spots, known = ground.spots[at], turn.known
     to_beat = -inf if known.is_in_danger(at) else gains[0] - caution * turn.exposure(at) + STAYING
-    hopes = [
+    candidates = [
         (cost * A_METRE - gain, point, gain)
         for gain, point, cost in zip(gains, spots.points, spots.costs, strict=True)
         if gain > to_beat and 0 < cost <= turn.metres
     ]
     best, least_loss = at, inf
-    for loss, point, gain in sorted(hopes):
+    for loss, point, gain in sorted(candidates):
         if loss >= least_loss:
             break
         risk = caution * turn.exposure(point)

@@ -22,7 +22,7 @@ from d6table_rules.values.lazy import LazyDict, keep
 
 
 class Arsenals:
-    """Each state that one kit's guns have been in."""
+    """A kit, with an `Arsenal` for each state that its guns have been in."""
 
     def __init__(self, kit: Kit) -> None:
         self.kit = kit
@@ -30,7 +30,7 @@ class Arsenals:
 
 
 class Form:
-    """A fighter's kit, and the dice that each of its attacks has lost."""
+    """The shape that a fighter is in: their kit, and the dice that wounds and falls take off each of its attacks."""
 
     def __init__(self, arsenals: Arsenals, dice_lost: dict[Strike, int]) -> None:
         self._arsenals, self._kit, self._dice_lost = arsenals, arsenals.kit, dice_lost

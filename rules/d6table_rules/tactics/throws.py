@@ -70,7 +70,7 @@ class _Throw:
         if self._worth_at(at) <= to_beat or self._is_unsafe(at) or not ground.sees[spot, at]:
             return 0
         misses = _misses(self.turn, self.ready, ground.aspect_of_a_point(spot, at), None)
-        if self._in_the_open(at, misses) <= to_beat:
+        if self._best_case(at, misses) <= to_beat:
             return 0
         risk, landings = 0.0, ground.landings[spot, at, misses]
         for point, p in landings.items():
@@ -78,8 +78,8 @@ class _Throw:
                 return 0
         return sum([p * self._worth_at(point) for point, p in landings.items()])
 
-    def _in_the_open(self, at: Point, misses: Misses) -> float:
-        """The most that it is worth where no wall stops it short: as if each miss went towards each enemy."""
+    def _best_case(self, at: Point, misses: Misses) -> float:
+        """What it would be worth if no wall stopped it, and every miss went straight towards each enemy."""
         total = 0.0
         for place, blast in self._enemies:
             metres = dist(at, place)

@@ -36,15 +36,15 @@ def worth_of_damage(pool: DamagePool, armor: int, figure: Figure) -> float:
     return total * figure.danger
 
 
-class _Kind:
-    """What is known of all attacks that differ only in their dice and difficulty, and is kept by those."""
+class _AttackKind:
+    """Results that are shared by attacks which differ only in dice and difficulty. Each key starts with those two."""
 
     def __init__(self, _: object) -> None:
         self.rolls: dict[tuple[int, int], Rolls] = {}
         self.worths: dict[tuple[int, int, Figure], float] = {}
 
 
-_kinds = LazyDict(_Kind, 500)
+_kinds = LazyDict(_AttackKind, 500)
 
 
 class Prospect:

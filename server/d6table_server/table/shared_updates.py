@@ -15,8 +15,9 @@ Packed = Sequence[tuple[list[str], bytes | Ranges]]
 WORTH_SHARING_BYTES = 4096
 LARGE_PIECE_BYTES = 256
 FEW_PIECES = 100
+"""The public update is cut up only once a seat's own update has more pieces than this."""
 SOUGHT_SHARE = 1 / 32
-"""Only a value of this share of the public update is sought in it, so that searching stays linear."""
+"""A value is searched for in the public update only if it is at least this share of it, so searches are few."""
 MAP_DEPTH = 5
 """Deep enough to reach a wall of the map, or a field of a module's record."""
 _MAP_MARKERS = frozenset({*range(0x80, 0x90), 0xDE, 0xDF})
