@@ -1,3 +1,4 @@
+import asyncio
 import json
 import shutil
 import sqlite3
@@ -109,13 +110,18 @@ async def test_play_goes_on_while_a_copy_is_taken_and_after_one_fails(live, stor
         raise StoreError("no room")
 
     monkeypatch.setattr(store, "back_up", stuck)
-    for _ in range(2):
-        await live.gm.do("session.start")
-        await live.gm.do("session.end")
-        await live.gm.do("roll", dice=1)
+    # The rest after a copy grows with the time that it took, which here is up to the machine.
+    monkeypatch.setattr("d6table_server.runtime.backups.REST_RATIO", 0)
+    await live.gm.do("session.start")
+    await live.gm.do("session.end")
+    # Or one copy could serve both sessions.
+    assert await asyncio.to_thread(entered.acquire, timeout=30)
+
+    await live.gm.do("session.start")
+    await live.gm.do("session.end")
+    await live.gm.do("roll", dice=1)
     release.set()
-    assert entered.acquire(timeout=30)
-    assert entered.acquire(timeout=30)
+    assert await asyncio.to_thread(entered.acquire, timeout=30)
 
 
 def test_the_newest_copies_are_kept_and_the_last_of_three_earlier_days(address, store):
