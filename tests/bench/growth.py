@@ -119,6 +119,10 @@ def longest_hold(work):
     return longest * 1000
 
 
+def blob_bytes(store, table):
+    return sum(blob.size for blob in store.blobs(table.listing.id).values())
+
+
 def cost(store, name, state, op, blobs, by, args):
     """None if the op is refused. Each figure comes from a run of its own, and the room is rewound in between."""
     room = Room(table := stored(store, name, state), Scheduler(store))
@@ -133,17 +137,14 @@ def cost(store, name, state, op, blobs, by, args):
     if op == "dice.contribute":
         args = args | {"hash": table.state.get(Seal, "dice").hash}
     request = (Query if op in QUERIES else Command)("once", op, Raw(msgpack.encode(HEAVIEST.get(op, args))))
-    sizes = []
+    sizes, blobs_before = [], blob_bytes(store, table)
 
     def run():
         room.take(members[by], request)
         batch = room.prepare_batch()
         for recipient, data in batch.writes.items():
             recipient.send(data)
-        sizes[:] = (
-            sum(map(len, [*batch.append.changes, *batch.append.blobs])),
-            max(len(each.heard) for each in members.values()),
-        )
+        sizes[:] = sum(map(len, batch.append.changes)), max(len(each.heard) for each in members.values())
 
     def measured(how):
         try:
@@ -168,10 +169,11 @@ def cost(store, name, state, op, blobs, by, args):
     took = min(measured(cpu), measured(cpu))
     if b"\xa4type\xa7refused" in members[by].heard:
         return None
+    stored_bytes = sizes[0] + blob_bytes(store, table) - blobs_before
     stall = min(measured(lambda: longest_hold(run)) for _ in range(2)) if on_worker and took > 1 else took
     most = measured(peak)
     store.delete(table.listing.id)
-    return Cost(sizes[0] / 1024, sizes[1] / 1024, most / 1024, took, stall)
+    return Cost(stored_bytes / 1024, sizes[1] / 1024, most / 1024, took, stall)
 
 
 def main(*options):
