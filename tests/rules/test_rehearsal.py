@@ -75,6 +75,20 @@ def test_a_hidden_foe_can_be_beaten(duel, stance):
     assert rehearse(scene_of(duel), 3).wins.friend == 1
 
 
+@pytest.mark.parametrize("hidden", [("suit",), ("pilot",), ("suit", "pilot")])
+def test_hidden_foes_in_suits_are_found_when_nobody_else_is_left(play, hidden):
+    play.do("character.create", id="hero", name="Hero", template="soldier")
+    for n in (1, 2):
+        pilot, suit = f"pilot-{n}", f"suit-{n}"
+        play.do("character.create", id=pilot, name=f"Pilot {n}", template="crook", npc=True)
+        play.do("landmate.create", id=suit, model="domestic-landmate")
+        play.do("landmate.board", character=pilot, landmate=suit)
+        play.set(suit, hidden="suit" in hidden, armor_value=0, hit_points=1)
+        play.set(pilot, hidden="pilot" in hidden, stance="hold", weapons={}, gear={})
+        play.do("distance.set", first="hero", second=pilot, metres=25)
+    assert rehearse(scene_of(play), 3).wins.friend == 1
+
+
 def test_a_fight_under_way_is_played_on_by_those_who_are_in_it(duel):
     duel.do("character.create", id="late", name="Late", template="crook", npc=True)
     duel.do("combat.start", combatants=["hero", "thug"])

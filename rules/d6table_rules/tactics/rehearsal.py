@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from d6table_rules.characters.pools import pool_for
 from d6table_rules.characters.wounds import DEATH_CHECK_EVERY
+from d6table_rules.combat.damage import occupant
 from d6table_rules.dice.sources import Chance
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.log_projection import entry_for
@@ -117,14 +118,15 @@ class _Rehearsal(Copy):
 
     def _reveal(self, standing: list[Character]) -> None:
         """Nobody can attack the hidden. They are found once they attack, or after round 1 if nobody else is left."""
-        for character in standing:
-            suit = self.state.get(Landmate, character.landmate) if character.landmate else None
-            if is_hidden(character) or (suit and is_hidden(suit)):
-                allies = (each for each in standing if each.side == character.side and each != character)
-                others = not all(map(is_hidden, allies))
-                if character.id in self.last_attacks or (self.fight.rounds > 1 and not others):
-                    for thing in filter(None, (character, suit)):
-                        self.do("override", target=thing.id, field="hidden", value=False)
+        for character in filter(self._is_hidden, standing):
+            allies = (each for each in standing if each.side == character.side)
+            if character.id in self.last_attacks or (self.fight.rounds > 1 and all(map(self._is_hidden, allies))):
+                for id in filter(None, (character.id, character.landmate)):
+                    self.do("override", target=id, field="hidden", value=False)
+
+    def _is_hidden(self, character: Character) -> bool:
+        suit = self.state.get(Landmate, character.landmate) if character.landmate else None
+        return is_hidden(character) or bool(suit and is_hidden(suit))
 
     def _give_first_aid(self) -> None:
         """Each winner who is up and has a kit, the best first, tries once for each of their side who is dying."""
@@ -209,5 +211,5 @@ def _unwatched_game(state: State, seat: Seat, chance: Chance) -> Game:
 
 
 def _side(game: Game, thing: Thing | None) -> Side | None:
-    character = game.get(Character, thing.pilot) if type(thing) is Landmate else thing
-    return character.side if type(character) is Character else None
+    character = occupant(game, thing)
+    return character.side if character else None
