@@ -19,7 +19,7 @@ from d6table_rules.engine.projection import looks_of
 from d6table_rules.engine.viewer import is_hidden, is_listed
 from d6table_rules.maps.positions import THINGS, all_things, position, standing_for, width
 from d6table_rules.model.map import Point, Wall
-from d6table_rules.model.records import GM, Character, Cover, Landmate, LastSeen, Map, Record, Thing
+from d6table_rules.model.records import NO_PLAYER, Character, Cover, Landmate, LastSeen, Map, Record, Thing
 from d6table_rules.model.sight import SIGHT_KINDS, Fog, KnownWall, Lookout
 from d6table_rules.space.boxes import Box
 from d6table_rules.space.changes import changed_ids
@@ -41,7 +41,6 @@ WATCHED: dict[type[Record], Callable[[Any], object]] = {
     Cover: attrgetter(*OF_ANY_THING),
 }
 """What sight depends on, besides who is conscious."""
-NO_PLAYER = (), (GM,)
 HEALTH = attrgetter("wound_state", "conditions")
 
 
@@ -293,15 +292,23 @@ def lose_sight(game: Game, thing: Thing, at: Point | None) -> None:
 
 def notice(game: Game, found: list[Thing]) -> None:
     """Bring these things into view. The next look finds out whether they still are."""
-    things = [thing for each in found if (thing := game.thing(each.id))]
-    strangers = [each for each in things if not is_listed(each)]
-    for thing in things:
-        thing.unseen, thing.last_seen = False, None
-    if strangers := [each for each in strangers if is_listed(each)]:
+    if strangers := _bring_into_view(game, found):
         introduce(game, strangers)
 
 
 def _settle(game: Game, found: list[Thing]) -> None:
     """Finish a look, with these things now in view."""
-    notice(game, found)
+    strangers = _bring_into_view(game, found)
+    # Introducing them looks again, and must find this look finished.
     game.looked = tuple(_changes(game))
+    if strangers:
+        introduce(game, strangers)
+
+
+def _bring_into_view(game: Game, found: list[Thing]) -> list[Thing]:
+    """Returns those of whom the players knew nothing."""
+    things = [thing for each in found if (thing := game.thing(each.id))]
+    strangers = [each for each in things if not is_listed(each)]
+    for thing in things:
+        thing.unseen, thing.last_seen = False, None
+    return [each for each in strangers if is_listed(each)]

@@ -41,6 +41,8 @@ Moment = Annotated[Seconds, Meta(extra_json_schema={"format": "game-time"})]
 """A reading of the game clock, which a form shows as a day and a time."""
 NAMES_LISTED = 50
 GM, INVITE, SPECTATOR = "gm", "invite", "spectator"
+NO_PLAYER = (), (GM,)
+"""The owners of a thing that no player runs."""
 KINDS: dict[str, type["Record"]] = {}
 """Every class of record that names a collection."""
 

@@ -9,7 +9,7 @@ from d6table_rules.combat.turns import fight
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.prompts import holding_up
 from d6table_rules.engine.rule import Args, query
-from d6table_rules.model.records import GM, Character, Combat
+from d6table_rules.model.records import NO_PLAYER, Character, Combat
 from d6table_rules.space.points import Path
 from d6table_rules.tactics.deciding import decide
 from d6table_rules.tactics.plans import Plan
@@ -45,7 +45,7 @@ def turn_of(combat: Combat) -> tuple[int, Literal[1, 2], str]:
 
 def is_the_gms(character: Character) -> bool:
     """An NPC whom no player runs."""
-    return character.npc and character.owners in ((), (GM,))
+    return character.npc and character.owners in NO_PLAYER
 
 
 def proposal_id(combat: Combat, fighter: Character, plan: Plan) -> str:
