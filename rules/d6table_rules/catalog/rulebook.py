@@ -1,7 +1,7 @@
 """The catalogue: every skill, trait, weapon, suit and template, by id."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
@@ -58,6 +58,7 @@ def look_up(section: Mapping[str, T], id: str, what: str) -> T:
     raise NotFound(f"There is no {what} {id!r}.{suggestion(id, section)}")
 
 
-def suggestion(id: str, known: Mapping[str, object] | tuple[str, ...]) -> str:
-    close = get_close_matches(id.lower(), list(known), n=1)
-    return f" Did you mean {close[0]!r}?" if close else ""
+def suggestion(id: str, known: Iterable[str]) -> str:
+    folded = {each.casefold(): each for each in known}
+    close = get_close_matches(id.casefold(), folded, n=1)
+    return f" Did you mean {folded[close[0]]!r}?" if close else ""

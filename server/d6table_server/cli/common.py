@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TextIO
@@ -106,21 +106,25 @@ def table_named(store: "Store", name: str) -> "Table":
 
 
 def id_of(store: "Store", name: str) -> str:
+    from d6table_rules.catalog.rulebook import suggestion
+
     ids = store.names()
     if found := [id for each, id in ids.items() if each.casefold() == name.strip().casefold()]:
         return found[0]
-    raise Failure(f"There is no table named {name!r}.{_did_you_mean(name, ids)}")
+    raise Failure(f"There is no table named {name!r}.{suggestion(name, ids)}")
 
 
 def id_among(names: Mapping[str, str], given: str, kind: str) -> str:
     """`given` is an id or a name. `names` is by id."""
+    from d6table_rules.catalog.rulebook import suggestion
+
     if given in names:
         return given
     ids = [id for id, name in names.items() if name.casefold() == given.strip().casefold()]
     if len(ids) > 1:
         raise Failure(f"Several {kind}s have that name. Give one of their ids: {', '.join(ids)}.")
     if not ids:
-        raise Failure(f"There is no {kind} {given!r}.{_did_you_mean(given, [*names, *names.values()])}")
+        raise Failure(f"There is no {kind} {given!r}.{suggestion(given, [*names, *names.values()])}")
     return ids[0]
 
 
@@ -129,14 +133,6 @@ def encounter_id(table: "Table", given: str | None) -> str | None:
 
     names = {each.id: each.name for each in table.state.all(Encounter)}
     return None if given is None else id_among(names, given, "encounter")
-
-
-def _did_you_mean(given: str, known: Iterable[str]) -> str:
-    from difflib import get_close_matches
-
-    folded = {each.casefold(): each for each in known}
-    close = get_close_matches(given.casefold(), folded, n=1)
-    return f" Did you mean {folded[close[0]]!r}?" if close else ""
 
 
 def ids_of(store: "Store", names: list[str] | None) -> dict[str, str]:

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from d6table_rules.tactics.rehearsal import SampleLine
 from d6table_rules.tactics.rehearsal_report import CharacterReport, RehearsalReport
+from d6table_rules.values.bounded import counted
 
 BAR, NAME = 30, 18
 WINNERS = {"friend": "Friends win", "foe": "Foes win", "draw": "Draw"}
@@ -62,7 +63,7 @@ def _weapons(report: RehearsalReport) -> Iterator[str]:
 def report_lines(report: RehearsalReport, before: RehearsalReport | None, seed: int) -> list[str]:
     weapons = list(_weapons(report))
     lines = [
-        f"{report.fights:,} fight{'s' * (report.fights != 1)}, seed {seed}. Margins are at 95% confidence.",
+        f"{counted(report.fights, 'fight')}, seed {seed}. Margins are at 95% confidence.",
         "",
         *_wins(report, before),
         "",

@@ -95,8 +95,7 @@ class Connection(Socket):
 
     def read_at_pace(self, data: bytes) -> None:
         """A file that the GM has announced is read as fast as it comes."""
-        job = self.job
-        if job and not isinstance(job, rehearsals.Rehearsal) and job.is_receiving and self.unread is None:
+        if self.job and self.job.is_receiving and self.unread is None:
             self.read(data)
         else:
             super().read_at_pace(data)

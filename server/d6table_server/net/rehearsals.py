@@ -76,6 +76,9 @@ class Rehearsals:
 
 
 class Rehearsal:
+    is_receiving = False
+    """Unlike the other jobs of a connection, it is never sent a file."""
+
     def __init__(self, rehearsals: Rehearsals, link: Link, room: Room, key: str) -> None:
         if not (seat := room.table.keys.opens(key, room.table.state)):
             raise Forbidden(WRONG_KEY)
