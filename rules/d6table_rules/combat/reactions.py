@@ -64,20 +64,17 @@ def dives(reaction: Reaction | None) -> bool:
     return reaction is not None and reaction.successes >= DIVE_CLEAR
 
 
-def hits(game: Game, exchange: Exchange, mark: Mark, reaction: Reaction | None) -> slice:
-    """The attack rolls that hit. A blast spares only those who dive."""
-    if exchange.harm.blast:
-        return slice(0, 0 if dives(reaction) else None)
-    return rolls_that_hit(difficulty(game, exchange, mark, reaction), mark.bystander)
-
-
 def rolls_that_hit(needed: int, bystander: bool) -> slice:
     """A good spray spares a bystander."""
     return slice(needed, needed + SPARES_BYSTANDERS if bystander else None)
 
 
 def is_hit(game: Game, exchange: Exchange, mark: Mark, reaction: Reaction | None) -> bool:
-    return exchange.successes in range(exchange.successes + 1)[hits(game, exchange, mark, reaction)]
+    """A blast spares only those who dive."""
+    if exchange.harm.blast:
+        return not dives(reaction)
+    hitting = rolls_that_hit(difficulty(game, exchange, mark, reaction), mark.bystander)
+    return exchange.successes in range(exchange.successes + 1)[hitting]
 
 
 def standing_dodge(game: Game, defender: Character, exchange: Exchange) -> Reaction | None:

@@ -14,6 +14,8 @@ from typing import Annotated, Any, TypedDict, Union, get_args, get_origin
 from msgspec import Meta, Raw, Struct, msgpack
 from msgspec.structs import astuple, fields, replace
 
+from d6table_rules.engine.state import differing
+
 Path = tuple[str | int, ...]
 Places = tuple[int, ...]
 LARGE_COUNT, LARGE_BYTES = 8, 256
@@ -93,9 +95,7 @@ class StructShape(Shape):
     def compare(self, before: Any, after: Any, path: Path) -> list[NestedEdit] | None:
         if not type(before) is type(after) is self.kind:
             return None
-        moved = compress(self.types, map(is_not, astuple(before), astuple(after)))
-        differing = [name for name in moved if getattr(before, name) != getattr(after, name)]
-        found, whole = self.enter(before, after, differing, path)
+        found, whole = self.enter(before, after, list(differing(before, after)), path)
         if whole:
             old, new = ({name: getattr(side, name) for name in whole} for side in (before, after))
             found.append(_nested(path, old, new))
@@ -161,10 +161,10 @@ class TupleShape(Shape):
         if not (type(before) is type(after) is tuple and len(after) in self.lengths):
             return None
         if len(before) == len(after):
-            differing = list(compress(count(), map(ne, before, after)))
-            if len(differing) > MOST_ENTERED:
+            places = list(compress(count(), map(ne, before, after)))
+            if len(places) > MOST_ENTERED:
                 return None
-            found, whole = self.enter(before, after, differing, path)
+            found, whole = self.enter(before, after, places, path)
             return found + [_nested(path, (before[at],), (after[at],), (at,), (at,)) for at in whole]
         start = _common_start(before, after)
         old, new = before[start:], after[start:]

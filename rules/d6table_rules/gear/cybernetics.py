@@ -7,6 +7,7 @@ from d6table_rules.catalog.entries import CharacterType, ImplantModel, Package, 
 from d6table_rules.catalog.rulebook import look_up
 from d6table_rules.characters.body_points import LACING
 from d6table_rules.characters.inventory import free_key
+from d6table_rules.characters.sources import MISSED
 from d6table_rules.engine.game import Game
 from d6table_rules.engine.timers import cancel, set_due, when_due
 from d6table_rules.gear.cybernetic_costs import lacing_price, set_contract
@@ -119,7 +120,7 @@ def attach(game: Game, character: Character, model: PartModel, ratings: dict[Rat
     armor = ratings.get("armor", 0)
     character.armor_value += armor - character.body_armor
     character.body_armor = armor
-    character.used = without(character.used, "missed-treatments")
+    character.used = without(character.used, MISSED)
     cancel(game, character, "lacing", "treatment")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from d6table_rules.catalog.modifiers import Modifier
 from d6table_rules.characters.actions import FINISHED, actions_left, most_actions
 from d6table_rules.characters.pools import Roller, attribute_of, can_try, listing, own_dice, trained
-from d6table_rules.characters.sources import bearing_on_rolls, make_up
+from d6table_rules.characters.sources import MISSED, bearing_on_rolls, make_up
 from d6table_rules.characters.wounds import QUARTERS, threshold
 from d6table_rules.engine.caches import Cache
 from d6table_rules.engine.game import Game
@@ -138,7 +138,7 @@ def _details(game: Game, character: Character) -> Iterator[Detail]:
     counts = (
         (character.chi_spent, f"{character.chi_spent} Chi spent this game session"),
         (character.stuns, f"{counted(character.stuns, 'stun')} this fight"),
-        (missed := used.get("missed-treatments", 0), counted(missed, "missed treatment")),
+        (missed := used.get(MISSED, 0), counted(missed, "missed treatment")),
         (days := used.get("days-clean", 0), f"{counted(days, 'day')} without giving in"),
         (character.two_guns, "A gun in each hand"),
     )

@@ -7,7 +7,7 @@ from d6table_rules.characters.body_points import LACING
 from d6table_rules.characters.conditions import afflict, lift
 from d6table_rules.characters.points import spend_before, use_trait
 from d6table_rules.characters.pools import pool_for
-from d6table_rules.characters.sources import worn
+from d6table_rules.characters.sources import MISSED, worn
 from d6table_rules.characters.wounds import die
 from d6table_rules.checks.pending_checks import PendingCheck, attempt
 from d6table_rules.engine.game import Game
@@ -140,7 +140,7 @@ def treat(game: Game, args: ForCharacter) -> None:
 
 
 def _treated(game: Game, character: Character) -> None:
-    character.used = without(character.used, "missed-treatments")
+    character.used = without(character.used, MISSED)
     start_routines(game, character)
 
 
@@ -149,8 +149,8 @@ def _treatment_due(game: Game, character: Character) -> None:
     if "cut-off" not in character.conditions:
         _treated(game, character)
         return
-    missed = character.used.get("missed-treatments", 0) + 1
-    character.used = {**character.used, "missed-treatments": missed}
+    missed = character.used.get(MISSED, 0) + 1
+    character.used = {**character.used, MISSED: missed}
     start_routines(game, character)
     game.log_privately("trait", character, f"misses a longevity treatment: -{missed}D to every attribute")
     if missed >= character.attributes["constitution"]:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from d6table_rules.values.bounded import Ref, Value
+from d6table_rules.values.bounded import Address, Ref, Value
 from d6table_rules.values.limits import MAX_MAP_METRES, MAX_PICTURE_PIXELS, MAX_SEGMENTS
 
 Coordinate = Annotated[float, Meta(ge=-MAX_MAP_METRES, le=MAX_MAP_METRES)]
@@ -16,7 +16,6 @@ Outline = Annotated[tuple[Point, ...], Meta(min_length=3, max_length=1_000)]
 Pixels = Annotated[int, Meta(ge=1, le=MAX_PICTURE_PIXELS)]
 
 TILE_PIXELS = 512
-TileAddress = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$(?!\n)")]
 
 WallKind = Literal["wall", "door", "secret-door", "window", "low"]
 DOORS = ("door", "secret-door")
@@ -45,5 +44,5 @@ class Picture(Value):
     hash: Ref
     width: Pixels
     height: Pixels
-    tiles: Annotated[Mapping[Ref, TileAddress], Meta(max_length=(MAX_PICTURE_PIXELS // TILE_PIXELS) ** 2)]
+    tiles: Annotated[Mapping[Ref, Address], Meta(max_length=(MAX_PICTURE_PIXELS // TILE_PIXELS) ** 2)]
     """Each tile's address, by "column,row". Whoever has one can fetch that tile, and can work out no other from it."""

@@ -84,11 +84,12 @@ class Silhouette:
         return 4 if seen < SLIVER else min(3, int(4.5 - 2 * seen / self.half))
 
     def shelter(self, walls: list[Interval], objects: Mapping[str, tuple[Point, float]], *, low: bool) -> Shelter:
+        """The walls alone must not hide all of it."""
         shadows = self.object_shadows(objects) if objects else {}
         if not walls and not shadows:
             return Shelter(0, None, low)
         quarters = self.quarters([*walls, *shadows.values()])
-        if quarters < 4 or self.quarters(walls) == 4:
+        if quarters < 4:
             return Shelter(quarters, None, low)
         return Shelter(4, max(shadows, key=lambda id: self.quarters([*walls, shadows[id]])), low)
 

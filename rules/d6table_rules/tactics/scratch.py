@@ -5,11 +5,11 @@ Nothing that the fighter's side cannot know gets in, and the copy is all that th
 
 from typing import NoReturn
 
-from d6table_rules.characters.sources import steps_down, used_on_rolls, worn
+from d6table_rules.characters.sources import steps_down, suit_of, used_on_rolls, worn
 from d6table_rules.engine.game import Game, Halt
 from d6table_rules.engine.pages import Page, module_kinds
 from d6table_rules.engine.state import State
-from d6table_rules.model.records import CarriedWeapon, Character, Clock, House, Landmate, Modules, Options, Record
+from d6table_rules.model.records import CarriedWeapon, Character, Clock, House, Modules, Options, Record
 from d6table_rules.tactics.figures import FIGHTER, TARGET
 from d6table_rules.values.copies import replace
 
@@ -83,7 +83,7 @@ def _essentials(game: Game, fighter: Character) -> list[Record]:
         copy.used = used_on_rolls(fighter)
     if not (armor and armor.thresholds):
         copy.armor_value = copy.body_armor = 0
-    if not (fighter.landmate and (suit := game.peek(Landmate, fighter.landmate))):
+    if not (suit := suit_of(game, fighter)):
         return [copy]
     points = (suit.max_hit_points, *sorted(suit.thresholds, reverse=True))[steps_down(suit.hit_points, suit.thresholds)]
     return [copy, replace(suit, pilot=copy.id, at=None, unseen=False, last_seen=None, armor_value=0, hit_points=points)]
