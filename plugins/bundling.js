@@ -19,3 +19,15 @@ export const minifyTemplates = {
     });
   },
 };
+
+const CREDITS = {
+  "@fontsource-variable/oxanium": "The typeface is Oxanium, by Severin Meyer, under the SIL Open Font License 1.1.",
+  "@mdi/js": "The icons are Material Design Icons, by Pictogrammers, under the Apache License 2.0.",
+};
+
+/** The typeface's and the icons' licences ask that they go wherever these do. */
+export async function credits() {
+  const licence = (name) => readFile(new URL(`node_modules/${name}/LICENSE`, import.meta.url), "utf8");
+  const texts = Object.entries(CREDITS).map(async ([name, line]) => `${line}\n\n${await licence(name)}`);
+  return (await Promise.all(texts)).join("\n\n\n");
+}

@@ -4,7 +4,7 @@ import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { zipSync } from "fflate";
-import { minifyTemplates } from "../bundling.js";
+import { credits, minifyTemplates } from "../bundling.js";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const read = (path) => readFile(here(path), "utf8");
@@ -84,6 +84,7 @@ await mkdir(outdir, { recursive: true });
 await pack("module", {
   ...Object.fromEntries(outputFiles.filter(isUsed).map(({ path, contents }) => [basename(path), contents])),
   ...(await emblems()),
+  "credits.txt": Buffer.from(await credits()),
   "en.json": json({ D6TABLE: await sentences() }),
 });
 await pack("system", {

@@ -3,7 +3,7 @@ import { readFile, rm, writeFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { transform } from "lightningcss";
-import { BROWSERS, minifyTemplates, targets } from "../bundling.js";
+import { BROWSERS, credits, minifyTemplates, targets } from "../bundling.js";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const outdir = here("../../server/d6table_server/web");
@@ -23,13 +23,7 @@ await build({
   logLevel: "warning",
 });
 
-// The typeface's and the icons' licences ask that they go wherever these do.
-const CREDITS = {
-  "@fontsource-variable/oxanium": "The typeface is Oxanium, by Severin Meyer, under the SIL Open Font License 1.1.",
-  "@mdi/js": "The icons are Material Design Icons, by Pictogrammers, under the Apache License 2.0.",
-};
-const credit = async ([name, line]) => `${line}\n\n${await readFile(here(`../node_modules/${name}/LICENSE`), "utf8")}`;
-await writeFile(`${outdir}/credits.txt`, (await Promise.all(Object.entries(CREDITS).map(credit))).join("\n\n\n"));
+await writeFile(`${outdir}/credits.txt`, await credits());
 
 // esbuild does not lower light-dark(), which every colour of the theme uses.
 const filename = `${outdir}/page.css`;

@@ -52,6 +52,10 @@ def test_a_package_holds_its_own_manifest_and_all_that_it_names(server, kind):
     scripts = loaded(files, manifest.get("esmodules", ()), IMPORT)
     styles = manifest.get("styles", ())
     fonts = re.findall(r"[\w-]+\.woff2", "".join(files[name].decode() for name in styles))
+    if fonts:
+        licences = files.pop("credits.txt").decode()
+        assert "SIL OPEN FONT LICENSE" in licences
+        assert "Apache License 2.0" in licences
     assert {name for name in files if not name.startswith("emblems/")} == {*scripts, *styles, *fonts, *languages}
 
 
