@@ -155,6 +155,7 @@ export class Door extends LitElement {
     const { invitation, savedKey, savedClaim } = link();
     const client = new Client({ address: location.href, ...ticket });
     this.client = client;
+    let { key } = client;
     client.watch(() => {
       if (client !== this.client) return;
       if (client.ending) {
@@ -164,8 +165,9 @@ export class Door extends LitElement {
         this.leave(client.ending.message);
       } else if (!this.table) this.requestUpdate();
       // The GM has revoked this very link, and was given the next one.
-      else if (!invitation && client.key !== link().key) {
-        history.replaceState(null, "", `#${client.key}`);
+      else if (!invitation && client.key !== key) {
+        key = client.key;
+        history.replaceState(null, "", `#${key}`);
         this.note(client);
       }
     });
