@@ -49,6 +49,18 @@ async def test_the_schematic_follows_the_damage_and_the_fuse(gm, table):
     )
 
 
+async def test_the_arrow_keys_reach_every_item_of_a_menu(gm):
+    await gm.select("Kestrel")
+    for within, name in ((gm.sheet, "More"), (gm.page, "My settings")):
+        await within.get_by_role("button", name=name, exact=True).first.press("Enter")
+        # XPath leaves out the menu's own button, which is in its shadow root.
+        items = await within.locator("d6-menu:has(dialog[open])").locator("xpath=*[not(@disabled)]").all()
+        for item in [*items[1:], items[0]]:
+            await gm.page.keyboard.press("ArrowDown")
+            await expect(item).to_be_focused()
+        await gm.page.keyboard.press("Escape")
+
+
 async def test_a_menu_works_by_keyboard_and_gets_the_focus_back(gm):
     menu = gm.page.get_by_role("button", name="Table", exact=True)
     await menu.press("Enter")

@@ -1,5 +1,5 @@
 /** Where each feature appears on the screen. Whatever is large loads its own script when it is opened. */
-import { mdiBellRing, mdiCellphone, mdiChartBar, mdiNotebook } from "@mdi/js";
+import { mdiBellRing, mdiCellphone, mdiChartBar, mdiConsoleLine, mdiNotebook } from "@mdi/js";
 import { html, nothing } from "lit";
 import type { Dialog } from "./base/element.ts";
 import { iconButton } from "./base/icon.ts";
@@ -9,7 +9,6 @@ import { rehearsalDialog } from "./gm/rehearsal-dialog.ts";
 import { rulebookButton } from "./help/loading.ts";
 import "./journal/handouts.ts";
 import { withJournal } from "./journal/loading.ts";
-import "./sheet/print-button.ts";
 
 export interface Place {
   table: Table;
@@ -39,7 +38,15 @@ export const PAGES: Page[] = [
 ];
 
 /** Icon buttons that are always in the header. */
-export const HEADER: Part[] = [rulebookButton];
+export const HEADER: Part[] = [
+  ({ table, subject = "", open }) => {
+    if (table.client.role === "spectator") return nothing;
+    const content = html`<d6-commands .table=${table} .character=${table.state.characters[subject]?.id}></d6-commands>`;
+    const heading = t("All commands");
+    return iconButton(heading, mdiConsoleLine, () => open({ heading, content }), "quiet iconic");
+  },
+  rulebookButton,
+];
 
 /** The menu of what this browser's user chooses for themselves. */
 export const PERSONAL_MENU: Part[] = [
@@ -51,16 +58,6 @@ export const PERSONAL_MENU: Part[] = [
     const dialog = { heading: t("Move to my phone"), content: html`<d6-own-link .table=${table.live}></d6-own-link>` };
     return table.client.role === "spectator" ? nothing : iconButton(dialog.heading, mdiCellphone, () => open(dialog));
   },
-];
-
-/** The menu on a sheet. */
-export const SHEET_MENU: Part[] = [
-  ({ table, subject, open }) => {
-    const content = html`<d6-portrait .table=${table} .subject=${subject}></d6-portrait>`;
-    return html`<button @click=${() => open({ heading: t("Portrait"), content })}>${t("Portrait")}</button>`;
-  },
-  ({ table, subject = "" }) =>
-    table.state.characters[subject] && html`<d6-print-button .table=${table} .subject=${subject}></d6-print-button>`,
 ];
 
 /** Beside "Start a fight", for the GM. */

@@ -1,4 +1,4 @@
-import { mdiAccountCog, mdiAccountMultiple, mdiConsoleLine, mdiLicense, mdiThemeLightDark } from "@mdi/js";
+import { mdiAccountCog, mdiAccountMultiple, mdiLicense, mdiThemeLightDark } from "@mdi/js";
 import { css, html, nothing, type TemplateResult } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { TableElement } from "../../shared/src/base/element.ts";
@@ -114,19 +114,12 @@ export class Header extends TableElement {
   override render() {
     const { table, subject } = this;
     const { tableName, presence, seat, status, role } = table.client;
-    const { seats, clock, combat, characters } = table.state;
+    const { seats, clock, combat } = table.state;
     const others = presence.seats.flatMap((id) => (id === seat ? [] : (seats[id]?.name ?? [])));
     if (presence.spectators) others.push(t("{count} watching", { count: presence.spectators }));
     const here = status === "online" && others.length ? t("Here: {names}", { names: others.join(", ") }) : nothing;
     const online = presence.seats.length + presence.spectators;
     const opener = (heading: string, content: TemplateResult) => () => this.request("d6-open", { heading, content });
-    const commands = html`<d6-commands .table=${table} .character=${characters[subject ?? ""]?.id}></d6-commands>`;
-    const allCommands = iconButton(
-      t("All commands"),
-      mdiConsoleLine,
-      opener(t("All commands"), commands),
-      "quiet iconic",
-    );
     return html`<header class="row ${table.encounter ? "secret" : combat ? "bad" : "accent"}">
       <img src="icon.svg" alt="d6table" />
       <h1>${tableName}</h1>
@@ -138,7 +131,7 @@ export class Header extends TableElement {
         ${icon(mdiAccountMultiple)}${status === "online" ? online : "–"}
       </button>
       ${tag(role === "spectator" ? t("Spectator") : seats[seat]?.name, "accent")}
-      ${role === "spectator" ? nothing : allCommands} ${this.drawPlace(HEADER, subject)}
+      ${this.drawPlace(HEADER, subject)}
       <d6-menu label=${t("My settings")} .icon=${mdiAccountCog}>
         ${iconButton(t("Switch between light and dark"), mdiThemeLightDark, switchTheme)}
         ${this.drawPlace(PERSONAL_MENU, subject)}

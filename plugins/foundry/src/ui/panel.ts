@@ -1,8 +1,7 @@
-import { mdiConsoleLine } from "@mdi/js";
 import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
-import { common, HEADER, iconButton, NOTICES, PAGES, type Place, type Table, t, title } from "../shared.ts";
+import { common, HEADER, NOTICES, PAGES, type Place, type Table, t, title } from "../shared.ts";
 import { SeatedElement } from "./seated.ts";
 
 /** "roster", "sheet", "campaign", "log", or the id of another page. */
@@ -59,12 +58,6 @@ export class Panel extends SeatedElement {
     return table.characters.find((each) => table.commands(each))?.id;
   }
 
-  private allCommands(): void {
-    const { table, subject = "" } = this;
-    const content = html`<d6-commands .table=${table} .character=${table.state.characters[subject]?.id}></d6-commands>`;
-    this.open({ heading: t("All commands"), content });
-  }
-
   private open(detail: object): void {
     this.dispatchEvent(new CustomEvent("d6-open", { detail, bubbles: true, composed: true }));
   }
@@ -109,7 +102,6 @@ export class Panel extends SeatedElement {
         ${table.isOn() ? tab("campaign", t("Campaign")) : nothing}
         ${others.map(({ id }) => tab(id, title(id)))} ${tab("log", t("Log"))}
         <span class="grow"></span>
-        ${playing ? iconButton(t("All commands"), mdiConsoleLine, () => this.allCommands(), "quiet iconic") : nothing}
         ${HEADER.map((draw) => draw(place))}
         <d6-menu label=${t("My settings")}><button @click=${() => this.seating.leave()}>${t("Change link")}</button></d6-menu>
       </nav>

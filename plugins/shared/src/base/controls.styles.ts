@@ -109,7 +109,6 @@ export const controlStyles = css`
     padding: 0;
   }
   d6-menu > button:is(*, .small),
-  button.item,
   a.item {
     display: flex;
     align-items: center;

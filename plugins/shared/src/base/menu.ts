@@ -74,7 +74,7 @@ export class Menu extends LitElement {
     const step = STEPS[event.key];
     if (!step) return;
     event.preventDefault();
-    const items = [...this.querySelectorAll<HTMLElement>("button:enabled")];
+    const items = [...this.querySelectorAll<HTMLElement>("button:enabled, a[href]")];
     items.at((items.indexOf(event.target as HTMLElement) + step) % items.length)?.focus();
   }
 

@@ -1,6 +1,5 @@
-import { mdiShieldCrown } from "@mdi/js";
+import { mdiPrinter, mdiShieldCrown } from "@mdi/js";
 import { badge, badgeStyles } from "../emblems/badge.ts";
-import { SHEET_MENU } from "../places.ts";
 import "./kit.ts";
 import "./skills.ts";
 import { html, nothing, type PropertyValues } from "lit";
@@ -8,8 +7,9 @@ import { customElement, property, state } from "lit/decorators.js";
 import { actionButton } from "../base/action-button.ts";
 import { download } from "../base/download.ts";
 import { TableElement } from "../base/element.ts";
+import { iconButton } from "../base/icon.ts";
 import { LiveQuery } from "../base/live-query.ts";
-import { loadDialogs } from "../base/loading.ts";
+import { askForReload, loadDialogs } from "../base/loading.ts";
 import { bar, fraction, type Points, pointsOf, stateOf, tabs, tag, toneOf } from "../base/readouts.ts";
 import { common } from "../base/styles.ts";
 import { dollars, t, title } from "../base/words.ts";
@@ -134,12 +134,20 @@ export class SheetView extends TableElement {
     </div>`;
   }
 
+  private async print(id: string): Promise<void> {
+    await this.table.loadSchema();
+    const { printSheet } = await import("./print.ts").catch(askForReload);
+    await printSheet(this.table, id);
+  }
+
   private menu({ id, name }: Thing) {
     const { table, character } = this;
     const { notes, reactions, points_prompt, rest, owners } = character ?? {};
     const emblems = html`<d6-emblem-picker .table=${table} .subject=${id}></d6-emblem-picker>`;
+    const portrait = html`<d6-portrait .table=${table} .subject=${id}></d6-portrait>`;
     const release = () => this.send("character.release", { character: id });
     const forCharacter = [
+      iconButton(t("Print"), mdiPrinter, () => this.attempt(this.print(id))),
       this.formButton(
         t("Settings"),
         "character.update",
@@ -154,7 +162,7 @@ export class SheetView extends TableElement {
     return html`<d6-menu label=${t("More")}>
       ${this.formButton(t("Damage"), "damage", { target: id })}
       ${character || table.isGm ? this.dialogButton(t("Emblem"), emblems) : nothing}
-      ${this.drawPlace(SHEET_MENU, id)} ${character && forCharacter}
+      ${this.dialogButton(t("Portrait"), portrait)} ${character && forCharacter}
     </d6-menu>`;
   }
 
