@@ -2,7 +2,7 @@
  * The self-test's scratch documents. Nothing here activates or views a scene or an encounter, or makes a sound.
  * The button in the settings is a menu whose window only starts the test, registered as dnd5e registers its own.
  */
-import { documentId } from "../src/digest.ts";
+import { documentId } from "../src/document-id.ts";
 import type { Bench } from "../src/ports.ts";
 import { isScratch, SCRATCH_ENCOUNTER, SCRATCH_NAME } from "../src/self-test/scratch.ts";
 import { statusId } from "../src/states.ts";

@@ -46,7 +46,7 @@ function watch(app: App): void {
   const redraw = () => app.overlay.redraw();
   for (const hook of ["canvasReady", "controlToken", "targetToken"] as const) Hooks.on(hook, redraw);
   // The stage's transform is brought up to date when it is next drawn.
-  Hooks.on("canvasPan", () => void requestAnimationFrame(redraw));
+  Hooks.on("canvasPan", () => void requestAnimationFrame(() => app.overlay.ground?.requestUpdate()));
   Hooks.on("canvasTearDown", () => void requestAnimationFrame(redraw));
   document.body.append(app.overlay);
 }

@@ -4,7 +4,7 @@
  * Not confirmed: that every system's sheet calls `dropActorSheetData`, and that a token in 14 takes the viewed level
  * when none is named. The module's own sheets do not rely on the first.
  */
-import { documentId } from "../src/digest.ts";
+import { documentId } from "../src/document-id.ts";
 import { type Drops, ours } from "../src/drops.ts";
 import type { Dropping } from "../src/ports.ts";
 import { bindable, thingOfToken } from "./bindings.ts";

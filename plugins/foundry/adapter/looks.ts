@@ -12,7 +12,7 @@ const isOurs = (picture?: string | null): picture is string =>
 /** The look that was last written. An unlinked token has its own. */
 export const lookOn = (actor: Actor): Look | undefined => (actor.token ?? actor).flags.d6table?.look;
 
-function tokensOf(actor: Actor): TokenDocument[] {
+export function tokensOf(actor: Actor): TokenDocument[] {
   if (actor.token) return [actor.token];
   return game.scenes.contents.flatMap(({ tokens }) =>
     tokens.filter((each) => each.actorLink && each.actorId === actor.id),

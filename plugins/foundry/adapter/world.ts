@@ -2,7 +2,7 @@ import type { Bar, FigureChange, Seated, Tracker, World } from "../src/ports.ts"
 import { statesAmong, statusId } from "../src/states.ts";
 import { boundActors, boundTokens, thingOfActor, thingOfToken } from "./bindings.ts";
 import { longerMessage, newMessage } from "./chat.ts";
-import { lookOn, picturesOn, tokenWearing, wear } from "./looks.ts";
+import { lookOn, picturesOn, tokensOf, tokenWearing, wear } from "./looks.ts";
 import { nonOwners } from "./ownership.ts";
 import { actorType, barPath, isCompanion } from "./settings.ts";
 import { levelOn, tokenOn } from "./sides.ts";
@@ -124,8 +124,7 @@ export const world: World = {
   async setSide(uuid, side) {
     const actor = actorAt(uuid);
     if (!actor) return;
-    const placed = boundTokens().filter(({ actorLink, actorId }) => actorLink && actorId === actor.id);
-    for (const token of placed) await token.update(tokenOn(side), mirrored());
+    for (const token of tokensOf(actor)) await token.update(tokenOn(side), mirrored());
     const ownership = Object.fromEntries(["default", ...nonOwners(actor)].map((user) => [user, levelOn(side)]));
     await actor.update({ ownership, prototypeToken: tokenOn(side), flags: { d6table: { side } } }, mirrored());
   },

@@ -1,5 +1,5 @@
 /** What is dragged from the catalogue or a sheet, and what becomes of it where it is dropped. */
-import { documentId } from "./digest.ts";
+import { documentId } from "./document-id.ts";
 import { lookFor } from "./looks.ts";
 import type { Bindable, Dropping, Spot, World } from "./ports.ts";
 import type { Seating } from "./seating.ts";

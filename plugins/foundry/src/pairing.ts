@@ -1,6 +1,5 @@
-import { digest } from "./digest.ts";
 import type { Call, Host, Place, User } from "./ports.ts";
-import { randomId, type Table, type Ticket } from "./shared.ts";
+import { digest, randomId, type Table, type Ticket } from "./shared.ts";
 
 interface Seated {
   readonly host: Host;

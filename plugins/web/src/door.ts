@@ -1,5 +1,3 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { css, html, LitElement, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
@@ -11,6 +9,7 @@ import { common } from "../../shared/src/base/styles.ts";
 import { Table } from "../../shared/src/base/table.ts";
 import { t } from "../../shared/src/base/words.ts";
 import { Client, PASSING, type Ticket } from "../../shared/src/client/client.ts";
+import { digest } from "../../shared/src/client/digest.ts";
 import { isInvitation, knockCode, tableOf } from "../../shared/src/client/links.ts";
 import { randomId } from "../../shared/src/client/random.ts";
 import { knock } from "./knocking.ts";
@@ -242,7 +241,7 @@ export class Door extends LitElement {
   }
 
   private waitingFor(name: string): TemplateResult {
-    const code = knockCode(bytesToHex(sha256(utf8ToBytes(ownClaim()))));
+    const code = knockCode(digest(ownClaim()));
     return html`<p role="status">${t("Waiting for the GM to let you in as {name}. They see the code {code}.", { name, code })}</p>
       <button @click=${() => this.stopWaiting()}>${t("Cancel")}</button>`;
   }

@@ -1,5 +1,5 @@
 /** Which scene is the table's map. Changing it shelves the map that was there, so neither side loses anything. */
-import { documentId } from "../digest.ts";
+import { documentId } from "../document-id.ts";
 import { type Point, randomId, type SeenMap, type Table, t } from "../shared.ts";
 import { type Frame, frameOf, linkIn, sourceOf } from "./frame.ts";
 import type { Scene, Scenes } from "./ports.ts";

@@ -1,5 +1,5 @@
 /** Tokens stand where the table says, unless a GM has just put one somewhere else. Then the table is told. */
-import { documentId } from "../digest.ts";
+import { documentId } from "../document-id.ts";
 import { batch, type Write } from "../mirror/step.ts";
 import type { World } from "../ports.ts";
 import { type Commands, type Point, type State, type Table, type Thing, thingIn } from "../shared.ts";

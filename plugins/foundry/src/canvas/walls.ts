@@ -2,7 +2,7 @@
  * Walls and doors, merged both ways. Where the two sides differ, a wall that has changed on the canvas since they last
  * agreed goes to the table, and any other comes from it.
  */
-import { documentId } from "../digest.ts";
+import { documentId } from "../document-id.ts";
 import {
   type Client,
   type Commands,

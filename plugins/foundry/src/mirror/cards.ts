@@ -1,5 +1,5 @@
 /** Chat: one card for each change at the table, or for all the changes of one attack. */
-import { documentId } from "../digest.ts";
+import { documentId } from "../document-id.ts";
 import { changesIn, exchangesIn, leadOf } from "../exchanges.ts";
 import type { Card, Speaker, World } from "../ports.ts";
 import { type Entry, type State, thingIn } from "../shared.ts";

@@ -1,5 +1,5 @@
 /** Actors and tokens: their names, art, bars, players and status icons. */
-import { documentId } from "../digest.ts";
+import { documentId } from "../document-id.ts";
 import { lookOf } from "../looks.ts";
 import type { Figure, FigureChange, NewActor, Side, World } from "../ports.ts";
 import { kindOf, pointsOf, type State, stateOf, type Thing, thingIn } from "../shared.ts";

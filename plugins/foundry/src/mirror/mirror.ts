@@ -1,24 +1,14 @@
 import type { World } from "../ports.ts";
 import { Client, Refusal, randomId, tableOf } from "../shared.ts";
+import { inTime, pause } from "../waiting.ts";
 import { cards } from "./cards.ts";
 import { FIGURES } from "./figures.ts";
-import type { Step, View, Write } from "./step.ts";
+import type { Step, View } from "./step.ts";
 import { TRACKER } from "./tracker.ts";
 
 const LEASE_SECONDS = 5;
 /** In milliseconds: how long updates gather, how long before another try, and how long a write may go unanswered. */
 const [GATHER, RETRY, PATIENCE] = [80, 1000, 15_000];
-
-const pause = (milliseconds: number) => new Promise((resolve) => setTimeout(resolve, milliseconds));
-
-function answered(write: Write): Promise<unknown> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Error("Foundry did not answer a write.")), PATIENCE);
-    write()
-      .then(resolve, reject)
-      .finally(() => clearTimeout(timer));
-  });
-}
 
 /**
  * Keeps the world's documents in line with the table. Every GM's tab runs one, and the server's lease picks which
@@ -95,7 +85,7 @@ export class Mirror {
       // They are worked out afresh, as the tab may have slept while it waited for the lease.
       for (const [place, write] of writes().entries()) {
         if (place && !(await this.lease())) return false;
-        await answered(write).catch((error) => {
+        await inTime(write, PATIENCE, "Foundry did not answer a write.").catch((error) => {
           console.warn("d6table will try a write again.", error);
           failed = true;
         });

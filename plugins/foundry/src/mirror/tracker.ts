@@ -1,5 +1,5 @@
 /** Foundry's combat tracker: who is in it, in what order, and whose turn it is. */
-import { documentId } from "../digest.ts";
+import { documentId } from "../document-id.ts";
 import type { Combatant, Placement, Seated, World } from "../ports.ts";
 import type { State } from "../shared.ts";
 import { batch, type Step, type View } from "./step.ts";

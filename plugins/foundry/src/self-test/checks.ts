@@ -1,5 +1,5 @@
 /** The steps of the self-test. They run the mirror's own code, on a world cut down to the scratch documents. */
-import { documentId } from "../digest.ts";
+import { documentId } from "../document-id.ts";
 import { versionMismatch } from "../links.ts";
 import { lookOf } from "../looks.ts";
 import { speakerOf } from "../mirror/cards.ts";
@@ -10,6 +10,7 @@ import type { Bench, World } from "../ports.ts";
 import type { Seating } from "../seating.ts";
 import type { Entry, State, Table } from "../shared.ts";
 import { ICONS } from "../states.ts";
+import { pause } from "../waiting.ts";
 import { isScratch, SCRATCH_ENCOUNTER, scratchId } from "./scratch.ts";
 
 export interface Run {
@@ -38,8 +39,7 @@ function same(what: string, found: unknown, wanted: unknown): void {
 }
 
 async function eventually(what: string, read: () => unknown, wanted: unknown): Promise<void> {
-  for (let tries = 0; tries < 100 && read() !== wanted; tries++)
-    await new Promise((resolve) => setTimeout(resolve, 50));
+  for (let tries = 0; tries < 100 && read() !== wanted; tries++) await pause(50);
   same(what, read(), wanted);
 }
 

@@ -1,18 +1,12 @@
 import type { Bench, World } from "../ports.ts";
 import type { Seating } from "../seating.ts";
 import { Backstage, Refusal, Table, t, tableOf } from "../shared.ts";
+import { inTime, pause } from "../waiting.ts";
 import { BY_HAND, CHECKS, type Run } from "./checks.ts";
 import { SCRATCH_ENCOUNTER, SCRATCH_NAME } from "./scratch.ts";
 
 /** In milliseconds, for any one step. */
 const PATIENCE = 15_000;
-
-function inTime<Result>(work: Promise<Result>): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Error(`No answer in ${PATIENCE / 1000} seconds.`)), PATIENCE);
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
-}
 
 /**
  * Plays the licence holder's checklist. Its people live in an encounter backstage, of which players are told nothing, and
@@ -88,7 +82,7 @@ export class SelfTest {
   private async clearTable({ client }: Table, since: number): Promise<string | undefined> {
     const remains = () => SCRATCH_ENCOUNTER in client.state.encounters;
     // Commands are answered in order, so this waits for any that a failed step left on its way.
-    while (client.unanswered && !client.ending) await new Promise((resolve) => setTimeout(resolve, 50));
+    while (client.unanswered && !client.ending) await pause(50);
     try {
       while (remains()) {
         const { seq, text } = await client.query("undo.next", {});
@@ -105,7 +99,7 @@ export class SelfTest {
 
   private async step(name: string, work: () => Promise<unknown>): Promise<boolean> {
     try {
-      const note = await inTime(work());
+      const note = await inTime(work, PATIENCE, `No answer in ${PATIENCE / 1000} seconds.`);
       this.write(`PASS  ${name}${typeof note === "string" ? ` (${note})` : ""}`);
       return true;
     } catch (error) {

@@ -10,6 +10,7 @@ import {
   emblemIcon,
   type Frame,
   matches,
+  SIDES,
   searchBox,
   type Table,
   t,
@@ -17,8 +18,6 @@ import {
   type Ware,
 } from "../shared.ts";
 import { SeatedElement } from "./seated.ts";
-
-const SIDES = { foe: "Foe", neutral: "Neutral", friend: "Friend" };
 
 /** The rulebook's and the table's own entries, to drag onto the map or a sheet. */
 @customElement("d6-foundry-catalogue")

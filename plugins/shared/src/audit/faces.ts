@@ -2,6 +2,7 @@
 import { hmac } from "@noble/hashes/hmac.js";
 import { sha256, sha512 } from "@noble/hashes/sha2.js";
 import { bytesToHex, hexToBytes, utf8ToBytes } from "@noble/hashes/utils.js";
+import { digest } from "../client/digest.ts";
 
 const BLOCK = 50;
 const UNBIASED = 252;
@@ -11,7 +12,7 @@ export const MARK = "64367632";
 export const hashOf = (seed: string): string | undefined =>
   /^[0-9a-f]{64}$/.test(seed) ? bytesToHex(sha256(hexToBytes(seed))) : undefined;
 
-export const mixed = (mix: string, entropy: string): string => bytesToHex(sha256(utf8ToBytes(`${mix}:${entropy}`)));
+export const mixed = (mix: string, entropy: string): string => digest(`${mix}:${entropy}`);
 
 export function facesOf(seed: string): (mix: string, position: number) => number | undefined {
   const blocks = new Map<string, number[]>();

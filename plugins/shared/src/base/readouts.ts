@@ -24,6 +24,8 @@ const TONES: Record<string, string> = {
 export const STATES = Object.keys(TONES);
 export const toneOf = (state = ""): string => TONES[state] ?? "plain";
 export const stateOf = (thing: Thing): string | undefined => thing.wound_state ?? thing.status;
+const DOWN = ["dying", "dead", "destroyed"];
+export const isDown = (thing?: Thing): boolean => DOWN.includes((thing && stateOf(thing)) ?? "");
 
 export const tag = (text: unknown, tone = "plain") => html`<span class="tag ${tone}">${text}</span>`;
 

@@ -1,6 +1,8 @@
 /** A link is a server's address and, after `#`, a key: `table.seat.proof`. */
 
 export const tableOf = (key: string): string => key.replace(/\..*/, "");
+/** Names a seat among all that this browser has sat at. */
+export const seatOf = ({ key, seat }: { key: string; seat: string }): string => `${tableOf(key)}.${seat}`;
 
 export const isInvitation = (key: string): boolean => key.split(".")[1] === "invite";
 

@@ -1,7 +1,7 @@
 /** What has been typed and not yet saved. It is kept in the browser, so that a reload or a lost link loses nothing. */
 import { recall, remember } from "../base/memory.ts";
 import type { Client } from "../client/client.ts";
-import { tableOf } from "../client/links.ts";
+import { seatOf } from "../client/links.ts";
 
 export interface Draft {
   title: string;
@@ -15,7 +15,7 @@ export const NEW = "+";
 
 /** By page, as JSON. Where the browser's storage is blocked or full, this alone has them. */
 const held = new Map<string, string>();
-const nameOf = ({ key, seat }: Client) => `drafts.${tableOf(key)}.${seat}`;
+const nameOf = (client: Client) => `drafts.${seatOf(client)}`;
 addEventListener("storage", ({ key }) => key?.includes("drafts.") && held.clear());
 
 export function draftsOf(client: Client): Record<string, Draft> {

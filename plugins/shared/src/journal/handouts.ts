@@ -3,7 +3,7 @@ import { customElement } from "lit/decorators.js";
 import { TableElement } from "../base/element.ts";
 import { recall, remember } from "../base/memory.ts";
 import type { Client } from "../client/client.ts";
-import { tableOf } from "../client/links.ts";
+import { seatOf } from "../client/links.ts";
 import type { Entry } from "../client/messages.ts";
 import { pagesDialog } from "./loading.ts";
 
@@ -23,7 +23,7 @@ export class Handouts extends TableElement {
 
   protected override updated(): void {
     const { client, state } = this.table.live;
-    const memory = `handouts.${tableOf(client.key)}.${client.seat}`;
+    const memory = `handouts.${seatOf(client)}`;
     // This device's clock may be fast, so whatever comes after the log in hand counts as new.
     const recent = Math.min(Date.now() / 1000 - LATE_SECONDS, client.log.at(-1)?.at ?? 0);
     const since = openedUpTo.get(client) ?? Math.max(Number(recall(memory) ?? 0), recent);

@@ -1,5 +1,6 @@
 /** What a line that starts with `attack` would do. */
 
+import { isDown } from "../base/readouts.ts";
 import type { Table } from "../base/table.ts";
 import { t, title } from "../base/words.ts";
 import type { Thing } from "../client/messages.ts";
@@ -17,14 +18,13 @@ const MODES: Record<NonNullable<Arms["mode"]>, string[]> = {
   spray: ["spraying"],
   thrown: ["throw"],
 };
-const DOWN = ["dying", "dead", "destroyed"];
 
 function choicesFor(table: Table, attacker: Thing): Choice[] {
   const options = (field: string, args = {}) =>
     pickerFor(table, "attack", field, { attacker: attacker.id, ...args })?.options ?? [];
   const target = ({ id, name }: Pick<Thing, "id" | "name">): Choice => {
-    const { wound_state, status } = table.thing(id) ?? {};
-    return { part: "target", id, name, unlikely: DOWN.includes(wound_state ?? status ?? "") };
+    const unlikely = isDown(table.thing(id));
+    return { part: "target", id, name, unlikely };
   };
   const weapon = ({ id, name }: Pick<Thing, "id" | "name">): Choice => {
     const held = attacker.weapons?.[id];

@@ -1,7 +1,7 @@
 /** Who sees this seat's rolls. There is one setting, which every way of rolling reads, and it outlives a reload. */
 import type { ReactiveControllerHost } from "lit";
 import type { Table } from "../base/table.ts";
-import { tableOf } from "../client/links.ts";
+import { seatOf } from "../client/links.ts";
 import type { Commands } from "../generated/schema.ts";
 
 export type Visibility = NonNullable<Commands["roll"]["visibility"]>;
@@ -17,7 +17,7 @@ const watchers = new Set<() => void>();
 
 /** Where storage is blocked, the setting lasts until the page is closed. */
 function inBrowser({ client }: Table): VisibilityStore {
-  const name = () => `d6table.visibility.${tableOf(client.key)}.${client.seat}`;
+  const name = () => `d6table.visibility.${seatOf(client)}`;
   let unstored: Visibility | undefined;
   globalThis.addEventListener?.("storage", ({ key }) => key === name() && visibilityChanged());
   return {

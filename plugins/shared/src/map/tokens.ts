@@ -2,7 +2,7 @@
 import { nothing, svg } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
-import { pointsOf, stateOf, toneOf } from "../base/readouts.ts";
+import { isDown, pointsOf, stateOf, toneOf } from "../base/readouts.ts";
 import { t, title } from "../base/words.ts";
 import { drawingOf, portraitAt } from "../emblems/badge.ts";
 import { radiusOf, type Token, tokenFor } from "./scene.ts";
@@ -21,7 +21,6 @@ const CRATE = "M-11-11h22v22h-22zM-11-11l22 22m0-22-22 22";
 const BRACKETS = "M-18-10v-8h8m20 0h8v8m0 20v8h-8m-20 0h-8v-8";
 /** How much of the bar is left, for someone whose points this seat may not know. */
 const HEALTH: Record<string, number> = { good: 1, warn: 0.6, bad: 0.25 };
-const DOWN = ["dying", "dead", "destroyed"];
 const LONGEST_NAME = 18;
 const NAME_HEIGHT = 13;
 
@@ -67,7 +66,7 @@ function conditionBadge(token: Token) {
 
 function figure(token: Token, pixel: number, acting: boolean, selected: boolean) {
   const { id, thing, kind, side, at, lost } = token;
-  const down = !lost && DOWN.includes(stateOf(thing) ?? "");
+  const down = !lost && isDown(thing);
   const shape = kind === "cover" ? CRATE : kind === "landmate" ? SUIT : SHAPES[side ?? "neutral"];
   const looks = [kind, side, lost && "lost", down && "down", (thing.hidden || thing.unseen || thing.unmet) && "covert"];
   return svg`<g class="standing" transform="translate(${at})"><g class="token ${looks.filter(Boolean).join(" ")}" data-id=${id} role="img" aria-label=${describe(token)}
@@ -90,7 +89,7 @@ function names(tokens: readonly Token[], pixel: number, targets: Token["side"]) 
   });
   return tokens.map((token) => {
     const { thing, at } = token;
-    if (token.kind === "cover" || DOWN.includes(stateOf(thing) ?? "")) return nothing;
+    if (token.kind === "cover" || isDown(thing)) return nothing;
     const letters = Array.from(thing.name);
     const name = letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : thing.name;
     const [half, top] = [((labelWidth(name) - 10) * pixel) / 2, at[1] + radiusOf(token, pixel) * 1.5];
