@@ -28,7 +28,7 @@ def maze(seed: int) -> dict[str, dict[str, object]]:
 
 
 async def measure(server: Server) -> None:
-    key = server.out.partition("#")[2].split()[0]
+    key = server.printed_keys["gm"]
     whole, one = [], []
     async with Client(server.link(key)) as gm:
         await gm.command("map.set", width=80 * CELL, height=80 * CELL)

@@ -22,6 +22,13 @@ def links(server):
     return {who: server.link(key) for who, key in server.printed_keys.items()}
 
 
+@pytest.fixture
+def blank_links(server):
+    """Those of an empty table. A file uses it in place of the starter raid by making this its `links`."""
+    keys = server.create("Depot")
+    return {who: server.link(keys[f"{who}_key"]) for who in ("gm", "invite", "spectator")}
+
+
 @fixture(loop_scope="session")
 async def link(server):
     async with Link(server.port) as link:

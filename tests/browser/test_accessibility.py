@@ -1,23 +1,15 @@
 """axe-core's verdict on every screen, in light and dark."""
 
-from pathlib import Path
-
 import pytest
 
+from browser.axe import AXE, FINDINGS
 from browser.campaign import campaign_tour
 from browser.tour import tour
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
-AXE = Path(__file__).parents[2] / "plugins/node_modules/axe-core/axe.min.js"
 SCHEMES = "light", "dark"
 ABOUT_COLOUR = ["color-contrast", "link-in-text-block"]
-FINDINGS = """async (only) => {
-    const { violations } = await axe.run({ preload: false, resultTypes: ["violations"], runOnly: only ?? undefined });
-    return violations
-        .flatMap(({ nodes }) => nodes.map(({ html, failureSummary }) => `${html} ${failureSummary}`))
-        .map((finding) => finding.replace(/\\s+/g, " "));
-}"""
 
 
 @pytest.mark.parametrize("walk", [tour, campaign_tour])

@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from browser.axe import findings
 from browser.seat import LAN
-from browser.test_map import findings
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 

@@ -8,9 +8,9 @@ import pytest
 from playwright.async_api import expect
 from pytest_asyncio import fixture
 
+from browser.axe import findings
 from browser.battle import Fingers, Mouse, set_scene
 from browser.seat import PATIENCE
-from browser.test_accessibility import AXE, FINDINGS
 from d6table_protocol.client import Client
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -20,9 +20,8 @@ HANDS = pytest.mark.parametrize(("hand", "device"), [(Mouse, {}), (Fingers, PHON
 
 
 @pytest.fixture
-def links(server):
-    keys = server.create("Depot")
-    return {who: server.link(keys[f"{who}_key"]) for who in ("gm", "invite", "spectator")}
+def links(blank_links):
+    return blank_links
 
 
 @fixture(loop_scope="session")
@@ -48,13 +47,6 @@ def place_of(table, id):
 
 async def arrives(table, id, at):
     await asyncio.wait_for(table.until(lambda: dist(place_of(table, id), at) < 0.2), PATIENCE / 1000)
-
-
-async def findings(page):
-    await page.evaluate(AXE.read_text())
-    found = await page.evaluate(FINDINGS, None)
-    await page.emulate_media(color_scheme="dark")
-    return found + await page.evaluate(FINDINGS, ["color-contrast"])
 
 
 @HANDS

@@ -3,8 +3,8 @@
 import pytest
 from playwright.async_api import expect
 
+from browser.axe import findings
 from browser.battle import Mouse
-from browser.test_map import findings
 from d6table_protocol.client import Client
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
-from browser.test_accessibility import AXE
+from browser.axe import AXE
 from d6table_protocol.client import Client
 from d6table_rules.catalog.rulebook import rulebook
 from d6table_rules.values.refusal import Refusal

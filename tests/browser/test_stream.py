@@ -6,8 +6,8 @@ import pytest
 from playwright.async_api import expect
 from pytest_asyncio import fixture
 
+from browser.axe import findings
 from browser.battle import set_scene
-from browser.test_accessibility import AXE, FINDINGS
 from d6table_protocol.client import Client
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -16,9 +16,8 @@ PARTS = {"Order": "ol", "Party": "ul", "Map": "d6-overlay-map", "Exchange": ".la
 
 
 @pytest.fixture
-def links(server):
-    keys = server.create("Depot")
-    return {who: server.link(keys[f"{who}_key"]) for who in ("gm", "spectator")}
+def links(blank_links):
+    return blank_links
 
 
 @fixture(loop_scope="session")
@@ -52,8 +51,7 @@ async def test_it_is_the_same_picture_at_both_sizes_and_each_part_has_a_link(tab
     await stream.settled()
     assert await places(1.5) == pytest.approx(small, abs=3)
     await expect(page.locator("button, input, a")).to_have_count(0)
-    await page.evaluate(AXE.read_text())
-    assert await page.evaluate(FINDINGS) == []
+    assert await findings(page) == []
 
     await gm.press("Links")
     await gm.dialog.get_by_text("The overlay in parts").click()

@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 from pytest_asyncio import fixture
 
-from browser.test_accessibility import AXE, FINDINGS
+from browser.axe import findings
 from d6table_protocol.client import Client
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -26,9 +26,8 @@ YARD = [
 
 
 @pytest.fixture
-def links(server):
-    keys = server.create("Yard")
-    return {who: server.link(keys[f"{who}_key"]) for who in ("gm", "invite")}
+def links(blank_links):
+    return blank_links
 
 
 @fixture(loop_scope="session")
@@ -46,8 +45,7 @@ def panel(seat):
 async def test_one_press_plays_the_proposal_and_another_all_npcs_up_to_the_player(table, gm, player):
     await expect(panel(gm)).to_contain_text(re.compile(r"Gunman 1 .*Kestrel.*: \d+% to "))
     await expect(panel(player)).to_have_count(0)
-    await gm.page.evaluate(AXE.read_text())
-    assert await gm.page.evaluate(FINDINGS) == []
+    assert await findings(gm.page) == []
 
     await panel(gm).get_by_role("button", name="Play it").dblclick()
     await expect(player.entry("Gunman 1 attacks")).to_have_count(1)

@@ -23,9 +23,8 @@ COUNT_TAPS = "window.taps = 0; addEventListener('pointerdown', () => taps++, { c
 
 
 @pytest.fixture
-def links(server):
-    keys = server.create("Depot")
-    return {who: server.link(keys[f"{who}_key"]) for who in ("gm", "invite")}
+def links(blank_links):
+    return blank_links
 
 
 @fixture(loop_scope="session")

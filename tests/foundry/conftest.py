@@ -8,8 +8,9 @@ from playwright.async_api import expect
 from websockets.asyncio.server import serve
 
 from d6table_protocol.client import Client
-from foundry.tab import PATIENCE, Tab, until
+from foundry.tab import PATIENCE, Tab
 from foundry.world import World, install, user_id
+from support.programs import until
 from support.server import Server
 
 expect.set_options(timeout=PATIENCE)

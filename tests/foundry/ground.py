@@ -2,7 +2,7 @@
 
 import pytest
 
-from foundry.tab import until
+from support.programs import until
 
 both = pytest.mark.parametrize("generation", [13, 14])
 SCENE = "Scene.warehouse0000000"

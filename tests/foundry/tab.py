@@ -1,6 +1,5 @@
 """One user's Foundry tab."""
 
-import asyncio
 import json
 
 from playwright.async_api import TimeoutError as GaveUp
@@ -11,12 +10,6 @@ from browser.seat import reach
 PATIENCE = 30_000
 # Chromium reports each failed attempt to reconnect, and version 13's fake refuses a card that a new writer sends again.
 EXPECTED = ("WebSocket connection to", "d6table will try a write again. Error: That id already exists.")
-
-
-async def until(condition):
-    async with asyncio.timeout(PATIENCE / 1000):
-        while not condition():  # noqa: ASYNC110
-            await asyncio.sleep(0.02)
 
 
 class Tab:

@@ -8,8 +8,8 @@ import pytest
 from playwright.async_api import expect
 
 from foundry.ground import SCENE, at, both, corner, drag, ends, lay_out, pixel, question, shows_at, stand, wall, walls
-from foundry.tab import until
 from foundry.world import World
+from support.programs import until
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 

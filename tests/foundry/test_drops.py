@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from foundry.tab import until
+from support.programs import until
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from playwright.async_api import expect
 
-from foundry.tab import until
+from support.programs import until
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from browser.link import Link
-from foundry.tab import until
+from support.programs import until
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 API = "game.modules.get('d6table').api"

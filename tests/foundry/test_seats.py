@@ -5,8 +5,8 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
-from foundry.tab import until
 from foundry.world import user_id
+from support.programs import until
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 

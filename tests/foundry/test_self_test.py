@@ -6,8 +6,8 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from foundry.tab import until
 from foundry.world import OTHER_SYSTEM
+from support.programs import until
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 

@@ -14,7 +14,7 @@ def ana(play):
     play.do("map.set", width=60, height=30)
     kit = {"weapons": ["submachine-gun"], "attributes": {"dexterity": 4}, "body_points": 500}
     play.character("kim", owners=[ana], at=[5, 10], **kit)
-    play.set("kim", reactions="never", points_prompt="never", skills={"firearms": 0, "throwing": 0})
+    play.set("kim", points_prompt="never", skills={"firearms": 0, "throwing": 0})
     play.set("kim", gear={"grenade": 2})
     stand(play, "thug", 15, 10)
     return ana
@@ -22,7 +22,6 @@ def ana(play):
 
 def stand(play, id, x, y, **more):
     play.character(id, npc=True, at=[x, y], body_points=500, **more)
-    play.set(id, reactions="never")
 
 
 def wall(play, *points, kind="wall"):

@@ -9,12 +9,11 @@ from msgspec.structs import replace
 from d6table_rules.catalog.rulebook import rulebook
 from d6table_rules.combat import line_of_fire
 from d6table_rules.engine.game import Game
-from d6table_rules.engine.modules import MODULES
-from d6table_rules.engine.rule import ANY_MODULE
 from d6table_rules.model.records import Character, Landmate, Map
 from d6table_rules.tactics import ground, places, readiness, worth
 from d6table_rules.tactics.deciding import decide
 from d6table_rules.tactics.turn import Turn
+from support.campaign import switch_all_on
 from support.play import RulesPlay
 from support.skirmishes import MIRRORS, Fight, against_random, mirror
 
@@ -31,8 +30,7 @@ def random_fight(seed):
         return [round(pick.uniform(1, side), 1) for side in size]
 
     if seed % 3 == 0:
-        for id in sorted(MODULES.keys() - {ANY_MODULE}):
-            play.do("module.set", module=id)
+        switch_all_on(play)
     play.set("options", **{pick.choice(["harder_checks", "strength_soak", "half_effect_dice", "pulping"]): True})
     if mapped:
         play.do("map.set", width=size[0], height=size[1], fog=seed % 8 == 1)

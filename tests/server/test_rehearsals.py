@@ -1,6 +1,5 @@
 """Rehearsals on a real server and at the command line, with real worker processes."""
 
-import asyncio
 import json
 import os
 import signal
@@ -18,6 +17,7 @@ from d6table_server.rehearsals.workers import WORKER
 from d6table_server.stores.sqlite import SqliteStore
 from d6table_server.table.starter import NAME, create_starter
 from d6table_server.table.table import Table
+from support.programs import until
 from support.server import Server
 from support.wire import Switchboard
 
@@ -70,9 +70,7 @@ def workers_of(pid):
 
 
 async def gone(pids):
-    async with asyncio.timeout(30):
-        while any(map(is_worker, pids)):  # noqa: ASYNC110
-            await asyncio.sleep(0.02)
+    await until(lambda: not any(map(is_worker, pids)))
 
 
 async def test_it_fills_in_and_touches_neither_the_table_nor_its_dice(live, board, store):
@@ -134,8 +132,7 @@ async def test_a_newer_one_takes_over_and_closing_cancels(live, board):
 async def test_a_dead_worker_is_reported(live, board):
     wire = await ask(board, live.gm_key, fights=MOST_FIGHTS)
     await first(wire, "begun")
-    while not (pids := workers_of(os.getpid())):  # noqa: ASYNC110
-        await asyncio.sleep(0.01)
+    pids = await until(lambda: workers_of(os.getpid()))
     os.kill(pids[0], signal.SIGKILL)
     assert (await first(wire, "refused"))["code"] == "unavailable"
     await gone(pids)

@@ -13,13 +13,8 @@ from websockets.asyncio.client import connect
 
 from d6table_server.net import tunnel
 from support import cloudflared
+from support.programs import until
 from support.server import LOOPBACK, Server, cli
-
-
-async def until(condition):
-    async with asyncio.timeout(30):
-        while not condition():  # noqa: ASYNC110 (it waits on another process)
-            await asyncio.sleep(0.02)
 
 
 def is_running(run):

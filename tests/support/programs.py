@@ -1,5 +1,6 @@
 """Redis and nginx, each on a free loopback port and in a folder of its own."""
 
+import asyncio
 import shutil
 import signal
 import socket
@@ -21,6 +22,13 @@ def wait_for(holds, what, seconds=60):
     while not (found := holds()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.02)
+    return found
+
+
+async def until(condition):
+    async with asyncio.timeout(30):
+        while not (found := condition()):  # noqa: ASYNC110 (it waits on another process)
+            await asyncio.sleep(0.02)
     return found
 
 

@@ -1,11 +1,10 @@
-// client/canvas/board and its layers: the scene on this user's screen, drawn roughly, with its camera, rulers and wall sheet.
+// client/canvas/board and its layers: the scene on this user's screen, with its camera, rulers and wall sheet.
 import { isVisible } from "./grid.js";
 import { Hooks } from "./hooks.js";
 import { getProperty, strict } from "./strict.js";
 
 const placed = new Map();
 const camera = { x: 0, y: 0, scale: 1 };
-const board = document.querySelector("#board");
 
 /** A bar is drawn again when its actor is updated, but after `Actor#reset` only when that is asked for. */
 function placeable(document) {
@@ -76,22 +75,6 @@ function view(scene) {
   const { sceneX, sceneY, sceneWidth, sceneHeight } = scene.dimensions;
   canvas.pan({ x: sceneX + sceneWidth / 2, y: sceneY + sceneHeight / 2, scale: Math.min(innerWidth / sceneWidth, innerHeight / sceneHeight) * 0.9 });
   Hooks.call("canvasReady", canvas);
-}
-
-/** For screenshots. */
-export function paint() {
-  const pen = Object.assign(board, { width: innerWidth, height: innerHeight }).getContext("2d");
-  const at = (x, y) => Object.values(canvas.clientCoordinatesFromCanvas({ x, y }));
-  const { sceneX, sceneY, sceneWidth, sceneHeight } = canvas.scene.dimensions;
-  Object.assign(pen, { fillStyle: "#999", strokeStyle: "#ffb", textAlign: "center" });
-  pen.fillRect(...at(sceneX, sceneY), sceneWidth * camera.scale, sceneHeight * camera.scale);
-  for (const { c } of canvas.scene.walls.contents) pen.stroke(new Path2D(`M${at(c[0], c[1])} ${at(c[2], c[3])}`));
-  pen.fillStyle = "#223";
-  for (const { document, center } of canvas.tokens.placeables) {
-    const side = document.width * canvas.grid.size * camera.scale;
-    pen.fillRect(...at(document.x, document.y), side, side);
-    pen.fillText(document.name, at(center.x, center.y)[0], at(center.x, center.y)[1] + side);
-  }
 }
 
 export function drawCanvas() {

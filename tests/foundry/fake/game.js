@@ -1,5 +1,5 @@
 // client/game: Foundry's globals, and the order in which it starts a world. Comments name their sources in the types.
-import { canvas, configureWall, control, measure, paint, Ruler, target } from "./canvas.js";
+import { canvas, configureWall, control, measure, Ruler, target } from "./canvas.js";
 import { classes, connect, documents, listeners, load, randomId, send, start } from "./database.js";
 import { colorsets, dice3d, throwers, thrown } from "./dice-so-nice.js";
 import { collection, DEFAULT_TOKEN, Roll } from "./documents.js";
@@ -139,7 +139,6 @@ Object.assign(window, {
     configureWall,
     control,
     measure,
-    paint,
     target,
     tracker,
     FilePicker,
